@@ -1,0 +1,88 @@
+"""Who may open a page. A view that names no roles is closed to everybody."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render, resolve_url
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+
+from casino.house.models import Account, House, Staff
+from casino.house.roles import Roles, in_words
+from casino.refusals import Forbidden, Refused
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+def allow(roles: Roles) -> Callable[[View], View]:
+    def mark(view: View) -> View:
+        view.roles = roles  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def public(view: View) -> View:
+    """For the few pages that come before a sign-in."""
+    view.is_public = True  # type: ignore[attr-defined]
+    return view
+
+
+def staff_of(request: HttpRequest) -> Staff:
+    if not isinstance(request.user, Account):
+        raise Forbidden("Sign in first.")
+    return request.user.staff
+
+
+def require(staff: Staff, roles: Roles) -> None:
+    if not staff.active:
+        raise Forbidden(f"{staff} has been switched off. Ask a manager.")
+    if not staff.holds(roles):
+        who = f"the {in_words(roles)}" if roles else "nobody"
+        raise Forbidden(f"This is for {who}. {staff} does not hold that role.")
+
+
+class StaffBackend(ModelBackend):
+    def get_user(self, user_id: Any) -> Account | None:
+        """Read on every request, so that a leaver's open browser stops at once."""
+        found = Account.objects.select_related("staff").filter(pk=user_id, staff__active=True)
+        return next(iter(found), None)
+
+
+class HouseMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        with House.remembered():
+            house = House.find()
+            with timezone.override(house.zone if house else None):
+                response = self.get_response(request)
+        # Tablets are shared: the Back button must not bring up someone else's count.
+        add_never_cache_headers(response)
+        return response
+
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
+        if "\0" in request.path or any("\0" in v for _, values in request.GET.lists() for v in values):
+            raise BadRequest("The address holds a NUL character.")
+        # REST framework's views, which have `cls`, check the role themselves once they have read the token.
+        if getattr(view, "is_public", False) or hasattr(view, "cls"):
+            return None
+        if not request.user.is_authenticated:
+            if "HX-Request" in request.headers:
+                return HttpResponse(status=401, headers={"HX-Redirect": resolve_url("sign-in")})
+            return redirect_to_login(request.get_full_path())
+        try:
+            require(staff_of(request), getattr(view, "roles", frozenset()))
+        except Forbidden as refusal:
+            return self.process_exception(request, refusal)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refused):
+            return render(request, "refused.html", {"message": error.message}, status=error.status)
+        return None

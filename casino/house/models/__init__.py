@@ -1,0 +1,19 @@
+from casino.house.models.chips import Currency, Denomination, Float, ParLine
+from casino.house.models.days import Day, Shift, ShiftPattern
+from casino.house.models.house import House
+from casino.house.models.people import Account, ApiToken, Invitation, Staff
+
+__all__ = [
+    "Account",
+    "ApiToken",
+    "Currency",
+    "Day",
+    "Denomination",
+    "Float",
+    "House",
+    "Invitation",
+    "ParLine",
+    "Shift",
+    "ShiftPattern",
+    "Staff",
+]

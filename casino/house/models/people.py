@@ -1,0 +1,84 @@
+from collections.abc import Iterable
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+from casino.house.kinds import State, Working
+from casino.house.roles import Role, Roles
+
+MAX_PIN_MISSES = 5
+
+
+class Staff(State):
+    """A person. A leaver is switched off and never deleted, and a staff number never changes."""
+
+    number = models.CharField("staff number", max_length=20, unique=True)
+    name = models.CharField(max_length=80)
+    role_codes = models.CharField("roles", max_length=200)
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        db_table = "staff"
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.number})"
+
+    @property
+    def roles(self) -> Roles:
+        return frozenset(self.role_codes.split())
+
+    @property
+    def role_names(self) -> str:
+        return ", ".join(role.label for role in Role if role in self.roles)
+
+    def holds(self, roles: Iterable[str]) -> bool:
+        return self.active and not self.roles.isdisjoint(roles)
+
+
+class Account(AbstractBaseUser, Working):
+    """A person's password and PIN, kept apart so that neither reaches the journal."""
+
+    staff = models.OneToOneField(Staff, models.PROTECT, related_name="account")
+    username = models.CharField("staff number", max_length=20, unique=True)
+    pin_hash = models.CharField(max_length=200, blank=True)
+    pin_misses = models.PositiveIntegerField(default=0)
+
+    objects = BaseUserManager["Account"]()
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        db_table = "account"
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        return self.staff.active
+
+    @property
+    def pin_locked(self) -> bool:
+        return self.pin_misses >= MAX_PIN_MISSES
+
+
+class Invitation(Working):
+    """A one-time link: to choose a password and PIN or, with no person, to set the house up."""
+
+    staff = models.ForeignKey(Staff, models.CASCADE, null=True, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "invitation"
+
+
+class ApiToken(Working):
+    """Acts as its owner. Only a digest of the token is kept."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "api_token"
+        ordering = ["id"]

@@ -1,0 +1,74 @@
+"""Reading the house: its clock, and typed amounts and counts against its currencies."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+from django.db.models import QuerySet
+
+from casino.house.models import Currency, Denomination, House, ShiftPattern, Staff
+from casino.refusals import Invalid
+from casino.rules import money
+
+# Pieces by face value in major units, as people and the API give them: {Decimal("2.50"): 73}.
+Pieces = Mapping[Decimal, int]
+
+
+def cut_over() -> time:
+    first = ShiftPattern.objects.filter(active=True).first()
+    return first.starts if first else time(0)
+
+
+def clock_day(now: datetime) -> date:
+    """The gaming day that the house's clock proposes. Only people move the real one on."""
+    local = now.astimezone(House.get().zone)
+    return local.date() - timedelta(days=local.time() < cut_over())
+
+
+def active_staff() -> QuerySet[Staff]:
+    return Staff.objects.filter(active=True)
+
+
+def denominations(currency: Currency, kind: str) -> list[Denomination]:
+    return list(Denomination.objects.filter(currency=currency, kind=kind))
+
+
+def minor(amount: Decimal, currency: Currency, *, field: str) -> int:
+    try:
+        found = money.to_minor(amount, currency.decimals)
+    except money.BadAmount as error:
+        raise Invalid(str(error), field=field) from error
+    if found < 0:
+        raise Invalid("An amount cannot be negative.", field=field)
+    return found
+
+
+def counted(
+    pieces: Pieces,
+    currency: Currency,
+    *,
+    field: str,
+    kind: str = Denomination.Kind.CHIP,
+    required: Iterable[int] = (),
+) -> dict[int, int]:
+    """Pieces by minor value, largest first. A `required` value needs a figure: blank is not zero."""
+    known = set(Denomination.objects.filter(currency=currency, kind=kind).values_list("value", flat=True))
+    found: dict[int, int] = {}
+    for face, count in pieces.items():
+        value = minor(face, currency, field=field)
+        if value not in known:
+            faces = ", ".join(currency.face(v) for v in sorted(known)) or "none"
+            raise Invalid(
+                f"{currency} has no {kind} of {currency.face(value)}. It has: {faces}.", field=field
+            )
+        if not 0 <= count <= money.MAX_PIECES:
+            raise Invalid(
+                f"Give from 0 to {money.MAX_PIECES:,} pieces of {currency.face(value)}.", field=field
+            )
+        found[value] = count
+    if blank := sorted(set(required) - set(found), reverse=True):
+        faces = " and the ".join(f"{currency.face(value)}s" for value in blank)
+        raise Invalid(f"Give a figure for the {faces}. If there are none, enter 0.", field=field)
+    if money.total(found) > money.MAX_MINOR:
+        raise Invalid(f"That is beyond the largest amount, {currency.show(money.MAX_MINOR)}.", field=field)
+    return dict(sorted(found.items(), reverse=True))

@@ -1,0 +1,44 @@
+"""Roles, and the groups of them that rules are written in."""
+
+from django.db import models
+
+
+class Role(models.TextChoices):
+    CASINO_MANAGER = "casino_manager", "Casino manager"
+    DUTY_MANAGER = "duty_manager", "Duty manager"
+    PIT_BOSS = "pit_boss", "Pit boss"
+    INSPECTOR = "inspector", "Inspector"
+    DEALER = "dealer", "Dealer"
+    CHIPPER = "chipper", "Chipper"
+    CASHIER = "cashier", "Cashier"
+    SURVEILLANCE = "surveillance", "Surveillance"
+    COUNT_TEAM = "count_team", "Count team"
+    AUDITOR = "auditor", "Auditor"
+
+
+Roles = frozenset[str]
+
+
+def only(*roles: str) -> Roles:
+    return frozenset(roles)
+
+
+EVERYONE = only(*Role)
+# An auditor reads everything and changes nothing.
+WORKERS = EVERYONE - {Role.AUDITOR}
+MANAGERS = only(Role.CASINO_MANAGER, Role.DUTY_MANAGER)
+PIT_STAFF = only(Role.PIT_BOSS, Role.INSPECTOR, Role.DEALER, Role.CHIPPER)
+PIT_LEADERS = MANAGERS | {Role.PIT_BOSS}
+PIT_DESK = PIT_LEADERS | {Role.INSPECTOR}
+OVERSIGHT = MANAGERS | {Role.SURVEILLANCE, Role.AUDITOR}
+# Those who may see the clicker, and so anything worked out from it.
+FLOOR_READERS = OVERSIGHT | PIT_DESK
+FLOAT_READERS = FLOOR_READERS | {Role.DEALER, Role.CASHIER}
+RESULT_READERS = OVERSIGHT | {Role.PIT_BOSS}
+SETUP_READERS = MANAGERS | {Role.AUDITOR}
+
+
+def in_words(roles: Roles) -> str:
+    """`casino manager, duty manager or pit boss`."""
+    *most, last = [role.label.lower() for role in Role if role in roles]
+    return f"{', '.join(most)} or {last}" if most else last

@@ -1,0 +1,141 @@
+"""What every operation shares: who may do it, the lock, and doing a repeated submission only once."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import datetime
+from decimal import Decimal
+from functools import update_wrapper
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+
+from django.apps import apps
+from django.db.models import Model
+from django.utils import timezone
+
+from casino.house.access import require
+from casino.house.kinds import State
+from casino.house.models import Staff
+from casino.house.roles import Roles
+from casino.records import canonical, journal
+from casino.records.models import JournalEntry, Record
+from casino.refusals import Refused
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+
+class KeyReused(Refused):
+    code = "key_reused"
+
+
+@dataclass(frozen=True)
+class Paper:
+    """A form that was kept on paper during an outage."""
+
+    number: str
+    happened_at: datetime
+
+
+@dataclass(frozen=True)
+class Act:
+    """One submission: from whose screen or token, under which key, and when."""
+
+    by: Staff
+    key: str | None = None
+    now: datetime = field(default_factory=timezone.now)
+    paper: Paper | None = None
+
+
+@dataclass(frozen=True)
+class Signer:
+    """A person whose PIN has just been checked. `pins.check_pin` makes these."""
+
+    staff: Staff
+
+
+class Operation(Generic[Arguments, Answer]):
+    """A write. It runs under the lock, on freshly read rows, and leaves one journal entry or nothing."""
+
+    def __init__(self, work: Callable[Concatenate[Act, Arguments], Answer], roles: Roles) -> None:
+        self.work = work
+        self.roles = roles
+        self.name = work.__name__
+        update_wrapper(self, work)
+
+    def __call__(self, act: Act, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        if journal.is_open():
+            require(act.by, self.roles)
+            return self.work(act, *args, **kwargs)
+        with journal.writing(self.name, by=act.by, now=act.now, key=act.key) as entry:
+            _refresh([act.by, *kwargs.values()], set())
+            require(act.by, self.roles)
+            if act.key is None:
+                return self.work(act, *args, **kwargs)
+            content = canonical.sha256(act.key, canonical.text(_outline([self.name, act.paper, kwargs])))
+            for text in JournalEntry.objects.filter(by=act.by, key=act.key).values_list("text", flat=True):
+                return cast(Answer, _repeat(json.loads(text), content))
+            answer = self.work(act, *args, **kwargs)
+            entry.extras = {"content": content, "answer": _outline(answer)}
+            return answer
+
+
+def operation(
+    roles: Roles,
+) -> Callable[[Callable[Concatenate[Act, Arguments], Answer]], Operation[Arguments, Answer]]:
+    """Declare a write. It takes keyword arguments, and returns a row, a list of rows or None."""
+    return lambda work: Operation(work, roles)
+
+
+def _refresh(value: Any, done: set[int]) -> None:
+    """Rules are checked against rows as they are under the lock, not as the caller last read them."""
+    if id(value) in done:
+        return
+    done.add(id(value))
+    if isinstance(value, State):
+        value.refresh_from_db()
+    elif isinstance(value, Model):
+        value._state.fields_cache.clear()
+        value.__dict__.pop("_prefetched_objects_cache", None)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            _refresh(item, done)
+    elif is_dataclass(value):
+        for part in fields(value):
+            _refresh(getattr(value, part.name), done)
+
+
+def _outline(value: Any) -> Any:
+    """Arguments or an answer as JSON, with each row given by its key."""
+    if isinstance(value, Model):
+        return {"table": value._meta.db_table, "key": value.pk}
+    if isinstance(value, Decimal):
+        return str(value.normalize())
+    if isinstance(value, Mapping):
+        return {str(_outline(name)): _outline(item) for name, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(_outline(item) for item in value)
+    if isinstance(value, list | tuple):
+        return [_outline(item) for item in value]
+    if is_dataclass(value):
+        return [_outline(getattr(value, part.name)) for part in fields(value) if part.compare]
+    return canonical.plain(value)
+
+
+def _recall(outline: Any) -> Any:
+    if isinstance(outline, list):
+        return [_recall(item) for item in outline]
+    if outline is None:
+        return None
+    model = next(m for m in apps.get_models() if m._meta.db_table == outline["table"])
+    return model._default_manager.get(pk=outline["key"])
+
+
+def _repeat(first: dict[str, Any], content: str) -> Any:
+    answer = _recall(first["answer"])
+    if first["content"] != content:
+        earlier = f" as {answer}" if isinstance(answer, Record) else ""
+        raise KeyReused(
+            f"This was already sent{earlier}, with other content, and that stands. "
+            "If you mean a second one, send it again as a new form."
+        )
+    return answer

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_migrate
+
+
+class RecordsConfig(AppConfig):
+    name = "casino.records"
+
+    def ready(self) -> None:
+        from casino.records import discovery, guards
+
+        discovery.load("declarations")
+        pre_migrate.connect(guards.before_migrating, sender=self)
+        post_migrate.connect(guards.after_migrating, sender=self)

@@ -1,0 +1,84 @@
+"""A record's two changes of standing, taking effect and becoming void, and the reports they revise."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from casino.celery import queue
+from casino.house.models import Shift
+from casino.records import journal, notices
+from casino.records.models import Record, Revision, Status
+from casino.records.registry import form_of
+
+
+def take_effect(record: Record) -> None:
+    form = form_of(record)
+    journal.put(record.standing, status=Status.IN_EFFECT, effect_entry=journal.current().number, claim=None)
+    if record.is_correction and record.replaces:
+        replaced = record.replaces
+        mark_void(replaced, by=record)
+        form.on_correction(record, replaced)
+        text = f"{replaced}{_of(replaced)} is void, corrected by {record}: {record.reason}"
+        notices.raise_exception("correction", text, record=record)
+    else:
+        form.on_effect(record)
+    if record.paper_number:
+        text = f"{record}{_of(record)} was entered late, from paper no. {record.paper_number}."
+        notices.raise_exception("late_entry", text, record=record)
+    if not form.housekeeping:
+        revise(form.touches(record), cause=record)
+
+
+def mark_void(record: Record, *, by: Record) -> None:
+    number = journal.current().number
+    journal.put(
+        record.standing,
+        status=Status.VOID,
+        void_entry=number,
+        voided_by=by,
+        claim=None,
+        awaiting=None,
+        blocked="",
+    )
+
+
+def carry_out_void(record: Record, *, by: Record) -> None:
+    """Void a record, with its partner if it has one, and undo what it had begun."""
+    for voided in filter(None, [record, record.standing.partner]):
+        form, was_in_effect = form_of(voided), voided.status == Status.IN_EFFECT
+        mark_void(voided, by=by)
+        if was_in_effect:
+            form.on_void(voided)
+            revise(form.touches(voided), cause=by)
+        elif voided.is_correction and voided.replaces:
+            journal.put(voided.replaces.standing, awaiting=None)
+        else:
+            form.on_abandon(voided)
+        if form.void_is_exception or (was_in_effect and form.is_settled(voided)):
+            report_void(voided, reason=by.reason)
+
+
+def report_void(record: Record, *, reason: str) -> None:
+    notices.raise_exception("void", f"{record}{_of(record)} is void: {reason}", record=record)
+
+
+def revise(shifts: Iterable[Shift], *, cause: Record) -> None:
+    """Make a new revision of each of these shifts' reports that is finished, and of its day's."""
+    number = journal.current().number
+    for shift in shifts:
+        if shift.day.signed_off is None:
+            continue
+        for part in (None, shift):
+            last = Revision.objects.filter(day=shift.day, shift=part).order_by("number").last()
+            if last is None or last.entry != number:
+                following = last.number + 1 if last else 1
+                revision = journal.add(Revision(day=shift.day, shift=part, number=following, cause=cause))
+                _archive_on_commit(revision.pk)
+
+
+def _archive_on_commit(revision: int) -> None:
+    transaction.on_commit(lambda: queue("pitbook.archive_report", revision), robust=True)
+
+
+def _of(record: Record) -> str:
+    return f" ({record.table})" if record.table else ""

@@ -1,0 +1,127 @@
+"""Something that a person can submit. One declaration gives its page, its API route and their roles."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, ClassVar
+
+from rest_framework import serializers
+
+from casino.house.models import Currency, Staff
+from casino.house.roles import Roles
+from casino.records import discovery
+from casino.records.acts import Act, Operation, Paper
+from casino.refusals import Invalid
+
+_ENTRIES: dict[str, "Entry"] = {}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A button that fills these fields and sends the page in one tap."""
+
+    label: str
+    values: Mapping[str, Any]
+    detail: str = ""
+
+
+@dataclass
+class Page:
+    """How an entry's page looks for one subject. Values are as the API takes them; none of this is a rule."""
+
+    heading: str = ""
+    # Lines above the fields, as (label, text).
+    facts: list[tuple[str, str]] = field(default_factory=list)
+    initial: dict[str, Any] = field(default_factory=dict)
+    # Fields that do not apply here. They are neither shown nor sent.
+    omit: set[str] = field(default_factory=set)
+    # Fields that are seldom needed, folded away until they hold a value or an error.
+    folded: set[str] = field(default_factory=set)
+    # A field's options, as (value, label), in place of its own.
+    choices: dict[str, Sequence[tuple[Any, str]]] = field(default_factory=dict)
+    # What amounts and pieces are in.
+    currency: Currency | None = None
+    # For a field of pieces: the values to draw a row for, in minor units. By default, all active ones.
+    rows: dict[str, Sequence[int]] = field(default_factory=dict)
+    # For a field of pieces: what should be there, shown beside what is typed. Never for a blind count.
+    expected: dict[str, Mapping[int, int]] = field(default_factory=dict)
+    # For a list of texts: how many boxes to draw.
+    boxes: dict[str, int] = field(default_factory=dict)
+    proposals: list[Proposal] = field(default_factory=list)
+    # Hides running totals, where a second person has to reach the total alone.
+    no_totals: bool = False
+
+
+class Entry:
+    """Subclass it in a folder's `entries`. The docstring describes the route in the API's schema."""
+
+    # The page is /do/<code>/ and the route is POST /api/v1/<path>/. Neither ever changes.
+    code: ClassVar[str]
+    path: ClassVar[str]
+    title: ClassVar[str]
+    button: ClassVar[str] = "Submit"
+    # Called with the valid input as keyword arguments. Its roles are the page's and the route's.
+    operation: ClassVar[Operation[..., Any]]
+    Input: ClassVar[type[serializers.Serializer]]
+    # Fields that the page takes from its address, and asks for first if they are not there.
+    subject: ClassVar[tuple[str, ...]] = ()
+    # Fields that the address may give. The page carries them along unseen.
+    carried: ClassVar[tuple[str, ...]] = ()
+    # It can be entered late from paper, and so also takes `paper_number` and `happened_at`.
+    on_paper: ClassVar[bool] = False
+    # Nothing typed is kept in the browser. A count with a `signer` is kept on the server, behind that PIN.
+    blind: ClassVar[bool] = False
+    # How the API answers when the operation returns something other than records.
+    Output: ClassVar[type[serializers.BaseSerializer] | None] = None
+
+    def __init_subclass__(cls) -> None:
+        if "code" in vars(cls):
+            _ENTRIES[cls.code] = cls()
+
+    @property
+    def roles(self) -> Roles:
+        return self.operation.roles
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        """`given` holds the subject, and what is carried, as rows. A refusal here replaces the page."""
+        return Page()
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
+        """What to offer when the address lacks this part of the subject. None for the field's own options."""
+        return None
+
+    def perform(self, act: Act, data: dict[str, Any]) -> Any:
+        work: Callable[..., Any] = self.operation
+        return work(act, **data)
+
+    def after(self, answer: Any) -> str | None:
+        """The address to go on to. None for the usual: a pending record's page, else where they came from."""
+        return None
+
+    def serializer(self) -> type[serializers.Serializer]:
+        return _serializer(self.code)
+
+    def submit(self, *, by: Staff, key: str, data: Mapping[str, Any]) -> Any:
+        """Do it, given input that `serializer()` has found valid."""
+        data = dict(data)
+        number, happened_at = data.pop("paper_number", ""), data.pop("happened_at", None)
+        if bool(number) != bool(happened_at):
+            lacking = "happened_at" if number else "paper_number"
+            raise Invalid("A form from paper needs both its paper number and its time.", field=lacking)
+        return self.perform(Act(by, key, paper=Paper(number, happened_at) if number else None), data)
+
+
+@cache
+def entries() -> Mapping[str, Entry]:
+    discovery.load("entries")
+    return _ENTRIES
+
+
+@cache
+def _serializer(code: str) -> type[serializers.Serializer]:
+    entry = _ENTRIES[code]
+    extra: dict[str, Any] = {"__doc__": None}
+    if entry.on_paper:
+        extra["paper_number"] = serializers.CharField(max_length=30, required=False, allow_blank=True)
+        extra["happened_at"] = serializers.DateTimeField(label="Time on the paper", required=False)
+    return type(code.title().replace("-", ""), (entry.Input,), extra)

@@ -1,0 +1,165 @@
+"""The fields that entries are declared with. Each has a control of its own on a page."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model, QuerySet
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from casino.house.models import Day, Denomination, Float, Staff
+from casino.house.roles import WORKERS, Roles
+from casino.records.acts import Signer
+from casino.records.journal import UNSTORABLE
+from casino.records.models import Record
+from casino.records.models.records import MAX_REASON
+from casino.records.pins import check_pin
+from casino.rules import money
+
+_PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,6})?")
+_TEXT = {"type": "string"}
+
+
+def _decimal(data: Any) -> Decimal:
+    if isinstance(data, bool) or not isinstance(data, str | int) or not _PLAIN.fullmatch(str(data)):
+        raise serializers.ValidationError('Give an amount as a plain decimal string, like "1250.50".')
+    return Decimal(data)
+
+
+@extend_schema_field({"type": "string", "format": "decimal", "example": "1250.50"})
+class AmountField(serializers.Field):
+    """Major units. A JSON fraction is refused, because it may already have been rounded."""
+
+    def to_internal_value(self, data: Any) -> Decimal:
+        return _decimal(data)
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {"type": "integer"}, "example": {"25": 80}})
+class PiecesField(serializers.Field):
+    """Pieces by face value."""
+
+    def __init__(self, kind: str = Denomination.Kind.CHIP, **options: Any) -> None:
+        self.kind = kind
+        super().__init__(**options)
+
+    def to_internal_value(self, data: Any) -> dict[Decimal, int]:
+        if not isinstance(data, dict) or len(data) > 100:
+            raise serializers.ValidationError('Give pieces by value, like {"25": 80, "100": 20}.')
+        pieces = {_decimal(face): count for face, count in data.items()}
+        if len(pieces) < len(data):
+            raise serializers.ValidationError("One value is given twice.")
+        for face, count in pieces.items():
+            if type(count) is not int or not 0 <= count <= money.MAX_PIECES:
+                raise serializers.ValidationError(
+                    f"Give from 0 to {money.MAX_PIECES:,} whole pieces of {face}."
+                )
+        return pieces
+
+
+class ReasonField(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        optional = options.get("required") is False
+        super().__init__(**{"max_length": MAX_REASON, "allow_blank": optional, **options})
+
+
+class TextsField(serializers.ListField):
+    """A few short texts, such as the numbers of a wheel's seals."""
+
+    def __init__(self, **options: Any) -> None:
+        child = serializers.CharField(max_length=30, allow_blank=True)
+        super().__init__(**{"child": child, "max_length": 20, **options})
+
+
+@extend_schema_field(_TEXT)
+class RowField(serializers.Field):
+    """A row, named by the column that people know it by."""
+
+    model: type[Model]
+    column = "pk"
+    noun = ""
+
+    def offered(self) -> QuerySet[Any]:
+        return self.model._default_manager.filter(active=True)
+
+    def options(self) -> Sequence[tuple[Any, str]]:
+        return [(self.to_representation(row), str(row)) for row in self.offered()]
+
+    def to_representation(self, value: Model) -> Any:
+        return getattr(value, self.column)
+
+    def to_internal_value(self, data: Any) -> Any:
+        unknown = f"There is no {self.noun or self.model._meta.verbose_name} “{ascii(str(data)[:40])[1:-1]}”."
+        if isinstance(data, bool) or not isinstance(data, str | int) or UNSTORABLE.search(str(data)):
+            raise serializers.ValidationError(unknown)
+        try:
+            return self.model._default_manager.get(**{self.column: data})
+        except (self.model.DoesNotExist, ValueError, OverflowError, ValidationError):  # type: ignore[attr-defined]
+            raise serializers.ValidationError(unknown) from None
+
+
+@extend_schema_field({"type": "integer"})
+class NumberedRowField(RowField):
+    """A row named by its `id`. Its page gives the options."""
+
+    def offered(self) -> QuerySet[Any]:
+        return self.model._default_manager.none()
+
+
+class RecordField(NumberedRowField):
+    model = Record
+
+
+class FloatField(RowField):
+    model, column = Float, "number"
+
+
+@extend_schema_field({"type": "string", "format": "date"})
+class DayField(RowField):
+    model, column, noun = Day, "date", "gaming day"
+
+    def offered(self) -> QuerySet[Day]:
+        return Day.objects.filter(signed_off=None)
+
+    def to_representation(self, value: Any) -> str:
+        return date.isoformat(value.date)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(str(data))
+
+
+class StaffField(RowField):
+    """A person, by staff number. `roles` only narrows the names that a page offers."""
+
+    model, column, noun = Staff, "number", "staff number"
+
+    def __init__(self, roles: Roles = WORKERS, **options: Any) -> None:
+        self.roles = roles
+        super().__init__(**options)
+
+    def options(self) -> Sequence[tuple[Any, str]]:
+        return [(staff.number, str(staff)) for staff in self.offered() if staff.holds(self.roles)]
+
+
+@extend_schema_field(
+    {"type": "object", "properties": {"staff": _TEXT, "pin": _TEXT}, "required": ["staff", "pin"]}
+)
+class SignerField(StaffField):
+    """A staff number and that person's PIN."""
+
+    def to_internal_value(self, data: Any) -> Signer:
+        if not isinstance(data, dict) or not data.get("staff"):
+            raise serializers.ValidationError("Say who signs, and give their PIN.")
+        staff, pin = super().to_internal_value(data["staff"]), data.get("pin")
+        if not isinstance(pin, str) or not 0 < len(pin) <= 100:
+            raise serializers.ValidationError(f"Give the PIN of {staff}.")
+        return check_pin(staff, pin, now=timezone.now(), field=str(self.field_name))
+
+
+def as_given(pieces: dict[int, int], decimals: int) -> dict[str, int]:
+    """Stored pieces as a `PiecesField` takes them."""
+    return {money.plain(value, decimals): count for value, count in pieces.items()}

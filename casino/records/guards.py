@@ -1,0 +1,105 @@
+"""Database triggers that refuse to change evidence, whoever asks.
+
+They are not in migrations: SQLite drops a table's triggers without a word when a migration remakes it. So
+they are dropped before migrating and installed after, and `serve` and `verify` check that they are there.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.apps import apps
+from django.db import connection, transaction
+
+from casino.house.kinds import Evidence
+from casino.records.models import Body, Head, Line
+
+PREFIX = "guard_"
+REFUSAL = "evidence cannot be changed"
+_SEALED = "EXISTS (SELECT 1 FROM standing WHERE record_id = NEW.record_id)"
+_FUNCTIONS = {
+    "guard_refuse": f"RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'integrity_constraint_violation';",
+    "guard_sealed": f"IF {_SEALED} THEN RAISE EXCEPTION '{REFUSAL}' "
+    "USING ERRCODE = 'integrity_constraint_violation'; END IF; RETURN NEW;",
+}
+
+
+def _wanted() -> dict[str, str]:
+    """Each trigger's name and the SQL that makes it."""
+    existing = set(connection.introspection.table_names())
+    triggers = {}
+    for model in apps.get_models():
+        table = model._meta.db_table
+        if not issubclass(model, Evidence) or table not in existing:
+            continue
+        events = ["UPDATE", "DELETE"]
+        # A line cannot be slipped into a form that has been issued.
+        events += ["INSERT"] if issubclass(model, Body | Line) and "standing" in existing else []
+        events += ["TRUNCATE"] if connection.vendor == "postgresql" else []
+        for event in events:
+            name = f"{PREFIX}{table}_{event.lower()}"
+            triggers[name] = f'CREATE TRIGGER {name} BEFORE {event} ON "{table}" {_action(event)}'
+    return triggers
+
+
+def _action(event: str) -> str:
+    if connection.vendor == "sqlite":
+        when = f"WHEN {_SEALED} " if event == "INSERT" else ""
+        return f"{when}BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"
+    function = "guard_sealed" if event == "INSERT" else "guard_refuse"
+    return f"FOR EACH {'STATEMENT' if event == 'TRUNCATE' else 'ROW'} EXECUTE FUNCTION {function}()"
+
+
+def _installed() -> set[str]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+        else:
+            cursor.execute("SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')")
+        return {name for (name,) in cursor.fetchall() if name.startswith(PREFIX)}
+
+
+def missing() -> list[str]:
+    return sorted(set(_wanted()) - _installed())
+
+
+def drop() -> None:
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            for name in _installed():
+                cursor.execute(f'DROP TRIGGER "{name}"')
+        else:
+            cursor.execute(f"DROP FUNCTION IF EXISTS {', '.join(_FUNCTIONS)} CASCADE")
+
+
+def install() -> None:
+    with transaction.atomic(), connection.cursor() as cursor:
+        drop()
+        if connection.vendor == "postgresql":
+            for name, body in _FUNCTIONS.items():
+                cursor.execute(
+                    f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN {body} END$$"
+                )
+        for sql in _wanted().values():
+            cursor.execute(sql)
+
+
+@contextmanager
+def lifted() -> Iterator[None]:
+    drop()
+    try:
+        yield
+    finally:
+        install()
+
+
+def before_migrating(plan: list[Any] | None = None, **_: Any) -> None:
+    if plan:
+        drop()
+
+
+def after_migrating(**_: Any) -> None:
+    if Head._meta.db_table in connection.introspection.table_names():
+        Head.objects.get_or_create(pk=1)
+    if missing():
+        install()

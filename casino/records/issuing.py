@@ -1,0 +1,193 @@
+"""Giving a form its serial and writing it down."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Model
+from django.utils import timezone
+
+from casino.house.models import Currency, House, Shift, Staff
+from casino.records import canonical, effects, journal, signing
+from casino.records.acts import Act, Signer
+from casino.records.models import Body, Book, Line, PieceLine, Record, Standing, Status
+from casino.records.places import MANAGER, WITNESS, Place
+from casino.records.registry import FORMS, Form
+from casino.refusals import Invalid, Refused
+
+CLOCK_SLACK = timedelta(minutes=5)
+
+
+@dataclass(frozen=True)
+class Where:
+    """What a record belongs to."""
+
+    shift: Shift | None
+    table: Model | None = None
+    period: Model | None = None
+
+    @classmethod
+    def of(cls, record: Record) -> "Where":
+        return cls(record.shift, record.table, record.period)
+
+
+def issue(
+    act: Act,
+    declared: type[Form],
+    where: Where,
+    *,
+    summary: str,
+    body: Body | None = None,
+    lines: Sequence[Line] = (),
+    pieces: Mapping[str, Mapping[int, int]] | None = None,
+    currency: Currency | None = None,
+    amount: int | None = None,
+    reason: str = "",
+    claim: str | None = None,
+    places: Sequence[Place] | None = None,
+    named: Mapping[str, Staff | None] | None = None,
+    replaces: Record | None = None,
+    late: bool = False,
+    author: Staff | None = None,
+    signer: Signer | None = None,
+    audience: str = "",
+    concealed: bool = False,
+) -> Record:
+    """Write a record. It takes effect when its places are filled, at once if it has none.
+
+    `claim` names what it is about, so that only one such form is pending at a time. `late` says that it
+    changes a period that has ended, which takes a manager. Replacing a record that is in effect is a
+    correction, which a manager and a witness sign. A `signer` fills a place straight away.
+    """
+    form = FORMS[declared.code]
+    is_correction = replaces is not None and replaces.status == Status.IN_EFFECT
+    places = list(form.places_in(House.get()) if places is None else places)
+    if replaces is not None:
+        _check_replaceable(replaces, form, reason=reason)
+    if is_correction:
+        places, claim, named = [MANAGER, WITNESS], None, None
+    elif late and MANAGER not in places:
+        places.append(MANAGER)
+    elif not (late or form.housekeeping):
+        check_day_is_open(where.shift)
+    check_unclaimed(claim)
+    _check_paper(act, form)
+
+    serial = _next_serial(form)
+    author = author or (signer.staff if signer else act.by)
+    record = Record(
+        form=form.code,
+        serial=serial,
+        label=f"{form.title} {serial}",
+        audience=audience or form.code,
+        shift=where.shift,
+        table=where.table,  # type: ignore[misc]
+        period=where.period,  # type: ignore[misc]
+        happened_at=act.paper.happened_at if act.paper else act.now,
+        recorded_at=act.now,
+        author=author,
+        author_name=str(author),
+        key=act.key,
+        paper_number=act.paper.number if act.paper else "",
+        replaces=replaces,
+        is_correction=is_correction,
+        reason=reason.strip(),
+        place_codes=" ".join(place.code for place in places),
+        summary=summary,
+        currency=currency,
+        amount=amount,
+        salt=secrets.token_hex(16),
+    )
+    parts: list[Body | Line] = [*([body] if body else []), *lines, *_piece_lines(pieces or {})]
+    record.digest = digest_of(record, parts)
+    journal.add(record)
+    for part in parts:
+        part.record = record
+        journal.add(part)
+    named_codes = signing.name_places(places, named or {})
+    journal.add(
+        Standing(
+            record=record, status=Status.PENDING, claim=claim, concealed=concealed, named_codes=named_codes
+        )
+    )
+    if replaces is not None:
+        _link(replaces, record)
+    if not places:
+        effects.take_effect(record)
+    elif signer:
+        signing.sign_first_free_place(record, signer)
+    return record
+
+
+def digest_of(record: Record, parts: Sequence[Body | Line]) -> str:
+    """What a signature is bound to. The salt, which is never shown, keeps a blind count unguessable."""
+    header = canonical.columns(record, without=("id", "entry", "digest"))
+    rest = [canonical.columns(part, without=("id", "entry", "record_id")) for part in parts]
+    return canonical.sha256(canonical.text([header, sorted(canonical.text(part) for part in rest)]))
+
+
+def check_day_is_open(shift: Shift | None) -> None:
+    if shift and shift.day.signed_off is not None:
+        raise Refused(
+            f"{shift.day} has been signed off. Start the next day, or ask a manager for a correction."
+        )
+
+
+def check_unclaimed(claim: str | None) -> None:
+    if claim and (first := Record.objects.filter(standing__claim=claim).first()):
+        at = first.recorded_at.astimezone(House.get().zone)
+        raise Refused(f"{first.author_name} was first, with {first} at {at:%H:%M}. Sign that or void it.")
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise Invalid("Give the reason.", field="reason")
+
+
+def _check_replaceable(record: Record, form: Form, *, reason: str) -> None:
+    if record.form != form.code:
+        raise Invalid(f"{record} is another kind of form, so a {form.title.lower()} cannot replace it.")
+    if later := record.replacements.standing_or_pending().first():
+        raise Refused(f"{record} has already been replaced by {later}. Work from that one.")
+    if record.standing.awaiting:
+        raise Refused(f"{record.standing.awaiting} is waiting on {record}. Sign that or void it first.")
+    if record.status != Status.VOID:
+        require_reason(reason)
+
+
+def _link(replaced: Record, record: Record) -> None:
+    if record.is_correction:
+        journal.put(replaced.standing, awaiting=record)
+    elif replaced.status == Status.PENDING:
+        effects.mark_void(replaced, by=record)
+        effects.report_void(replaced, reason=record.reason)
+
+
+def _check_paper(act: Act, form: Form) -> None:
+    if act.paper is None:
+        return
+    if not act.paper.number.strip():
+        raise Invalid("Give the number on the paper form.", field="paper_number")
+    if act.paper.happened_at > act.now + CLOCK_SLACK:
+        at = timezone.localtime(act.paper.happened_at, House.get().zone)
+        raise Invalid(
+            f"{at:%d %B %Y, %H:%M} is still to come. Give the time on the paper.", field="happened_at"
+        )
+    same = Record.objects.standing_or_pending().filter(form=form.code, paper_number=act.paper.number)
+    if first := same.first():
+        raise Refused(f"Paper no. {act.paper.number} is already entered, as {first}.", field="paper_number")
+
+
+def _next_serial(form: Form) -> int:
+    for book in Book.objects.filter(form=form.code):
+        return journal.put(book, last_serial=book.last_serial + 1).last_serial
+    return journal.add(Book(form=form.code, last_serial=1)).last_serial
+
+
+def _piece_lines(pieces: Mapping[str, Mapping[int, int]]) -> list[PieceLine]:
+    return [
+        PieceLine(part=part, value=value, pieces=count)
+        for part, counts in pieces.items()
+        for value, count in counts.items()
+    ]

@@ -1,0 +1,188 @@
+"""The only way to write evidence or state: inside one journal entry, under the one write lock."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import connection, models, transaction
+from filelock import FileLock, Timeout
+
+from casino.house.kinds import Evidence, State
+from casino.house.models import House, Staff
+from casino.records import canonical, rows
+from casino.records.models import Head, JournalEntry
+from casino.refusals import Invalid, Refused
+
+Row = TypeVar("Row", bound=Evidence | State)
+StateRow = TypeVar("StateRow", bound=State)
+
+LOCK_TIMEOUT_S = 30
+# NUL and lone surrogates are stored by SQLite and refused by PostgreSQL; the rest cannot be printed.
+UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Busy(Refused):
+    status = 503
+    code = "busy"
+
+
+@dataclass
+class OpenEntry:
+    """The entry being written."""
+
+    number: int
+    now: datetime
+    by: Staff | None
+    # [table, columns] for a new row; [table, columns, primary key] for a change of state.
+    writes: list[list[Any]] = field(default_factory=list)
+    extras: dict[str, Any] = field(default_factory=dict)
+
+
+_open: ContextVar[OpenEntry | None] = ContextVar("journal_entry", default=None)
+_threads = threading.Lock()
+
+
+def is_open() -> bool:
+    return _open.get() is not None
+
+
+def current() -> OpenEntry:
+    entry = _open.get()
+    if entry is None:
+        raise RuntimeError("Evidence and state are written only inside an operation.")
+    return entry
+
+
+@contextmanager
+def writing(action: str, *, by: Staff | None, now: datetime, key: str | None = None) -> Iterator[OpenEntry]:
+    """Take the lock, and on leaving append all that was written as one entry, or nothing at all."""
+    if is_open():
+        yield current()
+        return
+    with _turn(), transaction.atomic(), House.remembered():
+        last, last_hash = _lock_head()
+        entry = OpenEntry(last + 1, now, by)
+        token = _open.set(entry)
+        try:
+            yield entry
+        finally:
+            _open.reset(token)
+        if entry.writes:
+            _append(entry, action=action, key=key, last_hash=last_hash)
+
+
+def add(row: Row) -> Row:
+    entry = current()
+    if isinstance(row, Evidence):
+        row.entry = entry.number
+    _check_text(row)
+    rows.insert(row)
+    entry.writes.append([row._meta.db_table, canonical.columns(row)])
+    return row
+
+
+def put(row: StateRow, **changes: Any) -> StateRow:
+    """Change these fields of a state row, and no others."""
+    entry = current()
+    fields = [f for f in row._meta.concrete_fields if f.name in changes]
+    if len(fields) != len(changes):
+        raise TypeError(f"{type(row).__name__} lacks one of {sorted(changes)}")
+    for name, value in changes.items():
+        setattr(row, name, value)
+    _check_text(row)
+    rows.update(row, fields)
+    changed = {f.column: canonical.plain(getattr(row, f.attname)) for f in fields}
+    entry.writes.append([row._meta.db_table, changed, row.pk])
+    return row
+
+
+def head() -> Head:
+    return Head.objects.get()
+
+
+def anchor(entry: int | None = None) -> str:
+    """`N:HASH` for an entry, by default the last: what a report prints and `verify` can be held to."""
+    if entry is None:
+        last = head()
+        return f"{last.entry}:{last.hash}"
+    return f"{entry}:{JournalEntry.objects.values_list('hash', flat=True).get(entry=entry)}"
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read the database as it is at one moment, without holding up writers."""
+    if connection.in_atomic_block:
+        yield
+        return
+    connection.ensure_connection()
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite":
+            stack.callback(setattr, connection, "transaction_mode", "IMMEDIATE")
+            connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
+        stack.enter_context(transaction.atomic())
+        if connection.vendor == "postgresql":
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        yield
+
+
+@cache
+def _lock_file(database: str) -> FileLock:
+    return FileLock(f"{database}.lock", thread_local=False)
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    """Queue SQLite's writers. Its own busy handler sleeps ever longer, and starves one for seconds."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    busy = Busy("The database is busy and nothing was saved. Send the form again.")
+    with ExitStack() as stack:
+        if not _threads.acquire(timeout=LOCK_TIMEOUT_S):
+            raise busy
+        stack.callback(_threads.release)
+        lock = _lock_file(str(connection.settings_dict["NAME"]))
+        try:
+            stack.enter_context(lock.acquire(timeout=LOCK_TIMEOUT_S, poll_interval=0.002))
+        except Timeout:
+            raise busy from None
+        yield
+
+
+def _lock_head() -> tuple[int, str]:
+    lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT entry, hash FROM journal_head{lock}")
+        number, last_hash = cursor.fetchone()
+    return number, last_hash
+
+
+def _append(entry: OpenEntry, *, action: str, key: str | None, last_hash: str) -> None:
+    row = JournalEntry(entry=entry.number, at=entry.now, action=action, by=entry.by, key=key)
+    about = canonical.columns(row, without=("text", "hash"))
+    row.text = canonical.text({**about, **entry.extras, "writes": entry.writes})
+    row.hash = canonical.sha256(last_hash, row.text)
+    rows.insert(row)
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE journal_head SET entry = %s, hash = %s", [row.entry, row.hash])
+
+
+@cache
+def _text_fields(model: type[models.Model]) -> list[models.Field]:
+    return [f for f in model._meta.concrete_fields if isinstance(f, models.CharField | models.TextField)]
+
+
+def _check_text(row: models.Model) -> None:
+    for column in _text_fields(type(row)):  # type: ignore[arg-type]
+        value = getattr(row, column.attname) or ""
+        name = str(column.verbose_name).capitalize()
+        if column.max_length and len(value) > column.max_length:
+            raise Invalid(f"{name}: at most {column.max_length:,} characters fit.", field=column.name)
+        if UNSTORABLE.search(value):
+            raise Invalid("The text holds a control character. Type it again.", field=column.name)

@@ -1,0 +1,37 @@
+from casino.records.models.files import Archive, Draft, Revision
+from casino.records.models.journal import Head, JournalEntry, SetupChange
+from casino.records.models.notices import Acknowledgement, Notice, NoticeStanding
+from casino.records.models.records import (
+    Body,
+    Book,
+    Line,
+    Override,
+    PieceLine,
+    Record,
+    Signature,
+    Standing,
+    Status,
+    Void,
+)
+
+__all__ = [
+    "Acknowledgement",
+    "Archive",
+    "Body",
+    "Book",
+    "Draft",
+    "Head",
+    "JournalEntry",
+    "Line",
+    "Notice",
+    "NoticeStanding",
+    "Override",
+    "PieceLine",
+    "Record",
+    "Revision",
+    "SetupChange",
+    "Signature",
+    "Standing",
+    "Status",
+    "Void",
+]

@@ -1,0 +1,86 @@
+"""Raising alerts and exceptions, and acknowledging them."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from casino.house.access import require
+from casino.house.models import Shift, Staff
+from casino.house.roles import MANAGERS, WORKERS, Roles
+from casino.records import journal
+from casino.records.acts import Act, operation
+from casino.records.models import Acknowledgement, Notice, NoticeStanding, Record, SetupChange
+from casino.refusals import Refused
+
+
+@dataclass(frozen=True)
+class LooseEnd:
+    """Something left undone, which becomes an exception if it still is when the day is signed off."""
+
+    kind: str
+    subject: str
+    text: str
+    shift: Shift
+
+    def report(self) -> Notice:
+        return raise_exception(self.kind, self.text, shift=self.shift, subject=self.subject)
+
+
+def raise_exception(
+    kind: str,
+    text: str,
+    *,
+    record: Record | None = None,
+    shift: Shift | None = None,
+    subject: str | None = None,
+) -> Notice:
+    """Something that the day's report lists and a manager acknowledges. A `subject` is raised only once."""
+    if subject and (known := Notice.objects.filter(subject=subject).first()):
+        return known
+    shift = shift or (record.shift if record else None)
+    return _raise(
+        Notice(kind=kind, text=text, is_exception=True, record=record, subject=subject), MANAGERS, shift
+    )
+
+
+def alert(kind: str, text: str, *, to: Roles, record: Record | None = None) -> Notice:
+    notice = Notice(kind=kind, text=text, is_exception=False, record=record)
+    return _raise(notice, to, record.shift if record else None)
+
+
+def _raise(notice: Notice, to: Roles, shift: Shift | None) -> Notice:
+    notice.addressee_codes = " ".join(sorted(to))
+    notice.shift, notice.day = shift, shift.day if shift else None
+    notice.at = journal.current().now
+    journal.add(notice)
+    journal.add(NoticeStanding(notice=notice))
+    return notice
+
+
+def log_change(subject: object, text: str) -> SetupChange:
+    """Say in words what was just changed in the house's set-up or in someone's credentials."""
+    entry = journal.current()
+    by_name = str(entry.by) if entry.by else "The command line"
+    return journal.add(
+        SetupChange(at=entry.now, by=entry.by, by_name=by_name, subject=str(subject), text=text)
+    )
+
+
+def open_notices() -> QuerySet[Notice]:
+    still_open = NoticeStanding.objects.filter(is_open=True).values("notice")
+    return Notice.objects.filter(pk__in=still_open).order_by("pk")
+
+
+def end(notice: Notice, *, by: Staff, note: str = "") -> None:
+    at = journal.current().now
+    journal.add(Acknowledgement(notice=notice, by=by, by_name=str(by), note=note, at=at))
+    journal.put(notice.standing, is_open=False)
+
+
+@operation(WORKERS)
+def acknowledge(act: Act, *, notice: Notice, note: str = "") -> Notice:
+    require(act.by, notice.addressees)
+    if not notice.standing.is_open:
+        raise Refused(f"{notice.acknowledgement.by_name} has already acknowledged this.")
+    end(notice, by=act.by, note=note)
+    return notice

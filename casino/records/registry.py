@@ -1,0 +1,106 @@
+"""A form's declaration is all that the rest of the product knows about it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from casino.house.models import House, Shift, Staff
+from casino.house.roles import Roles
+from casino.records.models import Body, Line, Record
+from casino.records.places import INSPECTOR, VOIDER, WITNESS, Place
+from casino.refusals import Refused
+
+FORMS: dict[str, "Form"] = {}
+BodyRow = TypeVar("BodyRow", bound=Body)
+LineRow = TypeVar("LineRow", bound=Line)
+
+
+class Offer(NamedTuple):
+    """A link to an entry's page."""
+
+    entry: str
+    label: str
+    params: Mapping[str, Any]
+
+
+class Form:
+    """Subclass it in a folder's `declarations`. Hooks run inside the operation's journal entry."""
+
+    # Stored with every record and offered by the API, so it never changes.
+    code: ClassVar[str]
+    title: ClassVar[str]
+    # The register that lists it.
+    register: ClassVar[str]
+    readers: ClassVar[Roles]
+    body: ClassVar[type[Body] | None] = None
+    lines: ClassVar[tuple[type[Line], ...]] = ()
+    # The columns of chips, plaques or notes that it has, by part, with their headings.
+    parts: ClassVar[Mapping[str, str]] = {}
+    amount_label: ClassVar[str] = "Amount"
+    places: ClassVar[Sequence[Place]] = ()
+    # Nobody else signs until the first place is filled.
+    first_signs_first: ClassVar[bool] = False
+    # It changes no result, so it may follow the day's sign-off without being a correction.
+    housekeeping: ClassVar[bool] = False
+    void_is_exception: ClassVar[bool] = True
+    # What to do about a mistake once it is in effect. None means that it can simply be voided.
+    instead_of_void: ClassVar[str | None] = "It records something that was done. Enter a new form to undo it."
+
+    def __init_subclass__(cls) -> None:
+        if "code" in vars(cls):
+            FORMS[cls.code] = cls()
+
+    def places_in(self, house: House) -> Sequence[Place]:
+        small = house.signers == House.Signers.SMALL
+        return [place for place in self.places if not (small and place is INSPECTOR)]
+
+    def void_places(self, record: Record) -> Sequence[Place]:
+        """One person may take back what nobody has signed. Anything else takes two."""
+        return (VOIDER, WITNESS) if record.signatures.exists() else (VOIDER,)
+
+    def is_settled(self, record: Record) -> bool:
+        """Whether later forms rest on this one's figures, so that changing it takes a manager."""
+        return False
+
+    def touches(self, record: Record) -> Sequence[Shift]:
+        """The shifts whose reports change with this record."""
+        return [record.shift] if record.shift else []
+
+    def offers(self, record: Record) -> Sequence[Offer]:
+        """What else its page offers to do with it now, besides signing, voiding and printing."""
+        return []
+
+    def mask(self, record: Record, lines: Sequence[Line]) -> None:
+        """Blot out, on these copies of its lines, whatever may not be seen yet."""
+
+    def on_effect(self, record: Record) -> None:
+        """Its last place has been filled. A refusal here refuses that signature."""
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        """It has taken effect in place of a record that was in effect."""
+        raise Refused(f"{replaced} cannot be corrected.")
+
+    def on_abandon(self, record: Record) -> None:
+        """It has been voided before taking effect."""
+
+    def on_void(self, record: Record) -> None:
+        """It has been voided after taking effect."""
+
+
+def form_of(record: Record) -> Form:
+    return FORMS[record.form]
+
+
+def readable_by(staff: Staff) -> list[str]:
+    return [code for code, form in FORMS.items() if staff.holds(form.readers)]
+
+
+def may_read(staff: Staff, record: Record) -> bool:
+    return staff.holds(FORMS[record.audience].readers)
+
+
+def body_of(record: Record, model: type[BodyRow]) -> BodyRow:
+    return model._default_manager.get(record=record)
+
+
+def lines_of(record: Record, model: type[LineRow]) -> list[LineRow]:
+    return list(model._default_manager.filter(record=record).order_by("pk"))

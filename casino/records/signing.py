@@ -1,0 +1,232 @@
+"""Filling a record's places: by signing, by attesting, or by saying that nobody was there."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from casino.house.access import require
+from casino.house.models import Staff
+from casino.house.roles import MANAGERS, PIT_LEADERS, WORKERS, Role, in_words
+from casino.records import effects, journal, notices
+from casino.records.acts import Act, Signer, operation
+from casino.records.models import Record, Signature, Status
+from casino.records.places import PLACES, WITNESS, Place
+from casino.records.registry import form_of, may_read
+from casino.refusals import Forbidden, Invalid, Refused
+
+Manner = Signature.Manner
+MAX_TOGETHER = 200
+
+
+class AlreadySigned(Refused):
+    code = "already_signed"
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A record as the signer saw it."""
+
+    id: int
+    digest: str
+
+    @classmethod
+    def of(cls, record: Record) -> "Shown":
+        return cls(record.pk, record.digest)
+
+
+def all_places(record: Record, signatures: Sequence[Signature]) -> list[Place]:
+    """Its places, with one for a witness when "nobody available" would leave fewer than two people."""
+    places = [PLACES[code] for code in record.place_codes.split()]
+    empty = sum(signature.manner == Manner.NOBODY for signature in signatures)
+    return [*places, WITNESS] if empty and len(places) - empty < 2 else places
+
+
+def empty_places(record: Record, signatures: Sequence[Signature]) -> list[Place]:
+    filled = {signature.place for signature in signatures}
+    return [place for place in all_places(record, signatures) if place.code not in filled]
+
+
+def places_due(record: Record, signatures: Sequence[Signature]) -> list[Place]:
+    """The empty places that can be signed right now."""
+    standing = record.standing
+    if standing.status != Status.PENDING or standing.blocked or standing.awaiting_id:
+        return []
+    empty = empty_places(record, signatures)
+    return empty[:1] if _waits_for_first(record, signatures) else empty
+
+
+def name_places(places: Sequence[Place], named: Mapping[str, Staff | None]) -> str:
+    """Keep places for the people who began a procedure."""
+    kept = {place: staff for place in places if (staff := named.get(place.code))}
+    for place, staff in kept.items():
+        _check_admitted(place, staff, field=place.code)
+    if len(set(kept.values())) < len(kept):
+        raise Invalid("Nobody fills two places on one form. Name a different person for each.")
+    return " ".join(f"{place.code}={staff.pk}" for place, staff in kept.items())
+
+
+@operation(WORKERS)
+def sign(act: Act, *, shown: Sequence[Shown], place: str, signer: Signer) -> list[Record]:
+    """One PIN signs the same place on all the records shown together, or on none of them."""
+    records = _load(act, shown)
+    for record in records:
+        _fill(record, _signature(place, signer.staff), signer.staff)
+    return records
+
+
+@operation(WORKERS)
+def mark_nobody(act: Act, *, shown: Sequence[Shown], place: str, reason: str, signer: Signer) -> list[Record]:
+    """Say that nobody is there to fill a place. Two different people must still sign."""
+    require(signer.staff, PIT_LEADERS | {Role.SURVEILLANCE})
+    records = _load(act, shown)
+    for record in records:
+        signatures = list(record.signatures.all())
+        others = len(record.place_codes.split()) - 1 - sum(s.manner == Manner.NOBODY for s in signatures)
+        if _place(place).approval or others < 1:
+            raise Refused(
+                f"{record} cannot do without its {_place(place).label.lower()}. Find one, or void it."
+            )
+        if place in record.standing.named:
+            raise Refused(
+                f"That place on {record} is kept for a named person. A manager can attest for them."
+            )
+        signature = Signature(place=place, manner=Manner.NOBODY, vouched_by=str(signer.staff), reason=reason)
+        _fill_by_exception(record, signature, None, f"no {_place(place).label.lower()} was available")
+    return records
+
+
+@operation(WORKERS)
+def attest(
+    act: Act,
+    *,
+    shown: Sequence[Shown],
+    place: str,
+    absent: Staff,
+    reason: str,
+    manager: Signer,
+    witness: Signer,
+) -> list[Record]:
+    """A manager and a witness vouch for a signer who did the work and has gone home."""
+    require(manager.staff, MANAGERS)
+    require(witness.staff, WORKERS)
+    if len({absent, manager.staff, witness.staff}) < 3:
+        raise Invalid("The absent signer, the manager and the witness are three different people.")
+    if _place(place).approval:
+        raise Refused(f"The place of the {_place(place).label.lower()} is signed in person.")
+    records = _load(act, shown)
+    vouched_by = f"{manager.staff} and {witness.staff}"
+    for record in records:
+        signature = _signature(place, absent)
+        signature.manner, signature.vouched_by, signature.reason = Manner.ATTESTED, vouched_by, reason
+        _fill_by_exception(record, signature, absent, f"{vouched_by} attested for {absent}")
+    return records
+
+
+def sign_first_free_place(record: Record, signer: Signer) -> None:
+    places = [PLACES[code] for code in record.place_codes.split()]
+    place = next((place for place in places if place.admits(signer.staff)), places[0])
+    _fill(record, _signature(place.code, signer.staff), signer.staff)
+
+
+def _place(code: str) -> Place:
+    if code not in PLACES:
+        raise Invalid(f"No form has a place called “{code}”.", field="place")
+    return PLACES[code]
+
+
+def _load(act: Act, shown: Sequence[Shown]) -> list[Record]:
+    digests = {seen.id: seen.digest for seen in shown}
+    if not 1 <= len(digests) <= MAX_TOGETHER:
+        raise Invalid(f"Sign from 1 to {MAX_TOGETHER} forms together.")
+    records = list(Record.objects.select_related("standing").filter(pk__in=digests).order_by("pk"))
+    if len(records) < len(digests) or not all(may_read(act.by, record) for record in records):
+        raise Forbidden("One of these forms does not exist, or cannot be shown on this sign-in.")
+    for record in records:
+        _check_signable(record)
+        if record.digest != digests[record.pk]:
+            raise Refused(f"{record} is not the form that was shown. Open it again, and read it.")
+        if record.standing.partner_id and record.standing.partner_id not in digests:
+            raise Refused(f"{record} and {record.standing.partner} are signed together. Open them both.")
+    return records
+
+
+def _check_signable(record: Record) -> None:
+    standing = record.standing
+    if standing.status == Status.VOID:
+        raise Refused(f"{record} is void, so it cannot be signed.")
+    if standing.status == Status.IN_EFFECT:
+        raise AlreadySigned(f"{record} is already fully signed.")
+    if standing.awaiting_id:
+        raise Refused(f"{record} is being voided. Sign {standing.awaiting}, or withdraw that first.")
+    if standing.blocked:
+        raise Refused(f"{record} cannot be signed yet. {standing.blocked}")
+
+
+def _signature(place: str, staff: Staff) -> Signature:
+    manner = Manner.SIGNED if _place(place).is_for(staff) else Manner.STOOD_IN
+    return Signature(
+        place=place, manner=manner, staff=staff, staff_number=staff.number, staff_name=staff.name
+    )
+
+
+def _fill_by_exception(record: Record, signature: Signature, staff: Staff | None, what: str) -> None:
+    if not signature.reason.strip():
+        raise Invalid("Give the reason.", field="reason")
+    notices.raise_exception(signature.manner, f"On {record}, {what}: {signature.reason}", record=record)
+    _fill(record, signature, staff)
+
+
+def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
+    signatures = list(Signature.objects.filter(record=record))
+    place = _place(signature.place)
+    if staff is not None:
+        _check_person(record, place, staff, signatures)
+    _check_place(record, place, signatures)
+    signature.record, signature.digest, signature.at = record, record.digest, journal.current().now
+    signatures.append(journal.add(signature))
+    if not empty_places(record, signatures):
+        effects.take_effect(record)
+
+
+def _waits_for_first(record: Record, signatures: Sequence[Signature]) -> bool:
+    return form_of(record).first_signs_first and not signatures and not record.is_correction
+
+
+def _check_place(record: Record, place: Place, signatures: Sequence[Signature]) -> None:
+    empty = empty_places(record, signatures)
+    if taken := next((s for s in signatures if s.place == place.code), None):
+        who = taken.staff_name or "“nobody available”"
+        raise AlreadySigned(f"The {place.label.lower()}'s place on {record} is already filled, by {who}.")
+    if place not in empty:
+        wanted = ", ".join(p.label.lower() for p in empty)
+        raise Invalid(
+            f"{record} has no place for a {place.label.lower()}. It needs: {wanted}.", field="place"
+        )
+    if _waits_for_first(record, signatures) and place is not empty[0]:
+        raise Refused(f"The {empty[0].label.lower()} signs {record} first.")
+
+
+def _check_person(record: Record, place: Place, staff: Staff, signatures: Sequence[Signature]) -> None:
+    if mine := next((s for s in signatures if s.staff_id == staff.pk), None):
+        raise AlreadySigned(
+            f"{staff} has already signed {record} as {PLACES[mine.place].label.lower()}. "
+            "Nobody fills two places on one form: ask someone else."
+        )
+    _check_admitted(place, staff, field="signer")
+    named = record.standing.named
+    if named.get(place.code, staff.pk) != staff.pk:
+        raise Refused(
+            f"{Staff.objects.get(pk=named[place.code])} began {record} as {place.label.lower()} "
+            "and finishes it. Only a manager's override changes that."
+        )
+    if place.code not in named and staff.pk in named.values():
+        raise Refused(f"{staff} has another place on {record}. Nobody fills two places on one form.")
+
+
+def _check_admitted(place: Place, staff: Staff, *, field: str) -> None:
+    if not place.admits(staff):
+        barred = f", and not for {in_words(place.barred)}" if staff.holds(place.barred) else ""
+        raise Forbidden(
+            f"{staff} cannot sign as {place.label.lower()}. "
+            f"That place is for the {in_words(place.roles | place.stand_ins)}{barred}.",
+            field=field,
+        )

@@ -1,0 +1,1 @@
+"""Django looks for an app's models here. Each folder keeps its own."""

@@ -1,0 +1,118 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Denomination, Staff
+from casino.house.queries import denominations
+from casino.records.entries import Entry, Page, Proposal
+from casino.records.fields import AmountField, ReasonField, StaffField
+from casino.records.places import DEALER, INSPECTOR
+from tables.floor import operations, queries
+from tables.floor.fields import PeriodField, TableField, period_choices
+from tables.floor.models import Click, Table
+
+
+class ClickEntry(Entry):
+    """Note cash or plaques dropped at a table. To strike an entry out, void it."""
+
+    code, path, title, button = "click", "clicks", "Clicker", "Add to the clicker"
+    operation = operations.click
+    subject = ("table",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        amount = AmountField()
+        kind = serializers.ChoiceField(Click.Kind.choices, label="Dropped", default=Click.Kind.CASH)
+        period = PeriodField(
+            required=False, help_text="Only for a period that has ended. It takes a manager."
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        return Page(
+            currency=table.currency,
+            initial={"kind": Click.Kind.CASH},
+            choices={"period": period_choices(table)},
+            folded={"period"},
+            proposals=usual_drops(table),
+        )
+
+
+def usual_drops(table: Table) -> list[Proposal]:
+    """One tap each: the largest notes, a few of the very largest, and one of each plaque."""
+    currency = table.currency
+    notes = [d.value for d in denominations(currency, Denomination.Kind.NOTE) if d.active][:3]
+    cash = sorted({*notes, *(notes[0] * n for n in (2, 3, 5, 10) if notes)})
+    plaques = sorted(d.value for d in denominations(currency, Denomination.Kind.PLAQUE) if d.active)
+    return [
+        Proposal(currency.face(value), {"amount": currency.plain(value), "kind": kind.value}, kind.label)
+        for kind, values in ((Click.Kind.CASH, cash), (Click.Kind.PLAQUES, plaques))
+        for value in values
+    ]
+
+
+class LidEntry(Entry):
+    """Lock or unlock the lid of an idle table."""
+
+    code, path, title, button = "lid", "lids", "Lid", "Go on to sign"
+    operation = operations.turn_lid
+    subject = ("table",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        locked = serializers.BooleanField(label="Lock the lid")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        locked = given["table"].lid_locked
+        return Page(
+            facts=[("The lid is", "locked" if locked else "unlocked")], initial={"locked": not locked}
+        )
+
+
+class BoxChangeEntry(Entry):
+    """Change a full or jammed drop box, with no count."""
+
+    code, path, title, button = "box-change", "box-changes", "Box change", "Go on to sign"
+    operation = operations.change_box
+    subject = ("table",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        box = serializers.CharField(label="Box put on", max_length=30, required=False)
+        reason = ReasonField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        queries.open_period(table, lid_may_be_locked=True)
+        return Page(facts=[("Box taken off", str(table.box))], initial={"box": queries.free_box(table)})
+
+
+def staff_at(table: Table) -> dict[str, str]:
+    """Who is posted there, as a page's first values."""
+    posted = {"dealer": table.dealer, "inspector": table.inspector}
+    return {place: staff.number for place, staff in posted.items() if staff and staff.active}
+
+
+class PostingEntry(Entry):
+    """Say who deals and inspects at a table now."""
+
+    code, path, title, button = "posting", "postings", "Staff at the table", "Save"
+    operation = operations.post_staff
+    subject = ("table",)
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        dealer = StaffField(DEALER.roles, required=False)
+        inspector = StaffField(INSPECTOR.roles | INSPECTOR.stand_ins, required=False)
+
+    class Output(serializers.Serializer):
+        table = serializers.CharField(source="name")
+        dealer = serializers.CharField(source="dealer.number", allow_null=True)
+        inspector = serializers.CharField(source="inspector.number", allow_null=True)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(initial=staff_at(given["table"]))

@@ -1,0 +1,178 @@
+from django.db import models
+from django.db.models import Q
+
+from casino.house.kinds import Evidence, MoneyField, State
+from casino.house.models import Currency, Day, Float, Shift, Staff
+from casino.records.models import Body
+
+
+class Game(models.TextChoices):
+    ROULETTE = "roulette", "Roulette"
+    BLACKJACK = "blackjack", "Blackjack"
+    OTHER = "other", "Other game"
+
+
+class Phase(models.TextChoices):
+    CLOSED = "closed", "Closed"
+    OPENING = "opening", "Opening"
+    OPEN = "open", "Open"
+    COUNTING = "counting", "Shift count"
+    CLOSING = "closing", "Closing"
+
+
+class Pit(State):
+    """Its name never changes. Only people move its shift on."""
+
+    name = models.CharField(max_length=30, unique=True)
+    active = models.BooleanField(default=True)
+    shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="+")
+    boss = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        db_table = "pit"
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Table(State):
+    """Its name and currency never change, because its records are read by them."""
+
+    name = models.CharField(max_length=20, unique=True)
+    pit = models.ForeignKey(Pit, models.PROTECT, related_name="tables")
+    game = models.CharField(max_length=30, choices=Game)
+    currency = models.ForeignKey(Currency, models.PROTECT, related_name="+")
+    minimum = MoneyField()
+    maximum = MoneyField()
+    tip_box = models.BooleanField(default=True)
+    has_wheel = models.BooleanField(default=False)
+    # Packs of cards in its pouch. None are dealt where this is 0.
+    packs = models.PositiveSmallIntegerField(default=0)
+    home_float = models.ForeignKey(Float, models.PROTECT, null=True, related_name="+")
+    active = models.BooleanField(default=True)
+
+    phase = models.CharField(max_length=10, choices=Phase, default=Phase.CLOSED)
+    lid_locked = models.BooleanField(default=False)
+    # The period in progress or, once the table has closed, its last.
+    period = models.ForeignKey("Period", models.PROTECT, null=True, related_name="+")
+    box = models.ForeignKey("Box", models.PROTECT, null=True, related_name="+")
+    float = models.OneToOneField(Float, models.PROTECT, null=True, related_name="table")
+    dealer = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    inspector = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        db_table = "gaming_table"
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(minimum__gt=0, maximum__gte=models.F("minimum")), name="limits_are_in_order"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def in_play(self) -> bool:
+        return self.phase in (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
+
+
+class Period(Evidence):
+    """From one count of a table to the next. It counts for results once its first count is in effect."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    shift = models.ForeignKey(Shift, models.PROTECT, related_name="+")
+    pit = models.ForeignKey(Pit, models.PROTECT, related_name="+")
+    float = models.ForeignKey(Float, models.PROTECT, related_name="+")
+    game = models.CharField(max_length=30, choices=Game)
+    minimum = MoneyField()
+    maximum = MoneyField()
+    started_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "period"
+
+    def __str__(self) -> str:
+        return f"{self.table} {self.shift}"
+
+
+class DropBox(State):
+    """A numbered box. `table` is where it is proposed; it may go on any."""
+
+    number = models.CharField(max_length=30, unique=True)
+    table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        db_table = "drop_box"
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.number
+
+
+class Box(State):
+    """One use of a drop box: from going on a table, within one day, until it has been counted."""
+
+    class Stage(models.TextChoices):
+        ON_TABLE = "on_table", "On the table"
+        WAITING = "waiting", "Waiting for the count"
+        COUNTING = "counting", "Count being signed"
+        COUNTED = "counted", "Counted"
+
+    drop_box = models.ForeignKey(DropBox, models.PROTECT, related_name="uses")
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    day = models.ForeignKey(Day, models.PROTECT, related_name="+")
+    stage = models.CharField(max_length=10, choices=Stage, db_index=True)
+
+    class Meta:
+        db_table = "box"
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["drop_box"], condition=~Q(stage="counted"), name="one_use_of_a_box"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.drop_box.number
+
+
+class Cover(Evidence):
+    """A box was on the table for all or part of a period."""
+
+    box = models.ForeignKey(Box, models.PROTECT, related_name="covers")
+    period = models.ForeignKey(Period, models.PROTECT, related_name="covers")
+    since = models.DateTimeField()
+
+    class Meta:
+        db_table = "cover"
+        ordering = ["id"]
+
+
+class Click(Body):
+    class Kind(models.TextChoices):
+        CASH = "cash", "Cash"
+        PLAQUES = "plaques", "Plaques"
+
+    kind = models.CharField("dropped", max_length=10, choices=Kind)
+    box = models.ForeignKey(Box, models.PROTECT, related_name="+", verbose_name="drop box")
+
+    class Meta:
+        db_table = "click"
+
+
+class Lid(Body):
+    locked = models.BooleanField()
+
+    class Meta:
+        db_table = "lid"
+
+
+class BoxChange(Body):
+    taken_off = models.ForeignKey(Box, models.PROTECT, related_name="+")
+    put_on = models.CharField(max_length=30)
+
+    class Meta:
+        db_table = "box_change"

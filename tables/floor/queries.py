@@ -1,0 +1,96 @@
+"""Where a table stands: its shift, its period and its box."""
+
+from datetime import datetime
+from itertools import count
+
+from django.db.models import Q, QuerySet
+
+from casino.house.models import Shift
+from casino.records.issuing import Where
+from casino.records.models import Record
+from casino.refusals import Invalid, Refused
+from tables.floor.models import Box, Cover, DropBox, Period, Phase, Pit, Table
+
+_BUSY = {
+    Phase.CLOSED: "is closed. Open it first.",
+    Phase.OPENING: "is not open yet. Finish signing its opening sheet.",
+    Phase.COUNTING: "is being counted. Sign the shift count, or void it.",
+    Phase.CLOSING: "is closing. Sign the closing sheets, or void them.",
+}
+
+
+def pit_shift(pit: Pit) -> Shift:
+    if pit.shift is None:
+        raise Refused(f"No gaming day has been started in {pit}. Start one from the board.")
+    return pit.shift
+
+
+def current_shift(table: Table) -> Shift:
+    """An open table's period decides. A closed one follows its pit, but never goes back in time."""
+    if table.period and table.in_play:
+        return table.period.shift
+    shifts = [pit_shift(table.pit), *([table.period.shift] if table.period else [])]
+    return max(shifts, key=lambda shift: shift.order)
+
+
+def where(table: Table) -> Where:
+    """What a record made at this table now belongs to."""
+    return Where(current_shift(table), table, table.period if table.in_play else None)
+
+
+def where_it_closed(table: Table) -> Where:
+    """For tidying up after a close, which stays in the table's own shift until that day is signed off."""
+    if table.period and not table.in_play and table.period.shift.day.signed_off is None:
+        return Where(table.period.shift, table, table.period)
+    return where(table)
+
+
+def open_period(table: Table, *, lid_may_be_locked: bool = False) -> Period:
+    if table.phase != Phase.OPEN or table.period is None:
+        raise Refused(f"{table} {_BUSY[Phase(table.phase)]}")
+    if table.lid_locked and not lid_may_be_locked:
+        raise Refused(f"The lid of {table} is locked. Unlock it first.")
+    return table.period
+
+
+def has_ended(period: Period) -> bool:
+    table = Table.objects.get(pk=period.table_id)
+    return table.period_id != period.pk or not table.in_play
+
+
+def period_for(table: Table, named: Period | None) -> tuple[Period, bool]:
+    """The period that a click or slip goes into, and whether that is late: one that has been counted."""
+    if named is not None and (named.table_id != table.pk or not named.covers.exists()):
+        raise Invalid(f"{table} has no such period.", field="period")
+    if named is not None and has_ended(named):
+        return named, True
+    return open_period(table), False
+
+
+def periods_of(table: Table, *, most: int = 12) -> QuerySet[Period]:
+    begun = Period.objects.filter(
+        table=table, pk__in=Cover.objects.filter(period__table=table).values("period")
+    )
+    return begun.select_related("table", "shift__day").order_by("-pk")[:most]
+
+
+def box_at(period: Period, moment: datetime) -> Box:
+    covers = list(period.covers.select_related("box"))
+    return next((cover for cover in reversed(covers) if cover.since <= moment), covers[0]).box
+
+
+def uncounted_boxes() -> QuerySet[Box]:
+    return Box.objects.filter(stage__in=[Box.Stage.ON_TABLE, Box.Stage.WAITING, Box.Stage.COUNTING])
+
+
+def free_box(table: Table) -> str:
+    """The number to propose: one of the table's own that is empty, else a new one after its name."""
+    own = DropBox.objects.filter(table=table, active=True)
+    if box := own.exclude(pk__in=uncounted_boxes().values("drop_box")).first():
+        return box.number
+    known = {number.upper() for number in DropBox.objects.values_list("number", flat=True)}
+    return next(number for n in count(1) if (number := f"{table}-{n}").upper() not in known)
+
+
+def pending_at(table: Table, *forms: str) -> QuerySet[Record]:
+    return Record.objects.pending().filter(Q(form__in=forms) if forms else Q(), table=table).order_by("pk")

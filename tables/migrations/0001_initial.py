@@ -1,0 +1,417 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+import casino.house.kinds
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("house", "0001_initial"),
+        ("records", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="DropBox",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.CharField(max_length=30, unique=True)),
+                ("active", models.BooleanField(default=True)),
+            ],
+            options={
+                "db_table": "drop_box",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Lid",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                ("locked", models.BooleanField()),
+            ],
+            options={
+                "db_table": "lid",
+            },
+        ),
+        migrations.CreateModel(
+            name="Box",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("on_table", "On the table"),
+                            ("waiting", "Waiting for the count"),
+                            ("counting", "Count being signed"),
+                            ("counted", "Counted"),
+                        ],
+                        db_index=True,
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "day",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.day"
+                    ),
+                ),
+                (
+                    "drop_box",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="uses", to="tables.dropbox"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "box",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="BoxChange",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                ("put_on", models.CharField(max_length=30)),
+                (
+                    "taken_off",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.box"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "box_change",
+            },
+        ),
+        migrations.CreateModel(
+            name="Click",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("cash", "Cash"), ("plaques", "Plaques")],
+                        max_length=10,
+                        verbose_name="dropped",
+                    ),
+                ),
+                (
+                    "box",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.box",
+                        verbose_name="drop box",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "click",
+            },
+        ),
+        migrations.CreateModel(
+            name="Period",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "game",
+                    models.CharField(
+                        choices=[
+                            ("roulette", "Roulette"),
+                            ("blackjack", "Blackjack"),
+                            ("other", "Other game"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                ("minimum", casino.house.kinds.MoneyField()),
+                ("maximum", casino.house.kinds.MoneyField()),
+                ("started_at", models.DateTimeField()),
+                (
+                    "float",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.float"
+                    ),
+                ),
+                (
+                    "shift",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.shift"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "period",
+            },
+        ),
+        migrations.CreateModel(
+            name="Cover",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("since", models.DateTimeField()),
+                (
+                    "box",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="covers", to="tables.box"
+                    ),
+                ),
+                (
+                    "period",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="covers", to="tables.period"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "cover",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Pit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=30, unique=True)),
+                ("active", models.BooleanField(default=True)),
+                (
+                    "boss",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                    ),
+                ),
+                (
+                    "shift",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.shift",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "pit",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.AddField(
+            model_name="period",
+            name="pit",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.pit"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Table",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=20, unique=True)),
+                (
+                    "game",
+                    models.CharField(
+                        choices=[
+                            ("roulette", "Roulette"),
+                            ("blackjack", "Blackjack"),
+                            ("other", "Other game"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                ("minimum", casino.house.kinds.MoneyField()),
+                ("maximum", casino.house.kinds.MoneyField()),
+                ("tip_box", models.BooleanField(default=True)),
+                ("has_wheel", models.BooleanField(default=False)),
+                ("packs", models.PositiveSmallIntegerField(default=0)),
+                ("active", models.BooleanField(default=True)),
+                (
+                    "phase",
+                    models.CharField(
+                        choices=[
+                            ("closed", "Closed"),
+                            ("opening", "Opening"),
+                            ("open", "Open"),
+                            ("counting", "Shift count"),
+                            ("closing", "Closing"),
+                        ],
+                        default="closed",
+                        max_length=10,
+                    ),
+                ),
+                ("lid_locked", models.BooleanField(default=False)),
+                (
+                    "box",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.box",
+                    ),
+                ),
+                (
+                    "currency",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.currency"
+                    ),
+                ),
+                (
+                    "dealer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                    ),
+                ),
+                (
+                    "float",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="table",
+                        to="house.float",
+                    ),
+                ),
+                (
+                    "home_float",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.float",
+                    ),
+                ),
+                (
+                    "inspector",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                    ),
+                ),
+                (
+                    "period",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.period",
+                    ),
+                ),
+                (
+                    "pit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="tables", to="tables.pit"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "gaming_table",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.AddField(
+            model_name="period",
+            name="table",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.table"
+            ),
+        ),
+        migrations.AddField(
+            model_name="dropbox",
+            name="table",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.table"
+            ),
+        ),
+        migrations.AddField(
+            model_name="box",
+            name="table",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.table"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="table",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("maximum__gte", models.F("minimum")), ("minimum__gt", 0)),
+                name="limits_are_in_order",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="box",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("stage", "counted"), _negated=True),
+                fields=("drop_box",),
+                name="one_use_of_a_box",
+            ),
+        ),
+    ]
