@@ -1,0 +1,208 @@
+"""What a record says. Pages, the API, exports and PDFs all read it here, so blindness and masks hold in each."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.text import capfirst
+
+from casino.house.models import Currency, House, Staff
+from casino.records import cells, signing
+from casino.records.cells import Cell
+from casino.records.models import Body, Line, PieceLine, Record, Signature
+from casino.records.places import Place
+from casino.records.registry import Form, form_of
+from casino.rules import money
+
+PIECE_COLUMNS = ("Value", "Pieces", "Worth")
+
+
+@dataclass(frozen=True)
+class Fact:
+    name: str
+    label: str
+    text: str
+    value: Any
+    # A column of this form's own body, rather than of the header that all forms share.
+    own: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    name: str
+    heading: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    foot: Sequence[str] | None
+    numeric: Sequence[bool]
+    data: Any
+    # For a column of pieces, each row's value in minor units. None for a kind of line.
+    values: Sequence[int] | None = None
+
+
+@dataclass(frozen=True)
+class PlaceView:
+    place: Place
+    signature: Signature | None
+    due: bool
+    named: Staff | None
+
+
+@dataclass(frozen=True)
+class Content:
+    record: Record
+    title: str
+    facts: Sequence[Fact]
+    grids: Sequence[Grid]
+    places: Sequence[PlaceView]
+    concealed: bool
+
+
+@dataclass(frozen=True)
+class Blank:
+    """An empty form: the labels of its facts, its grids with no rows, and its places."""
+
+    title: str
+    facts: Sequence[str]
+    grids: Sequence[Grid]
+    places: Sequence[Place]
+
+
+def content_of(record: Record) -> Content:
+    return contents_of([record])[0]
+
+
+def contents_of(records: Iterable[Record]) -> list[Content]:
+    """In the order given, as they stand now, in a fixed number of queries for each form among them."""
+    keys = [record.pk for record in records]
+    linked = ("replaces", "standing__voided_by", "standing__awaiting", "standing__partner")
+    with House.remembered():
+        fresh = Record.objects.whole().select_related(*linked).in_bulk(keys)
+        rows = _rows_of(list(fresh.values()))
+        staff = Staff.objects.in_bulk({pk for r in fresh.values() for pk in r.standing.named.values()})
+        return [_content(fresh[key], rows[key], staff) for key in keys]
+
+
+def blank(form: Form) -> Blank:
+    own = [cells.label(column) for column in cells.columns(form.body)] if form.body else []
+    grids = [
+        *(
+            Grid(part, text, PIECE_COLUMNS, [], ("Total", "", ""), [True] * 3, {}, [])
+            for part, text in form.parts.items()
+        ),
+        *(_line_grid(model, [], None) for model in form.lines),
+    ]
+    facts = ["Paper number", "Gaming day", "Shift", "Table", "Time", *own, form.amount_label, "Reason"]
+    return Blank(form.title, facts, grids, form.places_in(House.get()))
+
+
+def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
+    wanted: dict[Any, list[int]] = defaultdict(list)
+    for record in records:
+        form = form_of(record)
+        figures = [] if record.standing.concealed else [*form.lines, *([PieceLine] if form.parts else [])]
+        for model in filter(None, [form.body, *figures]):
+            wanted[model].append(record.pk)
+    rows: dict[int, list[Any]] = defaultdict(list)
+    for model, keys in wanted.items():
+        for row in cells.read_rows(model, keys):
+            rows[row.record_id].append(row)
+    for signature in Signature.objects.filter(record__in=records).order_by("pk"):
+        rows[signature.record_id].append(signature)
+    return rows
+
+
+def _content(record: Record, rows: Sequence[Any], staff: dict[int, Staff]) -> Content:
+    form = form_of(record)
+    lines = [row for row in rows if isinstance(row, form.lines)]
+    form.mask(record, lines)
+    grids = [
+        *_piece_grids(record, [row for row in rows if isinstance(row, PieceLine)]),
+        *(
+            _line_grid(model, found, record.currency)
+            for model in form.lines
+            if (found := [line for line in lines if type(line) is model])
+        ),
+    ]
+    body = next((row for row in rows if isinstance(row, Body)), None)
+    facts = [*_facts(_where_and_when(record)), *_own_facts(record, body), *_facts(_what_and_why(record))]
+    places = _places(record, [row for row in rows if isinstance(row, Signature)], staff)
+    return Content(record, record.label, facts, grids, places, record.standing.concealed)
+
+
+def _facts(found: Iterable[tuple[str, str, Cell]]) -> list[Fact]:
+    return [Fact(name, label, *cell) for name, label, cell in found]
+
+
+def _where_and_when(record: Record) -> Iterator[tuple[str, str, Cell]]:
+    if record.table:
+        yield "table", "Table", Cell(record.table.name, record.table.name)
+    if record.shift:
+        yield "day", "Gaming day", Cell(str(record.shift.day), record.shift.day.date.isoformat())
+        yield "shift", "Shift", Cell(record.shift.name, record.shift.name)
+    yield "happened_at", "Time", cells.moment(record.happened_at)
+    if record.paper_number:
+        yield "paper_number", "From paper no.", Cell(record.paper_number, record.paper_number)
+        yield "recorded_at", "Entered late at", cells.moment(record.recorded_at)
+    yield "author", "Written by", Cell(record.author_name, record.author_name)
+
+
+def _what_and_why(record: Record) -> Iterator[tuple[str, str, Cell]]:
+    if record.currency and record.visible_amount is not None:
+        text, value = cells.amount(record.visible_amount, record.currency)
+        yield "amount", form_of(record).amount_label, Cell(f"{record.currency} {text}", value)
+    if record.replaces:
+        yield "replaces", "Corrects" if record.is_correction else "Replaces", cells.row_named(record.replaces)
+    if record.reason:
+        yield "reason", "Reason", Cell(record.reason, record.reason)
+
+
+def _own_facts(record: Record, body: Body | None) -> Iterator[Fact]:
+    if body is None:
+        return
+    for column in cells.columns(type(body)):  # type: ignore[arg-type]
+        hidden = record.standing.concealed and cells.is_numeric(column)
+        if not hidden and (cell := cells.cell(body, column, record.currency)):
+            yield Fact(column.name, cells.label(column), *cell, own=True)
+
+
+def _piece_grids(record: Record, lines: Sequence[PieceLine]) -> Iterator[Grid]:
+    for part, heading in form_of(record).parts.items():
+        pieces = dict(sorted(((p.value, p.pieces) for p in lines if p.part == part), reverse=True))
+        if pieces and record.currency:
+            yield _piece_grid(part, heading, pieces, record.currency)
+
+
+def _piece_grid(part: str, heading: str, pieces: dict[int, int], currency: Currency) -> Grid:
+    total, number_format = money.total(pieces), House.get().number_format
+    rows = [
+        (currency.face(v), money.show(n, 0, number_format), currency.show(v * n)) for v, n in pieces.items()
+    ]
+    data = {"pieces": {currency.plain(v): n for v, n in pieces.items()}, "total": currency.plain(total)}
+    foot = ("Total", "", currency.show(total))
+    return Grid(part, heading, PIECE_COLUMNS, rows, foot, [True] * 3, data, list(pieces))
+
+
+def _line_grid(model: type[Line], lines: Sequence[Line], currency: Currency | None) -> Grid:
+    every = cells.columns(model)  # type: ignore[arg-type]
+    found = [{column.name: cells.cell(line, column, currency) for column in every} for line in lines]
+    shown = [column for column in every if not found or any(row[column.name] for row in found)]
+    return Grid(
+        name=model._meta.db_table,
+        heading=capfirst(str(model._meta.verbose_name_plural)),
+        columns=[cells.label(column) for column in shown],
+        rows=[[cell.text if (cell := row[column.name]) else "" for column in shown] for row in found],
+        foot=None,
+        numeric=[cells.is_numeric(column) for column in shown],
+        data=[{name: cell.value if cell else None for name, cell in row.items()} for row in found],
+    )
+
+
+def _places(record: Record, signatures: Sequence[Signature], staff: dict[int, Staff]) -> list[PlaceView]:
+    filled = {signature.place: signature for signature in signatures}
+    due, named = signing.places_due(record, signatures), record.standing.named
+    return [
+        PlaceView(place, filled.get(place.code), place in due, staff.get(named.get(place.code, 0)))
+        for place in signing.all_places(record, signatures)
+    ]
