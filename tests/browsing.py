@@ -1,0 +1,100 @@
+"""Chromium against a live server."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.db import connections
+from django.test import Client
+from playwright.sync_api import sync_playwright
+
+TABLET = {"width": 1024, "height": 768}
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker("browser")
+
+
+@pytest.fixture(scope="session")
+def chromium(django_db_setup):
+    # Playwright keeps an event loop on this thread. Django takes that for async code: it refuses queries
+    # unless told otherwise, and keeps other connections while the loop lasts, so each set is closed in turn.
+    connections.close_all()
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        path = next(filter(None, map(shutil.which, NAMES)), playwright.chromium.executable_path)
+        if not Path(path).exists():
+            pytest.skip("Chromium is not installed. Run scripts/test, which installs it.")
+        browser = playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        yield browser
+        browser.close()
+        connections.close_all()
+
+
+@pytest.fixture
+def site(live_server, transactional_db):
+    """The live server: `site.url`, or `site + "/board/"`."""
+    return live_server
+
+
+@pytest.fixture
+def new_page(chromium, site):
+    """Makes tablets, each with its own cookies. A JavaScript error or a 500 on any of them fails the test."""
+    contexts, faults = [], []
+
+    def note_a_server_error(response):
+        if response.status == 500:
+            faults.append(f"500 from {response.url}")
+
+    def make(**options):
+        context = chromium.new_context(**{"base_url": site.url, "viewport": TABLET} | options)
+        context.set_default_timeout(20_000)
+        context.on("weberror", lambda event: faults.append(f"JavaScript: {event.error}"))
+        context.on("response", note_a_server_error)
+        contexts.append(context)
+        return context.new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    """One tablet. Paths are relative to the live server: `page.goto("/board/")`."""
+    return new_page()
+
+
+def sign_in_as(page, site, account):
+    """Hand the browser a session for this account, without going through the sign-in page."""
+    client, name = Client(), settings.SESSION_COOKIE_NAME
+    client.force_login(account, backend="casino.house.access.StaffBackend")
+    page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": site.url}])
+
+
+def serious_findings(page):
+    """What axe rates serious or critical on the page as it stands, one line for each element."""
+    return [
+        f"{violation['id']} at {node['target']}: {node['failureSummary']}"
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+
+
+def assert_accessible(page):
+    findings = serious_findings(page)
+    assert not findings, "\n".join([page.url, *findings])

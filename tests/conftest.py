@@ -1,0 +1,63 @@
+import os
+
+import pytest
+from django.test import TransactionTestCase
+from hypothesis import HealthCheck, settings
+
+from casino.records import guards
+
+pytest_plugins = ["tests.browsing"]
+
+_UNTIMED = settings(deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("quick", _UNTIMED, derandomize=True, max_examples=30)
+settings.register_profile("thorough", _UNTIMED, derandomize=False, max_examples=1000)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flush_past_the_guards():
+    """A transactional test ends by emptying every table, which the triggers exist to refuse."""
+    flush = TransactionTestCase._fixture_teardown
+
+    def flush_unguarded(case):
+        guards.drop()
+        flush(case)
+        guards.after_migrating()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", flush_unguarded)
+        yield
+
+
+@pytest.fixture
+def house(db):
+    """The house of the worked day: set up and staffed, with no day begun."""
+    from tests.house import build_house
+
+    return build_house()
+
+
+@pytest.fixture
+def pit(house):
+    """Plays any form in that house through the operations."""
+    from tests.pit import Pit
+
+    return Pit(house)
+
+
+def _fail_a_skip_in_ci(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
+        vars(report).pop("wasxfail", None)
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_a_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _fail_a_skip_in_ci((yield))

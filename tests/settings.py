@@ -1,0 +1,22 @@
+"""The product's settings in a throwaway home. With DATABASE_URL set, the tests run on that PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for _name in [name for name in os.environ if name.startswith(("PITBOOK_", "CELERY_"))]:
+    del os.environ[_name]
+os.environ["PITBOOK_HOME"] = tempfile.mkdtemp(prefix="pitbook-tests-")
+atexit.register(shutil.rmtree, os.environ["PITBOOK_HOME"], ignore_errors=True)
+
+from casino.settings import *  # noqa: E402, F403
+from casino.settings import DATABASES, HOME  # noqa: E402
+
+_database = DATABASES["default"]
+if _database["ENGINE"].endswith("sqlite3"):
+    # A file, because threads and the live server each need a connection of their own.
+    _database["TEST"] = {"NAME": str(HOME / "tests.sqlite3")}
+    _database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
