@@ -1,6 +1,7 @@
 from casino.records.models.files import Archive, Draft, Revision
 from casino.records.models.journal import Head, JournalEntry, SetupChange
 from casino.records.models.notices import Acknowledgement, Notice, NoticeStanding
+from casino.records.models.prints import Print
 from casino.records.models.records import (
     Body,
     Book,
@@ -27,6 +28,7 @@ __all__ = [
     "NoticeStanding",
     "Override",
     "PieceLine",
+    "Print",
     "Record",
     "Revision",
     "SetupChange",

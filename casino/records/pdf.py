@@ -1,0 +1,99 @@
+"""A template under `paper/` as PDF/A or, where Pango is missing, as a page to print from the browser."""
+
+import io
+import threading
+import unicodedata
+from collections.abc import Iterable, Mapping
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from casino.house.models import House
+from casino.refusals import Refused
+
+PDF_TYPE = "application/pdf"
+INSTALL_PANGO = (
+    "PDFs need the Pango library, which this server lacks. Install it (Debian or Ubuntu: apt install "
+    "libpango-1.0-0 libpangoft2-1.0-0; macOS: brew install pango) and start Pitbook again."
+)
+_EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH")
+# One at a time: rendering holds the interpreter anyway, and each document takes tens of megabytes.
+_rendering = threading.Lock()
+
+
+class NoPango(Refused):
+    status = 503
+    code = "no_pango"
+
+
+@dataclass(frozen=True)
+class Printout:
+    """Something to put on paper. `anchor` goes into the foot of every page."""
+
+    template: str
+    house: House
+    title: str
+    anchor: str
+    context: Mapping[str, Any]
+
+    def html(self, **notes: str) -> str:
+        return render_to_string(self.template, {**self.context, "printout": self, **notes})
+
+    def for_browser(self) -> str:
+        return self.html(install_pango=INSTALL_PANGO)
+
+    def pdf(self) -> bytes:
+        """A character that no installed font has is printed as its code point, with what to install."""
+        content, missing = _render(self.html())
+        if missing:
+            html = self.html(install_fonts=_font_advice(missing))
+            content, _ = _render(html.translate({point: f"[U+{point:04X}]" for point in missing}))
+        return content
+
+
+def available() -> bool:
+    return _weasyprint() is not None
+
+
+@cache
+def _weasyprint() -> Any:
+    """Imported on first use: it takes over a second, and fails without Pango."""
+    try:
+        # It explains that failure on standard output, which the commands keep for their answers.
+        with redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError:
+        return None
+    return weasyprint
+
+
+def _render(html: str) -> tuple[bytes, set[int]]:
+    """The PDF, and the code points that it shows as empty boxes."""
+    with _rendering:
+        weasyprint = _weasyprint()
+        if weasyprint is None:
+            raise NoPango(f"{INSTALL_PANGO} Until then, print from the browser.")
+        # The default fetcher would embed any local file or address that a document named.
+        fetcher = weasyprint.URLFetcher(allowed_protocols=())
+        document = weasyprint.HTML(string=html, url_fetcher=fetcher).render()
+        content = document.write_pdf(pdf_variant="pdf/a-3b")
+        return content, {point for font in document.fonts.values() for point in font.missing}
+
+
+def _font_advice(missing: Iterable[int]) -> str:
+    points = sorted(missing)
+    packages = " ".join(sorted({_font_package(chr(point)) for point in points}))
+    return (
+        f"The server has no font for some characters here, so each is printed as its Unicode number, such as "
+        f"[U+{points[0]:04X}]. Install the Noto fonts (Debian or Ubuntu: apt install {packages})."
+    )
+
+
+def _font_package(character: str) -> str:
+    if unicodedata.name(character, "").startswith(_EAST_ASIAN):
+        return "fonts-noto-cjk"
+    is_emoji = unicodedata.category(character) == "So" and unicodedata.east_asian_width(character) == "W"
+    return "fonts-noto-color-emoji" if is_emoji else "fonts-noto-core"

@@ -1,0 +1,91 @@
+"""Rows as CSV or as an Excel workbook. Text stays text, and a figure stays an exact number."""
+
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+Cell = str | int | Decimal | None
+Rows = Iterable[Sequence[Cell]]
+
+CSV_TYPE = "text/csv; charset=utf-8"
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+# A spreadsheet keeps this many digits of a number, and zeroes the rest.
+EXACT_DIGITS = 15
+WIDEST_COLUMN = 70
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9_ ]*")
+# What XML cannot hold, and what Excel would take for the escape of such a character.
+_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def csv_bytes(rows: Rows) -> bytes:
+    """UTF-8 with a byte order mark, without which Excel garbles names."""
+    return "".join(",".join(map(_csv_cell, row)) + "\r\n" for row in rows).encode("utf-8-sig")
+
+
+def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
+    """One worksheet for each name. The first row of each is its heading."""
+    # Imported here because it takes a third of a second, which every command would otherwise pay.
+    from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    book.properties.creator = "Pitbook"
+    for name, rows in sheets.items():
+        _fill(book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", name)[:31]), list(rows))
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def _csv_cell(cell: Cell) -> str:
+    if cell is None:
+        return ""
+    if not isinstance(cell, str):
+        return f"{Decimal(cell):f}"
+    if _WORDS.fullmatch(cell):
+        return cell
+    # CSV has no types, and quotes do not stop a formula. An apostrophe does.
+    text = f"'{cell}" if _FORMULA.match(cell) else cell
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _fill(sheet: Any, rows: Sequence[Sequence[Cell]]) -> None:
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    widths: dict[int, int] = {}
+    for row in rows:
+        for column, cell in enumerate(row, 1):
+            shown = cell if isinstance(cell, str) else f"{cell or 0:,}"
+            widths[column] = max(widths.get(column, 0), len(shown))
+    for column, width in widths.items():
+        sheet.column_dimensions[get_column_letter(column)].width = min(width + 3, WIDEST_COLUMN)
+    sheet.freeze_panes = "A2"
+    for number, row in enumerate(rows):
+        cells = [_xlsx_cell(sheet, cell) for cell in row]
+        for heading in filter(None, cells if number == 0 else ()):
+            heading.font = Font(name="Calibri", size=11, bold=True)
+        sheet.append(cells)
+
+
+def _xlsx_cell(sheet: Any, value: Cell) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+
+    if value is None:
+        return None
+    cell: Any = WriteOnlyCell(sheet)
+    if not isinstance(value, str):
+        whole, _, decimals = f"{Decimal(value):f}".partition(".")
+        if len((whole + decimals).strip("-0")) <= EXACT_DIGITS:
+            cell.value = value
+            cell.number_format = "0" if isinstance(value, int) else f"#,##0.{'0' * len(decimals)}".rstrip(".")
+            return cell
+        value = f"{Decimal(value):f}"
+    cell.value = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+    # Both the type and the format, so that it is still text after someone has edited the cell.
+    cell.data_type, cell.number_format = "s", "@"
+    return cell
