@@ -1,0 +1,56 @@
+"""What every page's header shows. Nothing is read until a template asks for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, resolve, reverse
+
+from casino.house.models import Account, House, Staff
+
+# Each link shows for the roles that its page allows, so the two cannot disagree.
+SECTIONS = (
+    ("board", "Pit board"),
+    ("waiting", "Waiting for me"),
+    ("days", "Days and reports"),
+    ("registers", "Registers"),
+    ("setup", "Set-up"),
+)
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    label: str
+    url: str
+    current: bool
+
+
+class Navigation:
+    def __init__(self, request: HttpRequest) -> None:
+        self.request = request
+
+    @cached_property
+    def house(self) -> House | None:
+        return House.find()
+
+    @cached_property
+    def staff(self) -> Staff | None:
+        user = getattr(self.request, "user", None)
+        return user.staff if isinstance(user, Account) else None
+
+    @cached_property
+    def links(self) -> list[Link]:
+        found = []
+        for name, label in SECTIONS:
+            try:
+                url = reverse(name)
+            except NoReverseMatch:
+                continue
+            if self.staff and self.staff.holds(getattr(resolve(url).func, "roles", ())):
+                found.append(Link(name, label, url, self.request.path.startswith(url)))
+        return found
+
+
+def navigation(request: HttpRequest) -> dict[str, Navigation]:
+    return {"nav": Navigation(request)}
