@@ -1,0 +1,73 @@
+"""Secrets on their way to an operation. They are checked and hashed before the write lock is taken."""
+
+import re
+import secrets
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from django.contrib.auth import password_validation
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+
+from casino.house import hashing
+from casino.house.models import Staff
+from casino.refusals import Invalid
+
+MAX_PASSWORD = 200
+
+
+@dataclass(frozen=True)
+class Credentials:
+    """A hashed password and PIN. A blank one is left as it is. Neither enters a submission's fingerprint."""
+
+    password_hash: str = field(default="", compare=False, repr=False)
+    pin_hash: str = field(default="", compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Secret:
+    """The random part of a link or token. Only its digest is stored."""
+
+    text: str = field(default_factory=lambda: secrets.token_urlsafe(32), compare=False, repr=False)
+
+    @property
+    def digest(self) -> str:
+        return hashing.token_digest(self.text)
+
+
+@dataclass(frozen=True)
+class Owner:
+    """A person whose password has just been checked."""
+
+    staff: Staff
+
+
+def hashed(*, password: str = "", pin: str = "") -> Credentials:
+    return Credentials(make_password(password) if password else "", hashing.hash_pin(pin) if pin else "")
+
+
+def chosen(*, password: str = "", pin: str = "") -> Credentials:
+    """What a person typed, refused if it is easy to guess."""
+    if password:
+        check_password(password)
+    if pin:
+        check_pin(pin)
+    return hashed(password=password, pin=pin)
+
+
+def check_password(password: str) -> None:
+    if len(password) > MAX_PASSWORD:
+        raise Invalid(f"A password has at most {MAX_PASSWORD} characters.", field="new_password")
+    try:
+        password_validation.validate_password(password)
+    except ValidationError as error:
+        raise Invalid(" ".join(error.messages), field="new_password") from error
+
+
+def check_pin(pin: str) -> None:
+    if not re.fullmatch("[0-9]{4,8}", pin):
+        raise Invalid("A PIN is 4 to 8 digits.", field="new_pin")
+    if {int(b) - int(a) for a, b in pairwise(pin)} in ({0}, {1}, {-1}):
+        raise Invalid(
+            "Repeats and runs, like 1111 and 1234, are guessed first. Pick another.", field="new_pin"
+        )

@@ -1,0 +1,165 @@
+"""Passwords, PINs and tokens. Only their owner ever chooses one, and every change is logged."""
+
+from datetime import datetime, timedelta
+
+from django.contrib.auth.hashers import make_password
+
+from casino.house.models import Account, ApiToken, Invitation, Staff
+from casino.house.roles import EVERYONE, MANAGERS, WORKERS, Role
+from casino.records import journal, notices
+from casino.records.acts import Act, operation
+from casino.refusals import Forbidden, Invalid, Refused
+from office.accounts import queries
+from office.accounts.credentials import Credentials, Owner, Secret
+
+LINK_LIFE = timedelta(days=3)
+MAX_TOKEN_DAYS = 366
+MAX_TOKENS = 20
+
+
+def open_account(staff: Staff) -> Account:
+    """It lets nobody in until its owner has chosen a password or a PIN."""
+    return Account.objects.create(staff=staff, username=staff.number, password=make_password(None))
+
+
+def close_account(staff: Staff) -> None:
+    """For a leaver. Nothing comes back to life if they are switched on again."""
+    Account.objects.filter(staff=staff).update(password=make_password(None), pin_hash="")
+    cancel_links(staff)
+    _unlock(staff, by=journal.current().by)
+    for token in queries.live_tokens(staff, now=journal.current().now):
+        _revoke(token)
+
+
+def cancel_links(staff: Staff) -> None:
+    Invitation.objects.filter(staff=staff).delete()
+
+
+def store(staff: Staff, credentials: Credentials, *, how: str) -> None:
+    account = Account.objects.filter(staff=staff)
+    chose = []
+    if credentials.password_hash:
+        account.update(password=credentials.password_hash)
+        chose.append("a password")
+    if credentials.pin_hash:
+        account.update(pin_hash=credentials.pin_hash)
+        _unlock(staff, by=staff)
+        chose.append("a PIN")
+    if not chose:
+        raise Invalid("Give a new password, a new PIN or both.")
+    notices.log_change(staff, f"Chose {' and '.join(chose)} {how}")
+
+
+@operation(MANAGERS)
+def invite(act: Act, *, staff: Staff, secret: Secret) -> Staff:
+    """Make the one-time link by which a person chooses their PIN and password. It replaces any earlier."""
+    _require_charge(act.by, staff)
+    _issue_link(staff, secret)
+    return staff
+
+
+def invite_from_the_command_line(*, staff: Staff, secret: Secret, now: datetime) -> None:
+    """For when no manager can sign in. Whoever runs it already holds the database."""
+    with journal.writing("invite", by=None, now=now):
+        staff.refresh_from_db()
+        _issue_link(staff, secret)
+
+
+def accept_invitation(*, secret: Secret, credentials: Credentials, now: datetime) -> Staff:
+    with journal.writing("accept_invitation", by=queries.invited(secret, now=now), now=now):
+        # Read again under the lock: of two tabs that send the same link, one is refused.
+        staff = queries.invited(secret, now=now)
+        if staff.holds(WORKERS) and not credentials.pin_hash:
+            raise Invalid("Choose a PIN: it is how you sign forms.", field="new_pin")
+        cancel_links(staff)
+        store(staff, credentials, how="by one-time link")
+        return staff
+
+
+@operation(EVERYONE)
+def change_credentials(act: Act, *, owner: Owner, credentials: Credentials) -> Staff:
+    store(_own(act, owner), credentials, how="under My account")
+    return act.by
+
+
+@operation(MANAGERS)
+def free_pin(act: Act, *, staff: Staff) -> Staff:
+    _require_charge(act.by, staff)
+    return _free(act, staff, "Locked PIN freed by a manager")
+
+
+@operation(EVERYONE)
+def free_own_pin(act: Act, *, owner: Owner) -> Staff:
+    return _free(act, _own(act, owner), "Locked PIN freed by its owner, with their password")
+
+
+@operation(EVERYONE)
+def make_token(act: Act, *, owner: Owner, name: str, days: int, secret: Secret) -> ApiToken:
+    staff = _own(act, owner)
+    name = " ".join(name.split())
+    if not 0 < len(name) <= 60 or not name.isprintable():
+        raise Invalid("Say what the token is for, in up to 60 characters.", field="name")
+    if not 1 <= days <= MAX_TOKEN_DAYS:
+        raise Invalid(f"A token lasts from 1 to {MAX_TOKEN_DAYS} days.", field="days")
+    if queries.live_tokens(staff, now=act.now).count() >= MAX_TOKENS:
+        raise Refused(f"You already have {MAX_TOKENS} tokens. Revoke one first.")
+    notices.log_change(staff, f"API token “{name}” made, for {days} {'day' if days == 1 else 'days'}")
+    return ApiToken.objects.create(
+        account=staff.account,
+        name=name,
+        digest=secret.digest,
+        created_at=act.now,
+        expires_at=act.now + timedelta(days=days),
+    )
+
+
+@operation(EVERYONE)
+def revoke_token(act: Act, *, token: ApiToken) -> ApiToken:
+    live = queries.live_tokens(act.by, now=act.now).filter(pk=token.pk).first()
+    if live is None:
+        raise Refused("That is not one of your tokens, or it has already ended.", field="token")
+    notices.log_change(act.by, f"API token “{live.name}” revoked")
+    return _revoke(live)
+
+
+def _revoke(token: ApiToken) -> ApiToken:
+    # The row stays, to answer a repeated submission. Its digest goes, so no change of clock revives it.
+    token.digest, token.expires_at = Secret().digest, token.created_at
+    token.save(update_fields=["digest", "expires_at"])
+    return token
+
+
+def _own(act: Act, owner: Owner) -> Staff:
+    if owner.staff.pk != act.by.pk:
+        raise Forbidden("Only its owner changes an account.")
+    return act.by
+
+
+def _require_charge(manager: Staff, staff: Staff) -> None:
+    if staff.pk == manager.pk:
+        # Otherwise anyone at a manager's signed-in screen could take over that manager's signature.
+        raise Forbidden("Your own password and PIN are under My account, where they need your password.")
+    if staff.roles & MANAGERS and not manager.holds({Role.CASINO_MANAGER}):
+        raise Forbidden(f"{staff} is a manager. Only a casino manager resets a manager's password or PIN.")
+
+
+def _issue_link(staff: Staff, secret: Secret) -> None:
+    if not staff.active:
+        raise Refused(f"{staff} has been switched off. Switch them on first.", field="staff")
+    cancel_links(staff)
+    Invitation.objects.create(staff=staff, digest=secret.digest, expires_at=journal.current().now + LINK_LIFE)
+    notices.log_change(staff, "One-time link issued, to choose a PIN and password")
+
+
+def _free(act: Act, staff: Staff, text: str) -> Staff:
+    if not Account.objects.get(staff=staff).pin_locked:
+        raise Refused(f"The PIN of {staff} is not locked.")
+    _unlock(staff, by=act.by)
+    notices.log_change(staff, text)
+    return staff
+
+
+def _unlock(staff: Staff, *, by: Staff | None) -> None:
+    Account.objects.filter(staff=staff).update(pin_misses=0)
+    for alert in notices.open_notices().filter(kind="pin_locked", text__contains=f"({staff.number}) is"):
+        notices.end(alert, by=by or staff, note="The PIN is no longer locked.")

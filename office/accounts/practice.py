@@ -1,0 +1,31 @@
+"""The practice casino's shared PIN and password, and when it is safe to offer them."""
+
+from functools import cache
+
+from django.conf import settings
+
+from casino.house.models import House, Staff
+from casino.records.acts import Act
+from office.accounts import operations
+from office.accounts.credentials import Credentials, Secret, hashed
+
+PIN = "1234"
+PASSWORD = "practice-casino"
+
+
+def is_demo() -> bool:
+    """It takes both: a real house under the demo's server is safe, and so is a practice one under `serve`."""
+    house = House.find()
+    return bool(settings.SERVING_DEMO and house and house.practice)
+
+
+@cache
+def credentials() -> Credentials:
+    return hashed(password=PASSWORD, pin=PIN)
+
+
+def enrol(act: Act, staff: Staff, chosen: Credentials | None = None) -> None:
+    """Play a manager issuing a link and its owner using it."""
+    secret = Secret()
+    operations.invite(act, staff=staff, secret=secret)
+    operations.accept_invitation(secret=secret, credentials=chosen or credentials(), now=act.now)

@@ -1,0 +1,31 @@
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from casino.house.models import ApiToken, Invitation, Staff
+from casino.refusals import Refused
+from office.accounts.credentials import Secret
+
+
+class DeadLink(Refused):
+    status = 410
+    code = "dead_link"
+
+
+def invited(secret: Secret, *, now: datetime) -> Staff:
+    live = Invitation.objects.filter(digest=secret.digest, expires_at__gt=now, staff__active=True)
+    invitation = live.select_related("staff__account").first()
+    if invitation is None or invitation.staff is None:
+        raise DeadLink(
+            "This link has been used, has been replaced or has run out. Ask a manager for a new one."
+        )
+    return invitation.staff
+
+
+def live_tokens(staff: Staff, *, now: datetime) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(account__staff=staff, expires_at__gt=now)
+
+
+def numbered(typed: str) -> Staff | None:
+    """Staff numbers are unique whatever their case, so a tablet's capital letter does no harm."""
+    return Staff.objects.filter(number__iexact=typed.strip()).first() if typed.isprintable() else None

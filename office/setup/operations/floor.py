@@ -1,0 +1,165 @@
+"""Pits, tables with their limits, and drop boxes."""
+
+from decimal import Decimal
+from typing import Any, TypedDict, Unpack
+
+from casino.house.models import Currency, Float
+from casino.house.queries import Pieces, minor
+from casino.house.roles import MANAGERS
+from casino.records import journal, notices
+from casino.records.acts import Act, operation
+from casino.refusals import Invalid, Refused
+from office.setup.operations import changes
+from office.setup.operations.changes import words
+from office.setup.operations.chips import add_float
+from tables.floor import queries
+from tables.floor.models import DropBox, Game, Phase, Pit, Table
+
+MAX_PACKS = 12
+USUAL_PACKS: dict[str, int] = {Game.ROULETTE: 0, Game.BLACKJACK: 6, Game.OTHER: 0}
+# What the forms of a table's opening and closing depend on.
+_ONLY_AT_REST = {"pit", "game", "has_wheel", "packs", "active"}
+
+
+class TableChanges(TypedDict, total=False):
+    pit: Pit
+    game: str
+    minimum: Decimal
+    maximum: Decimal
+    tip_box: bool
+    has_wheel: bool
+    packs: int
+    home_float: Float | None
+    active: bool
+
+
+class DropBoxChanges(TypedDict, total=False):
+    table: Table | None
+    active: bool
+
+
+@operation(MANAGERS)
+def add_pit(act: Act, *, name: str) -> Pit:
+    name = changes.label(name, field="name", most=30)
+    changes.require_new(name, Pit.objects.values_list("name", flat=True), noun="pit", field="name")
+    notices.log_change(f"Pit {name}", "Added")
+    return journal.add(Pit(name=name))
+
+
+@operation(MANAGERS)
+def change_pit(act: Act, *, pit: Pit, active: bool) -> Pit:
+    if pit.active and not active:
+        if table := pit.tables.filter(active=True).first():
+            raise Refused(f"{table} is in {pit}. Move it or switch it off first.", field="active")
+        # Switched on again, it starts from the day that it is then, not from the one that it stopped in.
+        journal.put(pit, shift=None, boss=None)
+    return changes.apply(pit, {"active": active}, {}, subject=f"Pit {pit}")
+
+
+@operation(MANAGERS)
+def add_table(
+    act: Act,
+    *,
+    name: str,
+    pit: Pit,
+    game: str,
+    currency: Currency,
+    minimum: Decimal,
+    maximum: Decimal,
+    tip_box: bool = True,
+    has_wheel: bool | None = None,
+    packs: int | None = None,
+    home_float: Float | None = None,
+    par: Pieces | None = None,
+) -> Table:
+    """A wheel and packs follow the game unless given. A `par` makes a new float for it."""
+    name = changes.label(name, field="name", most=20)
+    changes.require_new(name, Table.objects.values_list("name", flat=True), noun="table", field="name")
+    if par and any(par.values()):
+        if home_float:
+            raise Invalid("Choose a float that exists, or give a par for a new one, not both.", field="par")
+        home_float = add_float(act, currency=currency, par=par)
+    table = Table(
+        name=name,
+        pit=pit,
+        game=game,
+        currency=currency,
+        minimum=minor(minimum, currency, field="minimum"),
+        maximum=minor(maximum, currency, field="maximum"),
+        tip_box=tip_box,
+        has_wheel=game == Game.ROULETTE if has_wheel is None else has_wheel,
+        packs=USUAL_PACKS.get(game, 0) if packs is None else packs,
+        home_float=home_float,
+    )
+    _check(table, {})
+    limits = f"{currency} {currency.face(table.minimum)}–{currency.face(table.maximum)}"
+    notices.log_change(f"Table {name}", f"Added to {pit}: {Game(game).label.lower()}, {limits}")
+    return journal.add(table)
+
+
+@operation(MANAGERS)
+def change_table(act: Act, *, table: Table, **given: Unpack[TableChanges]) -> Table:
+    """A period keeps the limits that it began with. A table's name and currency never change."""
+    wanted: dict[str, Any] = {**given}
+    for limit in wanted.keys() & {"minimum", "maximum"}:
+        wanted[limit] = minor(wanted[limit], table.currency, field=limit)
+    wanted = changes.differing(table, wanted)
+    _check(table, wanted)
+    if touched := sorted(wanted.keys() & _ONLY_AT_REST):
+        _require_at_rest(table, field=touched[0])
+    wording: changes.Wording = {
+        "pit": ("Pit", words),
+        "game": ("Game", lambda game: Game(game).label),
+        "minimum": ("Minimum", table.currency.face),
+        "maximum": ("Maximum", table.currency.face),
+        "tip_box": ("Tip box", words),
+        "has_wheel": ("Wheel", words),
+        "packs": ("Packs", str),
+        "home_float": ("Usual float", words),
+    }
+    return changes.apply(table, wanted, wording, subject=f"Table {table}")
+
+
+def _check(table: Table, wanted: dict[str, Any]) -> None:
+    def after(name: str) -> Any:
+        return wanted.get(name, getattr(table, name))
+
+    changes.one_of(after("game"), Game.values, field="game")
+    if not after("minimum"):
+        raise Invalid("The minimum must be more than 0.", field="minimum")
+    if after("maximum") < after("minimum"):
+        raise Invalid("The maximum cannot be below the minimum.", field="maximum")
+    if not 0 <= after("packs") <= MAX_PACKS:
+        raise Invalid(f"A pouch holds up to {MAX_PACKS} packs. Give 0 if no cards are dealt.", field="packs")
+    usual = after("home_float")
+    if usual and usual.currency_id != table.currency_id:
+        raise Invalid(
+            f"{usual} holds {usual.currency}, and {table} plays in {table.currency}.", field="home_float"
+        )
+    for name in ("pit", "home_float"):
+        if after("active") and after(name) and not after(name).active:
+            raise Refused(f"{after(name)} is switched off. Switch it on, or choose another.", field=name)
+
+
+def _require_at_rest(table: Table, *, field: str) -> None:
+    if table.phase != Phase.CLOSED:
+        raise Refused(f"{table} is not closed. Close it first.", field=field)
+    if table.float:
+        raise Refused(f"{table.float} is still at {table}. Return it to the cash desk first.", field=field)
+    if record := queries.pending_at(table).first():
+        raise Refused(f"{record} is waiting at {table}. Sign it or void it first.", field=field)
+
+
+@operation(MANAGERS)
+def add_drop_box(act: Act, *, number: str, table: Table | None = None) -> DropBox:
+    number = changes.tidy(number, field="number", most=30)
+    changes.require_new(number, DropBox.objects.values_list("number", flat=True), noun="box", field="number")
+    notices.log_change(f"Drop box {number}", f"Added, for {table or 'any table'}")
+    return journal.add(DropBox(number=number, table=table))
+
+
+@operation(MANAGERS)
+def change_drop_box(act: Act, *, drop_box: DropBox, **wanted: Unpack[DropBoxChanges]) -> DropBox:
+    if wanted.get("active") is False and (use := queries.uncounted_boxes().filter(drop_box=drop_box).first()):
+        raise Refused(f"Box {drop_box} holds the drop of {use.table}. Count it first.", field="active")
+    return changes.apply(drop_box, wanted, {"table": ("Table", words)}, subject=f"Drop box {drop_box}")

@@ -1,0 +1,97 @@
+"""Staff and their roles."""
+
+import re
+from collections.abc import Collection
+
+from casino.house.models import Staff
+from casino.house.roles import MANAGERS, Role, Roles
+from casino.records import journal, notices
+from casino.records.acts import Act, operation
+from casino.refusals import Forbidden, Invalid, Refused
+from office.accounts import operations as accounts
+from office.setup.operations import changes
+
+_STAFF: changes.Wording = {
+    "name": ("Name", changes.words),
+    "role_codes": ("Roles", lambda codes: Staff(role_codes=codes).role_names),
+}
+
+
+def check_number(number: str) -> str:
+    number = number.strip()
+    if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9._-]{0,19}", number):
+        raise Invalid(
+            "A staff number is up to 20 letters and digits, with . _ or - between them, like 0417 or D-12.",
+            field="number",
+        )
+    return number
+
+
+def check_grant(by: Staff, roles: Roles) -> None:
+    if roles & MANAGERS and not by.holds({Role.CASINO_MANAGER}):
+        raise Forbidden("Only a casino manager gives or takes away a manager's role.", field="roles")
+
+
+def enter(*, number: str, name: str, roles: Collection[str]) -> Staff:
+    """Runs inside an operation, which has checked who is asking."""
+    number = check_number(number)
+    if other := Staff.objects.filter(number__iexact=number).first():
+        left = "" if other.active else ", who has left. A number is never given twice"
+        raise Refused(f"Staff number {number} belongs to {other.name}{left}.", field="number")
+    name = changes.tidy(name, field="name", most=80)
+    staff = journal.add(Staff(number=number, name=name, role_codes=_codes(roles)))
+    accounts.open_account(staff)
+    notices.log_change(staff, f"Added as {staff.role_names.lower()}")
+    return staff
+
+
+@operation(MANAGERS)
+def add_staff(act: Act, *, number: str, name: str, roles: Collection[str]) -> Staff:
+    check_grant(act.by, frozenset(roles))
+    return enter(number=number, name=name, roles=roles)
+
+
+@operation(MANAGERS)
+def change_staff(
+    act: Act,
+    *,
+    staff: Staff,
+    name: str | None = None,
+    roles: Collection[str] | None = None,
+    active: bool | None = None,
+) -> Staff:
+    """Switching a leaver off ends their password, PIN, tokens and sign-ins at once."""
+    after = Staff(
+        name=staff.name if name is None else changes.tidy(name, field="name", most=80),
+        role_codes=staff.role_codes if roles is None else _codes(roles),
+        active=staff.active if active is None else active,
+    )
+    # Switching someone on or off gives or takes away every role that they have.
+    moved = staff.roles ^ after.roles if staff.active == after.active else staff.roles | after.roles
+    check_grant(act.by, moved)
+    if staff.holds({Role.CASINO_MANAGER}) and not after.holds({Role.CASINO_MANAGER}):
+        _require_another_casino_manager(staff)
+    if moved & MANAGERS:
+        # A link that a duty manager issued for a dealer must not open a manager's account.
+        accounts.cancel_links(staff)
+    if staff.active and not after.active:
+        accounts.close_account(staff)
+    wanted = {"name": after.name, "role_codes": after.role_codes, "active": after.active}
+    return changes.apply(staff, wanted, _STAFF, subject=staff)
+
+
+def _codes(roles: Collection[str]) -> str:
+    if not roles:
+        raise Invalid("Give at least one role.", field="roles")
+    for role in roles:
+        changes.one_of(role, Role.values, field="roles")
+    return " ".join(role for role in Role.values if role in roles)
+
+
+def _require_another_casino_manager(staff: Staff) -> None:
+    others = Staff.objects.filter(active=True, role_codes__contains=Role.CASINO_MANAGER).exclude(pk=staff.pk)
+    if not any(other.account.has_usable_password() for other in others.select_related("account")):
+        raise Refused(
+            f"{staff} is the last casino manager who can sign in. "
+            "Give another person that role, and let them choose a password, first."
+        )
