@@ -8,6 +8,7 @@ import platformdirs
 from filelock import FileLock
 
 DATABASE_FILE = "pitbook.sqlite3"
+SERVING_LOCK = "serving.lock"
 
 
 def find_home() -> Path:

@@ -1,0 +1,85 @@
+"""Background work without a broker: a child process with a Celery worker and its schedule, in memory."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import django
+from celery.beat import EmbeddedService
+from celery.worker import state
+
+from casino.celery import app
+
+RESTART_AFTER_S = 5
+FINISH_WITHIN_S = 15
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    """Keep the child alive for as long as this block lasts."""
+    stop = threading.Event()
+    keeper = threading.Thread(target=_keep_alive, args=[stop], name="background")
+    keeper.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        keeper.join()
+
+
+def _keep_alive(stop: threading.Event) -> None:
+    while not stop.is_set():
+        child = subprocess.Popen(
+            # -P keeps the operator's folder off the import path.
+            [sys.executable, "-P", "-m", __name__],
+            env={**os.environ, "CELERY_BROKER_URL": "memory://", "CELERY_SKIP_CHECKS": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            # Ctrl-C is for the server, which then stops the child between tasks.
+            start_new_session=True,
+        )
+        while child.poll() is None and not stop.wait(1):
+            pass
+        _end(child)
+        if not stop.is_set():
+            log.error("Background work stopped with status %s. It starts again shortly.", child.returncode)
+            stop.wait(RESTART_AFTER_S)
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    try:
+        child.communicate(timeout=FINISH_WITHIN_S)
+    except subprocess.TimeoutExpired:
+        # A task is one transaction, and the next sweep finds it undone.
+        child.kill()
+        child.wait()
+
+
+def _stop_with_the_server() -> None:
+    """The pipe closes however the server ends, even if it is killed."""
+    os.read(sys.stdin.fileno(), 1)
+    state.should_stop = 0
+
+
+def _work() -> None:
+    threading.Thread(target=_stop_with_the_server, daemon=True).start()
+    if hasattr(os, "nice"):
+        # A tablet's page comes before a PDF.
+        os.nice(5)
+    django.setup()
+    app.conf.broker_transport_options = {"polling_interval": 0.5}
+    worker = app.WorkController(pool_cls="solo", concurrency=1, without_mingle=True, without_gossip=True)
+    app.send_task("pitbook.sweep")
+    # A thread, because a second process would have a memory queue of its own.
+    EmbeddedService(app, thread=True).start()
+    worker.start()
+
+
+if __name__ == "__main__":
+    _work()

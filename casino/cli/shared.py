@@ -1,0 +1,98 @@
+"""What the commands share: the home, starting Django in it, and refusing in plain words."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from casino.home import DATABASE_FILE, find_home
+
+ENGINES = ("django.db.backends.sqlite3", "django.db.backends.postgresql")
+
+
+class Stop(click.ClickException):
+    """The input was refused."""
+
+    exit_code = 2
+
+
+def _choose_home(_context: click.Context, _option: click.Parameter, home: str | None) -> None:
+    if home == "":
+        raise click.BadParameter("Name a folder.")
+    if home:
+        # Through the environment, so that the settings and any child process see it.
+        os.environ["PITBOOK_HOME"] = str(Path(os.path.expanduser(home)).absolute())  # noqa: PTH111
+
+
+home_option = click.option(
+    "--home",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    expose_value=False,
+    callback=_choose_home,
+    help="The folder with the database and secrets. Default: PITBOOK_HOME, else your data folder.",
+)
+
+
+def progress(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def by_name(module: str) -> Any:
+    """A module of a department above this one."""
+    return import_module(module)
+
+
+def unusable_home(error: OSError) -> Stop:
+    return Stop(f"The home {find_home()} cannot be used: {error.strerror}. Name another with --home.")
+
+
+def no_casino() -> Stop:
+    where = "the database that DATABASE_URL names" if os.environ.get("DATABASE_URL") else find_home()
+    return Stop(f"There is no casino in {where}. Name its home with --home, or set one up: pitbook serve")
+
+
+def start_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "casino.settings"
+    bad_url = "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME."
+    try:
+        engine = settings.DATABASES["default"]["ENGINE"]
+    except OSError as error:
+        raise unusable_home(error) from error
+    except (ImproperlyConfigured, KeyError, ValueError) as error:
+        # The cause is left out, because it can quote the password.
+        raise Stop(bad_url) from error
+    if engine not in ENGINES:
+        raise Stop(bad_url)
+    django.setup()
+
+
+def require_database_file() -> None:
+    """For commands that only read: starting Django would make a home where there is none."""
+    if not os.environ.get("DATABASE_URL") and not os.path.isfile(find_home() / DATABASE_FILE):  # noqa: PTH113
+        raise no_casino()
+
+
+def needs_migrating() -> bool:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if any(key[0] in loader.migrated_apps and key not in loader.graph for key in loader.applied_migrations):
+        raise Stop("This database was migrated by a newer Pitbook. Install that version, or a later one.")
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+def require_migrated() -> None:
+    if needs_migrating():
+        raise Stop(f"The database is not migrated to this version. {how_to_migrate()}")
+
+
+def how_to_migrate() -> str:
+    who = "Run" if connection.vendor == "sqlite" else "With DATABASE_URL naming the database's owner, run"
+    return f"{who}: pitbook manage migrate"
