@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from rest_framework import authentication, exceptions, pagination, permissions, serializers, views
+from rest_framework import authentication, exceptions, pagination, permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -39,7 +39,7 @@ class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-ca
 class HasRole(permissions.BasePermission):
     """A route that names no `roles` is closed to everybody."""
 
-    def has_permission(self, request: Request, view: views.APIView) -> bool:
+    def has_permission(self, request: Request, view: Any) -> bool:
         if not request.user.is_authenticated:
             return False
         require(staff_of(request), getattr(view, "roles", frozenset()))
@@ -74,10 +74,13 @@ def flatten(errors: Any) -> str:
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    # Importing REST framework's views loads the classes above, so it cannot come before them.
+    from rest_framework.views import exception_handler
+
     if isinstance(error, Refused):
         errors = {error.field: error.message} if error.field else {}
         return Response({"code": error.code, "detail": error.message, "errors": errors}, error.status)
-    response = views.exception_handler(error, context)
+    response = exception_handler(error, context)
     if response is None:
         return None
     if isinstance(error, exceptions.ValidationError):

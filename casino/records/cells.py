@@ -1,7 +1,7 @@
 """One column of a form's body or line, as text for people and as a value for JSON."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ def is_numeric(column: models.Field) -> bool:
 
 def moment(at: datetime) -> Cell:
     local = at.astimezone(House.get().zone)
-    return Cell(f"{long_date(local)}, {local:%H:%M}", at.astimezone(UTC).isoformat().replace("+00:00", "Z"))
+    return Cell(f"{long_date(local)}, {local:%H:%M}", local.isoformat())
 
 
 def amount(minor: int, currency: Currency) -> Cell:

@@ -1,4 +1,4 @@
-"""What a record says. Pages, the API, exports and PDFs all read it here, so blindness and masks hold in each."""
+"""What a record says. Every page, route, export and PDF reads it here, so blindness holds in each."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

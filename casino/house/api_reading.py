@@ -1,0 +1,70 @@
+"""The base of every list in the API. A filter that it does not know is refused, never ignored."""
+
+import re
+from typing import Any
+
+import django_filters
+from django import forms
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import generics
+from rest_framework.pagination import Cursor
+from rest_framework.request import Request
+
+from casino.house.api_access import Paging
+from casino.house.roles import Roles
+from casino.refusals import Invalid
+
+_WHOLE = re.compile("[0-9]{1,18}")
+
+
+@extend_schema_field({"type": "integer"})
+class WholeNumberFilter(django_filters.Filter):  # type: ignore[misc]
+    field_class = forms.IntegerField
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **{"min_value": 0, "max_value": 10**18, **options})
+
+
+class IsoDateFilter(django_filters.DateFilter):  # type: ignore[misc]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        wrong = {"invalid": "Give a date like 2026-03-14."}
+        super().__init__(*args, **{"input_formats": ["%Y-%m-%d"], "error_messages": wrong, **options})
+
+
+@extend_schema_field({"type": "boolean"})
+class YesNoFilter(django_filters.TypedChoiceFilter):  # type: ignore[misc]
+    """django-filter's own reads any other word as "do not filter"."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        choices = [("true", "true"), ("false", "false")]
+        super().__init__(*args, **{"choices": choices, "coerce": lambda word: word == "true", **options})
+
+
+class StrictPaging(Paging):
+    def get_page_size(self, request: Request) -> int:
+        limit = request.query_params.get("limit", str(self.page_size))
+        if not _WHOLE.fullmatch(limit) or not 1 <= int(limit) <= self.max_page_size:
+            raise Invalid(f"Give a limit from 1 to {self.max_page_size}.", field="limit")
+        return int(limit)
+
+    def decode_cursor(self, request: Request) -> Cursor | None:
+        cursor = super().decode_cursor(request)
+        if cursor and cursor.position is not None and not _WHOLE.fullmatch(str(cursor.position)):
+            raise Invalid("Follow the link in `next` or `previous` as it is given.", field="cursor")
+        return cursor
+
+
+class Listing(generics.ListAPIView):
+    roles: Roles
+    filterset_class: Any = None
+    pagination_class = StrictPaging
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        known = [*(self.filterset_class.base_filters if self.filterset_class else ()), "limit", "cursor"]
+        for name, values in self.request.query_params.lists():
+            if name not in known:
+                raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(known)}.")
+            if len(values) > 1:
+                raise Invalid(f"Give “{name}” once.", field=name)
+        return super().filter_queryset(queryset)

@@ -1,0 +1,114 @@
+from typing import Any
+
+import django_filters
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.access import staff_of
+from casino.house.api_reading import IsoDateFilter, Listing, WholeNumberFilter, YesNoFilter
+from casino.house.roles import EVERYONE, OVERSIGHT
+from casino.records import journal, queries
+from casino.records.api import shapes
+from casino.records.content import content_of
+from casino.records.filters import RecordFilter
+from casino.records.models import JournalEntry, Notice, Record
+from casino.records.operations import check_readable
+
+
+class NoticeFilter(django_filters.FilterSet):  # type: ignore[misc]
+    day = IsoDateFilter("day__date")
+    kind = django_filters.CharFilter()
+    record = WholeNumberFilter()
+    is_exception = YesNoFilter()
+    open = YesNoFilter("standing__is_open")
+
+
+class JournalFilter(django_filters.FilterSet):  # type: ignore[misc]
+    entry = WholeNumberFilter()
+    after = WholeNumberFilter("entry", "gt")
+    action = django_filters.CharFilter()
+
+
+class RecordList(Listing):
+    """The records of every form that the caller may read, newest first, void ones included."""
+
+    roles = EVERYONE
+    serializer_class = shapes.RecordHeaderSerializer
+    filterset_class = RecordFilter
+    queryset = Record.objects.none()
+
+    def get_queryset(self) -> QuerySet[Record]:
+        return queries.readable(staff_of(self.request))
+
+
+class RecordView(views.APIView):
+    """One record, with its figures and signatures."""
+
+    roles = EVERYONE
+
+    @extend_schema(responses=shapes.RecordSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        record = Record.objects.filter(pk=id).first()
+        if record is None:
+            raise exceptions.NotFound("No record has this id.")
+        check_readable(staff_of(request), record)
+        return Response(shapes.RecordSerializer(content_of(record)).data)
+
+
+class FormList(views.APIView):
+    """The forms that the caller may read."""
+
+    roles = EVERYONE
+
+    @extend_schema(responses=shapes.FormSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        return Response(shapes.FormSerializer(queries.forms_for(staff_of(request)), many=True).data)
+
+
+class WaitingView(views.APIView):
+    """What waits for the caller's signature or acknowledgement, oldest first."""
+
+    roles = EVERYONE
+
+    @extend_schema(responses=shapes.WaitingSerializer)
+    def get(self, request: Request) -> Response:
+        staff = staff_of(request)
+        notices = queries.open_notices_for(staff).select_related("acknowledgement")
+        return Response(
+            shapes.WaitingSerializer({"rounds": queries.rounds_for(staff), "notices": notices}).data
+        )
+
+
+class NoticeList(Listing):
+    """Alerts and exceptions that are addressed to the caller, or that are in a report they may read."""
+
+    roles = EVERYONE
+    serializer_class = shapes.NoticeSerializer
+    filterset_class = NoticeFilter
+    queryset = Notice.objects.none()
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return queries.readable_notices(staff_of(self.request)).select_related("day", "acknowledgement")
+
+
+class JournalList(Listing):
+    """The chain of hashes. What an entry wrote is never served: it holds blind counts and seals."""
+
+    roles = OVERSIGHT
+    serializer_class = shapes.JournalEntrySerializer
+    filterset_class = JournalFilter
+    queryset = JournalEntry.objects.only("entry", "at", "action", "hash")
+
+
+class AnchorView(views.APIView):
+    """The journal's last entry. Kept elsewhere, it lets `pitbook verify` detect a rewritten history."""
+
+    roles = OVERSIGHT
+
+    @extend_schema(responses=shapes.AnchorSerializer)
+    def get(self, request: Request) -> Response:
+        head = journal.head()
+        return Response({"entry": head.entry, "hash": head.hash, "anchor": f"{head.entry}:{head.hash}"})

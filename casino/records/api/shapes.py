@@ -1,0 +1,161 @@
+"""How records, forms, notices and the journal look in JSON."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import House
+from casino.records.content import Content
+from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, Signature, Status
+from casino.records.registry import Form
+
+
+class ReceiptSerializer(serializers.Serializer):
+    """All that is answered to someone who may submit a form but not read it."""
+
+    id = serializers.IntegerField()
+    form = serializers.CharField()
+    serial = serializers.IntegerField()
+    title = serializers.CharField(source="label")
+    status = serializers.ChoiceField(Status.choices)
+
+
+class RecordHeaderSerializer(ReceiptSerializer):
+    """What all forms share."""
+
+    digest = serializers.CharField(help_text="What a signature is bound to. Send it back to sign.")
+    summary = serializers.CharField()
+    day = serializers.DateField(source="shift.day.date", allow_null=True)
+    shift = serializers.CharField(source="shift.name", allow_null=True)
+    table = serializers.CharField(source="table.name", allow_null=True)
+    period = serializers.IntegerField(source="period_id", allow_null=True)
+    currency = serializers.CharField(source="currency.code", allow_null=True)
+    amount = serializers.SerializerMethodField(help_text="Null if it has none, or is concealed.")
+    concealed = serializers.BooleanField(
+        source="standing.concealed", help_text="A blind count: no figures yet."
+    )
+    happened_at = serializers.DateTimeField()
+    recorded_at = serializers.DateTimeField()
+    author = serializers.CharField(source="author_name")
+    paper_number = serializers.CharField(allow_blank=True)
+    reason = serializers.CharField(allow_blank=True)
+    replaces = serializers.IntegerField(source="replaces_id", allow_null=True)
+    is_correction = serializers.BooleanField()
+    voided_by = serializers.IntegerField(source="standing.voided_by_id", allow_null=True)
+    awaiting = serializers.IntegerField(
+        source="standing.awaiting_id", allow_null=True, help_text="Its void or correction, not yet signed."
+    )
+    partner = serializers.IntegerField(
+        source="standing.partner_id", allow_null=True, help_text="A record that is signed together with it."
+    )
+    blocked = serializers.CharField(
+        source="standing.blocked", allow_blank=True, help_text="Why it cannot be signed yet."
+    )
+    journal_entry = serializers.IntegerField(source="entry")
+
+    def get_amount(self, record: Record) -> str | None:
+        amount = record.visible_amount
+        return record.currency.plain(amount) if record.currency and amount is not None else None
+
+
+class SignatureSerializer(serializers.ModelSerializer):
+    staff = serializers.CharField(source="staff_number", allow_blank=True)
+    name = serializers.CharField(source="staff_name", allow_blank=True)
+
+    class Meta:
+        model = Signature
+        fields = ["manner", "staff", "name", "vouched_by", "reason", "at"]
+
+
+class PlaceSerializer(serializers.Serializer):
+    place = serializers.CharField(source="place.code")
+    title = serializers.CharField(source="place.label")
+    due = serializers.BooleanField(help_text="It is empty, and can be signed now.")
+    kept_for = serializers.CharField(source="named.number", allow_null=True)
+    signature = SignatureSerializer(allow_null=True)
+
+
+class PiecesSerializer(serializers.Serializer):
+    pieces = serializers.DictField(child=serializers.IntegerField(), help_text="Pieces by value.")
+    total = serializers.CharField()
+
+
+class RecordSerializer(RecordHeaderSerializer):
+    """A record whole."""
+
+    details = serializers.DictField(read_only=True, help_text="This form's own fields.")
+    counts = serializers.DictField(
+        child=PiecesSerializer(), read_only=True, help_text="Its columns of chips, plaques or notes."
+    )
+    lines = serializers.DictField(
+        child=serializers.ListField(child=serializers.DictField()),
+        read_only=True,
+        help_text="Its other rows.",
+    )
+    places = PlaceSerializer(many=True, read_only=True)
+
+    def to_representation(self, instance: Content) -> dict[str, Any]:
+        return {
+            **RecordHeaderSerializer(instance.record).data,
+            "details": {fact.name: fact.value for fact in instance.facts if fact.own},
+            "counts": {grid.name: grid.data for grid in instance.grids if grid.values is not None},
+            "lines": {grid.name: grid.data for grid in instance.grids if grid.values is None},
+            "places": PlaceSerializer(instance.places, many=True).data,
+        }
+
+
+class RecordsSerializer(serializers.Serializer):
+    records = RecordSerializer(many=True)
+
+
+class FormSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    title = serializers.CharField()
+    register = serializers.CharField()
+    places = serializers.SerializerMethodField(help_text="Its usual places in this house.")
+
+    def get_places(self, form: Form) -> list[str]:
+        return [place.code for place in form.places_in(House.get())]
+
+
+class AcknowledgementSerializer(serializers.ModelSerializer):
+    by = serializers.CharField(source="by_name")
+
+    class Meta:
+        model = Acknowledgement
+        fields = ["by", "note", "at"]
+
+
+class NoticeSerializer(serializers.ModelSerializer):
+    day = serializers.DateField(source="day.date", allow_null=True)
+    to = serializers.SerializerMethodField(help_text="The roles that may acknowledge it.")
+    acknowledgement = AcknowledgementSerializer(allow_null=True)
+
+    class Meta:
+        model = Notice
+        fields = ["id", "kind", "text", "is_exception", "day", "record", "at", "to", "acknowledgement"]
+
+    def get_to(self, notice: Notice) -> list[str]:
+        return sorted(notice.addressees)
+
+
+class RoundSerializer(serializers.Serializer):
+    place = serializers.CharField(source="place.code")
+    records = RecordHeaderSerializer(many=True)
+
+
+class WaitingSerializer(serializers.Serializer):
+    rounds = RoundSerializer(many=True, help_text="One PIN signs each round.")
+    notices = NoticeSerializer(many=True)
+
+
+class JournalEntrySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = JournalEntry
+        fields = ["entry", "at", "action", "hash"]
+
+
+class AnchorSerializer(serializers.Serializer):
+    entry = serializers.IntegerField()
+    hash = serializers.CharField()
+    anchor = serializers.CharField(help_text="What `pitbook verify --anchor` takes.")

@@ -1,0 +1,106 @@
+"""What every write shares: its key, input with nothing left over, and an answer that obeys who may read."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, get_origin, get_type_hints
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.access import staff_of
+from casino.house.models import Staff
+from casino.house.roles import Roles, in_words
+from casino.records.api.shapes import ReceiptSerializer, RecordSerializer, RecordsSerializer
+from casino.records.content import contents_of
+from casino.records.entries import Entry
+from casino.records.fields import SignerField
+from casino.records.models import Record
+from casino.records.registry import may_read
+from casino.refusals import Invalid
+
+KEY_HEADER = "Idempotency-Key"
+_KEY = re.compile("[!-~]{1,100}")
+_KEY_PARAMETER = OpenApiParameter(
+    KEY_HEADER,
+    {"type": "string", "pattern": f"^{_KEY.pattern}$"},
+    OpenApiParameter.HEADER,
+    required=True,
+    description="Made by the client, once for each submission. Sent again, it is done only once.",
+)
+
+
+class Submission(views.APIView):
+    """One operation as a route. `route` makes these."""
+
+    roles: ClassVar[Roles]
+    entry: ClassVar[Entry]
+    Input: ClassVar[type[serializers.Serializer]]
+
+    def post(self, request: Request) -> Response:
+        staff, key = staff_of(request), request.headers.get(KEY_HEADER, "")
+        if not _KEY.fullmatch(key):
+            raise Invalid(
+                f"Send an {KEY_HEADER} header of 1 to 100 visible ASCII characters, such as a new UUID.",
+                field=KEY_HEADER,
+            )
+        given = self.Input(data=request.data)
+        if unknown := dict(_unknown_keys(given, request.data)):
+            raise serializers.ValidationError(unknown)
+        given.is_valid(raise_exception=True)
+        answer = self.entry.submit(by=staff, key=key, data=given.validated_data)
+        return Response(self.describe(answer, staff), 201)
+
+    def describe(self, answer: Any, staff: Staff) -> Any:
+        if self.entry.Output:
+            return self.entry.Output(answer).data
+        if isinstance(answer, Record):
+            return _shown([answer], staff)[0]
+        return {"records": _shown(answer or [], staff)}
+
+
+def route(entry: Entry, given: type[serializers.Serializer], name: str) -> type[Submission]:
+    described = extend_schema(
+        operation_id=name.replace("-", "_"),
+        summary=entry.title,
+        description=f"{(entry.__doc__ or '').strip()}\n\nFor the {in_words(entry.roles)}.",
+        parameters=[_KEY_PARAMETER],
+        request=given,
+        responses={201: _answer_shape(entry, name)},
+    )
+    view = type(given.__name__, (Submission,), {"roles": entry.roles, "entry": entry, "Input": given})
+    return described(view)
+
+
+def _answer_shape(entry: Entry, name: str) -> type[serializers.BaseSerializer]:
+    if entry.Output:
+        # Most are called `Output`, and the schema needs a name for each.
+        return type(f"{name.title().replace('-', '')}Answer", (entry.Output,), {})
+    answer = get_type_hints(entry.perform)["return"]
+    if answer is Any:
+        answer = get_type_hints(entry.operation.work)["return"]
+    return RecordsSerializer if get_origin(answer) is list else RecordSerializer
+
+
+def _shown(records: Sequence[Record], staff: Staff) -> list[Any]:
+    return [
+        RecordSerializer(content).data
+        if may_read(staff, content.record)
+        else ReceiptSerializer(content.record).data
+        for content in contents_of(records)
+    ]
+
+
+def _unknown_keys(field: Any, data: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """REST framework passes over a key that it does not know, so a slip of the pen would lose a figure."""
+    if isinstance(data, list) and isinstance(field, serializers.ListSerializer | serializers.ListField):
+        for index, item in enumerate(data):
+            yield from _unknown_keys(field.child, item, f"{path}{index}.")
+    elif isinstance(data, dict) and isinstance(field, serializers.Serializer | SignerField):
+        known = field.fields if isinstance(field, serializers.Serializer) else dict.fromkeys(["staff", "pin"])
+        for key, value in list(data.items())[: len(known) + 1]:
+            if key in known:
+                yield from _unknown_keys(known[key], value, f"{path}{key}.")
+            else:
+                yield path + key[:40], f"There is no such field. The fields are: {', '.join(known)}."

@@ -1,0 +1,101 @@
+"""Reading records and notices on someone's behalf: only what that person may see."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from django.db.models import Q, QuerySet
+
+from casino.house.models import Staff
+from casino.house.roles import RESULT_READERS, Role
+from casino.records import notices, signing
+from casino.records.models import Notice, Record, Signature, Standing, Status
+from casino.records.places import Place
+from casino.records.registry import FORMS, Form, form_of, readable_by
+
+
+@dataclass(frozen=True)
+class Round:
+    """Records of one kind that wait for the same place, so that one PIN signs them all."""
+
+    place: Place
+    records: Sequence[Record]
+
+    @property
+    def title(self) -> str:
+        return " and ".join(dict.fromkeys(form_of(record).title for record in self.records))
+
+
+def readable(staff: Staff) -> QuerySet[Record]:
+    return Record.objects.whole().filter(audience__in=readable_by(staff))
+
+
+def forms_for(staff: Staff) -> list[Form]:
+    return [FORMS[code] for code in readable_by(staff)]
+
+
+def registers(forms: Sequence[Form]) -> dict[str, list[Form]]:
+    """These forms by the register that lists them, in alphabetical order."""
+    names = sorted({form.register for form in forms})
+    return {name: [form for form in forms if form.register == name] for name in names}
+
+
+def pending() -> QuerySet[Record]:
+    """Found from the few pending standings, and not by walking through all records."""
+    waiting = Standing.objects.filter(status=Status.PENDING).values("record")
+    return Record.objects.filter(pk__in=waiting).order_by("pk")
+
+
+def written_or_signed_by(number: str) -> Q:
+    signed = Signature.objects.filter(staff__number=number).values("record")
+    return Q(author__number=number) | Q(pk__in=signed)
+
+
+def place_for(staff: Staff, record: Record, signatures: Sequence[Signature]) -> Place | None:
+    """The place that waits for this person. One where they could only stand in does not."""
+    if any(signature.staff_id == staff.pk for signature in signatures):
+        return None
+    due, named = signing.places_due(record, signatures), record.standing.named
+    if staff.pk in named.values():
+        return next((place for place in due if named.get(place.code) == staff.pk), None)
+    return next((place for place in due if place.code not in named and place.is_for(staff)), None)
+
+
+def rounds_for(staff: Staff) -> list[Round]:
+    """What waits for this person's signature, oldest first."""
+    records = pending().filter(audience__in=readable_by(staff)).prefetch_related("signatures")
+    found: dict[tuple[Place, int | str], list[Record]] = defaultdict(list)
+    for record in records.select_related("standing", "shift__day", "table", "currency"):
+        if place := place_for(staff, record, list(record.signatures.all())):
+            partner = record.standing.partner_id
+            found[place, min(partner, record.pk) if partner else record.form].append(record)
+    most = signing.MAX_TOGETHER
+    return [
+        Round(place, alike[start : start + most])
+        for (place, _), alike in found.items()
+        for start in range(0, len(alike), most)
+    ]
+
+
+def addressed_to(staff: Staff) -> Q:
+    return reduce(or_, (Q(addressee_codes__contains=role) for role in staff.roles), Q(pk=None))
+
+
+def open_notices_for(staff: Staff) -> QuerySet[Notice]:
+    return notices.open_notices().filter(addressed_to(staff)).select_related("record", "day")
+
+
+def readable_notices(staff: Staff) -> QuerySet[Notice]:
+    """Their own. An auditor also reads all others, and those who read the day's report its exceptions."""
+    if staff.holds({Role.AUDITOR}):
+        return Notice.objects.all()
+    mine = addressed_to(staff)
+    if staff.holds(RESULT_READERS):
+        mine |= Q(is_exception=True) & (Q(record=None) | Q(record__audience__in=readable_by(staff)))
+    return Notice.objects.filter(mine)
+
+
+def waiting_count(staff: Staff) -> int:
+    return sum(len(found.records) for found in rounds_for(staff)) + open_notices_for(staff).count()
