@@ -13,6 +13,7 @@ from casino.records.models.records import (
     Standing,
     Status,
     Void,
+    in_effect,
 )
 
 __all__ = [
@@ -36,4 +37,5 @@ __all__ = [
     "Standing",
     "Status",
     "Void",
+    "in_effect",
 ]
