@@ -25,6 +25,9 @@ def take_effect(record: Record) -> None:
     if record.paper_number:
         text = f"{record}{_of(record)} was entered late, from paper no. {record.paper_number}."
         notices.raise_exception("late_entry", text, record=record)
+    elif record.is_late:
+        text = f"{record}{_of(record)} was added to {record.shift} afterwards."
+        notices.raise_exception("late_entry", f"{text} {record.reason}".strip(), record=record)
     if not form.housekeeping:
         revise(form.touches(record), cause=record)
 

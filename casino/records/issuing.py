@@ -92,6 +92,7 @@ def issue(
         paper_number=act.paper.number if act.paper else "",
         replaces=replaces,
         is_correction=is_correction,
+        is_late=late and not (is_correction or form.housekeeping),
         reason=reason.strip(),
         place_codes=" ".join(place.code for place in places),
         summary=summary,

@@ -21,6 +21,8 @@ class LooseEnd:
     subject: str
     text: str
     shift: Shift
+    # The id of the table that it is at, if it is at one.
+    table: int | None = None
 
     def report(self) -> Notice:
         return raise_exception(self.kind, self.text, shift=self.shift, subject=self.subject)

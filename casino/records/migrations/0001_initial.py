@@ -112,6 +112,7 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=100, null=True)),
                 ("paper_number", models.CharField(blank=True, max_length=30)),
                 ("is_correction", models.BooleanField(default=False)),
+                ("is_late", models.BooleanField(default=False)),
                 ("reason", models.CharField(blank=True, max_length=2000)),
                 ("place_codes", models.CharField(blank=True, max_length=200)),
                 ("summary", models.TextField()),
@@ -361,6 +362,25 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "staff_override",
+            },
+        ),
+        migrations.CreateModel(
+            name="Print",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                ("copies", models.PositiveIntegerField(default=0)),
+            ],
+            options={
+                "db_table": "print",
             },
         ),
         migrations.CreateModel(

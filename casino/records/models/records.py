@@ -70,6 +70,8 @@ class Record(Evidence):
     paper_number = models.CharField(max_length=30, blank=True)
     replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="replacements")
     is_correction = models.BooleanField(default=False)
+    # Added, over a manager's signature, to a period that had been counted or a day that was signed off.
+    is_late = models.BooleanField(default=False)
     reason = models.CharField(max_length=MAX_REASON, blank=True)
     place_codes = models.CharField(max_length=200, blank=True)
     # Never holds a blind figure or a seal's number, so lists can show it to every reader.

@@ -1,0 +1,59 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Denomination, Staff
+from casino.records.entries import Entry, Page
+from casino.records.fields import AmountField, PiecesField, ReasonField, RecordField
+from floats.count import operations, queries
+from floats.slips.queries import slips_in
+from tables.floor.fields import BoxField
+from tables.floor.models import Box
+
+
+class SoftCountEntry(Entry):
+    """Count a drop box that has come off its table, or correct its count."""
+
+    code, path, title, button = "soft-count", "soft-counts", "Soft count", "Go on to sign"
+    operation = operations.count_box
+    subject = ("box",)
+    carried = ("replaces",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        box = BoxField()
+        notes = PiecesField(Denomination.Kind.NOTE, required=False)
+        plaques = PiecesField(Denomination.Kind.PLAQUE, required=False)
+        recount = AmountField(
+            label="Second counter's total", help_text="Notes, coins and plaques, counted apart. Not tips."
+        )
+        tips = AmountField(required=False)
+        slips_found = serializers.ListField(child=RecordField(), required=False, max_length=500)
+        coins = AmountField(required=False)
+        antes = AmountField(required=False)
+        other_slips = serializers.CharField(
+            label="Slips that do not belong in this box", max_length=200, required=False, allow_blank=True
+        )
+        counters = serializers.IntegerField(label="People counting", min_value=2, max_value=5, default=2)
+        replaces = RecordField(required=False, help_text="The count in effect that this corrects.")
+        reason = ReasonField(required=False)
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        waiting = Box.objects.filter(stage=Box.Stage.WAITING).select_related("drop_box", "table", "day")
+        return [(box.pk, f"Box {box} from {box.table}, {box.day}") for box in waiting]
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        box = given["box"]
+        correcting = operations.check_countable(box, given.get("replaces"))
+        slips = [(slip.pk, str(slip)) for slip in slips_in(box)]
+        return Page(
+            heading=f"Soft count: box {box}",
+            facts=[("From", queries.described(box)), ("Gaming day", str(box.day))]
+            + ([("Corrects", str(given["replaces"]))] if correcting else []),
+            currency=box.table.currency,
+            choices={"slips_found": slips},
+            omit=set() if slips else {"slips_found"},
+            folded={"coins", "antes", "other_slips", "counters"} | (set() if correcting else {"reason"}),
+            no_totals=True,
+        )

@@ -1,0 +1,110 @@
+"""Counting what was in a drop box."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from casino.house.models import Denomination, House
+from casino.house.queries import Pieces, counted, minor
+from casino.house.roles import PIT_LEADERS, Role
+from casino.records import journal
+from casino.records.acts import Act, operation
+from casino.records.issuing import Where, check_unclaimed, issue
+from casino.records.models import Record, Status
+from casino.records.places import CASHIER, COUNTERS, OUTSIDE_COUNTERS, OUTSIDE_SUPERVISOR, SUPERVISOR, Place
+from casino.refusals import Invalid, Refused
+from casino.rules import money
+from floats.count import queries
+from floats.count.declarations import SoftCountForm
+from floats.count.models import SlipTick, SoftCount
+from floats.slips.queries import slips_in
+from tables.floor.models import Box
+
+NOTHING = Decimal(0)
+
+
+@operation(PIT_LEADERS | {Role.COUNT_TEAM, Role.CASHIER})
+def count_box(
+    act: Act,
+    *,
+    box: Box,
+    recount: Decimal,
+    notes: Pieces | None = None,
+    plaques: Pieces | None = None,
+    coins: Decimal = NOTHING,
+    tips: Decimal = NOTHING,
+    antes: Decimal = NOTHING,
+    slips_found: Sequence[Record] = (),
+    other_slips: str = "",
+    counters: int = 2,
+    replaces: Record | None = None,
+    reason: str = "",
+) -> Record:
+    """`recount` is the second counter's own total of notes, coins and plaques. It has to agree."""
+    correcting = check_countable(box, replaces)
+    currency, period = box.table.currency, queries.periods_under(box)[-1]
+    pieces = {
+        "notes": counted(notes or {}, currency, field="notes", kind=Denomination.Kind.NOTE),
+        "plaques": counted(plaques or {}, currency, field="plaques", kind=Denomination.Kind.PLAQUE),
+    }
+    body = SoftCount(
+        box=box,
+        coins=minor(coins, currency, field="coins"),
+        tips=minor(tips, currency, field="tips"),
+        antes=minor(antes, currency, field="antes"),
+        other_slips=other_slips.strip(),
+    )
+    drop = body.coins + sum(money.total(part) for part in pieces.values())
+    if minor(recount, currency, field="recount") != drop:
+        raise Invalid(
+            "The recount does not agree with the notes and plaques. Both count again.", field="recount"
+        )
+    record = issue(
+        act,
+        SoftCountForm,
+        Where(period.shift, box.table, period),
+        summary=f"Box {box} from {queries.described(box)}",
+        body=body,
+        lines=_ticks(box, slips_found),
+        pieces={part: {v: n for v, n in counts.items() if n} for part, counts in pieces.items()},
+        currency=currency,
+        amount=drop,
+        claim=f"box-{box.pk}",
+        places=_places(counters),
+        replaces=replaces,
+        reason=reason,
+        late=box.day.signed_off is not None,
+    )
+    if not correcting:
+        journal.put(box, stage=Box.Stage.COUNTING)
+    return record
+
+
+def check_countable(box: Box, replaces: Record | None) -> bool:
+    """Refuse a box that is not ready. True if this corrects its count."""
+    if replaces is not None and not SoftCount.objects.filter(record=replaces, box=box).exists():
+        raise Invalid(f"That is not a count of box {box}.", field="replaces")
+    if replaces is not None and replaces.status == Status.IN_EFFECT:
+        return True
+    check_unclaimed(f"box-{box.pk}")
+    if box.stage == Box.Stage.ON_TABLE:
+        raise Refused(f"Box {box} is still on {box.table}. It comes off at a count, a close or a box change.")
+    if box.stage == Box.Stage.COUNTED:
+        raise Refused(f"Box {box} has already been counted. A manager can correct that count.")
+    return False
+
+
+def _ticks(box: Box, found: Sequence[Record]) -> list[SlipTick]:
+    issued = list(slips_in(box))
+    if any(slip not in issued for slip in found):
+        raise Invalid(
+            f"One of those is not a slip of box {box}. Name it under other slips.", field="slips_found"
+        )
+    return [SlipTick(slip=slip, found=slip in found) for slip in issued]
+
+
+def _places(counters: int) -> list[Place]:
+    if not 2 <= counters <= len(COUNTERS):
+        raise Invalid(f"From 2 to {len(COUNTERS)} people count a box.", field="counters")
+    if House.get().signers == House.Signers.INDEPENDENT:
+        return [*OUTSIDE_COUNTERS[:counters], OUTSIDE_SUPERVISOR, CASHIER]
+    return [*COUNTERS[:counters], SUPERVISOR, CASHIER]

@@ -1,0 +1,33 @@
+from django.db.models import Sum
+
+from casino.house.models import Day
+from casino.records.models import in_effect
+from casino.records.notices import LooseEnd
+from tables.floor.models import Box, Click, Period
+
+
+def periods_under(box: Box) -> list[Period]:
+    return [cover.period for cover in box.covers.select_related("period__shift__day")]
+
+
+def described(box: Box) -> str:
+    """`AR2 Early and Late`."""
+    shifts = dict.fromkeys(period.shift.name for period in periods_under(box))
+    return f"{box.table} {' and '.join(shifts)}"
+
+
+def clicked_into(box: Box) -> int:
+    clicks = Click.objects.filter(in_effect(through="record"), box=box)
+    return int(clicks.aggregate(total=Sum("record__amount"))["total"] or 0)
+
+
+def loose_ends(day: Day) -> list[LooseEnd]:
+    return [
+        LooseEnd(
+            "uncounted_box",
+            f"uncounted-box-{box.pk}",
+            f"Box {box} from {described(box)} has not been counted.",
+            periods_under(box)[-1].shift,
+        )
+        for box in Box.objects.filter(day=day, stage=Box.Stage.WAITING).select_related("drop_box", "table")
+    ]

@@ -1,0 +1,88 @@
+"""The signed figures that results are made of, read for many days at once and as of one journal entry."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet, Sum
+
+from casino.house.models import Day
+from casino.records.models import Record, in_effect
+from floats.count.models import SoftCount
+from floats.sheets.models import Count
+from floats.sheets.queries import COUNTS
+from floats.slips.models import SlipParking
+from floats.slips.queries import SLIPS
+from tables.floor.models import Click, Cover, Period
+
+
+class Reading(NamedTuple):
+    """A count of the float. A shift count is one reading that two periods share."""
+
+    record: int
+    amount: int
+
+
+class BoxCount(NamedTuple):
+    drop: int
+    tips: int
+    antes: int
+
+
+@dataclass
+class Ledger:
+    """Keyed by the ids of periods and boxes."""
+
+    first: dict[int, Reading] = field(default_factory=dict)
+    last: dict[int, Reading] = field(default_factory=dict)
+    slips: dict[tuple[int, str], int] = field(default_factory=dict)
+    # Periods counted with a slip's chips in or out of the float, and the slip still unsigned.
+    unsettled: set[int] = field(default_factory=set)
+    boxes_of: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    periods_of: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    counts: dict[int, BoxCount] = field(default_factory=dict)
+    clicks: dict[tuple[int, int], int] = field(default_factory=dict)
+
+
+def read(days: QuerySet[Day], as_of: int | None) -> Ledger:
+    ledger = Ledger()
+    periods = Period.objects.filter(shift__day__in=days).values("pk")
+    signed = in_effect(as_of, through="record")
+    written = Q() if as_of is None else Q(entry__lte=as_of)
+
+    counts = Count.objects.filter(
+        signed, Q(starts__in=periods) | Q(ends__in=periods), record__form__in=COUNTS
+    )
+    for record, starts, ends, amount in _rows(counts, "record", "starts", "ends", "record__amount"):
+        if starts:
+            ledger.first[starts] = Reading(record, amount)
+        if ends:
+            ledger.last[ends] = Reading(record, amount)
+
+    slips = Record.objects.in_effect(as_of).filter(form__in=SLIPS, period__in=periods)
+    for period, form, amount in _rows(slips, "period", "form").annotate(Sum("amount")):
+        ledger.slips[period, form] = int(amount)
+
+    parked = SlipParking.objects.filter(written, chips_moved=True, slip__period__in=periods)
+    for period, *ends in _rows(
+        parked, "slip__period", "slip__standing__effect_entry", "slip__standing__void_entry"
+    ):
+        if not any(end and (as_of is None or end <= as_of) for end in ends):
+            ledger.unsettled.add(period)
+
+    for box, period in _rows(Cover.objects.filter(written, period__in=periods), "box", "period"):
+        ledger.boxes_of[period].add(box)
+        ledger.periods_of[box].add(period)
+
+    boxes = SoftCount.objects.filter(signed, box__day__in=days)
+    for box, *figures in _rows(boxes, "box", "record__amount", "tips", "antes"):
+        ledger.counts[box] = BoxCount(*figures)
+
+    clicks = Click.objects.filter(signed, record__period__in=periods)
+    for period, box, amount in _rows(clicks, "record__period", "box").annotate(Sum("record__amount")):
+        ledger.clicks[period, box] = int(amount)
+    return ledger
+
+
+def _rows(found: QuerySet[Any], *columns: str) -> QuerySet[Any, Any]:
+    return found.order_by().values_list(*columns)

@@ -1,0 +1,86 @@
+"""Results by period, table and currency. Each reads a fixed number of queries, however many days it spans."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from django.db.models import QuerySet
+
+from casino.house.models import Day, Shift
+from floats.results import figures, ledger
+from floats.results.figures import Result, Total, totals
+from tables.floor.models import Period, Table
+
+__all__ = ["Result", "Results", "Total", "results", "results_by_day", "to_date", "totals"]
+
+
+@dataclass(frozen=True)
+class Results:
+    periods: list[Result] = field(default_factory=list)
+    # One row for each table, over the whole day or shift.
+    tables: list[Result] = field(default_factory=list)
+
+    @property
+    def totals(self) -> list[Total]:
+        return totals(self.tables)
+
+
+def results(day: Day, *, shift: Shift | None = None, as_of: int | None = None) -> Results:
+    return _by_day(Day.objects.filter(pk=day.pk), shift, as_of).get(day.pk, Results())
+
+
+def results_by_day(days: Iterable[Day]) -> dict[int, Results]:
+    ids = [day.pk for day in days]
+    found = _by_day(Day.objects.filter(pk__in=ids), None, None)
+    return {pk: found.get(pk, Results()) for pk in ids}
+
+
+def to_date(day: Day, *, since: date, as_of: int | None = None) -> list[Result]:
+    """A row for each table and game, summing its days that have a result. `pending` counts those that do not."""
+    days = _by_day(Day.objects.filter(date__range=(since, day.date)), None, as_of)
+    by_table: dict[tuple[int, str], list[Result]] = {}
+    for row in (row for each in days.values() for row in each.tables):
+        by_table.setdefault((row.table.pk, row.game), []).append(row)
+    return [_summed(rows) for _, rows in sorted(by_table.items())]
+
+
+def _summed(rows: list[Result]) -> Result:
+    done = [row for row in rows if row.win is not None]
+    return replace(
+        rows[-1],
+        opening=None,
+        closing=None,
+        fills=sum(row.fills for row in done),
+        credits=sum(row.credits for row in done),
+        drop=figures.known(row.drop for row in done),
+        win=figures.known(row.win for row in done),
+        tips=figures.known(row.tips for row in done),
+        antes=figures.known(row.antes for row in done),
+        basis=figures.weakest(rows),
+        pending=len(rows) - len(done),
+    )
+
+
+def _by_day(days: QuerySet[Day], shift: Shift | None, as_of: int | None) -> dict[int, Results]:
+    book = ledger.read(days, as_of)
+    tables = Table.objects.select_related("currency").in_bulk()
+    shifts = Shift.objects.filter(day__in=days).select_related("day").in_bulk()
+    runs: dict[tuple[int, int], list[Period]] = {}
+    for period in Period.objects.filter(shift__day__in=days).order_by("table", "pk"):
+        if period.pk in book.first:
+            period.table, period.shift = tables[period.table_id], shifts[period.shift_id]
+            runs.setdefault((period.shift.day_id, period.table_id), []).append(period)
+
+    clicked = {period for period, _ in book.clicks}
+    found: dict[int, Results] = {}
+    for (day, _), periods in runs.items():
+        # Where nothing was clicked all day, an empty clicker says nothing about the drop.
+        in_use = any(period.pk in clicked for period in periods)
+        wanted = [period for period in periods if shift is None or period.shift_id == shift.pk]
+        if wanted:
+            rows = found.setdefault(day, Results())
+            rows.tables.append(figures.result(wanted, book, clicker_in_use=in_use, shift=shift))
+            for period in wanted:
+                row = figures.result([period], book, clicker_in_use=in_use, shift=period.shift)
+                rows.periods.append(replace(row, period=period))
+    return found

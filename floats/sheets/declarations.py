@@ -1,0 +1,199 @@
+"""The sheets that carry a table from its float's issue to its return."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import cast
+
+from casino.house.models import Currency, Shift
+from casino.house.roles import FLOAT_READERS
+from casino.records import journal, notices
+from casino.records.models import Record, Status
+from casino.records.places import CASHIER, COLLECTOR, DEALER, INSPECTOR, OUTGOING, PIT_BOSS
+from casino.records.registry import Form, Offer, body_of
+from casino.rules import money
+from floats.sheets import checks, queries
+from floats.sheets.models import Count, Exchange, FloatMove
+from tables.floor import boxes
+from tables.floor import queries as floor
+from tables.floor.declarations import table_of
+from tables.floor.models import Box, Period, Phase, Table
+
+FLOATS, SHEETS = "Floats issued", "Float sheets"
+
+
+class FloatIssueForm(Form):
+    code = "float_issue"
+    title = "Float issue"
+    register = FLOATS
+    readers = FLOAT_READERS
+    body = FloatMove
+    places = (COLLECTOR, CASHIER)
+    instead_of_void = "Return the float."
+
+    def on_effect(self, record: Record) -> None:
+        table, chip_float = table_of(record), body_of(record, FloatMove).float
+        checks.float_may_go_out(chip_float, table)
+        journal.put(table, float=chip_float)
+
+
+class FloatReturnForm(Form):
+    code = "float_return"
+    title = "Float return"
+    register = FLOATS
+    readers = FLOAT_READERS
+    body = FloatMove
+    places = (COLLECTOR, CASHIER)
+    housekeeping = True
+    instead_of_void = "Issue the float again."
+
+    def on_effect(self, record: Record) -> None:
+        journal.put(table_of(record), float=None)
+
+
+class CountForm(Form):
+    register = SHEETS
+    readers = FLOAT_READERS
+    body = Count
+    parts = {"chips": "Counted"}
+    amount_label = "Counted"
+    instead_of_void = "Results stand on it, so a manager corrects it instead."
+
+    def touches(self, record: Record) -> Sequence[Shift]:
+        count = body_of(record, Count)
+        return [period.shift for period in (count.ends, count.starts) if period]
+
+    def offers(self, record: Record) -> Sequence[Offer]:
+        if record.status == Status.IN_EFFECT and not record.standing.awaiting_id:
+            return [Offer("correct-count", "Correct", {"record": record.pk})]
+        return []
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        """The results read the new figures. Nothing at the table changes."""
+
+
+class OpeningForm(CountForm):
+    code = queries.OPENING
+    title = "Opening sheet"
+    parts = {"chips": "Counted", "expected": "As last left"}
+    places = (DEALER, INSPECTOR, PIT_BOSS)
+
+    def on_effect(self, record: Record) -> None:
+        table, count = table_of(record), body_of(record, Count)
+        period = cast(Period, count.starts)
+        checks.may_open(table, period.shift.day)
+        boxes.put_on(table, count.box, period=period, since=record.happened_at)
+        signed = {signature.place: signature.staff for signature in record.signatures.all()}
+        dealer, inspector = signed.get(DEALER.code), signed.get(INSPECTOR.code)
+        journal.put(table, phase=Phase.OPEN, period=period, dealer=dealer, inspector=inspector)
+        report_opening(record, record.pieces("expected"), because=record.reason)
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        report_opening(record, record.pieces("expected"), because=record.reason)
+
+    def on_abandon(self, record: Record) -> None:
+        journal.put(table_of(record), phase=Phase.CLOSED)
+
+
+class ShiftCountForm(CountForm):
+    code = queries.SHIFT_COUNT
+    title = "Shift count"
+    places = (OUTGOING, DEALER, INSPECTOR)
+
+    def on_effect(self, record: Record) -> None:
+        table, count = table_of(record), body_of(record, Count)
+        period = cast(Period, count.starts)
+        _carry_box(table, count.box, period, since=record.happened_at)
+        journal.put(table, phase=Phase.OPEN, period=period)
+        _reveal_abandoned(record)
+
+    def on_abandon(self, record: Record) -> None:
+        journal.put(table_of(record), phase=Phase.OPEN)
+
+
+class BlindSheetForm(CountForm):
+    places = (DEALER, INSPECTOR, PIT_BOSS)
+
+    def offers(self, record: Record) -> Sequence[Offer]:
+        standing, table = record.standing, str(record.table)
+        if record.status != Status.PENDING or not standing.blocked or standing.awaiting_id:
+            return super().offers(record)
+        if standing.partner_id:
+            params = {"table": table, "sheet": self.code, "replaces": record.pk}
+            return [Offer("closing", f"Recount: replace the {self.title.lower()}", params)]
+        other = ChipSummaryForm if self.code == queries.CLOSING_SHEET else ClosingSheetForm
+        return [Offer("closing", f"Write the {other.title.lower()}", {"table": table, "sheet": other.code})]
+
+    def on_effect(self, record: Record) -> None:
+        table = table_of(record)
+        if not _sheets_pending(table):
+            boxes.take_off(table)
+            journal.put(table, phase=Phase.CLOSED, dealer=None, inspector=None)
+            _reveal_abandoned(record)
+
+    def on_abandon(self, record: Record) -> None:
+        table = table_of(record)
+        if not _sheets_pending(table):
+            journal.put(table, phase=Phase.OPEN)
+
+
+class ClosingSheetForm(BlindSheetForm):
+    code = queries.CLOSING_SHEET
+    title = "Closing sheet"
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        count = body_of(record, Count)
+        if opening := queries.next_opening(record, count.float):
+            report_opening(opening, queries.left_by(record), because=f"{replaced} was corrected")
+        elif exchange := queries.exchange_after(record):
+            stands = in_words(money.difference(record.pieces(), replaced.pieces()), record)
+            text = f"{count.float} now stands {stands} against {exchange}, which is unchanged."
+            notices.raise_exception("float_variance", text, record=record)
+
+
+class ChipSummaryForm(BlindSheetForm):
+    code = queries.CHIP_SUMMARY
+    title = "Chip summary"
+
+
+class ExchangeForm(Form):
+    code = queries.EXCHANGE
+    title = "Closing exchange"
+    register = SHEETS
+    readers = FLOAT_READERS
+    body = Exchange
+    parts = {"excess": "Excess to the cash desk", "issued": "Issued to the float"}
+    places = (DEALER, CASHIER, INSPECTOR)
+    housekeeping = True
+    instead_of_void = "Those chips have moved. Any difference shows when the float is next opened."
+
+
+def in_words(gaps: dict[int, int], record: Record) -> str:
+    """`short 500.00 (25s short 20)`."""
+    currency = cast(Currency, record.currency)
+    each = ", ".join(f"{currency.face(v)}s {money.variance(gap, 0)}" for v, gap in gaps.items())
+    worth = money.total(gaps)
+    return f"{currency.variance(worth) if worth else 'right in total'} ({each})"
+
+
+def report_opening(opening: Record, expected: dict[int, int], *, because: str) -> None:
+    if gaps := money.difference(opening.pieces(), expected):
+        text = f"{opening.table} opened {in_words(gaps, opening)} on {opening}: {because}"
+        notices.raise_exception("float_variance", text, record=opening)
+
+
+def _carry_box(table: Table, new_box: str, period: Period, *, since: datetime) -> None:
+    if new_box:
+        boxes.put_on(table, new_box, period=period, since=since)
+    else:
+        boxes.cover(cast(Box, table.box), period, since=since)
+
+
+def _sheets_pending(table: Table) -> bool:
+    return floor.pending_at(table, *queries.CLOSING_PAIR).filter(is_correction=False).exists()
+
+
+def _reveal_abandoned(count: Record) -> None:
+    """A sheet voided before its partner came in stays hidden for as long as it could be copied from."""
+    for sheet in Record.objects.filter(period=count.period_id, form__in=queries.CLOSING_PAIR):
+        if sheet.standing.concealed:
+            journal.put(sheet.standing, concealed=False)

@@ -1,0 +1,3 @@
+from floats.sheets.entries import counts, desk
+
+__all__ = ["counts", "desk"]

@@ -1,0 +1,172 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Currency, Denomination, House, Staff
+from casino.house.queries import denominations
+from casino.house.roles import PIT_DESK, PIT_LEADERS, Role
+from casino.records.entries import Entry, Page, Proposal
+from casino.records.fields import PiecesField, ReasonField, RecordField, SignerField, StaffField, as_given
+from casino.records.issuing import check_unclaimed
+from casino.records.places import DEALER, INSPECTOR
+from casino.records.registry import FORMS
+from casino.rules import money
+from floats.sheets import checks, operations, queries
+from floats.sheets.operations.closing import period_to_close, sheets_in
+from floats.sheets.operations.corrections import check_correctable
+from floats.sheets.operations.counts import counted_into
+from tables.floor import queries as floor
+from tables.floor import shifts
+from tables.floor.fields import TableField
+from tables.floor.models import Phase
+
+
+def chip_rows(currency: Currency, needed: Iterable[int]) -> dict[str, Any]:
+    """Every chip in use, since any can turn up in a float, and any retired one that should be there."""
+    in_use = {chip.value for chip in denominations(currency, Denomination.Kind.CHIP) if chip.active}
+    return {"chips": sorted({*in_use, *needed}, reverse=True)}
+
+
+class OpeningEntry(Entry):
+    """Count a table's float in, to open it."""
+
+    code, path, title, button = "opening", "openings", "Opening sheet", "Go on to sign"
+    operation = operations.open_table
+    subject = ("table",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        chips = PiecesField(label="Counted")
+        reason = ReasonField(label="Reason for a difference", required=False)
+        box = serializers.CharField(label="Drop box", max_length=30, required=False)
+        dealer = StaffField(DEALER.roles, required=False, help_text="Keeps the dealer's place for them.")
+        inspector = StaffField(
+            INSPECTOR.roles | INSPECTOR.stand_ins,
+            required=False,
+            help_text="Keeps the inspector's place for them.",
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        check_unclaimed(f"count-{table.pk}")
+        if table.phase != Phase.CLOSED:
+            raise checks.was_done(table, queries.OPENING, "is already open")
+        shift, currency = floor.current_shift(table), table.currency
+        chip_float = checks.may_open(table, shift.day)
+        expected = dict.fromkeys(chip_float.par(), 0) | queries.as_last_left(chip_float)
+        worth = currency.show(money.total(expected))
+        as_left = Proposal(
+            "Counted, and all as left",
+            {"chips": as_given(expected, currency.decimals)},
+            f"{currency.listed(expected)} = {worth}",
+        )
+        return Page(
+            facts=[("Shift", str(shift)), (f"{chip_float} was left at", worth)],
+            currency=currency,
+            rows=chip_rows(currency, expected),
+            expected={"chips": expected},
+            initial={"box": floor.free_box(table)},
+            folded={"dealer", "inspector"},
+            omit={"inspector"} if House.get().signers == House.Signers.SMALL else set(),
+            proposals=[as_left],
+        )
+
+
+class ShiftCountEntry(Entry):
+    """Count an open table's float, ending one period and starting the next."""
+
+    code, path, title, button = "shift-count", "shift-counts", "Shift count", "Go on to sign"
+    operation = operations.count_shift
+    subject = ("table",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        chips = PiecesField(label="Counted")
+        change_box = serializers.BooleanField(
+            label="Change the drop box", required=False, help_text="A new gaming day always needs a change."
+        )
+        box = serializers.CharField(label="Box put on, if it is changed", max_length=30, required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        period, into = checks.may_count(table, to="be counted"), counted_into(table)
+        return Page(
+            facts=[
+                ("Ends", str(period.shift)),
+                ("Starts", str(into or shifts.name_following(period.shift))),
+                ("Box on the table", str(table.box)),
+            ],
+            currency=table.currency,
+            rows=chip_rows(table.currency, queries.values_to_count(period)),
+            initial={"change_box": True, "box": floor.free_box(table)},
+        )
+
+
+class ClosingEntry(Entry):
+    """Write one of the two blind counts that close a table. Its figures are hidden until both are in."""
+
+    code, path, title, button = "closing", "closings", "Closing count", "Hand in this count"
+    operation = operations.write_closing
+    subject = ("table",)
+    carried = ("replaces",)
+    on_paper = True
+    blind = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        sheet = serializers.ChoiceField(
+            [(queries.CLOSING_SHEET, "Closing sheet"), (queries.CHIP_SUMMARY, "Chip summary")],
+            help_text="The pit boss writes the closing sheet, and the inspector the chip summary.",
+        )
+        chips = PiecesField(label="Counted")
+        dealer = StaffField(DEALER.roles, required=False, help_text="Keeps the dealer's place for them.")
+        replaces = RecordField(required=False, help_text="The wrong sheet, after a recount.")
+        reason = ReasonField(required=False)
+        signer = SignerField(PIT_DESK | {Role.DEALER}, label="Counted by")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table, replaces = given["table"], given.get("replaces")
+        period, written = period_to_close(table), sheets_in(table)
+        due = [code for code in queries.CLOSING_PAIR if code not in written]
+        facts = [("Already in", f"{record}, by {record.author_name}") for record in written.values()]
+        if replaces in written.values():
+            due, facts = [replaces.form], [("Replaces", str(replaces)), ("Why", replaces.standing.blocked)]
+        elif not due:
+            check_unclaimed(f"{queries.CLOSING_SHEET}-{table.pk}")
+        return Page(
+            heading=f"{FORMS[due[0]].title}: {table}" if len(due) == 1 else "",
+            facts=facts,
+            currency=table.currency,
+            rows=chip_rows(table.currency, queries.values_to_count(period)),
+            choices={"sheet": [(code, FORMS[code].title) for code in due]},
+            initial={"sheet": due[0] if staff.holds(PIT_LEADERS) else due[-1]},
+            folded={"dealer", "reason"},
+        )
+
+
+class CorrectCountEntry(Entry):
+    """Correct an opening, shift or closing count that is in effect. A manager and a witness sign."""
+
+    code, path, title, button = "correct-count", "count-corrections", "Correct a count", "Go on to sign"
+    operation = operations.correct_count
+    subject = ("record",)
+
+    class Input(serializers.Serializer):
+        record = RecordField()
+        chips = PiecesField(label="The right count")
+        reason = ReasonField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        record = given["record"]
+        check_correctable(record)
+        return Page(
+            heading=f"Correct {record}",
+            facts=[("Period", str(record.period)), ("Signed by", "a manager and a witness")],
+            currency=record.currency,
+            rows=chip_rows(record.currency, record.pieces()),
+            expected={"chips": record.pieces()},
+            initial={"chips": as_given(record.pieces(), record.currency.decimals)},
+        )

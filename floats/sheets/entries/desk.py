@@ -1,0 +1,79 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Float, Staff
+from casino.records.entries import Entry, Page
+from casino.records.fields import FloatField, PiecesField, as_given
+from floats.sheets import operations, queries
+from floats.sheets.operations.desk import closing_to_exchange
+from tables.floor.fields import TableField
+
+
+class FloatIssueEntry(Entry):
+    """Sign a float out from the cash desk to a table."""
+
+    code, path, title, button = "float-issue", "float-issues", "Float issue", "Go on to sign"
+    operation = operations.issue_float
+    subject = ("table",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        float = FloatField(required=False, help_text="By default, the table's own.")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        at_desk = Float.objects.filter(active=True, currency=table.currency, table__isnull=True)
+        choices = [(f.number, f"{f}, par {table.currency.show(f.par_total)}") for f in at_desk]
+        initial = {"float": table.home_float.number} if table.home_float else {}
+        return Page(choices={"float": choices}, initial=initial)
+
+
+class FloatReturnEntry(Entry):
+    """Sign a closed table's float back in at the cash desk."""
+
+    code, path, title, button = "float-return", "float-returns", "Float return", "Go on to sign"
+    operation = operations.return_float
+    subject = ("table",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(facts=[("Going back", str(given["table"].float or "No float is at this table"))])
+
+
+class ExchangeEntry(Entry):
+    """Record what moved to bring a closed table's float back to par, and return the float."""
+
+    code, path, title, button = "exchange", "exchanges", "Closing exchange", "Go on to sign"
+    operation = operations.exchange
+    subject = ("table",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        excess = PiecesField(label="Excess to the cash desk", required=False)
+        issued = PiecesField(label="Issued to the float", required=False)
+        and_return = serializers.BooleanField(label="The float then goes back to the cash desk", default=True)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        closing, currency = closing_to_exchange(table), table.currency
+        excess, issued = queries.to_restore_par(closing.pieces(), table.float.par())
+        return Page(
+            facts=[
+                ("Closing count", currency.show(closing.amount)),
+                ("Par", currency.show(table.float.par_total)),
+                ("These figures", "restore par. Change them to what really moved."),
+            ],
+            currency=currency,
+            initial={
+                "excess": as_given(excess, currency.decimals),
+                "issued": as_given(issued, currency.decimals),
+                "and_return": True,
+            },
+        )

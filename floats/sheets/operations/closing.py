@@ -1,0 +1,161 @@
+"""The blind close: two people count the float apart, and the table closes only when they agree."""
+
+from typing import cast
+
+from casino.house.models import House, Staff
+from casino.house.queries import Pieces, counted
+from casino.house.roles import PIT_DESK, Role
+from casino.records import journal, notices
+from casino.records.acts import Act, Signer, operation
+from casino.records.issuing import Where, check_unclaimed, issue
+from casino.records.models import Record
+from casino.records.places import DEALER, INSPECTOR, PIT_BOSS, Place
+from casino.records.registry import FORMS
+from casino.refusals import Forbidden, Invalid, Refused
+from casino.rules import money
+from floats.sheets import checks, queries
+from floats.sheets.models import Count
+from tables.floor import queries as floor
+from tables.floor.models import Period, Phase, Table
+
+
+@operation(PIT_DESK | {Role.DEALER})
+def write_closing(
+    act: Act,
+    *,
+    table: Table,
+    sheet: str,
+    chips: Pieces,
+    signer: Signer,
+    dealer: Staff | None = None,
+    replaces: Record | None = None,
+    reason: str = "",
+) -> Record:
+    """Write the closing sheet or the chip summary. The PIN says who counted; all sign once both agree."""
+    if sheet not in queries.CLOSING_PAIR:
+        raise Invalid("A close has a closing sheet and a chip summary.", field="sheet")
+    period, form, author = period_to_close(table), FORMS[sheet], signer.staff
+    pending = sheets_in(table)
+    other = next((record for code, record in pending.items() if code != sheet), None)
+    claim = f"{sheet}-{table.pk}"
+    if replaces is None:
+        check_unclaimed(claim)
+    else:
+        _check_recount(replaces, pending.get(sheet), other, author)
+        journal.put(replaces.standing, claim=None, partner=None)
+    if other and other.standing.awaiting:
+        raise Refused(f"{other} is being voided. Sign {other.standing.awaiting}, or withdraw that first.")
+    named = _named(
+        other, _place_of(sheet, author, reason=reason or (replaces.reason if replaces else "")), author
+    )
+    if dealer and DEALER.code not in named:
+        named[DEALER.code] = dealer
+    found = counted(chips, table.currency, field="chips", required=queries.values_to_count(period))
+    record = issue(
+        act,
+        type(form),
+        Where(period.shift, table, period),
+        summary=f"{table} closes: counted by {author}",
+        body=Count(float=period.float, par=period.float.par_total, ends=period),
+        pieces={"chips": found},
+        currency=table.currency,
+        amount=money.total(found),
+        reason=reason or (_recount_reason(replaces, found, table) if replaces else ""),
+        claim=claim,
+        named=named,
+        replaces=replaces,
+        author=author,
+        concealed=other is None,
+    )
+    journal.put(table, phase=Phase.CLOSING)
+    if other is None:
+        missing = next(FORMS[code].title.lower() for code in queries.CLOSING_PAIR if code != sheet)
+        journal.put(record.standing, blocked=f"The {missing} is not in yet.")
+    else:
+        _compare(record, other, table)
+    if replaces is None and named.get(DEALER.code) == author and House.get().signers != House.Signers.SMALL:
+        text = f"{record} ({table}) was written by the dealer, {author}, not an inspector: {reason}"
+        notices.raise_exception("dealer_counted", text, record=record)
+    return record
+
+
+def period_to_close(table: Table) -> Period:
+    if table.phase == Phase.CLOSED:
+        raise checks.was_done(table, queries.CLOSING_SHEET, "is closed")
+    return cast(Period, table.period) if table.phase == Phase.CLOSING else checks.may_count(table, to="close")
+
+
+def sheets_in(table: Table) -> dict[str, Record]:
+    return {r.form: r for r in floor.pending_at(table, *queries.CLOSING_PAIR).filter(is_correction=False)}
+
+
+def _place_of(sheet: str, author: Staff, *, reason: str) -> Place:
+    """The place that writing a sheet keeps for its author."""
+    small = House.get().signers == House.Signers.SMALL
+    if sheet == queries.CLOSING_SHEET:
+        if not PIT_BOSS.admits(author):
+            raise Forbidden(
+                f"The pit boss writes the closing sheet, and {author} is not one.", field="signer"
+            )
+        return PIT_BOSS
+    if INSPECTOR.admits(author) and not small:
+        return INSPECTOR
+    if not DEALER.admits(author):
+        writer = "dealer" if small else "inspector"
+        raise Forbidden(f"The {writer} writes the chip summary, and {author} is not one.", field="signer")
+    if not (small or reason.strip()):
+        raise Invalid("The inspector writes the chip summary. If there is none, say why.", field="reason")
+    return DEALER
+
+
+def _named(other: Record | None, place: Place, author: Staff) -> dict[str, Staff]:
+    named = {code: Staff.objects.get(pk=pk) for code, pk in other.standing.named.items()} if other else {}
+    if other and (other.author == author or any(s == author for c, s in named.items() if c != place.code)):
+        raise Refused(f"{author} is already on {other}. Someone else makes the second count.", field="signer")
+    if named.get(place.code, author) != author:
+        raise Refused(
+            f"{named[place.code]} began this close as {place.label.lower()} and finishes it. "
+            "Only a manager's override changes that.",
+            field="signer",
+        )
+    return named | {place.code: author}
+
+
+def _check_recount(replaces: Record, mine: Record | None, other: Record | None, author: Staff) -> None:
+    if mine is None or mine.pk != replaces.pk:
+        since = f" {mine.author_name} was first, with {mine}." if mine else ""
+        raise Refused(f"That is not the sheet that is waiting at this table.{since}")
+    if other is None or not mine.standing.blocked:
+        raise Refused(f"{mine} is recounted only when the two sheets disagree. To start again, void it.")
+    if author.pk not in mine.standing.named.values():
+        raise Refused(
+            f"{mine.author_name} began this close and finishes it. Only a manager's override changes that.",
+            field="signer",
+        )
+
+
+def _recount_reason(replaces: Record, found: dict[int, int], table: Table) -> str:
+    was = replaces.pieces()
+    changed = [
+        f"the {table.currency.face(v)}s are {found.get(v, 0)}, not {was.get(v, 0)}"
+        for v in money.difference(found, was)
+    ]
+    if not changed:
+        raise Refused(
+            f"The recount agrees with {replaces}, so it is the other sheet that has to be replaced."
+        )
+    return f"On a recount {', and '.join(changed)}."
+
+
+def _compare(record: Record, other: Record, table: Table) -> None:
+    faces = [f"{table.currency.face(v)}s" for v in money.difference(record.pieces(), other.pieces())]
+    blocked = f"The sheets disagree on the {' and the '.join(faces)}. Recount, and replace the wrong one."
+    codes = record.standing.named_codes
+    for one, its_partner in ((record, other), (other, record)):
+        journal.put(
+            one.standing,
+            partner=its_partner,
+            concealed=False,
+            blocked=blocked if faces else "",
+            named_codes=codes,
+        )

@@ -1,0 +1,52 @@
+"""Putting right a count that results already stand on."""
+
+from typing import cast
+
+from casino.house.models import Currency
+from casino.house.queries import Pieces, counted
+from casino.house.roles import PIT_LEADERS
+from casino.records import journal
+from casino.records.acts import Act, operation
+from casino.records.issuing import Where, issue
+from casino.records.models import Record, Status
+from casino.records.registry import body_of, form_of
+from casino.refusals import Invalid, Refused
+from casino.rules import money
+from floats.sheets import queries
+from floats.sheets.models import Count
+
+
+@operation(PIT_LEADERS)
+def correct_count(act: Act, *, record: Record, chips: Pieces, reason: str) -> list[Record]:
+    """Replace a count, over a manager's and a witness's signatures. Both closing sheets go together."""
+    check_correctable(record)
+    found = counted(chips, cast(Currency, record.currency), field="chips", required=record.pieces())
+    if not money.difference(found, record.pieces()):
+        raise Invalid(f"Those are the figures that {record} already has.", field="chips")
+    wrong = sorted(filter(None, [record, record.standing.partner]), key=lambda sheet: sheet.pk)
+    corrections = [_replace(act, sheet, found, reason) for sheet in wrong]
+    if len(corrections) == 2:
+        for one, other in (corrections, corrections[::-1]):
+            journal.put(one.standing, partner=other)
+    return corrections
+
+
+def check_correctable(record: Record) -> None:
+    if record.form not in (*queries.COUNTS, queries.CHIP_SUMMARY) or record.status != Status.IN_EFFECT:
+        raise Refused("Only an opening, shift or closing count that is in effect is corrected here.")
+
+
+def _replace(act: Act, wrong: Record, found: dict[int, int], reason: str) -> Record:
+    was = body_of(wrong, Count)
+    return issue(
+        act,
+        type(form_of(wrong)),
+        Where.of(wrong),
+        summary=f"Corrects {wrong}, in {wrong.period}",
+        body=Count(float=was.float, par=was.par, ends=was.ends, starts=was.starts, box=was.box),
+        pieces={"chips": found, "expected": wrong.pieces("expected")},
+        currency=wrong.currency,
+        amount=money.total(found),
+        reason=reason,
+        replaces=wrong,
+    )

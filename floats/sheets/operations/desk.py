@@ -1,0 +1,113 @@
+"""A float's dealings with the cash desk: going out, being brought back to par, and coming home."""
+
+from typing import cast
+
+from casino.house.models import Float, House
+from casino.house.queries import Pieces, counted
+from casino.house.roles import PIT_DESK, Role
+from casino.records.acts import Act, operation
+from casino.records.issuing import Where, issue
+from casino.records.models import Record
+from casino.records.places import DEALER, INSPECTOR
+from casino.refusals import Invalid, Refused
+from casino.rules import money
+from floats.sheets import checks, queries
+from floats.sheets.declarations import ExchangeForm, FloatIssueForm, FloatReturnForm
+from floats.sheets.models import Exchange, FloatMove
+from tables.floor import queries as floor
+from tables.floor.models import Period, Table
+
+AT_THE_DESK = PIT_DESK | {Role.CASHIER}
+
+
+@operation(AT_THE_DESK)
+def issue_float(act: Act, *, table: Table, float: Float | None = None) -> Record:
+    """Sign a float out to a table: by default, the table's own."""
+    chip_float = float or table.home_float
+    if chip_float is None:
+        raise Invalid(f"{table} has no float of its own. Say which one goes out.", field="float")
+    checks.float_may_go_out(chip_float, table)
+    moves = FloatMove.objects.filter(float=chip_float).values("record")
+    if first := Record.objects.pending().filter(pk__in=moves).first():
+        raise Refused(f"{first.author_name} was first, with {first} for {first.table}. Sign that or void it.")
+    return issue(
+        act,
+        FloatIssueForm,
+        floor.where(table),
+        summary=f"{chip_float} out to {table}",
+        body=FloatMove(float=chip_float),
+        claim=f"float-at-{table.pk}",
+    )
+
+
+@operation(AT_THE_DESK)
+def return_float(act: Act, *, table: Table) -> Record:
+    checks.closed(table)
+    if table.float is None:
+        raise Refused(f"{table} has no float to return.")
+    where = floor.where_it_closed(table)
+    return issue(
+        act,
+        FloatReturnForm,
+        Where(where.shift, table, table.period),
+        summary=f"{table.float} back from {table}",
+        body=FloatMove(float=table.float),
+        claim=f"float-at-{table.pk}",
+    )
+
+
+@operation(AT_THE_DESK)
+def exchange(
+    act: Act,
+    *,
+    table: Table,
+    excess: Pieces | None = None,
+    issued: Pieces | None = None,
+    and_return: bool = True,
+) -> list[Record]:
+    """Record what really moved after a close. It is neither a fill nor a credit, so it changes no result."""
+    closing = closing_to_exchange(table)
+    chip_float, currency = cast(Float, table.float), table.currency
+    out = {v: n for v, n in counted(excess or {}, currency, field="excess").items() if n}
+    into = {v: n for v, n in counted(issued or {}, currency, field="issued").items() if n}
+    left = queries.after_exchange(closing.pieces(), excess=out, issued=into)
+    if lacking := [currency.face(value) for value, pieces in left.items() if pieces < 0]:
+        raise Invalid(
+            f"That is more {lacking[0]}s than {closing} counted. If the count is wrong, a manager corrects it.",
+            field="excess",
+        )
+    signed = {s.place: s.staff for s in closing.signatures.all() if s.place in (DEALER.code, INSPECTOR.code)}
+    state = "off par" if money.difference(left, chip_float.par()) else "at par"
+    record = issue(
+        act,
+        ExchangeForm,
+        Where(floor.where_it_closed(table).shift, table, closing.period),
+        summary=f"{chip_float} from {table}, left {state}",
+        body=Exchange(
+            float=chip_float,
+            follows=cast(Period, closing.period),
+            excess=money.total(out),
+            issued=money.total(into),
+            left_at=money.total(left),
+            par=chip_float.par_total,
+        ),
+        pieces={"excess": out, "issued": into},
+        currency=currency,
+        claim=f"exchange-{table.pk}",
+        # The same staff finish the close that they began.
+        named={place: staff for place, staff in signed.items() if staff and staff.active},
+    )
+    returning = and_return and not floor.pending_at(table, FloatReturnForm.code).exists()
+    return [record, return_float(act, table=table)] if returning else [record]
+
+
+def closing_to_exchange(table: Table) -> Record:
+    if House.get().rolling_float:
+        raise Refused("Floats roll in this house, so there is no exchange. Return the float as it is.")
+    checks.closed(table)
+    closing = queries.last_closing(table.float) if table.float else None
+    if closing is None or closing.period_id != table.period_id:
+        raise Refused(f"{table} has no float that it has just closed with.")
+    if done := queries.exchange_after(closing):
+        raise Refused(f"{done.author_name} was first: {done} has already dealt with this float.")
+    return closing

@@ -1,0 +1,83 @@
+"""What a float holds, as far as its sheets say."""
+
+from django.db.models import Exists, OuterRef
+
+from casino.house.models import Float, House
+from casino.records.models import Record, in_effect
+from casino.rules import money
+from floats.sheets.models import Count
+from floats.slips.queries import moved_in
+from tables.floor.models import Period, Phase, Table
+
+OPENING, SHIFT_COUNT = "opening", "shift_count"
+CLOSING_SHEET, CHIP_SUMMARY = CLOSING_PAIR = ("closing_sheet", "chip_summary")
+EXCHANGE = "exchange"
+# The chip summary only confirms the closing sheet, so no total reads it.
+COUNTS = (OPENING, SHIFT_COUNT, CLOSING_SHEET)
+
+
+def last_closing(chip_float: Float) -> Record | None:
+    closings = Count.objects.filter(in_effect(through="record"), float=chip_float, record__form=CLOSING_SHEET)
+    last = closings.select_related("record").order_by("-ends").first()
+    return last.record if last else None
+
+
+def exchange_after(closing: Record) -> Record | None:
+    return Record.objects.in_effect().filter(form=EXCHANGE, period=closing.period_id).first()
+
+
+def after_exchange(
+    count: dict[int, int], *, excess: dict[int, int], issued: dict[int, int]
+) -> dict[int, int]:
+    return money.difference(money.combined(count, issued), excess)
+
+
+def left_by(closing: Record) -> dict[int, int]:
+    """A closing count, with whatever was exchanged after it."""
+    exchange = exchange_after(closing)
+    excess, issued = (exchange.pieces("excess"), exchange.pieces("issued")) if exchange else ({}, {})
+    return after_exchange(closing.pieces(), excess=excess, issued=issued)
+
+
+def as_last_left(chip_float: Float) -> dict[int, int]:
+    """What the next opening should find. A float that has never been out is at par."""
+    closing = last_closing(chip_float)
+    left = left_by(closing) if closing else chip_float.par()
+    # Correcting a closing to less than was exchanged out of it is the one way to get below zero.
+    return {value: pieces for value, pieces in left.items() if pieces > 0}
+
+
+def next_opening(closing: Record, chip_float: Float) -> Record | None:
+    openings = Count.objects.filter(in_effect(through="record"), float=chip_float, record__form=OPENING)
+    following = openings.filter(starts__gt=closing.period_id).order_by("starts").first()
+    return following.record if following else None
+
+
+def first_count(period: Period) -> Record:
+    return Count.objects.get(in_effect(through="record"), starts=period).record
+
+
+def on_the_books(period: Period) -> dict[int, int]:
+    """The period's first count, with its fills and credits. Play has moved the real float since."""
+    return money.combined(first_count(period).pieces(), moved_in(period))
+
+
+def values_to_count(period: Period) -> set[int]:
+    """The chip values for which a blank would be an oversight."""
+    return {*period.float.par(), *(value for value, pieces in on_the_books(period).items() if pieces)}
+
+
+def to_restore_par(count: dict[int, int], par: dict[int, int]) -> tuple[dict[int, int], dict[int, int]]:
+    """The excess to hand in, and the chips to issue."""
+    gaps = money.difference(count, par)
+    return {v: gap for v, gap in gaps.items() if gap > 0}, {v: -gap for v, gap in gaps.items() if gap < 0}
+
+
+def awaiting_exchange() -> set[int]:
+    """Closed tables whose float has not been back to the cash desk since it was counted."""
+    if House.get().rolling_float:
+        return set()
+    exchanged = Record.objects.standing_or_pending().filter(form=EXCHANGE, period=OuterRef("period"))
+    moved = Record.objects.in_effect().filter(form="float_return", period=OuterRef("period"))
+    closed = Table.objects.filter(phase=Phase.CLOSED, float__isnull=False, period__isnull=False)
+    return set(closed.filter(~Exists(exchanged), ~Exists(moved)).values_list("pk", flat=True))

@@ -1,0 +1,103 @@
+from collections.abc import Sequence
+from typing import cast
+
+from casino.house.models import House
+from casino.house.roles import FLOAT_READERS
+from casino.records import journal
+from casino.records.models import Record, Status
+from casino.records.places import (
+    CASHIER,
+    DEALER,
+    DESK_OR_MANAGER,
+    INSPECTOR,
+    MANAGER,
+    PIT_BOSS,
+    RECEIVER,
+    RUNNER,
+    WITNESS,
+    Place,
+)
+from casino.records.registry import Form, Offer
+from floats.slips import queries
+from floats.slips.models import SlipCopy, SlipParking, SlipRefusal
+from tables.floor import queries as floor
+from tables.floor.declarations import table_of
+from tables.floor.models import Period, Phase
+
+REGISTER = "Fills and credits"
+
+
+class SlipForm(Form):
+    register = REGISTER
+    readers = FLOAT_READERS
+    parts = {"chips": "Chips"}
+    first_signs_first = True
+    instead_of_void = None
+
+    def places_in(self, house: House) -> Sequence[Place]:
+        places = list(super().places_in(house))
+        if house.signers == House.Signers.INDEPENDENT:
+            places.insert(2 if self.code == queries.FILL else -1, RUNNER)
+        return places
+
+    def void_places(self, record: Record) -> Sequence[Place]:
+        return (DESK_OR_MANAGER, WITNESS)
+
+    def is_settled(self, record: Record) -> bool:
+        return floor.has_ended(cast(Period, record.period)) or table_of(record).phase != Phase.OPEN
+
+    def offers(self, record: Record) -> Sequence[Offer]:
+        if record.standing.awaiting_id or record.replacements.standing_or_pending().exists():
+            return []
+        if record.status != Status.PENDING:
+            label = "Reissue" if record.status == Status.VOID else "Correct"
+            return [Offer(self.code, label, {"table": str(record.table), "replaces": record.pk})]
+        if record.is_correction or record.is_late:
+            return []
+        park = [] if queries.is_parked(record) else [Offer("park-slip", "Park", {"record": record.pk})]
+        return [Offer("refuse-slip", "Refuse", {"record": record.pk}), *park]
+
+    def on_effect(self, record: Record) -> None:
+        if House.get().slips_in_box:
+            moment = record.happened_at if record.paper_number else journal.current().now
+            journal.add(SlipCopy(slip=record, box=floor.box_at(cast(Period, record.period), moment)))
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        for copy in SlipCopy.objects.filter(slip=replaced):
+            journal.add(SlipCopy(slip=record, box=copy.box))
+
+
+class FillForm(SlipForm):
+    code = queries.FILL
+    title = "Fill"
+    places = (PIT_BOSS, CASHIER, DEALER, INSPECTOR)
+
+
+class CreditForm(SlipForm):
+    code = queries.CREDIT
+    title = "Credit"
+    # In the order that the chips travel.
+    places = (PIT_BOSS, DEALER, INSPECTOR, CASHIER)
+
+
+class SlipRefusalForm(Form):
+    code = "slip_refusal"
+    title = "Refusal"
+    register = REGISTER
+    readers = FLOAT_READERS
+    body = SlipRefusal
+    parts = {"found": "Found"}
+    amount_label = "Found"
+    places = (RECEIVER,)
+    housekeeping = True
+
+
+class SlipParkingForm(Form):
+    code = "slip_parking"
+    title = "Parking"
+    register = REGISTER
+    readers = FLOAT_READERS
+    body = SlipParking
+    places = (MANAGER,)
+    housekeeping = True
+    instead_of_void = "Sign or void the slip that it parked."

@@ -1,0 +1,118 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.house.roles import MANAGERS
+from casino.records.entries import Entry, Page, Proposal
+from casino.records.fields import PiecesField, ReasonField, RecordField, SignerField, as_given
+from casino.records.models import Record, Status
+from casino.records.places import RECEIVER
+from casino.refusals import Invalid, Refused
+from casino.rules import money
+from floats.slips import operations, queries
+from tables.floor import queries as floor
+from tables.floor.fields import PeriodField, TableField, period_choices
+from tables.floor.models import Table
+
+
+def slip_from(given: Mapping[str, Any], name: str) -> Record:
+    record: Record = given[name]
+    if record.form not in queries.SLIPS:
+        raise Invalid("That is not a fill or a credit.")
+    return record
+
+
+def proposal(label: str, table: Table, pieces: dict[int, int]) -> Proposal:
+    currency = table.currency
+    detail = f"{currency.listed(pieces)} = {currency.show(money.total(pieces))}"
+    return Proposal(label, {"chips": as_given(pieces, currency.decimals)}, detail)
+
+
+class SlipEntry(Entry):
+    button = "Go on to sign"
+    subject = ("table",)
+    carried = ("replaces",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        chips = PiecesField()
+        replaces = RecordField(
+            required=False, help_text="A void slip to reissue, or one in effect to correct."
+        )
+        period = PeriodField(
+            required=False, help_text="Only for a period that has ended. It takes a manager."
+        )
+        reason = ReasonField(required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        page = Page(
+            currency=table.currency, choices={"period": period_choices(table)}, folded={"period", "reason"}
+        )
+        if given.get("replaces"):
+            replaced = slip_from(given, "replaces")
+            page.facts.append(("Replaces", f"{replaced}. {replaced.summary}"))
+            if replaced.status == Status.IN_EFFECT:
+                page.facts.append(("Signed by", "a manager and a witness"))
+                page.omit, page.folded = {"period"}, set()
+            return page
+        try:
+            floor.open_period(table)
+        except Refused as refusal:
+            page.facts.append(("Late entry only", refusal.message))
+            page.folded = set()
+        else:
+            page.proposals = self.proposals(table)
+        return page
+
+    def proposals(self, table: Table) -> list[Proposal]:
+        return []
+
+
+class CreditEntry(SlipEntry):
+    """Send chips from an open table back to the cash desk."""
+
+    code, path, title = "credit", "credits", "Credit"
+    operation = operations.request_credit
+
+
+class RefuseSlipEntry(Entry):
+    """The receiver refuses a fill or credit. The answer is its void, which a cashier or manager signs."""
+
+    code, path, title, button = "refuse-slip", "slip-refusals", "Refuse a slip", "Refuse it"
+    operation = operations.refuse_slip
+    subject = ("record",)
+
+    class Input(serializers.Serializer):
+        record = RecordField()
+        found = PiecesField(label="Chips found", required=False)
+        reason = ReasonField(label="What is wrong")
+        signer = SignerField(RECEIVER.roles | RECEIVER.stand_ins, label="Receiver")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        slip = slip_from(given, "record")
+        return Page(heading=f"Refuse {slip}", currency=slip.currency, expected={"found": slip.pieces()})
+
+
+class ParkSlipEntry(Entry):
+    """A manager lets a table be counted or closed while a slip is unfinished."""
+
+    code, path, title, button = "park-slip", "slip-parkings", "Park a slip", "Park it"
+    operation = operations.park_slip
+    subject = ("record",)
+
+    class Input(serializers.Serializer):
+        record = RecordField()
+        chips_moved = serializers.BooleanField(
+            label="The chips have already reached or left the table",
+            help_text="If so, the slip can still be signed. If not, it can only be voided.",
+        )
+        reason = ReasonField()
+        signer = SignerField(MANAGERS, label="Manager")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        slip = slip_from(given, "record")
+        return Page(heading=f"Park {slip}", facts=[(str(slip), slip.summary)])

@@ -1,0 +1,36 @@
+from django.db.models import QuerySet
+
+from casino.records.models import Record
+from floats.slips.models import SlipCopy, SlipParking
+from tables.floor.models import Box, Period
+
+FILL, CREDIT = SLIPS = ("fill", "credit")
+
+
+def on_their_way(period: Period) -> QuerySet[Record]:
+    """The slips that keep a table from being counted."""
+    waiting = Record.objects.pending().filter(form__in=SLIPS, period=period, is_correction=False)
+    return waiting.exclude(pk__in=SlipParking.objects.values("slip")).order_by("pk")
+
+
+def is_parked(slip: Record) -> bool:
+    return SlipParking.objects.filter(slip=slip).exists()
+
+
+def slips_in(box: Box) -> QuerySet[Record]:
+    return (
+        Record.objects.in_effect()
+        .filter(pk__in=SlipCopy.objects.filter(box=box).values("slip"))
+        .order_by("pk")
+    )
+
+
+def moved_in(period: Period) -> dict[int, int]:
+    """Fills less credits, by chip value."""
+    net: dict[int, int] = {}
+    for slip in (
+        Record.objects.in_effect().filter(form__in=SLIPS, period=period).prefetch_related("piece_lines")
+    ):
+        for value, pieces in slip.pieces().items():
+            net[value] = net.get(value, 0) + (pieces if slip.form == FILL else -pieces)
+    return net

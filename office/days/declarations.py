@@ -1,0 +1,42 @@
+from casino.house.roles import FLOOR_READERS, RESULT_READERS
+from casino.records import effects, journal
+from casino.records.issuing import check_day_is_open
+from casino.records.models import Record
+from casino.records.places import INCOMING, MANAGER, OUTGOING
+from casino.records.registry import Form, body_of
+from office.days.models import Handover, OpenItem, SignOff
+
+REGISTER = "Handovers and sign-offs"
+
+
+class HandoverForm(Form):
+    code = "handover"
+    title = "Handover"
+    register = REGISTER
+    readers = FLOOR_READERS
+    body = Handover
+    lines = (OpenItem,)
+    places = (OUTGOING, INCOMING)
+    # A pit that never closes may hand over into tomorrow after today has been signed off.
+    housekeeping = True
+    instead_of_void = "The pit has moved on to its next shift."
+
+    def on_effect(self, record: Record) -> None:
+        handover = body_of(record, Handover)
+        check_day_is_open(handover.into)
+        signed = {signature.place: signature.staff for signature in record.signatures.all()}
+        journal.put(handover.pit, shift=handover.into, boss=signed.get(INCOMING.code, signed[OUTGOING.code]))
+
+
+class SignOffForm(Form):
+    code = "sign_off"
+    title = "Sign-off"
+    register = REGISTER
+    readers = RESULT_READERS
+    body = SignOff
+    places = (MANAGER,)
+    instead_of_void = "Correct the form that is wrong, which makes a new revision of the reports."
+
+    def on_effect(self, record: Record) -> None:
+        day = journal.put(body_of(record, SignOff).day, signed_off=journal.current().number)
+        effects.revise(day.shifts.order_by("position"), cause=record)

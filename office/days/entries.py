@@ -1,0 +1,99 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+from rest_framework import serializers
+
+from casino.house.models import ShiftPattern, Staff
+from casino.house.queries import clock_day
+from casino.house.roles import MANAGERS
+from casino.records.entries import Entry, Page
+from casino.records.fields import DayField, ReasonField, SignerField
+from casino.refusals import Refused
+from floats.results.figures import Total
+from floats.results.queries import results
+from office.days import operations, queries
+from tables.floor import queries as floor
+from tables.floor import shifts
+from tables.floor.fields import PitField
+
+
+class StartDayEntry(Entry):
+    """Start a gaming day in the pits that have no table open."""
+
+    code, path, title, button = "start-day", "day-starts", "Start the day", "Start the day"
+    operation = operations.start_day
+
+    class Input(serializers.Serializer):
+        date = serializers.DateField(label="Gaming day", required=False, help_text="By default, the clock's.")
+        pit = PitField(required=False, help_text="By default, every pit that has no table open.")
+        shift = serializers.CharField(max_length=30, required=False, help_text="By default, the first.")
+
+    class Output(serializers.Serializer):
+        day = serializers.DateField(source="date")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        names = [(pattern.name, pattern.name) for pattern in ShiftPattern.objects.filter(active=True)]
+        today = clock_day(timezone.now()).isoformat()
+        return Page(initial={"date": today}, choices={"shift": names}, folded={"pit", "shift"})
+
+
+class HandoverEntry(Entry):
+    """Hand a pit over to its next shift. After the last shift, that is the next day's first."""
+
+    code, path, title, button = "handover", "handovers", "Handover", "Go on to sign"
+    operation = operations.hand_over
+    subject = ("pit",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        pit = PitField()
+        message = ReasonField(label="Message for the next shift", required=False)
+        double_shift = serializers.BooleanField(label="The same pit boss stays on", default=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        ending = floor.pit_shift(given["pit"])
+        still_open = [(item.subject, item.text) for item in queries.open_items(given["pit"], ending)]
+        return Page(facts=[("From", str(ending)), ("Into", shifts.name_following(ending)), *still_open])
+
+
+class SignOffEntry(Entry):
+    """Sign a day off. GET /api/v1/days/{date}/sign-off/ lists what to acknowledge."""
+
+    code, path, title, button = "sign-off", "sign-offs", "Sign off the day", "Sign off"
+    operation = operations.sign_off
+    subject = ("day",)
+
+    class Input(serializers.Serializer):
+        day = DayField()
+        acknowledged = serializers.ListField(
+            label="Exceptions acknowledged",
+            child=serializers.CharField(max_length=60),
+            required=False,
+            max_length=4000,
+        )
+        remarks = ReasonField(required=False)
+        signer = SignerField(MANAGERS, label="Manager")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        day = given["day"]
+        if obstacles := queries.obstacles(day):
+            raise Refused(" ".join(obstacles[:10]))
+        due = [(item.key, item.text) for item in queries.to_acknowledge(day)]
+        return Page(
+            heading=f"Sign off {day}",
+            facts=[(total.currency.code, _in_words(total)) for total in results(day).totals],
+            choices={"acknowledged": due},
+            omit=set() if due else {"acknowledged"},
+        )
+
+    def after(self, answer: Any) -> str:
+        return reverse("day", args=[answer.shift.day.date.isoformat()])
+
+
+def _in_words(total: Total) -> str:
+    drop, win = (
+        "pending" if amount is None else total.currency.show(amount) for amount in (total.drop, total.win)
+    )
+    return f"drop {drop}, win {win} ({'incomplete' if total.pending else total.basis})"

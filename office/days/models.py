@@ -1,0 +1,33 @@
+from django.db import models
+
+from casino.house.models import Day, Shift
+from casino.records.models import Body, Line
+from casino.records.models.records import MAX_REASON
+from tables.floor.models import Pit
+
+
+class Handover(Body):
+    pit = models.ForeignKey(Pit, models.PROTECT, related_name="+")
+    into = models.ForeignKey(Shift, models.PROTECT, related_name="+", verbose_name="into the shift")
+    message = models.CharField(max_length=MAX_REASON, blank=True)
+
+    class Meta:
+        db_table = "handover"
+
+
+class OpenItem(Line):
+    subject = models.CharField(max_length=80)
+    text = models.TextField("where it stands")
+
+    class Meta:
+        db_table = "open_item"
+        verbose_name_plural = "still open"
+
+
+class SignOff(Body):
+    day = models.OneToOneField(Day, models.PROTECT, related_name="+", verbose_name="gaming day")
+    exceptions = models.PositiveIntegerField("exceptions acknowledged")
+    remarks = models.CharField(max_length=MAX_REASON, blank=True)
+
+    class Meta:
+        db_table = "sign_off"

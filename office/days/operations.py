@@ -1,0 +1,114 @@
+"""People move the shift on, not the clock."""
+
+import datetime
+from collections.abc import Sequence
+
+from casino.house.models import Day, Shift
+from casino.house.queries import clock_day
+from casino.house.roles import MANAGERS, PIT_LEADERS, Role
+from casino.records import journal, notices
+from casino.records.acts import Act, Signer, operation
+from casino.records.issuing import Where, check_day_is_open, check_unclaimed, issue
+from casino.records.models import Notice, Record
+from casino.records.places import INCOMING, OUTGOING
+from casino.refusals import Invalid, Refused
+from office.days import queries
+from office.days.declarations import HandoverForm, SignOffForm
+from office.days.models import Handover, SignOff
+from surveillance.cards import queries as cards
+from surveillance.seals import queries as seals
+from tables.floor import queries as floor
+from tables.floor import shifts
+from tables.floor.models import Phase, Pit
+
+MAX_DAYS_BACK = 366
+
+
+@operation(PIT_LEADERS)
+def start_day(act: Act, *, date: datetime.date | None = None, pit: Pit | None = None, shift: str = "") -> Day:
+    """Move idle pits into a day: by default all of them, into the first shift of the clock's day."""
+    date = date or clock_day(act.now)
+    if (clock_day(act.now) - date).days > MAX_DAYS_BACK:
+        raise Invalid("That is more than a year ago. Check the date.", field="date")
+    into = _named_shift(shifts.first_shift(date), shift)
+    check_day_is_open(into)
+    pits = [pit] if pit else list(Pit.objects.filter(active=True))
+    reasons = {each: _why_not_start(each, into) for each in pits}
+    if all(reasons.values()):
+        raise Refused(
+            " ".join(reasons.values()) or "The house has no pit yet. A manager adds one under Set-up."
+        )
+    for each in pits:
+        if not reasons[each]:
+            _report_left_out(each, into)
+            journal.put(each, shift=into, boss=act.by if act.by.holds([Role.PIT_BOSS]) else None)
+    return into.day
+
+
+@operation(PIT_LEADERS)
+def hand_over(act: Act, *, pit: Pit, double_shift: bool = False, message: str = "") -> Record:
+    """Move a pit into its next shift. Its tables are counted one by one, before or after."""
+    ending = floor.pit_shift(pit)
+    check_unclaimed(f"handover-{pit.pk}")
+    into = shifts.following(ending)
+    check_day_is_open(into)
+    return issue(
+        act,
+        HandoverForm,
+        Where(ending),
+        summary=f"{pit} from {ending.name} into {into}",
+        body=Handover(pit=pit, into=into, message=message.strip()),
+        lines=queries.open_items(pit, ending),
+        places=[OUTGOING] if double_shift else [OUTGOING, INCOMING],
+        claim=f"handover-{pit.pk}",
+    )
+
+
+@operation(MANAGERS)
+def sign_off(
+    act: Act, *, day: Day, signer: Signer, acknowledged: Sequence[str] = (), remarks: str = ""
+) -> Record:
+    """Finish a day, and so fix its reports. Each open exception has to be acknowledged by its key."""
+    if obstacles := queries.obstacles(day):
+        raise Refused(" ".join(obstacles[:10]))
+    due = queries.to_acknowledge(day)
+    if missed := [item for item in due if item.key not in acknowledged]:
+        more = f" ({len(missed) - 1} more after it.)" if len(missed) > 1 else ""
+        raise Refused(f"Acknowledge each exception first: {missed[0].text}{more}", field="acknowledged")
+    for item in due:
+        notices.end(item.source if isinstance(item.source, Notice) else item.source.report(), by=signer.staff)
+    exceptions = Notice.objects.filter(day=day, is_exception=True).count()
+    return issue(
+        act,
+        SignOffForm,
+        Where(day.shifts.order_by("position").last()),
+        summary=f"{day} signed off",
+        body=SignOff(day=day, exceptions=exceptions, remarks=remarks.strip()),
+        signer=signer,
+    )
+
+
+def _named_shift(first: Shift, name: str) -> Shift:
+    all_shifts = list(first.day.shifts.order_by("position"))
+    for shift in all_shifts:
+        if not name or shift.name.casefold() == name.casefold():
+            return shift
+    raise Invalid(f"The shifts of {first.day} are: {', '.join(s.name for s in all_shifts)}.", field="shift")
+
+
+def _why_not_start(pit: Pit, into: Shift) -> str:
+    if pit.shift and pit.shift.order >= into.order:
+        return f"{pit} is already in {pit.shift}."
+    if pit.tables.exclude(phase=Phase.CLOSED).exists():
+        return f"{pit} has tables open, so it moves on by a handover."
+    if handover := Record.objects.filter(standing__claim=f"handover-{pit.pk}").first():
+        return f"{pit} is being handed over. Sign or void {handover}."
+    return ""
+
+
+def _report_left_out(pit: Pit, into: Shift) -> None:
+    if pit.shift and pit.shift.day_id != into.day_id:
+        own = set(pit.tables.values_list("pk", flat=True))
+        for loose in [*seals.loose_ends(pit.shift.day), *cards.loose_ends(pit.shift.day)]:
+            if loose.table in own:
+                loose.report()

@@ -1,0 +1,73 @@
+"""What is still open at a handover, and what stands between a day and its sign-off."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.utils import timezone
+
+from casino.house.models import Day, Shift
+from casino.house.queries import clock_day
+from casino.records.models import Notice, Record
+from casino.records.notices import LooseEnd, open_notices
+from floats.count import queries as count
+from office.days.models import OpenItem
+from surveillance.cards import queries as cards
+from surveillance.seals import queries as seals
+from tables.floor.models import Cover, Phase, Pit, Table
+
+IN_PLAY = (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
+
+
+@dataclass(frozen=True)
+class ToAcknowledge:
+    key: str
+    text: str
+    source: Notice | LooseEnd
+
+
+def open_items(pit: Pit, ending: Shift) -> list[OpenItem]:
+    items, wheels = [], seals.states()
+    for table in pit.tables.select_related("period__shift__day", "float"):
+        if table.in_play and table.period:
+            counted = table.period.shift.order > ending.order
+            state = "Open, lid locked" if table.lid_locked else "Open"
+            items.append(
+                (table.name, f"{state}; {'counted into the next shift' if counted else 'still to count'}")
+            )
+        elif table.float:
+            items.append((table.name, f"Not open; {str(table.float).lower()} is at the table"))
+        if wheels.get(table.pk) == "held":
+            items.append((table.name, "Held over its seals until a manager clears it"))
+    for record in Record.objects.pending().filter(table__pit=pit).select_related("table").order_by("pk"):
+        items.append((record.label, f"Waiting for signatures at {record.table}"))
+    return [OpenItem(subject=subject, text=text) for subject, text in items]
+
+
+def obstacles(day: Day) -> list[str]:
+    """Why the day cannot be signed off yet. An uncounted box is not among them: it becomes an exception."""
+    if day.signed_off is not None:
+        return [f"{day} has already been signed off."]
+    playing = Table.objects.filter(phase__in=IN_PLAY, period__shift__day__date__lte=day.date)
+    found = [f"{table} is still open. Close it, or count it into the next day." for table in playing]
+    # A count that rolls a table into this day belongs to the day before.
+    unsigned = Record.objects.pending().filter(Q(shift__day=day) | Q(table__in=playing, form="shift_count"))
+    found += [f"{record} is unsigned. Sign it or void it." for record in unsigned.order_by("pk")]
+    if day.date >= clock_day(timezone.now()) and not Cover.objects.filter(period__shift__day=day).exists():
+        found.append(f"No table has opened on {day}, and it is not over.")
+    return found
+
+
+def loose_ends(day: Day) -> list[LooseEnd]:
+    """What has been left undone, and has not been reported yet."""
+    found = [*seals.loose_ends(day), *cards.loose_ends(day), *count.loose_ends(day)]
+    subjects = [loose.subject for loose in found]
+    reported = set(Notice.objects.filter(subject__in=subjects).values_list("subject", flat=True))
+    return [loose for loose in found if loose.subject not in reported]
+
+
+def to_acknowledge(day: Day) -> list[ToAcknowledge]:
+    exceptions = open_notices().filter(day=day, is_exception=True)
+    return [
+        *(ToAcknowledge(str(notice.pk), notice.text, notice) for notice in exceptions),
+        *(ToAcknowledge(loose.subject, loose.text, loose) for loose in loose_ends(day)),
+    ]

@@ -1,0 +1,303 @@
+"""Plays forms through the operations, in few words.
+
+People are staff numbers, tables are names and chips are `{face: pieces}`. Each method submits a form and has
+the usual people sign it, unless given `sign=False`.
+"""
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from casino.house.models import Day, Staff
+from casino.records import operations as records
+from casino.records import signing
+from casino.records.acts import Act, Signer
+from casino.records.models import Notice, Record, Status
+from floats.count.operations import count_box
+from floats.results.queries import results
+from floats.sheets import operations as sheets
+from floats.sheets import queries as sheet_queries
+from floats.slips import operations as slips
+from floats.slips.queries import slips_in
+from office.days import operations as days
+from office.days.queries import to_acknowledge
+from surveillance.cards import book
+from surveillance.cards import operations as cards
+from surveillance.cards import queries as card_queries
+from surveillance.seals import operations as seals
+from surveillance.seals import queries as seal_queries
+from tables.floor import operations as floor
+from tables.floor.models import Box, Table
+from tables.floor.models import Pit as PitRow
+
+DAY = date(2026, 3, 14)
+ZONE = ZoneInfo("Africa/Dar_es_Salaam")
+# Who is tried first for a place. After them, anyone whom the place admits.
+USUAL = {"incoming": "102", "witness": "102", "manager": "601", "runner": "501", "desk_or_manager": "401"}
+
+
+def faces(pieces):
+    return {Decimal(str(face)): number for face, number in pieces.items()}
+
+
+class Pit:
+    def __init__(self, house):
+        self.house = house
+        self.now = datetime(2026, 3, 14, 12, tzinfo=ZONE)
+        self.numbers = count(700001)
+
+    # Rows, read afresh.
+
+    def person(self, number):
+        return Staff.objects.get(number=number)
+
+    def table(self, name):
+        return Table.objects.get(name=name)
+
+    def pit(self, name=None):
+        return PitRow.objects.get(name=name) if name else PitRow.objects.first()
+
+    def day(self, on=DAY):
+        return Day.objects.get(date=on)
+
+    def fresh(self, record):
+        return Record.objects.get(pk=record.pk)
+
+    def boxes(self, table):
+        return list(Box.objects.filter(table__name=table))
+
+    def exceptions(self):
+        return list(Notice.objects.filter(is_exception=True).order_by("pk"))
+
+    def results(self, on=DAY, **options):
+        return results(self.day(on), **options)
+
+    def as_faces(self, table, pieces):
+        return {Decimal(self.table(table).currency.plain(value)): n for value, n in pieces.items()}
+
+    def par(self, table):
+        row = self.table(table)
+        return self.as_faces(table, (row.float or row.home_float).par())
+
+    # Acting and signing.
+
+    def at(self, day, hour, minute=0):
+        """Set the clock to a time in March 2026."""
+        self.now = datetime(2026, 3, day, hour, minute, tzinfo=ZONE)
+
+    def act(self, by="101", **options):
+        self.now += timedelta(seconds=1)
+        return Act(self.person(by), now=self.now, **options)
+
+    def signer(self, number):
+        return Signer(self.person(number))
+
+    def shown(self, *some):
+        """These records and their partners, as a screen would show them."""
+        both = [self.fresh(r) for record in some for r in (record, self.fresh(record).standing.partner) if r]
+        return [signing.Shown.of(record) for record in both]
+
+    def sign(self, record, place, by):
+        signing.sign(self.act("601"), shown=self.shown(record), place=place, signer=self.signer(by))
+        return self.fresh(record)
+
+    def finish(self, record, **who):
+        """Fill every place that is still empty."""
+        while (record := self.fresh(record)).status == Status.PENDING:
+            signatures = list(record.signatures.all())
+            place = signing.empty_places(record, signatures)[0]
+            self.sign(record, place.code, who.get(place.code) or self.someone_for(record, place, who))
+        return record
+
+    def someone_for(self, record, place, spoken_for=None):
+        named = record.standing.named
+        if place.code in named:
+            return Staff.objects.get(pk=named[place.code]).number
+        taken = {*named.values(), *(signature.staff_id for signature in record.signatures.all())}
+        free = [p for p in Staff.objects.exclude(pk__in=taken) if p.number not in (spoken_for or {}).values()]
+        free.sort(key=lambda person: (person.number != USUAL.get(place.code), not place.is_for(person)))
+        return next(person.number for person in free if place.admits(person))
+
+    def _done(self, record, sign):
+        """`sign` is True, False, or who signs where: `{"dealer": "303"}`."""
+        return self.finish(record, **({} if sign is True else sign)) if sign else self.fresh(record)
+
+    def void(self, record, reason="Written in error", by="601", sign=True):
+        voiding = records.void(self.act(by), record=record, reason=reason, signer=self.signer(by))
+        return self._done(voiding, sign)
+
+    # The day.
+
+    def start_day(self, on=DAY, **options):
+        return days.start_day(self.act(), date=on, **options)
+
+    def hand_over(self, pit=None, sign=True, **options):
+        return self._done(days.hand_over(self.act(), pit=self.pit(pit), **options), sign)
+
+    def sign_off(self, on=DAY, by="701"):
+        keys = [item.key for item in to_acknowledge(self.day(on))]
+        return days.sign_off(self.act(by), day=self.day(on), signer=self.signer(by), acknowledged=keys)
+
+    # Seals and cards.
+
+    def record_seals(self, table, *numbers):
+        return seals.record_seals(self.act("701"), table=self.table(table), numbers=numbers, again=numbers)
+
+    def unseal(self, table, *numbers, sign=True):
+        numbers = numbers or seal_queries.numbers_on(seal_queries.wheel_of(self.table(table)))
+        return self._done(seals.remove_seals(self.act(), table=self.table(table), numbers=numbers), sign)
+
+    def clear_hold(self, table, reason="Seal log checked against the tape", by="601"):
+        return seals.clear_hold(self.act(by), table=self.table(table), reason=reason, signer=self.signer(by))
+
+    def seal(self, table, *numbers, sign=True):
+        numbers = numbers or (str(next(self.numbers)), str(next(self.numbers)))
+        placing = seals.place_seals(self.act(), table=self.table(table), numbers=numbers, again=numbers)
+        return self._done(placing, sign)
+
+    def issue_pouches(self, *pouches, pit=None, sign=True):
+        return self._done(book.issue_pouches(self.act("501"), pit=self.pit(pit), pouches=pouches), sign)
+
+    def return_pouches(self, *pouches, pit=None, sign=True):
+        return self._done(book.return_pouches(self.act("501"), pit=self.pit(pit), pouches=pouches), sign)
+
+    def draw_pouch(self, table):
+        return cards.draw_pouch(self.act(), table=self.table(table))
+
+    def check_cards(self, table, sign=True, **options):
+        return self._done(cards.check_cards(self.act(), table=self.table(table), **options), sign)
+
+    def reseal_cards(self, table, sign=True):
+        return self.check_cards(table, sign, occasion="close", seal=str(next(self.numbers)))
+
+    # Opening.
+
+    def issue_float(self, table, sign=True, **options):
+        return self._done(sheets.issue_float(self.act(), table=self.table(table), **options), sign)
+
+    def prepare(self, table):
+        """Do whatever is still to do before the opening sheet: the day, seals, cards and the float."""
+        row = self.table(table)
+        if row.pit.shift is None:
+            self.start_day()
+        if row.has_wheel and seal_queries.wheel_of(row) is None:
+            self.record_seals(table, str(next(self.numbers)), str(next(self.numbers)))
+        if row.has_wheel and seal_queries.wheel_of(row).sealed:
+            self.unseal(table)
+        if row.packs and card_queries.pouch_at(row) is None:
+            if not card_queries.drawable(row):
+                self.issue_pouches(f"P-{next(self.numbers)}", pit=row.pit.name)
+            self.draw_pouch(table)
+        if row.packs and card_queries.states()[row.pk] != "checked":
+            self.check_cards(table)
+        if row.float is None:
+            self.issue_float(table)
+
+    def open(self, table, chips=None, sign=True, **options):
+        """With no chips given, the float is found as it was left."""
+        self.prepare(table)
+        if chips is None:
+            left = sheet_queries.as_last_left(self.table(table).float)
+            chips = dict.fromkeys(self.par(table), 0) | self.as_faces(table, left)
+        opening = sheets.open_table(self.act(), table=self.table(table), chips=faces(chips), **options)
+        return self._done(opening, sign)
+
+    # In play.
+
+    def click(self, table, amount, kind="cash", sign=True, **options):
+        click = floor.click(self.act(), table=self.table(table), amount=Decimal(amount), kind=kind, **options)
+        return self._done(click, sign)
+
+    def fill(self, table, chips, sign=True, act=None, **options):
+        slip = slips.request_fill(act or self.act(), table=self.table(table), chips=faces(chips), **options)
+        return self._done(slip, sign)
+
+    def credit(self, table, chips, sign=True, act=None, **options):
+        slip = slips.request_credit(act or self.act(), table=self.table(table), chips=faces(chips), **options)
+        return self._done(slip, sign)
+
+    def park(self, slip, *, chips_moved, reason="The cashier was called away"):
+        signer = self.signer("601")
+        return slips.park_slip(self.act(), record=slip, chips_moved=chips_moved, reason=reason, signer=signer)
+
+    def lid(self, table, locked, sign=True):
+        return self._done(floor.turn_lid(self.act(), table=self.table(table), locked=locked), sign)
+
+    def change_box(self, table, reason="Full", sign=True, **options):
+        return self._done(
+            floor.change_box(self.act(), table=self.table(table), reason=reason, **options), sign
+        )
+
+    def shift_count(self, table, chips=None, sign=True, **options):
+        chips = faces(chips or self.par(table))
+        return self._done(
+            sheets.count_shift(self.act(), table=self.table(table), chips=chips, **options), sign
+        )
+
+    # Closing.
+
+    def write(self, table, sheet, chips, by, **options):
+        """One of the two blind sheets."""
+        signer, row = self.signer(by), self.table(table)
+        return sheets.write_closing(
+            self.act(), table=row, sheet=sheet, chips=faces(chips), signer=signer, **options
+        )
+
+    def close(self, table, chips=None, sign=True, boss="101", second="201"):
+        """Both sheets, in agreement. Returns the closing sheet."""
+        chips = chips or self.par(table)
+        sheet = self.write(table, "closing_sheet", chips, boss)
+        self.write(table, "chip_summary", chips, second)
+        return self._done(sheet, sign)
+
+    def exchange(self, table, excess=None, issued=None, sign=True, and_return=True):
+        """With no chips given, back to par. Returns the exchange."""
+        row = self.table(table)
+        if excess is None and issued is None:
+            to_par = sheet_queries.to_restore_par(
+                sheet_queries.last_closing(row.float).pieces(), row.float.par()
+            )
+            excess, issued = (self.as_faces(table, part) for part in to_par)
+        made = sheets.exchange(
+            self.act(),
+            table=row,
+            excess=faces(excess or {}),
+            issued=faces(issued or {}),
+            and_return=and_return,
+        )
+        return next(iter([self._done(record, sign) for record in made]))
+
+    def return_float(self, table, sign=True):
+        return self._done(sheets.return_float(self.act(), table=self.table(table)), sign)
+
+    def put_to_bed(self, table):
+        """After the close: back to par, the float home, and the wheel or the cards sealed."""
+        self.exchange(table)
+        if self.table(table).has_wheel:
+            self.seal(table)
+        if self.table(table).packs:
+            self.reseal_cards(table)
+
+    def correct(self, record, chips, reason="Miscounted", sign=True):
+        made = sheets.correct_count(self.act("601"), record=record, chips=faces(chips), reason=reason)
+        return self._done(next(each for each in made if each.form == record.form), sign)
+
+    # The count room.
+
+    def soft_count(self, box, notes, plaques=None, tips=0, found=None, sign=True, **options):
+        """`box` is a row, or a table's name for its first uncounted box. By default every slip is found."""
+        if isinstance(box, str):
+            box = next(each for each in self.boxes(box) if each.stage == Box.Stage.WAITING)
+        notes, plaques = faces(notes), faces(plaques or {})
+        total = sum(face * number for part in (notes, plaques) for face, number in part.items())
+        record = count_box(
+            self.act("801"),
+            box=box,
+            notes=notes,
+            plaques=plaques,
+            tips=Decimal(tips),
+            slips_found=list(slips_in(box)) if found is None else found,
+            **{"recount": Decimal(total), **options},
+        )
+        return self._done(record, sign)
