@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from casino.house.models import House
 from casino.refusals import Refused
@@ -40,7 +41,10 @@ class Printout:
     context: Mapping[str, Any]
 
     def html(self, **notes: str) -> str:
-        return render_to_string(self.template, {**self.context, "printout": self, **notes})
+        with House.remembered(), timezone.override(self.house.zone):
+            # Every amount is written by the remembered copy, and an old report keeps its own format.
+            House.get().number_format = self.house.number_format
+            return render_to_string(self.template, {**self.context, "printout": self, **notes})
 
     def for_browser(self) -> str:
         return self.html(install_pango=INSTALL_PANGO)
@@ -58,6 +62,11 @@ def available() -> bool:
     return _weasyprint() is not None
 
 
+def require() -> None:
+    if not available():
+        raise NoPango(f"{INSTALL_PANGO} Until then, print from the browser.")
+
+
 @cache
 def _weasyprint() -> Any:
     """Imported on first use: it takes over a second, and fails without Pango."""
@@ -73,9 +82,8 @@ def _weasyprint() -> Any:
 def _render(html: str) -> tuple[bytes, set[int]]:
     """The PDF, and the code points that it shows as empty boxes."""
     with _rendering:
+        require()
         weasyprint = _weasyprint()
-        if weasyprint is None:
-            raise NoPango(f"{INSTALL_PANGO} Until then, print from the browser.")
         # The default fetcher would embed any local file or address that a document named.
         fetcher = weasyprint.URLFetcher(allowed_protocols=())
         document = weasyprint.HTML(string=html, url_fetcher=fetcher).render()

@@ -1,0 +1,141 @@
+"""Reports, their revisions, and single forms as PDF."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import django_filters
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseBase
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import negotiation, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.access import staff_of
+from casino.house.api_access import RefusalSerializer
+from casino.house.api_reading import IsoDateFilter, Listing, YesNoFilter
+from casino.house.roles import EVERYONE, RESULT_READERS
+from casino.records import pdf
+from casino.records.models import Revision
+from casino.refusals import Invalid
+from office.reports import addresses, exports, printing, queries, responses
+from office.reports.data import data_of
+from office.reports.report import build
+from office.reports.serializers import ReportSerializer, RevisionSerializer
+
+CHOICES = [
+    OpenApiParameter("shift", str, description="A shift's name. By default the whole day."),
+    OpenApiParameter("revision", int, description="By default the latest."),
+]
+WHICH_REPORT = [OpenApiParameter("day", OpenApiTypes.DATE, "path", description="The gaming day."), *CHOICES]
+
+
+def _answers(media_type: str) -> dict[Any, Any]:
+    no_pango = {503: RefusalSerializer} if media_type == pdf.PDF_TYPE else {}
+    return {(200, media_type.partition(";")[0]): OpenApiTypes.BINARY, 404: RefusalSerializer, **no_pango}
+
+
+def _wanted(request: Request, day: str) -> addresses.Wanted:
+    # A misspelt choice would otherwise give the whole day's figures as if they were the shift's.
+    for name in request.query_params.keys() - {choice.name for choice in CHOICES}:
+        raise Invalid(f"There is no choice “{name[:40]}” here. Use: shift, revision.")
+    return addresses.wanted(day, request.query_params)
+
+
+class ByAddress(negotiation.DefaultContentNegotiation):
+    """The address names the kind of file, whatever `Accept` says. A refusal is JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class FileView(views.APIView):
+    content_negotiation_class = ByAddress  # type: ignore[assignment]
+    http_method_names: Sequence[str] = ["get", "options"]  # type: ignore[assignment]
+
+
+class ReportView(views.APIView):
+    """A day's or a shift's report. Once the day is signed off, each revision of it never changes."""
+
+    roles = RESULT_READERS
+
+    @extend_schema(
+        operation_id="report",
+        tags=["reports"],
+        parameters=WHICH_REPORT,
+        responses={200: ReportSerializer, 404: RefusalSerializer},
+    )
+    def get(self, request: Request, day: str) -> Response:
+        wanted = _wanted(request, day)
+        report = build(wanted.day, shift=wanted.shift, revision=wanted.revision)
+        return Response(ReportSerializer(data_of(report)).data)
+
+
+def _report_file(kind: str) -> type[FileView]:
+    class ReportFileView(FileView):
+        """The same report as a file. A finished report's PDF is the archived one."""
+
+        roles = RESULT_READERS
+
+        @extend_schema(
+            operation_id=f"report_{kind}",
+            tags=["reports"],
+            parameters=WHICH_REPORT,
+            responses=_answers(exports.KINDS[kind]),
+        )
+        def get(self, request: Request, day: str) -> HttpResponseBase:
+            return _wanted(request, day).file(kind)
+
+    return ReportFileView
+
+
+class RevisionFilter(django_filters.FilterSet):  # type: ignore[misc]
+    day = IsoDateFilter("day__date", help_text="The gaming day.")
+    shift = django_filters.CharFilter("shift__name", "iexact")
+    archived = YesNoFilter()
+
+
+@extend_schema(tags=["reports"])
+class RevisionList(Listing):
+    """Finished reports, newest first. A sign-off makes the first, and each later correction one more."""
+
+    roles = RESULT_READERS
+    serializer_class = RevisionSerializer
+    filterset_class = RevisionFilter
+
+    def get_queryset(self) -> QuerySet[Revision]:
+        return queries.every_revision()
+
+
+class RecordPdfView(FileView):
+    """One form, for whoever may read it. Every copy after the first is marked as a reprint."""
+
+    roles = EVERYONE
+
+    @extend_schema(operation_id="record_pdf", tags=["reports"], responses=_answers(pdf.PDF_TYPE))
+    def get(self, request: Request, id: int) -> HttpResponse:
+        staff = staff_of(request)
+        record = printing.find_record(id, by=staff)
+        pdf.require()
+        return responses.as_pdf(printing.print_record(record, by=staff))
+
+
+class BlankFormView(FileView):
+    """An empty form, to keep on paper during an outage."""
+
+    roles = EVERYONE
+
+    @extend_schema(operation_id="blank_form", tags=["reports"], responses=_answers(pdf.PDF_TYPE))
+    def get(self, request: Request, code: str) -> HttpResponse:
+        return responses.as_pdf(printing.print_blank(printing.find_form(code)))
+
+
+urlpatterns = [
+    path("days/<slug:day>/report/", ReportView.as_view()),
+    *(path(f"days/<slug:day>/report.{k}", _report_file(k).as_view()) for k in ("pdf", "xlsx", "csv")),
+    path("revisions/", RevisionList.as_view()),
+    path("records/<int:id>/pdf/", RecordPdfView.as_view()),
+    path("forms/<slug:code>/blank/", BlankFormView.as_view()),
+]

@@ -1,0 +1,58 @@
+"""One form on paper: as it was filled in, or blank for an outage."""
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from casino.house.models import House, Staff
+from casino.records import journal
+from casino.records.content import blank, content_of
+from casino.records.models import Print, Record
+from casino.records.operations import check_readable
+from casino.records.pdf import Printout
+from casino.records.registry import FORMS, Form
+from office.reports.filed import Filed
+from office.reports.queries import NoSuchReport
+
+# Blank rows in each grid, and on a sheet that takes one entry to a line.
+BLANK_ROWS = 10
+LOG_ROWS = 24
+
+
+def find_record(pk: int, *, by: Staff) -> Record:
+    record = Record.objects.filter(pk=pk).first()
+    if record is None:
+        raise NoSuchReport("There is no such form. Look for it in the registers.")
+    check_readable(by, record)
+    return record
+
+
+def find_form(code: str) -> Form:
+    if code not in FORMS:
+        raise NoSuchReport(f"No form is called “{code[:40]}”. There are: {', '.join(sorted(FORMS))}.")
+    return FORMS[code]
+
+
+def print_record(record: Record, *, by: Staff) -> Printout:
+    """Each call is one more copy, and every copy after the first is marked as a reprint."""
+    check_readable(by, record)
+    copy = _count_a_copy(record)
+    with journal.snapshot():
+        head = journal.head()
+        filed = Filed.as_of(content_of(record), head.entry)
+    context = {"filed": filed, "copy": copy, "printed_by": str(by), "printed_at": timezone.now()}
+    return Printout("paper/record.html", House.get(), record.label, f"{head.entry}:{head.hash}", context)
+
+
+def print_blank(form: Form) -> Printout:
+    empty = blank(form)
+    is_log = not (empty.places or empty.grids)
+    context = {"blank": empty, "is_log": is_log, "rows": range(LOG_ROWS if is_log else BLANK_ROWS)}
+    return Printout("paper/blank.html", House.get(), f"{form.title}, blank", journal.anchor(), context)
+
+
+def _count_a_copy(record: Record) -> int:
+    with transaction.atomic():
+        Print.objects.bulk_create([Print(record=record)], ignore_conflicts=True)
+        Print.objects.filter(record=record).update(copies=F("copies") + 1)
+        return Print.objects.get(record=record).copies

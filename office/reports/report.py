@@ -1,0 +1,91 @@
+"""The one report from which the page, the PDF, the spreadsheets and the JSON are all made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Q
+
+from casino.house.models import Day, House, Shift
+from casino.records import journal
+from casino.records.models import JournalEntry, Revision
+from floats.results.queries import Results, results
+from office.days.declarations import HandoverForm, SignOffForm
+from office.reports import filed, queries
+from office.reports.filed import Clicked, Filed
+from office.reports.holds import Hold, holds
+from office.reports.queries import Raised
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A day or one shift as of a journal entry: what a report's first page holds."""
+
+    house: House
+    day: Day
+    shift: Shift | None
+    # None while the report is provisional.
+    revision: Revision | None
+    entry: int
+    anchor: str
+    at: datetime
+    results: Results
+    exceptions: Sequence[Raised]
+    # The handovers, the sign-off, and the correction that made this revision.
+    signed: Sequence[Filed]
+
+    @property
+    def provisional(self) -> bool:
+        return self.revision is None
+
+    @property
+    def title(self) -> str:
+        return f"{self.shift.name} shift report" if self.shift else "Day report"
+
+
+@dataclass(frozen=True)
+class Report(Summary):
+    holds: Sequence[Hold]
+    clicker: Sequence[Clicked]
+    forms: Sequence[Filed]
+
+
+def summarise(day: Day, *, shift: Shift | None = None, revision: int | None = None) -> Summary:
+    """A finished report is read at its revision's entry, and a provisional one at the journal's head."""
+    with journal.snapshot():
+        fixed = queries.find_revision(day, shift, revision)
+        entry = fixed.entry if fixed else journal.head().entry
+        at, digest = JournalEntry.objects.values_list("at", "hash").get(entry=entry)
+        return Summary(
+            house=queries.house_as_of(entry),
+            day=day,
+            shift=shift,
+            revision=fixed,
+            entry=entry,
+            anchor=f"{entry}:{digest}",
+            at=at,
+            results=results(day, shift=shift, as_of=entry),
+            exceptions=queries.exceptions(day, shift, as_of=entry),
+            signed=_signed(day, shift, fixed, as_of=entry),
+        )
+
+
+def build(day: Day, *, shift: Shift | None = None, revision: int | None = None) -> Report:
+    with journal.snapshot(), House.remembered():
+        summary = summarise(day, shift=shift, revision=revision)
+        shifts, entry = [shift] if shift else queries.shifts_of(day), summary.entry
+        return Report(
+            **vars(summary),
+            holds=holds(day, shift, summary.results.tables, as_of=entry),
+            clicker=filed.clicker(shifts, as_of=entry),
+            forms=filed.forms(shifts, as_of=entry),
+        )
+
+
+def _signed(day: Day, shift: Shift | None, revision: Revision | None, *, as_of: int) -> list[Filed]:
+    handovers = Q(form=HandoverForm.code) & (Q(shift=shift) if shift else Q())
+    wanted = handovers | Q(form=SignOffForm.code)
+    if revision:
+        wanted |= Q(pk=revision.cause_id)
+    records = filed.records_of(queries.shifts_of(day), as_of=as_of).in_effect(as_of)
+    return filed.filed(records.filter(wanted), as_of=as_of)

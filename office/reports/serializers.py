@@ -1,0 +1,155 @@
+"""The JSON of a report. Its keys are a promise to outside scripts: add to them, and change none."""
+
+from datetime import UTC
+from decimal import Decimal
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from casino.records.models import Revision
+
+BASIS = "counted, estimated (from the clicker) or pending."
+
+
+@extend_schema_field({"type": "string", "format": "decimal", "example": "-413.50"})
+class Figure(serializers.Field):
+    def to_representation(self, value: Decimal) -> str:
+        return f"{value:f}"
+
+
+def amount(help_text: str = "In major units. Null while it is not known.") -> Figure:
+    return Figure(allow_null=True, help_text=help_text)
+
+
+def moment(**options: Any) -> serializers.DateTimeField:
+    return serializers.DateTimeField(default_timezone=UTC, **options)
+
+
+class ReportFiguresSerializer(serializers.Serializer):
+    currency = serializers.CharField()
+    drop = amount()
+    win = amount()
+    hold = amount("Win as a percentage of drop, to one decimal. Null without a drop.")
+    tips = amount()
+    antes = amount()
+    basis = serializers.CharField(help_text=BASIS)
+
+
+class ReportTableSerializer(ReportFiguresSerializer):
+    table = serializers.CharField()
+    game = serializers.CharField()
+    opening = amount()
+    fills = amount()
+    credits = amount()
+    closing = amount()
+
+
+class ReportPeriodSerializer(ReportTableSerializer):
+    period = serializers.IntegerField()
+    shift = serializers.CharField()
+    started_at = moment()
+
+
+class ReportTotalSerializer(ReportFiguresSerializer):
+    pending = serializers.IntegerField(help_text="How many pending parts the figures leave out.")
+
+
+class ReportHoldSerializer(ReportTotalSerializer):
+    span = serializers.CharField(help_text="shift, day, month or year; the last two are to date.")
+    table = serializers.CharField(allow_null=True, help_text="Null on a game's or a currency's line.")
+    game = serializers.CharField(allow_null=True, help_text="Null on a currency's line.")
+
+
+class ReportClickerSerializer(serializers.Serializer):
+    table = serializers.CharField()
+    shift = serializers.CharField()
+    entries = serializers.IntegerField()
+    currency = serializers.CharField()
+    cash = Figure()
+    plaques = Figure()
+    total = Figure()
+
+
+class ReportExceptionSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    kind = serializers.CharField()
+    text = serializers.CharField()
+    shift = serializers.CharField(allow_null=True)
+    record = serializers.IntegerField(allow_null=True)
+    at = moment()
+    acknowledged_by = serializers.CharField(allow_null=True)
+    acknowledged_at = moment(allow_null=True)
+    note = serializers.CharField(allow_blank=True)
+
+
+class ReportSignatureSerializer(serializers.Serializer):
+    record = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    place = serializers.CharField()
+    manner = serializers.CharField(allow_null=True, help_text="Null while the place is empty.")
+    number = serializers.CharField(allow_blank=True)
+    name = serializers.CharField(allow_blank=True)
+    vouched_by = serializers.CharField(allow_blank=True)
+    reason = serializers.CharField(allow_blank=True)
+    at = moment(allow_null=True)
+
+
+class ReportPiecesSerializer(serializers.Serializer):
+    part = serializers.CharField()
+    value = Figure()
+    pieces = serializers.IntegerField()
+    worth = Figure()
+
+
+class ReportFormSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    form = serializers.CharField()
+    serial = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    status = serializers.CharField(help_text="pending, in_effect or void, as of the report's anchor.")
+    table = serializers.CharField(allow_null=True)
+    shift = serializers.CharField()
+    happened_at = moment()
+    summary = serializers.CharField(allow_blank=True)
+    currency = serializers.CharField(allow_null=True)
+    amount = amount("Null if the form has none, or is a blind count that may not be seen yet.")
+    reason = serializers.CharField(allow_blank=True)
+    paper_number = serializers.CharField(allow_blank=True)
+    replaces = serializers.IntegerField(allow_null=True)
+    voided_by = serializers.IntegerField(allow_null=True)
+    pieces = ReportPiecesSerializer(many=True)
+    signatures = ReportSignatureSerializer(many=True)
+
+
+class ReportSerializer(serializers.Serializer):
+    house = serializers.CharField()
+    time_zone = serializers.CharField()
+    practice = serializers.BooleanField()
+    day = serializers.DateField()
+    shift = serializers.CharField(allow_null=True, help_text="Null for the whole day.")
+    provisional = serializers.BooleanField(help_text="True until the day is signed off.")
+    revision = serializers.IntegerField(allow_null=True)
+    anchor = serializers.CharField(help_text="The journal entry that it is read at, as `N:HASH`.")
+    as_of = moment(help_text="When that entry was written.")
+    tables = ReportTableSerializer(many=True)
+    totals = ReportTotalSerializer(many=True)
+    periods = ReportPeriodSerializer(many=True)
+    exceptions = ReportExceptionSerializer(many=True)
+    signatures = ReportSignatureSerializer(many=True)
+    holds = ReportHoldSerializer(many=True)
+    clicker = ReportClickerSerializer(many=True)
+    forms = ReportFormSerializer(many=True)
+
+
+class RevisionSerializer(serializers.ModelSerializer):
+    day = serializers.DateField(source="day.date")
+    shift = serializers.CharField(source="shift.name", allow_null=True)
+    anchor = serializers.CharField()
+    at = moment()
+    cause = serializers.IntegerField(source="cause_id", help_text="The sign-off or correction that made it.")
+    archived = serializers.BooleanField()
+
+    class Meta:
+        model = Revision
+        fields = ["id", "day", "shift", "number", "anchor", "at", "cause", "archived"]

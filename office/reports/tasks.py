@@ -1,0 +1,26 @@
+"""Archiving in the background. Either task can run twice, or die half-way, without harm."""
+
+import logging
+
+from casino.celery import app
+from casino.records import pdf
+from office.reports import archiving
+
+log = logging.getLogger(__name__)
+
+
+@app.task(name="pitbook.archive_report")
+def archive_report(revision_id: int) -> None:
+    # Without Pango the report stays due, and the first sweep after it is installed archives it.
+    if pdf.available():
+        archiving.archive(revision_id)
+
+
+@app.task(name="pitbook.sweep")
+def sweep() -> None:
+    """Archive whatever is due and not done. One report that fails does not hold up the rest."""
+    for revision_id in archiving.due():
+        try:
+            archive_report(revision_id)
+        except Exception:
+            log.exception("Revision %s was not archived. The next sweep tries again.", revision_id)

@@ -1,0 +1,64 @@
+"""The list of days, one day's results, and its report as a file."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import urlencode
+from django.views.decorators.http import require_GET
+
+from casino.house.access import allow, staff_of
+from casino.house.models import Staff
+from casino.house.roles import RESULT_READERS
+from casino.records import journal, pdf
+from casino.records.entries import entries
+from office.days.queries import obstacles
+from office.reports import addresses, layout, paper, queries
+from office.reports.days import recent
+from office.reports.report import build, summarise
+
+
+@allow(RESULT_READERS)
+@require_GET
+def days(request: HttpRequest) -> HttpResponse:
+    until = request.GET.get("until", "")
+    found = recent(addresses.read_date(until, field="until") if until else None)
+    return render(request, "reports/days.html", {"recent": found, "until": until, **_may(staff_of(request))})
+
+
+@allow(RESULT_READERS)
+@require_GET
+def day(request: HttpRequest, day: str) -> HttpResponse:
+    with journal.snapshot():
+        wanted = addresses.wanted(day, request.GET)
+        report = summarise(wanted.day, shift=wanted.shift, revision=wanted.revision)
+        # Unless a revision is asked for, acknowledgements made since the latest one are shown too.
+        as_of = report.entry if wanted.revision else journal.head().entry
+        choice = {"shift": wanted.shift.name if wanted.shift else None, "revision": wanted.revision}
+        context = {
+            "report": report,
+            "blocks": layout.blocks(report.results, whole="Shift" if wanted.shift else "Day"),
+            "exceptions": queries.exceptions(wanted.day, wanted.shift, as_of=as_of),
+            "shifts": queries.shifts_of(wanted.day),
+            "revisions": list(queries.revisions(wanted.day, wanted.shift)),
+            "obstacles": obstacles(wanted.day) if wanted.day.signed_off is None else [],
+            "choice": urlencode({name: value for name, value in choice.items() if value}),
+            **queries.neighbours(wanted.day),
+        }
+    return render(request, "reports/day.html", context | _may(staff_of(request)))
+
+
+@allow(RESULT_READERS)
+@require_GET
+def report(request: HttpRequest, day: str, kind: str) -> HttpResponse:
+    wanted = addresses.wanted(day, request.GET)
+    try:
+        return wanted.file(kind)
+    except pdf.NoPango:
+        built = build(wanted.day, shift=wanted.shift, revision=wanted.revision)
+        return HttpResponse(paper.printout(built).for_browser())
+
+
+def _may(staff: Staff) -> dict[str, bool]:
+    return {
+        "may_start": staff.holds(entries()["start-day"].roles),
+        "may_sign_off": staff.holds(entries()["sign-off"].roles),
+    }
