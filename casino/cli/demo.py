@@ -41,9 +41,9 @@ def demo(days: int, tables: int, seed: int, host: str, port: int, no_serve: bool
         stack.enter_context(_emptied(find_home()))
         shared.start_django()
         migrate()
-        practice = shared.by_name("office.demo")
-        practice.play(days=days, tables=tables, seed=seed, progress=shared.progress)
-        greeting = [f"Home: {find_home()}", *practice.sign_ins()]
+        practice = shared.by_name("office.demo.playing")
+        played = practice.play(days=days, tables=tables, seed=seed, progress=shared.progress)
+        greeting = [f"Home: {find_home()}", *practice.welcome(played)]
         if listener:
             server.run(listener, host=host, greeting=greeting)
         else:

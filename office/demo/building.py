@@ -1,0 +1,171 @@
+"""The practice casino's set-up: its chips, its pits and tables, and the people who work them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from itertools import cycle, islice
+
+from casino.house.models import Currency, Staff
+from casino.house.roles import Role
+from casino.records.acts import Act
+from office.accounts import practice
+from office.demo import timetable
+from office.demo.tray import Chips
+from office.setup.operations import chips, floor, house, staff
+from tables.floor.models import Game, Pit, Table
+
+NAME = "Meridian Practice Casino"
+PLAQUE = 1000
+TWO_PITS_FROM = 6
+TABLES_PER_INSPECTOR = 2
+
+_COLOURS = {
+    "1": "#f4f1ea",
+    "2.50": "#ec8fb5",
+    "5": "#c62828",
+    "25": "#2e7d32",
+    "100": "#212121",
+    "500": "#6a3fa0",
+}
+_NOTES = {"USD": (1, 5, 10, 20, 50, 100), "EUR": (5, 10, 20, 50, 100, 200)}
+_GIVEN = "Amara Bruno Carmen Dmitri Elena Farid Greta Hugo Ines Jonas Keiko Luca Mira Nikos Olga Pedro Rosa"
+_FAMILY = "Okafor Silva Novak Haddad Lindqvist Moreau Tanaka Petrov Castillo Byrne Rossi Naidoo Kowalski"
+
+
+@dataclass(frozen=True)
+class Layout:
+    prefix: str
+    game: str
+    currency: str
+    limits: tuple[int, int]
+    usual_buy_in: int
+    par: dict[str, int]
+    packs: int = 0
+
+
+_WHEEL = {"1": 200, "5": 300, "25": 200, "100": 100, "500": 20}
+_SHOE = {"2.50": 80, "5": 200, "25": 160, "100": 60}
+_SALON = {"5": 200, "25": 200, "100": 120, "500": 40}
+_LAYOUTS = (
+    Layout("AR", Game.ROULETTE, "USD", (1, 100), 400, _WHEEL),
+    Layout("BJ", Game.BLACKJACK, "EUR", (5, 200), 200, _SHOE, packs=6),
+    Layout("PB", Game.OTHER, "USD", (25, 2000), 700, _SALON, packs=6),
+    Layout("BJ", Game.BLACKJACK, "USD", (10, 500), 300, _SHOE, packs=6),
+    Layout("AR", Game.ROULETTE, "EUR", (1, 50), 300, _WHEEL),
+    Layout("AR", Game.ROULETTE, "USD", (5, 200), 600, _WHEEL),
+    Layout("BJ", Game.BLACKJACK, "USD", (5, 200), 200, _SHOE, packs=6),
+    Layout("AR", Game.ROULETTE, "EUR", (5, 100), 400, _WHEEL),
+)
+
+
+@dataclass(frozen=True)
+class Crew:
+    dealer: Staff
+    inspector: Staff
+    boss: Staff
+
+
+@dataclass(frozen=True)
+class Station:
+    """A table, with those who work it on the early and on the late shift."""
+
+    table: Table
+    par: Chips
+    usual_buy_in: int
+    early: Crew
+    late: Crew
+
+
+@dataclass(frozen=True)
+class Casino:
+    manager: Staff
+    duty_manager: Staff
+    surveillance: Staff
+    cashiers: list[Staff]
+    counters: list[Staff]
+    bosses: dict[Pit, list[Staff]]
+    stations: list[Station]
+
+
+class _Hiring:
+    def __init__(self, act: Act) -> None:
+        self.act = act
+        self.names = zip(cycle(_GIVEN.split()), cycle(_FAMILY.split()))
+
+    def __call__(self, role: Role, first_number: int, how_many: int = 1) -> list[Staff]:
+        return [self._one(role, first_number + n) for n in range(how_many)]
+
+    def _one(self, role: Role, number: int) -> Staff:
+        person = staff.add_staff(self.act, number=str(number), name=" ".join(next(self.names)), roles=[role])
+        practice.enrol(self.act, person)
+        return person
+
+
+def build(*, tables: int, zone: str, now: datetime) -> Casino:
+    manager = house.found_house(
+        manager_number="701",
+        manager_name="Marta Delacroix",
+        credentials=practice.credentials(),
+        now=now,
+        practice=True,
+        name=NAME,
+        time_zone=zone,
+    )
+    act = Act(manager, now=now)
+    hire = _Hiring(act)
+    house.add_shift(act, name="Early", starts=timetable.EARLY)
+    house.add_shift(act, name="Late", starts=timetable.LATE)
+    pits = [floor.add_pit(act, name=name) for name in ("Main", "Salon")[: 1 + (tables >= TWO_PITS_FROM)]]
+    bosses = {pit: hire(Role.PIT_BOSS, 101 + 2 * n, 2) for n, pit in enumerate(pits)}
+    hire(Role.CHIPPER, 451)
+    hire(Role.AUDITOR, 901)
+    return Casino(
+        manager=manager,
+        duty_manager=hire(Role.DUTY_MANAGER, 601)[0],
+        surveillance=hire(Role.SURVEILLANCE, 501)[0],
+        cashiers=hire(Role.CASHIER, 401, 2),
+        counters=hire(Role.COUNT_TEAM, 801, 2),
+        bosses=bosses,
+        stations=_stations(act, hire, tables, bosses),
+    )
+
+
+def _currency(act: Act, code: str) -> Currency:
+    currency = chips.add_currency(act, code=code, decimals=2)
+    values = [("chip", face, colour) for face, colour in _COLOURS.items()]
+    values += [("plaque", str(PLAQUE), "#c9a227"), *(("note", str(face), "") for face in _NOTES[code])]
+    for kind, face, colour in values:
+        chips.add_denomination(act, currency=currency, kind=kind, value=Decimal(face), colour=colour)
+    return currency
+
+
+def _stations(act: Act, hire: _Hiring, tables: int, bosses: dict[Pit, list[Staff]]) -> list[Station]:
+    currencies = {code: _currency(act, code) for code in _NOTES}
+    # Three digits number the dealers of a small house; a large one needs four.
+    scale = 1 if tables < 50 else 10
+    dealers = hire(Role.DEALER, 300 * scale + 1, 2 * tables)
+    inspectors = hire(Role.INSPECTOR, 200 * scale + 1, 2 * -(-tables // TABLES_PER_INSPECTOR))
+    pits = list(bosses)
+    stations, numbered = [], Counter[str]()
+    for n, layout in enumerate(islice(cycle(_LAYOUTS), tables)):
+        numbered[layout.prefix] += 1
+        pit = pits[0 if n < tables * 3 // 4 else -1]
+        par = {Decimal(face): pieces for face, pieces in layout.par.items()}
+        table = floor.add_table(
+            act,
+            name=f"{layout.prefix}{numbered[layout.prefix]}",
+            pit=pit,
+            game=layout.game,
+            currency=currencies[layout.currency],
+            minimum=Decimal(layout.limits[0]),
+            maximum=Decimal(layout.limits[1]),
+            packs=layout.packs,
+            par=par,
+        )
+        early, late = (
+            Crew(dealers[2 * n + turn], inspectors[2 * (n // TABLES_PER_INSPECTOR) + turn], bosses[pit][turn])
+            for turn in (0, 1)
+        )
+        stations.append(Station(table, par, layout.usual_buy_in, early, late))
+    return stations
