@@ -1,1 +1,4 @@
 """Django looks for an app's models here. Each folder keeps its own."""
+
+import surveillance.cards.models
+import surveillance.seals.models  # noqa: F401

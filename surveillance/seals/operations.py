@@ -1,0 +1,222 @@
+"""Writing in the wheel seal register."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from casino.house.roles import MANAGERS, PIT_LEADERS, Role
+from casino.records import journal
+from casino.records.acts import Act, Signer, operation
+from casino.records.issuing import Where, check_unclaimed, issue, require_reason
+from casino.records.models import Record
+from casino.records.registry import lines_of
+from casino.refusals import Invalid, Refused
+from surveillance import numbers as printed
+from surveillance import tidying
+from surveillance.seals import queries, wheels
+from surveillance.seals.declarations import (
+    SealClearanceForm,
+    SealPlacingForm,
+    SealReadingForm,
+    SealRemovalForm,
+    SealSetupForm,
+)
+from surveillance.seals.models import (
+    MAX_SEALS,
+    Condition,
+    ReadingLine,
+    SealClearance,
+    SealLine,
+    SealRemoval,
+    Wheel,
+)
+from tables.floor.models import Table
+from tables.floor.queries import where
+
+SEALERS = PIT_LEADERS | {Role.SURVEILLANCE}
+Source = ReadingLine.Source
+
+
+@operation(MANAGERS)
+def record_seals(
+    act: Act, *, table: Table, numbers: Sequence[str] = (), again: Sequence[str] = (), no_seals: bool = False
+) -> Record:
+    """Start a wheel's register with the seals that are on it now, or with none."""
+    check_unrecorded(table)
+    if no_seals and any(text.strip() for text in (*numbers, *again)):
+        raise Invalid("Give the numbers, or say that there are no seals, but not both.", field="no_seals")
+    found = [] if no_seals else _typed_twice(numbers, again)
+    if found:
+        wheels.check_sealable(table)
+    return issue(
+        act,
+        SealSetupForm,
+        _where_now(table),
+        summary=f"{_count(found).capitalize()} on {table} at set-up",
+        lines=[SealLine(number=number) for number in found],
+        claim=_claim(table),
+    )
+
+
+@operation(SEALERS)
+def place_seals(act: Act, *, table: Table, numbers: Sequence[str], again: Sequence[str]) -> Record:
+    check_placeable(table)
+    placed, wheel = _typed_twice(numbers, again), queries.wheel_of(table)
+    return issue(
+        act,
+        SealPlacingForm,
+        tidying.where_to_reseal(table, wheel.since if wheel else None),
+        summary=f"{_count(placed)} put on {table}",
+        lines=[SealLine(number=number) for number in placed],
+        claim=_claim(table),
+    )
+
+
+@operation(SEALERS)
+def remove_seals(
+    act: Act,
+    *,
+    table: Table,
+    numbers: Sequence[str] = (),
+    condition: str = Condition.INTACT,
+    remarks: str = "",
+) -> Record:
+    """Read the seals blind. A first mismatch returns a seal reading; any other reading, the removal."""
+    wheel = readable_wheel(table)
+    expected = queries.numbers_on(wheel)
+    read = printed.read(numbers, field="numbers", most=MAX_SEALS)
+    _check_reading(table, read, on_wheel=len(expected), condition=condition, remarks=remarks)
+    if read != expected and condition == Condition.INTACT and wheel.misread is None:
+        return _keep_misreading(act, wheel, read, remarks)
+
+    first = [line.number for line in lines_of(wheel.misread, ReadingLine)] if wheel.misread else []
+    readings = {Source.READING: first, Source.REREADING: read} if first else {Source.READING: read}
+    finding = _finding(table, condition, strange=not set(read) <= set(expected))
+    removal = issue(
+        act,
+        SealRemovalForm,
+        where(table),
+        summary=f"Seals off {table}. {finding or 'They agree with the register.'}",
+        body=SealRemoval(condition=condition, agrees=read == expected),
+        lines=[
+            ReadingLine(source=source, number=number)
+            for source, found in {Source.REGISTER: expected, **readings}.items()
+            for number in found
+        ],
+        reason=remarks,
+        claim=_claim(table),
+    )
+    # Held now and not when it is signed, so that voiding it or leaving it unsigned hides nothing.
+    if finding:
+        wheels.hold(wheel, finding, by=removal)
+    return removal
+
+
+@operation(SEALERS)
+def clear_hold(act: Act, *, table: Table, reason: str, signer: Signer) -> Record:
+    """A manager lets a held table open."""
+    wheel, cause = hold_on(table)
+    require_reason(reason)
+    return issue(
+        act,
+        SealClearanceForm,
+        _where_now(table),
+        summary=f"Hold on {table} cleared",
+        body=SealClearance(cause=cause, held_for=wheel.held_for),
+        reason=reason,
+        signer=signer,
+    )
+
+
+def check_unrecorded(table: Table) -> None:
+    _check_has_wheel(table)
+    if queries.wheel_of(table):
+        raise Refused(f"The register already has the wheel of {table}. Remove or place its seals instead.")
+
+
+def check_placeable(table: Table) -> None:
+    _check_has_wheel(table)
+    wheels.check_sealable(table)
+    check_unclaimed(_claim(table))
+
+
+def readable_wheel(table: Table) -> Wheel:
+    _check_has_wheel(table)
+    check_unclaimed(_claim(table))
+    wheel = queries.wheel_of(table)
+    if wheel is None:
+        raise Refused(queries.why_not_open(table))
+    if not wheel.sealed:
+        raise Refused(f"The seals of {table} are already off, by {wheel.since}.")
+    if wheel.held_by and wheel.held_by.form == SealRemovalForm.code:
+        raise Refused(
+            f"{wheel.held_by} is void, but what it found stands. "
+            f"A manager must clear the hold on {table} before its seals are read again."
+        )
+    return wheel
+
+
+def hold_on(table: Table) -> tuple[Wheel, Record]:
+    wheel = queries.wheel_of(table)
+    if wheel is None or wheel.held_by is None:
+        raise Refused(f"{table} is not held, so there is nothing to clear.")
+    return wheel, wheel.held_by
+
+
+def _check_has_wheel(table: Table) -> None:
+    if not table.has_wheel:
+        raise Refused(f"{table} has no wheel, so it takes no seals.", field="table")
+
+
+def _claim(table: Table) -> str:
+    return f"seals-{table.pk}"
+
+
+def _where_now(table: Table) -> Where:
+    return where(table) if table.pit.shift else Where(None, table)
+
+
+def _count(numbers: Sequence[str]) -> str:
+    return "1 seal" if len(numbers) == 1 else f"{len(numbers) or 'no'} seals"
+
+
+def _typed_twice(numbers: Sequence[str], again: Sequence[str]) -> list[str]:
+    first = printed.read(numbers, field="numbers", most=MAX_SEALS)
+    if not first:
+        raise Invalid("Give the number of each seal.", field="numbers")
+    if printed.read(again, field="again", most=MAX_SEALS) != first:
+        raise Invalid("The two typings differ. Check both against the seals, zeros included.", field="again")
+    return first
+
+
+def _check_reading(table: Table, read: Sequence[str], *, on_wheel: int, condition: str, remarks: str) -> None:
+    """No refusal here depends on whether the numbers are right, or it would be a free guess."""
+    if condition not in Condition.values:
+        raise Invalid("The seals are intact, broken or missing.", field="condition")
+    if condition == Condition.INTACT and len(read) < on_wheel:
+        raise Invalid(
+            f"Give the number of every seal: {table} has {on_wheel}. If one is broken or missing, say so.",
+            field="numbers",
+        )
+    if set(read) & printed.among(remarks):
+        raise Invalid("Keep seal numbers out of the remarks, which are not masked.", field="remarks")
+
+
+def _keep_misreading(act: Act, wheel: Wheel, read: Sequence[str], remarks: str) -> Record:
+    # The paper's number belongs to the removal that follows.
+    reading = issue(
+        replace(act, paper=None),
+        SealReadingForm,
+        where(wheel.table),
+        summary=f"The seals read on {wheel.table} did not match the register. One re-read is allowed.",
+        lines=[ReadingLine(source=Source.READING, number=number) for number in read],
+        reason=remarks,
+    )
+    journal.put(wheel, misread=reading)
+    return reading
+
+
+def _finding(table: Table, condition: str, *, strange: bool) -> str:
+    faults = [] if condition == Condition.INTACT else [f"A seal on {table} was {condition}."]
+    if strange:
+        faults.append(f"A seal read on {table} does not match the register.")
+    return " ".join(faults)

@@ -1,0 +1,96 @@
+"""Where each wheel stands. Nothing that leaves this folder holds the number of a seal in place."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, QuerySet
+
+from casino.house.models import Day
+from casino.records.models import Record
+from casino.records.notices import LooseEnd
+from surveillance import tidying
+from surveillance.seals.models import ReadingLine, Seal, SealLine, Wheel
+from tables.floor.models import Phase, Table
+from tables.floor.queries import pending_at
+
+MASK = "••••••"
+
+
+def wheel_of(table: Table) -> Wheel | None:
+    return Wheel.objects.filter(table=table).first()
+
+
+def wheel_tables() -> QuerySet[Table]:
+    return Table.objects.filter(active=True, has_wheel=True)
+
+
+def numbers_on(wheel: Wheel) -> list[str]:
+    return sorted(wheel.seals.filter(in_place=True).values_list("number", flat=True))
+
+
+def usual_count(table: Table) -> int:
+    """How many seals were last put on this wheel."""
+    last = SealLine.objects.filter(record__table=table).order_by("-pk").first()
+    return SealLine.objects.filter(record=last.record_id).count() if last else 2
+
+
+def state_name(sealed: bool, held_by: int | None) -> str:
+    return "held" if held_by else "sealed" if sealed else "unsealed"
+
+
+def states() -> dict[int, str]:
+    """By table. A wheel that the register has not heard of is absent."""
+    rows = Wheel.objects.filter(table__has_wheel=True).values_list("table", "sealed", "held_by")
+    return {table: state_name(sealed, held_by) for table, sealed, held_by in rows}
+
+
+def why_not_open(table: Table) -> str:
+    wheel = wheel_of(table)
+    # A hold outlasts a change of set-up, or taking the wheel off the table would lift it.
+    if wheel and wheel.held_by_id:
+        return f"{table} is held. {wheel.held_for} A manager must clear it, with a reason."
+    if not table.has_wheel:
+        return ""
+    if waiting := pending_at(table, "seal_removal", "seal_placing").first():
+        return f"{waiting} for {table} is waiting for signatures. Sign it or void it."
+    if wheel is None:
+        return f"The register has no seals for {table}. A manager records those on its wheel, or none."
+    if wheel.sealed:
+        return f"The wheel of {table} is sealed. The pit boss and surveillance remove its seals first."
+    return ""
+
+
+def loose_ends(day: Day) -> list[LooseEnd]:
+    """Closed wheels left unsealed, and misreadings never read again, from this day or an earlier one."""
+    wheels = Wheel.objects.filter(table__in=wheel_tables(), table__phase=Phase.CLOSED).order_by("pk")
+    wheels = wheels.select_related("table__period__shift__day", "since__shift__day", "misread__shift__day")
+    found = (_unread(wheel) if wheel.sealed else _unsealed(wheel, day) for wheel in wheels)
+    return [end for end in found if end and end.shift.day.date <= day.date]
+
+
+def _unsealed(wheel: Wheel, day: Day) -> LooseEnd:
+    table = wheel.table
+    shift = tidying.last_used(table, wheel.since) or day.shifts.order_by("-position")[0]
+    subject = f"unsealed-{wheel.since_id}-{table.period_id or 0}"
+    text = f"The wheel of {table} was left unsealed while closed."
+    return LooseEnd("unsealed", subject, text, shift, table.pk)
+
+
+def _unread(wheel: Wheel) -> LooseEnd | None:
+    misread = wheel.misread
+    if misread is None or misread.shift is None or wheel.held_by_id:
+        return None
+    text = f"The seals of {wheel.table} did not match on {misread}, and have not been removed since."
+    return LooseEnd("seal", f"misread-{misread.pk}", text, misread.shift, wheel.pk)
+
+
+def mask(lines: Sequence[SealLine | ReadingLine]) -> None:
+    """Blot out every number written since the wheel's last removal, and any that is on some wheel now.
+
+    Wrong readings and void forms are masked too: they are often right in all but one digit.
+    """
+    records = Record.objects.filter(pk__in={line.record_id for line in lines})
+    removed = set(records.filter(table__wheel__removal__gte=F("pk")).values_list("pk", flat=True))
+    in_place = set(Seal.objects.filter(in_place=True).values_list("number", flat=True))
+    for line in lines:
+        if line.record_id not in removed or line.number in in_place:
+            line.number = MASK
