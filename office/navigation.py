@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.urls import NoReverseMatch, resolve, reverse
 
 from casino.house.models import Account, House, Staff
+from casino.records.queries import waiting_count
 
 # Each link shows for the roles that its page allows, so the two cannot disagree.
 SECTIONS = (
@@ -38,6 +39,10 @@ class Navigation:
     def staff(self) -> Staff | None:
         user = getattr(self.request, "user", None)
         return user.staff if isinstance(user, Account) else None
+
+    @cached_property
+    def waiting(self) -> int:
+        return waiting_count(self.staff) if self.staff else 0
 
     @cached_property
     def links(self) -> list[Link]:

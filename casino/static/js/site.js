@@ -1,4 +1,5 @@
-// What every page has: Back and Print buttons, filters that apply themselves, and word of a lost connection.
+// What every page has: Back and Print buttons, filters that apply themselves, word of a lost connection,
+// and the clearing away of half-entered forms.
 (() => {
   document.addEventListener("click", (event) => {
     if (event.target.closest("[data-back]")) history.back();
@@ -13,4 +14,23 @@
     const { status } = event.detail.xhr;
     document.querySelector("[data-offline]").hidden = status > 0 && status < 500;
   });
+
+  const KEPT_FOR_MS = 8 * 3600 * 1000;
+
+  // The forms that remember.js has kept, less those that have been recorded since or have gone stale.
+  window.keptForms = () => {
+    const recorded = document.cookie.match(/(?:^|; )pitbook_sent=([\w-]+)/)?.[1];
+    const forms = new Map();
+    try {
+      for (const name of Object.keys(localStorage).filter((each) => each.startsWith("pitbook.form."))) {
+        const kept = JSON.parse(localStorage.getItem(name));
+        if (kept.key === recorded || Date.now() - kept.at > KEPT_FOR_MS) localStorage.removeItem(name);
+        else forms.set(name, kept);
+      }
+    } catch {
+      // Storage is switched off, so nothing was kept.
+    }
+    return forms;
+  };
+  window.keptForms();
 })();

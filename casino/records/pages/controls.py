@@ -1,0 +1,198 @@
+"""A control turns a field's value into what its inputs hold, and what was typed back into a value."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+from django.utils.dateparse import parse_datetime
+from rest_framework import serializers
+from rest_framework.fields import empty
+
+from casino.house.models import House
+from casino.records.entries import Page
+from casino.records.fields import ReasonField, RowField
+from casino.rules import money
+
+# What a form's inputs hold, by their names.
+Typed = dict[str, list[str]]
+MOST_SEGMENTS = 5
+_INPUT_TYPES = {
+    serializers.DateTimeField: "datetime-local",
+    serializers.DateField: "date",
+    serializers.TimeField: "time",
+}
+
+
+class Unreadable(ValueError):
+    """What was typed is no value at all."""
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    chosen: bool
+
+
+class Control:
+    """One line of text, and what all controls share."""
+
+    template = "text"
+    # It needs the form's whole width.
+    whole = False
+
+    def __init__(self, name: str, field: serializers.Field, page: Page, typed: Typed) -> None:
+        self.name, self.field, self.page, self.typed = name, field, page, typed
+        self.id = f"field-{name}"
+        self.label = str(field.label)
+        self.error = ""
+
+    def write(self, value: Any) -> Typed:
+        """Its inputs when they show this value, which is as the API takes it."""
+        if isinstance(self.field, serializers.DateTimeField) and value:
+            moment = value if isinstance(value, datetime) else parse_datetime(value)
+            if moment and timezone.is_aware(moment):
+                value = f"{timezone.localtime(moment):%Y-%m-%dT%H:%M}"
+        return {self.name: ["" if value is None else str(value)]}
+
+    def read(self) -> Any:
+        """The value as the API takes it, or `empty` to leave the field out."""
+        text = next(iter(self.typed.get(self.name, [])), "").replace("\r\n", "\n")
+        if text.strip():
+            return self.parse(text)
+        if self.field.allow_null:
+            return None
+        return "" if getattr(self.field, "allow_blank", False) else empty
+
+    def parse(self, text: str) -> Any:
+        return text
+
+    @property
+    def text(self) -> str:
+        return "" if self.is_secret else next(iter(self.typed.get(self.name, [])), "")
+
+    @property
+    def is_filled(self) -> bool:
+        return any(any(texts) for name, texts in self.typed.items() if name.partition(":")[0] == self.name)
+
+    @property
+    def is_secret(self) -> bool:
+        return self.input_type == "password"
+
+    @property
+    def is_optional(self) -> bool:
+        return not self.field.required and self.field.default is empty
+
+    @property
+    def input_type(self) -> str:
+        return str(self.field.style.get("input_type") or _INPUT_TYPES.get(type(self.field), "text"))
+
+    @property
+    def input_mode(self) -> str:
+        return "numeric" if isinstance(self.field, serializers.IntegerField) else ""
+
+    @property
+    def template_name(self) -> str:
+        return f"records/controls/{self.template}.html"
+
+
+class Paragraph(Control):
+    template, whole = "paragraph", True
+
+    @staticmethod
+    def suits(field: serializers.Field) -> bool:
+        return isinstance(field, ReasonField) or field.style.get("base_template") == "textarea.html"
+
+
+class Amount(Control):
+    template = "amount"
+
+    def write(self, value: Any) -> Typed:
+        if value in (None, ""):
+            return {self.name: [""]}
+        amount = Decimal(value)
+        decimals = self.page.currency.decimals if self.page.currency else len(f"{amount:f}".partition(".")[2])
+        shown = money.show(money.to_minor(amount, decimals), decimals, House.get().number_format, trim=True)
+        return {self.name: [shown]}
+
+    def parse(self, text: str) -> str:
+        try:
+            return f"{money.read(text, House.get().number_format):f}"
+        except money.BadAmount as error:
+            raise Unreadable(str(error)) from error
+
+
+class Switch(Control):
+    template, whole = "switch", True
+
+    def write(self, value: Any) -> Typed:
+        return {self.name: ["on"] if value else []}
+
+    def read(self) -> bool:
+        return self.is_filled
+
+
+class Choice(Control):
+    """One of a few, as buttons, or one of many, as a list."""
+
+    def __init__(self, name: str, field: serializers.Field, page: Page, typed: Typed) -> None:
+        super().__init__(name, field, page, typed)
+        self.offered = page.choices[name] if name in page.choices else own_options(field)
+        few = isinstance(field, serializers.ChoiceField) and 0 < len(self.offered) <= MOST_SEGMENTS
+        self.template = "segments" if few and not self.is_optional else "select"
+        self.whole = self.template == "segments" and sum(len(str(text)) for _, text in self.offered) > 24
+
+    @property
+    def options(self) -> list[Option]:
+        chosen = self.typed.get(self.name, [])
+        labels = {str(value): str(label) for value, label in self.offered}
+        # What was chosen stays chosen, even if it has since stopped being offered.
+        labels |= {value: value for value in chosen if value and value not in labels}
+        return [Option(value, label, value in chosen) for value, label in labels.items()]
+
+
+class Ticks(Choice):
+    def __init__(self, name: str, field: serializers.Field, page: Page, typed: Typed) -> None:
+        super().__init__(name, field, page, typed)
+        self.template, self.whole = "ticks", True
+        self.is_wordy = any(len(str(text)) > 30 for _, text in self.offered)
+
+    def write(self, value: Any) -> Typed:
+        return {self.name: [str(item) for item in value or []]}
+
+    def read(self) -> Any:
+        may_be_empty = self.field.required or getattr(self.field, "allow_empty", True)
+        return self.typed.get(self.name) or ([] if may_be_empty else empty)
+
+
+class Texts(Control):
+    template, whole = "texts", True
+
+    def write(self, value: Any) -> Typed:
+        return {self.name: [str(item) for item in value or []]}
+
+    def read(self) -> Any:
+        return self.typed.get(self.name, []) if self.is_filled or self.field.required else empty
+
+    @property
+    def boxes(self) -> list[str]:
+        texts = self.typed.get(self.name, [])
+        return [*texts, *[""] * (self.page.boxes.get(self.name, 1) - len(texts))]
+
+
+def own_options(field: serializers.Field) -> Sequence[tuple[Any, str]]:
+    if isinstance(field, serializers.ListField):
+        return own_options(field.child)
+    if isinstance(field, serializers.ChoiceField):
+        return list(field.choices.items())
+    return field.options() if isinstance(field, RowField) else []
+
+
+def in_words(detail: Any) -> str:
+    """A serializer's complaint about one field, however it is nested."""
+    if isinstance(detail, Mapping | list):
+        parts = detail.values() if isinstance(detail, Mapping) else detail
+        return " ".join(dict.fromkeys(in_words(part) for part in parts))
+    lacking = getattr(detail, "code", "") in ("required", "blank", "null", "empty")
+    return "This is needed." if lacking else str(detail)

@@ -1,0 +1,136 @@
+"""The one page that shows any entry, and sends it."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.http import urlencode
+from django.views.decorators.debug import sensitive_post_parameters
+from rest_framework import serializers
+
+from casino.house.access import allow, require, staff_of
+from casino.house.models import Currency
+from casino.house.roles import EVERYONE
+from casino.records.acts import KeyReused, Signer
+from casino.records.entries import Entry, Page, entries
+from casino.records.pages import controls, drafts, onward, subjects
+from casino.records.pages.forms import EntryForm, submission_key
+from casino.records.pages.subjects import Question, Subject
+from casino.refusals import Invalid, Refused
+
+# Tells the browser which half-entered form it may now forget.
+SENT_COOKIE = "pitbook_sent"
+
+
+@allow(EVERYONE)
+@sensitive_post_parameters()
+def entry_page(request: HttpRequest, code: str) -> HttpResponse:
+    """Open to whoever holds one of `entries()[code].roles`."""
+    entry = entries().get(code)
+    if entry is None:
+        raise Http404
+    require(staff_of(request), entry.roles)
+    subject = subjects.find(request, entry)
+    if isinstance(subject, Question):
+        if len(subject.links) == 1 and not subject.error:
+            return HttpResponseRedirect(request.path + subject.links[0][1])
+        context = {"entry": entry, "question": subject, "back": onward.way_back(request)}
+        return render(request, "records/subject.html", context, status=400 if subject.error else 200)
+    return Visit(request, entry, subject).respond()
+
+
+class Visit:
+    """One request to the page of an entry whose subject is known."""
+
+    def __init__(self, request: HttpRequest, entry: Entry, subject: Subject, *, back: str = "") -> None:
+        self.request, self.entry, self.subject = request, entry, subject
+        self.staff = staff_of(request)
+        self.back = back or onward.way_back(request)
+        self.is_post = request.method == "POST"
+        self.shown = request.POST.get("_shown", "").split()
+        self.form = EntryForm(entry, self._page(), self.staff)
+        self.topic = f"{request.path}?{urlencode(subject.address, doseq=True)}"
+        self.keeps_drafts = entry.blind and any(signer.name == "signer" for signer in self.form.signers)
+
+    def respond(self) -> HttpResponse:
+        if not self.is_post:
+            self.form.start(self.request.GET.dict())
+            return self._show()
+        self.form.key = submission_key(self.request.POST.get("_key", ""))
+        self.form.typed.update(self.request.POST.lists())
+        try:
+            return self._act()
+        except Refused as refusal:
+            self.form.refuse(refusal)
+            if isinstance(refusal, KeyReused):
+                self.form.key = submission_key()
+            return self._show(refusal.status)
+
+    def _page(self) -> Page:
+        """A sent form is read as it was shown: the house may have moved on, even by this very form."""
+        try:
+            page = self.entry.page(self.staff, self.subject.given)
+        except Refused:
+            if not self.shown:
+                raise
+            currencies = {currency.code: currency for currency in Currency.objects.all()}
+            currency = currencies.get(self.request.POST.get("_currency", ""))
+            page = Page(currency=currency, omit=set(self.entry.serializer()().fields), no_totals=True)
+        return replace(page, omit=page.omit - set(self.shown))
+
+    def _act(self) -> HttpResponse:
+        sent = self.request.POST
+        if self.keeps_drafts and "_draft" in sent:
+            return self._reopen() if sent["_draft"] == "reopen" else self._keep()
+        if "_proposal" in sent:
+            self.form.take(sent["_proposal"])
+            if self.form.signers:
+                return self._show()
+        data = self.form.validated(self.subject.address, self.shown or self.form.controls)
+        if data is None:
+            return self._show(400)
+        answer = self.entry.submit(by=self.staff, key=self.form.key, data=data)
+        if self.keeps_drafts and "signer" in data:
+            drafts.erase(data["signer"], self.topic)
+        response = HttpResponseRedirect(onward.after_entry(self.request, self.entry, answer))
+        response.set_cookie(SENT_COOKIE, self.form.key, samesite="Strict", secure=self.request.is_secure())
+        return response
+
+    def _author(self) -> Signer:
+        control = self.form.controls["signer"]
+        try:
+            return cast(Signer, control.field.run_validation(control.read()))
+        except serializers.ValidationError as error:
+            raise Invalid(controls.in_words(error.detail), field="signer") from error
+
+    def _keep(self) -> HttpResponse:
+        author, form = self._author(), self.form
+        kept = {name for name, c in form.controls.items() if c not in form.signers and not c.is_secret}
+        typed = {name: texts for name, texts in form.typed.items() if name.partition(":")[0] in kept}
+        drafts.keep(author, self.topic, typed, now=timezone.now())
+        messages.success(self.request, f"The count is kept for {author.staff}. It reopens here, to that PIN.")
+        return HttpResponseRedirect(self.request.get_full_path())
+
+    def _reopen(self) -> HttpResponse:
+        author = self._author()
+        typed = drafts.reopen(author, self.topic, now=timezone.now())
+        self.form.typed.clear()
+        self.form.typed.update(typed, signer=[author.staff.number])
+        return self._show()
+
+    def _show(self, status: int = 200) -> HttpResponse:
+        about = [str(self.subject.given[name]) for name in self.entry.subject]
+        context: dict[str, Any] = {
+            "entry": self.entry,
+            "form": self.form,
+            "page": self.form.page,
+            "heading": self.form.page.heading or " · ".join([self.entry.title, *about]),
+            "back": self.back,
+            "is_post": self.is_post,
+            "keeps_drafts": self.keeps_drafts,
+            "remembered_as": "" if self.entry.blind else f"{self.staff.pk} {self.topic}",
+        }
+        return render(self.request, "records/entry.html", context, status=status)

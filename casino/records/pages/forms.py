@@ -1,0 +1,159 @@
+"""An entry's fields as controls, with what has been typed into them and what was wrong with it."""
+
+import json
+import re
+import secrets
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.fields import empty
+
+from casino.house.models import Staff
+from casino.records import fields
+from casino.records.entries import Entry, Page
+from casino.records.pages import controls
+from casino.records.pages.controls import Control, Typed, Unreadable
+from casino.records.pages.pieces import Pieces
+from casino.records.pages.signers import Signing
+from casino.refusals import Invalid, Refused
+
+PAPER = ("paper_number", "happened_at")
+
+
+@dataclass(frozen=True)
+class Button:
+    """A proposal. It carries its own figures, so that what is sent is what was on the screen."""
+
+    label: str
+    detail: str
+    typed: str
+
+
+def submission_key(sent: str = "") -> str:
+    """The key that came with a form, or a fresh one."""
+    return sent if re.fullmatch("[A-Za-z0-9_-]{8,100}", sent) else secrets.token_urlsafe(18)
+
+
+def control_for(name: str, field: serializers.Field, page: Page) -> type[Control]:
+    if isinstance(field, fields.SignerField):
+        return Signing
+    if isinstance(field, fields.PiecesField):
+        return Pieces
+    if isinstance(field, serializers.ListField):
+        typed_in = isinstance(field.child, serializers.CharField) and name not in page.choices
+        return controls.Texts if typed_in else controls.Ticks
+    if isinstance(field, serializers.MultipleChoiceField):
+        return controls.Ticks
+    if name in page.choices or isinstance(field, serializers.ChoiceField | fields.RowField):
+        return controls.Choice
+    if isinstance(field, fields.AmountField):
+        return controls.Amount
+    if isinstance(field, serializers.BooleanField):
+        return controls.Switch
+    return controls.Paragraph if controls.Paragraph.suits(field) else Control
+
+
+class EntryForm:
+    def __init__(self, entry: Entry, page: Page, viewer: Staff) -> None:
+        self.entry, self.page, self.viewer = entry, page, viewer
+        self.key = submission_key()
+        self.typed: Typed = {}
+        self.error = ""
+        unseen = {*entry.subject, *entry.carried, *page.omit}
+        self.controls = {
+            name: control_for(name, field, page)(name, field, page, self.typed)
+            for name, field in entry.serializer()().fields.items()
+            if name not in unseen and not field.read_only
+        }
+        self.signers = [control for control in self.controls.values() if isinstance(control, Signing)]
+        for signer in self.signers:
+            signer.viewer = viewer.number
+
+    def start(self, address: Mapping[str, str]) -> None:
+        """Fill in the first values. The address may make a choice, but never gives a figure."""
+        self.typed.update(self._first_values())
+        for name, control in self.controls.items():
+            if type(control) is controls.Choice and address.get(name) in [o.value for o in control.options]:
+                self.typed[name] = [address[name]]
+
+    def _first_values(self) -> Typed:
+        defaults = {name: c.field.default for name, c in self.controls.items()}
+        values = {name: value for name, value in defaults.items() if not callable(value)}
+        for signer in self.signers[:1]:
+            offered = [option.value for option in signer.options]
+            if self.viewer.number in offered and signer.field.required:
+                values[signer.name] = self.viewer.number
+        return self._write(values | self.page.initial)
+
+    def take(self, proposal: str) -> None:
+        """Put a tapped proposal's figures over what was typed."""
+        try:
+            self.typed.update({name: [*map(str, texts)] for name, texts in json.loads(proposal).items()})
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            raise Invalid("That button could not be read. Open the page again.") from None
+
+    def validated(self, address: Mapping[str, Any], shown: Collection[str]) -> dict[str, Any] | None:
+        """What the entry takes, or None with each fault noted at its control."""
+        data = dict(address)
+        for name in filter(shown.__contains__, self.controls):
+            try:
+                if (value := self.controls[name].read()) is not empty:
+                    data[name] = value
+            except Unreadable as error:
+                self.complain(name, str(error))
+        if self.faults:
+            return None
+        serializer = self.entry.serializer()(data=data)
+        if serializer.is_valid():
+            return dict(serializer.validated_data)
+        for name, detail in serializer.errors.items():
+            self.complain(name, controls.in_words(detail))
+        return None
+
+    def complain(self, name: str, message: str) -> None:
+        if name in self.controls:
+            self.controls[name].error = message
+        else:
+            self.error = f"{self.error} {message}".strip()
+
+    def refuse(self, refusal: Refused) -> None:
+        self.complain(refusal.field, refusal.message)
+
+    @property
+    def faults(self) -> list[Control]:
+        return [control for control in self.controls.values() if control.error]
+
+    @property
+    def folded(self) -> list[Control]:
+        names = {*self.page.folded, *(PAPER if self.entry.on_paper else ())}
+        return [c for name, c in self.controls.items() if name in names and c not in self.signers]
+
+    @property
+    def unfolded(self) -> list[Control]:
+        apart = [*self.folded, *self.signers]
+        return [control for control in self.controls.values() if control not in apart]
+
+    @property
+    def fold_is_open(self) -> bool:
+        first = self._first_values()
+        changed = {name.partition(":")[0] for name, texts in self.typed.items() if texts != first.get(name)}
+        return any(c.error or (c.is_filled and c.name in changed) for c in self.folded)
+
+    @property
+    def fold_label(self) -> str:
+        more = any(control.name not in PAPER for control in self.folded)
+        if "paper_number" not in self.controls:
+            return "More"
+        return "Entered late from paper, and more" if more else "Entered late from paper"
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [Button(p.label, p.detail, json.dumps(self._write(p.values))) for p in self.page.proposals]
+
+    def _write(self, values: Mapping[str, Any]) -> Typed:
+        typed: Typed = {}
+        for name in values.keys() & self.controls.keys():
+            typed |= self.controls[name].write(values[name])
+        return dict(sorted(typed.items()))

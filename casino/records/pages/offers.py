@@ -1,0 +1,59 @@
+"""What a record's page offers to do, besides signing it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from casino.house.access import staff_of
+from casino.records import queries, signing
+from casino.records.content import Content
+from casino.records.entries import entries
+from casino.records.pages import onward
+from casino.records.pages.actions import ACTIONS
+from casino.records.pages.pad import Pad
+from casino.records.registry import form_of
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+
+
+def links_for(request: HttpRequest, content: Content) -> list[Link]:
+    staff, record = staff_of(request), content.record
+    own = [
+        Link(offer.label, onward.link(request, reverse("entry", args=[offer.entry]), **offer.params))
+        for offer in form_of(record).offers(record)
+        if staff.holds(entries()[offer.entry].roles)
+    ]
+    shared = [
+        Link(action.label, onward.link(request, reverse("record-action", args=[record.pk, name])))
+        for name, action in ACTIONS.items()
+        if action(content).is_offered(staff)
+    ]
+    return [*own, *shared]
+
+
+def together(request: HttpRequest, contents: Sequence[Content], pad: Pad) -> Link | None:
+    """A link that adds the other forms of this kind which wait for the same place, from the same person."""
+    shown = [content.record for content in contents]
+    named = {record.standing.named.get(pad.place.code) for record in shown}
+    alike = (
+        queries.pending()
+        .filter(form__in={r.form for r in shown}, audience__in={r.audience for r in shown})
+        .exclude(pk__in=[record.pk for record in shown])
+        .filter(standing__partner=None)
+    )
+    others = [
+        record
+        for record in alike.select_related("standing").prefetch_related("signatures")
+        if pad.place in signing.places_due(record, list(record.signatures.all()))
+        and record.standing.named.get(pad.place.code) in named
+    ][: max(0, signing.MAX_TOGETHER - len(shown))]
+    if not others:
+        return None
+    many = "the other waiting form" if len(others) == 1 else f"the {len(others)} other waiting forms"
+    url = onward.to_sign(request, [*shown, *others], place=pad.place.code)
+    return Link(f"Sign together with {many} like this", url)

@@ -1,0 +1,77 @@
+"""Which place is signed next on the forms that are shown together, and whose names to offer for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from casino.house.models import Staff
+from casino.house.queries import active_staff
+from casino.house.roles import WORKERS
+from casino.records.content import Content
+from casino.records.pages.signers import Name, Names
+from casino.records.places import DEALER, INSPECTOR, OUTGOING, RUNNER, Place
+
+
+@dataclass(frozen=True)
+class Pad:
+    place: Place
+    # The forms on which that place is due.
+    contents: Sequence[Content]
+    names: Names
+
+
+def is_free_for(staff: Staff, content: Content, place: Place) -> bool:
+    """Whether the form leaves this place to this person. It decides what is offered; signing checks again."""
+    for view in content.places:
+        holder = view.signature.staff_id if view.signature else view.named and view.named.pk
+        if view.place != place and holder == staff.pk:
+            return False
+        if view.place == place and view.named not in (None, staff):
+            return False
+    return place.admits(staff)
+
+
+def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chosen: str = "") -> Pad | None:
+    """The place asked for if it is due, else the viewer's own, else the first."""
+    due: dict[Place, list[Content]] = {}
+    for content in contents:
+        for view in content.places:
+            if view.due:
+                due.setdefault(view.place, []).append(content)
+    if not due or not viewer.holds(WORKERS):
+        return None
+    asked = [p for p in due if p.code == place]
+    own = [p for p in due if _is_own(viewer, p) and any(is_free_for(viewer, c, p) for c in due[p])]
+    first = [*asked, *own, *due][0]
+    return Pad(first, due[first], _names(due[first], first, viewer, chosen if asked else ""))
+
+
+def _is_own(staff: Staff, place: Place) -> bool:
+    """A place that nearly anyone may fill is nobody's own."""
+    return place.is_for(staff) and place.roles not in (WORKERS, RUNNER.roles)
+
+
+def _names(contents: Sequence[Content], place: Place, viewer: Staff, chosen: str) -> Names:
+    free = [s for s in active_staff() if any(is_free_for(s, content, place) for content in contents)]
+    likely = _likely(contents, place, viewer)
+    rank = {key: position for position, key in enumerate(dict.fromkeys(likely))}
+    free.sort(key=lambda staff: (rank.get(staff.pk, len(rank)), not place.is_for(staff)))
+    free.sort(key=lambda staff: not place.is_for(staff) and staff != viewer)
+    own = [staff for staff in free if _is_own(staff, place)]
+    obvious = [staff for staff in own if staff.pk in rank or len(own) == 1] or (
+        free if len(free) == 1 else []
+    )
+    if chosen not in {staff.number for staff in free}:
+        chosen = obvious[0].number if obvious else ""
+    notes = {True: "", False: ", standing in"}
+    return Names([Name(s.number, s.name, s.number + notes[place.is_for(s)]) for s in free], chosen)
+
+
+def _likely(contents: Sequence[Content], place: Place, viewer: Staff) -> list[int]:
+    """Who is probably at hand, the likeliest first."""
+    named = [v.named.pk for c in contents for v in c.places if v.place == place and v.named]
+    tables = [content.record.table for content in contents if content.record.table]
+    dealers, inspectors = [t.dealer_id for t in tables], [t.inspector_id for t in tables]
+    bosses = [table.pit.boss_id for table in tables[:1]]
+    posted = {DEALER: dealers, INSPECTOR: inspectors, OUTGOING: bosses}.get(place, [])
+    mine = [viewer.pk] if _is_own(viewer, place) else []
+    return [key for key in [*mine, *named, *posted, viewer.pk, *dealers, *inspectors, *bosses] if key]

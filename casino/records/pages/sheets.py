@@ -1,0 +1,82 @@
+"""A record as its page lays it out: its content, with the drawn chips, links and notices around it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from casino.house.models import Denomination, Staff
+from casino.records import queries
+from casino.records.content import Content, Grid
+from casino.records.models import Notice, Record
+from casino.records.registry import form_of, may_read
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    numeric: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    grid: Grid
+    head: Sequence[Cell]
+    rows: Sequence[tuple[Denomination | None, Sequence[Cell]]]
+    foot: Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    content: Content
+    tables: Sequence[Table]
+    notices: Sequence[Notice]
+    # Other records that belong to its story, as (how, record).
+    links: Sequence[tuple[str, Record]]
+
+
+def sheets_of(contents: Sequence[Content], viewer: Staff) -> list[Sheet]:
+    records = [content.record for content in contents]
+    drawn = list(Denomination.objects.filter(currency__in={r.currency_id for r in records if r.currency_id}))
+    notices: dict[int | None, list[Notice]] = defaultdict(list)
+    for notice in queries.readable_notices(viewer).filter(record__in=records).select_related("standing"):
+        notices[notice.record_id].append(notice)
+    later = list(queries.readable(viewer).filter(replaces__in=records).order_by("pk"))
+    targets = queries.readable(viewer).in_bulk({key for content in contents if (key := _target(content))})
+    return [
+        Sheet(
+            content,
+            [_table(grid, content.record, drawn) for grid in content.grids],
+            sorted(notices[content.record.pk], key=lambda notice: notice.pk),
+            _links(content.record, viewer, later, targets.get(_target(content))),
+        )
+        for content in contents
+    ]
+
+
+def _target(content: Content) -> int:
+    """The record that a void or a change of staff is about, or 0."""
+    if form_of(content.record).code not in ("void", "override"):
+        return 0
+    return next((int(fact.value["id"]) for fact in content.facts if fact.name == "target"), 0)
+
+
+def _links(
+    record: Record, viewer: Staff, later: Sequence[Record], target: Record | None
+) -> list[tuple[str, Record]]:
+    found = [
+        ("About", target),
+        ("Corrects" if record.is_correction else "Replaces", record.replaces),
+        *(("Followed by", other) for other in later if other.replaces_id == record.pk),
+    ]
+    return [(how, other) for how, other in found if other and may_read(viewer, other)]
+
+
+def _table(grid: Grid, record: Record, drawn: Sequence[Denomination]) -> Table:
+    def cells(texts: Sequence[str]) -> list[Cell]:
+        return [Cell(text, numeric) for text, numeric in zip(texts, grid.numeric, strict=False)]
+
+    kind = next((kind for kind in Denomination.Kind.values if kind in grid.name), Denomination.Kind.CHIP)
+    known = {d.value: d for d in drawn if d.currency_id == record.currency_id and d.kind == kind}
+    pieces = [known.get(value) for value in grid.values] if grid.values else [None] * len(grid.rows)
+    rows = [(piece, cells(row)) for piece, row in zip(pieces, grid.rows, strict=True)]
+    return Table(grid, cells(grid.columns), rows, cells(grid.foot or ()))

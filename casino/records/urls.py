@@ -1,0 +1,10 @@
+from django.urls import path
+
+from casino.records.pages import entering, showing
+
+urlpatterns = [
+    path("do/<slug:code>/", entering.entry_page, name="entry"),
+    path("records/<int:pk>/", showing.record_page, name="record"),
+    path("records/<int:pk>/do/<slug:action>/", showing.action_page, name="record-action"),
+    path("sign/", showing.sign_page, name="sign"),
+]

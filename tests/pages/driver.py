@@ -1,0 +1,108 @@
+"""A person at a tablet. It finds everything by role and label, as a screen reader would."""
+
+import re
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+from casino.house.models import Account
+from tests.browsing import sign_in_as
+from tests.house import PIN
+
+
+def marked(face):
+    """A value as the worked day's house writes it: 25000 is `25,000`."""
+    return f"{face:,}" if isinstance(face, int) else face
+
+
+class Tablet:
+    def __init__(self, page, site):
+        self.page, self.site = page, site
+
+    def sign_in(self, number):
+        sign_in_as(self.page, self.site, Account.objects.get(username=number))
+        return self
+
+    def open(self, code, **address):
+        self.page.goto(f"/do/{code}/?{urlencode(address)}")
+        return self
+
+    def show(self, record):
+        self.page.goto(record.get_absolute_url())
+        return self
+
+    def tap(self, name, role="button"):
+        """Tap what loads another page, and wait for that page."""
+        target = self.page.get_by_role(role, name=name, exact=isinstance(name, str) or None)
+        with self.page.expect_navigation():
+            target.click()
+        return self
+
+    def follow(self, name):
+        return self.tap(name, role="link")
+
+    def propose(self, label):
+        return self.tap(re.compile(rf"^\s*{re.escape(label)}(\s|$)"))
+
+    def field(self, label):
+        return self.page.get_by_label(re.compile(rf"^\s*{re.escape(label)}(\s|$)")).and_(
+            self.page.locator("input, select, textarea")
+        )
+
+    def type(self, label, text):
+        self.field(label).fill(str(text))
+        return self
+
+    def type_each(self, label, texts):
+        """Into a row of boxes, such as seal numbers."""
+        for position, text in enumerate(texts, 1):
+            self.page.get_by_label(f"{label} {position}", exact=True).fill(text)
+        return self
+
+    def choose(self, label):
+        """Tick a box or a segmented button."""
+        self.field(label).check()
+        return self
+
+    def select(self, label, value):
+        self.field(label).select_option(value)
+        return self
+
+    def unfold(self):
+        self.page.locator(".entry > .card > details > summary").click()
+        return self
+
+    def pieces(self, counts, group=None):
+        """`{face: pieces}`. Name the group where a page has more than one."""
+        within = self.page.get_by_role("group", name=group, exact=True) if group else self.page
+        for face, count in counts.items():
+            for stacks in within.get_by_label(f"Stacks of {marked(face)}", exact=True).all():
+                stacks.fill("")
+            within.get_by_label(f"Pieces of {marked(face)}", exact=True).fill(str(count))
+        return self
+
+    def give_pin(self, number, pin=PIN, group=None):
+        """Tap a name and key a PIN in, without sending anything."""
+        within = self.page.get_by_role("group", name=group, exact=True) if group else self.page
+        name = within.get_by_role("radio", name=re.compile(rf"\b{number}\b"), include_hidden=True)
+        if not name.is_visible():
+            within.get_by_text("Someone else").click()
+        name.check()
+        within.get_by_label("PIN", exact=True).fill(pin)
+        return self
+
+    def submit(self):
+        with self.page.expect_navigation():
+            self.page.locator("form.entry .button.primary").click()
+        return self
+
+    def sign(self, place, number, pin=PIN):
+        """`place` is as the form labels it: "Dealer", "Pit boss"."""
+        if self.page.locator("#pad h2").inner_text() != place:
+            with self.page.expect_navigation():
+                self.page.get_by_role("link", name=f"Sign as {place.lower()}", exact=True).first.click()
+        return self.give_pin(number, pin).tap("OK")
+
+    def sees(self, text):
+        expect(self.page.get_by_role("main")).to_contain_text(text)
+        return self
