@@ -108,6 +108,10 @@ def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
     for model, keys in wanted.items():
         for row in cells.read_rows(model, keys):
             rows[row.record_id].append(row)
+    for form in {form_of(record) for record in records}:
+        mine = [row for record in records if form_of(record) is form for row in rows[record.pk]]
+        if lines := [row for row in mine if isinstance(row, form.lines)]:
+            form.mask(lines)
     for signature in Signature.objects.filter(record__in=records).order_by("pk"):
         rows[signature.record_id].append(signature)
     return rows
@@ -116,7 +120,6 @@ def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
 def _content(record: Record, rows: Sequence[Any], staff: dict[int, Staff]) -> Content:
     form = form_of(record)
     lines = [row for row in rows if isinstance(row, form.lines)]
-    form.mask(record, lines)
     grids = [
         *_piece_grids(record, [row for row in rows if isinstance(row, PieceLine)]),
         *(

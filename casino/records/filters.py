@@ -30,8 +30,8 @@ class RecordFilter(django_filters.FilterSet):  # type: ignore[misc]
     serial = WholeNumberFilter()
     status = django_filters.ChoiceFilter("standing__status", choices=Status.choices)
 
-    def in_register(self, records: QuerySet[Record], name: str, register: str) -> QuerySet[Record]:
-        return records.filter(form__in=[code for code, form in FORMS.items() if form.register == register])
+    def in_register(self, records: QuerySet[Record], name: str, value: str) -> QuerySet[Record]:
+        return records.filter(form__in=[code for code, form in FORMS.items() if form.register == value])
 
     def by_person(self, records: QuerySet[Record], name: str, number: str) -> QuerySet[Record]:
         return records.filter(queries.written_or_signed_by(number))

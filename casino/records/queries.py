@@ -1,7 +1,7 @@
 """Reading records and notices on someone's behalf: only what that person may see."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from casino.house.models import Staff
 from casino.house.roles import RESULT_READERS, Role
 from casino.records import notices, signing
-from casino.records.models import Notice, Record, Signature, Standing, Status
+from casino.records.models import Notice, NoticeStanding, Record, Signature, Standing, Status
 from casino.records.places import Place
 from casino.records.registry import FORMS, Form, form_of, readable_by
 
@@ -63,14 +63,25 @@ def place_for(staff: Staff, record: Record, signatures: Sequence[Signature]) -> 
     return next((place for place in due if place.code not in named and place.is_for(staff)), None)
 
 
+def _places_for(staff: Staff, *related: str) -> Iterator[tuple[Record, Place]]:
+    keys = list(Standing.objects.filter(status=Status.PENDING, blocked="").values_list("record", flat=True))
+    if not keys:
+        return
+    signatures = defaultdict(list)
+    for signature in Signature.objects.filter(record__in=keys):
+        signatures[signature.record_id].append(signature)
+    records = Record.objects.filter(pk__in=keys, audience__in=readable_by(staff)).order_by("pk")
+    for record in records.select_related("standing", *related):
+        if place := place_for(staff, record, signatures[record.pk]):
+            yield record, place
+
+
 def rounds_for(staff: Staff) -> list[Round]:
     """What waits for this person's signature, oldest first."""
-    records = pending().filter(audience__in=readable_by(staff)).prefetch_related("signatures")
     found: dict[tuple[Place, int | str], list[Record]] = defaultdict(list)
-    for record in records.select_related("standing", "shift__day", "table", "currency"):
-        if place := place_for(staff, record, list(record.signatures.all())):
-            partner = record.standing.partner_id
-            found[place, min(partner, record.pk) if partner else record.form].append(record)
+    for record, place in _places_for(staff, "shift__day", "table", "currency"):
+        partner = record.standing.partner_id
+        found[place, min(partner, record.pk) if partner else record.form].append(record)
     most = signing.MAX_TOGETHER
     return [
         Round(place, alike[start : start + most])
@@ -98,4 +109,7 @@ def readable_notices(staff: Staff) -> QuerySet[Notice]:
 
 
 def waiting_count(staff: Staff) -> int:
-    return sum(len(found.records) for found in rounds_for(staff)) + open_notices_for(staff).count()
+    """Every page's header shows this, so it reads as little as it can."""
+    addressed = NoticeStanding.objects.filter(is_open=True).values_list("notice__addressee_codes", flat=True)
+    roles = staff.roles
+    return len(list(_places_for(staff))) + sum(not roles.isdisjoint(codes.split()) for codes in addressed)

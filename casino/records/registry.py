@@ -69,8 +69,8 @@ class Form:
         """What else its page offers to do with it now, besides signing, voiding and printing."""
         return []
 
-    def mask(self, record: Record, lines: Sequence[Line]) -> None:
-        """Blot out, on these copies of its lines, whatever may not be seen yet."""
+    def mask(self, lines: Sequence[Line]) -> None:
+        """Blot out, on these copies of the lines of any of its records, whatever may not be seen yet."""
 
     def on_effect(self, record: Record) -> None:
         """Its last place has been filled. A refusal here refuses that signature."""

@@ -62,7 +62,6 @@ class Submission(views.APIView):
 
 def route(entry: Entry, given: type[serializers.Serializer], name: str) -> type[Submission]:
     described = extend_schema(
-        operation_id=name.replace("-", "_"),
         summary=entry.title,
         description=f"{(entry.__doc__ or '').strip()}\n\nFor the {in_words(entry.roles)}.",
         parameters=[_KEY_PARAMETER],

@@ -1,0 +1,69 @@
+"""The pit board as JSON."""
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.access import staff_of
+from casino.records import journal
+from casino.records.entries import entries
+from office.board import queries
+from office.board.queries import Tile
+from office.board.steps import Step
+from tables.floor.models import Game, Phase
+
+
+class StepSerializer(serializers.Serializer):
+    title = serializers.CharField(source="label")
+    route = serializers.SerializerMethodField(help_text="Where to POST, under /api/v1/.")
+    record = serializers.IntegerField(allow_null=True, help_text="The record to sign or recount.")
+
+    def get_route(self, step: Step) -> str | None:
+        return f"{entries()[step.entry].path}/" if step.entry else None
+
+
+class TileSerializer(serializers.Serializer):
+    table = serializers.CharField(source="name")
+    pit = serializers.SerializerMethodField()
+    game = serializers.ChoiceField(Game.choices)
+    currency = serializers.CharField(source="currency.code")
+    phase = serializers.ChoiceField(Phase.choices)
+    lid_locked = serializers.BooleanField()
+    dealer_name = serializers.CharField(source="dealer", allow_null=True)
+    inspector_name = serializers.CharField(source="inspector", allow_null=True)
+    drop = serializers.SerializerMethodField(help_text="By the clicker. Null if the caller may not see it.")
+    result = serializers.SerializerMethodField(
+        help_text="Estimated, to the last count. Null if pending, or not the caller's to see."
+    )
+    low_float = serializers.BooleanField()
+    next_step = StepSerializer(source="step", allow_null=True)
+
+    def get_pit(self, tile: Tile) -> str:
+        return str(self.context["pits"][tile.pit])
+
+    def get_drop(self, tile: Tile) -> str | None:
+        return None if tile.drop is None else tile.currency.plain(tile.drop)
+
+    def get_result(self, tile: Tile) -> str | None:
+        return None if tile.result is None else tile.currency.plain(tile.result)
+
+
+class BoardSerializer(serializers.Serializer):
+    tables = TileSerializer(many=True, source="tiles")
+
+
+class BoardView(views.APIView):
+    """Every table in use: its state, its running figures and its next step."""
+
+    roles = queries.BOARD_READERS
+
+    @extend_schema(responses=BoardSerializer)
+    def get(self, request: Request) -> Response:
+        with journal.snapshot():
+            found = queries.board(staff_of(request))
+        return Response(BoardSerializer(found, context={"pits": {pit.pk: pit for pit in found.pits}}).data)
+
+
+urlpatterns = [path("board/", BoardView.as_view())]

@@ -1,0 +1,91 @@
+"""A table's own page: its figures, what can be done at it, and what has been."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from casino.house.access import allow, staff_of
+from casino.house.models import Staff
+from casino.records import queries as records
+from casino.records.entries import entries
+from casino.records.models import Record
+from casino.records.pages.forms import EntryForm
+from office.board import queries, tiles
+from office.board.links import Linker
+from office.board.live import render_live
+from office.board.queries import BOARD_READERS, Tile
+from tables.floor.models import Phase, Table
+
+MOST_RECORDS = 50
+
+
+@allow(BOARD_READERS)
+def table_page(request: HttpRequest, pk: int) -> HttpResponse:
+    return render_live(request, "board/table.html", lambda: _read(request, pk))
+
+
+def _read(request: HttpRequest, pk: int) -> dict[str, Any]:
+    linked = ("pit", "currency", "period__shift__day", "box__drop_box", "float")
+    staff, table = staff_of(request), get_object_or_404(Table.objects.select_related(*linked), pk=pk)
+    found, linker = queries.board(staff, pk=pk), Linker(staff.roles, request.path)
+    tile, recent = found.tiles[0], _recent(staff, table)
+    clicks = table.phase == Phase.OPEN and not table.lid_locked and linker.may("click")
+    click = entries()["click"]
+    return {
+        **tiles.context_of(tile, linker),
+        "table": table,
+        "shows_results": found.shows_results,
+        "actions": linker.entries(_actions(tile, table) if table.active else [], table=table.name),
+        "clicker": EntryForm(click, click.page(staff, {"table": table}), staff) if clicks else None,
+        "clicker_url": linker.entry("click", table=table.name),
+        "records": recent[:MOST_RECORDS],
+        "has_more": len(recent) > MOST_RECORDS,
+    }
+
+
+def _recent(staff: Staff, table: Table) -> list[Record]:
+    """This period's records, what has been done since it ended, and anything older that is still unsigned."""
+    mine = records.readable(staff).filter(table=table)
+    if table.period:
+        since = Q(period=None, entry__gte=table.period.entry)
+        mine = mine.filter(Q(period=table.period) | since | Q(pk__in=records.pending().values("pk")))
+    return list(mine.order_by("-pk")[: MOST_RECORDS + 1])
+
+
+def _actions(tile: Tile, table: Table) -> list[tuple[str, str]]:
+    """Entry codes with their labels: all that makes sense as the table stands."""
+    cards = {"none": [("pouch-draw", "Draw pouch")], "": []}.get(tile.cards, [("card-check", "Cards")])
+    staff, box = ("posting", "Staff"), ("box-change", "Box change")
+    if tile.phase == Phase.CLOSED:
+        return [*_closed_actions(tile, table), *cards, staff]
+    if tile.phase == Phase.CLOSING:
+        return [("closing", "Closing count"), *cards, staff]
+    if tile.phase != Phase.OPEN:
+        return [staff]
+    if tile.lid_locked:
+        return [("lid", "Unlock lid"), box, staff]
+    return [
+        ("fill", "Fill"),
+        ("credit", "Credit"),
+        ("click", "Clicker"),
+        ("shift-count", "Shift count"),
+        ("closing", "Close"),
+        ("lid", "Lock lid"),
+        box,
+        staff,
+        *cards,
+    ]
+
+
+def _closed_actions(tile: Tile, table: Table) -> list[tuple[str, str]]:
+    wheel = {
+        "unknown": [("seals-setup", "Record seals")],
+        "held": [("seal-clearance", "Clear hold")],
+        "sealed": [("seal-removal", "Unseal wheel")],
+        "unsealed": [("seal-placing", "Seal wheel")],
+    }.get(tile.wheel, [])
+    if table.float_id is None:
+        return [*wheel, ("float-issue", "Issue float")]
+    return [("opening", "Open table"), ("float-return", "Return float"), *wheel]

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from office.board import table, views, waiting
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("board/", views.board, name="board"),
+    path("board/tables/<int:pk>/", table.table_page, name="table"),
+    path("waiting/", waiting.waiting, name="waiting"),
+    path("waiting/notices/<int:pk>/", waiting.acknowledge, name="acknowledge"),
+]

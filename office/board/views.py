@@ -1,0 +1,99 @@
+"""Each role's home, and the pit board."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.safestring import mark_safe
+
+from casino.house.access import allow, staff_of
+from casino.house.models import House
+from casino.house.queries import clock_day
+from casino.house.roles import EVERYONE, MANAGERS, PIT_STAFF, Role
+from casino.refusals import Invalid
+from office.board import queries, tiles
+from office.board.links import Link, Linker
+from office.board.live import render_live
+from office.board.queries import BOARD_READERS, Board
+from tables.floor.models import Phase, Pit
+
+
+@dataclass(frozen=True)
+class Section:
+    """A pit on the board."""
+
+    pit: Pit
+    tiles: str
+    tables: int
+    in_play: int
+    # The gaming day by the clock, if the pit has not reached it.
+    overdue: date | None
+    start_day: str
+    links: Sequence[Link]
+
+
+@allow(EVERYONE)
+def home(request: HttpRequest) -> HttpResponse:
+    staff = staff_of(request)
+    if staff.holds(MANAGERS):
+        return redirect("days")
+    if staff.holds(PIT_STAFF):
+        return redirect("board")
+    return redirect("days" if staff.holds({Role.AUDITOR}) else "waiting")
+
+
+@allow(BOARD_READERS)
+def board(request: HttpRequest) -> HttpResponse:
+    params = {"pit": request.GET["pit"]} if request.GET.get("pit") else {}
+    return render_live(request, "board/board.html", lambda: _board(request, params), **params)
+
+
+def _board(request: HttpRequest, params: dict[str, str]) -> dict[str, Any]:
+    staff, chosen = staff_of(request), params.get("pit")
+    found = queries.board(staff)
+    pits = [pit for pit in found.pits if pit.active]
+    shown = [pit for pit in pits if chosen in (None, pit.name)]
+    if chosen and not shown:
+        raise Invalid(f"There is no pit “{chosen[:40]}” in use. Open the board to see those that are.")
+    linker = Linker(staff.roles, f"{request.path}?{urlencode(params)}" if params else request.path)
+    today, keys = clock_day(timezone.now()), {pit.pk for pit in shown}
+    return {
+        "pits": pits,
+        "chosen": chosen,
+        "sections": [_section(found, pit, linker, today) for pit in shown],
+        "totals": queries.totals(tile for tile in found.tiles if tile.pit in keys),
+        "shows_results": found.shows_results,
+        "sets_up": staff.holds(MANAGERS),
+    }
+
+
+def _section(found: Board, pit: Pit, linker: Linker, today: date) -> Section:
+    mine, number_format = [tile for tile in found.tiles if tile.pit == pit.pk], House.get().number_format
+    drawings = (
+        tiles.drawn(
+            tile, linker, found.shows_results, (number_format, tile.currency.code, tile.currency.decimals)
+        )
+        for tile in mine
+    )
+    overdue = today if pit.shift and pit.shift.day.date < today else None
+    # A pit with a table open reaches the next day by a handover instead.
+    must_start = pit.shift is None or (overdue and all(tile.phase == Phase.CLOSED for tile in mine))
+    cards = (
+        [("pouch-issue", "Pouches out"), ("pouch-return", "Pouches back")]
+        if any(t.cards for t in mine)
+        else []
+    )
+    return Section(
+        pit=pit,
+        tiles=mark_safe("".join(drawings)),
+        tables=len(mine),
+        in_play=sum(tile.phase in queries.IN_PLAY for tile in mine),
+        overdue=overdue,
+        start_day=linker.entry("start-day") if must_start else "",
+        links=linker.entries([*cards, ("handover", "Hand over")], pit=pit.name) if pit.shift else [],
+    )

@@ -1,0 +1,157 @@
+"""Waiting for me: places to sign, notices to acknowledge, and the work that is this role's alone."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from casino.house.access import allow, staff_of
+from casino.house.models import Day, Staff
+from casino.house.queries import clock_day
+from casino.house.roles import EVERYONE, MANAGERS, WORKERS, Role
+from casino.records import notices, queries
+from casino.records.acts import Act
+from casino.records.models import Notice
+from casino.records.pages.forms import submission_key
+from casino.records.registry import readable_by
+from casino.refusals import Refused
+from office.board.links import Link, Linker
+from office.board.live import render_live
+from surveillance.seals.models import Wheel
+from tables.floor.models import Box
+from tables.floor.queries import uncounted_boxes
+
+MOST_NOTICES = 100
+# What each role begins from here, rather than from a table on the board.
+STARTS = {
+    Role.CASHIER: [
+        ("float-issue", "Issue a float"),
+        ("exchange", "Closing exchange"),
+        ("float-return", "Take a float back"),
+    ],
+    Role.SURVEILLANCE: [
+        ("pouch-issue", "Issue pouches"),
+        ("pouch-return", "Take pouches back"),
+        ("pouch-stock", "Stock pouches"),
+        ("pouch-cancel", "Cancel pouches"),
+        ("pouch-hold", "Hold a pouch"),
+        ("pouch-release", "Release a pouch"),
+        ("seal-removal", "Unseal a wheel"),
+        ("seal-placing", "Seal a wheel"),
+    ],
+    Role.PIT_BOSS: [
+        ("pouch-issue", "Issue pouches"),
+        ("pouch-return", "Take pouches back"),
+        ("pouch-hold", "Hold a pouch"),
+    ],
+}
+# The duty manager stands in when no surveillance is on duty.
+STARTS[Role.DUTY_MANAGER] = STARTS[Role.SURVEILLANCE]
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    title: str
+    detail: str
+    link: Link
+
+
+@allow(EVERYONE)
+def waiting(request: HttpRequest) -> HttpResponse:
+    return render_live(request, "board/waiting.html", lambda: _read(request))
+
+
+@allow(WORKERS)
+@require_POST
+def acknowledge(request: HttpRequest, pk: int) -> HttpResponse:
+    staff = staff_of(request)
+    notice = get_object_or_404(queries.readable_notices(staff), pk=pk)
+    act = Act(staff, submission_key(request.POST.get("_key", "")))
+    try:
+        notices.acknowledge(act, notice=notice, note=request.POST.get("note", "").strip())
+    except Refused as refusal:
+        messages.error(request, refusal.message)
+    else:
+        messages.success(request, "Acknowledged.")
+    return redirect("waiting")
+
+
+def _read(request: HttpRequest) -> dict[str, Any]:
+    staff = staff_of(request)
+    linker, readable = Linker(staff.roles, request.path), readable_by(staff)
+    found = list(queries.open_notices_for(staff)[: MOST_NOTICES + 1])
+    starts = dict(start for role, some in STARTS.items() if role in staff.roles for start in some)
+    return {
+        "rounds": [(each, _to_sign(each, linker)) for each in queries.rounds_for(staff)],
+        "notices": [
+            (notice, _about(notice, readable, linker), submission_key()) for notice in found[:MOST_NOTICES]
+        ],
+        "has_more_notices": len(found) > MOST_NOTICES,
+        "boxes": _boxes(linker) if staff.holds({Role.COUNT_TEAM}) else [],
+        "decisions": _decisions(staff, linker),
+        "starts": linker.entries(starts.items()),
+    }
+
+
+def _to_sign(found: queries.Round, linker: Linker) -> str:
+    keys = ",".join(str(record.pk) for record in found.records)
+    return linker.to(reverse("sign"), records=keys, place=found.place.code)
+
+
+def _about(notice: Notice, readable: list[str], linker: Linker) -> str:
+    return linker.record(notice.record.pk) if notice.record and notice.record.audience in readable else ""
+
+
+def _boxes(linker: Linker) -> list[Task]:
+    boxes = Box.objects.filter(stage=Box.Stage.WAITING).select_related("drop_box", "table", "day")
+    return [
+        Task(
+            f"box-{box.pk}",
+            f"Box {box}",
+            f"From {box.table}, {box.day}",
+            Link("Count", linker.entry("soft-count", box=box.pk)),
+        )
+        for box in boxes
+    ]
+
+
+def _decisions(staff: Staff, linker: Linker) -> list[Task]:
+    if not staff.holds(MANAGERS):
+        return []
+    held = Wheel.objects.filter(held_by__isnull=False).values_list("table", "table__name", "held_for")
+    return [
+        *(
+            Task(
+                f"held-{pk}",
+                f"{name} is held",
+                why,
+                Link("Clear hold", linker.entry("seal-clearance", table=name)),
+            )
+            for pk, name, why in held
+        ),
+        *(
+            Task(
+                f"day-{day.pk}",
+                str(day),
+                "No table is open, and every box is counted.",
+                Link("Sign off", linker.entry("sign-off", day=day.date)),
+            )
+            for day in _days_to_sign_off()
+        ),
+    ]
+
+
+def _days_to_sign_off() -> QuerySet[Day]:
+    """Days that have been played, or are over, with no box left to count and no form left to sign."""
+    played = Exists(Box.objects.filter(day=OuterRef("pk")))
+    uncounted = Exists(uncounted_boxes().filter(day=OuterRef("pk")))
+    unsigned = Exists(queries.pending().filter(shift__day=OuterRef("pk")))
+    over = Q(date__lt=clock_day(timezone.now()))
+    return Day.objects.filter(played | over, ~uncounted, ~unsigned, signed_off=None)

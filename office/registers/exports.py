@@ -1,0 +1,95 @@
+"""A register as a spreadsheet: a row for each record, with its figures as numbers and all else as text."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from casino.records.content import Content, PlaceView, contents_of
+from casino.records.models import Record, Signature, Status
+from casino.records.registry import form_of
+from casino.refusals import Invalid
+from casino.rules import money
+from office.reports.spreadsheets import Cell, csv_bytes, xlsx_bytes
+
+MAX_ROWS = 10_000
+HEADINGS: list[Cell] = [
+    "Form", "Serial", "Status", "Gaming day", "Shift", "Table", "Time", "Summary", "Currency", "Amount",
+    "Amount in effect", "Details", "Written by", "Signatures", "Reason", "Paper number", "Replaces",
+    "Voided by",
+]  # fmt: skip
+PIECE_HEADINGS: list[Cell] = ["Record", "Status", "Column", "Currency", "Value", "Pieces", "Worth"]
+
+
+def export(records: QuerySet[Record], kind: str) -> bytes:
+    """Oldest first, as a book is read. A workbook has a second sheet, with a row for each value counted."""
+    found = list(records.select_related(None).only("pk").order_by("pk")[: MAX_ROWS + 1])
+    if len(found) > MAX_ROWS:
+        raise Invalid(f"An export holds at most {MAX_ROWS:,} records. Choose a register, a day or a table.")
+    contents = contents_of(found)
+    rows = [HEADINGS, *map(_row, contents)]
+    if kind == "csv":
+        return csv_bytes(rows)
+    pieces = [row for content in contents for row in _piece_rows(content)]
+    return xlsx_bytes({"Records": rows, "Pieces": [PIECE_HEADINGS, *pieces]})
+
+
+def _row(content: Content) -> list[Cell]:
+    record = content.record
+    minor = record.visible_amount
+    amount = (
+        money.to_major(minor, record.currency.decimals) if record.currency and minor is not None else None
+    )
+    return [
+        form_of(record).title,
+        record.serial,
+        Status(record.status).label,
+        record.shift.day.date.isoformat() if record.shift else None,
+        record.shift.name if record.shift else None,
+        _named(record.table),
+        timezone.localtime(record.happened_at).isoformat(" ", "seconds"),
+        record.summary,
+        _named(record.currency),
+        amount,
+        # The column to add up: a void slip and its reissue must not both count.
+        amount if record.status == Status.IN_EFFECT else None,
+        "; ".join(_details(content)) or None,
+        record.author_name,
+        "; ".join(_signed(place, place.signature) for place in content.places if place.signature) or None,
+        record.reason or None,
+        record.paper_number or None,
+        _named(record.replaces),
+        _named(record.standing.voided_by),
+    ]
+
+
+def _named(row: object) -> str | None:
+    return None if row is None else str(row)
+
+
+def _details(content: Content) -> Iterator[str]:
+    if content.concealed:
+        yield "A blind count: its figures are concealed"
+    yield from (f"{fact.label}: {fact.text}" for fact in content.facts if fact.own)
+    for grid in content.grids:
+        if grid.values is None:
+            rows = [" / ".join(filter(None, row)) for row in grid.rows]
+        else:
+            rows = [f"{value} × {pieces}" for value, pieces, _ in grid.rows]
+        yield f"{grid.heading}: {', '.join(rows)}"
+
+
+def _signed(place: PlaceView, signature: Signature) -> str:
+    who = f"{signature.staff_name} ({signature.staff_number})" if signature.staff_number else ""
+    manner = "" if signature.manner == Signature.Manner.SIGNED else signature.get_manner_display().lower()
+    return f"{place.place.label}: {', '.join(filter(None, [who, manner]))}"
+
+
+def _piece_rows(content: Content) -> Iterator[list[Cell]]:
+    record = content.record
+    for grid in content.grids:
+        if grid.values is not None:
+            about = [record.label, Status(record.status).label, grid.heading, _named(record.currency)]
+            for face, pieces in grid.data["pieces"].items():
+                yield [*about, Decimal(face), pieces, Decimal(face) * pieces]

@@ -1,0 +1,9 @@
+from django.urls import path, re_path
+
+from office.registers import views
+
+urlpatterns = [
+    path("registers/", views.registers, name="registers"),
+    re_path(r"^registers/export\.(?P<kind>csv|xlsx)$", views.export, name="register-export"),
+    path("registers/journal/", views.journal_page, name="journal"),
+]

@@ -1,0 +1,85 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from casino.house.access import allow, staff_of
+from casino.house.api_access import flatten
+from casino.house.roles import EVERYONE, OVERSIGHT
+from casino.records import journal, queries
+from casino.records.models import JournalEntry
+from casino.refusals import Invalid
+from office.registers import exports
+from office.registers.filters import RegisterFilter
+from office.reports.spreadsheets import CSV_TYPE, XLSX_TYPE
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """One page of a book, newest first. It is found by key, so it costs the same however long the book."""
+
+    rows: Sequence[Any]
+    # What `before` is for the next page, if there is one.
+    older: int | None
+
+
+def _leaf(request: HttpRequest, rows: QuerySet[Any]) -> Leaf:
+    if before := request.GET.get("before"):
+        if not (before.isascii() and before.isdigit() and len(before) <= 18):
+            raise Invalid("There is no such page. Open the register again.")
+        rows = rows.filter(pk__lt=int(before))
+    found = list(rows.order_by("-pk")[: PAGE_SIZE + 1])
+    return Leaf(found[:PAGE_SIZE], found[-2].pk if len(found) > PAGE_SIZE else None)
+
+
+def _filtered(request: HttpRequest) -> RegisterFilter:
+    return RegisterFilter(request.GET, queries.readable(staff_of(request)))
+
+
+@allow(EVERYONE)
+def registers(request: HttpRequest) -> HttpResponse:
+    staff, found = staff_of(request), _filtered(request)
+    books = queries.registers(queries.forms_for(staff))
+    chosen = request.GET.get("register", "")
+    context = {
+        "books": books,
+        "chosen": chosen if chosen in books else "",
+        "forms": books.get(chosen, []),
+        "filters": found.form,
+        "controls": [found.form[name] for name in ("day", "table", "person", "serial", "status")],
+        "carried": [
+            found.form[name] for name in ("register", "form", "shift", "period") if request.GET.get(name)
+        ],
+        "leaf": _leaf(request, found.qs) if found.is_valid() else None,
+        "most": f"{exports.MAX_ROWS:,}",
+        "sees_journal": staff.holds(OVERSIGHT),
+    }
+    return render(request, "registers/registers.html", context, status=200 if found.is_valid() else 400)
+
+
+@allow(EVERYONE)
+def export(request: HttpRequest, kind: str) -> HttpResponse:
+    found = _filtered(request)
+    if not found.is_valid():
+        raise Invalid(flatten({name: list(errors) for name, errors in found.errors.items()}))
+    about = [found.form.cleaned_data[name] for name in ("register", "form", "day", "table")]
+    name = slugify(" ".join(str(part) for part in ["register", *about] if part))
+    with journal.snapshot():
+        file = exports.export(found.qs, kind)
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{kind}")}
+    return HttpResponse(file, CSV_TYPE if kind == "csv" else XLSX_TYPE, headers=headers)
+
+
+@allow(OVERSIGHT)
+def journal_page(request: HttpRequest) -> HttpResponse:
+    anchor = journal.anchor()
+    leaf = _leaf(request, JournalEntry.objects.only("entry", "at", "action", "hash"))
+    rows = [(entry, entry.action.replace("_", " ")) for entry in leaf.rows]
+    return render(request, "registers/journal.html", {"anchor": anchor, "leaf": leaf, "rows": rows})
