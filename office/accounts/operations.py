@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from axes.utils import reset as forget_wrong_passwords
 from django.contrib.auth.hashers import make_password
 
 from casino.house.models import Account, ApiToken, Invitation, Staff
@@ -40,6 +41,7 @@ def store(staff: Staff, credentials: Credentials, *, how: str) -> None:
     chose = []
     if credentials.password_hash:
         account.update(password=credentials.password_hash)
+        forget_wrong_passwords(username=staff.number)
         chose.append("a password")
     if credentials.pin_hash:
         account.update(pin_hash=credentials.pin_hash)

@@ -5,9 +5,12 @@ from functools import cache
 from django.conf import settings
 
 from casino.house.models import House, Staff
+from casino.house.queries import active_staff
+from casino.house.roles import Role
 from casino.records.acts import Act
 from office.accounts import operations
 from office.accounts.credentials import Credentials, Secret, hashed
+from tables.floor.models import Pit
 
 PIN = "1234"
 PASSWORD = "practice-casino"
@@ -29,3 +32,13 @@ def enrol(act: Act, staff: Staff, chosen: Credentials | None = None) -> None:
     secret = Secret()
     operations.invite(act, staff=staff, secret=secret)
     operations.accept_invitation(secret=secret, credentials=chosen or credentials(), now=act.now)
+
+
+def cast() -> list[tuple[Role, Staff]]:
+    """One person for each role: whoever runs a pit now, or else the holder with the lowest number."""
+    if not is_demo():
+        return []
+    in_charge = set(Pit.objects.values_list("boss", flat=True))
+    staff = sorted(active_staff().select_related("account"), key=lambda person: person.pk not in in_charge)
+    found = [(role, next((person for person in staff if role in person.roles), None)) for role in Role]
+    return [(role, person) for role, person in found if person]

@@ -12,6 +12,7 @@ from casino.refusals import Invalid, Refused
 from office.setup.operations import changes
 from office.setup.operations.changes import words
 from office.setup.operations.chips import add_float
+from surveillance.cards.queries import at_rest, pouch_at, spare_packs
 from tables.floor import queries
 from tables.floor.models import DropBox, Game, Phase, Pit, Table
 
@@ -51,6 +52,8 @@ def change_pit(act: Act, *, pit: Pit, active: bool) -> Pit:
     if pit.active and not active:
         if table := pit.tables.filter(active=True).first():
             raise Refused(f"{table} is in {pit}. Move it or switch it off first.", field="active")
+        if at_rest("pit").filter(pit=pit).exists() or spare_packs(pit):
+            raise Refused(f"{pit} still holds cards. Return them to surveillance first.", field="active")
         # Switched on again, it starts from the day that it is then, not from the one that it stopped in.
         journal.put(pit, shift=None, boss=None)
     return changes.apply(pit, {"active": active}, {}, subject=f"Pit {pit}")
@@ -146,6 +149,8 @@ def _require_at_rest(table: Table, *, field: str) -> None:
         raise Refused(f"{table} is not closed. Close it first.", field=field)
     if table.float:
         raise Refused(f"{table.float} is still at {table}. Return it to the cash desk first.", field=field)
+    if pouch := pouch_at(table):
+        raise Refused(f"Pouch {pouch} is still at {table}. Check and re-seal its cards first.", field=field)
     if record := queries.pending_at(table).first():
         raise Refused(f"{record} is waiting at {table}. Sign it or void it first.", field=field)
 

@@ -1,7 +1,8 @@
 """Staff and their roles."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from casino.house.models import Staff
 from casino.house.roles import MANAGERS, Role, Roles
@@ -11,10 +12,25 @@ from casino.refusals import Forbidden, Invalid, Refused
 from office.accounts import operations as accounts
 from office.setup.operations import changes
 
+MAX_IMPORT = 2000
+
 _STAFF: changes.Wording = {
     "name": ("Name", changes.words),
     "role_codes": ("Roles", lambda codes: Staff(role_codes=codes).role_names),
 }
+
+
+@dataclass(frozen=True)
+class Person:
+    """One line of a staff list."""
+
+    number: str
+    name: str
+    roles: Roles
+
+    @property
+    def role_names(self) -> str:
+        return Staff(role_codes=" ".join(self.roles)).role_names
 
 
 def check_number(number: str) -> str:
@@ -49,6 +65,29 @@ def enter(*, number: str, name: str, roles: Collection[str]) -> Staff:
 def add_staff(act: Act, *, number: str, name: str, roles: Collection[str]) -> Staff:
     check_grant(act.by, frozenset(roles))
     return enter(number=number, name=name, roles=roles)
+
+
+def already_entered(person: Person, known: Mapping[str, Staff]) -> bool:
+    """An import only adds. It never renames a person who has signed, or changes what they may do."""
+    staff = known.get(person.number.casefold())
+    if staff and not staff.active:
+        raise Refused(f"{staff} has left. Switch them on under Staff, or delete the row.")
+    if staff and (staff.name.casefold(), staff.roles) != (person.name.casefold(), person.roles):
+        raise Refused(
+            f"Staff number {staff.number} is already {staff.name}, {staff.role_names.lower()}. "
+            "Change that under Staff, or correct the row."
+        )
+    return staff is not None
+
+
+@operation(MANAGERS)
+def import_staff(act: Act, *, people: Sequence[Person]) -> list[Staff]:
+    """Add everyone on the list who is new, or nobody."""
+    if len(people) > MAX_IMPORT:
+        raise Invalid(f"One import takes {MAX_IMPORT:,} people. Split the list.")
+    known = {staff.number.casefold(): staff for staff in Staff.objects.all()}
+    new = [person for person in people if not already_entered(person, known)]
+    return [add_staff(act, number=person.number, name=person.name, roles=person.roles) for person in new]
 
 
 @operation(MANAGERS)

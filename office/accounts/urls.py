@@ -1,0 +1,12 @@
+from django.urls import path
+
+from office.accounts import my_account, views
+
+urlpatterns = [
+    path("sign-in/", views.sign_in, name="sign-in"),
+    path("sign-in/practice/", views.sign_in_for_practice, name="practice-sign-in"),
+    path("sign-out/", views.sign_out, name="sign-out"),
+    path("join/<slug:secret>/", views.join, name="join"),
+    path("account/", my_account.account, name="account"),
+    path("account/tokens/<int:pk>/revoke/", my_account.revoke_token, name="revoke-token"),
+]

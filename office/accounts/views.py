@@ -1,0 +1,86 @@
+"""Signing in and out, and choosing a PIN and password by a one-time link."""
+
+from django.contrib import auth, messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods, require_POST
+
+from casino.house.access import public
+from casino.house.models import Account, House
+from casino.house.roles import WORKERS
+from office.accounts import operations, passwords, practice, queries
+from office.accounts.credentials import Secret
+from office.accounts.forms import ChoiceForm, SignInForm
+
+page_methods = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def onward(request: HttpRequest, otherwise: str = "/") -> str:
+    """The address in `next`, if it is one of this site's."""
+    target = request.POST.get("next") or request.GET.get("next", "")
+    is_ours = (
+        target.startswith("/") and target.isprintable() and url_has_allowed_host_and_scheme(target, None)
+    )
+    return target if is_ours else otherwise
+
+
+def let_in(request: HttpRequest, account: Account) -> None:
+    auth.login(request, account, backend="casino.house.access.StaffBackend")
+
+
+@public
+@page_methods
+def sign_in(request: HttpRequest) -> HttpResponse:
+    if House.find() is None:
+        return render(request, "accounts/no_house.html")
+    form = SignInForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with form.refusals():
+            typed = form.cleaned_data["username"]
+            staff = queries.numbered(typed)
+            account = passwords.check(
+                request, staff.number if staff else typed, form.cleaned_data["password"]
+            )
+            if account:
+                let_in(request, account)
+                return redirect(onward(request))
+            form.add_error(
+                None, "That staff number and password do not go together. A PIN does not work here."
+            )
+    context = {"form": form, "next": onward(request), "cast": practice.cast()}
+    if context["cast"]:
+        context |= {"pin": practice.PIN, "password": practice.PASSWORD}
+    return render(request, "accounts/sign_in.html", context, status=form.http_status)
+
+
+@public
+@require_POST
+def sign_in_for_practice(request: HttpRequest) -> HttpResponse:
+    for role, staff in practice.cast():
+        if role == request.POST.get("role"):
+            let_in(request, staff.account)
+            return redirect("/")
+    raise Http404
+
+
+@public
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("sign-in")
+
+
+@public
+@page_methods
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    staff = queries.invited(Secret(secret), now=timezone.now())
+    form = ChoiceForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with form.refusals():
+            operations.accept_invitation(secret=Secret(secret), credentials=form.chosen(), now=timezone.now())
+            messages.success(request, f"Saved for {staff}.")
+            return redirect(onward(request) if request.user.is_authenticated else "sign-in")
+    context = {"form": form, "person": staff, "signs": staff.holds(WORKERS), "next": onward(request)}
+    return render(request, "accounts/join.html", context, status=form.http_status)

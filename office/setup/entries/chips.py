@@ -1,0 +1,133 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.api import CurrencySerializer, FloatSerializer
+from casino.house.models import Currency, Denomination, Staff
+from casino.records.entries import Page
+from casino.records.fields import AmountField, FloatField, PiecesField, as_given
+from office.setup import presets
+from office.setup.entries.base import CurrencyField, DenominationField, SetupEntry, switch
+from office.setup.operations import chips, from_presets
+from office.setup.serializers import NumberedDenominationSerializer
+
+
+def _colour() -> serializers.CharField:
+    return serializers.CharField(
+        max_length=7,
+        required=False,
+        allow_blank=True,
+        style={"input_type": "color"},
+        help_text="Of a chip or a plaque. Screens draw it in this colour.",
+    )
+
+
+class AddCurrency(SetupEntry):
+    """Add a currency with no chips or notes yet. Its code and decimals never change."""
+
+    code, path, title = "add-currency", "setup/currencies", "Add a currency by hand"
+    operation, Output, listed_on = chips.add_currency, CurrencySerializer, "setup-chips"
+
+    class Input(serializers.Serializer):
+        code = serializers.CharField(max_length=3, help_text="Three letters, like NGN. It never changes.")
+        decimals = serializers.IntegerField(
+            min_value=0,
+            max_value=chips.MAX_DECIMALS,
+            help_text="2 if amounts have cents, 0 if they are always whole. It never changes.",
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(initial={"decimals": 2})
+
+
+class AddPresetCurrency(SetupEntry):
+    """Add a common currency with its usual chips, plaques and notes."""
+
+    code, path, title = "add-preset-currency", "setup/preset-currencies", "Add a currency"
+    operation, Output, listed_on = from_presets.add_preset_currency, CurrencySerializer, "setup-chips"
+
+    class Input(serializers.Serializer):
+        code = serializers.ChoiceField(
+            presets.CHOICES, label="Currency", help_text="It comes with its usual chips, plaques and notes."
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        had = set(Currency.objects.values_list("code", flat=True))
+        return Page(choices={"code": [choice for choice in presets.CHOICES if choice[0] not in had]})
+
+
+class AddDenomination(SetupEntry):
+    """Add a chip, a plaque or a note to a currency."""
+
+    code, path, title = "add-denomination", "setup/denominations", "Add a chip, plaque or note"
+    operation, Output, listed_on = chips.add_denomination, NumberedDenominationSerializer, "setup-chips"
+    subject = ("currency",)
+
+    class Input(serializers.Serializer):
+        currency = CurrencyField()
+        kind = serializers.ChoiceField(Denomination.Kind.choices)
+        value = AmountField()
+        colour = _colour()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(
+            currency=given["currency"], initial={"kind": Denomination.Kind.CHIP, "colour": presets.BLUE}
+        )
+
+
+class ChangeDenomination(SetupEntry):
+    """Recolour a chip or plaque, or switch a value off. Its `id` is in `denominations`."""
+
+    code, path, title = "change-denomination", "setup/denomination-changes", "Change a chip, plaque or note"
+    operation, Output, listed_on = chips.change_denomination, NumberedDenominationSerializer, "setup-chips"
+    subject = ("denomination",)
+
+    class Input(serializers.Serializer):
+        denomination = DenominationField()
+        colour = _colour()
+        active = switch("In use", "Switched off, it is no longer offered on forms.")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        row = given["denomination"]
+        return Page(
+            heading=str(row),
+            initial={"colour": row.colour or presets.BLUE, "active": row.active},
+            omit={"colour"} if row.kind == Denomination.Kind.NOTE else set(),
+        )
+
+
+class AddFloat(SetupEntry):
+    """Add a numbered float with its par."""
+
+    code, path, title = "add-float", "setup/floats", "Add a float"
+    operation, Output, listed_on = chips.add_float, FloatSerializer, "setup-floats"
+    subject = ("currency",)
+
+    class Input(serializers.Serializer):
+        currency = CurrencyField()
+        number = serializers.CharField(max_length=20, required=False)
+        par = PiecesField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(currency=given["currency"], initial={"number": chips.next_float_number()})
+
+
+class ChangeFloat(SetupEntry):
+    """Change a float's par, or switch it off. A par is given whole: a value left out has none."""
+
+    code, path, title = "change-float", "setup/float-changes", "Change a float"
+    operation, Output, listed_on = chips.change_float, FloatSerializer, "setup-floats"
+    subject = ("float",)
+
+    class Input(serializers.Serializer):
+        float = FloatField()
+        par = PiecesField(
+            required=False, help_text="The float reaches a new par at its next closing exchange."
+        )
+        active = switch("In use")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        tray = given["float"]
+        par = as_given(tray.par(), tray.currency.decimals)
+        return Page(heading=str(tray), currency=tray.currency, initial={"par": par, "active": tray.active})

@@ -1,0 +1,173 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Currency, Float, Staff
+from casino.records.entries import Page
+from casino.records.fields import AmountField, FloatField, PiecesField, RowField
+from office.setup import presets
+from office.setup.entries.base import CurrencyField, SetupEntry, switch, values_of
+from office.setup.operations import floor, from_presets
+from office.setup.serializers import DropBoxSerializer
+from tables.floor.api import PitSerializer, TableSerializer
+from tables.floor.fields import PitField, TableField
+from tables.floor.models import DropBox, Game, Pit
+
+_FOR_GOOD = "It never changes."
+
+
+class DropBoxField(RowField):
+    model, column = DropBox, "number"
+
+
+def _packs(help_text: str) -> serializers.IntegerField:
+    return serializers.IntegerField(
+        label="Packs in a pouch", min_value=0, max_value=floor.MAX_PACKS, required=False, help_text=help_text
+    )
+
+
+def _floats_in(currency: Currency) -> list[tuple[str, str]]:
+    return [(tray.number, str(tray)) for tray in Float.objects.filter(currency=currency, active=True)]
+
+
+def _first_pit() -> str | None:
+    return Pit.objects.filter(active=True).values_list("name", flat=True).first()
+
+
+class AddPit(SetupEntry):
+    """Add a pit."""
+
+    code, path, title = "add-pit", "setup/pits", "Add a pit"
+    operation, Output, listed_on = floor.add_pit, PitSerializer, "setup-tables"
+
+    class Input(serializers.Serializer):
+        name = serializers.CharField(max_length=30, help_text=_FOR_GOOD)
+
+
+class ChangePit(SetupEntry):
+    """Switch a pit off, or on again."""
+
+    code, path, title = "change-pit", "setup/pit-changes", "Change a pit"
+    operation, Output, listed_on = floor.change_pit, PitSerializer, "setup-tables"
+    subject = ("pit",)
+
+    class Input(serializers.Serializer):
+        pit = PitField()
+        active = serializers.BooleanField(label="In use")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(heading=f"Pit {given['pit']}", initial={"active": given["pit"].active})
+
+
+class AddPresetTable(SetupEntry):
+    """Add the next table of a game, with the usual limits and a new float at the usual par."""
+
+    code, path, title, button = "add-preset-table", "setup/preset-tables", "Add a usual table", "Add it"
+    operation, Output, listed_on = from_presets.add_preset_table, TableSerializer, "setup-tables"
+
+    class Input(serializers.Serializer):
+        game = serializers.ChoiceField(
+            Game.choices,
+            help_text="It takes the next name, the usual limits and a new float at the usual par.",
+        )
+        currency = CurrencyField()
+        pit = PitField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        codes = list(Currency.objects.filter(code__in=presets.PRESETS).values_list("code", flat=True))
+        return Page(
+            initial={"game": Game.ROULETTE, "pit": _first_pit(), "currency": next(iter(codes), None)},
+            choices={"currency": [(code, code) for code in codes]},
+        )
+
+
+class AddTable(SetupEntry):
+    """Add a table. Give `par` to make it a new float, or `home_float` to name one that exists."""
+
+    code, path, title = "add-table", "setup/tables", "Add a table"
+    operation, Output, listed_on = floor.add_table, TableSerializer, "setup-tables"
+    subject = ("currency",)
+
+    class Input(serializers.Serializer):
+        currency = CurrencyField()
+        name = serializers.CharField(max_length=20, help_text=_FOR_GOOD)
+        pit = PitField()
+        game = serializers.ChoiceField(Game.choices)
+        minimum = AmountField()
+        maximum = AmountField()
+        tip_box = switch("It has a tip box")
+        has_wheel = switch("It has a wheel to seal", "Left out, only roulette has one.")
+        packs = _packs("By default 6 for blackjack, and otherwise no cards.")
+        par = PiecesField(label="Par of its new float", required=False)
+        home_float = FloatField(label="Or a float that exists", required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(
+            currency=given["currency"],
+            initial={"pit": _first_pit(), "game": Game.ROULETTE, "tip_box": True},
+            choices={"home_float": _floats_in(given["currency"])},
+            omit={"has_wheel"},
+            folded={"home_float"},
+        )
+
+
+class ChangeTable(SetupEntry):
+    """Change a table. Its pit, game, wheel and packs change only while it is closed."""
+
+    code, path, title = "change-table", "setup/table-changes", "Change a table"
+    operation, Output, listed_on = floor.change_table, TableSerializer, "setup-tables"
+    subject = ("table",)
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        minimum = AmountField(required=False)
+        maximum = AmountField(required=False)
+        home_float = FloatField(label="Usual float", required=False, allow_null=True)
+        pit = PitField(required=False)
+        game = serializers.ChoiceField(Game.choices, required=False)
+        packs = _packs("0 if no cards are dealt.")
+        has_wheel = switch("It has a wheel to seal")
+        tip_box = switch("It has a tip box")
+        active = switch("In use", "Switched off, it leaves the board. Its records stay.")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        initial = values_of(table, "game", "packs", "has_wheel", "tip_box", "active") | {
+            "minimum": table.currency.plain(table.minimum),
+            "maximum": table.currency.plain(table.maximum),
+            "home_float": table.home_float and table.home_float.number,
+            "pit": table.pit.name,
+        }
+        choices: dict[str, Any] = {"home_float": _floats_in(table.currency)}
+        return Page(heading=f"Table {table}", currency=table.currency, initial=initial, choices=choices)
+
+
+class AddDropBox(SetupEntry):
+    """Add a numbered drop box. One that is first named on a form is added by itself."""
+
+    code, path, title = "add-drop-box", "setup/drop-boxes", "Add a drop box"
+    operation, Output, listed_on = floor.add_drop_box, DropBoxSerializer, "setup-boxes"
+
+    class Input(serializers.Serializer):
+        number = serializers.CharField(max_length=30, help_text=_FOR_GOOD)
+        table = TableField(label="Proposed for", required=False)
+
+
+class ChangeDropBox(SetupEntry):
+    """Propose a drop box for another table, or take it out of use."""
+
+    code, path, title = "change-drop-box", "setup/drop-box-changes", "Change a drop box"
+    operation, Output, listed_on = floor.change_drop_box, DropBoxSerializer, "setup-boxes"
+    subject = ("drop_box",)
+
+    class Input(serializers.Serializer):
+        drop_box = DropBoxField()
+        table = TableField(label="Proposed for", required=False, allow_null=True)
+        active = switch("In use")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        box = given["drop_box"]
+        return Page(
+            heading=f"Drop box {box}", initial={"table": box.table and box.table.name, "active": box.active}
+        )

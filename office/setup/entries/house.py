@@ -1,0 +1,73 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.api import HouseSerializer
+from casino.house.models import House, Staff
+from casino.records.entries import Page
+from casino.rules.money import NUMBER_FORMATS
+from office.setup.entries.base import SetupEntry, ShiftPatternField, switch, values_of
+from office.setup.forms import zone_choices
+from office.setup.operations import house
+from office.setup.serializers import ShiftPatternSerializer
+
+_BEGINS = "Its start becomes the cut-over. A day that has begun keeps the shifts that it had."
+
+
+class ChangeHouse(SetupEntry):
+    """Change the house's settings. What is left out stays as it is."""
+
+    code, path, title = "change-house", "setup/house-changes", "House settings"
+    operation, Output, listed_on = house.change_house, HouseSerializer, "setup"
+
+    class Input(serializers.Serializer):
+        name = serializers.CharField(max_length=80, required=False)
+        time_zone = serializers.CharField(max_length=60, required=False)
+        number_format = serializers.ChoiceField(
+            [*NUMBER_FORMATS], label="Amounts are written", required=False
+        )
+        paper = serializers.ChoiceField(House.Paper.choices, required=False)
+        signers = serializers.ChoiceField(House.Signers.choices, label="Who signs", required=False)
+        slips_in_box = switch("A copy of each slip goes into the drop box")
+        rolling_float = switch("Floats roll, with no exchange back to par")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(
+            initial=values_of(House.get(), *self.Input().fields), choices={"time_zone": zone_choices()}
+        )
+
+
+class AddShift(SetupEntry):
+    """Add a shift to the gaming days that begin from now on."""
+
+    code, path, title = "add-shift", "setup/shifts", "Add a shift"
+    operation, Output, listed_on = house.add_shift, ShiftPatternSerializer, "setup"
+
+    class Input(serializers.Serializer):
+        name = serializers.CharField(max_length=30)
+        starts = serializers.TimeField()
+        begins_day = switch("It begins the gaming day", _BEGINS)
+
+
+class ChangeShift(SetupEntry):
+    """Rename a shift, move its start or switch it off. Its `id` is in `shift-patterns`."""
+
+    code, path, title = "change-shift", "setup/shift-changes", "Change a shift"
+    operation, Output, listed_on = house.change_shift, ShiftPatternSerializer, "setup"
+    subject = ("shift",)
+
+    class Input(serializers.Serializer):
+        shift = ShiftPatternField()
+        name = serializers.CharField(max_length=30, required=False)
+        starts = serializers.TimeField(required=False)
+        begins_day = switch("It begins the gaming day", _BEGINS)
+        active = switch("In use")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        shift = given["shift"]
+        return Page(
+            heading=f"Shift {shift}",
+            initial=values_of(shift, "name", "active") | {"starts": f"{shift.starts:%H:%M}"},
+            omit=set() if shift.position else {"begins_day"},
+        )

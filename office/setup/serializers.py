@@ -1,0 +1,39 @@
+"""Rows of the set-up that the house's and the floor's own routes do not list."""
+
+from rest_framework import serializers
+
+from casino.house.api import DenominationSerializer
+from casino.house.models import ShiftPattern
+from casino.records.models import SetupChange
+from tables.floor.models import DropBox
+
+
+class ShiftPatternSerializer(serializers.ModelSerializer):
+    position = serializers.IntegerField(help_text="The shift at 0 begins the gaming day.")
+
+    class Meta:
+        model = ShiftPattern
+        fields = ["id", "position", "name", "starts", "active"]
+
+
+class NumberedDenominationSerializer(DenominationSerializer):
+    currency = serializers.CharField(source="currency.code")
+
+    class Meta(DenominationSerializer.Meta):
+        fields = ["id", "currency", "kind", "value", "colour", "active"]
+
+
+class DropBoxSerializer(serializers.ModelSerializer):
+    table = serializers.CharField(source="table.name", allow_null=True, help_text="Where it is proposed.")
+
+    class Meta:
+        model = DropBox
+        fields = ["number", "table", "active"]
+
+
+class SetupChangeSerializer(serializers.ModelSerializer):
+    by = serializers.CharField(source="by.number", allow_null=True)
+
+    class Meta:
+        model = SetupChange
+        fields = ["id", "at", "by", "by_name", "subject", "text"]

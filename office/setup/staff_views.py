@@ -1,0 +1,108 @@
+"""Staff: the list, one person, their one-time link, and the import."""
+
+from urllib.parse import urlencode
+from uuid import uuid4
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from casino.house import hashing
+from casino.house.access import allow, staff_of
+from casino.house.models import Staff
+from casino.house.roles import MANAGERS, SETUP_READERS, WORKERS, Role
+from casino.records.acts import Act
+from casino.records.models import SetupChange
+from casino.refusals import Invalid, Refused
+from office.accounts import operations as accounts
+from office.accounts.credentials import Secret
+from office.accounts.views import onward, page_methods
+from office.setup.importing import grids, staff_list
+from office.setup.operations import staff as operations
+from office.setup.views import show
+
+SHOWN = {"": "Everyone who works here", "no-pin": "Without a PIN", "locked": "PIN locked", "left": "Leavers"}
+
+
+def pin_state(person: Staff) -> str:
+    if not person.active:
+        return "left"
+    if person.account.pin_locked:
+        return "locked"
+    if hashing.pin_is_usable(person.account.pin_hash):
+        return "chosen"
+    return "no-pin" if person.holds(WORKERS) else "not needed"
+
+
+@allow(SETUP_READERS)
+@require_safe
+def staff(request: HttpRequest) -> HttpResponse:
+    words, which = request.GET.get("q", "").strip()[:100], request.GET.get("show", "")
+    found = Staff.objects.filter(active=which != "left").select_related("account")
+    if words:
+        role = Q(role_codes__icontains=words.replace(" ", "_"))
+        found = found.filter(Q(name__icontains=words) | Q(number__icontains=words) | role)
+    rows = [(person, pin_state(person)) for person in found]
+    rows = [(person, state) for person, state in rows if which in ("", state)]
+    return show(request, "staff", "setup-staff", staff=rows, q=words, which=which, shown=SHOWN)
+
+
+@allow(SETUP_READERS)
+@require_safe
+def person(request: HttpRequest, pk: int) -> HttpResponse:
+    return _person_page(request, get_object_or_404(Staff.objects.select_related("account"), pk=pk))
+
+
+def _person_page(request: HttpRequest, whom: Staff, link: str = "") -> HttpResponse:
+    history = SetupChange.objects.filter(subject__endswith=f" ({whom.number})").order_by("-pk")[:20]
+    context = {"person": whom, "state": pin_state(whom), "changes": history, "link": link}
+    return show(request, "person", "setup-staff", 200, link_days=accounts.LINK_LIFE.days, **context)
+
+
+@allow(MANAGERS)
+@require_POST
+def invite(request: HttpRequest, pk: int) -> HttpResponse:
+    secret = Secret()
+    whom = accounts.invite(Act(staff_of(request)), staff=get_object_or_404(Staff, pk=pk), secret=secret)
+    link = reverse("join", args=[secret.text])
+    if "hand_over" in request.POST:
+        return _person_page(request, whom, request.build_absolute_uri(link))
+    return redirect(f"{link}?{urlencode({'next': onward(request, reverse('setup-staff'))})}")
+
+
+@allow(MANAGERS)
+@page_methods
+def import_staff(request: HttpRequest) -> HttpResponse:
+    """The file is read into a preview, which sends back what it showed."""
+    found, problem, status = None, "", 200
+    try:
+        if "list" in request.POST:
+            return _import(request)
+        if request.method == "POST":
+            if "file" not in request.FILES:
+                raise Invalid("Choose a file.")
+            content = request.FILES.getlist("file")[0].read(grids.MAX_BYTES + 1)
+            found = staff_list.read(content, by=staff_of(request))
+            status = 400 if found.problems else 200
+    except Refused as refusal:
+        problem, status = refusal.message, refusal.status
+    limits = {
+        "most_rows": f"{operations.MAX_IMPORT:,}",
+        "most_mb": grids.MAX_BYTES // 2**20,
+        "roles": Role.labels,
+    }
+    return show(request, "import", "setup-staff", status, found=found, problem=problem, key=uuid4(), **limits)
+
+
+def _import(request: HttpRequest) -> HttpResponse:
+    manager = staff_of(request)
+    found = staff_list.read(request.POST["list"].encode(), by=manager)
+    people = found.people(numbers_as_shown="numbers_as_shown" in request.POST)
+    key = "".join(filter(str.isalnum, request.POST.get("key", "")))[:100]
+    added = operations.import_staff(Act(manager, key or None), people=people)
+    count = "1 person" if len(added) == 1 else f"{len(added)} people"
+    messages.success(request, f"Added {count}. Each now chooses a PIN.")
+    return redirect("setup-staff")

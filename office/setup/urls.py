@@ -1,0 +1,17 @@
+from django.urls import path
+
+from office.setup import staff_views, views
+
+urlpatterns = [
+    path("first-start/<slug:secret>/", views.start, name="first-start"),
+    path("setup/", views.home, name="setup"),
+    path("setup/tables/", views.tables, name="setup-tables"),
+    path("setup/floats/", views.floats, name="setup-floats"),
+    path("setup/chips/", views.chips, name="setup-chips"),
+    path("setup/drop-boxes/", views.boxes, name="setup-boxes"),
+    path("setup/changes/", views.changes, name="setup-changes"),
+    path("setup/staff/", staff_views.staff, name="setup-staff"),
+    path("setup/staff/import/", staff_views.import_staff, name="setup-import"),
+    path("setup/staff/<int:pk>/", staff_views.person, name="setup-person"),
+    path("setup/staff/<int:pk>/link/", staff_views.invite, name="setup-invite"),
+]

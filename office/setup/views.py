@@ -1,0 +1,117 @@
+"""The set-up's lists. Managers change things from them, and the auditor reads them."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from casino.house.access import allow, public, staff_of
+from casino.house.models import Currency, Denomination, Float, ShiftPattern
+from casino.house.roles import MANAGERS, SETUP_READERS
+from casino.records.models import SetupChange
+from office.accounts.credentials import Secret
+from office.accounts.views import let_in, page_methods
+from office.setup import checklist, first_start, presets
+from office.setup.forms import FirstStartForm
+from tables.floor.models import DropBox, Pit, Table
+from tables.floor.queries import uncounted_boxes
+
+CHANGES_A_PAGE = 100
+TABS = {
+    "setup": "House",
+    "setup-tables": "Pits and tables",
+    "setup-floats": "Floats",
+    "setup-chips": "Chips and notes",
+    "setup-boxes": "Drop boxes",
+    "setup-staff": "Staff",
+    "setup-changes": "Changes",
+}
+
+
+def show(request: HttpRequest, template: str, tab: str, status: int = 200, **context: Any) -> HttpResponse:
+    context |= {"tabs": TABS, "tab": tab, "may_change": staff_of(request).holds(MANAGERS)}
+    return render(request, f"setup/{template}.html", context, status=status)
+
+
+@public
+@page_methods
+def start(request: HttpRequest, secret: str) -> HttpResponse:
+    first_start.require_live(Secret(secret), now=timezone.now())
+    form = FirstStartForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with form.refusals():
+            manager = first_start.set_up(form.plan(), secret=Secret(secret), now=timezone.now())
+            let_in(request, manager.account)
+            return redirect("setup")
+    return render(request, "setup/first_start.html", {"form": form}, status=form.http_status)
+
+
+@allow(SETUP_READERS)
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    steps = checklist.steps()
+    left = sum(not step.done for step in steps)
+    return show(request, "home", "setup", steps=steps, left=left, shifts=ShiftPattern.objects.all())
+
+
+@allow(SETUP_READERS)
+@require_safe
+def tables(request: HttpRequest) -> HttpResponse:
+    rows = list(Table.objects.select_related("currency", "home_float"))
+    pits = [(pit, [table for table in rows if table.pit_id == pit.pk]) for pit in Pit.objects.all()]
+    codes = list(Currency.objects.values_list("code", flat=True))
+    has_preset = any(code in presets.PRESETS for code in codes)
+    return show(request, "tables", "setup-tables", pits=pits, codes=codes, has_preset=has_preset)
+
+
+@allow(SETUP_READERS)
+@require_safe
+def floats(request: HttpRequest) -> HttpResponse:
+    trays = Float.objects.select_related("currency", "table").prefetch_related("par_lines")
+    rows = [(tray, tray.currency.listed(tray.par())) for tray in trays]
+    return show(
+        request, "floats", "setup-floats", floats=rows, codes=Currency.objects.values_list("code", flat=True)
+    )
+
+
+@allow(SETUP_READERS)
+@require_safe
+def chips(request: HttpRequest) -> HttpResponse:
+    currencies = [
+        (
+            currency,
+            {
+                kind.label: [d for d in currency.denominations.all() if d.kind == kind]
+                for kind in Denomination.Kind
+            },
+        )
+        for currency in Currency.objects.prefetch_related("denominations")
+    ]
+    return show(request, "chips", "setup-chips", currencies=currencies)
+
+
+@allow(SETUP_READERS)
+@require_safe
+def boxes(request: HttpRequest) -> HttpResponse:
+    uses = {use.drop_box_id: use for use in uncounted_boxes().select_related("table")}
+    rows = [(box, uses.get(box.pk)) for box in DropBox.objects.select_related("table")]
+    return show(request, "boxes", "setup-boxes", boxes=rows)
+
+
+@allow(SETUP_READERS)
+@require_safe
+def changes(request: HttpRequest) -> HttpResponse:
+    words, before = request.GET.get("q", "").strip()[:100], request.GET.get("before", "")
+    found = SetupChange.objects.order_by("-pk")
+    if words:
+        found = found.filter(
+            Q(subject__icontains=words) | Q(text__icontains=words) | Q(by_name__icontains=words)
+        )
+    if before.isascii() and before.isdigit() and len(before) < 19:
+        found = found.filter(pk__lt=int(before))
+    rows = list(found[: CHANGES_A_PAGE + 1])
+    older = rows[-2].pk if len(rows) > CHANGES_A_PAGE else None
+    return show(request, "changes", "setup-changes", changes=rows[:CHANGES_A_PAGE], q=words, older=older)
