@@ -11,7 +11,7 @@ Chips = dict[Decimal, int]
 
 # Buy-ins as multiples of a table's usual one.
 _SIZES, _SIZE_WEIGHTS = (1, 2, 3, 5, 10), (30, 30, 20, 14, 6)
-_HOLD, _HOLD_SPREAD = 0.19, 0.5
+_HOLD, _HOLD_SPREAD = 0.16, 0.35
 _NOTES = (100, 50, 20, 10)
 
 

@@ -1,0 +1,41 @@
+import pytest
+
+from tests.commands.running import pitbook, refusal, serving, sql
+
+SMALLEST = ("--days", 0, "--tables", 1)
+
+
+def test_the_demo_replaces_its_last_run_and_serves_with_one_tap_sign_in(played):
+    with serving("demo", played, *SMALLEST) as server:
+        assert sql(played, "SELECT name FROM gaming_table") == [("AR1",)]
+        assert all(text in server.printed for text in (str(played), "1234", "practice-casino", "Pit boss"))
+        assert "Pit boss" in server.get("/sign-in/")[1]
+        assert "is being served" in refusal("demo", "--no-serve", "--home", played)
+        assert server.get("/healthz")[0] == 200
+
+
+def test_the_demo_has_a_home_of_its_own_and_ignores_the_real_database(tmp_path):
+    real = tmp_path / "real.sqlite3"
+    folders = {"HOME": tmp_path, "XDG_DATA_HOME": tmp_path}
+    done = pitbook("demo", "--no-serve", *SMALLEST, DATABASE_URL=f"sqlite:///{real}", **folders)
+    assert done.returncode == 0, done.stderr
+    assert [file.parent.name for file in tmp_path.rglob("*.sqlite3")] == ["pitbook-demo"]
+
+
+@pytest.mark.parametrize("change", ["UPDATE house SET practice = 0", "DELETE FROM house"])
+def test_a_home_that_is_not_a_practice_casino_is_refused_untouched(played, change):
+    sql(played, change)
+    before = (played / "pitbook.sqlite3").read_bytes()
+    assert "holds a real casino" in refusal("demo", "--no-serve", "--home", played)
+    assert (played / "pitbook.sqlite3").read_bytes() == before
+
+
+def test_a_damaged_database_is_kept(tmp_path):
+    (tmp_path / "pitbook.sqlite3").write_text("What is left of a database, which someone may yet recover.")
+    assert "Nothing was changed" in refusal("demo", "--no-serve", "--home", tmp_path)
+    assert (tmp_path / "pitbook.sqlite3").read_text().startswith("What is left")
+
+
+@pytest.mark.parametrize(("option", "value"), [("--days", -1), ("--tables", 0), ("--tables", 201)])
+def test_a_size_out_of_range_is_refused(tmp_path, option, value):
+    assert "not in the range" in refusal("demo", option, value, "--home", tmp_path)
