@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -34,3 +34,8 @@ def spare_packs_field() -> serializers.IntegerField:
 
 def pouch_choices(pouches: Iterable[Pouch]) -> list[tuple[str, str]]:
     return [(pouch.number, f"{pouch}, {pouch.whereabouts}") for pouch in pouches]
+
+
+def listed(pouches: Sequence[object], most: int = 12) -> str:
+    more = f" and {len(pouches) - most} more" if len(pouches) > most else ""
+    return ", ".join(map(str, pouches[:most])) + more or "none"

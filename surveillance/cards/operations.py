@@ -52,7 +52,7 @@ def check_cards(
 ) -> Record:
     """Check a table's cards. A pouch that is not sound is re-sealed and held, and the table draws another."""
     pouch = pouch_to_check(table)
-    now = _occasion(table, pouch, occasion)
+    now = _occasion(table, pouch, occasion, resealed=bool(seal.strip()))
     if seal_faulty and not pouch.seal:
         raise Invalid(f"Pouch {pouch} is already open, so it has no seal to fault.", field="seal_faulty")
     lines = _faults(table, now, missing=missing, extra=extra, damaged=damaged)
@@ -106,12 +106,14 @@ def _claim(table: Table) -> str:
     return f"cards-{table.pk}"
 
 
-def _occasion(table: Table, pouch: Pouch, given: str) -> Occasion:
+def _occasion(table: Table, pouch: Pouch, given: str, *, resealed: bool) -> Occasion:
     possible = queries.occasions(table, pouch)
     if given and given not in possible:
         state = "is still sealed" if pouch.seal else "is already open"
         wanted = " or ".join(f"“{occasion.label}”" for occasion in possible)
         raise Refused(f"Pouch {pouch} {state}. As {table} stands, its check is {wanted}.", field="occasion")
+    if not given and {Occasion.OPENING, Occasion.CLOSE} <= set(possible):
+        return Occasion.CLOSE if resealed else Occasion.OPENING
     return Occasion(given or possible[0])
 
 
@@ -151,7 +153,10 @@ def _new_seal(pouch: Pouch, place: Place, typed: str) -> str | None:
         why = "a faulty seal, a missing or extra card, or a damaged one and no spare pack in the pit"
         return pouches.new_seal(typed, why=f"With {why}, pouch {pouch} is held for surveillance.")
     if typed.strip():
-        raise Invalid("These cards stay in play, so they take no new seal. Leave it blank.", field="seal")
+        raise Invalid(
+            "On this occasion the cards stay in play. Leave the seal blank, or change the occasion.",
+            field="seal",
+        )
     return None
 
 

@@ -54,8 +54,11 @@ def occasions(table: Table, pouch: Pouch) -> list[Occasion]:
     if pouch.opened_by is None:
         return [Occasion.OPENING]
     if table.phase == Phase.CLOSED:
-        checked = is_checked_on(pouch, current_shift(table).day)
-        return [Occasion.CLOSE] if checked else [Occasion.OPENING, Occasion.CLOSE]
+        today = current_shift(table).day
+        if is_checked_on(pouch, today):
+            return [Occasion.CLOSE]
+        played_today = table.period and table.period.shift.day_id == today.pk
+        return [Occasion.CLOSE, Occasion.OPENING] if played_today else [Occasion.OPENING, Occasion.CLOSE]
     if table.phase == Phase.CLOSING:
         return [Occasion.CLOSE]
     if table.phase == Phase.OPENING:

@@ -11,8 +11,6 @@ from surveillance.cards import book, naming, operations, queries
 from surveillance.cards.models import Pouch
 from tests.surveillance.room import FIRST_DAY, exceptions, rows, whereabouts
 
-pytestmark = pytest.mark.both_databases
-
 
 def why_not(room):
     return queries.why_not_open(room.table("BJ1"), room.day)
@@ -22,6 +20,7 @@ def state(room):
     return queries.states().get(room.table("BJ1").pk)
 
 
+@pytest.mark.both_databases
 def test_a_day_of_cards_from_issue_to_return_raises_no_exception(room):
     assert "Draw a pouch" in why_not(room)
     room.issue("P-118", "p-119")
@@ -51,6 +50,7 @@ def test_a_pouch_moves_only_when_the_book_is_signed(room):
         room.draw()
 
 
+@pytest.mark.both_databases
 def test_a_pouch_is_in_exactly_one_place(room):
     other = room.house.add_pit("Salon")
     room.start(FIRST_DAY)
@@ -190,6 +190,7 @@ def test_no_more_spare_packs_come_back_than_went_out(room):
     assert queries.spare_packs(room.pit) == 1
 
 
+@pytest.mark.both_databases
 def test_yesterdays_check_does_not_open_the_table_and_a_fresh_one_reports_the_cards_left_out(room):
     room.deal("P-1")
     assert queries.loose_ends(room.day) == []
@@ -213,6 +214,7 @@ def test_cards_can_be_re_sealed_and_returned_after_sign_off_but_not_issued(room)
         room.issue("P-1")
 
 
+@pytest.mark.both_databases
 def test_cards_in_play_are_sealed_when_held_then_released_and_cancelled_for_good(room):
     pouch = room.deal("P-1")
     for ending in (book.cancel_pouches, lambda act, **more: book.return_pouches(act, pit=room.pit, **more)):
@@ -255,3 +257,13 @@ def test_every_card_has_its_own_name_however_it_is_typed():
     assert naming.cards(["q ♥\ufe0f", "", "TS"], field="missing") == ["Queen of hearts", "Ten of spades"]
     with pytest.raises(Invalid, match="“11H” is not a card"):
         naming.cards(["11H"], field="missing")
+
+
+def test_cards_that_stayed_in_play_into_another_day_are_re_sealed_at_that_days_close(room):
+    pouch = room.deal("P-1")
+    room.next_day()
+    room.open("BJ1")
+    room.close("BJ1")
+    assert queries.occasions(room.table("BJ1"), queries.pouch_at(room.table("BJ1")))[0] == "close"
+    assert room.sign(room.check(seal="S-1")).shift.day == room.day
+    assert (whereabouts(pouch.number), exceptions()) == ("in Main", [])

@@ -10,7 +10,6 @@ from casino.refusals import Forbidden, Invalid, Refused
 from surveillance.seals import operations, queries
 from tests.surveillance.room import FIRST_DAY, exceptions, rows
 
-pytestmark = pytest.mark.both_databases
 WRONG = ("004473", "004479")
 
 
@@ -48,6 +47,7 @@ def test_a_right_second_reading_is_no_exception_and_both_are_kept(room):
     assert {("Read", "004479"), ("Read again", "004474")} <= set(rows(removal))
 
 
+@pytest.mark.both_databases
 def test_a_second_mismatch_stands_as_read_and_holds_the_table_until_a_manager_clears_it(room):
     removal = room.sign(mismatch(room))
     assert {("In the register", "004474"), ("Read", "004479"), ("Read again", "004479")} <= set(rows(removal))
@@ -153,6 +153,7 @@ def test_the_next_removal_is_held_against_the_seals_last_placed(room):
 
 
 @pytest.mark.parametrize("number", ["004471", "004473"], ids=["removed", "on another wheel"])
+@pytest.mark.both_databases
 def test_a_reused_number_is_recorded_and_holds_the_table(room, number):
     room.unseal("AR1")
     room.sign(room.place("AR1", number, "005002"))

@@ -1,27 +1,21 @@
+"""The entries of the card control book."""
+
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.urls import reverse
-from django.utils.http import urlencode
 from rest_framework import serializers
 
 from casino.house.models import Staff
 from casino.records.entries import Entry, Page, Proposal
-from casino.records.fields import ReasonField, TextsField
-from casino.records.models import Record
-from surveillance.cards import book, fields, naming, operations, queries
-from surveillance.cards.fields import PouchField, pouch_choices
-from surveillance.cards.models import MAX_POUCHES, Occasion, Place
+from casino.records.fields import ReasonField
+from surveillance.cards import book, fields, queries
+from surveillance.cards.fields import PouchField, listed, pouch_choices
+from surveillance.cards.models import MAX_POUCHES, Place
 from surveillance.numbers import MAX_LENGTH
-from tables.floor.fields import PitField, TableField
+from tables.floor.fields import PitField
 from tables.floor.models import Pit, Table
 
 SIGN = "Go on to sign"
-
-
-def _listed(pouches: Sequence[object], most: int = 12) -> str:
-    more = f" and {len(pouches) - most} more" if len(pouches) > most else ""
-    return ", ".join(map(str, pouches[:most])) + more or "none"
 
 
 def _card_tables(pit: Pit) -> list[Table]:
@@ -41,7 +35,7 @@ class PouchStockEntry(Entry):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         return Page(
-            facts=[("In the store", _listed(list(queries.at_rest(Place.STORE))))],
+            facts=[("In the store", listed(list(queries.at_rest(Place.STORE))))],
             initial={"packs": queries.usual_packs()},
             boxes={"pouches": 12},
         )
@@ -70,14 +64,14 @@ class PouchIssueEntry(Entry):
         numbers = [pouch.number for pouch in store if pouch.packs == packs][:wanted]
         return Page(
             facts=[
-                ("In the store", _listed(store)),
-                (f"In {pit}", _listed(list(queries.at_rest(Place.PIT).filter(pit=pit)))),
+                ("In the store", listed(store)),
+                (f"In {pit}", listed(list(queries.at_rest(Place.PIT).filter(pit=pit)))),
                 (f"Spare packs in {pit}", str(queries.spare_packs(pit))),
             ],
             initial={"packs": packs},
             folded={"packs"},
             boxes={"pouches": max(wanted, 4)},
-            proposals=[Proposal(_listed(numbers), {"pouches": numbers}, "From the store")] if numbers else [],
+            proposals=[Proposal(listed(numbers), {"pouches": numbers}, "From the store")] if numbers else [],
         )
 
 
@@ -101,7 +95,7 @@ class PouchReturnEntry(Entry):
         everything = Proposal(
             f"All that is in {pit}",
             {"pouches": numbers, "spare_packs": spares},
-            f"Pouches: {_listed(numbers)}. Spare packs: {spares}",
+            f"Pouches: {listed(numbers)}. Spare packs: {spares}",
         )
         return Page(
             facts=[] if out else [(f"Sealed pouches in {pit}", "none")],
@@ -166,83 +160,3 @@ class PouchReleaseEntry(Entry):
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
         return pouch_choices(queries.at_rest(Place.HELD))
-
-
-class TableCardsEntry(Entry):
-    subject = ("table",)
-    on_paper = True
-
-    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
-        return [(table.name, table.name) for table in Table.objects.filter(active=True, packs__gt=0)]
-
-
-class PouchDrawEntry(TableCardsEntry):
-    """Draw a table's pouch at random from those in its pit. The draw stands."""
-
-    code, path, title, button = "pouch-draw", "pouch-draws", "Draw a pouch", "Draw"
-    operation = operations.draw_pouch
-
-    class Input(serializers.Serializer):
-        table = TableField()
-        pouch = PouchField(
-            label="Pouch on the paper", required=False, help_text="Only for a draw from paper."
-        )
-
-    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
-        pouches = operations.pouches_to_draw(given["table"])
-        return Page(
-            facts=[("Drawn at random from", _listed(pouches))],
-            choices={"pouch": pouch_choices(pouches)},
-            folded={"pouch"},
-        )
-
-    def after(self, answer: Record) -> str | None:
-        return f"{reverse('entry', args=[CardCheckEntry.code])}?{urlencode({'table': str(answer.table)})}"
-
-
-def _cards_field(label: str) -> TextsField:
-    return TextsField(
-        label=label,
-        child=serializers.CharField(max_length=500, allow_blank=True),
-        required=False,
-        max_length=naming.MAX_CARDS,
-        help_text="If any, like: QH, 10S, joker",
-    )
-
-
-class CardCheckEntry(TableCardsEntry):
-    """Check a table's cards. Left out, `occasion` follows from where the table and its pouch stand.
-
-    `seal` is needed when the pouch leaves the table: at a change, at the close, or when it is not sound.
-    """
-
-    code, path, title, button = "card-check", "card-checks", "Card control form", SIGN
-    operation = operations.check_cards
-
-    class Input(serializers.Serializer):
-        table = TableField()
-        occasion = serializers.ChoiceField(Occasion.choices, allow_blank=True, default="")
-        seal = serializers.CharField(label="Re-sealed under", max_length=MAX_LENGTH, required=False)
-        seal_faulty = serializers.BooleanField(
-            label="Its seal is broken, or has another number", default=False
-        )
-        damaged = _cards_field("Damaged cards")
-        missing = _cards_field("Missing cards")
-        extra = _cards_field("Extra cards")
-        remarks = ReasonField(required=False)
-
-    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
-        table = given["table"]
-        pouch = operations.pouch_to_check(table)
-        occasions = queries.occasions(table, pouch)
-        return Page(
-            facts=[
-                ("Pouch", f"{pouch}, {pouch.packs} packs"),
-                *([("Its seal should read", pouch.seal)] if pouch.seal else []),
-                (f"Spare packs in {table.pit}", str(queries.spare_packs(table.pit))),
-            ],
-            initial={"occasion": occasions[0]},
-            choices={"occasion": [(occasion.value, occasion.label) for occasion in occasions]},
-            omit=set() if pouch.seal else {"seal_faulty"},
-            folded={"remarks", "seal"} if pouch.seal else {"remarks"},
-        )

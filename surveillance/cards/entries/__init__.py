@@ -1,0 +1,3 @@
+from surveillance.cards.entries import book, table
+
+__all__ = ["book", "table"]

@@ -1,0 +1,111 @@
+"""A seal's number is shown nowhere while it may be on a wheel."""
+
+import io
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from pypdf import PdfReader
+
+from casino.records.content import contents_of
+from casino.records.models import Notice, Record
+from casino.refusals import Invalid
+from surveillance.cards import queries as cards
+from surveillance.seals import operations, queries
+from tests.surveillance.room import rows
+
+# Letters that no digest or identifier can hold by chance.
+NUMBER = re.compile(r"ZQ-\d+")
+LISTS = ["/api/v1/wheels/", "/api/v1/records/", "/api/v1/notices/", "/api/v1/waiting/", "/api/v1/journal/"]
+
+
+@pytest.fixture
+def shown(room, client):
+    """The numbers that a casino manager can find by any way of reading."""
+    client.force_login(room.house.staff["701"].account, backend="casino.house.access.StaffBackend")
+    room.unseal("AR1")
+
+    def look():
+        records = list(Record.objects.filter(table__name="AR1"))
+        pages = [reverse("board"), reverse("waiting"), reverse("registers"), *LISTS]
+        pages += [path for r in records for path in (r.get_absolute_url(), f"/api/v1/records/{r.pk}/")]
+        replies = [client.get(path) for path in pages]
+        assert {path: r.status_code for path, r in zip(pages, replies, strict=True)} == dict.fromkeys(
+            pages, 200
+        )
+        replies.append(client.get("/do/seal-removal/?table=AR1"))
+        texts = [reply.content.decode() for reply in replies]
+        texts += [str((c.record.summary, c.facts, c.grids)) for c in contents_of(records)]
+        return set(NUMBER.findall(" ".join([*texts, *map(str, Notice.objects.all())])))
+
+    return look
+
+
+def test_numbers_are_masked_from_placing_until_their_removal_is_signed(room, shown):
+    room.void(room.place("AR1", "ZQ-1", "ZQ-7"))
+    placing = room.place("AR1", "ZQ-1", "ZQ-2")
+    assert shown() == set()
+    room.sign(placing)
+    room.read("AR1", "ZQ-1", "ZQ-3")
+    room.void(room.read("AR1", "ZQ-1", "ZQ-2"))
+    removal = room.read("AR1", "ZQ-1", "ZQ-4")
+    assert shown() == set()
+    room.sign(removal)
+    assert shown() == {"ZQ-1", "ZQ-2", "ZQ-3", "ZQ-4", "ZQ-7"}
+
+
+def test_a_number_read_at_the_wrong_table_is_masked_while_it_is_on_its_own(room):
+    misreading = room.read("AR1", "004473", "004479")
+    room.unseal("AR1")
+    assert rows(misreading) == [("Read", queries.MASK), ("Read", "004479")]
+    room.unseal("AR2")
+    assert rows(misreading) == [("Read", "004473"), ("Read", "004479")]
+
+
+def test_a_number_cannot_be_left_in_the_remarks(room):
+    with pytest.raises(Invalid, match="out of the remarks"):
+        room.read("AR1", "004471", "004472", remarks="Hard to read 004471.")
+
+
+def test_the_api_answers_a_misreading_and_a_removal_without_a_number(room, client):
+    client.force_login(room.house.staff["501"].account, backend="casino.house.access.StaffBackend")
+    for key, form in (("first-reading", "seal_reading"), ("second-reading", "seal_removal")):
+        sent = {"table": "AR2", "numbers": ["004473", "004479"]}
+        reply = client.post(
+            "/api/v1/seal-removals/", sent, "application/json", headers={"Idempotency-Key": key}
+        )
+        assert reply.json()["form"] == form
+        assert not re.search(r"\b00447\d\b", reply.content.decode())
+    (held,) = client.get("/api/v1/wheels/?held=true").json()["results"]
+    assert (held["table"], held["state"], held["held_by"]) == ("AR2", "held", reply.json()["id"])
+    assert [wheel["table"] for wheel in client.get("/api/v1/wheels/?held=false").json()["results"]] == ["AR1"]
+
+
+def test_reading_the_register_takes_no_more_queries_for_more_wheels(room):
+    def count():
+        with CaptureQueriesContext(connection) as made:
+            contents_of(Record.objects.filter(form="seal_setup"))
+            queries.states(), cards.states(), queries.loose_ends(room.day), cards.loose_ends(room.day)
+        return len(made)
+
+    before = count()
+    for name in ("AR3", "AR4", "AR5"):
+        operations.record_seals(
+            room.act("701"), table=room.house.add_table(name), numbers=[name], again=[name]
+        )
+    assert count() == before
+
+
+def test_a_printed_form_masks_the_seals_in_place(room, client):
+    client.force_login(room.house.staff["701"].account, backend="casino.house.access.StaffBackend")
+    set_up = Record.objects.get(form="seal_setup", table__name="AR1")
+
+    def printed():
+        reply = client.get(reverse("record-pdf", args=[set_up.pk]))
+        return PdfReader(io.BytesIO(reply.getvalue())).pages[0].extract_text()
+
+    assert printed().count(queries.MASK) == 2
+    room.unseal("AR1")
+    assert {"004471", "004472"} <= set(printed().split())
