@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -9,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
-from celery.beat import EmbeddedService
-from celery.worker import state
+from celery.beat import Service
+from celery.exceptions import WorkerShutdown
 
 from casino.celery import app
 
 RESTART_AFTER_S = 5
-FINISH_WITHIN_S = 15
+STOP_WITHIN_S = 5
 
 log = logging.getLogger(__name__)
 
@@ -38,13 +39,13 @@ def _keep_alive(stop: threading.Event) -> None:
         child = subprocess.Popen(
             # -P keeps the operator's folder off the import path.
             [sys.executable, "-P", "-m", __name__],
-            env={**os.environ, "CELERY_BROKER_URL": "memory://", "CELERY_SKIP_CHECKS": "1"},
+            env={**os.environ, "CELERY_BROKER_URL": "memory://localhost/", "CELERY_SKIP_CHECKS": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
-            # Ctrl-C is for the server, which then stops the child between tasks.
+            # Ctrl-C is for the server, which then stops the child.
             start_new_session=True,
         )
-        while child.poll() is None and not stop.wait(1):
+        while child.poll() is None and not stop.wait(0.2):
             pass
         _end(child)
         if not stop.is_set():
@@ -54,9 +55,8 @@ def _keep_alive(stop: threading.Event) -> None:
 
 def _end(child: subprocess.Popen[bytes]) -> None:
     try:
-        child.communicate(timeout=FINISH_WITHIN_S)
+        child.communicate(timeout=STOP_WITHIN_S)
     except subprocess.TimeoutExpired:
-        # A task is one transaction, and the next sweep finds it undone.
         child.kill()
         child.wait()
 
@@ -64,10 +64,16 @@ def _end(child: subprocess.Popen[bytes]) -> None:
 def _stop_with_the_server() -> None:
     """The pipe closes however the server ends, even if it is killed."""
     os.read(sys.stdin.fileno(), 1)
-    state.should_stop = 0
+    signal.raise_signal(signal.SIGTERM)
+
+
+def _shut_down(*_: object) -> None:
+    """Abandon the running task. It writes in one transaction, so the next sweep finds it undone."""
+    raise WorkerShutdown(0)
 
 
 def _work() -> None:
+    signal.signal(signal.SIGTERM, _shut_down)
     threading.Thread(target=_stop_with_the_server, daemon=True).start()
     if hasattr(os, "nice"):
         # A tablet's page comes before a PDF.
@@ -76,8 +82,8 @@ def _work() -> None:
     app.conf.broker_transport_options = {"polling_interval": 0.5}
     worker = app.WorkController(pool_cls="solo", concurrency=1, without_mingle=True, without_gossip=True)
     app.send_task("pitbook.sweep")
-    # A thread, because a second process would have a memory queue of its own.
-    EmbeddedService(app, thread=True).start()
+    # Beat is a thread, because a second process would have a memory queue of its own.
+    threading.Thread(target=Service(app).start, daemon=True).start()
     worker.start()
 
 

@@ -14,7 +14,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 log = logging.getLogger(__name__)
 
 app = Celery("pitbook")
-app.add_defaults(lambda: {"broker_url": settings.CELERY_BROKER_URL or "memory://"})
+app.add_defaults(lambda: {"broker_url": settings.CELERY_BROKER_URL or "memory://localhost/"})
 app.conf.update(
     task_default_queue="pitbook",
     task_ignore_result=True,

@@ -19,14 +19,14 @@ find_uv() {
         die "pip could not fetch uv. Install uv yourself, and run this again."
 }
 
-# install_pitbook [EXTRAS]: this checkout, into .venv, at the pinned versions.
+# install_pitbook EXTRAS: this checkout, into .venv, at the pinned versions.
 install_pitbook() {
     find_uv
     if ! "$VENV/bin/python" -c "" 2>/dev/null; then
         say "Installing Pitbook into .venv."
         (cd "$ROOT" && "$UV" venv --quiet --clear .venv) || die "Pitbook needs Python 3.11 or later."
     fi
-    (cd "$ROOT" && "$UV" pip install --quiet --python .venv -c constraints.txt -e ".${1:-}") ||
+    (cd "$ROOT" && "$UV" pip install --quiet --python .venv -c constraints.txt -e ".$1") ||
         die "The Python packages could not be installed."
 }
 

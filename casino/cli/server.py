@@ -12,11 +12,11 @@ from contextlib import nullcontext
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import click
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.http.request import split_domain_port, validate_host
+from waitress.server import create_server
 
 from casino.cli.shared import Stop, progress
 
@@ -68,12 +68,12 @@ def address(listener: socket.socket) -> str:
 
 
 def run(listener: socket.socket, *, host: str, greeting: list[str]) -> None:
-    """Serve until Ctrl-C or SIGTERM, then let requests and the running task finish."""
+    """Serve until Ctrl-C or SIGTERM, then let the requests in hand finish."""
     from casino import background
 
     bound, port = listener.getsockname()[:2]
     try:
-        server = waitress.create_server(
+        server = create_server(
             _for_known_hosts(get_wsgi_application(), host),
             sockets=[listener],
             threads=THREADS,
