@@ -13,7 +13,7 @@ from casino.records.queries import waiting_count
 SECTIONS = (
     ("board", "Pit board"),
     ("waiting", "Waiting for me"),
-    ("days", "Days and reports"),
+    ("days", "Reports"),
     ("registers", "Registers"),
     ("setup", "Set-up"),
 )

@@ -74,7 +74,7 @@ class Visit:
         try:
             page = self.entry.page(self.staff, self.subject.given)
         except Refused:
-            if not self.shown:
+            if "_shown" not in self.request.POST:
                 raise
             currencies = {currency.code: currency for currency in Currency.objects.all()}
             currency = currencies.get(self.request.POST.get("_currency", ""))

@@ -81,7 +81,8 @@ class EntryForm:
     def _first_values(self) -> Typed:
         defaults = {name: c.field.default for name, c in self.controls.items()}
         values = {name: value for name, value in defaults.items() if not callable(value)}
-        for signer in self.signers[:1]:
+        # A blind count is as often written on someone else's sign-in, so its author always taps a name.
+        for signer in [] if self.entry.blind else self.signers[:1]:
             offered = [option.value for option in signer.options]
             if self.viewer.number in offered and signer.field.required:
                 values[signer.name] = self.viewer.number
@@ -90,7 +91,9 @@ class EntryForm:
     def take(self, proposal: str) -> None:
         """Put a tapped proposal's figures over what was typed."""
         try:
-            self.typed.update({name: [*map(str, texts)] for name, texts in json.loads(proposal).items()})
+            # Encoding refuses the half characters that JSON can spell and no page can show.
+            typed = json.loads(proposal).items()
+            self.typed.update({name: [text.encode().decode() for text in texts] for name, texts in typed})
         except (ValueError, TypeError, AttributeError, RecursionError):
             raise Invalid("That button could not be read. Open the page again.") from None
 

@@ -11,7 +11,7 @@ from casino.records import queries, signing
 from casino.records.content import Content
 from casino.records.entries import entries
 from casino.records.pages import onward
-from casino.records.pages.actions import ACTIONS
+from casino.records.pages.actions import ACTIONS, AtAPlace
 from casino.records.pages.pad import Pad
 from casino.records.registry import form_of
 
@@ -28,12 +28,20 @@ def links_for(request: HttpRequest, content: Content) -> list[Link]:
         for offer in form_of(record).offers(record)
         if staff.holds(entries()[offer.entry].roles)
     ]
-    shared = [
-        Link(action.label, onward.link(request, reverse("record-action", args=[record.pk, name])))
+    return [*own, *_actions(request, content, at_a_place=False)]
+
+
+def ways_round(request: HttpRequest, content: Content) -> list[Link]:
+    """For when somebody cannot sign."""
+    return _actions(request, content, at_a_place=True)
+
+
+def _actions(request: HttpRequest, content: Content, *, at_a_place: bool) -> list[Link]:
+    return [
+        Link(action.label, onward.link(request, reverse("record-action", args=[content.record.pk, name])))
         for name, action in ACTIONS.items()
-        if action(content).is_offered(staff)
+        if issubclass(action, AtAPlace) == at_a_place and action(content).is_offered(staff_of(request))
     ]
-    return [*own, *shared]
 
 
 def together(request: HttpRequest, contents: Sequence[Content], pad: Pad) -> Link | None:

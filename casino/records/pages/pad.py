@@ -21,13 +21,15 @@ class Pad:
 
 def is_free_for(staff: Staff, content: Content, place: Place) -> bool:
     """Whether the form leaves this place to this person. It decides what is offered; signing checks again."""
+    if not place.admits(staff):
+        return False
     for view in content.places:
         holder = view.signature.staff_id if view.signature else view.named and view.named.pk
         if view.place != place and holder == staff.pk:
             return False
         if view.place == place and view.named not in (None, staff):
             return False
-    return place.admits(staff)
+    return True
 
 
 def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chosen: str = "") -> Pad | None:
@@ -54,8 +56,7 @@ def _names(contents: Sequence[Content], place: Place, viewer: Staff, chosen: str
     free = [s for s in active_staff() if any(is_free_for(s, content, place) for content in contents)]
     likely = _likely(contents, place, viewer)
     rank = {key: position for position, key in enumerate(dict.fromkeys(likely))}
-    free.sort(key=lambda staff: (rank.get(staff.pk, len(rank)), not place.is_for(staff)))
-    free.sort(key=lambda staff: not place.is_for(staff) and staff != viewer)
+    free.sort(key=lambda staff: (not place.is_for(staff) and staff != viewer, rank.get(staff.pk, len(rank))))
     own = [staff for staff in free if _is_own(staff, place)]
     obvious = [staff for staff in own if staff.pk in rank or len(own) == 1] or (
         free if len(free) == 1 else []

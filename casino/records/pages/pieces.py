@@ -67,7 +67,7 @@ class Pieces(Control):
                 *self._texts(value),
                 expected=None if expected is None else expected.get(value, 0),
             )
-            for value in self._values()
+            for value in (self._values() if self.page.currency else [])
         ]
 
     def write(self, value: Any) -> Typed:

@@ -137,6 +137,7 @@ def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | 
         "pad": pad,
         "together": offers.together(request, contents, pad) if pad else None,
         "links": offers.links_for(request, contents[0]) if is_one else [],
+        "ways_round": offers.ways_round(request, contents[0]) if is_one else [],
         "key": submission_key(request.POST.get("_key", "") if same_place else ""),
         "refusal": refusal,
         "here": onward.to_sign(request, records),
