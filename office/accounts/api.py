@@ -1,10 +1,11 @@
 """Credentials by API. A secret is in the first answer only: a repeat of the same key gives null."""
 
+from collections.abc import Callable
 from copy import copy
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from rest_framework import serializers
@@ -148,7 +149,8 @@ def _mount(entry: AccountEntry, name: str) -> URLPattern:
             self.entry = copy(entry)
             self.entry.request = request._request
 
-    return path(f"{entry.path}/", View.as_view())
+    view: Callable[..., HttpResponseBase] = View.as_view()
+    return path(f"{entry.path}/", view)
 
 
 urlpatterns = [

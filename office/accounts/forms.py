@@ -15,9 +15,6 @@ class Form(forms.Form):
 
     status = 400
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
-
     @contextmanager
     def refusals(self, **renamed: str) -> Iterator[None]:
         try:

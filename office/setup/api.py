@@ -73,7 +73,9 @@ class DropBoxList(Listing):
 
 
 class StaffImport(serializers.Serializer):
-    file = serializers.CharField(help_text="A CSV file or a workbook of up to 1 MB, in base64.")
+    file = serializers.CharField(
+        allow_blank=True, help_text="A CSV file or a workbook of up to 1 MB, in base64."
+    )
     preview = serializers.BooleanField(default=False, help_text="Say who would be added, and add nobody.")
     numbers_as_shown = serializers.BooleanField(
         default=False, help_text="Accept staff numbers that look as if they have lost leading zeros."

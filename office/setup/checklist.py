@@ -9,6 +9,7 @@ from casino.house import hashing
 from casino.house.models import Day, House, Staff
 from casino.house.queries import active_staff
 from casino.house.roles import WORKERS, Role
+from surveillance.cards.book import stock_pouches
 from surveillance.cards.models import Place, Pouch
 from tables.floor.models import Table
 
@@ -26,14 +27,14 @@ class Step:
     people: list[Staff] = field(default_factory=list)
 
 
-def steps() -> list[Step]:
+def steps(viewer: Staff) -> list[Step]:
     staff = list(active_staff().select_related("account"))
     tables = list(Table.objects.filter(active=True).select_related("wheel"))
     found = [_tables(tables), _staff(staff), _pins(staff)]
     if wheels := [table for table in tables if table.has_wheel]:
         found.append(_seals(wheels))
     if any(table.packs for table in tables):
-        found.append(_pouches())
+        found.append(_pouches(viewer))
     detail = "Then the pit board shows each table's next step."
     return [
         *found,
@@ -84,7 +85,8 @@ def _seals(wheels: list[Table]) -> Step:
     return Step("Seals now on each wheel", "The first unsealing is checked against them.", not unknown, links)
 
 
-def _pouches() -> Step:
+def _pouches(viewer: Staff) -> Step:
     stocked = Pouch.objects.exclude(place=Place.CANCELLED).exists()
     links = [("Enter the pouches", _do("pouch-stock", next=reverse("setup")))]
-    return Step("Card pouches", "A card table opens with a pouch from surveillance's store.", stocked, links)
+    detail = "A card table opens with a pouch. Surveillance takes them into its store, and issues them."
+    return Step("Card pouches", detail, stocked, links if viewer.holds(stock_pouches.roles) else [])

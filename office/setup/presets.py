@@ -10,7 +10,14 @@ GOLD, BLUE = "#c9a227", "#1f5fa8"
 _TWO_AND_A_HALF = Decimal("2.5")
 
 # Values from here on are in multiples of a currency's smallest chip.
-_COLOURS = {1: WHITE, _TWO_AND_A_HALF: PINK, 5: RED, 25: GREEN, 100: BLACK, 500: PURPLE}
+_COLOURS: dict[Decimal | int, str] = {
+    1: WHITE,
+    _TWO_AND_A_HALF: PINK,
+    5: RED,
+    25: GREEN,
+    100: BLACK,
+    500: PURPLE,
+}
 _PARS: dict[str, dict[Decimal | int, int]] = {
     Game.ROULETTE: {1: 200, 5: 300, 25: 200, 100: 100, 500: 20},
     Game.BLACKJACK: {_TWO_AND_A_HALF: 80, 5: 200, 25: 160, 100: 60},

@@ -52,7 +52,7 @@ def start(request: HttpRequest, secret: str) -> HttpResponse:
 @allow(SETUP_READERS)
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    steps = checklist.steps()
+    steps = checklist.steps(staff_of(request))
     left = sum(not step.done for step in steps)
     return show(request, "home", "setup", steps=steps, left=left, shifts=ShiftPattern.objects.all())
 

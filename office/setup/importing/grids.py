@@ -122,16 +122,21 @@ def _decode(content: bytes) -> tuple[str, str]:
         ) from None
 
 
-def _cut(text: str, separator: str, note: str) -> Grid:
+def _cut(text: str, separator: str, note: str, *, strict: bool = False) -> Grid:
     # Old programs end a file with Ctrl-Z.
     lines = io.StringIO(text.rstrip("\x1a"), newline=None)
     rows: list[list[Cell]] = []
     try:
-        for row in islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), MAX_LINES + 1):
+        for row in islice(
+            csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), MAX_LINES + 1
+        ):
             rows.append([Cell(cell) for cell in row[:200]])
     except csv.Error:
         return Grid(
             rows, broken=f"Row {len(rows) + 1} never ends. Look there for a quotation mark left open."
         )
+    if not strict and any("\n" in cell.text for row in rows for cell in row):
+        # A stray quotation mark swallows the rows after it, and looks like a cell of several lines.
+        return _cut(text, separator, note, strict=True)
     broken = f"The file has over {MAX_LINES:,} lines. Split it." if len(rows) > MAX_LINES else ""
     return Grid(rows, note=note, broken=broken)

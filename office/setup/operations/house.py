@@ -74,6 +74,7 @@ def found_house(
         manager = enter(number=manager_number, name=manager_name, roles={Role.CASINO_MANAGER})
         accounts.store(manager, credentials, how="at first start")
         Invitation.objects.filter(staff=None).delete()
+        manager.refresh_from_db()
         return manager
 
 

@@ -1,0 +1,139 @@
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from casino.house.models import House, ShiftPattern, Staff
+from casino.records import journal
+from casino.records.verification import verify
+from office.setup import first_start
+from office.setup.views import TABS
+from tables.floor.models import Table
+from tests.browsing import assert_accessible, sign_in_as
+from tests.house import PASSWORD, PIN
+
+TYPED = {
+    "name": "Casino Lumière",
+    "time_zone": "Europe/Paris",
+    "number_format": "1 234,56",
+    "signers": "manual",
+    "manager_name": "Odile Marchand",
+    "number": "001",
+    "new_password": PASSWORD,
+    "new_password_again": PASSWORD,
+    "new_pin": PIN,
+    "new_pin_again": PIN,
+    "shift1_name": "Soir",
+    "shift1_starts": "20:00",
+    "shift2_name": "Nuit",
+    "shift2_starts": "02:00",
+    "currency1_code": "EUR",
+    "currency1_roulette": "2",
+    "currency1_blackjack": "1",
+}
+
+
+def test_before_set_up_every_page_says_where_the_link_is(db, client):
+    for address in ("/", "/setup/", "/account/", "/sign-in/"):
+        assert "printed in the terminal" in client.get(address, follow=True).text
+
+
+def test_only_the_latest_link_opens_first_start_and_only_once(db, client):
+    earlier, link = first_start.link(), first_start.link()
+    for dead in (earlier, "/first-start/guess/", link.replace("first-start", "join")):
+        assert (client.get(dead).status_code, client.post(dead, TYPED).status_code) == (410, 410)
+    assert client.post(link, TYPED).url == "/setup/"
+    assert client.post(link, TYPED | {"number": "002"}).status_code == 410
+    assert [str(staff) for staff in Staff.objects.all()] == ["Odile Marchand (001)"]
+
+
+@pytest.mark.both_databases
+def test_first_start_gives_a_real_house_with_tables_and_signs_its_manager_in(db, client):
+    home = client.post(first_start.link(), TYPED | {"practice": "on"}, follow=True)
+    assert "Seals on AR2" in home.text
+    assert not House.get().practice
+    assert [shift.name for shift in ShiftPattern.objects.all()] == ["Soir", "Nuit"]
+    tables = [(t.name, t.has_wheel, t.packs, t.home_float.number) for t in Table.objects.all()]
+    assert tables == [("AR1", True, 0, "1"), ("AR2", True, 0, "2"), ("BJ1", False, 6, "3")]
+    assert verify().ok
+
+
+@pytest.mark.parametrize(
+    ("wrong", "field"),
+    [
+        ({"dealer_name": "Luc", "dealer_number": "001"}, "dealer_number"),
+        ({"currency2_code": "EUR"}, "currency2_code"),
+        ({"currency2_roulette": "1"}, "currency2_code"),
+        ({"shift2_starts": "20:00"}, "shift2_starts"),
+        ({"shift2_starts": ""}, "shift2_starts"),
+        ({"number": "1/2"}, "number"),
+        ({"new_pin": "1234", "new_pin_again": "1234"}, "new_pin"),
+    ],
+)
+def test_a_refused_first_start_marks_the_field_keeps_the_rest_and_saves_nothing(db, client, wrong, field):
+    link = first_start.link()
+    refused = client.post(link, TYPED | wrong)
+    assert list(refused.context["form"].errors) == [field]
+    assert "Casino Lumière" in refused.text
+    assert PASSWORD not in refused.text
+    assert journal.head().entry == 0
+    assert client.post(link, TYPED).status_code == 302
+
+
+def test_a_newcomer_goes_from_the_link_to_a_house_with_staff_and_tables(new_page):
+    page = new_page(timezone_id="Africa/Nairobi")
+    page.goto(first_start.link())
+    assert_accessible(page)
+    typed = {
+        "Name of the casino": "Bahari",
+        "Your name": "Neema",
+        "Your staff number": "701",
+        "Dealer's name": "Faraji",
+    }
+    for label, text in (
+        typed | {"Password": PASSWORD, "Password again": PASSWORD, "PIN": PIN, "PIN again": PIN}
+    ).items():
+        page.get_by_label(label, exact=True).fill(text)
+    page.get_by_role("button", name="Set up the casino").click()
+    expect(page.get_by_text("Opening a table also takes: inspector, cashier, surveillance.")).to_be_visible()
+
+    page.get_by_role("link", name="Import a spreadsheet").click()
+    rows = "Staff no.;Name;Role\n201;Zoë;Inspector\n401;Joyce;Cashier\n501;Lucy;Surveillance\n".encode(
+        "cp1252"
+    )
+    page.get_by_label("Staff list").set_input_files(
+        {"name": "staff.csv", "mimeType": "text/csv", "buffer": rows}
+    )
+    page.get_by_role("button", name="Read the file").click()
+    expect(page.get_by_role("rowheader", name="Zoë")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Add 3 people").click()
+
+    page.get_by_role("link", name="House", exact=True).click()
+    for name in ("Zoë", "Faraji", "Joyce", "Lucy"):
+        page.get_by_role("button", name=name).click()
+        page.get_by_label("New PIN").fill("7391")
+        page.get_by_label("PIN again").fill("7391")
+        page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("heading", name="Each person chooses a PIN : done")).to_be_visible()
+
+    page.get_by_role("link", name="Pits and tables").click()
+    page.get_by_role("link", name="AR1").click()
+    page.get_by_label("Maximum").fill("50")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("cell", name="USD 1–50")).to_be_visible()
+    assert House.get().time_zone == "Africa/Nairobi"
+    assert verify().ok
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_set_up_and_account_pages_pass_axe(new_page, site, house, scheme):
+    page = new_page(color_scheme=scheme)
+    page.goto("/sign-in/")
+    assert_accessible(page)
+    sign_in_as(page, site, house.staff["701"].account)
+    for address in [*map(reverse, TABS), "/account/", f"/setup/staff/{house.staff['301'].pk}/"]:
+        page.goto(address)
+        assert_accessible(page)
+    page.get_by_role("button", name="Choose on this screen").click()
+    expect(page.get_by_label("New PIN")).to_be_visible()
+    assert_accessible(page)
