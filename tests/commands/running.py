@@ -13,7 +13,7 @@ from pathlib import Path
 from secrets import token_hex
 from sqlite3 import connect
 
-COMMAND = [sys.executable, "-m", "casino"]
+COMMAND = [sys.executable, "-P", "-m", "casino"]
 ROOT = Path(__file__).parents[2]
 PATIENCE_S = 240
 

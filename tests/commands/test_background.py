@@ -3,9 +3,8 @@
 import signal
 import socket
 import subprocess
-import sys
 
-from tests.commands.running import PATIENCE_S, environment, pitbook, serving, sql, until
+from tests.commands.running import COMMAND, PATIENCE_S, environment, pitbook, serving, sql, until
 
 ARCHIVED = "SELECT revision_id, pdf FROM archive ORDER BY revision_id"
 
@@ -23,7 +22,7 @@ def test_each_revision_of_a_signed_off_day_is_archived_exactly_once(played):
 
 def test_the_worker_does_not_outlive_a_server_that_is_killed(migrated):
     server = subprocess.Popen(
-        [sys.executable, "-m", "casino", "serve", "--port", "0", "--home", migrated],
+        [*COMMAND, "serve", "--port", "0", "--home", migrated],
         env=environment(),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
