@@ -132,6 +132,10 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Pitbook API",
+    "DESCRIPTION": (
+        "Send `Authorization: Bearer <token>` with a token from My account, and an `Idempotency-Key` with "
+        "every POST. Amounts are decimal strings in major units."
+    ),
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/v1",

@@ -61,13 +61,13 @@ class StaffSerializer(serializers.ModelSerializer):
 
 
 class DenominationSerializer(serializers.ModelSerializer):
-    value = serializers.SerializerMethodField()
+    value = serializers.SerializerMethodField("get_face")
 
     class Meta:
         model = Denomination
         fields = ["kind", "value", "colour", "active"]
 
-    def get_value(self, denomination: Denomination) -> str:
+    def get_face(self, denomination: Denomination) -> str:
         return denomination.currency.plain(denomination.value)
 
 

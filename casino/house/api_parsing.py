@@ -18,7 +18,9 @@ class TooLarge(exceptions.APIException):
     default_code = "too_large"
 
 
-class StrictJSONParser(parsers.JSONParser):
+class StrictJSONParser(parsers.BaseParser):
+    media_type = "application/json"
+
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:

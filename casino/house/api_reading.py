@@ -50,7 +50,8 @@ class StrictPaging(Paging):
 
     def decode_cursor(self, request: Request) -> Cursor | None:
         cursor = super().decode_cursor(request)
-        if cursor and cursor.position is not None and not _WHOLE.fullmatch(str(cursor.position)):
+        # Text that is no cursor at all decodes to an empty one, which would start the list again.
+        if cursor and not (any(cursor) and _WHOLE.fullmatch(str(cursor.position or 0))):
             raise Invalid("Follow the link in `next` or `previous` as it is given.", field="cursor")
         return cursor
 

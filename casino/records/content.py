@@ -164,7 +164,7 @@ def _what_and_why(record: Record) -> Iterator[tuple[str, str, Cell]]:
 def _own_facts(record: Record, body: Body | None) -> Iterator[Fact]:
     if body is None:
         return
-    for column in cells.columns(type(body)):  # type: ignore[arg-type]
+    for column in cells.columns(type(body)):
         hidden = record.standing.concealed and cells.is_numeric(column)
         if not hidden and (cell := cells.cell(body, column, record.currency)):
             yield Fact(column.name, cells.label(column), *cell, own=True)
@@ -188,7 +188,7 @@ def _piece_grid(part: str, heading: str, pieces: dict[int, int], currency: Curre
 
 
 def _line_grid(model: type[Line], lines: Sequence[Line], currency: Currency | None) -> Grid:
-    every = cells.columns(model)  # type: ignore[arg-type]
+    every = cells.columns(model)
     found = [{column.name: cells.cell(line, column, currency) for column in every} for line in lines]
     shown = [column for column in every if not found or any(row[column.name] for row in found)]
     return Grid(

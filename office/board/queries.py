@@ -105,6 +105,7 @@ class _Floor:
     def tile(self, row: Any) -> Tile:
         situation, closed = self._situation(row), row.phase == Phase.CLOSED
         figures = self._figures(row, situation)
+        low = bool(figures and figures.low and not closed)
         return Tile(
             id=row.pk,
             name=row.name,
@@ -121,8 +122,8 @@ class _Floor:
             inspector=None if closed else row.inspector__name,
             drop=figures.drop if figures else None,
             result=figures.result if figures and self.shows_results else None,
-            low_float=bool(figures and figures.low and not closed),
-            step=next_step(situation),
+            low_float=low,
+            step=next_step(situation._replace(needs_fill=low and not row.lid_locked)),
         )
 
     def _figures(self, row: Any, situation: Situation) -> Running | None:
@@ -153,7 +154,8 @@ def _to_sign(staff: Staff) -> dict[int | None, Step]:
     """Each table's oldest form that waits for people. The count room's and corrections hold no table up."""
     waiting = records.pending().filter(standing__awaiting=None, is_correction=False)
     rows = waiting.values_list("table", "pk", "label", "audience", "standing__blocked", "standing__partner")
-    readable, steps = readable_by(staff), {}
+    readable = readable_by(staff)
+    steps: dict[int | None, Step] = {}
     for table, pk, label, audience, blocked, partner in rows.reverse():
         # Of the forms that cannot be signed, only two closing sheets that disagree lead to their own page.
         if audience != "soft_count" and (partner or not blocked):

@@ -27,6 +27,7 @@ class Situation(NamedTuple):
     day_begun: bool = True
     # Its period belongs to an earlier shift than its pit is in.
     behind: bool = False
+    needs_fill: bool = False
     needs_exchange: bool = False
     # It has closed, and nobody has begun to get it ready again.
     just_closed: bool = False
@@ -40,6 +41,8 @@ def next_step(table: Situation) -> Step | None:
         return Step("Closing count", "closing")
     if table.phase == Phase.OPEN and table.behind:
         return Step("Shift count", "shift-count")
+    if table.phase == Phase.OPEN and table.needs_fill:
+        return Step("Ask for a fill", "fill")
     if table.phase != Phase.CLOSED:
         return None
     if table.needs_exchange:

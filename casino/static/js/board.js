@@ -3,13 +3,11 @@
 (() => {
   const TAP_MS = 1200;
   let touched = -TAP_MS;
-  let leaving = false;
 
   document.addEventListener("pointerdown", () => { touched = performance.now(); });
-  addEventListener("beforeunload", () => { leaving = true; setTimeout(() => { leaving = false; }, 10 * TAP_MS); });
 
   document.addEventListener("htmx:beforeSwap", (event) => {
     if (event.detail.target.id !== "live") return;
-    if (leaving || performance.now() - touched < TAP_MS) event.detail.shouldSwap = false;
+    if (performance.now() - touched < TAP_MS) event.detail.shouldSwap = false;
   });
 })();

@@ -1,0 +1,93 @@
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.urls import get_resolver
+from jsonschema import Draft7Validator
+
+from casino.records.entries import entries
+from tests import worked_day
+from tests.api.test_reading import READERS
+from tests.browsing import sign_in_as
+
+
+def as_json_schema(part):
+    """OpenAPI 3.0 says `nullable` where JSON Schema has a type for null."""
+    if isinstance(part, list):
+        return [as_json_schema(item) for item in part]
+    if not isinstance(part, dict):
+        return part
+    plain = {key: as_json_schema(value) for key, value in part.items()}
+    return {"anyOf": [plain, {"type": "null"}]} if part.get("nullable") else plain
+
+
+def test_the_description_is_valid_openapi_made_with_no_warning(tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
+    assert "/api/v1/fills/" in (tmp_path / "schema.yml").read_text()
+
+
+def test_every_entry_is_a_route_that_asks_for_a_key(api):
+    paths = api.get("301", "schema")["paths"]
+    for entry in entries().values():
+        (key,) = paths[f"/api/v1/{entry.path}/"]["post"]["parameters"]
+        assert (key["name"], key["required"]) == ("Idempotency-Key", True)
+
+
+def test_no_route_hides_another():
+    routes = Counter(str(route.pattern) for route in get_resolver().url_patterns[-1].url_patterns)
+    assert routes["fills/"] == max(routes.values()) == 1
+
+
+def test_the_guide_names_every_form_route_and_only_routes_that_exist(api):
+    guide = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    named = set(re.findall(r"`([a-z][a-z{}/-]*/)`", guide))
+    routes = {
+        re.sub(r"\{\w+\}", "{}", path.removeprefix("/api/v1/")) for path in api.get("901", "schema")["paths"]
+    }
+    assert {f"{entry.path}/" for entry in entries().values() if "/" not in entry.path} <= named
+    assert {re.sub(r"\{\w+\}", "{}", route) for route in named} <= routes
+
+
+def test_answers_have_the_shape_that_the_description_gives(api, pit):
+    worked_day.play(pit, sign_off=False)
+    pit.open("AR1", sign=False)
+    schema = as_json_schema(api.get("901", "schema"))
+
+    def check(route, answer):
+        shape = schema["paths"][f"/api/v1/{route}/"]["get"]["responses"]["200"]["content"]["application/json"]
+        Draft7Validator({**shape["schema"], "components": schema["components"]}).validate(answer)
+
+    for route in READERS:
+        check(route, api.get("701", route))
+    check("waiting", api.get("101", "waiting"))
+    for record in {row["form"]: row["id"] for row in api.rows("701", "records", limit=500)}.values():
+        check("records/{id}", api.get("701", f"records/{record}"))
+
+
+def test_the_description_and_its_page_need_a_sign_in(client, house):
+    assert client.get("/api/v1/schema/").status_code == 401
+    assert client.get("/api/v1/docs/").url.endswith("?next=/api/v1/docs/")
+    assert client.get("/api/v1/docs/", headers={"Authorization": "Bearer unknown"}).status_code == 401
+
+
+def test_the_docs_page_asks_for_nothing_from_another_host(house, page, site):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    sign_in_as(page, site, house.staff["901"].account)
+    page.goto("/api/v1/docs/")
+    page.wait_for_selector('[data-path="/api/v1/fills/"]')
+    assert [url for url in asked if not url.startswith((site.url, "data:"))] == []
+
+
+def test_health_is_told_without_a_sign_in_even_before_set_up(client, db):
+    assert client.get("/healthz").json() == {"status": "ok"}
+
+
+@pytest.mark.both_databases
+def test_health_fails_when_the_database_cannot_be_read(client, db):
+    # Undone with the test's transaction.
+    connection.cursor().execute("ALTER TABLE house RENAME TO mislaid")
+    assert client.get("/healthz").status_code == 503
