@@ -1,6 +1,7 @@
 """A template under `paper/` as PDF/A or, where Pango is missing, as a page to print from the browser."""
 
 import io
+import logging
 import threading
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -76,6 +77,8 @@ def _weasyprint() -> Any:
             import weasyprint
     except OSError:
         return None
+    # It would warn of each missing glyph in turn. The document itself says it better.
+    logging.getLogger("weasyprint").addFilter(lambda line: ".notdef" not in str(line.msg))
     return weasyprint
 
 

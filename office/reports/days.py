@@ -29,8 +29,9 @@ class DayLine:
 @dataclass(frozen=True)
 class Recent:
     lines: Sequence[DayLine]
-    # The month up to the newest day listed.
+    # The month so far: up to the newest day listed that has been signed off, if one has.
     month: Sequence[Total]
+    month_ends: date | None
     # Where the next page begins, if there is one.
     earlier: date | None
 
@@ -41,7 +42,7 @@ def recent(until: date | None = None) -> Recent:
         found = list(Day.objects.filter(date__lte=until or date.max).order_by("-date")[: PAGE + 1])
         days = found[:PAGE]
         if not days:
-            return Recent([], [], None)
+            return Recent([], [], None, None)
         results, exceptions = results_by_day(days), queries.open_exceptions_by_day(days)
         made = Revision.objects.filter(day__in=days, shift=None).values_list("day").annotate(Max("number"))
         revisions, current = dict(made), set(Pit.objects.values_list("shift__day", flat=True))
@@ -49,5 +50,6 @@ def recent(until: date | None = None) -> Recent:
             DayLine(d, d.pk in current, revisions.get(d.pk), results[d.pk].totals, exceptions.get(d.pk, 0))
             for d in days
         ]
-        month = totals(to_date(days[0], since=days[0].date.replace(day=1)))
-        return Recent(lines, month, found[PAGE].date if len(found) > PAGE else None)
+        last = next((day for day in days if day.signed_off is not None), days[0])
+        month = totals(to_date(last, since=last.date.replace(day=1)))
+        return Recent(lines, month, last.date, found[PAGE].date if len(found) > PAGE else None)

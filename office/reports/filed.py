@@ -10,7 +10,7 @@ from casino.house.roles import RESULT_READERS
 from casino.records import signing
 from casino.records.content import Content, Grid, contents_of
 from casino.records.models import Record, Signature, Status
-from casino.records.models.records import in_effect
+from casino.records.models.records import RecordQuerySet, in_effect
 from casino.records.places import Place
 from casino.records.registry import FORMS, Form, form_of
 from tables.floor.declarations import ClickForm
@@ -94,10 +94,10 @@ class Clicked:
         return self.cash + self.plaques
 
 
-def records_of(shifts: Sequence[Shift], *, as_of: int) -> QuerySet[Record]:
+def shared() -> RecordQuerySet:
     """One report serves all its readers, so it holds only what every one of them may see."""
-    shared = [code for code, form in FORMS.items() if form.readers >= RESULT_READERS]
-    return Record.objects.filter(shift__in=shifts, entry__lte=as_of, audience__in=shared).order_by("pk")
+    codes = [code for code, form in FORMS.items() if form.readers >= RESULT_READERS]
+    return Record.objects.filter(audience__in=codes).order_by("pk")
 
 
 def filed(records: QuerySet[Record], *, as_of: int) -> list[Filed]:
@@ -111,7 +111,7 @@ def forms(shifts: Sequence[Shift], *, as_of: int) -> list[Filed]:
     everyday = Record.objects.in_effect(as_of).filter(
         shift__in=shifts, form=ClickForm.code, place_codes="", paper_number=""
     )
-    return filed(records_of(shifts, as_of=as_of).exclude(pk__in=everyday), as_of=as_of)
+    return filed(shared().filter(shift__in=shifts, entry__lte=as_of).exclude(pk__in=everyday), as_of=as_of)
 
 
 def clicker(shifts: Sequence[Shift], *, as_of: int) -> list[Clicked]:

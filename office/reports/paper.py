@@ -1,12 +1,17 @@
 """A report laid out for printing."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from casino.records.pdf import Printout
 from office.reports import layout, register_rows
-from office.reports.holds import SPANS
+from office.reports.holds import SPANS, Hold
 from office.reports.report import Report
 
-# With more lines of results than this, the periods move back to leave room for exceptions and signatures.
-FIRST_PAGE_LINES = 24
+# Lines of results that leave room for the signatures on the first page. An exception takes two of them.
+FIRST_PAGE_LINES, ALWAYS_FIRST = 28, 12
+# How many digits of drop and win fit across a page.
+DIGITS_ACROSS = 62
 
 
 def printout(report: Report) -> Printout:
@@ -14,13 +19,31 @@ def printout(report: Report) -> Printout:
     in_full = layout.blocks(report.results, whole=whole)
     by_table = layout.blocks(report.results, whole=whole, by_period=False)
     lines, tables = (sum(len(block.lines) for block in blocks) for blocks in (in_full, by_table))
+    room = max(ALWAYS_FIRST, FIRST_PAGE_LINES - 2 * len(report.exceptions))
     context = {
         "report": report,
-        "first": in_full if lines <= FIRST_PAGE_LINES else by_table if tables <= FIRST_PAGE_LINES else [],
-        "later": in_full if lines > FIRST_PAGE_LINES else [],
-        "spans": [label for span, label in SPANS.items() if report.shift or span != "shift"],
-        "registers": register_rows.by_register(report.forms, report.house).items(),
+        "first": in_full if lines <= room else by_table if tables <= room else [],
+        "later": in_full if lines > room else [],
+        "hold_tables": _hold_tables(report.holds),
+        "registers": register_rows.registers(report.forms, report.house),
     }
     standing = f"revision {report.revision.number}" if report.revision else "provisional"
     title = f"{report.title}, {report.day}, {standing}"
     return Printout("paper/report.html", report.house, title, report.anchor, context)
+
+
+def _hold_tables(holds: Sequence[Hold]) -> list[tuple[list[str], list[Hold]]]:
+    """The spans side by side or, where the figures are too long for that, two at a time."""
+    if not holds:
+        return []
+    spans = list(holds[0].spans)
+    known = [total for line in holds for total in line.spans.values() if total]
+    longest = max(len(str(amount)) for total in known for amount in (total.drop or 0, total.win or 0))
+    groups = [spans] if 2 * longest * len(spans) <= DIGITS_ACROSS else [spans[:-2], spans[-2:]]
+    return [
+        (
+            [SPANS[s] for s in group],
+            [replace(line, spans={s: line.spans[s] for s in group}) for line in holds],
+        )
+        for group in groups
+    ]

@@ -15,7 +15,7 @@ from office.reports.filed import Filed
 from office.reports.queries import NoSuchReport
 
 # Blank rows in each grid, and on a sheet that takes one entry to a line.
-BLANK_ROWS = 10
+BLANK_ROWS = 9
 LOG_ROWS = 24
 
 

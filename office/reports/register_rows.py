@@ -1,12 +1,12 @@
 """Each form as one row of a report's registers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from casino.house.models import House
-from casino.records.content import Grid
+from casino.house.models import Currency, House
+from casino.records.content import Fact, Grid
+from casino.records.declarations import VoidForm
 from casino.records.models import Signature
-from casino.records.registry import FORMS
 from casino.rules import money
 from office.reports.filed import Filed, Signed
 
@@ -28,49 +28,62 @@ class Row:
         return sum(map(len, [self.filed.record.summary, *self.details, *self.history, *self.signers])) > LONG
 
 
-def by_register(forms: Sequence[Filed], house: House) -> dict[str, list[Row]]:
-    """In the order of their names, with the forms that are about other forms last."""
-    names = sorted({filed.form.register for filed in forms}, key=lambda n: (n == FORMS["void"].register, n))
-    registers: dict[str, list[Row]] = {name: [] for name in names}
+@dataclass(frozen=True)
+class Register:
+    name: str
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def has_amounts(self) -> bool:
+        return any(row.filed.record.visible_amount is not None for row in self.rows)
+
+
+def registers(forms: Sequence[Filed], house: House) -> list[Register]:
+    """The money comes first, and the forms that are about other forms last."""
+    found: dict[str, Register] = {}
     for filed in forms:
-        signers = [_signer(signed) for signed in filed.places] or [f"By {filed.record.author_name}"]
-        row = Row(filed, list(_details(filed, house.number_format)), list(_history(filed)), signers)
-        registers[filed.form.register].append(row)
-    return registers
+        row = Row(filed, list(_details(filed, house)), list(_history(filed)), list(_signers(filed)))
+        found.setdefault(filed.form.register, Register(filed.form.register)).rows.append(row)
+    return sorted(found.values(), key=lambda r: (r.name == VoidForm.register, not r.has_amounts, r.name))
 
 
-def _details(filed: Filed, number_format: str) -> Iterator[str]:
+def _details(filed: Filed, house: House) -> Iterator[str]:
     record = filed.record
     if filed.content.concealed:
         yield "A blind count: its figures are not shown yet."
-    for column in filed.pieces if record.currency else ():
-        decimals = record.currency.decimals if record.currency else 0
-        listed = ", ".join(
-            f"{money.show(value, decimals, number_format, trim=True)}\u00a0×\u00a0{count}"
-            for value, count in column.counts.items()
-            if count
-        )
-        if not listed or listed.replace("\u00a0×\u00a0", " × ") not in record.summary:
-            yield f"{column.heading}: {listed or 'none'}"
+    if record.currency:
+        yield from _pieces(filed, record.currency, house.number_format)
     yield from map(_lines, filed.lines)
-    facts = [f for f in filed.content.facts if f.own and not _is_in(f.text, record.summary)]
-    if facts:
+    if facts := [fact for fact in filed.content.facts if _adds_to(record.summary, fact)]:
         yield " · ".join(f"{fact.label}: {fact.text}" for fact in facts)
     if record.reason and record.reason not in record.summary:
         yield f"Reason: {record.reason}"
 
 
-def _is_in(text: str, summary: str) -> bool:
-    """Whether the summary has said it already. A short word or a figure could be there by chance."""
-    return len(text) > 5 and text[0].isalpha() and text in summary
+def _pieces(filed: Filed, currency: Currency, number_format: str) -> Iterator[str]:
+    previous = None
+    for column in filed.pieces:
+        listed = ", ".join(
+            f"{money.show(value, currency.decimals, number_format, trim=True)} × {count}"
+            for value, count in column.counts.items()
+            if count
+        )
+        if not filed.record.summary.endswith(f": {listed}"):
+            text = "the same" if listed and listed == previous else listed or "none"
+            yield f"{column.heading}: {text}".replace(" × ", "\u00a0×\u00a0")
+        previous = listed
+
+
+def _adds_to(summary: str, fact: Fact) -> bool:
+    """A summary names the float, box or period that a form is about, and often repeats a remark."""
+    is_link = isinstance(fact.value, dict)
+    return fact.own and not is_link and not (len(fact.text) > 20 and fact.text in summary)
 
 
 def _lines(grid: Grid) -> str:
     def line(row: Sequence[str]) -> str:
-        first, *rest = row
-        cells = zip(grid.columns[1:], rest, strict=True)
-        more = rest if len(row) == 2 else [f"({label.lower()}: {text})" for label, text in cells if text]
-        return " ".join([first, *more])
+        rest = [f"{label.lower()}: {text}" for label, text in zip(grid.columns, row, strict=True) if text][1:]
+        return f"{row[0]} ({', '.join(rest)})" if rest else row[0]
 
     return f"{grid.heading}: {'; '.join(map(line, grid.rows))}"
 
@@ -82,7 +95,14 @@ def _history(filed: Filed) -> Iterator[str]:
     if record.paper_number:
         yield f"Entered late, from paper no. {record.paper_number}."
     if filed.voided_by:
-        yield f"Void, by {filed.voided_by}."
+        yield f"Void: see {filed.voided_by}."
+
+
+def _signers(filed: Filed) -> Iterator[str]:
+    if any(signed.signature for signed in filed.places):
+        yield from map(_signer, filed.places)
+    else:
+        yield f"Written by {filed.record.author_name}{', not signed' if filed.places else ''}"
 
 
 def _signer(signed: Signed) -> str:

@@ -10,7 +10,7 @@ from casino.house.models import Day, House, Shift
 from casino.records import journal
 from casino.records.models import JournalEntry, Revision
 from floats.results.queries import Results, results
-from office.days.declarations import HandoverForm, SignOffForm
+from office.days.models import Handover, SignOff
 from office.reports import filed, queries
 from office.reports.filed import Clicked, Filed
 from office.reports.holds import Hold, holds
@@ -83,9 +83,10 @@ def build(day: Day, *, shift: Shift | None = None, revision: int | None = None) 
 
 
 def _signed(day: Day, shift: Shift | None, revision: Revision | None, *, as_of: int) -> list[Filed]:
-    handovers = Q(form=HandoverForm.code) & (Q(shift=shift) if shift else Q())
-    wanted = handovers | Q(form=SignOffForm.code)
-    if revision:
-        wanted |= Q(pk=revision.cause_id)
-    records = filed.records_of(queries.shifts_of(day), as_of=as_of).in_effect(as_of)
-    return filed.filed(records.filter(wanted), as_of=as_of)
+    wanted = [*SignOff.objects.filter(day=day).values_list("pk", flat=True)]
+    wanted += [revision.cause_id] if revision else []
+    ended = Q(record__shift=shift) if shift else Q(record__shift__day=day)
+    # A shift is also signed for by the handover that began it.
+    handovers = Handover.objects.filter(ended | Q(into=shift) if shift else ended)
+    wanted += handovers.values_list("pk", flat=True)
+    return filed.filed(filed.shared().in_effect(as_of).filter(pk__in=wanted), as_of=as_of)

@@ -32,11 +32,13 @@ def day(request: HttpRequest, day: str) -> HttpResponse:
         report = summarise(wanted.day, shift=wanted.shift, revision=wanted.revision)
         # Unless a revision is asked for, acknowledgements made since the latest one are shown too.
         as_of = report.entry if wanted.revision else journal.head().entry
+        exceptions = queries.exceptions(wanted.day, wanted.shift, as_of=as_of)
         choice = {"shift": wanted.shift.name if wanted.shift else None, "revision": wanted.revision}
         context = {
             "report": report,
             "blocks": layout.blocks(report.results, whole="Shift" if wanted.shift else "Day"),
-            "exceptions": queries.exceptions(wanted.day, wanted.shift, as_of=as_of),
+            "exceptions": exceptions,
+            "unacknowledged": not wanted.revision and not all(each.acknowledgement for each in exceptions),
             "shifts": queries.shifts_of(wanted.day),
             "revisions": list(queries.revisions(wanted.day, wanted.shift)),
             "obstacles": obstacles(wanted.day) if wanted.day.signed_off is None else [],

@@ -1,0 +1,42 @@
+import builtins
+
+import pytest
+
+from casino.records import pdf
+from tests import worked_day
+
+
+@pytest.fixture
+def worked(pit):
+    """The worked day, signed off."""
+    worked_day.play(pit)
+    return pit.day()
+
+
+@pytest.fixture
+def short_day(pit):
+    """One table wins 200 on a drop of 200, and the day is signed off."""
+    pit.open("AR1")
+    pit.click("AR1", 200)
+    pit.closing = pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.soft_count("AR1", {100: 2})
+    pit.sign_off()
+    return pit.day()
+
+
+@pytest.fixture
+def no_pango(monkeypatch):
+    """WeasyPrint's import fails as it does on a machine without the library."""
+    real = builtins.__import__
+
+    def failing(name, *args, **options):
+        if name == "weasyprint":
+            print("WeasyPrint could not import some external libraries.")
+            raise OSError("cannot load library 'libpango-1.0-0'")
+        return real(name, *args, **options)
+
+    monkeypatch.setattr(builtins, "__import__", failing)
+    pdf._weasyprint.cache_clear()
+    yield
+    pdf._weasyprint.cache_clear()

@@ -1,0 +1,66 @@
+import io
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+
+from office.reports.spreadsheets import csv_bytes, xlsx_bytes
+from tests.reports.reading import csv_rows, sheet
+
+FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " =1+1", "\t=1+1", "\r=1+1", "\n=1+1", "＝1+1"]
+
+
+def cells(*row):
+    return next(load_workbook(io.BytesIO(xlsx_bytes({"S": [["h"], row]})))["S"].iter_rows(min_row=2))
+
+
+@pytest.mark.parametrize("text", FORMULAS)
+def test_in_csv_a_formula_is_disarmed_and_a_loss_stays_a_number(text):
+    content = csv_bytes([["remark", "result"], [text, -500]])
+    assert csv_rows(content) == [{"remark": f"'{text}", "result": "-500"}]
+    assert content.endswith(b",-500\r\n")
+
+
+@pytest.mark.parametrize("text", ["=1+1", "004471", "5/8", "#N/A", "TRUE", "1e5"])
+def test_in_excel_text_stays_text_and_a_loss_stays_a_number(text):
+    remark, result = cells(text, -500)
+    assert (remark.value, remark.data_type, remark.number_format) == (text, "s", "@")
+    assert (result.value, result.data_type) == (-500, "n")
+
+
+def test_csv_quotes_a_seal_number_and_leaves_unknown_empty():
+    row = ["004471", None, Decimal("-413.50"), Decimal("4.5E+9")]
+    assert csv_bytes([row]) == b'\xef\xbb\xbf"004471",,-413.50,4500000000\r\n'
+
+
+def test_excel_shows_an_amount_with_the_decimals_of_its_currency():
+    assert [cell.number_format for cell in cells(Decimal("2.50"), Decimal(2500), 7)] == [
+        "#,##0.00",
+        "#,##0",
+        "0",
+    ]
+
+
+def test_a_figure_too_long_for_excel_is_written_as_text_and_not_rounded():
+    assert cells(Decimal("12345678901234.567"))[0].value == "12345678901234.567"
+
+
+@given(st.integers(-(10**15) + 1, 10**15 - 1), st.integers(0, 3))
+def test_any_amount_reads_back_exactly(minor, decimals):
+    amount = Decimal(minor).scaleb(-decimals)
+    rows = [["amount"], [amount]]
+    assert Decimal(csv_rows(csv_bytes(rows))[0]["amount"]) == amount
+    assert Decimal(str(sheet(xlsx_bytes({"S": rows}), "S")[0]["amount"])) == amount
+
+
+@pytest.mark.parametrize("text", ['a "quote", a comma', "two\nlines", "陳美玲 عائشة", "_x0041_", "bell\x07"])
+def test_awkward_text_reads_back_as_it_was(text):
+    rows = [["text"], [text]]
+    assert csv_rows(csv_bytes(rows)) == sheet(xlsx_bytes({"S": rows}), "S") == [{"text": text}]
+
+
+def test_a_sheet_may_be_given_a_name_that_excel_would_refuse():
+    book = load_workbook(io.BytesIO(xlsx_bytes({"Fills/credits: " + "x" * 40: []})))
+    assert book.sheetnames == ["Fills credits  " + "x" * 16]
