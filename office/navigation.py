@@ -1,12 +1,13 @@
 """What every page's header shows. Nothing is read until a template asks for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 
 from casino.house.models import Account, House, Staff
+from casino.house.roles import Roles
 from casino.records.queries import waiting_count
 
 # Each link shows for the roles that its page allows, so the two cannot disagree.
@@ -46,15 +47,17 @@ class Navigation:
 
     @cached_property
     def links(self) -> list[Link]:
-        found = []
-        for name, label in SECTIONS:
-            try:
-                url = reverse(name)
-            except NoReverseMatch:
-                continue
-            if self.staff and self.staff.holds(getattr(resolve(url).func, "roles", ())):
-                found.append(Link(name, label, url, self.request.path.startswith(url)))
-        return found
+        return [
+            Link(name, label, url, self.request.path.startswith(url))
+            for name, label, url, roles in _sections()
+            if self.staff and self.staff.holds(roles)
+        ]
+
+
+@cache
+def _sections() -> list[tuple[str, str, str, Roles]]:
+    urls = {name: reverse(name) for name, _ in SECTIONS}
+    return [(name, label, urls[name], vars(resolve(urls[name]).func)["roles"]) for name, label in SECTIONS]
 
 
 def navigation(request: HttpRequest) -> dict[str, Navigation]:

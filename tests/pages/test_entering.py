@@ -177,3 +177,30 @@ def test_every_entry_answers_an_empty_form_with_a_page(pit):
         assert screen.status in (200, 400, 409), code
         if "_key" in screen.inputs:
             assert screen.send().status in (200, 400, 409), code
+
+
+def test_slips_and_exceptions_are_ticked_one_by_one(pit):
+    found, lost = pit.fill("AR1", {25: 20}), pit.fill("AR1", {5: 20})
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    count = visit("801", "/do/soft-count/")
+    assert count.options["slips_found"] == [str(found.pk), str(lost.pk)]
+    assert "data-total" not in count.html
+    count.send(chips({100: 3}, field="notes"), recount="300", slips_found=[found.pk])
+    pit.finish(made("soft_count")[0])
+
+    screen = visit("701", "/do/sign-off/")
+    assert "Fill 2" in screen.text
+    first, *others = screen.options["acknowledged"]
+    refused = screen.send(by("701"), acknowledged=[first])
+    assert refused.inputs["acknowledged"] == [first]
+    assert pit.day().signed_off is None
+    refused.send(by("701"), acknowledged=[first, *others])
+    assert pit.day().signed_off is not None
+
+
+def test_a_garbled_address_and_a_stale_page_are_explained(pit):
+    screen = visit("101", CLICK)
+    assert b"could not be read" in screen.client.get("/do/click/?table=%00").content
+    screen.client.handler.enforce_csrf_checks = True
+    assert "That page was out of date" in screen.send(amount="300", csrfmiddlewaretoken="x" * 64).text

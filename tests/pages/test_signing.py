@@ -182,3 +182,15 @@ def test_every_record_of_the_worked_day_has_a_page(pit):
     client = visit("901", "/").client
     for record in Record.objects.all():
         assert record.label in client.get(record.get_absolute_url()).content.decode()
+
+
+def test_sheets_that_disagree_each_offer_their_recount(pit):
+    pit.open("AR1")
+    count = {1: 214, 5: 322, 25: 187, 100: 96, 500: 9}
+    sheet = pit.write("AR1", "closing_sheet", count, "101")
+    summary = pit.write("AR1", "chip_summary", count | {25: 178}, "201")
+    screen = visit("101", sheet)
+    assert "disagree on the 25s" in screen.text
+    assert "signer" not in screen.options
+    for wrong in (sheet, summary):
+        assert any(f"replaces={wrong.pk}" in link for link in screen.links)

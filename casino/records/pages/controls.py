@@ -82,7 +82,11 @@ class Control:
 
     @property
     def is_optional(self) -> bool:
-        return not self.field.required and self.field.default is empty
+        may_be_emptied = self.field.allow_null or getattr(self.field, "allow_blank", False)
+        is_prefilled = self.page.initial.get(self.name) not in (None, "")
+        return (
+            not self.field.required and self.field.default is empty and (may_be_emptied or not is_prefilled)
+        )
 
     @property
     def input_type(self) -> str:
@@ -167,7 +171,11 @@ class Ticks(Choice):
 
 
 class Texts(Control):
-    template, whole = "texts", True
+    template = "texts"
+
+    def __init__(self, name: str, field: serializers.Field, page: Page, typed: Typed) -> None:
+        super().__init__(name, field, page, typed)
+        self.whole = page.boxes.get(name, 1) > 1
 
     def write(self, value: Any) -> Typed:
         return {self.name: [str(item) for item in value or []]}

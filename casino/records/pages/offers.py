@@ -10,6 +10,7 @@ from casino.house.access import staff_of
 from casino.records import queries, signing
 from casino.records.content import Content
 from casino.records.entries import entries
+from casino.records.models import Record
 from casino.records.pages import onward
 from casino.records.pages.actions import ACTIONS, AtAPlace
 from casino.records.pages.pad import Pad
@@ -21,13 +22,18 @@ class Link(NamedTuple):
     url: str
 
 
-def links_for(request: HttpRequest, content: Content) -> list[Link]:
-    staff, record = staff_of(request), content.record
-    own = [
+def own_links(request: HttpRequest, record: Record) -> list[Link]:
+    staff = staff_of(request)
+    return [
         Link(offer.label, onward.link(request, reverse("entry", args=[offer.entry]), **offer.params))
         for offer in form_of(record).offers(record)
         if staff.holds(entries()[offer.entry].roles)
     ]
+
+
+def links_for(request: HttpRequest, content: Content) -> list[Link]:
+    """A blocked record's own links are not here: they go beside the reason, as the way forward."""
+    own = [] if content.record.standing.blocked else own_links(request, content.record)
     return [*own, *_actions(request, content, at_a_place=False)]
 
 

@@ -4,10 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.http import HttpRequest
+
+from casino.house.access import staff_of
 from casino.house.models import Denomination, Staff
 from casino.records import queries
 from casino.records.content import Content, Grid
 from casino.records.models import Notice, Record
+from casino.records.pages import offers
 from casino.records.registry import form_of, may_read
 
 
@@ -32,10 +36,12 @@ class Sheet:
     notices: Sequence[Notice]
     # Other records that belong to its story, as (how, record).
     links: Sequence[tuple[str, Record]]
+    # What to do about it, if it is blocked.
+    ways_forward: Sequence[offers.Link]
 
 
-def sheets_of(contents: Sequence[Content], viewer: Staff) -> list[Sheet]:
-    records = [content.record for content in contents]
+def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
+    viewer, records = staff_of(request), [content.record for content in contents]
     drawn = list(Denomination.objects.filter(currency__in={r.currency_id for r in records if r.currency_id}))
     notices: dict[int | None, list[Notice]] = defaultdict(list)
     for notice in queries.readable_notices(viewer).filter(record__in=records).select_related("standing"):
@@ -48,6 +54,7 @@ def sheets_of(contents: Sequence[Content], viewer: Staff) -> list[Sheet]:
             [_table(grid, content.record, drawn) for grid in content.grids],
             sorted(notices[content.record.pk], key=lambda notice: notice.pk),
             _links(content.record, viewer, later, targets.get(_target(content))),
+            offers.own_links(request, content.record) if content.record.standing.blocked else [],
         )
         for content in contents
     ]

@@ -131,9 +131,8 @@ def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | 
     same_place = pad and pad.place.code == given.get("place") and not isinstance(refusal, KeyReused)
     context = {
         "heading": onward.listed(records) if len(records) <= 2 else f"{len(records)} forms",
-        "sheets": sheets_of(contents, staff),
-        "record": records[0],
-        "is_one": is_one,
+        "sheets": sheets_of(request, contents),
+        "side_by_side": is_one and len(records) == 2 and not pad,
         "pad": pad,
         "together": offers.together(request, contents, pad) if pad else None,
         "links": offers.links_for(request, contents[0]) if is_one else [],
