@@ -53,7 +53,7 @@ def show(minor: int, decimals: int, number_format: str = "1,234.56", *, trim: bo
     return f"−{text}" if minor < 0 else text
 
 
-def read(text: str, number_format: str = "1,234.56") -> Decimal:
+def read(text: str, number_format: str = "1,234.56", *, decimals: int = 2) -> Decimal:
     """Read a typed amount by the house's format. Anything that could mean two amounts is refused."""
     separator, mark = NUMBER_FORMATS[number_format]
     typed = re.sub(r"\s+", " ", text.strip()).replace("−", "-").replace("’", "'")
@@ -65,7 +65,7 @@ def read(text: str, number_format: str = "1,234.56") -> Decimal:
     if not found:
         raise BadAmount(f"“{text[:40]}” is not clear as an amount. Write it like {number_format}.")
     sign, digits, fraction = found.groups()
-    if fraction and len(fraction) == 3 and len(digits) <= 3 and int(digits):
+    if fraction and len(fraction) == 3 != decimals and len(digits) <= 3 and int(digits):
         # `1.250` in a house that writes 1,234.56 is far more likely a foreign thousand than 1.25.
         raise BadAmount(f"“{text}” could mean two amounts. Write it like {number_format}.")
     return Decimal(f"{sign}{re.sub('[^0-9]', '', digits)}{'.' + fraction if fraction else ''}")

@@ -36,7 +36,7 @@ def results_by_day(days: Iterable[Day]) -> dict[int, Results]:
 
 
 def to_date(day: Day, *, since: date, as_of: int | None = None) -> list[Result]:
-    """A row for each table and game, summing its days that have a result. `pending` counts those that do not."""
+    """A row for each table and game, summing its days that have a result. `pending` counts the rest."""
     days = _by_day(Day.objects.filter(date__range=(since, day.date)), None, as_of)
     by_table: dict[tuple[int, str], list[Result]] = {}
     for row in (row for each in days.values() for row in each.tables):

@@ -88,13 +88,14 @@ def count_shift(
         boxes.check_free(box, table=table, day=shift.day)
     else:
         box = ""
+    boxed = f"box {box} on" if box else "the box stays on"
     starting = _new_period(act, table, shift, ending.float)
     journal.put(table, phase=Phase.COUNTING)
     return issue(
         act,
         ShiftCountForm,
         Where(ending.shift, table, ending),
-        summary=f"{table} from {ending.shift.name} into {shift}; {f'box {box} on' if box else 'the box stays on'}",
+        summary=f"{table} from {ending.shift.name} into {shift}; {boxed}",
         body=Count(float=ending.float, par=ending.float.par_total, ends=ending, starts=starting, box=box),
         pieces={"chips": found},
         currency=table.currency,

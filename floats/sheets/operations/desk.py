@@ -65,7 +65,7 @@ def exchange(
     issued: Pieces | None = None,
     and_return: bool = True,
 ) -> list[Record]:
-    """Record what really moved after a close. It is neither a fill nor a credit, so it changes no result."""
+    """Record what really moved after a close. Being neither fill nor credit, it changes no result."""
     closing = closing_to_exchange(table)
     chip_float, currency = cast(Float, table.float), table.currency
     out = {v: n for v, n in counted(excess or {}, currency, field="excess").items() if n}

@@ -1,0 +1,160 @@
+"""What holds for every form. A new form fails here until `scenes` can play it."""
+
+import pytest
+from django.db import DatabaseError, connection, transaction
+
+from casino.house.roles import Role
+from casino.records import guards, journal, signing
+from casino.records.acts import KeyReused
+from casino.records.models import PieceLine, Record, Signature, Standing, Status
+from casino.records.registry import FORMS
+from casino.records.verification import verify
+from casino.refusals import Forbidden, Refused
+from tests.records.scenes import SCENES, stage
+
+pytestmark = pytest.mark.both_databases
+
+# These take effect as they are submitted: they have no places, or their one signer comes with them.
+AT_ONCE = {
+    *("click", "pouch_draw", "seal_setup", "seal_reading"),
+    *("seal_clearance", "slip_refusal", "slip_parking", "override", "sign_off"),
+}
+every_form = pytest.mark.parametrize("form", sorted(FORMS))
+every_signed_form = pytest.mark.parametrize("form", sorted(set(FORMS) - AT_ONCE))
+
+
+def run(sql, *values):
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(sql, values)
+
+
+def rows_of(record):
+    """Each table in which this record has a row."""
+    form = FORMS[record.form]
+    models = [model for model in (form.body, *form.lines, PieceLine, Signature) if model]
+    return [model._meta.db_table for model in models if model.objects.filter(record=record).exists()]
+
+
+def test_every_form_has_a_scene():
+    assert set(SCENES) == set(FORMS)
+
+
+@every_form
+def test_a_failed_submission_leaves_nothing_and_uses_no_serial(pit, form, monkeypatch):
+    submission = stage(pit, form)
+    before = Record.objects.filter(form=form).count(), journal.anchor()
+    with monkeypatch.context() as patch:
+        patch.setattr(journal, "_append", lambda *_, **__: run("SELECT * FROM the_disk_is_full"))
+        with pytest.raises(DatabaseError):
+            submission.send()
+    assert (Record.objects.filter(form=form).count(), journal.anchor()) == before
+    record = submission.record()
+    assert record.serial == before[0] + 1
+    assert record.status == (Status.IN_EFFECT if form in AT_ONCE else Status.PENDING)
+    assert verify().findings == []
+
+
+@every_form
+def test_a_key_gives_its_first_answer_again_and_nothing_else(pit, form):
+    submission = stage(pit, form)
+    first = submission.send(key="k")
+    anchor = journal.anchor()
+    assert submission.send(key="k") == first
+    name = next(iter(submission.arguments))
+    submission.arguments[name] = pit.table("AR2")
+    with pytest.raises(KeyReused):
+        submission.send(key="k")
+    assert journal.anchor() == anchor
+
+
+@every_form
+def test_an_auditor_cannot_submit_it(pit, form):
+    submission = stage(pit, form)
+    submission.by = "901"
+    with pytest.raises(Forbidden):
+        submission.send()
+
+
+@every_signed_form
+def test_it_takes_effect_with_its_last_signature_and_not_before(pit, form):
+    record = stage(pit, form).record()
+    while empty := signing.empty_places(record, list(record.signatures.all())):
+        assert record.status == Status.PENDING
+        record = pit.sign(record, empty[0].code, pit.someone_for(record, empty[0]))
+    assert record.status == Status.IN_EFFECT
+    assert {signature.digest for signature in record.signatures.all()} == {record.digest}
+    with pytest.raises(signing.AlreadySigned):
+        pit.sign(record, record.place_codes.split()[0], "701")
+    assert verify().findings == []
+
+
+@every_signed_form
+def test_nobody_fills_two_places_whatever_their_roles(pit, form):
+    pit.house.add_person("999", *(set(Role) - {Role.AUDITOR}))
+    record = stage(pit, form).record()
+    first, *rest = signing.empty_places(record, list(record.signatures.all()))
+    kept = record.standing.named
+    if not record.signatures.exists():
+        pit.sign(record, first.code, pit.someone_for(record, first) if first.code in kept else "999")
+        first = rest[0]
+    with pytest.raises(signing.AlreadySigned, match="two places"):
+        pit.sign(record, first.code, record.signatures.get().staff_number)
+
+
+@every_signed_form
+def test_a_signature_needs_the_role_and_the_form_as_it_was_shown(pit, form):
+    record = stage(pit, form).record()
+    place = signing.empty_places(record, list(record.signatures.all()))[0]
+    with pytest.raises(Forbidden):
+        pit.sign(record, place.code, "901")
+    other = [signing.Shown(seen.id, "0" * 64) for seen in pit.shown(record)]
+    signer = pit.signer(pit.someone_for(record, place))
+    with pytest.raises(Refused, match="not the form that was shown"):
+        signing.sign(pit.act("601"), shown=other, place=place.code, signer=signer)
+
+
+@every_signed_form
+def test_a_void_keeps_its_number_and_the_form_can_be_sent_again(pit, form):
+    submission = stage(pit, form)
+    record = submission.record()
+    pit.void(record, by="701")
+    assert (pit.fresh(record).status, pit.fresh(record).serial) == (Status.VOID, record.serial)
+    with pytest.raises(Refused, match="is void"):
+        pit.sign(record, record.place_codes.split()[-1], "102")
+    if form == "chip_summary":
+        pit.write("AR1", "closing_sheet", pit.par("AR1"), "101")
+    again = pit.finish(submission.record())
+    # Withdrawing a void takes a void of its own, from the same book.
+    assert again.serial == record.serial + (2 if form == "void" else 1)
+    assert verify().findings == []
+
+
+@every_form
+def test_the_database_refuses_to_change_it_or_add_to_it(pit, form):
+    record = pit.finish(stage(pit, form).record())
+    attempts = [
+        "UPDATE record SET summary = 'x' WHERE id = %s",
+        "DELETE FROM record WHERE id = %s",
+        "INSERT INTO piece_line (entry, record_id, part, value, pieces) VALUES (1, %s, 'chips', 7, 1)",
+        *(f"UPDATE {table} SET entry = 1 WHERE record_id = %s" for table in rows_of(record)),
+        *(f"DELETE FROM {table} WHERE record_id = %s" for table in rows_of(record)),
+    ]
+    for sql in attempts:
+        with pytest.raises(DatabaseError, match=guards.REFUSAL):
+            run(sql, record.pk)
+
+
+@every_form
+def test_verification_names_it_when_any_of_its_rows_is_changed(pit, form):
+    record = pit.finish(stage(pit, form).record())
+    tables = rows_of(record)
+    connection.check_constraints()
+    guards.drop()
+    run("UPDATE record SET summary = 'x' WHERE id = %s", record.pk)
+    Standing.objects.filter(record=record).update(status=Status.VOID)
+    for table in tables:
+        run(f"DELETE FROM {table} WHERE record_id = %s", record.pk)
+    found = {finding for finding in verify().findings if finding.startswith((f"{record}:", f"{record},"))}
+    assert f"{record}: altered (summary)." in found
+    assert f"{record}, standing: altered (status)." in found
+    assert len([finding for finding in found if finding.endswith("removed.")]) == len(tables)
