@@ -38,7 +38,12 @@ def steps(viewer: Staff) -> list[Step]:
     detail = "Then the pit board shows each table's next step."
     return [
         *found,
-        Step("Start the gaming day", detail, Day.objects.exists(), [("Start the day", _do("start-day"))]),
+        Step(
+            "Start the gaming day",
+            detail,
+            Day.objects.exists(),
+            [("Start the day", _do("start-day", next=reverse("board")))],
+        ),
     ]
 
 

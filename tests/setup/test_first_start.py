@@ -10,6 +10,7 @@ from office.setup.views import TABS
 from tables.floor.models import Table
 from tests.browsing import assert_accessible, sign_in_as
 from tests.house import PASSWORD, PIN
+from tests.pages.driver import Tablet
 
 TYPED = {
     "name": "Casino Lumière",
@@ -79,7 +80,7 @@ def test_a_refused_first_start_marks_the_field_keeps_the_rest_and_saves_nothing(
     assert client.post(link, TYPED).status_code == 302
 
 
-def test_a_newcomer_goes_from_the_link_to_a_house_with_staff_and_tables(new_page):
+def test_a_newcomer_goes_from_the_link_to_an_open_table(new_page, site):
     page = new_page(timezone_id="Africa/Nairobi")
     page.goto(first_start.link())
     assert_accessible(page)
@@ -89,9 +90,8 @@ def test_a_newcomer_goes_from_the_link_to_a_house_with_staff_and_tables(new_page
         "Your staff number": "701",
         "Dealer's name": "Faraji",
     }
-    for label, text in (
-        typed | {"Password": PASSWORD, "Password again": PASSWORD, "PIN": PIN, "PIN again": PIN}
-    ).items():
+    typed |= {"Password": PASSWORD, "Password again": PASSWORD, "PIN": PIN, "PIN again": PIN}
+    for label, text in typed.items():
         page.get_by_label(label, exact=True).fill(text)
     page.get_by_role("button", name="Set up the casino").click()
     expect(page.get_by_text("Opening a table also takes: inspector, cashier, surveillance.")).to_be_visible()
@@ -111,16 +111,19 @@ def test_a_newcomer_goes_from_the_link_to_a_house_with_staff_and_tables(new_page
     page.get_by_role("link", name="House", exact=True).click()
     for name in ("Zoë", "Faraji", "Joyce", "Lucy"):
         page.get_by_role("button", name=name).click()
-        page.get_by_label("New PIN").fill("7391")
-        page.get_by_label("PIN again").fill("7391")
+        page.get_by_label("New PIN").fill(PIN)
+        page.get_by_label("PIN again").fill(PIN)
         page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("heading", name="Each person chooses a PIN : done")).to_be_visible()
 
-    page.get_by_role("link", name="Pits and tables").click()
-    page.get_by_role("link", name="AR1").click()
-    page.get_by_label("Maximum").fill("50")
-    page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("cell", name="USD 1–50")).to_be_visible()
+    tablet = Tablet(page, site)
+    tablet.follow("Seals on AR1").propose("No seals are on it").follow("Start the day").submit()
+    page.locator("a[href*='/do/float-issue/?table=AR1']").click()
+    tablet.submit().sign("Collector", "301").sign("Cashier", "401")
+    page.locator("a[href*='/do/opening/?table=AR1']").click()
+    tablet.propose("Counted, and all as left")
+    tablet.sign("Dealer", "301").sign("Inspector", "201").sign("Pit boss", "701")
+    assert Table.objects.get(name="AR1").phase == "open"
     assert House.get().time_zone == "Africa/Nairobi"
     assert verify().ok
 

@@ -10,6 +10,7 @@ from casino.records.verification import verify
 from office.setup.operations import chips, floor
 from office.setup.views import TABS
 from tests.accounts.tokens import api_of, browser_of
+from tests.pages.posting import visit
 
 LISTS = ["setup/changes/", "shift-patterns/", "denominations/", "drop-boxes/"]
 
@@ -118,3 +119,23 @@ def test_what_records_are_read_by_cannot_be_changed(house):
     assert api.post("setup/table-changes", table="AR1", currency="TZS").status_code == 400
     assert api.post("setup/staff-changes", staff="101", number="109").status_code == 400
     assert api.post("setup/house-changes", practice=True).status_code == 400
+
+
+def test_a_change_page_sent_back_untouched_changes_nothing(house):
+    floor.add_drop_box(house.act, number="B1", table=house.tables["AR1"])
+    house.change(number_format="1.234,56")
+    before = journal.anchor()
+    for address in pages(house):
+        for link in visit("701", address).links:
+            if link.startswith("/do/change-"):
+                assert "Saved" in visit("701", link).send().text, link
+    assert journal.anchor() == before
+
+
+def test_a_table_in_a_currency_entered_by_hand_is_set_up_through_the_pages(house):
+    visit("601", "/do/add-currency/").send(code="ngn", decimals="0")
+    visit("601", "/do/add-denomination/?currency=NGN").send(value="1,000", colour="#008751")
+    page = visit("601", "/do/add-table/?currency=NGN")
+    refused = page.send({"par:1000:odd": "300"}, name="ar1", minimum="1,000", maximum="20,000")
+    assert ("already a table AR1" in refused.text, refused["maximum"]) == (True, "20,000")
+    assert "AR3 Roulette NGN 1,000–20,000 Float 4 300,000 Wheel Tip box" in refused.send(name="AR3").text

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from casino.house.models import Staff
 from casino.house.roles import MANAGERS, Role, Roles
@@ -54,6 +54,10 @@ def enter(*, number: str, name: str, roles: Collection[str]) -> Staff:
     if other := Staff.objects.filter(number__iexact=number).first():
         left = "" if other.active else ", who has left. A number is never given twice"
         raise Refused(f"Staff number {number} belongs to {other.name}{left}.", field="number")
+    return _enter_new(number, name, roles)
+
+
+def _enter_new(number: str, name: str, roles: Collection[str]) -> Staff:
     name = changes.tidy(name, field="name", most=80)
     staff = journal.add(Staff(number=number, name=name, role_codes=_codes(roles)))
     accounts.open_account(staff)
@@ -86,8 +90,14 @@ def import_staff(act: Act, *, people: Sequence[Person]) -> list[Staff]:
     if len(people) > MAX_IMPORT:
         raise Invalid(f"One import takes {MAX_IMPORT:,} people. Split the list.")
     known = {staff.number.casefold(): staff for staff in Staff.objects.all()}
-    new = [person for person in people if not already_entered(person, known)]
-    return [add_staff(act, number=person.number, name=person.name, roles=person.roles) for person in new]
+    added = []
+    for person in people:
+        person = replace(person, number=check_number(person.number))
+        if not already_entered(person, known):
+            check_grant(act.by, person.roles)
+            added.append(_enter_new(person.number, person.name, person.roles))
+            known[person.number.casefold()] = added[-1]
+    return added
 
 
 @operation(MANAGERS)
