@@ -15,7 +15,8 @@ find_uv() {
     has python3 || die "Pitbook needs Python 3.11 or later. Install it, and run this again."
     need pip || die "uv is not installed, and there is no pip to fetch it with."
     say "Fetching uv into .tools."
-    python3 -m pip install --quiet --disable-pip-version-check --upgrade --target "$ROOT/.tools" "uv>=0.8" >&2 ||
+    PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1 \
+        python3 -m pip install --quiet --upgrade --target "$ROOT/.tools" "uv>=0.8" >&2 ||
         die "pip could not fetch uv. Install uv yourself, and run this again."
 }
 

@@ -150,7 +150,7 @@ def _stations(act: Act, hire: _Hiring, tables: int, bosses: dict[Pit, list[Staff
     stations, numbered = [], Counter[str]()
     for n, layout in enumerate(islice(cycle(_LAYOUTS), tables)):
         numbered[layout.prefix] += 1
-        pit = pits[0 if n < tables * 3 // 4 else -1]
+        pit = pits[0 if n < (tables + 1) // 2 else -1]
         par = {Decimal(face): pieces for face, pieces in layout.par.items()}
         table = floor.add_table(
             act,
@@ -163,8 +163,13 @@ def _stations(act: Act, hire: _Hiring, tables: int, bosses: dict[Pit, list[Staff
             packs=layout.packs,
             par=par,
         )
-        early, late = (
-            Crew(dealers[2 * n + turn], inspectors[2 * (n // TABLES_PER_INSPECTOR) + turn], bosses[pit][turn])
+        # The late shift, which a visitor finds on duty, has the lower staff numbers that one tap signs in.
+        late, early = (
+            Crew(
+                dealers[2 * n + turn],
+                inspectors[2 * (n // TABLES_PER_INSPECTOR) + turn],
+                bosses[pit][1 - turn],
+            )
             for turn in (0, 1)
         )
         stations.append(Station(table, par, layout.usual_buy_in, early, late))

@@ -50,7 +50,7 @@ class GamingDay:
 
     def whole(self) -> Story:
         yield from self.beginning()
-        yield from interleaved([*map(self.table_day, self.sittings), self._handovers()])
+        yield from interleaved([*map(self.table_day, self.sittings), self.handovers()])
         yield self.at(28.5)
         for pit in self.hands.casino.bosses:
             self._retire_pouches(pit)
@@ -99,7 +99,7 @@ class GamingDay:
             yield self.at(start + (end - start) * (turn + sitting.luck.random()) / buy_ins)
             sitting.buy_in()
 
-    def _handovers(self) -> Story:
+    def handovers(self) -> Story:
         yield self.at(22.3)
         for pit, (boss, _) in self.hands.casino.bosses.items():
             handover = days.hand_over(

@@ -56,7 +56,7 @@ class Hands:
     def _people(self, crew: Crew) -> dict[str, Staff]:
         casino = self.casino
         early_boss, late_boss = next(pair for pair in casino.bosses.values() if crew.boss in pair)
-        cashier = casino.cashiers[crew.boss == late_boss]
+        cashier = casino.cashiers[crew.boss == early_boss]
         return {
             **dict.fromkeys(["dealer", "collector"], crew.dealer),
             **dict.fromkeys(["inspector", "witness"], crew.inspector),

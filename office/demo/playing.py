@@ -22,7 +22,7 @@ from surveillance.seals.operations import record_seals
 @transaction.atomic
 def play(
     *,
-    days: int = 7,
+    days: int = 5,
     tables: int = 8,
     seed: int = 1,
     now: datetime | None = None,
@@ -30,8 +30,8 @@ def play(
 ) -> Hands:
     """On an empty database: `days` finished days, then one in progress. The seed fixes every amount."""
     now = now or timezone.now()
-    zone = ZoneInfo(timetable.evening_zone(now))
-    today = now.astimezone(zone).date()
+    zone = ZoneInfo(timetable.night_zone(now))
+    today = timetable.since_cut_over(now, zone).date()
     founded = timetable.at(today - timedelta(days=days), 9, zone)
     hands = Hands(building.build(tables=tables, zone=zone.key, now=founded), now=founded, end=now)
     _record_the_seals(hands)
@@ -55,7 +55,8 @@ def _record_the_seals(hands: Hands) -> None:
 
 def welcome(hands: Hands) -> list[str]:
     """The sign-ins, and what a visitor would see at a real table but no page may show."""
-    people = list(active_staff())
+    # The late shift's pit boss is the one on duty.
+    people = [hands.casino.stations[0].late.boss, *active_staff()]
     return [
         f"Sign in with one tap, or by staff number with the password {PASSWORD}. Every PIN is {PIN}.",
         *(f"  {role.label:<15} {next(p for p in people if role in p.roles)}" for role in Role),

@@ -13,18 +13,23 @@ PORTS = (
     *("Africa/Johannesburg", "Africa/Dar_es_Salaam", "Indian/Mauritius", "Indian/Maldives", "Asia/Bangkok"),
     *("Asia/Macau", "Australia/Brisbane", "Pacific/Noumea", "Pacific/Fiji"),
 )
-_EVENING_MINUTE = 19 * 60 + 30
+_BUSIEST_MINUTE = 12 * 60 + 30
 
 # Someone's work: it yields the moment of its next step, and takes that step when it is resumed.
 Story = Iterator[datetime]
 
 
-def evening_zone(now: datetime) -> str:
-    """The casino is on a ship, in a port where it is between six and nine in the evening: so it is busy."""
+def since_cut_over(now: datetime, zone: ZoneInfo) -> datetime:
+    """The gaming day's date, and how far into that day it is."""
+    return now.astimezone(zone) - timedelta(hours=EARLY.hour)
+
+
+def night_zone(now: datetime) -> str:
+    """The casino is on a ship, in a port where it is between 23:00 and 02:00: deep in the late shift."""
 
     def minutes_off(port: str) -> int:
-        local = now.astimezone(ZoneInfo(port))
-        return abs(local.hour * 60 + local.minute - _EVENING_MINUTE)
+        into = since_cut_over(now, ZoneInfo(port))
+        return abs(into.hour * 60 + into.minute - _BUSIEST_MINUTE)
 
     return min(PORTS, key=minutes_off)
 

@@ -19,24 +19,19 @@ def play_up_to_now(day: GamingDay) -> None:
     hands, sittings = day.hands, dict(enumerate(day.sittings))
     playing = [sitting for n, sitting in sittings.items() if n not in (OPENING, SEALED, UNSEALING)]
     hands.follow(day.beginning(), until=hands.end)
-    hands.follow(interleaved(map(day.table_day, playing)), until=hands.end - LAST_MINUTES)
+    hands.follow(interleaved([*map(day.table_day, playing), day.handovers()]), until=hands.end - LAST_MINUTES)
     hands.now = max(hands.now, hands.end - LAST_MINUTES)
 
+    for sitting in day.sittings:
+        sitting.crew = sitting.station.late
     first, second = playing[0], playing[:2][-1]
     second.void_a_fill()
-    _begin_counting_a_full_box(second)
+    second.count(second.boxes[0])
     _begin_issuing_a_pouch(first)
     hands.sign(first.ask_for(STACK_OF_HUNDREDS | {Decimal(25): 40}), first.crew, leaving=_AFTER_ASKING)
     for n, scene in _SCENES.items():
         if n in sittings:
             scene(sittings[n])
-
-
-def _begin_counting_a_full_box(sitting: Sitting) -> None:
-    hands, crew = sitting.hands, sitting.crew
-    hands.sign(floor.change_box(hands.act(crew.boss), table=sitting.table, reason="The slot jammed."), crew)
-    # Left with both counters, so that whichever of them signs in finds it.
-    sitting.count(sitting.boxes[-1])
 
 
 def _begin_issuing_a_pouch(sitting: Sitting) -> None:

@@ -5,13 +5,14 @@ import pytest
 from django.db import transaction
 
 from casino.house.models import Day, House, Staff
+from casino.house.queries import clock_day
 from casino.house.roles import Role
 from casino.records.models import JournalEntry, Notice, Record
 from casino.records.queries import waiting_count
 from casino.records.verification import verify
 from floats.results.queries import results
 from office.demo.playing import play
-from office.demo.timetable import evening_zone
+from office.demo.timetable import night_zone
 from tables.floor.models import Phase, Pit, Table
 
 NOW = datetime(2026, 3, 14, 5, 47, tzinfo=UTC)
@@ -24,10 +25,10 @@ def roles_with_something_waiting():
     return {role for role in Role if waiting_count(next(p for p in people if role in p.roles))}
 
 
-def test_it_is_evening_in_the_practice_casino_at_every_hour_of_the_world():
+def test_it_is_the_late_shift_in_the_practice_casino_at_every_hour_of_the_world():
     for quarter in range(96):
         now = NOW + timedelta(minutes=15 * quarter)
-        assert 18 <= now.astimezone(ZoneInfo(evening_zone(now))).hour < 21
+        assert now.astimezone(ZoneInfo(night_zone(now))).hour in (23, 0, 1)
 
 
 @pytest.mark.both_databases
@@ -44,6 +45,7 @@ def test_a_finished_day_adds_up_and_the_next_is_in_full_swing(db):
     assert Notice.objects.filter(day=yesterday, is_exception=True).count() == 3
 
     assert set(Table.objects.values_list("phase", flat=True)) == set(Phase) - {Phase.COUNTING}
+    assert (today.date, {pit.shift.name for pit in Pit.objects.all()}) == (clock_day(NOW), {"Late"})
     assert roles_with_something_waiting() >= SIGNING_ROLES
     times = list(JournalEntry.objects.order_by("entry").values_list("at", flat=True))
     assert times == sorted(times)
