@@ -204,3 +204,11 @@ def test_a_garbled_address_and_a_stale_page_are_explained(pit):
     assert b"could not be read" in screen.client.get("/do/click/?table=%00").content
     screen.client.handler.enforce_csrf_checks = True
     assert "That page was out of date" in screen.send(amount="300", csrfmiddlewaretoken="x" * 64).text
+
+
+def test_a_currency_with_three_decimals_takes_three(pit):
+    pit.house.add_currency("KWD", 3, {1: "#ffffff"}, 100, [20])
+    pit.house.add_table("AR3", currency="KWD", par={1: 200}, limits=(1, 20))
+    pit.open("AR3")
+    visit("101", "/do/click/?table=AR3").send(amount="12.500")
+    assert made("click")[0].amount == 12500

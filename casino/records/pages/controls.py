@@ -121,8 +121,9 @@ class Amount(Control):
         return {self.name: [shown]}
 
     def parse(self, text: str) -> str:
+        decimals = self.page.currency.decimals if self.page.currency else 2
         try:
-            return f"{money.read(text, House.get().number_format):f}"
+            return f"{money.read(text, House.get().number_format, decimals=decimals):f}"
         except money.BadAmount as error:
             raise Unreadable(str(error)) from error
 
