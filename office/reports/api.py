@@ -1,6 +1,5 @@
 """Reports, their revisions, and single forms as PDF."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import django_filters
@@ -52,8 +51,8 @@ class ByAddress(negotiation.DefaultContentNegotiation):
 
 
 class FileView(views.APIView):
-    content_negotiation_class = ByAddress  # type: ignore[assignment]
-    http_method_names: Sequence[str] = ["get", "options"]  # type: ignore[assignment]
+    content_negotiation_class = ByAddress
+    http_method_names = ["get", "options"]
 
 
 class ReportView(views.APIView):
