@@ -83,7 +83,8 @@ def _work() -> None:
     worker = app.WorkController(pool_cls="solo", concurrency=1, without_mingle=True, without_gossip=True)
     app.send_task("pitbook.sweep")
     # Beat is a thread, because a second process would have a memory queue of its own.
-    threading.Thread(target=Service(app).start, daemon=True).start()
+    beat = Service(app, scheduler_cls=app.conf.beat_scheduler)
+    threading.Thread(target=beat.start, daemon=True).start()
     worker.start()
 
 

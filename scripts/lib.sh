@@ -52,6 +52,9 @@ has_pango() {
     "$VENV/bin/python" -c 'import ctypes.util, sys; sys.exit(not ctypes.util.find_library("pangoft2-1.0"))'
 }
 
+# Playwright's driver needs it, and a minimal system lacks it.
+has_libatomic() { "$VENV/bin/playwright" --version >/dev/null 2>&1; }
+
 has_chromium() {
     has chromium || has chromium-browser || has google-chrome || has google-chrome-stable ||
         "$VENV/bin/python" -c '
@@ -66,6 +69,7 @@ package_names() {
     case $1:$2 in
         apt-get:pango) echo libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 ;;
         apt-get:font) echo fontconfig fonts-dejavu-core ;;
+        apt-get:libatomic) echo libatomic1 ;;
         dnf:font) echo fontconfig dejavu-sans-fonts ;;
         dnf:postgresql) echo postgresql-server ;;
         brew:postgresql) echo postgresql@17 ;;

@@ -88,6 +88,7 @@ def serving(command, home, *arguments, **variables):
         process = subprocess.Popen(
             [*COMMAND, command, "--port", "0", "--home", str(home), *map(str, arguments)],
             env=environment(**variables),
+            cwd=home.parent,
             stdout=stream,
             stderr=stream,
         )

@@ -18,6 +18,7 @@ def test_each_revision_of_a_signed_off_day_is_archived_exactly_once(played):
     assert [(key, pdf[:5]) for key, pdf in sql(played, ARCHIVED)] == [(key, b"%PDF-") for key in revisions]
     assert sql(played, "SELECT count(*) FROM journal WHERE action = 'archive_report'") == [(3,)]
     assert pitbook("verify", "--home", played).returncode == 0
+    assert {path.suffix for path in played.parent.iterdir() if path != played} == {".log"}
 
 
 def test_the_worker_does_not_outlive_a_server_that_is_killed(migrated):
