@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from casino.house.models import Shift
-from casino.house.roles import PIT_LEADERS, Role
+from casino.house.roles import MANAGERS, PIT_LEADERS, Role
 from casino.records.acts import Act, operation
 from casino.records.issuing import Where, check_day_is_open, issue, require_reason
 from casino.records.models import Record
@@ -29,7 +29,7 @@ KEEPERS = PIT_LEADERS | {Role.SURVEILLANCE}
 Kind = Movement.Kind
 
 
-@operation(SURVEILLANCE.roles | SURVEILLANCE.stand_ins)
+@operation(MANAGERS | SURVEILLANCE.roles)
 def stock_pouches(act: Act, *, pouches: Sequence[str], packs: int | None = None) -> Record:
     """Take new pouches into the store. Surveillance signs alone."""
     packs = queries.usual_packs() if packs is None else packs

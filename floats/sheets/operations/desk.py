@@ -73,7 +73,7 @@ def exchange(
     left = queries.after_exchange(closing.pieces(), excess=out, issued=into)
     if lacking := [currency.face(value) for value, pieces in left.items() if pieces < 0]:
         raise Invalid(
-            f"That is more {lacking[0]}s than {closing} counted. If the count is wrong, a manager corrects it.",
+            f"That is more {lacking[0]}s than {closing} counted. A manager can correct a wrong count.",
             field="excess",
         )
     signed = {s.place: s.staff for s in closing.signatures.all() if s.place in (DEALER.code, INSPECTOR.code)}
