@@ -44,7 +44,7 @@ def test_a_result_not_yet_known_is_pending_and_its_total_says_so(early, pit):
     pit.open("BJ1")
     pit.click("BJ1", 1850)
     board = words("101", "/board/")
-    assert "Drop 1,850.00 Est. at last count pending" in board
+    assert "Drop 1,850.00 Est. result pending" in board
     assert "USD Drop by clicker 5,350.00 Est. result, 1 pending +280.00" in board
 
 
