@@ -94,6 +94,8 @@ def _history(filed: Filed) -> Iterator[str]:
         yield f"{'Corrects' if record.is_correction else 'Replaces'} {record.replaces}."
     if record.paper_number:
         yield f"Entered late, from paper no. {record.paper_number}."
+    elif record.is_late and not record.is_correction:
+        yield "Added after its period was counted."
     if filed.voided_by:
         yield f"Void: see {filed.voided_by}."
 

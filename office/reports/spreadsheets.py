@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
+from casino.tabular import csv_line
+
 Cell = str | int | Decimal | None
 Rows = Iterable[Sequence[Cell]]
 
@@ -16,15 +18,13 @@ XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 EXACT_DIGITS = 15
 WIDEST_COLUMN = 70
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9_ ]*")
 # What XML cannot hold, and what Excel would take for the escape of such a character.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def csv_bytes(rows: Rows) -> bytes:
     """UTF-8 with a byte order mark, without which Excel garbles names."""
-    return "".join(",".join(map(_csv_cell, row)) + "\r\n" for row in rows).encode("utf-8-sig")
+    return "".join(map(csv_line, rows)).encode("utf-8-sig")
 
 
 def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
@@ -39,18 +39,6 @@ def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
-
-
-def _csv_cell(cell: Cell) -> str:
-    if cell is None:
-        return ""
-    if not isinstance(cell, str):
-        return f"{Decimal(cell):f}"
-    if _WORDS.fullmatch(cell):
-        return cell
-    # CSV has no types, and quotes do not stop a formula. An apostrophe does.
-    text = f"'{cell}" if _FORMULA.match(cell) else cell
-    return '"' + text.replace('"', '""') + '"'
 
 
 def _fill(sheet: Any, rows: Sequence[Sequence[Cell]]) -> None:
