@@ -1,0 +1,102 @@
+"""The mistake that would explain a wrong payout."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from casino.rules.blackjack.game import Blackjack
+from casino.rules.blackjack.paying import EVENS, LOST, STAND_OFF, Kind, Outcome, gain
+from casino.rules.blackjack.settling import NO_LIMITS, settle_round
+from casino.rules.settlement import Conditions, Settlement, Terms, Wager, show_odds
+
+OTHER_BLACKJACK_ODDS = (Fraction(6, 5), Fraction(3, 2), Fraction(2))
+
+
+def likely_slip(
+    game: Blackjack,
+    wager: Wager,
+    settlement: Settlement,
+    recorded: int,
+    terms: Terms = "net",
+    conditions: Conditions = NO_LIMITS,
+) -> str | None:
+    """The one common mistake that gives exactly `recorded`. None if none does, or if several do."""
+    if settlement.irregular or recorded == settlement.due(terms):
+        return None
+    slips = {slip for slip, due in _slips(game, wager, settlement, terms, conditions) if due == recorded}
+    return slips.pop() if len(slips) == 1 else None
+
+
+def _slips(
+    game: Blackjack, wager: Wager, settlement: Settlement, terms: Terms, conditions: Conditions
+) -> Iterator[tuple[str, int]]:
+    """Each slip, with what it would have put in the log."""
+    due = settlement.due(terms)
+    if settlement.net > 0 and terms == "returned":
+        yield "The stake was left out.", settlement.net
+    elif settlement.net > 0:
+        yield "The stake was counted in.", settlement.returned
+    if settlement.handed_back:
+        yield from _limits_ignored(game, wager, settlement, terms, conditions)
+    for part in settlement.parts:
+        if isinstance(part, Outcome):
+            for slip, amount in _part_slips(game, wager, part, conditions):
+                if terms != "paid":
+                    yield slip, due - part.amount + amount
+                elif amount >= 0:
+                    # Winnings alone cannot tell a bet that was taken from one that was only not paid.
+                    yield slip, due - max(part.amount, 0) + amount
+
+
+def _limits_ignored(
+    game: Blackjack, wager: Wager, settlement: Settlement, terms: Terms, conditions: Conditions
+) -> Iterator[tuple[str, int]]:
+    [unlimited] = settle_round(game, [wager], replace(conditions, limits=None))
+    if conditions.limits and isinstance(unlimited, Settlement) and unlimited.played > settlement.played:
+        under = wager.stake < conditions.limits.minimum and not settlement.played
+        yield f"The {'minimum' if under else 'maximum'} was ignored.", unlimited.due(terms)
+
+
+def _part_slips(
+    game: Blackjack, wager: Wager, part: Outcome, conditions: Conditions
+) -> Iterator[tuple[str, int]]:
+    """Each slip, with what the part would have come to."""
+    for slip, odds in _wrong_odds(game, part):
+        if odds != part.odds:
+            yield slip, gain(part.stake, odds, conditions)
+    if part.doubled and part.odds:
+        slip = f"The double was not {'paid' if part.odds > 0 else 'taken'}."
+        yield slip, gain(part.stake // 2, part.odds, conditions)
+    if part.amount < part.stake * part.odds:
+        yield "The payout was rounded up.", part.amount + conditions.smallest_chip
+    if part.kind in (Kind.INSURANCE_WON, Kind.INSURANCE_LOST) and wager.insurance > part.stake:
+        yield "Insurance over half the bet was played.", gain(wager.insurance, part.odds, conditions)
+
+
+def _wrong_odds(game: Blackjack, part: Outcome) -> Iterator[tuple[str, Fraction]]:
+    natural = Fraction(game.blackjack_odds)
+    if part.kind is Kind.INSURANCE_WON:
+        yield "Insurance was paid even money.", EVENS
+        yield "Insurance was not paid.", STAND_OFF
+    elif part.kind is Kind.INSURANCE_LOST:
+        yield "Losing insurance was not taken.", STAND_OFF
+    elif part.kind is Kind.EVEN_MONEY:
+        yield "Even money was paid at blackjack odds.", natural
+    elif part.kind is Kind.SURRENDER:
+        yield "A surrender lost the whole bet.", LOST
+        yield "A surrender's half was not taken.", STAND_OFF
+    elif part.odds == 0:
+        yield "A stand-off was paid.", natural if part.kind is Kind.BLACKJACK else EVENS
+        yield "A stand-off was paid.", EVENS
+        yield "A stand-off was taken.", LOST
+    elif part.odds < 0:
+        yield "A losing hand was not taken.", STAND_OFF
+        yield "A losing hand was paid.", EVENS
+    else:
+        yield "A winning hand was not paid.", STAND_OFF
+        yield "A winning hand was taken.", LOST
+        if part.kind is Kind.BLACKJACK:
+            yield "Blackjack was paid even money.", EVENS
+            yield from ((f"Blackjack was paid at {show_odds(odds)}.", odds) for odds in OTHER_BLACKJACK_ODDS)
+        elif part.total == 21 and not part.doubled:
+            yield "21 was paid as a blackjack.", natural
