@@ -1,14 +1,12 @@
 """Finding a staff list's header, and reading roles as people write them."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
-
-from openpyxl.utils import get_column_letter
 
 from casino.house.roles import Role
 from casino.refusals import Invalid
-from office.setup.importing.grids import Cell, Grid, grids, refuse
+from casino.tabular import Broken, bare, tidy
+from office.setup.importing.grids import Grid, grids, refuse
 
 MAX_ROWS_ABOVE = 50
 # Likeliest first: a list may have a "No." that only counts its rows, beside its "Staff number".
@@ -40,28 +38,14 @@ class Layout:
     name: tuple[int, ...]
     roles: int
 
-    def cell(self, row: int, column: int) -> Cell:
+    def cell(self, row: int, column: int) -> str:
         cells = self.grid.rows[row]
-        if column >= len(cells):
-            return Cell("")
-        return Cell(re.sub("[\u200b\ufeff]", "", cells[column].text).strip(), cells[column].kind)
+        return tidy(cells[column]) if column < len(cells) else ""
 
     def unused(self) -> list[str]:
         used = {self.number, *self.name, self.roles}
         headings = enumerate(self.grid.rows[self.header])
-        return [
-            cell.text.strip()[:40] for column, cell in headings if column not in used and cell.text.strip()
-        ]
-
-
-def address(row: int, column: int) -> str:
-    return f"{get_column_letter(column + 1)}{row + 1}"
-
-
-def bare(text: str) -> str:
-    return "".join(
-        filter(str.isalnum, unicodedata.normalize("NFKC", text[:300]).casefold().replace("#", "no"))
-    )
+        return [cell.strip()[:40] for column, cell in headings if column not in used and cell.strip()]
 
 
 def find_layout(content: bytes) -> Layout:
@@ -70,17 +54,18 @@ def find_layout(content: bytes) -> Layout:
         raise refuse(
             "No header was found. Above the list, put a row of headings: Staff number, Name and Roles."
         )
-    if len(found) > 1 and found[0].grid.sheet:
-        names = " and ".join(f"“{layout.grid.sheet}”" for layout in found[:2])
+    if len(found) > 1 and found[0].grid.sheet.name:
+        names = " and ".join(f"“{layout.grid.sheet.name}”" for layout in found[:2])
         raise refuse(f"Sheets {names} each hold a staff list. Keep one, or put them together.")
-    if found[0].grid.broken:
-        raise refuse(found[0].grid.broken)
+    for row, cells in enumerate(found[0].grid.rows, 1):
+        if isinstance(cells, Broken):
+            raise refuse(f"Row {row} never ends. Look there for a quotation mark left open.")
     return found[0]
 
 
 def _layout(grid: Grid) -> Layout | None:
     for index, row in enumerate(grid.rows[:MAX_ROWS_ABOVE]):
-        headings = [bare(cell.text) for cell in row]
+        headings = [bare(cell) for cell in row]
         at = {
             part: headings.index(best)
             for part, wanted in _HEADINGS.items()
@@ -94,9 +79,7 @@ def _layout(grid: Grid) -> Layout | None:
         if name and "number" in at and "roles" in at:
             for column in (at["number"], *name, at["roles"]):
                 if headings.count(headings[column]) > 1:
-                    raise refuse(
-                        f"Row {index + 1} has two columns called “{row[column].text[:40]}”. Keep one."
-                    )
+                    raise refuse(f"Row {index + 1} has two columns called “{row[column][:40]}”. Keep one.")
             return Layout(grid, index, at["number"], name, at["roles"])
     return None
 

@@ -9,16 +9,13 @@ from dataclasses import dataclass, field
 
 from casino.house.models import Staff
 from casino.refusals import Invalid, Refused
-from office.setup.importing.columns import Layout, address, bare, find_layout, read_roles
-from office.setup.importing.grids import Cell, refuse
+from casino.tabular import Date, Figure, address, bare, is_date
+from office.setup.importing.columns import Layout, find_layout, read_roles
+from office.setup.importing.grids import refuse
 from office.setup.operations import changes
 from office.setup.operations.staff import MAX_IMPORT, Person, already_entered, check_grant, check_number
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-_DATE = re.compile(
-    rf"\d\d?[- ]{_MONTH}([- ]\d+)?|{_MONTH}[- ]\d\d|(\d{{4}}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{{2,4}})([ T].*)?",
-    re.I,
-)
+_SHORT_DATE = re.compile(r"\d\d?/\d\d?/\d\d")
 _REWRITTEN = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+[.,]0+", re.I)
 _AS_TEXT = "Format the column as Text and type it again."
 
@@ -79,19 +76,19 @@ class _Reader:
         self._doubt_zeros()
         if unused := self.layout.unused():
             self.found.notes.append(f"These columns are not imported: {', '.join(unused[:20])}.")
-        if self.layout.grid.note:
-            self.found.notes.append(self.layout.grid.note)
+        if self.layout.grid.sheet.note:
+            self.found.notes.append(self.layout.grid.sheet.note)
         return self.found
 
     def _rows(self) -> list[int]:
         """Those below the header, without empty rows or the header printed again."""
         layout = self.layout
-        heading = bare(layout.cell(layout.header, layout.number).text)
+        heading = bare(layout.cell(layout.header, layout.number))
         return [
             row
             for row in range(layout.header + 1, len(layout.grid.rows))
-            if any(cell.text.strip() for cell in layout.grid.rows[row])
-            and bare(layout.cell(row, layout.number).text) != heading
+            if any(cell.strip() for cell in layout.grid.rows[row])
+            and bare(layout.cell(row, layout.number)) != heading
         ]
 
     @contextmanager
@@ -99,7 +96,7 @@ class _Reader:
         try:
             yield
         except Refused as refusal:
-            self.found.problems.append(f"Cell {address(row, column)}: {refusal.message}")
+            self.found.problems.append(f"Cell {address(row + 1, column)}: {refusal.message}")
 
     def _read_row(self, row: int) -> None:
         layout, earlier = self.layout, len(self.found.problems)
@@ -110,9 +107,9 @@ class _Reader:
         with self._at(row, layout.name[0]):
             name = _name([layout.cell(row, column) for column in layout.name])
         with self._at(row, layout.roles):
-            roles = read_roles(layout.cell(row, layout.roles).text)
+            roles = read_roles(layout.cell(row, layout.roles))
         for column in range(layout.roles + 1, len(layout.grid.rows[row])):
-            if layout.cell(row, column).text and not layout.cell(layout.header, column).text:
+            if layout.cell(row, column) and not layout.cell(layout.header, column):
                 with self._at(row, column):
                     raise Invalid(
                         "Its column has no heading. Several roles go in one cell, like Dealer / Chipper."
@@ -136,13 +133,13 @@ class _Reader:
         padded = max((number for number in digits if number[0] == "0"), key=len, default="")
         unsuspected = []
         for line in self.found.lines:
-            number, cell = line.person.number, address(line.row - 1, layout.number)
+            number, cell = line.person.number, address(line.row, layout.number)
             if not line.is_new or not number.isdigit() or number[0] == "0":
                 continue
-            is_figure = layout.cell(line.row - 1, layout.number).kind == "number"
+            is_figure = isinstance(layout.cell(line.row - 1, layout.number), Figure)
             other = longest if is_figure else padded
             doubt = f"Cell {cell}: {number} may have lost leading zeros"
-            if is_figure and layout.grid.draws_zeros:
+            if is_figure and layout.grid.sheet.draws_zeros:
                 self.found.doubts.append(f"{doubt}, which the workbook only draws. {_AS_TEXT}")
             elif len(number) < len(other):
                 self.found.doubts.append(f"{doubt}: it is shorter than {other}. {_AS_TEXT}")
@@ -154,21 +151,23 @@ class _Reader:
             )
 
 
-def _number(cell: Cell) -> str:
-    # Both are ways of keeping a spreadsheet from reading text as a figure.
-    text = re.sub(r"""^="(.*)"$|^'""", r"\1", cell.text)
+def _number(text: str) -> str:
     if not text:
         raise Invalid("Give a staff number, or delete the row.")
-    if cell.kind == "date" or _DATE.fullmatch(text):
+    if is_date(text) or _SHORT_DATE.fullmatch(text):
         raise Invalid(f"The spreadsheet has turned this staff number into the date {text[:30]}. {_AS_TEXT}")
-    if _REWRITTEN.fullmatch(text) or (cell.kind == "number" and not text.isdigit()):
+    if _REWRITTEN.fullmatch(text) or (isinstance(text, Figure) and not text.isdigit()):
         raise Invalid(f"The spreadsheet has turned this staff number into the figure {text[:30]}. {_AS_TEXT}")
-    return check_number(text)
+    return check_number(str(text))
 
 
-def _name(cells: list[Cell]) -> str:
-    name = changes.tidy(" ".join(cell.text for cell in cells), field="name", most=80)
-    if any(cell.kind != "text" for cell in cells) or name.startswith("#") or not any(map(str.isalpha, name)):
+def _name(cells: list[str]) -> str:
+    name = changes.tidy(" ".join(cells), field="name", most=80)
+    if (
+        any(isinstance(cell, Date | Figure) for cell in cells)
+        or name.startswith("#")
+        or not any(map(str.isalpha, name))
+    ):
         raise Invalid(f"“{name}” is not a name.")
     if re.search("\ufffd|Ã[\xa1-\xbf]|â€", name):
         raise Invalid(f"Some letters of “{name}” were garbled when the file was saved. Type it again.")
