@@ -1,35 +1,44 @@
 """The `pitbook` command. Django starts only once a command knows its home, so imports that need it wait."""
 
+import sys
+from importlib import import_module
 from typing import Any
 
 import click
-from django.db import DatabaseError, InterfaceError
 
-from casino.cli.demo import demo
-from casino.cli.manage import manage
-from casino.cli.report import report
-from casino.cli.serve import serve
-from casino.cli.shared import Stop, home_option
-from casino.cli.verify import verify
+from casino.cli.basics import Stop, home_option
 from casino.refusals import Refused
 
 INTERRUPTED = 130
+# Each is in the module of its name, which is imported only when it is asked for.
+COMMANDS = ("audit", "demo", "edge", "manage", "report", "serve", "verify")
+
+
+def _database_errors() -> tuple[type[Exception], ...]:
+    db = sys.modules.get("django.db")
+    return (db.DatabaseError, db.InterfaceError) if db else ()
 
 
 class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except Refused as refusal:
             raise Stop(refusal.message) from refusal
-        except (DatabaseError, InterfaceError) as error:
+        except _database_errors() as error:
             raise Stop(f"The database cannot be used: {str(error).strip()}") from error
         except KeyboardInterrupt:
             # Click would exit with 1, which here means findings.
             ctx.exit(INTERRUPTED)
 
 
-@click.group(cls=Commands, commands=[serve, demo, report, verify, manage])
+@click.group(cls=Commands)
 @home_option
 @click.version_option(package_name="pitbook")
 def main() -> None:

@@ -1,48 +1,21 @@
-"""What the commands share: the home, starting Django in it, and refusing in plain words."""
+"""What the commands with a home share: starting Django in it, and refusing in plain words."""
 
 import os
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-import click
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from casino.cli.basics import Stop as Stop
+from casino.cli.basics import home_option as home_option
+from casino.cli.basics import progress as progress
 from casino.home import DATABASE_FILE, find_home
 
 ENGINES = ("django.db.backends.sqlite3", "django.db.backends.postgresql")
-
-
-class Stop(click.ClickException):
-    """The input was refused."""
-
-    exit_code = 2
-
-
-def _choose_home(_context: click.Context, _option: click.Parameter, home: str | None) -> None:
-    if home == "":
-        raise click.BadParameter("Name a folder.")
-    if home:
-        # Through the environment, so that the settings and any child process see it.
-        os.environ["PITBOOK_HOME"] = str(Path(os.path.expanduser(home)).absolute())  # noqa: PTH111
-
-
-home_option = click.option(
-    "--home",
-    type=click.Path(file_okay=False),
-    metavar="DIR",
-    expose_value=False,
-    callback=_choose_home,
-    help="The folder with the database and secrets. Default: PITBOOK_HOME, else your data folder.",
-)
-
-
-def progress(text: str) -> None:
-    click.echo(text, err=True)
 
 
 def by_name(module: str) -> Any:

@@ -7,6 +7,7 @@ import click
 from django.db import DatabaseError, connection
 
 from casino.cli import shared
+from casino.cli.basics import printable
 
 
 @click.command()
@@ -31,7 +32,7 @@ def verify(anchor: str | None, as_json: bool) -> None:
         click.echo(f"All {verdict.records:,} records match the journal's {verdict.entries:,} entries{held}.")
         click.echo(f"Anchor: {verdict.anchor}")
     else:
-        click.echo("\n".join(map(_printable, verdict.findings)))
+        click.echo("\n".join(map(printable, verdict.findings)))
         more = " or more" if len(verdict.findings) == verification.MAX_FINDINGS else ""
         click.echo(f"The records do NOT verify. Findings: {len(verdict.findings)}{more}.")
     if not verdict.ok:
@@ -46,8 +47,3 @@ def _open_for_reading() -> None:
     if connection.vendor == "sqlite":
         connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA query_only=ON"
     shared.require_migrated()
-
-
-def _printable(finding: str) -> str:
-    """A finding can quote a forged name, which must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in finding)

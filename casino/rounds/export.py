@@ -1,0 +1,42 @@
+"""Findings as CSV, written as they are found."""
+
+from collections.abc import Iterable
+from typing import IO
+
+from casino.rounds.verdicts import FINDINGS, Row
+from casino.rules import money
+from casino.tabular import csv_line
+
+_QUOTED = (
+    *("table", "round", "time", "dealer", "player", "box", "bet", "stake"),
+    *("result", "multipliers", "cards", "dealer_cards", "insurance"),
+)
+
+
+class FindingsFile:
+    """`file` is text, opened with `newline=""`. Without the byte order mark, Excel garbles names."""
+
+    def __init__(self, file: IO[str]) -> None:
+        self.file = file
+        headings = ("line", "verdict", "due", "recorded", "difference", "cell", "notes", *_QUOTED)
+        file.write("\ufeff" + csv_line(headings))
+
+    def add(self, row: Row) -> None:
+        if row.verdict in FINDINGS:
+            minors = (row.due, row.recorded, row.difference)
+            amounts = (None if minor is None else money.to_major(minor, row.decimals) for minor in minors)
+            texts = (_kept(name, row.texts.get(name, "")) or None for name in _QUOTED)
+            notes = " ".join(row.notes) or None
+            self.file.write(csv_line((row.line, row.verdict, *amounts, row.cell or None, notes, *texts)))
+
+
+def write_findings(rows: Iterable[Row], file: IO[str]) -> None:
+    findings = FindingsFile(file)
+    for row in rows:
+        findings.add(row)
+
+
+def _kept(name: str, text: str) -> str:
+    """The apostrophe keeps a spreadsheet from turning the split 5/8 into a date, or 00 into 0."""
+    at_risk = text[:1].isdigit() and ("/" in text or "-" in text or text == "00")
+    return f"'{text}" if at_risk and name in ("bet", "result") else text

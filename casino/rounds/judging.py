@@ -1,0 +1,150 @@
+"""Settling a round in full, and giving each of its rows a verdict."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from casino.rounds.log import Misshapen, Round, name_of
+from casino.rounds.verdicts import Row, Rules, Verdict
+from casino.rounds.wagers import Reader, explained
+from casino.rules import games, roulette
+from casino.rules.settlement import Settlement, Terms, Unreadable, Wager
+from casino.tabular import Record, address
+
+_MOST_WARNED = 50_000
+
+
+@dataclass(slots=True)
+class _Entry:
+    record: Record
+    texts: Mapping[str, str]
+    answer: Wager | Unreadable
+
+
+class Judge:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.terms: Terms = reader.recorded_in or "net"
+        self.names_slips = True
+        # Players, by table, who have had their one bet under the minimum. The oldest are forgotten first.
+        self._warned: dict[tuple[str, str], None] = {}
+
+    def rows(self, records: Round, rules: Rules, time: datetime | None) -> Iterator[Row]:
+        entries = [self._read(record, rules) for record in records]
+        if not isinstance(rules.game, roulette.Roulette):
+            self._recall_warnings(entries, rules)
+        elif len(entries) > 1:
+            _share_the_spin(entries, rules.game)
+        wagers = [entry.answer for entry in entries if isinstance(entry.answer, Wager)]
+        settlements = iter(games.settle_round(rules.game, wagers, rules.conditions))
+        for entry in entries:
+            try:
+                if isinstance(entry.answer, Unreadable):
+                    raise entry.answer
+                yield self._judged(entry, entry.answer, next(settlements), rules, time)
+            except Unreadable as fault:
+                yield self.unreadable(entry.record, fault.with_traceback(None), rules, time)
+
+    def unreadable(
+        self, record: Record, fault: Unreadable, rules: Rules | None = None, time: datetime | None = None
+    ) -> Row:
+        line, number, cells = record
+        texts, at = self.reader.texts(cells), self.reader.at
+        fault = Unreadable(cells.cause) if isinstance(cells, Misshapen) else explained(fault, texts)
+        cell = address(number, at[fault.column]) if fault.column in at else ""
+        decimals, recorded = rules.conditions.decimals if rules else 2, None
+        with suppress(Unreadable):
+            recorded = self.reader.recorded(cells, decimals) if rules else None
+        return Row(
+            line=line,
+            verdict=Verdict.UNREADABLE,
+            texts=texts,
+            recorded=recorded,
+            decimals=decimals,
+            notes=(f"Cell {cell} ({fault.column}): {fault}" if cell else str(fault),),
+            cell=cell,
+            game=rules.game.name if rules else "",
+            time=time,
+        )
+
+    def _read(self, record: Record, rules: Rules) -> _Entry:
+        texts = self.reader.texts(record[2])
+        try:
+            return _Entry(record, texts, self.reader.wager(record[2], texts, rules))
+        except Unreadable as fault:
+            return _Entry(record, texts, fault)
+
+    def _judged(
+        self,
+        entry: _Entry,
+        wager: Wager,
+        answer: Settlement | Unreadable,
+        rules: Rules,
+        time: datetime | None,
+    ) -> Row:
+        if isinstance(answer, Unreadable):
+            raise answer
+        recorded = self.reader.recorded(entry.record[2], rules.conditions.decimals)
+        due, slip = None if answer.irregular else answer.due(self.terms), None
+        if self.names_slips and due is not None and recorded is not None and recorded != due:
+            slip = games.likely_slip(rules.game, wager, answer, recorded, self.terms, rules.conditions)
+        return Row(
+            line=entry.record[0],
+            verdict=_verdict(due, recorded),
+            texts=entry.texts,
+            due=due,
+            recorded=recorded,
+            decimals=rules.conditions.decimals,
+            notes=tuple(filter(None, (answer.irregular, slip, *answer.notes))),
+            slip=slip or "",
+            game=rules.game.name,
+            time=time,
+            settlement=answer,
+        )
+
+    def _recall_warnings(self, entries: list[_Entry], rules: Rules) -> None:
+        minimum = rules.conditions.limits.minimum if rules.conditions.limits else 0
+        under = []
+        for entry in entries:
+            if isinstance(wager := entry.answer, Wager) and wager.player and 0 < wager.stake < minimum:
+                under.append(who := (name_of(entry.texts.get("table", "")), wager.player))
+                entry.answer = replace(wager, warned=who in self._warned)
+        self._warned.update(dict.fromkeys(under))
+        if len(self._warned) > _MOST_WARNED:
+            self._warned = dict.fromkeys(list(self._warned)[_MOST_WARNED // 2 :])
+
+
+def _verdict(due: int | None, recorded: int | None) -> Verdict:
+    if due is None:
+        return Verdict.IRREGULAR
+    if recorded is None:
+        return Verdict.SETTLED
+    return Verdict.CORRECT if recorded == due else Verdict.OVERPAID if recorded > due else Verdict.UNDERPAID
+
+
+def _share_the_spin(entries: list[_Entry], game: roulette.Roulette) -> None:
+    """A round has one winning number, and its multipliers need be written only once."""
+    winners = [(entry, entry.answer, _winner(game, entry.texts.get("result", ""))) for entry in entries]
+    counts = Counter(winner for _, _, winner in winners if winner)
+    usual = max(counts, key=counts.__getitem__, default="")
+    multipliers = next(
+        (m for e, _, winner in winners if winner == usual and (m := e.texts.get("multipliers"))), ""
+    )
+    for entry, wager, winner in winners:
+        if isinstance(wager, Unreadable) or not winner:
+            continue
+        if winner != usual:
+            message = f"Another row of this round has the result {usual}. Correct the result or the round."
+            entry.answer = Unreadable(message, "result")
+        elif multipliers and not wager.multipliers:
+            entry.answer = replace(wager, multipliers=multipliers)
+
+
+def _winner(game: roulette.Roulette, result: str) -> str:
+    try:
+        outcome = roulette.parse_outcome(game, result)
+    except Unreadable:
+        return ""
+    return "" if outcome.void else outcome.result

@@ -1,0 +1,94 @@
+"""What a row is judged by, what is found of it, and the sum of a log."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+from casino.rules import money
+from casino.rules.games import Game
+from casino.rules.settlement import Conditions, Settlement
+
+
+class Verdict(StrEnum):
+    CORRECT = "correct"
+    OVERPAID = "overpaid"
+    UNDERPAID = "underpaid"
+    SETTLED = "settled"
+    IRREGULAR = "irregular"
+    UNREADABLE = "unreadable"
+
+
+FINDINGS = frozenset(Verdict) - {Verdict.CORRECT, Verdict.SETTLED}
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The game, limits, smallest chip and decimals in force for a round."""
+
+    game: Game
+    conditions: Conditions = field(default_factory=Conditions)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Row:
+    """Amounts are minor units, in the terms of the log's recorded column, and None where there is none."""
+
+    line: int
+    verdict: Verdict
+    # What the row says in each column that a round log knows.
+    texts: Mapping[str, str]
+    due: int | None = None
+    recorded: int | None = None
+    decimals: int = 2
+    notes: tuple[str, ...] = ()
+    # The mistake that would give exactly the recorded amount. It is among the notes too.
+    slip: str = ""
+    # The cell at fault in an unreadable row, as a spreadsheet names it.
+    cell: str = ""
+    game: str = ""
+    time: datetime | None = None
+    settlement: Settlement | None = None
+
+    @property
+    def difference(self) -> int | None:
+        """What the player got beyond what was due."""
+        return None if self.due is None or self.recorded is None else self.recorded - self.due
+
+    def as_json(self) -> dict[str, Any]:
+        amounts = {"due": self.due, "recorded": self.recorded, "difference": self.difference}
+        return {
+            "line": self.line,
+            "verdict": self.verdict.value,
+            **{name: None if v is None else money.plain(v, self.decimals) for name, v in amounts.items()},
+            "notes": list(self.notes),
+            "slip": self.slip or None,
+            "cell": self.cell or None,
+        }
+
+
+@dataclass
+class Summary:
+    counts: dict[Verdict, int] = field(default_factory=lambda: dict.fromkeys(Verdict, 0))
+    # In major units. None once the log has shown more than one currency.
+    overpaid: Decimal | None = Decimal(0)
+    underpaid: Decimal | None = Decimal(0)
+
+    @property
+    def rows(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def findings(self) -> int:
+        return sum(self.counts[verdict] for verdict in FINDINGS)
+
+    def add(self, row: Row) -> None:
+        self.counts[row.verdict] += 1
+        if (difference := row.difference) and self.overpaid is not None and self.underpaid is not None:
+            self.overpaid += money.to_major(max(difference, 0), row.decimals)
+            self.underpaid += money.to_major(max(-difference, 0), row.decimals)
+
+    def as_json(self) -> dict[str, int]:
+        return {verdict.value: count for verdict, count in self.counts.items()}
