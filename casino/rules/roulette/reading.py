@@ -1,0 +1,125 @@
+"""Reading a bet as a log or a person writes it."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from casino.rules.roulette import bets
+from casino.rules.roulette.bets import Bet
+from casino.rules.roulette.game import Roulette
+from casino.rules.roulette.layout import WHEELS, Position, positions
+from casino.rules.settlement import Unreadable
+
+MAX_TEXT = 400
+
+_OTHER_NAMES = {
+    "voisins": "voisin, voisins du zero, voisins de zero, voison de zero, voisins 0, "
+    "neighbours of zero, neighbours to zero, neighbours of 0",
+    "tiers": "tier, tiers du cylindre, series 5/8, serie 5/8, the third",
+    "orphelins": "orphans, orphelin",
+    "jeu 0": "jeu zero, jeu0, zero game, zero spiel",
+    "0": "zero",
+    "00": "double zero",
+    "0/1/2/3": "first four, first 4",
+    "0/00/1/2/3": "top line, first five, first 5",
+    "1-18": "low",
+    "19-36": "high",
+    "dozen 1": "1-12, 1st 12, 1st dozen, first dozen",
+    "dozen 2": "13-24, 2nd 12, 2nd dozen, second dozen",
+    "dozen 3": "25-36, 3rd 12, 3rd dozen, third dozen",
+    "column 1": "1st column, first column",
+    "column 2": "2nd column, second column",
+    "column 3": "3rd column, third column",
+}
+_NAMES = {other: name for name, others in _OTHER_NAMES.items() for other in others.split(", ")}
+_NEIGHBOURS = re.compile(r"neighbours ([0-9]+)(?:\+([0-9]+))?|([0-9]+) and (?:the )?neighbours")
+_COMPLETE = re.compile(r"complete ([0-9]+)|([0-9]+) complete")
+_INSIDE = re.compile(
+    r"(?:(straight|split|street|corner|top line|six line) )?([0-9]+(?:-[0-9]+|(?:/[0-9]+)*))"
+)
+
+
+def tidy(text: str, column: str) -> str:
+    """Lower case, without accents or spare spaces."""
+    if len(text) > MAX_TEXT:
+        raise Unreadable(f"The {column} cannot be longer than {MAX_TEXT} characters.", column)
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", re.sub("[–—−]", "-", text)))
+    return " ".join(text.lower().split())
+
+
+def quoted(text: str) -> str:
+    return f"“{text.strip()[:40]}”"
+
+
+def read_pocket(text: str, double_zero: bool, column: str) -> str:
+    pocket = text[1] if len(text) == 2 and text[0] == "0" != text[1] else text
+    if pocket not in WHEELS[double_zero]:
+        zeros = "0, 00" if double_zero else "0"
+        raise Unreadable(
+            f"{quoted(text)} is not a number of this game, which has {zeros} and 1 to 36.", column
+        )
+    return pocket
+
+
+def parse_bet(game: Roulette, text: str) -> Bet:
+    """Read a bet, or raise `Unreadable`. `str(bet)` reads back as the same bet."""
+    return _parse(text, game.double_zero, game.announced_bets)
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str, double_zero: bool, announced_bets: bool) -> Bet:
+    words = re.sub(r" ?([-/+]) ?", r"\1", tidy(text, "bet")).replace("neighbor", "neighbour")
+    words = re.sub(r"(?<=[0-9]) to (?=[0-9])", "-", re.sub(r"neighbour\b", "neighbours", words))
+    words = _NAMES.get(words, words)
+    if not words:
+        raise Unreadable("No bet is given.", "bet")
+    if position := positions(double_zero).get(words) or _inside(words, double_zero):
+        return bets.plain(position)
+    bet = _announced(words)
+    if not bet:
+        examples = "17, 14/17, 13-18, red, dozen 2" + (", voisins, neighbours 5" if announced_bets else "")
+        raise Unreadable(f"{quoted(text)} is not a bet. Write it like {examples} or column 1.", "bet")
+    if not announced_bets:
+        raise Unreadable(f"{quoted(text)} is an announced bet, and this game takes none.", "bet")
+    return bet
+
+
+def _inside(words: str, double_zero: bool) -> Position | None:
+    found = _INSIDE.fullmatch(words)
+    if not found:
+        return None
+    kind, figures = found.groups()
+    numbers = [read_pocket(figure, double_zero, "bet") for figure in re.split("[-/]", figures)]
+    if "-" in figures:
+        numbers = [numbers[0], *map(str, range(int(numbers[0]) + 1, int(numbers[1]) + 1))]
+        if len(numbers) == 1:
+            raise Unreadable(f"{quoted(figures)} is not a run of numbers. Write it like 13-18.", "bet")
+    position = _by_numbers(double_zero, ends="-" not in figures).get(tuple(sorted(numbers)))
+    if not position:
+        raise Unreadable(f"{quoted(figures)} is not a bet: no one chip covers just those numbers.", "bet")
+    if kind and kind != position.kind:
+        raise Unreadable(f"{quoted(figures)} is a {position.kind}, not a {kind}.", "bet")
+    return position
+
+
+@cache
+def _by_numbers(double_zero: bool, *, ends: bool) -> dict[tuple[str, ...], Position]:
+    """With `ends`, a corner away from zero is also found by its lowest and highest numbers."""
+    inside = [position for position in positions(double_zero).values() if position.inside]
+    corners = [p for p in inside if ends and p.kind == "corner" and "0" not in p.numbers]
+    by_ends = {tuple(sorted(corner.numbers[::3])): corner for corner in corners}
+    return by_ends | {tuple(sorted(position.numbers)): position for position in inside}
+
+
+def _announced(words: str) -> Bet | None:
+    if words in bets.SECTIONS:
+        return bets.section(words)
+    if found := _COMPLETE.fullmatch(words):
+        return bets.complete(read_pocket(found[1] or found[2], False, "bet"))
+    if found := _NEIGHBOURS.fullmatch(words):
+        reach = int(found[2] or bets.USUAL_NEIGHBOURS)
+        if reach > bets.MOST_NEIGHBOURS:
+            raise Unreadable(f"A bet takes 0 to {bets.MOST_NEIGHBOURS} neighbours on each side.", "bet")
+        return bets.neighbours(read_pocket(found[1] or found[3], False, "bet"), reach)
+    return None
