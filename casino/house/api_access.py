@@ -27,7 +27,7 @@ class TokenAuthentication(authentication.TokenAuthentication):
         return token.account, token
 
 
-class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class TokenScheme(OpenApiAuthenticationExtension):
     target_class = TokenAuthentication
     name = "token"
     priority = 1
@@ -58,7 +58,7 @@ class Paging(pagination.CursorPagination):
 class RefusalSerializer(serializers.Serializer):
     code = serializers.CharField()
     detail = serializers.CharField(help_text="What is wrong, and what to do next.")
-    errors = serializers.DictField(child=serializers.CharField(), help_text="Messages by field.")
+    errors = serializers.DictField(child=serializers.CharField(), help_text="Messages by field.")  # type: ignore[assignment]
 
 
 def flatten(errors: Any) -> str:
@@ -85,7 +85,7 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         return None
     if isinstance(error, exceptions.ValidationError):
         by_field = error.detail if isinstance(error.detail, dict) else {}
-        errors = {name: flatten(detail) for name, detail in by_field.items()}
+        errors = {str(name): flatten(detail) for name, detail in by_field.items()}
         response.data = {"code": "invalid", "detail": flatten(error.detail), "errors": errors}
     else:
         detail = response.data["detail"]

@@ -16,7 +16,7 @@ from casino.house.access import require
 from casino.house.kinds import State
 from casino.house.models import Staff
 from casino.house.roles import Roles
-from casino.records import canonical, journal
+from casino.records import canonical, journal, rows
 from casino.records.models import JournalEntry, Record
 from casino.refusals import Refused
 
@@ -72,8 +72,8 @@ class Operation(Generic[Arguments, Answer]):
             if act.key is None:
                 return self.work(act, *args, **kwargs)
             content = canonical.sha256(act.key, canonical.text(_outline([self.name, act.paper, kwargs])))
-            for text in JournalEntry.objects.filter(by=act.by, key=act.key).values_list("text", flat=True):
-                return cast(Answer, _repeat(json.loads(text), content))
+            for first in rows.where(JournalEntry, by_id=act.by.pk, key=act.key):
+                return cast(Answer, _repeat(json.loads(first.text), content))
             answer = self.work(act, *args, **kwargs)
             entry.extras = {"content": content, "answer": _outline(answer)}
             return answer
@@ -91,9 +91,9 @@ def _refresh(value: Any, done: set[int]) -> None:
     if id(value) in done:
         return
     done.add(id(value))
-    if isinstance(value, State):
-        value.refresh_from_db()
-    elif isinstance(value, Model):
+    if isinstance(value, Model):
+        if isinstance(value, State):
+            rows.refresh(value)
         value._state.fields_cache.clear()
         value.__dict__.pop("_prefetched_objects_cache", None)
     elif isinstance(value, list | tuple):

@@ -6,13 +6,15 @@ from django.db import transaction
 
 from casino.celery import queue
 from casino.house.models import Shift
-from casino.records import journal, notices
+from casino.records import journal, notices, rows
 from casino.records.models import Record, Revision, Status
 from casino.records.registry import form_of
 
 
 def take_effect(record: Record) -> None:
     form = form_of(record)
+    rows.follow(record, "shift", "day")
+    rows.follow(record, "period")
     journal.put(record.standing, status=Status.IN_EFFECT, effect_entry=journal.current().number, claim=None)
     if record.is_correction and record.replaces:
         replaced = record.replaces

@@ -9,7 +9,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from casino.house.models import Currency, House, Shift, Staff
-from casino.records import canonical, effects, journal, signing
+from casino.records import canonical, effects, journal, rows, signing
 from casino.records.acts import Act, Signer
 from casino.records.models import Body, Book, Line, PieceLine, Record, Standing, Status
 from casino.records.places import MANAGER, WITNESS, Place
@@ -83,7 +83,7 @@ def issue(
         audience=audience or form.code,
         shift=where.shift,
         table=where.table,  # type: ignore[misc]
-        period=where.period,  # type: ignore[misc]
+        period=where.period,
         happened_at=act.paper.happened_at if act.paper else act.now,
         recorded_at=act.now,
         author=author,
@@ -181,7 +181,7 @@ def _check_paper(act: Act, form: Form) -> None:
 
 
 def _next_serial(form: Form) -> int:
-    for book in Book.objects.filter(form=form.code):
+    for book in rows.where(Book, form=form.code):
         return journal.put(book, last_serial=book.last_serial + 1).last_serial
     return journal.add(Book(form=form.code, last_serial=1)).last_serial
 

@@ -179,7 +179,7 @@ def _text_fields(model: type[models.Model]) -> list[models.Field]:
 
 
 def _check_text(row: models.Model) -> None:
-    for column in _text_fields(type(row)):  # type: ignore[arg-type]
+    for column in _text_fields(type(row)):
         value = getattr(row, column.attname) or ""
         name = str(column.verbose_name).capitalize()
         if column.max_length and len(value) > column.max_length:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from casino.house.access import require
 from casino.house.models import Staff
 from casino.house.roles import MANAGERS, PIT_LEADERS, WORKERS, Role, in_words
-from casino.records import effects, journal, notices
+from casino.records import effects, journal, notices, rows
 from casino.records.acts import Act, Signer, operation
-from casino.records.models import Record, Signature, Status
+from casino.records.models import Record, Signature, Standing, Status
 from casino.records.places import PLACES, WITNESS, Place
 from casino.records.registry import form_of, may_read
 from casino.refusals import Forbidden, Invalid, Refused
@@ -137,10 +137,11 @@ def _load(act: Act, shown: Sequence[Shown]) -> list[Record]:
     digests = {seen.id: seen.digest for seen in shown}
     if not 1 <= len(digests) <= MAX_TOGETHER:
         raise Invalid(f"Sign from 1 to {MAX_TOGETHER} forms together.")
-    records = list(Record.objects.select_related("standing").filter(pk__in=digests).order_by("pk"))
+    records = [record for key in sorted(digests) if 0 < key < 2**63 for record in rows.where(Record, id=key)]
     if len(records) < len(digests) or not all(may_read(act.by, record) for record in records):
         raise Forbidden("One of these forms does not exist, or cannot be shown on this sign-in.")
     for record in records:
+        record.standing = rows.by_key(Standing, record.pk)
         _check_signable(record)
         if record.digest != digests[record.pk]:
             raise Refused(f"{record} is not the form that was shown. Open it again, and read it.")
@@ -176,7 +177,7 @@ def _fill_by_exception(record: Record, signature: Signature, staff: Staff | None
 
 
 def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
-    signatures = list(Signature.objects.filter(record=record))
+    signatures = rows.where(Signature, record_id=record.pk)
     place = _place(signature.place)
     if staff is not None:
         _check_person(record, place, staff, signatures)

@@ -1,13 +1,16 @@
-from django.db.models import Sum
+from django.db.models import Prefetch, Sum, prefetch_related_objects
 
 from casino.house.models import Day
 from casino.records.models import in_effect
 from casino.records.notices import LooseEnd
-from tables.floor.models import Box, Click, Period
+from tables.floor.models import Box, Click, Cover, Period
+
+_COVERS = Prefetch("covers", Cover.objects.select_related("period__shift__day"))
 
 
 def periods_under(box: Box) -> list[Period]:
-    return [cover.period for cover in box.covers.select_related("period__shift__day")]
+    prefetch_related_objects([box], _COVERS)
+    return [cover.period for cover in box.covers.all()]
 
 
 def described(box: Box) -> str:
@@ -22,6 +25,7 @@ def clicked_into(box: Box) -> int:
 
 
 def loose_ends(day: Day) -> list[LooseEnd]:
+    waiting = Box.objects.filter(day=day, stage=Box.Stage.WAITING).select_related("drop_box", "table")
     return [
         LooseEnd(
             "uncounted_box",
@@ -29,5 +33,5 @@ def loose_ends(day: Day) -> list[LooseEnd]:
             f"Box {box} from {described(box)} has not been counted.",
             periods_under(box)[-1].shift,
         )
-        for box in Box.objects.filter(day=day, stage=Box.Stage.WAITING).select_related("drop_box", "table")
+        for box in waiting.prefetch_related(_COVERS)
     ]

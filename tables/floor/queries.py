@@ -6,6 +6,7 @@ from itertools import count
 from django.db.models import Q, QuerySet
 
 from casino.house.models import Shift
+from casino.records import rows
 from casino.records.issuing import Where
 from casino.records.models import Record
 from casino.refusals import Invalid, Refused
@@ -46,6 +47,8 @@ def where_it_closed(table: Table) -> Where:
 
 
 def open_period(table: Table, *, lid_may_be_locked: bool = False) -> Period:
+    rows.follow(table, "period", "shift", "day")
+    rows.follow(table, "currency")
     if table.phase != Phase.OPEN or table.period is None:
         raise Refused(f"{table} {_BUSY[Phase(table.phase)]}")
     if table.lid_locked and not lid_may_be_locked:
@@ -75,8 +78,9 @@ def periods_of(table: Table, *, most: int = 12) -> QuerySet[Period]:
 
 
 def box_at(period: Period, moment: datetime) -> Box:
-    covers = list(period.covers.select_related("box"))
-    return next((cover for cover in reversed(covers) if cover.since <= moment), covers[0]).box
+    covers = rows.where(Cover, period_id=period.pk)
+    on_then = next((cover for cover in reversed(covers) if cover.since <= moment), covers[0])
+    return rows.by_key(Box, on_then.box_id)
 
 
 def uncounted_boxes() -> QuerySet[Box]:

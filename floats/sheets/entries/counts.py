@@ -132,7 +132,7 @@ class ClosingEntry(Entry):
         period, written = period_to_close(table), sheets_in(table)
         due = [code for code in queries.CLOSING_PAIR if code not in written]
         facts = [("Already in", f"{record}, by {record.author_name}") for record in written.values()]
-        if replaces in written.values():
+        if replaces is not None and replaces in written.values():
             due, facts = [replaces.form], [("Replaces", str(replaces)), ("Why", replaces.standing.blocked)]
         elif not due:
             check_unclaimed(f"{queries.CLOSING_SHEET}-{table.pk}")
