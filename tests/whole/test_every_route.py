@@ -1,0 +1,100 @@
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from casino.records import journal, pdf
+from tests.api.caller import Caller, signed_in
+from tests.browsing import serious_findings, sign_in_as
+from tests.whole.tour import PEOPLE, Tour, routes
+from tests.whole.who_may import PUBLIC, WHO_MAY
+
+# Pages that have nothing to show in the tour, or that only take a POST.
+REFUSED_IN_THE_TOUR = {"/do/sign-off/"}
+NOT_PAGES = ("/api/", "/sign-", "/join/", "/first-start/", "/account/tokens/", "/waiting/notices/")
+
+
+@pytest.fixture
+def tour(pit):
+    return Tour(pit)
+
+
+@pytest.fixture
+def _no_pdfs(monkeypatch):
+    """As on a machine without Pango. Drawing each PDF for each role would take minutes."""
+    monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
+
+
+def let_in(client, address):
+    """Whether it got past the sign-in and the role, to be answered or refused on its merits."""
+    response = client.get(address)
+    if response.status_code == 405:
+        response = client.post(address, {}, "application/json", headers={"Idempotency-Key": "k"})
+    assert response.status_code != 500, address
+    return response.status_code not in (401, 403) and not response.get("Location", "").startswith("/sign-in/")
+
+
+def someone_who_may(route):
+    return next(number for role, number in PEOPLE.items() if role in WHO_MAY[route])
+
+
+def test_the_table_of_roles_names_every_route():
+    assert set(WHO_MAY) == routes()
+
+
+@pytest.mark.usefixtures("_no_pdfs")
+def test_every_route_against_every_role(tour):
+    addresses, caller = tour.addresses(), Caller()
+    closed = {route: roles for route, roles in WHO_MAY.items() if roles is not PUBLIC}
+    wrong = [(route, "nobody") for route in closed if let_in(Client(), addresses[route])]
+    for role, number in PEOPLE.items():
+        browser, program = signed_in(number), caller.client(number)
+        for route, roles in closed.items():
+            client = program if route.startswith("/api/") else browser
+            if route == "/waiting/notices/{pk}/" and role in roles:
+                continue  # Open to every worker, and then only its addressee may end a notice.
+            if let_in(client, addresses[route]) != (role in roles):
+                wrong.append((route, role))
+    assert wrong == []
+
+
+@pytest.mark.usefixtures("_no_pdfs")
+def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
+    def measure():
+        counts = {}
+        for route, address in addresses.items():
+            if WHO_MAY[route] is not PUBLIC and route != "/api/v1/schema/":
+                client = clients[someone_who_may(route)]
+                with CaptureQueriesContext(connection) as queries:
+                    client.get(address.replace("2026-03-14", "2026-03-15"))
+                counts[route] = len(queries)
+        return counts
+
+    clients = {number: signed_in(number) for number in PEOPLE.values()}
+    addresses = tour.addresses()
+    tour.grow("10")
+    measure()
+    before = measure()
+    for name in ("11", "12", "13"):
+        tour.grow(name)
+    assert {route: (before[route], now) for route, now in measure().items() if now > before[route]} == {}
+
+
+@pytest.mark.parametrize("scheme", ["dark", "light"])
+def test_every_page_opens_changes_nothing_and_passes_axe(tour, new_page, site, scheme):
+    page, found = new_page(color_scheme=scheme), []
+    addresses, anchor = tour.addresses(), journal.anchor()
+    page.goto("/sign-in/")
+    found += serious_findings(page)
+    for route, address in addresses.items():
+        if route.startswith(NOT_PAGES) or route.endswith(("{kind}", "/pdf/", "{code}/", "/link/")):
+            continue
+        sign_in_as(page, site, tour.pit.person(someone_who_may(route)).account)
+        status = page.goto(address).status
+        if (status == 200) == (route in REFUSED_IN_THE_TOUR):
+            found.append(f"{address}: {status}")
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            found.append(f"{address}: wider than the screen")
+        found += [f"{address}: {finding}" for finding in serious_findings(page)]
+    assert found == []
+    assert journal.anchor() == anchor
