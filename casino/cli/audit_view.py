@@ -18,6 +18,7 @@ from casino.rules import money
 
 MOST_LISTED = 500
 _PIPED_WIDTH = 160
+_MOST_NOTES = 3
 _LONG_LOG = 50_000
 _STYLES = {
     Verdict.OVERPAID: "red",
@@ -110,8 +111,13 @@ def _table(rows: Sequence[Row], log: Audit) -> Table:
             "" if minor is None else money.show(minor, row.decimals) for minor in (row.due, row.recorded)
         )
         verdict = Text(row.verdict.value, style=_STYLES.get(row.verdict, ""))
-        table.add_row(str(row.line), verdict, Text(_bet(row)), *amounts, Text(printable(" ".join(row.notes))))
+        table.add_row(str(row.line), verdict, Text(_bet(row)), *amounts, Text(_notes(row)))
     return table
+
+
+def _notes(row: Row) -> str:
+    more = len(row.notes) - _MOST_NOTES
+    return printable(" ".join(row.notes[:_MOST_NOTES])) + (f" And {more} more." if more > 0 else "")
 
 
 def _bet(row: Row) -> str:

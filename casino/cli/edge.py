@@ -80,7 +80,8 @@ def _figures(edge: float, sd: float) -> dict[str, Any]:
 
 def _roulette(game: roulette.Roulette, bet: str, spread: roulette.Spread | None) -> dict[str, Any]:
     parsed, exact = roulette.parse_bet(game, bet), roulette.edge(game, bet, spread)
-    found = _figures(float(exact.edge), exact.sd) | {"bet": parsed.text, "exact": str(exact.edge)}
+    found = _figures(float(exact.edge), exact.sd)
+    found.update(bet=parsed.text, exact=str(exact.edge))
     if spread is None:
         if game.most_multiplied and any(position.kind == "straight" for position, _ in parsed.placings):
             found["notes"].append("This is before multipliers. Give their spread with --spread or --log.")

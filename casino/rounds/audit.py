@@ -12,7 +12,7 @@ from casino.rounds.judging import Judge
 from casino.rounds.log import BOUNDS, Log, Misshapen, Round, name_of, text_of
 from casino.rounds.memo import Memo
 from casino.rounds.screening import Screen
-from casino.rounds.times import Dated, read_time
+from casino.rounds.times import Dated, Timed, read_time
 from casino.rounds.verdicts import FINDINGS, Row, Rules, Summary, Verdict
 from casino.rounds.wagers import Reader
 from casino.rules.roulette import Roulette
@@ -42,6 +42,7 @@ class Audit:
         decimal_mark: str | None = None,
         day_first: bool | None = None,
         dated: Dated | None = None,
+        timed: Timed | None = None,
         sheet: str | None = None,
         bounds: Bounds = BOUNDS,
     ) -> None:
@@ -54,7 +55,7 @@ class Audit:
             self._log = Log(find_header(stack.enter_context(open_sheets(file, bounds)), needs, sheet))
             self._open = stack.pop_all()
         self._rules, self._progress = rules, progress
-        self._read_time = partial(read_time, day_first=day_first, dated=dated)
+        self._read_time = partial(read_time, day_first=day_first, dated=dated, timed=timed)
         self._reader = Reader(self._log, decimal_mark)
         self._screens = Memo(self._screen, most=50)
         self._currencies: set[str] = set()
@@ -87,9 +88,11 @@ class Audit:
         """About the file as a whole."""
         log, amounts = self._log, self._reader.amounts
         unused = " and ".join(name for name in RECORDED if name in log.at and name != self.terms)
+        blank = self.summary.counts[Verdict.SETTLED] if self.has_recorded else 0
         notes = [
             log.header.sheet.note,
             not self.has_recorded and "The log has no net, returned or paid column, so it is only settled.",
+            blank and f"Bets that are only settled, as their {self.terms} cell is empty: {blank:,}.",
             unused and f"The log is audited by its {self.terms} column, and not by {unused}.",
             amounts.leant_on_shown
             and f"Amounts are read with “{amounts.shown}” as the decimal mark, as in the rest of the file.",

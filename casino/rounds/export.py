@@ -25,7 +25,7 @@ class FindingsFile:
         if row.verdict in FINDINGS:
             minors = (row.due, row.recorded, row.difference)
             amounts = (None if minor is None else money.to_major(minor, row.decimals) for minor in minors)
-            texts = (_kept(name, row.texts.get(name, "")) or None for name in _QUOTED)
+            texts = (kept_as_text(name, row.texts.get(name, "")) or None for name in _QUOTED)
             notes = " ".join(row.notes) or None
             self.file.write(csv_line((row.line, row.verdict, *amounts, row.cell or None, notes, *texts)))
 
@@ -36,7 +36,7 @@ def write_findings(rows: Iterable[Row], file: IO[str]) -> None:
         findings.add(row)
 
 
-def _kept(name: str, text: str) -> str:
+def kept_as_text(name: str, text: str) -> str:
     """The apostrophe keeps a spreadsheet from turning the split 5/8 into a date, or 00 into 0."""
     at_risk = text[:1].isdigit() and ("/" in text or "-" in text or text == "00")
     return f"'{text}" if at_risk and name in ("bet", "result") else text

@@ -11,7 +11,7 @@ from casino.rounds.verdicts import Row, Rules, Verdict
 from casino.rounds.wagers import Reader, explained
 from casino.rules import games, roulette
 from casino.rules.settlement import Settlement, Terms, Unreadable, Wager
-from casino.tabular import Record, address
+from casino.tabular import Figure, Record, address
 
 _MOST_WARNED = 50_000
 
@@ -87,9 +87,10 @@ class Judge:
         if isinstance(answer, Unreadable):
             raise answer
         recorded = self.reader.recorded(entry.record[2], rules.conditions.decimals)
-        due, slip = None if answer.irregular else answer.due(self.terms), None
+        due, slip, doubt = None if answer.irregular else answer.due(self.terms), None, None
         if self.names_slips and due is not None and recorded is not None and recorded != due:
             slip = games.likely_slip(rules.game, wager, answer, recorded, self.terms, rules.conditions)
+            doubt = _lost_zero(entry.texts, rules.game)
         return Row(
             line=entry.record[0],
             verdict=_verdict(due, recorded),
@@ -97,7 +98,7 @@ class Judge:
             due=due,
             recorded=recorded,
             decimals=rules.conditions.decimals,
-            notes=tuple(filter(None, (answer.irregular, slip, *answer.notes))),
+            notes=tuple(filter(None, (answer.irregular, slip, *answer.notes, doubt))),
             slip=slip or "",
             game=rules.game.name,
             time=time,
@@ -122,6 +123,13 @@ def _verdict(due: int | None, recorded: int | None) -> Verdict:
     if recorded is None:
         return Verdict.SETTLED
     return Verdict.CORRECT if recorded == due else Verdict.OVERPAID if recorded > due else Verdict.UNDERPAID
+
+
+def _lost_zero(texts: Mapping[str, str], game: games.Game) -> str | None:
+    zero = any(isinstance(texts.get(name), Figure) and texts[name] == "0" for name in ("bet", "result"))
+    if zero and isinstance(game, roulette.Roulette) and game.double_zero:
+        return "The 0 in this row may have been 00, which a spreadsheet shortens unless its column is Text."
+    return None
 
 
 def _share_the_spin(entries: list[_Entry], game: roulette.Roulette) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from casino.rounds.header import Header
+from casino.rounds.header import RECORDED, Header
 from casino.rounds.memo import Memo
 from casino.tabular import Bounds, Broken, Record, Unusable, bare, mark_shown, tidy
 
@@ -53,7 +53,7 @@ class Log:
         sample = [cells for _, _, cells in islice(self._records(), SAMPLE_ROWS) if any(cells)]
         widths = Counter(map(len, sample))
         self.usual_width = max(widths, key=widths.__getitem__, default=self.width)
-        self.amounts = [self.at[name] for name in ("stake", "insurance", header.recorded) if name in self.at]
+        self.amounts = [self.at[name] for name in ("stake", "insurance", *RECORDED) if name in self.at]
         self.mark_shown = mark_shown({c[at] for c in sample for at in self.amounts if at < len(c)})
         self.outcome = next(self.at[name] for name in ("result", "cards", "multipliers") if name in self.at)
         self.heading = header.cells[self.outcome].strip().casefold()

@@ -13,15 +13,21 @@ _WRITTEN = re.compile(rf"(\d{{1,4}})([-/.])(\d\d?)\2(\d{{1,4}})(?:,? +{_CLOCK})?
 
 # Puts a time of day on its date.
 Dated = Callable[[time], datetime]
+# Gives a date its time of day, which is otherwise midnight.
+Timed = Callable[[date], datetime]
 
 
-def read_time(text: str, *, day_first: bool | None = None, dated: Dated | None = None) -> datetime | None:
+def read_time(
+    text: str, *, day_first: bool | None = None, dated: Dated | None = None, timed: Timed | None = None
+) -> datetime | None:
     """None where no date is known. It is naive unless the cell gives an offset."""
     text = " ".join(text.split())
     if not text:
         return None
     if (found := _TIME_ALONE.fullmatch(text)) and (clock := _clock(found)):
         return dated(clock) if dated else None
+    if timed and len(text) <= len("2026-03-14") and (midnight := read_time(text, day_first=day_first)):
+        return timed(midnight.date())
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     readings = _readings(found, day_first) if (found := _WRITTEN.fullmatch(text)) else set()

@@ -60,9 +60,11 @@ class Amounts:
         readings = _readings(shape["digits"]) if shape else {}
         if not shape or not readings or signs not in _SIGNS or (shape["first"] and shape["last"]):
             raise BadAmount(f"“{cell[:40]}” is not an amount. Write it like 1250.50.")
-        amount = self._choose(readings, text, decimals)
         if shape["power"]:
-            amount = _raised(amount, int(shape["power"][1:]), text)
+            # No thousands are marked before an exponent, so the smaller reading is the one meant.
+            amount = _raised(min(readings.values()), int(shape["power"][1:]), text)
+        else:
+            amount = self._choose(readings, text, decimals)
         return _SIGNS[signs] * _minor(amount, decimals), shape["first"] or shape["last"] or ""
 
     def _choose(self, readings: dict[str, Decimal], text: str, decimals: int) -> Decimal:

@@ -6,12 +6,32 @@ answers a failed allocation by aborting, which must not take the server with it.
 
 import io
 import json
+import re
 import sys
+import zipfile
 from contextlib import suppress
 from datetime import date, time, timedelta
 
 TOO_LARGE = 3
 TEXT, FIGURE, DATE = "t", "n", "d"
+_ERROR = re.compile(rb'(<(?:\w+:)?c [^<>]*\bt=)"e"')
+_NEVER_CALCULATED = re.compile(rb'(<c r="\w+"(?: s="\d+")?)><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+def _with_errors_as_text(content: bytes) -> bytes:
+    """The reader takes `#N/A`, and a formula saved without its value, for empty cells."""
+    if not content.startswith(b"PK"):
+        return content
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(copy, "w") as target:
+        for name in source.namelist():
+            part = source.read(name)
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                part = _ERROR.sub(rb'\1"str"', part) if b't="e"' in part else part
+                if b"<f>" in part:
+                    part = _NEVER_CALCULATED.sub(rb'\1 t="str"><v>#FORMULA NOT CALCULATED</v></c>', part)
+            target.writestr(name, part, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return copy.getvalue()
 
 
 def _cell(value: object) -> str:
@@ -36,7 +56,7 @@ def main(memory_bytes: int, cells_left: int, bytes_left: int, longest: int) -> i
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     _limit_memory(memory_bytes)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(_with_errors_as_text(sys.stdin.buffer.read())))
     for about in book.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible or about.typ != SheetTypeEnum.WorkSheet:
             continue

@@ -82,6 +82,16 @@ def test_a_workbook_date_is_never_taken_for_a_split():
     assert row.notes[0].startswith("Cell B3 (bet): A spreadsheet has turned this into the date 2026-08-05")
 
 
+def test_a_workbook_cell_in_error_is_not_taken_for_an_empty_one():
+    content = workbook(CELLS[0], *([None, "Al", 17, 1, 17, net] for net in ("#DIV/0!", "=D3*35", None)))
+    assert verdicts(content) == ["unreadable", "unreadable", "settled"]
+
+
+def test_a_wrong_payout_on_a_workbooks_zero_may_be_a_lost_double_zero():
+    [row] = rows(workbook(CELLS[0], [1, "Al", "00", 1, 0, 35]), rules("card-roulette"))
+    assert "may have been 00" in row.notes[-1]
+
+
 def test_two_stray_quotes_do_not_swallow_the_rows_between_them():
     log = f'{HEADER}1,"Al,17,1,17,35\n2,Bo,17,1,17,99\n3,Cy",17,1,17,35\n'
     assert verdicts(log) == ["unreadable", "overpaid", "correct"]
