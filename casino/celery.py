@@ -9,6 +9,8 @@ from django.conf import settings
 from kombu.exceptions import OperationalError
 
 SWEEP_EVERY_S = 5
+# Without a broker this is how long an uploaded log can wait, with someone watching.
+LOGS_EVERY_S = 1
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 log = logging.getLogger(__name__)
@@ -25,7 +27,12 @@ app.conf.update(
     # The schedule has nothing worth remembering, so beat keeps no file.
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
-        "sweep": {"task": "pitbook.sweep", "schedule": SWEEP_EVERY_S, "options": {"expires": SWEEP_EVERY_S}}
+        "sweep": {"task": "pitbook.sweep", "schedule": SWEEP_EVERY_S, "options": {"expires": SWEEP_EVERY_S}},
+        "logs": {
+            "task": "pitbook.sweep_logs",
+            "schedule": LOGS_EVERY_S,
+            "options": {"expires": SWEEP_EVERY_S},
+        },
     },
 )
 

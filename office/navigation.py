@@ -15,6 +15,7 @@ SECTIONS = (
     ("board", "Pit board"),
     ("waiting", "Waiting for me"),
     ("days", "Reports"),
+    ("audit", "Audit"),
     ("registers", "Registers"),
     ("setup", "Set-up"),
 )

@@ -25,8 +25,9 @@ KINDS = ("pdf", "xlsx", "csv", "json")
     type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
     help="Where to write it: a .pdf, .xlsx, .csv or .json file.",
 )
+@click.option("--edition", type=click.Choice(["managers"]), help="Add the annex of payout errors.")
 @shared.home_option
-def report(day: datetime | None, shift: str | None, out: Path) -> None:
+def report(day: datetime | None, shift: str | None, out: Path, edition: str | None) -> None:
     """Write a day's or a shift's report."""
     kind = out.suffix.lower().removeprefix(".")
     if kind not in KINDS:
@@ -41,7 +42,8 @@ def report(day: datetime | None, shift: str | None, out: Path) -> None:
     queries = shared.by_name("office.reports.queries")
     found = queries.find_day(day.date() if day else None)
     part = queries.find_shift(found, shift)
-    _write(out, shared.by_name("office.reports.exports").export(found, shift=part, kind=kind))
+    annex = shared.by_name("office.reports.annex").annex_of(found, part) if edition else None
+    _write(out, shared.by_name("office.reports.exports").export(found, shift=part, kind=kind, annex=annex))
     shared.progress(f"Wrote the report of {part or found} to {out}.")
 
 

@@ -7,7 +7,7 @@ import django_filters
 from django import forms
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_field
-from rest_framework import generics
+from rest_framework import generics, negotiation
 from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 
@@ -54,6 +54,13 @@ class StrictPaging(Paging):
         if cursor and not (any(cursor) and _WHOLE.fullmatch(str(cursor.position or 0))):
             raise Invalid("Follow the link in `next` or `previous` as it is given.", field="cursor")
         return cursor
+
+
+class ByAddress(negotiation.DefaultContentNegotiation):
+    """The address names the kind of file, whatever `Accept` says. A refusal is JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
 
 
 class Listing(generics.ListAPIView):

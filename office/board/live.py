@@ -12,11 +12,14 @@ from casino.records import journal
 
 
 def render_live(
-    request: HttpRequest, template: str, read: Callable[[], dict[str, Any]], **params: str
+    request: HttpRequest, template: str, read: Callable[[], dict[str, Any]], also: str = "", /, **params: str
 ) -> HttpResponse:
-    """The template extends `frame`, and fills its `live` block from what `read` gives."""
+    """The template extends `frame`, and fills its `live` block from what `read` gives.
+
+    `also` is a text that changes with whatever else it shows, beside the journal and the clock.
+    """
     # Every change is a journal entry. The minute is there for what the clock alone changes.
-    version = f"{journal.head().entry}-{timezone.now():%H%M}"
+    version = f"{journal.head().entry}-{timezone.now():%H%M}{also}"
     is_refresh = "HX-Request" in request.headers
     if is_refresh and request.GET.get("seen") == version:
         return HttpResponse(status=204)

@@ -23,6 +23,8 @@ from casino.records.registry import readable_by
 from casino.refusals import Refused
 from office.board.links import Link, Linker
 from office.board.live import render_live
+from surveillance.audit import queries as audit
+from surveillance.audit.operations import DECIDERS
 from surveillance.seals.models import Wheel
 from tables.floor.models import Box
 from tables.floor.queries import uncounted_boxes
@@ -65,7 +67,8 @@ class Task:
 
 @allow(EVERYONE)
 def waiting(request: HttpRequest) -> HttpResponse:
-    return render_live(request, "board/waiting.html", lambda: _read(request))
+    findings = audit.queue_version() if staff_of(request).holds(DECIDERS) else ""
+    return render_live(request, "board/waiting.html", lambda: _read(request), findings)
 
 
 @allow(WORKERS)
@@ -95,6 +98,7 @@ def _read(request: HttpRequest) -> dict[str, Any]:
         ],
         "has_more_notices": len(found) > MOST_NOTICES,
         "boxes": _boxes(linker) if staff.holds({Role.COUNT_TEAM}) else [],
+        "findings": _findings() if staff.holds(DECIDERS) else [],
         "decisions": _decisions(staff, linker),
         "starts": linker.entries(starts.items()),
     }
@@ -119,6 +123,18 @@ def _boxes(linker: Linker) -> list[Task]:
             Link("Count", linker.entry("soft-count", box=box.pk)),
         )
         for box in boxes
+    ]
+
+
+def _findings() -> list[Task]:
+    return [
+        Task(
+            f"log-{each.log_id}",
+            each.name,
+            each.in_words,
+            Link("Decide", reverse("round-log", args=[each.log_id])),
+        )
+        for each in audit.queues()
     ]
 
 

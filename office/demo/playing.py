@@ -12,7 +12,7 @@ from casino.house.models.days import long_date
 from casino.house.queries import active_staff
 from casino.house.roles import Role
 from office.accounts.practice import PASSWORD, PIN
-from office.demo import building, timetable, tonight
+from office.demo import building, round_log, timetable, tonight
 from office.demo.days import GamingDay
 from office.demo.hands import Hands
 from surveillance.seals.operations import record_seals
@@ -44,6 +44,8 @@ def play(
             hands.follow(day.whole(), until=now)
         else:
             tonight.play_up_to_now(day)
+    if days:
+        round_log.upload(hands, today - timedelta(days=1), zone, Random(f"{seed}/log"))
     return hands
 
 

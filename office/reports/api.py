@@ -8,25 +8,28 @@ from django.http import HttpResponse, HttpResponseBase
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import negotiation, views
+from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.access import staff_of
 from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import IsoDateFilter, Listing, YesNoFilter
+from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, YesNoFilter
 from casino.house.roles import EVERYONE, RESULT_READERS
 from casino.records import pdf
 from casino.records.models import Revision
 from casino.refusals import Invalid
 from office.reports import addresses, exports, printing, queries, responses
-from office.reports.data import data_of
 from office.reports.report import build
 from office.reports.serializers import ReportSerializer, RevisionSerializer
 
 CHOICES = [
     OpenApiParameter("shift", str, description="A shift's name. By default the whole day."),
     OpenApiParameter("revision", int, description="By default the latest."),
+    OpenApiParameter(
+        "edition", str, enum=["managers"], description="Adds the annex of payout errors. Not for pit bosses."
+    ),
+    OpenApiParameter("annex", int, description="In the managers' edition. By default the latest."),
 ]
 WHICH_REPORT = [OpenApiParameter("day", OpenApiTypes.DATE, "path", description="The gaming day."), *CHOICES]
 
@@ -39,15 +42,8 @@ def _answers(media_type: str) -> dict[Any, Any]:
 def _wanted(request: Request, day: str) -> addresses.Wanted:
     # A misspelt choice would otherwise give the whole day's figures as if they were the shift's.
     for name in request.query_params.keys() - {choice.name for choice in CHOICES}:
-        raise Invalid(f"There is no choice “{name[:40]}” here. Use: shift, revision.")
-    return addresses.wanted(day, request.query_params)
-
-
-class ByAddress(negotiation.DefaultContentNegotiation):
-    """The address names the kind of file, whatever `Accept` says. A refusal is JSON."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
-        return renderers[0], renderers[0].media_type
+        raise Invalid(f"There is no choice “{name[:40]}” here. Use: shift, revision, edition, annex.")
+    return addresses.wanted(day, request.query_params, by=staff_of(request))
 
 
 class FileView(views.APIView):
@@ -69,7 +65,7 @@ class ReportView(views.APIView):
     def get(self, request: Request, day: str) -> Response:
         wanted = _wanted(request, day)
         report = build(wanted.day, shift=wanted.shift, revision=wanted.revision)
-        return Response(ReportSerializer(data_of(report)).data)
+        return Response(exports.as_json(report, wanted.annex))
 
 
 def _report_file(kind: str) -> type[FileView]:

@@ -6,10 +6,12 @@ from typing import Any
 from casino.house.models import Currency
 from casino.rules import money
 from floats.results.queries import Result, Total
+from office.reports.annex import Annex
 from office.reports.filed import Clicked, Filed, Signed
 from office.reports.holds import Hold
 from office.reports.queries import Raised
 from office.reports.report import Report
+from surveillance.audit.errors import Error, Tally
 
 Data = dict[str, Any]
 FIGURES = ("opening", "fills", "credits", "closing", "drop", "win", "tips", "antes")
@@ -37,11 +39,42 @@ def data_of(report: Report) -> Data:
     }
 
 
+def annex_data(annex: Annex) -> Data:
+    groups = {**annex.breakdown.groups, "currency": annex.breakdown.totals}
+    return {
+        "number": annex.number,
+        "anchor": annex.anchor,
+        "unplaced": annex.unplaced,
+        "rows": [_error(error) for error in annex.breakdown.errors],
+        "tallies": [
+            {
+                "by": group,
+                "name": tally.name,
+                "count": tally.errors,
+                **_amounts(tally, "overpaid", "underpaid"),
+            }
+            for group, tallies in groups.items()
+            for tally in tallies
+        ],
+    }
+
+
+def _error(error: Error) -> Data:
+    return {
+        **{name: getattr(error, name) for name in ("played_at", "dealer", "dealer_number", "kind", "slip")},
+        **_amounts(error, "difference"),
+        "label": error.record.label,
+        "found_by": error.source,
+        "table": error.table.name,
+        "shift": error.shift.name if error.shift else None,
+    }
+
+
 def _major(minor: int | None, currency: Currency | None) -> Decimal | None:
     return None if minor is None or currency is None else money.to_major(minor, currency.decimals)
 
 
-def _amounts(source: Result | Total | Clicked, *names: str) -> Data:
+def _amounts(source: Result | Total | Clicked | Error | Tally, *names: str) -> Data:
     found = {name: _major(getattr(source, name), source.currency) for name in names}
     return {"currency": source.currency.code, **found}
 

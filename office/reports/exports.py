@@ -1,6 +1,7 @@
 """A report as a file."""
 
 import json
+from typing import Any
 
 from django.utils.text import slugify
 
@@ -8,8 +9,9 @@ from casino.house.models import Day, Shift
 from casino.records.pdf import PDF_TYPE
 from casino.refusals import Invalid
 from office.reports import archiving, paper, queries, sheets
-from office.reports.data import data_of
-from office.reports.report import build
+from office.reports.annex import Annex
+from office.reports.data import annex_data, data_of
+from office.reports.report import Report, build
 from office.reports.serializers import ReportSerializer
 from office.reports.spreadsheets import CSV_TYPE, XLSX_TYPE, csv_bytes, xlsx_bytes
 
@@ -17,23 +19,35 @@ from office.reports.spreadsheets import CSV_TYPE, XLSX_TYPE, csv_bytes, xlsx_byt
 KINDS = {"pdf": PDF_TYPE, "xlsx": XLSX_TYPE, "csv": CSV_TYPE, "json": "application/json"}
 
 
-def export(day: Day, *, shift: Shift | None = None, kind: str = "pdf", revision: int | None = None) -> bytes:
-    """By default the latest revision. A finished report's PDF is always the archived one."""
+def export(
+    day: Day,
+    *,
+    shift: Shift | None = None,
+    kind: str = "pdf",
+    revision: int | None = None,
+    annex: Annex | None = None,
+) -> bytes:
+    """By default the latest revision. Without an annex, a finished report's PDF is the archived one."""
     if kind not in KINDS:
         raise Invalid(f"A report does not come as “{kind[:20]}”. Choose one of: {', '.join(KINDS)}.")
-    if kind == "pdf" and (finished := queries.find_revision(day, shift, revision)):
+    if kind == "pdf" and annex is None and (finished := queries.find_revision(day, shift, revision)):
         return archiving.archive(finished.pk)
     report = build(day, shift=shift, revision=revision)
     if kind == "pdf":
-        return paper.printout(report).pdf()
-    data = data_of(report)
-    if kind == "xlsx":
-        return xlsx_bytes(sheets.workbook(data))
-    if kind == "csv":
-        return csv_bytes(sheets.single_sheet(data))
-    return f"{json.dumps(ReportSerializer(data).data, ensure_ascii=False, indent=2)}\n".encode()
+        return paper.printout(report, annex).pdf()
+    if kind == "json":
+        return f"{json.dumps(as_json(report, annex), ensure_ascii=False, indent=2)}\n".encode()
+    data = data_of(report) | ({"annex": annex_data(annex)} if annex else {})
+    return xlsx_bytes(sheets.workbook(data)) if kind == "xlsx" else csv_bytes(sheets.single_sheet(data))
 
 
-def file_name(day: Day, shift: Shift | None, revision: int | None, kind: str) -> str:
+def as_json(report: Report, annex: Annex | None) -> Any:
+    return ReportSerializer(data_of(report) | ({"annex": annex} if annex else {})).data
+
+
+def file_name(
+    day: Day, shift: Shift | None, revision: int | None, kind: str, annex: Annex | None = None
+) -> str:
     part = f"-{slugify(shift.name) or f'shift-{shift.position}'}" if shift else ""
-    return f"report-{day.date}{part}-{f'r{revision}' if revision else 'provisional'}.{kind}"
+    edition = f"-managers-a{annex.number}" if annex else ""
+    return f"report-{day.date}{part}-{f'r{revision}' if revision else 'provisional'}{edition}.{kind}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from casino.records.pdf import Printout
 from office.reports import layout, register_rows
+from office.reports.annex import Annex
 from office.reports.holds import SPANS, Hold
 from office.reports.report import Report
 
@@ -14,7 +15,7 @@ FIRST_PAGE_LINES, ALWAYS_FIRST = 28, 12
 DIGITS_ACROSS = 62
 
 
-def printout(report: Report) -> Printout:
+def printout(report: Report, annex: Annex | None = None) -> Printout:
     whole = "Shift" if report.shift else "Day"
     in_full = layout.blocks(report.results, whole=whole)
     by_table = layout.blocks(report.results, whole=whole, by_period=False)
@@ -22,6 +23,7 @@ def printout(report: Report) -> Printout:
     room = max(ALWAYS_FIRST, FIRST_PAGE_LINES - 2 * len(report.exceptions))
     context = {
         "report": report,
+        "annex": annex,
         "first": in_full if lines <= room else by_table if tables <= room else [],
         "later": in_full if lines > room else [],
         "hold_tables": _hold_tables(report.holds),
@@ -29,6 +31,7 @@ def printout(report: Report) -> Printout:
     }
     standing = f"revision {report.revision.number}" if report.revision else "provisional"
     title = f"{report.title}, {report.day}, {standing}"
+    title += f", managers' edition, annex {annex.number}" if annex else ""
     return Printout("paper/report.html", report.house, title, report.anchor, context)
 
 

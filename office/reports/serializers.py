@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from casino.records.models import Revision
+from surveillance.audit.shapes import BreakdownSerializer
 
 BASIS = "counted, estimated (from the clicker) or pending."
 
@@ -122,6 +123,13 @@ class ReportFormSerializer(serializers.Serializer):
     signatures = ReportSignatureSerializer(many=True)
 
 
+class AnnexSerializer(serializers.Serializer):
+    number = serializers.IntegerField(help_text="0 until the day has a payout error. Each change adds one.")
+    anchor = serializers.CharField(allow_null=True, help_text="The journal entry that it is read at.")
+    unplaced = serializers.IntegerField(help_text="For a shift: the day's errors whose shift is not known.")
+    payout_errors = BreakdownSerializer(source="breakdown")
+
+
 class ReportSerializer(serializers.Serializer):
     house = serializers.CharField()
     time_zone = serializers.CharField()
@@ -140,6 +148,7 @@ class ReportSerializer(serializers.Serializer):
     holds = ReportHoldSerializer(many=True)
     clicker = ReportClickerSerializer(many=True)
     forms = ReportFormSerializer(many=True)
+    annex = AnnexSerializer(required=False, help_text="Only in the managers' edition.")
 
 
 class RevisionSerializer(serializers.ModelSerializer):

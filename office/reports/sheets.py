@@ -12,6 +12,7 @@ Sheet = list[list[Cell]]
 
 _RESULT = f"currency {' '.join(FIGURES)} hold basis"
 _TOTAL = "currency drop win tips antes hold basis pending"
+_ERROR = "label found_by table shift played_at dealer dealer_number kind currency difference slip"
 _ABOUT = "house practice day shift provisional revision as_of time_zone anchor"
 
 
@@ -39,6 +40,10 @@ def workbook(data: Data) -> dict[str, Sheet]:
         ),
     }
     about: Sheet = [["report", "value"], *([key, _cell(data[key], zone)] for key in _ABOUT.split())]
+    if annex := data.get("annex"):
+        sheets["Payout errors"] = (annex["rows"], _ERROR)
+        sheets["Payout error totals"] = (annex["tallies"], "by name currency count overpaid underpaid")
+        about += [[f"annex_{key}", annex[key]] for key in ("number", "anchor", "unplaced")]
     return {name: _sheet(rows, columns, zone) for name, (rows, columns) in sheets.items()} | {"Report": about}
 
 
@@ -48,6 +53,10 @@ def single_sheet(data: Data) -> Sheet:
     about = {key: data[key] for key in ("day", "shift", "provisional", "revision", "anchor")}
     rows = [about | row | {"row": kind} for kind, key in kinds.items() for row in data[key]]
     columns = f"row day shift table game {_RESULT} pending text acknowledged_by provisional revision anchor"
+    if annex := data.get("annex"):
+        rows += [about | row | {"row": "payout_error", "text": row["slip"]} for row in annex["rows"]]
+        rows = [row | {"annex": annex["number"]} for row in rows]
+        columns += " annex label dealer kind difference"
     return _sheet(rows, columns, ZoneInfo(data["time_zone"]))
 
 

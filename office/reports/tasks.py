@@ -5,6 +5,7 @@ import logging
 from casino.celery import app
 from casino.records import pdf
 from office.reports import archiving
+from surveillance.audit.tasks import sweep_logs
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +22,8 @@ def sweep() -> None:
     """Archive whatever is due and not done. One report that fails does not hold up the rest."""
     for revision_id in archiving.due():
         try:
+            # Someone is watching an uploaded log, and a worker that does one thing at a time is here.
+            sweep_logs()
             archive_report(revision_id)
         except Exception:
             log.exception("Revision %s was not archived. The next sweep tries again.", revision_id)

@@ -12,6 +12,7 @@ from casino.records import journal, pdf
 from casino.records.entries import entries
 from office.days.queries import obstacles
 from office.reports import addresses, layout, paper, queries
+from office.reports.annex import MANAGERS_EDITION, READERS, annex_of
 from office.reports.days import recent
 from office.reports.report import build, summarise
 
@@ -28,14 +29,21 @@ def days(request: HttpRequest) -> HttpResponse:
 @require_GET
 def day(request: HttpRequest, day: str) -> HttpResponse:
     with journal.snapshot():
-        wanted = addresses.wanted(day, request.GET)
+        wanted = addresses.wanted(day, request.GET, by=staff_of(request))
         report = summarise(wanted.day, shift=wanted.shift, revision=wanted.revision)
         # Unless a revision is asked for, acknowledgements made since the latest one are shown too.
         as_of = report.entry if wanted.revision else journal.head().entry
         exceptions = queries.exceptions(wanted.day, wanted.shift, as_of=as_of)
         choice = {"shift": wanted.shift.name if wanted.shift else None, "revision": wanted.revision}
+        common = urlencode({name: value for name, value in choice.items() if value})
+        may_read_annex = staff_of(request).holds(READERS)
+        annex = wanted.annex or (annex_of(wanted.day, wanted.shift) if may_read_annex else None)
+        if annex and annex.number:
+            choice |= {"edition": MANAGERS_EDITION, "annex": wanted.annex.number if wanted.annex else None}
         context = {
             "report": report,
+            "annex": annex,
+            "common_choice": common,
             "blocks": layout.blocks(report.results, whole="Shift" if wanted.shift else "Day"),
             "exceptions": exceptions,
             "unacknowledged": not wanted.revision and not all(each.acknowledgement for each in exceptions),
@@ -51,12 +59,12 @@ def day(request: HttpRequest, day: str) -> HttpResponse:
 @allow(RESULT_READERS)
 @require_GET
 def report(request: HttpRequest, day: str, kind: str) -> HttpResponse:
-    wanted = addresses.wanted(day, request.GET)
+    wanted = addresses.wanted(day, request.GET, by=staff_of(request))
     try:
         return wanted.file(kind)
     except pdf.NoPango:
         built = build(wanted.day, shift=wanted.shift, revision=wanted.revision)
-        return HttpResponse(paper.printout(built).for_browser())
+        return HttpResponse(paper.printout(built, wanted.annex).for_browser())
 
 
 def _may(staff: Staff) -> dict[str, bool]:

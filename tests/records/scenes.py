@@ -8,10 +8,14 @@ from floats.count.operations import count_box
 from floats.sheets import operations as sheets
 from floats.slips import operations as slips
 from office.days import operations as days
+from surveillance.audit import operations as audit
 from surveillance.cards import book
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
 from tables.floor import operations as floor
+from tables.payouts.checking import Bet, Round
+from tables.payouts.operations import save_round
+from tests.audit.desk import UNDERPAID, Desk
 from tests.pit import faces
 
 SCENES = {}
@@ -121,6 +125,21 @@ def opening(pit):
 def click(pit):
     pit.open("AR1")
     return floor.click, {"table": "AR1", "amount": Decimal(300)}
+
+
+@scene
+def audit_decision(pit):
+    pit.start_day()
+    findings = list(Desk(pit).audit(UNDERPAID).findings.all())
+    return audit.confirm, {"findings": findings, "reason": "Seen on camera 4", "signer": pit.signer("501")}
+
+
+@scene
+def checked_round(pit):
+    pit.open("AR1")
+    played = Round(bets=[Bet(bet="17", stake=Decimal(5))], result="17", recorded=Decimal(180))
+    people = {"dealer": pit.person("301"), "signer": pit.signer("201")}
+    return save_round, {"table": "AR1", "played": played} | people
 
 
 @scene

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.both_databases
 
 # These take effect as they are submitted: they have no places, or their one signer comes with them.
 AT_ONCE = {
-    *("click", "pouch_draw", "seal_setup", "seal_reading"),
+    *("click", "pouch_draw", "seal_setup", "seal_reading", "checked_round", "audit_decision"),
     *("seal_clearance", "slip_refusal", "slip_parking", "override", "sign_off"),
 }
 every_form = pytest.mark.parametrize("form", sorted(FORMS))

@@ -1,0 +1,121 @@
+import django_filters
+from django.http import HttpResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, parsers, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.api_access import RefusalSerializer
+from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, WholeNumberFilter
+from casino.house.roles import OVERSIGHT
+from casino.records import journal
+from casino.records.api.submitting import route
+from casino.refusals import Invalid
+from surveillance.audit import errors, export, queries, shapes
+from surveillance.audit.models import Finding, Kind, RoundLog
+from surveillance.audit.uploading import RoundLogUpload, UploadLog
+
+described = extend_schema(tags=["payout audit"])
+
+
+class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
+    stage = django_filters.ChoiceFilter(choices=RoundLog.Stage.choices)
+    sha256 = django_filters.CharFilter("digest")
+
+
+@described
+class LogList(Listing):
+    """Uploaded round logs, newest first."""
+
+    roles = OVERSIGHT
+    serializer_class = shapes.RoundLogSerializer
+    filterset_class = LogFilter
+    queryset = queries.logs()
+
+
+@described
+class LogView(generics.RetrieveAPIView):
+    """One log, with the progress or the outcome of its audit."""
+
+    roles = OVERSIGHT
+    serializer_class = shapes.RoundLogSerializer
+    queryset = queries.logs()
+    lookup_field = "id"
+
+
+class FindingFilter(django_filters.FilterSet):  # type: ignore[misc]
+    log = WholeNumberFilter()
+    status = django_filters.ChoiceFilter(choices=Finding.Status.choices)
+    verdict = django_filters.ChoiceFilter(choices=Kind.choices)
+    table = django_filters.CharFilter("table__name")
+    day = IsoDateFilter(help_text="The gaming day.")
+
+
+@described
+class FindingList(Listing):
+    """What the audits have found. With `status=waiting` it is the queue."""
+
+    roles = OVERSIGHT
+    serializer_class = shapes.FindingSerializer
+    filterset_class = FindingFilter
+    queryset = queries.findings()
+
+
+@described
+class FindingsFile(views.APIView):
+    """A log's findings as CSV."""
+
+    roles = OVERSIGHT
+    content_negotiation_class = ByAddress
+
+    @extend_schema(
+        operation_id="round_log_findings_csv",
+        responses={(200, "text/csv"): OpenApiTypes.BINARY, 404: RefusalSerializer},
+    )
+    def get(self, request: Request, id: int) -> HttpResponse:
+        return export.findings_file(generics.get_object_or_404(RoundLog, pk=id))
+
+
+class DaysSerializer(serializers.Serializer):
+    since = serializers.DateField(required=False, help_text="By default 29 days before `until`.")
+    until = serializers.DateField(required=False, help_text="Included. By default the latest gaming day.")
+
+
+class PayoutErrorsSerializer(shapes.BreakdownSerializer):
+    since = serializers.DateField()
+    until = serializers.DateField()
+
+
+@described
+class ErrorsView(views.APIView):
+    """Confirmed findings and wrong payouts from the payout check, by dealer, table and kind."""
+
+    roles = OVERSIGHT
+
+    @extend_schema(
+        operation_id="payout_errors", parameters=[DaysSerializer], responses=PayoutErrorsSerializer
+    )
+    def get(self, request: Request) -> Response:
+        given = DaysSerializer(data=request.query_params)
+        for name in request.query_params.keys() - given.fields.keys():
+            raise Invalid(f"There is no filter “{name[:40]}” here. Use: since, until.")
+        given.is_valid(raise_exception=True)
+        since, until = queries.span(given.validated_data.get("since"), given.validated_data.get("until"))
+        with journal.snapshot():
+            found = errors.Breakdown.of(errors.errors(since, until))
+        return Response(PayoutErrorsSerializer({"since": since, "until": until, **vars(found)}).data)
+
+
+_upload = route(UploadLog(), RoundLogUpload, "round-log-upload")
+_upload.parser_classes = [parsers.MultiPartParser]
+
+urlpatterns = [
+    path("round-log-uploads/", _upload.as_view()),
+    path("round-logs/", LogList.as_view()),
+    path("round-logs/<int:id>/", LogView.as_view()),
+    path("round-logs/<int:id>/findings.csv", FindingsFile.as_view()),
+    path("findings/", FindingList.as_view()),
+    path("payout-errors/", ErrorsView.as_view()),
+]

@@ -1,0 +1,132 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.urls import reverse
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.records.acts import Act
+from casino.records.entries import Entry, Page, Proposal
+from casino.records.fields import NumberedRowField, ReasonField, SignerField
+from casino.refusals import Invalid
+from surveillance.audit import operations, queries
+from surveillance.audit.models import Finding, RoundLog
+from surveillance.audit.operations import DECIDERS, MOST_AT_ONCE
+from surveillance.audit.shapes import RoundLogSerializer
+
+
+class FindingField(NumberedRowField):
+    model = Finding
+
+
+class LogField(NumberedRowField):
+    model, noun = RoundLog, "round log"
+
+
+class Deciding(Entry):
+    carried = ("findings",)
+    # Offered as buttons that fill in the reason.
+    usual_reasons: tuple[str, ...]
+
+    class Input(serializers.Serializer):
+        findings = serializers.ListField(child=FindingField(), min_length=1, max_length=MOST_AT_ONCE)
+        reason = ReasonField()
+        signer = SignerField(DECIDERS)
+
+    def chosen(self, given: Mapping[str, Any]) -> list[Finding]:
+        if not given.get("findings"):
+            raise Invalid("No finding is ticked. Go back to the log, and tick one or more.")
+        return operations.undecided(given["findings"])
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        findings = self.chosen(given)
+        checks = queries.checks_like(findings)
+        return Page(
+            heading=f"{self.button} {len(findings)} finding{'s' * (len(findings) > 1)}",
+            facts=[(str(finding), _described(finding, checks.get(finding.pk))) for finding in findings],
+            proposals=[Proposal(reason, {"reason": reason}) for reason in self.usual_reasons],
+        )
+
+
+class Confirm(Deciding):
+    """Confirm findings as payout errors. Each gets a signed record, which can be voided."""
+
+    code, path, title, button = "confirm-findings", "finding-confirmations", "Confirm findings", "Confirm"
+    operation = operations.confirm
+    usual_reasons = ("Seen on the recording", "Agreed by the inspector")
+
+    def chosen(self, given: Mapping[str, Any]) -> list[Finding]:
+        findings = super().chosen(given)
+        for finding in findings:
+            operations.check_confirmable(finding)
+        return findings
+
+
+class Dismiss(Deciding):
+    """Dismiss findings. Each gets a signed record, which can be voided."""
+
+    code, path, title, button = "dismiss-findings", "finding-dismissals", "Dismiss findings", "Dismiss"
+    operation = operations.dismiss
+    usual_reasons = ("The log is wrong", "Put right at the table", "Already recorded")
+
+
+class AboutALog(Entry):
+    subject = ("log",)
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        return list(RoundLog.objects.order_by("-pk").values_list("pk", "name")[:20])
+
+
+class AuditAgain(AboutALog):
+    """Audit a log again. Decisions stand, and findings that were left out take the room of decided ones."""
+
+    code, path, title, button = "audit-again", "round-log-audits", "Audit again", "Audit again"
+    operation = operations.audit_again
+    Output = RoundLogSerializer
+
+    class Input(serializers.Serializer):
+        log = LogField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(facts=[("What happens", "Decisions stand. Every other row is audited afresh.")])
+
+    def perform(self, act: Act, data: dict[str, Any]) -> RoundLog:
+        return queries.logs().get(pk=operations.audit_again(act, **data).pk)
+
+
+class RemoveLog(AboutALog):
+    """Remove a log on which nothing has been decided, with its findings. The removal stays on record."""
+
+    code, path, title, button = "remove-log", "round-log-removals", "Remove a log", "Remove"
+    operation = operations.remove_log
+
+    class Input(serializers.Serializer):
+        log = LogField()
+        reason = ReasonField()
+
+    class Output(serializers.Serializer):
+        removed = serializers.IntegerField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(facts=[("What happens", "The file and its findings are erased. Managers can read why.")])
+
+    def perform(self, act: Act, data: dict[str, Any]) -> dict[str, int]:
+        operations.remove_log(act, **data)
+        return {"removed": data["log"].pk}
+
+    def after(self, answer: Any) -> str:
+        return reverse("audit")
+
+
+def _described(finding: Finding, check: str | None) -> str:
+    currency, difference = finding.currency, finding.difference
+    by = f" by {currency} {currency.show(abs(difference))}" if currency and difference else ""
+    who = ", ".join(filter(None, [str(finding.table or ""), finding.dealer_name]))
+    lines = [
+        f"{finding.get_verdict_display()}{by}{who and f' · {who}'}",
+        finding.play,
+        finding.slip or finding.explanation,
+        finding.caution,
+        check and f"{check} shows the same error at this table that day. If it is this bet, dismiss this.",
+    ]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,142 @@
+"""Payout errors: findings that surveillance has confirmed, and wrong payouts saved from the payout check."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import cast
+
+from casino.house.models import Currency, Shift
+from casino.records.models import Record, in_effect
+from surveillance.audit.models import Decision, Kind
+from tables.floor.models import Table
+from tables.payouts import queries as checks
+from tables.payouts.models import CheckedRound
+
+LOG, CHECK = "log", "check"
+
+
+@dataclass(frozen=True)
+class Error:
+    record: Record
+    source: str
+    day: date
+    # None where the log gave no time of day.
+    shift: Shift | None
+    played_at: datetime | None
+    table: Table
+    currency: Currency
+    # Blank where the log names no dealer, and no number where it names nobody on the staff.
+    dealer: str
+    dealer_number: str | None
+    kind: str
+    slip: str
+    # What the player got beyond what was due. None for irregular play.
+    difference: int | None
+
+    @property
+    def size(self) -> int:
+        return abs(self.difference or 0)
+
+
+@dataclass
+class Tally:
+    """The errors of one dealer, table or kind in one currency. Over and under are never set off."""
+
+    name: str
+    currency: Currency
+    errors: int = 0
+    overpaid: int = 0
+    underpaid: int = 0
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    errors: Sequence[Error]
+    totals: Sequence[Tally]
+    by_dealer: Sequence[Tally]
+    by_table: Sequence[Tally]
+    by_kind: Sequence[Tally]
+
+    @classmethod
+    def of(cls, errors: Sequence[Error]) -> "Breakdown":
+        # A change of name does not make two dealers of one.
+        names = {error.dealer_number: error.dealer for error in errors if error.dealer_number}
+        return cls(
+            errors,
+            totals=_tallies(errors, lambda error: error.currency.code),
+            by_dealer=_tallies(errors, lambda error: names.get(error.dealer_number or "", error.dealer)),
+            by_table=_tallies(errors, lambda error: error.table.name),
+            by_kind=_tallies(errors, lambda error: error.kind),
+        )
+
+    @property
+    def groups(self) -> dict[str, Sequence[Tally]]:
+        return {"dealer": self.by_dealer, "table": self.by_table, "kind": self.by_kind}
+
+
+def errors(since: date, until: date, *, as_of: int | None = None) -> list[Error]:
+    """Of these gaming days, both included, in the order of play."""
+    confirmed = Decision.objects.filter(
+        in_effect(as_of, through="record"), outcome=Decision.Outcome.CONFIRMED, day__range=(since, until)
+    ).select_related("record__currency", "table", "shift", "dealer")
+    found = [
+        *map(_confirmed, confirmed),
+        *map(_checked, checks.errors(since=since, until=until, as_of=as_of)),
+    ]
+    return sorted(found, key=lambda e: (e.day, e.played_at or e.record.recorded_at, e.record.pk))
+
+
+def changes(day: date) -> list[int]:
+    """The journal entries that added an error to this day or took one away, in order."""
+    entries = ("record__standing__effect_entry", "record__standing__void_entry")
+    confirmed = Decision.objects.filter(outcome=Decision.Outcome.CONFIRMED, day=day)
+    wrong = CheckedRound.objects.filter(
+        record__shift__day__date=day, verdict__in=[Kind.OVERPAID, Kind.UNDERPAID]
+    )
+    spans = [*confirmed.values_list(*entries), *wrong.values_list(*entries)]
+    return sorted({entry for span in spans if span[0] for entry in span if entry})
+
+
+def _confirmed(decision: Decision) -> Error:
+    return Error(
+        record=decision.record,
+        source=LOG,
+        day=cast(date, decision.day),
+        shift=decision.shift,
+        played_at=decision.played_at,
+        table=cast(Table, decision.table),
+        currency=cast(Currency, decision.record.currency),
+        dealer=decision.dealer_name,
+        dealer_number=decision.dealer.number if decision.dealer else None,
+        kind=decision.verdict,
+        slip=decision.slip or (decision.explanation if decision.verdict == Kind.IRREGULAR else ""),
+        difference=decision.difference,
+    )
+
+
+def _checked(error: checks.PayoutError) -> Error:
+    return Error(
+        record=error.record,
+        source=CHECK,
+        day=error.shift.day.date,
+        shift=error.shift,
+        played_at=error.at,
+        table=error.table,
+        currency=error.currency,
+        dealer=error.dealer_name,
+        dealer_number=error.dealer.number,
+        kind=error.verdict,
+        slip=error.slip,
+        difference=error.difference,
+    )
+
+
+def _tallies(found: Iterable[Error], name_of: Callable[[Error], str]) -> list[Tally]:
+    tallies: dict[tuple[str, str], Tally] = {}
+    for error in found:
+        name = name_of(error)
+        tally = tallies.setdefault((name, error.currency.code), Tally(name, error.currency))
+        tally.errors += 1
+        tally.overpaid += max(error.difference or 0, 0)
+        tally.underpaid += max(-(error.difference or 0), 0)
+    return sorted(tallies.values(), key=lambda tally: (tally.currency.code, -tally.errors, tally.name))

@@ -1,0 +1,65 @@
+"""A log's findings as CSV."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+from casino.house.models import House
+from casino.rounds.export import kept_as_text
+from casino.rules import money
+from casino.tabular import csv_line
+from surveillance.audit import queries
+from surveillance.audit.models import QUOTED, Finding, RoundLog
+
+Cell = str | int | Decimal | None
+HEADINGS = (
+    *("line", "cell", "verdict", "currency", "due", "recorded", "difference", "explanation", "slip"),
+    *("table", "day", "shift", "time", "dealer", *QUOTED, "status", "decision", "reason", "caution"),
+)
+
+
+def findings_file(log: RoundLog) -> HttpResponse:
+    rows = [[*HEADINGS], *map(_row, queries.findings().filter(log=log).order_by("line")), *_shortfall(log)]
+    disposition = content_disposition_header(True, f"findings-{log.pk}.csv")
+    return HttpResponse(
+        "".join(csv_line(cell if cell != "" else None for cell in row) for row in rows).encode("utf-8-sig"),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+def _row(finding: Finding) -> list[Cell]:
+    currency, decision, played = finding.currency, finding.decision, finding.played_at
+    amounts = (finding.due, finding.recorded, finding.difference)
+    return [
+        finding.line,
+        finding.cell,
+        finding.verdict,
+        currency.code if currency else None,
+        *(money.to_major(a, currency.decimals) if currency and a is not None else None for a in amounts),
+        finding.explanation,
+        finding.slip,
+        finding.table.name if finding.table else None,
+        finding.day.isoformat() if finding.day else None,
+        finding.shift.name if finding.shift else None,
+        f"{played.astimezone(House.get().zone):%Y-%m-%d %H:%M:%S}" if played else None,
+        finding.dealer_name,
+        *(kept_as_text(name, getattr(finding, name)) for name in QUOTED),
+        finding.status,
+        decision.label if decision else None,
+        decision.reason if decision else None,
+        finding.caution,
+    ]
+
+
+def _shortfall(log: RoundLog) -> Iterator[list[Cell]]:
+    """A file that is not the whole story says so in its last rows."""
+    notes = [
+        *log.notes,
+        log.left_out and f"Findings counted and not kept: {log.left_out:,}.",
+        log.stage != RoundLog.Stage.AUDITED and "The audit has not finished.",
+    ]
+    for note in filter(None, notes):
+        yield [{"verdict": "note", "explanation": note}.get(heading) for heading in HEADINGS]

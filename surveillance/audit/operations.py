@@ -1,0 +1,185 @@
+"""Uploading a round log, and deciding on what its audit finds."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from django.db import transaction
+
+from casino.celery import queue
+from casino.house.access import require
+from casino.house.models import Day
+from casino.house.models.days import long_date
+from casino.house.queries import clock_day
+from casino.house.roles import MANAGERS, Role, only
+from casino.records import notices
+from casino.records.acts import Act, Signer, operation
+from casino.records.issuing import Where, issue, require_reason
+from casino.records.models import Record
+from casino.refusals import Forbidden, Invalid, Refused
+from surveillance.audit import overlap, reading
+from surveillance.audit.declarations import DecisionForm
+from surveillance.audit.findings import storable
+from surveillance.audit.models import Decision, Finding, FoundRow, Kind, LogFile, RoundLog
+from surveillance.audit.placing import YEARS
+from tables.floor.models import Table
+
+# The duty manager stands in when no surveillance is on duty.
+DECIDERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)
+MOST_AT_ONCE = 50
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    log: RoundLog
+    # The same bytes had been uploaded before, and `log` is that upload.
+    repeated: bool
+
+
+def upload_log(
+    act: Act,
+    *,
+    name: str,
+    content: bytes,
+    table: Table | None = None,
+    day: date | None = None,
+    date_order: str = "",
+) -> Uploaded:
+    """The file is opened before the write lock is taken, since a workbook can take seconds."""
+    require(act.by, DECIDERS)
+    digest = hashlib.sha256(content).hexdigest()
+    if known := RoundLog.objects.filter(digest=digest).first():
+        return Uploaded(known, repeated=True)
+    columns = reading.columns_of(content)
+    if table is None and "table" not in columns:
+        raise Invalid("The log has no table column. Say which table it is for.", field="table")
+    if day is None and "time" not in columns:
+        raise Invalid("The log has no time column. Say which gaming day it is for.", field="day")
+    if day and not date(YEARS[0], 1, 1) <= day <= max(clock_day(act.now), _latest_day() or date.min):
+        raise Invalid(f"Give a gaming day that has been played. {long_date(day)} has not.", field="day")
+    log = RoundLog(name=storable(name.strip(), 100) or "log", digest=digest, size=len(content))
+    log.table, log.day, log.date_order = table, day, date_order
+    kept = keep_log(Act(act.by, now=act.now), log=log, content=content)
+    return Uploaded(kept, repeated=kept is not log)
+
+
+@operation(DECIDERS)
+def keep_log(act: Act, *, log: RoundLog, content: bytes) -> RoundLog:
+    if known := RoundLog.objects.filter(digest=log.digest).first():
+        return known
+    log.uploaded_by, log.uploaded_at = act.by, act.now
+    log.save()
+    LogFile.objects.create(log=log, content=content)
+    _ask_for_audit(log)
+    return log
+
+
+@operation(DECIDERS)
+def audit_again(act: Act, *, log: RoundLog) -> RoundLog:
+    """Decisions stand. Undecided findings are found afresh."""
+    log = _fresh(log)
+    if not log.is_running:
+        overlap.forget_undecided(log)
+        log.stage, log.attempts, log.percent, log.failure = RoundLog.Stage.QUEUED, 0, 0, ""
+        log.counts, log.notes, log.left_out, log.alive_at = None, [], 0, act.now
+        log.save()
+        _ask_for_audit(log)
+    return log
+
+
+@operation(DECIDERS)
+def remove_log(act: Act, *, log: RoundLog, reason: str) -> None:
+    """For a log given the wrong table or day. Its findings go unanswered, so the removal is on record."""
+    log = _fresh(log)
+    require_reason(reason)
+    # A decision that was made on an overlapping log stays with that log's finding.
+    made_here = Decision.objects.filter(record__in=log.findings.values("decision"), log_digest=log.digest)
+    if decided := made_here.first():
+        raise Refused(f"{decided.record} rests on this log, so it is kept. Void its decisions first.")
+    waiting = log.findings.filter(status=Finding.Status.WAITING).count()
+    overlap.forget_undecided(log)
+    notices.log_change(f"Round log {log.pk}", f"Removed {log}, with {waiting:,} waiting in it: {reason}")
+    log.delete()
+
+
+@operation(DECIDERS)
+def confirm(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signer) -> list[Record]:
+    """One PIN confirms them all, or none."""
+    chosen = undecided(findings)
+    for finding in chosen:
+        check_confirmable(finding)
+    records = [_decide(act, finding, Decision.Outcome.CONFIRMED, reason, signer) for finding in chosen]
+    errors = Counter(finding.day for finding in chosen)
+    for day in Day.objects.filter(date__in=errors, signed_off__isnull=False):
+        many = f"{errors[day.date]} payout errors" if errors[day.date] > 1 else "A payout error"
+        text = f"{many} of {day}, confirmed after its sign-off: see the managers' edition of its report."
+        notices.alert("payout_error", text, to=MANAGERS)
+    return records
+
+
+@operation(DECIDERS)
+def dismiss(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signer) -> list[Record]:
+    return [_decide(act, each, Decision.Outcome.DISMISSED, reason, signer) for each in undecided(findings)]
+
+
+def undecided(findings: Sequence[Finding]) -> list[Finding]:
+    """As they stand now."""
+    keys = {finding.pk for finding in findings}
+    if not 1 <= len(keys) <= MOST_AT_ONCE:
+        raise Invalid(f"Choose from 1 to {MOST_AT_ONCE} findings.", field="findings")
+    linked = ("log", "table", "currency", "decision")
+    found = list(Finding.objects.filter(pk__in=keys).select_related(*linked).order_by("pk"))
+    if len(found) < len(keys):
+        raise Refused("The log has been audited again or removed. Choose from its findings as they are now.")
+    for finding in found:
+        if finding.decision:
+            raise Refused(f"{finding} is already {finding.status}, by {finding.decision}. Leave it out.")
+    if len({finding.identity for finding in found}) < len(found):
+        raise Invalid("Two of these are the same bet in different logs. Choose it once.", field="findings")
+    return found
+
+
+def check_confirmable(finding: Finding) -> None:
+    if finding.verdict == Kind.UNREADABLE:
+        raise Refused(
+            f"{finding} could not be read, so it shows no error to confirm. "
+            "Dismiss it, or put the row right and upload the log again."
+        )
+
+
+def _decide(act: Act, finding: Finding, outcome: Decision.Outcome, reason: str, signer: Signer) -> Record:
+    require_reason(reason)
+    if signer.staff.pk == finding.dealer_id:
+        raise Forbidden(f"{signer.staff} dealt that round, so someone else decides on it.", field="signer")
+    copied = {column.attname: getattr(finding, column.attname) for column in FoundRow._meta.fields}
+    where = ", ".join(filter(None, [str(finding.table or ""), finding.day and long_date(finding.day)]))
+    record = issue(
+        act,
+        DecisionForm,
+        Where(None),
+        summary=f"{outcome.label}: {finding.verdict}{where and f' at {where}'}. {finding}",
+        body=Decision(outcome=outcome, log_name=finding.log.name, log_digest=finding.log.digest, **copied),
+        currency=finding.currency,
+        amount=finding.difference,
+        reason=reason,
+        signer=signer,
+    )
+    Finding.objects.filter(identity=finding.identity).update(decision=record, status=outcome.value)
+    return record
+
+
+def _fresh(log: RoundLog) -> RoundLog:
+    if found := RoundLog.objects.filter(pk=log.pk).first():
+        return found
+    raise Refused(f"{log} has been removed.")
+
+
+def _latest_day() -> date | None:
+    return Day.objects.values_list("date", flat=True).last()
+
+
+def _ask_for_audit(log: RoundLog) -> None:
+    log_id = log.pk
+    transaction.on_commit(lambda: queue("pitbook.audit_log", log_id), robust=True)

@@ -1,0 +1,148 @@
+"""Placing a log's round in the house: its table, the rules of the time, its shift and its dealer."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from casino.house.models import House, Shift, Staff
+from casino.house.models.days import long_date
+from casino.house.queries import cut_over
+from casino.rounds import Rules
+from casino.rounds.log import name_of
+from casino.rules.settlement import Unreadable
+from surveillance.audit.models import RoundLog
+from tables.floor.models import Period, Table
+from tables.payouts.queries import History
+
+ONE_DAY = timedelta(days=1)
+# A period that began longer ago than this is taken to be over, and the clock gives the shift.
+LONGEST_PERIOD = timedelta(hours=14)
+YEARS = range(1970, 3000)
+NO_DATE = "No date is given. Remove the log, and upload it with its gaming day."
+
+
+@dataclass(frozen=True)
+class When:
+    day: date | None = None
+    shift: Shift | None = None
+    moment: datetime | None = None
+
+
+class Floor:
+    """The house as one log sees it. What it reads, it reads once."""
+
+    def __init__(self, log: RoundLog) -> None:
+        self.log, self.history = log, History()
+        self.zone, self.cut_over = House.get().zone, cut_over()
+        self.notes: dict[str, None] = {}
+        # Why whole rounds could not be audited.
+        self.obstacles: set[str] = set()
+        self._rules: dict[int, Rules] = {}
+        self._periods: dict[tuple[int, date], list[Period]] = {}
+        self._shifts: dict[date, list[Shift]] = {}
+        self._staff = _staff_by_name()
+
+    def table(self, name: str) -> Table | None:
+        return self.history.table(name or (self.log.table.name if self.log.table else ""))
+
+    def dealer(self, text: str) -> Staff | None:
+        numbered = re.fullmatch(r".*\((.+)\)", text)
+        return self._staff.get(name_of(text)) or (self._staff.get(name_of(numbered[1])) if numbered else None)
+
+    def dated(self, clock: time) -> datetime:
+        """For a cell that gives only a time of day."""
+        if self.log.day is None:
+            raise self._obstacle(NO_DATE, "time")
+        return datetime.combine(self.log.day + ONE_DAY * (clock < self.cut_over), clock)
+
+    def timed(self, day: date) -> datetime:
+        """For a cell that gives only a date: that gaming day's last microsecond stands for "some time"."""
+        following = min(day, date(YEARS.stop, 1, 1)) + ONE_DAY
+        return datetime.combine(following, self.cut_over) - timedelta.resolution
+
+    def rules(self, name: str, played: datetime | None) -> Rules:
+        table = self.table(name)
+        if table is None:
+            raise self._obstacle(
+                f"No table is called “{name[:40]}”." if name else "No table is named.", "table"
+            )
+        played = played or (self.timed(self.log.day) if self.log.day else None)
+        if played is None:
+            raise self._obstacle(NO_DATE, "time")
+        if played.year not in YEARS:
+            raise self._obstacle(f"The year is not between {YEARS[0]} and {YEARS[-1]}.", "time")
+        moment = self._aware(played)
+        found = self.history.at(table, moment)
+        if found is None:
+            raise self._obstacle(f"{table} played a game whose rules Pitbook does not have.", "table")
+        if found.row.since > moment:
+            self.notes[f"Rounds from before {table} was set up are held against its first rules."] = None
+        if played.microsecond == time.max.microsecond:
+            self._note_a_change(table, self._clock_day(moment))
+        if found.row.pk not in self._rules:
+            self._rules[found.row.pk] = Rules(found.game, found.conditions)
+        return self._rules[found.row.pk]
+
+    def when(self, table: Table | None, played: datetime | None) -> When:
+        """A table's own periods say which shift it was in, since people move shifts on, not the clock."""
+        if played is None or played.year not in YEARS:
+            return self._some_time_on(table, self.log.day)
+        moment = self._aware(played)
+        day = self._clock_day(moment)
+        if played == self.timed(day):
+            return self._some_time_on(table, day)
+        begun = [p for p in self._periods_about(table, day) if p.started_at <= moment]
+        if begun and moment - begun[-1].started_at < LONGEST_PERIOD:
+            return When(begun[-1].shift.day.date, begun[-1].shift, moment)
+        return When(day, self._clock_shift(day, moment), moment)
+
+    def _note_a_change(self, table: Table, day: date) -> None:
+        last = self._aware(self.timed(day))
+        if self.history.at(table, last - ONE_DAY) is not self.history.at(table, last):
+            self.notes[
+                f"The rules or limits of {table} changed during {long_date(day)}. Rounds with no time of day "
+                "are held against those in force at the end of that day."
+            ] = None
+
+    def _some_time_on(self, table: Table | None, day: date | None) -> When:
+        periods = self._periods_about(table, day) if day else []
+        shifts = {period.shift for period in periods if period.shift.day.date == day}
+        return When(day, shifts.pop() if len(shifts) == 1 else None)
+
+    def _obstacle(self, message: str, column: str) -> Unreadable:
+        self.obstacles.add(message)
+        return Unreadable(message, column)
+
+    def _aware(self, played: datetime) -> datetime:
+        return played if played.tzinfo else played.replace(tzinfo=self.zone)
+
+    def _clock_day(self, moment: datetime) -> date:
+        local = moment.astimezone(self.zone)
+        return local.date() - ONE_DAY * (local.time() < self.cut_over)
+
+    def _clock_shift(self, day: date, moment: datetime) -> Shift | None:
+        def into_the_day(clock: time) -> tuple[bool, time]:
+            return clock < self.cut_over, clock
+
+        if day not in self._shifts:
+            self._shifts[day] = list(Shift.objects.filter(day__date=day).order_by("position"))
+        now = into_the_day(moment.astimezone(self.zone).time())
+        return next((s for s in reversed(self._shifts[day]) if into_the_day(s.starts) <= now), None)
+
+    def _periods_about(self, table: Table | None, day: date) -> list[Period]:
+        if table is None:
+            return []
+        if (table.pk, day) not in self._periods:
+            near = Period.objects.filter(table=table, shift__day__date__range=(day - ONE_DAY, day + ONE_DAY))
+            played = near.filter(covers__isnull=False).distinct().select_related("shift__day")
+            self._periods[table.pk, day] = list(played.order_by("started_at", "pk"))
+        return self._periods[table.pk, day]
+
+
+def _staff_by_name() -> dict[str, Staff]:
+    """By staff number, and by a name that only one person has. Leavers dealt too."""
+    people = list(Staff.objects.all())
+    namesakes = Counter(name_of(person.name) for person in people)
+    names = {name_of(person.name): person for person in people if namesakes[name_of(person.name)] == 1}
+    return names | {name_of(person.number): person for person in people}

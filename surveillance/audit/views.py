@@ -1,0 +1,127 @@
+"""The uploaded logs, one log's findings, and the errors that have been confirmed."""
+
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
+
+from casino.house.access import allow, require, staff_of
+from casino.house.api_access import flatten
+from casino.house.models.days import long_date
+from casino.house.roles import OVERSIGHT
+from casino.records import cells, journal
+from casino.records.acts import Act
+from casino.refusals import Invalid, Refused
+from casino.rounds import Verdict
+from surveillance.audit import errors, export, findings, queries, reading
+from surveillance.audit.models import Finding, RoundLog
+from surveillance.audit.operations import DECIDERS, MOST_AT_ONCE
+from surveillance.audit.uploading import RoundLogUpload, UploadLog
+from tables.floor.models import Table
+
+LOGS_A_PAGE, ERRORS_A_PAGE = 25, 100
+
+
+@allow(OVERSIGHT)
+@require_http_methods(["GET", "POST"])
+def logs(request: HttpRequest) -> HttpResponse:
+    problems: dict[str, str] = {}
+    if request.method == "POST":
+        require(staff_of(request), DECIDERS)
+        given = RoundLogUpload(data={k: v for k, v in request.POST.items() if v} | request.FILES.dict())
+        problems = {} if given.is_valid() else {name: flatten(text) for name, text in given.errors.items()}
+        try:
+            if not problems:
+                return _upload(request, dict(given.validated_data))
+        except Refused as refusal:
+            problems = {refusal.field or "file": refusal.message}
+    context = {
+        "logs": Paginator(queries.logs().order_by("-pk"), LOGS_A_PAGE).get_page(request.GET.get("page")),
+        "may_decide": staff_of(request).holds(DECIDERS),
+        "tables": Table.objects.values_list("name", flat=True),
+        "date_orders": RoundLog.DateOrder.choices,
+        "limit": {"bytes": reading.MOST_BYTES, "megabytes": reading.MOST_MEGABYTES, "text": reading.TOO_BIG},
+        "problems": problems,
+    }
+    return render(request, "audit/logs.html", context, status=400 if problems else 200)
+
+
+def _upload(request: HttpRequest, data: dict[str, Any]) -> HttpResponse:
+    done = UploadLog().perform(Act(staff_of(request)), dict(data))
+    log = done.log
+    if done.repeated:
+        when = cells.moment(log.uploaded_at).text
+        text = f"This file was already uploaded, by {log.uploaded_by} on {when}. It counts once."
+        if (data.get("table", log.table), data.get("day", log.day)) != (log.table, log.day):
+            said = ", ".join(filter(None, [str(log.table or ""), log.day and long_date(log.day)]))
+            text += f" It was given as for {said or 'no table or day'}. To change that, remove it first."
+        messages.warning(request, text)
+    return redirect(log)
+
+
+@allow(OVERSIGHT)
+@require_GET
+def log(request: HttpRequest, pk: int) -> HttpResponse:
+    with journal.snapshot():
+        found = get_object_or_404(queries.logs(), pk=pk)
+        if "HX-Request" in request.headers:
+            if not found.is_running:
+                return HttpResponseClientRefresh()
+            return render(request, "audit/progress.html", {"log": found})
+        return render(request, "audit/log.html", _outcome(request, found))
+
+
+def _outcome(request: HttpRequest, log: RoundLog) -> dict[str, Any]:
+    sizes = dict(log.findings.values_list("status").annotate(Count("pk")).order_by())
+    tabs = [(status, label, sizes[status]) for status, label in Finding.Status.choices if status in sizes]
+    asked = request.GET.get("status", "")
+    status = asked if asked in sizes else tabs[0][0] if tabs else ""
+    shown = queries.findings().filter(log=log, status=status).order_by("line")
+    may_decide = staff_of(request).holds(DECIDERS)
+    return {
+        "log": log,
+        "counts": [(v.value, log.counts[v]) for v in Verdict if v != Verdict.SETTLED or log.counts[v]]
+        if log.counts
+        else [],
+        "tabs": tabs,
+        "status": status,
+        "findings": Paginator(shown, MOST_AT_ONCE).get_page(request.GET.get("page")),
+        "may_decide": may_decide,
+        "deciding": may_decide and status == Finding.Status.WAITING,
+        "most": {"errors": findings.MOST_ERRORS, "unreadable": findings.MOST_UNREADABLE},
+    }
+
+
+@allow(OVERSIGHT)
+@require_GET
+def findings_file(request: HttpRequest, pk: int) -> HttpResponse:
+    with journal.snapshot():
+        return export.findings_file(get_object_or_404(RoundLog, pk=pk))
+
+
+@allow(OVERSIGHT)
+@require_GET
+def payout_errors(request: HttpRequest) -> HttpResponse:
+    typed = {name: request.GET.get(name, "") for name in ("since", "until")}
+    try:
+        since, until = queries.span(*(_date(text) for text in typed.values()))
+    except Invalid as refusal:
+        return render(request, "audit/errors.html", {**typed, "problem": refusal.message}, status=400)
+    with journal.snapshot():
+        found = errors.Breakdown.of(errors.errors(since, until))
+    listed = Paginator(found.errors[::-1], ERRORS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"since": since.isoformat(), "until": until.isoformat(), "breakdown": found, "listed": listed}
+    return render(request, "audit/errors.html", context)
+
+
+def _date(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text) if text else None
+    except ValueError:
+        raise Invalid(f"“{text[:40]}” is not a date. Give one like 2026-03-14.") from None
