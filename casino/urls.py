@@ -8,3 +8,5 @@ urlpatterns = [
     *(pattern for module in discovery.load("urls") for pattern in module.urlpatterns),
     path("api/v1/", include([pattern for module in discovery.load("api") for pattern in module.urlpatterns])),
 ]
+
+handler404 = "casino.house.api_access.not_found"

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
+from django.views.defaults import page_not_found
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication, exceptions, pagination, permissions, serializers
 from rest_framework.request import Request
@@ -91,3 +93,11 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         detail = response.data["detail"]
         response.data = {"code": detail.code, "detail": str(detail), "errors": {}}
     return response
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """A program that mistypes a route is answered in JSON, like any other refusal."""
+    if not request.path.startswith("/api/"):
+        return page_not_found(request, exception)
+    detail = "There is no such route. /api/v1/schema/ lists them, and each ends with a slash."
+    return JsonResponse({"code": "not_found", "detail": detail, "errors": {}}, status=404)

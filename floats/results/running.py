@@ -9,6 +9,7 @@ from django.db.models import Sum
 from casino.records.models import Record
 from casino.rules import money
 from floats.sheets import queries as sheets
+from floats.slips import queries as slips
 from tables.floor.models import Period
 
 # The board asks for this every few seconds, and building it through the ORM takes longer than running it.
@@ -83,7 +84,9 @@ def _running(periods: dict[int, dict[str, int]], carried: dict[int, int], curren
 
 def fill_to_par(period: Period) -> dict[int, int]:
     """Whole stacks that would restore par, if what was clicked left the float evenly across its values."""
-    par, on_books = period.float.par(), sheets.on_the_books(period)
+    coming = slips.on_their_way(period).filter(form=slips.FILL).prefetch_related("piece_lines")
+    par = period.float.par()
+    on_books = money.combined(sheets.on_the_books(period), *(fill.pieces() for fill in coming))
     clicks = Record.objects.in_effect().filter(form="click", period=period)
     sold, worth = int(clicks.aggregate(total=Sum("amount"))["total"] or 0), money.total(par)
     wanted = {}

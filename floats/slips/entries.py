@@ -26,7 +26,8 @@ def slip_from(given: Mapping[str, Any], name: str) -> Record:
 
 def proposal(label: str, table: Table, pieces: dict[int, int]) -> Proposal:
     currency = table.currency
-    detail = f"{currency.listed(pieces)} = {currency.show(money.total(pieces))}"
+    unbroken = currency.listed(pieces).replace(" × ", "\u00a0×\u00a0")
+    detail = f"{unbroken} =\u00a0{currency.show(money.total(pieces))}"
     return Proposal(label, {"chips": as_given(pieces, currency.decimals)}, detail)
 
 
@@ -60,11 +61,12 @@ class SlipEntry(Entry):
                 page.omit, page.folded = {"period"}, set()
             return page
         try:
-            floor.open_period(table)
+            period = floor.open_period(table)
         except Refused as refusal:
             page.facts.append(("Late entry only", refusal.message))
             page.folded = set()
         else:
+            page.facts = [("Already on its way", f"{s}. {s.summary}") for s in queries.on_their_way(period)]
             page.proposals = self.proposals(table)
         return page
 

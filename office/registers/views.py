@@ -17,6 +17,8 @@ from casino.refusals import Invalid
 from office.registers import exports
 from office.registers.filters import RegisterFilter
 from office.reports.spreadsheets import CSV_TYPE, XLSX_TYPE
+from surveillance.cards.declarations import CARD_READERS
+from surveillance.cards.models import Place, Pouch, Spares
 
 PAGE_SIZE = 50
 
@@ -59,6 +61,7 @@ def registers(request: HttpRequest) -> HttpResponse:
         ],
         "leaf": _leaf(request, found.qs) if found.is_valid() else None,
         "most": f"{exports.MAX_ROWS:,}",
+        "sees_pouches": staff.holds(CARD_READERS),
         "sees_journal": staff.holds(OVERSIGHT),
     }
     return render(request, "registers/registers.html", context, status=200 if found.is_valid() else 400)
@@ -75,6 +78,13 @@ def export(request: HttpRequest, kind: str) -> HttpResponse:
         file = exports.export(found.qs, kind)
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{kind}")}
     return HttpResponse(file, CSV_TYPE if kind == "csv" else XLSX_TYPE, headers=headers)
+
+
+@allow(CARD_READERS)
+def pouches(request: HttpRequest) -> HttpResponse:
+    in_use = Pouch.objects.exclude(place=Place.CANCELLED).select_related("pit", "table")
+    context = {"pouches": in_use.order_by("-place", "number"), "spares": Spares.objects.select_related("pit")}
+    return render(request, "registers/pouches.html", context)
 
 
 @allow(OVERSIGHT)

@@ -161,3 +161,9 @@ def test_no_read_makes_more_queries_as_tables_and_history_grow(api, house, pit):
         house.add_table(name)
         play(name)
     assert measure() == before
+
+
+def test_a_mistyped_route_is_refused_in_json(house, client):
+    response = client.get("/api/v1/fils/")
+    assert (response.status_code, response.json()["code"]) == (404, "not_found")
+    assert client.get("/bored/")["Content-Type"].startswith("text/html")

@@ -10,6 +10,7 @@ from casino.records.models import Revision
 from casino.records.notices import open_notices
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
+from office.days.models import OpenItem
 from office.days.operations import sign_off, start_day
 from tests.pit import DAY
 
@@ -54,8 +55,6 @@ def test_a_day_starts_once_and_not_far_ahead_of_the_clock(pit):
 
 
 def test_a_handover_gathers_what_is_open(pit):
-    from office.days.models import OpenItem
-
     pit.open("AR1")
     pit.open("AR2")
     pit.shift_count("AR2")

@@ -1,11 +1,15 @@
+from decimal import Decimal
+
 import pytest
 
 from casino.records.acts import KeyReused
+from casino.records.entries import entries
 from casino.records.models import Record, Status
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from floats.sheets import queries
 from floats.sheets.operations import open_table
+from office.setup.operations.chips import add_denomination
 from tests.pit import faces
 
 PAR = {1: 200, 5: 300, 25: 200, 100: 100, 500: 20}
@@ -82,10 +86,6 @@ def test_an_abandoned_opening_does_not_change_what_is_expected(pit):
 
 @pytest.mark.both_databases
 def test_a_float_of_900_chips_of_5_million_is_exact(pit):
-    from decimal import Decimal
-
-    from office.setup.operations.chips import add_denomination
-
     shilling = pit.house.currencies["TZS"]
     add_denomination(
         pit.house.act, currency=shilling, kind="chip", value=Decimal(5_000_000), colour="#000000"
@@ -217,3 +217,14 @@ class TestExchange:
     def test_a_count_in_effect_cannot_be_voided(self, pit, closing):
         with pytest.raises(Refused, match="a manager corrects it"):
             pit.void(closing)
+
+
+def test_the_closing_page_proposes_those_at_the_table_and_not_the_first_counter(pit):
+    def proposed():
+        page = entries()["closing"].page(pit.person("601"), {"table": pit.table("AR1")})
+        return [number for number, _ in page.choices["signer"]]
+
+    pit.open("AR1", sign={"dealer": "303", "inspector": "203"})
+    assert proposed()[:3] == ["101", "203", "303"]
+    pit.write("AR1", "closing_sheet", PAR, "101")
+    assert proposed() == ["203", "303", "201", "202", "301", "302", "102"]

@@ -165,6 +165,8 @@ def test_the_proposed_fill_restores_par_in_whole_stacks(pit):
     # A fifth of par has been bought since, so a fifth of each value is taken to have gone.
     pit.click("AR1", 5340)
     assert fill_to_par(pit.table("AR1").period) == {100_00: 20, 25_00: 100, 5_00: 60, 1_00: 40}
+    pit.fill("AR1", {100: 20, 25: 80}, sign=False)
+    assert fill_to_par(pit.table("AR1").period) == {25_00: 20, 5_00: 60, 1_00: 40}
 
 
 def test_the_running_figures_follow_the_clicker_and_the_last_count(pit):

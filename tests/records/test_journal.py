@@ -7,10 +7,13 @@ from django.db import DatabaseError, connection
 from casino.house.kinds import Evidence, State, Working
 from casino.house.models import Staff
 from casino.records import canonical, guards, journal
+from casino.records.content import content_of
 from casino.records.discovery import DEPARTMENTS
 from casino.records.models import Head, JournalEntry, PieceLine, Record
 from casino.records.verification import verify
 from casino.refusals import Invalid
+from office.setup.operations import chips, staff
+from tests.pit import faces
 from tests.records.test_contract import run
 
 pytestmark = pytest.mark.both_databases
@@ -117,10 +120,6 @@ def test_the_same_count_never_has_the_same_digest(pit):
 
 
 def test_yesterdays_sheet_is_unchanged_by_a_new_par_and_a_new_name(pit):
-    from casino.records.content import content_of
-    from office.setup.operations import chips, staff
-    from tests.pit import faces
-
     def printed():
         content = content_of(Record.objects.get(form="opening"))
         return content.facts, content.grids, [place.signature.staff_name for place in content.places]

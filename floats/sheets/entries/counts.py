@@ -1,25 +1,27 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rest_framework import serializers
 
 from casino.house.models import Currency, Denomination, House, Staff
-from casino.house.queries import denominations
+from casino.house.queries import active_staff, denominations
 from casino.house.roles import PIT_DESK, PIT_LEADERS, Role
-from casino.records.entries import Entry, Page, Proposal
+from casino.records.entries import Entry, Page
 from casino.records.fields import PiecesField, ReasonField, RecordField, SignerField, StaffField, as_given
 from casino.records.issuing import check_unclaimed
-from casino.records.places import DEALER, INSPECTOR
+from casino.records.models import Record
+from casino.records.places import DEALER, INSPECTOR, PIT_BOSS
 from casino.records.registry import FORMS
 from casino.rules import money
 from floats.sheets import checks, operations, queries
 from floats.sheets.operations.closing import period_to_close, sheets_in
 from floats.sheets.operations.corrections import check_correctable
 from floats.sheets.operations.counts import counted_into
+from floats.slips.entries import proposal
 from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.fields import TableField
-from tables.floor.models import Phase
+from tables.floor.models import Phase, Table
 
 
 def chip_rows(currency: Currency, needed: Iterable[int]) -> dict[str, Any]:
@@ -57,11 +59,6 @@ class OpeningEntry(Entry):
         chip_float = checks.may_open(table, shift.day)
         expected = dict.fromkeys(chip_float.par(), 0) | queries.as_last_left(chip_float)
         worth = currency.show(money.total(expected))
-        as_left = Proposal(
-            "Counted, and all as left",
-            {"chips": as_given(expected, currency.decimals)},
-            f"{currency.listed(expected)} = {worth}",
-        )
         return Page(
             facts=[("Shift", str(shift)), (f"{chip_float} was left at", worth)],
             currency=currency,
@@ -70,7 +67,7 @@ class OpeningEntry(Entry):
             initial={"box": floor.free_box(table)},
             folded={"dealer", "inspector"},
             omit={"inspector"} if House.get().signers == House.Signers.SMALL else set(),
-            proposals=[as_left],
+            proposals=[proposal("Counted, and all as left", table, expected)],
         )
 
 
@@ -141,10 +138,33 @@ class ClosingEntry(Entry):
             facts=facts,
             currency=table.currency,
             rows=chip_rows(table.currency, queries.values_to_count(period)),
-            choices={"sheet": [(code, FORMS[code].title) for code in due]},
+            choices={
+                "sheet": [(code, FORMS[code].title) for code in due],
+                "signer": [(each.number, str(each)) for each in _writers(table, due, written)],
+            },
             initial={"sheet": due[0] if staff.holds(PIT_LEADERS) else due[-1]},
             folded={"dealer", "reason"},
         )
+
+
+def _writers(table: Table, due: Sequence[str], written: Mapping[str, Record]) -> list[Staff]:
+    """Who may write a sheet that is due, those at the table first."""
+    small = House.get().signers == House.Signers.SMALL
+    places = [PIT_BOSS] if queries.CLOSING_SHEET in due else []
+    if queries.CHIP_SUMMARY in due:
+        places += [DEALER] if small else [INSPECTOR, DEALER]
+    taken = {record.author_id for code, record in written.items() if code not in due}
+    posted = {table.pit.boss_id, table.inspector_id, table.dealer_id}
+    ranks = {
+        staff: min(
+            (staff.pk not in posted or not place.is_for(staff), not place.is_for(staff), rank)
+            for rank, place in enumerate(places)
+            if place.admits(staff)
+        )
+        for staff in active_staff()
+        if staff.pk not in taken and any(place.admits(staff) for place in places)
+    }
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 class CorrectCountEntry(Entry):
