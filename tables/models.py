@@ -1,3 +1,4 @@
 """Django looks for an app's models here. Each folder keeps its own."""
 
-import tables.floor.models  # noqa: F401
+import tables.floor.models
+import tables.payouts.models  # noqa: F401

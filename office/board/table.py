@@ -17,6 +17,7 @@ from office.board.links import Linker
 from office.board.live import render_live
 from office.board.queries import BOARD_READERS, Tile
 from tables.floor.models import Phase, Table
+from tables.payouts.declarations import CHECK_USERS
 
 MOST_RECORDS = 50
 
@@ -40,6 +41,7 @@ def _read(request: HttpRequest, pk: int) -> dict[str, Any]:
         "actions": linker.entries(_actions(tile, table) if table.active else [], table=table.name),
         "clicker": EntryForm(click, click.page(staff, {"table": table}), staff) if clicks else None,
         "clicker_url": linker.entry("click", table=table.name),
+        "checks_payouts": bool(table.rules) and staff.holds(CHECK_USERS),
         "records": recent[:MOST_RECORDS],
         "has_more": len(recent) > MOST_RECORDS,
     }

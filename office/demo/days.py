@@ -14,6 +14,7 @@ from office.days.queries import to_acknowledge
 from office.demo import timetable
 from office.demo.building import Crew
 from office.demo.hands import Hands
+from office.demo.payouts import check_a_payout
 from office.demo.sitting import STACK_OF_HUNDREDS, Mishap, Sitting
 from office.demo.timetable import Story, interleaved
 from surveillance.cards import book
@@ -88,6 +89,8 @@ class GamingDay:
         if Mishap.LOST_SLIP in mishaps:
             sitting.fill(STACK_OF_HUNDREDS)
             sitting.boxes[-1].slips.pop()
+        if sitting in self.sittings[:2]:
+            check_a_payout(sitting, wrong=sitting is self.sittings[0] and self.mishaps > 2)
         if sitting is self.credited:
             sitting.credit_chips_from_another_table()
         yield from self._play(sitting, 22.5, 26.8, buy_ins=luck.randint(4, 7))

@@ -6,6 +6,7 @@ urlpatterns = [
     path("first-start/<slug:secret>/", views.start, name="first-start"),
     path("setup/", views.home, name="setup"),
     path("setup/tables/", views.tables, name="setup-tables"),
+    path("setup/games/", views.games, name="setup-games"),
     path("setup/floats/", views.floats, name="setup-floats"),
     path("setup/chips/", views.chips, name="setup-chips"),
     path("setup/drop-boxes/", views.boxes, name="setup-boxes"),

@@ -1,5 +1,6 @@
 """The set-up's lists. Managers change things from them, and the auditor reads them."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.db.models import Q
@@ -12,17 +13,21 @@ from casino.house.access import allow, public, staff_of
 from casino.house.models import Currency, Denomination, Float, ShiftPattern
 from casino.house.roles import MANAGERS, SETUP_READERS
 from casino.records.models import SetupChange
+from casino.rules.games import GAMES
 from office.accounts.credentials import Secret
 from office.accounts.views import let_in, page_methods
 from office.setup import checklist, first_start, presets
 from office.setup.forms import FirstStartForm
 from tables.floor.models import DropBox, Pit, Table
 from tables.floor.queries import uncounted_boxes
+from tables.payouts.models import HouseGame
+from tables.payouts.queries import game_of
 
 CHANGES_A_PAGE = 100
 TABS = {
     "setup": "House",
     "setup-tables": "Pits and tables",
+    "setup-games": "Games",
     "setup-floats": "Floats",
     "setup-chips": "Chips and notes",
     "setup-boxes": "Drop boxes",
@@ -65,6 +70,19 @@ def tables(request: HttpRequest) -> HttpResponse:
     codes = list(Currency.objects.values_list("code", flat=True))
     has_preset = any(code in presets.PRESETS for code in codes)
     return show(request, "tables", "setup-tables", pits=pits, codes=codes, has_preset=has_preset)
+
+
+@allow(SETUP_READERS)
+@require_safe
+def games(request: HttpRequest) -> HttpResponse:
+    played: dict[str, list[Table]] = defaultdict(list)
+    for table in Table.objects.all():
+        played[table.rules].append(table)
+    own = [
+        (row, game_of(row), played.pop(row.name, [])) for row in HouseGame.objects.select_related("currency")
+    ]
+    built_in = [(game, played[name]) for name, game in GAMES.items()]
+    return show(request, "games", "setup-games", own=own, built_in=built_in)
 
 
 @allow(SETUP_READERS)

@@ -41,6 +41,7 @@ class TableSerializer(serializers.ModelSerializer):
             "name",
             "pit",
             "game",
+            "rules",
             "currency",
             "minimum",
             "maximum",

@@ -42,6 +42,8 @@ class Table(State):
     name = models.CharField(max_length=20, unique=True)
     pit = models.ForeignKey(Pit, models.PROTECT, related_name="tables")
     game = models.CharField(max_length=30, choices=Game)
+    # The name of the built-in or house game that it plays. Blank for any other game.
+    rules = models.CharField(max_length=30, blank=True)
     currency = models.ForeignKey(Currency, models.PROTECT, related_name="+")
     minimum = MoneyField()
     maximum = MoneyField()

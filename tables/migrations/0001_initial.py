@@ -117,6 +117,60 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="CheckedBet",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("bet", models.CharField(blank=True, max_length=200)),
+                ("box", models.CharField(blank=True, max_length=200)),
+                ("cards", models.CharField(blank=True, max_length=200)),
+                ("stake", casino.house.kinds.MoneyField()),
+                ("insurance", casino.house.kinds.MoneyField(null=True)),
+                ("even_money", models.BooleanField(null=True)),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "bets",
+                "db_table": "checked_bet",
+            },
+        ),
+        migrations.CreateModel(
+            name="CheckedPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("label", models.TextField(verbose_name="part")),
+                ("stake", casino.house.kinds.MoneyField()),
+                ("odds", models.CharField(max_length=40)),
+                ("amount", casino.house.kinds.MoneyField(verbose_name="gain or loss")),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "in the order of paying",
+                "db_table": "checked_part",
+            },
+        ),
+        migrations.CreateModel(
             name="Click",
             fields=[
                 ("entry", models.BigIntegerField(editable=False)),
@@ -150,6 +204,36 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "click",
+            },
+        ),
+        migrations.CreateModel(
+            name="HouseGame",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("game", models.TextField(blank=True)),
+                ("smallest_chip", casino.house.kinds.MoneyField(default=1)),
+                ("dozen_minimum", casino.house.kinds.MoneyField(null=True)),
+                ("dozen_maximum", casino.house.kinds.MoneyField(null=True)),
+                ("even_chance_minimum", casino.house.kinds.MoneyField(null=True)),
+                ("even_chance_maximum", casino.house.kinds.MoneyField(null=True)),
+                ("name", models.CharField(max_length=30, unique=True)),
+                ("based_on", models.CharField(max_length=30)),
+                ("active", models.BooleanField(default=True)),
+                (
+                    "currency",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.currency"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "house_game",
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -285,6 +369,7 @@ class Migration(migrations.Migration):
                         max_length=30,
                     ),
                 ),
+                ("rules", models.CharField(blank=True, max_length=30)),
                 ("minimum", casino.house.kinds.MoneyField()),
                 ("maximum", casino.house.kinds.MoneyField()),
                 ("tip_box", models.BooleanField(default=True)),
@@ -399,6 +484,103 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.table"
             ),
         ),
+        migrations.CreateModel(
+            name="TableRules",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("game", models.TextField(blank=True)),
+                ("smallest_chip", casino.house.kinds.MoneyField(default=1)),
+                ("dozen_minimum", casino.house.kinds.MoneyField(null=True)),
+                ("dozen_maximum", casino.house.kinds.MoneyField(null=True)),
+                ("even_chance_minimum", casino.house.kinds.MoneyField(null=True)),
+                ("even_chance_maximum", casino.house.kinds.MoneyField(null=True)),
+                ("since", models.DateTimeField()),
+                ("name", models.CharField(blank=True, max_length=30)),
+                ("minimum", casino.house.kinds.MoneyField()),
+                ("maximum", casino.house.kinds.MoneyField()),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.table"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "table_rules",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="CheckedRound",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                ("dealer_name", models.CharField(max_length=110, verbose_name="dealer's name at the time")),
+                ("result", models.CharField(blank=True, max_length=200)),
+                ("multipliers", models.CharField(blank=True, max_length=200)),
+                ("dealer_cards", models.CharField(blank=True, max_length=200, verbose_name="dealer's cards")),
+                (
+                    "terms",
+                    models.CharField(
+                        choices=[
+                            ("paid", "Winnings alone"),
+                            ("returned", "Winnings and stakes"),
+                            ("net", "Net gain or loss"),
+                        ],
+                        max_length=10,
+                        verbose_name="counted as",
+                    ),
+                ),
+                ("due", casino.house.kinds.MoneyField(null=True)),
+                ("recorded", casino.house.kinds.MoneyField(null=True, verbose_name="actually paid")),
+                ("handed_back", casino.house.kinds.MoneyField(null=True)),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("correct", "Correct"),
+                            ("overpaid", "Overpaid"),
+                            ("underpaid", "Underpaid"),
+                            ("settled", "Settled: no payment was given"),
+                            ("irregular", "Irregular"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("slip", models.TextField(blank=True, verbose_name="likely slip")),
+                ("notes", models.TextField(blank=True)),
+                (
+                    "dealer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+                    ),
+                ),
+                (
+                    "rules",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.tablerules"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "checked_round",
+            },
+        ),
         migrations.AddConstraint(
             model_name="table",
             constraint=models.CheckConstraint(
@@ -412,6 +594,27 @@ class Migration(migrations.Migration):
                 condition=models.Q(("stage", "counted"), _negated=True),
                 fields=("drop_box",),
                 name="one_use_of_a_box",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="checkedround",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("due__isnull", True), ("verdict", "irregular")),
+                    models.Q(("due__isnull", False), ("recorded__isnull", True), ("verdict", "settled")),
+                    models.Q(
+                        ("due__isnull", False),
+                        ("recorded__isnull", False),
+                        models.Q(
+                            models.Q(("recorded", models.F("due")), ("verdict", "correct")),
+                            models.Q(("recorded__gt", models.F("due")), ("verdict", "overpaid")),
+                            models.Q(("recorded__lt", models.F("due")), ("verdict", "underpaid")),
+                            _connector="OR",
+                        ),
+                    ),
+                    _connector="OR",
+                ),
+                name="verdict_follows_the_amounts",
             ),
         ),
     ]

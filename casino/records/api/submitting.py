@@ -45,11 +45,7 @@ class Submission(views.APIView):
                 f"Send an {KEY_HEADER} header of 1 to 100 visible ASCII characters, such as a new UUID.",
                 field=KEY_HEADER,
             )
-        given = self.Input(data=request.data)
-        if unknown := dict(_unknown_keys(given, request.data)):
-            raise serializers.ValidationError(unknown)
-        given.is_valid(raise_exception=True)
-        answer = self.entry.submit(by=staff, key=key, data=given.validated_data)
+        answer = self.entry.submit(by=staff, key=key, data=valid_input(self.Input, request))
         return Response(self.describe(answer, staff), 201)
 
     def describe(self, answer: Any, staff: Staff) -> Any:
@@ -58,6 +54,14 @@ class Submission(views.APIView):
         if isinstance(answer, Record):
             return _shown([answer], staff)[0]
         return {"records": _shown(answer or [], staff)}
+
+
+def valid_input(shape: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    given = shape(data=request.data)
+    if unknown := dict(_unknown_keys(given, request.data)):
+        raise serializers.ValidationError(unknown)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
 
 
 def route(entry: Entry, given: type[serializers.Serializer], name: str) -> type[Submission]:

@@ -8,6 +8,7 @@ from casino.records.entries import Page
 from casino.records.fields import AmountField, FloatField, PiecesField, RowField
 from office.setup import presets
 from office.setup.entries.base import CurrencyField, SetupEntry, switch, values_of
+from office.setup.entries.games import rules_on_offer
 from office.setup.operations import floor, from_presets
 from office.setup.serializers import DropBoxSerializer
 from tables.floor.api import PitSerializer, TableSerializer
@@ -25,6 +26,11 @@ def _packs(help_text: str) -> serializers.IntegerField:
     return serializers.IntegerField(
         label="Packs in a pouch", min_value=0, max_value=floor.MAX_PACKS, required=False, help_text=help_text
     )
+
+
+def _rules() -> serializers.CharField:
+    help_text = "A built-in or house game. By default, the usual roulette or blackjack."
+    return serializers.CharField(max_length=30, required=False, allow_blank=True, help_text=help_text)
 
 
 def _floats_in(currency: Currency) -> list[tuple[str, str]]:
@@ -94,11 +100,14 @@ class AddTable(SetupEntry):
         name = serializers.CharField(max_length=20, help_text=_FOR_GOOD)
         pit = PitField()
         game = serializers.ChoiceField(Game.choices)
+        rules = _rules()
         minimum = AmountField()
         maximum = AmountField()
         tip_box = switch("It has a tip box")
-        has_wheel = switch("It has a wheel to seal", "Left out, only roulette has one.")
-        packs = _packs("By default 6 for blackjack, and otherwise no cards.")
+        has_wheel = switch(
+            "It has a wheel to seal", "Left out, only roulette has one, unless it is dealt from cards."
+        )
+        packs = _packs("By default, as many as its rules are dealt from.")
         par = PiecesField(label="Par of its new float", required=False)
         home_float = FloatField(label="Or a float that exists", required=False)
 
@@ -106,7 +115,7 @@ class AddTable(SetupEntry):
         return Page(
             currency=given["currency"],
             initial={"pit": _first_pit(), "game": Game.ROULETTE, "tip_box": True},
-            choices={"home_float": _floats_in(given["currency"])},
+            choices={"home_float": _floats_in(given["currency"]), "rules": rules_on_offer(given["currency"])},
             omit={"has_wheel"},
             folded={"home_float"},
         )
@@ -126,6 +135,7 @@ class ChangeTable(SetupEntry):
         home_float = FloatField(label="Usual float", required=False, allow_null=True)
         pit = PitField(required=False)
         game = serializers.ChoiceField(Game.choices, required=False)
+        rules = _rules()
         packs = _packs("0 if no cards are dealt.")
         has_wheel = switch("It has a wheel to seal")
         tip_box = switch("It has a tip box")
@@ -133,13 +143,13 @@ class ChangeTable(SetupEntry):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         table = given["table"]
-        initial = values_of(table, "game", "packs", "has_wheel", "tip_box", "active") | {
+        initial = values_of(table, "game", "rules", "packs", "has_wheel", "tip_box", "active") | {
             "minimum": table.currency.plain(table.minimum),
             "maximum": table.currency.plain(table.maximum),
             "home_float": table.home_float and table.home_float.number,
             "pit": table.pit.name,
         }
-        choices: dict[str, Any] = {"home_float": _floats_in(table.currency)}
+        choices = {"home_float": _floats_in(table.currency), "rules": rules_on_offer(table.currency)}
         return Page(heading=f"Table {table}", currency=table.currency, initial=initial, choices=choices)
 
 

@@ -9,15 +9,16 @@ from casino.house.roles import MANAGERS
 from casino.records import journal, notices
 from casino.records.acts import Act, operation
 from casino.refusals import Invalid, Refused
+from casino.rules.roulette import Roulette
 from office.setup.operations import changes
 from office.setup.operations.changes import words
 from office.setup.operations.chips import add_float
 from surveillance.cards.queries import at_rest, pouch_at, spare_packs
 from tables.floor import queries
 from tables.floor.models import DropBox, Game, Phase, Pit, Table
+from tables.payouts import dating
 
 MAX_PACKS = 12
-USUAL_PACKS: dict[str, int] = {Game.ROULETTE: 0, Game.BLACKJACK: 6, Game.OTHER: 0}
 # What the forms of a table's opening and closing depend on.
 _ONLY_AT_REST = {"pit", "game", "has_wheel", "packs", "active"}
 
@@ -25,6 +26,7 @@ _ONLY_AT_REST = {"pit", "game", "has_wheel", "packs", "active"}
 class TableChanges(TypedDict, total=False):
     pit: Pit
     game: str
+    rules: str
     minimum: Decimal
     maximum: Decimal
     tip_box: bool
@@ -69,35 +71,40 @@ def add_table(
     currency: Currency,
     minimum: Decimal,
     maximum: Decimal,
+    rules: str = "",
     tip_box: bool = True,
     has_wheel: bool | None = None,
     packs: int | None = None,
     home_float: Float | None = None,
     par: Pieces | None = None,
 ) -> Table:
-    """A wheel and packs follow the game unless given. A `par` makes a new float for it."""
+    """Its rules, wheel and packs follow the game unless given. A `par` makes a new float for it."""
     name = changes.label(name, field="name", most=20)
     changes.require_new(name, Table.objects.values_list("name", flat=True), noun="table", field="name")
     if par and any(par.values()):
         if home_float:
             raise Invalid("Choose a float that exists, or give a par for a new one, not both.", field="par")
         home_float = add_float(act, currency=currency, par=par)
+    rules = rules or dating.USUAL_RULES[changes.one_of(game, Game.values, field="game")]
+    usual = _equipment(game, rules, currency)
     table = Table(
         name=name,
         pit=pit,
         game=game,
+        rules=rules,
         currency=currency,
         minimum=minor(minimum, currency, field="minimum"),
         maximum=minor(maximum, currency, field="maximum"),
         tip_box=tip_box,
-        has_wheel=game == Game.ROULETTE if has_wheel is None else has_wheel,
-        packs=USUAL_PACKS.get(game, 0) if packs is None else packs,
+        has_wheel=usual["has_wheel"] if has_wheel is None else has_wheel,
+        packs=usual["packs"] if packs is None else packs,
         home_float=home_float,
     )
     _check(table, {})
     limits = f"{currency} {currency.face(table.minimum)}–{currency.face(table.maximum)}"
-    notices.log_change(f"Table {name}", f"Added to {pit}: {Game(game).label.lower()}, {limits}")
-    return journal.add(table)
+    notices.log_change(f"Table {name}", f"Added to {pit}: {rules or Game(game).label.lower()}, {limits}")
+    dating.write_down(journal.add(table))
+    return table
 
 
 @operation(MANAGERS)
@@ -107,12 +114,15 @@ def change_table(act: Act, *, table: Table, **given: Unpack[TableChanges]) -> Ta
     for limit in wanted.keys() & {"minimum", "maximum"}:
         wanted[limit] = minor(wanted[limit], table.currency, field=limit)
     wanted = changes.differing(table, wanted)
+    if wanted.keys() & {"game", "rules"}:
+        wanted = changes.differing(table, _with_rules(table, wanted))
     _check(table, wanted)
     if touched := sorted(wanted.keys() & _ONLY_AT_REST):
         _require_at_rest(table, field=touched[0])
     wording: changes.Wording = {
         "pit": ("Pit", words),
         "game": ("Game", lambda game: Game(game).label),
+        "rules": ("Rules", words),
         "minimum": ("Minimum", table.currency.face),
         "maximum": ("Maximum", table.currency.face),
         "tip_box": ("Tip box", words),
@@ -120,7 +130,25 @@ def change_table(act: Act, *, table: Table, **given: Unpack[TableChanges]) -> Ta
         "packs": ("Packs", str),
         "home_float": ("Usual float", words),
     }
-    return changes.apply(table, wanted, wording, subject=f"Table {table}")
+    dating.write_down(changes.apply(table, wanted, wording, subject=f"Table {table}"))
+    return table
+
+
+def _equipment(game: str, rules: str, currency: Currency) -> dict[str, Any]:
+    """The wheel and the packs that these rules are played with."""
+    chosen = dating.chosen(rules, game=game, currency=currency)
+    if isinstance(chosen, Roulette):
+        return {"has_wheel": not chosen.drawn_from_cards, "packs": int(chosen.drawn_from_cards)}
+    return {"has_wheel": False, "packs": chosen.decks if chosen else 0}
+
+
+def _with_rules(table: Table, wanted: dict[str, Any]) -> dict[str, Any]:
+    """A new game brings its usual rules, and card roulette takes the place of a wheel, or gives it back."""
+    game = changes.one_of(wanted.get("game", table.game), Game.values, field="game")
+    rules = wanted.get("rules") or dating.USUAL_RULES[game]
+    usual = _equipment(game, rules, table.currency)
+    was, now = (dating.is_card_roulette(name, table.currency) for name in (table.rules, rules))
+    return (usual if was != now else {}) | wanted | {"rules": rules}
 
 
 def _check(table: Table, wanted: dict[str, Any]) -> None:
@@ -134,6 +162,9 @@ def _check(table: Table, wanted: dict[str, Any]) -> None:
         raise Invalid("The maximum cannot be below the minimum.", field="maximum")
     if not 0 <= after("packs") <= MAX_PACKS:
         raise Invalid(f"A pouch holds up to {MAX_PACKS} packs. Give 0 if no cards are dealt.", field="packs")
+    if dating.is_card_roulette(after("rules"), table.currency) and (after("has_wheel") or not after("packs")):
+        field = "has_wheel" if after("has_wheel") else "packs"
+        raise Invalid("Card roulette is dealt from a pack, and has no wheel.", field=field)
     usual = after("home_float")
     if usual and usual.currency_id != table.currency_id:
         raise Invalid(

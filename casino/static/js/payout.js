@@ -1,0 +1,147 @@
+// What the payout checks of all games share: amounts, undo, asking the server, and signing.
+// No payout is ever worked out here.
+window.payoutCheck = (game) => {
+  const form = document.getElementById("check");
+  const answer = document.getElementById("answer");
+  const save = document.getElementById("save");
+  const { separator, mark } = form.dataset;
+  const decimals = Number(form.dataset.decimals);
+  const TYPING_MS = 200;
+  const earlier = [];
+  let asked = 0;
+  let shown = null;
+  let typing;
+
+  function written(minor) {
+    const digits = String(minor).padStart(decimals + 1, "0");
+    const whole = digits.slice(0, digits.length - decimals).replace(/\B(?=(\d{3})+$)/g, separator);
+    const fraction = digits.slice(digits.length - decimals);
+    return Number(fraction) ? whole + mark + fraction : whole;
+  }
+
+  // Only for adding to a figure that stays in view. The server reads the text for itself.
+  function amountIn(input) {
+    const [, whole, fraction = ""] = input.value.trim().match(new RegExp(`^(.*?)(?:(?:[${mark}]|[.,](?=\\d\\d?$))(\\d+))?$`));
+    return Number(whole.replace(/\D/g, "") + fraction.padEnd(decimals, "0").slice(0, decimals));
+  }
+
+  async function post(what, more = []) {
+    const body = new URLSearchParams([...new FormData(form), ...game.fields(), ...more, ["do", what]]);
+    try {
+      const response = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout?.(15000) });
+      if (response.redirected || response.headers.get("Content-Type") !== "application/json") {
+        return { problem: "The server did not take this. Open the page again, and sign in if it asks." };
+      }
+      return await response.json();
+    } catch {
+      return { problem: "No connection, so there is no answer. Try again when it is back.", retry: true };
+    }
+  }
+
+  function withdraw() {
+    clearTimeout(typing);
+    shown = null;
+    answer.setAttribute("aria-busy", "true");
+    for (const input of form.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
+    if (save) {
+      save.disabled = true;
+      save.hidden = false;
+      document.getElementById("saved").hidden = true;
+    }
+    return ++asked;
+  }
+
+  async function ask() {
+    const mine = withdraw();
+    const reply = game.ready() ? await post("check") : {};
+    if (mine !== asked) return;
+    answer.removeAttribute("aria-busy");
+    if (reply.problem) return refuse(reply);
+    answer.innerHTML = reply.html ?? document.getElementById("nothing-yet").innerHTML;
+    shown = reply.html ? reply : null;
+    if (save) save.disabled = !shown;
+  }
+
+  function refuse({ problem, field, retry }) {
+    answer.replaceChildren(element("p", { className: "notice bad" }, problem));
+    if (retry) answer.append(element("button", { type: "button", className: "button", onclick: ask }, "Try again"));
+    form.elements[field]?.setAttribute?.("aria-invalid", "true");
+  }
+
+  function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  }
+
+  function refresh() {
+    game.draw();
+    form.querySelector('[data-do="undo"]').disabled = !earlier.length;
+    ask();
+  }
+
+  function change(work) {
+    earlier.push(JSON.stringify([game.state(), form.elements.recorded.value]));
+    work();
+    refresh();
+  }
+
+  function undo() {
+    const [state, recorded] = JSON.parse(earlier.pop());
+    game.restore(state);
+    form.elements.recorded.value = recorded;
+    refresh();
+  }
+
+  function clear() {
+    game.clear();
+    form.elements.recorded.value = "";
+  }
+
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("click", (event) => {
+    const name = event.target.closest("[data-do]")?.dataset.do;
+    if (name === "undo") undo();
+    else if (name === "clear") change(clear);
+    else if (game.actions[name]) change(game.actions[name]);
+  });
+  form.addEventListener("input", (event) => {
+    if (game.unsent?.includes(event.target.name)) return;
+    game.draw();
+    withdraw();
+    typing = setTimeout(ask, TYPING_MS);
+  });
+
+  if (save) {
+    const dialog = document.getElementById("saving");
+    const [signing, pin, problem] = ["form", "[data-pin]", "[role=alert]"].map((part) => dialog.querySelector(part));
+    save.addEventListener("click", () => {
+      const headlines = [...answer.querySelectorAll("[data-headline]")].map((part) => part.textContent.trim());
+      dialog.querySelector("[data-shown]").textContent = headlines.join(" · ");
+      problem.hidden = true;
+      dialog.showModal();
+      pin.focus();
+    });
+    dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
+    dialog.addEventListener("close", () => (pin.value = ""));
+    signing.addEventListener("submit", async (event) => {
+      event.preventDefault();
+      if (signing.hasAttribute("aria-busy")) return;
+      signing.setAttribute("aria-busy", "true");
+      // The key came with the answer, so sending this round twice saves it once.
+      const reply = await post("save", [...new FormData(signing), ["rules", shown.rules], ["key", shown.key]]);
+      signing.removeAttribute("aria-busy");
+      pin.value = "";
+      Object.assign(problem, { textContent: reply.problem, hidden: !reply.problem });
+      if (reply.field === "rules") dialog.addEventListener("close", ask, { once: true });
+      if (reply.problem) return;
+      dialog.close();
+      const saved = document.getElementById("saved");
+      Object.assign(saved.querySelector("a"), { href: reply.url, textContent: reply.record });
+      saved.hidden = false;
+      save.hidden = true;
+    });
+  }
+
+  return { form, change, refresh, post, written, amountIn, element };
+};

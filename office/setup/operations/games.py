@@ -1,0 +1,124 @@
+"""The house's own copies of the built-in games."""
+
+import re
+from dataclasses import fields, replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from casino.house.models import Currency
+from casino.house.queries import minor
+from casino.house.roles import MANAGERS
+from casino.records import journal, notices
+from casino.records.acts import Act, operation
+from casino.refusals import Invalid, Refused
+from casino.rules import games
+from casino.rules.roulette import Roulette
+from office.setup.operations import changes
+from tables.floor.models import Table
+from tables.payouts import dating
+from tables.payouts.models import HouseGame
+from tables.payouts.queries import game_of
+
+MAX_GAMES = 200
+OUTSIDE_LIMITS = {
+    "dozen_minimum": "dozen_maximum",
+    "even_chance_minimum": "even_chance_maximum",
+}
+# What makes it the game that it is, and decides what its tables are equipped with.
+_FIXED = {"name", "other_titles", "drawn_from_cards"}
+
+
+@operation(MANAGERS)
+def copy_game(act: Act, *, based_on: str, name: str, currency: Currency, title: str = "") -> HouseGame:
+    """Its limits and smallest chip are amounts, so a copy is for the tables of one currency."""
+    original = games.GAMES[changes.one_of(based_on, games.GAMES, field="based_on")]
+    name = changes.label(name, field="name", most=30)
+    taken = list(HouseGame.objects.values_list("name", flat=True))
+    changes.require_new(name, [*games.GAMES, *taken], noun="game", field="name")
+    changes.require_room(len(taken), MAX_GAMES, "games of its own")
+    game = replace(original, name=name, title=changes.tidy(title or original.title, field="title", most=60))
+    if isinstance(game, Roulette):
+        game = replace(game, other_titles=())
+    notices.log_change(f"Game {name}", f"Copied from {based_on}, for tables in {currency}")
+    return journal.add(HouseGame(name=name, based_on=based_on, currency=currency, game=dating.as_text(game)))
+
+
+@operation(MANAGERS)
+def change_game(act: Act, *, game: HouseGame, **given: Any) -> HouseGame:
+    """It holds from now at every table that plays it. Earlier rounds keep the rules of their time."""
+    was, tables = game_of(game), list(Table.objects.filter(rules=game.name))
+    if unknown := sorted(given.keys() - {*options_of(was), *amounts_of(was), "active"}):
+        raise Invalid(f"{game} is {dating.family(was)}, which has no such option.", field=unknown[0])
+    if given.get("active") is False and tables:
+        raise Refused(f"{tables[0]} plays {game}. Give it other rules first.", field="active")
+    own = {name: _amount(given[name], game, name) for name in amounts_of(was) if name in given}
+    _check_limits({name: own.get(name, getattr(game, name)) for name in amounts_of(was)})
+    options = {name: _option(was, name, given[name]) for name in options_of(was) if name in given}
+    try:
+        now = replace(was, **options)
+    except ValueError as error:
+        raise Invalid(str(error)) from error
+    if said := [
+        _said(name, getattr(was, name), new) for name, new in options.items() if new != getattr(was, name)
+    ]:
+        notices.log_change(f"Game {game}", "; ".join(said))
+        journal.put(game, game=dating.as_text(now))
+
+    def face(amount: int | None) -> str:
+        return "usual" if amount is None else game.currency.face(amount)
+
+    wording = {name: (_label(name), face) for name in own}
+    changes.apply(game, own | {"active": given.get("active", game.active)}, wording, subject=f"Game {game}")
+    for table in tables:
+        dating.write_down(table)
+    return game
+
+
+def options_of(game: games.Game) -> list[str]:
+    return [field.name for field in fields(game) if field.name not in _FIXED]
+
+
+def amounts_of(game: games.Game) -> list[str]:
+    outside = [name for pair in OUTSIDE_LIMITS.items() for name in pair] if isinstance(game, Roulette) else []
+    return ["smallest_chip", *outside]
+
+
+def _amount(amount: Decimal | None, game: HouseGame, name: str) -> int | None:
+    if amount is None:
+        return 1 if name == "smallest_chip" else None
+    if found := minor(amount, game.currency, field=name):
+        return found
+    raise Invalid("Give an amount above 0, or leave it empty.", field=name)
+
+
+def _check_limits(amounts: dict[str, Any]) -> None:
+    for low, high in OUTSIDE_LIMITS.items():
+        least, most = amounts.get(low), amounts.get(high)
+        if (least is None) != (most is None):
+            raise Invalid("Give both the minimum and the maximum, or neither.", field=high if least else low)
+        if least and most and most < least:
+            raise Invalid("The maximum cannot be below the minimum.", field=high)
+
+
+def _option(game: games.Game, name: str, value: Any) -> Any:
+    was = getattr(game, name)
+    if name == "title":
+        return changes.tidy(value, field=name, most=60)
+    if isinstance(was, tuple):
+        return tuple(changes.tidy(text, field=name, most=120) for text in value if text.strip())
+    if not isinstance(was, Fraction):
+        return value
+    found = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,6})?)(?: ?(?:/|:|to) ?([1-9][0-9]{0,11}))?", value.strip())
+    if not found:
+        raise Invalid(f"“{value[:40]}” is not clear. Write it like 3 to 2, 3/2 or 1.5.", field=name)
+    return Fraction(found[1]) / int(found[2] or 1)
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _said(name: str, *values: Any) -> str:
+    was, now = (changes.words(", ".join(v) if isinstance(v, tuple) else v) for v in values)
+    return f"{_label(name)}: {was} → {now}"

@@ -1,0 +1,127 @@
+"""Checking and saving a payout, and reading games and dated rules."""
+
+from typing import Any
+
+import django_filters
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.api_reading import Listing
+from casino.house.roles import EVERYONE, Role, only
+from casino.records.acts import Act
+from casino.records.api.submitting import route, valid_input
+from casino.records.entries import Entry
+from casino.records.fields import SignerField, StaffField
+from casino.records.models import Record
+from casino.records.pdf import PDF_TYPE
+from casino.rules import games
+from tables.payouts import checking, operations, queries, signs
+from tables.payouts.declarations import CHECK_USERS, CHECKER
+from tables.payouts.models import HouseGame
+from tables.payouts.serializers import (
+    HouseGameSerializer,
+    PayoutAnswer,
+    PlayedRound,
+    TableRulesSerializer,
+    round_of,
+)
+
+
+class PayoutCheck(PlayedRound):
+    at = serializers.DateTimeField(required=False, help_text="When it was played. By default, now.")
+
+
+class PayoutCheckView(views.APIView):
+    """What is due on one player's bets under the table's rules. Nothing is saved, so it takes no key."""
+
+    roles = CHECK_USERS
+
+    @extend_schema(summary="Check a payout", request=PayoutCheck, responses=PayoutAnswer)
+    def post(self, request: Request) -> Response:
+        data = valid_input(PayoutCheck, request)
+        rules = queries.require_rules(data["table"], data.get("at"))
+        return Response(PayoutAnswer(checking.check(rules, round_of(data))).data)
+
+
+class SaveRound(Entry):
+    """Check one player's bets, and keep them with the answer as a signed record."""
+
+    path, title = "checked-rounds", "Save a checked round"
+    operation = operations.save_round
+
+    class Input(PlayedRound):
+        dealer = StaffField(only(Role.DEALER), help_text="Who paid.")
+        signer = SignerField(CHECKER.roles, help_text="Who checked.")
+        rules = serializers.IntegerField(
+            required=False,
+            help_text="`rules` from a check's answer, to be refused if they have changed since.",
+        )
+
+    def perform(self, act: Act, data: dict[str, Any]) -> Record:
+        named = {name: data.get(name) for name in ("table", "dealer", "signer", "rules")}
+        return super().perform(act, named | {"played": round_of(data)})  # type: ignore[no-any-return]
+
+
+class GameList(views.APIView):
+    """The built-in games, each with its odds and options."""
+
+    roles = EVERYONE
+
+    @extend_schema(
+        responses=inline_serializer(
+            "Games", {"results": serializers.ListField(child=serializers.DictField())}
+        )
+    )
+    def get(self, request: Request) -> Response:
+        return Response({"results": [games.to_dict(game) for game in games.GAMES.values()]})
+
+
+class HouseGameList(Listing):
+    """The house's own copies of built-in games, as they stand now."""
+
+    roles = EVERYONE
+    serializer_class = HouseGameSerializer
+    queryset = HouseGame.objects.select_related("currency")
+
+
+class TableRulesFilter(django_filters.FilterSet):  # type: ignore[misc]
+    table = django_filters.CharFilter("table__name")
+
+
+class TableRulesList(Listing):
+    """Each table's rules and limits, newest first. A row is in force from `since` until the table's next."""
+
+    roles = EVERYONE
+    serializer_class = TableRulesSerializer
+    filterset_class = TableRulesFilter
+    queryset = queries.dated_rules()
+
+
+class SignView(views.APIView):
+    """The table's sign under these rules and limits."""
+
+    roles = CHECK_USERS
+
+    @extend_schema(responses={(200, PDF_TYPE): OpenApiTypes.BINARY})
+    def get(self, request: Request, id: int) -> HttpResponse:
+        row = get_object_or_404(queries.dated_rules(), pk=id)
+        return signs.as_pdf(signs.sign_of(queries.in_force(row) or queries.refuse(row.table)))
+
+
+urlpatterns = [
+    path("payout-checks/", PayoutCheckView.as_view()),
+    path(
+        f"{SaveRound.path}/",
+        route(SaveRound(), type("CheckedRound", (SaveRound.Input,), {}), "checked-round").as_view(),
+    ),
+    path("games/", GameList.as_view()),
+    path("house-games/", HouseGameList.as_view()),
+    path("table-rules/", TableRulesList.as_view()),
+    path("table-rules/<int:id>/pdf/", SignView.as_view()),
+]

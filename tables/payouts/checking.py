@@ -1,0 +1,175 @@
+"""One player's bets held against a table's rules: what is due, in which chips, and whether it was paid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import cast
+
+from casino.house.models import Currency, Denomination
+from casino.house.queries import denominations, minor
+from casino.refusals import Invalid
+from casino.rules import games, money, roulette, settlement
+from casino.rules.payout import MakeUp, make_up
+from casino.rules.settlement import Part, Settlement, Unreadable, Wager, show_odds
+from tables.floor.models import Table
+from tables.payouts import slips
+from tables.payouts.models import Terms, Verdict
+from tables.payouts.queries import InForce
+
+MAX_BETS = 200
+_OF_THE_ROUND = ("result", "multipliers", "dealer_cards")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bet:
+    stake: Decimal
+    bet: str = ""
+    box: str = ""
+    cards: str = ""
+    insurance: Decimal = Decimal(0)
+    even_money: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Round:
+    """As a person or a program gives it, in major units. `recorded` is what was paid, in `terms`."""
+
+    bets: Sequence[Bet]
+    result: str = ""
+    multipliers: str = ""
+    dealer_cards: str = ""
+    recorded: Decimal | None = None
+    terms: str = Terms.PAID
+    colour_value: Decimal | None = None
+    colour_available: int | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    rules: InForce
+    wagers: Sequence[Wager]
+    settlements: Sequence[Settlement]
+    # All the bets as one, with the parts in the order of paying.
+    whole: Settlement
+    terms: settlement.Terms
+    recorded: int | None
+    chips: MakeUp
+
+    @property
+    def due(self) -> int | None:
+        return None if self.whole.irregular else self.whole.due(self.terms)
+
+    @property
+    def difference(self) -> int | None:
+        return None if self.due is None or self.recorded is None else self.recorded - self.due
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.difference is None:
+            return Verdict.IRREGULAR if self.whole.irregular else Verdict.SETTLED
+        if not self.difference:
+            return Verdict.CORRECT
+        return Verdict.OVERPAID if self.difference > 0 else Verdict.UNDERPAID
+
+    @property
+    def slips(self) -> list[str]:
+        """Each usual mistake that gives just the amount that was paid."""
+        if not self.difference:
+            return []
+        return slips.fitting(self.rules, self.wagers, self.settlements, self.terms, self.difference)
+
+    @property
+    def slip(self) -> str:
+        return found[0] if len(found := self.slips) == 1 else ""
+
+
+def check(rules: InForce, played: Round) -> Answer:
+    if not 1 <= len(played.bets) <= MAX_BETS:
+        raise Invalid(f"Give from 1 to {MAX_BETS} bets.", field="bets")
+    if played.terms not in Terms.values:
+        raise Invalid(f"An amount is counted as one of: {', '.join(Terms.values)}.", field="terms")
+    wagers = [_wager(rules, played, bet) for bet in played.bets]
+    answers = games.settle_round(rules.game, wagers, rules.conditions)
+    settlements = [_readable(answer, number, len(answers)) for number, answer in enumerate(answers, 1)]
+    whole = _together(rules, wagers, settlements)
+    if max(whole.stake, whole.returned) > money.MAX_MINOR:
+        most = rules.currency.face(money.MAX_MINOR)
+        raise Invalid(f"The round comes to more than the largest amount, {most}.", field="bets")
+    colour = minor(played.colour_value or Decimal(0), rules.currency, field="colour_value")
+    values = [chip.value for chip in chips_of(rules.row.table)]
+    chips = make_up(whole.paid, values, colour_value=colour, colour_available=played.colour_available)
+    terms = cast(settlement.Terms, str(played.terms))
+    return Answer(rules, wagers, settlements, whole, terms, _recorded(played, rules.currency), chips)
+
+
+def chips_of(table: Table) -> list[Denomination]:
+    """The values that its float is made up of, highest first. Without a float, all that are in use."""
+    tray = table.float or table.home_float
+    par = tray.par() if tray else {}
+    chips = denominations(table.currency, Denomination.Kind.CHIP)
+    return [chip for chip in chips if (chip.value in par if par else chip.active)]
+
+
+def odds_in_words(part: Part) -> str:
+    if part.odds > 0:
+        return show_odds(part.odds)
+    return "stands off" if not part.odds else "lost" if part.odds == -1 else "half lost"
+
+
+def _wager(rules: InForce, played: Round, bet: Bet) -> Wager:
+    if isinstance(rules.game, roulette.Roulette):
+        foreign = {"dealer_cards": played.dealer_cards, "cards": bet.cards, "box": bet.box}
+        foreign |= {"insurance": "yes" if bet.insurance or bet.even_money else ""}
+        foreign |= {"multipliers": "" if rules.game.most_multiplied else played.multipliers}
+    else:
+        foreign = {"result": played.result, "multipliers": played.multipliers, "bet": bet.bet}
+    if name := next((name for name, text in foreign.items() if text), ""):
+        message = f"{rules.row.table} plays {rules.game.title}, which takes no “{name}”. Leave it out."
+        raise Invalid(message, field=name if name in _OF_THE_ROUND else "bets")
+    return Wager(
+        player="the player",
+        stake=minor(bet.stake, rules.currency, field="bets"),
+        insurance=minor(bet.insurance, rules.currency, field="bets"),
+        even_money=bet.even_money,
+        bet=bet.bet,
+        box=bet.box,
+        cards=bet.cards,
+        result=played.result,
+        multipliers=played.multipliers,
+        dealer_cards=played.dealer_cards,
+    )
+
+
+def _readable(answer: Settlement | Unreadable, number: int, of: int) -> Settlement:
+    if isinstance(answer, Settlement):
+        return answer
+    if answer.column in _OF_THE_ROUND:
+        raise Invalid(str(answer), field=answer.column)
+    raise Invalid(f"Bet {number}: {answer}" if of > 1 else str(answer), field="bets")
+
+
+def _together(rules: InForce, wagers: Sequence[Wager], settlements: Sequence[Settlement]) -> Settlement:
+    stake = sum(each.stake for each in settlements)
+    if fault := next((each.irregular for each in settlements if each.irregular), ""):
+        return Settlement(stake=stake, played=0, irregular=fault)
+    if isinstance(rules.game, roulette.Roulette):
+        parts = [part for _, part in roulette.order_of_paying(rules.game, wagers, settlements)]
+        parts += [part for each in settlements for part in each.parts if part.amount <= 0]
+    else:
+        # Boxes are paid from the dealer's right, so the last comes first.
+        parts = [part for each in reversed(settlements) for part in each.parts]
+    notes = (
+        f"{wager.bet.capitalize()}: {note}" if wager.bet and each.played and len(wagers) > 1 else note
+        for wager, each in zip(wagers, settlements, strict=True)
+        for note in each.notes
+    )
+    played = sum(each.played for each in settlements)
+    return Settlement(stake=stake, played=played, parts=tuple(parts), notes=tuple(dict.fromkeys(notes)))
+
+
+def _recorded(played: Round, currency: Currency) -> int | None:
+    if played.recorded is None:
+        return None
+    if played.terms == Terms.NET and played.recorded < 0:
+        return -minor(-played.recorded, currency, field="recorded")
+    return minor(played.recorded, currency, field="recorded")

@@ -1,0 +1,173 @@
+"""The API's shapes for a round, its answer, a game and a table's dated rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from casino.house.models import Currency
+from casino.records.fields import AmountField, as_given
+from casino.rules import games, money
+from tables.floor.fields import TableField
+from tables.payouts import checking, queries
+from tables.payouts.checking import Answer, Bet, Round
+from tables.payouts.models import MAX_TEXT, GameCopy, HouseGame, TableRules, Terms, Verdict
+
+OUTSIDE_LIMITS = ("dozen_minimum", "dozen_maximum", "even_chance_minimum", "even_chance_maximum")
+
+
+def _text(help_text: str) -> serializers.CharField:
+    return serializers.CharField(max_length=MAX_TEXT, required=False, allow_blank=True, help_text=help_text)
+
+
+def _amount(help_text: str | None = None) -> serializers.CharField:
+    return serializers.CharField(allow_null=True, help_text=help_text)
+
+
+def _plain(minor: int | None, currency: Currency) -> str | None:
+    return None if minor is None else currency.plain(minor)
+
+
+class PlacedBet(serializers.Serializer):
+    stake = AmountField(help_text="For an announced bet its total; in blackjack the original bet.")
+    bet = _text(
+        "Roulette: `17`, `14/17`, `13-18`, `red`, `dozen 2`, `voisins`, `neighbours 5`, `complete 17`."
+    )
+    box = _text("Blackjack: the box's number.")
+    cards = _text("Blackjack: in the order dealt. `|` parts split hands and `*` ends a doubled one.")
+    insurance = AmountField(required=False)
+    even_money = serializers.BooleanField(required=False)
+
+
+class PlayedRound(serializers.Serializer):
+    table = TableField()
+    bets = serializers.ListField(
+        child=PlacedBet(), max_length=checking.MAX_BETS, help_text="One player's, in the order placed."
+    )
+    result = _text("Roulette: a number, three cards, `no spin` or `cancelled`.")
+    multipliers = _text("Like `17x100 5x50`.")
+    dealer_cards = _text("Blackjack: in the order dealt.")
+    recorded = AmountField(required=False, allow_null=True, help_text="What was actually paid, in `terms`.")
+    terms = serializers.ChoiceField(Terms.choices, required=False, help_text="By default `paid`.")
+    colour_value = AmountField(required=False, help_text="To pay in a colour: what one piece is worth.")
+    colour_available = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=money.MAX_PIECES,
+        help_text="For a part payout: the most pieces.",
+    )
+
+
+def round_of(data: Mapping[str, Any]) -> Round:
+    """From what `PlayedRound` has found valid."""
+    given = {name: data[name] for name in Round.__dataclass_fields__ if name in data}
+    return Round(**given | {"bets": [Bet(**bet) for bet in data["bets"]]})
+
+
+class PayoutPart(serializers.Serializer):
+    label = serializers.CharField()  # type: ignore[assignment]
+    stake = serializers.CharField()
+    odds = serializers.CharField(
+        help_text="To 1, as a whole number or a fraction: `35`, `3/2`, `-1` if lost."
+    )
+    amount = serializers.CharField(help_text="The player's gain, negative for a loss.")
+
+
+class PayoutChips(serializers.Serializer):
+    colour_pieces = serializers.IntegerField()
+    pieces = serializers.DictField(child=serializers.IntegerField(), help_text="Value chips, by face value.")
+    remainder = serializers.CharField(help_text="What the table's chips cannot make up.")
+
+
+class PayoutAnswer(serializers.Serializer):
+    """Where the play was irregular nothing is due, and every amount but the stake is null."""
+
+    table = serializers.CharField()
+    currency = serializers.CharField()
+    rules = serializers.IntegerField(help_text="The id of the table's rules that it was judged by.")
+    verdict = serializers.ChoiceField(Verdict.choices)
+    irregular = serializers.CharField(allow_null=True, help_text="The rule that was broken.")
+    stake = serializers.CharField(help_text="All that was put down.")
+    handed_back = _amount("What did not play.")
+    paid = _amount("Winnings alone.")
+    returned = _amount("All that comes back, stakes included.")
+    net = _amount("The player's gain or loss.")
+    difference = _amount("What was recorded less what is due.")
+    slip = serializers.CharField(allow_null=True, help_text="The one usual mistake that gives that amount.")
+    parts = PayoutPart(many=True, help_text="In the order of paying.")
+    notes = serializers.ListField(child=serializers.CharField())
+    chips = PayoutChips(allow_null=True, help_text="The winnings, made up in the table's chips.")
+
+    def to_representation(self, instance: Answer) -> dict[str, Any]:
+        whole, chips, currency = instance.whole, instance.chips, instance.rules.currency
+        show = currency.plain
+        due = {name: show(getattr(whole, name)) for name in ("handed_back", "paid", "returned", "net")}
+        made_up = {
+            "colour_pieces": chips.colour_pieces,
+            "pieces": as_given(dict(chips.pieces), currency.decimals),
+            "remainder": show(chips.remainder),
+        }
+        return {
+            "table": instance.rules.row.table.name,
+            "currency": currency.code,
+            "rules": instance.rules.row.pk,
+            "verdict": instance.verdict.value,
+            "irregular": whole.irregular or None,
+            "stake": show(whole.stake),
+            **(dict.fromkeys(due) if whole.irregular else due),
+            "difference": _plain(instance.difference, currency),
+            "slip": instance.slip or None,
+            "parts": [
+                {"label": p.label, "stake": show(p.stake), "odds": str(p.odds), "amount": show(p.amount)}
+                for p in whole.parts
+            ],
+            "notes": list(whole.notes),
+            "chips": None if whole.irregular else made_up,
+        }
+
+
+@extend_schema_field({"type": "string", "format": "decimal", "nullable": True})
+class _Stored(serializers.Field):
+    """A stored amount, in the currency of its row or of its row's table."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(source="*", read_only=True, **options)
+
+    def to_representation(self, value: Any) -> str | None:
+        return _plain(getattr(value, str(self.field_name)), getattr(value, "table", value).currency)
+
+
+class _GameCopySerializer(serializers.Serializer):
+    name = serializers.CharField()
+    game = serializers.SerializerMethodField(help_text="Its odds and options.")
+    smallest_chip = _Stored()
+    dozen_minimum = _Stored(help_text="The outside limits are null where they follow from the table's.")
+    dozen_maximum = _Stored()
+    even_chance_minimum = _Stored()
+    even_chance_maximum = _Stored()
+
+    def get_game(self, copy: GameCopy) -> dict[str, Any] | None:
+        return games.to_dict(queries.game_of(copy)) if copy.game else None
+
+
+class HouseGameSerializer(_GameCopySerializer, serializers.ModelSerializer):
+    currency = serializers.CharField(source="currency.code")
+
+    class Meta:
+        model = HouseGame
+        fields = ["name", "based_on", "currency", "active", "game", "smallest_chip", *OUTSIDE_LIMITS]
+
+
+class TableRulesSerializer(_GameCopySerializer):
+    id = serializers.IntegerField()
+    table = serializers.CharField(source="table.name")
+    currency = serializers.CharField(source="table.currency.code")
+    since = serializers.DateTimeField()
+    minimum = _Stored()
+    maximum = _Stored()
+    sign = serializers.SerializerMethodField(help_text="The lines of the table's sign.")
+
+    def get_sign(self, row: TableRules) -> list[str]:
+        rules = queries.in_force(row)
+        return games.sign(rules.game, rules.conditions) if rules else []

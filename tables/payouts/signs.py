@@ -1,0 +1,50 @@
+"""A table's rules, odds and limits sign."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from casino.house.models import House
+from casino.records import journal
+from casino.records.pdf import PDF_TYPE, Printout
+from casino.rules import games, roulette
+from casino.rules.settlement import show_odds
+from tables.payouts.queries import InForce
+
+
+class Odds(NamedTuple):
+    bet: str
+    pays: str
+    minimum: int
+    maximum: int
+
+
+def wording(rules: InForce) -> dict[str, Any]:
+    """Roulette's odds and limits are set as a table, in place of the sentences that give them."""
+    odds = _odds(rules)
+    tabled = tuple(f"{row.bet} pays " for row in odds)
+    lines = [line for line in games.sign(rules.game, rules.conditions) if not line.startswith(tabled)]
+    return {"rules": rules, "table": rules.row.table, "odds": odds, "lines": lines}
+
+
+def _odds(rules: InForce) -> list[Odds]:
+    game, limits = rules.game, rules.conditions.limits
+    if not isinstance(game, roulette.Roulette) or limits is None:
+        return []
+    examples = {bet.placings[0][0].kind: bet for bet in roulette.every_bet(game) if not bet.announced}
+    return [
+        Odds(kind.capitalize(), show_odds(game.odds(kind)), *roulette.limits_of(bet, limits))
+        for kind, bet in sorted(examples.items(), key=lambda example: len(example[1].numbers))
+    ]
+
+
+def sign_of(rules: InForce) -> Printout:
+    title = f"{rules.row.table} rules, odds and limits"
+    return Printout("payouts/sign.html", House.get(), title, journal.anchor(rules.row.entry), wording(rules))
+
+
+def as_pdf(sign: Printout) -> HttpResponse:
+    disposition = content_disposition_header(False, f"{slugify(sign.title)}.pdf")
+    return HttpResponse(sign.pdf(), content_type=PDF_TYPE, headers={"Content-Disposition": disposition})

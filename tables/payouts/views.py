@@ -1,0 +1,138 @@
+"""The payout check, and a table's rules with its sign."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_safe
+
+from casino.house.access import allow, staff_of
+from casino.house.models import Denomination, Staff
+from casino.house.queries import active_staff, denominations
+from casino.house.roles import Role
+from casino.records import pdf
+from casino.records.pages.forms import submission_key
+from casino.records.pages.signers import Name, Names
+from casino.refusals import Refused
+from casino.rules import money
+from casino.rules.cards import RANKS
+from casino.rules.payout import cut
+from casino.rules.roulette import Roulette
+from tables.floor.models import Table
+from tables.payouts import checking, felt, forms, queries, signs
+from tables.payouts.api import SaveRound
+from tables.payouts.checking import Answer
+from tables.payouts.declarations import CHECK_USERS, CHECKER
+from tables.payouts.models import Terms
+from tables.payouts.operations import verdict_in_words
+from tables.payouts.queries import InForce
+from tables.payouts.serializers import PlayedRound, round_of
+
+MOST_EARLIER_RULES = 100
+
+
+@allow(CHECK_USERS)
+@sensitive_post_parameters()
+@require_http_methods(["GET", "HEAD", "POST"])
+def check(request: HttpRequest, pk: int) -> HttpResponse:
+    """The page's script posts back here, and is answered in JSON."""
+    table = get_object_or_404(Table, pk=pk)
+    if request.method != "POST":
+        rules = queries.require_rules(table)
+        page = "roulette" if isinstance(rules.game, Roulette) else "blackjack"
+        return render(request, f"payouts/{page}.html", _page(rules, staff_of(request)))
+    try:
+        return JsonResponse(_respond(request, queries.require_rules(table)))
+    except Refused as refusal:
+        return JsonResponse({"problem": refusal.message, "field": refusal.field}, status=refusal.status)
+
+
+def _respond(request: HttpRequest, rules: InForce) -> dict[str, Any]:
+    sent = request.POST
+    if sent.get("do") == "read":
+        return forms.typed_bet(sent, rules)
+    if sent.get("do") == "save":
+        signer = {"staff": sent.get("signer", ""), "pin": sent.get("signer:pin", "")}
+        named = {name: sent[name] for name in ("dealer", "rules") if sent.get(name)}
+        data = forms.read(SaveRound.Input, sent, rules, signer=signer, **named)
+        record = SaveRound().submit(by=staff_of(request), key=submission_key(sent.get("key", "")), data=data)
+        return {"record": str(record), "url": record.get_absolute_url()}
+    answer = checking.check(rules, round_of(forms.read(PlayedRound, sent, rules)))
+    html = render_to_string("payouts/answer.html", _answer(answer))
+    return {"html": html, "rules": rules.row.pk, "key": submission_key()}
+
+
+def _page(rules: InForce, viewer: Staff) -> dict[str, Any]:
+    table, staff, game = rules.row.table, list(active_staff()), rules.game
+    checkers = sorted(filter(CHECKER.admits, staff), key=lambda p: (p != viewer, p.pk != table.inspector_id))
+    chips = checking.chips_of(table)[::-1]
+    return {
+        "table": table,
+        "rules": rules,
+        "currency": rules.currency,
+        "marks": money.NUMBER_FORMATS[rules.conditions.number_format],
+        "chips": chips,
+        "first_chip": next(
+            (chip for chip in chips if chip.value >= table.minimum), chips[0] if chips else None
+        ),
+        "felt": felt.drawing(game) if isinstance(game, Roulette) else None,
+        "ranks": [(rank, "10" if rank == "T" else rank) for rank in RANKS],
+        "terms": Terms.choices,
+        "stacks": {money.STACK * n: f"{n} stack{'s' * (n > 1)}" for n in range(1, 11)},
+        "may_save": CHECKER.admits(viewer),
+        "dealers": [person for person in staff if Role.DEALER in person.roles],
+        "names": Names([Name(p.number, p.name, p.number) for p in checkers], viewer.number),
+    }
+
+
+def _answer(answer: Answer) -> dict[str, Any]:
+    currency, made_up, whole = answer.rules.currency, answer.chips, answer.whole
+    chips = {chip.value: chip for chip in denominations(currency, Denomination.Kind.CHIP)}
+    return {
+        "answer": answer,
+        "whole": whole,
+        "currency": currency,
+        "verdict": verdict_in_words(answer),
+        "slips": answer.slips,
+        "won": [
+            (part, checking.odds_in_words(part))
+            for part in whole.parts
+            if part.amount > 0 or _is_cards(answer)
+        ],
+        "lost": [] if _is_cards(answer) else [part for part in whole.parts if part.amount <= 0],
+        "taken": whole.net - whole.paid,
+        "chips": [(chips[value], count) for value, count in made_up.pieces],
+        "colour_cut": cut(made_up.colour_pieces),
+    }
+
+
+def _is_cards(answer: Answer) -> bool:
+    return not isinstance(answer.rules.game, Roulette)
+
+
+@allow(CHECK_USERS)
+@require_safe
+def rules_page(request: HttpRequest, pk: int) -> HttpResponse:
+    table = get_object_or_404(Table, pk=pk)
+    rows = queries.dated_rules().filter(table=table).reverse()[:MOST_EARLIER_RULES]
+    return render(request, "payouts/rules.html", signs.wording(_asked_for(request, table)) | {"rows": rows})
+
+
+@allow(CHECK_USERS)
+@require_safe
+def sign(request: HttpRequest, pk: int) -> HttpResponse:
+    printout = signs.sign_of(_asked_for(request, get_object_or_404(Table, pk=pk)))
+    return signs.as_pdf(printout) if pdf.available() else HttpResponse(printout.for_browser())
+
+
+def _asked_for(request: HttpRequest, table: Table) -> InForce:
+    """The table's rules now, or the earlier ones that the address names."""
+    key = request.GET.get("rules", "")
+    if not key:
+        return queries.require_rules(table)
+    pk = int(key) if key.isascii() and key.isdigit() and len(key) < 19 else 0
+    return queries.in_force(get_object_or_404(queries.dated_rules(), table=table, pk=pk)) or queries.refuse(
+        table
+    )

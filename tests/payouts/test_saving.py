@@ -1,0 +1,54 @@
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+
+from casino.house.roles import Role
+from casino.records import journal
+from casino.records.models import Record
+from office.setup.operations.floor import change_table
+from tables.payouts.queries import errors, rules_at
+from tests.api.caller import Caller, signer
+from tests.pit import DAY
+
+
+@pytest.fixture
+def save(pit):
+    pit.open("AR1")
+    api = Caller()
+
+    def send(**more):
+        played = {"table": "AR1", "bets": [{"bet": "17", "stake": "5"}], "result": "17"}
+        return api.post("201", "checked-rounds", **played | {"dealer": "301", "signer": signer("201")} | more)
+
+    return send
+
+
+@pytest.mark.both_databases
+def test_only_a_wrong_payout_counts_as_an_error_and_only_until_it_is_voided(pit, save):
+    save()
+    save(recorded="175")
+    record = Record.objects.get(pk=save(recorded="180")["id"])
+    [error] = errors(shifts=[record.shift], since=DAY, until=DAY)
+    assert (error.record, error.table.name, error.dealer.number) == (record, "AR1", "301")
+    assert (error.verdict, error.difference) == ("overpaid", 500)
+    assert "stake was counted in" in error.slip
+    assert errors(since=DAY + timedelta(days=1)) == errors(as_of=record.entry - 1) == []
+    before = journal.head().entry
+    pit.void(record, by="701")
+    assert (errors(), len(errors(as_of=before))) == ([], 1)
+
+
+def test_a_saved_round_keeps_its_answer_when_the_rules_change(pit, save):
+    saved, seen = save(recorded="175"), rules_at(pit.table("AR1")).row.pk
+    change_table(pit.act("701"), table=pit.table("AR1"), rules="ultra-roulette", maximum=Decimal(2))
+    assert Caller().get("201", f"records/{saved['id']}") == saved
+    assert "have changed" in save(rules=seen, status=409)["detail"]
+
+
+def test_it_names_a_dealer_and_is_signed_by_someone_else_who_may_check(pit, save):
+    pit.house.add_person("250", Role.DEALER, Role.INSPECTOR)
+    assert "not a dealer" in save(dealer="401", status=400)["detail"]
+    assert "their own payout" in save(dealer="250", signer=signer("250"), status=400)["detail"]
+    save(signer=signer("302"), status=403)
+    assert not Record.objects.filter(form="checked_round").exists()
