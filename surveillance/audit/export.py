@@ -21,7 +21,11 @@ HEADINGS = (
 
 
 def findings_file(log: RoundLog) -> HttpResponse:
-    rows = [[*HEADINGS], *map(_row, queries.findings().filter(log=log).order_by("line")), *_shortfall(log)]
+    rows: list[list[Cell]] = [
+        [*HEADINGS],
+        *map(_row, queries.findings().filter(log=log).order_by("line")),
+        *_shortfall(log),
+    ]
     disposition = content_disposition_header(True, f"findings-{log.pk}.csv")
     return HttpResponse(
         "".join(csv_line(cell if cell != "" else None for cell in row) for row in rows).encode("utf-8-sig"),

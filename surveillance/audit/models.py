@@ -164,7 +164,7 @@ class Finding(Working, FoundRow):
         WAITING = "waiting", "Waiting"
         CONFIRMED = "confirmed", "Confirmed"
         DISMISSED = "dismissed", "Dismissed"
-        REPEAT = "repeat", "Waiting in an earlier log"
+        REPEAT = "repeat", "Waiting in another log"
 
     log = models.ForeignKey(RoundLog, models.CASCADE, related_name="findings")
     currency = models.ForeignKey(Currency, models.PROTECT, null=True, related_name="+")

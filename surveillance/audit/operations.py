@@ -111,7 +111,7 @@ def confirm(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signe
     for finding in chosen:
         check_confirmable(finding)
     records = [_decide(act, finding, Decision.Outcome.CONFIRMED, reason, signer) for finding in chosen]
-    errors = Counter(finding.day for finding in chosen)
+    errors = Counter(finding.day for finding in chosen if finding.day)
     for day in Day.objects.filter(date__in=errors, signed_off__isnull=False):
         many = f"{errors[day.date]} payout errors" if errors[day.date] > 1 else "A payout error"
         text = f"{many} of {day}, confirmed after its sign-off: see the managers' edition of its report."
@@ -154,7 +154,7 @@ def _decide(act: Act, finding: Finding, outcome: Decision.Outcome, reason: str, 
     if signer.staff.pk == finding.dealer_id:
         raise Forbidden(f"{signer.staff} dealt that round, so someone else decides on it.", field="signer")
     copied = {column.attname: getattr(finding, column.attname) for column in FoundRow._meta.fields}
-    where = ", ".join(filter(None, [str(finding.table or ""), finding.day and long_date(finding.day)]))
+    where = ", ".join(filter(None, [str(finding.table or ""), long_date(finding.day) if finding.day else ""]))
     record = issue(
         act,
         DecisionForm,

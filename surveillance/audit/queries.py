@@ -69,7 +69,7 @@ def checks_like(found: Sequence[Finding]) -> dict[int, str]:
     saved = checks.errors(since=min(days), until=max(days)) if days else []
     labels = {(e.table.pk, e.shift.day.date, e.difference): e.record.label for e in saved}
     keys = {finding.pk: (finding.table_id, finding.day, finding.difference) for finding in found}
-    return {pk: labels[key] for pk, key in keys.items() if key in labels}  # type: ignore[index]
+    return {pk: labels[key] for pk, key in keys.items() if key in labels}
 
 
 def span(since: date | None, until: date | None) -> tuple[date, date]:

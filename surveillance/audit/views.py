@@ -59,7 +59,7 @@ def _upload(request: HttpRequest, data: dict[str, Any]) -> HttpResponse:
         when = cells.moment(log.uploaded_at).text
         text = f"This file was already uploaded, by {log.uploaded_by} on {when}. It counts once."
         if (data.get("table", log.table), data.get("day", log.day)) != (log.table, log.day):
-            said = ", ".join(filter(None, [str(log.table or ""), log.day and long_date(log.day)]))
+            said = ", ".join(filter(None, [str(log.table or ""), long_date(log.day) if log.day else ""]))
             text += f" It was given as for {said or 'no table or day'}. To change that, remove it first."
         messages.warning(request, text)
     return redirect(log)
