@@ -7,8 +7,9 @@ from random import Random
 from zoneinfo import ZoneInfo
 
 from casino.house.models import Day
-from casino.records import signing
+from casino.records import notices, signing
 from casino.records.acts import Signer
+from casino.records.queries import open_notices_for
 from office.days import operations as days
 from office.days.queries import to_acknowledge
 from office.demo import timetable
@@ -126,3 +127,5 @@ class GamingDay:
         day, manager = Day.objects.get(date=self.date), self.hands.casino.manager
         keys = [item.key for item in to_acknowledge(day)]
         days.sign_off(self.hands.act(manager), day=day, signer=Signer(manager), acknowledged=keys)
+        for alert in open_notices_for(manager).filter(day=day):
+            notices.acknowledge(self.hands.act(manager), notice=alert)
