@@ -6,7 +6,7 @@ from casino.rules.blackjack.game import GAMES, SURRENDERS, Blackjack
 from casino.rules.blackjack.hands import Hand, parse_hands, show_hands
 from casino.rules.blackjack.settling import settle_round
 from casino.rules.blackjack.signs import sign
-from casino.rules.blackjack.slips import likely_slip
+from casino.rules.blackjack.slips import likely_slip, possible_slips
 
 __all__ = [
     "GAMES",
@@ -19,6 +19,7 @@ __all__ = [
     "edge",
     "likely_slip",
     "parse_hands",
+    "possible_slips",
     "settle_round",
     "show_hands",
     "sign",

@@ -21,10 +21,23 @@ def likely_slip(
     conditions: Conditions = NO_LIMITS,
 ) -> str | None:
     """The one common mistake that gives exactly `recorded`. None if none does, or if several do."""
+    slips = possible_slips(game, wager, settlement, recorded, terms, conditions)
+    return slips[0] if len(slips) == 1 else None
+
+
+def possible_slips(
+    game: Blackjack,
+    wager: Wager,
+    settlement: Settlement,
+    recorded: int,
+    terms: Terms = "net",
+    conditions: Conditions = NO_LIMITS,
+) -> list[str]:
+    """Every common mistake that gives exactly `recorded`."""
     if settlement.irregular or recorded == settlement.due(terms):
-        return None
-    slips = {slip for slip, due in _slips(game, wager, settlement, terms, conditions) if due == recorded}
-    return slips.pop() if len(slips) == 1 else None
+        return []
+    slips = _slips(game, wager, settlement, terms, conditions)
+    return list(dict.fromkeys(slip for slip, due in slips if due == recorded))
 
 
 def _slips(
