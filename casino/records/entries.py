@@ -11,6 +11,7 @@ from casino.house.models import Currency, Staff
 from casino.house.roles import Roles
 from casino.records import discovery
 from casino.records.acts import Act, Operation, Paper
+from casino.records.fields import MomentField
 from casino.refusals import Invalid
 
 _ENTRIES: dict[str, "Entry"] = {}
@@ -123,5 +124,5 @@ def _serializer(code: str) -> type[serializers.Serializer]:
     extra: dict[str, Any] = {"__doc__": None}
     if entry.on_paper:
         extra["paper_number"] = serializers.CharField(max_length=30, required=False, allow_blank=True)
-        extra["happened_at"] = serializers.DateTimeField(label="Time on the paper", required=False)
+        extra["happened_at"] = MomentField(label="Time on the paper", required=False)
     return type(code.title().replace("-", ""), (entry.Input,), extra)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -59,6 +59,15 @@ class PiecesField(serializers.Field):
                     f"Give from 0 to {money.MAX_PIECES:,} whole pieces of {face}."
                 )
         return pieces
+
+
+class MomentField(serializers.DateTimeField):
+    """At the ends of the calendar, turning a time to UTC overflows."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if not 1970 < value.year < 3000:
+            raise serializers.ValidationError("That is too far from today. Check the year.")
+        return super().enforce_timezone(value)
 
 
 class ReasonField(serializers.CharField):

@@ -12,7 +12,7 @@ from rest_framework.fields import empty
 
 from casino.house.models import House
 from casino.records.entries import Page
-from casino.records.fields import ReasonField, RowField
+from casino.records.fields import MomentField, ReasonField, RowField
 from casino.rules import money
 
 # What a form's inputs hold, by their names.
@@ -20,6 +20,7 @@ Typed = dict[str, list[str]]
 MOST_SEGMENTS = 5
 _INPUT_TYPES = {
     serializers.DateTimeField: "datetime-local",
+    MomentField: "datetime-local",
     serializers.DateField: "date",
     serializers.TimeField: "time",
 }
