@@ -134,7 +134,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Pitbook API",
     "DESCRIPTION": (
         "Send `Authorization: Bearer <token>` with a token from My account, and an `Idempotency-Key` with "
-        "every POST. Amounts are decimal strings in major units."
+        "every POST that saves something. Amounts are decimal strings in major units."
     ),
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,

@@ -22,7 +22,7 @@ def _split_eights(bet: Decimal) -> Round:
 
 
 def check_a_payout(sitting: Sitting, *, wrong: bool = False) -> None:
-    """When it is `wrong`, the dealer has paid a split twice, or forgotten the double."""
+    """When it is `wrong`, the dealer has paid a split twice, or overlooked a hand."""
     table, crew = sitting.table, sitting.crew
     least = Decimal(table.currency.plain(table.minimum))
     if table.game == Game.ROULETTE:

@@ -17,7 +17,7 @@ from casino.house.roles import EVERYONE, Role, only
 from casino.records.acts import Act
 from casino.records.api.submitting import route, valid_input
 from casino.records.entries import Entry
-from casino.records.fields import SignerField, StaffField
+from casino.records.fields import MomentField, SignerField, StaffField
 from casino.records.models import Record
 from casino.records.pdf import PDF_TYPE
 from casino.rules import games
@@ -34,7 +34,7 @@ from tables.payouts.serializers import (
 
 
 class PayoutCheck(PlayedRound):
-    at = serializers.DateTimeField(required=False, help_text="When it was played. By default, now.")
+    at = MomentField(required=False, help_text="When it was played. By default, now.")
 
 
 class PayoutCheckView(views.APIView):

@@ -98,6 +98,8 @@ def check(rules: InForce, played: Round) -> Answer:
     colour = minor(played.colour_value or Decimal(0), rules.currency, field="colour_value")
     values = [chip.value for chip in chips_of(rules.row.table)]
     chips = make_up(whole.paid, values, colour_value=colour, colour_available=played.colour_available)
+    if max([chips.colour_pieces, *(count for _, count in chips.pieces)]) > money.MAX_PIECES:
+        raise Invalid(f"That would take over {money.MAX_PIECES:,} pieces of one value. Check the amounts.")
     terms = cast(settlement.Terms, str(played.terms))
     return Answer(rules, wagers, settlements, whole, terms, _recorded(played, rules.currency), chips)
 

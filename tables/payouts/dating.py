@@ -52,7 +52,7 @@ def chosen(name: str, *, game: str, currency: Currency) -> games.Game | None:
 def write_down(table: Table) -> None:
     """Append the table's rules and limits as they are now, unless its last row already says just that."""
     row = TableRules(table=table, name=table.rules, minimum=table.minimum, maximum=table.maximum)
-    if own := HouseGame.objects.filter(name=table.rules).first():
+    if own := HouseGame.objects.filter(name=table.rules, currency=table.currency, active=True).first():
         for name in _COPIED:
             setattr(row, name, getattr(own, name))
     elif table.rules:

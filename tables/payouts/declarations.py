@@ -16,6 +16,6 @@ class CheckedRoundForm(Form):
     body = CheckedRound
     lines = (CheckedBet, CheckedPart)
     parts = {"colour": "Colour to hand over", "chips": "Chips to hand over"}
-    amount_label = "Staked"
+    amount_label = "Winnings due"
     places = (CHECKER,)
     instead_of_void = None

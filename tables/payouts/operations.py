@@ -38,7 +38,7 @@ def save_round(
         lines=_lines(answer),
         pieces={"colour": colour, "chips": dict(chips.pieces)},
         currency=table.currency,
-        amount=answer.whole.stake,
+        amount=None if answer.whole.irregular else answer.whole.paid,
         signer=signer,
     )
 

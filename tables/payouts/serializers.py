@@ -62,7 +62,8 @@ class PlayedRound(serializers.Serializer):
 def round_of(data: Mapping[str, Any]) -> Round:
     """From what `PlayedRound` has found valid."""
     given = {name: data[name] for name in Round.__dataclass_fields__ if name in data}
-    return Round(**given | {"bets": [Bet(**bet) for bet in data["bets"]]})
+    given["bets"] = [Bet(**bet) for bet in data["bets"]]
+    return Round(**given)
 
 
 class PayoutPart(serializers.Serializer):

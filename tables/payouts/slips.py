@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from casino.rules import games, roulette
+from casino.rules import blackjack, games, roulette
 from casino.rules.settlement import Settlement, Terms, Wager
 from tables.payouts.queries import InForce
 
@@ -17,8 +17,8 @@ def fitting(
         case = (wager, settlement, settlement.due(terms) + difference, terms, rules.conditions)
         if isinstance(rules.game, roulette.Roulette):
             found += roulette.possible_slips(rules.game, *case)
-        elif slip := games.likely_slip(rules.game, *case):
-            found.append(slip)
+        else:
+            found += blackjack.possible_slips(rules.game, *case)
     if len(wagers) > 1 and not found:
         found += (slip for slip, off in _throughout(rules, wagers, settlements, terms) if off == difference)
     return list(dict.fromkeys(found))

@@ -115,6 +115,7 @@ def test_an_earlier_round_is_checked_under_the_limits_of_its_time(house, check):
         ({"17": 1}, {"recorded": "-1"}, "recorded", "negative"),
         ({"17": 1}, {"payed": "35"}, "payed", "no such field"),
         ({"17": 10**13, "18": 10**13}, {}, "bets", "largest amount"),
+        ({"17": 1}, {"at": "0001-01-01T00:00:00"}, "at", "Check the year"),
         ([], {}, "bets", "1 to 200"),
         ([{"bet": "17", "stake": "1"}] * 201, {}, "bets", "200"),
     ],

@@ -103,6 +103,10 @@ def test_blackjack_with_a_split_a_double_and_insurance(at_table):
     expect(page.get_by_label("Player's cards")).to_have_value("8 3 T* | 8 K")
     pays(page, "30")
     expect(page.locator("#answer .parts li").first).to_contain_text("Insurance loses")
+    page.get_by_label("Actually paid").fill("20")
+    expect(page.locator("#answer .slip")).to_have_text(
+        ["A winning hand was not paid.", "The double was not paid."]
+    )
     assert_accessible(page)
 
     page.context.set_offline(True)

@@ -138,4 +138,4 @@ def test_a_table_in_a_currency_entered_by_hand_is_set_up_through_the_pages(house
     page = visit("601", "/do/add-table/?currency=NGN")
     refused = page.send({"par:1000:odd": "300"}, name="ar1", minimum="1,000", maximum="20,000")
     assert ("already a table AR1" in refused.text, refused["maximum"]) == (True, "20,000")
-    assert "AR3 Roulette NGN 1,000–20,000 Float 4 300,000 Wheel Tip box" in refused.send(name="AR3").text
+    assert "AR3 roulette NGN 1,000–20,000 Float 4 300,000 Wheel Tip box" in refused.send(name="AR3").text

@@ -68,11 +68,15 @@ window.felt = ({ aim, choose }) => {
     point(aimed) {
       for (const spot of spots) spot.classList.toggle("aimed", spot === aimed);
     },
-    sweep: () => felt.querySelectorAll(".laid").forEach((layer) => layer.replaceChildren()),
+    sweep() {
+      for (const layer of felt.querySelectorAll(".laid")) layer.replaceChildren();
+      for (const spot of spots) spot.classList.remove("laden");
+    },
     chip(position, text, loses) {
       const spot = onLayout(position);
       const kind = `chip${loses ? " loses" : ""}${text.length > 3 ? " long" : ""}`;
-      const beside = spot.matches(".outside:not(.small)") ? spot.getBBox().width / 2 - 20 : 0;
+      const beside = spot.matches(".outside:not(.small)") ? spot.getBBox().width / 2 - 14 : 0;
+      spot.classList.toggle("laden", spot.matches("[data-number], .small"));
       at(spot, kind, beside, 0, shape("circle", { r: 13 }), shape("circle", { r: 13.5 }), shape("text", {}, text));
     },
     outline(number, kind) {
@@ -82,7 +86,7 @@ window.felt = ({ aim, choose }) => {
     },
     times(number, times) {
       const badge = shape("rect", { x: -22, y: -8, width: 44, height: 16, rx: 8 });
-      if (onLayout(number)) at(onLayout(number), "times", 0, -23, badge, shape("text", {}, `${times}×`));
+      if (onLayout(number)) at(onLayout(number), "times", 0, 23, badge, shape("text", {}, `${times}×`));
     },
   };
 };

@@ -45,7 +45,7 @@ def copy_game(act: Act, *, based_on: str, name: str, currency: Currency, title: 
 
 
 @operation(MANAGERS)
-def change_game(act: Act, *, game: HouseGame, **given: Any) -> HouseGame:
+def change_game(act: Act, /, *, game: HouseGame, **given: Any) -> HouseGame:
     """It holds from now at every table that plays it. Earlier rounds keep the rules of their time."""
     was, tables = game_of(game), list(Table.objects.filter(rules=game.name))
     if unknown := sorted(given.keys() - {*options_of(was), *amounts_of(was), "active"}):
