@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from casino.house.roles import EVERYONE
 from casino.records import effects, journal
-from casino.records.models import Override, Record, Void
+from casino.records.models import Override, Record, Status, Void
 from casino.records.places import MANAGER, VOIDER, WITNESS, Place
 from casino.records.registry import Form, body_of, form_of
 from casino.refusals import Refused
@@ -20,7 +20,7 @@ class VoidForm(Form):
     readers = EVERYONE
     body = Void
     places = (VOIDER, WITNESS)
-    # What it voids decides whether the day's reports are revised.
+    # What it voids decides whether it takes a manager.
     housekeeping = True
     void_is_exception = False
     instead_of_void = "Reissue the form that it voided."
@@ -53,7 +53,6 @@ class OverrideForm(Form):
 
 
 def needs_manager(record: Record) -> bool:
-    if record.standing.effect_entry is None:
-        return False
     form = form_of(record)
-    return form.is_settled(record) or any(shift.day.signed_off for shift in form.touches(record))
+    reported = record.status == Status.IN_EFFECT and any(s.day.signed_off for s in form.touches(record))
+    return reported or form.is_settled(record)

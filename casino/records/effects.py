@@ -1,14 +1,9 @@
-"""A record's two changes of standing, taking effect and becoming void, and the reports they revise."""
+"""A record's two changes of standing, taking effect and becoming void."""
 
-from collections.abc import Iterable
-
-from django.db import transaction
-
-from casino.celery import queue
-from casino.house.models import Shift
 from casino.records import journal, notices, rows
-from casino.records.models import Record, Revision, Status
+from casino.records.models import Record, Status
 from casino.records.registry import form_of
+from casino.records.revisions import revise
 
 
 def take_effect(record: Record) -> None:
@@ -30,8 +25,7 @@ def take_effect(record: Record) -> None:
     elif record.is_late:
         text = f"{record}{_of(record)} was added to {record.shift} afterwards."
         notices.raise_exception("late_entry", f"{text} {record.reason}".strip(), record=record)
-    if not form.housekeeping:
-        revise(form.touches(record), cause=record)
+    revise(form.touches(record), cause=record)
 
 
 def mark_void(record: Record, *, by: Record) -> None:
@@ -65,24 +59,6 @@ def carry_out_void(record: Record, *, by: Record) -> None:
 
 def report_void(record: Record, *, reason: str) -> None:
     notices.raise_exception("void", f"{record}{_of(record)} is void: {reason}", record=record)
-
-
-def revise(shifts: Iterable[Shift], *, cause: Record) -> None:
-    """Make a new revision of each of these shifts' reports that is finished, and of its day's."""
-    number = journal.current().number
-    for shift in shifts:
-        if shift.day.signed_off is None:
-            continue
-        for part in (None, shift):
-            last = Revision.objects.filter(day=shift.day, shift=part).order_by("number").last()
-            if last is None or last.entry != number:
-                following = last.number + 1 if last else 1
-                revision = journal.add(Revision(day=shift.day, shift=part, number=following, cause=cause))
-                _archive_on_commit(revision.pk)
-
-
-def _archive_on_commit(revision: int) -> None:
-    transaction.on_commit(lambda: queue("pitbook.archive_report", revision), robust=True)
 
 
 def _of(record: Record) -> str:

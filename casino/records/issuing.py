@@ -146,11 +146,24 @@ def require_reason(reason: str) -> None:
         raise Invalid("Give the reason.", field="reason")
 
 
+def other_version(record: Record) -> Record | None:
+    """Any that is not void among the records that replace this one, or that it replaces, at any remove."""
+    first = record
+    while first.replaces:
+        first = first.replaces
+    generation = [first]
+    while generation:
+        if found := next((r for r in generation if r.pk != record.pk and r.status != Status.VOID), None):
+            return found
+        generation = list(Record.objects.filter(replaces__in=generation).select_related("standing"))
+    return None
+
+
 def _check_replaceable(record: Record, form: Form, *, reason: str) -> None:
     if record.form != form.code:
         raise Invalid(f"{record} is another kind of form, so a {form.title.lower()} cannot replace it.")
-    if later := record.replacements.standing_or_pending().first():
-        raise Refused(f"{record} has already been replaced by {later}. Work from that one.")
+    if other := other_version(record):
+        raise Refused(f"{record} has already been replaced: {other} stands in its place. Work from that one.")
     if record.standing.awaiting:
         raise Refused(f"{record.standing.awaiting} is waiting on {record}. Sign that or void it first.")
     if record.status != Status.VOID:

@@ -10,6 +10,7 @@ from casino.house.roles import MANAGERS, WORKERS, Roles
 from casino.records import journal
 from casino.records.acts import Act, operation
 from casino.records.models import Acknowledgement, Notice, NoticeStanding, Record, SetupChange
+from casino.records.revisions import revise
 from casino.refusals import Refused
 
 
@@ -40,6 +41,9 @@ def raise_exception(
     if subject and (known := Notice.objects.filter(subject=subject).first()):
         return known
     shift = shift or (record.shift if record else None)
+    # An older form that the exception is only about did not cause the revision.
+    is_cause = record and record.standing.effect_entry in (None, journal.current().number)
+    revise([shift] if shift else [], cause=record if is_cause else None)
     return _raise(
         Notice(kind=kind, text=text, is_exception=True, record=record, subject=subject), MANAGERS, shift
     )

@@ -49,7 +49,9 @@ def pending() -> QuerySet[Record]:
 
 
 def written_or_signed_by(number: str) -> Q:
-    signed = Signature.objects.filter(staff__number=number).values("record")
+    signed = Signature.objects.filter(
+        Q(staff__number=number) | Q(voucher__number=number) | Q(witness__number=number)
+    ).values("record")
     return Q(author__number=number) | Q(pk__in=signed)
 
 

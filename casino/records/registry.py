@@ -39,7 +39,7 @@ class Form:
     places: ClassVar[Sequence[Place]] = ()
     # Nobody else signs until the first place is filled.
     first_signs_first: ClassVar[bool] = False
-    # It changes no result, so it may follow the day's sign-off without being a correction.
+    # It changes no result, so it needs no manager after the day's sign-off. It still revises the reports.
     housekeeping: ClassVar[bool] = False
     void_is_exception: ClassVar[bool] = True
     # What to do about a mistake once it is in effect. None means that it can simply be voided.

@@ -1,6 +1,7 @@
 """Filling a record's places: by signing, by attesting, or by saying that nobody was there."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from casino.house.access import require
@@ -81,7 +82,8 @@ def mark_nobody(act: Act, *, shown: Sequence[Shown], place: str, reason: str, si
     for record in records:
         signatures = list(record.signatures.all())
         others = len(record.place_codes.split()) - 1 - sum(s.manner == Manner.NOBODY for s in signatures)
-        if _place(place).approval or others < 1:
+        fewest = 2 if WITNESS.code in record.place_codes.split() else 1
+        if _place(place).approval or others < fewest:
             raise Refused(
                 f"{record} cannot do without its {_place(place).label.lower()}. Find one, or void it."
             )
@@ -90,6 +92,7 @@ def mark_nobody(act: Act, *, shown: Sequence[Shown], place: str, reason: str, si
                 f"That place on {record} is kept for a named person. A manager can attest for them."
             )
         signature = Signature(place=place, manner=Manner.NOBODY, vouched_by=str(signer.staff), reason=reason)
+        signature.voucher = signer.staff
         _fill_by_exception(record, signature, None, f"no {_place(place).label.lower()} was available")
     return records
 
@@ -114,9 +117,13 @@ def attest(
         raise Refused(f"The place of the {_place(place).label.lower()} is signed in person.")
     records = _load(act, shown)
     vouched_by = f"{manager.staff} and {witness.staff}"
+    # They did the work while they held their roles, even if they have left since.
+    absent = copy(absent)
+    absent.active = True
     for record in records:
         signature = _signature(place, absent)
         signature.manner, signature.vouched_by, signature.reason = Manner.ATTESTED, vouched_by, reason
+        signature.voucher, signature.witness = manager.staff, witness.staff
         _fill_by_exception(record, signature, absent, f"{vouched_by} attested for {absent}")
     return records
 
@@ -172,6 +179,10 @@ def _signature(place: str, staff: Staff) -> Signature:
 def _fill_by_exception(record: Record, signature: Signature, staff: Staff | None, what: str) -> None:
     if not signature.reason.strip():
         raise Invalid("Give the reason.", field="reason")
+    given = list(record.signatures.all())
+    in_person = any(each.manner in (Manner.SIGNED, Manner.STOOD_IN) for each in given)
+    if not in_person and len(empty_places(record, [*given, signature])) == 0:
+        raise Refused(f"At least one place on {record} is signed in person. If nobody can, void it.")
     notices.raise_exception(signature.manner, f"On {record}, {what}: {signature.reason}", record=record)
     _fill(record, signature, staff)
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from casino.house.models import Day, Shift
 from floats.results import figures, ledger
 from floats.results.figures import Result, Total, totals
-from tables.floor.models import Period, Table
+from tables.floor.models import Period, Pit, Table
 
 __all__ = ["Result", "Results", "Total", "results", "results_by_day", "to_date", "totals"]
 
@@ -65,10 +65,12 @@ def _by_day(days: QuerySet[Day], shift: Shift | None, as_of: int | None) -> dict
     book = ledger.read(days, as_of)
     tables = Table.objects.select_related("currency").in_bulk()
     shifts = Shift.objects.filter(day__in=days).select_related("day").in_bulk()
+    pits = Pit.objects.in_bulk()
     runs: dict[tuple[int, int], list[Period]] = {}
     for period in Period.objects.filter(shift__day__in=days).order_by("table", "pk"):
         if period.pk in book.first:
             period.table, period.shift = tables[period.table_id], shifts[period.shift_id]
+            period.pit = pits[period.pit_id]
             runs.setdefault((period.shift.day_id, period.table_id), []).append(period)
 
     clicked = {period for period, _ in book.clicks}

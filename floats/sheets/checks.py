@@ -3,6 +3,7 @@
 from casino.house.models import Day, Float
 from casino.records.models import Record
 from casino.refusals import Refused
+from floats.sheets.models import Exchange
 from floats.slips.queries import on_their_way
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
@@ -26,6 +27,9 @@ def float_may_go_out(chip_float: Float, table: Table) -> None:
         raise Refused(f"{table} already has {table.float}. Return that one first.")
     if other := Table.objects.filter(float=chip_float).first():
         raise Refused(f"{chip_float} is out on {other}. Choose another.", field="float")
+    exchanges = Exchange.objects.filter(float=chip_float).values("record")
+    if waiting := Record.objects.pending().filter(pk__in=exchanges).first():
+        raise Refused(f"{chip_float} cannot go out while {waiting} is unsigned. Sign it or void it.")
 
 
 def may_open(table: Table, day: Day) -> Float:

@@ -1,9 +1,12 @@
 """What a float holds, as far as its sheets say."""
 
-from django.db.models import Exists, OuterRef
+from typing import cast
 
-from casino.house.models import Float, House
+from django.db.models import Exists, F, OuterRef
+
+from casino.house.models import Day, Float, House, Shift
 from casino.records.models import Record, in_effect
+from casino.records.notices import LooseEnd
 from casino.rules import money
 from floats.sheets.models import Count
 from floats.slips.queries import moved_in
@@ -81,3 +84,21 @@ def awaiting_exchange() -> set[int]:
     moved = Record.objects.in_effect().filter(form="float_return", period=OuterRef("period"))
     closed = Table.objects.filter(phase=Phase.CLOSED, float__isnull=False, period__isnull=False)
     return set(closed.filter(~Exists(exchanged), ~Exists(moved)).values_list("pk", flat=True))
+
+
+def loose_ends(day: Day) -> list[LooseEnd]:
+    """Floats that closed off par, on this day or before, and have not been back to the cash desk."""
+    left = Table.objects.filter(pk__in=awaiting_exchange(), period__shift__day__date__lte=day.date)
+    closings = Count.objects.filter(
+        in_effect(through="record"), record__form=CLOSING_SHEET, ends__in=left.values("period")
+    ).exclude(record__amount=F("par"))
+    return [
+        LooseEnd(
+            "float_left_out",
+            f"float-out-{count.ends_id}",
+            f"{count.float} was left at {count.record.table} off par, with no exchange.",
+            cast(Shift, count.record.shift),
+            count.record.table_id,
+        )
+        for count in closings.select_related("float", "record__table", "record__shift__day").order_by("pk")
+    ]

@@ -3,7 +3,8 @@ from typing import cast
 
 from casino.house.models import House
 from casino.house.roles import FLOAT_READERS
-from casino.records import journal
+from casino.records import journal, notices
+from casino.records.issuing import other_version
 from casino.records.models import Record, Status
 from casino.records.places import (
     CASHIER,
@@ -22,7 +23,7 @@ from floats.slips import queries
 from floats.slips.models import SlipCopy, SlipParking, SlipRefusal
 from tables.floor import queries as floor
 from tables.floor.declarations import table_of
-from tables.floor.models import Period, Phase
+from tables.floor.models import Box, Period, Phase
 
 REGISTER = "Fills and credits"
 
@@ -44,10 +45,12 @@ class SlipForm(Form):
         return (DESK_OR_MANAGER, WITNESS)
 
     def is_settled(self, record: Record) -> bool:
+        if not queries.chips_moved(record):
+            return False
         return floor.has_ended(cast(Period, record.period)) or table_of(record).phase != Phase.OPEN
 
     def offers(self, record: Record) -> Sequence[Offer]:
-        if record.standing.awaiting_id or record.replacements.standing_or_pending().exists():
+        if record.standing.awaiting_id or other_version(record):
             return []
         if record.status != Status.PENDING:
             label = "Reissue" if record.status == Status.VOID else "Correct"
@@ -60,7 +63,11 @@ class SlipForm(Form):
     def on_effect(self, record: Record) -> None:
         if House.get().slips_in_box:
             moment = record.happened_at if record.paper_number else journal.current().now
-            journal.add(SlipCopy(slip=record, box=floor.box_at(cast(Period, record.period), moment)))
+            box = floor.box_at(cast(Period, record.period), moment)
+            journal.add(SlipCopy(slip=record, box=box))
+            if box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED) and not record.is_late:
+                text = f"{record} was signed after box {box} was counted, so its copy was not looked for."
+                notices.raise_exception("slip_missing", text, record=record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         for copy in SlipCopy.objects.filter(slip=replaced):

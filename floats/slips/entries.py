@@ -58,6 +58,8 @@ class SlipEntry(Entry):
             page.facts.append(("Replaces", f"{replaced}. {replaced.summary}"))
             if replaced.status == Status.IN_EFFECT:
                 page.facts.append(("Signed by", "a manager and a witness"))
+            if queries.chips_moved(replaced):
+                page.facts.append(("Goes into", str(replaced.period)))
                 page.omit, page.folded = {"period"}, set()
             return page
         try:

@@ -71,6 +71,8 @@ def refuse_slip(
         signer=signer,
     )
     what = f" Found: {currency.listed(pieces)}." if pieces else ""
+    text = f"{signer.staff} refused {record} ({record.table}).{what} {reason}"
+    notices.raise_exception("refusal", text, record=refusal)
     return begin_void(act, record, reason=f"{refusal} by {signer.staff}.{what} {reason}"[:2000], signer=None)
 
 
@@ -111,6 +113,8 @@ def _slip(
     named: Period | None,
     reason: str,
 ) -> Record:
+    if replaces is not None and replaces.form != form.code:
+        raise Invalid(f"Only a {form.title.lower()} can be replaced by one.", field="replaces")
     if replaces is not None and replaces.table_id != table.pk:
         raise Invalid(
             f"{replaces} was not for {table}. A slip never goes from table to table.", field="replaces"
@@ -122,7 +126,10 @@ def _slip(
     if replaces is not None and replaces.status == Status.IN_EFFECT:
         period, late = cast(Period, replaces.period), False
     else:
-        period, late = floor.period_for(table, named)
+        if replaces is not None and named is None and queries.chips_moved(replaces):
+            # The chips are in that period's counts, whenever the slip is written again.
+            named = replaces.period
+        period, late = floor.period_for(table, named, act.paper)
     if late and not act.paper:
         require_reason(reason)
     pieces = {value: count for value, count in counted(chips, table.currency, field="chips").items() if count}

@@ -17,6 +17,12 @@ def is_parked(slip: Record) -> bool:
     return SlipParking.objects.filter(slip=slip).exists()
 
 
+def chips_moved(slip: Record) -> bool:
+    """Whether it has been signed for, or a manager has said so in parking it."""
+    signed = slip.standing.effect_entry is not None
+    return signed or SlipParking.objects.filter(slip=slip, chips_moved=True).exists()
+
+
 def slips_in(box: Box) -> QuerySet[Record]:
     return (
         Record.objects.in_effect()

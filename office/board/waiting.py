@@ -32,6 +32,7 @@ from tables.floor.queries import uncounted_boxes
 MOST_NOTICES = 100
 # What each role begins from here, rather than from a table on the board.
 STARTS = {
+    Role.CASINO_MANAGER: [("move-back", "Move a pit back")],
     Role.CASHIER: [
         ("float-issue", "Issue a float"),
         ("exchange", "Closing exchange"),
@@ -54,7 +55,7 @@ STARTS = {
     ],
 }
 # The duty manager stands in when no surveillance is on duty.
-STARTS[Role.DUTY_MANAGER] = STARTS[Role.SURVEILLANCE]
+STARTS[Role.DUTY_MANAGER] = [*STARTS[Role.SURVEILLANCE], *STARTS[Role.CASINO_MANAGER]]
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 from casino.house.roles import FLOOR_READERS, RESULT_READERS
-from casino.records import effects, journal
+from casino.records import journal, revisions
 from casino.records.issuing import check_day_is_open
 from casino.records.models import Record
 from casino.records.places import INCOMING, MANAGER, OUTGOING
 from casino.records.registry import Form, body_of
+from office.days import queries
 from office.days.models import Handover, OpenItem, SignOff
 
 REGISTER = "Handovers and sign-offs"
@@ -25,7 +26,10 @@ class HandoverForm(Form):
         handover = body_of(record, Handover)
         check_day_is_open(handover.into)
         signed = {signature.place: signature.staff for signature in record.signatures.all()}
-        journal.put(handover.pit, shift=handover.into, boss=signed.get(INCOMING.code, signed[OUTGOING.code]))
+        for loose in queries.left_out_overnight(handover.pit, handover.into):
+            loose.report()
+        boss = signed.get(INCOMING.code, signed[OUTGOING.code])
+        journal.put(handover.pit, shift=handover.into, boss=boss, handed_over_at=record.happened_at)
 
 
 class SignOffForm(Form):
@@ -39,4 +43,4 @@ class SignOffForm(Form):
 
     def on_effect(self, record: Record) -> None:
         day = journal.put(body_of(record, SignOff).day, signed_off=journal.current().number)
-        effects.revise(day.shifts.order_by("position"), cause=record)
+        revisions.revise(day.shifts.order_by("position"), cause=record)

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.urls import reverse
@@ -37,6 +38,24 @@ class StartDayEntry(Entry):
         names = [(pattern.name, pattern.name) for pattern in ShiftPattern.objects.filter(active=True)]
         today = clock_day(timezone.now()).isoformat()
         return Page(initial={"date": today}, choices={"shift": names}, folded={"pit", "shift"})
+
+
+class MoveBackEntry(StartDayEntry):
+    """Move a pit back from a shift that it entered too soon. This is an exception."""
+
+    code, path, title, button = "move-back", "moves-back", "Move a pit back", "Move it back"
+    operation = operations.move_back
+    subject = ("pit",)
+
+    class Input(serializers.Serializer):
+        pit = PitField()
+        date = serializers.DateField(label="Gaming day")
+        shift = serializers.CharField(max_length=30, required=False, help_text="By default, the first.")
+        reason = ReasonField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        facts = [("It is in", str(floor.pit_shift(given["pit"])))]
+        return replace(super().page(staff, given), facts=facts, folded=set())
 
 
 class HandoverEntry(Entry):

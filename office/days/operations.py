@@ -8,15 +8,13 @@ from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, PIT_LEADERS, Role
 from casino.records import journal, notices
 from casino.records.acts import Act, Signer, operation
-from casino.records.issuing import Where, check_day_is_open, check_unclaimed, issue
+from casino.records.issuing import Where, check_day_is_open, check_unclaimed, issue, require_reason
 from casino.records.models import Notice, Record
 from casino.records.places import INCOMING, OUTGOING
 from casino.refusals import Invalid, Refused
 from office.days import queries
 from office.days.declarations import HandoverForm, SignOffForm
 from office.days.models import Handover, SignOff
-from surveillance.cards import queries as cards
-from surveillance.seals import queries as seals
 from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.models import Phase, Pit
@@ -27,10 +25,7 @@ MAX_DAYS_BACK = 366
 @operation(PIT_LEADERS)
 def start_day(act: Act, *, date: datetime.date | None = None, pit: Pit | None = None, shift: str = "") -> Day:
     """Move idle pits into a day: by default all of them, into the first shift of the clock's day."""
-    date = date or clock_day(act.now)
-    if (clock_day(act.now) - date).days > MAX_DAYS_BACK:
-        raise Invalid("That is more than a year ago. Check the date.", field="date")
-    into = _named_shift(shifts.first_shift(date), shift)
+    into = _named_shift(_begin(act, date or clock_day(act.now)), shift)
     check_day_is_open(into)
     pits = [pit] if pit else list(Pit.objects.filter(active=True))
     reasons = {each: _why_not_start(each, into) for each in pits}
@@ -40,8 +35,29 @@ def start_day(act: Act, *, date: datetime.date | None = None, pit: Pit | None = 
         )
     for each in pits:
         if not reasons[each]:
-            _report_left_out(each, into)
-            journal.put(each, shift=into, boss=act.by if act.by.holds([Role.PIT_BOSS]) else None)
+            for loose in queries.left_out_overnight(each, into):
+                loose.report()
+            boss = act.by if act.by.holds([Role.PIT_BOSS]) else None
+            journal.put(each, shift=into, boss=boss, handed_over_at=None)
+    return into.day
+
+
+@operation(MANAGERS)
+def move_back(act: Act, *, pit: Pit, date: datetime.date, reason: str, shift: str = "") -> Day:
+    """Undo a day started, or a handover made, too soon. No table may have been counted into it."""
+    require_reason(reason)
+    was, into = floor.pit_shift(pit), _named_shift(_begin(act, date), shift)
+    check_day_is_open(into)
+    check_unclaimed(f"handover-{pit.pk}")
+    if into.order >= was.order:
+        raise Invalid(f"{pit} is in {was}. Give an earlier shift.", field="date")
+    for table in pit.tables.all():
+        if table.phase in (Phase.OPENING, Phase.COUNTING):
+            raise Refused(f"A count at {table} is unsigned. Sign it or void it first.")
+        if table.period and table.period.shift.order > into.order:
+            raise Refused(f"{table} has been counted into {table.period.shift}, so {pit} cannot go back.")
+    journal.put(pit, shift=into, handed_over_at=None)
+    notices.raise_exception("moved_back", f"{act.by} moved {pit} back from {was}: {reason}", shift=into)
     return into.day
 
 
@@ -88,6 +104,12 @@ def sign_off(
     )
 
 
+def _begin(act: Act, date: datetime.date) -> Shift:
+    if (clock_day(act.now) - date).days > MAX_DAYS_BACK:
+        raise Invalid("That is more than a year ago. Check the date.", field="date")
+    return shifts.first_shift(date)
+
+
 def _named_shift(first: Shift, name: str) -> Shift:
     all_shifts = list(first.day.shifts.order_by("position"))
     for shift in all_shifts:
@@ -98,17 +120,10 @@ def _named_shift(first: Shift, name: str) -> Shift:
 
 def _why_not_start(pit: Pit, into: Shift) -> str:
     if pit.shift and pit.shift.order >= into.order:
-        return f"{pit} is already in {pit.shift}."
+        advice = "" if pit.shift == into else " If that is a mistake, a manager can move it back."
+        return f"{pit} is already in {pit.shift}.{advice}"
     if pit.tables.exclude(phase=Phase.CLOSED).exists():
         return f"{pit} has tables open, so it moves on by a handover."
     if handover := Record.objects.filter(standing__claim=f"handover-{pit.pk}").first():
         return f"{pit} is being handed over. Sign or void {handover}."
     return ""
-
-
-def _report_left_out(pit: Pit, into: Shift) -> None:
-    if pit.shift and pit.shift.day_id != into.day_id:
-        own = set(pit.tables.values_list("pk", flat=True))
-        for loose in [*seals.loose_ends(pit.shift.day), *cards.loose_ends(pit.shift.day)]:
-            if loose.table in own:
-                loose.report()

@@ -10,6 +10,7 @@ from casino.house.queries import clock_day
 from casino.records.models import Notice, Record
 from casino.records.notices import LooseEnd, open_notices
 from floats.count import queries as count
+from floats.sheets import queries as sheets
 from office.days.models import OpenItem
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
@@ -59,10 +60,18 @@ def obstacles(day: Day) -> list[str]:
 
 def loose_ends(day: Day) -> list[LooseEnd]:
     """What has been left undone, and has not been reported yet."""
-    found = [*seals.loose_ends(day), *cards.loose_ends(day), *count.loose_ends(day)]
+    found = [*seals.loose_ends(day), *cards.loose_ends(day), *sheets.loose_ends(day), *count.loose_ends(day)]
     subjects = [loose.subject for loose in found]
     reported = set(Notice.objects.filter(subject__in=subjects).values_list("subject", flat=True))
     return [loose for loose in found if loose.subject not in reported]
+
+
+def left_out_overnight(pit: Pit, into: Shift) -> list[LooseEnd]:
+    """Wheels and cards that the pit would leave unsealed by moving into another day."""
+    if pit.shift is None or pit.shift.day_id == into.day_id:
+        return []
+    own, day = set(pit.tables.values_list("pk", flat=True)), pit.shift.day
+    return [loose for loose in [*seals.loose_ends(day), *cards.loose_ends(day)] if loose.table in own]
 
 
 def to_acknowledge(day: Day) -> list[ToAcknowledge]:

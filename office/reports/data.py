@@ -88,7 +88,13 @@ def _period(row: Result) -> Data:
     shift, period = row.shift, row.period
     assert shift
     assert period
-    return {"period": period.pk, "shift": shift.name, "started_at": period.started_at, **_result(row)}
+    about = {
+        "period": period.pk,
+        "pit": period.pit.name,
+        "shift": shift.name,
+        "started_at": period.started_at,
+    }
+    return {**about, **_result(row)}
 
 
 def _total(total: Total) -> Data:

@@ -84,7 +84,7 @@ def build(day: Day, *, shift: Shift | None = None, revision: int | None = None) 
 
 def _signed(day: Day, shift: Shift | None, revision: Revision | None, *, as_of: int) -> list[Filed]:
     wanted = [*SignOff.objects.filter(day=day).values_list("pk", flat=True)]
-    wanted += [revision.cause_id] if revision else []
+    wanted += [revision.cause_id] if revision and revision.cause_id else []
     ended = Q(record__shift=shift) if shift else Q(record__shift__day=day)
     # A shift is also signed for by the handover that began it.
     handovers = Handover.objects.filter(ended | Q(into=shift) if shift else ended)

@@ -48,6 +48,7 @@ class ReportTableSerializer(ReportFiguresSerializer):
 
 class ReportPeriodSerializer(ReportTableSerializer):
     period = serializers.IntegerField()
+    pit = serializers.CharField()
     shift = serializers.CharField()
     started_at = moment()
 
@@ -156,7 +157,11 @@ class RevisionSerializer(serializers.ModelSerializer):
     shift = serializers.CharField(source="shift.name", allow_null=True)
     anchor = serializers.CharField()
     at = moment()
-    cause = serializers.IntegerField(source="cause_id", help_text="The sign-off or correction that made it.")
+    cause = serializers.IntegerField(
+        source="cause_id",
+        allow_null=True,
+        help_text="The form that made it; null if it only adds an exception.",
+    )
     archived = serializers.BooleanField()
 
     class Meta:

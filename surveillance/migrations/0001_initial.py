@@ -1,16 +1,83 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+import casino.house.kinds
+
 
 class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("house", "0001_initial"),
         ("records", "0002_initial"),
         ("tables", "0001_initial"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="RoundLog",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("size", models.IntegerField()),
+                ("day", models.DateField(null=True)),
+                (
+                    "date_order",
+                    models.CharField(
+                        blank=True,
+                        choices=[("day_first", "Day first"), ("month_first", "Month first")],
+                        max_length=12,
+                    ),
+                ),
+                ("uploaded_at", models.DateTimeField()),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("auditing", "Auditing"),
+                            ("audited", "Audited"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=10,
+                    ),
+                ),
+                ("run", models.CharField(blank=True, max_length=32)),
+                ("alive_at", models.DateTimeField(null=True)),
+                ("attempts", models.IntegerField(default=0)),
+                ("percent", models.IntegerField(default=0)),
+                ("counts", models.JSONField(null=True)),
+                ("left_out", models.IntegerField(default=0)),
+                ("notes", models.JSONField(default=list)),
+                ("failure", models.TextField(blank=True)),
+                (
+                    "table",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.table",
+                    ),
+                ),
+                (
+                    "uploaded_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "round_log",
+            },
+        ),
         migrations.CreateModel(
             name="SealRemoval",
             fields=[
@@ -96,6 +163,25 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "card",
                 "db_table": "card_line",
+            },
+        ),
+        migrations.CreateModel(
+            name="LogFile",
+            fields=[
+                (
+                    "log",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="file",
+                        serialize=False,
+                        to="surveillance.roundlog",
+                    ),
+                ),
+                ("content", models.BinaryField()),
+            ],
+            options={
+                "db_table": "round_log_file",
             },
         ),
         migrations.CreateModel(
@@ -503,6 +589,274 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "seal",
+            },
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("overpaid", "Overpaid"),
+                            ("underpaid", "Underpaid"),
+                            ("irregular", "Irregular"),
+                            ("unreadable", "Unreadable"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("day", models.DateField(db_index=True, null=True, verbose_name="gaming day")),
+                ("played_at", models.DateTimeField(null=True, verbose_name="played")),
+                ("dealer_name", models.CharField(blank=True, max_length=200, verbose_name="dealer")),
+                ("game", models.CharField(blank=True, max_length=200)),
+                ("round", models.CharField(blank=True, max_length=200)),
+                ("player", models.CharField(blank=True, max_length=200)),
+                ("box", models.CharField(blank=True, max_length=200)),
+                ("bet", models.CharField(blank=True, max_length=200)),
+                ("stake", models.CharField(blank=True, max_length=200)),
+                ("result", models.CharField(blank=True, max_length=200)),
+                ("multipliers", models.CharField(blank=True, max_length=200)),
+                ("cards", models.CharField(blank=True, max_length=200)),
+                ("dealer_cards", models.CharField(blank=True, max_length=200, verbose_name="dealer's cards")),
+                ("insurance", models.CharField(blank=True, max_length=200)),
+                (
+                    "terms",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("paid", "Winnings alone"),
+                            ("returned", "Winnings and stakes"),
+                            ("net", "Net gain or loss"),
+                        ],
+                        max_length=10,
+                        verbose_name="counted as",
+                    ),
+                ),
+                ("due", casino.house.kinds.MoneyField(null=True)),
+                ("recorded", casino.house.kinds.MoneyField(null=True)),
+                ("explanation", models.TextField(blank=True)),
+                ("slip", models.TextField(blank=True, verbose_name="likely slip")),
+                ("line", models.IntegerField()),
+                ("cell", models.CharField(blank=True, max_length=20)),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[("confirmed", "Confirmed"), ("dismissed", "Dismissed")], max_length=10
+                    ),
+                ),
+                ("log_name", models.CharField(max_length=100, verbose_name="log")),
+                ("log_digest", models.CharField(max_length=64, verbose_name="SHA-256 of the log")),
+                (
+                    "dealer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                        verbose_name="staff member",
+                    ),
+                ),
+                (
+                    "shift",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.shift",
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.table",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "audit_decision",
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("outcome", "dismissed"),
+                            models.Q(
+                                ("day__isnull", False),
+                                ("table__isnull", False),
+                                models.Q(
+                                    ("verdict", "irregular"),
+                                    models.Q(
+                                        ("due__isnull", False),
+                                        ("recorded__isnull", False),
+                                        models.Q(
+                                            models.Q(
+                                                ("recorded__gt", models.F("due")), ("verdict", "overpaid")
+                                            ),
+                                            models.Q(
+                                                ("recorded__lt", models.F("due")), ("verdict", "underpaid")
+                                            ),
+                                            _connector="OR",
+                                        ),
+                                    ),
+                                    _connector="OR",
+                                ),
+                            ),
+                            _connector="OR",
+                        ),
+                        name="a_confirmed_error_is_whole",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Finding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("overpaid", "Overpaid"),
+                            ("underpaid", "Underpaid"),
+                            ("irregular", "Irregular"),
+                            ("unreadable", "Unreadable"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("day", models.DateField(db_index=True, null=True, verbose_name="gaming day")),
+                ("played_at", models.DateTimeField(null=True, verbose_name="played")),
+                ("dealer_name", models.CharField(blank=True, max_length=200, verbose_name="dealer")),
+                ("game", models.CharField(blank=True, max_length=200)),
+                ("round", models.CharField(blank=True, max_length=200)),
+                ("player", models.CharField(blank=True, max_length=200)),
+                ("box", models.CharField(blank=True, max_length=200)),
+                ("bet", models.CharField(blank=True, max_length=200)),
+                ("stake", models.CharField(blank=True, max_length=200)),
+                ("result", models.CharField(blank=True, max_length=200)),
+                ("multipliers", models.CharField(blank=True, max_length=200)),
+                ("cards", models.CharField(blank=True, max_length=200)),
+                ("dealer_cards", models.CharField(blank=True, max_length=200, verbose_name="dealer's cards")),
+                ("insurance", models.CharField(blank=True, max_length=200)),
+                (
+                    "terms",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("paid", "Winnings alone"),
+                            ("returned", "Winnings and stakes"),
+                            ("net", "Net gain or loss"),
+                        ],
+                        max_length=10,
+                        verbose_name="counted as",
+                    ),
+                ),
+                ("due", casino.house.kinds.MoneyField(null=True)),
+                ("recorded", casino.house.kinds.MoneyField(null=True)),
+                ("explanation", models.TextField(blank=True)),
+                ("slip", models.TextField(blank=True, verbose_name="likely slip")),
+                ("line", models.IntegerField()),
+                ("cell", models.CharField(blank=True, max_length=20)),
+                ("likeness", models.CharField(db_index=True, max_length=64)),
+                ("identity", models.CharField(db_index=True, max_length=32)),
+                ("caution", models.TextField(blank=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("confirmed", "Confirmed"),
+                            ("dismissed", "Dismissed"),
+                            ("repeat", "Waiting in another log"),
+                        ],
+                        db_index=True,
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "currency",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.currency",
+                    ),
+                ),
+                (
+                    "dealer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                        verbose_name="staff member",
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "shift",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.shift",
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.table",
+                    ),
+                ),
+                (
+                    "log",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="findings",
+                        to="surveillance.roundlog",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "finding",
+                "constraints": [
+                    models.UniqueConstraint(fields=("log", "line", "likeness"), name="one_finding_a_row"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("status", "waiting")),
+                        fields=("identity",),
+                        name="a_bet_waits_once",
+                    ),
+                ],
             },
         ),
         migrations.AddConstraint(

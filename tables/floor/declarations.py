@@ -7,7 +7,7 @@ from casino.records.models import Record
 from casino.records.places import KEY_HOLDER, PIT_BOSS, VOIDER, WITNESS, Place
 from casino.records.registry import Form, body_of
 from tables.floor import boxes, queries
-from tables.floor.models import Box, BoxChange, Click, Lid, Table
+from tables.floor.models import Box, BoxChange, Click, Lid, Period, Table
 
 
 def table_of(record: Record) -> Table:
@@ -28,7 +28,9 @@ class ClickForm(Form):
 
     def is_settled(self, record: Record) -> bool:
         # Otherwise a strike could make a box that came up short look exact.
-        return body_of(record, Click).box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED)
+        off_the_table = body_of(record, Click).box.stage != Box.Stage.ON_TABLE
+        counted = off_the_table or queries.has_ended(cast(Period, record.period))
+        return counted and record.standing.effect_entry is not None
 
 
 class LidForm(Form):

@@ -26,6 +26,8 @@ class Pit(State):
     name = models.CharField(max_length=30, unique=True)
     active = models.BooleanField(default=True)
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="+")
+    # When it was handed over into that shift. Null if the day began there.
+    handed_over_at = models.DateTimeField(null=True)
     boss = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
 
     class Meta:

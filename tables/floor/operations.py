@@ -22,7 +22,7 @@ def click(
     act: Act, *, table: Table, amount: Decimal, kind: str = Click.Kind.CASH, period: Period | None = None
 ) -> Record:
     """Note cash or plaques going into the box. Into a period that has ended, it takes a manager."""
-    period, late = queries.period_for(table, period)
+    period, late = queries.period_for(table, period, act.paper)
     dropped = minor(amount, table.currency, field="amount")
     if not dropped:
         raise Invalid("Give the amount that was dropped.", field="amount")

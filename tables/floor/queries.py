@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from casino.house.models import Shift
 from casino.records import rows
+from casino.records.acts import Paper
 from casino.records.issuing import Where
 from casino.records.models import Record
 from casino.refusals import Invalid, Refused
@@ -61,13 +62,18 @@ def has_ended(period: Period) -> bool:
     return table.period_id != period.pk or not table.in_play
 
 
-def period_for(table: Table, named: Period | None) -> tuple[Period, bool]:
+def period_for(table: Table, named: Period | None, paper: Paper | None) -> tuple[Period, bool]:
     """The period that a click or slip goes into, and whether that is late: one that has been counted."""
     if named is not None and (named.table_id != table.pk or not named.covers.exists()):
         raise Invalid(f"{table} has no such period.", field="period")
     if named is not None and has_ended(named):
         return named, True
-    return open_period(table), False
+    period = open_period(table)
+    if paper and named is None and paper.happened_at < period.started_at:
+        raise Invalid(
+            f"The paper is from before the last count of {table}. Choose its period.", field="period"
+        )
+    return period, False
 
 
 def periods_of(table: Table, *, most: int = 12) -> QuerySet[Period]:

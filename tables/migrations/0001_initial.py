@@ -317,6 +317,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=30, unique=True)),
                 ("active", models.BooleanField(default=True)),
+                ("handed_over_at", models.DateTimeField(null=True)),
                 (
                     "boss",
                     models.ForeignKey(

@@ -2,10 +2,12 @@ import pytest
 
 from casino.house.roles import Role
 from casino.records import notices, operations, signing
-from casino.records.models import SetupChange, Status
+from casino.records.models import Record, SetupChange, Status
 from casino.records.pins import WrongPin, check_pin
+from casino.records.queries import written_or_signed_by
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
+from office.setup.operations.staff import change_staff
 from tests.house import PIN
 
 
@@ -55,15 +57,15 @@ def test_nobody_available_still_takes_two_different_people(pit):
 
 
 def test_a_manager_and_a_witness_attest_for_someone_who_has_gone_home(pit, fill):
-    def attest(manager, witness):
+    def vouch(manager, witness):
         people = {"absent": pit.person("301"), "manager": pit.signer(manager), "witness": pit.signer(witness)}
         signing.attest(pit.act(), shown=pit.shown(fill), place="dealer", reason="Gone home", **people)
 
     with pytest.raises(Forbidden):
-        attest("102", "201")
+        vouch("102", "201")
     with pytest.raises(Invalid, match="three different people"):
-        attest("601", "601")
-    attest("601", "102")
+        vouch("601", "601")
+    vouch("601", "102")
     signature = fill.signatures.get(place="dealer")
     assert (signature.manner, signature.staff_number) == ("attested", "301")
     assert [notice.kind for notice in pit.exceptions()] == ["attested"]
@@ -126,3 +128,30 @@ def test_an_independent_house_has_a_runner_from_outside_pit_and_cash_desk(pit):
         with pytest.raises(Forbidden):
             pit.sign(fill, "runner", insider)
     assert pit.finish(fill, runner="501").status == Status.IN_EFFECT
+
+
+def attest(pit, record, place, absent):
+    people = {"absent": pit.person(absent), "manager": pit.signer("601"), "witness": pit.signer("102")}
+    signing.attest(pit.act(), shown=pit.shown(record), place=place, reason="Gone home", **people)
+
+
+def test_a_witness_does_not_count_twice(pit):
+    pit.open("AR1")
+    with pytest.raises(Refused, match="cannot do without its pit boss"):
+        nobody(pit, pit.change_box("AR1", sign=False), "pit_boss")
+
+
+def test_two_people_cannot_attest_a_whole_form(pit):
+    pit.open("AR1")
+    credit = pit.credit("AR1", {100: 50}, sign=False)
+    for place, absent in (("pit_boss", "101"), ("dealer", "301"), ("inspector", "201")):
+        attest(pit, credit, place, absent)
+    with pytest.raises(Refused, match="signed in person"):
+        attest(pit, credit, "cashier", "401")
+
+
+def test_a_leaver_can_be_attested_for_and_those_who_attested_are_found_by_it(pit, fill):
+    change_staff(pit.act("701"), staff=pit.person("301"), active=False)
+    attest(pit, fill, "dealer", "301")
+    assert not pit.person("301").active
+    assert list(Record.objects.filter(written_or_signed_by("601"))) == [fill]

@@ -17,6 +17,7 @@ from surveillance.cards.models import Pouch
 from tables.floor.models import DropBox
 from tables.payouts.queries import rules_at
 from tests import worked_day
+from tests.audit.desk import NIGHT, Desk
 from tests.pit import DAY
 
 TODAY = DAY.replace(day=15)
@@ -82,6 +83,8 @@ class Tour:
         copy_game(pit.house.act, based_on="roulette", name="salon", currency=pit.house.currencies["USD"])
         pit.house.add_table("SEALED")
         pit.record_seals("SEALED", "5", "6")
+        self.log = Desk(pit).audit(*NIGHT)
+        Desk(pit).confirm(self.log, 3)
 
     def grow(self, name):
         """One more table in each kind of game, with a history, and more people."""
@@ -114,6 +117,7 @@ class Tour:
         usual = {
             "table": "OPEN",
             "pit": "Main",
+            "log": self.log.pk,
             "game": "salon",
             "pouch": "P-4",
             "record": self.fill.pk,
@@ -127,6 +131,8 @@ class Tour:
             "drop_box": DropBox.objects.first().number,
         }
         special = {code: {"table": table} for code, table in at.items()}
+        for code in ("confirm-findings", "dismiss-findings"):
+            special[code] = {"findings": self.log.findings.get(line=4).pk}
         special["correct-count"] = {"record": self.opening.pk}
         special["pouch-hold"] = {"pouch": Pouch.objects.get(table__name="BJ1").number}
         return {
@@ -141,6 +147,8 @@ class Tour:
             "/board/": pit.table("OPEN").pk,
             "/payouts/": pit.table("OPEN").pk,
             "/api/v1/table-rules/": rules_at(pit.table("OPEN")).row.pk,
+            "/audit/": self.log.pk,
+            "/api/v1/round-logs/": self.log.pk,
             "/setup/staff/": pit.person("301").pk,
             "/waiting/": Notice.objects.latest("pk").pk,
             "/records/{pk}/do/override/": self.begun.pk,

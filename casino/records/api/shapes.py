@@ -41,6 +41,9 @@ class RecordHeaderSerializer(ReceiptSerializer):
     reason = serializers.CharField(allow_blank=True)
     replaces = serializers.IntegerField(source="replaces_id", allow_null=True)
     is_correction = serializers.BooleanField()
+    is_late = serializers.BooleanField(
+        help_text="Added, over a manager's signature, after its period or day."
+    )
     voided_by = serializers.IntegerField(source="standing.voided_by_id", allow_null=True)
     awaiting = serializers.IntegerField(
         source="standing.awaiting_id", allow_null=True, help_text="Its void or correction, not yet signed."

@@ -442,7 +442,7 @@ class Migration(migrations.Migration):
             model_name="revision",
             name="cause",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
             ),
         ),
     ]

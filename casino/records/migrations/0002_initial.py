@@ -88,6 +88,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="signature",
+            name="voucher",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+            ),
+        ),
+        migrations.AddField(
+            model_name="signature",
+            name="witness",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+            ),
+        ),
+        migrations.AddField(
             model_name="acknowledgement",
             name="by",
             field=models.ForeignKey(

@@ -12,7 +12,8 @@ class Revision(Evidence):
     day = models.ForeignKey(Day, models.PROTECT, related_name="revisions")
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="+")
     number = models.PositiveIntegerField()
-    cause = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    # Null where only an exception has been added.
+    cause = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         db_table = "revision"

@@ -155,6 +155,8 @@ class Signature(Evidence):
     staff_number = models.CharField(max_length=20, blank=True)
     staff_name = models.CharField(max_length=80, blank=True)
     # Who gave their PIN for a place that its own signer did not sign, and why.
+    voucher = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    witness = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
     vouched_by = models.CharField(max_length=240, blank=True)
     reason = models.CharField(max_length=MAX_REASON, blank=True)
     digest = models.CharField(max_length=64)

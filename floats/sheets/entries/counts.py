@@ -16,7 +16,7 @@ from casino.rules import money
 from floats.sheets import checks, operations, queries
 from floats.sheets.operations.closing import period_to_close, sheets_in
 from floats.sheets.operations.corrections import check_correctable
-from floats.sheets.operations.counts import counted_into
+from floats.sheets.operations.counts import counted_into, shifts_to_open_in
 from floats.slips.entries import proposal
 from tables.floor import queries as floor
 from tables.floor import shifts
@@ -49,6 +49,11 @@ class OpeningEntry(Entry):
             required=False,
             help_text="Keeps the inspector's place for them.",
         )
+        shift = serializers.CharField(
+            max_length=30,
+            required=False,
+            help_text="Only from paper, for a shift that is over. It takes a manager.",
+        )
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         table = given["table"]
@@ -65,7 +70,8 @@ class OpeningEntry(Entry):
             rows=chip_rows(currency, expected),
             expected={"chips": expected},
             initial={"box": floor.free_box(table)},
-            folded={"dealer", "inspector"},
+            choices={"shift": [(each.name, str(each)) for each in shifts_to_open_in(table)]},
+            folded={"dealer", "inspector", "shift"},
             omit={"inspector"} if House.get().signers == House.Signers.SMALL else set(),
             proposals=[proposal("Counted, and all as left", table, expected)],
         )

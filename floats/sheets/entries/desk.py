@@ -63,14 +63,16 @@ class ExchangeEntry(Entry):
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         table = given["table"]
         closing, currency = closing_to_exchange(table), table.currency
-        excess, issued = queries.to_restore_par(closing.pieces(), table.float.par())
+        chip_float = table.period.float
+        excess, issued = queries.to_restore_par(closing.pieces(), chip_float.par())
         return Page(
             facts=[
                 ("Closing count", currency.show(closing.amount)),
-                ("Par", currency.show(table.float.par_total)),
+                ("Par", currency.show(chip_float.par_total)),
                 ("These figures", "restore par. Change them to what really moved."),
             ],
             currency=currency,
+            omit=set() if table.float == chip_float else {"and_return"},
             initial={
                 "excess": as_given(excess, currency.decimals),
                 "issued": as_given(issued, currency.decimals),

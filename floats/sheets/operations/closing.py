@@ -9,7 +9,7 @@ from casino.records import journal, notices
 from casino.records.acts import Act, Signer, operation
 from casino.records.issuing import Where, check_unclaimed, issue
 from casino.records.models import Record
-from casino.records.places import DEALER, INSPECTOR, PIT_BOSS, Place
+from casino.records.places import DEALER, INSPECTOR, PIT_BOSS, PLACES, Place
 from casino.records.registry import FORMS
 from casino.refusals import Forbidden, Invalid, Refused
 from casino.rules import money
@@ -62,6 +62,7 @@ def write_closing(
         amount=money.total(found),
         reason=reason or (_recount_reason(replaces, found, table) if replaces else ""),
         claim=claim,
+        places=[PLACES[code] for code in other.place_codes.split()] if other else None,
         named=named,
         replaces=replaces,
         author=author,

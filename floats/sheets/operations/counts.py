@@ -1,5 +1,7 @@
 """The two counts that start a period."""
 
+from datetime import timedelta
+
 from casino.house.models import Float, Shift, Staff
 from casino.house.queries import Pieces, counted
 from casino.house.roles import PIT_DESK
@@ -30,15 +32,16 @@ def open_table(
     dealer: Staff | None = None,
     inspector: Staff | None = None,
     reason: str = "",
+    shift: str = "",
 ) -> Record:
     """Count the float in. A difference from how it was last left is kept, explained and reported."""
     claim = f"count-{table.pk}"
     check_unclaimed(claim)
     if table.phase != Phase.CLOSED:
         raise checks.was_done(table, queries.OPENING, "is already open")
-    shift = floor.current_shift(table)
-    check_day_is_open(shift)
-    chip_float = checks.may_open(table, shift.day)
+    into = _opens_in(act, table, shift)
+    check_day_is_open(into)
+    chip_float = checks.may_open(table, into.day)
     checks.nothing_unsigned(table, queries.EXCHANGE, "float_return", to="open")
     expected = queries.as_last_left(chip_float)
     found = counted(chips, table.currency, field="chips", required={*expected, *chip_float.par()})
@@ -46,14 +49,14 @@ def open_table(
         each = ", ".join(f"the {table.currency.face(v)}s are {money.variance(n, 0)}" for v, n in gaps.items())
         raise Invalid(f"Against how the float was left, {each}. Recount, or give the reason.", field="reason")
     box = box or floor.free_box(table)
-    boxes.check_free(box, table=table, day=shift.day)
-    _report_what_was_left_out(table, shift)
-    period = _new_period(act, table, shift, chip_float)
+    boxes.check_free(box, table=table, day=into.day)
+    _report_what_was_left_out(table, into)
+    period = _new_period(act, table, into, chip_float)
     journal.put(table, phase=Phase.OPENING)
     return issue(
         act,
         OpeningForm,
-        Where(shift, table, period),
+        Where(into, table, period),
         summary=f"{table} opens with {str(chip_float).lower()}, {'not ' if gaps else ''}as it was left",
         body=Count(float=chip_float, par=chip_float.par_total, starts=period, box=box),
         pieces={"chips": found, "expected": expected},
@@ -61,6 +64,7 @@ def open_table(
         amount=money.total(found),
         reason=reason,
         claim=claim,
+        late=into != floor.current_shift(table),
         named={DEALER.code: dealer, INSPECTOR.code: inspector},
     )
 
@@ -108,6 +112,32 @@ def counted_into(table: Table) -> Shift | None:
     """The shift that a count would start: the pit's, if the table is behind it. None means a new day."""
     now, pit = floor.current_shift(table), floor.pit_shift(table.pit)
     return pit if now.order < pit.order else shifts.later_today(now)
+
+
+def _opens_in(act: Act, table: Table, name: str) -> Shift:
+    """The present shift, unless an opening from paper names one that the pit has since left."""
+    now, handed_over_at = floor.current_shift(table), table.pit.handed_over_at
+    if not name:
+        if act.paper and handed_over_at and act.paper.happened_at < handed_over_at:
+            raise Invalid("The paper is from before the last handover. Choose its shift.", field="shift")
+        return now
+    offered = shifts_to_open_in(table) if act.paper else [now]
+    for shift in offered:
+        if shift.name.casefold() == name.casefold():
+            return shift
+    raise Invalid(f"{table} can open in: {'; '.join(map(str, offered))}.", field="shift")
+
+
+def shifts_to_open_in(table: Table) -> list[Shift]:
+    """Latest first: the last day's worth, back to the table's own last period."""
+    now = floor.current_shift(table)
+    recent = Shift.objects.filter(day__date__range=(now.day.date - timedelta(days=1), now.day.date))
+    by_name = {
+        shift.name: shift
+        for shift in recent.select_related("day").order_by("day__date", "position")
+        if shift.order <= now.order and not (table.period and shift.order < table.period.shift.order)
+    }
+    return sorted(by_name.values(), key=lambda shift: shift.order, reverse=True)
 
 
 def _new_period(act: Act, table: Table, shift: Shift, chip_float: Float) -> Period:

@@ -67,7 +67,7 @@ def exchange(
 ) -> list[Record]:
     """Record what really moved after a close. Being neither fill nor credit, it changes no result."""
     closing = closing_to_exchange(table)
-    chip_float, currency = cast(Float, table.float), table.currency
+    chip_float, currency = cast(Period, closing.period).float, table.currency
     out = {v: n for v, n in counted(excess or {}, currency, field="excess").items() if n}
     into = {v: n for v, n in counted(issued or {}, currency, field="issued").items() if n}
     left = queries.after_exchange(closing.pieces(), excess=out, issued=into)
@@ -76,7 +76,7 @@ def exchange(
             f"That is more {lacking[0]}s than {closing} counted. A manager can correct a wrong count.",
             field="excess",
         )
-    signed = {s.place: s.staff for s in closing.signatures.all() if s.place in (DEALER.code, INSPECTOR.code)}
+    signed = {signature.place: signature.staff for signature in closing.signatures.all()}
     state = "off par" if money.difference(left, chip_float.par()) else "at par"
     record = issue(
         act,
@@ -95,19 +95,23 @@ def exchange(
         currency=currency,
         claim=f"exchange-{table.pk}",
         # The same staff finish the close that they began.
-        named={place: staff for place, staff in signed.items() if staff and staff.active},
+        named={
+            p.code: staff for p in (DEALER, INSPECTOR) if (staff := signed.get(p.code)) and p.admits(staff)
+        },
     )
-    returning = and_return and not floor.pending_at(table, FloatReturnForm.code).exists()
-    return [record, return_float(act, table=table)] if returning else [record]
+    still_out = table.float == chip_float and not floor.pending_at(table, FloatReturnForm.code).exists()
+    return [record, return_float(act, table=table)] if and_return and still_out else [record]
 
 
 def closing_to_exchange(table: Table) -> Record:
     if House.get().rolling_float:
         raise Refused("Floats roll in this house, so there is no exchange. Return the float as it is.")
     checks.closed(table)
-    closing = queries.last_closing(table.float) if table.float else None
+    closing = queries.last_closing(table.period.float) if table.period else None
     if closing is None or closing.period_id != table.period_id:
         raise Refused(f"{table} has no float that it has just closed with.")
+    if other := Table.objects.filter(float=cast(Period, closing.period).float).exclude(pk=table.pk).first():
+        raise Refused(f"{other.float} has since gone out to {other}. Any difference shows at its opening.")
     if done := queries.exchange_after(closing):
         raise Refused(f"{done.author_name} was first: {done} has already dealt with this float.")
     return closing
