@@ -4,20 +4,20 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from datetime import datetime
-from functools import partial
 from typing import IO, Self
 
+from casino.rounds.clock import Clock
 from casino.rounds.header import CARDS, RECORDED, ROULETTE, find_header
 from casino.rounds.judging import Judge
-from casino.rounds.log import BOUNDS, Log, Misshapen, Round, name_of, text_of
+from casino.rounds.log import BOUNDS, Log, Round, name_of, text_of
 from casino.rounds.memo import Memo
 from casino.rounds.screening import Screen
-from casino.rounds.times import Dated, Timed, read_time
+from casino.rounds.times import Dated, Timed
 from casino.rounds.verdicts import FINDINGS, Row, Rules, Summary, Verdict
 from casino.rounds.wagers import Reader
 from casino.rules.roulette import Roulette
 from casino.rules.settlement import Terms, Unreadable
-from casino.tabular import Bounds, open_sheets, tidy
+from casino.tabular import Bounds, open_sheets
 
 # Gives the rules of a table at a time, or raises `Unreadable`.
 Choose = Callable[[str, datetime | None], Rules]
@@ -31,6 +31,8 @@ class Audit:
 
     `rows`, `findings` and `summarise` each read the log from the top, and leave `summary` and `notes`
     complete. They raise `Unusable` on meeting a round of too many rows.
+
+    `decimal_mark` binds every amount. `usual_mark` decides `1,250` only where the file shows no mark itself.
     """
 
     def __init__(
@@ -40,13 +42,14 @@ class Audit:
         *,
         progress: Progress | None = None,
         decimal_mark: str | None = None,
+        usual_mark: str | None = None,
         day_first: bool | None = None,
         dated: Dated | None = None,
         timed: Timed | None = None,
         sheet: str | None = None,
         bounds: Bounds = BOUNDS,
     ) -> None:
-        if decimal_mark not in (None, ".", ","):
+        if not {decimal_mark, usual_mark} <= {None, ".", ","}:
             raise ValueError("The decimal mark is a point or a comma.")
         needs = [ROULETTE, CARDS]
         if isinstance(rules, Rules):
@@ -55,8 +58,8 @@ class Audit:
             self._log = Log(find_header(stack.enter_context(open_sheets(file, bounds)), needs, sheet))
             self._open = stack.pop_all()
         self._rules, self._progress = rules, progress
-        self._read_time = partial(read_time, day_first=day_first, dated=dated, timed=timed)
-        self._reader = Reader(self._log, decimal_mark)
+        self._clock = Clock(self._log, day_first=day_first, dated=dated, timed=timed)
+        self._reader = Reader(self._log, decimal_mark, usual_mark)
         self._screens = Memo(self._screen, most=50)
         self._currencies: set[str] = set()
         self.summary = Summary()
@@ -89,13 +92,14 @@ class Audit:
         log, amounts = self._log, self._reader.amounts
         unused = " and ".join(name for name in RECORDED if name in log.at and name != self.terms)
         blank = self.summary.counts[Verdict.SETTLED] if self.has_recorded else 0
+        whose = "as in the rest of the file" if log.mark_shown else "as the house writes them"
         notes = [
             log.header.sheet.note,
             not self.has_recorded and "The log has no net, returned or paid column, so it is only settled.",
             blank and f"Bets that are only settled, as their {self.terms} cell is empty: {blank:,}.",
             unused and f"The log is audited by its {self.terms} column, and not by {unused}.",
             amounts.leant_on_shown
-            and f"Amounts are read with “{amounts.shown}” as the decimal mark, as in the rest of the file.",
+            and f"Amounts are read with “{amounts.shown}” as the decimal mark, {whose}.",
             self.summary.overpaid is None and "The log has more than one currency, so nothing is totalled.",
             not self.summary.rows and "There are no bets below the header.",
         ]
@@ -126,8 +130,9 @@ class Audit:
             return
         for records in batch:
             try:
-                table, time = self._where(records)
-                rules = self._rules(table, time)
+                time = self._clock.of(records)
+                rules = self._rules(self._table(records), time)
+                self._check_currency(records, rules.currency)
             except Unreadable as fault:
                 yield from [judge.unreadable(record, fault) for record in records]
             else:
@@ -145,12 +150,16 @@ class Audit:
             return Screen(self._log, self._reader, rules.game, rules.conditions)
         return None
 
-    def _where(self, records: Round) -> tuple[str, datetime | None]:
-        at = self._log.at
-        rows = (cells for _, _, cells in records if not isinstance(cells, Misshapen))
-        times = (tidy(cells[at["time"]]) for cells in rows if "time" in at)
-        table = text_of(records[0][2][at["table"]]) if "table" in at else ""
-        return str(table), self._read_time(next(filter(None, times), ""))
+    def _table(self, records: Round) -> str:
+        at = self._log.at.get("table")
+        return "" if at is None else str(text_of(records[0][2][at]))
+
+    def _check_currency(self, records: Round, own: str) -> None:
+        if own and (at := self._log.at.get("currency")) is not None:
+            for code in (name_of(cells[at]).upper() for _, _, cells in records):
+                if code != own and len(code) == 3 and code.isascii() and code.isalpha():
+                    message = f"This round is in {code}, and its table plays in {own}. Correct one of them."
+                    raise Unreadable(message, "currency")
 
     def _mind_currencies(self, batch: list[Round]) -> None:
         if (at := self._log.at.get("currency")) is not None and len(self._currencies) < 2:

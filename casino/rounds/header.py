@@ -16,6 +16,7 @@ _NAMES = ("round", "table", "dealer", "player", "bankroll", "box")
 COLUMNS = (
     *_NAMES,
     "time",
+    "date",
     *ROULETTE,
     *CARDS[1:],
     "multipliers",

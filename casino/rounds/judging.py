@@ -90,7 +90,7 @@ class Judge:
         due, slip, doubt = None if answer.irregular else answer.due(self.terms), None, None
         if self.names_slips and due is not None and recorded is not None and recorded != due:
             slip = games.likely_slip(rules.game, wager, answer, recorded, self.terms, rules.conditions)
-            doubt = _lost_zero(entry.texts, rules.game)
+            doubt = _negative(recorded, self.terms) or _lost_zero(entry.texts, rules.game)
         return Row(
             line=entry.record[0],
             verdict=_verdict(due, recorded),
@@ -125,6 +125,12 @@ def _verdict(due: int | None, recorded: int | None) -> Verdict:
     return Verdict.CORRECT if recorded == due else Verdict.OVERPAID if recorded > due else Verdict.UNDERPAID
 
 
+def _negative(recorded: int, terms: Terms) -> str | None:
+    if recorded < 0 and terms != "net":
+        return f"An amount {terms} is never negative. If the column is the gain or loss, name it “net”."
+    return None
+
+
 def _lost_zero(texts: Mapping[str, str], game: games.Game) -> str | None:
     zero = any(isinstance(texts.get(name), Figure) and texts[name] == "0" for name in ("bet", "result"))
     if zero and isinstance(game, roulette.Roulette) and game.double_zero:
@@ -148,6 +154,33 @@ def _share_the_spin(entries: list[_Entry], game: roulette.Roulette) -> None:
             entry.answer = Unreadable(message, "result")
         elif multipliers and not wager.multipliers:
             entry.answer = replace(wager, multipliers=multipliers)
+    if game.most_multiplied:
+        _agree_on_the_multiplier([entry for entry, _, winner in winners if winner == usual], game)
+
+
+def _agree_on_the_multiplier(entries: list[_Entry], game: roulette.Roulette) -> None:
+    """A row may leave the winning number's multiplier out, but cannot give it one of its own."""
+    carried = [(entry, _multiplier(game, entry.texts)) for entry in entries]
+    counts = Counter(multiplier for _, multiplier in carried if multiplier)
+    usual = max(counts, key=counts.__getitem__, default=0)
+    stated = next((entry.texts.get("multipliers", "") for entry, m in carried if m == usual), "")
+    for entry, multiplier in carried:
+        if multiplier in (None, usual) or isinstance(entry.answer, Unreadable):
+            continue
+        if not multiplier:
+            entry.answer = replace(entry.answer, multipliers=stated)
+        else:
+            message = f"Another row of this round gives the winning number {usual}×. Correct one of them."
+            entry.answer = Unreadable(message, "multipliers")
+
+
+def _multiplier(game: roulette.Roulette, texts: Mapping[str, str]) -> int | None:
+    """None where the row's multipliers are at fault, which its settlement will say."""
+    try:
+        outcome = roulette.parse_outcome(game, texts.get("result", ""), texts.get("multipliers", ""))
+    except Unreadable:
+        return None
+    return None if outcome.irregular else outcome.multiplier
 
 
 def _winner(game: roulette.Roulette, result: str) -> str:

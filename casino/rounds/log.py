@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from casino.rounds.header import RECORDED, Header
 from casino.rounds.memo import Memo
-from casino.tabular import Bounds, Broken, Record, Unusable, bare, mark_shown, tidy
+from casino.tabular import Bounds, Broken, Record, Unusable, address, bare, mark_shown, tidy
 
 MEGABYTE = 2**20
 BOUNDS = Bounds(
@@ -25,6 +25,7 @@ SAMPLE_ROWS = 1_000
 _BATCH_LINES = 500
 _ROUNDS_REMEMBERED = 2_000
 _WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]0{1,2}")
+_SHORTENED = re.compile(r"[0-9](?:[.,][0-9]+)?e\+[0-9]{2}")
 _TOTALS = ("total", "totals", "grandtotal", "subtotal", "sum")
 
 Round = list[Record]
@@ -47,10 +48,17 @@ def name_of(cell: str) -> str:
     return " ".join(text_of(cell).split()).casefold()
 
 
+def identity_of(cell: str) -> str:
+    """As `name_of`, but `1.77E+17` is nobody: a spreadsheet shortens many different numbers to that."""
+    name = name_of(cell)
+    return "" if _SHORTENED.fullmatch(name) else name
+
+
 class Log:
     def __init__(self, header: Header) -> None:
         self.header, self.at, self.width = header, header.at, len(header.cells)
-        sample = [cells for _, _, cells in islice(self._records(), SAMPLE_ROWS) if any(cells)]
+        first = list(islice(self._records(), SAMPLE_ROWS))
+        self.sample = sample = [cells for _, _, cells in first if any(cells)]
         widths = Counter(map(len, sample))
         self.usual_width = max(widths, key=widths.__getitem__, default=self.width)
         self.amounts = [self.at[name] for name in ("stake", "insurance", *RECORDED) if name in self.at]
@@ -59,6 +67,10 @@ class Log:
         self.heading = header.cells[self.outcome].strip().casefold()
         # By kind, so that each is said once.
         self.notes: dict[str, str] = {}
+        for column in ("player", "bankroll"):
+            for record in first:
+                if self.at.get(column, len(record[2])) < len(record[2]):
+                    self._identity(record, column)
 
     def batches(self) -> Iterator[list[Round]]:
         """Whole rounds, in the order of the file. Every row in them is as wide as the header."""
@@ -80,7 +92,7 @@ class Log:
                 if not number.isdigit():
                     if self._is_no_bet(record):
                         continue
-                    number = number and name_of(number)
+                    number = self._identity(record, "round") if "+" in number else number and name_of(number)
                 key = ("" if tables is None else tables[cells[table_at]], number) if number else None
                 if (key is None or key != last_key) and not (last_key and isinstance(cells, Misshapen)):
                     if record[0] >= full_at and batch:
@@ -105,6 +117,17 @@ class Log:
 
     def _records(self) -> Iterator[Record]:
         return islice(self.header.sheet.records(), self.header.depth, None)
+
+    def _identity(self, record: Record, column: str) -> str:
+        cell = record[2][self.at[column]]
+        if not (name := identity_of(cell)) and tidy(cell):
+            self.notes.setdefault(
+                column,
+                f"Cell {address(record[1], self.at[column])} ({column}): A spreadsheet has shortened this to "
+                f"{tidy(cell)[:40]}. Such rows are taken to name no {column}, so limits that they shared are "
+                "not checked. Export the column again as Text.",
+            )
+        return name
 
     def _fitted(self, cells: list[str]) -> list[str]:
         if isinstance(cells, Broken):

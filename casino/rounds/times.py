@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 
 from casino.rules.settlement import Unreadable
 
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
 _TIME_ALONE = re.compile(_CLOCK, re.I)
 _WRITTEN = re.compile(rf"(\d{{1,4}})([-/.])(\d\d?)\2(\d{{1,4}})(?:,? +{_CLOCK})?", re.I | re.A)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH_NAMED = re.compile(rf"(\d\d?)[- ]({'|'.join(_MONTHS)})[a-z]{{0,6}}[- ](\d{{4}}|\d\d)\b", re.I | re.A)
 
 # Puts a time of day on its date.
 Dated = Callable[[time], datetime]
@@ -17,17 +19,39 @@ Dated = Callable[[time], datetime]
 Timed = Callable[[date], datetime]
 
 
+def is_time_of_day(text: str) -> bool:
+    return bool(_TIME_ALONE.fullmatch(" ".join(text.split())))
+
+
 def read_time(
-    text: str, *, day_first: bool | None = None, dated: Dated | None = None, timed: Timed | None = None
+    text: str,
+    *,
+    day_first: bool | None = None,
+    dated: Dated | None = None,
+    timed: Timed | None = None,
+    zone: tzinfo | None = None,
 ) -> datetime | None:
-    """None where no date is known. It is naive unless the cell gives an offset."""
-    text = " ".join(text.split())
+    """None where no date is known. A date and time with no offset is in `zone`, or else naive."""
+    text = _in_figures(" ".join(text.split()))
     if not text:
         return None
     if (found := _TIME_ALONE.fullmatch(text)) and (clock := _clock(found)):
         return dated(clock) if dated else None
     if timed and len(text) <= len("2026-03-14") and (midnight := read_time(text, day_first=day_first)):
         return timed(midnight.date())
+    moment = _moment(text, day_first)
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _in_figures(text: str) -> str:
+    """`14-Mar-26` as `2026-03-14`."""
+    if not (found := _MONTH_NAMED.match(text)):
+        return text
+    year = found[3] if len(found[3]) == 4 else f"20{found[3]}"
+    return f"{year}-{_MONTHS.index(found[2].lower()) + 1:02}-{int(found[1]):02}{text[found.end() :]}"
+
+
+def _moment(text: str, day_first: bool | None) -> datetime:
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     readings = _readings(found, day_first) if (found := _WRITTEN.fullmatch(text)) else set()

@@ -30,6 +30,8 @@ class Rules:
 
     game: Game
     conditions: Conditions = field(default_factory=Conditions)
+    # The table's code, like USD. Where it is known, a round that the log gives in another is unreadable.
+    currency: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

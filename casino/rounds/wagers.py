@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from casino.rounds.log import Log, name_of, text_of
+from casino.rounds.log import Log, identity_of, text_of
 from casino.rounds.memo import Memo
 from casino.rounds.verdicts import Rules
 from casino.rules.money import BadAmount
@@ -20,12 +20,12 @@ _MOST_CURRENCIES = 10
 
 
 class Reader:
-    def __init__(self, log: Log, decimal_mark: str | None) -> None:
+    def __init__(self, log: Log, decimal_mark: str | None, usual_mark: str | None) -> None:
         self.at, self.recorded_in = log.at, log.header.recorded
-        self.amounts = Amounts(stated=decimal_mark, shown=log.mark_shown)
+        self.amounts = Amounts(stated=decimal_mark, shown=log.mark_shown or usual_mark)
         self.signs: list[str] = []
         self._texts = Memo(text_of, most=2_000)
-        self._names = Memo(name_of, most=2_000)
+        self._names = Memo(identity_of, most=2_000)
 
     def texts(self, cells: list[str]) -> dict[str, str]:
         known = self._texts

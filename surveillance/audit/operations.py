@@ -55,7 +55,7 @@ def upload_log(
     columns = reading.columns_of(content)
     if table is None and "table" not in columns:
         raise Invalid("The log has no table column. Say which table it is for.", field="table")
-    if day is None and "time" not in columns:
+    if day is None and not columns & {"time", "date"}:
         raise Invalid("The log has no time column. Say which gaming day it is for.", field="day")
     if day and not date(YEARS[0], 1, 1) <= day <= max(clock_day(act.now), _latest_day() or date.min):
         raise Invalid(f"Give a gaming day that has been played. {long_date(day)} has not.", field="day")
@@ -147,6 +147,10 @@ def check_confirmable(finding: Finding) -> None:
             f"{finding} could not be read, so it shows no error to confirm. "
             "Dismiss it, or put the row right and upload the log again."
         )
+    # Auditing again finds another amount in the same row if its day's limits have changed in between.
+    same_row = Finding.objects.filter(log=finding.log_id, line=finding.line, status=Finding.Status.CONFIRMED)
+    if earlier := same_row.select_related("decision").first():
+        raise Refused(f"{finding} is already confirmed, by {earlier.decision}. Void that, or dismiss this.")
 
 
 def _decide(act: Act, finding: Finding, outcome: Decision.Outcome, reason: str, signer: Signer) -> Record:

@@ -64,7 +64,9 @@ def _differ(one: Finding, other: Finding) -> bool:
 
 def _same_round(one: Finding, other: Finding) -> bool:
     """Given that nothing tells them apart: whether anything ties them together."""
-    return bool((one.round and other.round) or (one.played_at and other.played_at))
+    # Rounds may be numbered afresh for each dealer or shift.
+    other_dealer = one.dealer_id and other.dealer_id and one.dealer_id != other.dealer_id
+    return bool((one.round and other.round and not other_dealer) or (one.played_at and other.played_at))
 
 
 def _same_time(one: datetime, other: datetime) -> bool:

@@ -20,6 +20,7 @@ ONE_DAY = timedelta(days=1)
 LONGEST_PERIOD = timedelta(hours=14)
 YEARS = range(1970, 3000)
 NO_DATE = "No date is given. Remove the log, and upload it with its gaming day."
+NOT_YET = "The date is later than the upload. Check its year, and whether the day or the month is first."
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Floor:
         self._periods: dict[tuple[int, date], list[Period]] = {}
         self._shifts: dict[date, list[Shift]] = {}
         self._staff = _staff_by_name()
+        # A day's grace, for a clock in another zone.
+        self._last_day = max(self._clock_day(log.uploaded_at) + ONE_DAY, log.day or date.min)
 
     def table(self, name: str) -> Table | None:
         return self.history.table(name or (self.log.table.name if self.log.table else ""))
@@ -73,6 +76,8 @@ class Floor:
         if played.year not in YEARS:
             raise self._obstacle(f"The year is not between {YEARS[0]} and {YEARS[-1]}.", "time")
         moment = self._aware(played)
+        if self._clock_day(moment) > self._last_day:
+            raise self._obstacle(NOT_YET, "time")
         found = self.history.at(table, moment)
         if found is None:
             raise self._obstacle(f"{table} played a game whose rules Pitbook does not have.", "table")
@@ -81,7 +86,7 @@ class Floor:
         if played.microsecond == time.max.microsecond:
             self._note_a_change(table, self._clock_day(moment))
         if found.row.pk not in self._rules:
-            self._rules[found.row.pk] = Rules(found.game, found.conditions)
+            self._rules[found.row.pk] = Rules(found.game, found.conditions, found.currency.code)
         return self._rules[found.row.pk]
 
     def when(self, table: Table | None, played: datetime | None) -> When:

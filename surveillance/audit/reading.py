@@ -4,8 +4,10 @@ from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
+from casino.house.models import House
 from casino.refusals import Invalid
 from casino.rounds import BOUNDS, Audit, Choose, Unusable
+from casino.rules.money import NUMBER_FORMATS
 from surveillance.audit.models import RoundLog
 
 MEGABYTE = 2**20
@@ -21,7 +23,8 @@ _BOUNDS = replace(BOUNDS, file_bytes=MOST_BYTES, unpacked_bytes=150 * MEGABYTE, 
 
 def open_log(content: bytes, rules: Choose, *, date_order: str = "", **options: Any) -> Audit:
     day_first = date_order == RoundLog.DateOrder.DAY_FIRST if date_order else None
-    return Audit(BytesIO(content), rules, day_first=day_first, bounds=_BOUNDS, **options)
+    _, mark = NUMBER_FORMATS[House.get().number_format]
+    return Audit(BytesIO(content), rules, usual_mark=mark, day_first=day_first, bounds=_BOUNDS, **options)
 
 
 def columns_of(content: bytes) -> set[str]:

@@ -61,6 +61,8 @@ def _upload(request: HttpRequest, data: dict[str, Any]) -> HttpResponse:
         if (data.get("table", log.table), data.get("day", log.day)) != (log.table, log.day):
             said = ", ".join(filter(None, [str(log.table or ""), long_date(log.day) if log.day else ""]))
             text += f" It was given as for {said or 'no table or day'}. To change that, remove it first."
+        elif data.get("date_order", log.date_order) != log.date_order:
+            text += " To read its dates another way, remove it first."
         messages.warning(request, text)
     return redirect(log)
 

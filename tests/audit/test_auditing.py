@@ -7,9 +7,9 @@ from django.utils import timezone
 from openpyxl import Workbook
 
 from casino.records import journal
-from casino.refusals import Invalid
+from casino.refusals import Invalid, Refused
 from office.setup.operations.floor import change_table
-from surveillance.audit import findings, overlap, reading, running, tasks
+from surveillance.audit import findings, operations, overlap, reading, running, tasks
 from surveillance.audit.models import Finding, RoundLog
 from tests.audit.desk import CORRECT, HEADER, NIGHT, OVERPAID, UNDERPAID, csv, listed
 from tests.pit import DAY
@@ -181,3 +181,45 @@ def test_a_log_that_keeps_killing_its_worker_is_given_up(desk):
     log.refresh_from_db()
     assert (log.stage, "cut off 3 times" in log.failure) == ("failed", True)
     assert desk.again(log).stage == "audited"
+
+
+def test_a_date_column_decides_the_day_and_its_limits(desk, pit):
+    pit.at(14, 20)
+    change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
+    rounds = ["2026-03-13,22:00,17,50,17,1750", "2026-03-14,22:00,17,50,17,1750"]
+    log = desk.audit(*rounds, header=f"date,time,{BARE}", table="AR1", day=DAY)
+    assert listed(log, "day", "due") == [(date(2026, 3, 13), 875_00)]
+
+
+def test_a_round_that_has_not_been_played_yet_is_not_judged(desk):
+    log = desk.audit(UNDERPAID.replace("2026-03-14", "12/03/2026"), date_order="month_first")
+    assert (listed(log, "verdict"), "later than the upload" in log.notes[0]) == (["unreadable"], True)
+
+
+def test_thousands_are_read_by_the_houses_format_where_the_file_shows_none(desk, pit):
+    pit.house.add_table("TZ9", currency="TZS")
+    log = desk.audit('17,"1,000",17,"17,000"', header=BARE, table="TZ9", day=DAY)
+    assert listed(log, "due", "recorded") == [(35_000, 17_000)]
+    assert "as the house writes them" in log.notes[0]
+
+
+def test_a_round_in_another_currency_than_its_tables_is_given_no_amount(desk):
+    rounds = ["17,10,17,170,EUR", "17,10,17,170,usd", "17,10,17,170,$"]
+    log = desk.audit(*rounds, header=f"{BARE},currency", table="AR1", day=DAY)
+    assert listed(log, "cell", "due") == [("E2", None), ("", 350_00), ("", 350_00)]
+
+
+def test_a_row_is_confirmed_once_though_a_later_audit_finds_another_amount(desk, pit):
+    log = desk.audit("17,50,17,1000", header=BARE, table="AR1", day=DAY)
+    desk.confirm(log, 2)
+    change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
+    waiting = list(desk.again(log).findings.filter(status="waiting"))
+    with pytest.raises(Refused, match="already confirmed"):
+        operations.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
+
+
+def test_the_same_round_number_under_another_dealer_is_not_taken_for_a_repeat(desk):
+    options = {"header": f"round,dealer,{BARE}", "table": "AR1", "day": DAY}
+    desk.audit("7,301,17,10,17,170", **options)
+    [later] = desk.audit("7,302,17,10,17,170", **options).findings.all()
+    assert (later.status, "may be the same bet" in later.caution) == ("waiting", True)

@@ -148,3 +148,22 @@ def test_the_short_way_finds_just_what_settling_every_row_finds(game, column, li
     assert summary.counts["correct"] > 100
     assert list(audit.findings()) == in_full
     assert audit.summarise() == summary
+
+
+def test_one_row_cannot_give_the_winning_number_a_multiplier_of_its_own():
+    log = "round,bet,stake,result,multipliers,net\n"
+    log += "1,17,1,17,17x500,499\n1,17,1,17,17x50 5x100,49\n1,17,1,17,17x50,49\n1,17,1,17,5x100,49"
+    [found] = opened(log, rules("ultra-roulette")).findings()
+    assert (found.verdict, found.cell) == ("unreadable", "E2")
+
+
+@pytest.mark.parametrize(("who", "cell"), [("1.76543E+17,Al", "A2"), ("1,4.10002E+15", "B2")])
+def test_numbers_that_a_spreadsheet_has_shortened_do_not_share_a_maximum(who, cell):
+    audit = opened(HEADER + f"{who},17,20,17,700\n" * 2, rules(limits="1-25"))
+    assert audit.summarise().counts["correct"] == 2
+    assert [note.split()[1] for note in audit.notes if "shortened" in note] == [cell]
+
+
+def test_a_loss_in_a_column_of_winnings_points_to_the_columns_name():
+    [row] = rows("bet,stake,result,paid\n17,5,1,-5")
+    assert (row.verdict, "name it “net”" in row.notes[-1]) == ("underpaid", True)

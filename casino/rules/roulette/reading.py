@@ -98,6 +98,13 @@ def _inside(words: str, double_zero: bool) -> Position | None:
     position = _by_numbers(double_zero, ends="-" not in figures).get(tuple(sorted(numbers)))
     if not position:
         raise Unreadable(f"{quoted(figures)} is not a bet: no one chip covers just those numbers.", "bet")
+    if (
+        not kind
+        and figures in ("0-2", "0-3")
+        and (split := figures.replace("-", "/")) in positions(double_zero)
+    ):
+        # Every other run whose ends touch is just that split.
+        raise Unreadable(f"{quoted(figures)} could be {split} or {position.text}. Write one of those.", "bet")
     if kind and kind != position.kind:
         raise Unreadable(f"{quoted(figures)} is a {position.kind}, not a {kind}.", "bet")
     return position

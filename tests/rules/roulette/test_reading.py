@@ -127,3 +127,12 @@ def test_any_text_is_refused_or_read_as_limits_or_a_spread(text):
         assert Limits.parse(Limits.parse(text).text()) == Limits.parse(text)
     with suppress(ValueError):
         assert roulette.Spread.parse(text).mean >= 1
+
+
+@pytest.mark.parametrize(
+    ("written", "kind", "run"), [("0-2", "street", "0/1/2"), ("0-3", "corner", "0/1/2/3")]
+)
+def test_a_run_that_could_be_a_split_needs_its_kind(written, kind, run):
+    with pytest.raises(Unreadable, match="could be"):
+        roulette.parse_bet(ROULETTE, written)
+    assert str(roulette.parse_bet(ROULETTE, f"{kind} {written}")) == run
