@@ -5,7 +5,8 @@ from tables.payouts.models import CheckedBet, CheckedPart, CheckedRound
 
 # A check that is not saved tells nothing about the house's money, so a dealer may practise on it.
 CHECK_USERS = FLOOR_READERS | {Role.DEALER}
-CHECKER = Place("checker", "Checked by", PIT_DESK | {Role.SURVEILLANCE}, approval=True)
+# The pit reads saved checks, so surveillance saves none: its findings are closed to the pit.
+CHECKER = Place("checker", "Checked by", PIT_DESK, approval=True)
 
 
 class CheckedRoundForm(Form):

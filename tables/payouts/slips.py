@@ -36,5 +36,7 @@ def _throughout(
     for step in (-1, 1) if result in wheel else ():
         beside = wheel[(wheel.index(result) + step) % len(wheel)]
         others = games.settle_round(game, [replace(w, result=beside) for w in wagers], rules.conditions)
-        if paid := sum(each.due(terms) for each in others if isinstance(each, Settlement)):
+        settled = [each for each in others if isinstance(each, Settlement)]
+        if any(each.paid for each in settled):
+            paid = sum(each.due(terms) for each in settled)
             yield f"Paid on the next number: {beside} (beside {result} on the wheel).", paid - due

@@ -52,3 +52,16 @@ def test_it_names_a_dealer_and_is_signed_by_someone_else_who_may_check(pit, save
     assert "their own payout" in save(dealer="250", signer=signer("250"), status=400)["detail"]
     save(signer=signer("302"), status=403)
     assert not Record.objects.filter(form="checked_round").exists()
+
+
+def test_surveillance_may_check_but_saves_nothing_that_the_pit_could_read(save):
+    played = {"table": "AR1", "bets": [{"bet": "17", "stake": "5"}], "result": "17", "recorded": "180"}
+    assert Caller().post("501", "payout-checks", **played, status=200)["verdict"] == "overpaid"
+    Caller().post("501", "checked-rounds", **played, dealer="301", signer=signer("501"), status=403)
+    save(recorded="180", signer=signer("501"), status=403)
+
+
+def test_a_round_that_paid_nothing_is_not_said_to_be_paid_on_the_next_number(save):
+    bets = [{"bet": "17", "stake": "5"}, {"bet": "14/17", "stake": "5"}]
+    save(bets=bets, recorded="-10", terms="net")
+    assert [(error.difference, error.slip) for error in errors()] == [(-270_00, "")]

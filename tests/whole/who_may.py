@@ -107,7 +107,7 @@ API = {
     "wheels/": RESULTS | {IN},
     "games/ house-games/ table-rules/": EVERYONE,
     "payout-checks/ table-rules/{id}/pdf/": RESULTS | {IN, DE},
-    "checked-rounds/": DESK | {SU},
+    "checked-rounds/": DESK,
     "journal/ anchor/": OVERSIGHT,
     "round-logs/ round-logs/{id}/ round-logs/{id}/findings.csv findings/ payout-errors/": OVERSIGHT,
     "round-log-uploads/": {SU, DM},
