@@ -54,6 +54,24 @@ def test_roulette_is_tapped_checked_and_signed(pit, at_table):
     assert [(error.dealer.number, error.difference) for error in errors()] == [("302", 8500)]
 
 
+def test_a_round_survives_a_refresh_until_it_is_saved(pit, at_table):
+    pit.open("AR1")
+    page = at_table("AR1")
+    tap(page, "Straight 17", "Split 14/17", "Result", "Straight 17")
+    page.get_by_label("Actually paid").fill("69")
+    page.reload()
+    expect(page.locator("#answer")).to_contain_text("Overpaid by 17")
+
+    tap(page, "Sign and save")
+    page.get_by_label("Dealer who paid").select_option("302")
+    tap(page, *PIN, "OK")
+    page.get_by_role("link", name="Payout check 1").click()
+    expect(page.locator("dd", has_text="(302)")).to_have_count(1)
+    page.get_by_role("link", name="Done").click()
+    page.reload()
+    expect(page.locator("#answer .empty")).to_be_visible()
+
+
 def test_ultra_roulette_by_keyboard_alone(pit, at_table):
     pit.house.add_table("UR1", rules="ultra-roulette")
     page = at_table("UR1", color_scheme="light")
@@ -101,6 +119,8 @@ def test_blackjack_with_a_split_a_double_and_insurance(at_table):
     deal("player", "10", "K")
     deal("dealer", "A", "6")
     expect(page.get_by_label("Player's cards")).to_have_value("8 3 T* | 8 K")
+    pays(page, "30")
+    page.reload()
     pays(page, "30")
     expect(page.locator("#answer .parts li").first).to_contain_text("Insurance loses")
     page.get_by_label("Actually paid").fill("20")

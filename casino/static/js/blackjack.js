@@ -89,5 +89,5 @@
     if (player) check.change(() => deal(player));
     if (dealer) check.change(() => (field.dealer_cards.value = `${field.dealer_cards.value} ${dealer}`.trim()));
   });
-  check.refresh();
+  check.start();
 })();

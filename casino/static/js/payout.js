@@ -1,4 +1,4 @@
-// What the payout checks of all games share: amounts, undo, asking the server, and signing.
+// What the payout checks of all games share: amounts, undo, surviving a refresh, asking the server, and signing.
 // No payout is ever worked out here.
 window.payoutCheck = (game) => {
   const form = document.getElementById("check");
@@ -7,6 +7,8 @@ window.payoutCheck = (game) => {
   const { separator, mark } = form.dataset;
   const decimals = Number(form.dataset.decimals);
   const TYPING_MS = 200;
+  const KEPT = `pitbook.round.${form.dataset.keptAs}`;
+  const PAYING = ["recorded", "terms", "colour_value", "colour_available"].filter((name) => form.elements[name]);
   const earlier = [];
   let asked = 0;
   let shown = null;
@@ -38,7 +40,36 @@ window.payoutCheck = (game) => {
     }
   }
 
+  // The round is kept in this tab until it is sent to be saved.
+  function keep(wanted = true) {
+    const round = { state: game.state(), paying: PAYING.map((name) => form.elements[name].value) };
+    try {
+      if (wanted) sessionStorage.setItem(KEPT, JSON.stringify(round));
+      else sessionStorage.removeItem(KEPT);
+    } catch {
+      // Storage is full or switched off. The check itself still works.
+    }
+  }
+
+  // Coming from the table starts a new round. A refresh, or Back, carries on with the last.
+  function start() {
+    const isReturn = ["reload", "back_forward"].includes(performance.getEntriesByType("navigation")[0]?.type);
+    let round;
+    try {
+      round = isReturn && JSON.parse(sessionStorage.getItem(KEPT));
+    } catch {
+      // Storage is switched off, so nothing was kept.
+    }
+    if (round) {
+      game.restore(round.state);
+      PAYING.forEach((name, place) => (form.elements[name].value = round.paying[place] ?? ""));
+      if (form.elements.colour_value?.value) form.elements.colour_value.closest("details").open = true;
+    }
+    refresh();
+  }
+
   function withdraw() {
+    keep();
     clearTimeout(typing);
     shown = null;
     answer.setAttribute("aria-busy", "true");
@@ -128,20 +159,22 @@ window.payoutCheck = (game) => {
       event.preventDefault();
       if (signing.hasAttribute("aria-busy")) return;
       signing.setAttribute("aria-busy", "true");
+      keep(false);
       // The key came with the answer, so sending this round twice saves it once.
       const reply = await post("save", [...new FormData(signing), ["rules", shown.rules], ["key", shown.key]]);
       signing.removeAttribute("aria-busy");
       pin.value = "";
       Object.assign(problem, { textContent: reply.problem, hidden: !reply.problem });
       if (reply.field === "rules") dialog.addEventListener("close", ask, { once: true });
-      if (reply.problem) return;
+      // With no answer it may have been saved, and a refresh must not offer it again under a new key.
+      if (reply.problem) return keep(!reply.retry);
       dialog.close();
       const saved = document.getElementById("saved");
-      Object.assign(saved.querySelector("a"), { href: reply.url, textContent: reply.record });
+      Object.assign(saved.querySelector("a"), { href: `${reply.url}?next=${location.pathname}`, textContent: reply.record });
       saved.hidden = false;
       save.hidden = true;
     });
   }
 
-  return { form, change, refresh, post, written, amountIn, element };
+  return { form, change, start, post, written, amountIn, element };
 };

@@ -147,5 +147,5 @@
   check.form.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("[data-adds]") && add());
   check.form.addEventListener("change", (event) => event.target.name === "mode" && enter(mode()));
   enter("bet");
-  check.refresh();
+  check.start();
 })();
