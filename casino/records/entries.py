@@ -12,6 +12,7 @@ from casino.house.roles import Roles
 from casino.records import discovery
 from casino.records.acts import Act, Operation, Paper
 from casino.records.fields import MomentField
+from casino.records.registry import Offer
 from casino.refusals import Invalid
 
 _ENTRIES: dict[str, "Entry"] = {}
@@ -38,6 +39,8 @@ class Page:
     omit: set[str] = field(default_factory=set)
     # Fields that are seldom needed, folded away until they hold a value or an error.
     folded: set[str] = field(default_factory=set)
+    # Fields that are optional elsewhere, but that the operation will want here.
+    needed: set[str] = field(default_factory=set)
     # A field's options, as (value, label), in place of its own.
     choices: dict[str, Sequence[tuple[Any, str]]] = field(default_factory=dict)
     # What amounts and pieces are in.
@@ -90,6 +93,10 @@ class Entry:
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
         """What to offer when the address lacks this part of the subject. None for the field's own options."""
         return None
+
+    def ways_on(self, given: Mapping[str, Any]) -> Sequence[Offer]:
+        """What to do instead, when `page` refuses."""
+        return []
 
     def perform(self, act: Act, data: dict[str, Any]) -> Any:
         work: Callable[..., Any] = self.operation

@@ -3,10 +3,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from casino.house.models import Denomination, Staff
+from casino.house.models import Currency, Denomination, Staff
 from casino.records.entries import Entry, Page
-from casino.records.fields import AmountField, PiecesField, ReasonField, RecordField
+from casino.records.fields import AmountField, PiecesField, ReasonField, RecordField, as_given
+from casino.records.models import Record
 from floats.count import operations, queries
+from floats.count.models import SlipTick, SoftCount
 from floats.slips.queries import slips_in
 from tables.floor.fields import BoxField
 from tables.floor.models import Box
@@ -55,5 +57,21 @@ class SoftCountEntry(Entry):
             choices={"slips_found": slips},
             omit=set() if slips else {"slips_found"},
             folded={"coins", "antes", "other_slips", "counters"} | (set() if correcting else {"reason"}),
+            needed={"reason"} if correcting else set(),
+            initial=_as_counted(given["replaces"], box.table.currency) if correcting else {},
             no_totals=True,
         )
+
+
+def _as_counted(record: Record, currency: Currency) -> dict[str, Any]:
+    """A correction replaces the whole count, so it starts from all that the count said."""
+    body = SoftCount.objects.get(record=record)
+    amounts = {"coins": body.coins, "tips": body.tips, "antes": body.antes}
+    return {
+        **{part: as_given(record.pieces(part), currency.decimals) for part in ("notes", "plaques")},
+        **{name: currency.plain(amount) for name, amount in amounts.items() if amount},
+        "slips_found": list(
+            SlipTick.objects.filter(record=record, found=True).values_list("slip", flat=True)
+        ),
+        "other_slips": body.other_slips,
+    }

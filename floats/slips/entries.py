@@ -4,7 +4,8 @@ from typing import Any
 from rest_framework import serializers
 
 from casino.house.models import Staff
-from casino.house.roles import MANAGERS
+from casino.house.queries import active_staff
+from casino.house.roles import MANAGERS, Role
 from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import PiecesField, ReasonField, RecordField, SignerField, as_given
 from casino.records.models import Record, Status
@@ -58,6 +59,7 @@ class SlipEntry(Entry):
             page.facts.append(("Replaces", f"{replaced}. {replaced.summary}"))
             if replaced.status == Status.IN_EFFECT:
                 page.facts.append(("Signed by", "a manager and a witness"))
+                page.needed, page.folded = {"reason"}, {"period"}
             if queries.chips_moved(replaced):
                 page.facts.append(("Goes into", str(replaced.period)))
                 page.omit, page.folded = {"period"}, set()
@@ -98,7 +100,21 @@ class RefuseSlipEntry(Entry):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         slip = slip_from(given, "record")
-        return Page(heading=f"Refuse {slip}", currency=slip.currency, expected={"found": slip.pieces()})
+        return Page(
+            heading=f"Refuse {slip}",
+            currency=slip.currency,
+            expected={"found": slip.pieces()},
+            choices={"signer": [(each.number, str(each)) for each in _receivers(slip)]},
+        )
+
+
+def _receivers(slip: Record) -> list[Staff]:
+    """Who may refuse it, the likeliest first: the cashiers for a credit, the table's staff for a fill."""
+    able = [staff for staff in active_staff() if RECEIVER.admits(staff)]
+    if slip.form == CreditEntry.code:
+        return sorted(able, key=lambda staff: Role.CASHIER not in staff.roles)
+    dealer, inspector = (slip.table.dealer_id, slip.table.inspector_id) if slip.table else (None, None)
+    return sorted(able, key=lambda s: (s.pk != dealer, s.pk != inspector, Role.DEALER not in s.roles))
 
 
 class ParkSlipEntry(Entry):

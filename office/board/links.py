@@ -37,7 +37,7 @@ class Linker(NamedTuple):
     def step(self, step: Step, table: str) -> str:
         if step.record:
             return self.record(step.record)
-        return self.entry(step.entry, table=table) if step.entry else ""
+        return self.entry(step.entry, table=table, **dict(step.chosen)) if step.entry else ""
 
     def to(self, path: str, **params: Any) -> str:
         return f"{path}?{urlencode({**params, 'next': self.here}, safe='/,')}"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from surveillance.cards.models import Occasion
 from tables.floor.models import Phase
 
 
@@ -12,6 +13,8 @@ class Step(NamedTuple):
     record: int | None = None
     # Something has been begun or is due, as against a closed table that may simply stay closed.
     pressing: bool = True
+    # Choices that its page starts with, as (field, value).
+    chosen: tuple[tuple[str, str], ...] = ()
 
 
 class Situation(NamedTuple):
@@ -56,7 +59,7 @@ def _putting_away(table: Situation) -> Step | None:
     if table.has_float and (unsealed or table.played_today):
         return Step("Return float", "float-return")
     if table.cards in ("drawn", "checked"):
-        return Step("Re-seal cards", "card-check")
+        return Step("Re-seal cards", "card-check", chosen=(("occasion", Occasion.CLOSE.value),))
     return Step("Seal wheel", "seal-placing") if table.wheel == "unsealed" else None
 
 

@@ -1,7 +1,7 @@
 """The less usual things that are done to a record. Each is an entry whose subject is in its path."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from rest_framework import serializers
 
@@ -11,6 +11,7 @@ from casino.house.roles import MANAGERS, PIT_LEADERS, Role
 from casino.records import operations, signing
 from casino.records.acts import Act
 from casino.records.content import Content, PlaceView
+from casino.records.declarations import VoidForm
 from casino.records.entries import Entry, Page
 from casino.records.fields import ReasonField, SignerField, StaffField
 from casino.records.models import Status
@@ -20,7 +21,7 @@ from casino.refusals import Refused
 
 class Action(Entry):
     # What the link to it says.
-    label: ClassVar[str]
+    label: str
 
     def __init__(self, content: Content, back: str = "") -> None:
         self.content, self.record, self.back = content, content.record, back
@@ -55,6 +56,11 @@ class Void(Action):
             help_text="The form keeps its number, and stays in its register, struck through."
         )
         signer = SignerField(operations.VOIDERS, label="Voided by")
+
+    def __init__(self, content: Content, back: str = "") -> None:
+        super().__init__(content, back)
+        if self.record.form == VoidForm.code:
+            self.label = "Withdraw this void"
 
     def check(self) -> None:
         operations.check_voidable(self.record)
@@ -117,6 +123,16 @@ class Attest(AtAPlace):
         reason = ReasonField(help_text="This is an exception, and goes into the day's report.")
         manager = SignerField(MANAGERS)
         witness = SignerField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        page = super().page(staff, given)
+        roles = {role for view in self.views for role in view.place.roles | view.place.stand_ins}
+        able = [person for person in Staff.objects.all() if not roles.isdisjoint(person.roles)]
+        page.choices["absent"] = [
+            (person.number, str(person) if person.active else f"{person}, switched off")
+            for person in sorted(able, key=lambda person: not person.active)
+        ]
+        return page
 
 
 class Override(AtAPlace):

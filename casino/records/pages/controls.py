@@ -83,6 +83,8 @@ class Control:
 
     @property
     def is_optional(self) -> bool:
+        if self.name in self.page.needed:
+            return False
         may_be_emptied = self.field.allow_null or getattr(self.field, "allow_blank", False)
         is_prefilled = self.page.initial.get(self.name) not in (None, "")
         return (

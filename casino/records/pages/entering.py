@@ -16,7 +16,7 @@ from casino.house.models import Currency
 from casino.house.roles import EVERYONE
 from casino.records.acts import KeyReused, Signer
 from casino.records.entries import Entry, Page, entries
-from casino.records.pages import controls, drafts, onward, subjects
+from casino.records.pages import controls, drafts, offers, onward, subjects
 from casino.records.pages.forms import EntryForm, submission_key
 from casino.records.pages.subjects import Question, Subject
 from casino.refusals import Invalid, Refused
@@ -37,9 +37,14 @@ def entry_page(request: HttpRequest, code: str) -> HttpResponse:
     if isinstance(subject, Question):
         if len(subject.links) == 1 and not subject.error:
             return HttpResponseRedirect(request.path + subject.links[0][1])
-        context = {"entry": entry, "question": subject, "back": onward.way_back(request)}
+        context: dict[str, Any] = {"entry": entry, "question": subject, "back": onward.way_back(request)}
         return render(request, "records/subject.html", context, status=400 if subject.error else 200)
-    return Visit(request, entry, subject).respond()
+    try:
+        visit = Visit(request, entry, subject)
+    except Refused as refusal:
+        context = {"message": refusal.message, "ways_on": offers.ways_on(request, entry, subject.given)}
+        return render(request, "refused.html", context, status=refusal.status)
+    return visit.respond()
 
 
 class Visit:

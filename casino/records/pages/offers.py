@@ -1,15 +1,16 @@
-"""What a record's page offers to do, besides signing it."""
+"""What a record's page offers to do, besides signing it, and what a refusal offers instead."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import resolve, reverse
+from django.utils.http import urlencode
 
 from casino.house.access import staff_of
 from casino.records import queries, signing
 from casino.records.content import Content
-from casino.records.entries import entries
+from casino.records.entries import Entry, entries
 from casino.records.models import Record
 from casino.records.pages import onward
 from casino.records.pages.actions import ACTIONS, AtAPlace
@@ -31,6 +32,20 @@ def own_links(request: HttpRequest, record: Record) -> list[Link]:
     ]
 
 
+def ways_on(request: HttpRequest, entry: Entry, given: Mapping[str, Any]) -> list[Link]:
+    """From an entry's refused page: what has to come first, and the table, which shows its next step."""
+    staff, links = staff_of(request), []
+    for offer in entry.ways_on(given):
+        if staff.holds(entries()[offer.entry].roles):
+            address = urlencode({**offer.params, "next": onward.way_back(request)})
+            links.append(Link(offer.label, f"{reverse('entry', args=[offer.entry])}?{address}"))
+    if table := given.get("table"):
+        url = reverse("table", args=[table.pk])
+        if staff.holds(vars(resolve(url).func)["roles"]):
+            links.append(Link(f"Go to {table}", url))
+    return links
+
+
 def links_for(request: HttpRequest, content: Content) -> list[Link]:
     """A blocked record's own links are not here: they go beside the reason, as the way forward."""
     own = [] if content.record.standing.blocked else own_links(request, content.record)
@@ -45,8 +60,9 @@ def ways_round(request: HttpRequest, content: Content) -> list[Link]:
 def _actions(request: HttpRequest, content: Content, *, at_a_place: bool) -> list[Link]:
     return [
         Link(action.label, onward.link(request, reverse("record-action", args=[content.record.pk, name])))
-        for name, action in ACTIONS.items()
-        if issubclass(action, AtAPlace) == at_a_place and action(content).is_offered(staff_of(request))
+        for name, kind in ACTIONS.items()
+        if issubclass(kind, AtAPlace) == at_a_place
+        and (action := kind(content)).is_offered(staff_of(request))
     ]
 
 

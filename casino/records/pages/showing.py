@@ -14,6 +14,7 @@ from casino.house.roles import EVERYONE
 from casino.records import canonical, signing
 from casino.records.acts import Act, KeyReused
 from casino.records.content import Content, contents_of
+from casino.records.declarations import VoidForm
 from casino.records.fields import SignerField
 from casino.records.models import Record, Status
 from casino.records.operations import check_readable
@@ -83,7 +84,16 @@ def _respond(request: HttpRequest, contents: Sequence[Content]) -> HttpResponse:
     if any(record.status == Status.PENDING for record in records):
         return HttpResponseRedirect(onward.to_sign(request, [c.record for c in contents]) + "#pad")
     messages.success(request, f"Signed: {onward.described(records)}")
-    return HttpResponseRedirect(onward.way_back(request))
+    return HttpResponseRedirect(_after_signing(request, records))
+
+
+def _after_signing(request: HttpRequest, records: Sequence[Record]) -> str:
+    """Back where they came from, but by way of a form just voided if it can be written again."""
+    if len(records) == 1 and records[0].form == VoidForm.code:
+        voided = Record.objects.whole().filter(standing__voided_by=records[0], standing__partner=None).first()
+        if voided and offers.own_links(request, voided):
+            return onward.to_sign(request, [voided])
+    return onward.way_back(request)
 
 
 def _sign(request: HttpRequest, contents: Sequence[Content]) -> None:

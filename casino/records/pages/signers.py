@@ -35,7 +35,7 @@ class Names:
 
 
 class Signing(Choice):
-    # The staff number of whoever is signed in, which is offered first.
+    # The staff number of whoever is signed in, which is offered first, or after the page's likeliest.
     viewer = ""
 
     def write(self, value: Any) -> Typed:
@@ -52,7 +52,8 @@ class Signing(Choice):
 
     @property
     def names(self) -> Names:
-        options = sorted(self.options, key=lambda option: option.value != self.viewer)
+        options, kept = self.options, int(self.name in self.page.choices)
+        options[kept:] = sorted(options[kept:], key=lambda option: option.value != self.viewer)
         return Names([_name(option.value, option.label) for option in options], self.text)
 
 

@@ -2,7 +2,7 @@
 // and the clearing away of half-entered forms.
 (() => {
   document.addEventListener("click", (event) => {
-    if (event.target.closest("[data-back]")) history.back();
+    if (event.target.closest("[data-back]")) history.length > 1 ? history.back() : location.assign("/");
     if (event.target.closest("[data-print]")) print();
   });
 

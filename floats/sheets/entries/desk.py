@@ -1,14 +1,22 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers
 
 from casino.house.models import Float, Staff
 from casino.records.entries import Entry, Page
 from casino.records.fields import FloatField, PiecesField, as_given
+from casino.records.models import Status
 from floats.sheets import operations, queries
+from floats.sheets.models import Exchange
 from floats.sheets.operations.desk import closing_to_exchange
 from tables.floor.fields import TableField
+from tables.floor.models import Phase, Table
+
+
+def _closed(tables: QuerySet[Table]) -> list[tuple[Any, str]]:
+    return [(table.name, table.name) for table in tables.filter(active=True, phase=Phase.CLOSED)]
 
 
 class FloatIssueEntry(Entry):
@@ -23,11 +31,15 @@ class FloatIssueEntry(Entry):
         table = TableField()
         float = FloatField(required=False, help_text="By default, the table's own.")
 
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        return _closed(Table.objects.filter(float=None))
+
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         table = given["table"]
         at_desk = Float.objects.filter(active=True, currency=table.currency, table__isnull=True)
         choices = [(f.number, f"{f}, par {table.currency.show(f.par_total)}") for f in at_desk]
-        initial = {"float": table.home_float.number} if table.home_float else {}
+        own = table.home_float
+        initial = {"float": own.number} if own and own in at_desk else {}
         return Page(choices={"float": choices}, initial=initial)
 
 
@@ -41,6 +53,9 @@ class FloatReturnEntry(Entry):
 
     class Input(serializers.Serializer):
         table = TableField()
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        return _closed(Table.objects.exclude(float=None))
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         return Page(facts=[("Going back", str(given["table"].float or "No float is at this table"))])
@@ -60,6 +75,10 @@ class ExchangeEntry(Entry):
         issued = PiecesField(label="Issued to the float", required=False)
         and_return = serializers.BooleanField(label="The float then goes back to the cash desk", default=True)
 
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        done = Exchange.objects.exclude(record__standing__status=Status.VOID).values("follows")
+        return _closed(Table.objects.exclude(period=None).exclude(period__in=done))
+
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         table = given["table"]
         closing, currency = closing_to_exchange(table), table.currency
@@ -69,7 +88,7 @@ class ExchangeEntry(Entry):
             facts=[
                 ("Closing count", currency.show(closing.amount)),
                 ("Par", currency.show(chip_float.par_total)),
-                ("These figures", "restore par. Change them to what really moved."),
+                ("Proposed", "What restores par. Change it to what really moved."),
             ],
             currency=currency,
             omit=set() if table.float == chip_float else {"and_return"},

@@ -11,6 +11,7 @@ from casino.house.models import Staff
 from casino.records.entries import Entry, Page
 from casino.records.fields import ReasonField, TextsField
 from casino.records.models import Record
+from casino.records.registry import Offer
 from surveillance.cards import naming, operations, queries
 from surveillance.cards.fields import PouchField, listed, pouch_choices
 from surveillance.cards.models import Occasion
@@ -46,6 +47,13 @@ class PouchDrawEntry(TableCardsEntry):
             choices={"pouch": pouch_choices(pouches)},
             folded={"pouch"},
         )
+
+    def ways_on(self, given: Mapping[str, Any]) -> Sequence[Offer]:
+        table = given["table"]
+        if queries.pouch_at(table):
+            return [Offer(CardCheckEntry.code, "Check cards", {"table": table.name})]
+        issue = Offer("pouch-issue", f"Issue pouches to {table.pit}", {"pit": table.pit.name})
+        return [issue] if table.packs else []
 
     def after(self, answer: Record) -> str | None:
         return f"{reverse('entry', args=[CardCheckEntry.code])}?{urlencode({'table': str(answer.table)})}"
@@ -103,3 +111,8 @@ class CardCheckEntry(TableCardsEntry):
             omit=set() if pouch.seal else {"seal_faulty"},
             folded={"remarks", "seal"} if pouch.seal else {"remarks"},
         )
+
+    def ways_on(self, given: Mapping[str, Any]) -> Sequence[Offer]:
+        table = given["table"]
+        lacks_one = table.packs and not queries.pouch_at(table)
+        return [Offer(PouchDrawEntry.code, "Draw pouch", {"table": table.name})] if lacks_one else []
