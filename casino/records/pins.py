@@ -24,7 +24,7 @@ def check_pin(staff: Staff, pin: str, *, now: datetime, field: str = "signer") -
     if not staff.active:
         raise Forbidden(f"{staff} has been switched off and cannot sign.", field=field)
     if not hashing.pin_is_usable(account.pin_hash):
-        raise WrongPin(f"{staff} has no PIN yet. Choose one under My account, or ask a manager.", field=field)
+        raise WrongPin(f"{staff} has no PIN yet. A manager lets them choose one, under Set-up.", field=field)
     if account.pin_locked:
         raise _locked(staff, field)
     if not hashing.pin_matches(pin, account.pin_hash):

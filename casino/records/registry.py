@@ -42,6 +42,8 @@ class Form:
     # It changes no result, so it needs no manager after the day's sign-off. It still revises the reports.
     housekeeping: ClassVar[bool] = False
     void_is_exception: ClassVar[bool] = True
+    # False for one that the product works out, which nobody could fill in on paper.
+    has_blank: ClassVar[bool] = True
     # What to do about a mistake once it is in effect. None means that it can simply be voided.
     instead_of_void: ClassVar[str | None] = "It records something that was done. Enter a new form to undo it."
 

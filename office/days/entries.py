@@ -1,5 +1,4 @@
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from django.urls import reverse
@@ -35,17 +34,16 @@ class StartDayEntry(Entry):
         day = serializers.DateField(source="date")
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
-        names = [(pattern.name, pattern.name) for pattern in ShiftPattern.objects.filter(active=True)]
-        today = clock_day(timezone.now()).isoformat()
-        return Page(initial={"date": today}, choices={"shift": names}, folded={"pit", "shift"})
+        return _day_and_shift(folded={"pit", "shift"})
 
 
-class MoveBackEntry(StartDayEntry):
+class MoveBackEntry(Entry):
     """Move a pit back from a shift that it entered too soon. This is an exception."""
 
     code, path, title, button = "move-back", "moves-back", "Move a pit back", "Move it back"
     operation = operations.move_back
     subject = ("pit",)
+    Output = StartDayEntry.Output
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -54,8 +52,7 @@ class MoveBackEntry(StartDayEntry):
         reason = ReasonField()
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
-        facts = [("It is in", str(floor.pit_shift(given["pit"])))]
-        return replace(super().page(staff, given), facts=facts, folded=set())
+        return _day_and_shift(facts=[("It is in", str(floor.pit_shift(given["pit"])))])
 
 
 class HandoverEntry(Entry):
@@ -109,6 +106,11 @@ class SignOffEntry(Entry):
 
     def after(self, answer: Any) -> str:
         return reverse("day", args=[answer.shift.day.date.isoformat()])
+
+
+def _day_and_shift(**hints: Any) -> Page:
+    names = [(pattern.name, pattern.name) for pattern in ShiftPattern.objects.filter(active=True)]
+    return Page(initial={"date": clock_day(timezone.now()).isoformat()}, choices={"shift": names}, **hints)
 
 
 def _in_words(total: Total) -> str:

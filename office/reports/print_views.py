@@ -6,7 +6,6 @@ from django.views.decorators.http import require_GET
 
 from casino.house.access import allow, staff_of
 from casino.house.roles import EVERYONE
-from casino.records.registry import FORMS
 from office.reports import printing, responses
 
 
@@ -26,5 +25,5 @@ def blank_form(request: HttpRequest, code: str) -> HttpResponse:
 @allow(EVERYONE)
 @require_GET
 def blank_forms(request: HttpRequest) -> HttpResponse:
-    forms = sorted(FORMS.values(), key=lambda form: form.register)
+    forms = sorted(printing.blank_forms(), key=lambda form: form.register)
     return render(request, "reports/blank_forms.html", {"forms": forms})

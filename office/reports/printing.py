@@ -28,9 +28,14 @@ def find_record(pk: int, *, by: Staff) -> Record:
 
 
 def find_form(code: str) -> Form:
-    if code not in FORMS:
-        raise NoSuchReport(f"No form is called “{code[:40]}”. There are: {', '.join(sorted(FORMS))}.")
-    return FORMS[code]
+    forms = {form.code: form for form in blank_forms()}
+    if code not in forms:
+        raise NoSuchReport(f"No form is called “{code[:40]}”. There are: {', '.join(sorted(forms))}.")
+    return forms[code]
+
+
+def blank_forms() -> list[Form]:
+    return [form for form in FORMS.values() if form.has_blank]
 
 
 def print_record(record: Record, *, by: Staff) -> Printout:

@@ -25,6 +25,7 @@ class DecisionForm(Form):
     housekeeping = True
     # An exception would be printed in the report that pit bosses read.
     void_is_exception = False
+    has_blank = False
     instead_of_void = None
 
     def void_places(self, record: Record) -> Sequence[Place]:

@@ -19,4 +19,5 @@ class CheckedRoundForm(Form):
     parts = {"colour": "Colour to hand over", "chips": "Chips to hand over"}
     amount_label = "Winnings due"
     places = (CHECKER,)
+    has_blank = False
     instead_of_void = None

@@ -44,7 +44,7 @@ def test_a_pdf_is_pdf_a_on_the_paper_of_the_house(house, name, size):
 
 def test_every_blank_form_is_one_page_with_its_places_and_a_space_for_its_number(house):
     house.change(paper="Letter")
-    for form in FORMS.values():
+    for form in printing.blank_forms():
         (page,) = pages(printing.print_blank(form).pdf())
         assert all(text in page for text in (form.title, "Paper number", *(p.label for p in form.places)))
 

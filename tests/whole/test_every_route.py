@@ -87,7 +87,7 @@ def test_every_page_opens_changes_nothing_and_passes_axe(tour, new_page, site, s
     page.goto("/sign-in/")
     found += serious_findings(page)
     for route, address in addresses.items():
-        if route.startswith(NOT_PAGES) or route.endswith(("{kind}", "/pdf/", "{code}/", "/link/")):
+        if route.startswith(NOT_PAGES) or route.endswith(("{kind}", ".csv", "/pdf/", "{code}/", "/link/")):
             continue
         sign_in_as(page, site, tour.pit.person(someone_who_may(route)).account)
         status = page.goto(address).status

@@ -126,7 +126,7 @@ class Tour:
             "currency": "USD",
             "float": "2",
             "staff": "301",
-            "shift": ShiftPattern.objects.first().name,
+            "shift": ShiftPattern.objects.first().pk,
             "denomination": Denomination.objects.first().pk,
             "drop_box": DropBox.objects.first().number,
         }
