@@ -1,9 +1,11 @@
 """A signed form, PIN check aside, against a bare durable commit: python -m benchmarks.signing"""
 
+from collections.abc import Callable
 from decimal import Decimal
 from itertools import count
 
 from django.db import connection, transaction
+from django.utils import timezone
 
 from benchmarks.harness import empty_casino, medians, show
 
@@ -12,6 +14,7 @@ BASELINE = "a bare durable commit of one row"
 
 def main() -> None:
     from casino.house.models import Staff
+    from casino.records import journal
     from casino.records.acts import Act, Signer
     from casino.records.models import Record
     from casino.records.signing import Shown, sign
@@ -30,19 +33,30 @@ def main() -> None:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("INSERT INTO bare VALUES (%s)", [1])
 
-    def fill() -> Record:
-        record = request_fill(Act(people["pit_boss"], next(keys)), table=table, chips=chips)
-        for place, person in people.items():
-            (record,) = sign(
-                Act(person, next(keys)), shown=[Shown.of(record)], place=place, signer=Signer(person)
-            )
-        if record.status != "in_effect":
-            raise SystemExit(f"{record} did not take effect.")
-        return record
+    waiting: list[Record] = []
 
-    whole = "a fill and its four signatures: five commits"
-    seconds = medians({BASELINE: commit, whole: fill}, rounds=300)
-    seconds["each of those five, on average"] = seconds[whole] / 5
+    def ask() -> None:
+        waiting[:] = [request_fill(Act(people["pit_boss"], next(keys)), table=table, chips=chips)]
+
+    def signature(place: str) -> Callable[[], None]:
+        def give() -> None:
+            act, signer = Act(people[place], next(keys)), Signer(people[place])
+            waiting[:] = sign(act, shown=[Shown.of(waiting[0])], place=place, signer=signer)
+            if (waiting[0].status == "in_effect") != (place == roles[-1]):
+                raise SystemExit(f"{waiting[0]} did not take effect with its last signature.")
+
+        return give
+
+    steps = {"asking for a fill": ask} | {f"its signature as {role}": signature(role) for role in roles}
+
+    def in_one_commit() -> None:
+        with journal.writing("benchmark", by=people["pit_boss"], now=timezone.now()):
+            for step in steps.values():
+                step()
+
+    jobs = {BASELINE: commit, **steps, "that fill, fully signed, in one commit": in_one_commit}
+    seconds = medians(jobs, rounds=500)
+    seconds["its five separate commits, added up"] = sum(seconds[name] for name in steps)
     show(seconds, against=BASELINE)
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from django.db.models import QuerySet
 
+from casino.house import rows
 from casino.house.models import Currency, Denomination, House, ShiftPattern, Staff
 from casino.refusals import Invalid
 from casino.rules import money
@@ -52,7 +53,7 @@ def counted(
     required: Iterable[int] = (),
 ) -> dict[int, int]:
     """Pieces by minor value, largest first. A `required` value needs a figure: blank is not zero."""
-    known = set(Denomination.objects.filter(currency=currency, kind=kind).values_list("value", flat=True))
+    known = {each.value for each in rows.where(Denomination, currency_id=currency.pk, kind=str(kind))}
     found: dict[int, int] = {}
     for face, count in pieces.items():
         value = minor(face, currency, field=field)

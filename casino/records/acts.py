@@ -12,11 +12,12 @@ from django.apps import apps
 from django.db.models import Model
 from django.utils import timezone
 
+from casino.house import rows
 from casino.house.access import require
 from casino.house.kinds import State
 from casino.house.models import Staff
 from casino.house.roles import Roles
-from casino.records import canonical, journal, rows
+from casino.records import canonical, journal
 from casino.records.models import JournalEntry, Record
 from casino.refusals import Refused
 

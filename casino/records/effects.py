@@ -1,6 +1,7 @@
 """A record's two changes of standing, taking effect and becoming void."""
 
-from casino.records import journal, notices, rows
+from casino.house import rows
+from casino.records import journal, notices
 from casino.records.models import Record, Status
 from casino.records.registry import form_of
 from casino.records.revisions import revise

@@ -8,8 +8,9 @@ from datetime import timedelta
 from django.db.models import Model
 from django.utils import timezone
 
+from casino.house import rows
 from casino.house.models import Currency, House, Shift, Staff
-from casino.records import canonical, effects, journal, rows, signing
+from casino.records import canonical, effects, journal, signing
 from casino.records.acts import Act, Signer
 from casino.records.models import Body, Book, Line, PieceLine, Record, Standing, Status
 from casino.records.places import MANAGER, WITNESS, Place

@@ -1,7 +1,6 @@
 """The only way to write evidence or state: inside one journal entry, under the one write lock."""
 
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -11,25 +10,20 @@ from functools import cache
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
-from filelock import FileLock, Timeout
 
+from casino.house import rows
 from casino.house.kinds import Evidence, State
 from casino.house.models import House, Staff
-from casino.records import canonical, rows
+from casino.records import canonical
 from casino.records.models import Head, JournalEntry
-from casino.refusals import Invalid, Refused
+from casino.records.turns import turn
+from casino.refusals import Invalid
 
 Row = TypeVar("Row", bound=Evidence | State)
 StateRow = TypeVar("StateRow", bound=State)
 
-LOCK_TIMEOUT_S = 30
 # NUL and lone surrogates are stored by SQLite and refused by PostgreSQL; the rest cannot be printed.
 UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-class Busy(Refused):
-    status = 503
-    code = "busy"
 
 
 @dataclass
@@ -45,7 +39,6 @@ class OpenEntry:
 
 
 _open: ContextVar[OpenEntry | None] = ContextVar("journal_entry", default=None)
-_threads = threading.Lock()
 
 
 def is_open() -> bool:
@@ -65,7 +58,7 @@ def writing(action: str, *, by: Staff | None, now: datetime, key: str | None = N
     if is_open():
         yield current()
         return
-    with _turn(), transaction.atomic(), House.remembered():
+    with turn(), transaction.atomic(), House.remembered():
         last, last_hash = _lock_head()
         entry = OpenEntry(last + 1, now, by)
         token = _open.set(entry)
@@ -131,30 +124,6 @@ def snapshot() -> Iterator[None]:
         yield
 
 
-@cache
-def _lock_file(database: str) -> FileLock:
-    return FileLock(f"{database}.lock", thread_local=False)
-
-
-@contextmanager
-def _turn() -> Iterator[None]:
-    """Queue SQLite's writers. Its own busy handler sleeps ever longer, and starves one for seconds."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    busy = Busy("The database is busy and nothing was saved. Send the form again.")
-    with ExitStack() as stack:
-        if not _threads.acquire(timeout=LOCK_TIMEOUT_S):
-            raise busy
-        stack.callback(_threads.release)
-        lock = _lock_file(str(connection.settings_dict["NAME"]))
-        try:
-            stack.enter_context(lock.acquire(timeout=LOCK_TIMEOUT_S, poll_interval=0.002))
-        except Timeout:
-            raise busy from None
-        yield
-
-
 def _lock_head() -> tuple[int, str]:
     lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
     with connection.cursor() as cursor:
@@ -181,8 +150,8 @@ def _text_fields(model: type[models.Model]) -> list[models.Field]:
 def _check_text(row: models.Model) -> None:
     for column in _text_fields(type(row)):
         value = getattr(row, column.attname) or ""
-        name = str(column.verbose_name).capitalize()
         if column.max_length and len(value) > column.max_length:
+            name = str(column.verbose_name).capitalize()
             raise Invalid(f"{name}: at most {column.max_length:,} characters fit.", field=column.name)
         if UNSTORABLE.search(value):
             raise Invalid("The text holds a control character. Type it again.", field=column.name)

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 
+from casino.house import rows
 from casino.house.access import require
 from casino.house.models import Staff
 from casino.house.roles import MANAGERS, PIT_LEADERS, WORKERS, Role, in_words
-from casino.records import effects, journal, notices, rows
+from casino.records import effects, journal, notices
 from casino.records.acts import Act, Signer, operation
 from casino.records.models import Record, Signature, Standing, Status
 from casino.records.places import PLACES, WITNESS, Place

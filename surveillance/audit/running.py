@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from casino.house.models import House
 from casino.records import journal
+from casino.records.turns import Busy
 from casino.rounds import Unusable
 from surveillance.audit import overlap, reading
 from surveillance.audit.findings import Gathering, storable
@@ -54,7 +55,7 @@ def audit(log_id: int) -> None:
             raise
         except Unusable as error:
             run.note(stage=Stage.FAILED, failure=storable(str(error), 2000))
-        except (journal.Busy, OperationalError):
+        except (Busy, OperationalError):
             logger.warning("The database was busy. Round log %s waits for a later sweep.", log_id)
         except Exception:
             logger.exception("Round log %s was not audited.", log_id)

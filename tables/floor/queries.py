@@ -5,8 +5,8 @@ from itertools import count
 
 from django.db.models import Q, QuerySet
 
+from casino.house import rows
 from casino.house.models import Shift
-from casino.records import rows
 from casino.records.acts import Paper
 from casino.records.issuing import Where
 from casino.records.models import Record

@@ -113,7 +113,8 @@ API = {
     "round-log-uploads/": {SU, DM},
     "signatures/ nobody-available/ attestations/ overrides/ acknowledgements/": WORKERS,
     "voids/": DESK | {CA, SU, CT},
-    "days/{day}/report/ days/{day}/report.pdf days/{day}/report.xlsx days/{day}/report.csv revisions/": RESULTS,
+    "days/{day}/report/ days/{day}/report.pdf days/{day}/report.xlsx days/{day}/report.csv": RESULTS,
+    "revisions/": RESULTS,
     "days/{date}/sign-off/ setup/changes/ shift-patterns/ denominations/ drop-boxes/": SETUP,
     "setup/invitations/ setup/staff-imports/": MANAGERS,
 }

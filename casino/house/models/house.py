@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import models
 
+from casino.house import rows
 from casino.house.kinds import State
 from casino.rules.money import NUMBER_FORMATS
 
@@ -51,7 +52,7 @@ class House(State):
         memory = _remembered.get()
         if memory:
             return memory[0]
-        house = next(iter(cls.objects.all()), None)
+        house = next(iter(rows.where(cls)), None)
         if house and memory is not None:
             memory.append(house)
         return house

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
+from django.db.models.base import ModelState
 
 Row = TypeVar("Row", bound=Model)
+_AS_THEY_ARE = (int, str, bool, type(None))
 
 
 @cache
@@ -39,7 +41,21 @@ def where(model: type[Row], **equal: int | str) -> list[Row]:
     for values in found:
         for index, column, convert in conversions:
             values[index] = convert(values[index], column, connection)
-    return [model.from_db(DEFAULT_DB_ALIAS, (), values) for values in found]
+    return [_instance(model, values) for values in found]
+
+
+@cache
+def _attributes(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields]
+
+
+def _instance(model: type[Row], values: Sequence[Any]) -> Row:
+    """Made as unpickling makes one. `__init__` would take longer than the query did."""
+    row = model.__new__(model)
+    row._state = ModelState()
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    row.__dict__.update(zip(_attributes(model), values, strict=True))
+    return row
 
 
 def by_key(model: type[Row], key: int | str) -> Row:
@@ -100,4 +116,5 @@ def update(row: Model, fields: Sequence[Field]) -> None:
 
 def _values(row: Model, fields: Sequence[Field]) -> list[Any]:
     connection = connections[DEFAULT_DB_ALIAS]
-    return [f.get_db_prep_save(getattr(row, f.attname), connection) for f in fields]
+    given = [(field, getattr(row, field.attname)) for field in fields]
+    return [v if type(v) in _AS_THEY_ARE else f.get_db_prep_save(v, connection) for f, v in given]
