@@ -10,7 +10,10 @@ from casino.records.models import PieceLine, Record, Signature, Standing, Status
 from casino.records.registry import FORMS
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
+from tests.areas import every
 from tests.records.scenes import SCENES, stage
+
+every("scenes")
 
 pytestmark = pytest.mark.both_databases
 

@@ -9,8 +9,9 @@ from pypdf import PdfReader
 
 from casino.records.models import Record
 from tests.api.caller import signed_in
+from tests.whole.roles import PUBLIC
 from tests.whole.tour import PEOPLE, TODAY, Tour
-from tests.whole.who_may import PUBLIC, WHO_MAY
+from tests.whole.who_may import WHO_MAY
 
 # Long runs of hex and the like hold any digits by chance.
 NOISE = re.compile(r"[0-9A-Za-z_-]{20,}|\d\d:\d\d:\d\d\.\d+")

@@ -1,3 +1,6 @@
+import os
+import re
+
 import pytest
 from django.db import connection
 from django.test import Client
@@ -6,8 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from casino.records import journal, pdf
 from tests.api.caller import Caller, signed_in
 from tests.browsing import serious_findings, sign_in_as
+from tests.whole.roles import PUBLIC
 from tests.whole.tour import PEOPLE, Tour, routes
-from tests.whole.who_may import PUBLIC, WHO_MAY
+from tests.whole.who_may import WHO_MAY
 
 # Pages that have nothing to show in the tour, or that only take a POST.
 REFUSED_IN_THE_TOUR = {"/do/sign-off/"}
@@ -34,6 +38,11 @@ def let_in(client, address):
     return response.status_code not in (401, 403) and not response.get("Location", "").startswith("/sign-in/")
 
 
+def chosen(routes):
+    """While working on a few pages, ROUTES=pattern tries only those."""
+    return {route: value for route, value in routes.items() if re.search(os.environ.get("ROUTES", ""), route)}
+
+
 def someone_who_may(route):
     return next(number for role, number in PEOPLE.items() if role in WHO_MAY[route])
 
@@ -45,7 +54,7 @@ def test_the_table_of_roles_names_every_route():
 @pytest.mark.usefixtures("_no_pdfs")
 def test_every_route_against_every_role(tour):
     addresses, caller = tour.addresses(), Caller()
-    closed = {route: roles for route, roles in WHO_MAY.items() if roles is not PUBLIC}
+    closed = {route: roles for route, roles in chosen(WHO_MAY).items() if roles is not PUBLIC}
     wrong = [(route, "nobody") for route in closed if let_in(Client(), addresses[route])]
     for role, number in PEOPLE.items():
         browser, program = signed_in(number), caller.client(number)
@@ -62,7 +71,7 @@ def test_every_route_against_every_role(tour):
 def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
     def measure():
         counts = {}
-        for route, address in addresses.items():
+        for route, address in chosen(addresses).items():
             if WHO_MAY[route] is not PUBLIC and route != "/api/v1/schema/":
                 client = clients[someone_who_may(route)]
                 with CaptureQueriesContext(connection) as queries:
@@ -86,8 +95,10 @@ def test_every_page_opens_changes_nothing_and_passes_axe(tour, new_page, site, s
     addresses, anchor = tour.addresses(), journal.anchor()
     page.goto("/sign-in/")
     found += serious_findings(page)
-    for route, address in addresses.items():
-        if route.startswith(NOT_PAGES) or route.endswith(("{kind}", ".csv", "/pdf/", "{code}/", "/link/")):
+    for route, address in chosen(addresses).items():
+        if route.startswith(NOT_PAGES) or route.endswith(
+            ("{kind}", ".csv", ".pdf", ".xlsx", "/file/", "/pdf/", "{code}/", "/link/")
+        ):
             continue
         sign_in_as(page, site, tour.pit.person(someone_who_may(route)).account)
         status = page.goto(address).status

@@ -1,4 +1,9 @@
-"""Every route of the product, and a busy house in which each of them has something to show."""
+"""Every route of the product, and a busy house in which each of them has something to show.
+
+A folder of tests takes part through any of these in its `routes.py`:
+`dress(tour)` and `grow(tour, name)` add to the house; `subjects(tour)` gives what each of its entries is
+about, by code; and `addresses(tour)` gives a real address for each of its routes that takes a parameter.
+"""
 
 import re
 from decimal import Decimal
@@ -17,6 +22,7 @@ from surveillance.cards.models import Pouch
 from tables.floor.models import DropBox
 from tables.payouts.queries import rules_at
 from tests import worked_day
+from tests.areas import every
 from tests.audit.desk import NIGHT, Desk
 from tests.pit import DAY
 
@@ -55,6 +61,14 @@ def routes():
     return found | {f"/records/{{pk}}/do/{action}/" for action in ACTIONS}
 
 
+def _ask_the_areas(name, *arguments):
+    answers = {}
+    for area in every("routes"):
+        if hasattr(area, name):
+            answers |= getattr(area, name)(*arguments) or {}
+    return answers
+
+
 class Tour:
     """The worked day signed off, and then a second day with a table in every state."""
 
@@ -85,6 +99,7 @@ class Tour:
         pit.record_seals("SEALED", "5", "6")
         self.log = Desk(pit).audit(*NIGHT)
         Desk(pit).confirm(self.log, 3)
+        _ask_the_areas("dress", self)
 
     def grow(self, name):
         """One more table in each kind of game, with a history, and more people."""
@@ -105,6 +120,7 @@ class Tour:
         for _ in range(2):
             pit.click("OPEN", 100)
             pit.fill("OPEN", {25: 20})
+        _ask_the_areas("grow", self, name)
 
     def subjects(self):
         """For each entry that needs any: what it is about."""
@@ -135,8 +151,9 @@ class Tour:
             special[code] = {"findings": self.log.findings.get(line=4).pk}
         special["correct-count"] = {"record": self.opening.pk}
         special["pouch-hold"] = {"pouch": Pouch.objects.get(table__name="BJ1").number}
+        special |= _ask_the_areas("subjects", self)
         return {
-            code: special.get(code) or {name: usual[name] for name in entry.subject}
+            code: special[code] if code in special else {name: usual[name] for name in entry.subject}
             for code, entry in entries().items()
         }
 
@@ -153,8 +170,8 @@ class Tour:
             "/waiting/": Notice.objects.latest("pk").pk,
             "/records/{pk}/do/override/": self.begun.pk,
         }
-        found = {}
-        for route in sorted(routes()):
+        found = _ask_the_areas("addresses", self)
+        for route in sorted(routes() - set(found)):
             key = next((pk for start, pk in keys.items() if route.startswith(start)), self.fill.pk)
             day = DAY.isoformat()
             found[route] = route.format(

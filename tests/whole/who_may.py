@@ -1,18 +1,28 @@
-"""Who may use each route, written out from the procedures and not read from the code."""
+"""Who may use each route, written out from the procedures and not read from the code.
 
-CM, DM, PB, IN, DE = "casino_manager", "duty_manager", "pit_boss", "inspector", "dealer"
-CH, CA, SU, CT, AU = "chipper", "cashier", "surveillance", "count_team", "auditor"
+A folder of tests adds its own ENTRIES, PAGES and API in its `routes.py`.
+"""
 
-PUBLIC = None
-MANAGERS = {CM, DM}
-EVERYONE = {CM, DM, PB, IN, DE, CH, CA, SU, CT, AU}
-WORKERS = EVERYONE - {AU}
-LEADERS = MANAGERS | {PB}
-DESK = LEADERS | {IN}
-OVERSIGHT = MANAGERS | {SU, AU}
-RESULTS = OVERSIGHT | {PB}
-FLOATS = RESULTS | {IN, DE, CA}
-SETUP = MANAGERS | {AU}
+from tests.areas import every
+from tests.whole.roles import (
+    AU,
+    CA,
+    CT,
+    DE,
+    DESK,
+    DM,
+    EVERYONE,
+    FLOATS,
+    IN,
+    LEADERS,
+    MANAGERS,
+    OVERSIGHT,
+    PUBLIC,
+    RESULTS,
+    SETUP,
+    SU,
+    WORKERS,
+)
 
 # An entry's page code, its API path, and who may submit it.
 ENTRIES = [
@@ -118,6 +128,11 @@ API = {
     "days/{date}/sign-off/ setup/changes/ shift-patterns/ denominations/ drop-boxes/": SETUP,
     "setup/invitations/ setup/staff-imports/": MANAGERS,
 }
+
+for _area in every("routes"):
+    ENTRIES += getattr(_area, "ENTRIES", [])
+    PAGES |= getattr(_area, "PAGES", {})
+    API |= getattr(_area, "API", {})
 
 WHO_MAY = {
     **{route: roles for group, roles in PAGES.items() for route in group.split()},
