@@ -1,5 +1,6 @@
 """A gaming day at the practice casino, from the card pouches going out to the manager's sign-off."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -17,11 +18,12 @@ from office.demo.building import Crew
 from office.demo.hands import Hands
 from office.demo.payouts import check_a_payout
 from office.demo.sitting import STACK_OF_HUNDREDS, Mishap, Sitting
+from office.demo.subplots import Subplot
 from office.demo.timetable import Story, interleaved
 from surveillance.cards import book
 from surveillance.cards import queries as cards
 from surveillance.cards.models import Place
-from tables.floor.models import Pit
+from tables.floor.models import Phase, Pit, Table
 
 SPARE_POUCHES = 2
 
@@ -33,6 +35,9 @@ class GamingDay:
     zone: ZoneInfo
     luck: Random
     mishaps: int
+    # 0 for the day in progress.
+    ago: int
+    subplots: Sequence[Subplot]
 
     def __post_init__(self) -> None:
         stations = self.hands.casino.stations
@@ -52,7 +57,7 @@ class GamingDay:
 
     def whole(self) -> Story:
         yield from self.beginning()
-        yield from interleaved([*map(self.table_day, self.sittings), self.handovers()])
+        yield from self.play(self.sittings)
         yield self.at(28.5)
         for pit in self.hands.casino.bosses:
             self._retire_pouches(pit)
@@ -60,6 +65,18 @@ class GamingDay:
         self._soft_count()
         yield self.at(34.5)
         self._sign_off()
+
+    def play(self, sittings: Sequence[Sitting]) -> Story:
+        besides = [subplot.during(self) for subplot in self.subplots]
+        return interleaved([*map(self.table_day, sittings), self.handovers(), *besides])
+
+    def in_play(self) -> list[Sitting]:
+        """Those whose tables are open now, with the lid off."""
+        names = set(Table.objects.filter(phase=Phase.OPEN, lid_locked=False).values_list("name", flat=True))
+        found = [sitting for sitting in self.sittings if sitting.table.name in names]
+        for sitting in found:
+            sitting.table.refresh_from_db()
+        return found
 
     def crew_in(self, pit: Pit) -> Crew:
         return next(sitting.crew for sitting in self.sittings if sitting.table.pit_id == pit.pk)

@@ -15,6 +15,7 @@ from office.accounts.practice import PASSWORD, PIN
 from office.demo import building, round_log, timetable, tonight
 from office.demo.days import GamingDay
 from office.demo.hands import Hands
+from office.demo.subplots import subplots
 from surveillance.seals.operations import record_seals
 
 
@@ -35,11 +36,15 @@ def play(
     founded = timetable.at(today - timedelta(days=days), 9, zone)
     hands = Hands(building.build(tables=tables, zone=zone.key, now=founded), now=founded, end=now)
     _record_the_seals(hands)
+    besides = subplots(hands, seed)
+    for subplot in besides:
+        subplot.set_up()
     for ago in range(days, -1, -1):
         date, luck = today - timedelta(days=ago), Random(f"{seed}/{ago}")
         progress(f"Playing {long_date(date)}, day {days - ago + 1} of {days + 1}.")
         # The latest report, which a visitor opens first, always has exceptions to show.
-        day = GamingDay(hands, date, zone, luck, mishaps={0: 0, 1: 3}.get(ago, luck.randint(0, 2)))
+        mishaps = {0: 0, 1: 3}.get(ago, luck.randint(0, 2))
+        day = GamingDay(hands, date, zone, luck, mishaps, ago, besides)
         if ago:
             hands.follow(day.whole(), until=now)
         else:

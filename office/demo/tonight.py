@@ -6,7 +6,6 @@ from decimal import Decimal
 from floats.sheets.queries import CLOSING_SHEET
 from office.demo.days import GamingDay
 from office.demo.sitting import STACK_OF_HUNDREDS, Sitting
-from office.demo.timetable import interleaved
 from surveillance.cards import book
 from tables.floor import operations as floor
 
@@ -19,7 +18,7 @@ def play_up_to_now(day: GamingDay) -> None:
     hands, sittings = day.hands, dict(enumerate(day.sittings))
     playing = [sitting for n, sitting in sittings.items() if n not in (OPENING, SEALED, UNSEALING)]
     hands.follow(day.beginning(), until=hands.end)
-    hands.follow(interleaved([*map(day.table_day, playing), day.handovers()]), until=hands.end - LAST_MINUTES)
+    hands.follow(day.play(playing), until=hands.end - LAST_MINUTES)
     hands.now = max(hands.now, hands.end - LAST_MINUTES)
 
     for sitting in day.sittings:
@@ -32,6 +31,8 @@ def play_up_to_now(day: GamingDay) -> None:
     for n, scene in _SCENES.items():
         if n in sittings:
             scene(sittings[n])
+    for subplot in day.subplots:
+        subplot.tonight(day)
 
 
 def _begin_issuing_a_pouch(sitting: Sitting) -> None:
