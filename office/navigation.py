@@ -2,23 +2,49 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from django.http import HttpRequest
-from django.urls import resolve, reverse
+from django.urls import NoReverseMatch, resolve, reverse
 
 from casino.house.models import Account, House, Staff
 from casino.house.roles import Roles
 from casino.records.queries import waiting_count
 
-# Each link shows for the roles that its page allows, so the two cannot disagree.
-SECTIONS = (
-    ("board", "Pit board"),
-    ("waiting", "Waiting for me"),
-    ("days", "Reports"),
-    ("audit", "Audit"),
-    ("registers", "Registers"),
-    ("setup", "Set-up"),
-)
+# Each section's pages, by URL name. A page shows for the roles that it allows, so the two cannot disagree,
+# and a section opens at the first that this person may see.
+SECTIONS = {
+    "Pit board": {"board": "Pit board"},
+    "Waiting for me": {"waiting": "Waiting for me"},
+    "Breaks": {"break-list": "Break list", "duty": "On duty", "rota": "Rota", "grades": "Grades"},
+    "Desk": {
+        "messages": "Message book",
+        "hourly": "Hourly",
+        "colours-owed": "Colours owed",
+        "disputes": "Disputes",
+        "incidents": "Incidents",
+        "players": "Players",
+        "cash-log": "Cash log",
+        "desk-chips": "Cash desk’s chips",
+    },
+    "Reports": {"overview": "Overview", "days": "Days", "luck": "Luck or leak"},
+    "Audit": {
+        "audit": "Round logs",
+        "payout-errors": "Payout errors",
+        "wheels": "Wheels",
+        "watch-log": "Surveillance log",
+    },
+    "Registers": {"registers": "Registers"},
+    "Set-up": {"setup": "Set-up"},
+}
+
+
+class Page(NamedTuple):
+    section: str
+    name: str
+    label: str
+    url: str
+    roles: Roles
 
 
 @dataclass(frozen=True)
@@ -47,18 +73,45 @@ class Navigation:
         return waiting_count(self.staff) if self.staff else 0
 
     @cached_property
+    def _allowed(self) -> list[Page]:
+        roles = self.staff.roles if self.staff and self.staff.active else frozenset()
+        return [page for page in _pages() if not roles.isdisjoint(page.roles)]
+
+    @cached_property
+    def _here(self) -> Page | None:
+        above = (page for page in self._allowed if self.request.path.startswith(page.url))
+        return max(above, key=lambda page: len(page.url), default=None)
+
+    @cached_property
     def links(self) -> list[Link]:
-        return [
-            Link(name, label, url, self.request.path.startswith(url))
-            for name, label, url, roles in _sections()
-            if self.staff and self.staff.holds(roles)
-        ]
+        firsts: dict[str, Page] = {}
+        for page in self._allowed:
+            firsts.setdefault(page.section, page)
+        here = self._here and self._here.section
+        return [Link(page.name, section, page.url, section == here) for section, page in firsts.items()]
+
+    @property
+    def section(self) -> Link | None:
+        return next((link for link in self.links if link.current), None)
+
+    @cached_property
+    def tabs(self) -> list[Link]:
+        here = self._here
+        beside = [page for page in self._allowed if here and page.section == here.section]
+        return [Link(page.name, page.label, page.url, page is here) for page in beside]
 
 
 @cache
-def _sections() -> list[tuple[str, str, str, Roles]]:
-    urls = {name: reverse(name) for name, _ in SECTIONS}
-    return [(name, label, urls[name], vars(resolve(urls[name]).func)["roles"]) for name, label in SECTIONS]
+def _pages() -> list[Page]:
+    found = []
+    for section, pages in SECTIONS.items():
+        for name, label in pages.items():
+            try:
+                url = reverse(name)
+            except NoReverseMatch:
+                continue
+            found.append(Page(section, name, label, url, vars(resolve(url).func)["roles"]))
+    return found
 
 
 def navigation(request: HttpRequest) -> dict[str, Navigation]:
