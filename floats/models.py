@@ -1,5 +1,5 @@
 """Django looks for an app's models here. Each folder keeps its own."""
 
-import floats.count.models
-import floats.sheets.models
-import floats.slips.models  # noqa: F401
+from casino.records import discovery
+
+discovery.load("models", ["floats"])

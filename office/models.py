@@ -1,3 +1,5 @@
 """Django looks for an app's models here. Each folder keeps its own."""
 
-import office.days.models  # noqa: F401
+from casino.records import discovery
+
+discovery.load("models", ["office"])

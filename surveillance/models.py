@@ -1,5 +1,5 @@
 """Django looks for an app's models here. Each folder keeps its own."""
 
-import surveillance.audit.models
-import surveillance.cards.models
-import surveillance.seals.models  # noqa: F401
+from casino.records import discovery
+
+discovery.load("models", ["surveillance"])

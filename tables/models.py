@@ -1,4 +1,5 @@
 """Django looks for an app's models here. Each folder keeps its own."""
 
-import tables.floor.models
-import tables.payouts.models  # noqa: F401
+from casino.records import discovery
+
+discovery.load("models", ["tables"])
