@@ -34,6 +34,8 @@ OVERSIGHT = MANAGERS | {Role.SURVEILLANCE, Role.AUDITOR}
 # Those who may see the clicker, and so anything worked out from it.
 FLOOR_READERS = OVERSIGHT | PIT_DESK
 FLOAT_READERS = FLOOR_READERS | {Role.DEALER, Role.CASHIER}
+# Those who may look a player up by name. What a player has bought is for the floor's readers alone.
+PLAYER_READERS = FLOOR_READERS | {Role.CASHIER}
 RESULT_READERS = OVERSIGHT | {Role.PIT_BOSS}
 SETUP_READERS = MANAGERS | {Role.AUDITOR}
 

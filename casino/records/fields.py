@@ -12,13 +12,14 @@ from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.house.models import Day, Denomination, Float, Staff
+from casino.house.models import Day, Denomination, Float, Player, Staff
 from casino.house.roles import WORKERS, Roles
 from casino.records.acts import Signer
 from casino.records.journal import UNSTORABLE
 from casino.records.models import Record
 from casino.records.models.records import MAX_REASON
 from casino.records.pins import check_pin
+from casino.records.players import NewPlayer, Someone
 from casino.rules import money
 
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,6})?")
@@ -167,6 +168,53 @@ class SignerField(StaffField):
         if not isinstance(pin, str) or not 0 < len(pin) <= 100:
             raise serializers.ValidationError(f"Give the PIN of {staff}.")
         return check_pin(staff, pin, now=timezone.now(), field=str(self.field_name))
+
+
+class _KnownPlayerField(NumberedRowField):
+    model = Player
+
+
+class _NewPlayer(serializers.Serializer):
+    name = serializers.CharField(max_length=80, allow_blank=True, default="")
+    card = serializers.CharField(max_length=30, allow_blank=True, default="")
+    description = serializers.CharField(max_length=120, allow_blank=True, default="")
+
+
+@extend_schema_field({"type": "integer"})
+class KnownPlayerField(serializers.Field):
+    """A player who is already in the book, by `id`."""
+
+    def to_representation(self, value: Player) -> int:
+        return value.pk
+
+    def to_internal_value(self, data: Any) -> Someone:
+        player: Player = _KnownPlayerField().to_internal_value(data)
+        return player
+
+
+@extend_schema_field(
+    {
+        "description": "A player's `id`, or someone to add. A card that is already known names its holder.",
+        "oneOf": [
+            {"type": "integer"},
+            {"type": "object", "properties": {"name": _TEXT, "card": _TEXT, "description": _TEXT}},
+        ],
+    }
+)
+class PlayerField(KnownPlayerField):
+    """A known player or a new one. The operation passes it to `players.named`."""
+
+    def to_internal_value(self, data: Any) -> Someone:
+        if not isinstance(data, dict):
+            return super().to_internal_value(data)
+        given = _NewPlayer(data=data)
+        if data.keys() - given.fields.keys():
+            raise serializers.ValidationError("A new player has only a name, a card and a description.")
+        if not given.is_valid():
+            raise serializers.ValidationError(
+                [f"{part.capitalize()}: {faults[0]}" for part, faults in given.errors.items()]
+            )
+        return NewPlayer(**given.validated_data)
 
 
 def as_given(pieces: dict[int, int], decimals: int) -> dict[str, int]:

@@ -2,6 +2,7 @@ from casino.house.models.chips import Currency, Denomination, Float, ParLine
 from casino.house.models.days import Day, Shift, ShiftPattern
 from casino.house.models.house import House
 from casino.house.models.people import Account, ApiToken, Invitation, Staff
+from casino.house.models.players import Player
 
 __all__ = [
     "Account",
@@ -13,6 +14,7 @@ __all__ = [
     "House",
     "Invitation",
     "ParLine",
+    "Player",
     "Shift",
     "ShiftPattern",
     "Staff",

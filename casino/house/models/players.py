@@ -1,0 +1,57 @@
+import unicodedata
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from casino.house.kinds import State
+
+
+def folded(text: str) -> str:
+    """Text as it is searched: SQLite ignores case only in ASCII, and nobody types accents in a hurry."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+class Player(State):
+    """Someone as the pit knows them: by a name, a card number or only a description. Never deleted."""
+
+    class Bar(models.TextChoices):
+        BARRED = "barred", "Barred"
+        SELF_EXCLUDED = "self_excluded", "Self-excluded"
+
+    name = models.CharField(max_length=80, blank=True)
+    card = models.CharField("card number", max_length=30, null=True, unique=True)
+    description = models.CharField(max_length=120, blank=True)
+    search_text = models.TextField()
+    # The entry that stands for this one since a merge. It is never itself a merged entry.
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
+    # The bar on this person, whichever of their entries it was put on, and its last day if it has one.
+    bar = models.CharField(max_length=15, choices=Bar, blank=True)
+    bar_until = models.DateField(null=True)
+
+    class Meta:
+        db_table = "player"
+        constraints = [
+            models.CheckConstraint(
+                condition=~Q(name="", card__isnull=True, description=""), name="player_can_be_told"
+            )
+        ]
+
+    def __str__(self) -> str:
+        known_as = self.name or self.description
+        if known_as and self.card:
+            return f"{known_as} (card {self.card})"
+        return known_as or f"Card {self.card}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.pk])
+
+    @property
+    def main_id(self) -> int:
+        """The same for every entry of one person."""
+        return self.merged_into_id or self.pk
+
+    @property
+    def main(self) -> "Player":
+        return self.merged_into or self

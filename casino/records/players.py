@@ -1,0 +1,107 @@
+"""Naming a player on a form, and finding one. Every procedure that names players comes through here."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, overload
+
+from django.db.models import Case, Q, QuerySet, When
+from django.utils import timezone
+
+from casino.house.models import Player
+from casino.house.models.days import long_date
+from casino.house.models.players import folded
+from casino.house.queries import clock_day
+from casino.house.roles import PIT_LEADERS, Role, only
+from casino.records import journal, notices
+from casino.records.models import Notice
+from casino.refusals import Invalid
+
+MOST_MATCHES = 8
+BARRED_PLAYER = "barred_player"
+
+
+@dataclass(frozen=True)
+class NewPlayer:
+    name: str = ""
+    card: str = ""
+    description: str = ""
+
+
+Someone = Player | NewPlayer
+
+
+def card_number(typed: str) -> str:
+    """A card is the same however it is spaced, and in either case."""
+    return "".join(typed.split()).upper()
+
+
+def columns_for(new: NewPlayer, *, field: str) -> dict[str, Any]:
+    name, description = (" ".join(text.split()) for text in (new.name, new.description))
+    card = card_number(new.card)
+    if not (name or card or description):
+        raise Invalid("Give the player's name, card number or description.", field=field)
+    search_text = folded(f" {name} {card} {description}")
+    return {"name": name, "card": card or None, "description": description, "search_text": search_text}
+
+
+@overload
+def named(who: Someone, *, at: object = None, field: str = "player") -> Player: ...
+@overload
+def named(who: Someone | None, *, at: object = None, field: str = "player") -> Player | None: ...
+def named(who: Someone | None, *, at: object = None, field: str = "player") -> Player | None:
+    """The row to store, added if it is new. Inside an operation.
+
+    A merged entry is kept as it was named, so that undoing the merge takes the form back with it.
+    `at` is where the player is: given that, a barred player raises an alert, once a day for each place.
+    """
+    if who is None:
+        return None
+    player = who if isinstance(who, Player) else _add(who, field)
+    now = journal.current().now
+    if at and (barred := warning(player, now)):
+        text = f"{barred} Named at {at} on {long_date(clock_day(now))}."
+        if not Notice.objects.filter(kind=BARRED_PLAYER, text=text).exists():
+            for addressees in (PIT_LEADERS, only(Role.SURVEILLANCE)):
+                notices.alert(BARRED_PLAYER, text, to=addressees)
+    return player
+
+
+def _add(new: NewPlayer, field: str) -> Player:
+    columns = columns_for(new, field=field)
+    holder = Player.objects.filter(card=columns["card"]).first() if columns["card"] else None
+    if holder is None:
+        return journal.add(Player(**columns))
+    if columns["name"] and folded(columns["name"]) not in (folded(holder.name), folded(holder.main.name)):
+        raise Invalid(f"That card is in the book as {holder}. Choose them, or check the number.", field=field)
+    return holder
+
+
+def bar_on(player: Player, now: datetime | None = None) -> str:
+    """`Barred`, `Self-excluded`, or nothing. A bar lasts to the end of its last gaming day."""
+    if not player.bar or (player.bar_until and player.bar_until < clock_day(now or timezone.now())):
+        return ""
+    return Player.Bar(player.bar).label
+
+
+def warning(player: Player, now: datetime | None = None) -> str:
+    """A sentence for whoever names a barred or self-excluded player. Nothing for any other."""
+    until = f" until {long_date(player.bar_until)}" if player.bar_until else ""
+    return f"{player} is {bar.lower()}{until}." if (bar := bar_on(player, now)) else ""
+
+
+def matching(text: str) -> QuerySet[Player]:
+    """Entries, merged ones too, that hold every word: the card itself, then whole words, then the newest."""
+    if journal.UNSTORABLE.search(text) or not (words := folded(text[:120]).split()[:8]):
+        return Player.objects.none()
+    card = Q(card=card_number(text[:120]))
+    closeness = Case(When(card, then=0), When(search_text__contains=f" {words[0]}", then=1), default=2)
+    every_word = Q(*(Q(search_text__contains=word) for word in words))
+    return Player.objects.filter(every_word | card).order_by(closeness, "-pk")
+
+
+def find(text: str, most: int = MOST_MATCHES) -> list[Player]:
+    """The best matches, one entry for each person."""
+    people: dict[int, Player] = {}
+    for player in matching(text).select_related("merged_into")[: most * 3]:
+        people.setdefault(player.main_id, player)
+    return list(people.values())[:most]
