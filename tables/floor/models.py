@@ -9,6 +9,9 @@ from casino.records.models import Body
 class Game(models.TextChoices):
     ROULETTE = "roulette", "Roulette"
     BLACKJACK = "blackjack", "Blackjack"
+    PONTOON = "pontoon", "Pontoon"
+    CARIBBEAN_STUD = "caribbean-stud", "Caribbean Stud"
+    RUSSIAN_POKER = "russian-poker", "Russian Poker"
     OTHER = "other", "Other game"
 
 
