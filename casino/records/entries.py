@@ -34,6 +34,8 @@ class Page:
     heading: str = ""
     # Lines above the fields, as (label, text).
     facts: list[tuple[str, str]] = field(default_factory=list)
+    # Sentences that stand out above the form.
+    warnings: list[str] = field(default_factory=list)
     initial: dict[str, Any] = field(default_factory=dict)
     # Fields that do not apply here. They are neither shown nor sent.
     omit: set[str] = field(default_factory=set)

@@ -13,14 +13,14 @@ from casino.refusals import Forbidden, Refused
 from tests.areas import every
 from tests.records.scenes import SCENES, stage
 
-every("scenes")
-
 pytestmark = pytest.mark.both_databases
 
 # These take effect as they are submitted: they have no places, or their one signer comes with them.
+# A folder of tests names its own in its `scenes.py`.
 AT_ONCE = {
     *("click", "pouch_draw", "seal_setup", "seal_reading", "checked_round", "audit_decision"),
     *("seal_clearance", "slip_refusal", "slip_parking", "override", "sign_off"),
+    *(form for area in every("scenes") for form in getattr(area, "AT_ONCE", ())),
 }
 every_form = pytest.mark.parametrize("form", sorted(FORMS))
 every_signed_form = pytest.mark.parametrize("form", sorted(set(FORMS) - AT_ONCE))

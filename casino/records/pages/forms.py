@@ -17,6 +17,7 @@ from casino.records.pages import controls
 from casino.records.pages.controls import Control, Typed, Unreadable
 from casino.records.pages.pieces import Pieces
 from casino.records.pages.signers import Signing
+from casino.records.picker import PlayerPicker
 from casino.refusals import Invalid, Refused
 
 PAPER = ("paper_number", "happened_at")
@@ -37,6 +38,8 @@ def submission_key(sent: str = "") -> str:
 
 
 def control_for(name: str, field: serializers.Field, page: Page) -> type[Control]:
+    if isinstance(field, fields.KnownPlayerField):
+        return PlayerPicker
     if isinstance(field, fields.SignerField):
         return Signing
     if isinstance(field, fields.PiecesField):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 
 from casino.house.access import staff_of
-from casino.house.models import Denomination, Staff
-from casino.records import queries
+from casino.house.models import Denomination, Player, Staff
+from casino.records import players, queries
 from casino.records.content import Content, Grid
 from casino.records.models import Notice, Record
 from casino.records.pages import offers
@@ -38,6 +38,8 @@ class Sheet:
     links: Sequence[tuple[str, Record]]
     # What to do about it, if it is blocked.
     ways_forward: Sequence[offers.Link]
+    # About any barred player that it names.
+    warnings: Sequence[str]
 
 
 def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
@@ -48,6 +50,7 @@ def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
         notices[notice.record_id].append(notice)
     later = list(queries.readable(viewer).filter(replaces__in=records).order_by("pk"))
     targets = queries.readable(viewer).in_bulk({key for content in contents if (key := _target(content))})
+    named = Player.objects.in_bulk({key for content in contents for key in _players(content)})
     return [
         Sheet(
             content,
@@ -55,9 +58,16 @@ def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
             sorted(notices[content.record.pk], key=lambda notice: notice.pk),
             _links(content.record, viewer, later, targets.get(_target(content))),
             offers.own_links(request, content.record) if content.record.standing.blocked else [],
+            [text for key in _players(content) if (text := players.warning(named[key]))],
         )
         for content in contents
     ]
+
+
+def _players(content: Content) -> list[int]:
+    body = form_of(content.record).body
+    columns = {f.name for f in body._meta.concrete_fields if f.related_model is Player} if body else set()
+    return [int(fact.value["id"]) for fact in content.facts if fact.own and fact.name in columns]
 
 
 def _target(content: Content) -> int:
