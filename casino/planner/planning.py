@@ -37,8 +37,13 @@ def plan(pit: Pit, previous: Rows | None = None, *, afresh: bool = False) -> Pla
         for post in pit.posts:
             if slot not in post.open:
                 continue
-            for p in sorted(pit.staff, key=lambda p: (afresh or old[p.name][slot] != post.name, -rows[p.name].count(BREAK))):  # noqa: E501
-                wrong = would_break(pit, rows, p.name, slot, post.name) if rows[p.name][slot] == BREAK else None
+            for p in sorted(
+                pit.staff,
+                key=lambda p: (afresh or old[p.name][slot] != post.name, -rows[p.name].count(BREAK)),
+            ):  # noqa: E501
+                wrong = (
+                    would_break(pit, rows, p.name, slot, post.name) if rows[p.name][slot] == BREAK else None
+                )
                 if wrong is not None and all(b.rule in (Rule.RUSTY, Rule.STEADY) for b in wrong):
                     rows[p.name][slot] = post.name
                     break
@@ -48,7 +53,9 @@ def plan(pit: Pit, previous: Rows | None = None, *, afresh: bool = False) -> Pla
         for slot, cell in enumerate(row)
         if previous and old[name][slot] != cell
     ]
-    ends = {n: max((s + 1 for s, c in enumerate(r) if c not in (BREAK, OFF)), default=0) for n, r in rows.items()}
+    ends = {
+        n: max((s + 1 for s, c in enumerate(r) if c not in (BREAK, OFF)), default=0) for n, r in rows.items()
+    }
     return Plan(
         {name: tuple(row) for name, row in rows.items()},
         tuple(shortfalls(pit, rows)),

@@ -29,5 +29,7 @@ def shortfalls(pit: Pit, rows: Rows) -> list[Shortfall]:
         for post in pit.posts:
             if slot in post.open and post.name not in held:
                 remedy = f"Bring in one more {post.job}."
-                found.append(Shortfall(post.name, post.job, slot, Cause.TOO_FEW, "Nobody is free.", (remedy,)))
+                found.append(
+                    Shortfall(post.name, post.job, slot, Cause.TOO_FEW, "Nobody is free.", (remedy,))
+                )
     return found

@@ -1,0 +1,79 @@
+"""The rota's letters, and the hours that they stand for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from string import ascii_uppercase
+
+from casino.house.models import House, ShiftPattern
+from tables.staffing.models import RotaLetter
+
+DAY = timedelta(days=1)
+_AWAY = (("X", "Day off"), ("H", "Holiday"))
+
+Hours = tuple[datetime, datetime]
+
+
+@dataclass(frozen=True)
+class Letter:
+    letter: str
+    name: str
+    starts: time | None = None
+    ends: time | None = None
+    active: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.name}, {self.starts:%H:%M}–{self.ends:%H:%M}" if self.starts else self.name
+
+
+class Calendar:
+    """The house's shifts and letters, read once."""
+
+    def __init__(self) -> None:
+        self.zone = House.get().zone
+        self.patterns = list(ShiftPattern.objects.filter(active=True))
+        self.cut_over = self.patterns[0].starts if self.patterns else time(0)
+        rows = RotaLetter.objects.all()
+        stored = [Letter(row.letter, row.name, row.starts, row.ends, row.active) for row in rows]
+        self.stored = bool(stored)
+        self.letters = {each.letter: each for each in stored or _from_shifts(self.patterns)}
+
+    @property
+    def offered(self) -> list[Letter]:
+        return [each for each in self.letters.values() if each.active]
+
+    def day_of(self, moment: datetime) -> date:
+        local = moment.astimezone(self.zone)
+        return local.date() - DAY * (local.time() < self.cut_over)
+
+    def hours(self, letter: str, day: date) -> Hours | None:
+        """When a letter begins and ends on this gaming day. None for a day away."""
+        known = self.letters.get(letter)
+        if known is None or known.starts is None or known.ends is None:
+            return None
+        return self._between(day, known.starts, known.ends)
+
+    def shifts(self, day: date) -> list[Hours]:
+        starts = [pattern.starts for pattern in self.patterns] or [self.cut_over]
+        return [self._between(day, a, b) for a, b in zip(starts, [*starts[1:], starts[0]], strict=True)]
+
+    def moment(self, day: date, at: time) -> datetime:
+        """In UTC, so that a difference is the time that really passed on a night when the clocks change."""
+        return datetime.combine(day, at, self.zone).astimezone(UTC)
+
+    def _between(self, day: date, starts: time, ends: time) -> Hours:
+        # A start shortly before the cut-over is an early start to this day, not the end of it.
+        early = datetime.combine(day, self.cut_over) - datetime.combine(day, starts) <= timedelta(hours=2)
+        first = day + DAY * (not early)
+        return self.moment(first, starts), self.moment(first + DAY * (ends <= starts), ends)
+
+
+def _from_shifts(patterns: Sequence[ShiftPattern]) -> list[Letter]:
+    """Until a house has letters of its own, each shift goes by its initial."""
+    found: list[Letter] = []
+    taken = {letter for letter, _ in _AWAY}
+    for pattern, following in zip(patterns, [*patterns[1:], *patterns[:1]], strict=True):
+        letter = next(c for c in pattern.name.upper() + ascii_uppercase if c.isalpha() and c not in taken)
+        taken.add(letter)
+        found.append(Letter(letter, pattern.name, pattern.starts, following.starts))
+    return [*found, *(Letter(letter, name) for letter, name in _AWAY)]

@@ -1,0 +1,80 @@
+"""Who works when: the rota, overlaid with what was noted on the day."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from casino.house.models import Staff
+from tables.staffing.letters import DAY, Calendar, Hours
+from tables.staffing.models import Duty, RotaMonth
+
+ROSTERED = "rostered"
+# On duty only by assumption, in a house that keeps no rota and notes no arrivals.
+ASSUMED = "assumed"
+
+
+@dataclass(frozen=True)
+class Spell:
+    staff: Staff
+    day: date
+    # A `Duty.Status`, ROSTERED or ASSUMED.
+    status: str
+    starts: datetime
+    ends: datetime
+    rostered: Hours | None = None
+    duty: Duty | None = None
+
+    @property
+    def hours(self) -> Hours | None:
+        """When the break list may use them."""
+        if self.duty is None or self.status in (Duty.Status.EXPECTED, Duty.Status.PRESENT):
+            return self.starts, self.ends
+        return (self.starts, self.ends) if self.duty.arrived_at else None
+
+    @property
+    def late(self) -> timedelta | None:
+        """In whole minutes. None unless they were on the rota and have arrived."""
+        if not (self.rostered and self.duty and self.duty.arrived_at):
+            return None
+        return timedelta(minutes=max(0, (self.duty.arrived_at - self.rostered[0]).total_seconds() // 60))
+
+    @property
+    def worked(self) -> timedelta | None:
+        """None while it is not known: they have not been seen to come, or to go."""
+        if self.duty and self.duty.arrived_at:
+            return self.duty.left_at - self.duty.arrived_at if self.duty.left_at else None
+        return timedelta(0) if self.status in (Duty.Status.SICK, Duty.Status.ABSENT) else None
+
+
+def spells(first: date, last: date, calendar: Calendar, staff: Staff | None = None) -> list[Spell]:
+    """Those of these gaming days, in order of starting."""
+    whose = {"staff": staff} if staff else {}
+    duties = Duty.objects.filter(day__range=(first, last), **whose).exclude(status=Duty.Status.VOID)
+    found = [spell_of(duty) for duty in duties.select_related("staff")]
+    noted = {(spell.staff.pk, spell.day) for spell in found if spell.rostered}
+    months = RotaMonth.objects.filter(month__range=(first.replace(day=1), last), staff__active=True, **whose)
+    for row in months.select_related("staff"):
+        for day, letter in days_of(row):
+            wanted = first <= day <= last and (row.staff_id, day) not in noted
+            if wanted and (hours := calendar.hours(letter, day)):
+                found.append(Spell(row.staff, day, ROSTERED, *hours, rostered=hours))
+    return sorted(found, key=lambda spell: (spell.starts, spell.staff.number))
+
+
+def spell_of(duty: Duty) -> Spell:
+    start, end = duty.rostered_from, duty.rostered_until
+    return Spell(
+        duty.staff,
+        duty.day,
+        duty.status,
+        duty.arrived_at or duty.due_from,
+        duty.left_at or duty.due_until,
+        (start, end) if start and end else None,
+        duty,
+    )
+
+
+def days_of(row: RotaMonth) -> Iterator[tuple[date, str]]:
+    return (
+        (row.month + DAY * index, letter) for index, letter in enumerate(row.letters.split(",")) if letter
+    )
