@@ -28,7 +28,7 @@ class Plan:
 
 
 def plan(pit: Pit, previous: Rows | None = None, *, afresh: bool = False) -> Plan:
-    """`previous` gives the past, before `pit.now`. Its future is kept as far as it can be, unless `afresh`."""
+    """`previous` gives the past, before `pit.now`. Its future is kept where possible, unless `afresh`."""
     old = whole_rows(pit, previous or {})
     rows = {name: row[: pit.now] + [OFF] * (pit.slots - pit.now) for name, row in old.items()}
     for slot in range(pit.now, pit.slots):
@@ -40,7 +40,7 @@ def plan(pit: Pit, previous: Rows | None = None, *, afresh: bool = False) -> Pla
             for p in sorted(
                 pit.staff,
                 key=lambda p: (afresh or old[p.name][slot] != post.name, -rows[p.name].count(BREAK)),
-            ):  # noqa: E501
+            ):
                 wrong = (
                     would_break(pit, rows, p.name, slot, post.name) if rows[p.name][slot] == BREAK else None
                 )

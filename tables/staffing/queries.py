@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 
+from django.db.models.functions import Coalesce
+
 from casino import planner
 from casino.house.models import Staff
 from casino.house.queries import active_staff
@@ -129,8 +131,9 @@ def table_grades() -> Mapping[int, int]:
 
 
 def connections() -> dict[int, frozenset[int]]:
-    """The keys of each person's relatives and friends among the players, by that person's key."""
+    """Each person's relatives and friends, as players' `main_id`s, by that person's key."""
     found: dict[int, set[int]] = defaultdict(set)
-    for staff, player in Connection.objects.filter(active=True).values_list("staff", "player"):
+    main = Coalesce("player__merged_into", "player")
+    for staff, player in Connection.objects.filter(active=True).values_list("staff", main):
         found[staff].add(player)
     return {staff: frozenset(players) for staff, players in found.items()}
