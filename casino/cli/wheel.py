@@ -1,0 +1,52 @@
+import json
+
+import click
+
+from casino.chance import wheels
+from casino.chance.wheel_odds import ALARM_AT
+from casino.cli.audit_view import console
+from casino.cli.basics import home_option
+from casino.cli.games import opened
+from casino.rounds.spins import read_spins
+
+BAR_WIDTH = 40
+
+
+@click.command()
+@click.argument("file")
+@click.option("--pockets", type=click.Choice(["37", "38"]), default="37", help="38 for a double zero.")
+@click.option("--table", metavar="NAME", default="", help="For a file with the spins of several tables.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@home_option
+def wheel(*, file: str, pockets: str, table: str, as_json: bool) -> None:
+    """Test a list of winning numbers for bias. FILE may be - for standard input."""
+    with opened(file) as source:
+        found = wheels.check(read_spins(source, int(pockets), table=table), int(pockets))
+    if as_json:
+        click.echo(json.dumps(found.as_json()))
+    else:
+        _show(found)
+    if found.biased:
+        raise SystemExit(1)
+
+
+def _show(found: wheels.Check) -> None:
+    out, most = console(), max(found.counts.values())
+    out.print("Pockets in the order of the wheel", style="bold")
+    for pocket, count in found.counts.items():
+        bar = "█" * round(BAR_WIDTH * count / most)
+        mark = " suspect" if pocket in found.suspects else ""
+        out.print(f"{pocket:>3} {count:>{len(f'{most:,}') + 1},} {bar}{mark}", style="red" if mark else "")
+    p_value = "too few spins for a p-value" if found.p_value is None else wheels.p_text(found.p_value)
+    lines = {"Spins": f"{found.spins:,}", "Chi-square": f"{found.chi_square:,.2f}, {p_value}"}
+    for label, hot in (("Hottest pocket", found.hottest), ("Hottest arc", found.arc)):
+        if hot:
+            judged = "within chance" if hot.within_chance else wheels.p_text(hot.p_value)
+            lines[label] = f"{hot.name}: {hot.spins:,} against {hot.expected:,.0f} expected, {judged}"
+    lines["Odds on bias"] = f"{found.odds_text}; the alarm is at {ALARM_AT} to 1"
+    out.print()
+    for label, text in lines.items():
+        out.print(f"{label:<16}{text}", soft_wrap=True)
+    out.print(f"\n{found.verdict}", style="bold", soft_wrap=True)
+    for doubt in found.doubts:
+        out.print(doubt, soft_wrap=True)
