@@ -9,8 +9,14 @@ from django.conf import settings
 from kombu.exceptions import OperationalError
 
 SWEEP_EVERY_S = 5
-# Without a broker this is how long an uploaded log can wait, with someone watching.
-LOGS_EVERY_S = 1
+EVERY_S = {
+    "pitbook.sweep": SWEEP_EVERY_S,
+    # Without a broker this is how long an uploaded log can wait, with someone watching.
+    "pitbook.sweep_logs": 1,
+    "pitbook.sweep_spins": 15,
+    # It does its work once a gaming day.
+    "pitbook.nightly": 300,
+}
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 log = logging.getLogger(__name__)
@@ -27,12 +33,8 @@ app.conf.update(
     # The schedule has nothing worth remembering, so beat keeps no file.
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
-        "sweep": {"task": "pitbook.sweep", "schedule": SWEEP_EVERY_S, "options": {"expires": SWEEP_EVERY_S}},
-        "logs": {
-            "task": "pitbook.sweep_logs",
-            "schedule": LOGS_EVERY_S,
-            "options": {"expires": SWEEP_EVERY_S},
-        },
+        task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, SWEEP_EVERY_S)}}
+        for task, seconds in EVERY_S.items()
     },
 )
 

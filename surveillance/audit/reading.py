@@ -18,13 +18,15 @@ TOO_BIG = (
     f"The file is larger than {MOST_MEGABYTES} MB. Split it by table or by day, "
     "or audit it with the command pitbook audit."
 )
-_BOUNDS = replace(BOUNDS, file_bytes=MOST_BYTES, unpacked_bytes=150 * MEGABYTE, workbook_seconds=45)
+UPLOAD_BOUNDS = replace(BOUNDS, file_bytes=MOST_BYTES, unpacked_bytes=150 * MEGABYTE, workbook_seconds=45)
 
 
 def open_log(content: bytes, rules: Choose, *, date_order: str = "", **options: Any) -> Audit:
     day_first = date_order == RoundLog.DateOrder.DAY_FIRST if date_order else None
     _, mark = NUMBER_FORMATS[House.get().number_format]
-    return Audit(BytesIO(content), rules, usual_mark=mark, day_first=day_first, bounds=_BOUNDS, **options)
+    return Audit(
+        BytesIO(content), rules, usual_mark=mark, day_first=day_first, bounds=UPLOAD_BOUNDS, **options
+    )
 
 
 def columns_of(content: bytes) -> set[str]:

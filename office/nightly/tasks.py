@@ -1,0 +1,31 @@
+"""What is done once a gaming day, soon after the cut-over. A server that was off then catches up."""
+
+import logging
+
+from django.utils import timezone
+
+from casino.celery import app
+from casino.house.models import House
+from casino.house.queries import clock_day
+from office.nightly.models import NightlyRun
+from surveillance.wheels.tasks import check_wheels
+
+NIGHTLY = (check_wheels,)
+
+logger = logging.getLogger(__name__)
+
+
+@app.task(name="pitbook.nightly")
+def nightly() -> None:
+    if House.find() is None:
+        return
+    today = clock_day(timezone.now())
+    for task in NIGHTLY:
+        if NightlyRun.objects.filter(task=task.name, day=today).exists():
+            continue
+        try:
+            task()
+        except Exception:
+            logger.exception("%s failed, and will be tried again.", task.name)
+        else:
+            NightlyRun.objects.update_or_create(task=task.name, defaults={"day": today})

@@ -1,0 +1,46 @@
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, parsers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.api_reading import Listing
+from casino.house.roles import OVERSIGHT
+from casino.records import journal
+from casino.records.api.submitting import route
+from surveillance.wheels import queries, shapes
+from surveillance.wheels.entries import EnterSpins, SpinsGiven
+
+described = extend_schema(tags=["wheel checks"])
+
+
+@described
+class WheelList(Listing):
+    """The physical wheels."""
+
+    roles = OVERSIGHT
+    serializer_class = shapes.RouletteWheelSerializer
+    queryset = queries.wheels()
+
+
+@described
+class WheelCheck(views.APIView):
+    """One wheel, tested on all its spins since its last service."""
+
+    roles = OVERSIGHT
+
+    @extend_schema(operation_id="wheel_check", responses=shapes.WheelCheckSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        with journal.snapshot():
+            found = queries.tested(generics.get_object_or_404(queries.wheels(), pk=id))
+        return Response(shapes.WheelCheckSerializer({"wheel": found.wheel, **found.check.as_json()}).data)
+
+
+_spins = route(EnterSpins(), SpinsGiven, "spin-list")
+_spins.parser_classes = [*_spins.parser_classes, parsers.MultiPartParser]
+
+urlpatterns = [
+    path("roulette-wheels/", WheelList.as_view()),
+    path("roulette-wheels/<int:id>/", WheelCheck.as_view()),
+    path("spin-lists/", _spins.as_view()),
+]

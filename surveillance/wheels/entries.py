@@ -1,0 +1,131 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.records.acts import Act
+from casino.records.entries import Entry, Page
+from casino.records.fields import NumberedRowField, ReasonField
+from casino.records.models import Record
+from casino.refusals import Invalid
+from surveillance.audit.reading import MOST_BYTES, MOST_MEGABYTES
+from surveillance.wheels import checking, operations
+from surveillance.wheels.models import RouletteWheel
+from surveillance.wheels.shapes import RouletteWheelSerializer
+from tables.floor.fields import TableField
+from tables.floor.models import Table
+
+
+class WheelField(NumberedRowField):
+    model = RouletteWheel
+
+    def offered(self) -> QuerySet[RouletteWheel]:
+        return RouletteWheel.objects.all()
+
+
+def _name() -> serializers.CharField:
+    return serializers.CharField(max_length=40, label="Serial number or name")
+
+
+def _roulette_tables() -> list[tuple[str, str]]:
+    return list(Table.objects.filter(has_wheel=True, active=True).values_list("name", "name"))
+
+
+class AboutAWheel(Entry):
+    subject: tuple[str, ...] = ("wheel",)
+    Output = RouletteWheelSerializer
+
+    def after(self, answer: Any) -> str:
+        return str(answer.get_absolute_url())
+
+
+class AddWheel(AboutAWheel):
+    """Add a physical wheel. A table's first wheel takes the spins of that table's earlier logs too."""
+
+    code, path, title, button = "add-wheel", "wheel-additions", "Add a wheel", "Add"
+    operation, subject = operations.add_wheel, ()
+
+    class Input(serializers.Serializer):
+        name = _name()
+        table = TableField(required=False, help_text="None for a spare.")
+        pockets = serializers.ChoiceField(
+            [37, 38], required=False, help_text="By default, as its table plays."
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(choices={"table": _roulette_tables()}, folded={"pockets"})
+
+
+class RenameWheel(AboutAWheel):
+    """Give a wheel another name."""
+
+    code, path, title, button = "rename-wheel", "wheel-renamings", "Rename a wheel", "Rename"
+    operation = operations.rename_wheel
+
+    class Input(serializers.Serializer):
+        wheel = WheelField()
+        name = _name()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(initial={"name": given["wheel"].name})
+
+
+class MoveWheel(AboutAWheel):
+    """Put a wheel on a table from now on, or take it out of use. A wheel that was there goes out of use."""
+
+    code, path, title, button = "move-wheel", "wheel-moves", "Move a wheel", "Move"
+    operation = operations.move_wheel
+
+    class Input(serializers.Serializer):
+        wheel = WheelField()
+        table = TableField(required=False, label="To table", help_text="None takes it out of use.")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        now = str(given["wheel"].table or "Out of use")
+        return Page(facts=[("Now", now)], choices={"table": _roulette_tables()})
+
+
+class ServiceWheel(AboutAWheel):
+    """Record that a wheel has been levelled or repaired. Its test starts afresh."""
+
+    code, path, title, button = "service-wheel", "wheel-services", "Wheel serviced", "Start afresh"
+    operation = operations.service_wheel
+
+    class Input(serializers.Serializer):
+        wheel = WheelField()
+        reason = ReasonField(label="What was done")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(facts=[("What happens", "Spins up to now stay on record, and are no longer tested.")])
+
+
+class SpinsGiven(serializers.Serializer):
+    wheel = WheelField()
+    numbers = serializers.CharField(
+        required=False, allow_blank=True, max_length=100_000, help_text="In the order spun: `17 0 32 5`."
+    )
+    file = serializers.FileField(
+        required=False,
+        allow_empty_file=True,
+        help_text=f"Text, CSV or a workbook of up to {MOST_MEGABYTES} MB.",
+    )
+    only_new = serializers.BooleanField(
+        default=False, help_text="Leave out stretches that the wheel already has, and do not refuse them."
+    )
+
+
+class EnterSpins(Entry):
+    """Add spins to a wheel: `numbers` as text, or a `file` as `multipart/form-data`."""
+
+    title, operation, Input = "Enter spins", operations.list_spins, SpinsGiven
+
+    def perform(self, act: Act, data: dict[str, Any]) -> Record:
+        file, typed = data.pop("file", None), data.pop("numbers", "")
+        if (file is None) == (not typed):
+            raise Invalid("Either type the winning numbers or choose a file.", field="numbers")
+        content = typed.encode() if file is None else file.read(MOST_BYTES + 1)
+        record = operations.enter_spins(act, content=content, name="" if file is None else file.name, **data)
+        checking.check_wheel(data["wheel"].pk, now=act.now)
+        return record

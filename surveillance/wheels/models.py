@@ -1,0 +1,96 @@
+from django.db import models
+from django.urls import reverse
+
+from casino.house.kinds import Evidence, State, Working
+from casino.records.models import Body, Notice, Record
+from surveillance.audit.models import RoundLog
+from tables.floor.models import Table
+
+
+class RouletteWheel(State):
+    """One physical wheel. Its spins stay with it from table to table."""
+
+    name = models.CharField(max_length=40, unique=True)
+    pockets = models.PositiveSmallIntegerField()
+    table = models.OneToOneField(Table, models.PROTECT, null=True, related_name="+")
+    # Only spins since then are tested.
+    serviced_at = models.DateTimeField(null=True)
+    # Raised once, until a service or a void gives the wheel a new start.
+    alarm = models.ForeignKey(Notice, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        db_table = "roulette_wheel"
+        ordering = ["id"]
+        verbose_name = "wheel"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("wheel", args=[self.pk])
+
+
+class Stay(Evidence):
+    """From this moment the wheel was at that table, or at none."""
+
+    wheel = models.ForeignKey(RouletteWheel, models.PROTECT, related_name="+")
+    table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
+    since = models.DateTimeField()
+
+    class Meta:
+        db_table = "wheel_stay"
+
+
+class SpinList(Body):
+    wheel = models.ForeignKey(RouletteWheel, models.PROTECT, related_name="+")
+    source = models.CharField(max_length=100)
+    spins = models.IntegerField()
+    digest = models.CharField("SHA-256 of the numbers", max_length=64)
+
+    class Meta:
+        db_table = "spin_list"
+
+
+class ListedSpins(Evidence):
+    """A list's numbers, with spaces between. They are kept apart from the form, which is printed whole."""
+
+    record = models.OneToOneField(Record, models.PROTECT, primary_key=True, related_name="+")
+    numbers = models.TextField()
+
+    class Meta:
+        db_table = "listed_spins"
+
+
+class Gleaning(Working):
+    """An audited log's spins have been taken from it. They go when the log does."""
+
+    log = models.OneToOneField(RoundLog, models.CASCADE, primary_key=True, related_name="gleaning")
+
+    class Meta:
+        db_table = "log_gleaning"
+
+
+class LoggedSpins(Working):
+    """One log's spins of one table and gaming day."""
+
+    gleaning = models.ForeignKey(Gleaning, models.CASCADE, related_name="+")
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    day = models.DateField()
+    # Each is [round, winning number, Unix time].
+    spins = models.JSONField()
+
+    class Meta:
+        db_table = "logged_spins"
+
+
+class LastCheck(Working):
+    """So that the list of wheels need not read every spin."""
+
+    wheel = models.OneToOneField(RouletteWheel, models.CASCADE, primary_key=True, related_name="last_check")
+    at = models.DateTimeField()
+    spins = models.IntegerField()
+    biased = models.BooleanField()
+    doubts = models.IntegerField()
+
+    class Meta:
+        db_table = "wheel_last_check"

@@ -1,0 +1,150 @@
+"""Naming, moving and servicing wheels, and entering their spins."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import datetime
+from io import BytesIO
+
+from casino.chance import wheel_data
+from casino.chance.wheels import POCKETS, places
+from casino.house.access import require
+from casino.house.roles import MANAGERS, Role
+from casino.records import journal
+from casino.records.acts import Act, operation
+from casino.records.issuing import Where, issue, require_reason
+from casino.records.models import Record
+from casino.records.notices import log_change
+from casino.refusals import Invalid, Refused
+from casino.rounds.spins import read_spins
+from casino.rules.roulette import Roulette
+from casino.tabular import Unusable
+from surveillance.audit.findings import storable
+from surveillance.audit.reading import MOST_BYTES, MOST_MEGABYTES
+from surveillance.wheels import queries
+from surveillance.wheels.declarations import SpinListForm
+from surveillance.wheels.models import LastCheck, ListedSpins, RouletteWheel, SpinList, Stay
+from tables.floor.models import Table
+from tables.payouts.queries import rules_at
+
+KEEPERS = MANAGERS | {Role.SURVEILLANCE}
+MOST_SPINS = 500_000
+TOO_BIG = f"The file is larger than {MOST_MEGABYTES} MB. Split it."
+
+
+@operation(KEEPERS)
+def add_wheel(
+    act: Act, *, name: str, table: Table | None = None, pockets: int | None = None
+) -> RouletteWheel:
+    """By default it has the pockets of its table's game."""
+    return register(name, table, pockets, now=act.now)
+
+
+def register(name: str, table: Table | None, pockets: int | None, *, now: datetime) -> RouletteWheel:
+    pockets = pockets or (_pockets_at(table, now) if table else None) or 37
+    if pockets not in POCKETS:
+        raise Invalid("A wheel has 37 or 38 pockets.", field="pockets")
+    wheel = journal.add(RouletteWheel(name=_free(name), pockets=pockets))
+    log_change(f"Wheel {wheel}", f"Added, with {pockets} pockets.")
+    if table:
+        _move(wheel, table, now)
+    return wheel
+
+
+@operation(KEEPERS)
+def rename_wheel(act: Act, *, wheel: RouletteWheel, name: str) -> RouletteWheel:
+    if name.strip() != wheel.name:
+        log_change(f"Wheel {wheel}", f"Renamed {name.strip()}.")
+        journal.put(wheel, name=_free(name, wheel))
+    return wheel
+
+
+@operation(KEEPERS)
+def move_wheel(act: Act, *, wheel: RouletteWheel, table: Table | None = None) -> RouletteWheel:
+    """With no table it goes out of use, and so does any wheel that it displaces."""
+    if table == wheel.table:
+        raise Refused(f"{wheel} is already {f'at {table}' if table else 'out of use'}.", field="table")
+    _move(wheel, table, act.now)
+    return wheel
+
+
+@operation(MANAGERS)
+def service_wheel(act: Act, *, wheel: RouletteWheel, reason: str) -> RouletteWheel:
+    """Its test starts afresh. Earlier spins stay in the register."""
+    require_reason(reason)
+    log_change(f"Wheel {wheel}", f"Serviced, so its test starts afresh: {reason}")
+    LastCheck.objects.filter(wheel=wheel).delete()
+    return journal.put(wheel, serviced_at=act.now, alarm=None)
+
+
+def enter_spins(
+    act: Act, *, wheel: RouletteWheel, content: bytes, name: str = "", only_new: bool = False
+) -> Record:
+    """A file, or typed numbers if it has no `name`. It is read before the write lock is taken."""
+    require(act.by, KEEPERS)
+    field = "file" if name else "numbers"
+    if len(content) > MOST_BYTES:
+        raise Invalid(TOO_BIG, field=field)
+    try:
+        numbers = read_spins(BytesIO(content), wheel.pockets, table=wheel.table.name if wheel.table else "")
+    except Unusable as error:
+        raise Invalid(storable(str(error), 500), field=field) from error
+    if len(numbers) > MOST_SPINS:
+        raise Invalid(f"A list holds at most {MOST_SPINS:,} spins. Split it.", field=field)
+    source = storable(name.strip(), 100) or "Typed in"
+    return list_spins(act, wheel=wheel, numbers=" ".join(numbers), source=source, only_new=only_new)
+
+
+@operation(KEEPERS)
+def list_spins(
+    act: Act, *, wheel: RouletteWheel, numbers: str, source: str, only_new: bool = False
+) -> Record:
+    spins = _not_yet_entered(wheel, numbers.split(), only_new=only_new)
+    numbers = " ".join(spins)
+    body = SpinList(
+        wheel=wheel, source=source, spins=len(spins), digest=hashlib.sha256(numbers.encode()).hexdigest()
+    )
+    summary = f"{len(spins):,} spin{'s' * (len(spins) > 1)} of wheel {wheel}"
+    record = issue(act, SpinListForm, Where(None), summary=summary, body=body)
+    journal.add(ListedSpins(record=record, numbers=numbers))
+    LastCheck.objects.filter(wheel=wheel).delete()
+    return record
+
+
+def _not_yet_entered(wheel: RouletteWheel, spins: Sequence[str], *, only_new: bool) -> Sequence[str]:
+    """Spins that count twice would make a fair wheel look biased."""
+    known = places([*queries.listed_spins(wheel, ever=True), *queries.logged_spins(wheel)], wheel.pockets)
+    again = wheel_data.repeated(places(spins, wheel.pockets), among=known)
+    if again.all():
+        raise Refused(f"Wheel {wheel} already has all of these spins, in this order. They count once.")
+    if again.any() and not only_new:
+        raise Refused(
+            f"Wheel {wheel} already has {int(again.sum()):,} of these {len(spins):,} spins, in this order, "
+            f"from spin {int(again.argmax()) + 1:,}. Take them out, or choose to leave them out.",
+            field="only_new",
+        )
+    return [spin for spin, seen in zip(spins, again, strict=True) if not seen]
+
+
+def _move(wheel: RouletteWheel, table: Table | None, now: datetime) -> None:
+    if table and not table.has_wheel:
+        raise Invalid(f"{table} has no wheel. Choose a roulette table.", field="table")
+    if table and (needed := _pockets_at(table, now)) not in (None, wheel.pockets):
+        raise Invalid(f"{table} plays with {needed} pockets, and {wheel} has {wheel.pockets}.", field="table")
+    if table and (displaced := RouletteWheel.objects.filter(table=table).first()):
+        _move(displaced, None, now)
+    journal.put(wheel, table=table)
+    journal.add(Stay(wheel=wheel, table=table, since=now))
+    log_change(f"Wheel {wheel}", f"Put on {table}." if table else "Taken out of use.")
+
+
+def _pockets_at(table: Table, now: datetime) -> int | None:
+    found = rules_at(table, now)
+    return 37 + found.game.double_zero if found and isinstance(found.game, Roulette) else None
+
+
+def _free(name: str, own: RouletteWheel | None = None) -> str:
+    if not (name := name.strip()):
+        raise Invalid("Give the wheel's serial number, or another name.", field="name")
+    if any(name.casefold() == w.name.casefold() and w != own for w in RouletteWheel.objects.all()):
+        raise Invalid(f"There is already a wheel called {name}.", field="name")
+    return name

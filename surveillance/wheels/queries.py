@@ -1,0 +1,73 @@
+"""A wheel's spins, wherever it stood and however they were recorded."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from casino.chance import wheels as chance
+from casino.records.models.records import in_effect
+from surveillance.wheels.models import ListedSpins, LoggedSpins, RouletteWheel, SpinList, Stay
+from tables.floor.models import Table
+
+
+@dataclass(frozen=True)
+class Tested:
+    wheel: RouletteWheel
+    check: chance.Check
+    listed: int
+    logged: int
+
+
+def wheels() -> QuerySet[RouletteWheel]:
+    return RouletteWheel.objects.select_related("table", "last_check")
+
+
+def tables_without_a_wheel() -> QuerySet[Table]:
+    there = RouletteWheel.objects.filter(table=OuterRef("pk"))
+    return Table.objects.filter(~Exists(there), has_wheel=True, active=True)
+
+
+def tested(wheel: RouletteWheel) -> Tested:
+    listed, logged = listed_spins(wheel), logged_spins(wheel)
+    return Tested(wheel, chance.check([*listed, *logged], wheel.pockets), len(listed), len(logged))
+
+
+def lists(wheel: RouletteWheel) -> QuerySet[SpinList]:
+    """Newest first, voids too."""
+    return SpinList.objects.filter(wheel=wheel).select_related("record__standing").order_by("-pk")
+
+
+def listed_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
+    counted = lists(wheel).filter(in_effect(through="record"))
+    if wheel.serviced_at and not ever:
+        counted = counted.filter(record__happened_at__gte=wheel.serviced_at)
+    texts = ListedSpins.objects.filter(record__in=counted.values("record")).order_by("pk")
+    return [number for text in texts.values_list("numbers", flat=True) for number in text.split()]
+
+
+def logged_spins(wheel: RouletteWheel) -> list[str]:
+    """A round that is in two logs counts once."""
+    spans, pockets = list(_spans(wheel)), set(chance.POCKETS[wheel.pockets])
+    serviced = wheel.serviced_at.timestamp() if wheel.serviced_at else -math.inf
+    rows = LoggedSpins.objects.filter(table__in={table for table, _, _ in spans}).order_by("day", "pk")
+    found = {}
+    for table, day, spins in rows.values_list("table", "day", "spins").iterator():
+        for start, end in [(max(start, serviced), end) for at, start, end in spans if at == table]:
+            found |= {(table, day, n, pocket): pocket for n, pocket, when in spins if start <= when < end}
+    return [pocket for pocket in found.values() if pocket in pockets]
+
+
+def stays(wheel: RouletteWheel) -> QuerySet[Stay]:
+    return Stay.objects.filter(wheel=wheel).select_related("table").order_by("-pk")
+
+
+def _spans(wheel: RouletteWheel) -> Iterator[tuple[int, float, float]]:
+    """Table, from and until. A table's first wheel is taken to have been there from the start."""
+    every = list(Stay.objects.order_by("pk").values_list("pk", "wheel", "table", "since"))
+    firsts = {table: pk for pk, _, table, _ in reversed(every)}
+    own = [(pk, table, since.timestamp()) for pk, whose, table, since in every if whose == wheel.pk]
+    for (pk, table, since), end in zip(own, [*(since for _, _, since in own[1:]), math.inf], strict=True):
+        if table:
+            yield table, -math.inf if firsts[table] == pk else since, end

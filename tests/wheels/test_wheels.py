@@ -1,0 +1,163 @@
+from datetime import timedelta
+from io import BytesIO
+from unittest.mock import patch
+
+import pytest
+from django.utils import timezone
+
+from casino.records.acts import Act
+from casino.records.models import Notice
+from casino.records.queries import open_notices_for
+from casino.records.verification import verify
+from casino.refusals import Refused
+from office.nightly.tasks import nightly
+from surveillance.audit.operations import remove_log
+from surveillance.wheels import operations, queries, tasks
+from surveillance.wheels.models import LastCheck, RouletteWheel
+from tests.api.caller import Caller
+from tests.audit.desk import Desk
+from tests.browsing import sign_in_as
+from tests.wheels.test_odds import spun
+
+pytestmark = pytest.mark.both_databases
+
+BIASED = spun(3_000, on_17=2.5)
+
+
+@pytest.fixture
+def wheel(pit):
+    return operations.add_wheel(pit.act("501"), name="W-1", table=pit.table("AR1"))
+
+
+def enter(pit, wheel, numbers, **options):
+    return operations.enter_spins(pit.act("501"), wheel=wheel, content=" ".join(numbers).encode(), **options)
+
+
+def counts(wheel):
+    wheel.refresh_from_db()
+    return {pocket: n for pocket, n in queries.tested(wheel).check.counts.items() if n}
+
+
+def alarms(pit, number):
+    return [n.text for n in open_notices_for(pit.person(number)) if n.kind == "wheel_bias"]
+
+
+def row(number, result, time="2026-03-14 14:00", player="A"):
+    return f"AR1,{number},{time},301,{player},1,10,{result},-10"
+
+
+def test_the_nightly_task_alarms_managers_and_surveillance_once(pit, wheel):
+    enter(pit, wheel, BIASED)
+    nightly()
+    tasks.check_wheels()
+    assert alarms(pit, "501") == alarms(pit, "601")
+    (text,) = alarms(pit, "501")
+    assert text.startswith("Wheel W-1, at AR1: The 3,000 spins do not fit a fair wheel, favouring 17.")
+    assert alarms(pit, "101") == []
+    assert verify().ok
+
+
+def test_the_nightly_task_runs_once_a_gaming_day(pit, wheel):
+    nightly()
+    first = LastCheck.objects.get().at
+    nightly()
+    assert LastCheck.objects.get().at == first
+    with patch.object(timezone, "now", return_value=first + timedelta(days=1)):
+        nightly()
+    assert LastCheck.objects.get().at == first + timedelta(days=1)
+
+
+def test_a_service_starts_the_test_afresh_and_it_can_alarm_again(pit, wheel):
+    enter(pit, wheel, BIASED)
+    tasks.sweep_spins()
+    operations.service_wheel(pit.act("601"), wheel=wheel, reason="Levelled")
+    assert counts(wheel) == {}
+    with pytest.raises(Refused, match="already has all of these"):
+        enter(pit, wheel, BIASED)
+    enter(pit, wheel, spun(3_000, seed=2, on_5=2.5))
+    tasks.sweep_spins()
+    assert Notice.objects.filter(kind="wheel_bias").count() == 2
+
+
+def test_a_voided_list_no_longer_counts(pit, wheel):
+    enter(pit, wheel, ["5", "5"])
+    Desk(pit).void(enter(pit, wheel, BIASED))
+    tasks.sweep_spins()
+    assert counts(wheel) == {"5": 2}
+    assert (LastCheck.objects.get().spins, alarms(pit, "501")) == (2, [])
+
+
+def test_a_later_export_that_overlaps_an_earlier_one_counts_once(pit, wheel):
+    spins = spun(500)
+    enter(pit, wheel, spins[:300])
+    with pytest.raises(Refused, match="already has 200 of these 400 spins"):
+        enter(pit, wheel, spins[100:])
+    enter(pit, wheel, spins[100:], only_new=True)
+    assert queries.listed_spins(wheel) == spins
+
+
+def test_audited_rounds_count_once_each_and_go_with_their_log(pit):
+    desk = Desk(pit)
+    desk.audit(row(1, 17), row(1, 17, player="B"), row(2, "no spin"), row(3, 5), row(4, 8), row(4, 9))
+    second = desk.audit(row(3, 5), row(5, 17), row(3, 5, "2026-03-13 14:00"), name="again.csv")
+    desk.audit("AR1,2026-03-14,1,10,30,-10", header="table,time,bet,stake,result,net")
+    tasks.sweep_spins()
+    wheel = RouletteWheel.objects.get()
+    assert (wheel.name, counts(wheel)) == ("AR1-1", {"17": 2, "5": 2})
+    remove_log(pit.act("501"), log=second, reason="The wrong table")
+    assert counts(wheel) == {"17": 1, "5": 1}
+    assert verify().ok
+
+
+def test_spins_follow_the_wheel_that_was_on_the_table_at_the_time(pit, wheel):
+    moved = pit.act("501").now + timedelta(hours=1)
+    spare = operations.add_wheel(Act(pit.person("501"), now=moved), name="W-2", table=pit.table("AR1"))
+    around = [(moved + timedelta(minutes=step)).isoformat() for step in (-1, 1)]
+    Desk(pit).audit(row(1, 17, around[0]), row(2, 5, around[1]))
+    tasks.sweep_spins()
+    assert (counts(wheel), wheel.table) == ({"17": 1}, None)
+    assert counts(spare) == {"5": 1}
+
+
+def test_a_wheel_must_suit_its_table(pit):
+    for table, pockets, said in (("BJ1", 37, "BJ1 has no wheel"), ("AR1", 38, "AR1 plays with 37 pockets")):
+        with pytest.raises(Refused, match=said):
+            operations.add_wheel(pit.act("501"), name="W", table=pit.table(table), pockets=pockets)
+    assert not RouletteWheel.objects.exists()
+
+
+def test_the_api_takes_numbers_or_a_file_and_gives_the_test(pit):
+    caller = Caller()
+    wheel = caller.post("501", "wheel-additions", name="W-1", table="AR1")["id"]
+    for _ in range(2):
+        caller.post("501", "spin-lists", key="once", wheel=wheel, numbers="17 0")
+    file = BytesIO("\n".join(BIASED).encode())
+    file.name = "display.txt"
+    sent = caller.client("501").post(
+        "/api/v1/spin-lists/", {"wheel": wheel, "file": file}, headers={"Idempotency-Key": "file"}
+    )
+    assert sent.status_code == 201, sent.content
+    found = caller.get("601", f"roulette-wheels/{wheel}")
+    assert (found["spins"], found["biased"], found["suspects"]) == (3_002, True, [17])
+    assert found["wheel"]["alarm"] == Notice.objects.get(kind="wheel_bias").pk
+
+
+def test_surveillance_names_a_wheel_and_enters_its_spins_in_a_browser(pit, page, site):
+    sign_in_as(page, site, pit.person("501").account)
+    page.goto("/audit/wheels/")
+    page.get_by_role("link", name="Name the wheel at AR1").click()
+    page.get_by_label("Serial number or name").fill("<b>W-9")
+    page.get_by_role("button", name="Add", exact=True).click()
+    page.get_by_label("Winning numbers").fill("17 0 44")
+    page.get_by_role("button", name="Add and test").click()
+    assert "“44” is not a number of this wheel" in page.locator("#numbers-problem").inner_text()
+    assert page.get_by_label("Winning numbers").input_value() == "17 0 44"
+    page.get_by_label("Winning numbers").fill("")
+    content = ",".join(BIASED).encode()
+    page.get_by_label("Or a file").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    page.get_by_role("button", name="Add and test").click()
+    assert page.locator(".suspect text").all_text_contents() == ["17"]
+    page.goto("/waiting/")
+    assert "Wheel <b>W-9, at AR1: The 3,000 spins do not fit" in page.locator("main").inner_text()
