@@ -71,7 +71,7 @@ class FirstStartForm(ChoiceForm):
             self._add(
                 f"{row}_code", forms.ChoiceField, label, choices=choices, initial="USD" if first else ""
             )
-            for game in Game:
+            for game in presets.AT_FIRST_START:
                 self._add(
                     f"{row}_{game}",
                     forms.IntegerField,
@@ -88,7 +88,7 @@ class FirstStartForm(ChoiceForm):
         return self._rows(_SHIFTS, "name", "starts")
 
     def currency_rows(self) -> list[list[BoundField]]:
-        return self._rows(_CURRENCIES, "code", *Game)
+        return self._rows(_CURRENCIES, "code", *presets.AT_FIRST_START)
 
     def team_rows(self) -> list[list[BoundField]]:
         return self._rows(_TEAM, "name", "number")
@@ -100,7 +100,9 @@ class FirstStartForm(ChoiceForm):
             lacking = f"{row}_starts" if named else f"{row}_name"
             if named != timed and lacking not in self.errors:
                 self.add_error(lacking, "A shift needs both a name and a start.")
-        if not data.get("currency2_code") and any(data.get(f"currency2_{game}") for game in Game):
+        if not data.get("currency2_code") and any(
+            data.get(f"currency2_{game}") for game in presets.AT_FIRST_START
+        ):
             self.add_error("currency2_code", "Choose the currency of these tables, or set them to 0.")
         return data
 
@@ -120,7 +122,7 @@ class FirstStartForm(ChoiceForm):
                 row: (data[f"{row}_name"], data[f"{row}_starts"]) for row in _SHIFTS if data[f"{row}_name"]
             },
             currencies={
-                row: (data[f"{row}_code"], {game: data[f"{row}_{game}"] or 0 for game in Game.values})
+                row: (data[f"{row}_code"], {g.value: data[f"{row}_{g}"] or 0 for g in presets.AT_FIRST_START})
                 for row in _CURRENCIES
                 if data[f"{row}_code"]
             },

@@ -25,6 +25,8 @@ _PARS: dict[str, dict[Decimal | int, int]] = {
 }
 _LIMITS: dict[str, tuple[int, int]] = {Game.ROULETTE: (1, 25), Game.BLACKJACK: (5, 200), Game.OTHER: (5, 200)}
 TABLE_PREFIXES: dict[str, str] = {Game.ROULETTE: "AR", Game.BLACKJACK: "BJ", Game.OTHER: "T"}
+# The other games wait until a manager has confirmed their pay tables.
+AT_FIRST_START = (Game.ROULETTE, Game.BLACKJACK, Game.OTHER)
 
 
 @dataclass(frozen=True)
