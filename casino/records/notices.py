@@ -11,7 +11,7 @@ from casino.records import journal
 from casino.records.acts import Act, operation
 from casino.records.models import Acknowledgement, Notice, NoticeStanding, Record, SetupChange
 from casino.records.revisions import revise
-from casino.refusals import Refused
+from casino.refusals import Forbidden, Refused
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,11 @@ def raise_exception(
     )
 
 
-def alert(kind: str, text: str, *, to: Roles, record: Record | None = None) -> Notice:
-    notice = Notice(kind=kind, text=text, is_exception=False, record=record)
-    return _raise(notice, to, record.shift if record else None)
+def alert(kind: str, text: str, *, to: Roles | Staff, record: Record | None = None) -> Notice:
+    """It waits for the person named, or for any one holder of the roles, to acknowledge it."""
+    person, roles = (to, frozenset[str]()) if isinstance(to, Staff) else (None, to)
+    notice = Notice(kind=kind, text=text, is_exception=False, record=record, addressee=person)
+    return _raise(notice, roles, record.shift if record else None)
 
 
 def _raise(notice: Notice, to: Roles, shift: Shift | None) -> Notice:
@@ -85,7 +87,10 @@ def end(notice: Notice, *, by: Staff, note: str = "") -> None:
 
 @operation(WORKERS)
 def acknowledge(act: Act, *, notice: Notice, note: str = "") -> Notice:
-    require(act.by, notice.addressees)
+    if notice.addressee_id is None:
+        require(act.by, notice.addressees)
+    elif notice.addressee_id != act.by.pk:
+        raise Forbidden("Only the person that this alert names can acknowledge it.")
     if not notice.standing.is_open:
         raise Refused(f"{notice.acknowledgement.by_name} has already acknowledged this.")
     end(notice, by=act.by, note=note)

@@ -93,11 +93,11 @@ def rounds_for(staff: Staff) -> list[Round]:
 
 
 def addressed_to(staff: Staff) -> Q:
-    return reduce(or_, (Q(addressee_codes__contains=role) for role in staff.roles), Q(pk=None))
+    return reduce(or_, (Q(addressee_codes__contains=role) for role in staff.roles), Q(addressee=staff))
 
 
 def open_notices_for(staff: Staff) -> QuerySet[Notice]:
-    return notices.open_notices().filter(addressed_to(staff)).select_related("record", "day")
+    return notices.open_notices().filter(addressed_to(staff)).select_related("record", "day", "addressee")
 
 
 def readable_notices(staff: Staff) -> QuerySet[Notice]:
@@ -112,6 +112,7 @@ def readable_notices(staff: Staff) -> QuerySet[Notice]:
 
 def waiting_count(staff: Staff) -> int:
     """Every page's header shows this, so it reads as little as it can."""
-    addressed = NoticeStanding.objects.filter(is_open=True).values_list("notice__addressee_codes", flat=True)
-    roles = staff.roles
-    return len(list(_places_for(staff))) + sum(not roles.isdisjoint(codes.split()) for codes in addressed)
+    still_open, roles = NoticeStanding.objects.filter(is_open=True), staff.roles
+    addressed = still_open.values_list("notice__addressee", "notice__addressee_codes")
+    mine = sum(person == staff.pk or not roles.isdisjoint(codes.split()) for person, codes in addressed)
+    return len(list(_places_for(staff))) + mine

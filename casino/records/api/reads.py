@@ -91,7 +91,8 @@ class NoticeList(Listing):
     queryset = Notice.objects.none()
 
     def get_queryset(self) -> QuerySet[Any]:
-        return queries.readable_notices(staff_of(self.request)).select_related("day", "acknowledgement")
+        readable = queries.readable_notices(staff_of(self.request))
+        return readable.select_related("day", "addressee", "acknowledgement")
 
 
 class JournalList(Listing):

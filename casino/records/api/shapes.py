@@ -132,11 +132,17 @@ class AcknowledgementSerializer(serializers.ModelSerializer):
 class NoticeSerializer(serializers.ModelSerializer):
     day = serializers.DateField(source="day.date", allow_null=True)
     to = serializers.SerializerMethodField(help_text="The roles that may acknowledge it.")
+    to_staff = serializers.CharField(
+        source="addressee.number", allow_null=True, help_text="The one person who may, if it names one."
+    )
     acknowledgement = AcknowledgementSerializer(allow_null=True)
 
     class Meta:
         model = Notice
-        fields = ["id", "kind", "text", "is_exception", "day", "record", "at", "to", "acknowledgement"]
+        fields = [
+            *("id", "kind", "text", "is_exception", "day", "record", "at"),
+            *("to", "to_staff", "acknowledgement"),
+        ]
 
     def get_to(self, notice: Notice) -> list[str]:
         return sorted(notice.addressees)

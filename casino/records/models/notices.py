@@ -14,6 +14,8 @@ class Notice(Evidence):
     text = models.TextField()
     is_exception = models.BooleanField()
     addressee_codes = models.CharField(max_length=200)
+    # One person that it is for, in place of any roles.
+    addressee = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
     day = models.ForeignKey(Day, models.PROTECT, null=True, related_name="+")
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="+")
     record = models.ForeignKey(Record, models.PROTECT, null=True, related_name="notices")
@@ -28,6 +30,9 @@ class Notice(Evidence):
     @property
     def addressees(self) -> frozenset[str]:
         return frozenset(self.addressee_codes.split())
+
+    def is_for(self, staff: Staff) -> bool:
+        return self.addressee_id == staff.pk or staff.holds(self.addressees)
 
 
 class NoticeStanding(State):
