@@ -19,6 +19,8 @@ class Results:
     periods: list[Result] = field(default_factory=list)
     # One row for each table, over the whole day or shift.
     tables: list[Result] = field(default_factory=list)
+    # One row for each table and shift, where they were asked for.
+    shifts: list[Result] = field(default_factory=list)
 
     @property
     def totals(self) -> list[Total]:
@@ -29,9 +31,9 @@ def results(day: Day, *, shift: Shift | None = None, as_of: int | None = None) -
     return _by_day(Day.objects.filter(pk=day.pk), shift, as_of).get(day.pk, Results())
 
 
-def results_by_day(days: Iterable[Day]) -> dict[int, Results]:
+def results_by_day(days: Iterable[Day], *, by_shift: bool = False) -> dict[int, Results]:
     ids = [day.pk for day in days]
-    found = _by_day(Day.objects.filter(pk__in=ids), None, None)
+    found = _by_day(Day.objects.filter(pk__in=ids), None, None, by_shift=by_shift)
     return {pk: found.get(pk, Results()) for pk in ids}
 
 
@@ -61,7 +63,9 @@ def _summed(rows: list[Result]) -> Result:
     )
 
 
-def _by_day(days: QuerySet[Day], shift: Shift | None, as_of: int | None) -> dict[int, Results]:
+def _by_day(
+    days: QuerySet[Day], shift: Shift | None, as_of: int | None, *, by_shift: bool = False
+) -> dict[int, Results]:
     book = ledger.read(days, as_of)
     tables = Table.objects.select_related("currency").in_bulk()
     shifts = Shift.objects.filter(day__in=days).select_related("day").in_bulk()
@@ -82,6 +86,9 @@ def _by_day(days: QuerySet[Day], shift: Shift | None, as_of: int | None) -> dict
         if wanted:
             rows = found.setdefault(day, Results())
             rows.tables.append(figures.result(wanted, book, clicker_in_use=in_use, shift=shift))
+            for own in dict.fromkeys(period.shift for period in wanted) if by_shift else ():
+                part = [period for period in wanted if period.shift == own]
+                rows.shifts.append(figures.result(part, book, clicker_in_use=in_use, shift=own))
             for period in wanted:
                 row = figures.result([period], book, clicker_in_use=in_use, shift=period.shift)
                 rows.periods.append(replace(row, period=period))

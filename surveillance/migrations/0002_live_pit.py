@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("records", "0002_initial"),
+        ("records", "0003_live_pit"),
         ("surveillance", "0001_initial"),
         ("tables", "0002_live_pit"),
     ]

@@ -7,7 +7,8 @@ from casino.records.models import Record, Status
 from casino.records.signing import AlreadySigned
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from floats.results.running import fill_to_par, running
+from floats.results.low_floats import fill_to_par
+from floats.results.running import running
 from floats.slips.operations import refuse_slip
 from floats.slips.queries import slips_in
 from tests.pit import faces

@@ -1,0 +1,160 @@
+"""The running result hour by hour: the clicker, the slips, and each reading or count of the float."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+from itertools import groupby
+
+from casino.house.models import Currency, House, Shift
+from floats.results.figures import known
+from floats.results.models import ESTIMATE
+from floats.results.timeline import CLICK, Event, Timeline, moved, timelines
+from tables.floor.models import Period, Pit, Table
+
+HOUR = timedelta(hours=1)
+# A day that was left open for longer than this shows only the hours in which something was read.
+MOST_HOURS = 36
+
+
+@dataclass(frozen=True)
+class Point:
+    """A table at one reading or count. The drop and the result run from its first period shown."""
+
+    record: int
+    at: datetime
+    is_count: bool
+    float: int
+    drop: int
+    result: int
+
+
+@dataclass(frozen=True)
+class Cell:
+    hour: datetime
+    # The hour's latest. None where the table was not read.
+    point: Point | None
+    # Since the table's previous figure.
+    change: int | None
+    in_play: bool
+
+
+@dataclass(frozen=True)
+class TableHours:
+    table: Table
+    cells: Sequence[Cell]
+    latest: Point | None
+
+
+@dataclass(frozen=True)
+class Sum:
+    """One currency at one hour. Each table gives its latest figure, and None means that none has any."""
+
+    hour: datetime
+    float: int | None
+    drop: int | None
+    result: int | None
+    change: int | None
+    # Tables in play that have no figure yet, and so are left out.
+    unknown: int
+    # Tables in play whose figure is from an earlier hour.
+    carried: int
+
+
+@dataclass(frozen=True)
+class Series:
+    currency: Currency
+    sums: Sequence[Sum]
+
+
+@dataclass(frozen=True)
+class Tracker:
+    hours: Sequence[datetime]
+    tables: Sequence[TableHours]
+    totals: Sequence[Series]
+
+
+def hour_of(moment: datetime, zone: tzinfo) -> datetime:
+    """The nearest hour on the house's clock. It is in UTC, so an hour that the clock repeats is two."""
+    local = (moment.astimezone(UTC) + HOUR / 2).astimezone(zone)
+    return local.replace(minute=0, second=0, microsecond=0).astimezone(UTC)
+
+
+def in_report(shifts: Sequence[Shift], *, as_of: int, zone: tzinfo | None = None) -> Tracker:
+    """From the start of these shifts, as it stood at that journal entry."""
+    return tracker(shifts, as_of=as_of, zone=zone)
+
+
+def tracker(
+    shifts: Iterable[Shift], *, pit: Pit | None = None, as_of: int | None = None, zone: tzinfo | None = None
+) -> Tracker:
+    zone = zone or House.get().zone
+    periods = Period.objects.filter(shift__in=shifts)
+    lines = timelines(periods.filter(pit=pit) if pit else periods, as_of)
+    by_table = {table: list(own) for table, own in groupby(lines, lambda line: line.period.table)}
+    read = {table: {hour_of(p.at, zone): p for p in points(own)} for table, own in by_table.items()}
+    hours = _hours({hour for found in read.values() for hour in found})
+    tables = [_table_hours(table, own, read[table], hours, zone) for table, own in by_table.items()]
+    currencies = sorted({table.currency for table in by_table}, key=lambda currency: currency.pk)
+    totals = [Series(c, list(_sums([t for t in tables if t.table.currency == c]))) for c in currencies]
+    return Tracker(hours, tables, totals)
+
+
+def points(lines: Sequence[Timeline]) -> Iterator[Point]:
+    """result = drop + credits − fills + float − opening, with the results of the table's earlier periods."""
+    drop = before = 0
+    for line in lines:
+        level = line.first.amount
+        for event in line.events:
+            level += moved([event])
+            drop += event.amount if event.form == CLICK else 0
+            if event.form == ESTIMATE:
+                yield _point(event, drop, before + event.amount - level)
+        if line.last:
+            before += line.last.amount - level
+            yield _point(line.last, drop, before)
+
+
+def _point(event: Event, drop: int, result: int) -> Point:
+    return Point(event.record, event.at, event.form != ESTIMATE, event.amount, drop, result)
+
+
+def _hours(read: set[datetime]) -> list[datetime]:
+    span = (max(read) - min(read)) // HOUR if read else 0
+    between = {min(read) + n * HOUR for n in range(span)} if span <= MOST_HOURS else set()
+    return sorted(read | between)
+
+
+def _table_hours(
+    table: Table,
+    lines: Sequence[Timeline],
+    read: Mapping[datetime, Point],
+    hours: Sequence[datetime],
+    zone: tzinfo,
+) -> TableHours:
+    spans = [(hour_of(line.first.at, zone), line.last and hour_of(line.last.at, zone)) for line in lines]
+    cells, latest = [], None
+    for hour in hours:
+        point = read.get(hour)
+        change = point.result - (latest.result if latest else 0) if point else None
+        in_play = any(start < hour and (end is None or hour <= end) for start, end in spans)
+        cells.append(Cell(hour, point, change, in_play))
+        latest = point or latest
+    return TableHours(table, cells, latest)
+
+
+def _sums(tables: Sequence[TableHours]) -> Iterator[Sum]:
+    standing: dict[int, Point] = {}
+    for column in zip(*(table.cells for table in tables), strict=True):
+        standing |= {n: cell.point for n, cell in enumerate(column) if cell.point}
+        unread = [n for n, cell in enumerate(column) if cell.in_play and not cell.point]
+        carried = sum(n in standing for n in unread)
+        out = [standing[n] for n, cell in enumerate(column) if cell.point or (cell.in_play and n in standing)]
+        yield Sum(
+            hour=column[0].hour,
+            float=known(point.float for point in out),
+            drop=known(point.drop for point in standing.values()),
+            result=known(point.result for point in standing.values()),
+            change=known(cell.change for cell in column),
+            unknown=len(unread) - carried,
+            carried=carried,
+        )

@@ -1,0 +1,3 @@
+from tests.whole.roles import DESK
+
+ENTRIES = [("hourly-estimate", "hourly-estimates", DESK)]
