@@ -183,3 +183,24 @@ class BoxChange(Body):
 
     class Meta:
         db_table = "box_change"
+
+
+class Posting(Evidence):
+    """Who is at a table from this moment until its next posting."""
+
+    class Source(models.TextChoices):
+        OPENING = "opening", "Opening sheet"
+        BREAK_LIST = "break_list", "Break list"
+        HAND = "hand", "By hand"
+        CLOSING = "closing", "Closing sheet"
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    since = models.DateTimeField(db_index=True)
+    source = models.CharField(max_length=10, choices=Source)
+    dealer = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    inspector = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    chipper = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        db_table = "posting"

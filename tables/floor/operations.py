@@ -6,15 +6,15 @@ from typing import cast
 from casino.house.models import Staff
 from casino.house.queries import minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS
-from casino.records import journal, signing
+from casino.records import signing
 from casino.records.acts import Act, operation
 from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
-from tables.floor import boxes, queries
+from tables.floor import boxes, postings, queries
 from tables.floor.declarations import BoxChangeForm, ClickForm, LidForm
-from tables.floor.models import Box, BoxChange, Click, Lid, Period, Table
+from tables.floor.models import Box, BoxChange, Click, Lid, Period, Posting, Table
 
 
 @operation(PIT_DESK)
@@ -78,4 +78,4 @@ def post_staff(
 ) -> Table:
     """Say who is at a table now. Forms propose these names."""
     signing.name_places([DEALER, INSPECTOR], {DEALER.code: dealer, INSPECTOR.code: inspector})
-    return journal.put(table, dealer=dealer, inspector=inspector)
+    return postings.post(table, Posting.Source.HAND, dealer=dealer, inspector=inspector)
