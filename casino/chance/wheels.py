@@ -17,7 +17,7 @@ POCKETS = {len(wheel): wheel for wheel in WHEELS.values()}
 # Below five spins a pocket, chi-square's p-value is not to be trusted.
 FEWEST_A_POCKET = 5
 # About where a pocket at 1 in 28 is caught half the time.
-FEW_SPINS = 7_000
+FEW_SPINS = 7_500
 UNUSUAL = 0.05
 MOST_ODDS = 10**9
 
