@@ -1,0 +1,4 @@
+from tests.whole.roles import EVERYONE
+
+PAGES = {"/search/": EVERYONE}
+API = {"search/": EVERYONE}
