@@ -33,8 +33,7 @@ class Hot:
 
     @property
     def name(self) -> str:
-        first, last = self.pockets[0], self.pockets[-1]
-        return first if first == last else f"{first} to {last} ({len(self.pockets)} pockets)"
+        return ", ".join(self.pockets)
 
     @property
     def within_chance(self) -> bool:

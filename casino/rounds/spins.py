@@ -94,6 +94,8 @@ class _Reader:
         titles = 0
         while titles < min(len(filled), MAX_ROWS_ABOVE) and self._is_title(filled[titles][1]):
             titles += 1
+            if bare(filled[titles - 1][1]) in _HEADINGS:
+                break
         sample = [line for _, line in filled[titles : titles + 30]]
         self._refuse_a_table(filled[titles - 1][1] if titles else "", sample)
         # `17,0` on every line is a spreadsheet's way to write 17, and not a zero at every other spin.
@@ -115,7 +117,8 @@ class _Reader:
             if isinstance(record[2], Broken):
                 raise Unusable(f"Line {record[0]:,}: a quotation mark is left open. Close it or take it out.")
             result, played, where = (_cell(record, at.get(name)) for name in ("result", "round", "table"))
-            if not result or bare(result) in _HEADINGS or _NO_RESULT.fullmatch(result):
+            is_total = bare(_cell(record, 0)) in ("total", "totals")
+            if not result or is_total or bare(result) in _HEADINGS or _NO_RESULT.fullmatch(result):
                 continue
             tables[name_of(where)] = None
             if (not table or "table" not in at or name_of(where) == table) and (played, result) != last:

@@ -7,7 +7,7 @@ from casino.chance.wheels import Check, unusual_count
 from casino.rules.roulette.layout import colour
 
 # Radii. A bar runs from FAIR, outward for a pocket above its share and inward for one below.
-HUB, RIM, FLOOR, FAIR, CEILING = 78, 106, 110, 150, 192
+HUB, RIM, FLOOR, FAIR, CEILING = 96, 122, 125, 158, 196
 
 
 @dataclass(frozen=True)

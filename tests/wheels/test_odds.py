@@ -66,7 +66,7 @@ def test_a_heavy_arc_is_named_in_the_order_of_the_wheel():
     arc = around("0", 4)
     found = wheels.check(spun(100_000, **{f"on_{pocket}": 1.15 for pocket in arc}))
     assert found.suspects == found.arc.pockets == arc
-    assert found.arc.name == "12 to 4 (9 pockets)"
+    assert found.arc.name == "12, 35, 3, 26, 0, 32, 15, 19, 4"
 
 
 def test_the_double_zero_stays_apart_from_the_zero():

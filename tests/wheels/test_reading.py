@@ -75,10 +75,11 @@ def test_a_list_reads_the_same_however_it_was_saved(content):
         ("dealer,won\n" + "\n".join(f"3,{n}" for n in SPINS), "a table of several columns"),
         ("bet,stake,result\n17,5,17\nred,5,17", "needs a round column"),
         ("table,result\nAR1,17\nAR2,5", "more than one table: AR1, AR2"),
+        ("result\n#N/A\n17", "Line 2: “#N/A”"),
         ("Spins\n", "no winning numbers"),
         (workbook([[1, 2]], [[3, 4]]), "More than one sheet"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_is_not_clearly_a_spin_is_refused_at_its_place(content, said):
     with pytest.raises(Unusable, match=said):
