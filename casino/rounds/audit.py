@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import IO, Self
 
 from casino.rounds.clock import Clock
-from casino.rounds.header import CARDS, RECORDED, ROULETTE, find_header
+from casino.rounds.header import CARDS, POKER, RECORDED, ROULETTE, find_header
 from casino.rounds.judging import Judge
 from casino.rounds.log import BOUNDS, Log, Round, name_of, text_of
 from casino.rounds.memo import Memo
@@ -15,6 +15,7 @@ from casino.rounds.screening import Screen
 from casino.rounds.times import Dated, Timed
 from casino.rounds.verdicts import FINDINGS, Row, Rules, Summary, Verdict
 from casino.rounds.wagers import Reader
+from casino.rules.poker import Poker
 from casino.rules.roulette import Roulette
 from casino.rules.settlement import Terms, Unreadable
 from casino.tabular import Bounds, open_sheets
@@ -53,7 +54,13 @@ class Audit:
             raise ValueError("The decimal mark is a point or a comma.")
         needs = [ROULETTE, CARDS]
         if isinstance(rules, Rules):
-            needs = [ROULETTE if isinstance(rules.game, Roulette) else CARDS]
+            needs = [
+                ROULETTE
+                if isinstance(game := rules.game, Roulette)
+                else POKER
+                if isinstance(game, Poker)
+                else CARDS
+            ]
         with ExitStack() as stack:
             self._log = Log(find_header(stack.enter_context(open_sheets(file, bounds)), needs, sheet))
             self._open = stack.pop_all()

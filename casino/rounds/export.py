@@ -10,6 +10,7 @@ from casino.tabular import csv_line
 _QUOTED = (
     *("table", "round", "time", "dealer", "player", "box", "bet", "stake"),
     *("result", "multipliers", "cards", "dealer_cards", "insurance", "date"),
+    *("sevens", "action", "bought"),
 )
 
 

@@ -12,6 +12,7 @@ MAX_ROWS_ABOVE = 50
 RECORDED: tuple[Terms, ...] = ("net", "returned", "paid")
 ROULETTE = ("stake", "bet", "result")
 CARDS = ("stake", "cards", "dealer_cards")
+POKER = (*CARDS, "action")
 _NAMES = ("round", "table", "dealer", "player", "bankroll", "box")
 COLUMNS = (
     *_NAMES,
@@ -22,6 +23,8 @@ COLUMNS = (
     "multipliers",
     "insurance",
     "sevens",
+    "action",
+    "bought",
     "currency",
     *RECORDED,
 )
@@ -31,6 +34,8 @@ _HEADINGS = {
     "multiplier": "multipliers",
     "dealerscards": "dealer_cards",
     "playercards": "cards",
+    "supersevens": "sevens",
+    "ante": "stake",
 }
 # As in `Stake (USD)`.
 _UNIT = re.compile(r"[(\[].*")

@@ -61,7 +61,9 @@ class Log:
         self.sample = sample = [cells for _, _, cells in first if any(cells)]
         widths = Counter(map(len, sample))
         self.usual_width = max(widths, key=widths.__getitem__, default=self.width)
-        self.amounts = [self.at[name] for name in ("stake", "insurance", *RECORDED) if name in self.at]
+        self.amounts = [
+            self.at[name] for name in ("stake", "insurance", "sevens", *RECORDED) if name in self.at
+        ]
         self.mark_shown = mark_shown({c[at] for c in sample for at in self.amounts if at < len(c)})
         self.outcome = next(self.at[name] for name in ("result", "cards", "multipliers") if name in self.at)
         self.heading = header.cells[self.outcome].strip().casefold()

@@ -65,6 +65,8 @@ class Reader:
             insurance=0 if even_money else self._side_bet(cells, texts, "insurance", decimals),
             even_money=even_money,
             sevens=self._side_bet(cells, texts, "sevens", decimals),
+            action=texts.get("action", ""),
+            bought=texts.get("bought", ""),
         )
 
     def recorded(self, cells: list[str], decimals: int) -> int | None:

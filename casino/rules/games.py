@@ -6,20 +6,30 @@ from dataclasses import fields
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from casino.rules import blackjack, roulette
-from casino.rules.blackjack import Blackjack
+from casino.rules import blackjack, poker, pontoon, roulette
+from casino.rules.blackjack import Blackjack, sevens
+from casino.rules.poker import CaribbeanStud, Poker, RussianPoker
+from casino.rules.poker import signs as poker_signs
+from casino.rules.pontoon import Pontoon
+from casino.rules.pontoon import signs as pontoon_signs
 from casino.rules.roulette import Roulette
-from casino.rules.settlement import Conditions, Settlement, Terms, Unreadable, Wager
+from casino.rules.settlement import Conditions, Settlement, Terms, Unreadable, Wager, show_odds
 
 __all__ = [
-    "FAMILIES", "GAMES", "Game", "family_of", "from_dict", "game_named", "likely_slip", "settle_round",
-    "sign", "to_dict",
+    "FAMILIES", "GAMES", "Game", "family_of", "from_dict", "game_named", "likely_slip", "pay_table",
+    "possible_slips", "settle_round", "sign", "to_dict",
 ]  # fmt: skip
 
-Game: TypeAlias = Roulette | Blackjack
+Game: TypeAlias = Roulette | Blackjack | Pontoon | CaribbeanStud | RussianPoker
 
-FAMILIES: dict[str, type[Game]] = {"roulette": Roulette, "blackjack": Blackjack}
-GAMES: dict[str, Game] = {**roulette.GAMES, **blackjack.GAMES}
+FAMILIES: dict[str, type[Game]] = {
+    "roulette": Roulette,
+    "blackjack": Blackjack,
+    "pontoon": Pontoon,
+    "caribbean-stud": CaribbeanStud,
+    "russian-poker": RussianPoker,
+}
+GAMES: dict[str, Game] = {**roulette.GAMES, **blackjack.GAMES, **pontoon.GAMES, **poker.GAMES}
 
 _MAX_TEXT = 200
 _MAX_TEXTS = 50
@@ -87,6 +97,10 @@ def settle_round(
     """One answer for each wager of a round, in the order placed."""
     if isinstance(game, Roulette):
         return roulette.settle_round(game, wagers, conditions)
+    if isinstance(game, Poker):
+        return poker.settle_round(game, wagers, conditions)
+    if isinstance(game, Pontoon):
+        return pontoon.settle_round(game, wagers, conditions)
     return blackjack.settle_round(game, wagers, conditions)
 
 
@@ -101,14 +115,55 @@ def likely_slip(
     """The one usual slip that gives just the recorded amount, if there is one."""
     if isinstance(game, Roulette):
         return roulette.likely_slip(game, wager, settlement, recorded, terms, conditions)
-    return blackjack.likely_slip(game, wager, settlement, recorded, terms, conditions)
+    slips = possible_slips(game, wager, settlement, recorded, terms, conditions)
+    return slips[0] if len(slips) == 1 else None
+
+
+def possible_slips(
+    game: Game,
+    wager: Wager,
+    settlement: Settlement,
+    recorded: int,
+    terms: Terms = "net",
+    conditions: Conditions = _NO_LIMITS,
+) -> list[str]:
+    """Every usual slip that gives just the recorded amount."""
+    case = (wager, settlement, recorded, terms, conditions)
+    if isinstance(game, Roulette):
+        return list(roulette.possible_slips(game, *case))
+    if isinstance(game, Poker):
+        return poker.possible_slips(game, *case)
+    if isinstance(game, Pontoon):
+        return pontoon.possible_slips(game, *case)
+    return blackjack.possible_slips(game, *case)
+
+
+def pay_table(game: Game) -> Sequence[tuple[str, Fraction | int]]:
+    """Each hand and its odds, highest first, for the games and side bets whose odds differ between houses.
+
+    Empty for roulette, and for blackjack without Super Sevens.
+    """
+    if isinstance(game, Poker):
+        return poker_signs.pay_table(game)
+    if isinstance(game, Pontoon):
+        return pontoon_signs.pay_table(game)
+    return sevens.pay_table(game) if isinstance(game, Blackjack) and game.super_sevens else []
 
 
 def sign(game: Game, conditions: Conditions = _NO_LIMITS) -> list[str]:
     """The lines of a table's sign: its odds, limits and rules."""
     if isinstance(game, Roulette):
         return roulette.sign(game, conditions)
-    return blackjack.sign(game, conditions)
+    if isinstance(game, Blackjack):
+        return blackjack.sign(game, conditions)
+    lines = [f"{hand} pays {show_odds(odds)}." for hand, odds in pay_table(game)]
+    if limits := conditions.limits:
+        low, high = conditions.show(limits.minimum), conditions.show(limits.maximum)
+        on = "on the ante" if isinstance(game, Poker) else "before doubles and splits"
+        lines.insert(0, f"Minimum {low} a player. Maximum {high} a box, {on}.")
+    if isinstance(game, Poker):
+        return lines + poker_signs.rules(game, conditions)
+    return lines + pontoon_signs.rules(game, conditions)
 
 
 def _slug(name: str) -> str:

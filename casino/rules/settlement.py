@@ -36,7 +36,9 @@ class Wager:
     insurance: int = 0
     even_money: bool = False
     sevens: int = 0
-    # Blackjack: this player has had a bet under the minimum settled in an earlier round at this table.
+    action: str = ""
+    bought: str = ""
+    # Card games: this player has had a bet under the minimum settled in an earlier round at this table.
     warned: bool = False
 
 

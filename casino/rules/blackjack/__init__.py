@@ -5,6 +5,7 @@ from casino.rules.blackjack.edges import Advice, Edge, edge
 from casino.rules.blackjack.game import GAMES, SURRENDERS, Blackjack
 from casino.rules.blackjack.hands import Hand, parse_hands, show_hands
 from casino.rules.blackjack.settling import settle_round
+from casino.rules.blackjack.sevens import edge as sevens_edge
 from casino.rules.blackjack.signs import sign
 from casino.rules.blackjack.slips import likely_slip, possible_slips
 
@@ -21,6 +22,7 @@ __all__ = [
     "parse_hands",
     "possible_slips",
     "settle_round",
+    "sevens_edge",
     "show_hands",
     "sign",
 ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from casino.rules.blackjack.game import BOXES, PLAYERS_A_BOX, Blackjack
 from casino.rules.blackjack.hands import Hand, parse_hands, show_hands, value
 from casino.rules.cards import Card, parse_cards, show_cards, surplus
+from casino.rules.seating import Limiter, box_named
 from casino.rules.settlement import Conditions, Unreadable, Wager
 
 
@@ -37,7 +38,7 @@ class Round:
         self.dealer: tuple[Card, ...] = ()
         self._boxes: dict[Hashable, Box] = {}
         self._places: set[Hashable] = set()
-        self._warned: set[str] = set()
+        self._limiter = Limiter(conditions)
         self._surpluses: dict[int, str] = {}
 
     def seat(self, wager: Wager) -> Bet:
@@ -52,7 +53,8 @@ class Round:
             fault = fault or f"A box takes {PLAYERS_A_BOX} players at most, and this is one more."
         else:
             box.players.add(player or object())
-        played, notes = (wager.stake, ()) if fault else self._limit(wager, player, box)
+        played, notes = (wager.stake, ()) if fault else self._limiter.played(wager, on_the_box=box.staked)
+        box.staked += 0 if fault else played
         return Bet(wager, hands, played, notes, fault)
 
     def surplus(self, dealer_cards: int) -> str:
@@ -76,7 +78,7 @@ class Round:
         return cards if len(cards) > len(self.dealer) else self.dealer
 
     def _box(self, name: str, hands: tuple[Hand, ...]) -> Box:
-        key = name.lstrip("0").casefold() or name or object()
+        key = box_named(name) or object()
         box = self._boxes.get(key)
         if box is None:
             # Rows that name no box may be players behind, so only different cards prove another box.
@@ -94,31 +96,14 @@ class Round:
             )
         return box
 
-    def _limit(self, wager: Wager, player: str, box: Box) -> tuple[int, tuple[str, ...]]:
-        limits, show = self.conditions.limits, self.conditions.show
-        if limits is None:
-            return wager.stake, ()
-        notes = []
-        if wager.stake < limits.minimum:
-            under = f"{show(wager.stake)} is under the minimum of {show(limits.minimum)}"
-            if wager.warned or player in self._warned:
-                return 0, (f"{under}, and this player has been allowed that once: it is handed back.",)
-            if player:
-                self._warned.add(player)
-            notes.append(f"{under}. It is settled this once: tell the player the minimum.")
-        played = min(wager.stake, limits.maximum - box.staked)
-        box.staked += played
-        if played < wager.stake:
-            excess = show(wager.stake - played)
-            notes.append(f"The box is over its maximum of {show(limits.maximum)}: {excess} is handed back.")
-        return played, tuple(notes)
-
 
 def _check_amounts(wager: Wager) -> None:
     if wager.stake <= 0:
         raise Unreadable("A stake must be more than nothing.", "stake")
     if wager.insurance < 0:
         raise Unreadable("Insurance cannot be negative. Give its amount, or “even money”.", "insurance")
+    if wager.sevens < 0:
+        raise Unreadable("A Super Sevens stake cannot be negative.", "sevens")
 
 
 def _agree(cards: Sequence[Card], others: Sequence[Card]) -> bool:

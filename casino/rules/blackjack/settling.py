@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from casino.rules.blackjack import faults
+from casino.rules.blackjack import faults, sevens
 from casino.rules.blackjack.boxes import Bet, Round
 from casino.rules.blackjack.game import Blackjack
 from casino.rules.blackjack.paying import Play
-from casino.rules.settlement import Conditions, Settlement, Unreadable, Wager
+from casino.rules.seating import seat_all
+from casino.rules.settlement import Conditions, Part, Settlement, Unreadable, Wager
 
 NO_LIMITS = Conditions()
 
@@ -21,24 +22,17 @@ def settle_round(
     1500
     """
     table = Round(game, conditions)
-    seated: list[Bet | Unreadable] = []
-    for wager in wagers:
-        try:
-            seated.append(table.seat(wager))
-        except Unreadable as unreadable:
-            seated.append(unreadable)
+    seated = seat_all(table.seat, wagers)
     return [bet if isinstance(bet, Unreadable) else _settle(table, bet) for bet in seated]
 
 
 def _settle(table: Round, bet: Bet) -> Settlement | Unreadable:
     wager = bet.wager
-    if wager.sevens:
-        return Unreadable("The Super Sevens side bet is not supported. Settle this row by hand.", "sevens")
     insurance = min(wager.insurance, bet.played // 2)
     play = Play(
         table.game, table.conditions, bet.hands, table.dealer, bet.played, insurance, wager.even_money
     )
-    stake = wager.stake + bet.played * (play.stakes - 1) + wager.insurance
+    stake = wager.stake + bet.played * (play.stakes - 1) + wager.insurance + wager.sevens
     if not bet.played:
         return Settlement(stake=stake, played=0, notes=bet.notes)
     needed = play.dealer_cards_needed()
@@ -52,8 +46,15 @@ def _settle(table: Round, bet: Bet) -> Settlement | Unreadable:
     )
     if fault:
         return Settlement(stake=stake, played=0, notes=bet.notes, irregular=fault)
-    parts = play.parts()
+    parts: tuple[Part, ...] = play.parts()
     notes = (*bet.notes, *_insurance_notes(play, wager), *_play_notes(table, play, needed))
+    if wager.sevens:
+        try:
+            # It is decided by the box's own cards, so it is settled before the hand is.
+            parts = (sevens.settle(table.game, wager.sevens, bet.hands, table.conditions), *parts)
+        except Unreadable as unreadable:
+            return unreadable
+        notes = (*notes, *sevens.notes(table.game, bet.hands))
     return Settlement(stake=stake, played=sum(part.stake for part in parts), parts=parts, notes=notes)
 
 

@@ -1,5 +1,6 @@
 """The table's sign of rules, odds and limits."""
 
+from casino.rules.blackjack import sevens
 from casino.rules.blackjack.game import BOXES, INSURANCE_ODDS, MAX_HANDS, PLAYERS_A_BOX, Blackjack
 from casino.rules.blackjack.settling import NO_LIMITS
 from casino.rules.settlement import Conditions, show_odds
@@ -34,6 +35,15 @@ def sign(game: Blackjack, conditions: Conditions = NO_LIMITS) -> list[str]:
         f"Split equal values to {MAX_HANDS} hands. Aces split once and get one card each.",
         "21 after a split is not blackjack. Nobody draws or doubles on 21.",
         _SURRENDER[game.surrender],
+        *(_super_sevens(game) if game.super_sevens else ()),
         f"{game.decks} deck{'s' * (game.decks > 1)}, {BOXES} boxes, up to {PLAYERS_A_BOX} players a box.",
         f"Payouts round down to the nearest {conditions.show(conditions.smallest_chip)}.",
+    ]
+
+
+def _super_sevens(game: Blackjack) -> list[str]:
+    return [
+        *(f"{row} pays {show_odds(odds)}." for row, odds in sevens.pay_table(game)),
+        "Super Sevens is a side bet on the box's first three cards, and only the highest row is paid. "
+        "After a split, the third card is the next one dealt to the first hand.",
     ]

@@ -1,13 +1,15 @@
 """The mistake that would explain a wrong payout."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
+from casino.rules.blackjack import sevens
 from casino.rules.blackjack.game import Blackjack
 from casino.rules.blackjack.paying import EVENS, LOST, STAND_OFF, Kind, Outcome, gain
 from casino.rules.blackjack.settling import NO_LIMITS, settle_round
 from casino.rules.settlement import Conditions, Settlement, Terms, Wager, show_odds
+from casino.rules.slips import Slip, fitting
 
 OTHER_BLACKJACK_ODDS = (Fraction(6, 5), Fraction(3, 2), Fraction(2))
 
@@ -34,40 +36,16 @@ def possible_slips(
     conditions: Conditions = NO_LIMITS,
 ) -> list[str]:
     """Every common mistake that gives exactly `recorded`."""
-    if settlement.irregular or recorded == settlement.due(terms):
-        return []
-    slips = _slips(game, wager, settlement, terms, conditions)
-    return list(dict.fromkeys(slip for slip, due in slips if due == recorded))
+    slips = _slips(game, wager, settlement, conditions)
+    return fitting(slips, partial(settle_round, game), wager, settlement, recorded, terms, conditions)
 
 
-def _slips(
-    game: Blackjack, wager: Wager, settlement: Settlement, terms: Terms, conditions: Conditions
-) -> Iterator[tuple[str, int]]:
-    """Each slip, with what it would have put in the log."""
-    due = settlement.due(terms)
-    if settlement.net > 0 and terms == "returned":
-        yield "The stake was left out.", settlement.net
-    elif settlement.net > 0:
-        yield "The stake was counted in.", settlement.returned
-    if settlement.handed_back:
-        yield from _limits_ignored(game, wager, settlement, terms, conditions)
+def _slips(game: Blackjack, wager: Wager, settlement: Settlement, conditions: Conditions) -> Iterator[Slip]:
     for part in settlement.parts:
         if isinstance(part, Outcome):
-            for slip, amount in _part_slips(game, wager, part, conditions):
-                if terms != "paid":
-                    yield slip, due - part.amount + amount
-                elif amount >= 0:
-                    # Winnings alone cannot tell a bet that was taken from one that was only not paid.
-                    yield slip, due - max(part.amount, 0) + amount
-
-
-def _limits_ignored(
-    game: Blackjack, wager: Wager, settlement: Settlement, terms: Terms, conditions: Conditions
-) -> Iterator[tuple[str, int]]:
-    [unlimited] = settle_round(game, [wager], replace(conditions, limits=None))
-    if conditions.limits and isinstance(unlimited, Settlement) and unlimited.played > settlement.played:
-        under = wager.stake < conditions.limits.minimum and not settlement.played
-        yield f"The {'minimum' if under else 'maximum'} was ignored.", unlimited.due(terms)
+            yield from ((slip, (part,), (n,)) for slip, n in _part_slips(game, wager, part, conditions))
+        elif isinstance(part, sevens.SideBet):
+            yield from ((slip, (part,), (n,)) for slip, n in sevens.slips(game, part, conditions))
 
 
 def _part_slips(

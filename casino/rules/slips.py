@@ -1,0 +1,47 @@
+"""What the card games share in naming the mistake that would explain a wrong payout."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from casino.rules.settlement import Conditions, Part, Settlement, Terms, Unreadable, Wager
+
+# A mistake, the parts that it touches, and what it would have made of them.
+Slip = tuple[str, tuple[Part, ...], tuple[int, ...]]
+Settle = Callable[[list[Wager], Conditions], list[Settlement | Unreadable]]
+
+
+def fitting(
+    slips: Iterable[Slip],
+    settle: Settle,
+    wager: Wager,
+    settlement: Settlement,
+    recorded: int,
+    terms: Terms,
+    conditions: Conditions,
+) -> list[str]:
+    """Those of a game's `slips`, and of the ones that any game has, that give exactly `recorded`."""
+    due = settlement.due(terms)
+    if settlement.irregular or recorded == due:
+        return []
+    found = list(_of_any_game(settle, wager, settlement, terms, conditions))
+    for slip, parts, amounts in slips:
+        if terms != "paid":
+            found.append((slip, due - sum(part.amount for part in parts) + sum(amounts)))
+        elif min(amounts) >= 0:
+            # Winnings alone cannot tell a bet that was taken from one that was only not paid.
+            found.append((slip, due - sum(max(part.amount, 0) for part in parts) + sum(amounts)))
+    return list(dict.fromkeys(slip for slip, amount in found if amount == recorded))
+
+
+def _of_any_game(
+    settle: Settle, wager: Wager, settlement: Settlement, terms: Terms, conditions: Conditions
+) -> Iterator[tuple[str, int]]:
+    if settlement.net > 0 and terms == "returned":
+        yield "The stake was left out.", settlement.net
+    elif settlement.net > 0:
+        yield "The stake was counted in.", settlement.returned
+    if settlement.handed_back and conditions.limits:
+        [unlimited] = settle([wager], replace(conditions, limits=None))
+        if isinstance(unlimited, Settlement) and unlimited.played > settlement.played:
+            under = wager.stake < conditions.limits.minimum and not settlement.played
+            yield f"The {'minimum' if under else 'maximum'} was ignored.", unlimited.due(terms)
