@@ -125,5 +125,8 @@ def _bet(row: Row) -> str:
     if not any(row.texts.values()):
         return ""
     if row.texts.get("cards") or "bet" not in texts:
-        return printable(f"{texts['stake']} on {texts['cards']}, dealer {texts.get('dealer_cards', '?')}")
+        played = f"{texts['stake']} on {texts['cards']}, dealer {texts.get('dealer_cards', '?')}"
+        also = {"sevens": "sevens ", "action": "", "bought": "bought "}
+        more = (f", {word}{texts[name]}" for name, word in also.items() if row.texts.get(name))
+        return printable(played + "".join(more))
     return printable(f"{texts['stake']} on {texts['bet']}, result {texts.get('result', '?')}")

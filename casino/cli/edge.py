@@ -5,19 +5,32 @@ import click
 from rich import box
 from rich.table import Column, Table
 
+from casino.cli import card_edges
 from casino.cli.audit_view import console
 from casino.cli.basics import Stop, home_option, printable
 from casino.cli.games import GAME_HELP, choose_game, opened
 from casino.rounds import observed_spread
-from casino.rules import blackjack, roulette
+from casino.rules import blackjack, games, roulette
+from casino.rules.simulation import MAX_ROUNDS, MIN_ROUNDS
 
 _ACTIONS = {"stand": "S", "hit": "H", "split": "P", "double": "D", "surrender": "R"}
+_OPTIONS = {
+    "roulette": ("bet", "spread", "log"),
+    "blackjack": ("bet", "strategy"),
+    "pontoon": ("rounds", "seed"),
+    "caribbean-stud": ("rounds", "seed"),
+    "russian-poker": (),
+}
 _KEY = "S stand, H hit, P split, D double, R surrender. A second letter is for three cards or more."
 
 
 @click.command(epilog=f"GAME: {GAME_HELP}")
 @click.argument("game")
-@click.option("--bet", metavar="BET", help="A roulette bet, like red, 14/17 or voisins. Default: a straight.")
+@click.option(
+    "--bet",
+    metavar="BET",
+    help="Roulette: like red, 14/17 or voisins; by default a straight. Blackjack: main or sevens.",
+)
 @click.option(
     "--spread",
     metavar="SPREAD",
@@ -26,6 +39,14 @@ _KEY = "S stand, H hit, P split, D double, R surrender. A second letter is for t
 @click.option("--log", metavar="FILE", help="Ultra: take the spread from a log's multipliers.")
 @click.option("--sheet", metavar="NAME", help="For a workbook with more than one log.")
 @click.option("--strategy", is_flag=True, help="Blackjack: print basic strategy too.")
+@click.option(
+    "--rounds",
+    type=click.IntRange(MIN_ROUNDS, MAX_ROUNDS),
+    help=f"Pontoon and Stud: simulate so many. Default: {card_edges.ROUNDS:,}.",
+)
+@click.option(
+    "--seed", type=click.IntRange(0, 2**63), help="The same seed deals the same rounds. Default: 1."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON, as shares of the stake.")
 @home_option
 def edge(
@@ -36,23 +57,33 @@ def edge(
     log: str | None,
     sheet: str | None,
     strategy: bool,
+    rounds: int | None,
+    seed: int | None,
     as_json: bool,
 ) -> None:
     """Work out a game's house edge and standard deviation."""
     chosen = choose_game(game)
+    given = {
+        "bet": bet,
+        "spread": spread,
+        "log": log,
+        "strategy": strategy or None,
+        "rounds": rounds,
+        "seed": seed,
+    }
+    takes = _OPTIONS[games.family_of(chosen)]
+    if extra := next((name for name, value in given.items() if value is not None and name not in takes), ""):
+        instead = f" It takes {', '.join(f'--{name}' for name in takes)}." if takes else ""
+        raise Stop(printable(f"{chosen.title} has no use for --{extra}. Leave it out.{instead}"))
     if isinstance(chosen, roulette.Roulette):
-        if strategy:
-            raise Stop("Roulette has no strategy. Leave out --strategy.")
         try:
             found = _roulette(chosen, "17" if bet is None else bet, _spread(chosen, spread, log, sheet))
         except ValueError as fault:
             raise Stop(printable(str(fault))) from None
-    elif (bet, spread, log) != (None, None, None):
-        raise Stop(
-            "--bet, --spread and --log are for roulette. Blackjack's edge is that of the original bet."
-        )
+    elif isinstance(chosen, blackjack.Blackjack):
+        found = card_edges.of_blackjack(chosen, bet, strategy=strategy)
     else:
-        found = _blackjack(chosen, strategy=strategy)
+        found = card_edges.of_other(chosen, rounds=rounds, seed=seed)
     if as_json:
         click.echo(json.dumps({**found, "game": chosen.name}))
     else:
@@ -74,13 +105,9 @@ def _spread(
     return None if stated is None else roulette.Spread.parse(stated)
 
 
-def _figures(edge: float, sd: float) -> dict[str, Any]:
-    return {"edge": round(edge, 6), "sd": round(sd, 4), "return": round(1 - edge, 6), "notes": []}
-
-
 def _roulette(game: roulette.Roulette, bet: str, spread: roulette.Spread | None) -> dict[str, Any]:
     parsed, exact = roulette.parse_bet(game, bet), roulette.edge(game, bet, spread)
-    found = _figures(float(exact.edge), exact.sd)
+    found = card_edges.figures(float(exact.edge), exact.sd, "exact")
     found.update(bet=parsed.text, exact=str(exact.edge))
     if spread is None:
         if game.most_multiplied and any(position.kind == "straight" for position, _ in parsed.placings):
@@ -106,20 +133,21 @@ def _roulette(game: roulette.Roulette, bet: str, spread: roulette.Spread | None)
     }
 
 
-def _blackjack(game: blackjack.Blackjack, *, strategy: bool) -> dict[str, Any]:
-    worked = blackjack.edge(game)
-    found = _figures(worked.edge, worked.sd)
-    found["notes"].append("With basic strategy from a fresh shoe, for each unit of the original bet.")
-    return found | ({"strategy": {row.hand: row.actions for row in worked.strategy}} if strategy else {})
+def _beside(found: dict[str, Any]) -> str:
+    if found["basis"] == "simulated":
+        return " (simulated: {:.3%} to {:.3%}, with 95% confidence)".format(*found["interval"])
+    if found["basis"] == "published":
+        return " (published)"
+    return f" ({exact})" if 1 < len(exact := found.get("exact", "")) < 12 else ""
 
 
 def _show(title: str, found: dict[str, Any]) -> None:
     out = console()
     out.print(printable(f"{title}, a bet on {found['bet']}" if "bet" in found else title), style="bold")
-    exact = found.get("exact", "")
-    out.print(f"House edge          {found['edge']:.3%}" + (f" ({exact})" if 1 < len(exact) < 12 else ""))
-    out.print(f"Return              {found['return']:.3%}")
-    out.print(f"Standard deviation  {found['sd']:.4f} stakes a round")
+    if found["edge"] is not None:
+        out.print(f"House edge          {found['edge']:.3%}{_beside(found)}")
+        out.print(f"Return              {found['return']:.3%}")
+        out.print(f"Standard deviation  {found['sd']:.4f} stakes a round")
     for note in found["notes"]:
         out.print(note, soft_wrap=True)
     if "strategy" in found:

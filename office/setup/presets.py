@@ -21,10 +21,28 @@ _COLOURS: dict[Decimal | int, str] = {
 _PARS: dict[str, dict[Decimal | int, int]] = {
     Game.ROULETTE: {1: 200, 5: 300, 25: 200, 100: 100, 500: 20},
     Game.BLACKJACK: {_TWO_AND_A_HALF: 80, 5: 200, 25: 160, 100: 60},
+    Game.PONTOON: {_TWO_AND_A_HALF: 80, 5: 200, 25: 160, 100: 60},
+    # A raise can win 200 antes, so a poker float holds high chips.
+    Game.CARIBBEAN_STUD: {5: 200, 25: 160, 100: 100, 500: 40},
+    Game.RUSSIAN_POKER: {5: 200, 25: 160, 100: 100, 500: 40},
     Game.OTHER: {1: 100, 5: 200, 25: 160, 100: 60},
 }
-_LIMITS: dict[str, tuple[int, int]] = {Game.ROULETTE: (1, 25), Game.BLACKJACK: (5, 200), Game.OTHER: (5, 200)}
-TABLE_PREFIXES: dict[str, str] = {Game.ROULETTE: "AR", Game.BLACKJACK: "BJ", Game.OTHER: "T"}
+_LIMITS: dict[str, tuple[int, int]] = {
+    Game.ROULETTE: (1, 25),
+    Game.BLACKJACK: (5, 200),
+    Game.PONTOON: (5, 200),
+    Game.CARIBBEAN_STUD: (5, 100),
+    Game.RUSSIAN_POKER: (5, 100),
+    Game.OTHER: (5, 200),
+}
+TABLE_PREFIXES: dict[str, str] = {
+    Game.ROULETTE: "AR",
+    Game.BLACKJACK: "BJ",
+    Game.PONTOON: "PN",
+    Game.CARIBBEAN_STUD: "CS",
+    Game.RUSSIAN_POKER: "RP",
+    Game.OTHER: "T",
+}
 # The other games wait until a manager has confirmed their pay tables.
 AT_FIRST_START = (Game.ROULETTE, Game.BLACKJACK, Game.OTHER)
 

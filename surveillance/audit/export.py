@@ -11,12 +11,13 @@ from casino.rounds.export import kept_as_text
 from casino.rules import money
 from casino.tabular import csv_line
 from surveillance.audit import queries
-from surveillance.audit.models import QUOTED, Finding, RoundLog
+from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
 
 Cell = str | int | Decimal | None
 HEADINGS = (
     *("line", "cell", "verdict", "currency", "due", "recorded", "difference", "explanation", "slip"),
     *("table", "day", "shift", "time", "dealer", *QUOTED, "status", "decision", "reason", "caution"),
+    *QUOTED_IF_GIVEN,
 )
 
 
@@ -55,6 +56,7 @@ def _row(finding: Finding) -> list[Cell]:
         decision.label if decision else None,
         decision.reason if decision else None,
         finding.caution,
+        *(getattr(finding, name) for name in QUOTED_IF_GIVEN),
     ]
 
 

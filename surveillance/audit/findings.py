@@ -11,7 +11,7 @@ from casino.records.journal import UNSTORABLE
 from casino.rounds import Row, Verdict
 from casino.rules.settlement import Conditions, Part, show_odds
 from surveillance.audit import overlap
-from surveillance.audit.models import MAX_TEXT, QUOTED, Finding, RoundLog
+from surveillance.audit.models import MAX_TEXT, QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
 from surveillance.audit.placing import Floor
 
 # Counted apart, so that a column of bad cells cannot crowd out a wrong payout.
@@ -85,6 +85,7 @@ class Gathering:
             explanation=storable(_explanation(row), 2000),
             slip=storable(row.slip, 500),
             **{name: storable(row.texts.get(name, "")) for name in QUOTED},
+            **{name: storable(row.texts.get(name, "")) or None for name in QUOTED_IF_GIVEN},
         )
         finding.likeness = overlap.likeness_of(finding, row)
         return finding

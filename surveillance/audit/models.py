@@ -25,6 +25,8 @@ QUOTED = (
     "dealer_cards",
     "insurance",
 )
+# Kept in the same way, but null where the log does not give them.
+QUOTED_IF_GIVEN = ("sevens", "action", "bought")
 
 
 class Kind(models.TextChoices):
@@ -129,6 +131,9 @@ class FoundRow(models.Model):
     cards = _text()
     dealer_cards = _text("dealer's cards")
     insurance = _text()
+    sevens = models.CharField("Super Sevens", max_length=MAX_TEXT, null=True)
+    action = models.CharField(max_length=MAX_TEXT, null=True)
+    bought = models.CharField(max_length=MAX_TEXT, null=True)
     terms = models.CharField("counted as", max_length=10, choices=Terms, blank=True)
     due = MoneyField(null=True)
     recorded = MoneyField(null=True)
@@ -155,8 +160,11 @@ class FoundRow(models.Model):
             self.result and f", result {self.result}",
             self.multipliers and f" ({self.multipliers})",
             self.insurance and f", insurance {self.insurance}",
+            self.sevens and f", Super Sevens {self.sevens}",
+            self.action and f", {self.action}",
+            self.bought and f", bought {self.bought}",
         ]
-        return "".join(parts).lstrip(", ")
+        return "".join(filter(None, parts)).lstrip(", ")
 
 
 class Finding(Working, FoundRow):

@@ -6,7 +6,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from surveillance.audit.models import QUOTED, Finding, RoundLog
+from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "-180.00"})
@@ -62,6 +62,7 @@ class FindingSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "log", "line", "cell", "verdict", "table", "day", "shift", "played_at", "dealer"),
             *("dealer_number", "game", *QUOTED, "currency", "terms", "due", "recorded", "difference"),
+            *QUOTED_IF_GIVEN,
             *("explanation", "slip", "caution", "status", "decision"),
         ]
 

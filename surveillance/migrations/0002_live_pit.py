@@ -86,6 +86,36 @@ class Migration(migrations.Migration):
                 "db_table": "listed_spins",
             },
         ),
+        migrations.AddField(
+            model_name="decision",
+            name="action",
+            field=models.CharField(max_length=200, null=True),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="bought",
+            field=models.CharField(max_length=200, null=True),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="sevens",
+            field=models.CharField(max_length=200, null=True, verbose_name="Super Sevens"),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="action",
+            field=models.CharField(max_length=200, null=True),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="bought",
+            field=models.CharField(max_length=200, null=True),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="sevens",
+            field=models.CharField(max_length=200, null=True, verbose_name="Super Sevens"),
+        ),
         migrations.CreateModel(
             name="LastCheck",
             fields=[

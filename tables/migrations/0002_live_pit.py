@@ -1,6 +1,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+import casino.house.kinds
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -28,6 +30,28 @@ class Migration(migrations.Migration):
                 "db_table": "rota_letter",
                 "ordering": ["id"],
             },
+        ),
+        migrations.AddField(
+            model_name="checkedbet",
+            name="action",
+            field=models.CharField(max_length=200, null=True),
+        ),
+        migrations.AddField(
+            model_name="checkedbet",
+            name="bought",
+            field=models.CharField(max_length=200, null=True),
+        ),
+        migrations.AddField(
+            model_name="checkedbet",
+            name="sevens",
+            field=casino.house.kinds.MoneyField(null=True, verbose_name="Super Sevens"),
+        ),
+        migrations.AddField(
+            model_name="checkedround",
+            name="returned",
+            field=casino.house.kinds.MoneyField(
+                null=True, verbose_name="returned to the player, with stakes"
+            ),
         ),
         migrations.AlterField(
             model_name="period",
@@ -58,6 +82,32 @@ class Migration(migrations.Migration):
                 ],
                 max_length=30,
             ),
+        ),
+        migrations.CreateModel(
+            name="ConfirmedPayTable",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("name", models.CharField(max_length=30)),
+                ("family", models.CharField(max_length=30)),
+                ("odds", models.TextField()),
+                ("at", models.DateTimeField()),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "confirmed_pay_table",
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Duty",

@@ -23,8 +23,9 @@ from casino.records.pdf import PDF_TYPE
 from casino.rules import games
 from tables.payouts import checking, operations, queries, signs
 from tables.payouts.declarations import CHECK_USERS, CHECKER
-from tables.payouts.models import HouseGame
+from tables.payouts.models import ConfirmedPayTable, HouseGame
 from tables.payouts.serializers import (
+    ConfirmedPayTableSerializer,
     HouseGameSerializer,
     PayoutAnswer,
     PlayedRound,
@@ -90,6 +91,14 @@ class HouseGameList(Listing):
     queryset = HouseGame.objects.select_related("currency")
 
 
+class ConfirmedPayTableList(Listing):
+    """The pay tables that a manager has confirmed. A table can play any game that has one of them."""
+
+    roles = EVERYONE
+    serializer_class = ConfirmedPayTableSerializer
+    queryset = ConfirmedPayTable.objects.select_related("by")
+
+
 class TableRulesFilter(django_filters.FilterSet):  # type: ignore[misc]
     table = django_filters.CharFilter("table__name")
 
@@ -122,6 +131,7 @@ urlpatterns = [
     ),
     path("games/", GameList.as_view()),
     path("house-games/", HouseGameList.as_view()),
+    path("confirmed-pay-tables/", ConfirmedPayTableList.as_view()),
     path("table-rules/", TableRulesList.as_view()),
     path("table-rules/<int:id>/pdf/", SignView.as_view()),
 ]

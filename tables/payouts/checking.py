@@ -9,7 +9,9 @@ from casino.house.models import Currency, Denomination
 from casino.house.queries import denominations, minor
 from casino.refusals import Invalid
 from casino.rules import games, money, roulette, settlement
+from casino.rules.blackjack import Blackjack
 from casino.rules.payout import MakeUp, make_up
+from casino.rules.poker import CaribbeanStud, RussianPoker
 from casino.rules.settlement import Part, Settlement, Unreadable, Wager, show_odds
 from tables.floor.models import Table
 from tables.payouts import slips
@@ -28,6 +30,9 @@ class Bet:
     cards: str = ""
     insurance: Decimal = Decimal(0)
     even_money: bool = False
+    sevens: Decimal = Decimal(0)
+    action: str = ""
+    bought: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,13 +123,21 @@ def odds_in_words(part: Part) -> str:
     return "stands off" if not part.odds else "lost" if part.odds == -1 else "half lost"
 
 
+def fields_of(game: games.Game) -> set[str]:
+    """Those of a Round and a Bet that say what was played in this game."""
+    if isinstance(game, roulette.Roulette):
+        return {"stake", "bet", "result"} | ({"multipliers"} if game.most_multiplied else set())
+    dealt = {"stake", "box", "cards", "dealer_cards"}
+    if isinstance(game, Blackjack):
+        return dealt | {"insurance", "even_money"} | ({"sevens"} if game.super_sevens else set())
+    if isinstance(game, RussianPoker):
+        return dealt | {"action", "bought", "insurance"}
+    return dealt | {"action"} if isinstance(game, CaribbeanStud) else dealt
+
+
 def _wager(rules: InForce, played: Round, bet: Bet) -> Wager:
-    if isinstance(rules.game, roulette.Roulette):
-        foreign = {"dealer_cards": played.dealer_cards, "cards": bet.cards, "box": bet.box}
-        foreign |= {"insurance": "yes" if bet.insurance or bet.even_money else ""}
-        foreign |= {"multipliers": "" if rules.game.most_multiplied else played.multipliers}
-    else:
-        foreign = {"result": played.result, "multipliers": played.multipliers, "bet": bet.bet}
+    given = {name: getattr(played, name) for name in _OF_THE_ROUND} | vars(bet)
+    foreign = {name: value for name, value in given.items() if name not in fields_of(rules.game)}
     if name := next((name for name, text in foreign.items() if text), ""):
         message = f"{rules.row.table} plays {rules.game.title}, which takes no “{name}”. Leave it out."
         raise Invalid(message, field=name if name in _OF_THE_ROUND else "bets")
@@ -133,6 +146,9 @@ def _wager(rules: InForce, played: Round, bet: Bet) -> Wager:
         stake=minor(bet.stake, rules.currency, field="bets"),
         insurance=minor(bet.insurance, rules.currency, field="bets"),
         even_money=bet.even_money,
+        sevens=minor(bet.sevens, rules.currency, field="bets"),
+        action=bet.action,
+        bought=bet.bought,
         bet=bet.bet,
         box=bet.box,
         cards=bet.cards,

@@ -8,10 +8,10 @@ from casino.refusals import Invalid
 from casino.rules import games
 from casino.rules.roulette import Roulette
 from tables.floor.models import Game, Table
-from tables.payouts import queries
+from tables.payouts import confirming, queries
 from tables.payouts.models import GameCopy, HouseGame, TableRules
 
-USUAL_RULES: dict[str, str] = {Game.ROULETTE: "roulette", Game.BLACKJACK: "blackjack", Game.OTHER: ""}
+USUAL_RULES: dict[str, str] = {game: "" if game == Game.OTHER else game.value for game in Game}
 _COPIED = [field.name for field in GameCopy._meta.fields]
 
 
@@ -20,7 +20,7 @@ def as_text(game: games.Game) -> str:
 
 
 def family(game: games.Game) -> Game:
-    return Game.ROULETTE if isinstance(game, Roulette) else Game.BLACKJACK
+    return Game(games.family_of(game))
 
 
 def is_card_roulette(name: str, currency: Currency) -> bool:
@@ -36,16 +36,18 @@ def on_offer(currency: Currency) -> dict[str, games.Game]:
 
 def chosen(name: str, *, game: str, currency: Currency) -> games.Game | None:
     """The rules of that name, if a table of this game and currency can play them."""
-    if game not in (Game.ROULETTE, Game.BLACKJACK):
+    if game == Game.OTHER:
         if name:
-            raise Invalid("Only roulette and blackjack tables have rules. Leave this out.", field="rules")
+            raise Invalid("A table of another game has no rules here. Leave this out.", field="rules")
         return None
     fitting = {key: rules for key, rules in on_offer(currency).items() if family(rules) == game}
     if name not in fitting:
         raise Invalid(
-            f"A {game} table in {currency} cannot play “{name[:40]}”. Choose from: {', '.join(fitting)}.",
+            f"A {game.replace('-', ' ')} table in {currency} cannot play “{name[:40]}”. "
+            f"Choose from: {', '.join(fitting)}.",
             field="rules",
         )
+    confirming.require(fitting[name])
     return fitting[name]
 
 
@@ -58,8 +60,14 @@ def write_down(table: Table) -> None:
     elif table.rules:
         row.game = as_text(games.GAMES[table.rules])
     now, last = journal.current().now, TableRules.objects.filter(table=table).last()
-    if last and all(getattr(last, n) == getattr(row, n) for n in (*_COPIED, "name", "minimum", "maximum")):
+    if last and _content(last) == _content(row):
         return
     # A clock that has been put back must not slip new rules in behind the old.
     row.since = max(now, last.since) if last else now
     journal.add(row)
+
+
+def _content(row: TableRules) -> list[object]:
+    """The game is compared as it is read: an option that is newer than the row has its usual value."""
+    others = [getattr(row, name) for name in (*_COPIED, "name", "minimum", "maximum") if name != "game"]
+    return [row.game and queries.game_of(row), *others]

@@ -14,6 +14,7 @@ from casino.rules.settlement import Unreadable
 from tables.payouts.queries import InForce
 
 _TEXTS = ("result", "multipliers", "dealer_cards", "terms", "colour_available")
+_SIDE_BETS = ("insurance", "sevens")
 _AMOUNTS = ("recorded", "colour_value")
 
 
@@ -51,8 +52,11 @@ def _bets(sent: QueryDict, rules: InForce) -> list[dict[str, Any]]:
     stakes = [_amount(text, rules, "stake") for text in sent.getlist("stake")]
     if "cards" not in sent:
         return [{"bet": bet, "stake": stake} for bet, stake in zip(sent.getlist("bet"), stakes, strict=False)]
-    insurance = _amount(sent.get("insurance", "").strip() or "0", rules, "insurance")
-    box = {"cards": sent["cards"], "insurance": insurance, "even_money": "even_money" in sent}
+    box: dict[str, Any] = {
+        name: _amount(sent.get(name, "").strip() or "0", rules, name) for name in _SIDE_BETS
+    }
+    box |= {"cards": sent["cards"], "even_money": "even_money" in sent}
+    box |= {"action": sent.get("action", ""), "bought": ", ".join(sent.getlist("bought"))}
     return [box | {"stake": stake} for stake in stakes]
 
 

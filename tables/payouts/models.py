@@ -55,6 +55,24 @@ class HouseGame(State, GameCopy):
         return self.name
 
 
+class ConfirmedPayTable(Evidence):
+    """A manager's word that these odds are the house's. `name` is the game that they were first seen in."""
+
+    name = models.CharField(max_length=30)
+    family = models.CharField(max_length=30)
+    # JSON: each hand and what it pays, highest first.
+    odds = models.TextField()
+    by = models.ForeignKey(Staff, models.PROTECT, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        db_table = "confirmed_pay_table"
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"The pay table of {self.name}"
+
+
 class TableRules(Evidence, GameCopy):
     """What a table plays from `since` until its next row. `name` is blank for a game without rules here."""
 
@@ -84,6 +102,7 @@ class CheckedRound(Body):
     terms = models.CharField("counted as", max_length=10, choices=Terms)
     due = MoneyField(null=True)
     recorded = MoneyField("actually paid", null=True)
+    returned = MoneyField("returned to the player, with stakes", null=True)
     handed_back = MoneyField(null=True)
     verdict = models.CharField(max_length=10, choices=Verdict)
     slip = models.TextField("likely slip", blank=True)
@@ -113,6 +132,9 @@ class CheckedBet(Line):
     stake = MoneyField()
     insurance = MoneyField(null=True)
     even_money = models.BooleanField(null=True)
+    sevens = MoneyField("Super Sevens", null=True)
+    action = models.CharField(max_length=MAX_TEXT, null=True)
+    bought = models.CharField(max_length=MAX_TEXT, null=True)
 
     class Meta:
         db_table = "checked_bet"

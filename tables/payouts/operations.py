@@ -61,6 +61,7 @@ def _body(answer: Answer, played: Round, dealer: Staff) -> CheckedRound:
         terms=answer.terms,
         due=answer.due,
         recorded=answer.recorded,
+        returned=None if whole.irregular else whole.returned,
         handed_back=None if whole.irregular else whole.handed_back or None,
         verdict=answer.verdict.value,
         slip=answer.slip,
@@ -77,6 +78,9 @@ def _lines(answer: Answer) -> list[Line]:
             stake=wager.stake,
             insurance=wager.insurance or None,
             even_money=wager.even_money or None,
+            sevens=wager.sevens or None,
+            action=wager.action or None,
+            bought=wager.bought or None,
         )
         for wager in answer.wagers
     ]

@@ -84,7 +84,7 @@ def require_rules(table: Table, moment: datetime | None = None) -> InForce:
 
 def refuse(table: Table) -> NoReturn:
     raise Refused(
-        f"{table} plays a game whose rules Pitbook does not have. Choose a roulette or blackjack table.",
+        f"{table} plays a game whose rules Pitbook does not have. Choose a table of another game.",
         field="table",
     )
 

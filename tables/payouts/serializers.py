@@ -1,5 +1,6 @@
 """The API's shapes for a round, its answer, a game and a table's dated rules."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ from casino.rules import games, money
 from tables.floor.fields import TableField
 from tables.payouts import checking, queries
 from tables.payouts.checking import Answer, Bet, Round
-from tables.payouts.models import MAX_TEXT, GameCopy, HouseGame, TableRules, Terms, Verdict
+from tables.payouts.models import MAX_TEXT, ConfirmedPayTable, GameCopy, HouseGame, TableRules, Terms, Verdict
 
 OUTSIDE_LIMITS = ("dozen_minimum", "dozen_maximum", "even_chance_minimum", "even_chance_maximum")
 
@@ -30,14 +31,17 @@ def _plain(minor: int | None, currency: Currency) -> str | None:
 
 
 class PlacedBet(serializers.Serializer):
-    stake = AmountField(help_text="For an announced bet its total; in blackjack the original bet.")
+    stake = AmountField(help_text="For an announced bet its total; in card games the original bet or ante.")
     bet = _text(
         "Roulette: `17`, `14/17`, `13-18`, `red`, `dozen 2`, `voisins`, `neighbours 5`, `complete 17`."
     )
-    box = _text("Blackjack: the box's number.")
-    cards = _text("Blackjack: in the order dealt. `|` parts split hands and `*` ends a doubled one.")
+    box = _text("Card games: the box's number.")
+    cards = _text("Card games: in the order dealt. `|` parts split hands and `*` ends a doubled one.")
     insurance = AmountField(required=False)
     even_money = serializers.BooleanField(required=False)
+    sevens = AmountField(required=False, help_text="Blackjack: the Super Sevens stake, where it is offered.")
+    action = _text("Poker: `raise` or `fold`.")
+    bought = _text("Russian Poker: any of `exchange`, `sixth` and `dealer card`, parted by commas.")
 
 
 class PlayedRound(serializers.Serializer):
@@ -47,7 +51,7 @@ class PlayedRound(serializers.Serializer):
     )
     result = _text("Roulette: a number, three cards, `no spin` or `cancelled`.")
     multipliers = _text("Like `17x100 5x50`.")
-    dealer_cards = _text("Blackjack: in the order dealt.")
+    dealer_cards = _text("Card games: in the order dealt. A card bought for the dealer stands sixth.")
     recorded = AmountField(required=False, allow_null=True, help_text="What was actually paid, in `terms`.")
     terms = serializers.ChoiceField(Terms.choices, required=False, help_text="By default `paid`.")
     colour_value = AmountField(required=False, help_text="To pay in a colour: what one piece is worth.")
@@ -158,6 +162,18 @@ class HouseGameSerializer(_GameCopySerializer, serializers.ModelSerializer):
     class Meta:
         model = HouseGame
         fields = ["name", "based_on", "currency", "active", "game", "smallest_chip", *OUTSIDE_LIMITS]
+
+
+class ConfirmedPayTableSerializer(serializers.ModelSerializer):
+    odds = serializers.SerializerMethodField(help_text="What each hand pays, highest first.")
+    by = serializers.CharField(source="by.number", help_text="The manager's staff number.")
+
+    class Meta:
+        model = ConfirmedPayTable
+        fields = ["name", "family", "odds", "by", "at"]
+
+    def get_odds(self, row: ConfirmedPayTable) -> dict[str, str]:
+        return dict(json.loads(row.odds))
 
 
 class TableRulesSerializer(_GameCopySerializer):

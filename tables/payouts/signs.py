@@ -10,7 +10,9 @@ from casino.house.models import House
 from casino.records import journal
 from casino.records.pdf import PDF_TYPE, Printout
 from casino.rules import games, roulette
+from casino.rules.poker import Poker
 from casino.rules.settlement import show_odds
+from tables.payouts import confirming
 from tables.payouts.queries import InForce
 
 
@@ -22,11 +24,18 @@ class Odds(NamedTuple):
 
 
 def wording(rules: InForce) -> dict[str, Any]:
-    """Roulette's odds and limits are set as a table, in place of the sentences that give them."""
-    odds = _odds(rules)
-    tabled = tuple(f"{row.bet} pays " for row in odds)
+    """Odds are set as a table, in place of the sentences that give them."""
+    odds, pay_table = _odds(rules), confirming.rows_of(rules.game)
+    tabled = tuple(f"{row[0]} pays " for row in (*odds, *pay_table))
     lines = [line for line in games.sign(rules.game, rules.conditions) if not line.startswith(tabled)]
-    return {"rules": rules, "table": rules.row.table, "odds": odds, "lines": lines}
+    return {
+        "rules": rules,
+        "table": rules.row.table,
+        "odds": odds,
+        "pay_table": pay_table,
+        "is_poker": isinstance(rules.game, Poker),
+        "lines": lines,
+    }
 
 
 def _odds(rules: InForce) -> list[Odds]:

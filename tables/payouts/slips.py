@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from casino.rules import blackjack, games, roulette
+from casino.rules import games, roulette
 from casino.rules.settlement import Settlement, Terms, Wager
 from tables.payouts.queries import InForce
 
@@ -15,10 +15,7 @@ def fitting(
     found: list[str] = []
     for wager, settlement in zip(wagers, settlements, strict=True):
         case = (wager, settlement, settlement.due(terms) + difference, terms, rules.conditions)
-        if isinstance(rules.game, roulette.Roulette):
-            found += roulette.possible_slips(rules.game, *case)
-        else:
-            found += blackjack.possible_slips(rules.game, *case)
+        found += games.possible_slips(rules.game, *case)
     if len(wagers) > 1 and not found:
         found += (slip for slip, off in _throughout(rules, wagers, settlements, terms) if off == difference)
     return list(dict.fromkeys(found))

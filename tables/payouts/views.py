@@ -1,5 +1,7 @@
 """The payout check, and a table's rules with its sign."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -13,10 +15,11 @@ from casino.house.models import Denomination, Staff
 from casino.house.queries import active_staff, denominations
 from casino.house.roles import Role
 from casino.records import pdf
+from casino.records.models import Record
 from casino.records.pages.forms import submission_key
 from casino.records.pages.signers import Name, Names
 from casino.refusals import Refused
-from casino.rules import money
+from casino.rules import games, money
 from casino.rules.cards import RANKS
 from casino.rules.payout import cut
 from casino.rules.roulette import Roulette
@@ -31,25 +34,47 @@ from tables.payouts.queries import InForce
 from tables.payouts.serializers import PlayedRound, round_of
 
 MOST_EARLIER_RULES = 100
+_PAGES = {
+    "roulette": "roulette",
+    "blackjack": "blackjack",
+    "pontoon": "blackjack",
+    "caribbean-stud": "poker",
+    "russian-poker": "poker",
+}
+_SUITS = (("s", "♠", "spades"), ("h", "♥", "hearts"), ("d", "♦", "diamonds"), ("c", "♣", "clubs"))
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """Why another procedure has opened the check."""
+
+    label: str
+    back: str
+    dealer: Staff | None
+    # Is given the saved round, and gives the address to go on to.
+    keep: Callable[[Record], str]
 
 
 @allow(CHECK_USERS)
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
 def check(request: HttpRequest, pk: int) -> HttpResponse:
-    """The page's script posts back here, and is answered in JSON."""
-    table = get_object_or_404(Table, pk=pk)
+    return respond(request, get_object_or_404(Table, pk=pk))
+
+
+def respond(request: HttpRequest, table: Table, purpose: Purpose | None = None) -> HttpResponse:
+    """The page's script posts back to the page's own address, and is answered in JSON."""
     if request.method != "POST":
         rules = queries.require_rules(table)
-        page = "roulette" if isinstance(rules.game, Roulette) else "blackjack"
-        return render(request, f"payouts/{page}.html", _page(rules, staff_of(request)))
+        page = _PAGES[games.family_of(rules.game)]
+        return render(request, f"payouts/{page}.html", _page(rules, staff_of(request), purpose))
     try:
-        return JsonResponse(_respond(request, queries.require_rules(table)))
+        return JsonResponse(_reply(request, queries.require_rules(table), purpose))
     except Refused as refusal:
         return JsonResponse({"problem": refusal.message, "field": refusal.field}, status=refusal.status)
 
 
-def _respond(request: HttpRequest, rules: InForce) -> dict[str, Any]:
+def _reply(request: HttpRequest, rules: InForce, purpose: Purpose | None) -> dict[str, Any]:
     sent = request.POST
     if sent.get("do") == "read":
         return forms.typed_bet(sent, rules)
@@ -58,13 +83,14 @@ def _respond(request: HttpRequest, rules: InForce) -> dict[str, Any]:
         named = {name: sent[name] for name in ("dealer", "rules") if sent.get(name)}
         data = forms.read(SaveRound.Input, sent, rules, signer=signer, **named)
         record = SaveRound().submit(by=staff_of(request), key=submission_key(sent.get("key", "")), data=data)
-        return {"record": str(record), "url": record.get_absolute_url()}
+        onward = {"go": purpose.keep(record)} if purpose else {}
+        return {"record": str(record), "url": record.get_absolute_url(), **onward}
     answer = checking.check(rules, round_of(forms.read(PlayedRound, sent, rules)))
     html = render_to_string("payouts/answer.html", _answer(answer))
     return {"html": html, "rules": rules.row.pk, "key": submission_key()}
 
 
-def _page(rules: InForce, viewer: Staff) -> dict[str, Any]:
+def _page(rules: InForce, viewer: Staff, purpose: Purpose | None) -> dict[str, Any]:
     table, staff, game = rules.row.table, list(active_staff()), rules.game
     checkers = sorted(filter(CHECKER.admits, staff), key=lambda p: (p != viewer, p.pk != table.inspector_id))
     chips = checking.chips_of(table)[::-1]
@@ -79,6 +105,10 @@ def _page(rules: InForce, viewer: Staff) -> dict[str, Any]:
         ),
         "felt": felt.drawing(game) if isinstance(game, Roulette) else None,
         "ranks": [(rank, "10" if rank == "T" else rank) for rank in RANKS],
+        "suits": _SUITS,
+        "takes": checking.fields_of(game),
+        "purpose": purpose,
+        "paid_by": purpose.dealer.pk if purpose and purpose.dealer else table.dealer_id,
         "terms": Terms.choices,
         "stacks": {money.STACK * n: f"{n} stack{'s' * (n > 1)}" for n in range(1, 11)},
         "may_save": CHECKER.admits(viewer),

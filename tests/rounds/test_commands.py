@@ -37,12 +37,12 @@ def test_every_worked_case_is_correct(name, options):
     assert answer("audit", path, *options, "--summary")["summary"]["correct"] == bets
 
 
-def test_a_side_bet_that_cannot_be_settled_is_never_passed_over():
+def test_a_side_bet_that_lacks_its_suits_is_never_passed_over():
     log = "stake,cards,dealer_cards,insurance,sevens,net\n"
     log += "10,A K,A K,Even Money,,10\n10,T 9,A K,5,0,0\n10,7 7,T 8,,1,40"
     found = answer("audit", "-", "--game=blackjack", log=log, status=1)["rows"]
     assert [(row["verdict"], row["cell"]) for row in found] == [("correct", None)] * 2 + [
-        ("unreadable", "E4")
+        ("unreadable", "B4")
     ]
 
 

@@ -14,6 +14,7 @@ from casino.refusals import Forbidden, Refused
 from office.setup import presets
 from office.setup.operations import chips, floor, from_presets, staff
 from office.setup.operations import house as settings
+from office.setup.operations.games import confirm_pay_table
 from tables.floor.models import DropBox, Game
 
 pytestmark = pytest.mark.both_databases
@@ -160,6 +161,8 @@ def test_the_last_casino_manager_steps_down_only_for_one_who_can_sign_in(house):
 
 
 def test_every_preset_gives_every_game_a_float_that_covers_a_maximum_win(house):
+    for name in ("pontoon", "caribbean-stud", "russian-poker"):
+        confirm_pay_table(house.act, built_in=name)
     for code in presets.PRESETS.keys() - house.currencies.keys():
         currency = from_presets.add_preset_currency(house.act, code=code)
         for game in Game:

@@ -1,16 +1,16 @@
-// The payout check for blackjack. The cards live in their text fields, as a log writes them; taps write to them.
+// The payout check for blackjack and Pontoon. The cards live in their text fields, as a log writes them; taps write to them.
 (() => {
-  const TEXTS = ["stake", "cards", "dealer_cards", "insurance"];
+  const TEXTS = ["stake", "cards", "dealer_cards", "insurance", "sevens"].filter((name) => document.getElementById(name));
   const TOGGLES = { double: "doubled", decline: "declined", surrender: "surrendered" };
   let active = 0;
   let previous = "";
 
   const toggle = (flag) => () => edit((hand) => (hand[flag] = !hand[flag]));
   const check = window.payoutCheck({
-    state: () => ({ active, previous, even: field.even_money.checked, texts: TEXTS.map((name) => field[name].value) }),
+    state: () => ({ active, previous, even: evenMoney.checked, texts: TEXTS.map((name) => field[name].value) }),
     restore(state) {
-      ({ active, previous, even: field.even_money.checked } = state);
-      TEXTS.forEach((name, place) => (field[name].value = state.texts[place]));
+      ({ active, previous, even: evenMoney.checked } = state);
+      TEXTS.forEach((name, place) => (field[name].value = state.texts[place] ?? ""));
     },
     clear() {
       this.restore({ active: 0, previous: field.stake.value || previous, even: false, texts: TEXTS.map(() => "") });
@@ -26,6 +26,7 @@
     draw,
   });
   const field = check.form.elements;
+  const evenMoney = field.even_money ?? {};
   const button = (action) => check.form.querySelector(`[data-do="${action}"]`);
   const cardsIn = (text) => text.replace(/surrender(ed)?|[()*]/gi, " ").split(/[\s,]+/).filter(Boolean);
 
@@ -56,7 +57,7 @@
     });
   }
 
-  const faces = (cards) => cards.map((card) => check.element("b", {}, card.slice(0, 3).replace(/^t/i, "10").toUpperCase()));
+  const faces = (cards) => cards.map(check.face);
 
   function drawn(hand, place) {
     const flags = Object.values(TOGGLES).filter((flag) => hand[flag]);

@@ -30,7 +30,7 @@ window.payoutCheck = (game) => {
   async function post(what, more = []) {
     const body = new URLSearchParams([...new FormData(form), ...game.fields(), ...more, ["do", what]]);
     try {
-      const response = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout?.(15000) });
+      const response = await fetch(location.pathname + location.search, { method: "POST", body, signal: AbortSignal.timeout?.(15000) });
       if (response.redirected || response.headers.get("Content-Type") !== "application/json") {
         return { problem: "The server did not take this. Open the page again, and sign in if it asks." };
       }
@@ -105,6 +105,15 @@ window.payoutCheck = (game) => {
     return made;
   }
 
+  // A card as it was typed, like "10h" or "K". The server says whether it is one.
+  function face(text) {
+    const [, rank, letter] = text.match(/^(.*?)([cdhs♣♦♥♠]?)\ufe0f?$/isu);
+    const suit = { c: "♣", d: "♦", h: "♥", s: "♠" }[letter.toLowerCase()] ?? letter;
+    const made = element("b", { className: /[♦♥]/.test(suit) ? "red" : "" }, rank.slice(0, 3).replace(/^t/i, "10").toUpperCase());
+    if (suit) made.append(element("i", {}, `${suit}\ufe0e`));
+    return made;
+  }
+
   function refresh() {
     game.draw();
     form.querySelector('[data-do="undo"]').disabled = !earlier.length;
@@ -168,6 +177,7 @@ window.payoutCheck = (game) => {
       if (reply.field === "rules") dialog.addEventListener("close", ask, { once: true });
       // With no answer it may have been saved, and a refresh must not offer it again under a new key.
       if (reply.problem) return keep(!reply.retry);
+      if (reply.go) return location.assign(reply.go);
       dialog.close();
       const saved = document.getElementById("saved");
       Object.assign(saved.querySelector("a"), { href: `${reply.url}?next=${location.pathname}`, textContent: reply.record });
@@ -176,5 +186,5 @@ window.payoutCheck = (game) => {
     });
   }
 
-  return { form, change, start, post, written, amountIn, element };
+  return { form, change, start, post, written, amountIn, element, face };
 };

@@ -29,7 +29,7 @@ def _packs(help_text: str) -> serializers.IntegerField:
 
 
 def _rules() -> serializers.CharField:
-    help_text = "A built-in or house game. By default, the usual roulette or blackjack."
+    help_text = "A built-in or house game. By default, the game's usual rules."
     return serializers.CharField(max_length=30, required=False, allow_blank=True, help_text=help_text)
 
 

@@ -10,17 +10,23 @@ from casino.house.models import Currency, Staff
 from casino.records.entries import Page
 from casino.records.fields import AmountField, RowField
 from casino.rules import games
-from casino.rules.blackjack import SURRENDERS
+from casino.rules.blackjack import SURRENDERS, Blackjack, sevens
 from casino.rules.roulette import Roulette
 from casino.rules.settlement import show_odds
 from office.setup.entries.base import CurrencyField, SetupEntry, switch
 from office.setup.operations import games as operations
-from tables.payouts import dating
+from tables.payouts import confirming, dating
 from tables.payouts.models import HouseGame
 from tables.payouts.queries import game_of
-from tables.payouts.serializers import HouseGameSerializer
+from tables.payouts.serializers import ConfirmedPayTableSerializer, HouseGameSerializer
 
 _MULTIPLIERS = {"most_multiplied", "lowest_multiplier", "highest_multiplier", "maximum_return"}
+_SEVENS = {option for option, _ in sevens.ROWS.values()}
+_COMMON = (
+    "These are common rules and odds, and houses differ. Hold them against your own approved rules. "
+    "If any odds differ, go back and copy the game to change them."
+)
+_TO_SAVE = "These are common odds, and houses differ. Saving confirms them as the house's own."
 
 
 class HouseGameField(RowField):
@@ -33,6 +39,10 @@ def rules_on_offer(currency: Currency) -> Sequence[tuple[str, str]]:
 
 def _whole(label: str, help_text: str | None = None) -> serializers.IntegerField:
     return serializers.IntegerField(label=label, required=False, min_value=0, help_text=help_text)
+
+
+def _odds(label: str, help_text: str = "Like 2 to 1, or 3 to 2.") -> serializers.CharField:
+    return serializers.CharField(label=label, max_length=30, required=False, help_text=help_text)
 
 
 def _amount(label: str, help_text: str | None = None) -> AmountField:
@@ -60,6 +70,23 @@ class CopyGame(SetupEntry):
         return f"{reverse('entry', args=['change-game'])}?{urlencode({'game': answer.name})}"
 
 
+class ConfirmPayTable(SetupEntry):
+    """Confirm that a built-in game's pay table is the house's. Until then no table can play it."""
+
+    code, path, title = "confirm-pay-table", "setup/pay-table-confirmations", "Confirm a pay table"
+    operation, Output, listed_on = operations.confirm_pay_table, ConfirmedPayTableSerializer, "setup-games"
+    subject, button = ("built_in",), "These are our odds"
+
+    class Input(serializers.Serializer):
+        built_in = serializers.ChoiceField(
+            [(name, game.title) for name, game in games.GAMES.items() if games.pay_table(game)], label="Game"
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        game = games.GAMES[given["built_in"]]
+        return Page(heading=f"Pay table of {game.title}", facts=confirming.rows_of(game), warnings=[_COMMON])
+
+
 class ChangeGame(SetupEntry):
     """Change a house game's odds, limits and options. What is left out stays as it is."""
 
@@ -71,7 +98,17 @@ class ChangeGame(SetupEntry):
         game = HouseGameField()
         title = serializers.CharField(label="Title on the sign", max_length=60, required=False)
         smallest_chip = _amount("Smallest chip", "A payout rounds down to it.")
+        payout_cap = _whole("Most that one raise wins", "A whole amount, or 0 for no cap.")
+        ace_king = _whole("Ace-king pays, to 1")
+        pair = _whole("Pair pays, to 1")
+        two_pair = _whole("Two pair pays, to 1")
+        three_of_a_kind = _whole("Three of a kind pays, to 1")
         straight = _whole("Straight pays, to 1")
+        flush = _whole("Flush pays, to 1")
+        full_house = _whole("Full house pays, to 1")
+        four_of_a_kind = _whole("Four of a kind pays, to 1")
+        straight_flush = _whole("Straight flush pays, to 1")
+        royal_flush = _whole("Royal flush pays, to 1")
         split = _whole("Split pays, to 1")
         street = _whole("Street pays, to 1")
         corner = _whole("Corner pays, to 1")
@@ -100,15 +137,23 @@ class ChangeGame(SetupEntry):
             required=False,
         )
         decks = _whole("Decks")
-        blackjack_odds = serializers.CharField(
-            label="Blackjack pays", max_length=30, required=False, help_text="Like 3 to 2, or 6 to 5."
-        )
+        blackjack_odds = _odds("Blackjack pays", "Like 3 to 2, or 6 to 5.")
         surrender = serializers.ChoiceField(
             [(name, name.replace("-not-", ", but not against an ").capitalize()) for name in SURRENDERS],
             required=False,
         )
+        royal_odds = _odds("Royal Pontoon pays")
+        pontoon_odds = _odds("Pontoon pays")
+        trick_odds = _odds("Five Card Trick pays")
         hits_soft_17 = switch("The dealer draws to soft 17")
         hole_card = switch("The dealer takes a hole card")
+        super_sevens = switch("Super Sevens is offered")
+        one_seven = _whole("Super Sevens: first card a seven pays, to 1")
+        two_sevens = _whole("Two sevens pay, to 1")
+        two_suited_sevens = _whole("Two sevens of one suit pay, to 1")
+        three_sevens = _whole("Three sevens pay, to 1")
+        three_suited_sevens = _whole("Three sevens of one suit pay, to 1")
+        exchange_and_sixth = switch("A player may buy both an exchange and a sixth card")
         active = switch("In use")
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
@@ -123,8 +168,11 @@ class ChangeGame(SetupEntry):
             folded |= (set() if game.most_multiplied else _MULTIPLIERS) | (
                 set() if game.double_zero else {"top_line"}
             )
+        if isinstance(game, Blackjack) and not game.super_sevens:
+            folded |= _SEVENS
         return Page(
             heading=f"Game {own}",
+            warnings=[_TO_SAVE] if games.pay_table(game) and not confirming.confirmation_of(game) else [],
             facts=[("Copy of", own.based_on), ("For tables in", own.currency.code)],
             currency=own.currency,
             initial=initial | {"active": own.active},

@@ -143,12 +143,13 @@ def _equipment(game: str, rules: str, currency: Currency) -> dict[str, Any]:
 
 
 def _with_rules(table: Table, wanted: dict[str, Any]) -> dict[str, Any]:
-    """A new game brings its usual rules, and card roulette takes the place of a wheel, or gives it back."""
+    """A new game brings its usual rules, wheel and packs. So does a change to or from card roulette."""
     game = changes.one_of(wanted.get("game", table.game), Game.values, field="game")
     rules = wanted.get("rules") or dating.USUAL_RULES[game]
     usual = _equipment(game, rules, table.currency)
     was, now = (dating.is_card_roulette(name, table.currency) for name in (table.rules, rules))
-    return (usual if was != now else {}) | wanted | {"rules": rules}
+    follows = was != now or game not in (table.game, Game.OTHER)
+    return (usual if follows else {}) | wanted | {"rules": rules}
 
 
 def _check(table: Table, wanted: dict[str, Any]) -> None:

@@ -16,8 +16,8 @@ from casino.rules import games
 from casino.rules.roulette import Roulette
 from office.setup.operations import changes
 from tables.floor.models import Table
-from tables.payouts import dating
-from tables.payouts.models import HouseGame
+from tables.payouts import confirming, dating
+from tables.payouts.models import ConfirmedPayTable, HouseGame
 from tables.payouts.queries import game_of
 
 MAX_GAMES = 200
@@ -45,11 +45,25 @@ def copy_game(act: Act, *, based_on: str, name: str, currency: Currency, title: 
 
 
 @operation(MANAGERS)
+def confirm_pay_table(act: Act, *, built_in: str) -> ConfirmedPayTable:
+    names = [name for name, game in games.GAMES.items() if games.pay_table(game)]
+    game = games.GAMES[changes.one_of(built_in, names, field="built_in")]
+    if done := confirming.confirmation_of(game):
+        raise Refused(f"{done.by} has already confirmed this pay table. Tables can play {game.title}.")
+    return confirming.confirm(game, act.by)
+
+
+@operation(MANAGERS)
 def change_game(act: Act, /, *, game: HouseGame, **given: Any) -> HouseGame:
-    """It holds from now at every table that plays it. Earlier rounds keep the rules of their time."""
+    """It holds from now at every table that plays it. Earlier rounds keep the rules of their time.
+
+    Saving a game confirms its pay table.
+    """
     was, tables = game_of(game), list(Table.objects.filter(rules=game.name))
     if unknown := sorted(given.keys() - {*options_of(was), *amounts_of(was), "active"}):
-        raise Invalid(f"{game} is {dating.family(was)}, which has no such option.", field=unknown[0])
+        raise Invalid(
+            f"{game} is {games.family_of(was).replace('-', ' ')}, which has no such option.", field=unknown[0]
+        )
     if given.get("active") is False and tables:
         raise Refused(f"{tables[0]} plays {game}. Give it other rules first.", field="active")
     own = {name: _amount(given[name], game, name) for name in amounts_of(was) if name in given}
@@ -64,6 +78,8 @@ def change_game(act: Act, /, *, game: HouseGame, **given: Any) -> HouseGame:
     ]:
         notices.log_change(f"Game {game}", "; ".join(said))
         journal.put(game, game=dating.as_text(now))
+    if games.pay_table(now):
+        confirming.confirm(now, act.by)
 
     def face(amount: int | None) -> str:
         return "usual" if amount is None else game.currency.face(amount)

@@ -6,7 +6,6 @@ import pytest
 
 from casino.rules import blackjack, games
 from casino.rules.blackjack import Blackjack
-from casino.rules.settlement import Unreadable
 from tests.rules.blackjack.table import CASES, bet, conditions, net, play, settle
 
 ROWS = list(csv.DictReader((CASES / "blackjack.csv").read_text().splitlines()))
@@ -23,18 +22,10 @@ def settle_row(row):
     return play(bet(row["cards"], row["dealer_cards"], cents(row["stake"]), **more))[0]
 
 
-@pytest.mark.parametrize("row", [row for row in ROWS if not row["sevens"]], ids=lambda row: row["round"])
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["round"])
 def test_every_worked_case_is_settled_as_recorded(row):
     settlement = settle_row(row)
     assert (settlement.net, settlement.irregular) == (cents(row["net"]), "")
-
-
-@pytest.mark.parametrize("row", [row for row in ROWS if row["sevens"]], ids=lambda row: row["round"])
-def test_a_row_with_super_sevens_is_unreadable_rather_than_settled_without_it(row):
-    answer = settle_row(row)
-    assert isinstance(answer, Unreadable)
-    assert answer.column == "sevens"
-    assert "not supported" in str(answer)
 
 
 def test_every_standing_total_meets_every_total_of_the_dealer():
