@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from rest_framework import serializers
 from rest_framework.fields import empty
@@ -38,6 +38,8 @@ def submission_key(sent: str = "") -> str:
 
 
 def control_for(name: str, field: serializers.Field, page: Page) -> type[Control]:
+    if own := getattr(field, "control", None):
+        return cast(type[Control], own)
     if isinstance(field, fields.KnownPlayerField):
         return PlayerPicker
     if isinstance(field, fields.SignerField):
@@ -79,6 +81,8 @@ class EntryForm:
         self.typed.update(self._first_values())
         for name, control in self.controls.items():
             if type(control) is controls.Choice and address.get(name) in [o.value for o in control.options]:
+                self.typed[name] = [address[name]]
+            if isinstance(control, PlayerPicker) and address.get(name, "").isdecimal():
                 self.typed[name] = [address[name]]
 
     def _first_values(self) -> Typed:
@@ -137,8 +141,12 @@ class EntryForm:
         return [c for name, c in self.controls.items() if name in names and c not in self.signers]
 
     @property
+    def leading(self) -> list[Control]:
+        return [c for name, c in self.controls.items() if name in self.page.leading and c not in self.folded]
+
+    @property
     def unfolded(self) -> list[Control]:
-        apart = [*self.folded, *self.signers]
+        apart = [*self.leading, *self.folded, *self.signers]
         return [control for control in self.controls.values() if control not in apart]
 
     @property
