@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from typing import Any, ClassVar
 
 from rest_framework import serializers
@@ -41,6 +42,8 @@ class Page:
     omit: set[str] = field(default_factory=set)
     # Fields that are seldom needed, folded away until they hold a value or an error.
     folded: set[str] = field(default_factory=set)
+    # Fields that go above the proposals, because they are filled before one is tapped.
+    leading: set[str] = field(default_factory=set)
     # Fields that are optional elsewhere, but that the operation will want here.
     needed: set[str] = field(default_factory=set)
     # A field's options, as (value, label), in place of its own.
@@ -77,6 +80,8 @@ class Entry:
     on_paper: ClassVar[bool] = False
     # Nothing typed is kept in the browser. A count with a `signer` is kept on the server, behind that PIN.
     blind: ClassVar[bool] = False
+    # Nothing typed is kept, in the browser or on the server.
+    private: ClassVar[bool] = False
     # How the API answers when the operation returns something other than records.
     Output: ClassVar[type[serializers.BaseSerializer] | None] = None
 
@@ -124,6 +129,8 @@ class Entry:
 @cache
 def entries() -> Mapping[str, Entry]:
     discovery.load("entries")
+    # It declares an entry, so this module cannot import it at the top.
+    import_module("casino.records.attachments.submissions")
     return _ENTRIES
 
 

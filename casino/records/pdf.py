@@ -4,14 +4,17 @@ import io
 import logging
 import threading
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 
 from casino.house.models import House
 from casino.refusals import Refused
@@ -40,6 +43,8 @@ class Printout:
     title: str
     anchor: str
     context: Mapping[str, Any]
+    # Files that travel inside the PDF, as (name, content).
+    enclosed: Sequence[tuple[str, bytes]] = ()
 
     def html(self, **notes: str) -> str:
         with House.remembered(), timezone.override(self.house.zone):
@@ -52,11 +57,18 @@ class Printout:
 
     def pdf(self) -> bytes:
         """A character that no installed font has is printed as its code point, with what to install."""
-        content, missing = _render(self.html())
+        content, missing = _render(self.html(), self.enclosed)
         if missing:
             html = self.html(install_fonts=_font_advice(missing))
-            content, _ = _render(html.translate({point: f"[U+{point:04X}]" for point in missing}))
+            content, _ = _render(
+                html.translate({point: f"[U+{point:04X}]" for point in missing}), self.enclosed
+            )
         return content
+
+    def as_file(self) -> HttpResponse:
+        """It opens in the browser, ready to print."""
+        headers = {"Content-Disposition": content_disposition_header(False, f"{slugify(self.title)}.pdf")}
+        return HttpResponse(self.pdf(), content_type=PDF_TYPE, headers=headers)
 
 
 def available() -> bool:
@@ -82,15 +94,16 @@ def _weasyprint() -> Any:
     return weasyprint
 
 
-def _render(html: str) -> tuple[bytes, set[int]]:
+def _render(html: str, enclosed: Sequence[tuple[str, bytes]] = ()) -> tuple[bytes, set[int]]:
     """The PDF, and the code points that it shows as empty boxes."""
     with _rendering:
         require()
         weasyprint = _weasyprint()
         # The default fetcher would embed any local file or address that a document named.
-        fetcher = weasyprint.URLFetcher(allowed_protocols=())
+        fetcher = weasyprint.URLFetcher(allowed_protocols=("data",))
         document = weasyprint.HTML(string=html, url_fetcher=fetcher).render()
-        content = document.write_pdf(pdf_variant="pdf/a-3b")
+        files = [weasyprint.Attachment(file_obj=io.BytesIO(file), name=name) for name, file in enclosed]
+        content = document.write_pdf(pdf_variant="pdf/a-3b", attachments=files)
         return content, {point for font in document.fonts.values() for point in font.missing}
 
 

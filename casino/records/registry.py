@@ -44,6 +44,8 @@ class Form:
     void_is_exception: ClassVar[bool] = True
     # False for one that the product works out, which nobody could fill in on paper.
     has_blank: ClassVar[bool] = True
+    # Photos and PDFs can be attached to it. Never for a blind count or a seal, which a photo would give away.
+    takes_files: ClassVar[bool] = False
     # What to do about a mistake once it is in effect. None means that it can simply be voided.
     instead_of_void: ClassVar[str | None] = "It records something that was done. Enter a new form to undo it."
 
@@ -71,6 +73,10 @@ class Form:
         """What else its page offers to do with it now, besides signing, voiding and printing."""
         return []
 
+    def case_page(self, record: Record, viewer: Staff | None = None) -> str | None:
+        """The address of a page that gathers it with the rest of its story, if there is one for them."""
+        return None
+
     def mask(self, lines: Sequence[Line]) -> None:
         """Blot out, on these copies of the lines of any of its records, whatever may not be seen yet."""
 
@@ -90,6 +96,10 @@ class Form:
 
 def form_of(record: Record) -> Form:
     return FORMS[record.form]
+
+
+def home_of(record: Record) -> str:
+    return form_of(record).case_page(record) or record.get_absolute_url()
 
 
 def readable_by(staff: Staff) -> list[str]:

@@ -11,11 +11,11 @@ from typing import Any
 
 from django.apps import apps
 from django.db import connection
-from django.db.models import Count, Max, Model
+from django.db.models import BinaryField, Count, Max, Model
 
 from casino.house.kinds import Evidence, State
 from casino.records import canonical, guards, journal
-from casino.records.models import Book, Head, JournalEntry, Record
+from casino.records.models import Attachment, Book, Head, JournalEntry, Record
 from casino.records.models.journal import FIRST_HASH
 from casino.refusals import Invalid
 
@@ -90,7 +90,8 @@ class Replay:
         if table == Record._meta.db_table:
             return str(columns.get("label"))
         if record := self.get(Record._meta.db_table, columns.get("record_id")):
-            return f"{record['label']}, {meta.verbose_name}"
+            file = f" {columns.get('name')}" if table == Attachment._meta.db_table else ""
+            return f"{record['label']}, {meta.verbose_name}{file}"
         known_as = columns.get("number") or columns.get("name") or columns.get(str(meta.pk.column))
         return f"{str(meta.verbose_name).capitalize()} {known_as}"
 
@@ -125,9 +126,10 @@ def _stored(model: type[Model]) -> Iterator[Columns]:
     # SQLite's driver converts by declared type unless a column is part of an expression.
     prefix = "+" if connection.vendor == "sqlite" else ""
     names = ", ".join(f'{prefix}"{f.column}"' for f in fields)
+    holds_files = any(isinstance(f, BinaryField) for f in fields)
     with connection.chunked_cursor() as cursor:
         cursor.execute(f'SELECT {names} FROM "{model._meta.db_table}" ORDER BY "{model._meta.pk.column}"')
-        while batch := cursor.fetchmany(10 if model._meta.db_table == "archive" else 500):
+        while batch := cursor.fetchmany(2 if holds_files else 500):
             for row in batch:
                 yield {str(f.column): _plain(v, c) for f, v, c in zip(fields, row, converters, strict=True)}
 

@@ -6,6 +6,7 @@ from rest_framework import serializers
 from casino.records.api import reads, schema
 from casino.records.api.actions import ACTIONS
 from casino.records.api.submitting import route
+from casino.records.attachments import api as attachments
 from casino.records.entries import Entry, entries
 
 
@@ -24,6 +25,7 @@ urlpatterns = [
     path("notices/", reads.NoticeList.as_view()),
     path("journal/", reads.JournalList.as_view()),
     path("anchor/", reads.AnchorView.as_view()),
+    *attachments.urlpatterns,
     *(_mounted(code, entry, entry.serializer()) for code, entry in entries().items()),
     *(
         _mounted(name, action, type(type(action).__name__, (action.Input,), {}))

@@ -1,3 +1,4 @@
+from casino.records.models.attachments import Attachment, AttachmentWithdrawal
 from casino.records.models.files import Archive, Draft, Revision
 from casino.records.models.journal import Head, JournalEntry, SetupChange
 from casino.records.models.notices import Acknowledgement, Notice, NoticeStanding
@@ -19,6 +20,8 @@ from casino.records.models.records import (
 __all__ = [
     "Acknowledgement",
     "Archive",
+    "Attachment",
+    "AttachmentWithdrawal",
     "Body",
     "Book",
     "Draft",

@@ -13,6 +13,7 @@ from casino.house.access import allow, require, staff_of
 from casino.house.roles import EVERYONE
 from casino.records import canonical, signing
 from casino.records.acts import Act, KeyReused
+from casino.records.attachments.views import files_of
 from casino.records.content import Content, contents_of
 from casino.records.declarations import VoidForm
 from casino.records.fields import SignerField
@@ -26,6 +27,7 @@ from casino.records.pages.pad import is_free_for, pad_for
 from casino.records.pages.sheets import sheets_of
 from casino.records.pages.subjects import Subject
 from casino.records.places import PLACES
+from casino.records.registry import form_of
 from casino.refusals import Invalid, Refused
 
 _KEYS = re.compile("[0-9]{1,18}(,[0-9]{1,18})*")
@@ -142,6 +144,8 @@ def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | 
     context = {
         "heading": onward.listed(records) if len(records) <= 2 else f"{len(records)} forms",
         "sheets": sheets_of(request, contents),
+        "files": files_of(records[0], staff) if is_one and form_of(records[0]).takes_files else None,
+        "case_page": form_of(records[0]).case_page(records[0], staff) if is_one else None,
         "side_by_side": is_one and len(records) == 2 and not pad,
         "pad": pad,
         "together": offers.together(request, contents, pad) if pad else None,

@@ -1,0 +1,69 @@
+"""Attaching a file to a record, and withdrawing one that was attached in error."""
+
+import hashlib
+
+from casino.house.roles import PIT_DESK, PIT_LEADERS, Role
+from casino.records import journal
+from casino.records.acts import Act, operation
+from casino.records.attachments import queries
+from casino.records.attachments.inspecting import MEGABYTE, Inspected, TooLarge
+from casino.records.issuing import require_reason
+from casino.records.models import Attachment, AttachmentWithdrawal, Record, Status
+from casino.records.operations import check_readable
+from casino.records.registry import form_of
+from casino.refusals import Refused
+
+MOST_FILES = 20
+MOST_MEGABYTES_IN_ALL = 40
+
+
+def takes_files(record: Record) -> bool:
+    return form_of(record).takes_files and record.status != Status.VOID
+
+
+@operation(PIT_DESK | {Role.SURVEILLANCE, Role.CASHIER})
+def attach(act: Act, *, record: Record, file: Inspected, caption: str = "") -> Attachment:
+    check_readable(act.by, record)
+    if not takes_files(record):
+        why = "is void" if form_of(record).takes_files else "is not a form that carries files"
+        raise Refused(f"{record} {why}, so nothing can be attached to it.", field="record")
+    digest = hashlib.sha256(file.content).hexdigest()
+    carried = list(queries.listed().filter(record=record, withdrawal=None))
+    if same := next((each for each in carried if each.sha256 == digest), None):
+        raise Refused(f"{record} already carries that file, as {same}.", field="file")
+    if len(carried) >= MOST_FILES:
+        raise Refused(f"{record} carries {MOST_FILES} files, which is the most. Withdraw one.", field="file")
+    if len(file.content) + sum(each.size for each in carried) > MOST_MEGABYTES_IN_ALL * MEGABYTE:
+        raise TooLarge(
+            f"The files of {record} would pass {MOST_MEGABYTES_IN_ALL} MB. Attach a smaller copy.",
+            field="file",
+        )
+    return journal.add(
+        Attachment(
+            record=record,
+            name=file.name,
+            caption=caption.strip(),
+            media_type=file.media_type,
+            size=len(file.content),
+            sha256=digest,
+            by=act.by,
+            by_name=str(act.by),
+            at=act.now,
+            preview=file.preview,
+            content=file.content,
+        )
+    )
+
+
+@operation(PIT_LEADERS | {Role.SURVEILLANCE})
+def withdraw_attachment(act: Act, *, attachment: Attachment, reason: str) -> Attachment:
+    check_readable(act.by, attachment.record)
+    require_reason(reason)
+    if attachment.is_withdrawn:
+        raise Refused(f"{attachment.withdrawal.by_name} has already withdrawn {attachment}.")
+    journal.add(
+        AttachmentWithdrawal(
+            attachment=attachment, reason=reason.strip(), by=act.by, by_name=str(act.by), at=act.now
+        )
+    )
+    return attachment

@@ -1,0 +1,25 @@
+"""Handing a file back in a way that no browser will treat as a page."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+
+from casino.house.models import Staff
+from casino.records.attachments import queries
+
+_INERT = {"Content-Security-Policy": "default-src 'none'; sandbox", "X-Content-Type-Options": "nosniff"}
+
+
+def original(pk: int, *, to: Staff) -> HttpResponse:
+    """Always a download."""
+    attachment = get_object_or_404(queries.listed(), pk=pk)
+    queries.check_openable(to, attachment)
+    headers = {**_INERT, "Content-Disposition": content_disposition_header(True, attachment.name)}
+    return HttpResponse(bytes(attachment.content), content_type=attachment.media_type, headers=headers)
+
+
+def preview(pk: int, *, to: Staff) -> HttpResponse:
+    """The JPEG that was drawn here, which holds none of the sender's bytes."""
+    attachment = get_object_or_404(queries.listed().exclude(preview=None), pk=pk)
+    queries.check_openable(to, attachment)
+    return HttpResponse(bytes(attachment.preview or b""), content_type="image/jpeg", headers=_INERT)

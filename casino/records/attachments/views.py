@@ -1,0 +1,88 @@
+"""A record's files: the part of a page that lists them, adding one, and opening one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from casino.house.access import allow, staff_of
+from casino.house.api_access import flatten
+from casino.house.models import Staff
+from casino.house.roles import EVERYONE
+from casino.records.acts import KeyReused
+from casino.records.attachments import inspecting, operations, queries, serving
+from casino.records.attachments.submissions import Attach, AttachmentUpload
+from casino.records.models import Attachment, Record
+from casino.records.operations import check_readable
+from casino.records.pages.forms import submission_key
+from casino.records.registry import home_of
+from casino.refusals import Invalid, Refused
+
+
+@dataclass(frozen=True)
+class Files:
+    """What `records/files.html` draws."""
+
+    record: Record
+    attached: Sequence[Attachment]
+    may_attach: bool
+    may_withdraw: bool
+    key: str = field(default_factory=submission_key)
+    accepted = ",".join(inspecting.ENDINGS)
+    most_megabytes = inspecting.MOST_MEGABYTES
+
+
+def files_of(record: Record, viewer: Staff) -> Files:
+    return Files(
+        record,
+        list(queries.listed().filter(record=record)),
+        may_attach=operations.takes_files(record) and viewer.holds(operations.attach.roles),
+        may_withdraw=viewer.holds(operations.withdraw_attachment.roles),
+    )
+
+
+@allow(operations.attach.roles)
+@require_http_methods(["GET", "HEAD", "POST"])
+def attach(request: HttpRequest, pk: int) -> HttpResponse:
+    staff, record = staff_of(request), get_object_or_404(Record.objects.whole(), pk=pk)
+    check_readable(staff, record)
+    context = {"record": record, "back": home_of(record), "caption": request.POST.get("caption", "")}
+    if request.method != "POST":
+        return render(request, "records/attach.html", {**context, "files": files_of(record, staff)})
+    try:
+        attachment = _attach(request, record)
+    except Refused as refusal:
+        again = "That form was already sent, with another file. Choose this one again."
+        context |= {"problem": again if isinstance(refusal, KeyReused) else refusal.message}
+        return render(
+            request,
+            "records/attach.html",
+            {**context, "files": files_of(record, staff)},
+            status=refusal.status,
+        )
+    messages.success(request, f"Attached: {attachment}.")
+    return HttpResponseRedirect(f"{home_of(record)}#files")
+
+
+def _attach(request: HttpRequest, record: Record) -> Attachment:
+    sent = AttachmentUpload(data={**request.POST.dict(), **request.FILES.dict(), "record": record.pk})
+    if not sent.is_valid():
+        raise Invalid(flatten(list(sent.errors.values())))
+    key = submission_key(request.POST.get("_key", ""))
+    attachment: Attachment = Attach().submit(by=staff_of(request), key=key, data=sent.validated_data)
+    return attachment
+
+
+@allow(EVERYONE)
+@require_safe
+def original(request: HttpRequest, pk: int) -> HttpResponse:
+    return serving.original(pk, to=staff_of(request))
+
+
+@allow(EVERYONE)
+@require_safe
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    return serving.preview(pk, to=staff_of(request))
