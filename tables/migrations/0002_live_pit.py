@@ -7,10 +7,57 @@ import casino.house.kinds
 class Migration(migrations.Migration):
     dependencies = [
         ("house", "0002_live_pit"),
+        ("records", "0003_live_pit"),
         ("tables", "0001_initial"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="DisputeStanding",
+            fields=[
+                (
+                    "dispute",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("settled", "Settled, to be written up"),
+                            ("closed", "Closed"),
+                            ("void", "Void"),
+                        ],
+                        db_index=True,
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "level",
+                    models.CharField(
+                        choices=[
+                            ("inspector", "Inspector"),
+                            ("pit_boss", "Pit boss"),
+                            ("manager", "Manager"),
+                            ("regulator", "Regulator"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("waiting_for", models.CharField(blank=True, max_length=100)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("held", casino.house.kinds.MoneyField(null=True)),
+            ],
+            options={
+                "db_table": "dispute_standing",
+            },
+        ),
         migrations.CreateModel(
             name="RotaLetter",
             fields=[
@@ -110,6 +157,336 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Dispute",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "player_name",
+                    models.CharField(blank=True, max_length=160, verbose_name="player's name at the time"),
+                ),
+                (
+                    "dealer_name",
+                    models.CharField(blank=True, max_length=110, verbose_name="dealer's name at the time"),
+                ),
+                ("claimed", casino.house.kinds.MoneyField(null=True)),
+                (
+                    "held",
+                    casino.house.kinds.MoneyField(
+                        null=True, verbose_name="bet held at the back of the table"
+                    ),
+                ),
+                ("video", models.CharField(blank=True, max_length=200, verbose_name="video reference")),
+                (
+                    "player_account",
+                    models.CharField(blank=True, max_length=20000, verbose_name="player's account"),
+                ),
+                (
+                    "other_account",
+                    models.CharField(blank=True, max_length=20000, verbose_name="other player's account"),
+                ),
+                (
+                    "staff_account",
+                    models.CharField(blank=True, max_length=20000, verbose_name="dealer's account"),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("not_paid", "Not paid"),
+                            ("underpaid", "Paid too little"),
+                            ("whose_bet", "Two players claim one bet"),
+                            ("misplaced", "Where a bet was placed"),
+                            ("card_call", "Whether a card was called"),
+                            ("others_box", "Calling on another's box"),
+                            ("hand_read", "How a hand was read"),
+                            ("play_taken", "Fold, raise or exchange mistaken"),
+                            ("misdeal", "Misdeal or exposed card"),
+                            ("result", "The result that was called"),
+                            ("change", "Wrong change"),
+                            ("pace", "Game too slow or too fast"),
+                            ("dealer", "Wants another dealer"),
+                            ("insult", "Felt insulted"),
+                            ("other", "Something else"),
+                        ],
+                        max_length=20,
+                        verbose_name="about",
+                    ),
+                ),
+                (
+                    "level",
+                    models.CharField(
+                        choices=[
+                            ("inspector", "Inspector"),
+                            ("pit_boss", "Pit boss"),
+                            ("manager", "Manager"),
+                            ("regulator", "Regulator"),
+                        ],
+                        max_length=10,
+                        verbose_name="first with",
+                    ),
+                ),
+                (
+                    "dealer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "dispute",
+            },
+        ),
+        migrations.CreateModel(
+            name="DisputeDecision",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("upheld", "Upheld"),
+                            ("partly", "Partly upheld"),
+                            ("rejected", "Not upheld"),
+                            ("goodwill", "Goodwill"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "level",
+                    models.CharField(
+                        choices=[
+                            ("inspector", "Inspector"),
+                            ("pit_boss", "Pit boss"),
+                            ("manager", "Manager"),
+                            ("regulator", "Regulator"),
+                        ],
+                        max_length=10,
+                        verbose_name="decided by",
+                    ),
+                ),
+                ("paid_to", models.CharField(blank=True, max_length=160)),
+                (
+                    "paid_at",
+                    models.CharField(
+                        blank=True,
+                        choices=[("table", "At the table"), ("cash_desk", "At the cash desk")],
+                        max_length=10,
+                        verbose_name="paid",
+                    ),
+                ),
+                (
+                    "held_to",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("player", "To the player"),
+                            ("other", "To the other player"),
+                            ("shared", "Shared"),
+                            ("house", "To the house"),
+                        ],
+                        max_length=10,
+                        verbose_name="held bet",
+                    ),
+                ),
+                ("by_the_rules", models.BooleanField(null=True, verbose_name="follows the rules' answer")),
+                (
+                    "dispute",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+                (
+                    "payout_check",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.record",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "dispute_decision",
+            },
+        ),
+        migrations.CreateModel(
+            name="DisputeEscalation",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "step",
+                    models.CharField(
+                        choices=[
+                            ("pit_boss", "Passed to the pit boss"),
+                            ("manager", "Passed to a manager"),
+                            ("regulator", "Sent to the regulator"),
+                            ("asked", "The player asks for the regulator"),
+                            ("withdrawn", "The player no longer asks for the regulator"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "reference",
+                    models.CharField(blank=True, max_length=200, verbose_name="regulator's reference"),
+                ),
+                (
+                    "dispute",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "dispute_escalation",
+            },
+        ),
+        migrations.CreateModel(
+            name="DisputeNote",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "player_name",
+                    models.CharField(blank=True, max_length=160, verbose_name="player's name at the time"),
+                ),
+                (
+                    "dealer_name",
+                    models.CharField(blank=True, max_length=110, verbose_name="dealer's name at the time"),
+                ),
+                ("claimed", casino.house.kinds.MoneyField(null=True)),
+                (
+                    "held",
+                    casino.house.kinds.MoneyField(
+                        null=True, verbose_name="bet held at the back of the table"
+                    ),
+                ),
+                ("video", models.CharField(blank=True, max_length=200, verbose_name="video reference")),
+                (
+                    "player_account",
+                    models.CharField(blank=True, max_length=20000, verbose_name="player's account"),
+                ),
+                (
+                    "other_account",
+                    models.CharField(blank=True, max_length=20000, verbose_name="other player's account"),
+                ),
+                (
+                    "staff_account",
+                    models.CharField(blank=True, max_length=20000, verbose_name="dealer's account"),
+                ),
+                (
+                    "dealer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                    ),
+                ),
+                (
+                    "dispute",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+                (
+                    "payout_check",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "dispute_note",
+            },
+        ),
+        migrations.CreateModel(
+            name="DisputeTimes",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("inspector_minutes", models.PositiveIntegerField(default=15)),
+                ("pit_boss_minutes", models.PositiveIntegerField(default=60)),
+                ("manager_hours", models.PositiveIntegerField(default=24)),
+                ("regulator_days", models.PositiveIntegerField(default=30)),
+                ("write_up_hours", models.PositiveIntegerField(default=8)),
+            ],
+            options={
+                "db_table": "dispute_times",
+                "constraints": [
+                    models.CheckConstraint(condition=models.Q(("id", 1)), name="one_set_of_dispute_times")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Duty",
             fields=[
                 (
@@ -181,6 +558,27 @@ class Migration(migrations.Migration):
             options={
                 "db_table": "duty_note",
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="InspectorLimit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("amount", casino.house.kinds.MoneyField(null=True)),
+                (
+                    "currency",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.currency"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "dispute_limit",
             },
         ),
         migrations.CreateModel(

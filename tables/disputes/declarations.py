@@ -1,0 +1,116 @@
+from collections.abc import Sequence
+from typing import Any, cast
+
+from django.urls import reverse
+
+from casino.house.models import Currency, Staff
+from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_DESK, PIT_LEADERS, Role, only
+from casino.records import notices
+from casino.records.models import Record
+from casino.records.places import DESK_OR_MANAGER, MANAGER, WITNESS, Place
+from casino.records.registry import Form, body_of
+from casino.refusals import Refused
+from tables.disputes.cases import case_of
+from tables.disputes.deadlines import bring_up_to_date
+from tables.disputes.models import Dispute, DisputeDecision, DisputeEscalation, DisputeNote, Level
+
+DECIDER = Place("dispute_decider", "Decided by", PIT_DESK, approval=True)
+PAYER = Place("dispute_payer", "Cashier who paid", only(Role.CASHIER), approval=True)
+ANSWERS_AT = {Level.PIT_BOSS: only(Role.PIT_BOSS), Level.MANAGER: MANAGERS}
+
+
+class CaseForm(Form):
+    register = "Disputes"
+    readers = FLOOR_READERS
+    instead_of_void: str | None = None
+
+    def dispute_of(self, record: Record) -> Record:
+        return cast(Record, body_of(record, cast(Any, self.body)).dispute)
+
+    def case_page(self, record: Record, viewer: Staff | None = None) -> str | None:
+        if viewer and not viewer.holds(FLOOR_READERS):
+            return None
+        return reverse("dispute", args=[self.dispute_of(record).pk])
+
+    def on_effect(self, record: Record) -> None:
+        bring_up_to_date(self.dispute_of(record))
+
+    def on_void(self, record: Record) -> None:
+        bring_up_to_date(self.dispute_of(record))
+
+
+class DisputeForm(CaseForm):
+    code, title = "dispute", "Dispute"
+    body = Dispute
+    takes_files = True
+
+    def dispute_of(self, record: Record) -> Record:
+        return record
+
+    def case_page(self, record: Record, viewer: Staff | None = None) -> str | None:
+        return super().case_page(record, viewer) if record.standing.effect_entry else None
+
+    def on_effect(self, record: Record) -> None:
+        super().on_effect(record)
+        opening = body_of(record, Dispute)
+        if opening.level == Level.PIT_BOSS and not record.author.holds(PIT_LEADERS):
+            text = f"{record} is for the pit boss to decide. {record.summary}."
+            notices.alert("dispute", text, to=ANSWERS_AT[Level.PIT_BOSS], record=record)
+
+    def on_void(self, record: Record) -> None:
+        case = case_of(record)
+        if later := [*filter(None, [case.unpaid]), *case.decisions, *case.escalations]:
+            raise Refused(f"{later[0].record} rests on {record}. Void that first, or decide the dispute.")
+        super().on_void(record)
+
+
+class NoteForm(CaseForm):
+    code, title = "dispute_note", "Dispute note"
+    body = DisputeNote
+    housekeeping = True
+    has_blank = False
+
+
+class DecisionForm(CaseForm):
+    code, title = "dispute_decision", "Dispute decision"
+    # The cashier reads only those that the cash desk pays: the others take the dispute's audience.
+    readers = FLOOR_READERS | {Role.CASHIER}
+    body = DisputeDecision
+    amount_label = "Payment"
+    places = (DECIDER,)
+
+    def void_places(self, record: Record) -> Sequence[Place]:
+        if PAYER.code in record.place_codes.split():
+            return (DESK_OR_MANAGER, WITNESS)
+        return (MANAGER, WITNESS)
+
+    def on_effect(self, record: Record) -> None:
+        super().on_effect(record)
+        if record.amount:
+            decision, currency = body_of(record, DisputeDecision), cast(Currency, record.currency)
+            text = (
+                f"{currency} {currency.show(record.amount)} was paid on {decision.dispute} ({record.table}) "
+                f"{decision.get_paid_at_display().lower()}, decided by {record.author_name}."
+            )
+            for role in (Role.SURVEILLANCE, Role.PIT_BOSS):
+                notices.alert("dispute_payment", text, to=only(role), record=record)
+
+    def on_abandon(self, record: Record) -> None:
+        bring_up_to_date(self.dispute_of(record))
+
+
+class EscalationForm(CaseForm):
+    code, title = "dispute_escalation", "Dispute escalation"
+    body = DisputeEscalation
+    housekeeping = True
+    has_blank = False
+
+    def void_places(self, record: Record) -> Sequence[Place]:
+        return (MANAGER,)
+
+    def on_void(self, record: Record) -> None:
+        case = case_of(self.dispute_of(record))
+        rulings = [*filter(None, [case.unpaid]), *case.decisions]
+        if later := [each.record for each in rulings if each.record_id > record.pk]:
+            raise Refused(f"{later[0]} rests on {record}. Void that first.")
+        super().on_void(record)

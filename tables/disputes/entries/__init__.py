@@ -1,0 +1,3 @@
+from tables.disputes.entries import deciding, recording, settings
+
+__all__ = ["deciding", "recording", "settings"]

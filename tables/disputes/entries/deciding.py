@@ -1,0 +1,131 @@
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.house.queries import active_staff
+from casino.house.roles import MANAGERS, PIT_DESK
+from casino.records.entries import Page
+from casino.records.fields import AmountField, ReasonField, RecordField, SignerField
+from casino.refusals import Refused
+from tables.disputes import deadlines, operations, queries, wording
+from tables.disputes.cases import Case, rank
+from tables.disputes.declarations import ANSWERS_AT
+from tables.disputes.entries.base import ButtonsField, CaseEntry
+from tables.disputes.models import MAX_REFERENCE, DisputeDecision, Level
+from tables.disputes.operations.deciding import Outcome, PaidAt, check_undecided, may_decide
+from tables.disputes.operations.escalating import check_not_sent, levels_above
+
+
+class Decide(CaseEntry):
+    """Decide a dispute. A payment at the cash desk leaves the decision pending until a cashier signs it."""
+
+    code, path, title, button = "dispute-decision", "dispute-decisions", "Decide", "Sign the decision"
+    operation = operations.decide
+
+    class Input(serializers.Serializer):
+        dispute = RecordField()
+        outcome = ButtonsField(Outcome.choices, label="The player's claim is")
+        payment = AmountField(required=False, help_text="On top of what they have had.")
+        paid_at = serializers.ChoiceField(
+            PaidAt.choices, default=PaidAt.TABLE.value, label="Any payment is made"
+        )
+        held_to = ButtonsField(DisputeDecision.HeldTo.choices, required=False, label="The held bet goes")
+        ruling = serializers.BooleanField(default=False, label="This is the regulator's ruling")
+        reason = ReasonField(
+            required=False, help_text="Needed to pay without the rules' answer, or to depart from it."
+        )
+        signer = SignerField(PIT_DESK, label="Decided by")
+
+    def fill_in(self, page: Page, case: Case, staff: Staff) -> None:
+        check_undecided(case)
+        currency, limit = case.currency, deadlines.inspector_limit(case.table)
+        amounts = {"Claimed": case.claimed, "Bet held": case.held, "Paid on it so far": case.paid or None}
+        page.facts += [(label, currency.show(a)) for label, a in amounts.items() if a is not None]
+        if case.level == Level.INSPECTOR:
+            page.facts.append(("An inspector decides", f"up to {currency.show(limit)}"))
+        if case.check:
+            page.facts.append(("By the rules", wording.rules_finding(case)))
+        if case.owed is not None:
+            page.initial["outcome"] = _outcome_by_the_rules(case)
+            page.initial["payment"] = currency.plain(case.owed) if case.owed else None
+        page.omit = {
+            *([] if case.held else ["held_to"]),
+            *([] if case.level == Level.REGULATOR else ["ruling"]),
+        }
+        able = [person for person in active_staff() if may_decide(case, person, limit)]
+        at_hand = (case.table.inspector_id, case.table.pit.boss_id)
+        able.sort(key=lambda person: (person.pk not in at_hand, rank(deadlines.level_of(person))))
+        page.choices["signer"] = [(person.number, str(person)) for person in able]
+
+
+def _outcome_by_the_rules(case: Case) -> str:
+    if not case.shortfall:
+        return Outcome.REJECTED.value
+    return (Outcome.PARTLY if case.shortfall < (case.claimed or 0) else Outcome.UPHELD).value
+
+
+class Escalate(CaseEntry):
+    """Pass a dispute to the pit boss or a manager, who is alerted. One that was decided is reopened."""
+
+    code, path, title, button = "dispute-escalation", "dispute-escalations", "Pass up", "Pass it up"
+    operation = operations.escalate
+
+    class Input(serializers.Serializer):
+        dispute = RecordField()
+        to = serializers.ChoiceField([(level.value, level.label) for level in ANSWERS_AT])
+        reason = ReasonField(required=False)
+
+    def fill_in(self, page: Page, case: Case, staff: Staff) -> None:
+        check_not_sent(case)
+        queries.check_nothing_is_unpaid(case)
+        if not (above := levels_above(case)):
+            raise Refused(f"{case} is with a manager. Above that is only the regulator.")
+        page.choices["to"] = [(level.value, level.label) for level in above]
+        over_them = [level for level in above if rank(level) > rank(deadlines.level_of(staff))]
+        page.initial["to"] = (over_them or above)[0].value
+        if case.decision:
+            page.warnings.append(f"This reopens {case}. What has been paid stays paid.")
+
+
+class AskForRegulator(CaseEntry):
+    """Record that the player asks for the regulator, which is due at once, or that they no longer do."""
+
+    code, path = "dispute-regulator-request", "dispute-regulator-requests"
+    title, button = "The player asks for the regulator", "Record it"
+    operation = operations.ask_for_regulator
+
+    class Input(serializers.Serializer):
+        dispute = RecordField()
+        withdrawn = serializers.BooleanField(default=False, label="The player has withdrawn the request")
+        reason = ReasonField(required=False, label="What the player said")
+
+    def fill_in(self, page: Page, case: Case, staff: Staff) -> None:
+        check_not_sent(case)
+        if case.asked_at:
+            page.heading = f"The player withdraws the request · {case}"
+            page.initial, page.needed = {"withdrawn": True}, {"reason"}
+        else:
+            page.omit = {"withdrawn"}
+            page.facts.append(("What follows", "The managers are alerted, and must send it on at once."))
+
+
+class SendToRegulator(CaseEntry):
+    """A manager records that a dispute has been sent to the regulator. Pitbook itself sends nothing."""
+
+    code, path = "dispute-referral", "dispute-referrals"
+    title, button = "Send to the regulator", "Record it as sent"
+    operation = operations.send_to_regulator
+
+    class Input(serializers.Serializer):
+        dispute = RecordField()
+        reference = serializers.CharField(
+            label="Regulator's reference", max_length=MAX_REFERENCE, required=False, allow_blank=True
+        )
+        reason = ReasonField(required=False, label="Why, and how it was sent")
+        signer = SignerField(MANAGERS, label="Manager")
+
+    def fill_in(self, page: Page, case: Case, staff: Staff) -> None:
+        check_not_sent(case)
+        queries.check_nothing_is_unpaid(case)
+        page.facts.append(("Sending", "Pitbook sends nothing itself. Send the case's PDF, and sign here."))
+        if case.unheard:
+            page.warnings.append(f"The case still lacks {deadlines.accounts_in_words(case.unheard)}.")

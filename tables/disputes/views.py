@@ -1,0 +1,117 @@
+"""The list of disputes, a case's page, its payout check and its PDF."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_safe
+
+from casino.house.access import allow, staff_of
+from casino.house.models import Staff
+from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_DESK
+from casino.records import journal, pdf
+from casino.records.attachments.views import files_of
+from casino.records.entries import entries
+from tables.disputes import operations, queries, wording
+from tables.disputes.cases import Case, cases_of
+from tables.disputes.dossier import dossier_of, find
+from tables.disputes.models import DisputeStanding, Level, Stage
+from tables.disputes.operations.escalating import levels_above
+from tables.disputes.paper import case_printout
+
+ON_A_PAGE = 25
+
+
+class Button(NamedTuple):
+    label: str
+    url: str
+
+
+@allow(FLOOR_READERS)
+@require_safe
+def disputes(request: HttpRequest) -> HttpResponse:
+    with journal.snapshot():
+        still_open = queries.open_disputes()
+        ended = DisputeStanding.objects.exclude(stage__in=queries.UNCLOSED).order_by("-pk")
+        page = Paginator(ended.values_list("pk", flat=True), ON_A_PAGE).get_page(request.GET.get("page"))
+        cases = cases_of([*(each.record.pk for each in still_open), *page])
+    staff = staff_of(request)
+    context = {
+        "open": list(zip(still_open, cases, strict=False)),
+        "overdue": sum(each.overdue for each in still_open),
+        "ended": [(case, wording.standing(case)) for case in cases[len(still_open) :]],
+        "page": page,
+        "may_open": staff.holds(operations.open_dispute.roles),
+        "may_set": staff.holds(MANAGERS),
+    }
+    return render(request, "disputes/list.html", context)
+
+
+@allow(FLOOR_READERS)
+@require_safe
+def case_page(request: HttpRequest, pk: int) -> HttpResponse:
+    staff = staff_of(request)
+    with journal.snapshot():
+        case = find(pk)
+        context = {
+            "case": case,
+            "dossier": dossier_of(case),
+            "files": files_of(case.record, staff),
+            "buttons": [] if case.is_void else list(_buttons(case, staff)),
+        }
+    return render(request, "disputes/case.html", context)
+
+
+def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
+    """What can be done next, the likeliest first."""
+    here, is_sent = case.get_absolute_url(), case.level == Level.REGULATOR
+    undecided = case.decision is None and case.unpaid is None
+    can_check = staff.holds(PIT_DESK) and queries.can_be_checked(case)
+    check_first = can_check and undecided and case.is_about_a_payout and not case.check and not case.asked_at
+    check = Button("Check the payout again" if case.check else "Check the payout", f"{here}check/")
+    asks = "Request withdrawn" if case.asked_at else "Player asks for the regulator"
+    steps = [
+        ("Send to the regulator", "dispute-referral", case.asked_at and not case.unpaid),
+        ("Record the ruling" if is_sent else "Decide", "dispute-decision", undecided),
+        ("Write up", "dispute-note", True),
+        (
+            "Pass up" if undecided else "Reopen and pass up",
+            "dispute-escalation",
+            levels_above(case) and not case.unpaid,
+        ),
+        (asks, "dispute-regulator-request", not is_sent),
+        ("Send to the regulator", "dispute-referral", not (is_sent or case.asked_at or case.unpaid)),
+    ]
+    if case.unpaid:
+        yield Button(
+            "Cashier to sign", f"{case.unpaid.record.get_absolute_url()}?{urlencode({'next': here})}"
+        )
+    if check_first:
+        yield check
+    for label, code, applies in steps:
+        if applies and staff.holds(entries()[code].roles):
+            address = urlencode({"dispute": case.record.pk, "next": here})
+            yield Button(label, f"{reverse('entry', args=[code])}?{address}")
+    if can_check and not check_first and case.stage == Stage.OPEN:
+        yield check
+
+
+@allow(PIT_DESK)
+@sensitive_post_parameters()
+@require_http_methods(["GET", "HEAD", "POST"])
+def check(request: HttpRequest, pk: int) -> HttpResponse:
+    """The table's own payout check. What is saved there is cited in the case."""
+    case = queries.standing_case(find(pk).record)
+    return HttpResponseRedirect(reverse("payout-check", args=[case.table.pk]))
+
+
+@allow(FLOOR_READERS)
+@require_safe
+def case_pdf(request: HttpRequest, pk: int) -> HttpResponse:
+    printout = case_printout(pk, by=staff_of(request))
+    return printout.as_file() if pdf.available() else HttpResponse(printout.for_browser())

@@ -1,0 +1,72 @@
+"""Plays a dispute through the operations, in few words."""
+
+import io
+from decimal import Decimal
+
+from PIL import Image
+from pypdf import PdfWriter
+
+from casino.records.attachments.inspecting import inspect
+from casino.records.attachments.operations import attach
+from tables.disputes import operations
+from tables.disputes.cases import case_of
+from tables.payouts.checking import Bet, Round
+from tables.payouts.operations import save_round
+
+BOTH = {"player_account": "I was paid short.", "staff_account": "I paid what I counted."}
+
+
+def picture(kind="PNG", size=(64, 48), colour="green", mode="RGB", **options):
+    saved = io.BytesIO()
+    Image.new(mode, size, colour).save(saved, kind, **options)
+    return saved.getvalue()
+
+
+def letter():
+    writer, saved = PdfWriter(), io.BytesIO()
+    writer.add_blank_page(595, 842)
+    writer.write(saved)
+    return saved.getvalue()
+
+
+def _amounts(given):
+    return {name: Decimal(a) if name in ("claimed", "held", "payment") else a for name, a in given.items()}
+
+
+class Desk:
+    def __init__(self, pit):
+        self.pit = pit
+
+    def case(self, dispute):
+        return case_of(dispute)
+
+    def open(self, kind="underpaid", table="AR1", by="201", act=None, **given):
+        act = act or self.pit.act(by)
+        return operations.open_dispute(act, table=self.pit.table(table), kind=kind, **_amounts(given))
+
+    def note(self, dispute, by="201", **given):
+        return operations.write_up(self.pit.act(by), dispute=dispute, **_amounts(given))
+
+    def decide(self, dispute, outcome="upheld", by="101", **terms):
+        terms = {"reason": "The tape shows it", **_amounts(terms)}
+        signer = self.pit.signer(by)
+        return operations.decide(self.pit.act(), dispute=dispute, outcome=outcome, signer=signer, **terms)
+
+    def pass_up(self, dispute, to, by="201"):
+        return operations.escalate(self.pit.act(by), dispute=dispute, to=to)
+
+    def ask(self, dispute, **options):
+        return operations.ask_for_regulator(self.pit.act("201"), dispute=dispute, **options)
+
+    def send(self, dispute, by="601", **options):
+        signer = self.pit.signer(by)
+        return operations.send_to_regulator(self.pit.act(), dispute=dispute, signer=signer, **options)
+
+    def check(self, table="AR1", bet="17", stake=10, result="17", recorded=None):
+        paid = None if recorded is None else Decimal(recorded)
+        played = Round(bets=[Bet(bet=bet, stake=Decimal(stake))], result=result, recorded=paid)
+        people = {"dealer": self.pit.person("301"), "signer": self.pit.signer("201")}
+        return save_round(self.pit.act("201"), table=self.pit.table(table), played=played, **people)
+
+    def attach(self, record, content=None, name="layout.png", by="201", **options):
+        return attach(self.pit.act(by), record=record, file=inspect(name, content or picture()), **options)
