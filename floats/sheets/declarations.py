@@ -13,10 +13,12 @@ from casino.records.registry import Form, Offer, body_of
 from casino.rules import money
 from floats.sheets import checks, queries
 from floats.sheets.models import Count, Exchange, FloatMove
-from tables.floor import boxes
+from tables.floor import boxes, postings
 from tables.floor import queries as floor
 from tables.floor.declarations import table_of
-from tables.floor.models import Box, Period, Phase, Table
+from tables.floor.models import Box, Period, Phase, Posting, Table
+from tables.markers import counting
+from tables.markers.models import ColourCount
 
 FLOATS, SHEETS = "Floats issued", "Float sheets"
 
@@ -75,6 +77,7 @@ class OpeningForm(CountForm):
     code = queries.OPENING
     title = "Opening sheet"
     parts = {"chips": "Counted", "expected": "As last left"}
+    lines = (ColourCount,)
     places = (DEALER, INSPECTOR, PIT_BOSS)
 
     def on_effect(self, record: Record) -> None:
@@ -84,8 +87,12 @@ class OpeningForm(CountForm):
         boxes.put_on(table, count.box, period=period, since=record.happened_at)
         signed = {signature.place: signature.staff for signature in record.signatures.all()}
         dealer, inspector = signed.get(DEALER.code), signed.get(INSPECTOR.code)
-        journal.put(table, phase=Phase.OPEN, period=period, dealer=dealer, inspector=inspector)
+        journal.put(table, phase=Phase.OPEN, period=period)
+        postings.post(
+            table, Posting.Source.OPENING, dealer=dealer, inspector=inspector, since=record.happened_at
+        )
         report_opening(record, record.pieces("expected"), because=record.reason)
+        counting.opened(table, record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         report_opening(record, record.pieces("expected"), because=record.reason)
@@ -111,6 +118,7 @@ class ShiftCountForm(CountForm):
 
 
 class BlindSheetForm(CountForm):
+    lines = (ColourCount,)
     places = (DEALER, INSPECTOR, PIT_BOSS)
 
     def offers(self, record: Record) -> Sequence[Offer]:
@@ -127,8 +135,12 @@ class BlindSheetForm(CountForm):
         table = table_of(record)
         if not _sheets_pending(table):
             boxes.take_off(table)
-            journal.put(table, phase=Phase.CLOSED, dealer=None, inspector=None)
+            journal.put(table, phase=Phase.CLOSED)
+            since = record.happened_at if record.paper_number else None
+            postings.post(table, Posting.Source.CLOSING, since=since)
             _reveal_abandoned(record)
+            pair = filter(None, [record, record.standing.partner])
+            counting.closed(table, sorted(pair, key=lambda sheet: sheet.form != queries.CLOSING_SHEET))
 
     def on_abandon(self, record: Record) -> None:
         table = table_of(record)

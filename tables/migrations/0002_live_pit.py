@@ -13,6 +13,47 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="ColourLimits",
+            fields=[
+                (
+                    "currency",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="house.currency",
+                    ),
+                ),
+                ("prove_from", casino.house.kinds.MoneyField()),
+                ("card_minimum", casino.house.kinds.MoneyField()),
+                ("card_first_purchase", casino.house.kinds.MoneyField()),
+            ],
+            options={
+                "db_table": "colour_limits",
+            },
+        ),
+        migrations.CreateModel(
+            name="ColourSet",
+            fields=[
+                (
+                    "table",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="tables.table",
+                    ),
+                ),
+                ("colour_codes", models.CharField(blank=True, max_length=120)),
+                ("par", models.PositiveSmallIntegerField()),
+            ],
+            options={
+                "db_table": "colour_set",
+            },
+        ),
+        migrations.CreateModel(
             name="DisputeStanding",
             fields=[
                 (
@@ -76,6 +117,49 @@ class Migration(migrations.Migration):
             options={
                 "db_table": "rota_letter",
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="TopUp",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "colour",
+                    models.CharField(
+                        choices=[
+                            ("red", "Red"),
+                            ("blue", "Blue"),
+                            ("green", "Green"),
+                            ("yellow", "Yellow"),
+                            ("orange", "Orange"),
+                            ("purple", "Purple"),
+                            ("pink", "Pink"),
+                            ("brown", "Brown"),
+                            ("grey", "Grey"),
+                            ("white", "White"),
+                            ("black", "Black"),
+                            ("turquoise", "Turquoise"),
+                            ("lime", "Lime"),
+                            ("maroon", "Maroon"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("pieces", models.IntegerField(verbose_name="spare pieces added")),
+                ("held", models.IntegerField(verbose_name="the table now has")),
+            ],
+            options={
+                "db_table": "colour_top_up",
             },
         ),
         migrations.AddField(
@@ -154,6 +238,75 @@ class Migration(migrations.Migration):
             options={
                 "db_table": "confirmed_pay_table",
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Debt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "colour",
+                    models.CharField(
+                        choices=[
+                            ("red", "Red"),
+                            ("blue", "Blue"),
+                            ("green", "Green"),
+                            ("yellow", "Yellow"),
+                            ("orange", "Orange"),
+                            ("purple", "Purple"),
+                            ("pink", "Pink"),
+                            ("brown", "Brown"),
+                            ("grey", "Grey"),
+                            ("white", "White"),
+                            ("black", "Black"),
+                            ("turquoise", "Turquoise"),
+                            ("lime", "Lime"),
+                            ("maroon", "Maroon"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("marked_at", casino.house.kinds.MoneyField()),
+                ("redeems_at", casino.house.kinds.MoneyField()),
+                ("pieces", models.IntegerField()),
+                ("outstanding", models.IntegerField()),
+                ("effect_entry", models.BigIntegerField()),
+                ("void_entry", models.BigIntegerField(null=True)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+                (
+                    "shift",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.shift"
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.table"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "colour_debt",
             },
         ),
         migrations.CreateModel(
@@ -582,6 +735,132 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Marking",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "colour",
+                    models.CharField(
+                        choices=[
+                            ("red", "Red"),
+                            ("blue", "Blue"),
+                            ("green", "Green"),
+                            ("yellow", "Yellow"),
+                            ("orange", "Orange"),
+                            ("purple", "Purple"),
+                            ("pink", "Pink"),
+                            ("brown", "Brown"),
+                            ("grey", "Grey"),
+                            ("white", "White"),
+                            ("black", "Black"),
+                            ("turquoise", "Turquoise"),
+                            ("lime", "Lime"),
+                            ("maroon", "Maroon"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("value", casino.house.kinds.MoneyField(verbose_name="marked at")),
+                ("pieces", models.IntegerField(null=True, verbose_name="pieces passed out")),
+                ("change", casino.house.kinds.MoneyField(null=True, verbose_name="passed out in cash chips")),
+                ("was", casino.house.kinds.MoneyField(null=True, verbose_name="was marked at")),
+                ("handed_in", models.IntegerField(null=True, verbose_name="pieces handed in")),
+                ("short", models.IntegerField(null=True, verbose_name="pieces short")),
+                ("second_marker", models.BooleanField()),
+                ("proved", models.BooleanField(verbose_name="a stack was proved")),
+                ("dealer", models.CharField(max_length=110)),
+                (
+                    "follows",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "colour_marking",
+            },
+        ),
+        migrations.CreateModel(
+            name="Bank",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "colour",
+                    models.CharField(
+                        choices=[
+                            ("red", "Red"),
+                            ("blue", "Blue"),
+                            ("green", "Green"),
+                            ("yellow", "Yellow"),
+                            ("orange", "Orange"),
+                            ("purple", "Purple"),
+                            ("pink", "Pink"),
+                            ("brown", "Brown"),
+                            ("grey", "Grey"),
+                            ("white", "White"),
+                            ("black", "Black"),
+                            ("turquoise", "Turquoise"),
+                            ("lime", "Lime"),
+                            ("maroon", "Maroon"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("missing", models.IntegerField(default=0)),
+                ("in_play", models.BooleanField(default=False)),
+                ("counted", models.BigIntegerField(default=0)),
+                (
+                    "table",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.table",
+                    ),
+                ),
+                (
+                    "marking",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.marking",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "colour_bank",
+            },
+        ),
+        migrations.CreateModel(
             name="Posting",
             fields=[
                 (
@@ -649,6 +928,49 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "posting",
+            },
+        ),
+        migrations.CreateModel(
+            name="Redemption",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "way",
+                    models.CharField(
+                        choices=[
+                            ("table", "Paid at the table"),
+                            ("desk", "Paid at the cash desk"),
+                            ("found", "Found, and nothing paid"),
+                        ],
+                        max_length=10,
+                        verbose_name="how",
+                    ),
+                ),
+                ("pieces", models.IntegerField(verbose_name="pieces returned")),
+                ("value", casino.house.kinds.MoneyField(verbose_name="owed for each")),
+                ("put_back", models.IntegerField(verbose_name="put back on the table")),
+                (
+                    "debt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.debt",
+                        verbose_name="returns",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "colour_redemption",
             },
         ),
         migrations.CreateModel(
@@ -752,6 +1074,125 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="CashIn",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "colour",
+                    models.CharField(
+                        choices=[
+                            ("red", "Red"),
+                            ("blue", "Blue"),
+                            ("green", "Green"),
+                            ("yellow", "Yellow"),
+                            ("orange", "Orange"),
+                            ("purple", "Purple"),
+                            ("pink", "Pink"),
+                            ("brown", "Brown"),
+                            ("grey", "Grey"),
+                            ("white", "White"),
+                            ("black", "Black"),
+                            ("turquoise", "Turquoise"),
+                            ("lime", "Lime"),
+                            ("maroon", "Maroon"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("value", casino.house.kinds.MoneyField(verbose_name="marked at")),
+                ("pieces", models.IntegerField(verbose_name="pieces handed in")),
+                ("short", models.IntegerField(verbose_name="pieces short")),
+                ("owed", casino.house.kinds.MoneyField(verbose_name="left owing")),
+                ("proved", models.BooleanField(verbose_name="a stack was proved")),
+                ("dealer", models.CharField(max_length=110)),
+                (
+                    "marking",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.record",
+                        verbose_name="marked by",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "colour_cash_in",
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("pieces__gte", 0), ("short__gte", 0)), name="cash_in_is_real"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ColourCount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "colour",
+                    models.CharField(
+                        choices=[
+                            ("red", "Red"),
+                            ("blue", "Blue"),
+                            ("green", "Green"),
+                            ("yellow", "Yellow"),
+                            ("orange", "Orange"),
+                            ("purple", "Purple"),
+                            ("pink", "Pink"),
+                            ("brown", "Brown"),
+                            ("grey", "Grey"),
+                            ("white", "White"),
+                            ("black", "Black"),
+                            ("turquoise", "Turquoise"),
+                            ("lime", "Lime"),
+                            ("maroon", "Maroon"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("par", models.IntegerField()),
+                ("pieces", models.IntegerField(verbose_name="counted")),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "colours",
+                "db_table": "colour_count",
+                "constraints": [
+                    models.UniqueConstraint(fields=("record", "colour"), name="one_line_a_colour")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Connection",
             fields=[
                 (
@@ -787,10 +1228,46 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("staff", "player"), name="one_connection")],
             },
         ),
+        migrations.AddIndex(
+            model_name="debt",
+            index=models.Index(
+                condition=models.Q(("outstanding__gt", 0)), fields=["table"], name="colours_owed"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="debt",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("outstanding__gte", 0), ("outstanding__lte", models.F("pieces"))),
+                name="debt_is_real",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="duty",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("status", "present")), fields=("staff",), name="on_duty_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="marking",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("value__gt", 0)), name="marker_has_a_value"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bank",
+            constraint=models.UniqueConstraint(fields=("table", "colour"), name="one_bank"),
+        ),
+        migrations.AddConstraint(
+            model_name="bank",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("in_play", False), ("marking__isnull", False), _connector="OR"),
+                name="colour_in_play_is_marked",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="redemption",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("pieces__gt", 0)), name="something_returns"
             ),
         ),
         migrations.AddConstraint(

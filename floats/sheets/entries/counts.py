@@ -11,7 +11,7 @@ from casino.records.fields import PiecesField, ReasonField, RecordField, SignerF
 from casino.records.issuing import check_unclaimed
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR, PIT_BOSS
-from casino.records.registry import FORMS
+from casino.records.registry import FORMS, Offer
 from casino.rules import money
 from floats.sheets import checks, operations, queries
 from floats.sheets.operations.closing import period_to_close, sheets_in
@@ -22,6 +22,8 @@ from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.fields import TableField
 from tables.floor.models import Phase, Table
+from tables.markers.entries import sheets as colours
+from tables.markers.fields import ColoursField
 
 
 def chip_rows(currency: Currency, needed: Iterable[int]) -> dict[str, Any]:
@@ -41,6 +43,7 @@ class OpeningEntry(Entry):
     class Input(serializers.Serializer):
         table = TableField()
         chips = PiecesField(label="Counted")
+        colours = ColoursField(label="Colours", required=False)
         reason = ReasonField(label="Reason for a difference", required=False)
         box = serializers.CharField(label="Drop box", max_length=30, required=False)
         dealer = StaffField(DEALER.roles, required=False, help_text="Keeps the dealer's place for them.")
@@ -64,7 +67,7 @@ class OpeningEntry(Entry):
         chip_float = checks.may_open(table, shift.day)
         expected = dict.fromkeys(chip_float.par(), 0) | queries.as_last_left(chip_float)
         worth = currency.show(money.total(expected))
-        return Page(
+        page = Page(
             facts=[("Shift", str(shift)), (f"{chip_float} was left at", worth)],
             currency=currency,
             rows=chip_rows(currency, expected),
@@ -75,6 +78,7 @@ class OpeningEntry(Entry):
             omit={"inspector"} if House.get().signers == House.Signers.SMALL else set(),
             proposals=[proposal("Counted, and all as left", table, expected)],
         )
+        return colours.at_opening(page, table)
 
 
 class ShiftCountEntry(Entry):
@@ -125,6 +129,7 @@ class ClosingEntry(Entry):
             help_text="The pit boss writes the closing sheet, and the inspector the chip summary.",
         )
         chips = PiecesField(label="Counted")
+        colours = ColoursField(label="Colours", required=False)
         dealer = StaffField(DEALER.roles, required=False, help_text="Keeps the dealer's place for them.")
         replaces = RecordField(required=False, help_text="The wrong sheet, after a recount.")
         reason = ReasonField(required=False)
@@ -139,7 +144,7 @@ class ClosingEntry(Entry):
             due, facts = [replaces.form], [("Replaces", str(replaces)), ("Why", replaces.standing.blocked)]
         elif not due:
             check_unclaimed(f"{queries.CLOSING_SHEET}-{table.pk}")
-        return Page(
+        page = Page(
             heading=f"{FORMS[due[0]].title}: {table}" if len(due) == 1 else "",
             facts=facts,
             currency=table.currency,
@@ -151,6 +156,10 @@ class ClosingEntry(Entry):
             initial={"sheet": due[0] if staff.holds(PIT_LEADERS) else due[-1]},
             folded={"dealer", "reason"},
         )
+        return colours.at_close(page, table)
+
+    def ways_on(self, given: Mapping[str, Any]) -> Sequence[Offer]:
+        return colours.cash_in_offers(given["table"])
 
 
 def _writers(table: Table, due: Sequence[str], written: Mapping[str, Record]) -> list[Staff]:

@@ -17,6 +17,7 @@ from floats.sheets import checks, queries
 from floats.sheets.models import Count
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
+from tables.markers import counting
 
 
 @operation(PIT_DESK | {Role.DEALER})
@@ -30,6 +31,7 @@ def write_closing(
     dealer: Staff | None = None,
     replaces: Record | None = None,
     reason: str = "",
+    colours: counting.Counted | None = None,
 ) -> Record:
     """Write the closing sheet or the chip summary. The PIN says who counted; all sign once both agree."""
     if sheet not in queries.CLOSING_PAIR:
@@ -51,16 +53,21 @@ def write_closing(
     if dealer and DEALER.code not in named:
         named[DEALER.code] = dealer
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(period))
+    colour_lines = counting.lines_for(table, colours)
+    if replaces and not colour_lines:
+        # A recount of the float alone leaves the colours as they were counted.
+        colour_lines = counting.copied_from(replaces)
     record = issue(
         act,
         type(form),
         Where(period.shift, table, period),
         summary=f"{table} closes: counted by {author}",
         body=Count(float=period.float, par=period.float.par_total, ends=period),
+        lines=colour_lines,
         pieces={"chips": found},
         currency=table.currency,
         amount=money.total(found),
-        reason=reason or (_recount_reason(replaces, found, table) if replaces else ""),
+        reason=reason or (_recount_reason(replaces, found, colours or {}, table) if replaces else ""),
         claim=claim,
         places=[PLACES[code] for code in other.place_codes.split()] if other else None,
         named=named,
@@ -83,7 +90,11 @@ def write_closing(
 def period_to_close(table: Table) -> Period:
     if table.phase == Phase.CLOSED:
         raise checks.was_done(table, queries.CLOSING_SHEET, "is closed")
-    return cast(Period, table.period) if table.phase == Phase.CLOSING else checks.may_count(table, to="close")
+    if table.phase == Phase.CLOSING:
+        return cast(Period, table.period)
+    period = checks.may_count(table, to="close")
+    counting.check_none_marked(table)
+    return period
 
 
 def sheets_in(table: Table) -> dict[str, Record]:
@@ -135,12 +146,13 @@ def _check_recount(replaces: Record, mine: Record | None, other: Record | None, 
         )
 
 
-def _recount_reason(replaces: Record, found: dict[int, int], table: Table) -> str:
-    was = replaces.pieces()
+def _recount_reason(replaces: Record, found: dict[int, int], colours: counting.Counted, table: Table) -> str:
+    was, were = replaces.pieces(), counting.counted_on(replaces)
     changed = [
         f"the {table.currency.face(v)}s are {found.get(v, 0)}, not {was.get(v, 0)}"
         for v in money.difference(found, was)
     ]
+    changed += [f"the {c} are {colours[c]}, not {were[c]}" for c in counting.differing(colours, were)]
     if not changed:
         raise Refused(
             f"The recount agrees with {replaces}, so it is the other sheet that has to be replaced."
@@ -150,6 +162,7 @@ def _recount_reason(replaces: Record, found: dict[int, int], table: Table) -> st
 
 def _compare(record: Record, other: Record, table: Table) -> None:
     faces = [f"{table.currency.face(v)}s" for v in money.difference(record.pieces(), other.pieces())]
+    faces += counting.differing(counting.counted_on(record), counting.counted_on(other))
     blocked = f"The sheets disagree on the {' and the '.join(faces)}. Recount, and replace the wrong one."
     codes = record.standing.named_codes
     for one, its_partner in ((record, other), (other, record)):

@@ -14,6 +14,7 @@ from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.sheets import queries
 from floats.sheets.models import Count
+from tables.markers import counting
 
 
 @operation(PIT_LEADERS)
@@ -44,6 +45,7 @@ def _replace(act: Act, wrong: Record, found: dict[int, int], reason: str) -> Rec
         Where.of(wrong),
         summary=f"Corrects {wrong}, in {wrong.period}",
         body=Count(float=was.float, par=was.par, ends=was.ends, starts=was.starts, box=was.box),
+        lines=counting.copied_from(wrong),
         pieces={"chips": found, "expected": wrong.pieces("expected")},
         currency=wrong.currency,
         amount=money.total(found),

@@ -20,6 +20,7 @@ from surveillance.seals import queries as seals
 from tables.floor import boxes, shifts
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
+from tables.markers import counting
 
 
 @operation(PIT_DESK)
@@ -33,6 +34,7 @@ def open_table(
     inspector: Staff | None = None,
     reason: str = "",
     shift: str = "",
+    colours: counting.Counted | None = None,
 ) -> Record:
     """Count the float in. A difference from how it was last left is kept, explained and reported."""
     claim = f"count-{table.pk}"
@@ -48,6 +50,7 @@ def open_table(
     if (gaps := money.difference(found, expected)) and not reason.strip():
         each = ", ".join(f"the {table.currency.face(v)}s are {money.variance(n, 0)}" for v, n in gaps.items())
         raise Invalid(f"Against how the float was left, {each}. Recount, or give the reason.", field="reason")
+    colour_lines = counting.opening_lines(table, colours, reason=reason)
     box = box or floor.free_box(table)
     boxes.check_free(box, table=table, day=into.day)
     _report_what_was_left_out(table, into)
@@ -59,6 +62,7 @@ def open_table(
         Where(into, table, period),
         summary=f"{table} opens with {str(chip_float).lower()}, {'not ' if gaps else ''}as it was left",
         body=Count(float=chip_float, par=chip_float.par_total, starts=period, box=box),
+        lines=colour_lines,
         pieces={"chips": found, "expected": expected},
         currency=table.currency,
         amount=money.total(found),

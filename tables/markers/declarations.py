@@ -1,0 +1,100 @@
+"""Nobody signs these: the inspector enters each as it happens, naming the dealer."""
+
+from collections.abc import Sequence
+
+from casino.house.roles import PLAYER_READERS
+from casino.records import journal
+from casino.records.models import Record
+from casino.records.places import VOIDER, Place
+from casino.records.registry import Form, body_of
+from casino.refusals import Refused
+from tables.floor.declarations import table_of
+from tables.floor.models import Phase
+from tables.markers import banks
+from tables.markers.models import Bank, CashIn, Marking, Redemption, TopUp
+
+# The cashier pays for pieces that left a table, and so needs to know what they were marked at.
+COLOUR_READERS = PLAYER_READERS
+
+
+class ColourForm(Form):
+    register = "Colours"
+    readers = COLOUR_READERS
+    void_is_exception = False
+    instead_of_void = None
+
+    def void_places(self, record: Record) -> Sequence[Place]:
+        return (VOIDER,)
+
+
+class MarkUpForm(ColourForm):
+    code = "colour_mark_up"
+    title = "Mark-up"
+    body = Marking
+    amount_label = "Bought"
+
+    def on_void(self, record: Record) -> None:
+        marking = body_of(record, Marking)
+        bank = _as_it_left(record, marking.colour, marking=record.pk, in_play=True)
+        banks.cancel_debts(record, bank)
+        before = body_of(marking.follows, Marking) if marking.follows else None
+        journal.put(bank, marking=before, in_play=marking.was is not None)
+
+
+class ReMarkForm(MarkUpForm):
+    code = "colour_re_mark"
+    title = "Re-mark"
+    amount_label = "Changed"
+    void_is_exception = True
+
+
+class CashInForm(ColourForm):
+    code = "colour_cash_in"
+    title = "Colour cash-in"
+    body = CashIn
+    amount_label = "Paid"
+    void_is_exception = True
+
+    def on_void(self, record: Record) -> None:
+        cash_in = body_of(record, CashIn)
+        bank = _as_it_left(record, cash_in.colour, marking=cash_in.marking_id, in_play=False)
+        banks.cancel_debts(record, bank)
+        journal.put(bank, in_play=True)
+
+
+class TopUpForm(ColourForm):
+    code = "colour_top_up"
+    title = "Colour top-up"
+    body = TopUp
+
+    def on_void(self, record: Record) -> None:
+        top_up = body_of(record, TopUp)
+        banks.undo_loss(banks.bank_of(table_of(record), top_up.colour), -top_up.pieces, of=record)
+
+
+class RedemptionForm(ColourForm):
+    code = "colour_redemption"
+    title = "Colour return"
+    body = Redemption
+    amount_label = "Paid"
+    void_is_exception = True
+
+    def on_void(self, record: Record) -> None:
+        redemption = body_of(record, Redemption)
+        debt = redemption.debt
+        journal.put(debt, outstanding=debt.outstanding + redemption.pieces)
+        banks.undo_loss(banks.bank_of(debt.table, debt.colour), -redemption.put_back, of=record)
+
+
+def _as_it_left(record: Record, colour: str, *, marking: int, in_play: bool) -> Bank:
+    """A marker is undone last step first, and only while the table is open."""
+    table = table_of(record)
+    bank = banks.bank_of(table, colour)
+    if table.phase not in (Phase.OPEN, Phase.COUNTING) or bank.marking_id is None:
+        raise Refused(
+            f"The close of {table} has begun since {record}, so it stands. "
+            "Pieces wrongly shown as short are returned as found, under Colours owed."
+        )
+    if (bank.marking_id, bank.in_play) != (marking, in_play):
+        raise Refused(f"The {colour} at {table} has moved on since {record}. Void its later entries first.")
+    return bank

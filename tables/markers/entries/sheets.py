@@ -1,0 +1,55 @@
+"""The colours' part of the pages that open and close a table."""
+
+from casino.records.entries import Page
+from casino.records.registry import Offer
+from casino.rules.money import STACK
+from tables.floor.models import Table
+from tables.markers import display, queries
+from tables.markers.entries.play import CashInEntry
+from tables.markers.models import Bank
+from tables.markers.terms import set_of
+
+FIELD = "colours"
+
+
+def at_opening(page: Page, table: Table) -> Page:
+    """Full stacks are proposed as they were left. A colour with odd pieces waits for a figure."""
+    slots = display.slots(table).values()
+    if not slots:
+        page.omit.add(FIELD)
+    page.needed.add(FIELD)
+    page.choices[FIELD] = [(slot.colour, str(slot.par)) for slot in slots]
+    page.initial[FIELD] = {slot.colour: slot.held for slot in slots if slot.held % STACK == 0}
+    page.warnings += [
+        f"{slot.name} was left at {slot.held}. Top it up to {slot.par}, and enter the count."
+        for slot in slots
+        if slot.held < slot.par
+    ]
+    page.omit.add(FIELD)
+    return page
+
+
+def at_close(page: Page, table: Table) -> Page:
+    """Blind, so nothing is filled in. The boxes are folded away unless a colour has been in play."""
+    colour_set = set_of(table)
+    page.choices[FIELD] = [(colour, str(colour_set.par)) for colour in colour_set.colours]
+    if not colour_set.colours:
+        page.omit.add(FIELD)
+    elif Bank.objects.filter(table=table, marking__isnull=False).exists():
+        page.needed.add(FIELD)
+    else:
+        page.folded.add(FIELD)
+    page.omit.add(FIELD)
+    return page
+
+
+def cash_in_offers(table: Table) -> list[Offer]:
+    """One for each colour that keeps a table from closing."""
+    return [
+        Offer(
+            CashInEntry.code,
+            f"Cash in {marker.colour}",
+            {"table": table.name, "colour": marker.colour, "marking": marker.pk},
+        )
+        for marker in queries.marked_at(table)
+    ]

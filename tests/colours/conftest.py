@@ -1,0 +1,18 @@
+import pytest
+
+from tests.colours.wheel import Wheel, at_par
+
+
+@pytest.fixture
+def wheel(pit):
+    """AR1, open at USD 1 to 25 with its colours at par."""
+    pit.open("AR1", colours=at_par())
+    return Wheel(pit)
+
+
+@pytest.fixture
+def cards(pit):
+    """Card roulette, open at USD 1 to 25."""
+    pit.house.add_table("CR1", rules="card-roulette")
+    pit.open("CR1")
+    return Wheel(pit, "CR1")
