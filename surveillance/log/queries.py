@@ -1,0 +1,17 @@
+import django_filters
+from django.db.models import QuerySet
+
+from casino.house.api_reading import WholeNumberFilter
+from surveillance.log.models import WatchEntry
+from tables.logbook.filters import LogFilter
+
+
+class WatchFilter(LogFilter):
+    kind = django_filters.ChoiceFilter(choices=WatchEntry.Kind.choices, label="Kind")
+    follows = WholeNumberFilter(label="The record that it follows up")
+
+
+def notes() -> QuerySet[WatchEntry]:
+    return WatchEntry.objects.select_related(
+        "record__standing", "record__table", "record__shift__day", "staff", "player", "follows"
+    )

@@ -1,0 +1,57 @@
+from django.db import models
+
+from casino.house.models import Player, Staff
+from casino.house.roles import Role
+from casino.records.models import Body, Record
+from casino.records.models.records import MAX_REASON
+from tables.floor.models import Pit
+from tables.logbook.kinds import Cause, Error, Kind
+
+MAX_ACCOUNT = 10_000
+
+
+class Incident(Body):
+    kind = models.CharField(max_length=20, choices=Kind)
+    cause = models.CharField("cause of the no-spin", max_length=20, choices=Cause, blank=True)
+    error = models.CharField("procedure error", max_length=20, choices=Error, blank=True)
+    pit = models.ForeignKey(Pit, models.PROTECT, null=True, related_name="+")
+    staff = models.ForeignKey(
+        Staff, models.PROTECT, null=True, related_name="+", verbose_name="member of staff"
+    )
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    # In confidence: someone who is not in the players' book, and must not appear there because of this.
+    person = models.CharField("person described", max_length=240, blank=True)
+    video = models.CharField("video reference", max_length=100, blank=True)
+    account = models.CharField("what happened", max_length=MAX_ACCOUNT, blank=True)
+
+    class Meta:
+        db_table = "incident"
+
+    @property
+    def detail(self) -> str:
+        """The cause or the error, if it has one."""
+        return self.get_cause_display() or self.get_error_display()
+
+
+class Message(Body):
+    pit = models.ForeignKey(Pit, models.PROTECT, related_name="+")
+    to_role = models.CharField("alert to", max_length=20, choices=Role, blank=True)
+    to_staff = models.ForeignKey(
+        Staff, models.PROTECT, null=True, related_name="+", verbose_name="alert to, by name"
+    )
+    text = models.CharField("message", max_length=MAX_REASON)
+
+    class Meta:
+        db_table = "pit_message"
+
+    @property
+    def addressee(self) -> str:
+        return str(self.to_staff) if self.to_staff else self.get_to_role_display().lower()
+
+
+class MessageDone(Body):
+    message = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    note = models.CharField("what was done", max_length=MAX_REASON, blank=True)
+
+    class Meta:
+        db_table = "pit_message_done"
