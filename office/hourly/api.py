@@ -1,0 +1,112 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from casino.house.access import staff_of
+from casino.house.api_reading import ByAddress
+from casino.house.models import Day
+from casino.house.roles import FLOOR_READERS, RESULT_READERS
+from casino.records import journal, pdf
+from casino.records.api.submitting import route
+from casino.refusals import Invalid
+from floats.results.entries import PassEntry
+from floats.results.hourly import Tracker, tracker
+from floats.results.low_floats import floats_now
+from floats.results.table_report import table_report
+from office.hourly import asking, paper
+from office.hourly.serializers import FloatEstimateSerializer, HourlySerializer, TableReportSerializer
+from office.reports import responses
+from tables.floor.models import Table
+
+DAY = OpenApiParameter("day", OpenApiTypes.DATE, description="By default, the latest gaming day with play.")
+PIT = OpenApiParameter("pit", description="By default, all pits.")
+TABLE = OpenApiParameter("table", required=True)
+
+
+class Reading(APIView):
+    roles = FLOOR_READERS
+    known: tuple[str, ...]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        for name in request.query_params.keys() - self.known:
+            raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(self.known)}.")
+        self.shown = {"shows_results": staff_of(request).holds(RESULT_READERS)}
+
+
+class HourlyView(Reading):
+    """Each table's estimated result hour by hour, and the totals by currency."""
+
+    known = ("day", "pit")
+
+    @extend_schema(operation_id="hourly", parameters=[DAY, PIT], responses=HourlySerializer)
+    def get(self, request: Request) -> Response:
+        with journal.snapshot():
+            pit = asking.pit_in(request.query_params)
+            day = asking.day_in(request.query_params, asking.tables_in(pit))
+            found = tracker(day.shifts.all(), pit=pit) if day else Tracker([], [], [])
+        return Response(HourlySerializer({"day": day, "found": found}, context=self.shown).data)
+
+
+class FloatsView(Reading):
+    """What each open table's float probably holds, whether it is low, and the fill to ask for."""
+
+    known = ("pit",)
+
+    @extend_schema(parameters=[PIT], responses=FloatEstimateSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        with journal.snapshot():
+            found = floats_now(asking.open_periods(asking.pit_in(request.query_params)))
+        return Response(FloatEstimateSerializer(found, many=True, context=self.shown).data)
+
+
+def _table_and_day(request: Request) -> tuple[Table, Day]:
+    if not (name := request.query_params.get("table")):
+        raise Invalid("Name the table, like ?table=AR1.", field="table")
+    return asking.table_and_day(request.query_params, name=name)
+
+
+class TableReportView(Reading):
+    """The table report sheet: one table's counts, slips, clicker and readings for a day."""
+
+    known = ("table", "day")
+
+    @extend_schema(operation_id="table_report", parameters=[TABLE, DAY], responses=TableReportSerializer)
+    def get(self, request: Request) -> Response:
+        with journal.snapshot():
+            sheet = table_report(*_table_and_day(request))
+        return Response(TableReportSerializer(sheet, context=self.shown).data)
+
+
+class TableReportPdfView(Reading):
+    """The table report sheet on paper."""
+
+    known = ("table", "day")
+    content_negotiation_class = ByAddress
+
+    @extend_schema(
+        operation_id="table_report_pdf",
+        parameters=[TABLE, DAY],
+        responses={(200, pdf.PDF_TYPE): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request) -> HttpResponse:
+        table, day = _table_and_day(request)
+        pdf.require()
+        return responses.as_pdf(paper.print_sheet(table, day, by=staff_of(request)))
+
+
+urlpatterns = [
+    path("hourly/", HourlyView.as_view()),
+    path(
+        f"{PassEntry.path}/", route(PassEntry(), type("HourlyPass", (PassEntry.Input,), {}), "pass").as_view()
+    ),
+    path("float-estimates/", FloatsView.as_view()),
+    path("table-report/", TableReportView.as_view()),
+    path("table-report/pdf/", TableReportPdfView.as_view()),
+]

@@ -1,0 +1,46 @@
+"""Which day, pit and table an address asks for."""
+
+from django.db.models import Max, QuerySet
+from django.http import QueryDict
+
+from casino.house.models import Day
+from casino.refusals import Invalid
+from office.reports.addresses import read_date
+from office.reports.queries import NoSuchReport, find_day
+from tables.floor.models import Period, Phase, Pit, Table
+
+
+def tables_in(pit: Pit | None) -> QuerySet[Table]:
+    return Table.objects.filter(pit=pit) if pit else Table.objects.all()
+
+
+def open_periods(pit: Pit | None) -> QuerySet[Period]:
+    return Period.objects.filter(pk__in=tables_in(pit).filter(phase=Phase.OPEN).values("period"))
+
+
+def day_in(query: QueryDict, tables: QuerySet[Table]) -> Day | None:
+    """By default, the latest on which one of these tables has been open."""
+    if text := query.get("day"):
+        return find_day(read_date(text, field="day"))
+    latest = tables.aggregate(date=Max("period__shift__day__date"))["date"]
+    return Day.objects.filter(date=latest).first() if latest else None
+
+
+def pit_in(query: QueryDict) -> Pit | None:
+    name = query.get("pit")
+    pit = Pit.objects.filter(name=name).first() if name else None
+    if name and pit is None:
+        names = ", ".join(Pit.objects.values_list("name", flat=True))
+        raise Invalid(f"There is no pit “{name[:40]}”. The pits are: {names}.", field="pit")
+    return pit
+
+
+def table_and_day(query: QueryDict, **named: object) -> tuple[Table, Day]:
+    tables = Table.objects.filter(**named)
+    table = tables.select_related("currency", "pit", "dealer", "inspector").first()
+    if table is None:
+        raise NoSuchReport("There is no such table. The hourly tracker lists those that have been open.")
+    day = day_in(query, tables)
+    if day is None:
+        raise NoSuchReport(f"{table} has never been open, so it has no report sheet yet.")
+    return table, day

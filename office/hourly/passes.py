@@ -1,0 +1,62 @@
+"""The tracker's column of boxes, in which every open table is read in one pass."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from django.http import QueryDict
+
+from casino.house.models import House, Staff
+from casino.records.acts import Act, KeyReused
+from casino.records.models import Record
+from casino.records.pages.forms import submission_key
+from casino.refusals import Refused
+from casino.rules import money
+from floats.results.operations import Reading, read_floats
+from tables.floor.models import Table
+
+PREFIX = "readings."
+
+
+@dataclass
+class Pass:
+    key: str = field(default_factory=submission_key)
+    # By table name. The fault of the pass as a whole is under the empty name.
+    typed: dict[str, str] = field(default_factory=dict)
+    faults: dict[str, str] = field(default_factory=dict)
+    status: int = 200
+
+    @classmethod
+    def sent(cls, data: QueryDict) -> Self:
+        boxes = {name: str(data[name]).strip() for name in data if name.startswith(PREFIX)}
+        typed = {name.removeprefix(PREFIX): text for name, text in boxes.items() if text}
+        return cls(submission_key(data.get("_key", "")), typed)
+
+    def save(self, by: Staff) -> list[Record]:
+        """Nothing, with the faults noted, unless every box can be taken."""
+        readings = self._readings()
+        if self.faults:
+            self.status = 400
+            return []
+        try:
+            return read_floats(Act(by, self.key), readings=readings)
+        except Refused as refusal:
+            name = refusal.field.removeprefix(PREFIX)
+            self.faults[name if name in self.typed else ""], self.status = refusal.message, refusal.status
+            if isinstance(refusal, KeyReused):
+                self.key = submission_key()
+            return []
+
+    def _readings(self) -> list[Reading]:
+        tables = {table.name: table for table in Table.objects.select_related("currency")}
+        readings, number_format = [], House.get().number_format
+        for name, text in self.typed.items():
+            if name not in tables:
+                self.faults[""] = "One of those tables does not exist. Open the page again."
+                continue
+            try:
+                amount = money.read(text, number_format, decimals=tables[name].currency.decimals)
+            except money.BadAmount as error:
+                self.faults[name] = str(error)
+            else:
+                readings.append(Reading(tables[name], amount))
+        return readings
