@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 from django.urls import reverse
@@ -14,6 +15,7 @@ from casino.refusals import Refused
 from floats.results.figures import Total
 from floats.results.queries import results
 from office.days import operations, queries
+from office.days.gathering import gather
 from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.fields import PitField
@@ -70,7 +72,10 @@ class HandoverEntry(Entry):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         ending = floor.pit_shift(given["pit"])
-        still_open = [(item.subject, item.text) for item in queries.open_items(given["pit"], ending)]
+        still_open = [
+            (group.label, "\n".join(f"{item.subject}: {item.text}" for item in items))
+            for group, items in groupby(gather(given["pit"]), lambda item: item.group)
+        ]
         return Page(facts=[("From", str(ending)), ("Into", shifts.name_following(ending)), *still_open])
 
 

@@ -5,6 +5,8 @@ from casino.records.models import Body, Line
 from casino.records.models.records import MAX_REASON
 from tables.floor.models import Pit
 
+MAX_SUBJECT = 80
+
 
 class Handover(Body):
     pit = models.ForeignKey(Pit, models.PROTECT, related_name="+")
@@ -16,7 +18,7 @@ class Handover(Body):
 
 
 class OpenItem(Line):
-    subject = models.CharField(max_length=80)
+    subject = models.CharField(max_length=MAX_SUBJECT)
     text = models.TextField("where it stands")
 
     class Meta:

@@ -14,7 +14,8 @@ from casino.records.places import INCOMING, OUTGOING
 from casino.refusals import Invalid, Refused
 from office.days import queries
 from office.days.declarations import HandoverForm, SignOffForm
-from office.days.models import Handover, SignOff
+from office.days.gathering import gather
+from office.days.models import MAX_SUBJECT, Handover, OpenItem, SignOff
 from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.models import Phase, Pit
@@ -74,7 +75,7 @@ def hand_over(act: Act, *, pit: Pit, double_shift: bool = False, message: str = 
         Where(ending),
         summary=f"{pit} from {ending.name} into {into}",
         body=Handover(pit=pit, into=into, message=message.strip()),
-        lines=queries.open_items(pit, ending),
+        lines=[OpenItem(subject=item.subject[:MAX_SUBJECT], text=item.text) for item in gather(pit)],
         places=[OUTGOING] if double_shift else [OUTGOING, INCOMING],
         claim=f"handover-{pit.pk}",
     )

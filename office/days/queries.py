@@ -1,4 +1,4 @@
-"""What is still open at a handover, and what stands between a day and its sign-off."""
+"""The last handover, and what stands between a day and its sign-off."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from casino.house.models import Day, Shift
 from casino.house.queries import clock_day
-from casino.records.models import Notice, Record
+from casino.records.models import Notice, Record, in_effect
 from casino.records.notices import LooseEnd, open_notices
 from floats.count import queries as count
 from floats.sheets import queries as sheets
-from office.days.models import OpenItem
+from office.days.models import Handover
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.floor.models import Cover, Phase, Pit, Table
@@ -26,22 +26,10 @@ class ToAcknowledge:
     source: Notice | LooseEnd
 
 
-def open_items(pit: Pit, ending: Shift) -> list[OpenItem]:
-    items, wheels = [], seals.states()
-    for table in pit.tables.select_related("period__shift__day", "float"):
-        if table.in_play and table.period:
-            counted = table.period.shift.order > ending.order
-            state = "Open, lid locked" if table.lid_locked else "Open"
-            items.append(
-                (table.name, f"{state}; {'counted into the next shift' if counted else 'still to count'}")
-            )
-        elif table.float:
-            items.append((table.name, f"Not open; {str(table.float).lower()} is at the table"))
-        if wheels.get(table.pk) == "held":
-            items.append((table.name, "Held over its seals until a manager clears it"))
-    for record in Record.objects.pending().filter(table__pit=pit).select_related("table").order_by("pk"):
-        items.append((record.label, f"Waiting for signatures at {record.table}"))
-    return [OpenItem(subject=subject, text=text) for subject, text in items]
+def last_handover(pit: Pit) -> Handover | None:
+    """The one that brought the pit into its present shift."""
+    signed = Handover.objects.filter(in_effect(through="record"), pit=pit, into=pit.shift_id)
+    return signed.select_related("record").order_by("pk").last()
 
 
 def obstacles(day: Day) -> list[str]:

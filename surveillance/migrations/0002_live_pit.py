@@ -4,6 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
+        ("house", "0002_live_pit"),
         ("records", "0003_live_pit"),
         ("surveillance", "0001_initial"),
         ("tables", "0002_live_pit"),
@@ -229,6 +230,71 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "wheel_stay",
+            },
+        ),
+        migrations.CreateModel(
+            name="WatchEntry",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("observation", "Observation"),
+                            ("breach", "Breach of procedure"),
+                            ("cheating", "Suspected cheating"),
+                            ("review", "Video review"),
+                            ("equipment", "Equipment fault"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("seen_at", models.DateTimeField(null=True, verbose_name="time on the recording")),
+                ("camera", models.CharField(blank=True, max_length=100, verbose_name="camera or clip")),
+                ("person", models.CharField(blank=True, max_length=240, verbose_name="person described")),
+                ("account", models.CharField(max_length=10000, verbose_name="what was seen")),
+                (
+                    "follows",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.record",
+                        verbose_name="follows up",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+                (
+                    "staff",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                        verbose_name="member of staff",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "watch_entry",
             },
         ),
     ]

@@ -714,6 +714,125 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Incident",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("irregularity", "Irregularity"),
+                            ("approach", "Approach to staff"),
+                            ("cheating", "Suspected cheating"),
+                            ("conduct", "Disorderly conduct"),
+                            ("observation", "Observation"),
+                            ("no_spin", "No-spin"),
+                            ("reshuffle", "Reshuffle on request"),
+                            ("dealer_error", "Procedure error"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "cause",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("ball_out", "The ball left the wheel"),
+                            ("short_spin", "Fewer than three turns"),
+                            ("same_way", "Ball and wheel went the same way"),
+                            ("wheel_stopped", "The wheel stopped first"),
+                            ("ball_stuck", "The ball hung on the rim"),
+                            ("object", "Something fell into the wheel"),
+                            ("lights", "The lights went out"),
+                            ("other", "Another cause"),
+                        ],
+                        max_length=20,
+                        verbose_name="cause of the no-spin",
+                    ),
+                ),
+                (
+                    "error",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("no_cut", "Shuffled cards were not cut"),
+                            ("no_burn", "No cards burnt from a new shoe"),
+                            ("empty_box", "Dealt to a box with no bet"),
+                            ("no_insurance", "Showed an ace and offered no insurance"),
+                            ("early_double", "Dealt a double before its stake was down"),
+                            ("capped_double", "Let a double be stacked on the first bet"),
+                            ("stake_misplaced", "Left a double or split stake out of place"),
+                            ("card_not_offset", "Laid a double card in line with the hand"),
+                            ("stand_off", "Passed a stand-off without calling it"),
+                            ("cards_first", "Cleared the cards, then paid"),
+                            ("hand_against_hand", "Paid one of a player’s hands from the other"),
+                            ("chips_with_cards", "Took chips and cards in one hand"),
+                            ("change_in_box", "Put change down in a betting box"),
+                            ("not_heeled", "Left a bet of mixed values unheeled"),
+                            ("colour_unmarked", "Passed out a colour before marking it"),
+                            ("late_call", "Called “no more bets” late, or not at all"),
+                            ("wrong_number", "Cleared the wrong number"),
+                            ("paying_order", "Paid the bets out of order"),
+                            ("payout_hidden", "Hid a payout from the inspector’s view"),
+                            ("change_uncalled", "Gave change without the inspector’s word"),
+                            ("maximum", "Did not check a large bet against the maximum"),
+                            ("looked_away", "Let attention wander from the game"),
+                            ("turned_away", "Turned from a game in play"),
+                            ("no_pit_boss", "Did not call the pit boss to trouble"),
+                            ("other", "Another error"),
+                        ],
+                        max_length=20,
+                        verbose_name="procedure error",
+                    ),
+                ),
+                ("person", models.CharField(blank=True, max_length=240, verbose_name="person described")),
+                ("video", models.CharField(blank=True, max_length=100, verbose_name="video reference")),
+                ("account", models.CharField(blank=True, max_length=10000, verbose_name="what happened")),
+                (
+                    "pit",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.pit",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+                (
+                    "staff",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                        verbose_name="member of staff",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "incident",
+            },
+        ),
+        migrations.CreateModel(
             name="InspectorLimit",
             fields=[
                 (
@@ -858,6 +977,88 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "colour_bank",
+            },
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "to_role",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("casino_manager", "Casino manager"),
+                            ("duty_manager", "Duty manager"),
+                            ("pit_boss", "Pit boss"),
+                            ("inspector", "Inspector"),
+                            ("dealer", "Dealer"),
+                            ("chipper", "Chipper"),
+                            ("cashier", "Cashier"),
+                            ("surveillance", "Surveillance"),
+                            ("count_team", "Count team"),
+                            ("auditor", "Auditor"),
+                        ],
+                        max_length=20,
+                        verbose_name="alert to",
+                    ),
+                ),
+                ("text", models.CharField(max_length=2000, verbose_name="message")),
+                (
+                    "pit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.pit"
+                    ),
+                ),
+                (
+                    "to_staff",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                        verbose_name="alert to, by name",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "pit_message",
+            },
+        ),
+        migrations.CreateModel(
+            name="MessageDone",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=2000, verbose_name="what was done")),
+                (
+                    "message",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "pit_message_done",
             },
         ),
         migrations.CreateModel(

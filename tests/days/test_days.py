@@ -61,9 +61,9 @@ def test_a_handover_gathers_what_is_open(pit):
     pit.fill("AR1", {25: 20}, sign=False)
     pit.hand_over()
     assert [(item.subject, item.text) for item in OpenItem.objects.order_by("pk")] == [
+        ("Fill 1", "Waiting for signatures at AR1"),
         ("AR1", "Open; still to count"),
         ("AR2", "Open; counted into the next shift"),
-        ("Fill 1", "Waiting for signatures at AR1"),
     ]
     assert (pit.pit().shift.name, pit.pit().boss.number) == ("Late", "102")
 
