@@ -32,11 +32,16 @@ class Search:
         # In each slot, those not yet tried. What a failed search has tried is not worth trying again.
         self.untried = [people & among for people in board.loose]
 
-    def fill(self, starts: Iterable[Link], *, enders: int = EVERYONE) -> Link | None:
-        """Fill one of these posts so that only one of `enders` works more. Returns the chain's last link."""
+    def fill(
+        self, starts: Iterable[Link], *, enders: int = EVERYONE, distances: Sequence[int] | None = None
+    ) -> Link | None:
+        """Fill one of these posts so that only one of `enders` works more. Returns the chain's last link.
+
+        With `distances`, how far each slot is from one where a chain could end, it heads that way.
+        """
         tolls, order = self.tolls, count()
         untried = self.untried[:]
-        queue = [(0, next(order), link) for link in starts]
+        queue = sorted((distances[link.slot] if distances else 0, next(order), link) for link in starts)
         for *_, link in queue:
             if link.person != NOBODY:
                 untried[link.slot] &= ~(1 << link.person)
@@ -47,7 +52,8 @@ class Search:
             for step in self._steps(link, untried, enders):
                 if tolls is None and step.post == REST:
                     return self._follow(step)
-                heappush(queue, (cost + (tolls[step.person] if tolls else 1), next(order), step))
+                rank = distances[step.slot] if distances else cost + (tolls[step.person] if tolls else 1)
+                heappush(queue, (rank, next(order), step))
         self.untried = untried
         return None
 
