@@ -1,12 +1,14 @@
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Callable, Sequence
+from typing import ClassVar, cast
 
+from casino.house import rows
 from casino.house.roles import FLOAT_READERS, FLOOR_READERS
 from casino.records import journal
-from casino.records.models import Record
+from casino.records.issuing import other_version
+from casino.records.models import Record, Status
 from casino.records.places import KEY_HOLDER, PIT_BOSS, VOIDER, WITNESS, Place
-from casino.records.registry import Form, body_of
-from tables.floor import boxes, queries
+from casino.records.registry import Form, Offer, body_of
+from tables.floor import boxes, queries, seats
 from tables.floor.models import Box, BoxChange, Click, Lid, Period, Table
 
 
@@ -22,6 +24,8 @@ class ClickForm(Form):
     body = Click
     void_is_exception = False
     instead_of_void = None
+    # Each is called when a player's buy-in comes into effect or goes out of it. The cash log adds itself.
+    watchers: ClassVar[list[Callable[[Click], None]]] = []
 
     def void_places(self, record: Record) -> Sequence[Place]:
         return (VOIDER,)
@@ -31,6 +35,31 @@ class ClickForm(Form):
         off_the_table = body_of(record, Click).box.stage != Box.Stage.ON_TABLE
         counted = off_the_table or queries.has_ended(cast(Period, record.period))
         return counted and record.standing.effect_entry is not None
+
+    def offers(self, record: Record) -> Sequence[Offer]:
+        if record.status != Status.IN_EFFECT or record.standing.awaiting_id or other_version(record):
+            return []
+        return [Offer(self.code, "Correct", {"table": str(record.table), "replaces": record.pk})]
+
+    def on_effect(self, record: Record) -> None:
+        self._tell(record)
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        self.on_void(replaced)
+        self._tell(record)
+
+    def on_void(self, record: Record) -> None:
+        self.on_abandon(record)
+        self._tell(record)
+
+    def on_abandon(self, record: Record) -> None:
+        if seat := body_of(record, Click).seat:
+            seats.give_up_if_empty(seat)
+
+    def _tell(self, record: Record) -> None:
+        click = rows.by_key(Click, record.pk)
+        for watcher in self.watchers if click.player_id else []:
+            watcher(click)
 
 
 class LidForm(Form):

@@ -5,39 +5,59 @@ from rest_framework import serializers
 
 from casino.house.models import Denomination, Staff
 from casino.house.queries import denominations
+from casino.records.acts import Act
 from casino.records.entries import Entry, Page, Proposal
-from casino.records.fields import AmountField, ReasonField, StaffField
+from casino.records.fields import AmountField, PlayerField, ReasonField, RecordField, StaffField
+from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR
-from tables.floor import operations, queries
+from tables.floor import operations, queries, seats
 from tables.floor.fields import PeriodField, TableField, period_choices
 from tables.floor.models import Click, Table
 
 
 class ClickEntry(Entry):
-    """Note cash or plaques dropped at a table. To strike an entry out, void it."""
+    """Note cash or plaques dropped at a table, with the player if known. To strike an entry out, void it."""
 
     code, path, title, button = "click", "clicks", "Clicker", "Add to the clicker"
     operation = operations.click
     subject = ("table",)
+    carried = ("replaces",)
     on_paper = True
 
     class Input(serializers.Serializer):
         table = TableField()
+        player = PlayerField(required=False, allow_null=True)
         amount = AmountField()
         kind = serializers.ChoiceField(Click.Kind.choices, label="Dropped", default=Click.Kind.CASH)
         period = PeriodField(
             required=False, help_text="Only for a period that has ended. It takes a manager."
         )
+        replaces = RecordField(
+            required=False, help_text="An entry to correct. Its player stays unless `player` is given."
+        )
+        reason = ReasonField(required=False)
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         table = given["table"]
-        return Page(
-            currency=table.currency,
-            initial={"kind": Click.Kind.CASH},
-            choices={"period": period_choices(table)},
-            folded={"period"},
-            proposals=usual_drops(table),
-        )
+        page = Page(currency=table.currency, choices={"player": seats.choices(table)})
+        if replaced := given.get("replaces"):
+            was = operations.corrected_click(replaced, table)
+            page.heading = f"Correct {replaced}"
+            page.facts = [("Was", replaced.summary), ("Signed by", "a manager and a witness")]
+            amount = table.currency.plain(replaced.amount)
+            page.initial = {"player": was.player_id, "amount": amount, "kind": was.kind}
+            page.needed, page.omit = {"reason"}, {"period", "paper_number", "happened_at"}
+            return page
+        page.choices["period"] = period_choices(table)
+        page.initial, page.folded, page.omit = {"kind": Click.Kind.CASH}, {"period"}, {"reason"}
+        page.proposals = usual_drops(table)
+        return page
+
+    def perform(self, act: Act, data: dict[str, Any]) -> Record:
+        if "replaces" in data and "player" not in data:
+            was = Click.objects.filter(record=data["replaces"]).first()
+            data["player"] = was and was.player
+        return operations.click(act, **data)
 
 
 def usual_drops(table: Table) -> list[Proposal]:

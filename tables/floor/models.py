@@ -1,8 +1,9 @@
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from casino.house.kinds import Evidence, MoneyField, State
-from casino.house.models import Currency, Day, Float, Shift, Staff
+from casino.house.models import Currency, Day, Float, House, Player, Shift, Staff
 from casino.records.models import Body
 
 
@@ -158,6 +159,32 @@ class Cover(Evidence):
         ordering = ["id"]
 
 
+class Seat(State):
+    """One stay of a player at a table. It gathers their buy-ins until a rating says what they left with."""
+
+    class Stage(models.TextChoices):
+        PLAYING = "playing", "At the table"
+        LEFT = "left", "Left, not rated"
+        RATED = "rated", "Rated"
+        # Its only buy-ins were struck out.
+        EMPTY = "empty", "Never there"
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    stage = models.CharField(max_length=10, choices=Stage, db_index=True)
+    since = models.DateTimeField()
+    # The last sign of them, until they have left. Then when they did.
+    until = models.DateTimeField()
+    # The chips that they sat down with. Null where the stay is known only from its buy-ins.
+    chips_in = MoneyField(null=True)
+
+    class Meta:
+        db_table = "seat"
+
+    def __str__(self) -> str:
+        return f"From {timezone.localtime(self.since, House.get().zone):%H:%M}"
+
+
 class Click(Body):
     class Kind(models.TextChoices):
         CASH = "cash", "Cash"
@@ -165,6 +192,10 @@ class Click(Body):
 
     kind = models.CharField("dropped", max_length=10, choices=Kind)
     box = models.ForeignKey(Box, models.PROTECT, related_name="+", verbose_name="drop box")
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    seat = models.ForeignKey(Seat, models.PROTECT, null=True, related_name="+", verbose_name="at the table")
+    # By the clock, whichever day the table is in. A correction keeps the day of what it corrects.
+    cash_day = models.DateField("player's day", null=True, db_index=True)
 
     class Meta:
         db_table = "click"

@@ -1,44 +1,90 @@
 """What happens at an open table between its counts."""
 
+from datetime import date, datetime
 from decimal import Decimal
 from typing import cast
 
 from casino.house.models import Staff
-from casino.house.queries import minor
+from casino.house.queries import clock_day, minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS
 from casino.records import signing
 from casino.records.acts import Act, operation
 from casino.records.issuing import Where, issue, require_reason
-from casino.records.models import Record
+from casino.records.models import Record, Status
 from casino.records.places import DEALER, INSPECTOR
+from casino.records.players import Someone
+from casino.records.registry import body_of
 from casino.refusals import Invalid, Refused
-from tables.floor import boxes, postings, queries
+from tables.floor import boxes, postings, queries, seats
 from tables.floor.declarations import BoxChangeForm, ClickForm, LidForm
 from tables.floor.models import Box, BoxChange, Click, Lid, Period, Posting, Table
 
 
 @operation(PIT_DESK)
 def click(
-    act: Act, *, table: Table, amount: Decimal, kind: str = Click.Kind.CASH, period: Period | None = None
+    act: Act,
+    *,
+    table: Table,
+    amount: Decimal,
+    kind: str = Click.Kind.CASH,
+    period: Period | None = None,
+    player: Someone | None = None,
+    replaces: Record | None = None,
+    reason: str = "",
 ) -> Record:
     """Note cash or plaques going into the box. Into a period that has ended, it takes a manager."""
-    period, late = queries.period_for(table, period, act.paper)
+    was = corrected_click(replaces, table) if replaces else None
+    if was:
+        period, late = cast(Period, was.record.period), False
+        box, at, day = was.box, *_first_written(was)
+    else:
+        period, late = queries.period_for(table, period, act.paper)
+        at = act.paper.happened_at if act.paper else act.now
+        box, day = queries.box_at(period, at), None
+        if late and not act.paper:
+            at, day = period.started_at, period.shift.day.date
     dropped = minor(amount, table.currency, field="amount")
     if not dropped:
         raise Invalid("Give the amount that was dropped.", field="amount")
     if kind not in Click.Kind.values:
         raise Invalid("What is dropped is cash or plaques.", field="kind")
-    box = queries.box_at(period, act.paper.happened_at if act.paper else act.now)
+    body, summary = Click(kind=kind, box=box), f"{Click.Kind(kind).label} dropped at {table}"
+    if buyer := players.named(player, at=table):
+        body.player, body.cash_day = buyer, day or clock_day(at)
+        same_person = was and was.player and was.player.main_id == buyer.main_id
+        body.seat = was.seat if was and same_person else seats.seat_for(buyer, period, at)
+        summary += f" by {buyer}. {players.warning(buyer, act.now)}"
     return issue(
         act,
         ClickForm,
         Where(period.shift, table, period),
-        summary=f"{Click.Kind(kind).label} dropped at {table}",
-        body=Click(kind=kind, box=box),
+        summary=summary.rstrip(". "),
+        body=body,
         currency=table.currency,
         amount=dropped,
+        replaces=replaces,
+        reason=reason,
         late=late or box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED),
     )
+
+
+def corrected_click(record: Record, table: Table) -> Click:
+    if record.form != ClickForm.code or record.table_id != table.pk:
+        raise Invalid(f"That is not a clicker entry of {table}.", field="replaces")
+    if record.status != Status.IN_EFFECT:
+        raise Refused(f"{record} is not in effect, so there is nothing to correct.", field="replaces")
+    return body_of(record, Click)
+
+
+def _first_written(was: Click) -> tuple[datetime, date | None]:
+    """When the money was dropped, however often its entry has been corrected, and its day if that is known."""
+    first = was.record
+    while first.replaces:
+        first = first.replaces
+    period = cast(Period, first.period)
+    if first.is_late and not first.paper_number and queries.has_ended(period):
+        return period.started_at, was.cash_day or period.shift.day.date
+    return first.happened_at, was.cash_day
 
 
 @operation(PIT_DESK)

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from casino.house.models import Staff
 from casino.records import journal
+from tables.floor import seats
 from tables.floor.models import Posting, Table
 
 
@@ -28,6 +29,8 @@ def post(
             by=None if source == Posting.Source.BREAK_LIST else entry.by,
         )
     )
+    if source == Posting.Source.CLOSING:
+        seats.clear(table)
     return journal.put(table, dealer=dealer, inspector=inspector)
 
 

@@ -13,6 +13,12 @@ def folded(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def entries_of(main_id: int, through: str = "player") -> Q:
+    """Rows that name this person, by any of their entries."""
+    entries = Player.objects.filter(Q(pk=main_id) | Q(merged_into=main_id))
+    return Q(**{f"{through}__in": entries.values("pk")})
+
+
 class Player(State):
     """Someone as the pit knows them: by a name, a card number or only a description. Never deleted."""
 

@@ -1,0 +1,112 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q
+
+from casino.house.models.players import entries_of
+from casino.house.roles import FLOOR_READERS, PLAYER_READERS
+from casino.records import journal
+from casino.records.issuing import other_version
+from casino.records.models import Record, Status
+from casino.records.places import MANAGER, VOIDER, Place
+from casino.records.registry import Form, Offer, body_of, lines_of
+from tables.floor.declarations import ClickForm
+from tables.floor.models import Click, Seat
+from tables.ratings import cash, flags
+from tables.ratings.models import DeskDeal, Filing, RatedSeat, Rating
+
+REGISTER = "Players"
+
+
+def review_day_of(body: Click | DeskDeal | Filing) -> None:
+    if body.player:
+        flags.review(entries_of(body.player.main_id) & Q(cash_day=body.cash_day))
+
+
+ClickForm.watchers.append(review_day_of)
+
+
+class PlayerForm(Form):
+    """Written by one person with no signature, like the clicker."""
+
+    register = REGISTER
+    instead_of_void = None
+
+    def void_places(self, record: Record) -> Sequence[Place]:
+        return (VOIDER,)
+
+    def correcting(self, record: Record, entry: str, **subject: Any) -> Sequence[Offer]:
+        if record.status != Status.IN_EFFECT or record.standing.awaiting_id or other_version(record):
+            return []
+        return [Offer(entry, "Correct", {**subject, "replaces": record.pk})]
+
+
+class RatingForm(PlayerForm):
+    code = "rating"
+    title = "Rating"
+    readers = FLOOR_READERS
+    body = Rating
+    amount_label = "Chips out"
+    void_is_exception = False
+
+    def offers(self, record: Record) -> Sequence[Offer]:
+        return self.correcting(record, "rating", table=str(record.table))
+
+    def on_effect(self, record: Record) -> None:
+        for line in lines_of(record, RatedSeat):
+            seat = line.seat
+            until = max(seat.until, record.happened_at) if seat.stage == Seat.Stage.PLAYING else seat.until
+            journal.put(seat, stage=Seat.Stage.RATED, until=until)
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        """It closes the same stays."""
+
+    def on_void(self, record: Record) -> None:
+        for line in lines_of(record, RatedSeat):
+            journal.put(line.seat, stage=Seat.Stage.LEFT)
+
+
+class DeskDealForm(PlayerForm):
+    readers = PLAYER_READERS
+    body = DeskDeal
+
+    def offers(self, record: Record) -> Sequence[Offer]:
+        return self.correcting(record, self.code.replace("_", "-"), currency=str(record.currency))
+
+    def on_effect(self, record: Record) -> None:
+        review_day_of(body_of(record, DeskDeal))
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        self.on_effect(replaced)
+        self.on_effect(record)
+
+    def on_void(self, record: Record) -> None:
+        self.on_effect(record)
+
+
+class CashOutForm(DeskDealForm):
+    code = cash.CASH_OUT
+    title = "Cash-out"
+
+
+class DeskBuyInForm(DeskDealForm):
+    code = cash.DESK_BUY_IN
+    title = "Desk buy-in"
+
+
+class FilingForm(PlayerForm):
+    code = "cash_filing"
+    title = "Report filed"
+    readers = FLOOR_READERS
+    body = Filing
+    housekeeping = True
+    has_blank = False
+
+    def void_places(self, record: Record) -> Sequence[Place]:
+        return (MANAGER,)
+
+    def on_effect(self, record: Record) -> None:
+        review_day_of(body_of(record, Filing))
+
+    def on_void(self, record: Record) -> None:
+        self.on_effect(record)

@@ -1,0 +1,172 @@
+"""Cash at the cash desk, the thresholds, and marking a report as filed."""
+
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import Q
+
+from casino.house.models import Currency, Player, Shift
+from casino.house.models.days import long_date
+from casino.house.models.players import entries_of
+from casino.house.queries import clock_day, minor
+from casino.house.roles import MANAGERS
+from casino.records import journal, notices, players
+from casino.records.acts import Act, operation
+from casino.records.issuing import Where, issue
+from casino.records.models import Record, Status
+from casino.records.players import Someone
+from casino.records.registry import body_of
+from casino.refusals import Invalid, Refused
+from tables.floor.models import Pit
+from tables.ratings import flags
+from tables.ratings.cash import CashDay, cash_days
+from tables.ratings.declarations import CashOutForm, DeskBuyInForm, DeskDealForm, FilingForm
+from tables.ratings.models import DeskDeal, Filing, Thresholds
+from tables.ratings.roles import AT_THE_CASH_DESK
+from tables.ratings.settings import Limits
+
+
+@operation(AT_THE_CASH_DESK)
+def cash_out(
+    act: Act,
+    *,
+    player: Someone,
+    currency: Currency,
+    amount: Decimal,
+    means: str = DeskDeal.Means.CASH,
+    replaces: Record | None = None,
+    reason: str = "",
+) -> Record:
+    """The cash desk pays a player for chips or plaques."""
+    return _deal(act, CashOutForm, player, currency, amount, means, replaces, reason)
+
+
+@operation(AT_THE_CASH_DESK)
+def desk_buy_in(
+    act: Act,
+    *,
+    player: Someone,
+    currency: Currency,
+    amount: Decimal,
+    means: str = DeskDeal.Means.CASH,
+    replaces: Record | None = None,
+    reason: str = "",
+) -> Record:
+    """The cash desk sells a player chips or plaques."""
+    return _deal(act, DeskBuyInForm, player, currency, amount, means, replaces, reason)
+
+
+def _deal(
+    act: Act,
+    form: type[DeskDealForm],
+    player: Someone,
+    currency: Currency,
+    amount: Decimal,
+    means: str,
+    replaces: Record | None,
+    reason: str,
+) -> Record:
+    paid = minor(amount, currency, field="amount")
+    if not paid:
+        raise Invalid("Give the amount.", field="amount")
+    if means not in DeskDeal.Means.values:
+        raise Invalid("It is paid in cash, or by other means.", field="means")
+    if replaces:
+        where, day = Where.of(replaces), corrected_deal(replaces, form.code).cash_day
+    else:
+        where, day = Where(_desk_shift()), clock_day(act.paper.happened_at if act.paper else act.now)
+    person = players.named(player, at="the cash desk")
+    what = f"{DeskDeal.Means(means).label} {'paid to' if form is CashOutForm else 'taken from'} {person}"
+    return issue(
+        act,
+        form,
+        where,
+        summary=f"{what}. {players.warning(person, act.now)}".rstrip(". "),
+        body=DeskDeal(player=person, means=means, cash_day=day),
+        currency=currency,
+        amount=paid,
+        replaces=replaces,
+        reason=reason,
+    )
+
+
+def corrected_deal(record: Record, form: str) -> DeskDeal:
+    if record.form != form:
+        raise Invalid("That is another kind of form.", field="replaces")
+    if record.status != Status.IN_EFFECT:
+        raise Refused(f"{record} is not in effect, so there is nothing to correct.", field="replaces")
+    return body_of(record, DeskDeal)
+
+
+def _desk_shift() -> Shift | None:
+    """That of the pit which is furthest on. The cash desk also pays while no day is open."""
+    pits = Pit.objects.filter(active=True, shift__day__signed_off=None).select_related("shift__day")
+    return max((pit.shift for pit in pits if pit.shift), key=lambda shift: shift.order, default=None)
+
+
+def to_report(player: Player, day: date, currency: Currency) -> CashDay:
+    """The line of the cash log for which a report is due."""
+    found = cash_days(entries_of(player.main_id) & Q(cash_day=day))
+    row = next((row for row in found if row.currency == currency), None)
+    if row and row.is_due:
+        return row
+    if row and row.filed:
+        raise Refused(f"{row.filed.written_by} has already marked this as filed, with {row.filed.label}.")
+    raise Refused(f"No report is due for {player} in {currency} on {long_date(day)}.")
+
+
+@operation(MANAGERS)
+def mark_filed(
+    act: Act,
+    *,
+    player: Player,
+    day: date,
+    currency: Currency,
+    cash_in: Decimal,
+    cash_out: Decimal,
+    reference: str,
+) -> Record:
+    """Say that a person has filed a report. While the log's figures differ from these, it stays due."""
+    to_report(player, day, currency)
+    if not reference.strip():
+        raise Invalid("Give the report's reference.", field="reference")
+    body = Filing(
+        player=player,
+        cash_day=day,
+        cash_in=minor(cash_in, currency, field="cash_in"),
+        cash_out=minor(cash_out, currency, field="cash_out"),
+        reference=reference.strip(),
+    )
+    summary = f"{player}, {long_date(day)}: filed as {body.reference}"
+    return issue(act, FilingForm, Where(None), summary=summary, body=body, currency=currency)
+
+
+@operation(MANAGERS)
+def set_thresholds(
+    act: Act,
+    *,
+    currency: Currency,
+    log_from: Decimal,
+    flag_above: Decimal | None,
+    large_from: Decimal | None,
+    days_to_file: int | None,
+) -> Thresholds:
+    """From the clock's present gaming day on."""
+    today = clock_day(act.now)
+    new = Thresholds(
+        currency=currency,
+        since=today,
+        log_from=minor(log_from, currency, field="log_from"),
+        flag_above=None if flag_above is None else minor(flag_above, currency, field="flag_above"),
+        large_from=None if large_from is None else minor(large_from, currency, field="large_from"),
+        days_to_file=days_to_file,
+    )
+    if new.flag_above is not None and new.flag_above < new.log_from:
+        raise Invalid("The flag cannot be lower than where the log starts.", field="flag_above")
+    if days_to_file is not None and not 0 <= days_to_file <= 365:
+        raise Invalid("Give from 0 to 365 days.", field="days_to_file")
+    was = Limits().on(today, currency.pk)
+    notices.log_change(f"Cash log in {currency}", f"{new.in_words} Before: {was.in_words}")
+    journal.add(new)
+    flags.review(Q(cash_day__gte=today))
+    return new

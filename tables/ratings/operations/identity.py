@@ -1,0 +1,60 @@
+"""Identity details. The journal learns that they were taken or erased, and nothing of what they are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from casino.house.models import Player, Staff
+from casino.house.models.players import entries_of
+from casino.house.roles import MANAGERS
+from casino.records import journal
+from casino.records.acts import Act, operation
+from casino.records.issuing import require_reason
+from casino.refusals import Invalid, Refused
+from tables.ratings.models import Identity
+from tables.ratings.operations.book import note
+from tables.ratings.roles import IDENTITY_READERS, IDENTITY_TAKERS
+
+BLANK = {"born": None, "address": "", "tax_number": "", "occupation": ""}
+NEEDED = ("full_name", "document", "document_number")
+
+
+@dataclass(frozen=True)
+class Details:
+    # Not compared, which keeps them out of the submission's digest too: a birthday is quickly guessed.
+    values: Mapping[str, Any] = field(compare=False, repr=False)
+
+
+def check_may_take(staff: Staff, player: Player) -> None:
+    if not staff.holds(IDENTITY_READERS) and Identity.objects.filter(entries_of(player.main_id)).exists():
+        raise Refused(f"Identity details are already held for {player}. The cash desk can change them.")
+
+
+@operation(IDENTITY_TAKERS)
+def take_identity(act: Act, *, player: Player, details: Details) -> Player:
+    """They replace any that this entry has."""
+    check_may_take(act.by, player)
+    values = {**BLANK, **details.values}
+    for name in NEEDED:
+        if not values.get(name, "").strip():
+            raise Invalid("This is needed.", field=name)
+    for name, value in values.items():
+        if isinstance(value, str) and journal.UNSTORABLE.search(value):
+            raise Invalid("The text holds a control character. Type it again.", field=name)
+    if values["born"] and not (values["born"].year >= 1900 and values["born"] < act.now.date()):
+        raise Invalid("Check the year of birth.", field="born")
+    taken = {"taken_at": act.now, "taken_by": str(act.by)}
+    _, is_new = Identity.objects.update_or_create(player=player, defaults=values | taken)
+    note(player, f"Identity details {'taken' if is_new else 'changed'}.")
+    return player
+
+
+@operation(MANAGERS)
+def erase_identity(act: Act, *, player: Player, reason: str) -> Player:
+    """Those of every entry of this person."""
+    require_reason(reason)
+    erased, _ = Identity.objects.filter(entries_of(player.main_id)).delete()
+    if not erased:
+        raise Refused(f"No identity details are held for {player}.")
+    note(player, f"Identity details erased. {reason}")
+    return player

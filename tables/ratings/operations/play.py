@@ -1,0 +1,154 @@
+"""A player sits down at a table, and leaves it."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from django.db.models import QuerySet
+
+from casino.house.models import House, Player
+from casino.house.models.players import entries_of
+from casino.house.queries import minor
+from casino.house.roles import MANAGERS, PIT_DESK
+from casino.records import journal, notices, players
+from casino.records.acts import Act, operation
+from casino.records.issuing import Where, issue
+from casino.records.models import Record, Status, in_effect
+from casino.records.players import Someone
+from casino.records.registry import body_of, lines_of
+from casino.refusals import Invalid, Refused
+from casino.rules import money
+from tables.floor import queries as floor
+from tables.floor import seats
+from tables.floor.models import Game, Seat, Table
+from tables.ratings import theory
+from tables.ratings.declarations import RatingForm
+from tables.ratings.models import Pace, RatedSeat, Rating
+from tables.ratings.settings import paces
+
+MOST_MINUTES, MOST_ROUNDS, FASTEST_PACE = 48 * 60, 20_000, 600
+# How long after leaving unrated a player's stay is still the one that a rating closes.
+RATED_WITHIN = timedelta(hours=12)
+
+
+@operation(PIT_DESK)
+def sit_down(act: Act, *, table: Table, player: Someone, chips_in: Decimal | None = None) -> Player:
+    """For a player who buys nothing here, or who brings chips. Chips brought add up over a stay."""
+    period = floor.open_period(table)
+    brought = minor(chips_in or Decimal(0), table.currency, field="chips_in")
+    person = players.named(player, at=table)
+    seat = seats.seat_for(person, period, act.now)
+    journal.put(seat, chips_in=(seat.chips_in or 0) + brought)
+    return person
+
+
+@operation(PIT_DESK)
+def rate(
+    act: Act,
+    *,
+    table: Table,
+    player: Someone,
+    chips_out: Decimal | None = None,
+    average_bet: Decimal | None = None,
+    minutes: int | None = None,
+    chips_in: Decimal | None = None,
+    rounds: int | None = None,
+    replaces: Record | None = None,
+    reason: str = "",
+) -> Record:
+    """A player leaves a table. Time and chips brought come from their stay unless they are given."""
+    currency, at = table.currency, act.paper.happened_at if act.paper else act.now
+    if minutes is not None and not 1 <= minutes <= MOST_MINUTES:
+        raise Invalid(f"Give from 1 to {MOST_MINUTES:,} minutes.", field="minutes")
+    if rounds is not None and not 1 <= rounds <= MOST_ROUNDS:
+        raise Invalid(f"Give from 1 to {MOST_ROUNDS:,} rounds.", field="rounds")
+    taken = None if chips_out is None else minor(chips_out, currency, field="chips_out")
+    bet = None if average_bet is None else minor(average_bet, currency, field="average_bet")
+    if bet == 0:
+        raise Invalid("Give the average bet, or leave it blank if it is not known.", field="average_bet")
+    person = players.named(player, at=table)
+    if replaces:
+        was = corrected_rating(replaces, table)
+        if was.player.main_id != person.main_id:
+            raise Invalid(f"{replaces} is for {was.player}. Void it, and rate {person}.", field="player")
+        where, stays = Where.of(replaces), [line.seat for line in lines_of(replaces, RatedSeat)]
+        body = Rating(game=was.game, minutes=minutes or was.minutes, chips_in=was.chips_in)
+        at = max(seat.until for seat in stays)
+    else:
+        where, stays = floor.where_it_closed(table), _stays(table, person, at, minutes)
+        brought = sum(seat.chips_in or 0 for seat in stays)
+        body = Rating(game=table.game, minutes=minutes or _minutes(stays, at), chips_in=brought)
+    body.player, body.average_bet, body.rounds = person, bet, rounds
+    if chips_in is not None:
+        body.chips_in = minor(chips_in, currency, field="chips_in")
+    theory.work_out(body, table, at)
+    if abs(body.theoretical_win or 0) > money.MAX_MINOR:
+        raise Invalid("That average bet is too large. Check it.", field="average_bet")
+    return issue(
+        act,
+        RatingForm,
+        where,
+        summary=f"{person} left {table}. {players.warning(person, act.now)}".rstrip(". "),
+        body=body,
+        lines=[RatedSeat(seat=seat) for seat in stays],
+        currency=currency,
+        amount=taken,
+        replaces=replaces,
+        reason=reason,
+    )
+
+
+def corrected_rating(record: Record, table: Table) -> Rating:
+    if record.form != RatingForm.code or record.table_id != table.pk:
+        raise Invalid(f"That is not a rating at {table}.", field="replaces")
+    if record.status != Status.IN_EFFECT:
+        raise Refused(f"{record} is not in effect, so there is nothing to correct.", field="replaces")
+    return body_of(record, Rating)
+
+
+def unrated(table: Table, now: datetime) -> QuerySet[Seat]:
+    here = Seat.objects.filter(table=table)
+    left = here.filter(stage=Seat.Stage.LEFT, until__gte=now - RATED_WITHIN)
+    return (here.filter(stage=Seat.Stage.PLAYING) | left).select_related("player").order_by("pk")
+
+
+def _stays(table: Table, person: Player, at: datetime, minutes: int | None) -> list[Seat]:
+    """What a rating closes. Chips out that are entered twice would be a win that never was."""
+    theirs = entries_of(person.main_id)
+    if found := list(unrated(table, at).filter(theirs, since__lte=at)):
+        return found
+    since = at - timedelta(minutes=minutes or 30)
+    ratings = Rating.objects.filter(in_effect(through="record"), theirs, record__table=table)
+    during = RatedSeat.objects.filter(seat__until__gt=since, seat__since__lt=at)
+    if first := during.filter(record__in=ratings.values("record")).first():
+        record = first.record
+        raise Refused(
+            f"{record.author_name} has already rated {person} here, with {record} at "
+            f"{record.happened_at.astimezone(House.get().zone):%H:%M}. Correct that, or if this is "
+            "another stay, give only its minutes."
+        )
+    if minutes is None:
+        raise Invalid(f"{person} was not noted at {table}, so give the minutes played.", field="minutes")
+    return [journal.add(Seat(table=table, player=person, stage=Seat.Stage.LEFT, since=since, until=at))]
+
+
+def _minutes(stays: Sequence[Seat], at: datetime) -> int:
+    until = max(at if seat.stage == Seat.Stage.PLAYING else seat.until for seat in stays)
+    minutes = max(round((until - min(seat.since for seat in stays)) / timedelta(minutes=1)), 1)
+    if minutes > MOST_MINUTES:
+        raise Invalid("They were first noted here over two days ago. Give the minutes.", field="minutes")
+    return minutes
+
+
+@operation(MANAGERS)
+def set_pace(act: Act, *, game: str, rounds_an_hour: int) -> Pace:
+    """For ratings from now on."""
+    if game not in Game.values:
+        raise Invalid("There is no such game.", field="game")
+    if not 1 <= rounds_an_hour <= FASTEST_PACE:
+        raise Invalid(f"Give from 1 to {FASTEST_PACE} rounds an hour.", field="rounds_an_hour")
+    was = paces().get(game, "not set")
+    notices.log_change(f"Pace of {Game(game).label}", f"Rounds an hour: {was} to {rounds_an_hour}")
+    if pace := Pace.objects.filter(game=game).first():
+        return journal.put(pace, rounds_an_hour=rounds_an_hour)
+    return journal.add(Pace(game=game, rounds_an_hour=rounds_an_hour))

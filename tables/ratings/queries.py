@@ -1,0 +1,106 @@
+"""What the report, the handover, the board and the analysis read about players."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Q
+
+from casino.house.models import Currency, Shift
+from casino.records.models import in_effect
+from tables.floor.models import Click, Pit
+from tables.ratings.cash import CashDay, cash_days
+from tables.ratings.models import DeskDeal, Identity
+from tables.ratings.people import Person
+from tables.ratings.play import Play, Rated, plays, rated
+
+
+@dataclass(frozen=True)
+class Notable:
+    """A large player, or one in the cash log. Amounts are in minor units, and None is unknown."""
+
+    person: Person
+    currency: Currency
+    tables: Sequence[str]
+    bought: int
+    # The player's: positive when they won. It leaves out `unsettled`, which has no chips out yet.
+    result: int | None
+    unsettled: int
+    average_bet: int | None
+    minutes: int | None
+    theoretical_win: int | None
+    # Their whole day or days in the cash log, at every table and the cash desk.
+    cash: Sequence[CashDay]
+
+    @property
+    def flagged(self) -> bool:
+        return any(row.flagged for row in self.cash)
+
+    @property
+    def cash_note(self) -> str:
+        """`Flagged: USD 10,001.00 cash in`. Empty for someone who is not in the cash log."""
+        return "; ".join(f"{'Flagged' if row.flagged else 'Logged'}: {row.figures}" for row in self.cash)
+
+    @property
+    def line(self) -> str:
+        """All of it in a sentence or two."""
+        currency, parts = self.currency, []
+        if self.bought:
+            parts.append(f"bought {currency} {currency.show(self.bought)}")
+        if self.result is not None:
+            outcome = f"{'won' if self.result > 0 else 'lost'} {currency} {currency.show(abs(self.result))}"
+            parts.append(f"{outcome if self.result else 'broke even'}{' so far' if self.unsettled else ''}")
+        elif self.tables:
+            parts.append("no chips out noted")
+        who = f"{self.person} ({self.person.bar.lower()})" if self.person.bar else str(self.person)
+        played = f"{who} at {', '.join(self.tables) or 'the cash desk'}{': ' if parts else ''}"
+        return " ".join(f"{text}." for text in (played + ", ".join(parts), self.cash_note) if text)
+
+
+def in_report(shifts: Iterable[Shift], *, as_of: int) -> list[Notable]:
+    """For shifts of one gaming day."""
+    return _notable(Q(record__shift__in=list(shifts)), as_of)
+
+
+def for_handover(pit: Pit, *, as_of: int | None = None) -> list[Notable]:
+    """In this pit so far in its gaming day. The cash log's figures are the whole house's."""
+    if pit.shift is None:
+        return []
+    return _notable(Q(record__shift__day=pit.shift.day_id, record__table__pit=pit), as_of)
+
+
+def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
+    standing = in_effect(as_of, through="record") & chosen
+    touched = {
+        **dict(Click.objects.filter(standing, player__isnull=False).values_list("record", "cash_day")),
+        **dict(DeskDeal.objects.filter(standing).values_list("record", "cash_day")),
+    }
+    logged: dict[tuple[Person, Currency], list[CashDay]] = {}
+    for row in reversed(cash_days(Q(cash_day__in=set(touched.values())), as_of=as_of)):
+        # With no threshold set, all cash is logged, which makes nobody notable.
+        stands_out = row.flagged or (row.logged and row.thresholds.log_from)
+        if stands_out and any(each.record_id in touched for each in row.movements):
+            logged.setdefault((row.person, row.currency), []).append(row)
+    found = [
+        _from_play(play, cash)
+        for play in plays(chosen, as_of=as_of)
+        if (cash := logged.pop((play.person, play.currency), [])) or play.is_large
+    ]
+    return found + [Notable(*key, [], 0, None, 0, None, None, None, cash) for key, cash in logged.items()]
+
+
+def _from_play(play: Play, cash: Sequence[CashDay]) -> Notable:
+    shared = Notable.__dataclass_fields__.keys() - {"cash"}
+    return Notable(**{name: getattr(play, name) for name in shared}, cash=cash)
+
+
+def rated_play(since: date, until: date, *, as_of: int | None = None) -> list[Rated]:
+    """Ratings in effect. Both gaming days are included."""
+    return rated(Q(record__shift__day__date__range=(since, until)), as_of=as_of)
+
+
+def identified(persons: Iterable[Person]) -> set[int]:
+    """The ids of those among them whose identity details are held."""
+    mains = {person.id for person in persons}
+    held = Identity.objects.filter(Q(player__in=mains) | Q(player__merged_into__in=mains))
+    return {main or own for own, main in held.values_list("player", "player__merged_into")}
