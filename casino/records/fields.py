@@ -12,7 +12,7 @@ from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.house.models import Day, Denomination, Float, Player, Staff
+from casino.house.models import Currency, Day, Denomination, Float, Player, Staff
 from casino.house.roles import WORKERS, Roles
 from casino.records.acts import Signer
 from casino.records.journal import UNSTORABLE
@@ -122,6 +122,13 @@ class NumberedRowField(RowField):
 
 class RecordField(NumberedRowField):
     model = Record
+
+
+class CurrencyField(RowField):
+    model, column = Currency, "code"
+
+    def offered(self) -> QuerySet[Currency]:
+        return Currency.objects.all()
 
 
 class FloatField(RowField):

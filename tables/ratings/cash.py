@@ -130,7 +130,3 @@ def cash_days(chosen: Q, *, as_of: int | None = None, desk_only: bool = False) -
         for (person, day, pk), moved in grouped.items()
     ]
     return sorted(found, key=lambda row: (-row.day.toordinal(), row.currency.pk, -row.larger, row.person.id))
-
-
-def cash_log(day: date, *, desk_only: bool = False) -> list[CashDay]:
-    return [row for row in cash_days(Q(cash_day=day), desk_only=desk_only) if row.logged]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -90,6 +90,11 @@ class Play:
         return _known_sum(each.minutes for each in self.ratings)
 
     @property
+    def time(self) -> str:
+        """`2 h 05`."""
+        return "" if self.minutes is None else "{} h {:02}".format(*divmod(self.minutes, 60))
+
+    @property
     def average_bet(self) -> int | None:
         """Weighted by time."""
         bets = [(each.average_bet, each.minutes) for each in self.ratings if each.average_bet is not None]
@@ -99,6 +104,22 @@ class Play:
     @property
     def is_large(self) -> bool:
         return self.large_from is not None and max(self.bought, abs(self.result or 0)) >= self.large_from
+
+
+def totals(days: Sequence[Play]) -> list[Play]:
+    """One person's days as one, for each currency."""
+    by_currency: dict[Currency, list[Play]] = defaultdict(list)
+    for each in days:
+        by_currency[each.currency].append(each)
+    return [
+        replace(
+            alike[0],
+            bought=sum(each.bought for each in alike),
+            unsettled=sum(each.unsettled for each in alike),
+            ratings=[rating for each in alike for rating in each.ratings],
+        )
+        for alike in by_currency.values()
+    ]
 
 
 def _known_sum(figures: Iterable[int | None]) -> int | None:
@@ -148,7 +169,7 @@ def _rated(row: Rating, person: Person, bought: int) -> Rated:
 
 
 def plays(chosen: Q, *, as_of: int | None = None) -> list[Play]:
-    """Latest day first, then from the largest winner to the largest loser. A result counts where it is rated."""
+    """Latest day first, then from the largest winner to the largest loser."""
     buy_ins, ratings = _buy_ins(chosen, as_of), rated(chosen, as_of=as_of)
     seen_out = Rating.objects.filter(in_effect(as_of, through="record"), record__amount__isnull=False)
     stays = RatedSeat.objects.filter(seat__in=Click.objects.filter(chosen).values("seat"))

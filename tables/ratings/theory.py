@@ -4,6 +4,7 @@ from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 
 from casino.rules.edges import house_edge
+
 from tables.floor.models import Table
 from tables.payouts.queries import rules_at
 from tables.ratings.models import Rating
@@ -21,7 +22,7 @@ def work_out(rating: Rating, table: Table, moment: datetime) -> None:
     """Fill in a rating that is about to be written, so that later changes of rules or pace leave it be."""
     edge = edge_at(table, moment)
     rating.edge = "" if edge is None else str(edge)
-    if rating.rounds is None and (pace := paces().get(rating.game)):
+    if rating.rounds is None and (pace := rating.pace or paces().get(rating.game)):
         rating.pace, rating.rounds = pace, _whole(Decimal(rating.minutes * pace) / 60)
     if edge is None:
         rating.remark = f"The game on {table} has no known house edge."

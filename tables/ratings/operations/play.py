@@ -73,6 +73,7 @@ def rate(
             raise Invalid(f"{replaces} is for {was.player}. Void it, and rate {person}.", field="player")
         where, stays = Where.of(replaces), [line.seat for line in lines_of(replaces, RatedSeat)]
         body = Rating(game=was.game, minutes=minutes or was.minutes, chips_in=was.chips_in)
+        body.pace = None if rounds else was.pace
         at = max(seat.until for seat in stays)
     else:
         where, stays = floor.where_it_closed(table), _stays(table, person, at, minutes)

@@ -1,0 +1,25 @@
+from collections.abc import Sequence
+from typing import Any
+
+from casino.house.models import Player
+from casino.records import players
+from casino.records.entries import Entry, Page
+from casino.refusals import Invalid
+from tables.ratings.shapes import PlayerSerializer
+
+
+class PlayerEntry(Entry):
+    """It answers with a player, and leads on to their page."""
+
+    button = "Save"
+    Output = PlayerSerializer
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
+        raise Invalid("Find the player under Players, and start from their page.")
+
+    def after(self, answer: Player) -> str | None:
+        return answer.get_absolute_url()
+
+
+def page_about(player: Player, **options: Any) -> Page:
+    return Page(warnings=list(filter(None, [players.warning(player)])), **options)

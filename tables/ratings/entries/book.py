@@ -1,0 +1,117 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Player, Staff
+from casino.records import players
+from casino.records.entries import Page
+from casino.records.fields import KnownPlayerField, PlayerField, ReasonField
+from casino.refusals import Refused
+from tables.ratings.entries.base import PlayerEntry, page_about
+from tables.ratings.operations import book
+
+
+class Names(serializers.Serializer):
+    name = serializers.CharField(max_length=80, required=False, allow_blank=True)
+    card = serializers.CharField(label="Card number", max_length=30, required=False, allow_blank=True)
+    description = serializers.CharField(
+        max_length=120, required=False, allow_blank=True, help_text="Any one of the three is enough."
+    )
+
+
+class AddPlayerEntry(PlayerEntry):
+    """Add a player by name, card number or description."""
+
+    code, path, title = "add-player", "new-players", "New player"
+    operation = book.add_player
+    Input = Names
+
+
+class ChangePlayerEntry(PlayerEntry):
+    """Change what a player is known by. What is left out stays as it is."""
+
+    code, path, title = "change-player", "player-changes", "Change a player"
+    operation = book.change_player
+    subject = ("player",)
+
+    class Input(Names):
+        player = KnownPlayerField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        player = given["player"]
+        return page_about(player, initial={name: getattr(player, name) for name in Names().fields})
+
+
+class MergeEntry(PlayerEntry):
+    """Count `player` as `into` from now on, in every total and flag. It can be undone."""
+
+    code, path, title, button = "merge-players", "player-merges", "Merge", "Merge them"
+    operation = book.merge_players
+    subject = ("player",)
+
+    class Input(serializers.Serializer):
+        player = KnownPlayerField()
+        into = KnownPlayerField(
+            label="Is the same person as",
+            help_text="That entry's name is kept. Their totals, flags and bars become one. It can be undone.",
+        )
+        reason = ReasonField(label="How it is known", required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        player = given["player"]
+        alike = players.find(player.name or player.description)
+        return page_about(
+            player, choices={"into": [(p.pk, str(p)) for p in alike if p.main_id != player.main_id]}
+        )
+
+
+class UndoMergeEntry(PlayerEntry):
+    """Part a merged entry from the one that it was merged into."""
+
+    code, path, title, button = "undo-merge", "player-unmerges", "Undo a merge", "Undo it"
+    operation = book.undo_merge
+    subject = ("player",)
+
+    class Input(serializers.Serializer):
+        player = KnownPlayerField()
+        reason = ReasonField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        player = given["player"]
+        if player.merged_into is None:
+            raise Refused(f"{player} is not merged into anyone.")
+        goes = "The forms that name this entry, with any bar or identity details that were put on it"
+        return page_about(player, facts=[("Now counted as", str(player.main)), ("Goes back with it", goes)])
+
+
+class BarEntry(PlayerEntry):
+    """Bar a player, or note that they have excluded themselves."""
+
+    code, path, title = "bar-player", "player-bars", "Bar a player"
+    operation = book.bar_player
+
+    class Input(serializers.Serializer):
+        player = PlayerField()
+        kind = serializers.ChoiceField(Player.Bar.choices, label="They are")
+        until = serializers.DateField(
+            label="Last gaming day", required=False, allow_null=True, help_text="Blank for no end."
+        )
+        reason = ReasonField()
+
+
+class LiftBarEntry(PlayerEntry):
+    """End a bar or a self-exclusion before its time."""
+
+    code, path, title, button = "lift-bar", "player-bar-lifts", "Lift a bar", "Lift it"
+    operation = book.lift_bar
+    subject = ("player",)
+
+    class Input(serializers.Serializer):
+        player = KnownPlayerField()
+        reason = ReasonField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        if not given["player"].bar:
+            raise Refused(f"{given['player']} is not barred.")
+        return page_about(given["player"])

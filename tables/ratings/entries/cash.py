@@ -1,0 +1,156 @@
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+from rest_framework import serializers
+
+from casino.house.models import Currency, Staff
+from casino.house.models.days import long_date
+from casino.house.queries import clock_day
+from casino.records.entries import Entry, Page
+from casino.records.fields import (
+    AmountField,
+    CurrencyField,
+    KnownPlayerField,
+    PlayerField,
+    ReasonField,
+    RecordField,
+)
+from casino.records.models import Record, Status, in_effect
+from casino.records.registry import body_of
+from casino.refusals import Invalid
+from tables.ratings.entries.base import page_about
+from tables.ratings.models import DeskDeal, Rating
+from tables.ratings.operations import cash
+from tables.ratings.settings import Limits
+from tables.ratings.shapes import ThresholdsSerializer
+
+MOST_OFFERED = 6
+
+
+class DeskDealEntry(Entry):
+    button = "Save"
+    subject = ("currency",)
+    carried = ("replaces",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        currency = CurrencyField()
+        player = PlayerField()
+        amount = AmountField()
+        means = serializers.ChoiceField(DeskDeal.Means.choices, label="Paid in", default=DeskDeal.Means.CASH)
+        replaces = RecordField(required=False, help_text="One in effect to correct.")
+        reason = ReasonField(required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        currency = given["currency"]
+        if "replaces" not in given:
+            return Page(currency=currency, choices={"player": _just_left(currency)}, omit={"reason"})
+        record = given["replaces"]
+        was = cash.corrected_deal(record, self.operation.name)
+        return Page(
+            heading=f"Correct {record}",
+            facts=[("Was", record.summary), ("Signed by", "a manager and a witness")],
+            currency=currency,
+            initial={
+                "player": was.player_id,
+                "means": was.means,
+                "amount": record.currency.plain(record.amount),
+            }
+            if record.currency == currency
+            else {"player": was.player_id, "means": was.means},
+            needed={"reason"},
+            omit={"paper_number", "happened_at"},
+        )
+
+    def after(self, answer: Record) -> str | None:
+        """The log, where the cashier sees at once whether identity details are needed."""
+        if answer.status != Status.IN_EFFECT:
+            return None
+        return f"{reverse('cash-log')}?day={body_of(answer, DeskDeal).cash_day}"
+
+
+def _just_left(currency: Currency) -> list[tuple[int, str]]:
+    """Those who have lately left a table are the likeliest to come to the window."""
+    since = timezone.now() - timedelta(hours=2)
+    latest = Rating.objects.filter(in_effect(through="record"), record__currency=currency).order_by("-pk")
+    ratings = latest.select_related("record", "player")[:MOST_OFFERED]
+    people = {r.player.main_id: r.player for r in ratings if r.record.happened_at >= since}
+    return [(player.pk, str(player)) for player in people.values()]
+
+
+class CashOutEntry(DeskDealEntry):
+    """The cash desk pays a player for chips or plaques. Only cash counts in the cash log."""
+
+    code, path, title = "cash-out", "cash-outs", "Cash-out"
+    operation = cash.cash_out
+
+
+class DeskBuyInEntry(DeskDealEntry):
+    """The cash desk sells a player chips or plaques. Only cash counts in the cash log."""
+
+    code, path, title = "desk-buy-in", "desk-buy-ins", "Buy-in at the cash desk"
+    operation = cash.desk_buy_in
+
+
+class FilingEntry(Entry):
+    """Mark a report as filed by a person. Pitbook itself files nothing."""
+
+    code, path, title, button = "cash-filing", "cash-filings", "Report filed", "Mark as filed"
+    operation = cash.mark_filed
+    subject = ("player", "day", "currency")
+
+    class Input(serializers.Serializer):
+        player = KnownPlayerField()
+        day = serializers.DateField(help_text="The clock's gaming day, as in the cash log.")
+        currency = CurrencyField()
+        cash_in = AmountField(label="Cash in, as reported")
+        cash_out = AmountField(label="Cash out, as reported")
+        reference = serializers.CharField(
+            max_length=80, help_text="The authority's receipt, or your own file number."
+        )
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
+        raise Invalid("Choose the report under Reports due, in the cash log.")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        row = cash.to_report(given["player"], given["day"], given["currency"])
+        facts = [("Gaming day", long_date(row.day)), ("In the log", row.figures or "Nothing now")]
+        page = page_about(given["player"], heading=f"Report filed · {row.person}", facts=facts)
+        page.warnings.append("Pitbook sends nothing to any authority. Mark this once you have filed it.")
+        page.currency = row.currency
+        page.initial = {name: row.currency.plain(getattr(row, name)) for name in ("cash_in", "cash_out")}
+        return page
+
+    def after(self, answer: Record) -> str | None:
+        return reverse("cash-log")
+
+
+class ThresholdsEntry(Entry):
+    """Set a currency's thresholds from the present gaming day on. Null switches one off."""
+
+    code, path, title, button = "cash-thresholds", "setup/cash-thresholds", "Cash log thresholds", "Save"
+    operation = cash.set_thresholds
+    subject = ("currency",)
+    Output = ThresholdsSerializer
+
+    class Input(serializers.Serializer):
+        currency = CurrencyField()
+        log_from = AmountField(help_text="A day's cash in, or cash out, of this much or more is logged.")
+        flag_above = AmountField(allow_null=True, help_text="More than this is flagged. Blank for never.")
+        days_to_file = serializers.IntegerField(
+            allow_null=True, help_text="After this, a report is overdue. Blank for never."
+        )
+        large_from = AmountField(
+            label="Large player from", allow_null=True, help_text="Bought, won or lost. Blank for none."
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        today = clock_day(timezone.now())
+        return Page(
+            currency=given["currency"],
+            facts=[("Applies from", f"{long_date(today)}. Earlier days keep their thresholds.")],
+            initial=dict(ThresholdsSerializer(Limits().on(today, given["currency"].pk)).data),
+        )

@@ -1,0 +1,63 @@
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Player, Staff
+from casino.records.acts import Act, KeyReused
+from casino.records.entries import Page
+from casino.records.fields import KnownPlayerField, ReasonField
+from tables.ratings.entries.base import PlayerEntry, page_about
+from tables.ratings.models import Identity
+from tables.ratings.operations import identity
+
+
+def _optional(most: int) -> serializers.CharField:
+    return serializers.CharField(max_length=most, required=False, allow_blank=True)
+
+
+class IdentityEntry(PlayerEntry):
+    """Take a player's identity details, in place of any held. They never reach the journal."""
+
+    code, path, title = "identity", "player-identities", "Identity details"
+    operation = identity.take_identity
+    subject = ("player",)
+    private = True
+
+    class Input(serializers.Serializer):
+        player = KnownPlayerField()
+        full_name = serializers.CharField(max_length=120, help_text="As on the document.")
+        born = serializers.DateField(label="Date of birth", required=False, allow_null=True)
+        document = serializers.CharField(max_length=80, help_text="Its kind, and who issued it.")
+        document_number = serializers.CharField(max_length=40)
+        tax_number = _optional(40)
+        occupation = _optional(80)
+        address = ReasonField(max_length=300, required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        player = given["player"]
+        identity.check_may_take(staff, player)
+        held = Identity.objects.filter(player=player).values(*identity.NEEDED, *identity.BLANK).first()
+        return page_about(player, initial=dict(held or {}))
+
+    def perform(self, act: Act, data: dict[str, Any]) -> Player:
+        player = identity.take_identity(act, player=data.pop("player"), details=identity.Details(data))
+        # The journal keeps no digest of them, so it cannot tell a repeat from other details.
+        if not Identity.objects.filter(player=player, **data).exists():
+            raise KeyReused("This form was already sent, with other details. Send it again to replace them.")
+        return player
+
+
+class EraseIdentityEntry(PlayerEntry):
+    """Erase a person's identity details for good. The journal still verifies."""
+
+    code, path, title, button = "erase-identity", "identity-erasures", "Erase identity details", "Erase them"
+    operation = identity.erase_identity
+    subject = ("player",)
+
+    class Input(serializers.Serializer):
+        player = KnownPlayerField()
+        reason = ReasonField(help_text="This cannot be undone. The reason is kept, so put no details in it.")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return page_about(given["player"])

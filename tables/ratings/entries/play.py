@@ -1,0 +1,112 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils import timezone
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.records.entries import Entry, Page
+from casino.records.fields import AmountField, PlayerField, ReasonField, RecordField
+from casino.records.models import Record
+from tables.floor import queries as floor
+from tables.floor import seats
+from tables.floor.fields import TableField
+from tables.floor.models import Game, Table
+from tables.ratings import theory
+from tables.ratings.operations import play
+from tables.ratings.settings import paces
+from tables.ratings.shapes import PaceSerializer, PlayerSerializer
+
+
+class SitDownEntry(Entry):
+    """Note a player at a table who buys nothing there, or who brings chips. A buy-in seats them by itself."""
+
+    code, path, title, button = "sit-down", "seatings", "Player sits down", "Save"
+    operation = play.sit_down
+    subject = ("table",)
+    Output = PlayerSerializer
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        player = PlayerField()
+        chips_in = AmountField(label="Chips brought", required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        floor.open_period(table)
+        return Page(currency=table.currency, choices={"player": seats.choices(table)})
+
+
+class RatingEntry(Entry):
+    """A player leaves a table: their chips out, average bet and time. What is left out is unknown."""
+
+    code, path, title, button = "rating", "ratings", "Chips out", "Save the rating"
+    operation = play.rate
+    subject = ("table",)
+    carried = ("replaces",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        player = PlayerField()
+        chips_out = AmountField(required=False, help_text="0 if they lost it all. Blank if nobody saw.")
+        average_bet = AmountField(required=False, help_text="All that they staked on a round.")
+        minutes = serializers.IntegerField(
+            label="Minutes played", required=False, help_text="Blank for the time since they sat down."
+        )
+        chips_in = AmountField(label="Chips brought", required=False, help_text="Blank for what was noted.")
+        rounds = serializers.IntegerField(required=False, help_text="Only if they were counted.")
+        replaces = RecordField(required=False, help_text="A rating to correct.")
+        reason = ReasonField(required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        if "replaces" in given:
+            return _correcting(given["replaces"], table)
+        waiting = {seat.player.main_id: seat.player for seat in play.unrated(table, timezone.now())}
+        edge, pace = theory.edge_at(table), paces().get(table.game)
+        basis = f"Average bet × {pace} rounds an hour × {edge}%"
+        return Page(
+            currency=table.currency,
+            facts=[("Theoretical win", basis if edge else "None: this game has no known house edge.")],
+            choices={"player": [(player.pk, str(player)) for player in waiting.values()]},
+            folded={"chips_in", "rounds"},
+            omit={"reason"},
+        )
+
+
+def _correcting(record: Record, table: Table) -> Page:
+    was, currency = play.corrected_rating(record, table), table.currency
+    amounts = {"chips_out": record.amount, "average_bet": was.average_bet, "chips_in": was.chips_in}
+    return Page(
+        heading=f"Correct {record}",
+        facts=[("Was", record.summary), ("Signed by", "a manager and a witness")],
+        currency=currency,
+        initial={
+            "player": was.player_id,
+            "minutes": was.minutes,
+            "rounds": None if was.pace else was.rounds,
+            **{name: currency.plain(amount) for name, amount in amounts.items() if amount is not None},
+        },
+        needed={"reason"},
+        omit={"paper_number", "happened_at"},
+    )
+
+
+class PaceEntry(Entry):
+    """Set how many rounds an hour a game is taken to deal, for theoretical win from now on."""
+
+    code, path, title, button = "game-pace", "setup/game-paces", "Pace of a game", "Save"
+    operation = play.set_pace
+    subject = ("game",)
+    Output = PaceSerializer
+
+    class Input(serializers.Serializer):
+        game = serializers.ChoiceField(Game.choices)
+        rounds_an_hour = serializers.IntegerField(
+            help_text="For theoretical win. Earlier ratings keep theirs."
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        game = Game(given["game"])
+        return Page(heading=f"Pace of {game.label}", initial={"rounds_an_hour": paces().get(game)})

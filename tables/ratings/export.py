@@ -1,0 +1,36 @@
+"""A day's cash log as CSV: a row for each sum of cash, beside its player's totals. It holds no identity."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from casino.rules import money
+from casino.tabular import csv_line
+from tables.ratings.cash import CashDay
+
+HEADINGS = "day player_id player time place form written_by currency cash_in cash_out day_in day_out flagged"
+
+
+def cash_log_file(day: date, log: Sequence[CashDay]) -> HttpResponse:
+    lines = [csv_line(HEADINGS.split()), *(line for row in log for line in _lines(row))]
+    return HttpResponse(
+        "".join(lines).encode("utf-8-sig"),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, f"cash-log-{day}.csv")},
+    )
+
+
+def _lines(row: CashDay) -> Iterator[str]:
+    def major(minor: int) -> Decimal:
+        return money.to_major(minor, row.currency.decimals)
+
+    totals = (major(row.cash_in), major(row.cash_out), "yes" if row.flagged else "no")
+    for each in row.movements:
+        who = (row.day.isoformat(), row.person.id, row.person.name)
+        what = (f"{timezone.localtime(each.at):%Y-%m-%d %H:%M}", each.place, each.label, each.written_by)
+        ways = (None, major(each.amount)) if each.is_out else (major(each.amount), None)
+        yield csv_line([*who, *what, row.currency.code, *ways, *totals])
