@@ -7,7 +7,7 @@ from typing import cast
 from casino.house.models import Staff
 from casino.house.queries import clock_day, minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS
-from casino.records import signing
+from casino.records import players, signing
 from casino.records.acts import Act, operation
 from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Record, Status
@@ -77,7 +77,7 @@ def corrected_click(record: Record, table: Table) -> Click:
 
 
 def _first_written(was: Click) -> tuple[datetime, date | None]:
-    """When the money was dropped, however often its entry has been corrected, and its day if that is known."""
+    """When the money was dropped, however often it has been corrected, and its day if known."""
     first = was.record
     while first.replaces:
         first = first.replaces

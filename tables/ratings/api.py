@@ -189,7 +189,7 @@ class CashLogFile(views.APIView):
 
 @described
 class DueView(views.APIView):
-    """Flagged days with no report marked as filed, and those whose figures have changed since. Oldest first."""
+    """Flagged days not marked as filed, and days whose figures have changed since. Oldest first."""
 
     roles = FLOOR_READERS
 

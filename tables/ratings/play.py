@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django.db.models import Q
 
-from casino.house.models import Currency
+from casino.house.models import Currency, Shift
 from casino.records.models import in_effect
-from tables.floor.models import Click
+from tables.floor.models import Click, Table
 from tables.ratings.models import RatedSeat, Rating
 from tables.ratings.people import Person, people
 from tables.ratings.settings import Limits
@@ -150,18 +150,17 @@ def rated(chosen: Q, *, as_of: int | None = None) -> list[Rated]:
 
 
 def _rated(row: Rating, person: Person, bought: int) -> Rated:
-    record = row.record
-    assert record.table and record.shift and record.currency
+    record, table = row.record, cast(Table, row.record.table)
     own = ("game", "chips_in", "average_bet", "minutes", "rounds", "edge", "theoretical_win", "remark")
     return Rated(
         record_id=record.pk,
         label=record.label,
         at=record.happened_at,
         person=person,
-        table_id=record.table.pk,
-        table=record.table.name,
-        day=record.shift.day.date,
-        currency=record.currency,
+        table_id=table.pk,
+        table=table.name,
+        day=cast(Shift, record.shift).day.date,
+        currency=cast(Currency, record.currency),
         bought=bought,
         chips_out=record.amount,
         **{name: getattr(row, name) for name in own},
