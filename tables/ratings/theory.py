@@ -4,7 +4,6 @@ from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 
 from casino.rules.edges import house_edge
-
 from tables.floor.models import Table
 from tables.payouts.queries import rules_at
 from tables.ratings.models import Rating

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from casino.records.models import JournalEntry
+from casino.records.verification import verify
+from casino.refusals import Refused
+from tables.ratings.models import Identity
+from tables.ratings.operations import identity
+from tests.api.caller import Caller, signed_in
+from tests.pages.posting import visit
+from tests.pit import DAY
+from tests.players.desk import PASSPORT, Desk
+
+SECRETS = [str(value) for value in PASSPORT.values()]
+PAGES = [f"/cash-log/?day={DAY}", "/players/", "/players/?q=wong", "/registers/", "/waiting/", "/board/"]
+ROUTES = [f"cash-log/?day={DAY}", f"cash-log.csv?day={DAY}", "players/", "player-history/", "records/"]
+
+
+def everything(number, player):
+    pages = [*PAGES, player.get_absolute_url(), f"/do/identity/?player={player.pk}", "/do/click/?table=AR1"]
+    routes = [*ROUTES, "reports-due/", "play/", "seats/", "notices/", f"cash-log/?player={player.pk}"]
+    browser, program = signed_in(number), Caller().client(number)
+    answers = [*map(browser.get, pages), *(program.get(f"/api/v1/{route}") for route in routes)]
+    return "".join(answer.content.decode() for answer in answers)
+
+
+def test_identity_details_are_not_in_the_journal_even_as_a_digest_and_can_be_erased(pit):
+    desk = Desk(pit)
+    wong = desk.add("Wong")
+    desk.identify(wong, by="401", key="k")
+    desk.identify(wong, by="402", key="k", document_number="OTHER")
+    texts = list(JournalEntry.objects.order_by("entry").values_list("text", flat=True))
+    assert [secret for secret in SECRETS if secret in "".join(texts)] == []
+    assert json.loads(texts[-1])["content"] == json.loads(texts[-2])["content"]
+    desk.merge(wong, main := desk.add("Mr Wong"))
+    assert Caller().rows("901", f"players/{main.pk}/identity")[0]["document_number"] == "OTHER"
+    identity.erase_identity(pit.act("601"), player=main, reason="Five years have passed")
+    assert (Identity.objects.count(), verify().findings) == (0, [])
+
+
+def test_a_key_sent_again_with_other_details_is_refused(pit):
+    api, wong = Caller(), Desk(pit).add("Wong")
+    body = {**PASSPORT, "player": wong.pk}
+    for _ in range(2):
+        api.post("401", "player-identities", key="k", **body)
+    api.post("401", "player-identities", key="k", status=409, **body | {"document_number": "OTHER"})
+    assert Identity.objects.get().document_number == "K7730214Z"
+
+
+def test_a_pit_boss_takes_details_and_cannot_read_or_replace_them(desk, wong):
+    desk.buy(wong, "AR1", 11_000)
+    form = visit("101", f"/do/identity/?player={wong.pk}")
+    assert "data-remember" not in form.html, "a shared tablet must not keep them"
+    assert "Identity details taken." in form.send(PASSPORT).text
+    for number in ("101", "201", "501"):
+        seen = everything(number, wong)
+        assert [secret for secret in SECRETS if secret in seen] == []
+    with pytest.raises(Refused, match="already held"):
+        desk.identify(wong, by="101")
+    assert "K7730214Z" in visit("401", f"/players/{wong.pk}/identity/").text
+
+
+def test_staff_who_count_and_cashiers_see_nothing_of_the_clicker(desk, wong):
+    desk.buy(wong, "AR1", 13_579)
+    desk.rate(wong, "AR1", chips_out=3000)
+    desk.cash_out(wong, 3000)
+    desk.file(wong, 13_579, 3000)
+
+    def shows(number):
+        return [text for text in ("13,579", "13579", "10,579", "10579") if text in everything(number, wong)]
+
+    assert (shows("801"), shows("401"), len(shows("101"))) == ([], [], 4)
+    (row,) = Caller().rows("401", "cash-log", day=DAY)
+    assert (row["cash_out"], row["flagged"], row["filing"]) == ("3000.00", False, None)
+
+
+def test_a_players_name_stays_text(desk):
+    desk.buy(player := desk.add("=1+1 <script>x</script>"), "AR1", 11_000)
+    assert "<script>x" not in "".join(signed_in("101").get(page).content.decode() for page in PAGES)
+    assert "<script>x" not in visit("101", player).html + visit("101", "/players/find/?q=1").html
+    assert "\"'=1+1 <script>" in signed_in("101").get(f"/api/v1/cash-log.csv?day={DAY}").content.decode()
+
+
+@pytest.mark.parametrize("day", ["yesterday", "0001-01-01", "9999-12-31", "2026-02-30"])
+def test_a_day_that_is_none_is_refused(pit, day):
+    assert {visit("101", f"{page}?day={day}").status for page in ("/players/", "/cash-log/")} == {400}
