@@ -50,7 +50,7 @@ class ClickEntry(Entry):
             return page
         page.choices["period"] = period_choices(table)
         page.initial, page.folded, page.omit = {"kind": Click.Kind.CASH}, {"period"}, {"reason"}
-        page.proposals = usual_drops(table)
+        page.proposals, page.leading = usual_drops(table), {"player"}
         return page
 
     def perform(self, act: Act, data: dict[str, Any]) -> Record:

@@ -100,6 +100,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Pace",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "game",
+                    models.CharField(
+                        choices=[
+                            ("roulette", "Roulette"),
+                            ("blackjack", "Blackjack"),
+                            ("pontoon", "Pontoon"),
+                            ("caribbean-stud", "Caribbean Stud"),
+                            ("russian-poker", "Russian Poker"),
+                            ("other", "Other game"),
+                        ],
+                        max_length=30,
+                        unique=True,
+                    ),
+                ),
+                ("rounds_an_hour", models.PositiveSmallIntegerField()),
+            ],
+            options={
+                "db_table": "game_pace",
+            },
+        ),
+        migrations.CreateModel(
             name="RotaLetter",
             fields=[
                 (
@@ -184,6 +214,18 @@ class Migration(migrations.Migration):
                 null=True, verbose_name="returned to the player, with stakes"
             ),
         ),
+        migrations.AddField(
+            model_name="click",
+            name="cash_day",
+            field=models.DateField(db_index=True, null=True, verbose_name="player's day"),
+        ),
+        migrations.AddField(
+            model_name="click",
+            name="player",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+            ),
+        ),
         migrations.AlterField(
             model_name="period",
             name="game",
@@ -213,6 +255,34 @@ class Migration(migrations.Migration):
                 ],
                 max_length=30,
             ),
+        ),
+        migrations.CreateModel(
+            name="Bar",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("barred", "Barred"), ("self_excluded", "Self-excluded")], max_length=15
+                    ),
+                ),
+                ("until", models.DateField(null=True)),
+                ("stands", models.BooleanField(default=True)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "player_bar",
+            },
         ),
         migrations.CreateModel(
             name="ConfirmedPayTable",
@@ -307,6 +377,40 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "colour_debt",
+            },
+        ),
+        migrations.CreateModel(
+            name="DeskDeal",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "means",
+                    models.CharField(
+                        choices=[("cash", "Cash"), ("other", "Cheque or transfer")],
+                        max_length=10,
+                        verbose_name="paid in",
+                    ),
+                ),
+                ("cash_day", models.DateField(db_index=True, verbose_name="player's day")),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "desk_deal",
             },
         ),
         migrations.CreateModel(
@@ -714,6 +818,93 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Filing",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                ("cash_day", models.DateField(db_index=True, verbose_name="player's day")),
+                ("cash_in", casino.house.kinds.MoneyField(verbose_name="cash in, as reported")),
+                ("cash_out", casino.house.kinds.MoneyField(verbose_name="cash out, as reported")),
+                ("reference", models.CharField(max_length=80)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "cash_filing",
+            },
+        ),
+        migrations.CreateModel(
+            name="Flag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("cash_day", models.DateField()),
+                ("is_up", models.BooleanField()),
+                ("is_due", models.BooleanField(db_index=True)),
+                (
+                    "currency",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.currency"
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "cash_flag",
+            },
+        ),
+        migrations.CreateModel(
+            name="Identity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("full_name", models.CharField(max_length=120)),
+                ("born", models.DateField(null=True, verbose_name="date of birth")),
+                ("address", models.CharField(blank=True, max_length=300)),
+                ("document", models.CharField(max_length=80)),
+                ("document_number", models.CharField(max_length=40)),
+                ("tax_number", models.CharField(blank=True, max_length=40)),
+                ("occupation", models.CharField(blank=True, max_length=80)),
+                ("taken_at", models.DateTimeField()),
+                ("taken_by", models.CharField(max_length=110)),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "player_identity",
+            },
+        ),
+        migrations.CreateModel(
             name="Incident",
             fields=[
                 ("entry", models.BigIntegerField(editable=False)),
@@ -980,6 +1171,33 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Merge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("stands", models.BooleanField(default=True)),
+                (
+                    "into",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "player_merge",
+            },
+        ),
+        migrations.CreateModel(
             name="Message",
             fields=[
                 ("entry", models.BigIntegerField(editable=False)),
@@ -1062,6 +1280,40 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PlayerChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("at", models.DateTimeField()),
+                ("by_name", models.CharField(max_length=110)),
+                ("text", models.TextField()),
+                ("was_called", models.CharField(max_length=200)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+                (
+                    "was_merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "player_change",
+            },
+        ),
+        migrations.CreateModel(
             name="Posting",
             fields=[
                 (
@@ -1132,6 +1384,53 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Rating",
+            fields=[
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="records.record",
+                    ),
+                ),
+                (
+                    "game",
+                    models.CharField(
+                        choices=[
+                            ("roulette", "Roulette"),
+                            ("blackjack", "Blackjack"),
+                            ("pontoon", "Pontoon"),
+                            ("caribbean-stud", "Caribbean Stud"),
+                            ("russian-poker", "Russian Poker"),
+                            ("other", "Other game"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                ("minutes", models.PositiveIntegerField(verbose_name="minutes played")),
+                ("chips_in", casino.house.kinds.MoneyField(verbose_name="chips brought")),
+                ("average_bet", casino.house.kinds.MoneyField(null=True)),
+                ("rounds", models.PositiveIntegerField(null=True)),
+                ("pace", models.PositiveIntegerField(null=True, verbose_name="rounds an hour, assumed")),
+                ("edge", models.CharField(blank=True, max_length=12, verbose_name="house edge, %")),
+                ("theoretical_win", casino.house.kinds.MoneyField(null=True)),
+                ("remark", models.TextField(blank=True, verbose_name="no theoretical win")),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "rating",
+            },
+        ),
+        migrations.CreateModel(
             name="Redemption",
             fields=[
                 ("entry", models.BigIntegerField(editable=False)),
@@ -1197,6 +1496,86 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Seat",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("playing", "At the table"),
+                            ("left", "Left, not rated"),
+                            ("rated", "Rated"),
+                            ("empty", "Never there"),
+                        ],
+                        db_index=True,
+                        max_length=10,
+                    ),
+                ),
+                ("since", models.DateTimeField()),
+                ("until", models.DateTimeField()),
+                ("chips_in", casino.house.kinds.MoneyField(null=True)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.table"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "seat",
+            },
+        ),
+        migrations.CreateModel(
+            name="RatedSeat",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+                (
+                    "seat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.seat"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "rated_seat",
+            },
+        ),
+        migrations.AddField(
+            model_name="click",
+            name="seat",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="tables.seat",
+                verbose_name="at the table",
+            ),
+        ),
+        migrations.CreateModel(
             name="Skill",
             fields=[
                 (
@@ -1251,6 +1630,32 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "table_grade",
+            },
+        ),
+        migrations.CreateModel(
+            name="Thresholds",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("since", models.DateField()),
+                ("log_from", casino.house.kinds.MoneyField()),
+                ("flag_above", casino.house.kinds.MoneyField(null=True)),
+                ("large_from", casino.house.kinds.MoneyField(null=True)),
+                ("days_to_file", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "currency",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.currency"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "cash_thresholds",
             },
         ),
         migrations.CreateModel(
@@ -1449,6 +1854,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="flag",
+            constraint=models.UniqueConstraint(fields=("player", "cash_day", "currency"), name="one_flag"),
+        ),
+        migrations.AddConstraint(
             model_name="marking",
             constraint=models.CheckConstraint(
                 condition=models.Q(("value__gt", 0)), name="marker_has_a_value"
@@ -1464,6 +1873,16 @@ class Migration(migrations.Migration):
                 condition=models.Q(("in_play", False), ("marking__isnull", False), _connector="OR"),
                 name="colour_in_play_is_marked",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="merge",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("stands", True)), fields=("player",), name="one_merge"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="playerchange",
+            index=models.Index(fields=["entry"], name="player_change_entry"),
         ),
         migrations.AddConstraint(
             model_name="redemption",

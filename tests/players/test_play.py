@@ -67,11 +67,12 @@ def test_the_average_bet_is_weighted_by_time(desk, wong):
 
 
 def test_two_tablets_cannot_rate_one_departure_twice(pit, desk, wong):
-    desk.buy(wong, "AR1", 1000)
     pit.at(14, 13)
+    desk.buy(wong, "AR1", 1000)
+    pit.at(14, 14)
     first = desk.rate(wong, "AR1", chips_out=5000)
     for figures in ({}, {"minutes": 60}):
-        with pytest.raises(Refused, match="has already rated Wong here, with Rating 1 at 13:00"):
+        with pytest.raises(Refused, match="has already rated Wong here, with Rating 1 at 14:00"):
             desk.rate(wong, "AR1", chips_out=5000, **figures)
     pit.void(first)
     desk.rate(wong, "AR1", chips_out=500)
@@ -96,13 +97,14 @@ def test_a_bad_rating_is_refused_and_adds_nobody(desk, figures, message):
 
 
 def test_a_player_is_at_a_table_from_a_buy_in_until_rated_struck_out_or_closed(pit, desk, wong):
+    pit.at(14, 13)
     struck = desk.buy(wong, "AR1", 100)
     desk.buy(wong, "BJ1", 100)
     desk.sit(wong, "AR3")
     assert seated(pit) == {"AR1": {wong.pk}, "BJ1": {wong.pk}, "AR3": {wong.pk}, "AR2": None}
     pit.void(struck)
     desk.rate(wong, "BJ1")
-    pit.at(14, 13)
+    pit.at(14, 14)
     pit.close("AR3")
     pit.put_to_bed("AR3")
     pit.open("AR3")

@@ -5,7 +5,7 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from casino.house.models import Player, Staff
+from casino.house.models import Currency, Player, Staff
 from casino.records import notices
 from casino.records.acts import Act
 from casino.records.players import NewPlayer, Someone
@@ -35,6 +35,9 @@ class Players(Subplot):
             [book.add_player(hands.act(manager), **vars(new)) for new in group]
             for group in (REGULARS, HIGH_ROLLERS)
         )
+        for currency in Currency.objects.exclude(code="USD"):
+            limits = {"log_from": Decimal(2000), "flag_above": Decimal(10_000), "large_from": Decimal(5000)}
+            cash.set_thresholds(hands.act(manager), currency=currency, days_to_file=None, **limits)
         book.bar_player(
             hands.act(manager),
             player=NewPlayer("Conrad Veil", "19044", "Grey beard, reading glasses"),
