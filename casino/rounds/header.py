@@ -35,7 +35,6 @@ _HEADINGS = {
     "dealerscards": "dealer_cards",
     "playercards": "cards",
     "supersevens": "sevens",
-    "ante": "stake",
 }
 # As in `Stake (USD)`.
 _UNIT = re.compile(r"[(\[].*")

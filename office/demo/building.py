@@ -12,7 +12,7 @@ from casino.records.acts import Act
 from office.accounts import practice
 from office.demo import timetable
 from office.demo.tray import Chips
-from office.setup.operations import chips, floor, house, staff
+from office.setup.operations import chips, floor, games, house, staff
 from tables.floor.models import Game, Pit, Table
 
 NAME = "Meridian Practice Casino"
@@ -42,6 +42,7 @@ class Layout:
     usual_buy_in: int
     par: dict[str, int]
     packs: int = 0
+    rules: str = ""
 
 
 _WHEEL = {"1": 200, "5": 300, "25": 200, "100": 100, "500": 20}
@@ -54,8 +55,11 @@ _LAYOUTS = (
     Layout("BJ", Game.BLACKJACK, "USD", (10, 500), 300, _SHOE, packs=6),
     Layout("AR", Game.ROULETTE, "EUR", (1, 50), 300, _WHEEL),
     Layout("AR", Game.ROULETTE, "USD", (5, 200), 600, _WHEEL),
-    Layout("BJ", Game.BLACKJACK, "USD", (5, 200), 200, _SHOE, packs=6),
+    Layout("BJ", Game.BLACKJACK, "USD", (5, 200), 200, _SHOE, packs=6, rules="super-sevens"),
     Layout("AR", Game.ROULETTE, "EUR", (5, 100), 400, _WHEEL),
+    Layout("CS", Game.CARIBBEAN_STUD, "USD", (5, 100), 300, _SALON, packs=1, rules="caribbean-stud"),
+    Layout("RP", Game.RUSSIAN_POKER, "USD", (10, 100), 400, _SALON, packs=1, rules="russian-poker"),
+    Layout("PN", Game.PONTOON, "EUR", (5, 200), 200, _SHOE, packs=6, rules="pontoon"),
 )
 
 
@@ -147,6 +151,8 @@ def _stations(act: Act, hire: _Hiring, tables: int, bosses: dict[Pit, list[Staff
     dealers = hire(Role.DEALER, 300 * scale + 1, 2 * tables)
     inspectors = hire(Role.INSPECTOR, 200 * scale + 1, 2 * -(-tables // TABLES_PER_INSPECTOR))
     pits = list(bosses)
+    for name in filter(None, (layout.rules for layout in _LAYOUTS[:tables])):
+        games.confirm_pay_table(act, built_in=name)
     stations, numbered = [], Counter[str]()
     for n, layout in enumerate(islice(cycle(_LAYOUTS), tables)):
         numbered[layout.prefix] += 1
@@ -157,6 +163,7 @@ def _stations(act: Act, hire: _Hiring, tables: int, bosses: dict[Pit, list[Staff
             name=f"{layout.prefix}{numbered[layout.prefix]}",
             pit=pit,
             game=layout.game,
+            rules=layout.rules,
             currency=currencies[layout.currency],
             minimum=Decimal(layout.limits[0]),
             maximum=Decimal(layout.limits[1]),

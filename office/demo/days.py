@@ -1,5 +1,6 @@
 """A gaming day at the practice casino, from the card pouches going out to the manager's sign-off."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -16,7 +17,7 @@ from office.days.queries import to_acknowledge
 from office.demo import timetable
 from office.demo.building import Crew
 from office.demo.hands import Hands
-from office.demo.payouts import check_a_payout
+from office.demo.payouts import SHOWPIECES, check_a_payout
 from office.demo.sitting import STACK_OF_HUNDREDS, Mishap, Sitting
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story, interleaved
@@ -86,10 +87,14 @@ class GamingDay:
         hands = self.hands
         for pit, (boss, _) in hands.casino.bosses.items():
             days.start_day(hands.act(boss), date=self.date, pit=pit)
-            needed = sum(not s.table.has_wheel and s.table.pit_id == pit.pk for s in self.sittings)
-            numbers = [f"P-{hands.next_number()}" for _ in range(needed + SPARE_POUCHES)]
-            issue = book.issue_pouches(hands.act(hands.casino.surveillance), pit=pit, pouches=numbers)
-            hands.sign(issue, self.crew_in(pit))
+            needed = Counter(
+                s.table.packs for s in self.sittings if s.table.packs and s.table.pit_id == pit.pk
+            )
+            needed[cards.usual_packs(pit)] += SPARE_POUCHES
+            for packs, pouches in needed.items():
+                numbers = [f"P-{hands.next_number()}" for _ in range(pouches)]
+                act = hands.act(hands.casino.surveillance)
+                hands.sign(book.issue_pouches(act, pit=pit, pouches=numbers, packs=packs), self.crew_in(pit))
 
     def table_day(self, sitting: Sitting) -> Story:
         luck, mishaps = sitting.luck, sitting.mishaps
@@ -107,7 +112,7 @@ class GamingDay:
         if Mishap.LOST_SLIP in mishaps:
             sitting.fill(STACK_OF_HUNDREDS)
             sitting.boxes[-1].slips.pop()
-        if sitting in self.sittings[:2]:
+        if sitting in self.sittings[:2] or sitting.table.rules in SHOWPIECES:
             check_a_payout(sitting, wrong=sitting is self.sittings[0] and self.mishaps > 2)
         if sitting is self.credited:
             sitting.credit_chips_from_another_table()

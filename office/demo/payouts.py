@@ -21,11 +21,28 @@ def _split_eights(bet: Decimal) -> Round:
     return Round(bets=[Bet(stake=bet, cards="8 3 T* | 8 K")], dealer_cards="T 7", recorded=3 * bet)
 
 
+# For each game with a pay table: a hand that needs it, the dealer's, and the winnings on a stake of one.
+SHOWPIECES = {
+    "super-sevens": (Bet(stake=Decimal(1), sevens=Decimal(1), cards="7h 7s 5"), "T 8", 51),
+    "pontoon": (Bet(stake=Decimal(1), cards="7 7 7"), "A", 3),
+    "caribbean-stud": (Bet(stake=Decimal(1), cards="Ah 2d 3c 4s 5h", action="raise"), "9c 9d Kh 7s 2c", 9),
+    "russian-poker": (
+        Bet(stake=Decimal(1), cards="Kh Qd Jc Ts 9h 9d", action="raise", bought="sixth"),
+        "4s 4d 8c 5d 2c",
+        16,
+    ),
+}
+
+
 def check_a_payout(sitting: Sitting, *, wrong: bool = False) -> None:
     """When it is `wrong`, the dealer has paid a split twice, or overlooked a hand."""
     table, crew = sitting.table, sitting.crew
     least = Decimal(table.currency.plain(table.minimum))
-    if table.game == Game.ROULETTE:
+    if table.rules in SHOWPIECES:
+        bet, dealer_cards, wins = SHOWPIECES[table.rules]
+        bets = [replace(bet, stake=least, sevens=bet.sevens * least)]
+        played, mistaken = Round(bets=bets, dealer_cards=dealer_cards, recorded=wins * least), least
+    elif table.game == Game.ROULETTE:
         played, mistaken = _on_17(5 * least), 94 * 5 * least
     elif table.game == Game.BLACKJACK:
         played, mistaken = _split_eights(2 * least), 4 * least

@@ -134,7 +134,8 @@ class Play:
         label = f"The raise wins: {self._showdown()}"
         for second in self.combinations[1:]:
             added = " + ".join(str(self.game.odds(each.rank)) for each in self.combinations)
-            label += f". It also holds {second}, so the odds are {added}"
+            also = f"a second {second.rank.label}" if second.rank is self.hand.rank else second
+            label += f". It also holds {also}, so the odds are {added}"
         ranks = tuple(each.rank for each in self.combinations)
         raised = RAISE * self.bet.ante
         return Outcome(label, raised, Fraction(self.odds), self.possible_win, Kind.RAISE, Ending.WON, ranks)

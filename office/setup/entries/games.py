@@ -23,7 +23,7 @@ from tables.payouts.serializers import ConfirmedPayTableSerializer, HouseGameSer
 _MULTIPLIERS = {"most_multiplied", "lowest_multiplier", "highest_multiplier", "maximum_return"}
 _SEVENS = {option for option, _ in sevens.ROWS.values()}
 _COMMON = (
-    "These are common rules and odds, and houses differ. Hold them against your own approved rules. "
+    "These are common odds, and houses differ. Hold them, and the table's sign, against your approved rules. "
     "If any odds differ, go back and copy the game to change them."
 )
 _TO_SAVE = "These are common odds, and houses differ. Saving confirms them as the house's own."
