@@ -41,7 +41,7 @@ class FloatNow:
 
     @property
     def fill_in_words(self) -> str:
-        return self.table.currency.listed(self.fill)
+        return self.table.currency.listed(self.fill).replace(" × ", "\u00a0×\u00a0")
 
 
 def running_out(chips: Mapping[int, int], par: Mapping[int, int]) -> list[int]:

@@ -13,10 +13,12 @@ from casino.records.models import Record
 from casino.records.registry import FORMS
 from floats.results.low_floats import floats_now
 from surveillance.seals import queries as seals
+from tables.disputes import queries as disputes
 from tables.floor.models import Period, Phase, Pit
 from tables.logbook import messages
 from tables.logbook import queries as incidents
 from tables.logbook.kinds import Kind
+from tables.markers import queries as colours
 
 
 class Group(models.TextChoices):
@@ -49,7 +51,7 @@ def gather(pit: Pit) -> list[Item]:
 def beside_the_messages(pit: Pit) -> list[Item]:
     if pit.shift is None:
         return []
-    sources = (_incidents, _low_floats, _forms, _tables)
+    sources = (_disputes, _colours, _incidents, _low_floats, _forms, _tables)
     return [item for source in sources for item in source(pit, pit.shift)]
 
 
@@ -63,6 +65,28 @@ def _messages(pit: Pit) -> Iterator[Item]:
         unread = thread.alert and not hasattr(thread.alert, "acknowledgement")
         waits = f"; not yet acknowledged: {thread.message.addressee}" if unread else ""
         yield _about(Group.MESSAGES, record, f"{text} (From {record.author_name}{waits})")
+
+
+def _disputes(pit: Pit, shift: Shift) -> Iterator[Item]:
+    """Those that are open, from any day, and then those that were closed in this shift."""
+    unclosed = disputes.open_disputes(pit)
+    for each in unclosed:
+        yield _about(Group.DISPUTES, each.record, each.text, url=each.url)
+    listed = {each.record.pk for each in unclosed}
+    for case in disputes.in_report([shift], as_of=None).disputes:
+        if case.table.pit_id == pit.pk and case.record.pk not in listed:
+            text, url = f"{case.record.summary}. {case.standing}", reverse("dispute", args=[case.record.pk])
+            yield _about(Group.DISPUTES, case.record, text, url=url)
+
+
+def _colours(pit: Pit, shift: Shift) -> Iterator[Item]:
+    for note in colours.colours_owed(pit):
+        yield _about(
+            Group.COLOURS_OWED, note.record, note.text, subject=note.table, url=reverse("colours-owed")
+        )
+    for note in colours.high_colours(pit):
+        url = reverse("colours", args=[note.table.pk])
+        yield _about(Group.HIGH_COLOURS, note.record, note.text, subject=note.table, url=url)
 
 
 def _incidents(pit: Pit, shift: Shift) -> Iterator[Item]:

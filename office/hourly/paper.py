@@ -8,7 +8,7 @@ from floats.results.table_report import table_report
 from tables.floor.models import Table
 
 # While the table is in play, so that the sheet can be carried on by hand.
-BLANK_ROWS = 8
+BLANK_ROWS = 6
 
 
 def print_sheet(table: Table, day: Day, *, by: Staff) -> Printout:

@@ -20,6 +20,7 @@ class IncidentForm(Form):
     body = Incident
     places = (REPORTER,)
     housekeeping = True
+    takes_files = True
     instead_of_void = None
 
 
@@ -33,6 +34,7 @@ class ClosedForm(Form):
     readers = OVERSIGHT
     housekeeping = True
     has_blank = False
+    takes_files = True
     void_is_exception = False
 
     def touches(self, record: Record) -> Sequence[Shift]:

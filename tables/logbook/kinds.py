@@ -67,7 +67,10 @@ _AT_CARDS = {
     *(Error.NO_CUT, Error.EMPTY_BOX, Error.STAND_OFF, Error.CARDS_FIRST, Error.HAND_AGAINST_HAND),
     *(Error.CHIPS_WITH_CARDS, Error.CHANGE_IN_BOX, Error.NOT_HEELED),
 }
-_AT_ROULETTE = {Error.COLOUR_UNMARKED, Error.LATE_CALL, Error.WRONG_NUMBER, Error.PAYING_ORDER}
+_AT_ROULETTE = {
+    *(Error.COLOUR_UNMARKED, Error.LATE_CALL, Error.WRONG_NUMBER),
+    *(Error.PAYING_ORDER, Error.PAYOUT_HIDDEN),
+}
 
 
 def errors_at(table: Table) -> list[Error]:
