@@ -15,6 +15,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from PIL import ImageFile
 
 from casino.house.models import House
 from casino.refusals import Refused
@@ -89,6 +90,8 @@ def _weasyprint() -> Any:
             import weasyprint
     except OSError:
         return None
+    # Importing it tells Pillow to accept pictures that are cut short, which would let them be attached.
+    ImageFile.LOAD_TRUNCATED_IMAGES = False
     # It would warn of each missing glyph in turn. The document itself says it better.
     logging.getLogger("weasyprint").addFilter(lambda line: ".notdef" not in str(line.msg))
     return weasyprint

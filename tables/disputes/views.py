@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import urlencode
@@ -15,14 +15,17 @@ from casino.house.access import allow, staff_of
 from casino.house.models import Staff
 from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_DESK
 from casino.records import journal, pdf
+from casino.records.acts import Act
 from casino.records.attachments.views import files_of
 from casino.records.entries import entries
+from casino.records.models import Record
 from tables.disputes import operations, queries, wording
 from tables.disputes.cases import Case, cases_of
 from tables.disputes.dossier import dossier_of, find
 from tables.disputes.models import DisputeStanding, Level, Stage
 from tables.disputes.operations.escalating import levels_above
 from tables.disputes.paper import case_printout
+from tables.payouts import views as payouts
 
 ON_A_PAGE = 25
 
@@ -107,7 +110,18 @@ def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
 def check(request: HttpRequest, pk: int) -> HttpResponse:
     """The table's own payout check. What is saved there is cited in the case."""
     case = queries.standing_case(find(pk).record)
-    return HttpResponseRedirect(reverse("payout-check", args=[case.table.pk]))
+
+    def keep(saved: Record) -> str:
+        # Under a key, because a save that is sent twice gives the same check twice.
+        operations.write_up(
+            Act(staff_of(request), f"cite-{saved.pk}"), dispute=case.record, payout_check=saved
+        )
+        return case.get_absolute_url()
+
+    purpose = payouts.Purpose(
+        f"{case}: {case.kind.label.lower()}", case.get_absolute_url(), case.dealer, keep
+    )
+    return payouts.respond(request, case.table, purpose)
 
 
 @allow(FLOOR_READERS)

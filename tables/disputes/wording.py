@@ -8,8 +8,9 @@ def rules_answer(case: Case) -> str:
     """`7,200.00 returned`."""
     if case.check is None or case.check.due is None:
         return ""
-    if (returned := getattr(case.check, "returned", None)) is not None:
-        return f"{case.currency.show(returned)} returned"
+    if case.check.returned is not None:
+        return f"{case.currency.show(case.check.returned)} returned"
+    # One saved before that was kept knows only the amount that it was asked for.
     return f"{case.currency.show(case.check.due)} {case.check.terms}"
 
 
