@@ -1,0 +1,119 @@
+"""What an address may ask for, the same for a page and for its route."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpResponse, QueryDict
+from rest_framework import serializers
+
+from casino.house.api_access import flatten
+from casino.house.models import Currency
+from casino.records.models import Record
+from casino.refusals import Invalid
+from casino.rules import money
+from floats.results.figures import COUNTED, ESTIMATED, PENDING
+from office.analysis import queries
+from office.analysis.figures import IMPORTED, Row, Sum, game_name, grouped, total
+from office.analysis.monthly import Monthly
+from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked
+from office.analysis.spans import YEARS, Calendar, Span
+from office.analysis.workbook import workbook
+from office.reports import responses
+from office.reports.spreadsheets import XLSX_TYPE
+from office.setup.entries.base import CurrencyField
+from tables.floor.models import Game
+
+MOST_DAYS = 366
+_A_DATE = {"invalid": "Give a date like 2026-03-14."}
+
+
+def valid(shape: type[serializers.Serializer], query: QueryDict, *, strict: bool = False) -> dict[str, Any]:
+    """A route is `strict`: it refuses a filter that it does not know."""
+    given = shape(data={name: value for name, value in query.items() if value})
+    for name in query.keys() - given.fields.keys() if strict else ():
+        raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(given.fields)}.")
+    if not given.is_valid():
+        name, problem = next(iter(given.errors.items()))
+        raise Invalid(f"{name}: {flatten(problem)[:200]}", field=name)
+    return dict(given.validated_data)
+
+
+class MonthQuery(serializers.Serializer):
+    month = serializers.CharField(default="", help_text="Like 2026-03. By default the last finished day's.")
+
+
+class ReportQuery(serializers.Serializer):
+    against = serializers.ChoiceField(
+        [PREVIOUS, LAST_YEAR],
+        default=PREVIOUS,
+        help_text="Compare the month with the month before, or with the same month of the year before.",
+    )
+
+
+class OverviewQuery(MonthQuery, ReportQuery):
+    span = serializers.ChoiceField([MONTH, YEAR], default=MONTH, help_text="What the detail covers.")
+
+
+def asked_by(given: dict[str, Any]) -> Asked:
+    calendar = Calendar.read()
+    return Asked(calendar, calendar.month(given["month"]), given.get("span", MONTH), given["against"])
+
+
+def monthly_workbook(report: Monthly) -> HttpResponse:
+    name = f"monthly-report-{report.asked.month:%Y-%m}.xlsx"
+    return responses.file(workbook(report), name=name, media_type=XLSX_TYPE)
+
+
+class ResultsQuery(serializers.Serializer):
+    since = serializers.DateField(required=False, error_messages=_A_DATE, help_text="By default the 1st.")
+    until = serializers.DateField(required=False, error_messages=_A_DATE, help_text="By default today.")
+    currency = CurrencyField(required=False)
+    table = serializers.CharField(required=False)
+    game = serializers.ChoiceField(Game.choices, required=False)
+    shift = serializers.CharField(required=False, help_text="A shift's name, for its results alone.")
+    basis = serializers.ChoiceField([COUNTED, ESTIMATED, IMPORTED, PENDING], required=False)
+
+
+@dataclass(frozen=True)
+class DailyResult:
+    row: Row
+    currency: Currency
+    # The import that it came from.
+    record: Record | None
+
+    @property
+    def hold(self) -> Any:
+        return money.hold(self.row.win, self.row.drop)
+
+    @property
+    def game_name(self) -> str:
+        return game_name(self.row.game)
+
+
+@dataclass(frozen=True)
+class DailyResults:
+    span: Span
+    results: list[DailyResult]
+
+    @property
+    def totals(self) -> list[tuple[Currency, Sum]]:
+        one_day, by_currency = self.span.since == self.span.until, grouped(self.results, lambda r: r.currency)
+        return [(key, total((r.row for r in own), one_day=one_day)) for key, own in by_currency.items()]
+
+
+def daily_results(given: dict[str, Any]) -> DailyResults:
+    until = given.get("until") or Calendar.read().today
+    span = Span(given.get("since") or until.replace(day=1), until)
+    if not span or (span.until - span.since).days >= MOST_DAYS or span.until.year > YEARS[-1]:
+        raise Invalid(
+            f"Give a first day and a last, in that order, at most {MOST_DAYS} days apart.", field="since"
+        )
+    wanted = {name: given[name] for name in ("table", "game", "shift", "basis") if name in given}
+    wanted |= {"currency": given["currency"].pk} if "currency" in given else {}
+    with queries.opened(span) as book:
+        rows = book.rows(span, by_shift="shift" in given)
+        records = queries.import_behind(span)
+    rows = [row for row in rows if all(getattr(row, name) == value for name, value in wanted.items())]
+    rows.sort(key=lambda row: (row.date, book.table_order(row.table)))
+    found = [DailyResult(r, book.currencies[r.currency], records.get((r.date, r.table))) for r in rows]
+    return DailyResults(span, found)

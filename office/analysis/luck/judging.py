@@ -1,0 +1,186 @@
+"""Each table's, game's and dealer's period against what chance allows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import accumulate
+from typing import NamedTuple
+
+from casino.chance import dealers, luck
+from casino.chance.luck import Logged, Rated, Takings, Verdict
+from casino.chance.spread import Spread
+from casino.house.models import Currency, Staff
+from floats.results.figures import COUNTED
+from office.analysis import queries
+from office.analysis.figures import IMPORTED, Row, game_name, grouped
+from office.analysis.luck import sources
+from office.analysis.luck.sources import Sources
+from office.analysis.spans import ONE_DAY, Span
+from tables.floor.models import Game
+
+BETS, RATINGS, HISTORY = "bets", "ratings", "history"
+PAST = 365 * ONE_DAY
+
+
+class Point(NamedTuple):
+    """The running totals after one day."""
+
+    win: int
+    expected: float
+    low: float
+    high: float
+
+
+@dataclass
+class Finding:
+    """Of one table or, without one, of all a game's tables that could be judged."""
+
+    currency: Currency
+    game: str
+    table: str | None
+    # The days that are judged, in order, and the spread of the running total after each.
+    days: Sequence[Row]
+    path: dict[date, Spread] = field(default_factory=dict)
+    bases: Sequence[str] = ()
+    # Days of play that are not: still estimated or pending, or without the logs or ratings.
+    left_out: int = 0
+    # The rounds logged, or the earlier days that the band rests on.
+    evidence: int = 0
+    past_is_imported: bool = False
+    # For a game: the tables in it.
+    parts: Sequence["Finding"] = ()
+    verdict: Verdict = Verdict.TOO_LITTLE
+
+    @property
+    def name(self) -> str:
+        return self.table or game_name(self.game)
+
+    @property
+    def spread(self) -> Spread | None:
+        return self.path[max(self.path)] if self.path else None
+
+    @property
+    def win(self) -> int:
+        return sum(row.win or 0 for row in self.days)
+
+    @property
+    def drop(self) -> int:
+        return sum(row.drop or 0 for row in self.days)
+
+    @property
+    def is_imported(self) -> bool:
+        return any(row.basis == IMPORTED for row in self.days)
+
+    @property
+    def is_a_test(self) -> bool:
+        """A game with one table only repeats that table's test."""
+        return bool(self.path) and len(self.parts) != 1
+
+    def points(self) -> dict[date, Point]:
+        by_day = grouped(self.days, lambda row: row.date)
+        wins = accumulate(sum(row.win or 0 for row in by_day[day]) for day in self.path)
+        return {
+            day: Point(win, spread.mean, *spread.band(luck.SHARE))
+            for (day, spread), win in zip(self.path.items(), wins, strict=True)
+        }
+
+
+@dataclass(frozen=True)
+class DealerFinding:
+    staff: Staff
+    chance: float
+    # The days that they dealt, worst first.
+    days: Sequence[Row]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    span: Span
+    tables: Sequence[Finding]
+    games: Sequence[Finding]
+    dealers_tested: int
+    # Only those whose days stand out.
+    dealers: Sequence[DealerFinding]
+    tested: int
+
+
+def judge(span: Span) -> Judgement:
+    whole = Span(span.since - PAST, span.until)
+    with queries.opened(whole) as book:
+        ids = {name: table.pk for name, table in book.tables.items()}
+        known = sources.read(span)
+        by_table = grouped(book.rows(whole), lambda row: (row.currency, row.table, row.game))
+    played = [key for key, rows in by_table.items() if rows[-1].date in span]
+    tables = [
+        _table(book.currencies[key[0]], by_table[key], span, ids.get(key[1], 0), known)
+        for key in sorted(played, key=lambda key: (key[0], book.table_order(key[1])))
+    ]
+    by_game = grouped(tables, lambda table: (table.currency.pk, Game.values.index(table.game)))
+    games = [_game(own) for _, own in sorted(by_game.items())]
+
+    counted = [[row for row in by_table[key] if row.date in span and row.basis == COUNTED] for key in played]
+    dealt = [
+        [(r, known.dealing[k]) for r in rows if (k := (ids[r.table], r.date)) in known.dealing]
+        for rows in counted
+    ]
+    chances = dealers.chances([dealers.Dealt(r.drop or 0, r.win or 0, s) for r, s in days] for days in dealt)
+    tested = sum(finding.is_a_test for finding in (*tables, *games)) + len(chances)
+    for finding in (*tables, *games):
+        finding.verdict = luck.verdict(finding.spread, finding.win, tested=tested)
+    standing_out = [
+        DealerFinding(staff, chances[staff.pk], _dealt_by(staff, dealt))
+        for staff in Staff.objects.all()
+        if chances.get(staff.pk, 1) <= luck.alarm_chance(tested)
+    ]
+    return Judgement(span, tables, games, len(chances), standing_out, tested)
+
+
+def _table(currency: Currency, rows: Sequence[Row], span: Span, table: int, known: Sources) -> Finding:
+    """On the best basis that there is enough of. An estimate is never judged: the clicker may be wrong."""
+    sure = [row for row in rows if row.basis in (COUNTED, IMPORTED)]
+    past, days = [row for row in sure if row.date < span.since], [row for row in sure if row.date in span]
+    played = sum(row.date in span for row in rows)
+
+    def found(basis: str, judged: Sequence[Row], path: Sequence[Spread] | None, evidence: int) -> Finding:
+        steps = dict(zip((row.date for row in judged), path, strict=True)) if path else {}
+        bases, left_out = [basis] if path else [], played - len(judged)
+        imported = basis == HISTORY and any(row.basis == IMPORTED for row in past)
+        return Finding(
+            currency, rows[0].game, rows[0].table, judged, steps, bases, left_out, evidence, imported
+        )
+
+    def rated(some: Sequence[Row]) -> dict[Row, Rated]:
+        given = {row: known.ratings.get((table, row.date)) for row in some}
+        return {row: Rated(row.drop or 0, row.win or 0, *its) for row, its in given.items() if its}
+
+    logged = {row: Logged(row.win or 0, *bets) for row in days if (bets := known.bets.get((table, row.date)))}
+    if len(logged) >= luck.ENOUGH * len(days) and (path := luck.from_bets(list(logged.values()))):
+        return found(BETS, list(logged), path, sum(day.rounds for day in logged.values()))
+    before, now = list(rated(past).values()), rated(days)
+    if len(now) >= luck.ENOUGH * len(days) and (path := luck.from_ratings(before, list(now.values()))):
+        return found(RATINGS, list(now), path, len(before))
+    takings = [[Takings(row.drop or 0, row.win or 0) for row in each] for each in (past, days)]
+    return found(HISTORY, days, luck.from_history(*takings), sum(bool(row.drop) for row in past))
+
+
+def _game(tables: Sequence[Finding]) -> Finding:
+    parts = [table for table in tables if table.path]
+    days = sorted((row for table in parts for row in table.days), key=lambda row: row.date)
+    latest: dict[str, Spread] = {}
+    path = {}
+    for day in sorted({row.date for row in days}):
+        latest |= {table.name: table.path[day] for table in parts if day in table.path}
+        path[day] = Spread.total(latest.values())
+    bases = [basis for basis in (BETS, RATINGS, HISTORY) if any(basis in table.bases for table in parts)]
+    return Finding(tables[0].currency, tables[0].game, None, days, path, bases, parts=parts)
+
+
+def _dealt_by(staff: Staff, dealt: Sequence[Sequence[tuple[Row, dict[int, float]]]]) -> list[Row]:
+    """By how much of each day's loss, as a share of the table's usual drop, fell in their time."""
+    scored = []
+    for days in filter(None, dealt):
+        usual = sum(row.drop or 0 for row, _ in days) / len(days) or 1
+        scored += [
+            (shares[staff.pk] * (row.win or 0) / usual, row) for row, shares in days if staff.pk in shares
+        ]
+    return [row for _, row in sorted(scored, key=lambda pair: pair[0])]

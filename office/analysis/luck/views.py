@@ -1,0 +1,91 @@
+"""Luck or leak: a sentence and a chart for each table and game."""
+
+from collections import Counter
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_GET
+
+from casino.chance import dealers, luck
+from casino.chance.luck import Verdict
+from casino.house.access import allow
+from casino.house.roles import OVERSIGHT
+from office import charts
+from office.analysis import asking
+from office.analysis.luck import wording
+from office.analysis.luck.judging import Finding, Judgement, judge
+from office.analysis.luck.periods import MONTH, QUARTER, LuckQuery, Period
+from office.analysis.showing import Writer
+from office.analysis.spans import Calendar
+from office.analysis.views import month_links, switch
+from surveillance.audit.errors import errors
+
+SPANS = {MONTH: "Month", QUARTER: "Quarter"}
+TONES = {Verdict.REVIEW: "bad", Verdict.BELOW: "warn", Verdict.WITHIN: "good", Verdict.ABOVE: "info"}
+ORDER = (Verdict.REVIEW, Verdict.BELOW)
+
+
+@allow(OVERSIGHT)
+@require_GET
+def luck_or_leak(request: HttpRequest) -> HttpResponse:
+    given, calendar = asking.valid(LuckQuery, request.GET), Calendar.read()
+    period = Period.holding(calendar.month(given["month"]), given["span"])
+    found = judge(period.span(calendar))
+    wrong_payouts = Counter(error.table.name for error in errors(*found.span.ends))
+    verdicts = Counter(table.verdict for table in found.tables)
+    worst_first = sorted(
+        found.tables, key=lambda t: ORDER.index(t.verdict) if t.verdict in ORDER else len(ORDER)
+    )
+    context = {
+        "period": period,
+        "found": found,
+        "spans": switch(request, "span", SPANS, period.kind),
+        "tally": [
+            (wording.LABELS[v], TONES.get(v, ""), verdicts[v]) for v in reversed(Verdict) if verdicts[v]
+        ],
+        "sections": [
+            (heading, [_card(each, found, wrong_payouts) for each in findings])
+            for heading, findings in (("Tables", worst_first), ("Games", found.games))
+        ],
+        "dealers": [
+            (wording.dealer_sentence(each), each.days[: wording.MOST_DAYS]) for each in found.dealers
+        ],
+        "fewest_dealt": dealers.FEWEST_DAYS,
+        **month_links(request, calendar, period.first, period.months),
+    }
+    return render(request, "analysis/luck.html", context)
+
+
+def _card(finding: Finding, found: Judgement, wrong_payouts: Counter[str]) -> dict[str, Any]:
+    where = {"currency": finding.currency.code, "game": finding.game}
+    where |= {"table": finding.table} if finding.table else {}
+    return {
+        "finding": finding,
+        "label": wording.LABELS[finding.verdict],
+        "tone": TONES.get(finding.verdict, ""),
+        "sentence": wording.sentence(finding, found.tested),
+        "grounds": wording.grounds(finding),
+        "chart": _chart(finding) if finding.path else "",
+        "worst": [
+            (day.row, wording.about(day.amount, finding.currency)) for day in wording.worst_days(finding)
+        ],
+        "wrong_payouts": sum(wrong_payouts[table.name] for table in finding.parts or [finding]),
+        "results": Writer(finding.currency).behind(found.span, where),
+    }
+
+
+def _chart(finding: Finding) -> str:
+    wins, expected, low, high = zip(*finding.points().values(), strict=True)
+    one_month = len({day.month for day in finding.path}) == 1
+    return charts.band(
+        f"{finding.name}, {finding.currency}: the win so far against the band that chance allows",
+        [str(day.day) if one_month else f"{day.day} {day:%b}" for day in finding.path],
+        actual=charts.Series("Win so far", wins),
+        expected=charts.Series("Expected", expected),
+        low=low,
+        high=high,
+        name=f"Chance, {luck.SHARE:.0%}",
+        scale=charts.Scale.money(finding.currency),
+        height=170,
+    )

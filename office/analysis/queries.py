@@ -1,0 +1,101 @@
+"""Daily results over any span: from kept figures, from the forms of other days, and from imports."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from typing import Any
+
+from django.db import models
+from django.db.models import Count, QuerySet, Value
+
+from casino.house.models import Currency, Day, Staff
+from casino.records import journal
+from casino.records.models import Notice, Record, in_effect
+from casino.records.notices import open_notices
+from casino.records.queries import readable_notices
+from office.analysis import keeping
+from office.analysis.figures import IMPORTED, Part, Row, Sum
+from office.analysis.models import ImportedResult, KeptFigure, ResultImport
+from office.analysis.spans import Span
+from tables.floor.models import Table
+
+
+class Book:
+    """The results within one span, which every span that is asked for must lie in."""
+
+    def __init__(self, whole: Span) -> None:
+        days = list(keeping.unkept(whole))
+        self._from_forms = keeping.from_forms(days)
+        self._kept = KeptFigure.objects.exclude(day__in=[day.pk for day in days])
+        self._imported = imported_results().annotate(shift=Value(""), basis=Value(IMPORTED))
+        self.currencies = Currency.objects.in_bulk()
+        self.tables = {table.name: table for table in Table.objects.all()}
+
+    def rows(self, span: Span, *, by_shift: bool = False) -> list[Row]:
+        """In order of date. Imported days have no shifts."""
+        kept = self._kept.filter(shift__gt="") if by_shift else self._kept.filter(shift="")
+        sources: list[QuerySet[Any]] = [kept] if by_shift else [kept, self._imported]
+        found = [row for row in self._from_forms if row.date in span and bool(row.shift) == by_shift]
+        for source in sources:
+            found += map(Row._make, source.filter(date__range=span.ends).values_list(*Row._fields))
+        return sorted(found, key=lambda row: row.date)
+
+    def sums(self, span: Span) -> dict[int, Sum]:
+        """By the currency's id. The database adds them up, so a year costs little more than a month."""
+        parts: dict[int, list[Part]] = defaultdict(list)
+        for row in self._from_forms:
+            if row.date in span and not row.shift:
+                parts[row.currency].append(Part(row.basis, 1, row.drop, row.win))
+        sources: list[QuerySet[Any]] = [self._kept.filter(shift=""), self._imported]
+        for source in sources:
+            groups = source.filter(date__range=span.ends).values_list("currency", "basis")
+            for currency, basis, results, *amounts in groups.annotate(
+                Count("pk"), models.Sum("drop"), models.Sum("win")
+            ):
+                drop, win = (None if amount is None else int(amount) for amount in amounts)
+                parts[currency].append(Part(basis, results, drop, win))
+        return {currency: Sum.of(own) for currency, own in parts.items()}
+
+    def table_order(self, name: str) -> tuple[bool, int, str]:
+        """As they were set up, and then those known only from imports."""
+        table = self.tables.get(name)
+        return table is None, table.pk if table else 0, name
+
+
+@contextmanager
+def opened(whole: Span) -> Iterator[Book]:
+    """All that is read inside this block is of one moment."""
+    keeping.keep(whole)
+    with journal.snapshot():
+        yield Book(whole)
+
+
+def open_exceptions(reader: Staff) -> QuerySet[Notice]:
+    return (open_notices() & readable_notices(reader)).filter(is_exception=True)
+
+
+def first_day() -> date | None:
+    return Day.objects.values_list("date", flat=True).first()
+
+
+def imports() -> QuerySet[ResultImport]:
+    """Newest first, withdrawn ones too."""
+    return ResultImport.objects.select_related("record__standing").order_by("-record")
+
+
+def imports_in_effect() -> QuerySet[ResultImport]:
+    return imports().filter(in_effect(through="record"))
+
+
+def imported_results() -> QuerySet[ImportedResult]:
+    """A gaming day that was started after the import, on the same date or before it, takes its place."""
+    standing = list(imports_in_effect().values_list("record", flat=True))
+    return ImportedResult.objects.filter(record__in=standing, date__lt=first_day() or date.max)
+
+
+def import_behind(span: Span) -> dict[tuple[date, str], Record]:
+    """By date and table."""
+    found = imported_results().filter(date__range=span.ends).values_list("date", "table", "record")
+    records = {each.record.pk: each.record for each in imports_in_effect()}
+    return {(day, table): records[record] for day, table, record in found}

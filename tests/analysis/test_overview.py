@@ -1,0 +1,195 @@
+import re
+from datetime import date
+from decimal import Decimal
+from html import unescape
+
+import pytest
+
+from casino.records.models import Notice, Record
+from casino.records.verification import verify
+from office.analysis.models import KeptDay, KeptFigure
+from office.analysis.spans import Span
+from tests import worked_day
+from tests.analysis.history import bring_in
+from tests.api.caller import Caller, signed_in
+from tests.pit import DAY
+
+
+@pytest.fixture
+def played(pit):
+    worked_day.play(pit)
+    return pit
+
+
+def overview(currency="USD", **asked):
+    found = next(
+        c for c in Caller().get("701", "overview", **asked)["currencies"] if c["currency"] == currency
+    )
+    return found | {k: {n["name"]: n for n in found[k]} for k in ("headlines", "tables", "games", "shifts")}
+
+
+def three(total):
+    return total["drop"], total["win"], total["hold"]
+
+
+def assert_equal_to_the_reports(day):
+    api = Caller()
+    report = api.get("701", f"days/{day}/report")
+    for line in report["holds"]:
+        if line["span"] != "day":
+            found = overview(line["currency"], span=line["span"])
+            key, name = next(
+                ((f"{by}s", line[by]) for by in ("table", "game") if line[by]), ("headlines", line["span"])
+            )
+            assert three(found[key][name]["now"]) == three(line), line
+    for shift in ("Early", "Late"):
+        listed = api.rows("701", "daily-results", since=day, until=day, shift=shift)
+        tables = api.get("701", f"days/{day}/report", shift=shift)["tables"]
+        assert [(r["table"], *three(r), r["basis"]) for r in listed] == [
+            (r["table"], *three(r), r["basis"]) for r in tables
+        ]
+
+
+@pytest.mark.both_databases
+def test_the_worked_day_by_currency_table_game_and_shift(played):
+    usd, tzs = overview(), overview("TZS")
+    for span in ("today", "month", "year"):
+        assert three(usd["headlines"][span]["now"]) == worked_day.TOTALS["USD"][:3]
+        assert three(tzs["headlines"][span]["now"]) == worked_day.TOTALS["TZS"][:3]
+    assert three(usd["tables"]["AR1"]["now"]) == ("11000.00", "3899.00", "35.4")
+    assert three(usd["games"]["blackjack"]["now"]) == ("1850.00", "-4312.50", "-233.1")
+    assert three(usd["shifts"]["Late"]["now"]) == ("9350.00", "-693.50", "-7.4")
+    assert [part["basis"] for part in tzs["shifts"]["Early"]["now"]["parts"]] == ["estimated"]
+    assert [three(step) for step in usd["steps"]] == [(None,) * 3] * 13 + [worked_day.TOTALS["USD"][:3]]
+
+
+@pytest.mark.both_databases
+def test_it_follows_a_correction_of_a_day_whose_figures_were_kept(played):
+    assert_equal_to_the_reports(DAY)
+    assert KeptDay.objects.count() == 1
+    sheet = Record.objects.in_effect().get(form="closing_sheet", table__name="AR1")
+    played.correct(sheet, worked_day.CLOSINGS["AR1"] | {500: 10})
+    assert three(overview()["tables"]["AR1"]["now"])[1] == "4399.00"
+    assert_equal_to_the_reports(DAY)
+    assert verify().findings == []
+
+
+def test_figures_that_could_not_be_kept_are_read_from_the_forms(played, monkeypatch):
+    overview()
+    monkeypatch.setattr("office.analysis.keeping.keep", lambda span: None)
+    sheet = Record.objects.in_effect().get(form="closing_sheet", table__name="AR1")
+    played.correct(sheet, worked_day.CLOSINGS["AR1"] | {500: 10})
+    assert KeptFigure.objects.get(table="AR1", shift="").win == 389_900
+    assert three(overview()["headlines"]["year"]["now"])[1] == "86.50"
+
+
+def test_counted_estimated_pending_and_imported_are_kept_apart(played):
+    bring_in(played, "2026-03-02,AR1,1000,100")
+    played.at(15, 12)
+    played.start_day(date(2026, 3, 15))
+    for table in ("AR1", "BJ1"):
+        played.open(table)
+        played.click(table, 700)
+    played.close("AR1")
+    lines = overview()["headlines"]
+    assert (three(lines["today"]["now"]), lines["today"]["now"]["pending"]) == (
+        ("1400.00", "700.00", None),
+        1,
+    )
+    assert three(lines["month"]["now"]) == ("13850.00", "-313.50", "-2.3")
+
+    played.close("BJ1")
+    played.house.add_table("AR3")
+    played.open("AR3")
+    played.close("AR3")
+    played.at(16, 12)
+    played.start_day(date(2026, 3, 16))
+    month = overview()["headlines"]["month"]["now"]
+    assert [(part["basis"], part["results"], part["win"]) for part in month["parts"]] == [
+        ("counted", 2, "-413.50"),
+        ("estimated", 2, "1400.00"),
+        ("imported", 1, "100.00"),
+        ("pending", 1, None),
+    ]
+    assert three(month) == ("15250.00", "1086.50", None)
+    page = signed_in("701").get("/overview/").text
+    assert 'title="estimated, imported, leaves out what is pending"' in page
+
+
+def test_a_part_of_a_month_is_compared_with_the_same_days_before(played):
+    days = ("2026-02-14", "2026-02-15", "2025-03-14", "2025-03-15", "2025-01-01")
+    bring_in(played, *(f"{day},AR1,1000,{2**n}" for n, day in enumerate(days)))
+    lines = overview()["headlines"]
+    assert (lines["month"]["before"]["win"], lines["month"]["change"]) == ("1.00", "-414.50")
+    assert (lines["year"]["now"]["win"], lines["year"]["before"]["win"]) == ("-410.50", "20.00")
+    assert overview(against="last_year")["headlines"]["month"]["before"]["win"] == "4.00"
+    assert overview("TZS")["headlines"]["month"]["change"] is None
+    february = overview(month="2026-02")["headlines"]
+    assert (list(february), february["month"]["now"]["win"]) == (["month", "year"], "3.00")
+
+
+@pytest.mark.parametrize(
+    ("until", "months", "before"),
+    [("2026-03-30", 1, "2026-02-28"), ("2026-02-28", 1, "2026-01-31"), ("2024-02-29", 12, "2023-02-28")],
+)
+def test_months_of_different_lengths(until, months, before):
+    day = date.fromisoformat(until)
+    assert Span(day.replace(day=1), day).months_back(months).until.isoformat() == before
+
+
+def test_every_figure_opens_what_is_behind_it(played):
+    bring_in(played, "2026-03-02,AR1,1000,100", "2026-02-02,AR1,500,50")
+    client = signed_in("901")
+    figures = re.findall(r'<a href="([^"]+)"><span class="[^"]*">([^<]+)<', client.get("/overview/").text)
+    assert len(figures) > 50
+    pages = {link: client.get(unescape(link)).text for link in dict(figures)}
+    for link, figure in figures:
+        assert ("Closing sheet" if link.startswith("/registers/") else figure) in pages[link], link
+
+
+def test_an_exception_is_acknowledged_on_the_home(pit):
+    worked_day.play(pit, sign_off=False)
+    client, first = signed_in("701"), Notice.objects.filter(is_exception=True).earliest("pk")
+    action = re.search(r'action="(/waiting/notices/[^"]+)"', client.get("/overview/").text)[1]
+    assert client.post(action, {"note": "Seen"}).url == "/overview/"
+    assert first.acknowledgement.note == "Seen"
+    assert Caller().get("701", "overview")["open_exceptions"] == len(worked_day.EXCEPTIONS) - 1
+    assert "Acknowledge<" not in signed_in("901").get("/overview/").text
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ("/overview/?month=March", "not a month"),
+        ("/overview/?month=0001-01", "not a month"),
+        ("/overview/?month=2026-04", "has not begun"),
+        ("/overview/?span=week", "not a valid choice"),
+        ("/overview/results/?since=2024-01-01", "366 days"),
+        ("/overview/results/?since=9999-12-31&until=9999-12-31", "first day"),
+        ("/overview/2026-13/report.xlsx", "not a month"),
+        ("/luck/?month=2026-3", "not a month"),
+    ],
+)
+def test_a_bad_address_is_explained(pit, address, words):
+    pit.start_day()
+    response = signed_in("701").get(address)
+    assert (response.status_code, words in response.text) == (400, True)
+
+
+@pytest.mark.parametrize("query", ["", "?month=1970-01&span=year", "?span=year&currency=XXX"])
+def test_a_new_house_has_an_empty_home(pit, query):
+    assert "No results up to" in signed_in("701").get(f"/overview/{query}").text
+
+
+def test_the_first_day_of_a_month_that_is_still_being_played(pit):
+    pit.now = pit.now.replace(month=4, day=1)
+    bring_in(pit, "2026-03-31,AR1,1000,100")
+    pit.start_day(date(2026, 4, 1))
+    pit.open("AR1")
+    pit.click("AR1", 300)
+    assert Decimal(overview()["headlines"]["month"]["now"]["win"]) == 100
+    april = overview(month="2026-04")["headlines"]
+    assert (april["today"]["now"]["drop"], april["month"]["now"]["parts"]) == ("300.00", [])
+    assert april["month"]["before"]["parts"] == []
+    for address in ("/overview/?month=2026-04", "/overview/2026-04/report.xlsx", "/luck/?month=2026-04"):
+        assert signed_in("701").get(address).status_code == 200
