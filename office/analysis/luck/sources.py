@@ -11,6 +11,7 @@ from office.analysis.figures import grouped
 from office.analysis.models import LoggedPlay
 from office.analysis.spans import ONE_DAY, Span
 from surveillance.audit.models import RoundLog
+from tables.ratings.queries import rated_play
 
 # A table's id, and a gaming day.
 Key = tuple[int, date]
@@ -67,7 +68,18 @@ def _apart(plays: Sequence[LoggedPlay]) -> list[LoggedPlay]:
 
 
 def _ratings(span: Span) -> dict[Key, Ratings]:
-    return {}
+    """No bet swings less than an even chance, whose standard deviation is about the stake."""
+    whole = [each for each in rated_play(*span.ends) if each.theoretical_win is not None]
+    return {
+        key: Ratings(
+            Spread.total(
+                Spread(each.theoretical_win or 0, (each.rounds or 0) * (each.average_bet or 0) ** 2)
+                for each in own
+            ),
+            sum(each.bought for each in own),
+        )
+        for key, own in grouped(whole, lambda each: (each.table_id, each.day)).items()
+    }
 
 
 def _dealing(span: Span) -> dict[Key, dict[int, float]]:
