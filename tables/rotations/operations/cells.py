@@ -1,0 +1,138 @@
+"""Changing who is where on a list. Without `day` and `shift`, it is the shift in progress."""
+
+from dataclasses import replace
+from datetime import date
+
+from casino.house.models import Staff
+from casino.house.roles import MANAGERS, PIT_LEADERS, Role
+from casino.planner import OFF, Rule
+from casino.records import journal, notices
+from casino.records.acts import Act, operation
+from casino.records.models.records import MAX_REASON
+from casino.refusals import Invalid, Refused
+from tables.rotations import moves, queries, replanning, saving
+from tables.rotations.models import Override, Step
+from tables.rotations.moves import Move, NeedsReason, Outcome
+from tables.rotations.night import Mark, Night
+from tables.rotations.replanning import Proposal
+from tables.rotations.saving import Stale
+from tables.staffing.operations.duty import send_home
+
+
+@operation(PIT_LEADERS)
+def set_cell(
+    act: Act,
+    *,
+    staff: Staff,
+    slot: int,
+    post: str,
+    slots: int = 1,
+    reason: str = "",
+    version: int | None = None,
+    day: date | None = None,
+    shift: str = "",
+) -> Step:
+    """Put someone at a post, and lock them there. `version` is that of the list as it was seen."""
+    night, move, reason = saving.begin(act, day, shift), Move(staff, slot, post, slots), reason.strip()
+    found = moves.outcome(night, move)
+    saving.require_unchanged(night, found.changes, version)
+    if found.breaches and not reason:
+        warned = " ".join(moves.warnings(night, found.breaches))
+        raise NeedsReason(f"{warned} To do it anyway, give a reason.", field="reason")
+    if len(reason) > MAX_REASON or journal.UNSTORABLE.search(reason):
+        raise Invalid(f"Give the reason in plain text, in up to {MAX_REASON} characters.", field="reason")
+    step = saving.save(act, night, moves.excusing(night, found, reason), found.text)
+    if found.breaches:
+        _record_override(act, night, step, move, found, reason)
+    return step
+
+
+@operation(PIT_LEADERS)
+def lock_cell(
+    act: Act,
+    *,
+    staff: Staff,
+    slot: int,
+    locked: bool,
+    version: int | None = None,
+    day: date | None = None,
+    shift: str = "",
+) -> Step:
+    night = saving.begin(act, day, shift)
+    place = night.hand(staff).staff.number, slot
+    moves.require_changeable(night, slot)
+    saving.require_unchanged(night, [place], version)
+    mark = night.mark(*place)
+    if locked and mark.post == OFF:
+        raise Refused(f"{staff} has no post or break at {night.clock(slot)}. Choose one, and it is locked.")
+    text = f"{staff.name} {'locked' if locked else 'unlocked'} at {night.clock(slot)}"
+    return saving.save(act, night, {place: mark._replace(locked=locked)}, text)
+
+
+@operation(PIT_LEADERS)
+def apply_plan(act: Act, *, proposal: Proposal, day: date | None = None, shift: str = "") -> Step:
+    """The planning is done before the lock is taken, so this only checks that nothing has changed since."""
+    night, wish = saving.begin(act, day, shift), proposal.wish
+    if replanning.basis(night, wish) != proposal.basis:
+        raise Stale("The list, the staff or the tables have changed since these changes were shown.")
+    if proposal.unmended:
+        raise NeedsReason(" ".join(moves.warnings(night, proposal.unmended)))
+    text = "Re-planned" if night.is_planned else "Shift planned"
+    if wish.move:
+        text = f"{moves.outcome(night, wish.move).text}; the rest re-planned"
+    if wish.leaving:
+        send_home(act, staff=wish.leaving, sick=wish.sick)
+        text = f"{wish.leaving.name} sent home{' sick' if wish.sick else ''}; the rest re-planned"
+        night = replace(night, hands=proposal.after.hands, held=proposal.after.held)
+    return saving.save(act, night, proposal.changes, text, undoable=wish.leaving is None)
+
+
+@operation(PIT_LEADERS)
+def undo(act: Act, *, day: date | None = None, shift: str = "") -> Step:
+    """Take back one's own last change, in the slots that are not over."""
+    night = saving.begin(act, day, shift)
+    step = queries.step_to_undo(night, act.by)
+    if step is None:
+        raise Refused("You have no change to undo on this list.")
+    changes = {}
+    for number, slot, before, after in step.cells:
+        if slot >= night.now:
+            if night.mark(number, slot) != Mark(*after):
+                raise _changed_since(night, step, number, slot)
+            changes[number, slot] = Mark(*before)
+    if not changes:
+        raise Refused(f"“{step.text}” is in the past, which is not changed.")
+    for breach in moves.newly_broken(night, night.after(changes)):
+        if breach.rule in (Rule.TAKEN, Rule.STEADY):
+            raise Refused(f"“{step.text}” cannot be undone now. {night.clock(breach.slot)}: {breach.text}")
+    Step.objects.filter(pk=step.pk).update(spent=True)
+    return saving.save(act, night, changes, f"Undone: {step.text}", undoable=False, spent=True)
+
+
+def _changed_since(night: Night, step: Step, number: str, slot: int) -> Stale:
+    cell = f"{night.name(number)} at {night.clock(slot)}"
+    return Stale(f"“{step.text}” cannot be undone, because the cell of {cell} has been changed since.")
+
+
+def _record_override(act: Act, night: Night, step: Step, move: Move, found: Outcome, reason: str) -> None:
+    rules = sorted({breach.rule for breach in found.breaches})
+    warning = " ".join(moves.warnings(night, found.breaches))
+    journal.add(
+        Override(
+            sheet=step.sheet,
+            at=act.now,
+            by=act.by,
+            by_name=str(act.by),
+            staff=move.staff,
+            staff_name=str(move.staff),
+            post=move.post,
+            since=night.span.start(move.slot),
+            until=night.span.start(move.over.stop),
+            rules=" ".join(rules),
+            warning=warning,
+            reason=reason,
+        )
+    )
+    if Rule.BARRED in rules:
+        text = f"{act.by} overruled the break list. {warning} Reason: {reason}"
+        notices.alert("relative_at_table", text, to=MANAGERS | {Role.SURVEILLANCE})
