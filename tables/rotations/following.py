@@ -97,13 +97,16 @@ def _due(
 ) -> list[tuple[Table, Crew]]:
     """A posting by hand or by an opening sheet stands to the end of its slot, and its people are nowhere else."""
     standing: dict[int, Crew] = {}
+    moved = {night.holders.get((post, slot)) for post in overruling}
     for station in night.stations.values():
         table, posting = station.table, last.get(station.table.pk)
         if table.phase not in CHANGEABLE or posting is None:
             continue
         is_later = posting.since >= night.span.start(slot + 1)
         by_hand = posting.source != LIST and posting.since >= night.span.start(slot)
-        if is_later or (by_hand and not set(overruling) & set(posts_of(station).values())):
+        overruled = not set(overruling).isdisjoint(posts_of(station).values())
+        overruled |= bool(posting.dealer and posting.dealer.number in moved)
+        if is_later or (by_hand and not overruled):
             standing[table.pk] = {} if is_later else crew_of(posting)
     busy = {crew[Job.DEALER] for crew in standing.values() if crew}
     found = []

@@ -21,6 +21,9 @@ class BreakRules(State):
     class Meta:
         db_table = "break_rules"
 
+    def __str__(self) -> str:
+        return "the house’s rules"
+
     @classmethod
     def get(cls) -> "BreakRules":
         return cls.objects.first() or cls()
@@ -111,6 +114,9 @@ class Step(Working):
     class Meta:
         db_table = "break_step"
         constraints = [models.UniqueConstraint(fields=["sheet", "version"], name="one_step")]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Override(Evidence):

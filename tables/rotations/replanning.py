@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from casino import planner
@@ -33,16 +34,25 @@ class Proposal:
     wish: Wish
     # A digest of all that it was planned from. The same input gives the same plan.
     basis: str
-    changes: Mapping[Place, Mark] = field(compare=False)
-    after: Night = field(compare=False)
+    changes: Mapping[Place, Mark]
+    after: Night
     # What the move breaks, however the rest is planned.
-    unmended: Sequence[Breach] = field(compare=False)
+    unmended: Sequence[Breach]
+
+
+@dataclass(frozen=True)
+class _Problem:
+    basis: str
+    pit: planner.Pit = field(compare=False)
+    rows: planner.Rows = field(compare=False)
+    afresh: bool = field(compare=False)
 
 
 def propose(night: Night, wish: Wish) -> Proposal:
     supposed = _supposing(night, wish)
-    pit = _locked(supposed)
-    planned = planner.plan(pit, supposed.rows, afresh=wish.afresh or not night.is_planned)
+    pit, afresh = with_locks(supposed), wish.afresh or not night.is_planned
+    basis = _digest(pit, supposed, afresh)
+    planned = _plan(_Problem(basis, pit, supposed.rows, afresh))
     changes = {}
     for number, row in planned.rows.items():
         for slot in range(night.now, night.span.slots):
@@ -54,19 +64,20 @@ def propose(night: Night, wish: Wish) -> Proposal:
     after = supposed.after({place: night.mark(*place) for place in supposed.marks} | changes)
     unmended: list[Breach] = []
     if wish.move:
-        mine = wish.move.staff.number, wish.move.over
+        chosen = {(wish.move.staff.number, slot) for slot in wish.move.over}
         forced = [b for b in moves.outcome(night, wish.move).breaches if b.rule is Rule.LOCKED]
         unmended = forced + [
             breach
             for breach in moves.newly_broken(night, after)
-            if breach.rule is not Rule.RUSTY or (breach.person == mine[0] and breach.slot in mine[1])
+            if breach.rule is not Rule.RUSTY or (breach.person, breach.slot) in chosen
         ]
-    return Proposal(wish, _digest(pit, supposed, wish.afresh), changes, after, unmended)
+    return Proposal(wish, basis, changes, after, unmended)
 
 
-def basis(night: Night, wish: Wish) -> str:
-    supposed = _supposing(night, wish)
-    return _digest(_locked(supposed), supposed, wish.afresh)
+@lru_cache(maxsize=4)
+def _plan(problem: _Problem) -> planner.Plan:
+    """Remembered, so that applying what was just shown does not plan it again under the write lock."""
+    return planner.plan(problem.pit, problem.rows, afresh=problem.afresh)
 
 
 def _supposing(night: Night, wish: Wish) -> Night:
@@ -90,7 +101,7 @@ def _without(night: Night, hand: Hand, *, sick: bool) -> Night:
     return replace(night, hands={**night.hands, number: Hand(hand.staff, status, person)}, held=held)
 
 
-def _locked(night: Night) -> planner.Pit:
+def with_locks(night: Night) -> planner.Pit:
     """A lock lapses when its person has gone, its table has closed, or an opening or closing has the post."""
     taken = {(post, slot) for (_, slot), post in night.held.items()}
     locks = {

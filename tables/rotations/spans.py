@@ -1,6 +1,7 @@
 """Finding a shift's list. It goes by the clock, since breaks fall due whether or not a pit has handed over."""
 
 from datetime import date, datetime, timedelta
+from urllib.parse import urlencode
 
 from casino.house.models.days import long_date
 from casino.refusals import Invalid, Refused
@@ -53,3 +54,7 @@ def _between(first: date, last: date, calendar: Calendar) -> list[Span]:
             if start < end and not any((span.day, span.name) == (day, pattern.name) for span in made):
                 found.append(Span(day, pattern.name, start, end))
     return sorted(found, key=lambda span: span.starts_at)
+
+
+def address(span: Span, **more: object) -> str:
+    return urlencode({"day": span.day.isoformat(), "shift": span.name, **more})

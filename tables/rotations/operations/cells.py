@@ -14,7 +14,7 @@ from tables.rotations import moves, queries, replanning, saving
 from tables.rotations.models import Override, Step
 from tables.rotations.moves import Move, NeedsReason, Outcome
 from tables.rotations.night import Mark, Night
-from tables.rotations.replanning import Proposal
+from tables.rotations.replanning import Wish
 from tables.rotations.saving import Stale
 from tables.staffing.operations.duty import send_home
 
@@ -70,10 +70,11 @@ def lock_cell(
 
 
 @operation(PIT_LEADERS)
-def apply_plan(act: Act, *, proposal: Proposal, day: date | None = None, shift: str = "") -> Step:
-    """The planning is done before the lock is taken, so this only checks that nothing has changed since."""
-    night, wish = saving.begin(act, day, shift), proposal.wish
-    if replanning.basis(night, wish) != proposal.basis:
+def apply_plan(act: Act, *, wish: Wish, basis: str = "", day: date | None = None, shift: str = "") -> Step:
+    """Plan the slots that are not over. Given the `basis` of a proposal, it applies that or nothing."""
+    night = saving.begin(act, day, shift)
+    proposal = replanning.propose(night, wish)
+    if basis and basis != proposal.basis:
         raise Stale("The list, the staff or the tables have changed since these changes were shown.")
     if proposal.unmended:
         raise NeedsReason(" ".join(moves.warnings(night, proposal.unmended)))

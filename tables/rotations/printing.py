@@ -1,0 +1,41 @@
+"""The list on one sheet. It goes on the staff room's wall, so it gives no reasons."""
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from casino.house.models import House
+from casino.records import journal
+from casino.records.pdf import PDF_TYPE, Printout
+from tables.rotations.grid import Grid
+from tables.rotations.night import Night
+
+# The height left for rows on the shorter of A4 and Letter, and the least and most that a row takes, in mm.
+ACROSS, UPRIGHT = 150, 218
+LOWEST, TALLEST = 2.7, 8.0
+NAMES_WIDTH = 32
+
+
+def printout(night: Night) -> Printout:
+    grid = Grid(night, with_reasons=False)
+    rows = [row for row in grid.by_staff if any(box.face.label for box in row.boxes)] or grid.by_staff
+    count = len(rows) + len({row.group for row in rows})
+    is_upright = count * (LOWEST + 0.5) > ACROSS
+    height = max(min((UPRIGHT if is_upright else ACROSS) / max(count, 1), TALLEST), LOWEST)
+    width = ((190 if is_upright else 259) - NAMES_WIDTH) / len(grid.slots)
+    context = {
+        "night": night,
+        "grid": grid,
+        "rows": rows,
+        "turn": "portrait" if is_upright else "landscape",
+        "height": f"{height - 0.2:.2f}",
+        "name_size": f"{min(height * 2, 8):.1f}",
+        "size": f"{min(height * 2, width * 1.1, 8):.1f}",
+        "time_size": f"{min(width * 0.95, 7):.1f}",
+    }
+    return Printout("rotations/paper.html", House.get(), f"Break list, {night.span}", journal.anchor(), context)
+
+
+def as_pdf(sheet: Printout) -> HttpResponse:
+    disposition = content_disposition_header(False, f"{slugify(sheet.title)}.pdf")
+    return HttpResponse(sheet.pdf(), content_type=PDF_TYPE, headers={"Content-Disposition": disposition})
