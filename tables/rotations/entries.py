@@ -41,7 +41,9 @@ class WhichList(serializers.Serializer):
 
 class AsSeen(WhichList):
     version = serializers.IntegerField(
-        min_value=0, required=False, help_text="Of the list as read. A cell changed since then is not overwritten."
+        min_value=0,
+        required=False,
+        help_text="Of the list as read. A cell changed since then is not overwritten.",
     )
 
 
@@ -51,7 +53,9 @@ class WishSerializer(WhichList):
     )
     leaving = StaffField(TABLE_STAFF, label="Send home", required=False)
     sick = serializers.BooleanField(label="They are sick", default=False)
-    staff = StaffField(TABLE_STAFF, required=False, help_text="With `slot` and `post`: a choice to plan around.")
+    staff = StaffField(
+        TABLE_STAFF, required=False, help_text="With `slot` and `post`: a choice to plan around."
+    )
     slot = _slot(required=False)
     post = serializers.CharField(max_length=300, required=False, help_text=_POST)
     slots = serializers.IntegerField(min_value=1, max_value=LONGEST_MOVE, default=1)
@@ -198,7 +202,9 @@ class RulesEntry(Entry):
         tables_per_inspector = serializers.IntegerField(
             label="Tables to an inspector", required=False, help_text="For lists that are not yet begun."
         )
-        rusty_after_days = serializers.IntegerField(label="Warn of a game not dealt for (days)", required=False)
+        rusty_after_days = serializers.IntegerField(
+            label="Warn of a game not dealt for (days)", required=False
+        )
 
     Output = Input
 

@@ -87,7 +87,9 @@ def _post(
     for table, crew in _due(night, slot, last, overruling):
         dealer, inspector, chipper = (crew[job] for job in Job)
         postings.post(table, LIST, dealer=dealer, inspector=inspector, chipper=chipper, since=since)
-        last[table.pk] = Posting(source=LIST, since=since, dealer=dealer, inspector=inspector, chipper=chipper)
+        last[table.pk] = Posting(
+            source=LIST, since=since, dealer=dealer, inspector=inspector, chipper=chipper
+        )
         if dealer:
             note_dealt(dealer, table.game, night.span.day)
 

@@ -98,7 +98,9 @@ class Grid:
         """Every table's dealer, then each watch and each chipper's post that is in use."""
         night = self.night
         rows = [self._post(station.name, Job.DEALER, _state(station)) for station in night.stations.values()]
-        return rows + [self._post(p.name, p.job, "") for p in night.pit.posts if p.job is not Job.DEALER and p.open]
+        return rows + [
+            self._post(p.name, p.job, "") for p in night.pit.posts if p.job is not Job.DEALER and p.open
+        ]
 
     def _in_use(self) -> range:
         night = self.night
@@ -143,7 +145,9 @@ class Grid:
             face, flag = self.face(OFF if hidden else mark.post), self._flags.get((number, slot), "")
             boxes.append(Box(slot, face, mark.locked and self.with_reasons, flag, number))
         notes = ["Trainee"] * hand.person.trainee
-        if self.with_reasons and (hand.status != "rostered" or (night.is_live and night.now in hand.person.on)):
+        if self.with_reasons and (
+            hand.status != "rostered" or (night.is_live and night.now in hand.person.on)
+        ):
             notes += [_NOTES[hand.status]] if hand.status in _NOTES else []
         group = GROUPS[next(job for job in Job if job in hand.person.jobs)]
         is_gone = hand.is_gone(night.now) and not any(slot > night.now for slot in hand.person.on)

@@ -49,7 +49,9 @@ def _hands(span: Span, now: datetime, rules: BreakRules, with_cells: set[str]) -
     for member in crew(span.starts_at, span.ends_at):
         staff = member.staff
         person = replace(
-            member.as_person(edges, barred=barred.get(staff.pk, ()), rusty_after=timedelta(rules.rusty_after_days)),
+            member.as_person(
+                edges, barred=barred.get(staff.pk, ()), rusty_after=timedelta(rules.rusty_after_days)
+            ),
             max_run=rules.inspectors_run if member.jobs == (Job.INSPECTOR,) else None,
             run_before=runs.get(staff.pk, 0),
             owed=finishes.get(staff.pk, 0),
@@ -59,7 +61,9 @@ def _hands(span: Span, now: datetime, rules: BreakRules, with_cells: set[str]) -
             hands[staff.number] = Hand(staff, member.status, person)
     for staff in Staff.objects.filter(number__in=[*(with_cells - set(hands)), ""]):
         jobs = tuple(job for job in Job if job in staff.roles) or (Job.DEALER,)
-        hands[staff.number] = Hand(staff, OFF_DUTY, planner.Person(staff.number, {}, (), jobs=jobs, label=staff.name))
+        hands[staff.number] = Hand(
+            staff, OFF_DUTY, planner.Person(staff.number, {}, (), jobs=jobs, label=staff.name)
+        )
     return dict(sorted(hands.items(), key=lambda item: (min(map(_JOBS.index, item[1].person.jobs)), item[0])))
 
 
@@ -90,7 +94,9 @@ def _held(night: Night) -> dict[Place, str]:
         if table.phase not in (Phase.OPENING, Phase.CLOSING):
             continue
         there = named.get(table.pk) or {DEALER.code: table.dealer_id, INSPECTOR.code: table.inspector_id}
-        posts = {DEALER.code: station.name} | ({INSPECTOR.code: station.plan.watch} if night.has_inspectors else {})
+        posts = {DEALER.code: station.name} | (
+            {INSPECTOR.code: station.plan.watch} if night.has_inspectors else {}
+        )
         for place, post in posts.items():
             number = numbers.get(there.get(place) or 0) or night.holders.get((post, night.now))
             if number and not night.hands[number].is_gone(night.now) and post not in held.values():

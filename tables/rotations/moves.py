@@ -80,7 +80,9 @@ def outcome(night: Night, move: Move) -> Outcome:
             changes[other, slot] = Mark(left if swaps else BREAK)
             displaced[other] = displaced.get(other) or changes[other, slot].post
             if night.mark(other, slot).locked:
-                locks.append(Breach(Rule.LOCKED, number, slot, f"{night.name(other)} is locked at {move.post}."))
+                locks.append(
+                    Breach(Rule.LOCKED, number, slot, f"{night.name(other)} is locked at {move.post}.")
+                )
     for other, slot in list(changes):
         # A post that cannot be worked is given up by whoever still has it on paper.
         for stale in (n for n, row in night.rows.items() if row[slot] == changes[other, slot].post):

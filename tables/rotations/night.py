@@ -150,7 +150,11 @@ class Night:
         """Every rule that is broken from now on, excused or not."""
         found = planner.breaches(self.pit, self.rows)
         for (number, slot), mark in self.marks.items():
-            if slot >= self.now and mark.post not in self.pit.post_named and not self.is_open(mark.post, slot):
+            if (
+                slot >= self.now
+                and mark.post not in self.pit.post_named
+                and not self.is_open(mark.post, slot)
+            ):
                 found.append(Breach(Rule.CLOSED, number, slot, f"{mark.post} is no longer a post."))
         for (number, slot), post in self.held.items():
             if self.mark(number, slot).post != post:

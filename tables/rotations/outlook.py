@@ -49,7 +49,9 @@ class Stray:
 
 def gaps(night: Night) -> list[Gap]:
     rows = {
-        number: [cell if slot < night.now or night.can_work(number, slot) else OFF for slot, cell in enumerate(row)]
+        number: [
+            cell if slot < night.now or night.can_work(number, slot) else OFF for slot, cell in enumerate(row)
+        ]
         for number, row in night.rows.items()
     }
     found: list[Gap] = []
@@ -75,7 +77,9 @@ def faults(night: Night) -> list[str]:
         for number, hand in night.hands.items()
         if night.is_planned
         and any(slot >= night.now for slot in hand.person.on)
-        and not any((number, slot) in night.marks for slot in hand.person.on if night.mark(number, slot).post != OFF)
+        and not any(
+            (number, slot) in night.marks for slot in hand.person.on if night.mark(number, slot).post != OFF
+        )
     ]
     return [
         *(f"{night.name(number)} is not at work, but is still on the list." for number in sorted(gone)),
@@ -91,7 +95,9 @@ def cautions(night: Night) -> list[str]:
     reasons: dict[str, list[planner.Breach]] = {}
     for breach in filter(night.is_excused, night.breaches):
         reasons.setdefault(night.mark(breach.person, breach.slot).reason, []).append(breach)
-    excused = [f"{line} Reason: {why}" for why, each in reasons.items() for line in moves.warnings(night, each)]
+    excused = [
+        f"{line} Reason: {why}" for why, each in reasons.items() for line in moves.warnings(night, each)
+    ]
     return moves.warnings(night, rusty) + excused
 
 
@@ -118,7 +124,9 @@ def overdue(night: Night) -> list[Overdue]:
 
 def on_break(night: Night, slot: int) -> list[Hand]:
     return [
-        hand for number, hand in night.hands.items() if night.mark(number, slot).post == BREAK and slot in hand.person.on
+        hand
+        for number, hand in night.hands.items()
+        if night.mark(number, slot).post == BREAK and slot in hand.person.on
     ]
 
 

@@ -10,7 +10,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 from rest_framework import serializers
 
 from casino.house.access import allow, staff_of
@@ -54,7 +54,11 @@ class WhichTable(WhichList):
 
 
 def _show(
-    request: HttpRequest, template: str, night: Night, context: Mapping[str, Any], refusal: Refused | None = None
+    request: HttpRequest,
+    template: str,
+    night: Night,
+    context: Mapping[str, Any],
+    refusal: Refused | None = None,
 ) -> HttpResponse:
     shared = {
         "frame": "rotations/panel.html" if "HX-Request" in request.headers else "rotations/panel_page.html",
@@ -63,7 +67,12 @@ def _show(
         "key": submission_key(),
         "problem": refusal.message if refusal else "",
     }
-    return render(request, f"rotations/{template}.html", {**shared, **context}, status=refusal.status if refusal else 200)
+    return render(
+        request,
+        f"rotations/{template}.html",
+        {**shared, **context},
+        status=refusal.status if refusal else 200,
+    )
 
 
 def _submit(request: HttpRequest, code: str) -> Step:
@@ -89,7 +98,9 @@ def cell(request: HttpRequest) -> HttpResponse:
     given, refusal = valid(WhichCell, _sent(request)), None
     try:
         if request.method == "POST":
-            return _done(request, _submit(request, "break-lock" if "locked" in request.POST else "break-cell"))
+            return _done(
+                request, _submit(request, "break-lock" if "locked" in request.POST else "break-cell")
+            )
     except NeedsReason as error:
         return _warn(request, error)
     except Refused as error:
@@ -99,7 +110,11 @@ def cell(request: HttpRequest) -> HttpResponse:
     moves.require_changeable(night, slot)
     number, mark = hand.staff.number, night.mark(hand.staff.number, slot)
     offers = [
-        {"offer": offer, "face": grid.face(offer.post.name), "holder": offer.holder and night.name(offer.holder)}
+        {
+            "offer": offer,
+            "face": grid.face(offer.post.name),
+            "holder": offer.holder and night.name(offer.holder),
+        }
         | {"hint": next((_HINTS[b.rule] for b in offer.warnings if b.rule in _HINTS), "")}
         for offer in moves.offers(night, hand.staff, slot)
         if offer.post.name != mark.post
@@ -152,19 +167,15 @@ def plan(request: HttpRequest) -> HttpResponse:
     refusal = None
     try:
         if request.method == "POST":
-            return _done(request, _submit(request, "break-plan"))
+            return _done(request, _submit(request, "break-undo" if "undo" in request.POST else "break-plan"))
     except Stale as error:
+        if "undo" in request.POST:
+            raise
         refusal = Stale(f"{error.message} Nothing was changed. These are the changes now.")
     given = valid(WishSerializer, _sent(request))
     night = night_of(given)
     proposal = replanning.propose(night, wish_of(given))
     return _show(request, "changes", night, {"preview": previews.of(night, proposal)}, refusal)
-
-
-@allow(PIT_LEADERS)
-@require_POST
-def undo(request: HttpRequest) -> HttpResponse:
-    return _done(request, _submit(request, "break-undo"))
 
 
 @allow(PIT_LEADERS)
@@ -180,10 +191,14 @@ def person(request: HttpRequest) -> HttpResponse:
         "work": in_minutes(sum(post not in RESTING for post in row)),
         "breaks": row.count(BREAK),
         "finish": next((each.when for each in outlook.finishes(night) if each.hand is hand), ""),
-        "grades": [(game, grade, game in hand.person.rusty) for game, grade in hand.person.skills.items() if grade],
+        "grades": [
+            (game, grade, game in hand.person.rusty) for game, grade in hand.person.skills.items() if grade
+        ],
         "barred": sorted(hand.person.barred),
         "is_here": night.is_live and not hand.is_gone(night.now) and night.now >= min(on, default=0) - 1,
-        "duties": [(code, label) for code, label, states in _DUTIES if hand.status in states and code in entries()],
+        "duties": [
+            (code, label) for code, label, states in _DUTIES if hand.status in states and code in entries()
+        ],
     }
     return _show(request, "person", night, context)
 
@@ -204,7 +219,9 @@ def table(request: HttpRequest) -> HttpResponse:
     if (station := night.stations.get(given["table"].name)) is None:
         raise Invalid(f"{given['table']} is switched off.")
     plan, wanted = station.plan, station.wanted
-    beside = [s for s in night.stations.values() if s.table.pit_id == station.table.pit_id and s is not station]
+    beside = [
+        s for s in night.stations.values() if s.table.pit_id == station.table.pit_id and s is not station
+    ]
     is_wanted = wanted.stop > night.now
     shown = {
         "opens": wanted.start if is_wanted else "",
@@ -219,7 +236,8 @@ def table(request: HttpRequest) -> HttpResponse:
     context = {
         "station": station,
         "shown": {name: str(value) for name, value in shown.items()},
-        "openings": [(wanted.start, night.clock(wanted.start))] * (is_wanted and wanted.start < night.now) + times,
+        "openings": [(wanted.start, night.clock(wanted.start))] * (is_wanted and wanted.start < night.now)
+        + times,
         "closings": [(slot + 1, night.clock(slot + 1)) for slot, _ in times],
         "actions": Action.choices,
         "beside": beside,

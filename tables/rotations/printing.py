@@ -33,7 +33,9 @@ def printout(night: Night) -> Printout:
         "size": f"{min(height * 2, width * 1.1, 8):.1f}",
         "time_size": f"{min(width * 0.95, 7):.1f}",
     }
-    return Printout("rotations/paper.html", House.get(), f"Break list, {night.span}", journal.anchor(), context)
+    return Printout(
+        "rotations/paper.html", House.get(), f"Break list, {night.span}", journal.anchor(), context
+    )
 
 
 def as_pdf(sheet: Printout) -> HttpResponse:

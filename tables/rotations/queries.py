@@ -15,6 +15,7 @@ from casino.house.roles import OVERSIGHT, PIT_STAFF, RESULT_READERS
 from tables.floor.models import Posting
 from tables.rotations.models import Override, Step
 from tables.rotations.night import Night
+from tables.rotations.slots import Span
 from tables.staffing.letters import DAY, Calendar
 
 LIST_READERS = OVERSIGHT | PIT_STAFF
@@ -61,6 +62,17 @@ def postings() -> QuerySet[Posting]:
     return Posting.objects.select_related("table", "dealer", "inspector", "chipper", "by")
 
 
+def postings_during(span: Span) -> list[Posting]:
+    """Table by table, beginning with whoever was there when the shift began."""
+    found = postings().filter(_in_force(span.starts_at, span.ends_at)).order_by("table", "since", "pk")
+    return [each for each in found if each.since >= span.starts_at or each.dealer or each.inspector]
+
+
+def _in_force(start: datetime, end: datetime) -> Q:
+    before = Posting.objects.filter(since__lte=start).values("table").annotate(last=Max("pk"))
+    return Q(since__gt=start, since__lt=end) | Q(pk__in=before.values("last"))
+
+
 def step_to_undo(night: Night, by: Staff) -> Step | None:
     """Their last change. Undoing stops at one that cannot be taken back."""
     mine = Step.objects.filter(sheet_id=night.sheet.pk if night.sheet else 0, by=by, spent=False)
@@ -73,8 +85,7 @@ def minutes_dealt(first: date, last: date, *, now: datetime | None = None) -> li
     calendar = Calendar()
     start = calendar.moment(first, calendar.cut_over)
     end = min(calendar.moment(last + DAY, calendar.cut_over), now or timezone.now())
-    before = Posting.objects.filter(since__lt=start).values("table").annotate(last=Max("pk")).values("last")
-    found = Posting.objects.filter(Q(since__gte=start, since__lt=end) | Q(pk__in=before)).order_by("table", "pk")
+    found = Posting.objects.filter(_in_force(start, end)).order_by("table", "pk")
     seconds: Counter[tuple[date, int, int]] = Counter()
     for table, rows in groupby(found.values_list("table", "since", "dealer"), key=lambda row: row[0]):
         standing: list[tuple[datetime, int | None]] = []

@@ -55,7 +55,13 @@ def save(
     changes = {place: mark for place, mark in changes.items() if mark != night.mark(*place)}
     Cell.objects.bulk_create(
         [
-            Cell(sheet=sheet, staff_id=night.hands[number].staff.pk, slot=slot, version=sheet.version, **mark._asdict())
+            Cell(
+                sheet=sheet,
+                staff_id=night.hands[number].staff.pk,
+                slot=slot,
+                version=sheet.version,
+                **mark._asdict(),
+            )
             for (number, slot), mark in changes.items()
         ],
         update_conflicts=True,
@@ -67,7 +73,9 @@ def save(
         posts = {post for pair in moved if pair[0] != pair[1] for post in pair}
         following.post_now(replace(night.after(changes), sheet=sheet), posts)
     cells = [[*place, night.mark(*place), mark] for place, mark in changes.items()] if undoable else []
-    return Step.objects.create(sheet=sheet, version=sheet.version, by=act.by, text=text, cells=cells, spent=spent)
+    return Step.objects.create(
+        sheet=sheet, version=sheet.version, by=act.by, text=text, cells=cells, spent=spent
+    )
 
 
 def _new_sheet(night: Night) -> BreakList:

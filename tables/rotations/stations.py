@@ -46,7 +46,9 @@ def stations(
     span: Span, sheet: BreakList | None, now: datetime, rules: BreakRules, *, last: int, chippers: int
 ) -> list[Station]:
     """`last` is the slot at which the last of the staff has finished."""
-    tables = list(Table.objects.filter(active=True, pit__active=True).select_related("pit").order_by("pit", "pk"))
+    tables = list(
+        Table.objects.filter(active=True, pit__active=True).select_related("pit").order_by("pit", "pk")
+    )
     plans = {plan.table_id: plan for plan in TablePlan.objects.filter(sheet_id=sheet.pk if sheet else 0)}
     plans = plans or _expected(tables, span, now, rules, chippers)
     closings = Posting.objects.filter(source=Posting.Source.CLOSING, since__range=(span.starts_at, now))

@@ -11,7 +11,7 @@ from rest_framework import serializers
 
 from casino.house.access import allow, staff_of
 from casino.house.api_access import flatten
-from casino.house.roles import MANAGERS, PIT_LEADERS
+from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_LEADERS
 from casino.planner import Job
 from casino.records import journal, pdf
 from casino.refusals import Invalid
@@ -62,6 +62,7 @@ def _list(request: HttpRequest, night: Night) -> dict[str, Any]:
         "beside": [span and (span, spans.address(span)) for span in spans.beside(night.span)],
         "is_over": is_over,
         "may_edit": staff.holds(PIT_LEADERS) and not is_over,
+        "sees_postings": staff.holds(FLOOR_READERS),
         "sets_rules": staff.holds(MANAGERS),
         "to_undo": queries.step_to_undo(night, staff),
         "minutes_left": _minutes_left(night),
@@ -94,7 +95,9 @@ def wall(request: HttpRequest) -> HttpResponse:
 
 
 def _wall(night: Night) -> dict[str, Any]:
-    grid = Grid(night, with_reasons=False, slots=range(night.now, min(night.now + WALL_SLOTS, night.span.slots)))
+    grid = Grid(
+        night, with_reasons=False, slots=range(night.now, min(night.now + WALL_SLOTS, night.span.slots))
+    )
     rows = [row for row in grid.by_staff if any(box.face.label for box in row.boxes)]
     panes = min(-(-len(rows) // WALL_ROWS), WALL_PANES) or 1
     deep = -(-len(rows) // panes) or 1
@@ -113,3 +116,19 @@ def sheet(request: HttpRequest) -> HttpResponse:
     with journal.snapshot():
         printout = printing.printout(night_of(valid(WhichList, request.GET)))
     return printing.as_pdf(printout) if pdf.available() else HttpResponse(printout.for_browser())
+
+
+@allow(FLOOR_READERS)
+@require_GET
+def who_was_where(request: HttpRequest) -> HttpResponse:
+    span = spans.find(timezone.now(), **valid(WhichList, request.GET))
+    with journal.snapshot():
+        overruled = queries.overrides().filter(sheet__day=span.day, sheet__name=span.name)
+        context = {
+            "span": span,
+            "address": spans.address(span),
+            "beside": [each and (each, spans.address(each)) for each in spans.beside(span)],
+            "postings": queries.postings_during(span),
+            "overruled": list(overruled) if staff_of(request).holds(REASON_READERS) else [],
+        }
+    return render(request, "rotations/who_was_where.html", context)

@@ -95,7 +95,7 @@
       show(text);
     } else {
       const page = new DOMParser().parseFromString(text, "text/html");
-      complain((page.querySelector("main p") ?? page.body).textContent.trim());
+      complain((page.querySelector("main .card p") ?? page.body).textContent.trim());
     }
     typed = null;
     if (body) await refresh();

@@ -111,7 +111,9 @@ def _regroup(night: Night, station: Station, beside: Station) -> dict[Place, Mar
     rest = [each for each in everyone if each.plan.watch == left and each is not station]
     if (beside is station and not rest) or beside in rest:
         return {}
-    new = [each for each in everyone if each is station or (beside is not station and each.plan.watch == joined)]
+    new = [
+        each for each in everyone if each is station or (beside is not station and each.plan.watch == joined)
+    ]
     if len(new) > MOST_WATCHED or beside.table.pit_id != station.table.pit_id:
         raise Invalid(f"An inspector watches up to {MOST_WATCHED} tables, in one pit.", field="watched_with")
     for group in (rest, new):

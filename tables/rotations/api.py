@@ -1,0 +1,134 @@
+from datetime import datetime
+from typing import Any
+
+import django_filters
+from django.db.models import Max, Q, QuerySet
+from django.http import HttpResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.access import staff_of
+from casino.house.api_reading import ByAddress, IsoDateFilter, Listing
+from casino.house.roles import FLOOR_READERS, PIT_LEADERS
+from casino.records import journal
+from casino.refusals import Invalid
+from tables.floor.models import Posting
+from tables.rotations import printing, queries, replanning, shapes
+from tables.rotations.entries import WhichList, WishSerializer, night_of, wish_of
+from tables.rotations.queries import LIST_READERS, REASON_READERS
+
+described = extend_schema(tags=["break list"])
+
+
+def _asked(request: Request, shape: type[serializers.Serializer]) -> dict[str, Any]:
+    given = shape(data=request.query_params.dict())
+    for name in request.query_params.keys() - given.fields.keys():
+        raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(given.fields)}.")
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+@described
+class ListView(views.APIView):
+    """One shift's break list, with what is uncovered, who is overdue a break and who goes home next."""
+
+    roles = LIST_READERS
+
+    @extend_schema(operation_id="break_list", parameters=[WhichList], responses=shapes.BreakListSerializer)
+    def get(self, request: Request) -> Response:
+        with journal.snapshot():
+            night = night_of(_asked(request, WhichList))
+        return Response(shapes.whole(night, with_reasons=staff_of(request).holds(REASON_READERS)))
+
+
+@described
+class ChangesView(views.APIView):
+    """What a plan or re-plan would change. It changes nothing."""
+
+    roles = PIT_LEADERS
+
+    @extend_schema(
+        operation_id="break_list_changes",
+        parameters=[WishSerializer],
+        responses=shapes.BreakChangesSerializer,
+    )
+    def get(self, request: Request) -> Response:
+        with journal.snapshot():
+            given = _asked(request, WishSerializer)
+            night = night_of(given)
+        return Response(shapes.changes(night, replanning.propose(night, wish_of(given))))
+
+
+@described
+class SheetView(views.APIView):
+    """The break list on one sheet."""
+
+    roles = LIST_READERS
+    content_negotiation_class = ByAddress
+
+    @extend_schema(
+        operation_id="break_list_pdf",
+        parameters=[WhichList],
+        responses={(200, "application/pdf"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request) -> HttpResponse:
+        with journal.snapshot():
+            printout = printing.printout(night_of(_asked(request, WhichList)))
+        return printing.as_pdf(printout)
+
+
+class OverrideFilter(django_filters.FilterSet):  # type: ignore[misc]
+    day = IsoDateFilter("sheet__day", help_text="The gaming day.")
+    staff = django_filters.CharFilter("staff__number")
+
+
+@described
+class OverrideList(Listing):
+    """Choices on a break list that broke a rule, with their reasons. Newest first."""
+
+    roles = REASON_READERS
+    serializer_class = shapes.OverrideSerializer
+    filterset_class = OverrideFilter
+    queryset = queries.overrides()
+
+
+class PostingFilter(django_filters.FilterSet):  # type: ignore[misc]
+    table = django_filters.CharFilter("table__name")
+    since = django_filters.IsoDateTimeFilter("since", "gte")
+    before = django_filters.IsoDateTimeFilter("since", "lt")
+    at = django_filters.IsoDateTimeFilter(
+        method="in_force", help_text="Only the one in force at each table then."
+    )
+    staff = django_filters.CharFilter(method="in_any_job")
+
+    def in_force(self, found: QuerySet[Posting], name: str, at: datetime) -> QuerySet[Posting]:
+        last = Posting.objects.filter(since__lte=at).values("table").annotate(last=Max("pk"))
+        return found.filter(pk__in=last.values("last"))
+
+    def in_any_job(self, found: QuerySet[Posting], name: str, number: str) -> QuerySet[Posting]:
+        return found.filter(
+            Q(dealer__number=number) | Q(inspector__number=number) | Q(chipper__number=number)
+        )
+
+
+@described
+class PostingList(Listing):
+    """Who was at each table, from each moment until its next posting. Newest first."""
+
+    roles = FLOOR_READERS
+    serializer_class = shapes.PastPostingSerializer
+    filterset_class = PostingFilter
+    queryset = queries.postings()
+
+
+urlpatterns = [
+    path("break-list/", ListView.as_view()),
+    path("break-list/changes/", ChangesView.as_view()),
+    path("break-list/sheet.pdf", SheetView.as_view()),
+    path("break-list/overrides/", OverrideList.as_view()),
+    path("who-was-where/", PostingList.as_view()),
+]
