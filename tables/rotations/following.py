@@ -33,7 +33,7 @@ def follow(now: datetime) -> None:
 
 
 def catch_up(now: datetime) -> None:
-    """From inside an operation. Slots that began while the server was down are posted as they were planned."""
+    """Inside an operation. Slots that began while the server was down are posted as they were planned."""
     for sheet in _running(now):
         night, last = load(sheet.span, now), latest_postings()
         for slot in range(sheet.followed, _begun(sheet, now)):
@@ -97,7 +97,7 @@ def _post(
 def _due(
     night: Night, slot: int, last: dict[int, Posting], overruling: Collection[str] = ()
 ) -> list[tuple[Table, Crew]]:
-    """A posting by hand or by an opening sheet stands to the end of its slot, and its people are nowhere else."""
+    """A posting by hand or by an opening sheet stands to the end of its slot. Its dealer is nowhere else."""
     standing: dict[int, Crew] = {}
     moved = {night.holders.get((post, slot)) for post in overruling}
     for station in night.stations.values():

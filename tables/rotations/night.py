@@ -1,4 +1,4 @@
-"""One shift's list as it stands, with all that the planner needs to judge it. It is never changed in place."""
+"""One shift's list as it stands, with all that the planner needs to judge it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

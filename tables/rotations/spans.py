@@ -1,4 +1,4 @@
-"""Finding a shift's list. It goes by the clock, since breaks fall due whether or not a pit has handed over."""
+"""Finding a shift's list. It goes by the clock: breaks fall due whether or not a pit has handed over."""
 
 from datetime import date, datetime, timedelta
 from urllib.parse import urlencode

@@ -17,7 +17,7 @@ TABLES = ("AR1", "BJ1", "AR2")
 
 class Shift:
     def __init__(self, pit, *, dealers=5):
-        """Nobody is on a rota, so all are taken to be in: dealers from 301, three inspectors and a chipper."""
+        """With no rota, all are taken to be in: dealers from 301, three inspectors and a chipper."""
         self.pit = pit
         for number in range(304, 301 + dealers):
             pit.house.add_person(str(number), Role.DEALER)
