@@ -13,6 +13,7 @@ from casino.rounds.log import name_of
 from casino.rules.settlement import Unreadable
 from surveillance.audit.models import RoundLog
 from tables.floor.models import Period, Table
+from tables.floor.postings import dealer_at
 from tables.payouts.queries import History
 
 ONE_DAY = timedelta(days=1)
@@ -52,6 +53,12 @@ class Floor:
     def dealer(self, text: str) -> Staff | None:
         numbered = re.fullmatch(r".*\((.+)\)", text)
         return self._staff.get(name_of(text)) or (self._staff.get(name_of(numbered[1])) if numbered else None)
+
+    def dealer_of(self, text: str, table: Table | None, when: When) -> Staff | None:
+        """Whoever the log names. Where it names nobody, whoever was posted to the table at that time."""
+        if text.strip() or table is None or when.moment is None:
+            return self.dealer(text)
+        return dealer_at(table, when.moment)
 
     def dated(self, clock: time) -> datetime:
         """For a cell that gives only a time of day."""

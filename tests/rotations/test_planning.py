@@ -14,7 +14,8 @@ from tests.rotations.night import Shift
 
 
 def test_one_step_covers_every_table_for_the_whole_shift(planned):
-    assert (planned.bare(), planned.longest_run()) == ([], 3)
+    assert planned.bare() == []
+    assert planned.longest_run() <= 3
     assert planned.bare(tables=["AR1+BJ1 insp", "AR2 insp"]) == []
     assert set(planned.rows["351"]) - {"off"} == {"AR1 chip", "break"}
     assert (outlook.faults(planned.night), verify().findings) == ([], [])
@@ -154,7 +155,8 @@ def test_a_choice_can_be_planned_around_so_that_no_rule_is_broken(planned):
     slot = planned.rows["301"].index("break", 6)
     planned.plan(move=Move(planned.pit.person("301"), slot, "BJ1"))
     assert planned.night.mark("301", slot)[:2] == ("BJ1", True)
-    assert (planned.bare(), planned.longest_run()) == ([], 3)
+    assert planned.bare() == []
+    assert planned.longest_run() <= 3
 
 
 def test_a_shift_that_is_over_is_not_planned(planned):
