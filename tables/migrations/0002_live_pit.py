@@ -13,6 +13,25 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="BreakRules",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("longest_run", models.PositiveSmallIntegerField(default=3)),
+                ("inspectors_run", models.PositiveSmallIntegerField(default=6)),
+                ("stay_put", models.BooleanField(default=True)),
+                ("tables_per_inspector", models.PositiveSmallIntegerField(default=2)),
+                ("rusty_after_days", models.PositiveSmallIntegerField(default=365)),
+            ],
+            options={
+                "db_table": "break_rules",
+            },
+        ),
+        migrations.CreateModel(
             name="ColourLimits",
             fields=[
                 (
@@ -282,6 +301,28 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "player_bar",
+            },
+        ),
+        migrations.CreateModel(
+            name="BreakList",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("name", models.CharField(max_length=30)),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField(db_index=True)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("followed", models.PositiveSmallIntegerField(default=0)),
+                ("ended", models.BooleanField(db_index=True, default=False)),
+            ],
+            options={
+                "db_table": "break_list",
+                "constraints": [models.UniqueConstraint(fields=("day", "name"), name="one_break_list")],
             },
         ),
         migrations.CreateModel(
@@ -1280,6 +1321,51 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Override",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("at", models.DateTimeField()),
+                ("by_name", models.CharField(max_length=110)),
+                ("staff_name", models.CharField(max_length=110)),
+                ("post", models.TextField()),
+                ("since", models.DateTimeField()),
+                ("until", models.DateTimeField()),
+                ("rules", models.CharField(max_length=100)),
+                ("warning", models.TextField()),
+                ("reason", models.CharField(max_length=2000)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+                    ),
+                ),
+                (
+                    "sheet",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="overrides",
+                        to="tables.breaklist",
+                    ),
+                ),
+                (
+                    "staff",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "break_override",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="PlayerChange",
             fields=[
                 (
@@ -1612,6 +1698,39 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Step",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("cells", models.JSONField(default=list)),
+                ("spent", models.BooleanField(default=False)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+                    ),
+                ),
+                (
+                    "sheet",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tables.breaklist",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "break_step",
+            },
+        ),
+        migrations.CreateModel(
             name="TableGrade",
             fields=[
                 (
@@ -1630,6 +1749,44 @@ class Migration(migrations.Migration):
             ],
             options={
                 "db_table": "table_grade",
+            },
+        ),
+        migrations.CreateModel(
+            name="TablePlan",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("opens", models.PositiveSmallIntegerField(null=True)),
+                ("closes", models.PositiveSmallIntegerField(null=True)),
+                ("watch", models.TextField()),
+                ("chipper", models.BooleanField(default=False)),
+                (
+                    "action",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Quiet"), (1, "Usual"), (2, "Big")], default=1
+                    ),
+                ),
+                ("set_at", models.DateTimeField()),
+                ("version", models.PositiveIntegerField(default=0)),
+                (
+                    "sheet",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tables.breaklist"
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="tables.table"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "break_table",
             },
         ),
         migrations.CreateModel(
@@ -1746,6 +1903,47 @@ class Migration(migrations.Migration):
                     models.CheckConstraint(
                         condition=models.Q(("pieces__gte", 0), ("short__gte", 0)), name="cash_in_is_real"
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Cell",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slot", models.PositiveSmallIntegerField()),
+                ("post", models.TextField()),
+                ("locked", models.BooleanField(default=False)),
+                ("excused", models.CharField(blank=True, max_length=100)),
+                ("reason", models.CharField(blank=True, max_length=2000)),
+                ("version", models.PositiveIntegerField()),
+                (
+                    "sheet",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tables.breaklist",
+                    ),
+                ),
+                (
+                    "staff",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.staff",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "break_cell",
+                "constraints": [
+                    models.UniqueConstraint(fields=("sheet", "staff", "slot"), name="one_post_at_a_time")
                 ],
             },
         ),
@@ -1897,5 +2095,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="skill",
             constraint=models.UniqueConstraint(fields=("staff", "game"), name="one_skill"),
+        ),
+        migrations.AddConstraint(
+            model_name="step",
+            constraint=models.UniqueConstraint(fields=("sheet", "version"), name="one_step"),
+        ),
+        migrations.AddConstraint(
+            model_name="tableplan",
+            constraint=models.UniqueConstraint(fields=("sheet", "table"), name="one_table_plan"),
         ),
     ]

@@ -91,7 +91,7 @@ def test_a_table_that_opens_unplanned_is_wanted_from_then_on(pit):
     assert len(shift.bare(tables=["AR2"])) == 30
     shift.at(14, 5)
     pit.open("AR2")
-    assert [(gap.first, gap.stop) for gap in outlook.gaps(shift.night) if gap.post == "AR2"][0][0] == 6
+    assert min(gap.first for gap in outlook.gaps(shift.night) if gap.post == "AR2") == 6
     shift.plan()
     assert shift.bare() == [("AR2", slot) for slot in range(6)]
 
