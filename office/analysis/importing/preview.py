@@ -8,9 +8,8 @@ from datetime import date, datetime
 
 from django.utils import timezone
 
-from casino.house.models import Currency
+from casino.house.models import Currency, House
 from casino.house.models.days import long_date
-from casino.house.queries import clock_day
 from casino.rules.settlement import Unreadable
 from casino.tabular import address, bare
 from office.analysis import queries
@@ -69,7 +68,7 @@ class Preview:
 
 def cut_off(now: datetime | None = None) -> date:
     """Only days before this one can be imported."""
-    return queries.first_day() or clock_day(now or timezone.now())
+    return queries.first_day() or timezone.localdate(now, House.get().zone)
 
 
 def read(content: bytes, *, name: str, currency: Currency | None = None, date_order: str = "") -> Preview:
