@@ -114,9 +114,5 @@ def _pages() -> list[Page]:
     return found
 
 
-def may_open(staff: Staff, name: str) -> bool:
-    return any(page.name == name and staff.holds(page.roles) for page in _pages())
-
-
 def navigation(request: HttpRequest) -> dict[str, Navigation]:
     return {"nav": Navigation(request)}

@@ -1,7 +1,7 @@
 """The pit board as JSON."""
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -24,6 +24,12 @@ class StepSerializer(serializers.Serializer):
         return f"{entries()[step.entry].path}/" if step.entry else None
 
 
+class MarkerSerializer(serializers.Serializer):
+    colour = serializers.CharField()
+    value = serializers.CharField()
+    high = serializers.BooleanField(help_text="Marked above the table's minimum.")
+
+
 class TileSerializer(serializers.Serializer):
     table = serializers.CharField(source="name")
     pit = serializers.SerializerMethodField()
@@ -38,10 +44,21 @@ class TileSerializer(serializers.Serializer):
         help_text="Estimated, to the last count. Null if pending, or not the caller's to see."
     )
     low_float = serializers.BooleanField()
+    colours = serializers.SerializerMethodField(
+        help_text="In play. Empty if the caller may not see the drop."
+    )
+    disputes = serializers.IntegerField(help_text="Open. 0 if the caller may not see the drop.")
+    barred_player = serializers.BooleanField(source="bar")
     next_step = StepSerializer(source="step", allow_null=True)
 
     def get_pit(self, tile: Tile) -> str:
         return str(self.context["pits"][tile.pit])
+
+    @extend_schema_field(MarkerSerializer(many=True))
+    def get_colours(self, tile: Tile) -> list[dict[str, object]]:
+        return [
+            {"colour": m.colour, "value": tile.currency.plain(m.value), "high": m.high} for m in tile.colours
+        ]
 
     def get_drop(self, tile: Tile) -> str | None:
         return None if tile.drop is None else tile.currency.plain(tile.drop)

@@ -1,22 +1,28 @@
 """The floor as one person sees it, in a fixed number of lean queries however many tables there are."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Subquery
 
-from casino.house.models import Currency, Staff
+from casino.house.models import Currency, Player, Staff
 from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role
 from casino.records import queries as records
 from casino.records.models import Record
+from casino.records.players import bar_on
 from casino.records.registry import readable_by
 from floats.results.running import Running, running
 from floats.sheets.queries import awaiting_exchange
 from office.board.steps import Situation, Step, next_step
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
-from tables.floor.models import Phase, Pit, Table
+from tables.disputes.models import DisputeStanding
+from tables.disputes.queries import UNCLOSED
+from tables.floor.models import Phase, Pit, Seat, Table
+from tables.markers import queries as colours
+from tables.markers.queries import Marker
 
 # Dealers, chippers and cashiers see where each table stands, but none of its figures.
 BOARD_READERS = FLOOR_READERS | PIT_STAFF | {Role.CASHIER}
@@ -51,6 +57,10 @@ class Tile(NamedTuple):
     drop: int | None
     result: int | None
     low_float: bool
+    colours: tuple[Marker, ...]
+    disputes: int
+    # Of the first barred or self-excluded player who is at it, if any.
+    bar: str
     step: Step | None
 
 
@@ -96,6 +106,9 @@ class _Floor:
         self.currencies = Currency.objects.in_bulk()
         self.shows_results = staff.holds(RESULT_READERS)
         self.running = running() if staff.holds(FLOOR_READERS) else None
+        self.colours = colours.in_play() if self.running is not None else {}
+        self.disputes = _disputes() if self.running is not None else Counter()
+        self.bars = _bars() if self.running is not None else {}
         self.wheels, self.cards = seals.states(), cards.states()
         self.to_sign = _to_sign(staff)
         shut = [row.pk for row in rows if row.phase == Phase.CLOSED and row.period__shift__day__date]
@@ -123,6 +136,9 @@ class _Floor:
             drop=figures.drop if figures else None,
             result=figures.result if figures and self.shows_results else None,
             low_float=low,
+            colours=tuple(self.colours.get(row.pk, ())),
+            disputes=self.disputes[row.pk],
+            bar="" if closed else self.bars.get(row.pk, ""),
             step=next_step(situation._replace(needs_fill=low and not row.lid_locked)),
         )
 
@@ -162,6 +178,19 @@ def _to_sign(staff: Staff) -> dict[int | None, Step]:
             verb = "Recount" if blocked else f"Sign {label.lower()}"
             steps[table] = Step(verb, record=pk if audience in readable else None)
     return steps
+
+
+def _disputes() -> Counter[int]:
+    return Counter(
+        DisputeStanding.objects.filter(stage__in=UNCLOSED).values_list("dispute__table", flat=True)
+    )
+
+
+def _bars() -> dict[int, str]:
+    seated = Seat.objects.filter(stage=Seat.Stage.PLAYING).exclude(player__bar="")
+    found = seated.values_list("table", "player__bar", "player__bar_until")
+    bars = [(table, bar_on(Player(bar=bar, bar_until=until))) for table, bar, until in found]
+    return {table: bar for table, bar in bars if bar}
 
 
 def _last_forms(tables: Sequence[int]) -> dict[int, str]:

@@ -5,18 +5,24 @@ from typing import Any
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
 from casino.house.access import allow, staff_of
 from casino.house.models import Staff
+from casino.house.roles import FLOOR_READERS
 from casino.records import queries as records
 from casino.records.entries import entries
 from casino.records.models import Record
 from casino.records.pages.forms import EntryForm
+from casino.records.players import warning
+from floats.results.low_floats import floats_now
 from office.board import queries, tiles
-from office.board.links import Linker
+from office.board.links import Link, Linker
 from office.board.live import render_live
 from office.board.queries import BOARD_READERS, Tile
-from tables.floor.models import Phase, Table
+from tables.disputes.queries import open_disputes
+from tables.floor import seats
+from tables.floor.models import Game, Period, Phase, Table
 from tables.payouts.declarations import CHECK_USERS
 
 MOST_RECORDS = 50
@@ -39,12 +45,47 @@ def _read(request: HttpRequest, pk: int) -> dict[str, Any]:
         "table": table,
         "shows_results": found.shows_results,
         "actions": linker.entries(_actions(tile, table) if table.active else [], table=table.name),
+        "play": _play(table, linker) if table.active else [],
+        **(_floor(tile, table) if staff.holds(FLOOR_READERS) else {}),
         "clicker": EntryForm(click, click.page(staff, {"table": table}), staff) if clicks else None,
         "clicker_url": linker.entry("click", table=table.name),
         "checks_payouts": bool(table.rules) and staff.holds(CHECK_USERS),
         "records": recent[:MOST_RECORDS],
         "has_more": len(recent) > MOST_RECORDS,
     }
+
+
+def _floor(tile: Tile, table: Table) -> dict[str, Any]:
+    low = floats_now(Period.objects.filter(pk=table.period_id)) if tile.low_float and table.period_id else []
+    seated = seats.taken().filter(table=table) if tile.bar else []
+    return {
+        "float_now": low[0] if low else None,
+        "disputes": [each for each in open_disputes(table.pit) if each.table == table],
+        "warnings": list(filter(None, (warning(seat.player) for seat in seated))),
+    }
+
+
+def _play(table: Table, linker: Linker) -> list[Link]:
+    """What is noted of the play itself. A dispute or an incident may be written up after the close."""
+    codes = [("dispute", "Dispute"), ("incident", "Incident")]
+    if table.phase == Phase.OPEN and not table.lid_locked:
+        codes = [
+            *[
+                ("sit-down", "Player sits down"),
+                ("rating", "Chips out"),
+                ("hourly-estimate", "Read the float"),
+            ],
+            *codes,
+            *([("no-spin", "No-spin")] if table.game == Game.ROULETTE else []),
+            *([("reshuffle", "Reshuffle")] if table.packs and table.game != Game.ROULETTE else []),
+            ("dealer-error", "Procedure error"),
+        ]
+    links = linker.entries(codes, table=table.name)
+    if linker.roles.isdisjoint(FLOOR_READERS):
+        return links
+    display = [Link("Colours", reverse("colours", args=[table.pk]))] if table.game == Game.ROULETTE else []
+    sheet = [Link("Table report", reverse("table-report", args=[table.pk]))] if table.period else []
+    return [*display, *links, *sheet]
 
 
 def _recent(staff: Staff, table: Table) -> list[Record]:

@@ -8,13 +8,14 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import mark_safe
 
 from casino.house.access import allow, staff_of
 from casino.house.models import House
 from casino.house.queries import clock_day
-from casino.house.roles import EVERYONE, MANAGERS, PIT_STAFF, Role
+from casino.house.roles import EVERYONE, FLOOR_READERS, MANAGERS, PIT_STAFF, Role
 from casino.refusals import Invalid
 from office.board import queries, tiles
 from office.board.links import Link, Linker
@@ -88,6 +89,7 @@ def _section(found: Board, pit: Pit, linker: Linker, today: date) -> Section:
         if any(t.cards for t in mine)
         else []
     )
+    forms = linker.entries([*cards, ("handover", "Hand over")], pit=pit.name)
     return Section(
         pit=pit,
         tiles=mark_safe("".join(drawings)),
@@ -95,5 +97,10 @@ def _section(found: Board, pit: Pit, linker: Linker, today: date) -> Section:
         in_play=sum(tile.phase in queries.IN_PLAY for tile in mine),
         overdue=overdue,
         start_day=linker.entry("start-day") if must_start else "",
-        links=linker.entries([*cards, ("handover", "Hand over")], pit=pit.name) if pit.shift else [],
+        links=[*_desk(pit, linker), *forms] if pit.shift else [],
     )
+
+
+def _desk(pit: Pit, linker: Linker) -> list[Link]:
+    book = Link("Message book", f"{reverse('messages')}?{urlencode({'pit': pit.name})}")
+    return [] if linker.roles.isdisjoint(FLOOR_READERS) else [book]

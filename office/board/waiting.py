@@ -19,6 +19,7 @@ from casino.records import notices, queries
 from casino.records.acts import Act
 from casino.records.models import Notice
 from casino.records.pages.forms import submission_key
+from casino.records.pages.onward import asked_for
 from casino.records.registry import readable_by
 from casino.refusals import Refused
 from office.board.links import Link, Linker
@@ -37,6 +38,8 @@ STARTS = {
         ("float-issue", "Issue a float"),
         ("exchange", "Closing exchange"),
         ("float-return", "Take a float back"),
+        ("cash-out", "Cash a player out"),
+        ("desk-buy-in", "Buy-in at the desk"),
     ],
     Role.SURVEILLANCE: [
         ("pouch-issue", "Issue pouches"),
@@ -56,6 +59,8 @@ STARTS = {
 }
 # The duty manager stands in when no surveillance is on duty.
 STARTS[Role.DUTY_MANAGER] = [*STARTS[Role.SURVEILLANCE], *STARTS[Role.CASINO_MANAGER]]
+# Where a notice that is about no record leads.
+PAGES = {"wheel_bias": "wheels"}
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ def acknowledge(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, refusal.message)
     else:
         messages.success(request, "Acknowledged.")
-    return redirect("waiting")
+    return redirect(asked_for(request) or "waiting")
 
 
 def _read(request: HttpRequest) -> dict[str, Any]:
@@ -101,7 +106,7 @@ def _read(request: HttpRequest) -> dict[str, Any]:
         "boxes": _boxes(linker) if staff.holds({Role.COUNT_TEAM}) else [],
         "findings": _findings() if staff.holds(DECIDERS) else [],
         "decisions": _decisions(staff, linker),
-        "starts": linker.entries(starts.items()),
+        "starts": linker.entries([*starts.items(), ("incident", "Report an incident")]),
     }
 
 
@@ -111,7 +116,10 @@ def _to_sign(found: queries.Round, linker: Linker) -> str:
 
 
 def _about(notice: Notice, readable: list[str], linker: Linker) -> str:
-    return linker.record(notice.record.pk) if notice.record and notice.record.audience in readable else ""
+    if notice.record is None:
+        page = PAGES.get(notice.kind)
+        return reverse(page) if page else ""
+    return linker.record(notice.record.pk) if notice.record.audience in readable else ""
 
 
 def _boxes(linker: Linker) -> list[Task]:

@@ -36,6 +36,7 @@ def data_of(report: Report) -> Data:
         "holds": [row for line in report.holds for row in _holds(line)],
         "clicker": [_clicked(clicked) for clicked in report.clicker],
         "forms": [_form(filed) for filed in report.forms],
+        **{section.heading.key: section.data for section in report.pit.sections},
     }
 
 

@@ -13,11 +13,15 @@ from casino.records.models import Record, Signature, Status
 from casino.records.models.records import RecordQuerySet, in_effect
 from casino.records.places import Place
 from casino.records.registry import FORMS, Form, form_of
-from tables.floor.declarations import ClickForm
 from tables.floor.models import Click, Table
 
 # SQLite takes only so many values in one statement.
 BATCH = 900
+# A shift has hundreds of these, and the report has tables of its own for what they come to.
+EVERYDAY = (
+    *("click", "hourly_estimate", "incident", "rating", "cash_out", "desk_buy_in"),
+    *("colour_mark_up", "colour_re_mark", "colour_cash_in", "colour_top_up"),
+)
 
 
 @dataclass(frozen=True)
@@ -107,9 +111,9 @@ def filed(records: QuerySet[Record], *, as_of: int) -> list[Filed]:
 
 
 def forms(shifts: Sequence[Shift], *, as_of: int) -> list[Filed]:
-    """All but the everyday clicker entries. One that is struck out, late or unsigned is listed."""
+    """All but the everyday entries. One that is struck out, late or unsigned is listed."""
     everyday = Record.objects.in_effect(as_of).filter(
-        shift__in=shifts, form=ClickForm.code, place_codes="", paper_number=""
+        shift__in=shifts, form__in=EVERYDAY, place_codes="", paper_number=""
     )
     return filed(shared().filter(shift__in=shifts, entry__lte=as_of).exclude(pk__in=everyday), as_of=as_of)
 

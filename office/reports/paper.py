@@ -8,6 +8,7 @@ from office.reports import layout, register_rows
 from office.reports.annex import Annex
 from office.reports.holds import SPANS, Hold
 from office.reports.report import Report
+from office.reports.sections import Section
 
 # Lines of results that leave room for the signatures on the first page. An exception takes two of them.
 FIRST_PAGE_LINES, ALWAYS_FIRST = 28, 12
@@ -20,7 +21,9 @@ def printout(report: Report, annex: Annex | None = None) -> Printout:
     in_full = layout.blocks(report.results, whole=whole)
     by_table = layout.blocks(report.results, whole=whole, by_period=False)
     lines, tables = (sum(len(block.lines) for block in blocks) for blocks in (in_full, by_table))
-    room = max(ALWAYS_FIRST, FIRST_PAGE_LINES - 2 * len(report.exceptions))
+    room = max(
+        ALWAYS_FIRST, FIRST_PAGE_LINES - 2 * len(report.exceptions) - _lines_of(report.pit.adjustments)
+    )
     context = {
         "report": report,
         "annex": annex,
@@ -33,6 +36,10 @@ def printout(report: Report, annex: Annex | None = None) -> Printout:
     title = f"{report.title}, {report.day}, {standing}"
     title += f", managers' edition, annex {annex.number}" if annex else ""
     return Printout("paper/report.html", report.house, title, report.anchor, context)
+
+
+def _lines_of(section: Section) -> int:
+    return len(section.rows) + 4 if section.rows else 0
 
 
 def _hold_tables(holds: Sequence[Hold]) -> list[tuple[list[str], list[Hold]]]:

@@ -14,12 +14,13 @@ from office.days.models import Handover, SignOff
 from office.reports import filed, queries
 from office.reports.filed import Clicked, Filed
 from office.reports.holds import Hold, holds
+from office.reports.pit import InThePit, in_the_pit
 from office.reports.queries import Raised
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A day or one shift as of a journal entry: what a report's first page holds."""
+    """A day or one shift as of a journal entry: what a report's first pages hold."""
 
     house: House
     day: Day
@@ -31,6 +32,7 @@ class Summary:
     at: datetime
     results: Results
     exceptions: Sequence[Raised]
+    pit: InThePit
     # The handovers, the sign-off, and the correction that made this revision.
     signed: Sequence[Filed]
 
@@ -52,19 +54,21 @@ class Report(Summary):
 
 def summarise(day: Day, *, shift: Shift | None = None, revision: int | None = None) -> Summary:
     """A finished report is read at its revision's entry, and a provisional one at the journal's head."""
-    with journal.snapshot():
+    with journal.snapshot(), House.remembered():
         fixed = queries.find_revision(day, shift, revision)
         entry = fixed.entry if fixed else journal.head().entry
         at, digest = JournalEntry.objects.values_list("at", "hash").get(entry=entry)
+        house, found = queries.house_as_of(entry), results(day, shift=shift, as_of=entry)
         return Summary(
-            house=queries.house_as_of(entry),
+            house=house,
             day=day,
             shift=shift,
             revision=fixed,
             entry=entry,
             anchor=f"{entry}:{digest}",
             at=at,
-            results=results(day, shift=shift, as_of=entry),
+            results=found,
+            pit=in_the_pit(house, [shift] if shift else queries.shifts_of(day), found, as_of=entry),
             exceptions=queries.exceptions(day, shift, as_of=entry),
             signed=_signed(day, shift, fixed, as_of=entry),
         )

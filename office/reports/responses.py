@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from casino.records import pdf
 from casino.records.pdf import PDF_TYPE, Printout
@@ -15,7 +14,7 @@ def file(content: bytes, *, name: str, media_type: str) -> HttpResponse:
 
 
 def as_pdf(printout: Printout) -> HttpResponse:
-    return file(printout.pdf(), name=f"{slugify(printout.title)}.pdf", media_type=PDF_TYPE)
+    return printout.as_file()
 
 
 def as_pdf_or_page(printout: Printout) -> HttpResponse:

@@ -1,13 +1,16 @@
 """The JSON of a report. Its keys are a promise to outside scripts: add to them, and change none."""
 
+from collections.abc import Callable
 from datetime import UTC
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from casino.records.models import Revision
+from office.reports import pit
+from office.reports.sections import Heading
 from surveillance.audit.shapes import BreakdownSerializer
 
 BASIS = "counted, estimated (from the clicker) or pending."
@@ -131,6 +134,22 @@ class AnnexSerializer(serializers.Serializer):
     payout_errors = BreakdownSerializer(source="breakdown")
 
 
+def _rows(heading: Heading) -> serializers.BaseSerializer:
+    kinds: dict[str, Callable[[], serializers.Field]] = {
+        "money": amount,
+        "result": amount,
+        "number": lambda: serializers.IntegerField(allow_null=True),
+        "time": moment,
+        "yes_no": serializers.BooleanField,
+    }
+    fields = {
+        column.key: kinds.get(column.kind, lambda: serializers.CharField(allow_blank=True))()
+        for column in heading.columns
+    }
+    shape = type(f"Report{heading.key.title().replace('_', '')}Row", (serializers.Serializer,), fields)
+    return cast(serializers.BaseSerializer, shape(many=True, help_text=heading.note or None))
+
+
 class ReportSerializer(serializers.Serializer):
     house = serializers.CharField()
     time_zone = serializers.CharField()
@@ -149,6 +168,12 @@ class ReportSerializer(serializers.Serializer):
     holds = ReportHoldSerializer(many=True)
     clicker = ReportClickerSerializer(many=True)
     forms = ReportFormSerializer(many=True)
+    adjustments = _rows(pit.ADJUSTMENTS)
+    colours_short = _rows(pit.COLOURS_SHORT)
+    disputes = _rows(pit.DISPUTES)
+    incidents = _rows(pit.INCIDENTS)
+    players = _rows(pit.PLAYERS)
+    hourly = _rows(pit.HOURLY)
     annex = AnnexSerializer(required=False, help_text="Only in the managers' edition.")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from office.reports.data import FIGURES, Data
+from office.reports.pit import HEADINGS
 from office.reports.spreadsheets import Cell
 
 Sheet = list[list[Cell]]
@@ -39,6 +40,7 @@ def workbook(data: Data) -> dict[str, Sheet]:
             "label place manner number name at vouched_by reason",
         ),
     }
+    sheets |= {each.title: (data[each.key], " ".join(c.key for c in each.columns)) for each in HEADINGS}
     about: Sheet = [["report", "value"], *([key, _cell(data[key], zone)] for key in _ABOUT.split())]
     if annex := data.get("annex"):
         sheets["Payout errors"] = (annex["rows"], _ERROR)
@@ -53,6 +55,10 @@ def single_sheet(data: Data) -> Sheet:
     about = {key: data[key] for key in ("day", "shift", "provisional", "revision", "anchor")}
     rows = [about | row | {"row": kind} for kind, key in kinds.items() for row in data[key]]
     columns = f"row day shift table game {_RESULT} pending text acknowledged_by provisional revision anchor"
+    rows += [
+        about | row | {"row": "adjustment", "text": row["causes"], "win": None} for row in data["adjustments"]
+    ]
+    columns += " amount"
     if annex := data.get("annex"):
         rows += [about | row | {"row": "payout_error", "text": row["slip"]} for row in annex["rows"]]
         rows = [row | {"annex": annex["number"]} for row in rows]

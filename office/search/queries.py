@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from casino.house.models import Player, Staff
+from casino.house.models import Staff
 from casino.house.models.players import folded
-from casino.records import journal
+from casino.house.roles import PLAYER_READERS
+from casino.records import journal, players
 from casino.refusals import Invalid
 from office.board.queries import BOARD_READERS
-from office.navigation import may_open
 from office.search import records
 from office.search.records import Hit
 from surveillance.cards.declarations import CARD_READERS
@@ -74,9 +74,8 @@ def _things(staff: Staff, words: str) -> Iterator[Thing]:
         yield Thing(
             "staff", person.pk, str(person), person.role_names if person.active else "Has left", signed
         )
-    if may_open(staff, "players"):
-        players = Player.objects.filter(records.containing("search_text", words)).select_related(
-            "merged_into"
-        )
-        for player in dict.fromkeys(found.main for found in players.order_by("-pk")[:MOST_OF_A_KIND]):
-            yield Thing("player", player.pk, str(player), "", player.get_absolute_url())
+    if staff.holds(PLAYER_READERS):
+        for player in players.find(words, MOST_OF_A_KIND):
+            yield Thing(
+                "player", player.main_id, str(player), players.bar_on(player), player.main.get_absolute_url()
+            )

@@ -20,6 +20,7 @@ from office.setup import checklist, first_start, presets
 from office.setup.forms import FirstStartForm
 from tables.floor.models import DropBox, Pit, Table
 from tables.floor.queries import uncounted_boxes
+from tables.payouts.confirming import unconfirmed
 from tables.payouts.models import HouseGame
 from tables.payouts.queries import game_of
 
@@ -33,6 +34,15 @@ TABS = {
     "setup-boxes": "Drop boxes",
     "setup-staff": "Staff",
     "setup-changes": "Changes",
+}
+# Entry codes. Each has defaults, so none is on the checklist.
+PIT_RULES = {
+    "table-colours": ("Colours", "Each roulette table’s colours and their par"),
+    "colour-limits": ("Colour limits", "The value from which a stack is proved"),
+    "dispute-limit": ("Disputes", "How much an inspector may decide"),
+    "dispute-times": ("Time for disputes", "When each step is overdue"),
+    "cash-thresholds": ("Cash log", "When a player’s cash is logged and flagged"),
+    "game-pace": ("Pace of play", "Rounds an hour, for theoretical win"),
 }
 
 
@@ -59,7 +69,8 @@ def start(request: HttpRequest, secret: str) -> HttpResponse:
 def home(request: HttpRequest) -> HttpResponse:
     steps = checklist.steps(staff_of(request))
     left = sum(not step.done for step in steps)
-    return show(request, "home", "setup", steps=steps, left=left, shifts=ShiftPattern.objects.all())
+    shifts = ShiftPattern.objects.all()
+    return show(request, "home", "setup", steps=steps, left=left, shifts=shifts, pit_rules=PIT_RULES)
 
 
 @allow(SETUP_READERS)
@@ -82,7 +93,7 @@ def games(request: HttpRequest) -> HttpResponse:
         (row, game_of(row), played.pop(row.name, [])) for row in HouseGame.objects.select_related("currency")
     ]
     built_in = [(game, played[name]) for name, game in GAMES.items()]
-    return show(request, "games", "setup-games", own=own, built_in=built_in)
+    return show(request, "games", "setup-games", own=own, built_in=built_in, unconfirmed=unconfirmed())
 
 
 @allow(SETUP_READERS)
