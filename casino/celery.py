@@ -13,6 +13,7 @@ EVERY_S = {
     "pitbook.sweep": SWEEP_EVERY_S,
     # Without a broker this is how long an uploaded log can wait, with someone watching.
     "pitbook.sweep_logs": 1,
+    "pitbook.follow_break_list": 10,
     "pitbook.sweep_spins": 15,
     # It does its work once a gaming day.
     "pitbook.nightly": 300,

@@ -41,7 +41,7 @@ class TileSerializer(serializers.Serializer):
     inspector_name = serializers.CharField(source="inspector", allow_null=True)
     drop = serializers.SerializerMethodField(help_text="By the clicker. Null if the caller may not see it.")
     result = serializers.SerializerMethodField(
-        help_text="Estimated, to the last count. Null if pending, or not the caller's to see."
+        help_text="Estimated, to the last reading or count. Null if pending, or not the caller's to see."
     )
     low_float = serializers.BooleanField()
     colours = serializers.SerializerMethodField(

@@ -59,6 +59,7 @@ def _floor(tile: Tile, table: Table) -> dict[str, Any]:
     low = floats_now(Period.objects.filter(pk=table.period_id)) if tile.low_float and table.period_id else []
     seated = seats.taken().filter(table=table) if tile.bar else []
     return {
+        "reads_floor": True,
         "float_now": low[0] if low else None,
         "disputes": [each for each in open_disputes(table.pit) if each.table == table],
         "warnings": list(filter(None, (warning(seat.player) for seat in seated))),
@@ -81,11 +82,9 @@ def _play(table: Table, linker: Linker) -> list[Link]:
             ("dealer-error", "Procedure error"),
         ]
     links = linker.entries(codes, table=table.name)
-    if linker.roles.isdisjoint(FLOOR_READERS):
-        return links
-    display = [Link("Colours", reverse("colours", args=[table.pk]))] if table.game == Game.ROULETTE else []
-    sheet = [Link("Table report", reverse("table-report", args=[table.pk]))] if table.period else []
-    return [*display, *links, *sheet]
+    if table.game == Game.ROULETTE and not linker.roles.isdisjoint(FLOOR_READERS):
+        links.insert(0, Link("Colours", reverse("colours", args=[table.pk])))
+    return links
 
 
 def _recent(staff: Staff, table: Table) -> list[Record]:

@@ -42,7 +42,7 @@ class Section:
 def home(request: HttpRequest) -> HttpResponse:
     staff = staff_of(request)
     if staff.holds(MANAGERS):
-        return redirect("days")
+        return redirect("overview")
     if staff.holds(PIT_STAFF):
         return redirect("board")
     return redirect("days" if staff.holds({Role.AUDITOR}) else "waiting")

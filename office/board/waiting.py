@@ -60,7 +60,7 @@ STARTS = {
 # The duty manager stands in when no surveillance is on duty.
 STARTS[Role.DUTY_MANAGER] = [*STARTS[Role.SURVEILLANCE], *STARTS[Role.CASINO_MANAGER]]
 # Where a notice that is about no record leads.
-PAGES = {"wheel_bias": "wheels"}
+PAGES = {"wheel_bias": "wheels", "luck": "luck"}
 
 
 @dataclass(frozen=True)

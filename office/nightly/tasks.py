@@ -7,10 +7,11 @@ from django.utils import timezone
 from casino.celery import app
 from casino.house.models import House
 from casino.house.queries import clock_day
+from office.analysis.tasks import check_luck
 from office.nightly.models import NightlyRun
 from surveillance.wheels.tasks import check_wheels
 
-NIGHTLY = (check_wheels,)
+NIGHTLY = (check_wheels, check_luck)
 
 logger = logging.getLogger(__name__)
 

@@ -13,9 +13,10 @@ from tables.disputes import queries as disputes
 from tables.logbook import queries as logbook
 from tables.markers import queries as colours
 from tables.ratings import queries as players
+from tables.rotations import queries as rotations
 
-_RECORD, _FORM = Column("record", kind="number"), Column("label", "Form")
-_TABLE, _CURRENCY = Column("table", "Table"), Column("currency", "Currency")
+_RECORD, _FORM = Column("record", kind="number"), Column("label", "Form", "name")
+_TABLE, _CURRENCY = Column("table", "Table", "name"), Column("currency", "Currency", "name")
 
 ADJUSTMENTS = Heading(
     "adjustments",
@@ -66,6 +67,15 @@ PLAYERS = Heading(
     ],
     "A result leaves out play for which no chips out have been noted.",
 )
+OVERRULED = Heading(
+    "break_overrides",
+    "Break list overrides",
+    [
+        *(Column("staff", "Who"), Column("post", "Post"), Column("since", "From", "time")),
+        *(Column("until", "To", "time"), Column("warning", "Warning", "prose")),
+        *(Column("reason", "Reason", "prose"), Column("by", "By")),
+    ],
+)
 HOURLY = Heading(
     "hourly",
     "Hour by hour",
@@ -75,7 +85,7 @@ HOURLY = Heading(
     ],
     "The running result, estimated from the clicker and each reading or count of the floats.",
 )
-HEADINGS = (ADJUSTMENTS, COLOURS_SHORT, DISPUTES, INCIDENTS, PLAYERS, HOURLY)
+HEADINGS = (ADJUSTMENTS, COLOURS_SHORT, DISPUTES, INCIDENTS, PLAYERS, OVERRULED, HOURLY)
 
 
 @dataclass(frozen=True)
@@ -117,6 +127,7 @@ def in_the_pit(house: House, shifts: Sequence[Shift], results: Results, *, as_of
         Section(DISPUTES, [_dispute(each) for each in disputed.disputes]),
         Section(INCIDENTS, [_incident(each) for each in logbook.in_report(shifts, as_of=as_of)]),
         Section(PLAYERS, [_player(each) for each in players.in_report(shifts, as_of=as_of)]),
+        Section(OVERRULED, [vars(each) for each in rotations.in_report(shifts, as_of=as_of)]),
     ]
     sums = [{"currency": series.currency, **vars(each)} for series in hours.totals for each in series.sums]
     return InThePit(

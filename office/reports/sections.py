@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from casino.records.templatetags import figures
 from casino.rules import money
+from office.reports.register_rows import LONG
 
 # Amounts in minor units, beside their `currency`. A `record` is the id of the form behind the row.
 Row = Mapping[str, Any]
@@ -15,7 +16,8 @@ class Column(NamedTuple):
     key: str
     # Without a heading it is in the data only.
     heading: str = ""
-    kind: Literal["text", "prose", "money", "result", "number", "time", "yes_no"] = "text"
+    # A `name` is never broken across lines, and `prose` takes the room that is left.
+    kind: Literal["text", "name", "prose", "money", "result", "number", "time", "yes_no"] = "text"
 
     @property
     def is_amount(self) -> bool:
@@ -29,7 +31,7 @@ class Column(NamedTuple):
         value = row[self.key]
         if value is not None and self.is_amount:
             return money.to_major(value, row["currency"].decimals)
-        return str(value) if value is not None and self.kind in ("text", "prose") else value
+        return str(value) if value is not None and self.kind in ("text", "name", "prose") else value
 
     def text(self, row: Row) -> str:
         value = row[self.key]
@@ -47,6 +49,16 @@ class Heading(NamedTuple):
     note: str = ""
 
 
+class Line(NamedTuple):
+    record: int | None
+    # Each one's style and text.
+    cells: Sequence[tuple[str, str]]
+
+    @property
+    def is_long(self) -> bool:
+        return sum(len(text) for _, text in self.cells) > LONG
+
+
 @dataclass(frozen=True)
 class Section:
     heading: Heading
@@ -61,6 +73,5 @@ class Section:
         return [column for column in self.heading.columns if column.heading]
 
     @property
-    def lines(self) -> list[tuple[int | None, list[tuple[str, str]]]]:
-        """Each row's record, and its cells with their styles."""
-        return [(row.get("record"), [(c.style, c.text(row)) for c in self.columns]) for row in self.rows]
+    def lines(self) -> list[Line]:
+        return [Line(row.get("record"), [(c.style, c.text(row)) for c in self.columns]) for row in self.rows]

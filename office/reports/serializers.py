@@ -173,6 +173,7 @@ class ReportSerializer(serializers.Serializer):
     disputes = _rows(pit.DISPUTES)
     incidents = _rows(pit.INCIDENTS)
     players = _rows(pit.PLAYERS)
+    break_overrides = _rows(pit.OVERRULED)
     hourly = _rows(pit.HOURLY)
     annex = AnnexSerializer(required=False, help_text="Only in the managers' edition.")
 

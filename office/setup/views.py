@@ -43,6 +43,7 @@ PIT_RULES = {
     "dispute-times": ("Time for disputes", "When each step is overdue"),
     "cash-thresholds": ("Cash log", "When a player’s cash is logged and flagged"),
     "game-pace": ("Pace of play", "Rounds an hour, for theoretical win"),
+    "break-rules": ("Break list", "The longest run, and variety or staying put"),
 }
 
 
