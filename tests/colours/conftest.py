@@ -13,6 +13,6 @@ def wheel(pit):
 @pytest.fixture
 def cards(pit):
     """Card roulette, open at USD 1 to 25."""
-    pit.house.add_table("CR1", rules="card-roulette")
+    pit.house.add_table("CR1", rules="card-roulette", packs=0)
     pit.open("CR1")
     return Wheel(pit, "CR1")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from casino.records.models import Notice
+from casino.records.models import Notice, Record
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.markers import counting, operations
@@ -107,6 +107,19 @@ def test_a_recount_of_the_float_keeps_the_count_of_the_colours(pit, wheel):
     pit.write("AR1", "chip_summary", chips, "201")
     pit.finish(pit.write("AR1", "closing_sheet", chips, "101", replaces=pit.fresh(wrong)))
     assert wheel.owed() == [("red", 1, 1_00)]
+
+
+def test_the_opening_page_proposes_par_but_asks_for_a_colour_that_was_left_short(pit, wheel):
+    wheel.leave_short("red", 5, 3)
+    wheel.close(at_par(red=197))
+    pit.prepare("AR1")
+    screen = visit("101", "/do/opening/?table=AR1")
+    assert (screen["colours:red"], screen["colours:blue"]) == ("", "200")
+    assert "Red was left at 197" in screen.text
+    refused = screen.send({"colours:red": "2oo"}, _proposal=screen.proposals[0])
+    assert ("is not a count of the red" in refused.text, refused["colours:red"]) == (True, "2oo")
+    refused.send({"colours:red": "200"})
+    assert counting.counted_on(Record.objects.filter(form="opening").latest("pk")) == at_par()
 
 
 def test_a_manager_chooses_a_closed_tables_colours_and_par(pit):

@@ -25,7 +25,6 @@ def at_opening(page: Page, table: Table) -> Page:
         for slot in slots
         if slot.held < slot.par
     ]
-    page.omit.add(FIELD)
     return page
 
 
@@ -39,7 +38,6 @@ def at_close(page: Page, table: Table) -> Page:
         page.needed.add(FIELD)
     else:
         page.folded.add(FIELD)
-    page.omit.add(FIELD)
     return page
 
 
