@@ -1,0 +1,86 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils import timezone
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.house.models.days import long_date
+from casino.records.entries import Entry, Page
+from casino.records.fields import CurrencyField, PiecesField, ReasonField, RecordField, as_given
+from casino.records.issuing import check_unclaimed
+from floats.desk import operations, queries
+from floats.desk.models import StockChange
+
+
+class DeskCountEntry(Entry):
+    """Count the cash desk's loose chips in one currency, leaving out the floats. Or correct such a count."""
+
+    code, path, title, button = "desk-count", "desk-counts", "Desk count", "Go on to sign"
+    operation = operations.count_desk
+    subject = ("currency",)
+    carried = ("replaces",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        currency = CurrencyField()
+        chips = PiecesField(label="Counted", help_text="Loose chips only. Leave out every float.")
+        date = serializers.DateField(
+            label="For the gaming day", required=False, help_text="By default, the clock's."
+        )
+        replaces = RecordField(required=False, help_text="A count in effect, to correct.")
+        reason = ReasonField(required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        currency, replaces = given["currency"], given.get("replaces")
+        if replaces:
+            operations.check_correctable(replaces, currency)
+            return Page(
+                heading=f"Correct {replaces}",
+                facts=[("Corrects", replaces.summary), ("Signed by", "a manager and a witness")],
+                currency=currency,
+                expected={"chips": replaces.pieces()},
+                initial={"chips": as_given(replaces.pieces(), currency.decimals)},
+                omit={"date"},
+                needed={"reason"},
+            )
+        check_unclaimed(f"desk-count-{currency.pk}")
+        days = operations.days_to_count(timezone.now())
+        return Page(
+            facts=[("Gaming day by the clock", long_date(days[0]))],
+            currency=currency,
+            rows={"chips": sorted(operations.values_to_count(currency), reverse=True)},
+            choices={"date": [(day.isoformat(), long_date(day)) for day in days]},
+            folded={"date", "reason"},
+        )
+
+
+class StockEntry(Entry):
+    """State all the chips that the house owns in a currency, or record chips bought new or destroyed."""
+
+    code, path, title, button = "chip-stock", "chip-stock-changes", "Chip stock", "Go on to sign"
+    operation = operations.change_stock
+    subject = ("currency",)
+    on_paper = True
+
+    class Input(serializers.Serializer):
+        currency = CurrencyField()
+        kind = serializers.ChoiceField(StockChange.Kind.choices, label="These chips are")
+        chips = PiecesField()
+        reason = ReasonField(
+            label="Supplier's invoice, or the reason",
+            required=False,
+            help_text="Needed to destroy chips, or to state the whole stock a second time.",
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        currency = given["currency"]
+        check_unclaimed(f"chip-stock-{currency.pk}")
+        owned = queries.stock_of(currency).at(timezone.now())
+        stands = "Not stated yet. Give every chip: at the desk, in floats and with players."
+        return Page(
+            facts=[("The house owns", stands if owned is None else currency.listed(owned))],
+            currency=currency,
+            rows={"chips": sorted({*operations.values_to_count(currency), *(owned or {})}, reverse=True)},
+            initial={"kind": StockChange.Kind.OWNED if owned is None else StockChange.Kind.BOUGHT},
+        )

@@ -1,0 +1,151 @@
+"""Counting the cash desk's chips, and changing what the house owns."""
+
+from datetime import date as Date
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, OuterRef, Subquery
+
+from casino.house.models import Currency, Denomination, Float, Shift
+from casino.house.models.days import long_date
+from casino.house.queries import Pieces, clock_day, counted, denominations
+from casino.house.roles import MANAGERS, Role
+from casino.records import journal
+from casino.records.acts import Act, operation
+from casino.records.issuing import Where, issue, require_reason
+from casino.records.models import Record, Status
+from casino.records.places import SURVEILLANCE
+from casino.records.registry import FORMS, body_of
+from casino.refusals import Invalid, Refused
+from casino.rules import money
+from floats.desk import queries
+from floats.desk.declarations import DeskCountForm, StockChangeForm
+from floats.desk.models import DeskCount, StockChange, Tray, TrayPar
+from tables.floor.models import Cover, Period, Pit
+
+DESK_STAFF = MANAGERS | {Role.CASHIER}
+
+
+@operation(DESK_STAFF)
+def count_desk(
+    act: Act,
+    *,
+    currency: Currency,
+    chips: Pieces,
+    date: Date | None = None,
+    replaces: Record | None = None,
+    reason: str = "",
+) -> Record:
+    """Count the loose chips. A correction keeps the day and the moment of the count that it `replaces`."""
+    if replaces:
+        check_correctable(replaces, currency)
+        was = body_of(replaces, DeskCount)
+        body, needed = DeskCount(date=was.date, at=was.at), set(replaces.pieces())
+    else:
+        at = act.paper.happened_at if act.paper else act.now
+        body, needed = DeskCount(date=_day_for(currency, at, date), at=at), values_to_count(currency)
+    found = counted(chips, currency, field="chips", required=needed)
+    if not found:
+        raise Invalid("Enter the chips.", field="chips")
+    if replaces and not money.difference(found, replaces.pieces()):
+        raise Invalid(f"Those are the figures that {replaces} already has.", field="chips")
+    record = issue(
+        act,
+        DeskCountForm,
+        Where.of(replaces) if replaces else _where(body.date),
+        summary=f"The cash desk’s {currency} chips, for {long_date(body.date)}",
+        body=body,
+        pieces={"chips": found},
+        currency=currency,
+        amount=money.total(found),
+        reason=reason,
+        claim=f"desk-count-{currency.pk}",
+        replaces=replaces,
+    )
+    if replaces:
+        _copy_trays(replaces, record)
+    else:
+        _note_trays(record, currency, body.at)
+    return record
+
+
+def check_correctable(record: Record, currency: Currency) -> None:
+    if (record.form, record.status, record.currency_id) != (DeskCountForm.code, Status.IN_EFFECT, currency.pk):
+        raise Refused(f"Only a count of the desk’s {currency} chips that is in effect is corrected here.")
+
+
+def values_to_count(currency: Currency) -> set[int]:
+    """Every chip in use, and any withdrawn one that the desk still had at its last count."""
+    last = queries.counts_in(currency).first()
+    held = [value for value, pieces in last.record.pieces().items() if pieces] if last else []
+    return {*held, *(chip.value for chip in denominations(currency, Denomination.Kind.CHIP) if chip.active)}
+
+
+def days_to_count(now: datetime) -> list[Date]:
+    """The clock's gaming day or, for a count made just after the cut-over, the one before."""
+    return [clock_day(now), clock_day(now) - timedelta(days=1)]
+
+
+def _day_for(currency: Currency, at: datetime, date: Date | None) -> Date:
+    offered = days_to_count(at)
+    date = date or offered[0]
+    if date not in offered:
+        raise Invalid(f"This count is for {' or '.join(map(long_date, offered))}.", field="date")
+    # Counts have to run in the same order by day as by the clock.
+    near = queries.counts_in(currency).filter(date__in=offered).exclude(date=date)
+    if other := next((each for each in near if (each.date > date) == (each.at < at)), None):
+        raise Invalid(f"{other.record} is for {long_date(other.date)}, so this one is too.", field="date")
+    return date
+
+
+def _where(date: Date) -> Where:
+    """The desk keeps its own hours: a day that has not begun, or is signed off, does not stop it."""
+    shifts = Shift.objects.filter(day__date=date, day__signed_off=None).order_by("position")
+    return Where(shifts.filter(pk__in=Pit.objects.values("shift")).last() or shifts.last())
+
+
+def _note_trays(count: Record, currency: Currency, at: datetime) -> None:
+    begun = Exists(Cover.objects.filter(period=OuterRef("pk")))
+    periods = Period.objects.filter(begun, float=OuterRef("pk"), started_at__lte=at).order_by("-pk")
+    floats = Float.objects.filter(currency=currency).annotate(last=Subquery(periods.values("pk")[:1]))
+    for each in floats:
+        tray = journal.add(Tray(count=count, float=each, period_id=each.last, in_use=each.active))
+        for value, pieces in ({} if each.last else each.par()).items():
+            journal.add(TrayPar(tray=tray, value=value, pieces=pieces))
+
+
+def _copy_trays(old: Record, new: Record) -> None:
+    for was in Tray.objects.filter(count=old).prefetch_related("par_lines").order_by("pk"):
+        tray = journal.add(Tray(count=new, float_id=was.float_id, period_id=was.period_id, in_use=was.in_use))
+        for line in was.par_lines.all():
+            journal.add(TrayPar(tray=tray, value=line.value, pieces=line.pieces))
+
+
+@operation(DESK_STAFF)
+def change_stock(act: Act, *, currency: Currency, kind: str, chips: Pieces, reason: str = "") -> Record:
+    """State all the chips that the house owns, or record chips bought new or destroyed at the desk."""
+    if kind not in StockChange.Kind.values:
+        raise Invalid("Chips are owned, bought or destroyed.", field="kind")
+    at, is_statement = act.paper.happened_at if act.paper else act.now, kind == StockChange.Kind.OWNED
+    found = counted(chips, currency, field="chips", required=values_to_count(currency) if is_statement else ())
+    if not any(found.values()):
+        raise Invalid("Enter the chips.", field="chips")
+    owned, places = queries.stock_of(currency).at(at), list(FORMS[StockChangeForm.code].places)
+    if kind == StockChange.Kind.DESTROYED:
+        places.append(SURVEILLANCE)
+        if owned is not None and (over := [v for v, pieces in found.items() if pieces > owned.get(v, 0)]):
+            raise Invalid(f"That is more {currency.face(over[0])}s than the house owns.", field="chips")
+    if kind == StockChange.Kind.DESTROYED or (is_statement and owned is not None):
+        require_reason(reason)
+    return issue(
+        act,
+        StockChangeForm,
+        _where(clock_day(at)),
+        summary=f"{StockChange.Kind(kind).label}, in {currency}: {currency.listed(found)}",
+        body=StockChange(kind=kind, at=at),
+        pieces={"chips": found},
+        currency=currency,
+        amount=money.total(found),
+        reason=reason,
+        places=places,
+        claim=f"chip-stock-{currency.pk}",
+    )

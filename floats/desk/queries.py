@@ -1,0 +1,124 @@
+"""Chips outstanding, count by count. Each count is read with its own periods, whatever came before."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+
+from django.db.models import Q, QuerySet
+
+from casino.house.models import Currency, Float
+from casino.records.models import Status
+from casino.refusals import Invalid
+from casino.rules import money
+from floats.desk.figures import Kind, Movements, Position, Stock, minus
+from floats.desk.models import DeskCount, StockChange, Tray
+from floats.desk.trays import Books, Chips, summed, total
+from floats.sheets.queries import EXCHANGE
+from floats.slips.queries import CREDIT, FILL
+
+MOST_DAYS = 92
+# A count's trays, by float.
+Trays = Mapping[int, Tray]
+# Said this way round because the index on status would lead through every record in effect.
+_IN_EFFECT = ~Q(record__standing__status__in=[Status.PENDING, Status.VOID])
+
+
+def counts_in(currency: Currency) -> QuerySet[DeskCount]:
+    """Those in effect, latest first."""
+    found = DeskCount.objects.filter(_IN_EFFECT, record__currency=currency)
+    return found.select_related("record__standing").order_by("-date", "-at", "-pk")
+
+
+def stock_of(currency: Currency) -> Stock:
+    found = StockChange.objects.filter(_IN_EFFECT, record__currency=currency).order_by("at", "pk")
+    changes = found.select_related("record").prefetch_related("record__piece_lines")
+    return Stock([(change.at, change.kind, change.record.pieces()) for change in changes])
+
+
+def positions(currency: Currency, *, since: date, until: date) -> list[Position]:
+    """One for each count for these gaming days, latest first."""
+    if not 0 <= (until - since).days < MOST_DAYS:
+        raise Invalid(f"Give a first day and a last that span from 1 to {MOST_DAYS} days.", field="since")
+    every = counts_in(currency).prefetch_related("record__piece_lines")
+    counts = list(every.filter(date__range=(since, until)))
+    if not counts:
+        return []
+    earlier = every.filter(date__lt=since).first()
+    trays = _trays([*counts, earlier] if earlier else counts)
+    first, last = trays[(earlier or counts[-1]).pk], trays[counts[0].pk]
+    ledger = _Ledger(Books(_spanned(first, last)), stock_of(currency), trays)
+    return [ledger.position(count, before) for count, before in zip(counts, [*counts[1:], earlier], strict=True)]
+
+
+def moved_since(count: DeskCount, currency: Currency) -> Movements:
+    """Up to now. A float that is made up or broken up shows only at the next count."""
+    trays = _trays([count])[count.pk]
+    floats = Float.objects.filter(currency=currency).values_list("pk", flat=True)
+    wanted = Q(pk=0)
+    for key in floats:
+        wanted |= Q(float=key, pk__gte=_period(trays, key))
+    return _Ledger(Books(wanted), stock_of(currency), {}).movements(count.at, None, floats={})
+
+
+def _trays(counts: Sequence[DeskCount]) -> dict[int, dict[int, Tray]]:
+    found: dict[int, dict[int, Tray]] = defaultdict(dict)
+    for tray in Tray.objects.filter(count__in=[count.pk for count in counts]).prefetch_related("par_lines"):
+        found[tray.count_id][tray.float_id] = tray
+    return found
+
+
+def _period(trays: Trays, chip_float: int) -> int:
+    return (trays[chip_float].period_id or 0) if chip_float in trays else 0
+
+
+def _spanned(first: Trays, last: Trays) -> Q:
+    """For each float, its periods from where the first count found it to where the last did."""
+    wanted = Q(pk=0)
+    for key in {*first, *last}:
+        wanted |= Q(float=key, pk__range=sorted((_period(first, key), _period(last, key))))
+    return wanted
+
+
+class _Ledger:
+    def __init__(self, books: Books, stock: Stock, trays: Mapping[int, Trays]) -> None:
+        self.books, self.stock, self.trays = books, stock, trays
+
+    def position(self, count: DeskCount, before: DeskCount | None) -> Position:
+        held = [self.books.holding(tray, count.at) for tray in self.trays[count.pk].values() if tray.in_use]
+        under_way = any(passed <= count.at for passed in self.books.under_way)
+        return Position(
+            count=count.record,
+            date=count.date,
+            at=count.at,
+            desk=count.record.pieces(),
+            floats=summed(holding.chips for holding in held),
+            owned=self.stock.at(count.at),
+            unsettled=under_way or not all(holding.counted for holding in held),
+            before=before.record.pieces() if before else None,
+            moved=self.movements(before.at, count.at, floats=self._floats(before, count)) if before else None,
+        )
+
+    def movements(self, after: datetime, until: datetime | None, *, floats: Chips) -> Movements:
+        papers = self.books.between(after, until)
+        return Movements(
+            fills=minus(total(papers, FILL)),
+            credits=total(papers, CREDIT),
+            exchanges=money.difference(total(papers, EXCHANGE, "excess"), total(papers, EXCHANGE, "issued")),
+            floats=floats,
+            bought=self.stock.between(Kind.BOUGHT, after, until),
+            destroyed=minus(self.stock.between(Kind.DESTROYED, after, until)),
+        )
+
+    def _floats(self, before: DeskCount, count: DeskCount) -> Chips:
+        """A float takes its chips from the desk when it comes into use, and gives them back when it goes."""
+        books, earlier, moved = self.books, self.trays[before.pk], []
+        for key, tray in self.trays[count.pk].items():
+            was, now = earlier.get(key), books.holding(tray, count.at).chips
+            if not (was and was.in_use and was.period_id):
+                first = books.first_out(tray, after=_period(earlier, key))
+                moved.append(minus(now if first is None else first))
+                if was and was.in_use:
+                    moved.append(books.holding(was, before.at).chips)
+            if not tray.in_use:
+                moved.append(now)
+        return summed(moved)
