@@ -10,12 +10,13 @@ from rest_framework.response import Response
 
 from casino.house.queries import clock_day
 from casino.records import journal
-from casino.records.fields import CurrencyField, as_given
+from casino.records.fields import as_given
 from casino.refusals import Invalid
 from casino.rules import money
 from floats.desk import queries
 from floats.desk.declarations import DESK_READERS
 from floats.desk.trays import Chips
+from tables.markers.fields import CurrencyField
 
 USUAL_DAYS = 31
 
@@ -24,7 +25,11 @@ USUAL_DAYS = 31
     {
         "type": "object",
         "properties": {
-            "pieces": {"type": "object", "additionalProperties": {"type": "integer"}, "example": {"25.00": 80}},
+            "pieces": {
+                "type": "object",
+                "additionalProperties": {"type": "integer"},
+                "example": {"25.00": 80},
+            },
             "total": {"type": "string", "format": "decimal"},
         },
         "required": ["pieces", "total"],

@@ -69,7 +69,11 @@ def count_desk(
 
 
 def check_correctable(record: Record, currency: Currency) -> None:
-    if (record.form, record.status, record.currency_id) != (DeskCountForm.code, Status.IN_EFFECT, currency.pk):
+    if (record.form, record.status, record.currency_id) != (
+        DeskCountForm.code,
+        Status.IN_EFFECT,
+        currency.pk,
+    ):
         raise Refused(f"Only a count of the desk’s {currency} chips that is in effect is corrected here.")
 
 
@@ -126,7 +130,9 @@ def change_stock(act: Act, *, currency: Currency, kind: str, chips: Pieces, reas
     if kind not in StockChange.Kind.values:
         raise Invalid("Chips are owned, bought or destroyed.", field="kind")
     at, is_statement = act.paper.happened_at if act.paper else act.now, kind == StockChange.Kind.OWNED
-    found = counted(chips, currency, field="chips", required=values_to_count(currency) if is_statement else ())
+    found = counted(
+        chips, currency, field="chips", required=values_to_count(currency) if is_statement else ()
+    )
     if not any(found.values()):
         raise Invalid("Enter the chips.", field="chips")
     owned, places = queries.stock_of(currency).at(at), list(FORMS[StockChangeForm.code].places)

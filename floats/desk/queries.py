@@ -47,7 +47,9 @@ def positions(currency: Currency, *, since: date, until: date) -> list[Position]
     trays = _trays([*counts, earlier] if earlier else counts)
     first, last = trays[(earlier or counts[-1]).pk], trays[counts[0].pk]
     ledger = _Ledger(Books(_spanned(first, last)), stock_of(currency), trays)
-    return [ledger.position(count, before) for count, before in zip(counts, [*counts[1:], earlier], strict=True)]
+    return [
+        ledger.position(count, before) for count, before in zip(counts, [*counts[1:], earlier], strict=True)
+    ]
 
 
 def moved_since(count: DeskCount, currency: Currency) -> Movements:

@@ -39,7 +39,11 @@ def moves(before: Chips, moved: Movements) -> list[Row]:
     parts = {part.name: getattr(moved, part.name) for part in fields(moved)}
     return [
         Row("The count before", before),
-        *(Row(MOVES[name], chips, is_change=True) for name, chips in parts.items() if chips or name in _USUAL),
+        *(
+            Row(MOVES[name], chips, is_change=True)
+            for name, chips in parts.items()
+            if chips or name in _USUAL
+        ),
         Row("By the books", summed([before, moved.net]), is_total=True),
     ]
 

@@ -110,7 +110,9 @@ def _moment(row: Mapping[str, Any], rows: Mapping[int, Mapping[str, Any]]) -> da
         earlier = rows.get(earlier["replaces"])
     if row["paper_number"] or row["form"] in COUNTS:
         return cast(datetime, row["happened_at"])
-    return cast(datetime, row["period__started_at"] if row["is_late"] else row["passed"] or row["happened_at"])
+    return cast(
+        datetime, row["period__started_at"] if row["is_late"] else row["passed"] or row["happened_at"]
+    )
 
 
 def total(papers: Iterable[Paper], form: str, part: str = "chips") -> Chips:

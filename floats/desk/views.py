@@ -144,6 +144,7 @@ def _drawn(grids: dict[str, list[Row]], currency: Currency) -> dict[str, Any]:
         return f"{'+' if row.is_change and pieces > 0 else ''}{money.show(pieces, 0, number_format)}"
 
     cells = {
-        name: [(row, [cell(row, chip.value) for chip in chips]) for row in rows] for name, rows in grids.items()
+        name: [(row, [cell(row, chip.value) for chip in chips]) for row in rows]
+        for name, rows in grids.items()
     }
     return {"chips": chips, **cells}

@@ -21,6 +21,8 @@ from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
 from tables.floor import operations as floor
 from tables.floor.models import Box, Click
+from tables.markers import display
+from tables.markers.terms import set_of
 
 STACK_OF_HUNDREDS = {Decimal(100): 20}
 
@@ -70,12 +72,14 @@ class Sitting:
             cards.draw_pouch(hands.act(crew.boss), table=table)
             hands.sign(cards.check_cards(hands.act(crew.inspector), table=table), crew)
         hands.sign(sheets.issue_float(hands.act(crew.inspector), table=table), crew)
+        colour_set = set_of(table)
         opening = sheets.open_table(
             hands.act(crew.boss),
             table=table,
             chips=self.tray.chips,
             dealer=crew.dealer,
             inspector=crew.inspector,
+            colours=dict.fromkeys(colour_set.colours, colour_set.par),
         )
         hands.sign(opening, crew, leaving=leaving)
         self.note_new_box()
@@ -139,6 +143,7 @@ class Sitting:
             chips=chips,
             signer=Signer(author),
             replaces=replaces,
+            colours={colour: slot.held for colour, slot in display.slots(self.table).items()},
         )
 
     def close(self) -> None:
