@@ -10,13 +10,12 @@ from rest_framework.response import Response
 
 from casino.house.queries import clock_day
 from casino.records import journal
-from casino.records.fields import as_given
+from casino.records.fields import CurrencyField, as_given
 from casino.refusals import Invalid
 from casino.rules import money
 from floats.desk import queries
 from floats.desk.declarations import DESK_READERS
 from floats.desk.trays import Chips
-from tables.markers.fields import CurrencyField
 
 USUAL_DAYS = 31
 

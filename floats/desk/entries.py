@@ -7,11 +7,10 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.house.models.days import long_date
 from casino.records.entries import Entry, Page
-from casino.records.fields import PiecesField, ReasonField, RecordField, as_given
+from casino.records.fields import CurrencyField, PiecesField, ReasonField, RecordField, as_given
 from casino.records.issuing import check_unclaimed
 from floats.desk import operations, queries
 from floats.desk.models import StockChange
-from tables.markers.fields import CurrencyField
 
 
 class DeskCountEntry(Entry):

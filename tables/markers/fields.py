@@ -7,8 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.fields import empty
 
-from casino.house.models import Currency
-from casino.records.fields import NumberedRowField, RowField
+from casino.records.fields import NumberedRowField
 from casino.records.pages.controls import Control, Typed, Unreadable
 from tables.markers.models import Debt
 from tables.markers.palette import PAINT, Colour, name_of
@@ -24,13 +23,6 @@ class ColourField(serializers.ChoiceField):
 class CountField(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(**{"min_value": 0, "max_value": MOST_PIECES, **options})
-
-
-class CurrencyField(RowField):
-    model, column = Currency, "code"
-
-    def offered(self) -> Any:
-        return Currency.objects.all()
 
 
 class DebtField(NumberedRowField):

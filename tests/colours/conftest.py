@@ -1,5 +1,6 @@
 import pytest
 
+from surveillance.cards import book
 from tests.colours.wheel import Wheel, at_par
 
 
@@ -13,6 +14,8 @@ def wheel(pit):
 @pytest.fixture
 def cards(pit):
     """Card roulette, open at USD 1 to 25."""
-    pit.house.add_table("CR1", rules="card-roulette", packs=0)
+    pit.house.add_table("CR1", rules="card-roulette")
+    pit.start_day()
+    pit.finish(book.issue_pouches(pit.act("501"), pit=pit.pit(), pouches=["C-1"], packs=1))
     pit.open("CR1")
     return Wheel(pit, "CR1")

@@ -9,6 +9,7 @@ from casino.records.entries import Entry, Page
 from casino.records.fields import AmountField, PlayerField, RecordField, StaffField
 from casino.records.places import DEALER
 from tables.floor import queries as floor
+from tables.floor import seats
 from tables.floor.entries import staff_at
 from tables.floor.fields import TableField
 from tables.floor.models import Game, Phase, Table
@@ -56,6 +57,7 @@ class ColourEntry(Entry):
             warnings=[queries.in_words(debt) for debt in slot.debts],
             currency=table.currency,
             initial=staff_at(table),
+            choices={"player": seats.choices(table)},
         )
         return page, Bank.objects.filter(table=table, colour=colour).first() or Bank(
             table=table, colour=colour

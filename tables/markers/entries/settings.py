@@ -5,11 +5,10 @@ from rest_framework import serializers
 
 from casino.house.models import Staff
 from casino.records.entries import Entry, Page
-from casino.records.fields import AmountField
+from casino.records.fields import AmountField, CurrencyField
 from tables.floor.fields import TableField
 from tables.floor.models import Game, Table
 from tables.markers import operations
-from tables.markers.fields import CurrencyField
 from tables.markers.operations.settings import LIMITS, check_may_change
 from tables.markers.palette import MOST_COLOURS, PARS, Colour
 from tables.markers.shapes import ColourLimitsSerializer, ColourSetSerializer
