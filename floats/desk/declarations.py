@@ -53,7 +53,7 @@ class DeskCountForm(DeskForm):
 
 
 class StockChangeForm(DeskForm):
-    code = "chip_stock"
+    code = queries.CHIP_STOCK
     title = "Chip stock"
     body = StockChange
     parts = {"chips": "Chips"}

@@ -1,6 +1,5 @@
 """Chips outstanding, count by count. Each count is read with its own periods, whatever came before."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
@@ -16,6 +15,7 @@ from floats.desk.trays import Books, Chips, summed, total
 from floats.sheets.queries import EXCHANGE
 from floats.slips.queries import CREDIT, FILL
 
+CHIP_STOCK = "chip_stock"
 MOST_DAYS = 92
 # A count's trays, by float.
 Trays = Mapping[int, Tray]
@@ -25,13 +25,14 @@ _IN_EFFECT = ~Q(record__standing__status__in=[Status.PENDING, Status.VOID])
 
 def counts_in(currency: Currency) -> QuerySet[DeskCount]:
     """Those in effect, latest first."""
-    found = DeskCount.objects.filter(_IN_EFFECT, record__currency=currency)
+    # Without a condition on the date, SQLite starts from the table of all records.
+    found = DeskCount.objects.filter(_IN_EFFECT, record__currency=currency, date__gt=date.min)
     return found.select_related("record__standing").order_by("-date", "-at", "-pk")
 
 
 def stock_of(currency: Currency) -> Stock:
-    found = StockChange.objects.filter(_IN_EFFECT, record__currency=currency).order_by("at", "pk")
-    changes = found.select_related("record").prefetch_related("record__piece_lines")
+    found = StockChange.objects.filter(_IN_EFFECT, record__form=CHIP_STOCK, record__currency=currency)
+    changes = found.order_by("at", "pk").select_related("record").prefetch_related("record__piece_lines")
     return Stock([(change.at, change.kind, change.record.pieces()) for change in changes])
 
 
@@ -45,8 +46,7 @@ def positions(currency: Currency, *, since: date, until: date) -> list[Position]
         return []
     earlier = every.filter(date__lt=since).first()
     trays = _trays([*counts, earlier] if earlier else counts)
-    first, last = trays[(earlier or counts[-1]).pk], trays[counts[0].pk]
-    ledger = _Ledger(Books(_spanned(first, last)), stock_of(currency), trays)
+    ledger = _Ledger(Books(_spanned(list(trays.values()))), stock_of(currency), trays)
     return [
         ledger.position(count, before) for count, before in zip(counts, [*counts[1:], earlier], strict=True)
     ]
@@ -63,7 +63,7 @@ def moved_since(count: DeskCount, currency: Currency) -> Movements:
 
 
 def _trays(counts: Sequence[DeskCount]) -> dict[int, dict[int, Tray]]:
-    found: dict[int, dict[int, Tray]] = defaultdict(dict)
+    found: dict[int, dict[int, Tray]] = {count.pk: {} for count in counts}
     for tray in Tray.objects.filter(count__in=[count.pk for count in counts]).prefetch_related("par_lines"):
         found[tray.count_id][tray.float_id] = tray
     return found
@@ -73,11 +73,12 @@ def _period(trays: Trays, chip_float: int) -> int:
     return (trays[chip_float].period_id or 0) if chip_float in trays else 0
 
 
-def _spanned(first: Trays, last: Trays) -> Q:
-    """For each float, its periods from where the first count found it to where the last did."""
+def _spanned(counts: Sequence[Trays]) -> Q:
+    """For each float, its periods from the first that these counts found it in to the last."""
     wanted = Q(pk=0)
-    for key in {*first, *last}:
-        wanted |= Q(float=key, pk__range=sorted((_period(first, key), _period(last, key))))
+    for key in {key for trays in counts for key in trays}:
+        periods = [_period(trays, key) for trays in counts]
+        wanted |= Q(float=key, pk__range=(min(periods), max(periods)))
     return wanted
 
 

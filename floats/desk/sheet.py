@@ -35,10 +35,10 @@ def worth(chips: Chips | None) -> int | None:
     return None if chips is None else money.total(chips)
 
 
-def moves(before: Chips, moved: Movements) -> list[Row]:
+def moves(before: Chips, moved: Movements, *, start: str = "The count before") -> list[Row]:
     parts = {part.name: getattr(moved, part.name) for part in fields(moved)}
     return [
-        Row("The count before", before),
+        Row(start, before),
         *(
             Row(MOVES[name], chips, is_change=True)
             for name, chips in parts.items()

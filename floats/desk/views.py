@@ -49,7 +49,9 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
         shown = next(wanted, positions[0] if positions else None)
         grids = {"shown": sheet.rows_of(shown)} if shown else {}
         if latest and shown and shown.count.pk == latest.pk:
-            grids["since"] = sheet.moves(shown.desk, queries.moved_since(latest, currency))
+            grids["since"] = sheet.moves(
+                shown.desk, queries.moved_since(latest, currency), start="The last count"
+            )
         is_stated = queries.stock_of(currency).at(timezone.now()) is not None
     forms = [DeskCountForm.code, StockChangeForm.code]
     context = {

@@ -128,16 +128,25 @@ def owed(pit: Pit | None = None) -> QuerySet[Debt]:
 
 def colours_owed(pit: Pit | None = None) -> list[Note]:
     """In one query."""
-    return [Note(debt.table, debt.record, debt.record.happened_at, in_words(debt)) for debt in owed(pit)]
+    return gathered(owed(pit))
 
 
-def in_words(debt: Debt) -> str:
+def gathered(found: Iterable[Debt]) -> list[Note]:
+    """A note for each table, colour and value, at its latest shortage. Few pieces ever return."""
+    alike = defaultdict(list)
+    for debt in found:
+        alike[debt.table_id, debt.colour, debt.marked_at, debt.redeems_at].append(debt)
+    totals = [(same[-1], sum(debt.outstanding for debt in same)) for same in alike.values()]
+    return [Note(d.table, d.record, d.record.happened_at, in_words(d, pieces)) for d, pieces in totals]
+
+
+def in_words(debt: Debt, pieces: int) -> str:
     currency = debt.table.currency
     at = currency.face(debt.marked_at)
     if debt.redeems_at != debt.marked_at:
         at += f", redeemed at {currency.face(debt.redeems_at)}"
-    short = f"{name_of(debt.colour)} on {debt.table} is short {debt.outstanding} at {at}"
-    return f"{short}: {currency} {currency.show(debt.owed)} owed."
+    short = f"{name_of(debt.colour)} on {debt.table} is short {pieces} at {at}"
+    return f"{short}: {currency} {currency.show(pieces * debt.redeems_at)} owed."
 
 
 def in_report(shifts: Iterable[Shift], *, as_of: int | None) -> ColoursInReport:

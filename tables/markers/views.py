@@ -16,12 +16,13 @@ from casino.records import journal
 from casino.records.entries import entries
 from casino.records.models import Record
 from casino.records.pages.forms import EntryForm
+from casino.records.registry import FORMS
 from casino.refusals import Refused
 from casino.rules import money
 from tables.floor import queries as floor
 from tables.floor.models import Game, Table
 from tables.markers import display, operations, queries
-from tables.markers.declarations import COLOUR_READERS, CashInForm, MarkUpForm, ReMarkForm
+from tables.markers.declarations import COLOUR_READERS, ColourForm
 from tables.markers.display import Slot
 from tables.markers.models import Redemption
 from tables.markers.palette import PAINT
@@ -71,7 +72,7 @@ def _why_not(table: Table) -> str:
 
 
 def _lately(table: Table) -> list[Record]:
-    forms = [MarkUpForm.code, ReMarkForm.code, CashInForm.code, "colour_top_up", "colour_redemption"]
+    forms = [code for code, form in FORMS.items() if isinstance(form, ColourForm)]
     # By audience, which has no index, so that the period's index is the one used.
     found = Record.objects.whole().filter(period=table.period_id or 0, audience__in=forms)
     return list(found.order_by("-pk")[:MOST_LISTED])
@@ -110,7 +111,7 @@ def colours_owed(request: HttpRequest) -> HttpResponse:
     debts = list(owed.filter(table__name=chosen) if chosen else owed)
     for debt in debts:
         totals[debt.table.currency] += debt.owed
-    returns = Redemption.objects.select_related("record__standing", "record__currency").order_by("-pk")
+    returns = Redemption.objects.order_by("-pk").values("pk")[:MOST_LISTED]
     context = {
         "debts": [(debt, PAINT[debt.colour]) for debt in reversed(debts[-MOST_OWED:])],
         "left_off": max(len(debts) - MOST_OWED, 0),
@@ -119,6 +120,6 @@ def colours_owed(request: HttpRequest) -> HttpResponse:
         "tables": [(table, in_play.get(table.pk, [])) for table in tables],
         "sees_displays": staff.holds(FLOOR_READERS),
         "redeems": staff.holds(operations.redeem_colour.roles),
-        "records": [redemption.record for redemption in returns[:MOST_LISTED]],
+        "records": Record.objects.whole().filter(pk__in=returns).order_by("-pk"),
     }
     return render(request, "colours/owed.html", context)

@@ -31,7 +31,7 @@ def test_a_colour_is_marked_cashed_in_short_counted_at_close_and_paid_at_the_des
     page.get_by_role("button", name="+1 pieces short").click(click_count=3)
     expect(worked).to_contain_text("40 pieces at 5: pay 200")
     expect(worked).to_contain_text("Short 3: 15 stays owed")
-    at.tap("Cash in").sees("197 of 200 · 3 owed")
+    at.tap("Cash in").sees("197 of 200").sees("3 owed")
 
     wheel.mark("blue", 1)
     expect(page.get_by_role("link", name=re.compile("^Blue"))).to_contain_text("In play", timeout=15_000)

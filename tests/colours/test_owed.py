@@ -91,3 +91,12 @@ def test_the_report_is_fixed_at_its_entry_and_sets_apart_what_the_desk_paid(pit,
     assert [(s.colour, s.owed) for s in report.short] == [("Red", 15_00), ("Pink", 1_00)]
     assert (report.paid_at_the_desk, [each.paid for each in report.returned]) == ({}, [5_00])
     assert queries.in_report(shifts[1:], as_of=None).short == ()
+
+
+def test_the_message_book_gathers_shortages_of_one_colour_and_value(wheel):
+    for value, short in ((5, 3), (1, 2), (5, 1)):
+        wheel.leave_short("red", value, short)
+    assert [note.text for note in queries.colours_owed()] == [
+        "Red on AR1 is short 4 at 5: USD 20.00 owed.",
+        "Red on AR1 is short 2 at 1: USD 2.00 owed.",
+    ]

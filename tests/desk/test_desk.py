@@ -213,10 +213,10 @@ def steps_to(read):
 
 def test_each_day_is_right_by_itself_and_costs_the_same_as_history_grows(pit, cage):
     costs = []
-    story = play_days(pit, cage, range(14, 26), Random(7), 1000, 0)
+    story = play_days(pit, cage, range(14, 22), Random(7), 1000, 0)
     for day, (_, with_players, cashed) in enumerate(story, 14):
         read = lambda day=day: cage.positions(since=DAY.replace(day=day), days=0)  # noqa: E731
         assert (read()[0].outstanding, read()[0].from_players) == (usd({25: with_players}), usd({25: cashed}))
         if connection.vendor == "sqlite":
             costs.append(steps_to(read))
-    assert not costs or costs[-1] <= costs[2] * 1.05
+    assert not costs or costs[-1] <= costs[2] * 1.02

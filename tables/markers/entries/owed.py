@@ -29,7 +29,7 @@ class RedeemEntry(Entry):
         reason = ReasonField(label="Where they were found", required=False)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
-        return [(debt.pk, queries.in_words(debt)) for debt in queries.owed()]
+        return [(debt.pk, queries.in_words(debt, debt.outstanding)) for debt in queries.owed()]
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         debt = given["debt"]

@@ -54,7 +54,7 @@ class ColourEntry(Entry):
         page = Page(
             heading=f"{self.title}: {colour} on {table}",
             facts=[("The table has", f"{slot.held} of {par}")],
-            warnings=[queries.in_words(debt) for debt in slot.debts],
+            warnings=[note.text for note in queries.gathered(slot.debts)],
             currency=table.currency,
             initial=staff_at(table),
             choices={"player": seats.choices(table)},

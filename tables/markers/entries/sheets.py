@@ -6,7 +6,6 @@ from casino.rules.money import STACK
 from tables.floor.models import Table
 from tables.markers import display, queries
 from tables.markers.entries.play import CashInEntry
-from tables.markers.models import Bank
 from tables.markers.terms import set_of
 
 FIELD = "colours"
@@ -17,7 +16,6 @@ def at_opening(page: Page, table: Table) -> Page:
     slots = display.slots(table).values()
     if not slots:
         page.omit.add(FIELD)
-    page.needed.add(FIELD)
     page.choices[FIELD] = [(slot.colour, str(slot.par)) for slot in slots]
     page.initial[FIELD] = {slot.colour: slot.held for slot in slots if slot.held % STACK == 0}
     page.warnings += [
@@ -29,15 +27,11 @@ def at_opening(page: Page, table: Table) -> Page:
 
 
 def at_close(page: Page, table: Table) -> Page:
-    """Blind, so nothing is filled in. The boxes are folded away unless a colour has been in play."""
+    """Blind, so nothing is filled in."""
     colour_set = set_of(table)
     page.choices[FIELD] = [(colour, str(colour_set.par)) for colour in colour_set.colours]
     if not colour_set.colours:
         page.omit.add(FIELD)
-    elif Bank.objects.filter(table=table, marking__isnull=False).exists():
-        page.needed.add(FIELD)
-    else:
-        page.folded.add(FIELD)
     return page
 
 
