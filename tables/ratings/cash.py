@@ -64,6 +64,8 @@ class CashDay:
     movements: Sequence[Movement]
     # The latest report marked as filed.
     filed: Filed | None
+    # Only the cash desk's side, from which it cannot be told whether a report is due.
+    desk_only: bool
 
     @property
     def cash_in(self) -> int:
@@ -91,7 +93,7 @@ class CashDay:
         """A report is to be filed, or amended because the figures are no longer those reported."""
         if self.filed:
             return (self.filed.cash_in, self.filed.cash_out) != (self.cash_in, self.cash_out)
-        return self.flagged
+        return self.flagged and not self.desk_only
 
     @property
     def file_by(self) -> date | None:
@@ -125,8 +127,9 @@ def cash_days(chosen: Q, *, as_of: int | None = None, desk_only: bool = False) -
     for each in movements:
         grouped[who[each.player_id], each.day, each.currency_id].append(each)
     limits = Limits(as_of)
-    found = [
-        CashDay(person, day, limits.currencies[pk], limits.on(day, pk), moved, filed.get((person, day, pk)))
-        for (person, day, pk), moved in grouped.items()
-    ]
+    found = []
+    for key, moved in grouped.items():
+        person, day, currency = key
+        thresholds = limits.on(day, currency)
+        found.append(CashDay(person, day, thresholds.currency, thresholds, moved, filed.get(key), desk_only))
     return sorted(found, key=lambda row: (-row.day.toordinal(), row.currency.pk, -row.larger, row.person.id))

@@ -10,8 +10,10 @@ from casino.records.issuing import other_version
 from casino.records.models import Record, Status
 from casino.records.places import MANAGER, VOIDER, Place
 from casino.records.registry import Form, Offer, body_of, lines_of
+from tables.floor import seats
 from tables.floor.declarations import ClickForm
 from tables.floor.models import Click, Seat
+from tables.floor.queries import has_ended
 from tables.ratings import cash, flags
 from tables.ratings.models import DeskDeal, Filing, RatedSeat, Rating
 
@@ -62,8 +64,12 @@ class RatingForm(PlayerForm):
         """It closes the same stays."""
 
     def on_void(self, record: Record) -> None:
+        """If it was meant for somebody else, they are still playing."""
+        theirs = entries_of(body_of(record, Rating).player.main_id)
+        is_over = record.period is None or has_ended(record.period)
+        gone = is_over or seats.taken().filter(theirs, table=record.table_id).exists()
         for line in lines_of(record, RatedSeat):
-            journal.put(line.seat, stage=Seat.Stage.LEFT)
+            journal.put(line.seat, stage=Seat.Stage.LEFT if gone else Seat.Stage.PLAYING)
 
 
 class DeskDealForm(PlayerForm):

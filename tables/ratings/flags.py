@@ -4,12 +4,12 @@ from django.db.models import Q
 
 from casino.house.models import Player
 from casino.house.models.days import long_date
-from casino.house.roles import PIT_LEADERS
+from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records import journal, notices
 from tables.ratings.cash import CashDay, cash_days
 from tables.ratings.models import Flag
 
-CASH_FLAG = "cash_flag"
+CASH_FLAG, FLAG_LOWERED = "cash_flag", "cash_flag_lowered"
 
 
 def review(chosen: Q) -> None:
@@ -29,6 +29,10 @@ def review(chosen: Q) -> None:
 
 
 def _set(flag: Flag, *, is_up: bool, is_due: bool) -> None:
+    # One PIN strikes a buy-in out, and that must not quietly take a report off the list.
+    if flag.is_up and not is_up and flag.player.merged_into_id is None:
+        text = f"{flag.player} is no longer flagged in {flag.currency} for {long_date(flag.cash_day)}"
+        notices.alert(FLAG_LOWERED, f"{text}, after a change by {journal.current().by}.", to=MANAGERS)
     if (flag.is_up, flag.is_due) != (is_up, is_due):
         journal.put(flag, is_up=is_up, is_due=is_due)
 

@@ -75,15 +75,18 @@ def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
         **dict(Click.objects.filter(standing, player__isnull=False).values_list("record", "cash_day")),
         **dict(DeskDeal.objects.filter(standing).values_list("record", "cash_day")),
     }
+    played = plays(chosen, as_of=as_of)
+    here = {(play.person, play.currency) for play in played}
     logged: dict[tuple[Person, Currency], list[CashDay]] = {}
     for row in reversed(cash_days(Q(cash_day__in=set(touched.values())), as_of=as_of)):
         # With no threshold set, all cash is logged, which makes nobody notable.
         stands_out = row.flagged or (row.logged and row.thresholds.log_from)
-        if stands_out and any(each.record_id in touched for each in row.movements):
-            logged.setdefault((row.person, row.currency), []).append(row)
+        key = (row.person, row.currency)
+        if stands_out and (key in here or any(each.record_id in touched for each in row.movements)):
+            logged.setdefault(key, []).append(row)
     found = [
         _from_play(play, cash)
-        for play in plays(chosen, as_of=as_of)
+        for play in played
         if (cash := logged.pop((play.person, play.currency), [])) or play.is_large
     ]
     return found + [Notable(*key, [], 0, None, 0, None, None, None, cash) for key, cash in logged.items()]

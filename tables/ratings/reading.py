@@ -1,6 +1,7 @@
 """What the pages and the API both ask, on behalf of someone who may or may not see the clicker."""
 
 from datetime import date
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -53,5 +54,6 @@ def changes() -> QuerySet[PlayerChange]:
 
 def forms_naming(staff: Staff, theirs: Q) -> QuerySet[Record]:
     """Latest first, struck-out ones too."""
-    click, *others = (m.objects.filter(theirs).values("record") for m in (Click, Rating, DeskDeal, Filing))
+    bodies: tuple[Any, ...] = (Click, Rating, DeskDeal, Filing)
+    click, *others = (body.objects.filter(theirs).values("record") for body in bodies)
     return records.readable(staff).filter(pk__in=click.union(*others)).order_by("-pk")

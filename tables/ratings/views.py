@@ -88,7 +88,7 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("player", player.merged_into_id)
     theirs, sees_tables = entries_of(pk), reading.sees_tables(staff)
     plays = play.plays(theirs) if sees_tables else []
-    cash = reading.cash_for(staff, theirs)
+    cash, today = reading.cash_for(staff, theirs), reading.today()
     return _show(
         request,
         "player",
@@ -100,11 +100,11 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         plays=plays[:PER_PAGE],
         earlier_days=max(len(plays) - PER_PAGE, 0),
         cash=[row for n, row in enumerate(cash) if n < PER_PAGE or row.is_due],
-        needs_identity=any(row.flagged and row.is_due for row in cash),
+        needs_identity=any(row.flagged and (row.is_due or row.day == today) for row in cash),
         identified=queries.identified([Person.of(player)]),
         page=Paginator(reading.forms_naming(staff, theirs), PER_PAGE).get_page(request.GET.get("page")),
         changes=reading.changes().filter(theirs)[:PER_PAGE],
-        today=reading.today(),
+        today=today,
     )
 
 

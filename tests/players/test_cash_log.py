@@ -133,6 +133,9 @@ def test_striking_out_or_correcting_lowers_the_flag(pit, desk, wong):
     paid = desk.cash_out(wong, 12_000)
     desk.cash_out(wong, 1200, replaces=paid, reason="One nought too many")
     assert (desk.log(), desk.due(), flags.due_count()) == ({}, [], 0)
+    assert [n.text.partition(",")[0] for n in desk.alerts("cash_flag_lowered")] == [
+        "Wong is no longer flagged in USD for 14 March 2026"
+    ] * 2
 
 
 def test_a_report_is_due_until_filed_and_again_if_its_figures_change(pit, desk, wong):

@@ -1,3 +1,6 @@
+from datetime import timedelta
+
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from tests.browsing import assert_accessible
@@ -26,10 +29,11 @@ def test_a_player_buys_at_three_tables_and_one_more_raises_the_flag(site, desk, 
 
     manager = boss.sign_in("601")
     page.reload()
-    manager.follow("Mark as filed").type("Reference", "R-2041").submit().sees("None is due.")
+    manager.follow("Mark filed").type("Reference", "R-2041").submit().sees("None is due.")
 
 
 def test_a_player_at_the_table_is_two_taps_and_a_barred_one_warns_first(site, desk, wong, page):
+    desk.pit.now = timezone.now() - timedelta(minutes=5)
     desk.buy(wong, "AR1", 100)
     desk.bar(wong)
     inspector = Tablet(page, site).sign_in("201").open("click", table="AR1").choose("Wong")

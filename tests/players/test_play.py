@@ -75,6 +75,7 @@ def test_two_tablets_cannot_rate_one_departure_twice(pit, desk, wong):
         with pytest.raises(Refused, match="has already rated Wong here, with Rating 1 at 14:00"):
             desk.rate(wong, "AR1", chips_out=5000, **figures)
     pit.void(first)
+    assert seated(pit)["AR1"] == {wong.pk}
     desk.rate(wong, "AR1", chips_out=500)
     assert (desk.plays()["Wong"].result, desk.plays()["Wong"].minutes) == (-500_00, 60)
 
@@ -112,6 +113,19 @@ def test_a_player_is_at_a_table_from_a_buy_in_until_rated_struck_out_or_closed(p
     pit.at(14, 15)
     desk.rate(wong, "AR3", chips_out=0)
     assert queries.rated_play(DAY, DAY)[-1].minutes == 60, "until the close"
+
+
+def test_a_stay_before_a_close_is_not_settled_by_the_next_one(pit, desk, wong):
+    desk.buy(wong, "AR1", 2000)
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.at(14, 18)
+    pit.open("AR1")
+    desk.buy(wong, "AR1", 100)
+    desk.rate(wong, "AR1", chips_out=300)
+    assert (desk.plays()["Wong"].result, desk.plays()["Wong"].unsettled) == (200_00, 2000_00)
+    with pytest.raises(Refused, match="already rated"):
+        desk.rate(wong, "AR1", chips_out=300)
 
 
 def test_someone_unseen_for_twelve_hours_has_gone(pit, desk, wong):
@@ -170,5 +184,9 @@ def test_a_handover_has_its_own_pits_players_with_their_cash_in_the_whole_house(
     desk.buy(wong, "AR1", 10_000)
     desk.buy(desk.add("Lee"), "AR1", 6000)
     desk.buy(desk.add("Small"), "S1", 100)
-    (row,) = queries.for_handover(pit.pit("Salon"))
-    assert (row.bought, row.cash_note) == (100_00, "Flagged: USD 10,100.00 cash in")
+    desk.buy(plaques := desk.add("Plaques"), "S1", 1000, kind="plaques")
+    desk.cash_out(plaques, 12_000)
+    assert [(row.bought, row.cash_note) for row in queries.for_handover(pit.pit("Salon"))] == [
+        (1000_00, "Flagged: USD 12,000.00 cash out"),
+        (100_00, "Flagged: USD 10,100.00 cash in"),
+    ]

@@ -117,8 +117,8 @@ class Players(Subplot):
 
     def _leave(self, sitting: Sitting, player: Player, chips: int, bet: int) -> None:
         chips -= chips % 100
-        figures = {"chips_out": Decimal(chips), "average_bet": Decimal(bet)}
-        play.rate(self._by(sitting), table=sitting.table, player=player, **figures)
+        act, table = self._by(sitting), sitting.table
+        play.rate(act, table=table, player=player, chips_out=Decimal(chips), average_bet=Decimal(bet))
 
     def _hand_over(self, sitting: Sitting, amount: int) -> None:
         """What crosses the float is the table's usual luck, so that its hold stays believable."""

@@ -40,7 +40,7 @@ class ChangePlayerEntry(PlayerEntry):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         player = given["player"]
-        return page_about(player, initial={name: getattr(player, name) for name in Names().fields})
+        return page_about(player, initial=dict(Names(player).data))
 
 
 class MergeEntry(PlayerEntry):

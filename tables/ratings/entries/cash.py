@@ -98,7 +98,7 @@ class DeskBuyInEntry(DeskDealEntry):
 class FilingEntry(Entry):
     """Mark a report as filed by a person. Pitbook itself files nothing."""
 
-    code, path, title, button = "cash-filing", "cash-filings", "Report filed", "Mark as filed"
+    code, path, title, button = "cash-filing", "cash-filings", "Report filed", "Mark filed"
     operation = cash.mark_filed
     subject = ("player", "day", "currency")
 

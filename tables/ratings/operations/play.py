@@ -116,8 +116,13 @@ def unrated(table: Table, now: datetime) -> QuerySet[Seat]:
 def _stays(table: Table, person: Player, at: datetime, minutes: int | None) -> list[Seat]:
     """What a rating closes. Chips out that are entered twice would be a win that never was."""
     theirs = entries_of(person.main_id)
-    if found := list(unrated(table, at).filter(theirs, since__lte=at)):
-        return found
+    waiting = list(unrated(table, at).filter(theirs, since__lte=at))
+    if playing := [seat for seat in waiting if seat.stage == Seat.Stage.PLAYING]:
+        return playing
+    if last := max(waiting, key=lambda seat: seat.until, default=None):
+        rated_since = Seat.objects.filter(theirs, table=table, stage=Seat.Stage.RATED, until__gt=last.until)
+        if minutes or not rated_since.exists():
+            return [seat for seat in waiting if seat.until >= last.since]
     since = at - timedelta(minutes=minutes or 30)
     ratings = Rating.objects.filter(in_effect(through="record"), theirs, record__table=table)
     during = RatedSeat.objects.filter(seat__until__gt=since, seat__since__lt=at)
