@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Any
 
 import django_filters
@@ -51,7 +50,7 @@ class DisputeList(Listing):
     filterset_class = DisputeFilter
     queryset = DisputeStanding.objects.all()
 
-    def paginate_queryset(self, queryset: Any) -> Sequence[Any]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         with journal.snapshot():
             page = super().paginate_queryset(queryset) or []
             cases = cases_of(row.pk for row in page)

@@ -22,7 +22,7 @@ ANSWERS_AT = {Level.PIT_BOSS: only(Role.PIT_BOSS), Level.MANAGER: MANAGERS}
 class CaseForm(Form):
     register = "Disputes"
     readers = FLOOR_READERS
-    instead_of_void: str | None = None
+    instead_of_void = None
 
     def dispute_of(self, record: Record) -> Record:
         return cast(Record, body_of(record, cast(Any, self.body)).dispute)

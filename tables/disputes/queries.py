@@ -121,7 +121,7 @@ def checks_to_cite(case: Case) -> QuerySet[Record]:
         table=case.table,
         happened_at__gte=case.record.happened_at - CHECKED_BEFORE,
     )
-    return saved.exclude(pk=case.check.pk if case.check else None).order_by("pk")[:20]
+    return saved.exclude(pk=case.check.pk if case.check else 0).order_by("pk")[:20]
 
 
 def unclosed() -> QuerySet[DisputeStanding]:

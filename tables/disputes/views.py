@@ -98,7 +98,7 @@ def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
         yield check
     for label, code, applies in steps:
         if applies and staff.holds(entries()[code].roles):
-            address = urlencode({"dispute": case.record.pk, "next": here})
+            address = urlencode({"dispute": str(case.record.pk), "next": here})
             yield Button(label, f"{reverse('entry', args=[code])}?{address}")
     if can_check and not check_first and case.stage == Stage.OPEN:
         yield check

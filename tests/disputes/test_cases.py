@@ -96,6 +96,14 @@ def test_a_currency_without_a_limit_goes_by_the_tables_maximum(pit, desk):
     assert desk.case(desk.open(claimed=1)).level == "pit_boss"
 
 
+def test_it_goes_to_the_pit_boss_when_the_rules_put_it_over_the_limit(pit, desk):
+    dispute = desk.open()
+    desk.note(dispute, payout_check=desk.check(stake=10, recorded=325))
+    assert waiting(pit) == [("The inspector to decide", False)]
+    desk.note(dispute, payout_check=desk.check(stake=10, recorded=324))
+    assert (waiting(pit), alerted("dispute")) == ([("The pit boss to decide", False)], [["pit_boss"]])
+
+
 def test_nobody_decides_a_dispute_about_their_own_dealing(pit, desk):
     both = pit.house.add_person("250", Role.DEALER, Role.INSPECTOR)
     with pytest.raises(Forbidden, match="dealt the game"):

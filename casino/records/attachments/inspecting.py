@@ -109,9 +109,12 @@ def _as_jpeg(picture: Image.Image) -> bytes:
     picture.draft("RGB", (PREVIEW_PIXELS, PREVIEW_PIXELS))
     if picture.mode.startswith("I;16"):
         # Converting would clip sixteen bits to white.
-        picture = picture.point(lambda level: level / 256)
+        picture = picture.point(lambda level: level / 256).convert("L")
+    elif picture.mode in ("1", "P"):
+        # These can only be shrunk by dropping pixels, which loses fine print.
+        picture = picture.convert("RGBA")
+    picture.thumbnail((PREVIEW_PIXELS, PREVIEW_PIXELS))
     upright = ImageOps.exif_transpose(picture).convert("RGBA")
-    upright.thumbnail((PREVIEW_PIXELS, PREVIEW_PIXELS))
     flat = Image.new("RGB", upright.size, "white")
     flat.paste(upright, mask=upright)
     saved = io.BytesIO()

@@ -23,7 +23,7 @@ class Decide(CaseEntry):
 
     class Input(serializers.Serializer):
         dispute = RecordField()
-        outcome = ButtonsField(Outcome.choices, label="The player's claim is")
+        outcome = ButtonsField(Outcome.choices)
         payment = AmountField(required=False, help_text="On top of what they have had.")
         paid_at = serializers.ChoiceField(
             PaidAt.choices, default=PaidAt.TABLE.value, label="Any payment is made"
@@ -44,6 +44,8 @@ class Decide(CaseEntry):
             page.facts.append(("An inspector decides", f"up to {currency.show(limit)}"))
         if case.check:
             page.facts.append(("By the rules", wording.rules_finding(case)))
+        if not case.table.in_play:
+            page.initial["paid_at"] = PaidAt.CASH_DESK.value
         if case.owed is not None:
             page.initial["outcome"] = _outcome_by_the_rules(case)
             page.initial["payment"] = currency.plain(case.owed) if case.owed else None

@@ -16,6 +16,7 @@ from tables.disputes.entries.base import ButtonsField, CaseEntry
 from tables.disputes.kinds import Kind, kinds_at
 from tables.disputes.models import MAX_ACCOUNT, MAX_REFERENCE
 from tables.floor import queries as floor
+from tables.floor import seats
 from tables.floor.fields import PeriodField, TableField, period_choices
 
 
@@ -28,7 +29,7 @@ class Particulars(serializers.Serializer):
     other_account = _account("Other player's account")
     staff_account = _account("Dealer's account")
     claimed = AmountField(required=False, label="Amount claimed")
-    held = AmountField(required=False, label="Bet held at the back")
+    held = AmountField(required=False, label="Bet held")
     dealer = StaffField(only(Role.DEALER), required=False)
     video = serializers.CharField(
         label="Video reference",
@@ -71,6 +72,7 @@ class OpenDispute(Entry):
             ],
             choices={
                 "kind": [(kind.value, kind.label) for kind in kinds_at(table.game)],
+                "player": seats.choices(table),
                 "period": period_choices(table),
             },
             initial={"dealer": dealer.number} if dealer else {},
@@ -103,6 +105,7 @@ class WriteUp(CaseEntry):
         page.initial = {name: case.currency.plain(a) for name, a in amounts.items() if a is not None}
         page.initial |= {"player": case.player.pk} if case.player else {}
         page.initial |= {"dealer": case.dealer.number} if case.dealer else {}
+        page.choices["player"] = seats.choices(case.table)
         page.folded = set(SIDES) - set(case.unheard)
         page.omit = {"held"} if case.decision or case.unpaid else set()
         page.choices["payout_check"] = [(r.pk, f"{r}: {r.summary}") for r in queries.checks_to_cite(case)]

@@ -7,7 +7,7 @@ from casino.records.issuing import issue, require_reason
 from casino.records.models import Record
 from casino.records.places import MANAGER
 from casino.refusals import Invalid, Refused
-from tables.disputes import queries
+from tables.disputes import deadlines, queries
 from tables.disputes.cases import Case, Step, rank
 from tables.disputes.declarations import ANSWERS_AT, EscalationForm
 from tables.disputes.models import DisputeEscalation, Level
@@ -34,9 +34,21 @@ def escalate(act: Act, *, dispute: Record, to: str, reason: str = "") -> Record:
         raise Invalid("Pass it to the pit boss or to a manager.", field="to")
     if to not in levels_above(case):
         raise Refused(f"{case} is already with the {case.level.label.lower()}. It only goes up.", field="to")
-    record = _step(act, case, Step(to), reason=reason)
-    text = f"{act.by} has passed you {case} to decide. {dispute.summary}. {reason}".strip()
-    notices.alert("dispute", text, to=ANSWERS_AT[Level(to)], record=dispute)
+    return _pass_up(act, case, Level(to), reason)
+
+
+def pass_up_if_too_large(act: Act, case: Case) -> None:
+    """It must not sit waiting for an inspector who may no longer decide it."""
+    waits_for_one = case.level == Level.INSPECTOR and not (case.decision or case.unpaid)
+    if waits_for_one and case.at_stake > deadlines.inspector_limit(case.table):
+        amount = f"{case.currency} {case.currency.show(case.at_stake)}"
+        _pass_up(act, case, Level.PIT_BOSS, f"{amount} is over an inspector's limit.")
+
+
+def _pass_up(act: Act, case: Case, to: Level, reason: str) -> Record:
+    record = _step(act, case, Step(to.value), reason=reason)
+    text = f"{act.by} has passed you {case} to decide. {case.record.summary}. {reason}".strip()
+    notices.alert("dispute", text, to=ANSWERS_AT[to], record=case.record)
     return record
 
 

@@ -12,10 +12,11 @@ from casino.records.issuing import Where, issue
 from casino.records.models import Record, Status
 from casino.refusals import Invalid, Refused
 from tables.disputes import deadlines, queries
-from tables.disputes.cases import SIDES, Case
+from tables.disputes.cases import SIDES, Case, case_of
 from tables.disputes.declarations import DisputeForm, NoteForm
 from tables.disputes.kinds import Kind, kinds_at
 from tables.disputes.models import Dispute, DisputeNote
+from tables.disputes.operations.escalating import pass_up_if_too_large
 from tables.floor import queries as floor
 from tables.floor.models import Period, Table
 from tables.payouts.declarations import CheckedRoundForm
@@ -89,6 +90,7 @@ def write_up(
         currency=case.currency,
     )
     _tell_of_a_held_bet(act, dispute, case.table, columns["held"])
+    pass_up_if_too_large(act, case_of(dispute))
     return record
 
 

@@ -27,7 +27,7 @@ def set_inspector_limit(act: Act, *, currency: Currency, amount: Decimal | None 
 
 
 @operation(MANAGERS)
-def set_times(act: Act, **allowed: int) -> DisputeTimes:
+def set_times(act: Act, /, **allowed: int) -> DisputeTimes:
     """The disputes that are open take the new times."""
     times = DisputeTimes.objects.first() or journal.add(DisputeTimes(pk=1))
     if changed := {name: value for name, value in allowed.items() if getattr(times, name) != value}:
