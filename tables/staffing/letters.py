@@ -42,6 +42,19 @@ class Calendar:
     def offered(self) -> list[Letter]:
         return [each for each in self.letters.values() if each.active]
 
+    def read(self, typed: str) -> str | None:
+        """The letter that was meant, given itself in either case or its name. None if there is none."""
+        text = " ".join(typed.split()).upper()
+        if text in ("", "-", "–", "—"):
+            return ""
+        names = {each.name.upper(): each.letter for each in self.offered}
+        if "DAY OFF" in names:
+            names.setdefault("OFF", names["DAY OFF"])
+        return text if text in self.letters and self.letters[text].active else names.get(text)
+
+    def unknown(self, typed: str) -> str:
+        return f"“{typed[:20]}” is not a rota letter. Use {', '.join(each.letter for each in self.offered)}."
+
     def day_of(self, moment: datetime) -> date:
         local = moment.astimezone(self.zone)
         return local.date() - DAY * (local.time() < self.cut_over)

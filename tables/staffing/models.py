@@ -2,13 +2,17 @@ from django.db import models
 
 from casino.house.kinds import Evidence, State
 from casino.house.models import Player, Staff
-from casino.house.roles import Role, only
+from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role, only
 from casino.records.models.records import MAX_REASON
 from tables.floor.models import Game, Table
 
 TOP_GRADE = 5
 # Those whom the break list places.
 TABLE_STAFF = only(Role.DEALER, Role.INSPECTOR, Role.CHIPPER)
+GRADED_STAFF = only(Role.DEALER, Role.INSPECTOR)
+# Grades, sickness and lateness are not for colleagues to read. The rota is.
+STAFFING_READERS = RESULT_READERS
+ROTA_READERS = FLOOR_READERS | PIT_STAFF
 
 
 class Skill(State):
@@ -61,6 +65,9 @@ class Connection(State):
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["staff", "player"], name="one_connection")]
 
+    def __str__(self) -> str:
+        return f"{self.staff} and {self.player}"
+
 
 class RotaLetter(State):
     """What a letter in the rota means. With no times, it is a day away."""
@@ -74,6 +81,9 @@ class RotaLetter(State):
     class Meta:
         db_table = "rota_letter"
         ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.letter}, {self.name}"
 
 
 class RotaMonth(State):
@@ -121,6 +131,9 @@ class Duty(State):
                 fields=["staff"], condition=models.Q(status="present"), name="on_duty_once"
             )
         ]
+
+    def __str__(self) -> str:
+        return str(self.staff)
 
 
 class DutyNote(Evidence):

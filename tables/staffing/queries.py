@@ -5,15 +5,18 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import pairwise
+from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from casino import planner
 from casino.house.models import Staff
 from casino.house.queries import active_staff
-from tables.floor.models import Game
+from tables.floor.models import Game, Table
 from tables.staffing.letters import DAY, Calendar
-from tables.staffing.models import TABLE_STAFF, Connection, Duty, Skill, TableGrade, Trainee
+from tables.staffing.models import GRADED_STAFF, TABLE_STAFF, Connection, Duty, Skill, TableGrade, Trainee
+from tables.staffing.rota import by_job
 from tables.staffing.spells import ASSUMED, Spell, spells
 
 RUSTY_AFTER = timedelta(days=365)
@@ -23,11 +26,19 @@ GRACE = timedelta(minutes=5)
 
 @dataclass(frozen=True)
 class Ability:
-    # Whether anybody has graded them. Until then they have grade 1 in every game.
-    graded: bool
-    grades: Mapping[str, int]
+    # The grades that have been entered.
+    given: Mapping[str, int]
     last_dealt: Mapping[str, date]
     trainee: bool
+
+    @property
+    def graded(self) -> bool:
+        return bool(self.given)
+
+    @property
+    def grades(self) -> dict[str, int]:
+        """In every game. Until someone has been graded in any, they have grade 1 in all."""
+        return {game: self.given.get(game, 0 if self.given else 1) for game in Game.values}
 
     def rusty(self, today: date, after: timedelta = RUSTY_AFTER) -> frozenset[str]:
         return frozenset(game for game, day in self.last_dealt.items() if today - day >= after)
@@ -115,10 +126,8 @@ def abilities(people: Iterable[Staff]) -> dict[int, Ability]:
     trainees = set(Trainee.objects.filter(active=True).values_list("staff", flat=True))
     found = {}
     for staff in people:
-        grades = {skill.game: skill.grade for skill in skills[staff.pk] if skill.grade is not None}
         found[staff.pk] = Ability(
-            bool(grades),
-            {game: grades.get(game, 0 if grades else 1) for game in Game.values},
+            {skill.game: skill.grade for skill in skills[staff.pk] if skill.grade is not None},
             {skill.game: skill.last_dealt for skill in skills[staff.pk] if skill.last_dealt},
             staff.pk in trainees,
         )
@@ -137,3 +146,23 @@ def connections() -> dict[int, frozenset[int]]:
     for staff, player in Connection.objects.filter(active=True).values_list("staff", main):
         found[staff].add(player)
     return {staff: frozenset(players) for staff, players in found.items()}
+
+
+class Graded(NamedTuple):
+    staff: Staff
+    ability: Ability
+
+
+def graded_staff() -> list[Graded]:
+    people = sorted((staff for staff in active_staff() if staff.holds(GRADED_STAFF)), key=by_job)
+    able = abilities(people)
+    return [Graded(staff, able[staff.pk]) for staff in people]
+
+
+def graded_tables() -> list[tuple[Table, int]]:
+    grades = table_grades()
+    return [(table, grades.get(table.pk, 1)) for table in Table.objects.filter(active=True)]
+
+
+def declarations() -> QuerySet[Connection]:
+    return Connection.objects.select_related("staff", "player")

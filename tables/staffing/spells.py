@@ -25,6 +25,14 @@ class Spell:
     duty: Duty | None = None
 
     @property
+    def label(self) -> str:
+        if self.duty is None:
+            return "On the rota"
+        if self.status == Duty.Status.SICK and self.duty.arrived_at:
+            return "Went home sick"
+        return Duty.Status(self.status).label
+
+    @property
     def hours(self) -> Hours | None:
         """When the break list may use them."""
         if self.duty is None or self.status in (Duty.Status.EXPECTED, Duty.Status.PRESENT):
@@ -33,8 +41,8 @@ class Spell:
 
     @property
     def late(self) -> timedelta | None:
-        """In whole minutes. None unless they were on the rota and have arrived."""
-        if not (self.rostered and self.duty and self.duty.arrived_at):
+        """In whole minutes. None unless they were on the rota and were seen to arrive."""
+        if not (self.rostered and self.duty and self.duty.arrived_at and self.duty.reported):
             return None
         return timedelta(minutes=max(0, (self.duty.arrived_at - self.rostered[0]).total_seconds() // 60))
 
@@ -42,7 +50,8 @@ class Spell:
     def worked(self) -> timedelta | None:
         """None while it is not known: they have not been seen to come, or to go."""
         if self.duty and self.duty.arrived_at:
-            return self.duty.left_at - self.duty.arrived_at if self.duty.left_at else None
+            left = self.duty.left_at
+            return left - self.duty.arrived_at if left and self.duty.reported else None
         return timedelta(0) if self.status in (Duty.Status.SICK, Duty.Status.ABSENT) else None
 
 

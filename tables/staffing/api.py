@@ -1,0 +1,164 @@
+from datetime import date
+from typing import Any
+
+import django_filters
+from django.http import HttpResponse
+from django.urls import path
+from django.utils import timezone
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import parsers, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, WholeNumberFilter, YesNoFilter
+from casino.house.queries import clock_day
+from casino.records.api.submitting import route
+from casino.refusals import Invalid
+from tables.staffing import hours, queries, shapes
+from tables.staffing.entries.grades import GradeChanges, SetGrades
+from tables.staffing.entries.rota import ImportRota, RotaChanges, RotaUpload, WriteRota
+from tables.staffing.letters import Calendar
+from tables.staffing.models import ROTA_READERS, STAFFING_READERS, DutyNote
+from tables.staffing.rota import rota
+from tables.staffing.spells import spells
+
+described = extend_schema(tags=["staffing"])
+
+
+def _asked(request: Request, shape: type[serializers.Serializer]) -> dict[str, Any]:
+    given = shape(data=request.query_params)
+    for name in request.query_params.keys() - given.fields.keys():
+        raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(given.fields)}.")
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+def _span(request: Request) -> tuple[date, date]:
+    asked = _asked(request, shapes.SpanSerializer)
+    return hours.span_of(asked.get("since"), asked.get("until"), clock_day(timezone.now()))
+
+
+@described
+class GradesView(views.APIView):
+    """Each dealer's and inspector's grades, and the grade that each table needs."""
+
+    roles = STAFFING_READERS
+
+    @extend_schema(operation_id="grades", responses=shapes.GradesSerializer)
+    def get(self, request: Request) -> Response:
+        tables = {table.name: grade for table, grade in queries.graded_tables()}
+        return Response(shapes.GradesSerializer({"staff": queries.graded_staff(), "tables": tables}).data)
+
+
+class ConnectionFilter(django_filters.FilterSet):  # type: ignore[misc]
+    staff = django_filters.CharFilter("staff__number")
+    player = WholeNumberFilter()
+    active = YesNoFilter()
+
+
+@described
+class ConnectionList(Listing):
+    """Relatives and close friends whom the staff have declared among the players."""
+
+    roles = STAFFING_READERS
+    serializer_class = shapes.ConnectionSerializer
+    filterset_class = ConnectionFilter
+    queryset = queries.declarations()
+
+
+class MonthSerializer(serializers.Serializer):
+    month = shapes.MonthField(required=False, help_text="By default this one.")
+
+
+@described
+class RotaView(views.APIView):
+    """A month of the rota, with the letters that it is written in."""
+
+    roles = ROTA_READERS
+
+    @extend_schema(operation_id="rota", parameters=[MonthSerializer], responses=shapes.RotaSerializer)
+    def get(self, request: Request) -> Response:
+        calendar = Calendar()
+        month = _asked(request, MonthSerializer).get("month") or calendar.day_of(timezone.now()).replace(
+            day=1
+        )
+        found = {"month": month, "letters": calendar.letters.values(), "rows": rota(month)}
+        return Response(shapes.RotaSerializer(found).data)
+
+
+@described
+class DutyView(views.APIView):
+    """Every spell of these gaming days: those on the rota, and those that were noted."""
+
+    roles = STAFFING_READERS
+
+    @extend_schema(operation_id="duty", parameters=[shapes.SpanSerializer], responses=shapes.SpellsSerializer)
+    def get(self, request: Request) -> Response:
+        return Response(shapes.SpellsSerializer(spells(*_span(request), Calendar())).data)
+
+
+class DutyNoteFilter(django_filters.FilterSet):  # type: ignore[misc]
+    day = IsoDateFilter("duty__day")
+    duty = WholeNumberFilter()
+    staff = django_filters.CharFilter("duty__staff__number")
+
+
+@described
+class DutyNoteList(Listing):
+    """Who noted what about each spell, and why. Corrections and spells struck out are here too."""
+
+    roles = STAFFING_READERS
+    serializer_class = shapes.DutyNoteSerializer
+    filterset_class = DutyNoteFilter
+    queryset = DutyNote.objects.select_related("by")
+
+
+@described
+class HoursView(views.APIView):
+    """Each person's hours, lateness, sickness and absence over these gaming days."""
+
+    roles = STAFFING_READERS
+
+    @extend_schema(
+        operation_id="hours_worked",
+        parameters=[shapes.SpanSerializer],
+        responses=shapes.HoursWorkedSerializer,
+    )
+    def get(self, request: Request) -> Response:
+        since, until = _span(request)
+        totals = hours.totals(spells(since, until, Calendar()), timezone.now())
+        return Response(shapes.HoursWorkedSerializer({"since": since, "until": until, "totals": totals}).data)
+
+
+@described
+class HoursFile(views.APIView):
+    """A row for each spell, as CSV."""
+
+    roles = STAFFING_READERS
+    content_negotiation_class = ByAddress
+
+    @extend_schema(
+        operation_id="hours_worked_csv",
+        parameters=[shapes.SpanSerializer],
+        responses={(200, "text/csv"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request) -> HttpResponse:
+        return hours.hours_file(*_span(request))
+
+
+_import = route(ImportRota(), RotaUpload, "rota-import")
+_import.parser_classes = [parsers.MultiPartParser]
+
+urlpatterns = [
+    path("grades/", GradesView.as_view()),
+    path("grade-changes/", route(SetGrades(), GradeChanges, "grade-change").as_view()),
+    path("connections/", ConnectionList.as_view()),
+    path("rota/", RotaView.as_view()),
+    path("rota-changes/", route(WriteRota(), RotaChanges, "rota-change").as_view()),
+    path("rota-imports/", _import.as_view()),
+    path("duty/", DutyView.as_view()),
+    path("duty-notes/", DutyNoteList.as_view()),
+    path("hours-worked/", HoursView.as_view()),
+    path("hours-worked.csv", HoursFile.as_view()),
+]

@@ -1,0 +1,3 @@
+from tables.staffing.entries import duty, grades, rota
+
+__all__ = ["duty", "grades", "rota"]

@@ -1,0 +1,212 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.utils import timezone
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.house.models.days import long_date
+from casino.house.roles import PIT_STAFF
+from casino.records.entries import Entry, Page
+from casino.records.fields import MomentField, ReasonField, StaffField
+from tables.staffing.letters import Calendar
+from tables.staffing.models import Duty
+from tables.staffing.operations import duty as operations
+from tables.staffing.operations.noting import clock, missed, present
+from tables.staffing.roll import due_now, off_duty
+from tables.staffing.shapes import DutyField, NearDateField, SpellSerializer, SpellsSerializer
+from tables.staffing.spells import spell_of, spells
+
+_BY_DEFAULT = "The gaming day. By default, the spell under way or else their next."
+
+
+def _facts(duty: Duty | None) -> list[tuple[str, str]]:
+    if duty is None:
+        return []
+    facts = [("Gaming day", long_date(duty.day))]
+    if duty.rostered_from:
+        facts.append(("On the rota", f"{clock(duty.rostered_from)}–{clock(duty.rostered_until)}"))
+    if duty.arrived_at:
+        facts.append(("Came", clock(duty.arrived_at)))
+    return facts
+
+
+class OfSomeone(Entry):
+    subject = ("staff",)
+    Output = SpellSerializer
+
+
+class ReportForDuty(OfSomeone):
+    """Someone has come to work. Lateness is worked out from the rota."""
+
+    code, path, title, button = "report-for-duty", "duty-reports", "Report for duty", "Report"
+    operation = operations.report_for_duty
+
+    class Input(serializers.Serializer):
+        staff = StaffField(PIT_STAFF)
+        at = MomentField(label="Came at", required=False, help_text="By default, now.")
+        until = MomentField(label="Works until", required=False, help_text="By default, as the rota has it.")
+
+
+class ReportSeveral(Entry):
+    """Several people have come to work just now."""
+
+    code, path, title, button = (
+        "report-several",
+        "group-duty-reports",
+        "Report for duty",
+        "Report those ticked",
+    )
+    operation, Output = operations.report_several, SpellsSerializer
+
+    class Input(serializers.Serializer):
+        staff = serializers.ListField(
+            child=StaffField(PIT_STAFF), label="Here now", allow_empty=False, max_length=500
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        due = [spell.staff for spell in due_now(timezone.now())]
+        return Page(choices={"staff": [(person.number, str(person)) for person in due or off_duty()]})
+
+
+class RunningLate(OfSomeone):
+    """Someone has said when they will come. The break list leaves them out until then."""
+
+    code, path, title, button = "running-late", "late-notices", "Running late", "Note it"
+    operation, carried = operations.note_late, ("day",)
+
+    class Input(serializers.Serializer):
+        staff = StaffField(PIT_STAFF)
+        day = NearDateField(required=False, help_text=_BY_DEFAULT)
+        expected = MomentField(label="Expected at")
+        reason = ReasonField(required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        duty = missed(given["staff"], given.get("day"), now := timezone.now())
+        return Page(facts=_facts(duty), initial={"expected": max(now, duty.due_from)})
+
+
+class NotComing(OfSomeone):
+    """Someone is sick, or absent, for a whole spell."""
+
+    code, path, title, button = "not-coming", "absences", "Sick or absent", "Note it"
+    operation, carried = operations.note_absent, ("day",)
+
+    class Input(serializers.Serializer):
+        staff = StaffField(PIT_STAFF)
+        day = NearDateField(required=False, help_text=_BY_DEFAULT)
+        sick = serializers.BooleanField(label="They are sick", default=False)
+        reason = ReasonField(required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(facts=_facts(missed(given["staff"], given.get("day"), timezone.now())))
+
+
+class OfSomeoneOnDuty(OfSomeone):
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
+        on_duty = Duty.objects.filter(status=Duty.Status.PRESENT).select_related("staff")
+        return [(duty.staff.number, str(duty.staff)) for duty in on_duty] or None
+
+
+class SendHome(OfSomeoneOnDuty):
+    """Someone has finished, or has gone home sick."""
+
+    code, path, title, button = "send-home", "duty-ends", "Send home", "Send home"
+    operation = operations.send_home
+
+    class Input(serializers.Serializer):
+        staff = StaffField(PIT_STAFF)
+        sick = serializers.BooleanField(label="They are sick", default=False)
+        at = MomentField(label="Left at", required=False, help_text="By default, now.")
+        reason = ReasonField(required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(facts=_facts(present(given["staff"])))
+
+
+class SendSeveralHome(Entry):
+    """Several people have finished just now."""
+
+    code, path, title, button = "send-several-home", "group-duty-ends", "Send home", "Send those ticked home"
+    operation, Output = operations.send_several_home, SpellsSerializer
+
+    class Input(serializers.Serializer):
+        staff = serializers.ListField(
+            child=StaffField(PIT_STAFF), label="Going now", allow_empty=False, max_length=500
+        )
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        on_duty = Duty.objects.filter(status=Duty.Status.PRESENT).select_related("staff")
+        ordered = on_duty.order_by("due_until", "staff__number")
+        return Page(
+            choices={"staff": [(d.staff.number, f"{d.staff}, until {clock(d.due_until)}") for d in ordered]}
+        )
+
+
+class ChangeFinish(OfSomeoneOnDuty):
+    """Someone on duty will stay on, or go early."""
+
+    code, path, title, button = "change-finish", "finish-changes", "Change the finish", "Save"
+    operation = operations.change_finish
+
+    class Input(serializers.Serializer):
+        staff = StaffField(PIT_STAFF)
+        until = MomentField(label="Works until")
+        reason = ReasonField(required=False)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        duty = present(given["staff"])
+        return Page(facts=_facts(duty), initial={"until": duty.due_until} if duty else {})
+
+
+class AddHours(OfSomeone):
+    """A spell of work that nobody noted at the time."""
+
+    code, path, title, button = "add-hours", "added-hours", "Enter hours", "Save"
+    operation, carried = operations.add_hours, ("day",)
+
+    class Input(serializers.Serializer):
+        staff = StaffField(PIT_STAFF)
+        day = NearDateField(required=False, help_text="The gaming day whose rota the spell answers.")
+        arrived = MomentField(label="Came at")
+        left = MomentField(label="Left at")
+        reason = ReasonField()
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        day = given.get("day")
+        found = spells(day, day, Calendar(), given["staff"]) if day else []
+        return Page(initial={"arrived": found[0].starts, "left": found[0].ends} if found else {})
+
+
+class OfASpell(Entry):
+    subject = ("duty",)
+    Output = SpellSerializer
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        spell = spell_of(given["duty"])
+        facts = [*_facts(spell.duty), ("Noted as", spell.label)]
+        return Page(facts=facts, initial={"arrived": spell.starts, "left": spell.ends})
+
+
+class CorrectHours(OfASpell):
+    """Put right when someone came and left. What it said before stays in the spell's notes."""
+
+    code, path, title, button = "correct-hours", "hours-corrections", "Correct the hours", "Save"
+    operation = operations.correct_hours
+
+    class Input(serializers.Serializer):
+        duty = DutyField(label="Spell")
+        arrived = MomentField(label="Came at")
+        left = MomentField(label="Left at")
+        reason = ReasonField()
+
+
+class VoidDuty(OfASpell):
+    """Strike out a spell that was noted in error. The rota stands again."""
+
+    code, path, title, button = "void-duty", "duty-voids", "Strike out", "Strike it out"
+    operation = operations.void_duty
+
+    class Input(serializers.Serializer):
+        duty = DutyField(label="Spell")
+        reason = ReasonField()

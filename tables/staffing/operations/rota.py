@@ -1,0 +1,144 @@
+"""Writing the rota, and the letters that it is written in."""
+
+from dataclasses import dataclass
+from datetime import date, time
+
+from casino.house.models import Staff
+from casino.house.models.days import long_date
+from casino.house.roles import MANAGERS, PIT_LEADERS, PIT_STAFF
+from casino.records import journal, notices
+from casino.records.acts import Act, operation
+from casino.refusals import Invalid, Refused
+from tables.staffing.letters import Calendar
+from tables.staffing.models import RotaLetter, RotaMonth
+from tables.staffing.rota import YEARS, letters_in
+from tables.staffing.spells import days_of
+
+MOST_CELLS = 31_000
+MOST_LETTERS = 40
+_CELLS_LOGGED = 8
+
+
+class Overtaken(Refused):
+    """Somebody else has changed a cell since it was read."""
+
+    code = "overtaken"
+
+
+@dataclass(frozen=True)
+class RotaCell:
+    staff: Staff
+    day: date
+    # Blank empties the cell.
+    letter: str
+    # What the writer saw there. None writes over whatever is there.
+    was: str | None = None
+
+
+@operation(PIT_LEADERS)
+def write_rota(act: Act, *, cells: list[RotaCell]) -> list[RotaMonth]:
+    """Only these cells change, so two people can work on one month at once."""
+    if len(cells) > MOST_CELLS:
+        raise Invalid(f"At most {MOST_CELLS:,} cells can be written at once.", field="cells")
+    calendar = Calendar()
+    months = RotaMonth.objects.filter(month__in={cell.day.replace(day=1) for cell in cells})
+    stored = {(row.staff_id, row.month): row for row in months}
+    written: dict[tuple[Staff, date], list[str]] = {}
+    logged = []
+    for cell in cells:
+        letter, month = _checked(cell, calendar), cell.day.replace(day=1)
+        letters = written.setdefault(
+            (cell.staff, month), letters_in(stored.get((cell.staff.pk, month)), month)
+        )
+        there = letters[cell.day.day - 1]
+        if there == letter:
+            continue
+        if cell.was not in (None, there):
+            raise Overtaken(
+                f"Someone has just changed {_place(cell)} to {there or 'blank'}. Nothing was saved."
+            )
+        letters[cell.day.day - 1] = letter
+        logged.append(f"{_place(cell)}: {there or 'blank'} → {letter or 'blank'}")
+    if not logged:
+        return []
+    _keep_letters(calendar)
+    more = f"; and {len(logged) - _CELLS_LOGGED:,} more" if len(logged) > _CELLS_LOGGED else ""
+    notices.log_change("Rota", "; ".join(logged[:_CELLS_LOGGED]) + more)
+    changed = []
+    for (staff, month), letters in written.items():
+        row, text = stored.get((staff.pk, month)), ",".join(letters)
+        if letters != letters_in(row, month):
+            new = RotaMonth(staff=staff, month=month, letters=text)
+            changed.append(journal.put(row, letters=text) if row else journal.add(new))
+    return changed
+
+
+@operation(MANAGERS)
+def add_letter(
+    act: Act, *, letter: str, name: str, starts: time | None = None, ends: time | None = None
+) -> RotaLetter:
+    if known := Calendar().letters.get(letter.strip().upper()):
+        raise Refused(
+            f"{known.letter} already means {known}. Choose another, or change that.", field="letter"
+        )
+    return set_letter(act, letter=letter, name=name, starts=starts, ends=ends)
+
+
+@operation(MANAGERS)
+def set_letter(
+    act: Act,
+    *,
+    letter: str,
+    name: str,
+    starts: time | None = None,
+    ends: time | None = None,
+    active: bool = True,
+) -> RotaLetter:
+    """Spells that have been noted keep the hours that they had."""
+    letter, name, calendar = letter.strip().upper(), " ".join(name.split()), Calendar()
+    if not (letter.isalnum() and letter[0].isalpha() and len(letter) <= 2):
+        raise Invalid("Give a letter, with at most one more letter or digit after it.", field="letter")
+    if not name or calendar.read(name) not in (None, letter):
+        raise Invalid("Give it a name that no other letter has.", field="name")
+    if (starts is None) != (ends is None):
+        raise Invalid("Give both times, or neither for a day away.", field="ends" if starts else "starts")
+    if letter not in calendar.letters and len(calendar.letters) >= MOST_LETTERS:
+        raise Refused(f"A house has at most {MOST_LETTERS} rota letters.")
+    if not active:
+        _require_unused(letter, calendar.day_of(act.now))
+    _keep_letters(calendar)
+    values = {"name": name, "starts": starts, "ends": ends, "active": active}
+    row = RotaLetter.objects.filter(letter=letter).first()
+    row = journal.put(row, **values) if row else journal.add(RotaLetter(letter=letter, **values))
+    was, now = calendar.letters.get(letter, "none"), Calendar().letters[letter]
+    notices.log_change(f"Rota letter {letter}", f"{was} → {now}" + ("" if active else ". Switched off"))
+    return row
+
+
+def _checked(cell: RotaCell, calendar: Calendar) -> str:
+    letter = calendar.read(cell.letter)
+    if cell.day.year not in YEARS:
+        raise Invalid("That is too far from today. Check the year.", field="cells")
+    if letter is None:
+        raise Invalid(f"{_place(cell)}: {calendar.unknown(cell.letter)}", field="cells")
+    if letter and not cell.staff.holds(PIT_STAFF):
+        raise Refused(f"{cell.staff} is not one of the pit's staff.", field="cells")
+    return letter
+
+
+def _place(cell: RotaCell) -> str:
+    return f"{cell.staff} on {long_date(cell.day)}"
+
+
+def _keep_letters(calendar: Calendar) -> None:
+    """Once they are in use, the letters no longer follow the shifts: renaming one would orphan its cells."""
+    for each in () if calendar.stored else calendar.letters.values():
+        journal.add(RotaLetter(letter=each.letter, name=each.name, starts=each.starts, ends=each.ends))
+
+
+def _require_unused(letter: str, today: date) -> None:
+    coming = RotaMonth.objects.filter(month__gte=today.replace(day=1), staff__active=True)
+    for row in coming.select_related("staff"):
+        for day, written in days_of(row):
+            if written == letter and day >= today:
+                raise Refused(f"{row.staff} has {letter} on {long_date(day)}. Change the rota first.")
