@@ -34,7 +34,7 @@ class GradeChanges(serializers.Serializer):
 
 
 class SetGrades(Entry):
-    """Grade people in games. Null takes a grade away. Someone with no grade at all counts as 1 in everything."""
+    """Grade people in games. Null takes a grade away. With no grade at all, someone counts as 1."""
 
     title, operation, Input, Output = "Set grades", operations.set_grades, GradeChanges, ChangedSerializer
 
