@@ -65,7 +65,7 @@ class Gathering:
     def _finding(self, row: Row, terms: str) -> Finding:
         table = self.floor.table(row.texts.get("table", ""))
         when, named = self.floor.when(table, row.time), row.texts.get("dealer", "")
-        dealer = self.floor.dealer(named)
+        dealer = self.floor.dealer_of(named, table, when)
         finding = Finding(
             log=self.log,
             line=row.line,

@@ -72,6 +72,7 @@ def test_a_side_bet_is_refused_where_the_table_does_not_offer_it(pit):
 
 
 def test_a_saved_check_keeps_what_was_done_and_bought(pit):
+    pit.start_day()
     table = add(pit.house, "RP1", "russian-poker")
     bet = Bet(stake=Decimal(10), cards=FLUSH.cards, action="raise", bought="exchange")
     played = Round(bets=[bet], dealer_cards=AGAINST, recorded=Decimal(110))

@@ -21,6 +21,7 @@ def deal(page, whom, *ranks):
 
 
 def test_caribbean_stud_is_tapped_checked_and_signed(pit, at_table):
+    pit.start_day()
     add(pit.house, "CS1", "caribbean-stud")
     page = at_table("CS1")
     tap(page, "Add 5", "Add 5")

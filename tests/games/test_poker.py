@@ -183,7 +183,7 @@ def test_one_players_bought_card_does_not_change_anothers_hand():
         (STUD, "Qh 9h 7h 4h 2h", ACE_KING, 60, "The odds were paid on the ante, and not on the raise."),
         (STUD, TRIPS, NO_HAND, 70, "The raise was paid, though the dealer did not qualify."),
         (STUD, PAIR, "9h 9d 5s 4d 2c", 30, "A losing hand was paid."),
-        (RUSSIAN, "8h 8d Jh Js 3h 3s", ACE_KING, 30, "The second combination was not paid."),
+        (RUSSIAN, "8h 8d 8s 8c Jh Jd", ACE_KING, 390, "The second combination was not paid."),
         (RUSSIAN, "8h 8d 8s Ah Ks", ACE_KING, 90, "An ante that stands off was paid."),
     ],
 )
