@@ -9,49 +9,51 @@ from django.db import connection
 
 from floats.results.models import ESTIMATE
 
-# The board asks for this every few seconds, and building it through the ORM takes longer than running it.
-# Each row is one table, one of its periods today, one form, and the sum in effect.
-_TODAY = """
-    SELECT t.id, t.period_id, p.id, f.par_total, r.form, SUM(r.amount)
-    FROM gaming_table t
-    JOIN period now_in ON now_in.id = t.period_id
-    JOIN chip_float f ON f.id = now_in.float_id
-    JOIN shift now_shift ON now_shift.id = now_in.shift_id
-    JOIN shift sh ON sh.day_id = now_shift.day_id
-    JOIN period p ON p.shift_id = sh.id AND p.table_id = t.id
-    JOIN record r ON r.period_id = p.id
-    JOIN standing s ON s.record_id = r.id AND s.effect_entry IS NOT NULL AND s.void_entry IS NULL
-    WHERE r.form IN ('opening', 'shift_count', 'closing_sheet', 'click', 'fill', 'credit', 'hourly_estimate')
-    GROUP BY t.id, t.period_id, p.id, f.par_total, r.form
-    ORDER BY t.id, p.id
+# The board asks for these every few seconds, and the ORM takes longer to build them than they do to run.
+# CROSS JOIN keeps SQLite to this order, and `|| ''` off the index of forms. Left to choose, it starts from
+# every record that was ever written.
+_PERIODS = """
+    shift sh CROSS JOIN period p CROSS JOIN gaming_table t
+    CROSS JOIN period now_in CROSS JOIN shift now_shift CROSS JOIN chip_float f
 """
-# Two kinds of row. First, the count that starts a period: a day that was rolled has it in the day before.
-# Then each table's latest hourly estimate, and what has taken effect since. `timeline` has the same rule.
-_COUNTS_AND_READINGS = """
-    SELECT c.starts_id, 0, 'carried', r.amount, 0, 0, 0
-    FROM gaming_table t
-    JOIN period now_in ON now_in.id = t.period_id
-    JOIN shift now_shift ON now_shift.id = now_in.shift_id
-    JOIN shift sh ON sh.day_id = now_shift.day_id
-    JOIN period p ON p.shift_id = sh.id AND p.table_id = t.id
-    JOIN float_count c ON c.starts_id = p.id AND c.ends_id IS NOT NULL
-    JOIN record r ON r.id = c.record_id
-    JOIN standing s ON s.record_id = r.id AND s.effect_entry IS NOT NULL AND s.void_entry IS NULL
-    UNION ALL
-    SELECT t.period_id, r.id, r.form, r.amount, COALESCE(s.void_entry, 0), COALESCE(was.record_id, 0),
-        CASE WHEN e.value_low THEN 1 ELSE 0 END
-    FROM gaming_table t
-    JOIN hourly_estimate e ON e.record_id = (
-        SELECT x.record_id FROM hourly_estimate x JOIN standing xs ON xs.record_id = x.record_id
-        WHERE x.period_id = t.period_id AND xs.void_entry IS NULL ORDER BY x.record_id DESC LIMIT 1
+_OF_TODAY = """
+    sh.day_id IN (
+        SELECT its.day_id FROM gaming_table every_t CROSS JOIN period latest CROSS JOIN shift its
+        WHERE latest.id = every_t.period_id AND its.id = latest.shift_id
     )
-    JOIN record h ON h.id = e.record_id
-    JOIN record r ON r.period_id = t.period_id
-        AND (r.id = h.id OR r.form = 'click' OR r.form = 'fill' OR r.form = 'credit')
-    JOIN standing s ON s.record_id = r.id AND s.effect_entry >= h.entry
+    AND p.shift_id = sh.id AND t.id = p.table_id AND now_in.id = t.period_id
+    AND now_shift.id = now_in.shift_id AND now_shift.day_id = sh.day_id AND f.id = now_in.float_id
+"""
+# Each row is one table, one of its periods today, one form, and the sum in effect.
+# A period that began with a shift count has it as `carried`: it belongs to the period, or the day, before.
+_SUMS = f"""
+    SELECT t.id, t.period_id, p.id, f.par_total, r.form, SUM(r.amount)
+    FROM {_PERIODS} CROSS JOIN record r CROSS JOIN standing s
+    WHERE {_OF_TODAY} AND r.period_id = p.id
+        AND s.record_id = r.id AND s.effect_entry IS NOT NULL AND s.void_entry IS NULL
+        AND r.form || '' IN ('opening', 'shift_count', 'closing_sheet', 'click', 'fill', 'credit')
+    GROUP BY t.id, t.period_id, p.id, f.par_total, r.form
+    UNION ALL
+    SELECT t.id, t.period_id, p.id, f.par_total, 'carried', r.amount
+    FROM {_PERIODS} CROSS JOIN float_count c CROSS JOIN standing s CROSS JOIN record r
+    WHERE {_OF_TODAY} AND c.starts_id = p.id AND c.ends_id IS NOT NULL AND r.id = c.record_id
+        AND s.record_id = c.record_id AND s.effect_entry IS NOT NULL AND s.void_entry IS NULL
+"""
+# Each table's latest hourly estimate, and what has taken effect since. `timeline` has the same rule.
+_READINGS = """
+    SELECT r.id, t.period_id, r.form, r.amount, s.void_entry, was.record_id, e.value_low
+    FROM gaming_table t CROSS JOIN hourly_estimate e CROSS JOIN record h
+    CROSS JOIN record r CROSS JOIN standing s
     LEFT JOIN standing was ON was.record_id = r.replaces_id AND was.effect_entry IS NOT NULL
-    WHERE r.paper_number = '' OR r.happened_at > h.happened_at
-    ORDER BY 2
+    WHERE e.record_id = (
+            SELECT x.record_id FROM hourly_estimate x CROSS JOIN standing xs
+            WHERE x.period_id = t.period_id AND xs.record_id = x.record_id AND xs.void_entry IS NULL
+            ORDER BY x.record_id DESC LIMIT 1
+        )
+        AND h.id = e.record_id AND r.period_id = t.period_id
+        AND (r.id = h.id OR r.form || '' IN ('click', 'fill', 'credit'))
+        AND s.record_id = r.id AND s.effect_entry >= h.entry
+        AND (r.paper_number = '' OR r.happened_at > h.happened_at)
 """
 
 
@@ -83,44 +85,37 @@ def running() -> dict[int, Running]:
     days: dict[int, dict[int, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
     latest: dict[int, tuple[int, int]] = {}
     with connection.cursor() as cursor:
-        cursor.execute(_TODAY)
+        cursor.execute(_SUMS)
         for table, current, period, par, form, amount in cursor.fetchall():
             days[table][period][form] = int(amount)
             latest[table] = current, par
-        cursor.execute(_COUNTS_AND_READINGS)
-        carried, readings = _sorted_out(cursor.fetchall())
-    return {table: _running(periods, carried, readings, *latest[table]) for table, periods in days.items()}
+        cursor.execute(_READINGS)
+        readings = _readings(sorted(cursor.fetchall()))
+    return {table: _running(periods, readings, *latest[table]) for table, periods in days.items()}
 
 
-def _sorted_out(rows: Iterable[tuple[Any, ...]]) -> tuple[dict[int, int], dict[int, _Reading]]:
-    carried: dict[int, int] = {}
+def _readings(rows: Iterable[tuple[Any, ...]]) -> dict[int, _Reading]:
     readings: dict[int, _Reading] = defaultdict(_Reading)
     later = set()
-    for period, record, form, amount, voided, replaces, value_low in rows:
-        if form == "carried":
-            carried[period] = amount
-        elif form == ESTIMATE:
+    for record, period, form, amount, voided, replaces, value_low in rows:
+        if form == ESTIMATE:
             readings[period].amount, readings[period].value_low = amount, bool(value_low)
-        elif not replaces or replaces in later:
+        elif replaces is None or replaces in later:
             later.add(record)
-            if not voided:
+            if voided is None:
                 since = readings[period].since
                 since[form] = since.get(form, 0) + amount
-    return carried, readings
+    return readings
 
 
 def _running(
-    periods: dict[int, dict[str, int]],
-    carried: dict[int, int],
-    readings: dict[int, _Reading],
-    current: int,
-    par: int,
+    periods: dict[int, dict[str, int]], readings: dict[int, _Reading], current: int, par: int
 ) -> Running:
     drop, result, low = 0, None, False
     for period, sums in periods.items():
         drop += sums.get("click", 0)
         # What the float would hold if the house had neither won nor lost.
-        level = sums.get("opening", carried.get(period, 0)) + _moved(sums)
+        level = sums.get("opening", sums.get("carried", 0)) + _moved(sums)
         closing = sums.get("closing_sheet", sums.get("shift_count"))
         if closing is not None:
             result = (result or 0) + closing - level
@@ -130,8 +125,6 @@ def _running(
             low = is_low(left, par) or (reading.value_low and "fill" not in reading.since)
         elif period == current:
             low = is_low(level, par)
-    if current not in periods:
-        low = is_low(carried.get(current, par), par)
     return Running(drop, result, low)
 
 

@@ -235,3 +235,16 @@ def test_the_boards_figures_still_take_two_queries(pit):
     with CaptureQueriesContext(connection) as queries:
         running()
     assert len(queries) == 2
+
+
+def test_the_boards_queries_never_walk_through_the_history(db):
+    with CaptureQueriesContext(connection) as queries:
+        running()
+    with connection.cursor() as cursor:
+        steps = [
+            row[-1]
+            for q in list(queries)
+            for row in cursor.execute(f"EXPLAIN QUERY PLAN {q['sql']}").fetchall()
+        ]
+    assert {step.split()[1] for step in steps if step.startswith("SCAN")} == {"t", "every_t"}
+    assert not [step for step in steps if "form=" in step or "AUTOMATIC" in step]
