@@ -68,3 +68,12 @@ def test_a_note_follows_up_another_and_may_alert_the_managers(pit):
     ]
     with pytest.raises(Invalid, match="still to come"):
         desk.watch(pit, seen_at=pit.now + timedelta(hours=1))
+
+
+def test_a_refusal_does_not_name_a_note_that_was_given_in_place_of_another_form(pit):
+    pit.open("AR1")
+    answer = Caller().send(
+        "101", "fills", {"table": "AR1", "chips": {"25": 20}, "replaces": desk.watch(pit).pk}
+    )
+    assert answer.status_code == 403
+    assert not TELLTALE.search(answer.content)

@@ -1,7 +1,7 @@
 """What every write shares: its key, input with nothing left over, and an answer that obeys who may read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, get_origin, get_type_hints
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -11,13 +11,14 @@ from rest_framework.response import Response
 
 from casino.house.access import staff_of
 from casino.house.models import Staff
-from casino.house.roles import Roles, in_words
+from casino.house.roles import OVERSIGHT, Roles, in_words
 from casino.records.api.shapes import ReceiptSerializer, RecordSerializer, RecordsSerializer
 from casino.records.content import contents_of
 from casino.records.entries import Entry
 from casino.records.fields import SignerField
 from casino.records.models import Record
-from casino.records.registry import may_read
+from casino.records.operations import check_readable
+from casino.records.registry import FORMS, may_read
 from casino.refusals import Invalid
 
 KEY_HEADER = "Idempotency-Key"
@@ -45,7 +46,9 @@ class Submission(views.APIView):
                 f"Send an {KEY_HEADER} header of 1 to 100 visible ASCII characters, such as a new UUID.",
                 field=KEY_HEADER,
             )
-        answer = self.entry.submit(by=staff, key=key, data=valid_input(self.Input, request))
+        data = valid_input(self.Input, request)
+        check_none_is_closed(staff, data.values())
+        answer = self.entry.submit(by=staff, key=key, data=data)
         return Response(self.describe(answer, staff), 201)
 
     def describe(self, answer: Any, staff: Staff) -> Any:
@@ -54,6 +57,15 @@ class Submission(views.APIView):
         if isinstance(answer, Record):
             return _shown([answer], staff)[0]
         return {"records": _shown(answer or [], staff)}
+
+
+def check_none_is_closed(staff: Staff, given: Iterable[Any]) -> None:
+    """A refusal would name the record, and so tell the pit of a form that is closed to it."""
+    for value in given:
+        if isinstance(value, list):
+            check_none_is_closed(staff, value)
+        elif isinstance(value, Record) and FORMS[value.audience].readers <= OVERSIGHT:
+            check_readable(staff, value)
 
 
 def valid_input(shape: type[serializers.Serializer], request: Request) -> dict[str, Any]:
