@@ -19,6 +19,7 @@ from tables.logbook import messages
 from tables.logbook import queries as incidents
 from tables.logbook.kinds import Kind
 from tables.markers import queries as colours
+from tables.ratings import queries as players
 
 
 class Group(models.TextChoices):
@@ -51,7 +52,7 @@ def gather(pit: Pit) -> list[Item]:
 def beside_the_messages(pit: Pit) -> list[Item]:
     if pit.shift is None:
         return []
-    sources = (_disputes, _colours, _incidents, _low_floats, _forms, _tables)
+    sources = (_disputes, _colours, _players, _incidents, _low_floats, _forms, _tables)
     return [item for source in sources for item in source(pit, pit.shift)]
 
 
@@ -87,6 +88,12 @@ def _colours(pit: Pit, shift: Shift) -> Iterator[Item]:
     for note in colours.high_colours(pit):
         url = reverse("colours", args=[note.table.pk])
         yield _about(Group.HIGH_COLOURS, note.record, note.text, subject=note.table, url=url)
+
+
+def _players(pit: Pit, shift: Shift) -> Iterator[Item]:
+    for each in sorted(players.for_handover(pit), key=lambda notable: not notable.flagged):
+        subject = "Flagged player" if each.flagged else "Large player"
+        yield Item(Group.PLAYERS, subject, each.line, each.person.get_absolute_url())
 
 
 def _incidents(pit: Pit, shift: Shift) -> Iterator[Item]:

@@ -1,6 +1,7 @@
 import pytest
 
 from casino.records import notices
+from casino.records.players import NewPlayer
 from casino.records.queries import open_notices_for, readable_notices, waiting_count
 from casino.refusals import Forbidden, Invalid, Refused
 from office.days.gathering import gather
@@ -92,6 +93,7 @@ def test_the_book_and_the_handover_gather_what_is_open_in_their_own_pit(pit):
     wheel.mark("blue", 10)
     cases.decide(cases.open(**BOTH), "rejected")
     cases.send(cases.open(**BOTH))
+    pit.click("AR1", 10_001, player=NewPlayer(name="Wong"))
     desk.report(pit, "conduct", "Drunk", table="AR1")
     desk.no_spin(pit, "AR1")
     pit.fill("AR1", {25: 20}, sign=False)
@@ -101,7 +103,8 @@ def test_the_book_and_the_handover_gather_what_is_open_in_their_own_pit(pit):
     items = gather(pit.pit())
     assert [(item.group, item.subject) for item in items] == [
         *(("messages", "Message 1"), ("disputes", "Dispute 2"), ("disputes", "Dispute 1")),
-        *(("colours_owed", "AR1"), ("high_colours", "AR1"), ("incidents", "Incident 1")),
+        *(("colours_owed", "AR1"), ("high_colours", "AR1"), ("players", "Flagged player")),
+        ("incidents", "Incident 1"),
         *(("low_floats", "AR1"), ("forms", "Fill 1"), ("tables", "AR1")),
     ]
     assert [item.subject for item in gather(pit.pit("Salon"))] == ["AR9"]
@@ -109,7 +112,15 @@ def test_the_book_and_the_handover_gather_what_is_open_in_their_own_pit(pit):
     handover = pit.hand_over(sign=False)
     pages = ("/messages/", "/do/handover/?pit=Main", handover)
     for text in (visit("101", page).text for page in pages):
-        for said in ("USD 15.00 owed", "Blue is marked at USD 10", "regulator", "Drunk", "Ring me", "Fill 1"):
+        for said in (
+            "USD 15.00 owed",
+            "Blue is marked at USD 10",
+            "regulator",
+            "Wong",
+            "Drunk",
+            "Ring me",
+            "Fill 1",
+        ):
             assert said in text
     pit.finish(handover)
     assert [item.subject for item in gather(pit.pit()) if item.group in ("disputes", "incidents")] == [
