@@ -6,7 +6,7 @@
     picker.dataset.ready = "";
     const part = (name) => picker.querySelector(`[data-${name}]`);
     const chosen = () => picker.querySelector("[type=radio]:checked");
-    const find = part("find");
+    const find = part("look-up");
     let asked = find.value;
     let timer;
 
@@ -28,7 +28,7 @@
 
     // Whoever was tapped before is not who is being looked for now.
     find.addEventListener("input", () => {
-      if (chosen()?.value) chosen().checked = false;
+      if (chosen()) chosen().checked = false;
     });
     // A card reader ends with Enter, which must not send a form that has no amount yet.
     find.addEventListener("keydown", (event) => {
