@@ -109,8 +109,10 @@ class Bank(State):
     colour = models.CharField(max_length=12, choices=Colour)
     # Pieces below par.
     missing = models.IntegerField(default=0)
-    # Its last marker since the table opened, and whether that is still up.
-    marking = models.ForeignKey(Marking, models.PROTECT, null=True, related_name="+", db_index=False)
+    # Its last marker since the table opened, and whether that is still up. Triggers keep the row there.
+    marking = models.ForeignKey(
+        Marking, models.PROTECT, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     in_play = models.BooleanField(default=False)
     # The journal entry of its last count. A void of anything earlier no longer changes `missing`.
     counted = models.BigIntegerField(default=0)

@@ -1199,6 +1199,7 @@ class Migration(migrations.Migration):
                 (
                     "marking",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
