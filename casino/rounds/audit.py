@@ -52,7 +52,7 @@ class Audit:
     ) -> None:
         if not {decimal_mark, usual_mark} <= {None, ".", ","}:
             raise ValueError("The decimal mark is a point or a comma.")
-        needs = [ROULETTE, CARDS]
+        needs: list[tuple[str, ...]] = [ROULETTE, CARDS]
         if isinstance(rules, Rules):
             needs = [
                 ROULETTE

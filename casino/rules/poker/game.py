@@ -9,7 +9,7 @@ BOXES = 7
 RAISE = 2
 MAX_ODDS = 10_000
 MAX_CAP = 10**12
-PAID_RANKS = tuple(rank for rank in Rank if rank is not Rank.NOTHING)
+PAID_RANKS: tuple[Rank, ...] = tuple(rank for rank in Rank if rank is not Rank.NOTHING)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -147,10 +147,10 @@ def _grouped(heights: Iterable[int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
 def _combinations(cards: Sequence[Card]) -> Iterator[tuple[frozenset[int], Strength]]:
     """Every set of the cards that is a combination with no kicker, by their places in the hand."""
     heights = [HEIGHTS[card.rank] for card in cards]
-    for places in combinations(range(len(cards)), 5):
-        found = _five([cards[place] for place in places])
+    for five in combinations(range(len(cards)), 5):
+        found = _five([cards[place] for place in five])
         if found.rank >= Rank.STRAIGHT and found.rank is not Rank.FOUR_OF_A_KIND:
-            yield frozenset(places), found
+            yield frozenset(five), found
     for size in (2, 3, 4):
         for places in combinations(range(len(cards)), size):
             some = [heights[place] for place in places]
