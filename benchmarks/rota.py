@@ -14,20 +14,14 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks.harness import show
-from casino.planner import plan
-from casino.planner.documents import as_json, read_pit
 from tests.planner import pits
 from tests.planner.checker import faults
 from tests.planner.exact import fewest_uncovered
+from tests.planner.pits import planned
 
 Document = dict[str, Any]
 FORBIDDEN = 1e6
 ROUNDS = 5
-
-
-def planned(pit: Document) -> Document:
-    request = read_pit(pit)
-    return as_json(plan(request.pit, request.previous))
 
 
 def plain_pass(pit: Document) -> int:
@@ -75,11 +69,13 @@ def speed(title: str, pit: Document) -> None:
 
 
 def quality() -> None:
+    broken = sum(bool(faults(pit, planned(pit))) for pit in map(pits.varied, range(1000)))
+    print(f"\nPits with a broken rule, of 1,000: {broken}")
     small = [pits.scarce(seed) for seed in range(500)]
     best = [fewest_uncovered(pit) for pit in small]
     extra = [len(planned(pit)["uncovered"]) - fewest for pit, fewest in zip(small, best, strict=True)]
     plain = sum(plain_pass(pit) == fewest for pit, fewest in zip(small, best, strict=True))
-    print(f"\nAs few uncovered slots as milp: {extra.count(0)} of {len(small)}, at worst {max(extra)} more.")
+    print(f"As few uncovered slots as milp: {extra.count(0)} of {len(small)}, at worst {max(extra)} more.")
     print(f"The plain pass: {plain}. Pits that milp cannot cover either: {sum(map(bool, best))}.")
     tight = [pits.strings(seed) for seed in range(200)]
     covered = sum(not planned(pit)["uncovered"] for pit in tight)

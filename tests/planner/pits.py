@@ -2,6 +2,9 @@
 
 from random import Random
 
+from casino.planner import plan
+from casino.planner.documents import as_json, read_pit
+
 GAMES = ("roulette", "blackjack", "pontoon", "stud")
 
 
@@ -99,3 +102,8 @@ def varied(seed):
             person["on"] = [[0, slots // 3], [slots // 2, slots]]
     pit["locked"] = [{"name": p["name"], "slot": luck.randrange(slots), "post": "break"} for p in staff[::4]]
     return pit
+
+
+def planned(pit, **options):
+    request = read_pit(pit)
+    return as_json(plan(request.pit, request.previous, **options))

@@ -1,4 +1,5 @@
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
@@ -7,7 +8,7 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.house.models.days import long_date
 from casino.house.roles import PIT_STAFF
-from casino.records.entries import Entry, Page
+from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import MomentField, ReasonField, StaffField
 from tables.staffing.letters import Calendar
 from tables.staffing.models import Duty
@@ -29,6 +30,14 @@ def _facts(duty: Duty | None) -> list[tuple[str, str]]:
     if duty.arrived_at:
         facts.append(("Came", clock(duty.arrived_at)))
     return facts
+
+
+def _everyone(words: str, due: Sequence[tuple[datetime, Staff]]) -> list[Proposal]:
+    """One tap for all those who are due first."""
+    first = min((moment for moment, _ in due), default=None)
+    numbers = [staff.number for moment, staff in due if moment == first]
+    label = f"{words} {clock(first)}"
+    return [Proposal(label, {"staff": numbers}, f"{len(numbers)} people")] if len(numbers) > 1 else []
 
 
 class OfSomeone(Entry):
@@ -65,8 +74,10 @@ class ReportSeveral(Entry):
         )
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
-        due = [spell.staff for spell in due_now(timezone.now())]
-        return Page(choices={"staff": [(person.number, str(person)) for person in due or off_duty()]})
+        due = due_now(timezone.now())
+        people = [spell.staff for spell in due] or off_duty()
+        proposals = _everyone("Everyone due at", [(spell.starts, spell.staff) for spell in due])
+        return Page(choices={"staff": [(each.number, str(each)) for each in people]}, proposals=proposals)
 
 
 class RunningLate(OfSomeone):
@@ -139,7 +150,8 @@ class SendSeveralHome(Entry):
         on_duty = Duty.objects.filter(status=Duty.Status.PRESENT).select_related("staff")
         ordered = on_duty.order_by("due_until", "staff__number")
         return Page(
-            choices={"staff": [(d.staff.number, f"{d.staff}, until {clock(d.due_until)}") for d in ordered]}
+            choices={"staff": [(duty.staff.number, str(duty.staff)) for duty in ordered]},
+            proposals=_everyone("Everyone due to go at", [(duty.due_until, duty.staff) for duty in ordered]),
         )
 
 
