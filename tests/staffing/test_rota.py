@@ -69,6 +69,7 @@ def test_a_letter_that_is_still_to_be_worked_cannot_be_switched_off(pit, roster)
         "301; e ;l;off;2\n302;Late;-;h;1\nSum;2;1;0;\n",
         'Name,01/03/2026,02/03/2026,03/03/2026\n"Said, Faraji",E,L,X\nGRACE MREMA,L,,H\n',
         "ID,2/28/2026,3/1/2026,3/2/2026,3/3/2026\n301,H,E,L,X\n302,H,L,,H\n",
+        "Staff number,46082,46083,46084\n301,E,L,X\n302,L,,H\n",
         ",1,2,3\nStaff no,Sun,Mon,Tue\n301,E,L,X\n302,L,,H\n",
         "Staff #\tTue 3rd\tMon 2 Mar\t2026-03-01\n301\tX\tL\tE\n302\tH\t\tL\n".encode("utf-16"),
     ],

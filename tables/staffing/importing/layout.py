@@ -4,7 +4,7 @@ import io
 import re
 from calendar import month_abbr, month_name
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from casino.refusals import Invalid
 from casino.tabular import Bounds, Broken, Unusable, address, bare, open_sheets, tidy
@@ -22,6 +22,7 @@ BOUNDS = Bounds(
     workbook_seconds=15,
 )
 _ROWS_ABOVE = 50
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
 _NUMBER = (
     *(f"{whose}{what}" for whose in ("staff", "security", "employee") for what in ("number", "no", "id")),
     *("badgenumber", "badge", "number", "id", "no"),
@@ -130,6 +131,9 @@ def _days(row: list[str], month: date) -> dict[int, int | None]:
 def _parts(cell: str) -> tuple[list[int], int | None] | None:
     """The numbers in a day's heading, and the month if it is there in words."""
     text = re.sub(r"[ t]\d\d?:\d\d.*|(?<=^\d)[.,]0+$|(?<=^\d\d)[.,]0+$", "", cell.lower())
+    if re.fullmatch("[3-9][0-9]{4}", text):
+        # A date that has lost its format shows as a count of days.
+        text = str(_SPREADSHEET_EPOCH + timedelta(days=int(text)))
     numbers, words = [int(n) for n in re.findall("[0-9]+", text)], re.findall(r"[^\W\d_]+", text)
     months = [_MONTHS[word] for word in words if word in _MONTHS]
     if not 0 < len(numbers) <= 3 or not all(
