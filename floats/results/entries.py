@@ -53,7 +53,7 @@ class EstimateEntry(Entry):
         table = given["table"]
         chip_float = floor.open_period(table, lid_may_be_locked=True).float
         par = f"{table.currency} {table.currency.show(chip_float.par_total)}"
-        return Page(currency=table.currency, facts=[("Par", par), ("How close", "To the nearest stack")])
+        return Page(currency=table.currency, facts=[("Par", par)])
 
 
 class ReadingSerializer(serializers.Serializer):

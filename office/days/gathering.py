@@ -64,8 +64,8 @@ def _messages(pit: Pit) -> Iterator[Item]:
     for thread in messages.open_in(pit):
         record, text = thread.message.record, thread.message.text
         unread = thread.alert and not hasattr(thread.alert, "acknowledgement")
-        waits = f"; not yet acknowledged: {thread.message.addressee}" if unread else ""
-        yield _about(Group.MESSAGES, record, f"{text} (From {record.author_name}{waits})")
+        waits = f" Not yet acknowledged: {thread.message.addressee}." if unread else ""
+        yield _about(Group.MESSAGES, record, f"“{text}” From {record.author_name}.{waits}")
 
 
 def _disputes(pit: Pit, shift: Shift) -> Iterator[Item]:

@@ -1,6 +1,6 @@
 """An amount is written in the currency of the nearest part around it that has one."""
 
-from typing import Any
+from typing import Any, cast
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -25,7 +25,7 @@ class Result(Amount):
 
 class InCurrency(serializers.Serializer):
     def to_representation(self, instance: Any) -> dict[str, Any]:
-        self.context["currency"] = getattr(instance, "table", instance).currency
+        cast(dict[str, Any], self.context)["currency"] = getattr(instance, "table", instance).currency
         return super().to_representation(instance)
 
 

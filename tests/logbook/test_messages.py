@@ -32,7 +32,7 @@ def test_a_message_stays_open_through_handovers_until_it_is_dealt_with(pit):
     assert (still_open(pit), still_open(pit, "Salon")) == (["The lamp flickers"], [])
     for _ in range(3):
         pit.at(15, 13)
-        assert gathered(pit.hand_over()) == ["Message 1: The lamp flickers (From Amina Juma (101))"]
+        assert gathered(pit.hand_over()) == ["Message 1: “The lamp flickers” From Amina Juma (101)."]
     answer = desk.done(pit, message, "Mended", by="201")
     assert still_open(pit) == []
     with pytest.raises(Refused, match=r"Clara Nyerere \(201\) has already dealt with Message 1"):

@@ -143,5 +143,6 @@ class Logbook(Subplot):
         """A player changes large chips for nearly all the 25s, so the float is worth the same."""
         chips, green, black = sitting.tray.chips, Decimal(25), Decimal(100)
         changed = max(chips[green] - 24, 0) // 4
-        sitting.tray.move({green: -4 * changed, black: changed}, +1)
+        # The tray is left alone, or its next buy-in would call for the fill that a visitor is to find.
+        chips = chips | {green: chips[green] - 4 * changed, black: chips[black] + changed}
         read_float(self.hands.act(sitting.crew.inspector), table=sitting.table, chips=chips)
