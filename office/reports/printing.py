@@ -1,5 +1,6 @@
 """One form on paper: as it was filled in, or blank for an outage."""
 
+from casino.records.attachments.paper import printed_files
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
@@ -45,8 +46,17 @@ def print_record(record: Record, *, by: Staff) -> Printout:
     with journal.snapshot():
         head = journal.head()
         filed = Filed.as_of(content_of(record), head.entry)
-    context = {"filed": filed, "copy": copy, "printed_by": str(by), "printed_at": timezone.now()}
-    return Printout("paper/record.html", House.get(), record.label, f"{head.entry}:{head.hash}", context)
+        files = printed_files(record)
+    context = {
+        "filed": filed,
+        "files": files,
+        "copy": copy,
+        "printed_by": str(by),
+        "printed_at": timezone.now(),
+    }
+    return Printout(
+        "paper/record.html", House.get(), record.label, f"{head.entry}:{head.hash}", context, files.enclosed
+    )
 
 
 def print_blank(form: Form) -> Printout:
