@@ -41,9 +41,9 @@ def test_no_route_hides_another():
     assert routes["fills/"] == max(routes.values()) == 1
 
 
-def test_the_guide_names_every_form_route_and_only_routes_that_exist(api):
-    guide = (Path(__file__).parents[2] / "docs/api.md").read_text()
-    named = set(re.findall(r"`([a-z][a-z{}/-]*/)`", guide))
+def test_the_docs_name_every_form_route_and_only_routes_that_exist(api):
+    guide = " ".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
+    named = set(re.findall(r"`(?:GET |POST )?(?:/api/v1/)?([a-z][a-z{}/-]*/)[`?]", guide))
     routes = {
         re.sub(r"\{\w+\}", "{}", path.removeprefix("/api/v1/")) for path in api.get("901", "schema")["paths"]
     }
