@@ -15,7 +15,7 @@ from office.board.steps import Step
 from tables.floor.models import Game, Phase
 
 
-class StepSerializer(serializers.Serializer):
+class NextStepSerializer(serializers.Serializer):
     title = serializers.CharField(source="label")
     route = serializers.SerializerMethodField(help_text="Where to POST, under /api/v1/.")
     record = serializers.IntegerField(allow_null=True, help_text="The record to sign or recount.")
@@ -24,7 +24,7 @@ class StepSerializer(serializers.Serializer):
         return f"{entries()[step.entry].path}/" if step.entry else None
 
 
-class MarkerSerializer(serializers.Serializer):
+class ColourInPlaySerializer(serializers.Serializer):
     colour = serializers.CharField()
     value = serializers.CharField()
     high = serializers.BooleanField(help_text="Marked above the table's minimum.")
@@ -49,12 +49,12 @@ class TileSerializer(serializers.Serializer):
     )
     disputes = serializers.IntegerField(help_text="Open. 0 if the caller may not see the drop.")
     barred_player = serializers.BooleanField(source="bar")
-    next_step = StepSerializer(source="step", allow_null=True)
+    next_step = NextStepSerializer(source="step", allow_null=True)
 
     def get_pit(self, tile: Tile) -> str:
         return str(self.context["pits"][tile.pit])
 
-    @extend_schema_field(MarkerSerializer(many=True))
+    @extend_schema_field(ColourInPlaySerializer(many=True))
     def get_colours(self, tile: Tile) -> list[dict[str, object]]:
         return [
             {"colour": m.colour, "value": tile.currency.plain(m.value), "high": m.high} for m in tile.colours

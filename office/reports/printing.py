@@ -1,12 +1,12 @@
 """One form on paper: as it was filled in, or blank for an outage."""
 
-from casino.records.attachments.paper import printed_files
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from casino.house.models import House, Staff
 from casino.records import journal
+from casino.records.attachments.paper import printed_files
 from casino.records.content import blank, content_of
 from casino.records.models import Print, Record
 from casino.records.operations import check_readable
