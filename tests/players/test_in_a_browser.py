@@ -5,9 +5,11 @@ from playwright.sync_api import expect
 
 from tests.browsing import assert_accessible
 from tests.pages.driver import Tablet
+from tests.pages.posting import visit
 
 
 def test_a_player_buys_at_three_tables_and_one_more_raises_the_flag(site, desk, page):
+    assert "Nobody’s cash reached the log" in visit("101", "/cash-log/").text
     boss = Tablet(page, site).sign_in("101")
     boss.open("click", table="AR1")
     page.get_by_role("searchbox").fill("Mr Wong")
