@@ -71,6 +71,11 @@ class Sum:
         return None if self.pending else money.hold(self.win, self.drop)
 
     @property
+    def drop_is_running(self) -> bool:
+        """It takes in the clicker of a table that has no result yet."""
+        return self.drop != known(part.drop for part in self.parts if part.basis != PENDING)
+
+    @property
     def bases(self) -> list[str]:
         return [part.basis for part in self.parts]
 

@@ -34,7 +34,10 @@ class Writer:
             text = percent(value)
         else:
             text = PENDING if value is None else self.currency.show(value)
-        marked = [basis for basis in total.bases if basis in MARKS and text != PENDING]
+        bases = set() if value is None else set(total.bases)
+        if measure == "drop" and total.drop_is_running:
+            bases.add(ESTIMATED)
+        marked = [basis for basis in MARKS if basis in bases]
         tones = {"down": value is not None and value < 0, "estimated": ESTIMATED in marked}
         tone = PENDING if text == PENDING else " ".join(name for name, applies in tones.items() if applies)
         shown = format_html('<span class="{}">{}</span>', tone, text)

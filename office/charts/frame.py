@@ -58,13 +58,14 @@ class Scale:
 
 
 def ticks(values: Iterable[Value], least_step: int = 1) -> range:
-    """Round figures that take in zero and every value."""
+    """Round figures that take in zero and every value, but for a slight loss."""
     known = [0, *(value for value in values if value is not None)]
     low, high = min(known), max(known)
     wanted = max((high - low) / 5, least_step)
     power = 10 ** math.floor(math.log10(wanted))
     step = next(power * times for times in (1, 2, 5, 10) if power * times >= wanted)
-    first = math.floor(low / step) * step
+    # A value just under zero needs a little room, and not a whole step.
+    first = 0 if low > -step / 2 else math.floor(low / step) * step
     return range(first, max(math.ceil(high / step) * step, first + step) + 1, step)
 
 
@@ -87,7 +88,9 @@ class Frame:
         if any(len(each.values) != len(labels) for each in series):
             raise ValueError("Each series needs one value for each label.")
         self.labels, self.series, self.scale, self.height, self.paper = labels, series, scale, height, paper
-        self.ticks = ticks((value for each in series for value in each.values), scale.unit)
+        values = [value for each in series for value in each.values if value is not None]
+        self.ticks = ticks(values, scale.unit)
+        self.low = min([self.ticks[0], *values])
         self.span = PAPER_WIDTH - GUTTER if paper else 100
 
     def across(self, slots: float) -> float:
@@ -98,7 +101,7 @@ class Frame:
         return f"{self.across(slots)}{'' if self.paper else '%'}"
 
     def y(self, value: float) -> float:
-        low, high = self.ticks[0], self.ticks[-1]
+        low, high = self.low, self.ticks[-1]
         return round(TOP + (high - value) / (high - low) * (self.height - TOP - FOOT), 1)
 
     def figure(self, title: str, marks: Iterable[str], key: Sequence[tuple[str, str]]) -> SafeString:

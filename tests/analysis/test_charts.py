@@ -46,7 +46,12 @@ def test_typed_text_stays_text(paper):
 def test_the_axis_takes_in_zero_and_every_value(values):
     axis = ticks(values)
     assert 2 <= len(axis) <= 8
-    assert all(axis[0] <= value <= axis[-1] for value in [0, *values] if value is not None)
+    assert all(axis[0] - axis.step / 2 < value <= axis[-1] for value in [0, *values] if value is not None)
+
+
+def test_a_slight_loss_stays_above_the_labels():
+    (bar,) = plotted(charts.bars("Win", HOURS[:2], [charts.Series("Win", [1000, -90])]), "rect", "loss")
+    assert float(bar.get("y")) + float(bar.get("height")) == pytest.approx(220 - 22, abs=0.2)
 
 
 def test_the_axis_is_written_in_whole_units():

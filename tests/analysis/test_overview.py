@@ -113,7 +113,7 @@ def test_counted_estimated_pending_and_imported_are_kept_apart(played):
     ]
     assert three(month) == ("15250.00", "1086.50", None)
     page = signed_in("701").get("/overview/").text
-    assert 'title="estimated, imported, leaves out what is pending"' in page
+    assert 'title="estimated, leaves out what is pending, imported"' in page
 
 
 def test_a_part_of_a_month_is_compared_with_the_same_days_before(played):

@@ -12,6 +12,7 @@ from office.analysis.models import LoggedPlay
 from office.analysis.spans import ONE_DAY, Span
 from surveillance.audit.models import RoundLog
 from tables.ratings.queries import rated_play
+from tables.rotations.queries import minutes_dealt
 
 # A table's id, and a gaming day.
 Key = tuple[int, date]
@@ -83,4 +84,9 @@ def _ratings(span: Span) -> dict[Key, Ratings]:
 
 
 def _dealing(span: Span) -> dict[Key, dict[int, float]]:
-    return {}
+    by_day = grouped(minutes_dealt(*span.ends), lambda dealt: (dealt.table, dealt.day))
+    return {
+        key: {dealt.staff: dealt.minutes / whole for dealt in own}
+        for key, own in by_day.items()
+        if (whole := sum(dealt.minutes for dealt in own))
+    }

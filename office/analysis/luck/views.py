@@ -60,15 +60,19 @@ def luck_or_leak(request: HttpRequest) -> HttpResponse:
 def _card(finding: Finding, found: Judgement, wrong_payouts: Counter[str]) -> dict[str, Any]:
     where = {"currency": finding.currency.code, "game": finding.game}
     where |= {"table": finding.table} if finding.table else {}
+    # A game of one table would only repeat that table's chart.
+    in_full = finding.is_a_test
     return {
         "finding": finding,
         "label": wording.LABELS[finding.verdict],
         "tone": TONES.get(finding.verdict, ""),
         "sentence": wording.sentence(finding, found.tested),
         "grounds": wording.grounds(finding),
-        "chart": _chart(finding) if finding.path else "",
+        "chart": _chart(finding) if in_full else "",
         "worst": [
-            (day.row, wording.about(day.amount, finding.currency)) for day in wording.worst_days(finding)
+            (day.row, wording.about(day.amount, finding.currency))
+            for day in wording.worst_days(finding)
+            if in_full
         ],
         "wrong_payouts": sum(wrong_payouts[table.name] for table in finding.parts or [finding]),
         "results": Writer(finding.currency).behind(found.span, where),

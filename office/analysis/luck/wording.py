@@ -64,14 +64,16 @@ def grounds(finding: Finding) -> str:
             else "not counted or not covered"
         )
         said += f" It leaves out {_days(finding.left_out)} {why}."
-    return said + " Some of the period's results are imported." * finding.is_imported
+    return said + " Imported results are among them." * (finding.is_imported or finding.past_is_imported)
 
 
 def _of_game(finding: Finding) -> str:
     if not finding.parts:
         return "None of its tables can be judged yet."
+    if len(finding.parts) == 1:
+        return f"From the days of {finding.parts[0].name} alone, which is judged above."
     tables = ", ".join(table.name for table in finding.parts)
-    return f"From {tables}, judged by {' or '.join(BASES[basis] for basis in finding.bases)}."
+    return f"From the days of {tables}, judged by {' or '.join(BASES[basis] for basis in finding.bases)}."
 
 
 def _of_table(finding: Finding) -> str:
@@ -81,8 +83,7 @@ def _of_table(finding: Finding) -> str:
     if RATINGS in finding.bases:
         return f"From players' ratings on {days}, and the swings of {finding.evidence} earlier rated days."
     if HISTORY in finding.bases:
-        imported = ", with imported results among them" * finding.past_is_imported
-        return f"From the table's own history: {days} against {finding.evidence} earlier ones{imported}."
+        return f"From the table's own history: {days} against {finding.evidence} earlier ones."
     if len(finding.days) < luck.FEWEST_DAYS:
         return f"It takes {luck.FEWEST_DAYS} counted days, and there {_are(len(finding.days))}."
     if finding.evidence >= luck.FEWEST_PAST_DAYS:
