@@ -32,8 +32,8 @@ def chances(tables: Iterable[Sequence[Dealt]]) -> dict[int, float]:
         drop = sum(day.drop for day in days)
         if len(days) < 2 or not drop:
             continue
-        hold, padding = sum(day.win for day in days) / drop, drop / len(days) / 4
-        scores = _normal_scores([(day.win - hold * day.drop) / (day.drop + padding) for day in days])
+        # By hold. A day with no drop is given the table's usual one.
+        scores = _normal_scores([day.win / (day.drop or drop / len(days)) for day in days])
         width = sum(score**2 for score in scores) / (len(days) - 1)
         for dealer in {dealer for day in days for dealer in day.shares}:
             shares = [day.shares.get(dealer, 0) for day in days]

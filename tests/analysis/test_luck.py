@@ -119,13 +119,13 @@ def test_ratings_and_dealers_from_days_that_were_played(pit):
         pit.now = pit.now.replace(month=day.month, day=day.day, hour=13)
         pit.start_day(day)
         dealer = "301" if n % 2 else "302"
-        pit.open("AR1", par, sign={"dealer": dealer}, dealer=pit.person(dealer))
-        desk.buy(player, "AR1", 1000)
+        pit.open("AR1", sign={"dealer": dealer}, dealer=pit.person(dealer))
+        desk.buy(player, "AR1", 200)
         pit.now += timedelta(hours=1)
         desk.rate(player, "AR1", average_bet=37, rounds=100, minutes=60)
-        pit.close("AR1", par | {100: 90 + (n % 2) * 3})
-        pit.put_to_bed("AR1")
-        pit.soft_count("AR1", {100: 10})
+        par[100] -= 1 if n % 2 else 2
+        pit.close("AR1", par)
+        pit.soft_count("AR1", {100: 2})
     pit.start_day(date(2026, 3, 6))
     ar1 = judged()["tables"]["AR1"]
     assert (ar1["verdict"], ar1["bases"], ar1["path"][-1]["expected"]) == ("within", ["ratings"], "500.00")
@@ -136,4 +136,4 @@ def test_ratings_and_dealers_from_days_that_were_played(pit):
     assert (dealer["staff"], len(dealer["review"])) == ("302", 4)
     check_luck()
     assert all("302" not in notice.text for notice in Notice.objects.filter(kind="luck"))
-    assert Notice.objects.filter(kind="luck", text__contains="one dealer").count() == 2
+    assert Notice.objects.filter(kind="luck", text__contains="one dealer").count() == 1

@@ -1,6 +1,7 @@
 """One row's cells as a table's result for a day. Whatever could mean two things is refused."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
@@ -49,7 +50,8 @@ class RowReader:
         self._signs: dict[int, str] = {}
 
     def read(self, sheet: Layout, cells: list[str]) -> Row:
-        day, name = self._date(sheet.cell(cells, "date")), " ".join(sheet.cell(cells, "table").split())
+        day = self._date(sheet.cell(cells, "date"))
+        name = unicodedata.normalize("NFC", " ".join(sheet.cell(cells, "table").split()))
         if not bare(name) or len(name) > 20 or UNSTORABLE.search(name):
             raise Unreadable("Give the table's name, in up to 20 characters.", "table")
         table = self.tables.get(name) or self.tables.get(bare(name))

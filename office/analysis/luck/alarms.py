@@ -10,7 +10,7 @@ from office.analysis.luck import wording
 from office.analysis.luck.judging import Judgement, judge
 from office.analysis.luck.periods import MONTH, QUARTER, Period
 from office.analysis.models import LuckAlarm
-from office.analysis.spans import ONE_DAY, Calendar
+from office.analysis.spans import ONE_DAY, Calendar, add_months
 
 # A period is still checked for this long after it ends, while its last counts and logs come in.
 GRACE = 10 * ONE_DAY
@@ -25,7 +25,7 @@ def check(now: datetime) -> None:
         if period.kind == QUARTER and span.until.month == span.since.month:
             continue
         for about, text in _alarms(judge(span)):
-            _raise(f"{period.kind} {period.first} {about}", f"Luck or leak, {period}: {text}", now)
+            _raise(period, about, f"Luck or leak, {period}: {text}", now)
 
 
 def _alarms(found: Judgement) -> Iterator[tuple[str, str]]:
@@ -45,7 +45,10 @@ def _alarms(found: Judgement) -> Iterator[tuple[str, str]]:
         yield f"dealer {dealer.staff.pk}", text
 
 
-def _raise(subject: str, text: str, now: datetime) -> None:
+def _raise(period: Period, about: str, text: str, now: datetime) -> None:
+    """A quarter raises none for what one of its months already has."""
+    subject = f"{period.kind} {period.first} {about}"
+    months = [f"{MONTH} {add_months(period.first, n)} {about}" for n in range(period.months)]
     with journal.writing("check_luck", by=None, now=now):
-        if not LuckAlarm.objects.filter(subject=subject).exists():
+        if not LuckAlarm.objects.filter(subject__in=[subject, *months]).exists():
             journal.add(LuckAlarm(subject=subject, notice=notices.alert("luck", text, to=MANAGERS)))

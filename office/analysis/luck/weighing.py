@@ -12,7 +12,7 @@ from casino.chance import bets
 from casino.chance.spread import Spread
 from casino.house.models import House
 from casino.records import journal
-from casino.rounds import Row, Rules, Unusable
+from casino.rounds import Row, Rules
 from casino.rules.money import NUMBER_FORMATS, BadAmount
 from casino.rules.roulette import Roulette
 from casino.tabular import Amounts
@@ -30,8 +30,9 @@ def weigh_logs() -> None:
         try:
             with House.remembered():
                 plays = _plays(log)
-        except Unusable as fault:
-            logger.warning("Round log %s could not be weighed: %s", log.pk, fault)
+        except Exception:
+            # One log must not hold up the others, or the alarms.
+            logger.exception("Round log %s was not weighed. The next run tries again.", log.pk)
             continue
         with journal.writing("weigh_log", by=None, now=timezone.now()):
             # It may have been removed, or audited again, in the meantime.
