@@ -14,6 +14,7 @@ from casino.records.registry import FORMS
 from floats.results.low_floats import floats_now
 from surveillance.seals import queries as seals
 from tables.disputes import queries as disputes
+from tables.disputes.models import Level, Stage
 from tables.floor.models import Period, Phase, Pit
 from tables.logbook import messages
 from tables.logbook import queries as incidents
@@ -70,12 +71,14 @@ def _messages(pit: Pit) -> Iterator[Item]:
 
 def _disputes(pit: Pit, shift: Shift) -> Iterator[Item]:
     """Those that are open, from any day, and then those that were closed in this shift."""
-    unclosed = disputes.open_disputes(pit)
-    for each in unclosed:
-        yield _about(Group.DISPUTES, each.record, each.text, url=each.url)
-    listed = {each.record.pk for each in unclosed}
-    for case in disputes.in_report([shift], as_of=None).disputes:
-        if case.table.pit_id == pit.pk and case.record.pk not in listed:
+    cases = {case.record.pk: case for case in disputes.in_report([shift], as_of=None).disputes}
+    for each in disputes.open_disputes(pit):
+        case = cases.pop(each.record.pk, None)
+        has_moved = each.stage == Stage.SETTLED or each.level == Level.REGULATOR
+        text = f"{each.text} {case.standing}" if case and has_moved else each.text
+        yield _about(Group.DISPUTES, each.record, text, url=each.url)
+    for case in cases.values():
+        if case.table.pit_id == pit.pk:
             text, url = f"{case.record.summary}. {case.standing}", reverse("dispute", args=[case.record.pk])
             yield _about(Group.DISPUTES, case.record, text, url=url)
 
