@@ -57,7 +57,8 @@ def _match(board: Board, slot: int, order: list[int]) -> None:
             break
         posts_of[person] = board.fitness.at[slot].posts[person] & ~cannot_stay.get(person, 0)
         # A search for an empty post, through those who would have to move over.
-        queue, wanted_by, left = [person], {}, untried
+        queue, left = [person], untried
+        wanted_by: dict[int, int] = {}
         for mover in queue:
             if reached := posts_of[mover] & empty:
                 post = next(members(reached & first or reached))

@@ -78,7 +78,7 @@ class Staffing(Subplot):
     def _grade(self) -> None:
         stations, luck = self.hands.casino.stations, self.luck
         games = list(dict.fromkeys(station.table.game for station in stations))
-        given = {}
+        given: dict[tuple[Staff, str], int] = {}
         for letter in "EL":
             for staff in (*self.regulars[letter], *self.relief[letter]):
                 if staff.holds([Role.INSPECTOR, Role.DEALER]):

@@ -94,8 +94,8 @@ def _checked(layout: Layout) -> Layout:
     seen: dict[int, int] = {}
     for column, day in layout.days.items():
         if day and seen.setdefault(day, column) != column:
-            cells = " and ".join(address(layout.header + 1, at) for at in (seen[day], column))
-            raise refuse(f"{cells} are both day {day}. Keep one month's days, each of them once.")
+            both = " and ".join(address(layout.header + 1, at) for at in (seen[day], column))
+            raise refuse(f"{both} are both day {day}. Keep one month's days, each of them once.")
     return layout
 
 
