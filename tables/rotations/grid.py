@@ -67,7 +67,7 @@ class Row:
     def joined(self) -> list[Box]:
         found: list[Box] = []
         for box in self.boxes:
-            if found and found[-1].face == box.face:
+            if found and found[-1].face == box.face and box.face.kind != BREAK:
                 found[-1] = replace(found[-1], width=found[-1].width + 1)
             else:
                 found.append(box)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from casino import planner
-from casino.planner import BREAK, OFF, Job, Rule
+from casino.planner import OFF, Job, Rule
 from tables.rotations import following, moves
 from tables.rotations.night import RESTING, Hand, Night
 from tables.rotations.replanning import with_locks
@@ -120,14 +120,6 @@ def overdue(night: Night) -> list[Overdue]:
         if (run := run_of(night, hand)) > night.pit.longest_run(hand.person) and not hand.is_gone(night.now)
     ]
     return sorted(found, key=lambda each: -each.minutes)
-
-
-def on_break(night: Night, slot: int) -> list[Hand]:
-    return [
-        hand
-        for number, hand in night.hands.items()
-        if night.mark(number, slot).post == BREAK and slot in hand.person.on
-    ]
 
 
 def finishes(night: Night) -> list[Finish]:

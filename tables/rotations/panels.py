@@ -22,6 +22,7 @@ from casino.records.models.records import MAX_REASON
 from casino.records.pages.forms import submission_key
 from casino.refusals import Invalid, Refused
 from tables.floor.fields import TableField
+from tables.floor.models import Game
 from tables.rotations import moves, outlook, previews, replanning, spans
 from tables.rotations.entries import CellEntry, WhichList, WishSerializer, night_of, slot_choices, wish_of
 from tables.rotations.grid import Grid
@@ -192,7 +193,9 @@ def person(request: HttpRequest) -> HttpResponse:
         "breaks": row.count(BREAK),
         "finish": next((each.when for each in outlook.finishes(night) if each.hand is hand), ""),
         "grades": [
-            (game, grade, game in hand.person.rusty) for game, grade in hand.person.skills.items() if grade
+            (Game(game).label, grade, game in hand.person.rusty)
+            for game, grade in hand.person.skills.items()
+            if grade
         ],
         "barred": sorted(hand.person.barred),
         "is_here": night.is_live and not hand.is_gone(night.now) and night.now >= min(on, default=0) - 1,

@@ -67,18 +67,19 @@ def _list(request: HttpRequest, night: Night) -> dict[str, Any]:
         "to_undo": queries.step_to_undo(night, staff),
         "minutes_left": _minutes_left(night),
         "next_time": night.clock(night.now + 1),
-        "on_break": outlook.on_break(night, night.now),
-        "break_next": outlook.on_break(night, night.now + 1),
         "overdue": outlook.overdue(night),
         "finishes": outlook.finishes(night),
         "assumed": any(hand.status == "assumed" for hand in night.hands.values()),
     }
-    strays = outlook.strays(night)
     if grid.with_reasons and night.is_planned:
         gaps = outlook.gaps(night)
         needed = [gap for gap in gaps if gap.job is not Job.CHIPPER]
         bare = [[grid.face(g.post).label for g in needed if g.first <= slot < g.stop] for slot in grid.slots]
-        context |= {"gaps": needed, "bare": list(zip(grid.slots, bare, strict=True)), "strays": strays}
+        context |= {
+            "gaps": needed,
+            "bare": list(zip(grid.slots, bare, strict=True)),
+            "strays": outlook.strays(night),
+        }
         context |= {"unchipped": len(gaps) - len(needed), "faults": outlook.faults(night)}
         context["cautions"] = outlook.cautions(night)
     return context

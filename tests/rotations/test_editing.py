@@ -4,12 +4,15 @@ import pytest
 
 from casino.house.models import Shift as ShiftRow
 from casino.records import journal
+from casino.records.models import Notice
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.rotations import moves, operations, outlook, queries
 from tables.rotations.models import Override
 from tables.rotations.moves import NeedsReason
 from tables.rotations.saving import Stale
+from tables.staffing.models import Connection
+from tests.players.desk import Desk
 from tests.records.test_at_once import at_once
 
 
@@ -162,3 +165,16 @@ def test_two_pit_bosses_editing_at_once_lose_nothing(shift):
     )
     assert "has just changed" in answers[lost.index(True)].message
     assert (shift.night.version, verify().findings) == (6, [])
+
+
+def test_nobody_is_planned_where_their_relative_plays_and_overruling_that_is_told(planned):
+    pit, number = planned.pit, planned.holder("AR1", 0)
+    cousin = Desk(pit).add("Rafael Quintero")
+    with journal.writing("declare", by=None, now=pit.now):
+        journal.add(Connection(staff=pit.person(number), player=cousin, kind="relative", declared_at=pit.now))
+    pit.click("AR1", 100, player=cousin)
+    assert "A relative or friend" in outlook.faults(planned.night)[0]
+    planned.plan()
+    assert ("AR1" in planned.rows[number], planned.bare()) == (False, [])
+    planned.put(number, 0, "AR1", reason="Nobody else knows the game")
+    assert "surveillance" in Notice.objects.get(kind="relative_at_table").addressees

@@ -9,6 +9,7 @@ from tables.floor.operations import post_staff
 from tables.rotations import outlook, queries, tasks
 from tables.staffing.models import Skill
 from tests.api.caller import signed_in
+from tests.audit.desk import Desk, listed
 from tests.rotations.night import Shift
 
 DAY = date(2026, 3, 14)
@@ -119,3 +120,12 @@ def test_a_form_proposes_the_dealer_whom_the_list_has_at_the_table(dealt):
     dealt.pit.sign(fill, "pit_boss", "101")
     page = signed_in("101").get(fill.get_absolute_url(), {"place": "dealer"})
     assert page.context["pad"].names.chosen == "302"
+
+
+def test_an_audited_round_that_names_no_dealer_finds_one_from_its_time(dealt):
+    dealt.at(13, 10)
+    rounds = [("12:30", ""), ("12:45", ""), ("12:46", "305"), ("11:00", "")]
+    log = Desk(dealt.pit).audit(
+        *(f"AR1,{n},2026-03-14 {at},{who},A,17,10,17,170" for n, (at, who) in enumerate(rounds))
+    )
+    assert listed(log, "dealer__number") == ["301", "302", "305", None]

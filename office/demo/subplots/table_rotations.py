@@ -1,14 +1,18 @@
 """Tonight's break list: proposed as the late shift begins, and mended as tables open and close."""
 
+from math import ceil
 from typing import TYPE_CHECKING
 
-from casino.planner import BREAK
+from casino.planner import BREAK, Job
 from casino.records.acts import Act
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
+from tables.floor.models import Phase
 from tables.rotations import following, operations, spans
 from tables.rotations.loading import load
+from tables.rotations.night import Night
 from tables.rotations.replanning import Wish
+from tables.staffing.operations.duty import send_home
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay
@@ -28,15 +32,33 @@ class Rotations(Subplot):
     def tonight(self, day: "GamingDay") -> None:
         # So that the slot that a visitor finds in progress is the one that was mended.
         self.hands.now = self.hands.end
-        self._promise_a_break()
-        operations.apply_plan(self._boss(), wish=Wish())
+        night = self._night()
+        for station in night.stations.values():
+            if station.table.phase == Phase.CLOSED:
+                operations.plan_table(self._boss(), table=station.table, opens=night.now + 1)
+        self._let_spare_dealers_go(night)
+        operations.apply_plan(self._boss(), wish=Wish(afresh=True))
+        self._promise_a_break(self._night())
 
-    def _promise_a_break(self) -> None:
-        night = load(spans.find(self.hands.now), self.hands.now)
+    def _let_spare_dealers_go(self, night: Night) -> None:
+        """Four to every three tables are kept, and one more, so that a visitor can send someone home sick."""
+        tables = sum(each.table.phase != Phase.CLOSING for each in night.stations.values())
+        dealers = [
+            h for h in night.hands.values() if Job.DEALER in h.person.jobs and night.now in h.person.on
+        ]
+        spare = max(len(dealers) - ceil(4 * tables / 3) - 1, 0)
+        free = [hand for hand in reversed(dealers) if (hand.staff.number, night.now) not in night.held]
+        for hand in free[:spare]:
+            send_home(self._boss(), staff=hand.staff, reason="A quiet night")
+
+    def _promise_a_break(self, night: Night) -> None:
         slot = night.now + 3
         resting = [hand.staff for n, hand in night.hands.items() if night.mark(n, slot).post == BREAK]
         for staff in resting[:1]:
             operations.lock_cell(self._boss(), staff=staff, slot=slot, locked=True)
+
+    def _night(self) -> Night:
+        return load(spans.find(self.hands.now), self.hands.now)
 
     def _boss(self) -> Act:
         return self.hands.act(self.hands.casino.stations[0].late.boss)

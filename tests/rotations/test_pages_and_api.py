@@ -1,0 +1,89 @@
+import io
+
+import pytest
+from pypdf import PdfReader
+
+from casino.house.roles import Role
+from tests.api.caller import Caller, signed_in
+
+pytestmark = pytest.mark.usefixtures("_clock")
+
+
+def test_a_program_plans_edits_and_sends_someone_home(shift):
+    api = Caller()
+    assert api.post("101", "break-list/plans")["text"] == "Shift planned"
+    listed = api.get("101", "break-list")
+    assert (listed["shift"], len(listed["slots"]), listed["now"], listed["version"]) == ("Early", 30, 0, 1)
+    assert listed["slots"][3] == "2026-03-14T13:00:00+03:00"
+    assert {row["staff"]: row["posts"] for row in listed["rows"]} == shift.rows
+
+    long_run = {"staff": "301", "slot": 10, "slots": 4, "post": "AR1", "version": 1}
+    assert api.post("101", "break-list/cells", 409, **long_run)["code"] == "needs_reason"
+    api.post("101", "break-list/cells", **long_run, reason="A big game")
+    assert api.post("102", "break-list/cells", 409, **long_run | {"post": "break"})["code"] == "stale"
+    assert [row["reason"] for row in api.rows("501", "break-list/overrides", staff="301")] == ["A big game"]
+
+    shift.at(13, 5)
+    wish = {"leaving": shift.holder("BJ1", 3), "sick": True}
+    shown = api.get("101", "break-list/changes", **wish)
+    answers = [api.post("101", "break-list/plans", key="k", **wish, basis=shown["basis"]) for _ in range(2)]
+    assert answers[0] == answers[1]
+    rows = shift.rows
+    assert shown["changes"]
+    assert all(rows[each["staff"]][each["slot"]] == each["post"] for each in shown["changes"])
+    (then,) = api.rows("501", "who-was-where", table="BJ1", at="2026-03-14T13:04:00+03:00")
+    assert (then["dealer"], then["posted_by"]) == (wish["leaving"], "break_list")
+
+
+def test_bad_input_is_explained(shift):
+    api, browser = Caller(), signed_in("101")
+    assert "Early, Late" in api.get("101", "break-list", 400, shift="Lunch")["detail"]
+    assert "no filter" in api.get("101", "break-list", 400, pit="Main")["detail"]
+    assert "staff, slot and post" in api.get("101", "break-list/changes", 400, post="AR1")["detail"]
+    for address in ("?day=soon", "cell/?staff=301&slot=99", "cell/", "person/?staff=401", "table/?table=X"):
+        assert browser.get(f"/breaks/{address}").status_code == 400
+
+
+def test_colleagues_see_the_posts_but_not_who_is_sick_or_why(planned):
+    planned.put("302", 10, "AR1", slots=4, reason="A private matter")
+    planned.at(12, 30)
+    planned.plan(leaving=planned.pit.person("301"), sick=True)
+    for by, sees in (("101", True), ("303", False), ("201", False)):
+        page = signed_in(by).get("/breaks/").text
+        answer = str(Caller().get(by, "break-list"))
+        assert ("Sick" in page, "A private matter" in page, "data-cell" in page) == (sees,) * 3
+        assert ("'sick'" in answer, "A private matter" in answer) == (sees,) * 2
+    wall = signed_in("101").get("/breaks/wall/").text
+    assert ("Grace Mrema" in wall, "Faraji Said" in wall) == (True, False)
+
+
+def test_a_refresh_is_empty_until_something_has_changed(planned):
+    browser = signed_in("101")
+    headers = {"HX-Request": "true", "X-Seen": browser.get("/breaks/").context["seen"]}
+    assert browser.get("/breaks/", headers=headers).status_code == 204
+    planned.lock("301", 5, by="102")
+    assert ", locked" in browser.get("/breaks/", headers=headers).text
+
+
+def test_saving_a_table_s_hours_leads_to_the_changes(planned):
+    sent = {"table": "AR2", "opens": 0, "closes": 12, "chipper": "false", "action": 1, "watched_with": "AR2"}
+    page = signed_in("101").post("/breaks/table/", sent, follow=True)
+    assert page.context["preview"].cells >= 18
+    assert planned.bare() == []
+
+
+def test_a_manager_changes_the_rules_on_their_page(shift):
+    sent = {"longest_run": 4, "inspectors_run": 6, "tables_per_inspector": 3, "rusty_after_days": 90}
+    assert signed_in("701").post("/do/break-rules/", sent).status_code == 302
+    assert Caller().get("301", "break-list")["rules"] == {**sent, "stay_put": False}
+
+
+@pytest.mark.parametrize("more", [0, 60])
+def test_the_list_prints_on_one_sheet(shift, more):
+    for n in range(more):
+        shift.pit.house.add_person(f"39{n:02}", Role.DEALER, name=f"<b>Relief {n}")
+    shift.plan()
+    (page,) = PdfReader(io.BytesIO(signed_in("301").get("/breaks/sheet.pdf").content)).pages
+    text = page.extract_text()
+    assert all(word in text for word in ("Early, 14 March 2026", "Faraji Said", "Imani Lyimo", "BJ1"))
+    assert ("<b>Relief 59" in text) == bool(more)
