@@ -212,7 +212,7 @@ class RulesEntry(Entry):
         rules, runs = BreakRules.get(), [(n, in_minutes(n)) for n in range(1, LONGEST_RUN + 1)]
         watched = [(0, "Leave inspectors out"), *((n, str(n)) for n in range(1, MOST_WATCHED + 1))]
         return Page(
-            initial={name: getattr(rules, name) for name in self.Input().fields},
+            initial=dict(self.Input(rules).data),
             choices={"longest_run": runs, "inspectors_run": runs, "tables_per_inspector": watched},
         )
 

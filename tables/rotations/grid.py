@@ -129,7 +129,8 @@ class Grid:
 
     @cached_property
     def _flags(self) -> dict[tuple[str, int], str]:
-        night, flags = self.night, {}
+        night = self.night
+        flags: dict[tuple[str, int], str] = {}
         for breach in night.breaches if self.with_reasons else ():
             if breach.rule is Rule.RUSTY or night.is_excused(breach):
                 flags.setdefault((breach.person, breach.slot), "caution")

@@ -67,7 +67,8 @@ def outcome(night: Night, move: Move) -> Outcome:
     """Whoever had the post takes the mover's in exchange or, if that would break a rule, a break."""
     number, name = move.staff.number, night.hand(move.staff).staff.name
     changes: dict[Place, Mark] = {}
-    locks, displaced = [], {}
+    locks: list[Breach] = []
+    displaced: dict[str, str] = {}
     for slot in move.over:
         _check(night, move, slot)
         changes[number, slot] = Mark(move.post, locked=True)

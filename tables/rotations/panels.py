@@ -110,7 +110,7 @@ def cell(request: HttpRequest) -> HttpResponse:
     hand, grid = night.hand(given["staff"]), Grid(night, with_reasons=True)
     moves.require_changeable(night, slot)
     number, mark = hand.staff.number, night.mark(hand.staff.number, slot)
-    offers = [
+    offers: list[dict[str, Any]] = [
         {
             "offer": offer,
             "face": grid.face(offer.post.name),

@@ -64,7 +64,7 @@ def plan_table(
 
 
 @operation(MANAGERS)
-def change_break_rules(act: Act, **settings: Any) -> BreakRules:
+def change_break_rules(act: Act, /, **settings: Any) -> BreakRules:
     """Lists that are already planned keep their cells, and show what the new rules make wrong."""
     rules, said = BreakRules.get(), []
     for name, value in settings.items():
