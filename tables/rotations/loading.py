@@ -17,9 +17,11 @@ from tables.rotations.night import GONE, RESTING, Hand, Mark, Night, Place
 from tables.rotations.relatives import barred_tables
 from tables.rotations.slots import Span
 from tables.rotations.stations import Station, stations
-from tables.staffing.queries import crew
+from tables.staffing.queries import Member, crew
 
 OFF_DUTY = "off_duty"
+# How long before a shift its own staff may start.
+OVERLAP = timedelta(hours=2)
 _JOBS = list(Job)
 
 
@@ -46,7 +48,7 @@ def _hands(span: Span, now: datetime, rules: BreakRules, with_cells: set[str]) -
     barred = barred_tables() if span.holds(now) else {}
     runs, finishes = _runs_before(span), _last_finishes(span)
     hands = {}
-    for member in crew(span.starts_at, span.ends_at):
+    for member in _belonging(crew(span.starts_at, span.ends_at), span, edges, with_cells):
         staff = member.staff
         person = replace(
             member.as_person(
@@ -56,15 +58,33 @@ def _hands(span: Span, now: datetime, rules: BreakRules, with_cells: set[str]) -
             run_before=runs.get(staff.pk, 0),
             owed=finishes.get(staff.pk, 0),
         )
-        is_missing = member.status in GONE and member.spells[-1].starts >= span.starts_at
-        if person.on or is_missing or staff.number in with_cells:
-            hands[staff.number] = Hand(staff, member.status, person)
+        hands[staff.number] = Hand(staff, member.status, person)
     for staff in Staff.objects.filter(number__in=[*(with_cells - set(hands)), ""]):
         jobs = tuple(job for job in Job if job in staff.roles) or (Job.DEALER,)
         hands[staff.number] = Hand(
             staff, OFF_DUTY, planner.Person(staff.number, {}, (), jobs=jobs, label=staff.name)
         )
     return dict(sorted(hands.items(), key=lambda item: (min(map(_JOBS.index, item[1].person.jobs)), item[0])))
+
+
+def _belonging(
+    members: list[Member], span: Span, edges: list[datetime], with_cells: set[str]
+) -> list[Member]:
+    """Not the last shift's leavers, nor the next shift's early starters if the pit shuts before then."""
+
+    def is_for_the_next(member: Member) -> bool:
+        first = member.spells[0]
+        return first.ends > span.ends_at and first.starts > max(span.ends_at - OVERLAP, span.starts_at)
+
+    def belongs(member: Member) -> bool:
+        if member.status in GONE:
+            return member.spells[-1].starts >= span.starts_at - OVERLAP and not is_for_the_next(member)
+        on = member.slots(edges)
+        return bool(on) and (not is_for_the_next(member) or min(on) <= shut)
+
+    own = [member.slots(edges) for member in members if not is_for_the_next(member)]
+    shut = max((max(on) + 1 for on in own if on), default=span.slots)
+    return [member for member in members if member.staff.number in with_cells or belongs(member)]
 
 
 def _runs_before(span: Span) -> dict[int, int]:

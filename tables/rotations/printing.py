@@ -38,7 +38,7 @@ def printout(night: Night) -> Printout:
         "height": f"{height - 0.2:.2f}",
         "name_size": f"{min(height * 2, 8):.1f}",
         "size": f"{size:.1f}",
-        "time_size": f"{min(width * 1.2, 7):.1f}",
+        "time_size": f"{min(width * 1.05, 7):.1f}",
     }
     return Printout(
         "rotations/paper.html", House.get(), f"Break list, {night.span}", journal.anchor(), context

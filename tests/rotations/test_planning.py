@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, time
 
 import pytest
 
@@ -9,6 +9,7 @@ from tables.rotations.moves import Move
 from tables.rotations.replanning import Wish
 from tables.rotations.saving import Stale
 from tables.staffing.models import Duty
+from tables.staffing.operations import rota
 from tables.staffing.operations.duty import send_home
 from tests.rotations.night import Shift
 
@@ -174,3 +175,16 @@ def test_who_is_overdue_a_break_and_who_goes_home_first(shift):
     shift.at(13, 25)
     assert [(each.hand.staff.number, each.minutes) for each in outlook.overdue(shift.night)] == [("301", 85)]
     assert outlook.finishes(shift.night)[0].hand.staff.number == "302"
+
+
+def test_the_next_shift_s_early_starters_do_not_keep_a_shut_pit_open(shift):
+    act = shift.pit.act("701")
+    rota.set_letter(act, letter="E", name="Early", starts=time(12), ends=time(18))
+    rota.set_letter(act, letter="L", name="Late", starts=time(21, 30), ends=time(5))
+    letters = {"301": "E", "302": "E", "303": "E", "304": "E", "305": "L"}
+    day = date(2026, 3, 14)
+    rota.write_rota(act, cells=[rota.RotaCell(shift.pit.person(n), day, each) for n, each in letters.items()])
+    shift.rules(tables_per_inspector=0)
+    shift.plan()
+    assert (list(shift.rows), shift.bare(stop=18)) == (["301", "302", "303", "304"], [])
+    assert outlook.gaps(shift.night) == []
