@@ -18,6 +18,7 @@ from tables.rotations.relatives import barred_tables
 from tables.rotations.slots import Span
 from tables.rotations.stations import Station, stations
 from tables.staffing.queries import Member, crew
+from tables.staffing.spells import Spell
 
 OFF_DUTY = "off_duty"
 # How long before a shift its own staff may start.
@@ -72,19 +73,23 @@ def _belonging(
 ) -> list[Member]:
     """Not the last shift's leavers, nor the next shift's early starters if the pit shuts before then."""
 
-    def is_for_the_next(member: Member) -> bool:
-        first = member.spells[0]
-        return first.ends > span.ends_at and first.starts > max(span.ends_at - OVERLAP, span.starts_at)
+    def is_for_the_next(spell: Spell) -> bool:
+        return spell.ends > span.ends_at and spell.starts > max(span.ends_at - OVERLAP, span.starts_at)
 
-    def belongs(member: Member) -> bool:
-        if member.status in GONE:
-            return member.spells[-1].starts >= span.starts_at - OVERLAP and not is_for_the_next(member)
-        on = member.slots(edges)
-        return bool(on) and (not is_for_the_next(member) or min(on) <= shut)
+    def belongs(spell: Spell, has_cells: bool) -> bool:
+        if is_for_the_next(spell):
+            return spell.hours is not None and spell.starts <= shut
+        return has_cells or spell.status not in GONE or spell.starts >= span.starts_at - OVERLAP
 
-    own = [member.slots(edges) for member in members if not is_for_the_next(member)]
-    shut = max((max(on) + 1 for on in own if on), default=span.slots)
-    return [member for member in members if member.staff.number in with_cells or belongs(member)]
+    own = [spell for member in members for spell in member.spells if not is_for_the_next(spell)]
+    shut = max((spell.ends for spell in own if spell.hours), default=span.ends_at)
+    found = []
+    for member in members:
+        has_cells = member.staff.number in with_cells
+        kept = replace(member, spells=tuple(spell for spell in member.spells if belongs(spell, has_cells)))
+        if kept.spells and (has_cells or kept.status in GONE or kept.slots(edges)):
+            found.append(kept)
+    return found
 
 
 def _runs_before(span: Span) -> dict[int, int]:
