@@ -56,7 +56,7 @@ class SaveRound(Entry):
     path, title = "checked-rounds", "Save a checked round"
     operation = operations.save_round
 
-    class Input(PlayedRound):
+    class Input(PayoutCheck):
         dealer = StaffField(only(Role.DEALER), help_text="Who paid.")
         signer = SignerField(CHECKER.roles, help_text="Who checked.")
         rules = serializers.IntegerField(
@@ -65,7 +65,7 @@ class SaveRound(Entry):
         )
 
     def perform(self, act: Act, data: dict[str, Any]) -> Record:
-        named = {name: data.get(name) for name in ("table", "dealer", "signer", "rules")}
+        named = {name: data.get(name) for name in ("table", "dealer", "signer", "rules", "at")}
         return super().perform(act, named | {"played": round_of(data)})  # type: ignore[no-any-return]
 
 

@@ -1,5 +1,7 @@
 """Saving a checked round."""
 
+from datetime import datetime
+
 from casino.house.models import Staff
 from casino.house.roles import Role
 from casino.records.acts import Act, Signer, operation
@@ -16,10 +18,17 @@ from tables.payouts.models import CheckedBet, CheckedPart, CheckedRound
 
 @operation(CHECKER.roles)
 def save_round(
-    act: Act, *, table: Table, played: Round, dealer: Staff, signer: Signer, rules: int | None = None
+    act: Act,
+    *,
+    table: Table,
+    played: Round,
+    dealer: Staff,
+    signer: Signer,
+    rules: int | None = None,
+    at: datetime | None = None,
 ) -> Record:
-    """The answer is worked out again here. `rules` is the id of those that the signer saw it under."""
-    in_force = queries.require_rules(table)
+    """The answer is worked out again, by the rules in force `at`. `rules` names those the signer saw."""
+    in_force = queries.require_rules(table, at)
     if rules not in (None, in_force.row.pk):
         raise Refused(f"The rules or limits of {table} have changed. Check the round again.", field="rules")
     if not dealer.holds(frozenset({Role.DEALER})):

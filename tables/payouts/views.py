@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -53,6 +54,8 @@ class Purpose:
     dealer: Staff | None
     # Is given the saved round, and gives the address to go on to.
     keep: Callable[[Record], str]
+    # When the round was played, which decides the rules.
+    at: datetime | None = None
 
 
 @allow(CHECK_USERS)
@@ -64,12 +67,13 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
 
 def respond(request: HttpRequest, table: Table, purpose: Purpose | None = None) -> HttpResponse:
     """The page's script posts back to the page's own address, and is answered in JSON."""
+    at = purpose.at if purpose else None
     if request.method != "POST":
-        rules = queries.require_rules(table)
+        rules = queries.require_rules(table, at)
         page = _PAGES[games.family_of(rules.game)]
         return render(request, f"payouts/{page}.html", _page(rules, staff_of(request), purpose))
     try:
-        return JsonResponse(_reply(request, queries.require_rules(table), purpose))
+        return JsonResponse(_reply(request, queries.require_rules(table, at), purpose))
     except Refused as refusal:
         return JsonResponse({"problem": refusal.message, "field": refusal.field}, status=refusal.status)
 
@@ -82,6 +86,7 @@ def _reply(request: HttpRequest, rules: InForce, purpose: Purpose | None) -> dic
         signer = {"staff": sent.get("signer", ""), "pin": sent.get("signer:pin", "")}
         named = {name: sent[name] for name in ("dealer", "rules") if sent.get(name)}
         data = forms.read(SaveRound.Input, sent, rules, signer=signer, **named)
+        data["at"] = purpose.at if purpose else None
         record = SaveRound().submit(by=staff_of(request), key=submission_key(sent.get("key", "")), data=data)
         onward = {"go": purpose.keep(record)} if purpose else {}
         return {"record": str(record), "url": record.get_absolute_url(), **onward}
@@ -101,7 +106,7 @@ def _page(rules: InForce, viewer: Staff, purpose: Purpose | None) -> dict[str, A
         "marks": money.NUMBER_FORMATS[rules.conditions.number_format],
         "chips": chips,
         "first_chip": next(
-            (chip for chip in chips if chip.value >= table.minimum), chips[0] if chips else None
+            (chip for chip in chips if chip.value >= rules.row.minimum), chips[0] if chips else None
         ),
         "felt": felt.drawing(game) if isinstance(game, Roulette) else None,
         "ranks": [(rank, "10" if rank == "T" else rank) for rank in RANKS],
