@@ -108,7 +108,9 @@ def daily_results(given: dict[str, Any]) -> DailyResults:
         raise Invalid(
             f"Give a first day and a last, in that order, at most {MOST_DAYS} days apart.", field="since"
         )
-    wanted = {name: given[name] for name in ("table", "game", "shift", "basis") if name in given}
+    wanted: dict[str, Any] = {
+        name: given[name] for name in ("table", "game", "shift", "basis") if name in given
+    }
     wanted |= {"currency": given["currency"].pk} if "currency" in given else {}
     with queries.opened(span) as book:
         rows = book.rows(span, by_shift="shift" in given)

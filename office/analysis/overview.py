@@ -107,9 +107,15 @@ def headlines(book: Book, asked: Asked) -> dict[Currency, list[Compared]]:
     return {
         currency: [
             Compared(
-                name, *spans, now.get(pk, NOTHING), was.get(pk, NOTHING), {"currency": currency.code}, code
+                name,
+                span,
+                before,
+                now.get(pk, NOTHING),
+                was.get(pk, NOTHING),
+                {"currency": currency.code},
+                code,
             )
-            for code, name, *spans, now, was in lines
+            for code, name, span, before, now, was in lines
         ]
         for pk, currency in sorted(book.currencies.items())
         if pk in played
