@@ -40,7 +40,7 @@ class FairDay:
         win = self.takings.win - share * drop
         return FairDay(
             Takings(drop, win),
-            Logged(win, logged.spread, logged.rounds, logged.result),
+            Logged(drop, win, logged.spread, logged.rounds, logged.result),
             Rated(drop, win, rated.spread, rated.bought_in),
         )
 
@@ -91,7 +91,7 @@ def play(floor: Floor, *, days: int, seed: int) -> list[FairDay]:
     return [
         FairDay(
             Takings(dropped, win),
-            Logged(win, Spread(mean, variance, third), int(played), win),
+            Logged(dropped, win, Spread(mean, variance, third), int(played), win),
             Rated(dropped, win, Spread(said_mean, said_variance), bought),
         )
         for dropped, win, played, mean, variance, third, said_mean, said_variance, bought in sums

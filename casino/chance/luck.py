@@ -50,6 +50,7 @@ class Takings:
 class Logged:
     """A day's counted win, beside what its recorded bets should bring and did bring."""
 
+    drop: float
     win: float
     spread: Spread
     rounds: int
@@ -85,10 +86,8 @@ def from_bets(days: Sequence[Logged]) -> list[Spread] | None:
         return None
     if not all(day.spread.variance for day in days):
         return None
-    gaps = [(day.win - day.result) / day.spread.sd for day in days]
-    # Medians, so that neither a steady leak nor one bad night passes for unlogged play.
-    usual = median(gaps)
-    stray = 1.4826 * median(abs(gap - usual) for gap in gaps)
+    # A steady leak, of a sum a day or of a share of the drop, must not pass for unlogged play.
+    stray = min(_stray(days, [1] * len(days)), _stray(days, [day.drop or 1 for day in days]))
     if stray > STRAY:
         return None
     path = [
@@ -139,6 +138,13 @@ def from_history(past: Sequence[Takings], days: Sequence[Takings]) -> list[Sprea
         wider = max(both, key=lambda swing: swing.variance)
         path.append(replace(wider, mean=hold * drop, variance=wider.variance + hold_variance * drop**2))
     return path
+
+
+def _stray(days: Sequence[Logged], sizes: Sequence[float]) -> float:
+    """How far the count is from the logs, beyond a steady gap. Medians keep one bad night out of it."""
+    sized = list(zip(days, sizes, strict=True))
+    usual = median((day.win - day.result) / size for day, size in sized)
+    return 1.4826 * median(abs(day.win - day.result - usual * size) / day.spread.sd for day, size in sized)
 
 
 def _swings(misses: Sequence[float], then: Sequence[float], now: Sequence[float]) -> list[Spread]:

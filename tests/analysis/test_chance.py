@@ -1,5 +1,6 @@
 """The statistics alone. `python -m benchmarks.luck` runs the same simulations at length."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from random import Random
@@ -10,7 +11,7 @@ import pytest
 from benchmarks import luck as trial
 from benchmarks.fair_play import FLOORS, play
 from casino.chance import bets, dealers, luck
-from casino.chance.luck import Logged, Takings, Verdict
+from casino.chance.luck import Takings, Verdict
 from casino.chance.spread import Spread
 from casino.rules import roulette
 from casino.rules.games import GAMES
@@ -87,7 +88,9 @@ def test_a_jackpot_widens_the_band():
 def test_logs_of_part_of_the_play_are_not_used():
     days, others = pool("cards")[:30], pool("cards")[30:60]
     partial = [
-        Logged(day.takings.win + other.takings.win, day.logged.spread, day.logged.rounds, day.logged.result)
+        replace(
+            day.logged, drop=day.takings.drop + other.takings.drop, win=day.takings.win + other.takings.win
+        )
         for day, other in zip(days, others, strict=True)
     ]
     assert luck.from_bets([day.logged for day in days])

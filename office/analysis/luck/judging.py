@@ -153,7 +153,11 @@ def _table(currency: Currency, rows: Sequence[Row], span: Span, table: int, know
         given = {row: known.ratings.get((table, row.date)) for row in some}
         return {row: Rated(row.drop or 0, row.win or 0, *its) for row, its in given.items() if its}
 
-    logged = {row: Logged(row.win or 0, *bets) for row in days if (bets := known.bets.get((table, row.date)))}
+    logged = {
+        row: Logged(row.drop or 0, row.win or 0, *bets)
+        for row in days
+        if (bets := known.bets.get((table, row.date)))
+    }
     if len(logged) >= luck.ENOUGH * len(days) and (path := luck.from_bets(list(logged.values()))):
         return found(BETS, list(logged), path, sum(day.rounds for day in logged.values()))
     before, now = list(rated(past).values()), rated(days)
