@@ -49,5 +49,9 @@ def cancel_debts(record: Record, bank: Bank) -> None:
     for debt in Debt.objects.filter(record=record):
         if debt.outstanding < debt.pieces:
             raise Refused(f"Pieces that were short on {record} have since returned. Void their return first.")
+        if record.entry > bank.counted and bank.missing < debt.pieces:
+            raise Refused(
+                f"The {bank.colour} has been made up since {record}. Void that top-up or return first."
+            )
         journal.put(debt, outstanding=0, void_entry=journal.current().number)
         undo_loss(bank, debt.pieces, of=record)

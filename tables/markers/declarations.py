@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from casino.house.roles import PLAYER_READERS
+from casino.house.roles import FLOOR_READERS, PLAYER_READERS
 from casino.records import journal
 from casino.records.models import Record
 from casino.records.places import VOIDER, Place
@@ -19,7 +19,8 @@ COLOUR_READERS = PLAYER_READERS
 
 class ColourForm(Form):
     register = "Colours"
-    readers = COLOUR_READERS
+    # They say what players have bought, which the cashier who accepts the soft count must not know.
+    readers = FLOOR_READERS
     void_is_exception = False
     instead_of_void = None
 
@@ -75,6 +76,7 @@ class TopUpForm(ColourForm):
 class RedemptionForm(ColourForm):
     code = "colour_redemption"
     title = "Colour return"
+    readers = COLOUR_READERS
     body = Redemption
     amount_label = "Paid"
     void_is_exception = True

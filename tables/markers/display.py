@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from tables.floor.models import Table
 from tables.markers import queries
-from tables.markers.models import Bank, Debt, Marking
+from tables.markers.models import Bank, Marking
 from tables.markers.palette import PAINT, name_of
 from tables.markers.terms import set_of
 
@@ -15,7 +17,7 @@ class Slot:
     par: int
     held: int
     marker: Marking | None
-    debts: tuple[Debt, ...]
+    owing: tuple[queries.Owing, ...]
 
     @property
     def name(self) -> str:
@@ -27,7 +29,7 @@ class Slot:
 
     @property
     def pieces_owed(self) -> int:
-        return sum(debt.outstanding for debt in self.debts)
+        return sum(each.pieces for each in self.owing)
 
 
 def slots(table: Table) -> dict[str, Slot]:
@@ -37,9 +39,9 @@ def slots(table: Table) -> dict[str, Slot]:
     rows = Bank.objects.filter(table=table).select_related(
         "marking__record__table", "marking__record__currency", "marking__player"
     )
-    known, debts = {bank.colour: bank for bank in rows}, list(queries.owed().filter(table=table))
+    known, owing = {bank.colour: bank for bank in rows}, queries.owing(Q(table=table))
     found = {}
     for colour in colour_set.colours:
-        bank, owed = known.get(colour) or Bank(), tuple(debt for debt in debts if debt.colour == colour)
+        bank, owed = known.get(colour) or Bank(), tuple(o for o in owing if o.latest.colour == colour)
         found[colour] = Slot(colour, colour_set.par, colour_set.par - bank.missing, bank.marker, owed)
     return found

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, cast
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Min, Q, QuerySet, Sum
 
 from casino.house.models import Currency, Shift
 from casino.records.models import Record, in_effect
@@ -35,6 +35,22 @@ class Note:
     record: Record
     at: datetime
     text: str
+
+
+@dataclass(frozen=True)
+class Owing:
+    """All the pieces that are owed for one table's colour at one value, with its latest shortage."""
+
+    latest: Debt
+    pieces: int
+
+    @property
+    def owed(self) -> int:
+        return self.pieces * self.latest.redeems_at
+
+    @property
+    def text(self) -> str:
+        return in_words(self.latest, self.pieces)
 
 
 @dataclass(frozen=True)
@@ -126,18 +142,18 @@ def owed(pit: Pit | None = None) -> QuerySet[Debt]:
     return debts().filter(Q(table__pit=pit) if pit else Q(), pk__in=still_owed).order_by("pk")
 
 
+def owing(only: Q) -> list[Owing]:
+    """Oldest first. Few pieces ever return, so the database adds the shortages up, in two queries."""
+    alike = Debt.objects.filter(only, outstanding__gt=0).values("table", "colour", "marked_at", "redeems_at")
+    sums = alike.annotate(first=Min("pk"), last=Max("pk"), count=Sum("outstanding")).order_by("first")
+    pieces = dict(sums.values_list("last", "count"))
+    latest = debts().in_bulk(list(pieces))
+    return [Owing(latest[key], count) for key, count in pieces.items() if key in latest]
+
+
 def colours_owed(pit: Pit | None = None) -> list[Note]:
-    """In one query."""
-    return gathered(owed(pit))
-
-
-def gathered(found: Iterable[Debt]) -> list[Note]:
-    """A note for each table, colour and value, at its latest shortage. Few pieces ever return."""
-    alike = defaultdict(list)
-    for debt in found:
-        alike[debt.table_id, debt.colour, debt.marked_at, debt.redeems_at].append(debt)
-    totals = [(same[-1], sum(debt.outstanding for debt in same)) for same in alike.values()]
-    return [Note(d.table, d.record, d.record.happened_at, in_words(d, pieces)) for d, pieces in totals]
+    found = owing(Q(table__pit=pit) if pit else Q())
+    return [Note(o.latest.table, o.latest.record, o.latest.record.happened_at, o.text) for o in found]
 
 
 def in_words(debt: Debt, pieces: int) -> str:

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -28,7 +30,7 @@ from tables.markers.models import Redemption
 from tables.markers.palette import PAINT
 from tables.markers.terms import Terms, terms_at
 
-MOST_LISTED, MOST_OWED, MOST_VALUES = 8, 300, 6
+MOST_LISTED, MOST_OWED, MOST_VALUES = 8, 50, 6
 
 
 @allow(FLOOR_READERS)
@@ -104,17 +106,18 @@ def _panel(request: HttpRequest, staff: Staff, terms: Terms, slot: Slot) -> dict
 
 @allow(COLOUR_READERS)
 def colours_owed(request: HttpRequest) -> HttpResponse:
-    staff, owed = staff_of(request), queries.owed()
+    staff = staff_of(request)
     tables = Table.objects.filter(game=Game.ROULETTE, active=True).select_related("currency")
     in_play, totals = queries.in_play(), Counter[Currency]()
     chosen = request.GET.get("table", "")
-    debts = list(owed.filter(table__name=chosen) if chosen else owed)
-    for debt in debts:
-        totals[debt.table.currency] += debt.owed
+    only = Q(table__name=chosen) if chosen else Q()
+    for each in queries.owing(only):
+        totals[each.latest.table.currency] += each.owed
+    page = Paginator(queries.owed().filter(only).reverse(), MOST_OWED).get_page(request.GET.get("page"))
     returns = Redemption.objects.order_by("-pk").values("pk")[:MOST_LISTED]
     context = {
-        "debts": [(debt, PAINT[debt.colour]) for debt in reversed(debts[-MOST_OWED:])],
-        "left_off": max(len(debts) - MOST_OWED, 0),
+        "page": page,
+        "debts": [(debt, PAINT[debt.colour]) for debt in page],
         "totals": totals.items(),
         "chosen": chosen,
         "tables": [(table, in_play.get(table.pk, [])) for table in tables],

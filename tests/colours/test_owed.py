@@ -1,12 +1,16 @@
 """Pieces that are short stay owed until they return."""
 
 import pytest
+from django.db.models.signals import post_init
 
 from casino.records import journal
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.markers import queries
+from tables.markers import queries, views
+from tables.markers.models import Debt
+from tests.api.caller import Caller
 from tests.colours.wheel import at_par
+from tests.pages.posting import visit
 
 
 def test_pieces_return_at_the_value_they_left_at_whatever_the_marker_says_now(wheel):
@@ -93,6 +97,7 @@ def test_the_report_is_fixed_at_its_entry_and_sets_apart_what_the_desk_paid(pit,
     assert queries.in_report(shifts[1:], as_of=None).short == ()
 
 
+@pytest.mark.both_databases
 def test_the_message_book_gathers_shortages_of_one_colour_and_value(wheel):
     for value, short in ((5, 3), (1, 2), (5, 1)):
         wheel.leave_short("red", value, short)
@@ -100,3 +105,41 @@ def test_the_message_book_gathers_shortages_of_one_colour_and_value(wheel):
         "Red on AR1 is short 4 at 5: USD 20.00 owed.",
         "Red on AR1 is short 2 at 1: USD 2.00 owed.",
     ]
+
+
+def test_a_shortage_that_was_made_up_is_voided_only_after_what_made_it_up(pit, wheel):
+    cash_in = wheel.leave_short("red", 5, 3)
+    top_up = wheel.top_up("red")
+    with pytest.raises(Refused, match="Void that top-up or return first"):
+        pit.void(cash_in)
+    pit.void(top_up)
+    pit.void(pit.fresh(cash_in))
+    assert (wheel.slot("red").held, wheel.owed()) == (200, [])
+
+
+def test_the_cashier_sees_what_is_owed_and_not_what_a_player_bought(wheel):
+    bought = wheel.mark("red", 5, amount=800)
+    cash_in = wheel.cash_in("red", 10, short=3)
+    returned = wheel.redeem(1, "desk")
+    listed = {row["id"] for row in Caller().rows("401", "records")}
+    assert listed & {bought.pk, cash_in.pk, returned.pk} == {returned.pk}
+    assert "10.00" in visit("401", "/colours/").text
+    linked = [cash_in.get_absolute_url() in visit(by, "/colours/").html for by in ("401", "201")]
+    assert linked == [False, True]
+
+
+def test_old_shortages_are_added_up_unread_and_can_still_be_paged_to(wheel, monkeypatch):
+    monkeypatch.setattr(views, "MOST_OWED", 2)
+    for short in (7, 1, 1, 1, 1):
+        wheel.leave_short("red", 5, short)
+    loaded = []
+
+    def note(instance, **_):
+        loaded.append(instance)
+
+    post_init.connect(note, sender=Debt)
+    assert (wheel.slot("red").pieces_owed, len(queries.colours_owed())) == (11, 1)
+    post_init.disconnect(note, sender=Debt)
+    assert len(loaded) == 2
+    first, last = (visit("401", f"/colours/?page={page}").text for page in (1, 3))
+    assert ("55.00" in first, "35.00" in first, "55.00" in last, "35.00" in last) == (True, False, True, True)

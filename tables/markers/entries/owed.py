@@ -1,6 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.db.models import Q
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -29,7 +30,7 @@ class RedeemEntry(Entry):
         reason = ReasonField(label="Where they were found", required=False)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
-        return [(debt.pk, queries.in_words(debt, debt.outstanding)) for debt in queries.owed()]
+        return [(each.latest.pk, each.text) for each in queries.owing(Q())]
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         debt = given["debt"]
@@ -54,8 +55,8 @@ class RedeemEntry(Entry):
         if debt.player:
             page.facts.append(("Player", str(debt.player)))
             page.warnings += filter(None, [players.warning(debt.player)])
-        alike = queries.owed().filter(table=table, colour=debt.colour).exclude(redeems_at=debt.redeems_at)
-        if others := sorted({other.redeems_at for other in alike}):
+        alike = queries.owing(Q(table=table, colour=debt.colour))
+        if others := sorted({other.latest.redeems_at for other in alike} - {debt.redeems_at}):
             values = " and ".join(map(currency.face, others))
             page.warnings.append(f"Pieces of this colour are also owed at {values}. Check whose these are.")
         return page

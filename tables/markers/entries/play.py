@@ -13,7 +13,7 @@ from tables.floor import seats
 from tables.floor.entries import staff_at
 from tables.floor.fields import TableField
 from tables.floor.models import Game, Phase, Table
-from tables.markers import checks, display, operations, queries
+from tables.markers import checks, display, operations
 from tables.markers.fields import ColourField, CountField
 from tables.markers.models import Bank, Marking
 from tables.markers.terms import check_colour, terms_at
@@ -54,7 +54,7 @@ class ColourEntry(Entry):
         page = Page(
             heading=f"{self.title}: {colour} on {table}",
             facts=[("The table has", f"{slot.held} of {par}")],
-            warnings=[note.text for note in queries.gathered(slot.debts)],
+            warnings=[each.text for each in slot.owing],
             currency=table.currency,
             initial=staff_at(table),
             choices={"player": seats.choices(table)},
