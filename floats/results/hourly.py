@@ -1,15 +1,16 @@
 """The running result hour by hour: the clicker, the slips, and each reading or count of the float."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import groupby
 
 from casino.house.models import Currency, House, Shift
+from casino.records.models import in_effect
 from floats.results.figures import known
 from floats.results.models import ESTIMATE
 from floats.results.timeline import CLICK, Event, Timeline, moved, timelines
-from tables.floor.models import Period, Pit, Table
+from tables.floor.models import Click, Period, Pit, Table
 
 HOUR = timedelta(hours=1)
 # A day that was left open for longer than this shows only the hours in which something was read.
@@ -80,8 +81,15 @@ def hour_of(moment: datetime, zone: tzinfo) -> datetime:
 
 
 def in_report(shifts: Sequence[Shift], *, as_of: int, zone: tzinfo | None = None) -> Tracker:
-    """From the start of these shifts, as it stood at that journal entry."""
-    return tracker(shifts, as_of=as_of, zone=zone)
+    """From the start of these shifts, as it stood at that journal entry.
+
+    A currency in which nothing was clicked all day has no totals: its whole drop would show as a loss.
+    """
+    found = tracker(shifts, as_of=as_of, zone=zone)
+    periods = Period.objects.filter(shift__day__in={shift.day_id for shift in shifts}).values("pk")
+    clicks = Click.objects.filter(in_effect(as_of, through="record"), record__period__in=periods)
+    clicked = set(clicks.order_by().values_list("record__currency", flat=True).distinct())
+    return replace(found, totals=[series for series in found.totals if series.currency.pk in clicked])
 
 
 def tracker(

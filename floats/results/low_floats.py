@@ -88,7 +88,7 @@ def _float_now(line: Timeline, par: Chips, pieces: Mapping[int, Chips], coming: 
     gone = max(money.total(books) - left, 0)
     fill = {}
     for value, full in par.items():
-        lacking = min(full, full - books.get(value, 0) - coming.get(value, 0) + full * gone // worth)
+        lacking = min(full, full - books.get(value, 0) + full * gone // worth) - coming.get(value, 0)
         fill[value] = (lacking + money.STACK // 2) // money.STACK * money.STACK
     return FloatNow(
         table=line.period.table,

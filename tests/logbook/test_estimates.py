@@ -142,6 +142,18 @@ def test_the_result_runs_on_through_a_shift_count_and_a_report_starts_from_its_s
     assert in_report(late, as_of=fixed) == before
 
 
+def test_a_report_has_no_running_result_in_a_currency_whose_drop_was_never_clicked(pit):
+    for table in ("AR1", "AR2"):
+        pit.open(table)
+        pit.at(14, 14)
+        read(pit, table, 1000)
+    pit.click("AR1", 100)
+    shifts, fixed = [pit.pit().shift], journal.head().entry
+    pit.click("AR2", 10_000)
+    assert [series.currency.code for series in in_report(shifts, as_of=fixed).totals] == ["USD"]
+    assert len(in_report(shifts, as_of=journal.head().entry).totals) == 2
+
+
 def test_a_table_rolled_into_a_new_day_starts_again_from_that_count(pit):
     pit.open("AR1")
     for _ in range(2):
@@ -227,6 +239,14 @@ def test_one_value_running_out_is_flagged_with_its_fill_until_that_comes(pit):
     pit.finish(fill)
     assert not on_the_board(pit).low
     assert not float_now(pit).low
+
+
+def test_a_fill_on_its_way_is_not_asked_for_again_however_much_has_been_dropped(pit):
+    pit.open("AR1")
+    pit.click("AR1", 60_000)
+    assert float_now(pit).fill_total == 26_700_00
+    pit.fill("AR1", pit.par("AR1"), sign=False)
+    assert float_now(pit).fill == {}
 
 
 def test_the_boards_figures_still_take_two_queries(pit):
