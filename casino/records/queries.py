@@ -97,7 +97,8 @@ def addressed_to(staff: Staff) -> Q:
 
 
 def open_notices_for(staff: Staff) -> QuerySet[Notice]:
-    return notices.open_notices().filter(addressed_to(staff)).select_related("record", "day", "addressee")
+    mine = notices.open_notices().filter(addressed_to(staff))
+    return mine.select_related("record__standing", "day", "addressee")
 
 
 def readable_notices(staff: Staff) -> QuerySet[Notice]:

@@ -5,14 +5,17 @@ from dataclasses import astuple
 from casino.house.models import Player, Shift
 from casino.records.acts import Paper
 from casino.records.issuing import Where
+from casino.records.models import Record
 from casino.records.players import NewPlayer, Someone
 from tables.floor import queries as floor
 from tables.floor.models import Period, Pit, Table
 
 
 def where(table: Table | None, pit: Pit | None, paper: Paper | None = None) -> Where:
-    if paper and (period := _period_on(paper, table, pit)):
-        return Where(period.shift, table, period if table else None)
+    if paper and table and (period := _period_on(paper, table, None)) and not _had_closed(period, paper):
+        return Where(period.shift, table, period)
+    if paper and (period := _period_on(paper, None, table.pit if table else pit)):
+        return Where(period.shift, table)
     if table:
         return floor.where(table) if table.pit.shift else Where(None, table)
     return Where(pit.shift if pit else _latest_shift())
@@ -30,6 +33,11 @@ def _period_on(paper: Paper, table: Table | None, pit: Pit | None) -> Period | N
     own = begun.filter(table=table) if table else begun.filter(pit=pit) if pit else begun
     period = own.select_related("shift__day").order_by("started_at", "pk").last()
     return period if period and (paper.happened_at - period.started_at).days < 1 else None
+
+
+def _had_closed(period: Period, paper: Paper) -> bool:
+    sheets = Record.objects.filter(period=period, form="closing_sheet", standing__effect_entry__isnull=False)
+    return sheets.filter(happened_at__lt=paper.happened_at).exists()
 
 
 def _latest_shift() -> Shift | None:

@@ -54,3 +54,14 @@ def test_a_message_is_written_acknowledged_and_dealt_with_on_two_tablets(pit, ne
     item.get_by_label("What was done").fill("They came")
     item.get_by_role("button", name="Dealt with").click()
     expect(boss.get_by_role("region", name="Lately dealt with")).to_contain_text("They came")
+
+
+def test_a_report_in_confidence_is_not_kept_for_the_next_person_at_the_tablet(pit, page, site):
+    sign_in_as(page, site, pit.person("101").account)
+    page.goto("/do/incident/")
+    page.get_by_label("What happened").fill("The pit boss took a chip")
+    page.reload()
+    expect(page.get_by_label("What happened")).to_have_value("The pit boss took a chip")
+    page.get_by_label("In confidence").check()
+    page.reload()
+    expect(page.get_by_label("What happened")).to_have_value("")

@@ -102,6 +102,22 @@ def test_one_from_paper_goes_into_the_shift_in_which_it_happened(pit):
     assert desk.report(pit, table="AR1").shift.name == "Late"
 
 
+def test_one_from_paper_about_a_closed_table_goes_by_the_time_too(pit):
+    pit.open("AR1")
+    pit.open("BJ1")
+    pit.at(14, 15)
+    pit.close("AR1")
+    pit.at(14, 20)
+    pit.hand_over()
+    pit.shift_count("BJ1")
+    late = pit.now + timedelta(hours=1)
+    pit.at(14, 23)
+    pit.hand_over()
+    for table in ("AR1", "AR2"):
+        record = desk.report(pit, table=table, act=pit.act("201", paper=Paper(table, late)))
+        assert (record.shift.name, record.table.name, record.period) == ("Late", table, None)
+
+
 def test_a_report_keeps_the_incidents_that_stood_at_its_entry(pit):
     pit.open("AR1")
     first, shifts = desk.report(pit, table="AR1"), [pit.pit().shift]

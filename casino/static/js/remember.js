@@ -18,7 +18,9 @@
 
   function save(sent) {
     try {
-      localStorage.setItem(name, JSON.stringify({ key: key.value, at: Date.now(), sent, typed: typed() }));
+      // Whoever next opened this form on a shared tablet would be shown it.
+      if (form.elements.in_confidence?.checked) localStorage.removeItem(name);
+      else localStorage.setItem(name, JSON.stringify({ key: key.value, at: Date.now(), sent, typed: typed() }));
     } catch {
       // Storage is full or switched off. The form itself still works.
     }
