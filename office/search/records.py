@@ -1,7 +1,8 @@
 """Finding records by a serial, a number or a phrase.
 
-The database only proposes. A record is a hit when the words are in what its own page shows, so a masked seal
-or a blind count cannot be found by guessing it.
+The database only proposes: a record is a hit when the words are in what its own page shows. Nothing hidden
+may propose one. A masked seal with 14 in it would otherwise bring up its form whenever that is dated the
+14th, and any right guess would take longer than a wrong one.
 """
 
 import re
@@ -13,16 +14,18 @@ from operator import or_
 from typing import Any
 
 from django.db import models
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
 from casino.house.models import Player, Staff
 from casino.house.models.players import folded
 from casino.records import cells, queries
 from casino.records.content import Content, contents_of
-from casino.records.models import Record
+from casino.records.models import Line, Record
 from casino.records.registry import Form
 from surveillance.cards.models import Pouch
 from surveillance.numbers import MAX_LENGTH
+from surveillance.seals import queries as seals
+from surveillance.seals.models import ReadingLine, SealLine
 
 PAGE_SIZE = 30
 # A phrase is looked for in this many records at a time, so that one search never holds up the tables.
@@ -54,7 +57,8 @@ def numbered(staff: Staff, words: str) -> list[Hit]:
         keys: set[int] = set()
         for model in _parts(forms):
             if wanted := list(_bearing(model, words.upper())):
-                keys.update(model.objects.filter(reduce(or_, wanted)).values_list("record", flat=True))
+                rows = _visible(model, forms).filter(reduce(or_, wanted))
+                keys.update(rows.values_list("record", flat=True))
         keys -= {hit.record.pk for hit in hits}
         hits += islice(_shown(staff, keys, words), PAGE_SIZE)
     return hits
@@ -85,9 +89,9 @@ def _proposed(staff: Staff, words: str, floor: int, top: int) -> list[int]:
     """The newest that may hold the words: one more than a page, if there are so many."""
     header = reduce(or_, (containing(column, words) for column in _HEADER))
     sources = [queries.readable(staff).filter(header, pk__gte=floor, pk__lt=top).values_list("pk", flat=True)]
-    for model in _parts(queries.forms_for(staff)):
+    for model in _parts(forms := queries.forms_for(staff)):
         if wanted := list(_holding(model, words)):
-            rows = model.objects.filter(reduce(or_, wanted), record__gte=floor, record__lt=top)
+            rows = _visible(model, forms).filter(reduce(or_, wanted), record__gte=floor, record__lt=top)
             sources.append(rows.values_list("record_id", flat=True).distinct())
     most = PAGE_SIZE + 1
     keys = {
@@ -98,6 +102,13 @@ def _proposed(staff: Staff, words: str, floor: int, top: int) -> list[int]:
 
 def _parts(forms: Sequence[Form]) -> list[Any]:
     return list(dict.fromkeys(model for form in forms for model in (form.body, *form.lines) if model))
+
+
+def _visible(model: Any, forms: Sequence[Form]) -> QuerySet[Any]:
+    rows: QuerySet[Any] = model.objects.filter(record__audience__in=[form.code for form in forms])
+    if model in (SealLine, ReadingLine):
+        return rows.filter(seals.unmasked())
+    return rows.filter(record__standing__concealed=False) if issubclass(model, Line) else rows
 
 
 def _is_text(column: models.Field) -> bool:

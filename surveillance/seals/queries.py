@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from casino.house.models import Day
 from casino.records.models import Record
@@ -81,6 +81,12 @@ def _unread(wheel: Wheel) -> LooseEnd | None:
         return None
     text = f"The seals of {wheel.table} did not match on {misread}, and have not been removed since."
     return LooseEnd("seal", f"misread-{misread.pk}", text, misread.shift, wheel.pk)
+
+
+def unmasked() -> Q:
+    """The lines that `mask` leaves as they are."""
+    in_place = Seal.objects.filter(in_place=True).values("number")
+    return Q(record__table__wheel__removal__gte=F("record")) & ~Q(number__in=in_place)
 
 
 def mask(lines: Sequence[SealLine | ReadingLine]) -> None:

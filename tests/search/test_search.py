@@ -1,6 +1,8 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from office.search import records
+from office.search import queries, records
 from surveillance.cards.models import Draw
 from tests import worked_day
 from tests.api.caller import Caller, signed_in
@@ -42,6 +44,29 @@ def test_a_seal_cannot_be_found_until_it_is_off_the_wheel(pit):
         assert Caller().get("601", "search", q=words) == {"things": [], "records": [], "before": None}
     pit.unseal("AR1", "004471", "004472")
     assert found("004471") == found("0447") == [("seal_removal", 1), ("seal_setup", 1)]
+
+
+@pytest.mark.parametrize("shown", ["2026", "14"])
+def test_a_masked_seal_decides_nothing_even_where_the_page_has_the_same_digits(pit, shown):
+    pit.start_day()
+    pit.record_seals("AR1", "555551", "555552")
+    pit.unseal("AR1", "555551", "555552")
+    before = [hit for hit in found(shown) if hit[0].startswith("seal")]
+    pit.record_seals("AR2", f"77{shown}7", shown)
+    assert [hit for hit in found(shown) if hit[0].startswith("seal")] == before
+
+
+def test_a_right_guess_at_what_is_hidden_takes_no_more_work_than_a_wrong_one(pit):
+    pit.start_day()
+    pit.record_seals("AR1", "004471", "004472")
+
+    def work(words):
+        with CaptureQueriesContext(connection) as made:
+            queries.search(pit.person("101"), words)
+        return len(made)
+
+    assert work("0044") == work("0055")
+    assert work("004471") == work("005571")
 
 
 def test_a_pouch_is_found_with_every_form_that_handled_it(pit):
