@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -29,6 +29,9 @@ from tables.floor.models import Table
 # The duty manager stands in when no surveillance is on duty.
 DECIDERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)
 MOST_AT_ONCE = 50
+# For folders that take something from an audited log. Each is called before that log changes.
+BEFORE_AUDITING_AGAIN: list[Callable[[RoundLog], None]] = []
+BEFORE_REMOVING: list[Callable[[RoundLog], None]] = []
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,8 @@ def audit_again(act: Act, *, log: RoundLog) -> RoundLog:
     log = _fresh(log)
     if not log.is_running:
         overlap.forget_undecided(log)
+        for watcher in BEFORE_AUDITING_AGAIN:
+            watcher(log)
         log.stage, log.attempts, log.percent, log.failure = RoundLog.Stage.QUEUED, 0, 0, ""
         log.counts, log.notes, log.left_out, log.alive_at = None, [], 0, act.now
         log.save()
@@ -101,6 +106,8 @@ def remove_log(act: Act, *, log: RoundLog, reason: str) -> None:
     waiting = log.findings.filter(status=Finding.Status.WAITING).count()
     overlap.forget_undecided(log)
     notices.log_change(f"Round log {log.pk}", f"Removed {log}, with {waiting:,} waiting in it: {reason}")
+    for watcher in BEFORE_REMOVING:
+        watcher(log)
     log.delete()
 
 

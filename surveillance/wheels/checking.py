@@ -2,20 +2,23 @@
 
 from datetime import datetime
 
+from django.db.models import Count, Max
+
 from casino.records import journal, notices
 from surveillance.wheels import queries
-from surveillance.wheels.models import LastCheck, RouletteWheel
+from surveillance.wheels.models import LastCheck, LoggedSpins, RouletteWheel
 from surveillance.wheels.operations import KEEPERS
 
 
 def check_wheel(wheel_id: int, *, now: datetime) -> None:
     with journal.snapshot():
         wheel = RouletteWheel.objects.get(pk=wheel_id)
-        found, lists = queries.tested(wheel).check, _state_of_lists(wheel)
+        found, sources = queries.tested(wheel).check, _sources(wheel)
     with journal.writing("check_wheel", by=None, now=now):
         fresh = RouletteWheel.objects.select_related("table").get(pk=wheel_id)
-        if (fresh.serviced_at, _state_of_lists(fresh)) != (wheel.serviced_at, lists):
-            # Whatever changed it meanwhile has asked for another check.
+        if _sources(fresh) != sources:
+            # The next sweep tests it again.
+            LastCheck.objects.filter(wheel=fresh).delete()
             return
         figures = {"at": now, "spins": found.spins, "biased": found.biased, "doubts": len(found.doubts)}
         LastCheck.objects.update_or_create(wheel=fresh, defaults=figures)
@@ -24,5 +27,8 @@ def check_wheel(wheel_id: int, *, now: datetime) -> None:
             journal.put(fresh, alarm=notices.alert("wheel_bias", text, to=KEEPERS))
 
 
-def _state_of_lists(wheel: RouletteWheel) -> list[tuple[int, str]]:
-    return list(queries.lists(wheel).values_list("pk", "record__standing__status"))
+def _sources(wheel: RouletteWheel) -> tuple[object, ...]:
+    """It changes whenever the wheel's spins may have."""
+    lists = list(queries.lists(wheel).values_list("pk", "record__standing__status"))
+    logs = LoggedSpins.objects.filter(table__in=queries.stays(wheel).values("table"))
+    return wheel.serviced_at, wheel.table_id, lists, logs.aggregate(Count("pk"), Max("pk"))

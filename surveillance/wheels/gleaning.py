@@ -18,11 +18,14 @@ from casino.rules.roulette import Roulette, parse_outcome
 from casino.rules.settlement import Unreadable
 from casino.tabular import Unusable, open_sheets
 from surveillance.audit import reading
+from surveillance.audit.findings import storable
 from surveillance.audit.models import LogFile, RoundLog
 from surveillance.audit.placing import Floor
-from surveillance.wheels import operations
+from surveillance.wheels import operations, queries
 from surveillance.wheels.models import Gleaning, LastCheck, LoggedSpins, RouletteWheel, Stay
 from tables.floor.models import Table
+
+NOT_TAKEN = "Its spins could not be taken for the wheel checks. The server's log says why."
 
 
 def due() -> QuerySet[RoundLog]:
@@ -36,18 +39,29 @@ def glean(log: RoundLog, *, now: datetime) -> None:
         for table, played, number, pocket in _spins(log):
             found[table, clock_day(played)].append((number, pocket, played.timestamp()))
     with journal.writing("glean_spins", by=None, now=now):
-        if not due().filter(pk=log.pk).exists():
+        if not _still_due(log):
             return
         gleaning = Gleaning.objects.create(log=log)
         LoggedSpins.objects.bulk_create(
             LoggedSpins(gleaning=gleaning, table=table, day=day, spins=spins)
             for (table, day), spins in found.items()
         )
-        tables = dict.fromkeys(table for table, _ in found)
-        for table in tables:
+        for table in dict.fromkeys(table for table, _ in found):
             if not Stay.objects.filter(table=table).exists():
                 operations.register(_name_for(table), table, None, now=now)
-        LastCheck.objects.filter(wheel__in=Stay.objects.filter(table__in=tables).values("wheel")).delete()
+        LastCheck.objects.filter(wheel__in=queries.fed_by(log)).delete()
+
+
+def give_up(log: RoundLog, *, now: datetime) -> None:
+    """Until it is audited again."""
+    with journal.writing("glean_spins", by=None, now=now):
+        if _still_due(log):
+            Gleaning.objects.create(log=log)
+            RoundLog.objects.filter(pk=log.pk).update(notes=[*log.notes, NOT_TAKEN])
+
+
+def _still_due(log: RoundLog) -> bool:
+    return due().filter(pk=log.pk, run=log.run).exists()
 
 
 def _spins(log: RoundLog) -> Iterator[tuple[Table, datetime, str, str]]:
@@ -81,7 +95,7 @@ def _spin(
     return (
         table,
         played if played.tzinfo else played.replace(tzinfo=floor.zone),
-        identity_of(number),
+        storable(identity_of(number)),
         outcome.result,
     )
 

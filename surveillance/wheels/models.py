@@ -15,7 +15,7 @@ class RouletteWheel(State):
     table = models.OneToOneField(Table, models.PROTECT, null=True, related_name="+")
     # Only spins since then are tested.
     serviced_at = models.DateTimeField(null=True)
-    # Raised once, until a service or a void gives the wheel a new start.
+    # Raised once, until a service, a void or the removal of a log gives the wheel a new start.
     alarm = models.ForeignKey(Notice, models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:

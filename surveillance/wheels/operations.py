@@ -112,8 +112,8 @@ def list_spins(
 
 def _not_yet_entered(wheel: RouletteWheel, spins: Sequence[str], *, only_new: bool) -> Sequence[str]:
     """Spins that count twice would make a fair wheel look biased."""
-    known = places([*queries.listed_spins(wheel, ever=True), *queries.logged_spins(wheel)], wheel.pockets)
-    again = wheel_data.repeated(places(spins, wheel.pockets), among=known)
+    known = [*queries.listed_spins(wheel, ever=True), *queries.logged_spins(wheel, ever=True)]
+    again = wheel_data.repeated(places(spins, wheel.pockets), among=places(known, wheel.pockets))
     if again.all():
         raise Refused(f"Wheel {wheel} already has all of these spins, in this order. They count once.")
     if again.any() and not only_new:
@@ -134,6 +134,7 @@ def _move(wheel: RouletteWheel, table: Table | None, now: datetime) -> None:
         _move(displaced, None, now)
     journal.put(wheel, table=table)
     journal.add(Stay(wheel=wheel, table=table, since=now))
+    LastCheck.objects.filter(wheel=wheel).delete()
     log_change(f"Wheel {wheel}", f"Put on {table}." if table else "Taken out of use.")
 
 

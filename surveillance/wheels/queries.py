@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from casino.chance import wheel_data
 from casino.chance import wheels as chance
 from casino.records.models.records import in_effect
+from surveillance.audit.models import RoundLog
 from surveillance.wheels.models import ListedSpins, LoggedSpins, RouletteWheel, SpinList, Stay
 from tables.floor.models import Table
 
@@ -30,7 +33,12 @@ def tables_without_a_wheel() -> QuerySet[Table]:
 
 
 def tested(wheel: RouletteWheel) -> Tested:
+    """A log may come after a list of the same spins. Counted twice, they would make the wheel look biased."""
     listed, logged = listed_spins(wheel), logged_spins(wheel)
+    if listed and logged:
+        known = chance.places(listed, wheel.pockets)
+        again = wheel_data.repeated(chance.places(logged, wheel.pockets), among=known)
+        logged = list(compress(logged, ~again))
     return Tested(wheel, chance.check([*listed, *logged], wheel.pockets), len(listed), len(logged))
 
 
@@ -47,10 +55,10 @@ def listed_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
     return [number for text in texts.values_list("numbers", flat=True) for number in text.split()]
 
 
-def logged_spins(wheel: RouletteWheel) -> list[str]:
+def logged_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
     """A round that is in two logs counts once."""
     spans, pockets = list(_spans(wheel)), set(chance.POCKETS[wheel.pockets])
-    serviced = wheel.serviced_at.timestamp() if wheel.serviced_at else -math.inf
+    serviced = wheel.serviced_at.timestamp() if wheel.serviced_at and not ever else -math.inf
     rows = LoggedSpins.objects.filter(table__in={table for table, _, _ in spans}).order_by("day", "pk")
     found = {}
     for table, day, spins in rows.values_list("table", "day", "spins").iterator():
@@ -59,15 +67,21 @@ def logged_spins(wheel: RouletteWheel) -> list[str]:
     return [pocket for pocket in found.values() if pocket in pockets]
 
 
+def fed_by(log: RoundLog) -> QuerySet[RouletteWheel]:
+    """The wheels that have stood at a table of which this log has spins."""
+    tables = LoggedSpins.objects.filter(gleaning=log.pk).values("table")
+    return RouletteWheel.objects.filter(pk__in=Stay.objects.filter(table__in=tables).values("wheel"))
+
+
 def stays(wheel: RouletteWheel) -> QuerySet[Stay]:
     return Stay.objects.filter(wheel=wheel).select_related("table").order_by("-pk")
 
 
 def _spans(wheel: RouletteWheel) -> Iterator[tuple[int, float, float]]:
-    """Table, from and until. A table's first wheel is taken to have been there from the start."""
+    """Table, from and until. A table's first wheel was there from the start, unless it stood elsewhere."""
     every = list(Stay.objects.order_by("pk").values_list("pk", "wheel", "table", "since"))
     firsts = {table: pk for pk, _, table, _ in reversed(every)}
     own = [(pk, table, since.timestamp()) for pk, whose, table, since in every if whose == wheel.pk]
     for (pk, table, since), end in zip(own, [*(since for _, _, since in own[1:]), math.inf], strict=True):
         if table:
-            yield table, -math.inf if firsts[table] == pk else since, end
+            yield table, -math.inf if firsts[table] == pk == own[0][0] else since, end

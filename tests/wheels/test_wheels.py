@@ -1,8 +1,10 @@
+from collections import Counter
 from datetime import timedelta
 from io import BytesIO
 from unittest.mock import patch
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from casino.records.acts import Act
@@ -12,7 +14,7 @@ from casino.records.verification import verify
 from casino.refusals import Refused
 from office.nightly.tasks import nightly
 from surveillance.audit.operations import remove_log
-from surveillance.wheels import operations, queries, tasks
+from surveillance.wheels import checking, gleaning, operations, queries, tasks
 from surveillance.wheels.models import LastCheck, RouletteWheel
 from tests.api.caller import Caller
 from tests.audit.desk import Desk
@@ -117,6 +119,94 @@ def test_spins_follow_the_wheel_that_was_on_the_table_at_the_time(pit, wheel):
     tasks.sweep_spins()
     assert (counts(wheel), wheel.table) == ({"17": 1}, None)
     assert counts(spare) == {"5": 1}
+
+
+def rows_of(spins, time="2026-03-14 14:00"):
+    return [row(number, pocket, time) for number, pocket in enumerate(spins, 1)]
+
+
+def test_spins_that_are_typed_in_and_later_audited_count_once(pit, wheel):
+    spins = spun(60)
+    enter(pit, wheel, spins[:40])
+    Desk(pit).audit(*rows_of(spins[10:]))
+    tasks.sweep_spins()
+    assert counts(wheel) == Counter(spins)
+
+
+def test_spins_logged_before_a_service_cannot_be_typed_in_after_it(pit, wheel):
+    Desk(pit).audit(*rows_of(spun(20), "2026-03-13 14:00"))
+    tasks.sweep_spins()
+    operations.service_wheel(pit.act("601"), wheel=wheel, reason="Levelled")
+    with pytest.raises(Refused, match="already has all of these"):
+        enter(pit, wheel, spun(20))
+
+
+def test_a_moved_wheel_takes_no_spins_from_before_it_came(pit, wheel):
+    now = pit.act("501").now
+    operations.move_wheel(Act(pit.person("501"), now=now), wheel=wheel, table=pit.table("AR2"))
+    earlier, later = ((now + timedelta(minutes=step)).isoformat() for step in (-1, 1))
+    Desk(pit).audit(
+        row(1, 17, earlier), *(r.replace("AR1", "AR2") for r in (row(2, 5, earlier), row(3, 8, later)))
+    )
+    tasks.sweep_spins()
+    assert counts(wheel) == {"17": 1, "8": 1}
+
+
+def test_a_removed_log_takes_its_alarm_off_the_list_and_the_wheel_can_alarm_again(pit, wheel):
+    log = Desk(pit).audit(*rows_of(["17", "17", "5"] * 10))
+    tasks.sweep_spins()
+    assert LastCheck.objects.get().biased
+    remove_log(pit.act("501"), log=log, reason="The wrong table")
+    tasks.sweep_spins()
+    assert LastCheck.objects.values_list("spins", "biased").get() == (0, False)
+    enter(pit, wheel, BIASED)
+    tasks.sweep_spins()
+    assert Notice.objects.filter(kind="wheel_bias").count() == 2
+    assert verify().ok
+
+
+def test_a_log_that_is_audited_again_gives_its_spins_again(pit, wheel):
+    log = Desk(pit).audit(row(1, 17))
+    with patch.object(gleaning, "_spins", return_value=[]):
+        tasks.sweep_spins()
+    Desk(pit).again(log)
+    tasks.sweep_spins()
+    assert (counts(wheel), LastCheck.objects.get().spins) == ({"17": 1}, 1)
+
+
+def test_a_log_that_cannot_be_gleaned_says_so_and_holds_up_nothing_else(pit, wheel):
+    bad = Desk(pit).audit(row(1, 17))
+    Desk(pit).audit(row(2, 5))
+    enter(pit, wheel, BIASED)
+    real = gleaning._spins
+    with patch.object(gleaning, "_spins", lambda log: 1 / 0 if log == bad else real(log)):
+        tasks.sweep_spins()
+    bad.refresh_from_db()
+    assert "could not be taken" in bad.notes[-1]
+    assert not gleaning.due().exists()
+    assert LastCheck.objects.values_list("spins", "biased").get() == (3_001, True)
+
+
+def test_a_busy_database_only_puts_a_log_off(pit, wheel):
+    Desk(pit).audit(row(1, 17))
+    with patch.object(gleaning, "_spins", side_effect=OperationalError):
+        tasks.sweep_spins()
+    tasks.sweep_spins()
+    assert counts(wheel) == {"17": 1}
+
+
+def test_a_check_that_a_log_overtakes_is_not_kept(pit, wheel):
+    log, real = Desk(pit).audit(row(1, 17)), checking.journal.writing
+
+    def overtaken(*given, **named):
+        with patch.object(checking.journal, "writing", real):
+            gleaning.glean(log, now=timezone.now())
+        return real(*given, **named)
+
+    with patch.object(checking.journal, "writing", overtaken):
+        checking.check_wheel(wheel.pk, now=timezone.now())
+    tasks.sweep_spins()
+    assert LastCheck.objects.get().spins == 1
 
 
 def test_a_wheel_must_suit_its_table(pit):
