@@ -167,3 +167,11 @@ def test_the_page_keeps_the_caption_when_it_refuses_a_file(desk):
     assert "a.png is not a JPEG" in refused.text
     assert 'value="The &lt;b&gt;layout"' in refused.text
     assert "Choose a photo or a PDF" in client.post(url, {"file": ""}).text
+
+
+def test_a_sideways_photo_with_a_faulty_camera_note_is_turned_upright():
+    # Orientation 6, and a resolution that is written as text.
+    tags = struct.pack(">HHIHH", 0x0112, 3, 1, 6, 0) + struct.pack(">HHI4s", 0x011A, 2, 3, b"72")
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IH", 8, 2) + tags + bytes(4)
+    preview = inspect("photo.jpg", picture("JPEG", exif=exif, dpi=(72, 72))).preview
+    assert Image.open(io.BytesIO(preview)).size == (48, 64)

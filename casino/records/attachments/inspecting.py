@@ -4,7 +4,7 @@ import io
 import re
 from dataclasses import dataclass, field
 
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from casino.records.models.attachments import MAX_NAME
 from casino.records.pdf import PDF_TYPE
@@ -35,6 +35,16 @@ _ADVICE = {
         "a video. Give its reference, and attach a still from it"
     ),
     re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"): "an office document or an archive. Save it as a PDF",
+}
+# What stands a picture upright, by its EXIF orientation.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
 }
 
 
@@ -114,7 +124,9 @@ def _as_jpeg(picture: Image.Image) -> bytes:
         # These can only be shrunk by dropping pixels, which loses fine print.
         picture = picture.convert("RGBA")
     picture.thumbnail((PREVIEW_PIXELS, PREVIEW_PIXELS))
-    upright = ImageOps.exif_transpose(picture).convert("RGBA")
+    # Not `ImageOps.exif_transpose`, which writes the notes out again and fails on a camera's faulty ones.
+    turn = _TURNS.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    upright = (picture if turn is None else picture.transpose(turn)).convert("RGBA")
     flat = Image.new("RGB", upright.size, "white")
     flat.paste(upright, mask=upright)
     saved = io.BytesIO()
