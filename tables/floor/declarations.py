@@ -2,6 +2,7 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar, cast
 
 from casino.house import rows
+from casino.house.models import Shift
 from casino.house.roles import FLOAT_READERS, FLOOR_READERS
 from casino.records import journal
 from casino.records.issuing import other_version
@@ -26,6 +27,8 @@ class ClickForm(Form):
     instead_of_void = None
     # Each is called when a player's buy-in comes into effect or goes out of it. The cash log adds itself.
     watchers: ClassVar[list[Callable[[Click], None]]] = []
+    # Each gives the other shifts whose reports count a stay's buy-ins. The ratings add themselves.
+    counted_in: ClassVar[list[Callable[[int], Sequence[Shift]]]] = []
 
     def void_places(self, record: Record) -> Sequence[Place]:
         return (VOIDER,)
@@ -35,6 +38,12 @@ class ClickForm(Form):
         off_the_table = body_of(record, Click).box.stage != Box.Stage.ON_TABLE
         counted = off_the_table or queries.has_ended(cast(Period, record.period))
         return counted and record.standing.effect_entry is not None
+
+    def touches(self, record: Record) -> Sequence[Shift]:
+        versions = [record, *([record.replaces] if record.replaces else [])]
+        stays = {rows.by_key(Click, each.pk).seat_id for each in versions}
+        others = [shift for seat in stays if seat for find in self.counted_in for shift in find(seat)]
+        return [*super().touches(record), *others]
 
     def offers(self, record: Record) -> Sequence[Offer]:
         if record.status != Status.IN_EFFECT or record.standing.awaiting_id or other_version(record):

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from casino.house.models import Player
 from casino.house.models.players import entries_of
 from casino.records import journal
 from casino.records.models import Status
 from tables.floor import queries
-from tables.floor.models import Click, Period, Phase, Seat, Table
+from tables.floor.models import Click, Cover, Period, Phase, Seat, Table
 
 # At a table that never closes, somebody unseen for this long is taken to have gone.
 LAPSES_AFTER = timedelta(hours=12)
@@ -48,10 +48,21 @@ def seat_for(player: Player, period: Period, at: datetime) -> Seat:
     if covering := theirs.filter(since__lte=at, until__gt=at).first():
         return covering
     is_live = not queries.has_ended(period)
+    # A buy-in added afterwards with no time is dated at its period's start.
+    if not is_live and at == period.started_at and (stay := _only_stay(theirs, period)):
+        return stay
     if is_live and (seat := theirs.filter(stage=Seat.Stage.PLAYING).first()):
         return journal.put(seat, since=min(seat.since, at), until=max(seat.until, at))
     stage = Seat.Stage.PLAYING if is_live else Seat.Stage.LEFT
     return journal.add(Seat(table_id=period.table_id, player=player, stage=stage, since=at, until=at))
+
+
+def _only_stay(theirs: QuerySet[Seat], period: Period) -> Seat | None:
+    """Of two stays in the period, nobody can say which one a buy-in belongs to."""
+    during = theirs.filter(Q(until__gte=period.started_at) | Q(stage=Seat.Stage.PLAYING))
+    if ended := Cover.objects.filter(period__table=period.table_id, period__gt=period.pk).first():
+        during = during.filter(since__lt=ended.period.started_at)
+    return during[0] if len(during) == 1 else None
 
 
 def give_up_if_empty(seat: Seat) -> None:

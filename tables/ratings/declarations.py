@@ -3,11 +3,12 @@ from typing import Any
 
 from django.db.models import Q
 
+from casino.house.models import Shift
 from casino.house.models.players import entries_of
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS
 from casino.records import journal
 from casino.records.issuing import other_version
-from casino.records.models import Record, Status
+from casino.records.models import Record, Status, in_effect
 from casino.records.places import MANAGER, VOIDER, Place
 from casino.records.registry import Form, Offer, body_of, lines_of
 from tables.floor import seats
@@ -25,7 +26,13 @@ def review_day_of(body: Click | DeskDeal | Filing) -> None:
         flags.review(entries_of(body.player.main_id) & Q(cash_day=body.cash_day))
 
 
+def rated_in(seat: int) -> list[Shift]:
+    closing = RatedSeat.objects.filter(in_effect(through="record"), seat=seat)
+    return [line.record.shift for line in closing.select_related("record__shift__day") if line.record.shift]
+
+
 ClickForm.watchers.append(review_day_of)
+ClickForm.counted_in.append(rated_in)
 
 
 class PlayerForm(Form):
@@ -70,6 +77,7 @@ class RatingForm(PlayerForm):
         gone = is_over or seats.taken().filter(theirs, table=record.table_id).exists()
         for line in lines_of(record, RatedSeat):
             journal.put(line.seat, stage=Seat.Stage.LEFT if gone else Seat.Stage.PLAYING)
+            seats.give_up_if_empty(line.seat)
 
 
 class DeskDealForm(PlayerForm):

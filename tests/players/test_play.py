@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from casino.records import journal
+from casino.records.models import Revision
 from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
@@ -11,6 +12,7 @@ from tables.ratings import queries
 from tables.ratings.operations import book, play
 from tests.pages.posting import visit
 from tests.pit import DAY
+from tests.players.desk import Desk
 
 
 def seated(pit):
@@ -190,3 +192,50 @@ def test_a_handover_has_its_own_pits_players_with_their_cash_in_the_whole_house(
         (1000_00, "Flagged: USD 12,000.00 cash out"),
         (100_00, "Flagged: USD 10,100.00 cash in"),
     ]
+
+
+def test_a_rating_of_someone_who_was_never_there_leaves_no_seat_when_voided(pit, desk, wong):
+    pit.void(desk.rate(wong, "AR1", chips_out=500, minutes=30))
+    assert seats.at_tables() == {}
+
+
+def test_a_forgotten_buy_in_joins_the_players_only_stay_in_its_period(pit, desk, wong):
+    period, lee = pit.table("AR1").period, desk.add("Lee")
+    for hour, player in [(13, wong), (15, lee), (17, lee)]:
+        pit.at(14, hour)
+        desk.buy(player, "AR1", 1000)
+        pit.at(14, hour + 1)
+        desk.rate(player, "AR1", chips_out=6000)
+    pit.at(14, 22)
+    pit.shift_count("AR1")
+    pit.at(14, 23)
+    desk.buy(wong, "AR1", 100)
+    desk.rate(wong, "AR1", chips_out=100)
+    for player in (wong, lee):
+        desk.buy(player, "AR1", 4000, period=period)
+    found = {name: (each.result, each.unsettled) for name, each in desk.plays().items()}
+    assert found == {"Wong": (1000_00, 0), "Lee": (10_000_00, 4000_00)}
+
+
+@pytest.mark.parametrize("change", ["late", "void", "moved"])
+def test_changing_a_buy_in_revises_the_later_shift_that_holds_its_rating(pit, change):
+    pit.open("AR1")
+    desk, period = Desk(pit), pit.table("AR1").period
+    pit.at(14, 13)
+    bought = desk.buy(wong := desk.add("Wong"), "AR1", 6000)
+    pit.at(14, 22)
+    pit.shift_count("AR1")
+    rating = desk.rate(wong, "AR1", chips_out=0)
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.sign_off()
+    if change == "late":
+        desk.buy(wong, "AR1", 1000, period=period)
+    elif change == "void":
+        pit.void(bought, by="601")
+    else:
+        desk.buy(desk.add("Lee"), "AR1", 6000, replaces=bought, reason="It was Lee")
+    assert rating.shift != bought.shift
+    latest = Revision.objects.filter(shift=rating.shift).latest("number")
+    lost = [row.result for row in queries.in_report([rating.shift], as_of=latest.entry)]
+    assert lost == ([-7000_00] if change == "late" else [])
