@@ -76,6 +76,13 @@ class Case:
             self.asked_at = None if self.level == Level.REGULATOR else self.asked_at
 
     @property
+    def arose_at(self) -> datetime:
+        """Of one put into an earlier period with no time from paper, only the period is known."""
+        record = self.record
+        untimed = record.is_late and not record.paper_number
+        return record.period.started_at if untimed and record.period else record.happened_at
+
+    @property
     def particulars(self) -> list[Particulars]:
         return [self.opening, *(step for step in self.steps if isinstance(step, DisputeNote))]
 

@@ -3,20 +3,33 @@ from typing import Any, cast
 
 from django.urls import reverse
 
-from casino.house.models import Currency, Staff
+from casino.house.models import Currency, Shift, Staff
 from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_DESK, PIT_LEADERS, Role, only
 from casino.records import notices
 from casino.records.models import Record
 from casino.records.places import DESK_OR_MANAGER, MANAGER, WITNESS, Place
 from casino.records.registry import Form, body_of
 from casino.refusals import Refused
-from tables.disputes.cases import case_of
+from tables.disputes.cases import Case, case_of
 from tables.disputes.deadlines import bring_up_to_date
 from tables.disputes.models import Dispute, DisputeDecision, DisputeEscalation, DisputeNote, Level
+from tables.ratings import payments
 
 DECIDER = Place("dispute_decider", "Decided by", PIT_DESK, approval=True)
 PAYER = Place("dispute_payer", "Cashier who paid", only(Role.CASHIER), approval=True)
 ANSWERS_AT = {Level.PIT_BOSS: only(Role.PIT_BOSS), Level.MANAGER: MANAGERS}
+
+
+def _paid_at_the_desk(case: Case) -> list[Record]:
+    return [each.record for each in case.decisions if each.paid_at == DisputeDecision.PaidAt.CASH_DESK]
+
+
+def _log_the_cash(dispute: Record) -> None:
+    """What the cash desk pays is the player's cash out, though they may be named only afterwards."""
+    case = case_of(dispute)
+    for record in _paid_at_the_desk(case):
+        signed = record.signatures.get(place=PAYER.code)
+        payments.put_down_to(case.player, record, at=signed.at, by_name=f"{signed.staff or signed.voucher}")
 
 
 class CaseForm(Form):
@@ -70,6 +83,19 @@ class NoteForm(CaseForm):
     housekeeping = True
     has_blank = False
 
+    def touches(self, record: Record) -> Sequence[Shift]:
+        note = body_of(record, DisputeNote)
+        paid = _paid_at_the_desk(case_of(note.dispute)) if note.player_id else []
+        return [each.shift for each in (record, *paid) if each.shift]
+
+    def on_effect(self, record: Record) -> None:
+        super().on_effect(record)
+        _log_the_cash(self.dispute_of(record))
+
+    def on_void(self, record: Record) -> None:
+        super().on_void(record)
+        _log_the_cash(self.dispute_of(record))
+
 
 class DecisionForm(CaseForm):
     code, title = "dispute_decision", "Dispute decision"
@@ -94,6 +120,11 @@ class DecisionForm(CaseForm):
             )
             for role in (Role.SURVEILLANCE, Role.PIT_BOSS):
                 notices.alert("dispute_payment", text, to=only(role), record=record)
+            _log_the_cash(decision.dispute)
+
+    def on_void(self, record: Record) -> None:
+        super().on_void(record)
+        payments.review(record)
 
     def on_abandon(self, record: Record) -> None:
         bring_up_to_date(self.dispute_of(record))

@@ -119,12 +119,8 @@ def _event(case: Case, content: Content) -> Event:
 
 def _warnings(case: Case) -> list[str]:
     found = [players.warning(case.player)] if case.player else []
-    if case.is_about_a_payout or case.check:
-        then, now = rules_at(case.table, case.record.happened_at), rules_at(case.table)
-        used = case.check.rules_id if case.check else now and now.row.pk
-        if then and used != then.row.pk and (case.check or case.stage == Stage.OPEN):
-            found.append(
-                f"The rules or limits of {case.table} changed after this dispute arose. "
-                "The payout check uses the later ones."
-            )
+    if case.check and (then := rules_at(case.table, case.arose_at)) and case.check.rules_id != then.row.pk:
+        found.append(
+            f"{case.check.record} used other rules or limits than {case.table} had when this dispute arose."
+        )
     return [text for text in found if text]

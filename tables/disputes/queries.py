@@ -111,7 +111,7 @@ def dealer_at(table: Table, moment: datetime | None = None) -> Staff | None:
 
 
 def can_be_checked(case: Case) -> bool:
-    return rules_at(case.table) is not None
+    return rules_at(case.table, case.arose_at) is not None
 
 
 def checks_to_cite(case: Case) -> QuerySet[Record]:
@@ -136,19 +136,20 @@ def is_overdue(standing: DisputeStanding, now: datetime) -> bool:
 def open_disputes(pit: Pit | None = None, *, now: datetime | None = None) -> list[OpenDispute]:
     """Those not yet closed, in one pit or in all, the soonest due first. One query."""
     now = now or timezone.now()
-    return [
-        OpenDispute(
-            record=row.dispute,
-            table=cast(Table, row.dispute.table),
-            stage=Stage(row.stage),
-            level=Level(row.level),
-            waiting_for=row.waiting_for,
-            due_at=cast(datetime, row.due_at),
-            overdue=is_overdue(row, now),
-            held=row.held,
-        )
-        for row in (unclosed().filter(dispute__table__pit=pit) if pit else unclosed())
-    ]
+    return [as_open(row, now) for row in (unclosed().filter(dispute__table__pit=pit) if pit else unclosed())]
+
+
+def as_open(row: DisputeStanding, now: datetime) -> OpenDispute:
+    return OpenDispute(
+        record=row.dispute,
+        table=cast(Table, row.dispute.table),
+        stage=Stage(row.stage),
+        level=Level(row.level),
+        waiting_for=row.waiting_for,
+        due_at=cast(datetime, row.due_at),
+        overdue=is_overdue(row, now),
+        held=row.held,
+    )
 
 
 def in_report(shifts: Iterable[Shift], *, as_of: int | None) -> Reported:

@@ -108,7 +108,7 @@ def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
 def check(request: HttpRequest, pk: int) -> HttpResponse:
-    """The table's own payout check. What is saved there is cited in the case."""
+    """The payout check, by the rules when the dispute arose. What is saved there is cited in the case."""
     case = queries.standing_case(find(pk).record)
 
     def keep(saved: Record) -> str:
@@ -119,7 +119,7 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
         return case.get_absolute_url()
 
     purpose = payouts.Purpose(
-        f"{case}: {case.kind.label.lower()}", case.get_absolute_url(), case.dealer, keep
+        f"{case}: {case.kind.label.lower()}", case.get_absolute_url(), case.dealer, keep, case.arose_at
     )
     return payouts.respond(request, case.table, purpose)
 

@@ -455,6 +455,39 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="DeskPayment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("cash_day", models.DateField(db_index=True, verbose_name="player's day")),
+                ("at", models.DateTimeField()),
+                ("by_name", models.CharField(max_length=110)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="house.player",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "desk_payment",
+            },
+        ),
+        migrations.CreateModel(
             name="Dispute",
             fields=[
                 ("entry", models.BigIntegerField(editable=False)),

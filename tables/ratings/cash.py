@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from casino.house.models import Currency
 from casino.records.models import in_effect
 from tables.floor.models import Click
-from tables.ratings.models import DeskDeal, Filing, Thresholds
+from tables.ratings.models import DeskDeal, DeskPayment, Filing, Thresholds
 from tables.ratings.people import Person, people
 from tables.ratings.settings import Limits
 
@@ -106,6 +106,19 @@ class CashDay:
         return " and ".join(f"{self.currency} {self.currency.show(n)} cash {way}" for way, n in ways if n)
 
 
+def desk_payments(as_of: int | None) -> QuerySet[DeskPayment]:
+    """Those in effect, each under the last player that it was put down to."""
+    written = DeskPayment.objects.filter(Q() if as_of is None else Q(entry__lte=as_of))
+    later = written.filter(record=OuterRef("record"), pk__gt=OuterRef("pk"))
+    return written.filter(in_effect(as_of, through="record"), ~Exists(later), player__isnull=False)
+
+
+def _paid_out(chosen: Q, as_of: int | None) -> list[Movement]:
+    columns = ("record", "record__label", "at", "by_name", "record__currency", "player", "cash_day")
+    rows = desk_payments(as_of).filter(chosen).values_list(*columns, "record__amount", "record__shift")
+    return [Movement._make([*row, CASH_OUT, None, shift]) for *row, shift in rows]
+
+
 def cash_days(chosen: Q, *, as_of: int | None = None, desk_only: bool = False) -> list[CashDay]:
     """Latest and largest first. `chosen` tests `player` and `cash_day`, and must take each person whole.
 
@@ -120,7 +133,8 @@ def cash_days(chosen: Q, *, as_of: int | None = None, desk_only: bool = False) -
         rows += bought.values_list(*_HEADER, *own)
         reported = ("player", "cash_day", "cash_in", "cash_out", "reference")
         filings = [Filed(*row) for row in Filing.objects.filter(standing).values_list(*_HEADER, *reported)]
-    movements = sorted((Movement(*row) for row in rows), key=lambda each: (each.at, each.record_id))
+    movements = [*(Movement(*row) for row in rows), *_paid_out(chosen, as_of)]
+    movements.sort(key=lambda each: (each.at, each.record_id))
     who = people([*(m.player_id for m in movements), *(f.player_id for f in filings)], as_of)
     filed = {(who[f.player_id], f.day, f.currency_id): f for f in sorted(filings)}
     grouped: dict[tuple[Person, date, int], list[Movement]] = defaultdict(list, {key: [] for key in filed})

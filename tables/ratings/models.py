@@ -2,7 +2,7 @@ from django.db import models
 
 from casino.house.kinds import Evidence, MoneyField, State, Working
 from casino.house.models import Currency, Player
-from casino.records.models import Body, Line
+from casino.records.models import Body, Line, Record
 from tables.floor.models import Game, Seat
 
 
@@ -104,6 +104,20 @@ class DeskDeal(Body):
 
     class Meta:
         db_table = "desk_deal"
+
+
+class DeskPayment(Evidence):
+    """Whose cash out another form's amount is, such as a dispute's payment. A record's latest row stands."""
+
+    record = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    # Null where the name has been taken back.
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    cash_day = models.DateField("player's day", db_index=True)
+    at = models.DateTimeField()
+    by_name = models.CharField(max_length=110)
+
+    class Meta:
+        db_table = "desk_payment"
 
 
 class Filing(Body):

@@ -9,7 +9,7 @@ from django.db.models import Q
 from casino.house.models import Currency, Shift
 from casino.records.models import in_effect
 from tables.floor.models import Click, Pit
-from tables.ratings.cash import CashDay, cash_days
+from tables.ratings.cash import CashDay, cash_days, desk_payments
 from tables.ratings.models import DeskDeal, Identity
 from tables.ratings.people import Person
 from tables.ratings.play import Play, Rated, plays, rated
@@ -74,6 +74,7 @@ def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
     touched = {
         **dict(Click.objects.filter(standing, player__isnull=False).values_list("record", "cash_day")),
         **dict(DeskDeal.objects.filter(standing).values_list("record", "cash_day")),
+        **dict(desk_payments(as_of).filter(chosen).values_list("record", "cash_day")),
     }
     played = plays(chosen, as_of=as_of)
     here = {(play.person, play.currency) for play in played}

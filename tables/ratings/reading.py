@@ -56,4 +56,5 @@ def forms_naming(staff: Staff, theirs: Q) -> QuerySet[Record]:
     """Latest first, struck-out ones too."""
     bodies: tuple[Any, ...] = (Click, Rating, DeskDeal, Filing)
     click, *others = (body.objects.filter(theirs).values("record") for body in bodies)
-    return records.readable(staff).filter(pk__in=click.union(*others)).order_by("-pk")
+    paid = cash.desk_payments(None).filter(theirs).values("record")
+    return records.readable(staff).filter(pk__in=click.union(*others, paid)).order_by("-pk")

@@ -13,12 +13,16 @@ from casino.records.players import NewPlayer
 from casino.records.registry import may_read
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.disputes import operations, queries
+from tables.disputes import chasing, operations, queries
 from tables.disputes.kinds import kinds_at
 from tables.floor import postings
 from tables.floor.models import Game
+from tables.ratings.flags import due_count
+from tables.ratings.queries import in_report
 from tests.disputes.desk import BOTH
+from tests.pages.posting import visit
 from tests.pit import DAY
+from tests.players.desk import Desk as Players
 
 
 def waiting(pit, minutes=0):
@@ -291,3 +295,64 @@ def test_a_pits_open_disputes_take_one_query(pit, desk, django_assert_num_querie
     with django_assert_num_queries(1):
         (found,) = queries.open_disputes(salon, now=pit.now)
         assert found.text == "Game too slow or too fast at AR9. Waiting for the inspector to decide."
+
+
+@pytest.mark.both_databases
+def test_each_time_that_runs_out_alerts_those_above_once(pit, desk):
+    def chased(minutes):
+        pit.now += timedelta(minutes=minutes)
+        before = journal.head().entry
+        chasing.chase(pit.now)
+        return [(n.text, Role.PIT_BOSS in n.addressees) for n in Notice.objects.filter(entry__gt=before)]
+
+    dispute = desk.open()
+    desk.ask(desk.open("pace"))
+    late = "Dispute 1: Paid too little at AR1. Waiting for the {} to decide (overdue)."
+    assert [chased(14), chased(1), chased(1)] == [[], [(late.format("inspector"), True)], []]
+    desk.pass_up(dispute, "pit_boss")
+    assert [chased(59), chased(1), chased(600)] == [[], [(late.format("pit boss"), False)], []]
+    assert verify().findings == []
+
+
+def test_one_put_into_an_earlier_period_does_not_name_todays_dealer(pit, desk):
+    period = pit.table("AR1").period
+    pit.at(14, 22)
+    pit.shift_count("AR1")
+    case = desk.case(pit.finish(desk.open(period=period)))
+    assert (case.dealer, case.arose_at) == (None, period.started_at)
+
+
+def test_a_barred_player_named_in_place_of_another_raises_the_alert(pit, desk):
+    barred = Players(pit).bar(NewPlayer(name="Lee"))
+    desk.note(desk.open(player=NewPlayer(name="Ana")), player=barred)
+    assert len(alerted("barred_player")) == 2
+
+
+@pytest.mark.both_databases
+def test_what_the_cash_desk_pays_is_the_players_cash_out(pit, desk):
+    book = Players(pit)
+    book.cash_out(wong := book.add("Wong"), 9500)
+    desk.decide(desk.open(player=wong), payment=700)
+    decision = desk.decide(desk.open(player=wong), payment=600, paid_at="cash_desk")
+    assert book.log() == {"Wong": (0, 9500, False)}
+    pit.finish(decision)
+    assert (book.log(), book.due()) == ({"Wong": (0, 10_100, True)}, [("Wong", DAY)])
+    assert "Dispute decision 2, by Joyce Massawe (401)" in visit("401", f"/cash-log/?day={DAY}").text
+    assert "Dispute decision 2" in visit("401", wong).text
+    pit.void(decision)
+    assert (book.log(), len(book.alerts("cash_flag_lowered"))) == ({"Wong": (0, 9500, False)}, 1)
+
+
+def test_that_cash_follows_whoever_is_named_afterwards_but_not_in_a_finished_report(pit, desk):
+    book, dispute = Players(pit), desk.open()
+    pit.finish(desk.decide(dispute, payment=11_000, paid_at="cash_desk"))
+    entries = [journal.head().entry]
+    for name in ("Ana", "Lee"):
+        named = desk.note(dispute, player=NewPlayer(name=name))
+        entries.append(journal.head().entry)
+        assert (book.log(), book.due()) == ({name: (0, 11_000, True)}, [(name, DAY)])
+    pit.void(named)
+    assert (book.due(), due_count()) == ([("Ana", DAY)], 1)
+    reported = [[row.person.name for row in in_report([dispute.shift], as_of=at)] for at in entries]
+    assert reported == [[], ["Ana"], ["Lee"]]
+    assert verify().findings == []

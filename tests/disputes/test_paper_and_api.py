@@ -1,4 +1,5 @@
 import io
+from datetime import timedelta
 from decimal import Decimal
 
 from pypdf import PdfReader
@@ -89,8 +90,18 @@ def test_the_page_offers_only_those_who_may_decide_and_keeps_what_was_typed(desk
     assert "Paid 26.00 at the table" in refused.send(by("101"), reason="A regular").text
 
 
-def test_the_case_says_when_the_rules_have_changed_since(pit, desk):
+def test_the_check_goes_by_the_limits_when_the_dispute_arose(pit, desk):
     dispute = desk.open()
-    assert "changed after" not in visit("101", f"/disputes/{dispute.pk}/").text
+    pit.now += timedelta(minutes=5)
     change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
-    assert "changed after this dispute arose" in visit("101", f"/disputes/{dispute.pk}/").text
+    desk.note(dispute, payout_check=desk.check(stake=50, recorded=875))
+    assert "used other rules or limits than AR1 had" in visit("101", f"/disputes/{dispute.pk}/").text
+
+    address = f"/disputes/{dispute.pk}/check/"
+    assert "USD 1–25" in signed_in("201").get(address).text
+    played = {"bet": "17", "stake": "50", "result": "17", "recorded": "875", "dealer": "301"}
+    signed = {"do": "save", "key": "again", "signer": "201", "signer:pin": signer("201")["pin"]}
+    assert signed_in("201").post(address, played | signed).status_code == 200
+    # Only 25 of the 50 played, and 25 × 35 is what was paid.
+    assert (desk.case(dispute).check.due, desk.case(dispute).owed) == (875_00, 0)
+    assert "used other rules" not in visit("101", f"/disputes/{dispute.pk}/").text

@@ -26,7 +26,10 @@ class Decide(CaseEntry):
         outcome = ButtonsField(Outcome.choices)
         payment = AmountField(required=False, help_text="On top of what they have had.")
         paid_at = serializers.ChoiceField(
-            PaidAt.choices, default=PaidAt.TABLE.value, label="Any payment is made"
+            PaidAt.choices,
+            default=PaidAt.TABLE.value,
+            label="Any payment is made",
+            help_text="At the cash desk, it goes into the player's cash log by itself.",
         )
         held_to = ButtonsField(DisputeDecision.HeldTo.choices, required=False, label="The held bet goes")
         ruling = serializers.BooleanField(default=False, label="This is the regulator's ruling")

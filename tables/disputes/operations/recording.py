@@ -49,7 +49,7 @@ def open_dispute(
     ):
         period, late = floor.period_for(table, period, act.paper)
         where = Where(period.shift, table, period)
-    if given.get("dealer") is None:
+    if given.get("dealer") is None and (act.paper or not late):
         given["dealer"] = queries.dealer_at(table, act.paper.happened_at if act.paper else None)
     columns = _columns(table, given, at=table)
     level = deadlines.first_level(table, max(columns["claimed"] or 0, columns["held"] or 0))
@@ -72,7 +72,7 @@ def write_up(
 ) -> Record:
     """An account is added to those already given. A name or an amount stands in place of the earlier one."""
     case = queries.standing_case(dispute)
-    columns = _columns(case.table, given, at=None if case.player else case.table)
+    columns = _columns(case.table, given, at=None if given.get("player") == case.player else case.table)
     _drop_what_is_known(case, columns)
     if columns["held"] is not None and (case.decision or case.unpaid):
         raise Refused(f"{case} has been decided, so no bet can be held for it now.", field="held")
