@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from casino.house.models import Shift
-from casino.house.roles import Role
+from casino.house.roles import FLOOR_READERS
 from casino.records import queries as records
 from casino.records.models import Record
 from casino.records.registry import FORMS
@@ -115,7 +115,7 @@ def _low_floats(pit: Pit, shift: Shift) -> Iterator[Item]:
 
 
 def _forms(pit: Pit, shift: Shift) -> Iterator[Item]:
-    audiences = [code for code, form in FORMS.items() if Role.PIT_BOSS in form.readers]
+    audiences = [code for code, form in FORMS.items() if form.readers >= FLOOR_READERS]
     for record in records.pending().filter(table__pit=pit, audience__in=audiences).select_related("table"):
         yield _about(Group.FORMS, record, f"Waiting for signatures at {record.table}")
 
@@ -124,7 +124,9 @@ def _tables(pit: Pit, shift: Shift) -> Iterator[Item]:
     wheels = seals.states()
     for table in pit.tables.select_related("period__shift__day", "float"):
         texts = []
-        if table.in_play and table.period:
+        if table.phase == Phase.CLOSING:
+            texts.append("Closing; its two sheets are not both signed")
+        elif table.in_play and table.period:
             counted = table.period.shift.order > shift.order
             state = "Open, lid locked" if table.lid_locked else "Open"
             texts.append(f"{state}; {'counted into the next shift' if counted else 'still to count'}")

@@ -129,6 +129,17 @@ def test_the_book_and_the_handover_gather_what_is_open_in_their_own_pit(pit):
     assert "USD 15.00 owed" in visit("102", "/messages/").text
 
 
+def test_the_book_leaves_out_the_count_room_and_does_not_call_a_closing_table_open(pit):
+    pit.open("AR1")
+    pit.change_box("AR1")
+    pit.soft_count("AR1", {100: 5}, sign=False)
+    pit.write("AR1", "closing_sheet", pit.par("AR1"), "101")
+    assert [(item.subject, item.text.split()[0]) for item in gather(pit.pit())] == [
+        ("Closing sheet 1", "Waiting"),
+        ("AR1", "Closing;"),
+    ]
+
+
 def test_the_book_opens_at_ones_own_pit_and_an_auditor_only_reads(pit):
     pit.house.add_pit("Salon")
     pit.start_day()
