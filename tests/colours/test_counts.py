@@ -24,6 +24,23 @@ def test_a_table_cannot_close_with_a_colour_still_marked(pit, wheel):
         wheel.mark("red", 5)
 
 
+def test_the_closing_page_offers_what_its_refusal_asks_for_and_then_asks_for_the_colours(pit, wheel):
+    def shown(*words):
+        text = visit("101", "/do/closing/?table=AR1").text
+        return [each for each in words if each in text]
+
+    assert shown("count them too") == []
+    wheel.mark("red", 5)
+    pit.lid("AR1", True)
+    assert shown("Unlock it first", "Cash in red") == ["Unlock it first"]
+    pit.lid("AR1", False)
+    fill = pit.fill("AR1", {25: 20}, sign=False)
+    assert shown("still marked", "Cash in red", "on its way") == ["still marked", "Cash in red"]
+    wheel.cash_in("red", 0)
+    pit.finish(fill)
+    assert shown("count them too") == ["count them too"]
+
+
 @pytest.mark.parametrize(
     ("colours", "message"),
     [

@@ -92,9 +92,9 @@ def period_to_close(table: Table) -> Period:
         raise checks.was_done(table, queries.CLOSING_SHEET, "is closed")
     if table.phase == Phase.CLOSING:
         return cast(Period, table.period)
-    period = checks.may_count(table, to="close")
+    floor.open_period(table)
     counting.check_none_marked(table)
-    return period
+    return checks.may_count(table, to="close")
 
 
 def sheets_in(table: Table) -> dict[str, Record]:

@@ -3,9 +3,10 @@
 from casino.records.entries import Page
 from casino.records.registry import Offer
 from casino.rules.money import STACK
-from tables.floor.models import Table
+from tables.floor.models import Phase, Table
 from tables.markers import display, queries
 from tables.markers.entries.play import CashInEntry
+from tables.markers.models import Bank
 from tables.markers.terms import set_of
 
 FIELD = "colours"
@@ -32,11 +33,15 @@ def at_close(page: Page, table: Table) -> Page:
     page.choices[FIELD] = [(colour, str(colour_set.par)) for colour in colour_set.colours]
     if not colour_set.colours:
         page.omit.add(FIELD)
+    elif Bank.objects.filter(table=table, marking__isnull=False).exists():
+        page.facts.append(("Colours", "Were in play: count them too"))
     return page
 
 
 def cash_in_offers(table: Table) -> list[Offer]:
-    """One for each colour that keeps a table from closing."""
+    """One for each colour that keeps a table from closing, while it can be cashed in."""
+    if table.phase != Phase.OPEN or table.lid_locked:
+        return []
     return [
         Offer(
             CashInEntry.code,
