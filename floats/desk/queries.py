@@ -19,7 +19,6 @@ CHIP_STOCK = "chip_stock"
 MOST_DAYS = 92
 # A count's trays, by float.
 Trays = Mapping[int, Tray]
-# Said this way round because the index on status would lead through every record in effect.
 _IN_EFFECT = ~Q(record__standing__status__in=[Status.PENDING, Status.VOID])
 
 

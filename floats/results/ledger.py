@@ -50,18 +50,20 @@ def read(days: QuerySet[Day], as_of: int | None) -> Ledger:
     signed = in_effect(as_of, through="record")
     written = Q() if as_of is None else Q(entry__lte=as_of)
 
-    counts = Count.objects.filter(
-        signed, Q(starts__in=periods) | Q(ends__in=periods), record__form__in=COUNTS
-    )
-    for record, starts, ends, amount in _rows(counts, "record", "starts", "ends", "record__amount"):
-        if starts:
+    # Forms are picked out here. Asked for by form, SQLite would read every one that was ever written.
+    counts = Count.objects.filter(signed, Q(starts__in=periods) | Q(ends__in=periods))
+    for record, form, starts, ends, amount in _rows(
+        counts, "record", "record__form", "starts", "ends", "record__amount"
+    ):
+        if starts and form in COUNTS:
             ledger.first[starts] = Reading(record, amount)
-        if ends:
+        if ends and form in COUNTS:
             ledger.last[ends] = Reading(record, amount)
 
-    slips = Record.objects.in_effect(as_of).filter(form__in=SLIPS, period__in=periods)
-    for period, form, amount in _rows(slips, "period", "form").annotate(Sum("amount")):
-        ledger.slips[period, form] = int(amount)
+    slips = _rows(Record.objects.in_effect(as_of).filter(period__in=periods), "period", "form")
+    for period, form, amount in slips.annotate(total=Sum("amount", filter=Q(form__in=SLIPS))):
+        if form in SLIPS:
+            ledger.slips[period, form] = int(amount)
 
     parked = SlipParking.objects.filter(written, chips_moved=True, slip__period__in=periods)
     for period, *ends in _rows(
