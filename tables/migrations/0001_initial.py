@@ -2,9 +2,10 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import casino.house.kinds
+from casino.migrating import ManyTables
 
 
-class Migration(migrations.Migration):
+class Migration(ManyTables):
     initial = True
 
     dependencies = [

@@ -3,9 +3,10 @@ from django.conf import settings
 from django.db import migrations, models
 
 import casino.house.kinds
+from casino.migrating import ManyTables
 
 
-class Migration(migrations.Migration):
+class Migration(ManyTables):
     initial = True
 
     dependencies = []
