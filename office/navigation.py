@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 
 from casino.house.models import Account, House, Staff
 from casino.house.roles import Roles
@@ -103,15 +103,11 @@ class Navigation:
 
 @cache
 def _pages() -> list[Page]:
-    found = []
-    for section, pages in SECTIONS.items():
-        for name, label in pages.items():
-            try:
-                url = reverse(name)
-            except NoReverseMatch:
-                continue
-            found.append(Page(section, name, label, url, vars(resolve(url).func)["roles"]))
-    return found
+    return [
+        Page(section, name, label, reverse(name), vars(resolve(reverse(name)).func)["roles"])
+        for section, pages in SECTIONS.items()
+        for name, label in pages.items()
+    ]
 
 
 def navigation(request: HttpRequest) -> dict[str, Navigation]:

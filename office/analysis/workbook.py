@@ -6,7 +6,7 @@ from office.analysis import data
 from office.analysis.data import Data
 from office.analysis.monthly import Monthly
 from office.analysis.overview import MONTH, YEAR
-from office.reports.sheets import _sheet as sheet_of
+from office.reports.sheets import sheet_of
 from office.reports.spreadsheets import xlsx_bytes
 
 _SUM = ("since", "until", "drop", "win", "hold", "basis", "pending")

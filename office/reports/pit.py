@@ -147,7 +147,7 @@ def _adjustments(
     wins = {row.table.name: row.win for row in results.tables}
     for table, currency in dict.fromkeys(each[:2] for each in paid):
         own = [(cause, amount) for name, _, cause, amount in paid if name == table]
-        win, total = wins.get(table), sum(amount for _, amount in own)
+        win, total = wins.get(table, 0), sum(amount for _, amount in own)
         yield {
             "table": table,
             "currency": currency,

@@ -46,7 +46,9 @@ def workbook(data: Data) -> dict[str, Sheet]:
         sheets["Payout errors"] = (annex["rows"], _ERROR)
         sheets["Payout error totals"] = (annex["tallies"], "by name currency count overpaid underpaid")
         about += [[f"annex_{key}", annex[key]] for key in ("number", "anchor", "unplaced")]
-    return {name: _sheet(rows, columns, zone) for name, (rows, columns) in sheets.items()} | {"Report": about}
+    return {name: sheet_of(rows, columns, zone) for name, (rows, columns) in sheets.items()} | {
+        "Report": about
+    }
 
 
 def single_sheet(data: Data) -> Sheet:
@@ -63,7 +65,7 @@ def single_sheet(data: Data) -> Sheet:
         rows += [about | row | {"row": "payout_error", "text": row["slip"]} for row in annex["rows"]]
         rows = [row | {"annex": annex["number"]} for row in rows]
         columns += " annex label dealer kind difference"
-    return _sheet(rows, columns, ZoneInfo(data["time_zone"]))
+    return sheet_of(rows, columns, ZoneInfo(data["time_zone"]))
 
 
 def _signed_elsewhere(data: Data) -> list[Data]:
@@ -72,7 +74,7 @@ def _signed_elsewhere(data: Data) -> list[Data]:
     return [row for row in data["signatures"] if row["record"] not in listed]
 
 
-def _sheet(rows: Iterable[Data], columns: str, zone: ZoneInfo) -> Sheet:
+def sheet_of(rows: Iterable[Data], columns: str, zone: ZoneInfo) -> Sheet:
     keys = columns.split()
     return [[*keys], *([_cell(row.get(key), zone) for key in keys] for row in rows)]
 
