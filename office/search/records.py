@@ -6,10 +6,11 @@ may propose one. A masked seal with 14 in it would otherwise bring up its form w
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import islice
+from itertools import accumulate, islice
 from operator import or_
 from typing import Any
 
@@ -49,7 +50,9 @@ def numbered(staff: Staff, words: str) -> list[Hit]:
     """Of any age: `fill 214`, every serial 214, and whatever bears the seal or pouch 214."""
     forms, hits = queries.forms_for(staff), []
     if serial := _SERIAL.fullmatch(folded(words)):
-        named = [form.code for form in forms if serial[1] in folded(form.title)]
+        # From the start of a word, or the table AR1 would bring up Card book entry 1.
+        title = re.compile(rf"\b{re.escape(serial[1])}")
+        named = [form.code for form in forms if title.search(folded(form.title))]
         found = queries.readable(staff).filter(form__in=named, serial=int(serial[2])).order_by("-pk")
         # Leading zeros belong to a seal or a pouch, never to a serial.
         hits = [Hit(record) for record in found] if serial[1] or serial[2][0] != "0" else []
@@ -150,6 +153,8 @@ def _hit(content: Content, wanted: str) -> Hit | None:
     texts += [(grid.heading, " · ".join(filter(None, row))) for grid in content.grids for row in grid.rows]
     for label, text in [*texts, ("Summary", content.record.summary)]:
         if (at := folded(text).find(wanted)) >= 0:
+            # Folding makes some letters longer, and others vanish.
+            at = bisect_right(list(accumulate(len(folded(letter)) for letter in text)), at)
             start, end = max(at - CONTEXT, 0), at + len(wanted) + CONTEXT
             return Hit(
                 content.record, label, f"{'…' * bool(start)}{text[start:end]}{'…' * (end < len(text))}"

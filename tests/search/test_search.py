@@ -37,6 +37,19 @@ def test_a_serial_is_found_with_or_without_its_form(open_pit):
     assert found("fill 3") == []
 
 
+def test_a_tables_name_is_not_taken_for_part_of_a_forms(open_pit):
+    open_pit.click("AR1", 100)
+    assert found("clicker 1") == found("click 1") == [("click", 1)]
+    assert ("click", 1) in found("entry 1")
+    assert found("CK1") == []
+
+
+def test_an_excerpt_shows_the_words_in_any_script(open_pit):
+    open_pit.void(open_pit.fill("AR1", {25: 20}), reason=f"{'한국말 ' * 60}needle")
+    (hit,) = Caller().get("601", "search", q="needle")["records"]
+    assert "needle" in hit["excerpt"]
+
+
 def test_a_seal_cannot_be_found_until_it_is_off_the_wheel(pit):
     pit.start_day()
     pit.record_seals("AR1", "004471", "004472")
