@@ -9,7 +9,7 @@ from io import BytesIO
 from itertools import islice
 from typing import IO
 
-from casino.rounds.log import BOUNDS, MEGABYTE, name_of, text_of
+from casino.rounds.log import BOUNDS, MEGABYTE, identity_of, name_of, text_of
 from casino.rules.roulette.layout import WHEELS
 from casino.tabular import Broken, Record, Sheet, Unusable, address, bare, is_date, open_sheets, text, tidy
 
@@ -107,12 +107,13 @@ class _Reader:
                 self._add(self.known.get(word) or self._pocket(word, place, _NAME_THE_COLUMN))
 
     def column(self, sheet: Sheet, depth: int, at: dict[str, int], *, table: str) -> None:
-        if at.keys() & {"bet", "stake"} and "round" not in at:
+        has_bets = bool(at.keys() & {"bet", "stake"})
+        if has_bets and "round" not in at:
             raise Unusable(
                 "This log has a row for each bet. It needs a round column, to tell the spins apart."
             )
         tables: dict[str, None] = {}
-        last = None
+        last = ""
         for record in islice(sheet.records(), depth, None):
             if isinstance(record[2], Broken):
                 raise Unusable(f"Line {record[0]:,}: a quotation mark is left open. Close it or take it out.")
@@ -121,9 +122,22 @@ class _Reader:
             if not result or is_total or bare(result) in _HEADINGS or _NO_RESULT.fullmatch(result):
                 continue
             tables[name_of(where)] = None
-            if (not table or "table" not in at or name_of(where) == table) and (played, result) != last:
-                self._add(self._pocket(result, f"Cell {address(record[1], at['result'])}"))
-                last = (played, result) if played else None
+            wanted = table or next(filter(None, tables), "")
+            if "table" in at and name_of(where) not in (wanted, table):
+                continue
+            if not (number := identity_of(played)) and has_bets:
+                cell = address(record[1], at["round"])
+                raise Unusable(f"Cell {cell}: this bet has no round number, to tell its spin from the next.")
+            place = f"Cell {address(record[1], at['result'])}"
+            pocket = self._pocket(result, place)
+            if not number or number != last:
+                self._add(pocket)
+            elif pocket != self.numbers[-1]:
+                raise Unusable(
+                    f"{place}: round {played[:40]} already has the result {self.numbers[-1]}. "
+                    "Correct the result or the round."
+                )
+            last = number
         named = ", ".join(name[:20].upper() for name in islice(filter(None, tables), 12))
         if table and "table" in at and table not in tables:
             raise Unusable(

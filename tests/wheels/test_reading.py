@@ -78,8 +78,10 @@ def test_a_list_reads_the_same_however_it_was_saved(content):
         ("result\n#N/A\n17", "Line 2: “#N/A”"),
         ("Spins\n", "no winning numbers"),
         (workbook([[1, 2]], [[3, 4]]), "More than one sheet"),
+        ("round,bet,stake,result\n1,red,5,17\n1,17,5,7", "Cell D3: round 1 already has the result 17"),
+        ("round,bet,stake,result\n1,red,5,17\n,17,5,17", "Cell A3: this bet has no round number"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_what_is_not_clearly_a_spin_is_refused_at_its_place(content, said):
     with pytest.raises(Unusable, match=said):
@@ -91,6 +93,10 @@ def test_one_table_can_be_taken_from_a_file_of_several():
     assert read(content, 38, table="AR1") == ["17", "00"]
     with pytest.raises(Unusable, match=r"no spins of AR3\. Its tables are: AR1, AR2"):
         read(content, 38, table="AR3")
+
+
+def test_round_numbers_that_a_spreadsheet_has_shortened_do_not_join_spins():
+    assert read("round,result\n1.77E+17,5\n1.77E+17,5\n1.77E+17,8") == ["5", "5", "8"]
 
 
 def test_one_long_line_is_read():
