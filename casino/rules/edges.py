@@ -1,6 +1,6 @@
 """Any game's edge and standard deviation, quickly enough for a page, and how sure the figures are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import sqrt
 from typing import Literal
@@ -19,6 +19,8 @@ Basis = Literal["exact", "computed", "published", "estimated"]
 
 # What `blackjack.edge` takes seconds to work out for the built-in game. A test holds the two together.
 _USUAL_BLACKJACK = (0.00517714609835275, 1.2858721806401967)
+# Likewise Pontoon's edge and standard deviation, which would hold up the tables for half a second.
+_USUAL_PONTOON = (0.05290821076115329, 1.1662207227357049)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,7 @@ def house_edge(game: Game, bet: str = "17") -> HouseEdge | None:
     if isinstance(game, Blackjack):
         return _blackjack(game)
     if isinstance(game, Pontoon):
-        return HouseEdge(*strategy.estimate(game), "estimated", "With the best play from an endless shoe.")
+        return _pontoon(game)
     return _stud(game) if isinstance(game, CaribbeanStud) else None
 
 
@@ -63,6 +65,12 @@ def _blackjack(game: Blackjack) -> HouseEdge:
         worked = blackjack.edge(game.main_game)
         edge, variance = worked.edge, worked.variance
     return HouseEdge(edge, sqrt(variance), "computed", "With basic strategy from a fresh shoe.")
+
+
+def _pontoon(game: Pontoon) -> HouseEdge:
+    is_usual = game == replace(Pontoon(), name=game.name, title=game.title, decks=game.decks)
+    figures = _USUAL_PONTOON if is_usual else strategy.estimate(game)
+    return HouseEdge(*figures, "estimated", "With the best play from an endless shoe.")
 
 
 def _stud(game: CaribbeanStud) -> HouseEdge:

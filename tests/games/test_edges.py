@@ -5,6 +5,7 @@ import pytest
 
 from casino.rules import blackjack, games, poker, pontoon
 from casino.rules.edges import house_edge
+from casino.rules.pontoon import strategy
 from tests.games.table import PONTOON, RUSSIAN, SEVENS, STUD
 from tests.rounds.test_commands import answer
 
@@ -23,6 +24,12 @@ def test_each_figure_says_what_it_rests_on():
 def test_the_stored_blackjack_figures_are_the_computed_ones():
     quick, worked = house_edge(SEVENS), blackjack.edge(games.GAMES["blackjack"])
     assert (quick.edge, quick.sd) == pytest.approx((worked.edge, worked.sd))
+
+
+def test_the_stored_pontoon_figures_are_the_computed_ones_and_serve_only_the_usual_odds():
+    quick = house_edge(PONTOON)
+    assert (quick.edge, quick.sd) == pytest.approx(strategy.estimate(PONTOON))
+    assert house_edge(replace(PONTOON, pontoon_odds=1)).edge > quick.edge + 0.04
 
 
 @pytest.mark.parametrize(
