@@ -49,7 +49,7 @@ def heavy_arcs(counts: Counts) -> Logs:
 def arc_counts(counts: Counts, width: int) -> Counts:
     """The spins in the arc that starts at each pocket."""
     running = np.concatenate([counts, counts[..., :width]], axis=-1).cumsum(axis=-1)
-    ending = running[..., width:] - running[..., :-width]
+    ending: Counts = running[..., width:] - running[..., :-width]
     return np.roll(ending, 1, axis=-1)
 
 

@@ -47,7 +47,7 @@ def draw(check: Check) -> Drawing:
             spins=count,
             marked=number in check.suspects,
             turn=f"rotate({at * step:.2f})",
-            bar=_wedge(*sorted([FAIR, radius(count)]), step * 0.72),
+            bar=_wedge(min(FAIR, radius(count)), max(FAIR, radius(count)), step * 0.72),
             hot=count > expected,
         )
         for at, (number, count) in enumerate(check.counts.items())

@@ -1,5 +1,5 @@
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 from django.db.models import QuerySet
 from rest_framework import serializers
@@ -34,7 +34,7 @@ def _roulette_tables() -> list[tuple[str, str]]:
 
 
 class AboutAWheel(Entry):
-    subject: tuple[str, ...] = ("wheel",)
+    subject: ClassVar[Sequence[str]] = ("wheel",)
     Output = RouletteWheelSerializer
 
     def after(self, answer: Any) -> str:

@@ -60,7 +60,7 @@ def logged_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
     spans, pockets = list(_spans(wheel)), set(chance.POCKETS[wheel.pockets])
     serviced = wheel.serviced_at.timestamp() if wheel.serviced_at and not ever else -math.inf
     rows = LoggedSpins.objects.filter(table__in={table for table, _, _ in spans}).order_by("day", "pk")
-    found = {}
+    found: dict[tuple[object, ...], str] = {}
     for table, day, spins in rows.values_list("table", "day", "spins").iterator():
         for start, end in [(max(start, serviced), end) for at, start, end in spans if at == table]:
             found |= {(table, day, n, pocket): pocket for n, pocket, when in spins if start <= when < end}
