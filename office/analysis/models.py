@@ -22,7 +22,8 @@ class ResultImport(Body):
 class ImportedResult(Evidence):
     """One table's day from before Pitbook. It counts while its import is in effect."""
 
-    record = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    # Not indexed, or SQLite would read a whole import to find a few days of it.
+    record = models.ForeignKey(Record, models.PROTECT, related_name="+", db_index=False)
     date = models.DateField(db_index=True)
     # A name, because the table may be long gone.
     table = models.CharField(max_length=20)
@@ -63,7 +64,7 @@ class KeptFigure(Working):
     """A table's line in a kept day's report or, with a `shift`, in that shift's."""
 
     day = models.ForeignKey(KeptDay, models.CASCADE, related_name="+")
-    date = models.DateField()
+    date = models.DateField(db_index=True)
     shift = models.CharField(max_length=30, blank=True)
     table = models.CharField(max_length=20)
     game = models.CharField(max_length=30)

@@ -115,7 +115,7 @@ class Standing(State):
     """Where a record stands. Once this row exists, triggers let nothing be added to the record."""
 
     record = models.OneToOneField(Record, models.PROTECT, primary_key=True, related_name="standing")
-    status = models.CharField(max_length=10, choices=Status, db_index=True)
+    status = models.CharField(max_length=10, choices=Status)
     effect_entry = models.BigIntegerField(null=True)
     void_entry = models.BigIntegerField(null=True)
     voided_by = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -134,6 +134,10 @@ class Standing(State):
 
     class Meta:
         db_table = "standing"
+        # Only the pending. Given all, SQLite would begin every total by reading each record in effect.
+        indexes = [
+            models.Index(fields=["status"], condition=Q(status=Status.PENDING), name="pending_standings")
+        ]
 
     @property
     def named(self) -> dict[str, int]:
