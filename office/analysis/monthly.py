@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from django.utils import timezone
@@ -33,6 +33,7 @@ class Monthly:
     days: Sequence[Row]
     currencies: dict[int, Currency]
     controls: Controls
+    begins: date | None
 
     @property
     def span(self) -> Span:
@@ -94,4 +95,5 @@ def build(asked: Asked, reader: Staff) -> Monthly:
             days=book.rows(asked.spans[MONTH][0]),
             currencies=book.currencies,
             controls=controls(asked.month, reader),
+            begins=overview.begins_late(book, asked),
         )

@@ -122,6 +122,13 @@ def headlines(book: Book, asked: Asked) -> dict[Currency, list[Compared]]:
     }
 
 
+def begins_late(book: Book, asked: Asked) -> date | None:
+    """The first day with results, if it cuts short a period that the month or the year is compared with."""
+    first = book.begins()
+    cut_short = first and any(before.since < first <= before.until for _, before in asked.spans.values())
+    return first if cut_short else None
+
+
 def details(book: Book, asked: Asked, currencies: Sequence[Currency]) -> list[Detail]:
     spans = asked.spans[asked.span]
     days, shifts = ([book.rows(span, by_shift=split) for span in spans] for split in (False, True))

@@ -15,6 +15,7 @@ from casino.records.models import Notice, Record, in_effect
 from casino.records.notices import open_notices
 from casino.records.queries import readable_notices
 from office.analysis import keeping
+from office.analysis.declarations import ResultImportForm
 from office.analysis.figures import IMPORTED, Part, Row, Sum
 from office.analysis.models import ImportedResult, KeptFigure, ResultImport
 from office.analysis.spans import Span
@@ -34,7 +35,7 @@ class Book:
 
     def rows(self, span: Span, *, by_shift: bool = False) -> list[Row]:
         """In order of date. Imported days have no shifts."""
-        kept = self._kept.filter(shift__gt="") if by_shift else self._kept.filter(shift="")
+        kept = self._kept.exclude(shift="") if by_shift else self._kept.filter(shift="")
         sources: list[QuerySet[Any]] = [kept] if by_shift else [kept, self._imported]
         found = [row for row in self._from_forms if row.date in span and bool(row.shift) == by_shift]
         for source in sources:
@@ -56,6 +57,10 @@ class Book:
                 drop, win = (None if amount is None else int(amount) for amount in amounts)
                 parts[currency].append(Part(basis, results, drop, win))
         return {currency: Sum.of(own) for currency, own in parts.items()}
+
+    def begins(self) -> date | None:
+        """The first day that there can be a result for."""
+        return self._imported.order_by("date").values_list("date", flat=True).first() or first_day()
 
     def table_order(self, name: str) -> tuple[bool, int, str]:
         """As they were set up, and then those known only from imports."""
@@ -85,7 +90,8 @@ def imports() -> QuerySet[ResultImport]:
 
 
 def imports_in_effect() -> QuerySet[ResultImport]:
-    return imports().filter(in_effect(through="record"))
+    # Naming the form lets SQLite find these few without reading every record's standing.
+    return imports().filter(in_effect(through="record"), record__form=ResultImportForm.code)
 
 
 def imported_results() -> QuerySet[ImportedResult]:

@@ -61,7 +61,7 @@ def home(request: HttpRequest) -> HttpResponse:
         headlines = overview.headlines(book, asked)
         chosen = sorted(headlines, key=lambda currency: currency.code != given.get("currency"))[:1]
         details = overview.details(book, asked, chosen)
-        context = _exceptions(staff)
+        context = _exceptions(staff) | {"begins": overview.begins_late(book, asked)}
     context |= {
         "asked": asked,
         "headlines": [(key, list(map(Writer(key).line, lines))) for key, lines in headlines.items()],

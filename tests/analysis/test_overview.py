@@ -4,6 +4,8 @@ from decimal import Decimal
 from html import unescape
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from casino.records.models import Notice, Record
 from casino.records.verification import verify
@@ -193,3 +195,29 @@ def test_the_first_day_of_a_month_that_is_still_being_played(pit):
     assert april["month"]["before"]["parts"] == []
     for address in ("/overview/?month=2026-04", "/overview/2026-04/report.xlsx", "/luck/?month=2026-04"):
         assert signed_in("701").get(address).status_code == 200
+
+
+def test_no_query_of_the_home_walks_through_the_history(played):
+    bring_in(played, "2026-03-01,AR1,100,10")
+    with CaptureQueriesContext(connection) as queries:
+        overview()
+    # Imports are few, so they may be found by their form.
+    reads = [q["sql"] for q in queries if re.match('SELECT (?!.*FROM "result_import".*"form" = )', q["sql"])]
+    with connection.cursor() as cursor:
+        steps = {row[-1] for sql in reads for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()}
+    walks = (
+        r"SCAN (record|standing|float_count|soft_count|click|kept_figure|imported_result|notice)\b",
+        r"\(form=\?\)",
+        r"standing_status.*\(status=\?\)",
+        r"\(shift>\?\)",
+        r"imported_result .*\(record_id=\?\)",
+    )
+    assert len(reads) > 20
+    assert [step for step in steps if re.search("|".join(walks), step)] == []
+
+
+def test_it_says_when_results_begin_within_the_period_before(played):
+    bring_in(played, "2025-02-10,AR1,100,10")
+    assert "Results begin on 10 February 2025" in signed_in("701").get("/overview/").content.decode()
+    bring_in(played, "2025-01-01,AR1,100,10")
+    assert "Results begin" not in signed_in("701").get("/overview/").content.decode()
