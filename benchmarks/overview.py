@@ -1,70 +1,81 @@
 """The manager's home for one month, with ten times the days behind it: python -m benchmarks.overview
 
-Two casinos are made, each in a process of its own, and then take turns to draw the page. Playing their days
-form by form takes minutes. With --imported the days are imported, which is quick for any number of tables.
+One day is played form by form, and another is left in progress. Two copies of that casino are then given
+their earlier days, each in a process of its own, and take turns to draw the page. On SQLite only.
 """
 
 import argparse
 import multiprocessing
+import sqlite3
 import statistics
 import time
+from contextlib import closing
 from datetime import UTC, datetime
 from multiprocessing.connection import Connection
+
+from django.db import connection
+from django.test import Client
 
 from benchmarks.harness import empty_casino
 
 # The month and the one that it is compared with are whole in both casinos.
-FEW, TIMES, ROUNDS = 60, 10, 60
+FEW, TIMES, ROUNDS = 60, 10, 30
 NOW, ADDRESS = datetime(2025, 12, 1, 2, tzinfo=UTC), "/overview/?month=2025-11"
 
 
-def casino(days: int, tables: int, imported: bool, line: Connection) -> None:
-    with empty_casino():
-        from django.test import Client
+def casino(days: int, line: Connection) -> None:
+    from benchmarks.earlier_days import repeat_first_day
+    from casino.house.models import Account
+    from casino.records.models import Record
+    from office.analysis import keeping
 
-        from casino.house.models import Account
-        from office.demo import playing
-        from office.demo.subplots import earlier_results
+    played, copy = connection.settings_dict["NAME"], f"{connection.settings_dict['NAME']}.{days}"
+    with closing(sqlite3.connect(played)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)
+    connection.settings_dict["NAME"] = copy
+    repeat_first_day(days - 1)
+    # As the nightly run does.
+    keeping.keep()
+    client = Client(SERVER_NAME="localhost")
+    client.force_login(Account.objects.get(username="701"), backend="casino.house.access.StaffBackend")
+    line.send(f"{days:4} days, {Record.objects.count():7,} forms")
+    while line.recv():
+        start = time.process_time()
+        page = client.get(ADDRESS)
+        line.send(time.process_time() - start)
+        if b"All tables" not in page.content:
+            raise SystemExit(f"{ADDRESS} does not show the month.")
 
-        # The demo's own imported years would give both casinos the same long past.
-        earlier_results.MOST_RESULTS, earlier_results.FEWEST_DAYS = 0, days
-        playing.subplots = lambda hands, seed: [earlier_results.EarlierResults(hands, seed)] * imported
-        playing.play(days=0 if imported else days, tables=tables, now=NOW)
-        client = Client(SERVER_NAME="localhost")
-        client.force_login(Account.objects.get(username="701"), backend="casino.house.access.StaffBackend")
-        line.send(days)
-        while line.recv():
-            start = time.process_time()
-            page = client.get(ADDRESS)
-            line.send(time.process_time() - start)
-            if b"All tables" not in page.content:
-                raise SystemExit(f"{ADDRESS} does not show the month.")
 
+def main(tables: int) -> None:
+    from office.demo import playing
 
-def main(tables: int, imported: bool) -> None:
-    lines = []
+    # The demo's own imported years would give both casinos the same long past.
+    playing.subplots = lambda hands, seed: []
+    playing.play(days=1, tables=tables, now=NOW)
+    connection.close()
+    lines, forking = [], multiprocessing.get_context("fork")
     for days in (FEW, FEW * TIMES):
-        ours, theirs = multiprocessing.Pipe()
-        multiprocessing.Process(target=casino, args=(days, tables, imported, theirs)).start()
+        ours, theirs = forking.Pipe()
+        forking.Process(target=casino, args=(days, theirs)).start()
         theirs.close()
         lines.append(ours)
-    times: dict[int, list[float]] = {line.recv(): [] for line in lines}
+    times: dict[str, list[float]] = {line.recv(): [] for line in lines}
     for _ in range(ROUNDS + 1):
         for line, taken in zip(lines, times.values(), strict=True):
             line.send(True)
             taken.append(line.recv())
     for line in lines:
         line.send(False)
-    medians = {days: statistics.median(taken[1:]) for days, taken in times.items()}
-    for days, seconds in medians.items():
-        print(
-            f"{days:4} days, {tables} tables: {seconds * 1000:6.1f} ms of CPU "
-            f"{seconds / medians[min(medians)]:5.2f}×  (the first time, {times[days][0] * 1000:.0f} ms)"
-        )
+    for child in forking.active_children():
+        child.join()
+    medians = [statistics.median(taken[1:]) for taken in times.values()]
+    for name, seconds in zip(times, medians, strict=True):
+        print(f"{name}, {tables} tables: {seconds * 1000:6.1f} ms of CPU {seconds / medians[0]:5.2f}×")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("--tables", type=int, default=2)
-    parser.add_argument("--imported", action="store_true")
-    main(**vars(parser.parse_args()))
+    parser.add_argument("--tables", type=int, default=8)
+    with empty_casino():
+        main(parser.parse_args().tables)

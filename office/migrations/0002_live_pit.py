@@ -195,7 +195,10 @@ class Migration(ManyTables):
                 (
                     "record",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="records.record"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.record",
                     ),
                 ),
             ],
@@ -215,7 +218,7 @@ class Migration(ManyTables):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("date", models.DateField()),
+                ("date", models.DateField(db_index=True)),
                 ("shift", models.CharField(blank=True, max_length=30)),
                 ("table", models.CharField(max_length=20)),
                 ("game", models.CharField(max_length=30)),

@@ -28,20 +28,6 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField()),
                 ("preview", models.BinaryField(null=True)),
                 ("content", models.BinaryField()),
-                (
-                    "by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
-                    ),
-                ),
-                (
-                    "record",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="attachments",
-                        to="records.record",
-                    ),
-                ),
             ],
             options={
                 "db_table": "attachment",
@@ -52,6 +38,34 @@ class Migration(migrations.Migration):
             name="addressee",
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="standing",
+            name="status",
+            field=models.CharField(
+                choices=[("pending", "Waiting for signatures"), ("in_effect", "In effect"), ("void", "Void")],
+                max_length=10,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                condition=models.Q(("status", "pending")), fields=["status"], name="pending_standings"
+            ),
+        ),
+        migrations.AddField(
+            model_name="attachment",
+            name="by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.staff"
+            ),
+        ),
+        migrations.AddField(
+            model_name="attachment",
+            name="record",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="attachments", to="records.record"
             ),
         ),
         migrations.CreateModel(
