@@ -31,6 +31,10 @@ def test_a_player_buys_at_three_tables_and_one_more_raises_the_flag(site, desk, 
 
     manager = boss.sign_in("601")
     page.reload()
+    page.set_viewport_size({"width": 768, "height": 1024})
+    assert page.evaluate(
+        "[...document.querySelectorAll('.scroll')].every(e => e.scrollWidth <= e.clientWidth)"
+    )
     manager.follow("Mark filed").type("Reference", "R-2041").submit().sees("None is due.")
 
 
