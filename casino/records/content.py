@@ -92,8 +92,10 @@ def blank(form: Form) -> Blank:
             for part, text in form.parts.items()
         ),
         *(_line_grid(model, [], None) for model in form.lines),
+        *(Grid("", text, ("In their own words",), [], (), [False], {}, []) for text in form.blank_passages),
     ]
-    facts = ["Paper number", "Gaming day", "Shift", "Table", "Time", *own, form.amount_label, "Reason"]
+    asked = form.blank_asks or [*own, form.amount_label, "Reason"]
+    facts = ["Paper number", "Gaming day", "Shift", "Table", "Time", *asked]
     return Blank(form.title, facts, grids, form.places_in(House.get()))
 
 

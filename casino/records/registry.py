@@ -44,6 +44,10 @@ class Form:
     void_is_exception: ClassVar[bool] = True
     # False for one that the product works out, which nobody could fill in on paper.
     has_blank: ClassVar[bool] = True
+    # What its blank asks for after the time. By default every column, even those that the product works out.
+    blank_asks: ClassVar[Sequence[str]] = ()
+    # Headings on its blank, each over lines to write on.
+    blank_passages: ClassVar[Sequence[str]] = ()
     # Photos and PDFs can be attached to it. Never for a blind count or a seal, which a photo would give away.
     takes_files: ClassVar[bool] = False
     # What to do about a mistake once it is in effect. None means that it can simply be voided.

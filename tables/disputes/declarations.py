@@ -29,7 +29,8 @@ def _log_the_cash(dispute: Record) -> None:
     case = case_of(dispute)
     for record in _paid_at_the_desk(case):
         signed = record.signatures.get(place=PAYER.code)
-        payments.put_down_to(case.player, record, at=signed.at, by_name=f"{signed.staff or signed.voucher}")
+        paid_at = record.happened_at if record.paper_number else signed.at
+        payments.put_down_to(case.player, record, at=paid_at, by_name=f"{signed.staff or signed.voucher}")
 
 
 class CaseForm(Form):
@@ -56,6 +57,8 @@ class DisputeForm(CaseForm):
     code, title = "dispute", "Dispute"
     body = Dispute
     takes_files = True
+    blank_asks = ("What it is about", "Player", "Dealer", "Amount claimed", "Bet held", "Video reference")
+    blank_passages = ("Player's account", "Other player's account", "Dealer's account")
 
     def dispute_of(self, record: Record) -> Record:
         return record
@@ -104,6 +107,11 @@ class DecisionForm(CaseForm):
     body = DisputeDecision
     amount_label = "Payment"
     places = (DECIDER,)
+    blank_asks = (
+        *("Dispute, or its paper number", "Outcome", "Payment", "Paid at the table or the cash desk"),
+        *("The held bet goes to", "Cashier who paid"),
+    )
+    blank_passages = ("Reason",)
 
     def void_places(self, record: Record) -> Sequence[Place]:
         if PAYER.code in record.place_codes.split():

@@ -23,6 +23,7 @@ class ClickForm(Form):
     register = "Clicker"
     readers = FLOOR_READERS
     body = Click
+    blank_asks = ("Amount", "Cash or plaques", "Player")
     void_is_exception = False
     instead_of_void = None
     # Each is called when a player's buy-in comes into effect or goes out of it. The cash log adds itself.

@@ -56,6 +56,7 @@ class RatingForm(PlayerForm):
     readers = FLOOR_READERS
     body = Rating
     amount_label = "Chips out"
+    blank_asks = ("Player", "Minutes played", "Chips brought", "Average bet", "Chips out")
     void_is_exception = False
 
     def offers(self, record: Record) -> Sequence[Offer]:
@@ -83,6 +84,7 @@ class RatingForm(PlayerForm):
 class DeskDealForm(PlayerForm):
     readers = PLAYER_READERS
     body = DeskDeal
+    blank_asks = ("Player", "Currency", "Amount", "Paid in")
 
     def offers(self, record: Record) -> Sequence[Offer]:
         return self.correcting(record, self.code.replace("_", "-"), currency=str(record.currency))

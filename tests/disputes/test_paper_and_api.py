@@ -5,11 +5,15 @@ from decimal import Decimal
 from pypdf import PdfReader
 
 from casino.records.attachments.operations import withdraw_attachment
+from casino.records.models import Record
 from casino.records.players import NewPlayer
+from casino.records.registry import FORMS
+from office.reports.printing import print_blank
 from office.setup.operations.floor import change_table
 from tests.api.caller import Caller, signed_in, signer
 from tests.disputes.desk import BOTH, letter, picture
 from tests.pages.posting import by, visit
+from tests.players.desk import Desk as Players
 from tests.reports.reading import pages
 
 
@@ -105,3 +109,21 @@ def test_the_check_goes_by_the_limits_when_the_dispute_arose(pit, desk):
     # Only 25 of the 50 played, and 25 × 35 is what was paid.
     assert (desk.case(dispute).check.due, desk.case(dispute).owed) == (875_00, 0)
     assert "used other rules" not in visit("101", f"/disputes/{dispute.pk}/").text
+
+
+def test_the_blanks_ask_only_what_a_person_can_write(house):
+    (dispute,), (rating,) = (pages(print_blank(FORMS[code]).pdf()) for code in ("dispute", "rating"))
+    assert ("One entry to a line" in dispute, dispute.count("In their own words")) == (False, 3)
+    assert ("Chips out" in rating, "edge" in rating) == (True, False)
+
+
+def test_a_decision_from_paper_puts_its_cash_in_the_day_that_it_was_paid(pit, desk):
+    dispute, then = desk.open(player=NewPlayer(name="Ana")), pit.now
+    pit.at(15, 14)
+    paper = {"paper_number": "7", "happened_at": then.isoformat()}
+    terms = {"outcome": "goodwill", "payment": "4000", "paid_at": "cash_desk", "reason": "A regular"}
+    made = Caller().post(
+        "601", "dispute-decisions", dispute=dispute.pk, signer=signer("601"), **terms, **paper
+    )
+    pit.finish(Record.objects.get(pk=made["id"]))
+    assert Players(pit).log() == {"Ana": (0, 4000, False)}

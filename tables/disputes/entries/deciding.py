@@ -20,6 +20,7 @@ class Decide(CaseEntry):
 
     code, path, title, button = "dispute-decision", "dispute-decisions", "Decide", "Sign the decision"
     operation = operations.decide
+    on_paper = True
 
     class Input(serializers.Serializer):
         dispute = RecordField()
