@@ -59,8 +59,9 @@ def floats_now(periods: QuerySet[Period]) -> list[FloatNow]:
     pars: dict[int, Chips] = defaultdict(dict)
     for line in ParLine.objects.filter(float__in=periods.values("float"), pieces__gt=0):
         pars[line.float_id][line.value] = line.pieces
-    asked = records.pending().filter(form=FILL, period__in=periods.values("pk"), is_correction=False)
-    coming = dict(asked.exclude(pk__in=SlipParking.objects.values("slip")).values_list("pk", "period"))
+    asked = records.pending().filter(period__in=periods.values("pk"), is_correction=False)
+    unparked = asked.exclude(pk__in=SlipParking.objects.values("slip")).values_list("pk", "period", "form")
+    coming = {slip: period for slip, period, form in unparked if form == FILL}
     with_chips = [event for line in lines for event in (line.first, *line.events) if event.form != CLICK]
     wanted = [*coming, *(event.record for event in with_chips)]
     pieces: dict[int, Chips] = defaultdict(dict)

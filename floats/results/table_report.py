@@ -79,10 +79,10 @@ def table_report(table: Table, day: Day) -> TableReport:
     for line in lines:
         parts.append(_part(line, results, drop=sum(part.drop for part in parts)))
     forms = [code for code, form in FORMS.items() if form.register in NOTED and form.readers >= FLOOR_READERS]
-    noted = Record.objects.in_effect().filter(table=table, shift__day=day, audience__in=forms, form__in=forms)
-    return TableReport(
-        table, day, parts, read[-1] if read else None, list(noted.order_by("happened_at", "pk"))
-    )
+    # Found from the day: the table's or the form's own index would lead through all their history.
+    days = Record.objects.in_effect().filter(shift__in=day.shifts.values("pk"), audience__in=forms)
+    noted = [r for r in days.order_by("happened_at", "pk") if r.table_id == table.pk and r.form in forms]
+    return TableReport(table, day, parts, read[-1] if read else None, noted)
 
 
 def _part(line: Timeline, results: dict[int, int], *, drop: int) -> Part:

@@ -60,8 +60,9 @@ def moved(events: Iterable[Event]) -> int:
 def timelines(periods: QuerySet[Period], as_of: int | None = None) -> list[Timeline]:
     """For those of the periods that have begun, by table and then in order. It takes three queries."""
     keys = periods.values("pk")
+    # By audience, which has no index: the form's own would lead through every one ever written.
     counts = Count.objects.filter(
-        in_effect(as_of, through="record"), starts__in=keys, record__form__in=COUNTS
+        in_effect(as_of, through="record"), starts__in=keys, record__audience__in=COUNTS
     )
     columns = ("record", "record__form", "record__label", "record__author_name", "record__amount")
     firsts = {starts: rest for starts, *rest in counts.values_list("starts", *columns)}
@@ -83,8 +84,9 @@ def timelines(periods: QuerySet[Period], as_of: int | None = None) -> list[Timel
 def _events(periods: QuerySet[Period, object], as_of: int | None) -> Iterable[tuple[int, Event]]:
     """A correction or a reissue stands where the form that it replaces stood: the chips moved then."""
     signed_at = JournalEntry.objects.filter(entry=OuterRef("standing__effect_entry")).values("at")
+    forms = [*MOVES, ESTIMATE, *ENDINGS]
     records = Record.objects.filter(
-        period__in=periods, form__in=[*MOVES, ESTIMATE, *ENDINGS], standing__effect_entry__isnull=False
+        period__in=periods, audience__in=forms, standing__effect_entry__isnull=False
     )
     if as_of is not None:
         records = records.filter(standing__effect_entry__lte=as_of)
@@ -94,7 +96,8 @@ def _events(periods: QuerySet[Period, object], as_of: int | None) -> Iterable[tu
         named=True,
     )
     stood: dict[int | None, tuple[datetime, int | None]] = {}
-    for row in rows.order_by("pk"):
+    # A void has the audience of what it voids.
+    for row in (row for row in rows.order_by("pk") if row.form in forms):
         is_slip, voided = row.form in (FILL, CREDIT), row.standing__void_entry
         at = (row.signed_at if is_slip and not row.paper_number else None) or row.happened_at
         entry = None if row.paper_number else row.standing__effect_entry

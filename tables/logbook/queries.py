@@ -53,7 +53,7 @@ def incidents(staff: Staff) -> QuerySet[Incident]:
 def in_shifts(shifts: Sequence[Shift], as_of: int | None = None) -> QuerySet[Incident]:
     """In effect, and never those made in confidence."""
     found = Incident.objects.filter(
-        in_effect(as_of, through="record"), record__form=IncidentForm.code, record__shift__in=shifts
+        in_effect(as_of, through="record"), record__audience=IncidentForm.code, record__shift__in=shifts
     )
     return found.select_related("record__table", "staff").order_by("record__happened_at", "pk")
 

@@ -17,7 +17,9 @@ from floats.results.hourly import hour_of, in_report
 from floats.results.low_floats import floats_now
 from floats.results.operations import Reading, read_floats
 from floats.results.running import running
+from floats.results.table_report import table_report
 from floats.slips.operations import request_fill
+from office.hourly.asking import open_periods
 from tables.floor.models import Period
 from tests.logbook.desk import hours, read
 from tests.pit import DAY, ZONE, faces
@@ -257,14 +259,25 @@ def test_the_boards_figures_still_take_two_queries(pit):
     assert len(queries) == 2
 
 
-def test_the_boards_queries_never_walk_through_the_history(db):
+def plan_of(read):
     with CaptureQueriesContext(connection) as queries:
-        running()
+        read()
     with connection.cursor() as cursor:
-        steps = [
+        return [
             row[-1]
             for q in list(queries)
             for row in cursor.execute(f"EXPLAIN QUERY PLAN {q['sql']}").fetchall()
         ]
+
+
+def test_the_tracker_the_low_floats_and_the_sheet_never_walk_through_the_history(pit):
+    pit.open("AR1")
+    table, day = pit.table("AR1"), pit.day()
+    steps = plan_of(lambda: (hours(pit), floats_now(open_periods(None)), table_report(table, day)))
+    assert not [step for step in steps if "form=" in step or "SCAN record" in step or "record_table" in step]
+
+
+def test_the_boards_queries_never_walk_through_the_history(db):
+    steps = plan_of(running)
     assert {step.split()[1] for step in steps if step.startswith("SCAN")} == {"t", "every_t"}
     assert not [step for step in steps if "form=" in step or "AUTOMATIC" in step]
