@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from casino.planner.board import NOBODY, REST, Board
 from casino.planner.fitness import Costs, members
@@ -15,6 +14,9 @@ _NEED = {Job.CHIPPER: 0, Job.INSPECTOR: 1, Job.DEALER: 2}
 
 def seat(board: Board, *, like: Sequence[Sequence[int]] | None = None) -> None:
     """One assignment problem a slot. `like` gives cells that should stay as they were if they can."""
+    # Imported here because it takes about a second, which every command would otherwise pay at start-up.
+    from scipy.optimize import linear_sum_assignment
+
     pit, fitness = board.pit, board.fitness
     again = pit.slots + 1
     # Each wish outweighs all that the next could gain or lose in an exchange between two people.
