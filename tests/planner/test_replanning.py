@@ -75,8 +75,9 @@ def test_replanning_breaks_no_rule_and_covers_as_much_as_planning_afresh():
         pit = under_way(pit, luck.randrange(pit["slots"]))
         luck.choice(pit["staff"])["on"] = [0, pit["now"]]
         luck.choice(pit["tables"])["open"] = [0, pit["slots"]]
-        mended, afresh = planned(pit), planned(pit, afresh=True)
+        mended = planned(pit)
         forced = {breach["rule"] for breach in mended["breaches"]}
         assert forced <= {"steady"}
         assert [fault for fault in faults(pit, mended) if not (forced and "opening" in fault)] == []
-        assert len(mended["uncovered"]) <= len(afresh["uncovered"])
+        if mended["uncovered"]:
+            assert len(mended["uncovered"]) <= len(planned(pit, afresh=True)["uncovered"])

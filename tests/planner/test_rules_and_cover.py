@@ -50,7 +50,12 @@ def test_tight_strings_with_scarce_skills_are_covered():
 
 
 def test_small_pits_are_covered_as_well_as_by_an_exact_solver():
-    extra = [len(planned(pit)["uncovered"]) - fewest_uncovered(pit) for pit in map(pits.scarce, range(100))]
+    extra = []
+    for pit in map(pits.scarce, range(100)):
+        answer = planned(pit)
+        assert faults(pit, answer) == []
+        # A sound plan with no gap cannot be bettered, so the solver is asked only about the rest.
+        extra.append(len(answer["uncovered"]) - (fewest_uncovered(pit) if answer["uncovered"] else 0))
     assert min(extra) == 0
     assert extra.count(0) >= 95
 
