@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from string import ascii_uppercase
 
 from casino.house.models import House, ShiftPattern
-from tables.staffing.models import RotaLetter
+from tables.staffing.models import FormerHours, RotaLetter
 
 DAY = timedelta(days=1)
 _AWAY = (("X", "Day off"), ("H", "Holiday"))
@@ -37,6 +37,7 @@ class Calendar:
         stored = [Letter(row.letter, row.name, row.starts, row.ends, row.active) for row in rows]
         self.stored = bool(stored)
         self.letters = {each.letter: each for each in stored or _from_shifts(self.patterns)}
+        self._former = list(FormerHours.objects.all())
 
     @property
     def offered(self) -> list[Letter]:
@@ -47,10 +48,12 @@ class Calendar:
         text = " ".join(typed.split()).upper()
         if text in ("", "-", "–", "—"):
             return ""
+        if text in self.letters and self.letters[text].active:
+            return text
         names = {each.name.upper(): each.letter for each in self.offered}
         if "DAY OFF" in names:
             names.setdefault("OFF", names["DAY OFF"])
-        return text if text in self.letters and self.letters[text].active else names.get(text)
+        return names.get(text)
 
     def unknown(self, typed: str) -> str:
         return f"“{typed[:20]}” is not a rota letter. Use {', '.join(each.letter for each in self.offered)}."
@@ -61,10 +64,12 @@ class Calendar:
 
     def hours(self, letter: str, day: date) -> Hours | None:
         """When a letter begins and ends on this gaming day. None for a day away."""
-        known = self.letters.get(letter)
-        if known is None or known.starts is None or known.ends is None:
-            return None
-        return self._between(day, known.starts, known.ends)
+        for former in self._former:
+            if former.letter == letter:
+                hours = self._hours(former, day)
+                if (hours[1] if hours else self.moment(day + DAY, self.cut_over)) <= former.until:
+                    return hours
+        return self._hours(self.letters.get(letter), day)
 
     def shifts(self, day: date) -> list[Hours]:
         starts = [pattern.starts for pattern in self.patterns] or [self.cut_over]
@@ -73,6 +78,11 @@ class Calendar:
     def moment(self, day: date, at: time) -> datetime:
         """In UTC, so that a difference is the time that really passed on a night when the clocks change."""
         return datetime.combine(day, at, self.zone).astimezone(UTC)
+
+    def _hours(self, meaning: Letter | FormerHours | None, day: date) -> Hours | None:
+        if meaning is None or meaning.starts is None or meaning.ends is None:
+            return None
+        return self._between(day, meaning.starts, meaning.ends)
 
     def _between(self, day: date, starts: time, ends: time) -> Hours:
         # A start shortly before the cut-over is an early start to this day, not the end of it.

@@ -86,6 +86,19 @@ class RotaLetter(State):
         return f"{self.letter}, {self.name}"
 
 
+class FormerHours(Evidence):
+    """What a letter meant until it was changed. Spells that were over by then keep these hours."""
+
+    letter = models.CharField(max_length=2)
+    starts = models.TimeField(null=True)
+    ends = models.TimeField(null=True)
+    until = models.DateTimeField()
+
+    class Meta:
+        db_table = "rota_former_hours"
+        ordering = ["id"]
+
+
 class RotaMonth(State):
     """One person's month: a letter for each gaming day, with commas between."""
 

@@ -118,6 +118,17 @@ def _shows_who_is_in(spell: Spell, start: datetime, end: datetime) -> bool:
     return min(due_until, end) - max(spell.starts, start) > min(timedelta(hours=1), (end - start) / 2)
 
 
+def noted_away(found: Iterable[Spell], moment: datetime) -> set[int]:
+    """The keys of those who were due at this moment and, by what has been noted, were not at work."""
+    due, there = set(), set()
+    for spell in found:
+        if spell.duty and (spell.duty.rostered_from or spell.duty.due_from) <= moment < spell.duty.due_until:
+            due.add(spell.staff.pk)
+        if spell.hours and spell.hours[0] - GRACE <= moment < spell.hours[1]:
+            there.add(spell.staff.pk)
+    return due - there
+
+
 def abilities(people: Iterable[Staff]) -> dict[int, Ability]:
     """By each person's key."""
     skills: dict[int, list[Skill]] = defaultdict(list)

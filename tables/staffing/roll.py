@@ -10,9 +10,8 @@ from casino.house.roles import PIT_STAFF
 from tables.staffing.hours import in_hours, minutes
 from tables.staffing.letters import DAY, Calendar, Hours
 from tables.staffing.models import Duty, DutyNote
-from tables.staffing.operations.noting import EARLY_FOR_ROTA
 from tables.staffing.rota import by_job, job_of
-from tables.staffing.spells import ROSTERED, Spell, spell_of, spells
+from tables.staffing.spells import EARLY_FOR_ROTA, ROSTERED, Spell, spell_of, spells
 
 Status = Duty.Status
 _TONES: dict[str, str] = {

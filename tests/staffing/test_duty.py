@@ -2,7 +2,10 @@ import csv
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from casino.records import journal
 from casino.records.acts import Act
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.staffing import queries
@@ -158,3 +161,57 @@ def test_reporting_over_the_api_twice_under_one_key_is_done_once(pit):
         "302": "present",
         "303": "present",
     }
+
+
+def test_new_hours_for_a_letter_leave_the_spells_that_are_over(pit, roster):
+    days = [DAY + timedelta(days=n) for n in range(3)]
+    for day in days:
+        roster({"301": "E", "302": "X"}, day)
+    change = {"letter": "E", "name": "Early", "ends": time(22)}
+    rota.set_letter(boss(pit, 24 + 13, by="601"), starts=time(14), **change)
+    rota.set_letter(boss(pit, 48 + 13, by="601"), starts=time(16), **change)
+    rota.set_letter(boss(pit, 48 + 13, by="601"), letter="X", name="Extra", starts=time(18), ends=time(23))
+    found = [(spell.staff.number, spell.starts) for spell in spells(days[0], days[2], Calendar())]
+    assert found == [("301", at(12)), ("301", at(24 + 14)), ("301", at(48 + 16)), ("302", at(48 + 18))]
+
+
+def test_a_leaver_keeps_their_rota_up_to_their_last_day(pit, roster):
+    days, leaver = [DAY + timedelta(days=n) for n in range(3)], pit.person("301")
+    for day in days:
+        roster({"301": "E"}, day)
+    duty.report_for_duty(boss(pit, 24 + 12), staff=leaver)
+    duty.send_home(boss(pit, 24 + 22), staff=leaver)
+    with journal.writing("leave", by=None, now=at(48)):
+        journal.put(leaver, active=False)
+    assert [spell.status for spell in spells(days[0], days[2], Calendar())] == ["rostered", "left"]
+
+
+def test_a_letter_written_after_someone_was_called_in_is_not_a_second_spell(pit, roster):
+    duty.report_several(boss(pit, 12), staff=[pit.person("301"), pit.person("302")])
+    roster({"301": "E", "302": "L"})
+    duty.send_home(boss(pit, 15), staff=pit.person("301"), sick=True)
+    assert hours_on()["301"] == [12, 13, 14]
+    assert [spell.status for spell in spells(DAY, DAY, Calendar())] == ["sick", "present", "rostered"]
+
+
+def test_someone_who_is_not_due_yet_cannot_be_sent_home(pit, roster):
+    roster({"301": "L"})
+    with pytest.raises(Refused, match="not due until 22:00"):
+        duty.send_home(boss(pit, 21, 45), staff=pit.person("301"), sick=True)
+
+
+def test_a_forgotten_spell_is_not_paid_up_to_the_moment_when_it_is_noticed(pit):
+    duty.report_for_duty(boss(pit, 12), staff=pit.person("301"))
+    with pytest.raises(Invalid, match="due to finish at 22:00"):
+        duty.send_several_home(boss(pit, 24 + 11), staff=[pit.person("301")])
+    duty.send_home(boss(pit, 24 + 11), staff=pit.person("301"), at=at(22))
+    assert spells(DAY, DAY, Calendar())[0].worked == timedelta(hours=10)
+
+
+def test_reporting_several_reads_the_rota_once(pit, roster):
+    roster(dict.fromkeys(TABLE_STAFF, "E"))
+    people = [pit.person(number) for number in TABLE_STAFF]
+    with CaptureQueriesContext(connection) as made:
+        found = duty.report_several(boss(pit, 12), staff=people)
+    assert [(each.staff, each.rostered_until) for each in found] == [(each, at(22)) for each in people]
+    assert sum('FROM "rota_month"' in query["sql"] for query in made) == 1

@@ -71,7 +71,7 @@ class AddLetter(Entry):
 
 
 class ChangeLetter(Entry):
-    """Change what a letter means. Spells that have been noted keep the hours that they had."""
+    """Change what a letter means. Spells that are over, or have been noted, keep the hours that they had."""
 
     code, path, title, button = "rota-letter", "rota-letter-changes", "Rota letter", "Save"
     operation, Output, subject = operations.set_letter, RotaLetterSerializer, ("letter",)

@@ -3,18 +3,22 @@
 from datetime import date, datetime, timedelta
 
 from casino.house.models import Staff
+from casino.house.models.days import long_date
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records.acts import Act, operation
 from casino.refusals import Invalid, Refused
 from tables.staffing.models import Duty
 from tables.staffing.operations.noting import (
-    EARLY_FOR_ROTA,
     FORGOTTEN,
     LONGEST_SPELL,
     Status,
     after,
+    all_awaited,
+    all_present,
     awaited,
     clock,
+    close_forgotten,
+    is_forgotten,
     missed,
     note,
     overlapping,
@@ -23,7 +27,7 @@ from tables.staffing.operations.noting import (
     require_clear,
     require_standing,
 )
-from tables.staffing.spells import spell_of
+from tables.staffing.spells import EARLY_FOR_ROTA, spell_of
 
 
 @operation(PIT_LEADERS)
@@ -31,20 +35,32 @@ def report_for_duty(
     act: Act, *, staff: Staff, at: datetime | None = None, until: datetime | None = None
 ) -> Duty:
     at = past(at, act.now)
-    if (open_duty := present(staff)) is not None:
-        if at < open_duty.due_until + FORGOTTEN:
-            raise Refused(f"{staff} has been on duty since {clock(spell_of(open_duty).starts)}.")
-        note(act, open_duty, "Never signed out: the hours are unknown", status=Status.LEFT)
+    _require_off_duty(act, present(staff), at)
     duty = awaited(staff, at, within=EARLY_FOR_ROTA)
-    until = after(until or duty.due_until, at, field="until")
     require_clear(duty, at, act.now, field="at")
-    text = f"Reported at {clock(at)}"
-    return note(act, duty, text, status=Status.PRESENT, arrived_at=at, due_until=until, reported=True)
+    return _report(act, duty, at, until)
 
 
 @operation(PIT_LEADERS)
 def report_several(act: Act, *, staff: list[Staff]) -> list[Duty]:
-    return [report_for_duty(act, staff=person) for person in dict.fromkeys(staff)]
+    people, on_duty = list(dict.fromkeys(staff)), all_present()
+    for person in people:
+        _require_off_duty(act, on_duty.get(person.pk), act.now)
+    return [_report(act, duty, act.now) for duty in all_awaited(people, act.now, within=EARLY_FOR_ROTA)]
+
+
+def _require_off_duty(act: Act, open_duty: Duty | None, at: datetime) -> None:
+    if open_duty is None:
+        return
+    if not is_forgotten(open_duty, at):
+        raise Refused(f"{open_duty.staff} has been on duty since {clock(spell_of(open_duty).starts)}.")
+    close_forgotten(act, open_duty)
+
+
+def _report(act: Act, duty: Duty, at: datetime, until: datetime | None = None) -> Duty:
+    until = after(until or duty.due_until, at, field="until")
+    text = f"Reported at {clock(at)}"
+    return note(act, duty, text, status=Status.PRESENT, arrived_at=at, due_until=until, reported=True)
 
 
 @operation(PIT_LEADERS)
@@ -76,8 +92,25 @@ def send_home(
     act: Act, *, staff: Staff, sick: bool = False, at: datetime | None = None, reason: str = ""
 ) -> Duty:
     """End their spell. Someone who was never seen to arrive is taken to have come when they were due."""
+    return _send_home(act, staff, present(staff), sick=sick, at=at, reason=reason)
+
+
+def _send_home(
+    act: Act,
+    staff: Staff,
+    duty: Duty | None,
+    *,
+    sick: bool = False,
+    at: datetime | None = None,
+    reason: str = "",
+) -> Duty:
+    if duty and at is None and is_forgotten(duty, act.now):
+        due = f"{clock(duty.due_until)} on the gaming day of {long_date(duty.day)}"
+        raise Invalid(
+            f"{staff} was due to finish at {due}. Send them home with the time they left.", field="at"
+        )
     at = past(at, act.now)
-    duty = present(staff) or awaited(staff, at, within=timedelta(0))
+    duty = duty or _under_way(staff, at)
     arrived = duty.arrived_at or duty.due_from
     if duty.arrived_at is None:
         if duty.pk and duty.status != Status.EXPECTED:
@@ -92,9 +125,18 @@ def send_home(
     return note(act, duty, f"{text} at {clock(at)}", reason, status=status, arrived_at=arrived, left_at=at)
 
 
+def _under_way(staff: Staff, at: datetime) -> Duty:
+    duty = awaited(staff, at, within=timedelta(0))
+    due = duty if duty.pk or duty.rostered_from else awaited(staff, at, within=LONGEST_SPELL)
+    if due is not duty and due.rostered_from and due.day == duty.day:
+        raise Refused(f"{staff} is not due until {clock(due.due_from)}. Note them as sick or absent.")
+    return duty
+
+
 @operation(PIT_LEADERS)
 def send_several_home(act: Act, *, staff: list[Staff]) -> list[Duty]:
-    return [send_home(act, staff=person) for person in dict.fromkeys(staff)]
+    on_duty = all_present()
+    return [_send_home(act, person, on_duty.get(person.pk)) for person in dict.fromkeys(staff)]
 
 
 @operation(PIT_LEADERS)

@@ -1,5 +1,6 @@
 """What the operations on duty share: finding the spell that is meant, checking its times, and noting it."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -11,14 +12,10 @@ from casino.records.acts import Act
 from casino.refusals import Invalid, Refused
 from tables.staffing.letters import DAY, Calendar
 from tables.staffing.models import Duty, DutyNote
-from tables.staffing.spells import Spell, spells
+from tables.staffing.spells import EARLY, EARLY_FOR_ROTA, Spell, spells
 
 Status = Duty.Status
 LONGEST_SPELL = timedelta(hours=24)
-# Someone who is not on the rota and comes this close to the end of a shift has come for the next.
-EARLY = timedelta(hours=1)
-# How long before a rostered start an arrival counts as being for it.
-EARLY_FOR_ROTA = timedelta(hours=4)
 # Someone still shown on duty this long after their hours was never signed out.
 FORGOTTEN = timedelta(hours=4)
 
@@ -27,20 +24,40 @@ def present(staff: Staff) -> Duty | None:
     return Duty.objects.filter(staff=staff, status=Status.PRESENT).first()
 
 
+def all_present() -> dict[int, Duty]:
+    """By each person's key."""
+    return {
+        duty.staff_id: duty for duty in Duty.objects.filter(status=Status.PRESENT).select_related("staff")
+    }
+
+
 def awaited(staff: Staff, at: datetime, *, within: timedelta) -> Duty:
-    """The spell that they have yet to arrive for. It is not saved if nothing has been noted about it."""
-    if not staff.holds(PIT_STAFF):
-        raise Refused(f"{staff} is not one of the pit's staff.", field="staff")
+    return all_awaited([staff], at, within=within)[0]
+
+
+def all_awaited(people: Sequence[Staff], at: datetime, *, within: timedelta) -> list[Duty]:
+    """The spell that each has yet to arrive for. It is not saved if nothing has been noted about it."""
+    for staff in people:
+        if not staff.holds(PIT_STAFF):
+            raise Refused(f"{staff} is not one of the pit's staff.", field="staff")
     calendar = Calendar()
-    day = calendar.day_of(at)
-    for spell in spells(day - DAY, day + DAY, calendar, staff):
+    day, found = calendar.day_of(at), dict[Staff, Duty]()
+    for spell in spells(day - DAY, day + DAY, calendar, people[0] if len(people) == 1 else None):
         begins = spell.rostered[0] if spell.rostered else spell.starts
         if not (spell.duty and spell.duty.arrived_at) and begins - within <= at < spell.ends:
-            return spell.duty or _from_rota(spell)
+            found.setdefault(spell.staff, spell.duty or _from_rota(spell))
     moment = at + min(EARLY, within)
     day = calendar.day_of(moment)
     start, end = next(hours for hours in calendar.shifts(day) if moment < hours[1])
-    return Duty(staff=staff, day=day, due_from=start, due_until=end)
+    return [found.get(each) or Duty(staff=each, day=day, due_from=start, due_until=end) for each in people]
+
+
+def is_forgotten(duty: Duty, at: datetime) -> bool:
+    return at >= duty.due_until + FORGOTTEN
+
+
+def close_forgotten(act: Act, duty: Duty) -> None:
+    note(act, duty, "Never signed out: the hours are unknown", status=Status.LEFT)
 
 
 def missed(staff: Staff, day: date | None, now: datetime) -> Duty:
@@ -48,7 +65,7 @@ def missed(staff: Staff, day: date | None, now: datetime) -> Duty:
         if duty := _unworked(staff, day, Calendar()):
             return duty
         raise Refused(f"{staff} is not on the rota for {long_date(day)}, or has already come for it.")
-    if (duty := present(staff)) and now < duty.due_until + FORGOTTEN:
+    if (duty := present(staff)) and not is_forgotten(duty, now):
         raise Refused(f"{staff} has reported for duty. Send them home, or strike that out.")
     return awaited(staff, now, within=LONGEST_SPELL)
 

@@ -10,7 +10,7 @@ from casino.records import journal, notices
 from casino.records.acts import Act, operation
 from casino.refusals import Invalid, Refused
 from tables.staffing.letters import Calendar
-from tables.staffing.models import RotaLetter, RotaMonth
+from tables.staffing.models import FormerHours, RotaLetter, RotaMonth
 from tables.staffing.rota import YEARS, letters_in
 from tables.staffing.spells import days_of
 
@@ -47,9 +47,8 @@ def write_rota(act: Act, *, cells: list[RotaCell]) -> list[RotaMonth]:
     logged = []
     for cell in cells:
         letter, month = _checked(cell, calendar), cell.day.replace(day=1)
-        letters = written.setdefault(
-            (cell.staff, month), letters_in(stored.get((cell.staff.pk, month)), month)
-        )
+        if (letters := written.get((cell.staff, month))) is None:
+            letters = written[cell.staff, month] = letters_in(stored.get((cell.staff.pk, month)), month)
         there = letters[cell.day.day - 1]
         if there == letter:
             continue
@@ -94,7 +93,7 @@ def set_letter(
     ends: time | None = None,
     active: bool = True,
 ) -> RotaLetter:
-    """Spells that have been noted keep the hours that they had."""
+    """Spells that are over, or have been noted, keep the hours that they had."""
     letter, name, calendar = letter.strip().upper(), " ".join(name.split()), Calendar()
     if not (letter.isalnum() and letter[0].isalpha() and len(letter) <= 2):
         raise Invalid("Give a letter, with at most one more letter or digit after it.", field="letter")
@@ -109,6 +108,8 @@ def set_letter(
     _keep_letters(calendar)
     values = {"name": name, "starts": starts, "ends": ends, "active": active}
     row = RotaLetter.objects.filter(letter=letter).first()
+    if row and (row.starts, row.ends) != (starts, ends) and _was_used(letter, calendar.day_of(act.now)):
+        journal.add(FormerHours(letter=letter, starts=row.starts, ends=row.ends, until=act.now))
     row = journal.put(row, **values) if row else journal.add(RotaLetter(letter=letter, **values))
     was, now = calendar.letters.get(letter, "none"), Calendar().letters[letter]
     notices.log_change(f"Rota letter {letter}", f"{was} → {now}" + ("" if active else ". Switched off"))
@@ -136,9 +137,14 @@ def _keep_letters(calendar: Calendar) -> None:
         journal.add(RotaLetter(letter=each.letter, name=each.name, starts=each.starts, ends=each.ends))
 
 
+def _was_used(letter: str, today: date) -> bool:
+    months = RotaMonth.objects.filter(month__lte=today, letters__contains=letter)
+    return any(each == letter for row in months for _, each in days_of(row, last=today))
+
+
 def _require_unused(letter: str, today: date) -> None:
     coming = RotaMonth.objects.filter(month__gte=today.replace(day=1), staff__active=True)
     for row in coming.select_related("staff"):
-        for day, written in days_of(row):
-            if written == letter and day >= today:
+        for day, written in days_of(row, first=today):
+            if written == letter:
                 raise Refused(f"{row.staff} has {letter} on {long_date(day)}. Change the rota first.")
