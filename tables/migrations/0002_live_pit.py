@@ -120,6 +120,26 @@ class Migration(ManyTables):
             },
         ),
         migrations.CreateModel(
+            name="FormerHours",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("entry", models.BigIntegerField(editable=False)),
+                ("letter", models.CharField(max_length=2)),
+                ("starts", models.TimeField(null=True)),
+                ("ends", models.TimeField(null=True)),
+                ("until", models.DateTimeField()),
+            ],
+            options={
+                "db_table": "rota_former_hours",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Pace",
             fields=[
                 (

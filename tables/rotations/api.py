@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any
 
 import django_filters
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -106,8 +106,7 @@ class PostingFilter(django_filters.FilterSet):  # type: ignore[misc]
     staff = django_filters.CharFilter(method="in_any_job")
 
     def in_force(self, found: QuerySet[Posting], name: str, at: datetime) -> QuerySet[Posting]:
-        last = Posting.objects.filter(since__lte=at).values("table").annotate(last=Max("pk"))
-        return found.filter(pk__in=last.values("last"))
+        return found.filter(queries.newest(Posting.objects.filter(since__lte=at)))
 
     def in_any_job(self, found: QuerySet[Posting], name: str, number: str) -> QuerySet[Posting]:
         return found.filter(

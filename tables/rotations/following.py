@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
 from casino.house.models import House, Staff
 from casino.planner import OFF, Job
@@ -13,6 +13,7 @@ from tables.floor.models import Phase, Posting, Table
 from tables.rotations.loading import load
 from tables.rotations.models import BreakList
 from tables.rotations.night import Night
+from tables.rotations.queries import newest
 from tables.rotations.stations import Station
 from tables.staffing.operations.grades import note_dealt
 
@@ -52,10 +53,12 @@ def post_now(night: Night, posts: Collection[str]) -> None:
 
 
 def latest_postings() -> dict[int, Posting]:
-    in_use = Posting.objects.filter(table__phase__in=CHANGEABLE)
-    newest = in_use.values("table").annotate(last=Max("pk")).values("last")
-    found = Posting.objects.filter(pk__in=newest).select_related("dealer", "inspector", "chipper")
-    return {posting.table_id: posting for posting in found}
+    found = Posting.objects.filter(newest(Posting.objects.all()))
+    return {
+        posting.table_id: posting
+        for posting in found.select_related("table", "dealer", "inspector", "chipper")
+        if posting.table.phase in CHANGEABLE
+    }
 
 
 def posts_of(station: Station) -> dict[Job, str]:

@@ -5,6 +5,7 @@ Each is also a page of its own, for a browser without scripts.
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -28,11 +29,13 @@ from tables.rotations.entries import CellEntry, WhichList, WishSerializer, night
 from tables.rotations.grid import Grid
 from tables.rotations.models import Action, Step
 from tables.rotations.moves import Move, NeedsReason
-from tables.rotations.night import GONE, RESTING, Night
+from tables.rotations.night import GONE, RESTING, Hand, Night
 from tables.rotations.replanning import Wish
 from tables.rotations.saving import Stale
 from tables.rotations.slots import in_minutes
 from tables.rotations.views import valid
+from tables.staffing.models import Duty
+from tables.staffing.spells import EARLY_FOR_ROTA
 
 GET_OR_POST = require_http_methods(["GET", "POST"])
 _DUTIES = (
@@ -198,12 +201,25 @@ def person(request: HttpRequest) -> HttpResponse:
             if grade
         ],
         "barred": sorted(hand.person.barred),
-        "is_here": night.is_live and not hand.is_gone(night.now) and night.now >= min(on, default=0) - 1,
-        "duties": [
-            (code, label) for code, label, states in _DUTIES if hand.status in states and code in entries()
-        ],
+        "is_here": night.is_live
+        and not hand.is_gone(night.now)
+        and (hand.status == Duty.Status.PRESENT or night.now >= min(on, default=0)),
+        "duties": _duties(night, hand),
     }
     return _show(request, "person", night, context)
+
+
+def _duties(night: Night, hand: Hand) -> list[tuple[str, str]]:
+    """Links to what can be noted about them. It is noted for this list's day, which may not be today."""
+    asked = {"staff": hand.staff.number, "next": reverse("break-list")}
+    if not night.is_live:
+        asked |= {"day": night.span.day.isoformat(), "next": f"{asked['next']}?{spans.address(night.span)}"}
+    is_near = night.span.starts_at - EARLY_FOR_ROTA <= night.moment < night.span.ends_at
+    return [
+        (f"{reverse('entry', args=[code])}?{urlencode(asked)}", label)
+        for code, label, states in _DUTIES
+        if hand.status in states and (is_near or code != "report-for-duty")
+    ]
 
 
 @allow(PIT_LEADERS)

@@ -7,16 +7,18 @@ from datetime import date, datetime, timedelta
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from casino.house.models import Shift, Staff
 from casino.house.roles import OVERSIGHT, PIT_STAFF, RESULT_READERS
-from tables.floor.models import Posting
+from tables.floor.models import Posting, Table
 from tables.rotations.models import Override, Step
 from tables.rotations.night import Night
 from tables.rotations.slots import Span
 from tables.staffing.letters import DAY, Calendar
+from tables.staffing.queries import noted_away
+from tables.staffing.spells import spells
 
 LIST_READERS = OVERSIGHT | PIT_STAFF
 # Those who also see why: who is sick, whose relative plays, and the reasons given.
@@ -34,6 +36,14 @@ class Overruled:
     until: datetime
     warning: str
     reason: str
+
+
+class Posted(NamedTuple):
+    posting: Posting
+    # One that was entered later begins no later, so this one never held.
+    is_superseded: bool
+    # Those whom the list posted, and whom the duty roll has as not at work then.
+    away: list[Staff]
 
 
 class Dealt(NamedTuple):
@@ -62,15 +72,29 @@ def postings() -> QuerySet[Posting]:
     return Posting.objects.select_related("table", "dealer", "inspector", "chipper", "by")
 
 
-def postings_during(span: Span) -> list[Posting]:
+def postings_during(span: Span) -> list[Posted]:
     """Table by table, beginning with whoever was there when the shift began."""
-    found = postings().filter(_in_force(span.starts_at, span.ends_at)).order_by("table", "since", "pk")
-    return [each for each in found if each.since >= span.starts_at or each.dealer or each.inspector]
+    found = postings().filter(_in_force(span.starts_at, span.ends_at)).order_by("table", "-pk")
+    earliest: dict[int, datetime] = {}
+    rows, worked = [], spells(span.day - DAY, span.day + DAY, Calendar())
+    for each in found:
+        later = earliest.get(each.table_id, span.ends_at)
+        earliest[each.table_id] = min(later, each.since)
+        if each.since >= span.starts_at or each.dealer or each.inspector:
+            away = noted_away(worked, each.since) if each.source == Posting.Source.BREAK_LIST else set()
+            crew = filter(None, (each.dealer, each.inspector, each.chipper))
+            rows.append(Posted(each, later <= each.since, [staff for staff in crew if staff.pk in away]))
+    return sorted(rows, key=lambda row: (row.posting.table_id, row.posting.since, row.posting.pk))
+
+
+def newest(found: QuerySet[Posting]) -> Q:
+    """The last of these at each table. Looked up table by table, so that years of postings cost nothing."""
+    last = found.filter(table=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    return Q(pk__in=Table.objects.annotate(last=Subquery(last)).values("last"))
 
 
 def _in_force(start: datetime, end: datetime) -> Q:
-    before = Posting.objects.filter(since__lte=start).values("table").annotate(last=Max("pk"))
-    return Q(since__gt=start, since__lt=end) | Q(pk__in=before.values("last"))
+    return Q(since__gt=start, since__lt=end) | newest(Posting.objects.filter(since__lte=start))
 
 
 def step_to_undo(night: Night, by: Staff) -> Step | None:

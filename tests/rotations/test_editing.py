@@ -176,5 +176,7 @@ def test_nobody_is_planned_where_their_relative_plays_and_overruling_that_is_tol
     assert "A relative or friend" in outlook.faults(planned.night)[0]
     planned.plan()
     assert ("AR1" in planned.rows[number], planned.bare()) == (False, [])
+    with pytest.raises(Refused, match=r"cannot be undone now.*relative"):
+        planned.undo()
     planned.put(number, 0, "AR1", reason="Nobody else knows the game")
     assert "surveillance" in Notice.objects.get(kind="relative_at_table").addressees

@@ -1,9 +1,14 @@
 import io
+from datetime import date, timedelta
 
 import pytest
 from pypdf import PdfReader
 
 from casino.house.roles import Role
+from casino.records.acts import Act
+from tables.staffing.models import Duty
+from tables.staffing.operations.duty import report_for_duty
+from tables.staffing.operations.rota import RotaCell, write_rota
 from tests.api.caller import Caller, signed_in
 
 pytestmark = pytest.mark.usefixtures("_clock")
@@ -87,3 +92,24 @@ def test_the_list_prints_on_one_sheet(shift, more):
     text = page.extract_text()
     assert all(word in text for word in ("Early, 14 March 2026", "Faraji Said", "Imani Lyimo", "BJ1"))
     assert ("<b>Relief 59" in text) == bool(more)
+
+
+def test_not_coming_on_tomorrows_list_is_noted_for_tomorrow(shift):
+    pit, browser = shift.pit, signed_in("101")
+    days = [date(2026, 3, 14), date(2026, 3, 15)]
+    write_rota(pit.act(), cells=[RotaCell(pit.person("301"), day, "E") for day in days])
+    panel = browser.get("/breaks/person/", {"day": days[1], "shift": "Early", "staff": "301"})
+    links = {label: link for link, label in panel.context["duties"]}
+    assert list(links) == ["Running late", "Not coming"]
+    browser.post(links["Not coming"], {"_key": "k", "sick": "true"})
+    assert Duty.objects.get().day == days[1]
+
+
+def test_sending_home_from_the_list_does_not_end_a_spell_that_was_forgotten_yesterday(shift):
+    pit, dealer = shift.pit, shift.pit.person("301")
+    report_for_duty(Act(pit.person("101"), now=pit.now - timedelta(hours=20)), staff=dealer)
+    shift.plan()
+    shift.at(13)
+    shift.plan(leaving=dealer, sick=True)
+    found = list(Duty.objects.values_list("day__day", "status", "left_at"))
+    assert found == [(13, "left", None), (14, "sick", pit.now)]

@@ -5,9 +5,11 @@ import pytest
 from casino.records import journal
 from casino.records.verification import verify
 from casino.refusals import Refused
+from tables.floor import postings
 from tables.floor.operations import post_staff
 from tables.rotations import outlook, queries, tasks
 from tables.staffing.models import Skill
+from tables.staffing.operations.duty import send_home
 from tests.api.caller import signed_in
 from tests.audit.desk import Desk, listed
 from tests.rotations.night import Shift
@@ -129,3 +131,30 @@ def test_an_audited_round_that_names_no_dealer_finds_one_from_its_time(dealt):
         *(f"AR1,{n},2026-03-14 {at},{who},A,17,10,17,170" for n, (at, who) in enumerate(rounds))
     )
     assert listed(log, "dealer__number") == ["301", "302", "305", None]
+
+
+@pytest.mark.usefixtures("_clock")
+def test_postings_that_a_paper_closing_predates_are_struck_through(dealt):
+    dealt.at(13, 10)
+    pit = dealt.pit
+    with journal.writing("close", by=None, now=pit.now):
+        postings.post(pit.table("AR1"), "closing", since=pit.now.replace(hour=12, minute=50))
+    page = signed_in("501").get("/breaks/who-was-where/")
+    shown = [
+        (row.posting.dealer, row.is_superseded)
+        for row in page.context["postings"]
+        if row.posting.table.name == "AR1"
+    ]
+    assert shown[-3:] == [(pit.person("302"), False), (None, False), (pit.person("303"), True)]
+    assert "Replaced by a later entry" in page.text
+
+
+@pytest.mark.usefixtures("_clock")
+def test_a_posting_of_someone_later_noted_as_gone_says_so(dealt):
+    dealt.at(13, 10)
+    pit = dealt.pit
+    send_home(pit.act(), staff=pit.person("302"), at=pit.now.replace(hour=12, minute=30))
+    page = signed_in("501").get("/breaks/who-was-where/")
+    rows = [row for row in page.context["postings"] if row.posting.table.name == "AR1"]
+    assert {row.posting.dealer.number for row in rows if row.away} == {"302"}
+    assert "Grace Mrema was not at work" in page.text

@@ -13,10 +13,12 @@ from casino.refusals import Invalid, Refused
 from tables.rotations import moves, queries, replanning, saving
 from tables.rotations.models import Override, Step
 from tables.rotations.moves import Move, NeedsReason, Outcome
-from tables.rotations.night import Mark, Night
+from tables.rotations.night import Hand, Mark, Night
 from tables.rotations.replanning import Wish
 from tables.rotations.saving import Stale
+from tables.staffing.models import Duty
 from tables.staffing.operations.duty import send_home
+from tables.staffing.operations.noting import close_forgotten, is_forgotten, present
 
 
 @operation(PIT_LEADERS)
@@ -82,7 +84,7 @@ def apply_plan(act: Act, *, wish: Wish, basis: str = "", day: date | None = None
     if wish.move:
         text = f"{moves.outcome(night, wish.move).text}; the rest re-planned"
     if wish.leaving:
-        send_home(act, staff=wish.leaving, sick=wish.sick)
+        _send_home(act, night.hand(wish.leaving), sick=wish.sick)
         text = f"{wish.leaving.name} sent home{' sick' if wish.sick else ''}; the rest re-planned"
         night = replace(night, hands=proposal.after.hands, held=proposal.after.held)
     return saving.save(act, night, proposal.changes, text, undoable=wish.leaving is None)
@@ -104,10 +106,18 @@ def undo(act: Act, *, day: date | None = None, shift: str = "") -> Step:
     if not changes:
         raise Refused(f"“{step.text}” is in the past, which is not changed.")
     for breach in moves.newly_broken(night, night.after(changes)):
-        if breach.rule in (Rule.TAKEN, Rule.STEADY):
+        if breach.rule in (Rule.TAKEN, Rule.STEADY, Rule.BARRED):
             raise Refused(f"“{step.text}” cannot be undone now. {night.clock(breach.slot)}: {breach.text}")
     Step.objects.filter(pk=step.pk).update(spent=True)
     return saving.save(act, night, changes, f"Undone: {step.text}", undoable=False, spent=True)
+
+
+def _send_home(act: Act, hand: Hand, *, sick: bool) -> None:
+    """It ends the spell that is on this list, not an earlier one from which they were never signed out."""
+    earlier = present(hand.staff)
+    if earlier and hand.status != Duty.Status.PRESENT and is_forgotten(earlier, act.now):
+        close_forgotten(act, earlier)
+    send_home(act, staff=hand.staff, sick=sick)
 
 
 def _changed_since(night: Night, step: Step, number: str, slot: int) -> Stale:
