@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
@@ -34,7 +34,7 @@ def _roulette_tables() -> list[tuple[str, str]]:
 
 
 class AboutAWheel(Entry):
-    subject: ClassVar[Sequence[str]] = ("wheel",)
+    subject: ClassVar[tuple[str, ...]] = ("wheel",)
     Output = RouletteWheelSerializer
 
     def after(self, answer: Any) -> str:
