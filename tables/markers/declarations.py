@@ -1,6 +1,7 @@
 """Nobody signs these: the inspector enters each as it happens, naming the dealer."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS
 from casino.records import journal
@@ -33,6 +34,14 @@ class MarkUpForm(ColourForm):
     title = "Mark-up"
     body = Marking
     amount_label = "Bought"
+    blank_asks: ClassVar[Sequence[str]] = (
+        "Colour",
+        "Marked at",
+        "Bought",
+        "Stack proved",
+        "Dealer",
+        "Player",
+    )
 
     def on_void(self, record: Record) -> None:
         marking = body_of(record, Marking)
@@ -46,6 +55,7 @@ class ReMarkForm(MarkUpForm):
     code = "colour_re_mark"
     title = "Re-mark"
     amount_label = "Changed"
+    blank_asks = ("Colour", "New value", "Pieces in", "Pieces short", "Stack proved", "Dealer")
     void_is_exception = True
 
 
@@ -53,6 +63,7 @@ class CashInForm(ColourForm):
     code = "colour_cash_in"
     title = "Colour cash-in"
     body = CashIn
+    blank_asks = ("Colour", "Pieces in", "Pieces short", "Paid", "Stack proved", "Dealer")
     amount_label = "Paid"
     void_is_exception = True
 
