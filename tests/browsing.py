@@ -85,11 +85,12 @@ def sign_in_as(page, site, account):
     page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": site.url}])
 
 
-def serious_findings(page):
+def serious_findings(page, only=None):
     """What axe rates serious or critical on the page as it stands, one line for each element."""
+    options = {"resultTypes": ["violations"]} | ({"runOnly": [only]} if only else {})
     return [
         f"{violation['id']} at {node['target']}: {node['failureSummary']}"
-        for violation in Axe().run(page).response["violations"]
+        for violation in Axe().run(page, options=options).response["violations"]
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]

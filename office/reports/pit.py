@@ -104,7 +104,7 @@ class InThePit:
 
     def hourly_charts(self, *, paper: bool = False) -> list[tuple[str, str]]:
         """By currency. They are drawn as the template is, in the number format of the report's own day."""
-        found = []
+        found: list[tuple[str, str]] = []
         for currency in dict.fromkeys(row["currency"] for row in self.hourly.rows):
             rows = [row for row in self.hourly.rows if row["currency"] == currency]
             if sum(row["result"] is not None for row in rows) > 1:

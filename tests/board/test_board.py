@@ -26,7 +26,8 @@ def test_each_role_has_its_home(house):
     homes = {
         "/board/": ["101", "201", "301", "351", "803"],
         "/waiting/": ["401", "501", "801"],
-        "/days/": ["601", "701", "901"],
+        "/overview/": ["601", "701"],
+        "/days/": ["901"],
     }
     for home, numbers in homes.items():
         for number in numbers:

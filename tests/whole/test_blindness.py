@@ -31,7 +31,7 @@ def text_of(response):
             return " ".join(
                 workbook.read(name).decode() for name in workbook.namelist() if "theme" not in name
             )
-    return body.decode()
+    return "" if response["Content-Type"].startswith("image/") else body.decode()
 
 
 def everything(tour, role, records, table):

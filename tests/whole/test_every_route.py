@@ -13,6 +13,8 @@ from tests.whole.roles import PUBLIC
 from tests.whole.tour import PEOPLE, Tour, routes
 from tests.whole.who_may import WHO_MAY
 
+# The pages are looked at in this many tests, so that several processes can share them.
+SHARES = 3
 # Pages that have nothing to show in the tour, or that only take a POST.
 REFUSED_IN_THE_TOUR = {"/do/sign-off/"}
 NOT_PAGES = ("/api/", "/sign-", "/join/", "/first-start/", "/account/tokens/", "/waiting/notices/")
@@ -89,13 +91,20 @@ def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
     assert {route: (before[route], now) for route, now in measure().items() if now > before[route]} == {}
 
 
-@pytest.mark.parametrize("scheme", ["dark", "light"])
-def test_every_page_opens_changes_nothing_and_passes_axe(tour, new_page, site, scheme):
-    page, found = new_page(color_scheme=scheme), []
+def findings_in_both_themes(page):
+    page.emulate_media(color_scheme="light")
+    found = serious_findings(page)
+    page.emulate_media(color_scheme="dark")
+    return found + [f"dark: {finding}" for finding in serious_findings(page, only="cat.color")]
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+def test_every_page_opens_changes_nothing_and_passes_axe(tour, page, site, share):
+    found = []
     addresses, anchor = tour.addresses(), journal.anchor()
     page.goto("/sign-in/")
-    found += serious_findings(page)
-    for route, address in chosen(addresses).items():
+    found += findings_in_both_themes(page)
+    for route, address in sorted(chosen(addresses).items())[share::SHARES]:
         if route.startswith(NOT_PAGES) or route.endswith(
             ("{kind}", ".csv", ".pdf", ".xlsx", "/file/", "/pdf/", "{code}/", "/link/")
         ):
@@ -106,6 +115,6 @@ def test_every_page_opens_changes_nothing_and_passes_axe(tour, new_page, site, s
             found.append(f"{address}: {status}")
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append(f"{address}: wider than the screen")
-        found += [f"{address}: {finding}" for finding in serious_findings(page)]
+        found += [f"{address}: {finding}" for finding in findings_in_both_themes(page)]
     assert found == []
     assert journal.anchor() == anchor
