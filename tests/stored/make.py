@@ -1,4 +1,4 @@
-"""Stores the worked day as this version writes it: python -m tests.stored.make NAME
+"""Stores the worked day and a busy day after it: python -m tests.stored.make NAME
 
 Add one whenever a release changes the database. Never make an existing one again.
 """
@@ -14,11 +14,11 @@ from benchmarks.harness import empty_casino
 
 def store(name):
     from casino.records import journal
-    from tests import worked_day
     from tests.house import build_house
     from tests.pit import Pit
+    from tests.whole.tour import Tour
 
-    worked_day.play(Pit(build_house()))
+    Tour(Pit(build_house()))
     with (Path(__file__).parent / f"{name}.sql.gz").open("xb") as file:
         lines = [f"-- {journal.anchor()}", *connection.connection.iterdump()]
         file.write(gzip.compress("\n".join(lines).encode(), mtime=0))
