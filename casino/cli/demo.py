@@ -20,7 +20,7 @@ IGNORED = ("DATABASE_URL", "CELERY_BROKER_URL", "PITBOOK_SECRET_KEY", "PITBOOK_P
 
 
 @click.command()
-@click.option("--days", default=5, show_default=True, type=click.IntRange(0, MAX_DAYS), help="Finished days.")
+@click.option("--days", default=3, show_default=True, type=click.IntRange(0, MAX_DAYS), help="Finished days.")
 @click.option("--tables", default=11, show_default=True, type=click.IntRange(1, MAX_TABLES), help="Tables.")
 @click.option("--seed", default=1, show_default=True, help="The same seed plays the same games.")
 @server.host_option

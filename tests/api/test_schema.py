@@ -13,6 +13,9 @@ from tests import worked_day
 from tests.api.test_reading import READERS
 from tests.browsing import sign_in_as
 
+# Two prefixes, and the description's own addresses.
+NOT_DESCRIBED = {"setup/", "account/", "schema/", "docs/"}
+
 
 def as_json_schema(part):
     """OpenAPI 3.0 says `nullable` where JSON Schema has a type for null."""
@@ -49,7 +52,7 @@ def test_the_docs_name_every_form_route_and_only_routes_that_exist(api):
         re.sub(r"\{\w+\}", "{}", path.removeprefix("/api/v1/")) for path in api.get("901", "schema")["paths"]
     }
     assert {f"{entry.path}/" for entry in entries().values() if "/" not in entry.path} <= named
-    assert {re.sub(r"\{\w+\}", "{}", route) for route in named - {"setup/", "account/"}} <= routes
+    assert {re.sub(r"\{\w+\}", "{}", route) for route in named - NOT_DESCRIBED} <= routes
 
 
 def test_answers_have_the_shape_that_the_description_gives(api, pit):
