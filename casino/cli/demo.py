@@ -16,7 +16,13 @@ from casino.home import DATABASE_FILE, SERVING_LOCK, find_home
 MAX_DAYS = 400
 MAX_TABLES = 200
 # These belong to a real casino.
-IGNORED = ("DATABASE_URL", "CELERY_BROKER_URL", "PITBOOK_SECRET_KEY", "PITBOOK_PIN_PEPPER")
+IGNORED = (
+    "DATABASE_URL",
+    "CELERY_BROKER_URL",
+    "PITBOOK_SECRET_KEY",
+    "PITBOOK_PIN_PEPPER",
+    "PITBOOK_TLS_PROXY",
+)
 
 
 @click.command()

@@ -13,7 +13,6 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import click
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.http.request import split_domain_port, validate_host
 from waitress.server import create_server
@@ -70,16 +69,19 @@ def address(listener: socket.socket) -> str:
 def run(listener: socket.socket, *, host: str, greeting: list[str]) -> None:
     """Serve until Ctrl-C or SIGTERM, then let the requests in hand finish."""
     from casino import background
+    from casino.wsgi import application
 
     bound, port = listener.getsockname()[:2]
     try:
         server = create_server(
-            _for_known_hosts(get_wsgi_application(), host),
+            _for_known_hosts(application, host),
             sockets=[listener],
             threads=THREADS,
             connection_limit=MAX_CONNECTIONS,
             asyncore_use_poll=True,
             max_request_body_size=MAX_REQUEST_BYTES,
+            # casino.proxy decides whose to believe.
+            clear_untrusted_proxy_headers=False,
             ident="pitbook",
         )
     except OSError as error:

@@ -6,8 +6,9 @@ class RecordsConfig(AppConfig):
     name = "casino.records"
 
     def ready(self) -> None:
-        from casino.records import discovery, guards
+        from casino.records import discovery, grants, guards
 
         discovery.load("declarations")
         pre_migrate.connect(guards.before_migrating, sender=self)
         post_migrate.connect(guards.after_migrating, sender=self)
+        post_migrate.connect(grants.after_migrating, sender=self)

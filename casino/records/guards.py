@@ -55,12 +55,26 @@ def _installed() -> set[str]:
         if connection.vendor == "sqlite":
             cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
         else:
-            cursor.execute("SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')")
+            cursor.execute(
+                "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A') AND pg_table_is_visible(tgrelid)"
+            )
         return {name for (name,) in cursor.fetchall() if name.startswith(PREFIX)}
 
 
 def missing() -> list[str]:
     return sorted(set(_wanted()) - _installed())
+
+
+def can_be_lifted() -> bool:
+    """Whether this PostgreSQL role could drop a guarded table or its triggers."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT bool_or(pg_has_role(relowner, 'MEMBER') OR pg_has_role(nspowner, 'MEMBER')) "
+            "FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid "
+            "JOIN pg_namespace ON pg_namespace.oid = relnamespace WHERE tgname = ANY(%s)",
+            [list(_wanted())],
+        )
+        return bool(cursor.fetchone()[0])
 
 
 def drop() -> None:
@@ -76,9 +90,13 @@ def install() -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         drop()
         if connection.vendor == "postgresql":
+            cursor.execute("SELECT quote_ident(current_schema())")
+            # With the caller's path, an empty temporary table named `standing` would unseal every form.
+            path = f"pg_catalog, {cursor.fetchone()[0]}, pg_temp"
             for name, body in _FUNCTIONS.items():
                 cursor.execute(
-                    f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN {body} END$$"
+                    f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql SET search_path = {path} "
+                    f"AS $$BEGIN {body} END$$"
                 )
         for sql in _wanted().values():
             cursor.execute(sql)

@@ -25,5 +25,18 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         # Without recursive triggers, INSERT OR REPLACE deletes a row unseen by its guard.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON",
     }
+else:
+    DATABASES["default"]["OPTIONS"] = {
+        # A database that has gone silent is given up in seconds, where the system would take many minutes.
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 20_000,
+        # The same from its side, so that a machine which dies holding the write lock soon lets go of it.
+        "options": "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=2 "
+        "-c lock_timeout=30s",
+    } | DATABASES["default"].get("OPTIONS", {})
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+# The PostgreSQL role that serves. `migrate` grants it what it needs.
+DATABASE_ROLE = env.str("PITBOOK_DATABASE_ROLE", default="")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

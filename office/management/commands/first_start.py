@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from casino.cli.shared import require_migrated
+from casino.refusals import Refused
+from office.accounts.operations import LINK_LIFE
+from office.setup import first_start
+
+
+class Command(BaseCommand):
+    help = "Print the one-time link by which the first manager sets the casino up. Earlier ones stop working."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        require_migrated()
+        try:
+            link = first_start.link()
+        except Refused as refusal:
+            raise CommandError(refusal.message, returncode=2) from refusal
+        self.stdout.write(
+            f"It works once, within {LINK_LIFE.days} days. "
+            "Put it after the address that Pitbook is served at:"
+        )
+        self.stdout.write(link)
