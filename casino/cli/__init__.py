@@ -11,7 +11,19 @@ from casino.refusals import Refused
 
 INTERRUPTED = 130
 # Each is in the module of its name, which is imported only when it is asked for.
-COMMANDS = ("audit", "demo", "edge", "manage", "report", "rota", "serve", "verify", "wheel")
+COMMANDS = (
+    "audit",
+    "backup",
+    "demo",
+    "edge",
+    "manage",
+    "report",
+    "restore",
+    "rota",
+    "serve",
+    "verify",
+    "wheel",
+)
 
 
 def _database_errors() -> tuple[type[Exception], ...]:

@@ -1,4 +1,7 @@
-from contextlib import ExitStack, suppress
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 import click
 from django.core.management import call_command
@@ -8,6 +11,7 @@ from filelock import FileLock, Timeout
 from casino.cli import server, shared
 from casino.cli.shared import Stop
 from casino.home import SERVING_LOCK, find_home
+from casino.refusals import Refused
 
 
 @click.command()
@@ -29,10 +33,42 @@ def serve(host: str, port: int) -> None:
 
 
 def migrate() -> None:
-    with FileLock(find_home() / "migrating.lock"):
+    with migrating_alone():
         if shared.needs_migrating():
+            _back_up()
             shared.progress("Preparing the database.")
             call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def migrating_alone() -> Iterator[None]:
+    """The lock is on the folder itself, so that a restore which is refused leaves no file in it."""
+    try:
+        home = os.open(find_home(), os.O_RDONLY)
+    except OSError as error:
+        raise shared.unusable_home(error) from error
+    try:
+        fcntl.flock(home, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(home)
+
+
+def _back_up() -> None:
+    from casino.backup import folder, taking
+
+    if not taking.holds_casino():
+        return
+    shared.progress("Backing up before the upgrade.")
+    try:
+        path = folder.new_path(folder.BEFORE_UPGRADE)
+        taking.take(path)
+    except Refused as refusal:
+        advice = "Make room, or name another folder with PITBOOK_BACKUP_DIR."
+        raise Stop(
+            f"The database was not migrated, because its backup failed. {refusal.message} {advice}"
+        ) from None
+    shared.progress(f"The backup is {path}.")
 
 
 def _check_guards() -> None:

@@ -2,6 +2,7 @@ import json
 import os
 import secrets
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 from django.db import DatabaseError, connection
@@ -9,14 +10,22 @@ from django.db import DatabaseError, connection
 from casino.cli import shared
 from casino.cli.basics import printable
 
+if TYPE_CHECKING:
+    from casino.records.verification import Verdict
+
+anchor_option = click.option(
+    "--anchor", metavar="N:HASH", help="Also hold the journal against an anchor from a report."
+)
+
 
 @click.command()
-@click.option("--anchor", metavar="N:HASH", help="Also hold the journal against an anchor from a report.")
+@anchor_option
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
 @shared.home_option
 def verify(anchor: str | None, as_json: bool) -> None:
     """Check the journal, and every record against it."""
-    _open_for_reading()
+    open_for_reading()
+    shared.require_migrated()
     from casino.records import verification
 
     try:
@@ -27,23 +36,28 @@ def verify(anchor: str | None, as_json: bool) -> None:
         raise shared.no_casino()
     if as_json:
         click.echo(json.dumps({"ok": verdict.ok, **asdict(verdict)}))
-    elif verdict.ok:
-        held = ", and the anchor holds" if anchor else ""
-        click.echo(f"All {verdict.records:,} records match the journal's {verdict.entries:,} entries{held}.")
-        click.echo(f"Anchor: {verdict.anchor}")
     else:
-        click.echo("\n".join(map(printable, verdict.findings)))
-        more = " or more" if len(verdict.findings) == verification.MAX_FINDINGS else ""
-        click.echo(f"The records do NOT verify. Findings: {len(verdict.findings)}{more}.")
+        click.echo(describe(verdict, anchor))
     if not verdict.ok:
         raise SystemExit(1)
 
 
-def _open_for_reading() -> None:
+def describe(verdict: "Verdict", anchor: str | None) -> str:
+    from casino.records.verification import MAX_FINDINGS
+
+    if verdict.ok:
+        held = ", and the anchor holds" if anchor else ""
+        matched = f"All {verdict.records:,} records match the journal's {verdict.entries:,} entries{held}."
+        return f"{matched}\nAnchor: {verdict.anchor}"
+    more = " or more" if len(verdict.findings) == MAX_FINDINGS else ""
+    total = f"The records do NOT verify. Findings: {len(verdict.findings)}{more}."
+    return "\n".join([*map(printable, verdict.findings), total])
+
+
+def open_for_reading() -> None:
     shared.require_database_file()
-    # Verifying needs no secret, and these keep the settings from making any in an auditor's copy.
+    # Reading needs no secret, and these keep the settings from making any in an auditor's copy.
     os.environ["PITBOOK_SECRET_KEY"] = os.environ["PITBOOK_PIN_PEPPER"] = secrets.token_urlsafe()
     shared.start_django()
     if connection.vendor == "sqlite":
         connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA query_only=ON"
-    shared.require_migrated()

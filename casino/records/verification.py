@@ -37,7 +37,7 @@ class Verdict:
 
 def verify(anchor: str | None = None) -> Verdict:
     """Check everything and, if given, a printed `N:HASH`. At most `MAX_FINDINGS` are named."""
-    printed = _read_anchor(anchor) if anchor is not None else None
+    printed = read_anchor(anchor) if anchor is not None else None
     with journal.snapshot(), closing(Replay()) as replay:
         findings = list(islice(_findings(replay, printed), MAX_FINDINGS))
         last = f"{replay.last_entry}:{replay.last_hash}"
@@ -101,7 +101,7 @@ def journalled_models() -> list[type[Model]]:
     return [model for model in ours if model not in (Head, JournalEntry)]
 
 
-def _read_anchor(anchor: str) -> tuple[int, str]:
+def read_anchor(anchor: str) -> tuple[int, str]:
     found = re.fullmatch(r"([0-9]{1,18}):([0-9a-f]{16,64})", "".join(anchor.split()).lower())
     if not found:
         raise Invalid("An anchor is N:HASH as printed on a report, with at least 16 characters of the hash.")

@@ -1,0 +1,52 @@
+"""Taking a backup: one snapshot, read while the casino goes on writing."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from django.db import connection
+from django.utils import timezone
+
+from casino.backup import databases, format, schema
+from casino.backup.writing import new_file
+from casino.records import canonical, journal
+from casino.records.models import Head, JournalEntry
+from casino.records.models.journal import FIRST_HASH
+from casino.records.verification import journalled_models
+from casino.refusals import Refused
+
+
+@dataclass(frozen=True)
+class Taken:
+    anchor: str
+    rows: int
+    size: int
+
+
+def holds_casino() -> bool:
+    """Whether there is anything to lose, in a database of any version, even with its journal emptied."""
+    ours = {model._meta.db_table for model in (JournalEntry, *journalled_models())}
+    return any(map(databases.holds_rows, ours.intersection(connection.introspection.table_names())))
+
+
+def take(path: Path) -> Taken:
+    """It does not verify, so that records which fail verification can be saved too."""
+    database = databases.current()
+    with new_file(path) as stream, journal.snapshot():
+        loader = schema.load()
+        migrations = schema.applied(loader)
+        if not migrations.issubset(loader.graph.nodes):
+            raise Refused("This database was migrated by a newer Pitbook. Back it up with that version.")
+        entry, last_hash = Head.objects.values_list("entry", "hash").first() or (0, FIRST_HASH)
+        header = format.Header(
+            pitbook=version("pitbook"),
+            taken_at=str(canonical.plain(timezone.now())),
+            anchor=f"{entry}:{last_hash}",
+            migrations=sorted(map(".".join, migrations)),
+        )
+        tables = (
+            (format.Table(s.name, s.columns, database.last_id(s) if s.numbered else None), database.read(s))
+            for s in schema.shapes(loader, migrations).values()
+        )
+        rows = format.write(stream, header, tables)
+        return Taken(header.anchor, rows, stream.tell())
