@@ -50,9 +50,19 @@ def site(live_server, transactional_db):
 
 
 @pytest.fixture
-def new_page(chromium, site):
-    """Makes tablets, each with its own cookies. A JavaScript error or a 500 on any of them fails the test."""
-    contexts, faults = [], []
+def faults():
+    """JavaScript errors, 500s, and whatever the content security policy has blocked."""
+    return []
+
+
+@pytest.fixture
+def new_page(chromium, site, faults):
+    """Makes tablets, each with its own cookies. Any of `faults` on any of them fails the test."""
+    contexts = []
+
+    def note_a_violation(message):
+        if "Content Security Policy" in message.text:
+            faults.append(f"Policy: {message.text} At {message.location['url']}")
 
     def note_a_server_error(response):
         if response.status == 500:
@@ -63,6 +73,7 @@ def new_page(chromium, site):
         context.set_default_timeout(20_000)
         context.on("weberror", lambda event: faults.append(f"JavaScript: {event.error}"))
         context.on("response", note_a_server_error)
+        context.on("console", note_a_violation)
         contexts.append(context)
         return context.new_page()
 

@@ -17,6 +17,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from PIL import ImageFile
 
+from casino.house import policy
 from casino.house.models import House
 from casino.refusals import Refused
 
@@ -55,6 +56,9 @@ class Printout:
 
     def for_browser(self) -> str:
         return self.html(install_pango=INSTALL_PANGO)
+
+    def as_page(self) -> HttpResponse:
+        return HttpResponse(self.for_browser(), headers={"Content-Security-Policy": policy.PRINTOUT})
 
     def pdf(self) -> bytes:
         """A character that no installed font has is printed as its code point, with what to install."""

@@ -128,4 +128,4 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def case_pdf(request: HttpRequest, pk: int) -> HttpResponse:
     printout = case_printout(pk, by=staff_of(request))
-    return printout.as_file() if pdf.available() else HttpResponse(printout.for_browser())
+    return printout.as_file() if pdf.available() else printout.as_page()

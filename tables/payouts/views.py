@@ -159,7 +159,7 @@ def rules_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def sign(request: HttpRequest, pk: int) -> HttpResponse:
     printout = signs.sign_of(_asked_for(request, get_object_or_404(Table, pk=pk)))
-    return signs.as_pdf(printout) if pdf.available() else HttpResponse(printout.for_browser())
+    return signs.as_pdf(printout) if pdf.available() else printout.as_page()
 
 
 def _asked_for(request: HttpRequest, table: Table) -> InForce:

@@ -116,7 +116,7 @@ def _wall(night: Night) -> dict[str, Any]:
 def sheet(request: HttpRequest) -> HttpResponse:
     with journal.snapshot():
         printout = printing.printout(night_of(valid(WhichList, request.GET)))
-    return printing.as_pdf(printout) if pdf.available() else HttpResponse(printout.for_browser())
+    return printing.as_pdf(printout) if pdf.available() else printout.as_page()
 
 
 @allow(FLOOR_READERS)

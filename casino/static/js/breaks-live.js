@@ -17,12 +17,20 @@ window.breakList = (() => {
     return reached && response.status !== 401 ? response : null;
   }
 
+  // The wall's type is as large as its rows and panes allow.
+  function fit() {
+    const { dataset, style } = root.firstElementChild;
+    for (const name of ["deep", "panes"]) if (dataset[name]) style.setProperty(`--${name}`, dataset[name]);
+  }
+  fit();
+
   async function refresh(mayDraw = () => true) {
     const response = await ask(location.href, { headers: { "X-Seen": root.firstElementChild.dataset.seen } });
     const html = response?.status === 200 && (await response.text());
     if (!html || !mayDraw()) return;
     root.dispatchEvent(new Event("drawing"));
     root.innerHTML = html;
+    fit();
     root.dispatchEvent(new Event("drawn"));
   }
 
