@@ -117,7 +117,10 @@ class PostgreSQL:
         return _batches(shape, (f'"{c}"{"::text" * (kind == "json")}' for c, kind in shape.columns.items()))
 
     def last_id(self, shape: Shape) -> int | None:
-        sql = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
+        sql = (
+            "SELECT CASE WHEN has_sequence_privilege(name, 'SELECT, USAGE') "
+            "THEN pg_sequence_last_value(name) END FROM pg_get_serial_sequence(%s, %s) AS name"
+        )
         found: int | None = _run(sql, f'"{shape.name}"', shape.key)[0][0]
         return found
 

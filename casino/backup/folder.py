@@ -11,9 +11,8 @@ from django.utils import timezone
 from casino.backup.writing import UNFINISHED
 from casino.refusals import Refused
 
-NIGHTLY, BEFORE_UPGRADE = "nightly", "before-upgrade"
+NIGHTLY, UNVERIFIED, BEFORE_UPGRADE = "nightly", "unverified", "before-upgrade"
 ABANDONED_AFTER_S = 3600
-_NIGHTLY_NAME = re.compile(rf"{NIGHTLY}-\d{{8}}T\d{{6}}Z\.pitbook")
 
 
 def new_path(kind: str) -> Path:
@@ -29,13 +28,13 @@ def new_path(kind: str) -> Path:
     return folder / f"{kind}-{timezone.now():%Y%m%dT%H%M%SZ}.pitbook"
 
 
-def prune(newest: Path) -> None:
-    """Remove the oldest nightly backups and nothing else. The new one stays, whatever the clock did."""
-    kept = str(settings.BACKUPS_KEPT).strip()
-    if not re.fullmatch("[1-9][0-9]{0,5}", kept):
+def prune(kind: str, *, newest: Path, kept: str) -> None:
+    """Remove the oldest of this kind and nothing else. The new one stays, whatever the clock did."""
+    name = re.compile(rf"{kind}-\d{{8}}T\d{{6}}Z\.pitbook")
+    if not re.fullmatch("[1-9][0-9]{0,5}", kept.strip()):
         raise Refused(f"{newest} was written, but PITBOOK_BACKUPS_KEPT must be a whole number, 1 or more.")
     try:
-        others = [path for path in newest.parent.iterdir() if _NIGHTLY_NAME.fullmatch(path.name)]
+        others = [path for path in newest.parent.iterdir() if name.fullmatch(path.name)]
         for path in sorted(set(others) - {newest}, reverse=True)[int(kept) - 1 :]:
             path.unlink(missing_ok=True)
     except OSError as error:

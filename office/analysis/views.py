@@ -8,11 +8,12 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_GET
 from rest_framework import serializers
 
 from casino.house.access import allow, staff_of
-from casino.house.models import Currency, Staff
+from casino.house.models import Currency, House, Staff
 from casino.house.roles import MANAGERS, OVERSIGHT, SETUP_READERS
 from casino.records.pages.forms import submission_key
 from office.analysis import asking, drawing, monthly, overview, queries
@@ -20,6 +21,7 @@ from office.analysis.figures import game_name
 from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked, Detail
 from office.analysis.showing import MEASURES, Writer
 from office.analysis.spans import Calendar
+from office.nightly.queries import outcomes
 from office.reports import responses
 
 MOST_EXCEPTIONS, RESULTS_A_PAGE = 5, 200
@@ -65,6 +67,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context |= {
         "asked": asked,
         "headlines": [(key, list(map(Writer(key).line, lines))) for key, lines in headlines.items()],
+        "safeguards": outcomes(House.get(), timezone.now()),
         "may_print": staff.holds(SETUP_READERS),
         "against": switch(request, "against", AGAINST, asked.against),
         **month_links(request, asked.calendar, asked.month),

@@ -8,6 +8,7 @@ from casino.celery import app
 from casino.house.models import House
 from casino.house.queries import clock_day
 from office.analysis.tasks import check_luck
+from office.nightly import safeguards
 from office.nightly.models import NightlyRun
 from surveillance.wheels.tasks import check_wheels
 
@@ -21,6 +22,7 @@ def nightly() -> None:
     if House.find() is None:
         return
     today = clock_day(timezone.now())
+    safeguards.run(today)
     for task in NIGHTLY:
         if NightlyRun.objects.filter(task=task.name, day=today).exists():
             continue
