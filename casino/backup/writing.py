@@ -20,7 +20,7 @@ def new_file(path: Path) -> Iterator[BinaryIO]:
         descriptor, name = tempfile.mkstemp(suffix, prefix, path.parent)
         unfinished = Path(name)
         try:
-            with os.fdopen(descriptor, "wb") as stream:
+            with os.fdopen(descriptor, "w+b") as stream:
                 yield stream
                 stream.flush()
                 os.fsync(descriptor)

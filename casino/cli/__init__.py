@@ -16,6 +16,7 @@ COMMANDS = (
     "backup",
     "demo",
     "edge",
+    "export",
     "manage",
     "report",
     "restore",

@@ -1,0 +1,1 @@
+../casino/backup/verify_export.py
