@@ -1,13 +1,12 @@
-"""The base of every list in the API. A filter that it does not know is refused, never ignored."""
+"""What every read in the API shares."""
 
 import re
 from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema_field
-from rest_framework import generics, negotiation
+from drf_spectacular.utils import extend_schema_field, inline_serializer
+from rest_framework import generics, negotiation, serializers
 from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 
@@ -55,6 +54,19 @@ class StrictPaging(Paging):
             raise Invalid("Follow the link in `next` or `previous` as it is given.", field="cursor")
         return cursor
 
+    def get_schema_operation_parameters(self, view: Any) -> Any:
+        cursor, limit = super().get_schema_operation_parameters(view)
+        limits = {"minimum": 1, "maximum": self.max_page_size, "default": self.page_size}
+        return [
+            {**cursor, "description": "From the link in `next` or `previous`."},
+            {**limit, "description": "The most results on a page.", "schema": {"type": "integer", **limits}},
+        ]
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        link = {"type": "string", "format": "uri", "nullable": True}
+        parts = {"next": link, "previous": link, "results": schema}
+        return {"type": "object", "properties": parts, "required": list(parts)}
+
 
 class ByAddress(negotiation.DefaultContentNegotiation):
     """The address names the kind of file, whatever `Accept` says. A refusal is JSON."""
@@ -68,11 +80,13 @@ class Listing(generics.ListAPIView):
     filterset_class: Any = None
     pagination_class = StrictPaging
 
-    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        known = [*(self.filterset_class.base_filters if self.filterset_class else ()), "limit", "cursor"]
-        for name, values in self.request.query_params.lists():
-            if name not in known:
-                raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(known)}.")
-            if len(values) > 1:
-                raise Invalid(f"Give “{name}” once.", field=name)
-        return super().filter_queryset(queryset)
+
+def valid_query(shape: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    given = shape(data=request.query_params)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+def results_of(name: str, row: type[serializers.BaseSerializer]) -> serializers.Serializer:
+    """A list that is never long enough to need pages."""
+    return inline_serializer(name, {"results": row(many=True)})

@@ -3,16 +3,40 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import force_instance
 from drf_spectacular.utils import OpenApiResponse
+from rest_framework.serializers import ModelSerializer
 
 from casino.house.api_access import RefusalSerializer
+
+# Where a folder's name is not what a caller would look under.
+GROUPS = {
+    "audit": "payout audit",
+    "log": "logbook",
+    "markers": "colours",
+    "messages": "logbook",
+    "ratings": "players",
+    "results": "hourly",
+    "rotations": "break list",
+}
 
 
 class SchemaWithRefusals(AutoSchema):
     def get_tags(self) -> list[str]:
         """Routes are grouped by procedure: the folder of a write's operation, or of a read's view."""
         entry = getattr(self.view, "entry", None)
-        return [(entry.operation.work if entry else type(self.view)).__module__.split(".")[1]]
+        folder = (entry.operation.work if entry else type(self.view)).__module__.split(".")[1]
+        return [GROUPS.get(folder, folder)]
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        shape = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        if direction == "request":
+            return {**shape, "additionalProperties": False}
+        # A column with a default is optional to REST framework, but every answer has it.
+        if isinstance(serializer := force_instance(serializer), ModelSerializer):
+            columns = serializer.fields.keys() - serializer._declared_fields.keys()
+            shape["required"] = sorted({*shape.get("required", ()), *columns})
+        return shape
 
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         refusal = OpenApiResponse(RefusalSerializer, "Refused. Nothing was saved.")

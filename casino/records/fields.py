@@ -32,7 +32,9 @@ def _decimal(data: Any) -> Decimal:
     return Decimal(data)
 
 
-@extend_schema_field({"type": "string", "format": "decimal", "example": "1250.50"})
+@extend_schema_field(
+    {"type": "string", "format": "decimal", "pattern": f"^{_PLAIN.pattern}$", "example": "1250.50"}
+)
 class AmountField(serializers.Field):
     """Major units. A JSON fraction is refused, because it may already have been rounded."""
 
@@ -40,7 +42,13 @@ class AmountField(serializers.Field):
         return _decimal(data)
 
 
-@extend_schema_field({"type": "object", "additionalProperties": {"type": "integer"}, "example": {"25": 80}})
+@extend_schema_field(
+    {
+        "type": "object",
+        "additionalProperties": {"type": "integer", "minimum": 0, "maximum": money.MAX_PIECES},
+        "example": {"25": 80},
+    }
+)
 class PiecesField(serializers.Field):
     """Pieces by face value."""
 

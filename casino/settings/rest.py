@@ -5,7 +5,10 @@ REST_FRAMEWORK = {
         "casino.house.api_access.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["casino.house.api_access.HasRole"],
+    "DEFAULT_PERMISSION_CLASSES": [
+        "casino.house.api_access.HasRole",
+        "casino.house.api_filters.KnownFilters",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["casino.house.api_parsing.StrictJSONParser"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
@@ -26,6 +29,8 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     # Choices stay inline: many forms have a `kind`, each with choices of its own.
     "POSTPROCESSING_HOOKS": [],
+    # The page draws only the routes that are on screen, so it opens as a list of groups.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "docExpansion": "none", "tagsSorter": "alpha"},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }

@@ -8,10 +8,10 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from casino.house.api_reading import valid_query
 from casino.house.queries import clock_day
 from casino.records import journal
 from casino.records.fields import CurrencyField, as_given
-from casino.refusals import Invalid
 from casino.rules import money
 from floats.desk import queries
 from floats.desk.declarations import DESK_READERS
@@ -85,11 +85,8 @@ class DeskChipsView(views.APIView):
 
     @extend_schema(parameters=[DeskChipsQuery], responses=DeskChipsSerializer)
     def get(self, request: Request) -> Response:
-        asked = DeskChipsQuery(data=request.query_params)
-        for name in request.query_params.keys() - asked.fields.keys():
-            raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(asked.fields)}.")
-        asked.is_valid(raise_exception=True)
-        currency, given = asked.validated_data["currency"], asked.validated_data
+        given = valid_query(DeskChipsQuery, request)
+        currency = given["currency"]
         until = given.get("until") or clock_day(timezone.now())
         since = given.get("since") or until - timedelta(days=min(USUAL_DAYS, until.toordinal()) - 1)
         with journal.snapshot():

@@ -36,7 +36,7 @@ class OverviewView(views.APIView):
         operation_id="overview", parameters=[asking.OverviewQuery], responses=shapes.OverviewSerializer
     )
     def get(self, request: Request) -> Response:
-        asked = asking.asked_by(asking.valid(asking.OverviewQuery, request.query_params, strict=True))
+        asked = asking.asked_by(asking.valid(asking.OverviewQuery, request.query_params))
         with queries.opened(asked.whole) as book:
             headlines = overview.headlines(book, asked)
             details = overview.details(book, asked, list(headlines))
@@ -60,7 +60,7 @@ class DailyResultsView(views.APIView):
         responses=shapes.DailyResultsSerializer,
     )
     def get(self, request: Request) -> Response:
-        found = asking.daily_results(asking.valid(asking.ResultsQuery, request.query_params, strict=True))
+        found = asking.daily_results(asking.valid(asking.ResultsQuery, request.query_params))
         rows = [data.of_row(r.row, r.currency) | {"record": r.record and r.record.pk} for r in found.results]
         return Response(shapes.DailyResultsSerializer({**vars(found.span), "results": rows}).data)
 
@@ -70,7 +70,7 @@ class MonthlyView(views.APIView):
     content_negotiation_class = ByAddress
 
     def report(self, request: Request, month: str) -> monthly.Monthly:
-        given = asking.valid(asking.ReportQuery, request.query_params, strict=True)
+        given = asking.valid(asking.ReportQuery, request.query_params)
         return monthly.build(asking.asked_by({**given, "month": month}), staff_of(request))
 
 
@@ -134,7 +134,7 @@ class LuckView(views.APIView):
 
     @extend_schema(operation_id="luck", parameters=[LuckQuery], responses=shapes.LuckSerializer)
     def get(self, request: Request) -> Response:
-        given, calendar = asking.valid(LuckQuery, request.query_params, strict=True), Calendar.read()
+        given, calendar = asking.valid(LuckQuery, request.query_params), Calendar.read()
         found = judge(Period.holding(calendar.month(given["month"]), given["span"]).span(calendar))
         answer = {
             **vars(found.span),

@@ -27,11 +27,9 @@ MOST_DAYS = 366
 _A_DATE = {"invalid": "Give a date like 2026-03-14."}
 
 
-def valid(shape: type[serializers.Serializer], query: QueryDict, *, strict: bool = False) -> dict[str, Any]:
-    """A route is `strict`: it refuses a filter that it does not know."""
+def valid(shape: type[serializers.Serializer], query: QueryDict) -> dict[str, Any]:
+    """A box left empty on a page asks for nothing."""
     given = shape(data={name: value for name, value in query.items() if value})
-    for name in query.keys() - given.fields.keys() if strict else ():
-        raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(given.fields)}.")
     if not given.is_valid():
         name, problem = next(iter(given.errors.items()))
         raise Invalid(f"{name}: {flatten(problem)[:200]}", field=name)

@@ -1,5 +1,6 @@
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
@@ -26,11 +27,14 @@ class BeforeSignOff(APIView):
 
     roles = SETUP_READERS
 
-    @extend_schema(responses=BeforeSignOffSerializer)
-    def get(self, request: Request, date: str) -> Response:
-        day = get_object_or_404(Day, date=date)
-        found = {"obstacles": queries.obstacles(day), "to_acknowledge": queries.to_acknowledge(day)}
+    @extend_schema(
+        parameters=[OpenApiParameter("day", OpenApiTypes.DATE, "path", description="The gaming day.")],
+        responses=BeforeSignOffSerializer,
+    )
+    def get(self, request: Request, day: str) -> Response:
+        row = get_object_or_404(Day, date=day)
+        found = {"obstacles": queries.obstacles(row), "to_acknowledge": queries.to_acknowledge(row)}
         return Response(BeforeSignOffSerializer(found).data)
 
 
-urlpatterns = [path("days/<str:date>/sign-off/", BeforeSignOff.as_view(), name="api-before-sign-off")]
+urlpatterns = [path("days/<slug:day>/sign-off/", BeforeSignOff.as_view())]

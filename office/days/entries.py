@@ -80,7 +80,7 @@ class HandoverEntry(Entry):
 
 
 class SignOffEntry(Entry):
-    """Sign a day off. GET /api/v1/days/{date}/sign-off/ lists what to acknowledge."""
+    """Sign a day off. GET /api/v1/days/{day}/sign-off/ lists what to acknowledge."""
 
     code, path, title, button = "sign-off", "sign-offs", "Sign off the day", "Sign off"
     operation = operations.sign_off

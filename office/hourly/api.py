@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from casino.house.access import staff_of
-from casino.house.api_reading import ByAddress
+from casino.house.api_reading import ByAddress, results_of
 from casino.house.models import Day
 from casino.house.roles import FLOOR_READERS, RESULT_READERS
 from casino.records import journal, pdf
@@ -31,19 +31,14 @@ TABLE = OpenApiParameter("table", required=True)
 
 class Reading(APIView):
     roles = FLOOR_READERS
-    known: tuple[str, ...]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        for name in request.query_params.keys() - self.known:
-            raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(self.known)}.")
         self.shown = {"shows_results": staff_of(request).holds(RESULT_READERS)}
 
 
 class HourlyView(Reading):
     """Each table's estimated result hour by hour, and the totals by currency."""
-
-    known = ("day", "pit")
 
     @extend_schema(operation_id="hourly", parameters=[DAY, PIT], responses=HourlySerializer)
     def get(self, request: Request) -> Response:
@@ -57,13 +52,11 @@ class HourlyView(Reading):
 class FloatsView(Reading):
     """What each open table's float probably holds, whether it is low, and the fill to ask for."""
 
-    known = ("pit",)
-
-    @extend_schema(parameters=[PIT], responses=FloatEstimateSerializer(many=True))
+    @extend_schema(parameters=[PIT], responses=results_of("FloatEstimates", FloatEstimateSerializer))
     def get(self, request: Request) -> Response:
         with journal.snapshot():
             found = floats_now(asking.open_periods(asking.pit_in(request.query_params)))
-        return Response(FloatEstimateSerializer(found, many=True, context=self.shown).data)
+        return Response({"results": FloatEstimateSerializer(found, many=True, context=self.shown).data})
 
 
 def _table_and_day(request: Request) -> tuple[Table, Day]:
@@ -75,8 +68,6 @@ def _table_and_day(request: Request) -> tuple[Table, Day]:
 class TableReportView(Reading):
     """The table report sheet: one table's counts, slips, clicker and readings for a day."""
 
-    known = ("table", "day")
-
     @extend_schema(operation_id="table_report", parameters=[TABLE, DAY], responses=TableReportSerializer)
     def get(self, request: Request) -> Response:
         with journal.snapshot():
@@ -87,7 +78,6 @@ class TableReportView(Reading):
 class TableReportPdfView(Reading):
     """The table report sheet on paper."""
 
-    known = ("table", "day")
     content_negotiation_class = ByAddress
 
     @extend_schema(

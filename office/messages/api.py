@@ -4,6 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from casino.house.api_reading import results_of
 from casino.records import journal
 from office.days.gathering import Group, gather
 from office.hourly.api import Reading
@@ -26,18 +27,16 @@ class OpenInAPitSerializer(serializers.Serializer):
 class OpenItems(Reading):
     """What is open in each pit: all that a handover would gather now."""
 
-    known = ("pit",)
-
     @extend_schema(
         parameters=[OpenApiParameter("pit", description="By default, every pit in use.")],
-        responses=OpenInAPitSerializer(many=True),
+        responses=results_of("OpenItems", OpenInAPitSerializer),
     )
     def get(self, request: Request) -> Response:
         with journal.snapshot():
             chosen = pit_in(request.query_params)
             pits = [chosen] if chosen else Pit.objects.filter(active=True).select_related("shift__day")
             found = [{"pit": pit.name, "items": gather(pit)} for pit in pits]
-        return Response(OpenInAPitSerializer(found, many=True).data)
+        return Response({"results": OpenInAPitSerializer(found, many=True).data})
 
 
 urlpatterns = [path("open-items/", OpenItems.as_view())]

@@ -18,7 +18,6 @@ from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, YesNoFil
 from casino.house.roles import EVERYONE, RESULT_READERS
 from casino.records import pdf
 from casino.records.models import Revision
-from casino.refusals import Invalid
 from office.reports import addresses, exports, printing, queries, responses
 from office.reports.report import build
 from office.reports.serializers import ReportSerializer, RevisionSerializer
@@ -40,9 +39,6 @@ def _answers(media_type: str) -> dict[Any, Any]:
 
 
 def _wanted(request: Request, day: str) -> addresses.Wanted:
-    # A misspelt choice would otherwise give the whole day's figures as if they were the shift's.
-    for name in request.query_params.keys() - {choice.name for choice in CHOICES}:
-        raise Invalid(f"There is no choice “{name[:40]}” here. Use: shift, revision, edition, annex.")
     return addresses.wanted(day, request.query_params, by=staff_of(request))
 
 
@@ -58,7 +54,6 @@ class ReportView(views.APIView):
 
     @extend_schema(
         operation_id="report",
-        tags=["reports"],
         parameters=WHICH_REPORT,
         responses={200: ReportSerializer, 404: RefusalSerializer},
     )
@@ -76,7 +71,6 @@ def _report_file(kind: str) -> type[FileView]:
 
         @extend_schema(
             operation_id=f"report_{kind}",
-            tags=["reports"],
             parameters=WHICH_REPORT,
             responses=_answers(exports.KINDS[kind]),
         )
@@ -92,7 +86,6 @@ class RevisionFilter(django_filters.FilterSet):  # type: ignore[misc]
     archived = YesNoFilter()
 
 
-@extend_schema(tags=["reports"])
 class RevisionList(Listing):
     """Finished reports, newest first. A sign-off makes the first, and each later correction one more."""
 
@@ -109,7 +102,7 @@ class RecordPdfView(FileView):
 
     roles = EVERYONE
 
-    @extend_schema(operation_id="record_pdf", tags=["reports"], responses=_answers(pdf.PDF_TYPE))
+    @extend_schema(operation_id="record_pdf", responses=_answers(pdf.PDF_TYPE))
     def get(self, request: Request, id: int) -> HttpResponse:
         staff = staff_of(request)
         record = printing.find_record(id, by=staff)
@@ -122,7 +115,7 @@ class BlankFormView(FileView):
 
     roles = EVERYONE
 
-    @extend_schema(operation_id="blank_form", tags=["reports"], responses=_answers(pdf.PDF_TYPE))
+    @extend_schema(operation_id="blank_form", responses=_answers(pdf.PDF_TYPE))
     def get(self, request: Request, code: str) -> HttpResponse:
         return responses.as_pdf(printing.print_blank(printing.find_form(code)))
 

@@ -5,8 +5,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.access import staff_of
+from casino.house.api_reading import valid_query
 from casino.house.roles import EVERYONE
-from casino.refusals import Invalid
 from office.search import queries
 
 
@@ -51,11 +51,8 @@ class SearchView(views.APIView):
 
     @extend_schema(operation_id="search", parameters=[SearchSerializer], responses=FoundSerializer)
     def get(self, request: Request) -> Response:
-        given = SearchSerializer(data=request.query_params)
-        for name in request.query_params.keys() - given.fields.keys():
-            raise Invalid(f"There is no filter “{name[:40]}” here. Use: q, before.")
-        given.is_valid(raise_exception=True)
-        words, before = given.validated_data["q"], given.validated_data.get("before")
+        given = valid_query(SearchSerializer, request)
+        words, before = given["q"], given.get("before")
         return Response(FoundSerializer(queries.search(staff_of(request), words, before=before)).data)
 
 

@@ -8,16 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, WholeNumberFilter
+from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, WholeNumberFilter, valid_query
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.records.api.submitting import route
-from casino.refusals import Invalid
 from surveillance.audit import errors, export, queries, shapes
 from surveillance.audit.models import Finding, Kind, RoundLog
 from surveillance.audit.uploading import RoundLogUpload, UploadLog
-
-described = extend_schema(tags=["payout audit"])
 
 
 class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
@@ -25,7 +22,6 @@ class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
     sha256 = django_filters.CharFilter("digest")
 
 
-@described
 class LogList(Listing):
     """Uploaded round logs, newest first."""
 
@@ -35,7 +31,6 @@ class LogList(Listing):
     queryset = queries.logs()
 
 
-@described
 class LogView(generics.RetrieveAPIView):
     """One log, with the progress or the outcome of its audit."""
 
@@ -53,7 +48,6 @@ class FindingFilter(django_filters.FilterSet):  # type: ignore[misc]
     day = IsoDateFilter(help_text="The gaming day.")
 
 
-@described
 class FindingList(Listing):
     """What the audits have found. With `status=waiting` it is the queue."""
 
@@ -63,7 +57,6 @@ class FindingList(Listing):
     queryset = queries.findings()
 
 
-@described
 class FindingsFile(views.APIView):
     """A log's findings as CSV."""
 
@@ -88,7 +81,6 @@ class PayoutErrorsSerializer(shapes.BreakdownSerializer):
     until = serializers.DateField()
 
 
-@described
 class ErrorsView(views.APIView):
     """Confirmed findings and wrong payouts from the payout check, by dealer, table and kind."""
 
@@ -98,11 +90,8 @@ class ErrorsView(views.APIView):
         operation_id="payout_errors", parameters=[DaysSerializer], responses=PayoutErrorsSerializer
     )
     def get(self, request: Request) -> Response:
-        given = DaysSerializer(data=request.query_params)
-        for name in request.query_params.keys() - given.fields.keys():
-            raise Invalid(f"There is no filter “{name[:40]}” here. Use: since, until.")
-        given.is_valid(raise_exception=True)
-        since, until = queries.span(given.validated_data.get("since"), given.validated_data.get("until"))
+        given = valid_query(DaysSerializer, request)
+        since, until = queries.span(given.get("since"), given.get("until"))
         with journal.snapshot():
             found = errors.Breakdown.of(errors.errors(since, until))
         return Response(PayoutErrorsSerializer({"since": since, "until": until, **vars(found)}).data)

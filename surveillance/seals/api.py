@@ -46,4 +46,4 @@ class WheelList(Listing):
     queryset = Wheel.objects.select_related("table")
 
 
-urlpatterns = [path("wheels/", WheelList.as_view())]
+urlpatterns = [path("wheel-seals/", WheelList.as_view())]

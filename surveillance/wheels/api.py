@@ -11,10 +11,7 @@ from casino.records.api.submitting import route
 from surveillance.wheels import queries, shapes
 from surveillance.wheels.entries import EnterSpins, SpinsGiven
 
-described = extend_schema(tags=["wheel checks"])
 
-
-@described
 class WheelList(Listing):
     """The physical wheels."""
 
@@ -23,7 +20,6 @@ class WheelList(Listing):
     queryset = queries.wheels()
 
 
-@described
 class WheelCheck(views.APIView):
     """One wheel, tested on all its spins since its last service."""
 

@@ -23,8 +23,6 @@ from tables.disputes.entries.settings import DisputeTimesSerializer, InspectorLi
 from tables.disputes.models import DisputeStanding, InspectorLimit, Level, Stage
 from tables.disputes.paper import case_printout
 
-described = extend_schema(tags=["disputes"])
-
 
 class DisputeFilter(django_filters.FilterSet):  # type: ignore[misc]
     stage = django_filters.ChoiceFilter(choices=Stage.choices)
@@ -41,7 +39,6 @@ class DisputeFilter(django_filters.FilterSet):  # type: ignore[misc]
         return found.filter(past) if wanted else found.exclude(past)
 
 
-@described
 class DisputeList(Listing):
     """Disputes, newest first, each with what it waits for and by when."""
 
@@ -59,7 +56,6 @@ class DisputeList(Listing):
         ]
 
 
-@described
 class DisputeView(views.APIView):
     """One dispute whole: its accounts, the rules' answer, its records and its files."""
 
@@ -71,7 +67,6 @@ class DisputeView(views.APIView):
             return Response(shapes.CaseSerializer(dossier_of(find(id))).data)
 
 
-@described
 class CaseFile(views.APIView):
     """The whole case as one PDF, with its files inside."""
 
@@ -91,7 +86,6 @@ class DisputeSettingsSerializer(serializers.Serializer):
     inspector_limits = InspectorLimitSerializer(many=True)
 
 
-@described
 class SettingsView(views.APIView):
     """The time allowed for each step, and an inspector's limit in each currency that has one."""
 

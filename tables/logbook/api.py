@@ -20,7 +20,7 @@ class LoggedSerializer(serializers.ModelSerializer):
     """What an entry in any log says."""
 
     id = serializers.IntegerField(source="pk", help_text="Its record.")
-    label = serializers.CharField(source="record.label")  # type: ignore[assignment]
+    title = serializers.CharField(source="record.label")
     at = serializers.DateTimeField(source="record.happened_at")
     day = serializers.DateField(source="record.shift.day.date", allow_null=True)
     author = serializers.CharField(source="record.author_name")
@@ -28,7 +28,7 @@ class LoggedSerializer(serializers.ModelSerializer):
     staff = serializers.CharField(source="staff.number", allow_null=True)
 
 
-LOGGED = ["id", "label", "at", "day", "author", "table", "kind", "staff", "player", "person", "account"]
+LOGGED = ["id", "title", "at", "day", "author", "table", "kind", "staff", "player", "person", "account"]
 
 
 class IncidentSerializer(LoggedSerializer):

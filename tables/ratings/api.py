@@ -7,31 +7,31 @@ from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.access import staff_of
 from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress, Listing, WholeNumberFilter, YesNoFilter
+from casino.house.api_reading import (
+    ByAddress,
+    Listing,
+    WholeNumberFilter,
+    YesNoFilter,
+    results_of,
+    valid_query,
+)
 from casino.house.models import Player
 from casino.house.models.players import entries_of
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS
 from casino.records import journal, players
 from casino.records.fields import KnownPlayerField
-from casino.refusals import Invalid
 from tables.floor import seats
 from tables.ratings import export, flags, play, queries, reading, settings, shapes
 from tables.ratings.cash import CashDay
 from tables.ratings.models import Identity
 from tables.ratings.roles import IDENTITY_READERS
-
-described = extend_schema(tags=["players"])
-
-
-def results_of(name: str, row: type[serializers.BaseSerializer]) -> serializers.Serializer:
-    return inline_serializer(name, {"results": row(many=True)})
 
 
 class PlayerFilter(django_filters.FilterSet):  # type: ignore[misc]
@@ -50,7 +50,6 @@ class PlayerFilter(django_filters.FilterSet):  # type: ignore[misc]
         return found.filter(reading.is_barred() if wanted else ~reading.is_barred())
 
 
-@described
 class PlayerList(Listing):
     """The book of players, newest first."""
 
@@ -60,7 +59,6 @@ class PlayerList(Listing):
     queryset = Player.objects.all()
 
 
-@described
 class PlayerView(generics.RetrieveAPIView):
     """One entry in the book of players."""
 
@@ -74,7 +72,6 @@ class ChangeFilter(django_filters.FilterSet):  # type: ignore[misc]
     player = WholeNumberFilter()
 
 
-@described
 class HistoryList(Listing):
     """Changes of name, merges, bars, and when identity details were taken or erased."""
 
@@ -84,7 +81,6 @@ class HistoryList(Listing):
     queryset = reading.changes()
 
 
-@described
 class IdentityView(views.APIView):
     """The identity details held for a person, under any of their entries."""
 
@@ -98,7 +94,6 @@ class IdentityView(views.APIView):
         return Response({"results": shapes.IdentitySerializer(held.order_by("pk"), many=True).data})
 
 
-@described
 class SeatList(Listing):
     """Who is at which table now."""
 
@@ -115,14 +110,6 @@ class Choice(DayChoice):
     player = KnownPlayerField(required=False, help_text="With no `day`, gives all of this person's days.")
 
 
-def _given(request: Request, shape: type[serializers.Serializer]) -> dict[str, Any]:
-    given = shape(data=request.query_params.dict())
-    for name in request.query_params.keys() - given.fields.keys():
-        raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(given.fields) or 'none'}.")
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
-
-
 def _chosen(given: dict[str, Any], column: str, usual: date) -> Q:
     if "player" not in given:
         return Q(**{column: given.get("day", usual)})
@@ -134,7 +121,6 @@ def _cash(rows: Sequence[CashDay]) -> Response:
     return Response({"results": shapes.CashDaySerializer(rows, many=True, context=context).data})
 
 
-@described
 class PlayView(views.APIView):
     """What each named player bought, won or lost on a gaming day, from largest winner to largest loser."""
 
@@ -145,14 +131,13 @@ class PlayView(views.APIView):
     )
     def get(self, request: Request) -> Response:
         with journal.snapshot():
-            chosen = _chosen(_given(request, Choice), "record__shift__day__date", reading.day_in_play())
+            chosen = _chosen(valid_query(Choice, request), "record__shift__day__date", reading.day_in_play())
             return Response({"results": shapes.PlaySerializer(play.plays(chosen), many=True).data})
 
 
 _CASH_DAYS = results_of("CashDays", shapes.CashDaySerializer)
 
 
-@described
 class CashLogView(views.APIView):
     """Those who are in a day's log, or one player's cash whether logged or not.
 
@@ -163,13 +148,12 @@ class CashLogView(views.APIView):
 
     @extend_schema(operation_id="cash_log", parameters=[Choice], responses=_CASH_DAYS)
     def get(self, request: Request) -> Response:
-        given = _given(request, Choice)
+        given = valid_query(Choice, request)
         with journal.snapshot():
             rows = reading.cash_for(staff_of(request), _chosen(given, "cash_day", reading.today()))
             return _cash([row for row in rows if row.logged or "player" in given])
 
 
-@described
 class CashLogFile(views.APIView):
     """A day's log as CSV, with a row for each sum of cash."""
 
@@ -182,12 +166,11 @@ class CashLogFile(views.APIView):
         responses={(200, "text/csv"): OpenApiTypes.BINARY, 400: RefusalSerializer},
     )
     def get(self, request: Request) -> HttpResponse:
-        day = _given(request, DayChoice).get("day", reading.today())
+        day = valid_query(DayChoice, request).get("day", reading.today())
         with journal.snapshot():
             return export.cash_log_file(day, reading.log_for(staff_of(request), day))
 
 
-@described
 class DueView(views.APIView):
     """Flagged days not marked as filed, and days whose figures have changed since. Oldest first."""
 
@@ -195,12 +178,10 @@ class DueView(views.APIView):
 
     @extend_schema(operation_id="reports_due", responses=_CASH_DAYS)
     def get(self, request: Request) -> Response:
-        _given(request, serializers.Serializer)
         with journal.snapshot():
             return _cash(flags.reports_due())
 
 
-@described
 class SettingsView(views.APIView):
     """Each currency's thresholds on a gaming day, and the present pace of each game."""
 
@@ -210,7 +191,7 @@ class SettingsView(views.APIView):
         operation_id="player_settings", parameters=[DayChoice], responses=shapes.PlayerSettingsSerializer
     )
     def get(self, request: Request) -> Response:
-        thresholds = settings.Limits().all_on(_given(request, DayChoice).get("day", reading.today()))
+        thresholds = settings.Limits().all_on(valid_query(DayChoice, request).get("day", reading.today()))
         paces = [{"game": game, "rounds_an_hour": pace} for game, pace in settings.paces().items()]
         return Response(shapes.PlayerSettingsSerializer({"thresholds": thresholds, "paces": paces}).data)
 

@@ -1,5 +1,4 @@
 from datetime import datetime
-from typing import Any
 
 import django_filters
 from django.db.models import Q, QuerySet
@@ -7,32 +6,20 @@ from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, views
+from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.access import staff_of
-from casino.house.api_reading import ByAddress, IsoDateFilter, Listing
+from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, valid_query
 from casino.house.roles import FLOOR_READERS, PIT_LEADERS
 from casino.records import journal
-from casino.refusals import Invalid
 from tables.floor.models import Posting
 from tables.rotations import printing, queries, replanning, shapes
 from tables.rotations.entries import WhichList, WishSerializer, night_of, wish_of
 from tables.rotations.queries import LIST_READERS, REASON_READERS
 
-described = extend_schema(tags=["break list"])
 
-
-def _asked(request: Request, shape: type[serializers.Serializer]) -> dict[str, Any]:
-    given = shape(data=request.query_params.dict())
-    for name in request.query_params.keys() - given.fields.keys():
-        raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(given.fields)}.")
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
-
-
-@described
 class ListView(views.APIView):
     """One shift's break list, with what is uncovered, who is overdue a break and who goes home next."""
 
@@ -41,11 +28,10 @@ class ListView(views.APIView):
     @extend_schema(operation_id="break_list", parameters=[WhichList], responses=shapes.BreakListSerializer)
     def get(self, request: Request) -> Response:
         with journal.snapshot():
-            night = night_of(_asked(request, WhichList))
+            night = night_of(valid_query(WhichList, request))
         return Response(shapes.whole(night, with_reasons=staff_of(request).holds(REASON_READERS)))
 
 
-@described
 class ChangesView(views.APIView):
     """What a plan or re-plan would change. It changes nothing."""
 
@@ -58,12 +44,11 @@ class ChangesView(views.APIView):
     )
     def get(self, request: Request) -> Response:
         with journal.snapshot():
-            given = _asked(request, WishSerializer)
+            given = valid_query(WishSerializer, request)
             night = night_of(given)
         return Response(shapes.changes(night, replanning.propose(night, wish_of(given))))
 
 
-@described
 class SheetView(views.APIView):
     """The break list on one sheet."""
 
@@ -77,7 +62,7 @@ class SheetView(views.APIView):
     )
     def get(self, request: Request) -> HttpResponse:
         with journal.snapshot():
-            printout = printing.printout(night_of(_asked(request, WhichList)))
+            printout = printing.printout(night_of(valid_query(WhichList, request)))
         return printing.as_pdf(printout)
 
 
@@ -86,7 +71,6 @@ class OverrideFilter(django_filters.FilterSet):  # type: ignore[misc]
     staff = django_filters.CharFilter("staff__number")
 
 
-@described
 class OverrideList(Listing):
     """Choices on a break list that broke a rule, with their reasons. Newest first."""
 
@@ -114,7 +98,6 @@ class PostingFilter(django_filters.FilterSet):  # type: ignore[misc]
         )
 
 
-@described
 class PostingList(Listing):
     """Who was at each table, from each moment until its next posting. Newest first."""
 

@@ -1,5 +1,4 @@
 from datetime import date
-from typing import Any
 
 import django_filters
 from django.http import HttpResponse
@@ -11,10 +10,16 @@ from rest_framework import parsers, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, WholeNumberFilter, YesNoFilter
+from casino.house.api_reading import (
+    ByAddress,
+    IsoDateFilter,
+    Listing,
+    WholeNumberFilter,
+    YesNoFilter,
+    valid_query,
+)
 from casino.house.queries import clock_day
 from casino.records.api.submitting import route
-from casino.refusals import Invalid
 from tables.staffing import hours, queries, shapes
 from tables.staffing.entries.grades import GradeChanges, SetGrades
 from tables.staffing.entries.rota import ImportRota, RotaChanges, RotaUpload, WriteRota
@@ -23,23 +28,12 @@ from tables.staffing.models import ROTA_READERS, STAFFING_READERS, DutyNote
 from tables.staffing.rota import rota
 from tables.staffing.spells import spells
 
-described = extend_schema(tags=["staffing"])
-
-
-def _asked(request: Request, shape: type[serializers.Serializer]) -> dict[str, Any]:
-    given = shape(data=request.query_params)
-    for name in request.query_params.keys() - given.fields.keys():
-        raise Invalid(f"There is no filter “{name[:40]}” here. Use: {', '.join(given.fields)}.")
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
-
 
 def _span(request: Request) -> tuple[date, date]:
-    asked = _asked(request, shapes.SpanSerializer)
+    asked = valid_query(shapes.SpanSerializer, request)
     return hours.span_of(asked.get("since"), asked.get("until"), clock_day(timezone.now()))
 
 
-@described
 class GradesView(views.APIView):
     """Each dealer's and inspector's grades, and the grade that each table needs."""
 
@@ -57,7 +51,6 @@ class ConnectionFilter(django_filters.FilterSet):  # type: ignore[misc]
     active = YesNoFilter()
 
 
-@described
 class ConnectionList(Listing):
     """Relatives and close friends whom the staff have declared among the players."""
 
@@ -71,7 +64,6 @@ class MonthSerializer(serializers.Serializer):
     month = shapes.MonthField(required=False, help_text="By default this one.")
 
 
-@described
 class RotaView(views.APIView):
     """A month of the rota, with the letters that it is written in."""
 
@@ -80,14 +72,13 @@ class RotaView(views.APIView):
     @extend_schema(operation_id="rota", parameters=[MonthSerializer], responses=shapes.RotaSerializer)
     def get(self, request: Request) -> Response:
         calendar = Calendar()
-        month = _asked(request, MonthSerializer).get("month") or calendar.day_of(timezone.now()).replace(
+        month = valid_query(MonthSerializer, request).get("month") or calendar.day_of(timezone.now()).replace(
             day=1
         )
         found = {"month": month, "letters": calendar.letters.values(), "rows": rota(month)}
         return Response(shapes.RotaSerializer(found).data)
 
 
-@described
 class DutyView(views.APIView):
     """Every spell of these gaming days: those on the rota, and those that were noted."""
 
@@ -104,7 +95,6 @@ class DutyNoteFilter(django_filters.FilterSet):  # type: ignore[misc]
     staff = django_filters.CharFilter("duty__staff__number")
 
 
-@described
 class DutyNoteList(Listing):
     """Who noted what about each spell, and why. Corrections and spells struck out are here too."""
 
@@ -114,7 +104,6 @@ class DutyNoteList(Listing):
     queryset = DutyNote.objects.select_related("by")
 
 
-@described
 class HoursView(views.APIView):
     """Each person's hours, lateness, sickness and absence over these gaming days."""
 
@@ -131,7 +120,6 @@ class HoursView(views.APIView):
         return Response(shapes.HoursWorkedSerializer({"since": since, "until": until, "totals": totals}).data)
 
 
-@described
 class HoursFile(views.APIView):
     """A row for each spell, as CSV."""
 

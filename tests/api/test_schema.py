@@ -82,7 +82,12 @@ def test_the_docs_page_asks_for_nothing_from_another_host(house, page, site):
     page.on("request", lambda request: asked.append(request.url))
     sign_in_as(page, site, house.staff["901"].account)
     page.goto("/api/v1/docs/")
-    page.wait_for_selector('[data-path="/api/v1/fills/"]')
+    # Only what is on screen is drawn.
+    page.wait_for_selector('[data-tag="accounts"]')
+    page.mouse.wheel(0, 10_000)
+    page.click('[data-tag="slips"]')
+    page.click('[data-path="/api/v1/fills/"]')
+    page.get_by_text("Ask the cash desk for chips").wait_for()
     assert [url for url in asked if not url.startswith((site.url, "data:"))] == []
 
 

@@ -154,7 +154,7 @@ def test_the_book_is_filtered_alike_on_its_page_and_in_the_api(pit):
     api, player = Caller(), Player.objects.get().pk
     wanted = {"staff": "999", "words": "SLEEVE", "kind": "irregularity", "player": player}
     for name, value in wanted.items():
-        assert [row["label"] for row in api.rows("201", "incidents", **{name: value})] == ["Incident 1"]
+        assert [row["title"] for row in api.rows("201", "incidents", **{name: value})] == ["Incident 1"]
         text = visit("201", f"/incidents/?{name}={value}").text
         assert ("Incident 1," in text, "Incident 2," in text) == (True, False)
     assert api.rows("201", "incidents", since="2026-03-15") == []

@@ -108,7 +108,7 @@ def test_the_book_and_the_handover_gather_what_is_open_in_their_own_pit(pit):
         *(("low_floats", "AR1"), ("forms", "Fill 1"), ("tables", "AR1")),
     ]
     assert [item.subject for item in gather(pit.pit("Salon"))] == ["AR9"]
-    assert [row["text"] for row in Caller().get("201", "open-items")[0]["items"]] == [i.text for i in items]
+    assert [row["text"] for row in Caller().rows("201", "open-items")[0]["items"]] == [i.text for i in items]
     handover = pit.hand_over(sign=False)
     pages = ("/messages/", "/do/handover/?pit=Main", handover)
     for text in (visit("101", page).text for page in pages):

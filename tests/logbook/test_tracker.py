@@ -92,7 +92,7 @@ def test_the_api_takes_a_pass_and_its_fill_can_be_asked_for_as_it_is_given(pit):
     assert len(api.post("201", "hourly-passes", readings=readings)["records"]) == 2
     totals = api.get("101", "hourly", day="2026-03-14", pit="Main")["totals"]
     assert [(t["currency"], t["hours"][-1]["result"]) for t in totals] == [("USD", "-16020.00"), ("TZS", "1")]
-    low, level = api.get("201", "float-estimates")
+    low, level = api.rows("201", "float-estimates")
     assert (low["low"], level["low"], level["fill"]) == (True, False, {})
     assert "AR1 is running low" in visit("101", "/hourly/").text
     assert api.post("101", "fills", table="AR1", chips=low["fill"])["amount"] == "20020.00"

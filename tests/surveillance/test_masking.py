@@ -18,7 +18,13 @@ from tests.surveillance.room import rows
 
 # Letters that no digest or identifier can hold by chance.
 NUMBER = re.compile(r"ZQ-\d+")
-LISTS = ["/api/v1/wheels/", "/api/v1/records/", "/api/v1/notices/", "/api/v1/waiting/", "/api/v1/journal/"]
+LISTS = [
+    "/api/v1/wheel-seals/",
+    "/api/v1/records/",
+    "/api/v1/notices/",
+    "/api/v1/waiting/",
+    "/api/v1/journal/",
+]
 
 
 @pytest.fixture
@@ -78,9 +84,11 @@ def test_the_api_answers_a_misreading_and_a_removal_without_a_number(room, clien
         )
         assert reply.json()["form"] == form
         assert not re.search(r"\b00447\d\b", reply.content.decode())
-    (held,) = client.get("/api/v1/wheels/?held=true").json()["results"]
+    (held,) = client.get("/api/v1/wheel-seals/?held=true").json()["results"]
     assert (held["table"], held["state"], held["held_by"]) == ("AR2", "held", reply.json()["id"])
-    assert [wheel["table"] for wheel in client.get("/api/v1/wheels/?held=false").json()["results"]] == ["AR1"]
+    assert [wheel["table"] for wheel in client.get("/api/v1/wheel-seals/?held=false").json()["results"]] == [
+        "AR1"
+    ]
 
 
 def test_reading_the_register_takes_no_more_queries_for_more_wheels(room):

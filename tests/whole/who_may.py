@@ -114,7 +114,7 @@ API = {
     "board/": EVERYONE - {CT},
     "records/{id}/ records/{id}/pdf/ floats/": FLOATS,
     "pouches/ spare-packs/": FLOATS - {CA},
-    "wheels/": RESULTS | {IN},
+    "wheel-seals/": RESULTS | {IN},
     "games/ house-games/ table-rules/": EVERYONE,
     "payout-checks/ table-rules/{id}/pdf/": RESULTS | {IN, DE},
     "checked-rounds/": DESK,
@@ -125,7 +125,7 @@ API = {
     "voids/": DESK | {CA, SU, CT},
     "days/{day}/report/ days/{day}/report.pdf days/{day}/report.xlsx days/{day}/report.csv": RESULTS,
     "revisions/": RESULTS,
-    "days/{date}/sign-off/ setup/changes/ shift-patterns/ denominations/ drop-boxes/": SETUP,
+    "days/{day}/sign-off/ setup/changes/ shift-patterns/ denominations/ drop-boxes/": SETUP,
     "setup/invitations/ setup/staff-imports/": MANAGERS,
 }
 

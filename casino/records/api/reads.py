@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.access import staff_of
-from casino.house.api_reading import IsoDateFilter, Listing, WholeNumberFilter, YesNoFilter
+from casino.house.api_reading import IsoDateFilter, Listing, WholeNumberFilter, YesNoFilter, results_of
 from casino.house.roles import EVERYONE, OVERSIGHT
 from casino.records import journal, queries
 from casino.records.api import shapes
@@ -63,9 +63,10 @@ class FormList(views.APIView):
 
     roles = EVERYONE
 
-    @extend_schema(responses=shapes.FormSerializer(many=True))
+    @extend_schema(responses=results_of("Forms", shapes.FormSerializer))
     def get(self, request: Request) -> Response:
-        return Response(shapes.FormSerializer(queries.forms_for(staff_of(request)), many=True).data)
+        forms = queries.forms_for(staff_of(request))
+        return Response({"results": shapes.FormSerializer(forms, many=True).data})
 
 
 class WaitingView(views.APIView):

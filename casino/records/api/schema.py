@@ -1,9 +1,12 @@
 """The API's description, and a page that shows it with no connection to the internet."""
 
+from functools import cache
+from threading import Lock
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from drf_spectacular import renderers
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import extend_schema, inline_serializer
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework import exceptions, serializers, views
@@ -13,6 +16,19 @@ from rest_framework.reverse import reverse
 
 from casino.house.api_access import HasRole
 from casino.house.roles import EVERYONE
+
+_describing = Lock()
+
+
+def description() -> dict[str, Any]:
+    """Made once in each process, since it takes a second. The generator is not safe on two threads."""
+    with _describing:
+        return _description()
+
+
+@cache
+def _description() -> dict[str, Any]:
+    return SchemaGenerator().get_schema(public=True)  # type: ignore[no-any-return]
 
 
 class IndexView(views.APIView):
@@ -40,6 +56,9 @@ class SchemaView(SpectacularAPIView):
         renderers.OpenApiYamlRenderer,
         renderers.OpenApiYamlRenderer2,
     ]
+
+    def _get_schema_response(self, request: Request) -> Response:
+        return Response(description())
 
 
 class DocsView(SpectacularSwaggerView):
