@@ -1,5 +1,16 @@
 """Signing in, what a page may load, and the limits on a request. See docs/security.md."""
 
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+
+def _whole_number(variable: str, default: int) -> int:
+    text = environ.Env().str(variable, default="").strip() or str(default)
+    if not (text.isdecimal() and len(text) < 10):
+        raise ImproperlyConfigured(f"{variable} is “{text}”. Give a whole number, or 0 for no limit.")
+    return int(text)
+
+
 AUTH_USER_MODEL = "house.Account"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "casino.house.access.StaffBackend"]
 PASSWORD_HASHERS = ["casino.house.hashing.PasswordHasher"]
@@ -10,6 +21,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 SESSION_COOKIE_AGE = 16 * 3600
+IDLE_MINUTES = _whole_number("PITBOOK_IDLE_MINUTES", 30)
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25
 # By number and address together: a pit's tablets share an address, and one typist must not lock them all.
@@ -17,6 +29,8 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_FORM_FIELD = "username"
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
+# Or someone who kept trying the right password would never be let in.
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -32,5 +46,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+REQUESTS_A_MINUTE = _whole_number("PITBOOK_REQUESTS_A_MINUTE", 3000)
+MAX_REQUEST_BYTES = 10 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000

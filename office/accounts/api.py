@@ -15,7 +15,7 @@ from casino.house.access import staff_of
 from casino.house.api import StaffSerializer
 from casino.house.api_reading import Listing
 from casino.house.models import ApiToken, Invitation
-from casino.house.roles import EVERYONE
+from casino.house.roles import EVERYONE, SETUP_READERS
 from casino.records.acts import Act
 from casino.records.api.submitting import route
 from casino.records.entries import Entry
@@ -26,6 +26,12 @@ from office.accounts.credentials import Secret
 
 def _secret(**options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=credentials.MAX_PASSWORD, trim_whitespace=False, **options)
+
+
+def _code() -> serializers.CharField:
+    return serializers.CharField(
+        max_length=20, required=False, help_text="From your app, if you have turned on two-step sign-in."
+    )
 
 
 class TokenField(NumberedRowField):
@@ -49,12 +55,30 @@ class TokenList(Listing):
         return queries.live_tokens(staff_of(self.request), now=timezone.now())
 
 
+class StaffTokenSerializer(TokenSerializer):
+    staff = serializers.CharField(source="account.username")
+
+    class Meta(TokenSerializer.Meta):
+        fields = [*TokenSerializer.Meta.fields, "staff"]
+
+
+class StaffTokenList(Listing):
+    """Everyone's tokens that still work."""
+
+    roles = SETUP_READERS
+    serializer_class = StaffTokenSerializer
+    queryset = ApiToken.objects.none()
+
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return ApiToken.objects.filter(expires_at__gt=timezone.now()).select_related("account")
+
+
 class AccountEntry(Entry):
     # Wrong passwords are counted by address, so checking one needs the request.
     request: HttpRequest
 
     def owner(self, data: dict[str, Any]) -> credentials.Owner:
-        return passwords.owner(self.request, data.pop("password"))
+        return passwords.owner(self.request, data.pop("password"), data.pop("code", ""))
 
 
 class MakeToken(AccountEntry):
@@ -64,6 +88,7 @@ class MakeToken(AccountEntry):
 
     class Input(serializers.Serializer):
         password = _secret()
+        code = _code()
         name = serializers.CharField(max_length=60)
         days = serializers.IntegerField(min_value=1, max_value=operations.MAX_TOKEN_DAYS, default=90)
 
@@ -81,7 +106,7 @@ class MakeToken(AccountEntry):
 
 
 class RevokeToken(AccountEntry):
-    """End one of your tokens now."""
+    """End one of your tokens now. A manager may end anyone's."""
 
     path, title, operation = "account/token-revocations", "Revoke an API token", operations.revoke_token
     Output = TokenSerializer
@@ -98,6 +123,7 @@ class ChangeCredentials(AccountEntry):
 
     class Input(serializers.Serializer):
         password = _secret()
+        code = _code()
         new_password = _secret(required=False)
         new_pin = _secret(required=False)
 
@@ -115,6 +141,7 @@ class FreeOwnPin(AccountEntry):
 
     class Input(serializers.Serializer):
         password = _secret()
+        code = _code()
 
     def perform(self, act: Act, data: dict[str, Any]) -> Any:
         return operations.free_own_pin(act, owner=self.owner(data))
@@ -155,6 +182,7 @@ def _mount(entry: AccountEntry, name: str) -> URLPattern:
 
 urlpatterns = [
     path("account/tokens/", TokenList.as_view()),
+    path("setup/tokens/", StaffTokenList.as_view()),
     _mount(MakeToken(), "make-token"),
     _mount(RevokeToken(), "revoke-token"),
     _mount(ChangeCredentials(), "change-credentials"),

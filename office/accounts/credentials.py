@@ -37,9 +37,17 @@ class Secret:
 
 @dataclass(frozen=True)
 class Owner:
-    """A person whose password has just been checked."""
+    """A person whose password has just been checked, and their code if they use two-step sign-in."""
 
     staff: Staff
+
+
+@dataclass(frozen=True)
+class Phone:
+    """An authenticator app that is being set up: the salt of its secret, and a code that it shows."""
+
+    salt: str = field(compare=False, repr=False)
+    code: str = field(compare=False, repr=False)
 
 
 def hashed(*, password: str = "", pin: str = "") -> Credentials:

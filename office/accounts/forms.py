@@ -40,8 +40,21 @@ def _pin(label: str, **options: Any) -> forms.CharField:
     return _secret(label, autocomplete="off", attrs={"inputmode": "numeric"}, required=False, **options)
 
 
-def _your_password() -> forms.CharField:
-    return _secret("Your password", autocomplete="current-password")
+def _code(label: str, **options: Any) -> forms.CharField:
+    widget = forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"})
+    return forms.CharField(label=label, widget=widget, max_length=20, **options)
+
+
+class OwnerForm(Form):
+    """Proves that the account's owner is at the screen."""
+
+    password = _secret("Your password", autocomplete="current-password")
+    code = _code("Code from your app")
+
+    def __init__(self, *args: Any, with_code: bool, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if not with_code:
+            del self.fields["code"]
 
 
 class SignInForm(Form):
@@ -51,6 +64,7 @@ class SignInForm(Form):
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none", "autofocus": True}),
     )
     password = _secret("Password", autocomplete="current-password")
+    code = _code("Code", required=False, help_text="Only if you have turned on two-step sign-in.")
 
 
 class ChoiceForm(Form):
@@ -79,16 +93,11 @@ class ChoiceForm(Form):
         )
 
 
-class ChangeForm(ChoiceForm):
-    password = _your_password()
+class ChangeForm(OwnerForm, ChoiceForm):
+    pass
 
 
-class FreePinForm(Form):
-    password = _your_password()
-
-
-class TokenForm(Form):
+class TokenForm(OwnerForm):
     name = forms.CharField(label="What it is for", max_length=60)
     days = forms.IntegerField(label="Days that it lasts", min_value=1, max_value=MAX_TOKEN_DAYS, initial=90)
-    password = _your_password()
     key = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput)

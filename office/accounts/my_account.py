@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -11,13 +10,13 @@ from django.views.decorators.http import require_POST
 
 from casino.house import hashing
 from casino.house.access import allow, staff_of
-from casino.house.models import Account, ApiToken
-from casino.house.roles import EVERYONE
+from casino.house.models import ApiToken
+from casino.house.roles import EVERYONE, MANAGERS
 from casino.records.acts import Act
 from office.accounts import operations, passwords, queries
-from office.accounts.credentials import Secret
-from office.accounts.forms import ChangeForm, Form, FreePinForm, TokenForm
-from office.accounts.views import page_methods
+from office.accounts.credentials import Owner, Secret
+from office.accounts.forms import ChangeForm, Form, OwnerForm, TokenForm
+from office.accounts.views import page_methods, stay_in
 
 
 @allow(EVERYONE)
@@ -26,37 +25,41 @@ def account(request: HttpRequest) -> HttpResponse:
     staff = staff_of(request)
     forms: dict[str, Form] = {}
     context: dict[str, Any] = {}
-    status = 200
-    for name, kind in (("change", ChangeForm), ("free", FreePinForm), ("token", TokenForm)):
-        forms[name] = kind(request.POST if request.POST.get("do") == name else None, auto_id=f"{name}_%s")
+    status, with_code = 200, staff.account.has_two_step
+    for name, kind in (("change", ChangeForm), ("free", OwnerForm), ("token", TokenForm)):
+        sent = request.POST if request.POST.get("do") == name else None
+        forms[name] = kind(sent, auto_id=f"{name}_%s", with_code=with_code)
     for name, form in forms.items():
         if form.is_valid():
             with form.refusals():
                 if name != "token":
                     return _change(request, form) if isinstance(form, ChangeForm) else _free(request, form)
                 context["new_token"] = _make_token(request, form)
-                forms[name] = TokenForm(auto_id="token_%s")
+                forms[name] = TokenForm(auto_id="token_%s", with_code=with_code)
         status = max(status, form.http_status)
     context |= {
         "person": staff,
+        "offers_two_step": with_code or staff.holds(MANAGERS),
         "has_pin": hashing.pin_is_usable(staff.account.pin_hash),
         "tokens": queries.live_tokens(staff, now=timezone.now()),
     }
     return render(request, "accounts/account.html", context | forms, status=status)
 
 
+def _owner(request: HttpRequest, form: Form) -> Owner:
+    return passwords.owner(request, form.cleaned_data["password"], form.cleaned_data.get("code", ""))
+
+
 def _change(request: HttpRequest, form: ChangeForm) -> HttpResponse:
-    owner = passwords.owner(request, form.cleaned_data["password"])
+    owner = _owner(request, form)
     operations.change_credentials(Act(owner.staff), owner=owner, credentials=form.chosen())
-    # A new password ends every other sign-in, but not this one.
-    request.user = Account.objects.get(staff=owner.staff)
-    update_session_auth_hash(request, request.user)
+    stay_in(request)
     messages.success(request, "Saved.")
     return redirect("account")
 
 
 def _free(request: HttpRequest, form: Form) -> HttpResponse:
-    owner = passwords.owner(request, form.cleaned_data["password"])
+    owner = _owner(request, form)
     operations.free_own_pin(Act(owner.staff), owner=owner)
     messages.success(request, "Your PIN works again.")
     return redirect("account")
@@ -64,7 +67,7 @@ def _free(request: HttpRequest, form: Form) -> HttpResponse:
 
 def _make_token(request: HttpRequest, form: Form) -> str:
     data, secret = form.cleaned_data, Secret()
-    owner = passwords.owner(request, data["password"])
+    owner = _owner(request, form)
     act = Act(owner.staff, str(data["key"]))
     token = operations.make_token(act, owner=owner, name=data["name"], days=data["days"], secret=secret)
     if token.digest == secret.digest:
@@ -79,7 +82,9 @@ def _make_token(request: HttpRequest, form: Form) -> str:
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     staff = staff_of(request)
-    token = get_object_or_404(ApiToken, pk=pk, account__staff=staff)
+    tokens = ApiToken.objects.all() if staff.holds(MANAGERS) else staff.account.tokens.all()
+    token = get_object_or_404(tokens, pk=pk)
     operations.revoke_token(Act(staff), token=token)
     messages.success(request, f"“{token.name}” no longer works.")
-    return redirect("account")
+    owner = token.account.staff
+    return redirect("account") if owner == staff else redirect("setup-person", owner.pk)

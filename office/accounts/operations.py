@@ -1,17 +1,18 @@
-"""Passwords, PINs and tokens. Only their owner ever chooses one, and every change is logged."""
+"""Passwords, PINs, two-step sign-in and tokens. Only their owner chooses one, and every change is logged."""
 
 from datetime import datetime, timedelta
 
 from axes.utils import reset as forget_wrong_passwords
 from django.contrib.auth.hashers import make_password
 
+from casino.house import totp
 from casino.house.models import Account, ApiToken, Invitation, Staff
 from casino.house.roles import EVERYONE, MANAGERS, WORKERS, Role
 from casino.records import journal, notices
 from casino.records.acts import Act, operation
 from casino.refusals import Forbidden, Invalid, Refused
 from office.accounts import queries
-from office.accounts.credentials import Credentials, Owner, Secret
+from office.accounts.credentials import Credentials, Owner, Phone, Secret
 
 LINK_LIFE = timedelta(days=3)
 MAX_TOKEN_DAYS = 366
@@ -25,11 +26,10 @@ def open_account(staff: Staff) -> Account:
 
 def close_account(staff: Staff) -> None:
     """For a leaver. Nothing comes back to life if they are switched on again."""
-    Account.objects.filter(staff=staff).update(password=make_password(None), pin_hash="")
+    Account.objects.filter(staff=staff).update(password=make_password(None), pin_hash="", totp_salt="")
     cancel_links(staff)
     _unlock(staff, by=journal.current().by)
-    for token in queries.live_tokens(staff, now=journal.current().now):
-        _revoke(token)
+    _revoke_all(staff)
 
 
 def cancel_links(staff: Staff) -> None:
@@ -60,11 +60,15 @@ def invite(act: Act, *, staff: Staff, secret: Secret) -> Staff:
     return staff
 
 
-def invite_from_the_command_line(*, staff: Staff, secret: Secret, now: datetime) -> None:
+def invite_from_the_command_line(
+    *, staff: Staff, secret: Secret, now: datetime, lost_phone: bool = False
+) -> None:
     """For when no manager can sign in. Whoever runs it already holds the database."""
     with journal.writing("invite", by=None, now=now):
         staff.refresh_from_db()
         _issue_link(staff, secret)
+        if lost_phone:
+            _end_two_step(staff, "from the command line")
 
 
 def accept_invitation(*, secret: Secret, credentials: Credentials, now: datetime) -> Staff:
@@ -95,6 +99,41 @@ def free_own_pin(act: Act, *, owner: Owner) -> Staff:
     return _free(act, _own(act, owner), "Locked PIN freed by its owner, with their password")
 
 
+@operation(MANAGERS)
+def turn_on_two_step(act: Act, *, owner: Owner, phone: Phone) -> Staff:
+    account = Account.objects.get(staff=_own(act, owner))
+    if account.has_two_step:
+        raise Refused("Two-step sign-in is already on. To move to a new phone, turn it off first.")
+    step = totp.step_of(phone.code, account, phone.salt, now=act.now)
+    if step is None:
+        advice = "Type the six digits that it shows now, and check the phone's clock."
+        raise Invalid(f"That is not the app's code for this key. {advice}", field="code")
+    Account.objects.filter(pk=account.pk).update(totp_salt=phone.salt, totp_step=step)
+    notices.log_change(act.by, "Two-step sign-in turned on")
+    _revoke_all(act.by)
+    return act.by
+
+
+@operation(EVERYONE)
+def turn_off_two_step(act: Act, *, owner: Owner) -> Staff:
+    return _end_two_step(_own(act, owner), "by its owner")
+
+
+@operation(MANAGERS)
+def reset_two_step(act: Act, *, staff: Staff) -> Staff:
+    """For a lost phone."""
+    _require_charge(act.by, staff)
+    return _end_two_step(staff, "by a manager")
+
+
+def _end_two_step(staff: Staff, how: str) -> Staff:
+    if not Account.objects.filter(staff=staff).exclude(totp_salt="").update(totp_salt=""):
+        raise Refused(f"{staff} does not use two-step sign-in.")
+    forget_wrong_passwords(username=staff.number)
+    notices.log_change(staff, f"Two-step sign-in turned off {how}")
+    return staff
+
+
 @operation(EVERYONE)
 def make_token(act: Act, *, owner: Owner, name: str, days: int, secret: Secret) -> ApiToken:
     staff = _own(act, owner)
@@ -117,11 +156,18 @@ def make_token(act: Act, *, owner: Owner, name: str, days: int, secret: Secret) 
 
 @operation(EVERYONE)
 def revoke_token(act: Act, *, token: ApiToken) -> ApiToken:
-    live = queries.live_tokens(act.by, now=act.now).filter(pk=token.pk).first()
+    """One's own or, for a manager, anyone's."""
+    owner = token.account.staff if act.by.holds(MANAGERS) else act.by
+    live = queries.live_tokens(owner, now=act.now).filter(pk=token.pk).first()
     if live is None:
         raise Refused("That is not one of your tokens, or it has already ended.", field="token")
-    notices.log_change(act.by, f"API token “{live.name}” revoked")
+    notices.log_change(owner, f"API token “{live.name}” revoked")
     return _revoke(live)
+
+
+def _revoke_all(staff: Staff) -> None:
+    for token in queries.live_tokens(staff, now=journal.current().now):
+        _revoke(token)
 
 
 def _revoke(token: ApiToken) -> ApiToken:
@@ -142,7 +188,7 @@ def _require_charge(manager: Staff, staff: Staff) -> None:
         # Otherwise anyone at a manager's signed-in screen could take over that manager's signature.
         raise Forbidden("Your own password and PIN are under My account, where they need your password.")
     if staff.roles & MANAGERS and not manager.holds({Role.CASINO_MANAGER}):
-        raise Forbidden(f"{staff} is a manager. Only a casino manager resets a manager's password or PIN.")
+        raise Forbidden(f"{staff} is a manager. Only a casino manager resets a manager's sign-in or PIN.")
 
 
 def _issue_link(staff: Staff, secret: Secret) -> None:

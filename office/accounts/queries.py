@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from casino.house.models import ApiToken, Invitation, Staff
+from casino.house.models import Account, ApiToken, Invitation, Staff
 from casino.refusals import Refused
 from office.accounts.credentials import Secret
 
@@ -24,6 +24,10 @@ def invited(secret: Secret, *, now: datetime) -> Staff:
 
 def live_tokens(staff: Staff, *, now: datetime) -> QuerySet[ApiToken]:
     return ApiToken.objects.filter(account__staff=staff, expires_at__gt=now)
+
+
+def anyone_has_two_step() -> bool:
+    return Account.objects.exclude(totp_salt="").exists()
 
 
 def numbered(typed: str) -> Staff | None:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from office.accounts import my_account, views
+from office.accounts import my_account, two_step, views
 
 urlpatterns = [
     path("sign-in/", views.sign_in, name="sign-in"),
@@ -8,5 +8,6 @@ urlpatterns = [
     path("sign-out/", views.sign_out, name="sign-out"),
     path("join/<slug:secret>/", views.join, name="join"),
     path("account/", my_account.account, name="account"),
+    path("account/two-step/", two_step.two_step, name="two-step"),
     path("account/tokens/<int:pk>/revoke/", my_account.revoke_token, name="revoke-token"),
 ]

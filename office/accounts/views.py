@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
 
-from casino.house.access import public
+from casino.house.access import public, staff_of
 from casino.house.models import Account, House
 from casino.house.roles import WORKERS
 from office.accounts import operations, passwords, practice, queries
@@ -15,6 +15,10 @@ from office.accounts.credentials import Secret
 from office.accounts.forms import ChoiceForm, SignInForm
 
 page_methods = require_http_methods(["GET", "HEAD", "POST"])
+
+# Neither says which part was wrong.
+_NO_MATCH = "That staff number and password do not go together. A PIN does not work here."
+_NO_MATCH_WITH_CODE = f"{_NO_MATCH} With two-step sign-in, it may be the code. {passwords.EACH_CODE_ONCE}"
 
 
 def onward(request: HttpRequest, otherwise: str = "/") -> str:
@@ -30,26 +34,32 @@ def let_in(request: HttpRequest, account: Account) -> None:
     auth.login(request, account, backend="casino.house.access.StaffBackend")
 
 
+def stay_in(request: HttpRequest) -> None:
+    """After a change that ends every sign-in of this person's, keep this one."""
+    request.user = Account.objects.get(staff=staff_of(request))
+    auth.update_session_auth_hash(request, request.user)
+
+
 @public
 @page_methods
 def sign_in(request: HttpRequest) -> HttpResponse:
     if House.find() is None:
         return render(request, "accounts/no_house.html")
     form = SignInForm(request.POST if request.method == "POST" else None)
+    asks_code = queries.anyone_has_two_step()
     if form.is_valid():
         with form.refusals():
             typed = form.cleaned_data["username"]
             staff = queries.numbered(typed)
+            number = staff.number if staff else typed
             account = passwords.check(
-                request, staff.number if staff else typed, form.cleaned_data["password"]
+                request, number, form.cleaned_data["password"], form.cleaned_data["code"]
             )
             if account:
                 let_in(request, account)
                 return redirect(onward(request))
-            form.add_error(
-                None, "That staff number and password do not go together. A PIN does not work here."
-            )
-    context = {"form": form, "next": onward(request), "cast": practice.cast()}
+            form.add_error(None, _NO_MATCH_WITH_CODE if asks_code else _NO_MATCH)
+    context = {"form": form, "next": onward(request), "cast": practice.cast(), "asks_code": asks_code}
     if context["cast"]:
         context |= {"pin": practice.PIN, "password": practice.PASSWORD}
     return render(request, "accounts/sign_in.html", context, status=form.http_status)

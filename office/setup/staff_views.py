@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from casino.house import hashing
@@ -19,6 +20,7 @@ from casino.records.models import SetupChange
 from casino.refusals import Invalid, Refused
 from office.accounts import operations as accounts
 from office.accounts.credentials import Secret
+from office.accounts.queries import live_tokens
 from office.accounts.views import onward, page_methods
 from office.setup.importing import grids, staff_list
 from office.setup.operations import staff as operations
@@ -59,6 +61,7 @@ def person(request: HttpRequest, pk: int) -> HttpResponse:
 def _person_page(request: HttpRequest, whom: Staff, link: str = "") -> HttpResponse:
     history = SetupChange.objects.filter(subject__endswith=f" ({whom.number})").order_by("-pk")[:20]
     context = {"person": whom, "state": pin_state(whom), "changes": history, "link": link}
+    context["tokens"] = live_tokens(whom, now=timezone.now())
     return show(request, "person", "setup-staff", 200, link_days=accounts.LINK_LIFE.days, **context)
 
 

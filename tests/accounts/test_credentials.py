@@ -160,7 +160,7 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(house):
     again = client.post("/account/", typed)
     assert (again.context["new_token"], len(again.context["tokens"])) == ("", 1)
     assert secret not in client.get("/account/").text
-    assert browser_of(house.staff["701"]).post(f"/account/tokens/{token.pk}/revoke/").status_code == 404
+    assert browser_of(house.staff["102"]).post(f"/account/tokens/{token.pk}/revoke/").status_code == 404
     client.post(f"/account/tokens/{token.pk}/revoke/")
     assert Api(secret).get("me/").status_code == 401
 
@@ -180,7 +180,7 @@ def test_the_api_gives_a_secret_in_its_first_answer_only(house):
         "Feed",
         "Tests",
     ]
-    assert api_of(house.staff["601"]).post("account/token-revocations", token=first["id"]).status_code == 409
+    assert api_of(house.staff["102"]).post("account/token-revocations", token=first["id"]).status_code == 409
     assert [api.post("account/token-revocations", "b", token=first["id"]).status_code for _ in "12"] == [
         201,
         201,
@@ -214,3 +214,18 @@ def test_the_command_line_lets_a_locked_out_manager_back_in(house, client):
     assert sign_in(client, "701", NEW_PASSWORD).status_code == 302
     with pytest.raises(CommandError, match="no staff number"):
         call_command("invite", "999")
+
+
+def test_a_manager_sees_and_revokes_anyone_s_token(house):
+    boss, manager = house.staff["101"], house.staff["601"]
+    by_page, by_api, managers = api_of(boss), api_of(boss), api_of(manager)
+    second, first = [
+        row["id"] for row in managers.get("setup/tokens/").json()["results"] if row["staff"] == "101"
+    ]
+    screen, revoke = browser_of(manager), f"/account/tokens/{first}/revoke/"
+    assert revoke in screen.get(f"/setup/staff/{boss.pk}/").text
+    assert browser_of(house.staff["102"]).post(revoke).status_code == 404
+    assert "API token “Tests” revoked" in screen.post(revoke, follow=True).text
+    assert (by_page.get("me/").status_code, by_api.get("me/").status_code) == (401, 200)
+    managers.post("account/token-revocations", token=second)
+    assert by_api.get("me/").status_code == 401

@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from axes.models import AccessAttempt
+from django.db.models import F
 from django.test import Client
 
 from casino.house.roles import Role
@@ -50,6 +53,30 @@ def test_ten_wrong_passwords_lock_out_that_number_alone(house, client):
     assert "15 minutes" in refused.text
     sign_in(client, "102")
     assert is_in(client)
+
+
+@pytest.mark.both_databases
+def test_the_lock_out_is_not_dodged_by_case_spaces_or_headers_and_ends_on_time(house, client):
+    def minutes_pass(minutes):
+        AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=minutes))
+
+    house.add_person("dk-12", Role.DEALER)
+    for n, typed in enumerate(["dk-12", "DK-12", " Dk-12", "dK-12\t", "dk-12\u00a0"] * 2):
+        headers = {"X-Forwarded-For": f"192.0.2.{n}", "User-Agent": f"Tablet {n}"}
+        client.post("/sign-in/", {"username": typed, "password": "wrong"}, headers=headers)
+    assert sign_in(Client(REMOTE_ADDR="192.0.2.1"), "dk-12").status_code == 302
+    minutes_pass(14)
+    assert sign_in(client, "Dk-12 ").status_code == 429
+    minutes_pass(2)
+    assert sign_in(client, "dk-12").status_code == 302
+
+
+def test_fifty_wrong_passwords_from_any_addresses_lock_out_that_number_everywhere(house):
+    def from_address(n, password):
+        return sign_in(Client(REMOTE_ADDR=f"192.0.2.{n}"), "101", password).status_code
+
+    assert {from_address(n // 5, "wrong") for n in range(50)} == {400}
+    assert from_address(99, PASSWORD) == 429
 
 
 def test_a_wrong_password_leaves_no_typed_secret_in_the_lock_outs_notes(house):

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils.crypto import salted_hmac
 
 from casino.house.kinds import State, Working
 from casino.house.roles import Role, Roles
@@ -43,6 +44,9 @@ class Account(AbstractBaseUser, Working):
     username = models.CharField("staff number", max_length=20, unique=True)
     pin_hash = models.CharField(max_length=200, blank=True)
     pin_misses = models.PositiveIntegerField(default=0)
+    # Two-step sign-in: blank while it is off, and the half minute of the last code that was taken.
+    totp_salt = models.CharField(max_length=32, blank=True, default="", db_default="")
+    totp_step = models.BigIntegerField(default=0, db_default=0)
 
     objects = BaseUserManager["Account"]()
     USERNAME_FIELD = "username"
@@ -57,6 +61,15 @@ class Account(AbstractBaseUser, Working):
     @property
     def pin_locked(self) -> bool:
         return self.pin_misses >= MAX_PIN_MISSES
+
+    @property
+    def has_two_step(self) -> bool:
+        return bool(self.totp_salt)
+
+    def get_session_auth_hash(self) -> str:
+        """Turning two-step sign-in on or off ends open sign-ins, as a new password does."""
+        plain = super().get_session_auth_hash()
+        return salted_hmac(self.totp_salt, plain, algorithm="sha256").hexdigest() if self.totp_salt else plain
 
 
 class Invitation(Working):

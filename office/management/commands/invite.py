@@ -14,13 +14,16 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("number", help="their staff number")
+        parser.add_argument("--lost-phone", action="store_true", help="also turn off their two-step sign-in")
 
-    def handle(self, *args: Any, number: str, **options: Any) -> None:
+    def handle(self, *args: Any, number: str, lost_phone: bool, **options: Any) -> None:
         staff, secret = queries.numbered(number), Secret()
         if staff is None:
             raise CommandError(f"There is no staff number {number!r} in this home.", returncode=2)
         try:
-            operations.invite_from_the_command_line(staff=staff, secret=secret, now=timezone.now())
+            operations.invite_from_the_command_line(
+                staff=staff, secret=secret, now=timezone.now(), lost_phone=lost_phone
+            )
         except Refused as refusal:
             raise CommandError(refusal.message, returncode=2) from refusal
         self.stdout.write(
@@ -28,3 +31,5 @@ class Command(BaseCommand):
             "Put it after the address that Pitbook is served at:"
         )
         self.stdout.write(reverse("join", args=[secret.text]))
+        if staff.account.has_two_step:
+            self.stderr.write("They will still need a code from their app. To end that, add --lost-phone.")

@@ -65,3 +65,18 @@ class FreePin(StaffEntry):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         return Page(facts=[("First", "Ask them whether the wrong tries were theirs.")])
+
+
+class ResetTwoStep(StaffEntry):
+    """Turn off two-step sign-in for someone who has lost their phone. A manager's takes a casino manager."""
+
+    code, path = "reset-two-step", "setup/two-step-resets"
+    title, button = "Turn off two-step sign-in", "Turn it off"
+    operation = accounts.reset_two_step
+    subject = ("staff",)
+
+    class Input(serializers.Serializer):
+        staff = StaffField(EVERYONE)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(facts=[("First", "Hear it from them in person. Their password alone will then sign in.")])
