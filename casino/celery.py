@@ -2,12 +2,16 @@
 
 import logging
 import os
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
-from kombu.exceptions import OperationalError
 
+from casino import logs, scheduling
+
+# After this long a task that a form asked for is left to the sweep.
+ASKED_FOR_S = 60
 SWEEP_EVERY_S = 5
 EVERY_S = {
     "pitbook.sweep": SWEEP_EVERY_S,
@@ -22,18 +26,22 @@ EVERY_S = {
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 log = logging.getLogger(__name__)
+# A form that has been saved must not wait on a broker that is down or silent.
+_sender = ThreadPoolExecutor(1, thread_name_prefix="broker")
 
-app = Celery("pitbook")
+app = Celery("pitbook", task_cls=scheduling.Task)
 app.add_defaults(lambda: {"broker_url": settings.CELERY_BROKER_URL or "memory://localhost/"})
 app.conf.update(
     task_default_queue="pitbook",
     task_ignore_result=True,
-    # A form that has been saved must not wait on a broker that is down.
     task_publish_retry=False,
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5},
     broker_connection_max_retries=None,
-    # The schedule has nothing worth remembering, so beat keeps no file.
-    beat_scheduler="celery.beat:Scheduler",
+    # Enough for a backup, a report and an audit to leave one free for the break list.
+    worker_concurrency=4,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    beat_scheduler="casino.scheduling:Scheduler",
     beat_schedule={
         task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, SWEEP_EVERY_S)}}
         for task, seconds in EVERY_S.items()
@@ -49,11 +57,22 @@ def _folders_with_tasks() -> list[str]:
 app.autodiscover_tasks(_folders_with_tasks)
 
 
+@signals.setup_logging.connect
+def _log_as_the_site_does(loglevel: int | None = None, **_: object) -> None:
+    logs.write_json()
+    logging.getLogger("celery").setLevel(loglevel or logging.WARNING)
+
+
 def queue(task: str, *arguments: int) -> None:
     """Ask for a task by name. With no broker, or one that is down, the sweep finds whatever is due."""
-    if not settings.CELERY_BROKER_URL:
-        return
+    if settings.CELERY_BROKER_URL:
+        _sender.submit(_send, task, arguments)
+
+
+def _send(task: str, arguments: tuple[int, ...]) -> None:
     try:
-        app.send_task(task, arguments)
-    except OperationalError as error:
+        with app.connection_for_write() as broker:
+            if scheduling.has_room(app, broker):
+                app.send_task(task, arguments, connection=broker, expires=ASKED_FOR_S)
+    except Exception as error:
         log.warning("The broker did not take %s, so it waits for the sweep: %s", task, error)

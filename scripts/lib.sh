@@ -46,6 +46,7 @@ postgres_bin() {
 
 has_pip() { python3 -m pip --version >/dev/null 2>&1; }
 has_postgresql() { postgres_bin >/dev/null; }
+has_redis() { has redis-server || has valkey-server; }
 has_font() { [ "$(uname)" = Darwin ] || [ -n "$(fc-list 'DejaVu Sans' 2>/dev/null)" ]; }
 
 has_pango() {
@@ -70,6 +71,8 @@ package_names() {
         apt-get:pango) echo libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 ;;
         apt-get:font) echo fontconfig fonts-dejavu-core ;;
         apt-get:libatomic) echo libatomic1 ;;
+        apt-get:redis) echo redis-server ;;
+        dnf:redis) echo valkey ;;
         dnf:font) echo fontconfig dejavu-sans-fonts ;;
         dnf:postgresql) echo postgresql-server ;;
         brew:postgresql) echo postgresql@17 ;;

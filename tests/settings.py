@@ -19,4 +19,6 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["TEST"] = {"NAME": str(HOME / "tests.sqlite3")}
     _database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
+REQUESTS_A_MINUTE = 0
+IDLE_MINUTES = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -19,7 +19,8 @@ from waitress.server import create_server
 
 from casino.cli.shared import Stop, progress
 
-MAX_REQUEST_BYTES = 10 * 1024 * 1024
+# Twice the site's own limit, whose refusal is the clearer one.
+MAX_REQUEST_BYTES = 20 * 1024 * 1024
 MAX_CONNECTIONS = 800
 THREADS = 8
 

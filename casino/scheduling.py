@@ -1,0 +1,87 @@
+"""Keeping the queue short. No task matters in itself, because a sweep finds whatever is due and not done."""
+
+import fcntl
+import logging
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import celery
+from celery import beat
+from django.db import connection
+from kombu import Connection
+
+from casino.faults import outage
+
+MOST_WAITING = 100
+
+log = logging.getLogger(__name__)
+
+
+def has_room(app: celery.Celery, broker: Connection) -> bool:
+    """An expired task is thrown away only when a worker takes it, so with none at work they would pile up."""
+    channel: Any = broker.default_channel
+    queue = channel.queue_declare(app.conf.task_default_queue, durable=True, auto_delete=False)
+    return bool(queue.message_count < MOST_WAITING)
+
+
+class Scheduler(beat.Scheduler):
+    """It keeps no file, as the schedule has nothing worth remembering. It reports each trouble once."""
+
+    trouble = ""
+
+    def apply_entry(self, entry: Any, producer: Any = None) -> None:
+        try:
+            if has_room(self.app, self.connection):
+                self.apply_async(entry, producer=producer, advance=False)
+                self._report("")
+            else:
+                self._report(f"{MOST_WAITING} tasks are waiting, so no more are sent. Is a worker running?")
+        except Exception:
+            self._report("The broker is not answering. Background work waits for it.")
+
+    def _report(self, trouble: str) -> None:
+        if trouble != self.trouble:
+            log.warning(trouble or "Background work is being sent again.")
+        self.trouble = trouble
+
+
+class Task(celery.Task):
+    """A scheduled task runs in one place at a time, or a long sweep's repeats would fill every worker."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self.request.called_directly or self.name not in self.app.conf.beat_schedule:
+            return self.run(*args, **kwargs)
+        try:
+            with alone(self.name) as mine:
+                return self.run(*args, **kwargs) if mine else None
+        except Exception as error:
+            if not (what := outage(error)):
+                raise
+            log.error("%s, so %s waits: %s", what, self.name, error)
+            return None
+
+
+@contextmanager
+def alone(name: str) -> Iterator[bool]:
+    """Whether this process has the name to itself. The lock ends with the process, however that ends."""
+    key = zlib.crc32(name.encode())
+    if connection.vendor == "postgresql":
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_try_advisory_lock(%s)", [key])
+                (mine,) = cursor.fetchone()
+            yield mine
+        finally:
+            connection.close()
+        return
+    with Path(f"{connection.settings_dict['NAME']}.tasks.lock").open("a") as file:
+        try:
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, key)
+        except (BlockingIOError, PermissionError):
+            mine = False
+        else:
+            mine = True
+        yield mine
