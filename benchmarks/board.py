@@ -13,7 +13,7 @@ BASELINE = "names only, with the product's header"
 
 def main() -> None:
     from casino.house.models import Account
-    from office.board import tiles
+    from office.board import queries, tiles
     from office.demo.playing import play
 
     play(days=1, tables=TABLES)
@@ -31,15 +31,20 @@ def main() -> None:
 
     board = page("/board/", b'<li class="tile')
 
-    def board_afresh() -> None:
-        tiles.drawn.cache_clear()
+    def after_a_change() -> None:
+        queries.whole_floor.cache_clear()
         board()
+
+    def afresh() -> None:
+        tiles.drawn.cache_clear()
+        after_a_change()
 
     jobs = {
         "names only, with no header": page("/names/bare/", b"<li>"),
         BASELINE: page("/names/framed/", b"<li>"),
-        "the board, when every tile has changed": board_afresh,
-        "the board": board,
+        "the board, when every tile has changed": afresh,
+        "the board": after_a_change,
+        "the board, when another screen has already asked": board,
     }
     show(medians(jobs, rounds=200), against=BASELINE)
 

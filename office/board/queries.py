@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Subquery
+from django.utils import timezone
 
 from casino.house.models import Currency, Player, Staff
 from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role
+from casino.records import journal
 from casino.records import queries as records
 from casino.records.models import Record
 from casino.records.players import bar_on
@@ -81,10 +84,19 @@ class Board:
 
 def board(staff: Staff, **only: Any) -> Board:
     """`only` filters the tables, which are otherwise all those in use."""
-    pits = {pit.pk: pit for pit in Pit.objects.select_related("shift__day", "boss")}
-    rows = list(Table.objects.filter(**only or {"active": True}).values_list(*_COLUMNS, named=True))
-    floor = _Floor(staff, pits, rows)
-    return Board(list(pits.values()), [floor.tile(row) for row in rows], floor.shows_results)
+    with journal.snapshot():
+        floor = _Floor(only) if only else whole_floor(journal.anchor(), f"{timezone.now():%F %R}")
+    viewer = _Viewer(staff.holds(FLOOR_READERS), staff.holds(RESULT_READERS), tuple(readable_by(staff)))
+    return Board(floor.pits, floor.tiles_for(viewer), viewer.reads_results)
+
+
+@lru_cache(maxsize=2)
+def whole_floor(anchor: str, minute: str) -> "_Floor":
+    """Every screen asks after each change, and one reading serves them all until the next.
+
+    All that it holds is in the journal, but for bars that lapse by the clock.
+    """
+    return _Floor({"active": True})
 
 
 def totals(tiles: Iterable[Tile]) -> list[Total]:
@@ -100,24 +112,37 @@ def totals(tiles: Iterable[Tile]) -> list[Total]:
     return found
 
 
+class _Viewer(NamedTuple):
+    reads_floor: bool
+    reads_results: bool
+    audiences: tuple[str, ...]
+
+
 class _Floor:
-    def __init__(self, staff: Staff, pits: dict[int, Pit], rows: Sequence[Any]) -> None:
-        self.shifts = {pk: pit.shift.order for pk, pit in pits.items() if pit.shift}
+    """All that anybody may see. `tiles_for` leaves out what one viewer may not."""
+
+    def __init__(self, only: dict[str, Any]) -> None:
+        self.pits = list(Pit.objects.select_related("shift__day", "boss"))
+        self.rows = list(Table.objects.filter(**only).values_list(*_COLUMNS, named=True))
+        self.shifts = {pit.pk: pit.shift.order for pit in self.pits if pit.shift}
         self.currencies = Currency.objects.in_bulk()
-        self.shows_results = staff.holds(RESULT_READERS)
-        self.running = running() if staff.holds(FLOOR_READERS) else None
-        self.colours = colours.in_play() if self.running is not None else {}
-        self.disputes = _disputes() if self.running is not None else Counter()
-        self.bars = _bars() if self.running is not None else {}
+        self.running, self.colours = running(), colours.in_play()
+        self.disputes, self.bars = _disputes(), _bars()
         self.wheels, self.cards = seals.states(), cards.states()
-        self.to_sign = _to_sign(staff)
-        shut = [row.pk for row in rows if row.phase == Phase.CLOSED and row.period__shift__day__date]
+        self.to_sign = _to_sign()
+        shut = [row.pk for row in self.rows if row.phase == Phase.CLOSED and row.period__shift__day__date]
         self.exchanges = awaiting_exchange() if shut else set()
         self.last_forms = _last_forms(shut) if shut else {}
+        self._tiles: dict[_Viewer, list[Tile]] = {}
 
-    def tile(self, row: Any) -> Tile:
-        situation, closed = self._situation(row), row.phase == Phase.CLOSED
-        figures = self._figures(row, situation)
+    def tiles_for(self, viewer: _Viewer) -> Sequence[Tile]:
+        if viewer not in self._tiles:
+            self._tiles[viewer] = [self._tile(row, viewer) for row in self.rows]
+        return self._tiles[viewer]
+
+    def _tile(self, row: Any, viewer: _Viewer) -> Tile:
+        situation, closed = self._situation(row, viewer), row.phase == Phase.CLOSED
+        figures = self._figures(row, situation) if viewer.reads_floor else None
         low = bool(figures and figures.low and not closed)
         return Tile(
             id=row.pk,
@@ -134,21 +159,27 @@ class _Floor:
             dealer=None if closed else row.dealer__name,
             inspector=None if closed else row.inspector__name,
             drop=figures.drop if figures else None,
-            result=figures.result if figures and self.shows_results else None,
+            result=figures.result if figures and viewer.reads_results else None,
             low_float=low,
-            colours=tuple(self.colours.get(row.pk, ())),
-            disputes=self.disputes[row.pk],
-            bar="" if closed else self.bars.get(row.pk, ""),
+            colours=tuple(self.colours.get(row.pk, ())) if viewer.reads_floor else (),
+            disputes=self.disputes[row.pk] if viewer.reads_floor else 0,
+            bar=self.bars.get(row.pk, "") if viewer.reads_floor and not closed else "",
             step=next_step(situation._replace(needs_fill=low and not row.lid_locked)),
         )
 
     def _figures(self, row: Any, situation: Situation) -> Running | None:
-        if self.running is None or not (row.phase in IN_PLAY or situation.played_today):
+        if not (row.phase in IN_PLAY or situation.played_today):
             return None
         # A table that has just been counted into a new day has nothing recorded in it yet.
         return self.running.get(row.pk, Running(drop=0, result=None, low=False))
 
-    def _situation(self, row: Any) -> Situation:
+    def _signing(self, table: int, viewer: _Viewer) -> Step | None:
+        if table not in self.to_sign:
+            return None
+        verb, record, audience = self.to_sign[table]
+        return Step(verb, record=record if audience in viewer.audiences else None)
+
+    def _situation(self, row: Any, viewer: _Viewer) -> Situation:
         now, day = self.shifts.get(row.pit), row.period__shift__day__date
         pouch, last = self.cards.get(row.pk, "none" if row.packs else ""), self.last_forms.get(row.pk)
         return Situation(
@@ -156,7 +187,7 @@ class _Floor:
             wheel=self.wheels.get(row.pk, "unknown" if row.has_wheel else ""),
             cards=pouch,
             has_float=row.float is not None,
-            to_sign=self.to_sign.get(row.pk),
+            to_sign=self._signing(row.pk, viewer),
             day_begun=now is not None,
             behind=bool(now and day and (day, row.period__shift__position) < now),
             needs_exchange=row.pk in self.exchanges,
@@ -166,17 +197,16 @@ class _Floor:
         )
 
 
-def _to_sign(staff: Staff) -> dict[int | None, Step]:
+def _to_sign() -> dict[int | None, tuple[str, int, str]]:
     """Each table's oldest form that waits for people. The count room's and corrections hold no table up."""
     waiting = records.pending().filter(standing__awaiting=None, is_correction=False)
     rows = waiting.values_list("table", "pk", "label", "audience", "standing__blocked", "standing__partner")
-    readable = readable_by(staff)
-    steps: dict[int | None, Step] = {}
+    steps = {}
     for table, pk, label, audience, blocked, partner in rows.reverse():
         # Of the forms that cannot be signed, only two closing sheets that disagree lead to their own page.
         if audience != "soft_count" and (partner or not blocked):
             verb = "Recount" if blocked else f"Sign {label.lower()}"
-            steps[table] = Step(verb, record=pk if audience in readable else None)
+            steps[table] = verb, pk, audience
     return steps
 
 

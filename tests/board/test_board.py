@@ -154,3 +154,12 @@ def test_queries_do_not_grow_with_tables_or_history(house, pit):
         play(house.add_table(f"AR{n}").name, house.add_table(f"AR{n + 1}").name)
         pit.click("AR1", 100)
     assert measure() == before
+
+
+def test_screens_share_one_reading_until_something_changes_and_each_sees_only_its_part(early, pit):
+    first, second = (queries_for(signed_in(number), "/api/v1/board/") for number in ("101", "701"))
+    assert second < first / 2
+    assert "3,500.00" not in words("301", "/board/")
+    assert "Drop by clicker 3,500.00" in words("201", "/board/")
+    pit.click("AR1", 100)
+    assert "Drop by clicker 3,600.00" in words("201", "/board/")

@@ -7,6 +7,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from casino.records import journal, pdf
+from office.board.queries import whole_floor
 from tests.api.caller import Caller, signed_in
 from tests.browsing import serious_findings, sign_in_as
 from tests.whole.roles import PUBLIC
@@ -76,6 +77,7 @@ def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
         for route, address in chosen(addresses).items():
             if WHO_MAY[route] is not PUBLIC and route != "/api/v1/schema/":
                 client = clients[someone_who_may(route)]
+                whole_floor.cache_clear()
                 with CaptureQueriesContext(connection) as queries:
                     client.get(address.replace("2026-03-14", "2026-03-15"))
                 counts[route] = len(queries)
