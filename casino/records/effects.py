@@ -52,6 +52,7 @@ def carry_out_void(record: Record, *, by: Record) -> None:
             revise(form.touches(voided), cause=by)
         elif voided.is_correction and voided.replaces:
             journal.put(voided.replaces.standing, awaiting=None)
+            form.on_correction_abandoned(voided)
         else:
             form.on_abandon(voided)
         if form.void_is_exception or (was_in_effect and form.is_settled(voided)):

@@ -94,6 +94,9 @@ class Form:
     def on_abandon(self, record: Record) -> None:
         """It has been voided before taking effect."""
 
+    def on_correction_abandoned(self, record: Record) -> None:
+        """A correction has been voided before taking effect, so what it would have replaced stands."""
+
     def on_void(self, record: Record) -> None:
         """It has been voided after taking effect."""
 

@@ -239,3 +239,9 @@ def test_changing_a_buy_in_revises_the_later_shift_that_holds_its_rating(pit, ch
     latest = Revision.objects.filter(shift=rating.shift).latest("number")
     lost = [row.result for row in queries.in_report([rating.shift], as_of=latest.entry)]
     assert lost == ([-7000_00] if change == "late" else [])
+
+
+def test_a_correction_that_is_given_up_leaves_nobody_seated_by_it(pit, desk, wong):
+    bought = desk.buy(wong, "AR1", 6000)
+    pit.void(desk.buy(desk.add("Lee"), "AR1", 6000, replaces=bought, reason="It was Lee", sign=False))
+    assert seated(pit)["AR1"] == {wong.pk}

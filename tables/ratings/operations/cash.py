@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from django.db.models import Q
 
-from casino.house.models import Currency, Player, Shift
+from casino.house.models import Currency, Player
 from casino.house.models.days import long_date
 from casino.house.models.players import entries_of
 from casino.house.queries import clock_day, minor
@@ -17,7 +17,7 @@ from casino.records.models import Record, Status
 from casino.records.players import Someone
 from casino.records.registry import body_of
 from casino.refusals import Invalid, Refused
-from tables.floor.models import Pit
+from tables.floor.queries import furthest_shift
 from tables.ratings import flags
 from tables.ratings.cash import CashDay, cash_days
 from tables.ratings.declarations import CashOutForm, DeskBuyInForm, DeskDealForm, FilingForm
@@ -74,7 +74,8 @@ def _deal(
     if replaces:
         where, day = Where.of(replaces), corrected_deal(replaces, form.code).cash_day
     else:
-        where, day = Where(_desk_shift()), clock_day(act.paper.happened_at if act.paper else act.now)
+        # The cash desk also pays while no day is open.
+        where, day = Where(furthest_shift()), clock_day(act.paper.happened_at if act.paper else act.now)
     person = players.named(player, at="the cash desk")
     what = f"{DeskDeal.Means(means).label} {'paid to' if form is CashOutForm else 'taken from'} {person}"
     return issue(
@@ -96,12 +97,6 @@ def corrected_deal(record: Record, form: str) -> DeskDeal:
     if record.status != Status.IN_EFFECT:
         raise Refused(f"{record} is not in effect, so there is nothing to correct.", field="replaces")
     return body_of(record, DeskDeal)
-
-
-def _desk_shift() -> Shift | None:
-    """That of the pit which is furthest on. The cash desk also pays while no day is open."""
-    pits = Pit.objects.filter(active=True, shift__day__signed_off=None).select_related("shift__day")
-    return max((pit.shift for pit in pits if pit.shift), key=lambda shift: shift.order, default=None)
 
 
 def to_report(player: Player, day: date, currency: Currency) -> CashDay:
