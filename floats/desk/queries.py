@@ -6,7 +6,7 @@ from datetime import date, datetime
 from django.db.models import Q, QuerySet
 
 from casino.house.models import Currency, Float
-from casino.records.models import Status
+from casino.records.models import in_effect
 from casino.refusals import Invalid
 from casino.rules import money
 from floats.desk.figures import Kind, Movements, Position, Stock, minus
@@ -19,18 +19,21 @@ CHIP_STOCK = "chip_stock"
 MOST_DAYS = 92
 # A count's trays, by float.
 Trays = Mapping[int, Tray]
-_IN_EFFECT = ~Q(record__standing__status__in=[Status.PENDING, Status.VOID])
 
 
 def counts_in(currency: Currency) -> QuerySet[DeskCount]:
     """Those in effect, latest first."""
     # Without a condition on the date, SQLite starts from the table of all records.
-    found = DeskCount.objects.filter(_IN_EFFECT, record__currency=currency, date__gt=date.min)
+    found = DeskCount.objects.filter(
+        in_effect(through="record"), record__currency=currency, date__gt=date.min
+    )
     return found.select_related("record__standing").order_by("-date", "-at", "-pk")
 
 
 def stock_of(currency: Currency) -> Stock:
-    found = StockChange.objects.filter(_IN_EFFECT, record__form=CHIP_STOCK, record__currency=currency)
+    found = StockChange.objects.filter(
+        in_effect(through="record"), record__form=CHIP_STOCK, record__currency=currency
+    )
     changes = found.order_by("at", "pk").select_related("record").prefetch_related("record__piece_lines")
     return Stock([(change.at, change.kind, change.record.pieces()) for change in changes])
 

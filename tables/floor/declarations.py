@@ -66,6 +66,9 @@ class ClickForm(Form):
         if seat := body_of(record, Click).seat:
             seats.give_up_if_empty(seat)
 
+    def on_correction_abandoned(self, record: Record) -> None:
+        self.on_abandon(record)
+
     def _tell(self, record: Record) -> None:
         click = rows.by_key(Click, record.pk)
         for watcher in self.watchers if click.player_id else []:

@@ -27,6 +27,13 @@ def pit_shift(pit: Pit) -> Shift:
     return pit.shift
 
 
+def furthest_shift(*, signed_off_too: bool = False) -> Shift | None:
+    """That of the pit which is furthest on, for what belongs to no pit."""
+    pits = Pit.objects.filter(active=True).select_related("shift__day")
+    shifts = [pit.shift for pit in pits if pit.shift and (signed_off_too or pit.shift.day.signed_off is None)]
+    return max(shifts, key=lambda shift: shift.order, default=None)
+
+
 def current_shift(table: Table) -> Shift:
     """An open table's period decides. A closed one follows its pit, but never goes back in time."""
     if table.period and table.in_play:

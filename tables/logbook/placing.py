@@ -2,7 +2,7 @@
 
 from dataclasses import astuple
 
-from casino.house.models import Player, Shift
+from casino.house.models import Player
 from casino.records.acts import Paper
 from casino.records.issuing import Where
 from casino.records.models import Record
@@ -18,7 +18,7 @@ def where(table: Table | None, pit: Pit | None, paper: Paper | None = None) -> W
         return Where(period.shift, table)
     if table:
         return floor.where(table) if table.pit.shift else Where(None, table)
-    return Where(pit.shift if pit else _latest_shift())
+    return Where(pit.shift if pit else floor.furthest_shift(signed_off_too=True))
 
 
 def without_listing(who: Someone | None) -> tuple[Player | None, str]:
@@ -38,8 +38,3 @@ def _period_on(paper: Paper, table: Table | None, pit: Pit | None) -> Period | N
 def _had_closed(period: Period, paper: Paper) -> bool:
     sheets = Record.objects.filter(period=period, form="closing_sheet", standing__effect_entry__isnull=False)
     return sheets.filter(happened_at__lt=paper.happened_at).exists()
-
-
-def _latest_shift() -> Shift | None:
-    shifts = [pit.shift for pit in Pit.objects.filter(active=True).select_related("shift__day") if pit.shift]
-    return max(shifts, key=lambda shift: shift.order, default=None)

@@ -6,10 +6,11 @@ from django.db.models.signals import post_init
 from casino.records import journal
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
+from office.setup.operations.floor import change_pit, change_table
 from tables.markers import queries, views
 from tables.markers.models import Debt
 from tests.api.caller import Caller
-from tests.colours.wheel import at_par
+from tests.colours.wheel import Wheel, at_par
 from tests.pages.posting import visit
 
 
@@ -143,3 +144,18 @@ def test_old_shortages_are_added_up_unread_and_can_still_be_paged_to(wheel, monk
     assert len(loaded) == 2
     first, last = (visit("401", f"/colours/?page={page}").text for page in (1, 3))
     assert ("55.00" in first, "35.00" in first, "55.00" in last, "35.00" in last) == (True, False, True, True)
+
+
+def test_the_cash_desk_pays_what_is_owed_at_a_pit_that_has_been_switched_off(pit):
+    salon = pit.house.add_pit("Salon")
+    table = pit.house.add_table("AR9", pit=salon)
+    pit.start_day()
+    pit.open("AR9", colours=at_par())
+    wheel = Wheel(pit, "AR9")
+    wheel.leave_short("red", 5, 3)
+    wheel.close()
+    pit.put_to_bed("AR9")
+    change_table(pit.act("701"), table=table, active=False)
+    change_pit(pit.act("701"), pit=salon, active=False)
+    paid = wheel.redeem(3, "desk")
+    assert (paid.amount, paid.shift, wheel.owed()) == (15_00, pit.pit().shift, [])

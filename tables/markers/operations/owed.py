@@ -3,7 +3,7 @@
 from casino.house.roles import MANAGERS, PIT_DESK, PIT_LEADERS, Role, Roles, in_words
 from casino.records import journal, notices
 from casino.records.acts import Act, operation
-from casino.records.issuing import issue, require_reason
+from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Record
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.floor import queries as floor
@@ -38,7 +38,8 @@ def redeem_colour(act: Act, *, debt: Debt, pieces: int, way: str, reason: str = 
     record = issue(
         act,
         RedemptionForm,
-        floor.where(table),
+        # A debt outlives its table, and its pit.
+        floor.where(table) if table.pit.active else Where(floor.furthest_shift(), table),
         summary=f"{summary}: {Way(way).label.lower()}",
         body=Redemption(debt=debt, way=way, pieces=pieces, value=debt.redeems_at, put_back=put_back),
         currency=currency,
