@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import django
+import psycopg
 from django.core.management import call_command
 from django.db import connection
 
@@ -20,8 +21,15 @@ def empty_casino() -> Iterator[None]:
         django.setup()
         call_command("migrate", verbosity=0)
         print(f"{connection.display_name} {'.'.join(map(str, connection.get_database_version()))}")
+        if connection.vendor == "postgresql":
+            require_syncing(connection.connection)
         yield
         connection.close()
+
+
+def require_syncing(server: psycopg.Connection) -> None:
+    if server.execute("SHOW fsync").fetchone() != ("on",):
+        raise SystemExit("This PostgreSQL does not sync its commits. Run with FSYNC=on.")
 
 
 def medians(jobs: Mapping[str, Callable[[], object]], *, rounds: int) -> dict[str, float]:
