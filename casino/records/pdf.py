@@ -54,11 +54,9 @@ class Printout:
             House.get().number_format = self.house.number_format
             return render_to_string(self.template, {**self.context, "printout": self, **notes})
 
-    def for_browser(self) -> str:
-        return self.html(install_pango=INSTALL_PANGO)
-
     def as_page(self) -> HttpResponse:
-        return HttpResponse(self.for_browser(), headers={"Content-Security-Policy": policy.PRINTOUT})
+        html = self.html(install_pango=INSTALL_PANGO)
+        return HttpResponse(html, headers={"Content-Security-Policy": policy.PRINTOUT})
 
     def pdf(self) -> bytes:
         """A character that no installed font has is printed as its code point, with what to install."""
@@ -74,6 +72,9 @@ class Printout:
         """It opens in the browser, ready to print."""
         headers = {"Content-Disposition": content_disposition_header(False, f"{slugify(self.title)}.pdf")}
         return HttpResponse(self.pdf(), content_type=PDF_TYPE, headers=headers)
+
+    def as_file_or_page(self) -> HttpResponse:
+        return self.as_file() if available() else self.as_page()
 
 
 def available() -> bool:

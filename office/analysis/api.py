@@ -23,7 +23,6 @@ from office.analysis.luck import wording
 from office.analysis.luck.judging import Finding, judge
 from office.analysis.luck.periods import LuckQuery, Period
 from office.analysis.spans import Calendar
-from office.reports import responses
 from office.reports.spreadsheets import XLSX_TYPE
 
 
@@ -98,7 +97,7 @@ class MonthlyPdf(MonthlyView):
         responses={(200, PDF_TYPE): OpenApiTypes.BINARY, 503: RefusalSerializer},
     )
     def get(self, request: Request, month: str) -> HttpResponse:
-        return responses.as_pdf(self.report(request, month).printout())
+        return self.report(request, month).printout().as_file()
 
 
 class MonthlyWorkbook(MonthlyView):

@@ -22,7 +22,6 @@ from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked, De
 from office.analysis.showing import MEASURES, Writer
 from office.analysis.spans import Calendar
 from office.nightly.queries import outcomes
-from office.reports import responses
 
 MOST_EXCEPTIONS, RESULTS_A_PAGE = 5, 200
 SPANS = {MONTH: "Month", YEAR: "Year to date"}
@@ -128,4 +127,4 @@ def daily_results(request: HttpRequest) -> HttpResponse:
 def monthly_report(request: HttpRequest, month: str, kind: str) -> HttpResponse:
     asked = asking.asked_by({**asking.valid(asking.ReportQuery, request.GET), "month": month})
     report = monthly.build(asked, staff_of(request))
-    return responses.as_pdf_or_page(report.printout()) if kind == "pdf" else asking.monthly_workbook(report)
+    return report.printout().as_file_or_page() if kind == "pdf" else asking.monthly_workbook(report)

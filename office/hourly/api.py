@@ -21,7 +21,6 @@ from floats.results.low_floats import floats_now
 from floats.results.table_report import table_report
 from office.hourly import asking, paper
 from office.hourly.serializers import FloatEstimateSerializer, HourlySerializer, TableReportSerializer
-from office.reports import responses
 from tables.floor.models import Table
 
 DAY = OpenApiParameter("day", OpenApiTypes.DATE, description="By default, the latest gaming day with play.")
@@ -88,7 +87,7 @@ class TableReportPdfView(Reading):
     def get(self, request: Request) -> HttpResponse:
         table, day = _table_and_day(request)
         pdf.require()
-        return responses.as_pdf(paper.print_sheet(table, day, by=staff_of(request)))
+        return paper.print_sheet(table, day, by=staff_of(request)).as_file()
 
 
 urlpatterns = [

@@ -19,7 +19,6 @@ from floats.results.table_report import table_report
 from office.board.links import Linker
 from office.hourly import asking, grid, paper
 from office.hourly.passes import Pass
-from office.reports import responses
 from tables.floor.models import Pit, Table
 
 
@@ -116,4 +115,4 @@ def report_sheet(request: HttpRequest, pk: int) -> HttpResponse:
 @require_GET
 def report_sheet_pdf(request: HttpRequest, pk: int) -> HttpResponse:
     table, day = asking.table_and_day(request.GET, pk=pk)
-    return responses.as_pdf_or_page(paper.print_sheet(table, day, by=staff_of(request)))
+    return paper.print_sheet(table, day, by=staff_of(request)).as_file_or_page()

@@ -18,7 +18,7 @@ from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, YesNoFil
 from casino.house.roles import EVERYONE, RESULT_READERS
 from casino.records import pdf
 from casino.records.models import Revision
-from office.reports import addresses, exports, printing, queries, responses
+from office.reports import addresses, exports, printing, queries
 from office.reports.report import build
 from office.reports.serializers import ReportSerializer, RevisionSerializer
 
@@ -107,7 +107,7 @@ class RecordPdfView(FileView):
         staff = staff_of(request)
         record = printing.find_record(id, by=staff)
         pdf.require()
-        return responses.as_pdf(printing.print_record(record, by=staff))
+        return printing.print_record(record, by=staff).as_file()
 
 
 class BlankFormView(FileView):
@@ -117,7 +117,7 @@ class BlankFormView(FileView):
 
     @extend_schema(operation_id="blank_form", responses=_answers(pdf.PDF_TYPE))
     def get(self, request: Request, code: str) -> HttpResponse:
-        return responses.as_pdf(printing.print_blank(printing.find_form(code)))
+        return printing.print_blank(printing.find_form(code)).as_file()
 
 
 urlpatterns = [

@@ -6,20 +6,20 @@ from django.views.decorators.http import require_GET
 
 from casino.house.access import allow, staff_of
 from casino.house.roles import EVERYONE
-from office.reports import printing, responses
+from office.reports import printing
 
 
 @allow(EVERYONE)
 @require_GET
 def record_pdf(request: HttpRequest, pk: int) -> HttpResponse:
     staff = staff_of(request)
-    return responses.as_pdf_or_page(printing.print_record(printing.find_record(pk, by=staff), by=staff))
+    return printing.print_record(printing.find_record(pk, by=staff), by=staff).as_file_or_page()
 
 
 @allow(EVERYONE)
 @require_GET
 def blank_form(request: HttpRequest, code: str) -> HttpResponse:
-    return responses.as_pdf_or_page(printing.print_blank(printing.find_form(code)))
+    return printing.print_blank(printing.find_form(code)).as_file_or_page()
 
 
 @allow(EVERYONE)

@@ -64,7 +64,7 @@ def report(request: HttpRequest, day: str, kind: str) -> HttpResponse:
         return wanted.file(kind)
     except pdf.NoPango:
         built = build(wanted.day, shift=wanted.shift, revision=wanted.revision)
-        return HttpResponse(paper.printout(built, wanted.annex).for_browser())
+        return paper.printout(built, wanted.annex).as_page()
 
 
 def _may(staff: Staff) -> dict[str, bool]:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from casino.house.access import allow, staff_of
 from casino.house.models import Staff
 from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_DESK
-from casino.records import journal, pdf
+from casino.records import journal
 from casino.records.acts import Act
 from casino.records.attachments.views import files_of
 from casino.records.entries import entries
@@ -128,4 +128,4 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def case_pdf(request: HttpRequest, pk: int) -> HttpResponse:
     printout = case_printout(pk, by=staff_of(request))
-    return printout.as_file() if pdf.available() else printout.as_page()
+    return printout.as_file_or_page()

@@ -120,7 +120,7 @@ class SignView(views.APIView):
     @extend_schema(responses={(200, PDF_TYPE): OpenApiTypes.BINARY})
     def get(self, request: Request, id: int) -> HttpResponse:
         row = get_object_or_404(queries.dated_rules(), pk=id)
-        return signs.as_pdf(signs.sign_of(queries.in_force(row) or queries.refuse(row.table)))
+        return signs.sign_of(queries.in_force(row) or queries.refuse(row.table)).as_file()
 
 
 urlpatterns = [

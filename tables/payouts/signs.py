@@ -2,13 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
-
 from casino.house.models import House
 from casino.records import journal
-from casino.records.pdf import PDF_TYPE, Printout
+from casino.records.pdf import Printout
 from casino.rules import games, roulette
 from casino.rules.poker import Poker
 from casino.rules.settlement import show_odds
@@ -52,8 +48,3 @@ def _odds(rules: InForce) -> list[Odds]:
 def sign_of(rules: InForce) -> Printout:
     title = f"{rules.row.table} rules, odds and limits"
     return Printout("payouts/sign.html", House.get(), title, journal.anchor(rules.row.entry), wording(rules))
-
-
-def as_pdf(sign: Printout) -> HttpResponse:
-    disposition = content_disposition_header(False, f"{slugify(sign.title)}.pdf")
-    return HttpResponse(sign.pdf(), content_type=PDF_TYPE, headers={"Content-Disposition": disposition})

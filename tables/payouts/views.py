@@ -15,7 +15,6 @@ from casino.house.access import allow, staff_of
 from casino.house.models import Denomination, Staff
 from casino.house.queries import active_staff, denominations
 from casino.house.roles import Role
-from casino.records import pdf
 from casino.records.models import Record
 from casino.records.pages.forms import submission_key
 from casino.records.pages.signers import Name, Names
@@ -159,7 +158,7 @@ def rules_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def sign(request: HttpRequest, pk: int) -> HttpResponse:
     printout = signs.sign_of(_asked_for(request, get_object_or_404(Table, pk=pk)))
-    return signs.as_pdf(printout) if pdf.available() else printout.as_page()
+    return printout.as_file_or_page()
 
 
 def _asked_for(request: HttpRequest, table: Table) -> InForce:

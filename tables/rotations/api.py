@@ -63,7 +63,7 @@ class SheetView(views.APIView):
     def get(self, request: Request) -> HttpResponse:
         with journal.snapshot():
             printout = printing.printout(night_of(valid_query(WhichList, request)))
-        return printing.as_pdf(printout)
+        return printout.as_file()
 
 
 class OverrideFilter(django_filters.FilterSet):  # type: ignore[misc]

@@ -2,14 +2,10 @@
 
 from dataclasses import replace
 
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
-
 from casino.house.models import House
 from casino.planner import Job
 from casino.records import journal
-from casino.records.pdf import PDF_TYPE, Printout
+from casino.records.pdf import Printout
 from tables.rotations.grid import Box, Grid
 from tables.rotations.night import Night
 
@@ -51,8 +47,3 @@ def _fitted(box: Box, width: float, size: float) -> Box:
     if box.face.kind != Job.INSPECTOR or not rest or len(box.face.label) * size * LETTER <= box.width * width:
         return box
     return replace(box, face=replace(box.face, label=f"{first}+"))
-
-
-def as_pdf(sheet: Printout) -> HttpResponse:
-    disposition = content_disposition_header(False, f"{slugify(sheet.title)}.pdf")
-    return HttpResponse(sheet.pdf(), content_type=PDF_TYPE, headers={"Content-Disposition": disposition})

@@ -13,7 +13,7 @@ from casino.house.access import allow, staff_of
 from casino.house.api_access import flatten
 from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_LEADERS
 from casino.planner import Job
-from casino.records import journal, pdf
+from casino.records import journal
 from casino.refusals import Invalid
 from tables.rotations import outlook, printing, queries, spans
 from tables.rotations.entries import WhichList, night_of
@@ -116,7 +116,7 @@ def _wall(night: Night) -> dict[str, Any]:
 def sheet(request: HttpRequest) -> HttpResponse:
     with journal.snapshot():
         printout = printing.printout(night_of(valid(WhichList, request.GET)))
-    return printing.as_pdf(printout) if pdf.available() else printout.as_page()
+    return printout.as_file_or_page()
 
 
 @allow(FLOOR_READERS)
