@@ -8,10 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, ProgrammingError, connection, transaction
+from django.db.migrations.exceptions import MigrationSchemaMissing
+from psycopg.errors import InsufficientPrivilege
 
 from casino.backup.format import Row
 from casino.backup.schema import Shape
+from casino.refusals import Refused
 
 BATCH_ROWS = 200
 _STORED_TIME = re.compile(r"(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)(\.\d{6})?")
@@ -126,10 +129,16 @@ class PostgreSQL:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with transaction.atomic():
-            # A table with checks still to be made cannot be altered, and migrations follow the loading.
-            _run("SET CONSTRAINTS ALL IMMEDIATE")
-            yield
+        try:
+            with transaction.atomic():
+                # A table with checks still to be made cannot be altered, and migrations follow the loading.
+                _run("SET CONSTRAINTS ALL IMMEDIATE")
+                yield
+        except (ProgrammingError, MigrationSchemaMissing) as error:
+            # Django reports the want of a right to make its own table as a missing schema.
+            if isinstance(error, ProgrammingError) and not isinstance(error.__cause__, InsufficientPrivilege):
+                raise
+            raise Refused("This role may not restore. Let DATABASE_URL name the database's owner.") from error
 
     def lock(self, table: str) -> None:
         _run(f'LOCK TABLE "{table}"')

@@ -98,3 +98,8 @@ def _tell_of_pins() -> None:
             f"Before serving, copy the old home's pin-pepper into {find_home()}, or set PITBOOK_PIN_PEPPER. "
             "Otherwise staff sign in with their passwords and choose new PINs under My account."
         )
+        if numbers := list(Account.objects.exclude(totp_salt="").values_list("username", flat=True)):
+            click.echo(
+                f"Two-step codes need that pepper too. Without it, for each of {printable(', '.join(numbers))}, "
+                "run: pitbook manage invite NUMBER --lost-phone"
+            )

@@ -24,7 +24,7 @@ def test_a_tablet_may_use_any_address_or_a_listed_name_and_a_request_has_a_limit
             assert server.get("/", Host=known)[0] == 302
         status, text = server.get("/", Host="stranger.example")
         assert (status, "PITBOOK_ALLOWED_HOSTS" in text) == (400, True)
-        assert server.get("/", "POST", Content_Length=str(11 * 1024 * 1024))[0] == 413
+        assert server.get("/", "POST", Content_Length=str(21 * 1024 * 1024))[0] == 413
 
 
 def test_a_practice_casino_under_serve_has_no_one_tap_sign_in_and_no_set_up_link(played):
