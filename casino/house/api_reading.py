@@ -6,7 +6,7 @@ from typing import Any
 import django_filters
 from django import forms
 from drf_spectacular.utils import extend_schema_field, inline_serializer
-from rest_framework import generics, negotiation, serializers
+from rest_framework import exceptions, generics, negotiation, serializers
 from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 
@@ -48,10 +48,14 @@ class StrictPaging(Paging):
         return int(limit)
 
     def decode_cursor(self, request: Request) -> Cursor | None:
-        cursor = super().decode_cursor(request)
+        wrong = Invalid("Follow the link in `next` or `previous` as it is given.", field="cursor")
+        try:
+            cursor = super().decode_cursor(request)
+        except exceptions.NotFound:
+            raise wrong from None
         # Text that is no cursor at all decodes to an empty one, which would start the list again.
         if cursor and not (any(cursor) and _WHOLE.fullmatch(str(cursor.position or 0))):
-            raise Invalid("Follow the link in `next` or `previous` as it is given.", field="cursor")
+            raise wrong
         return cursor
 
     def get_schema_operation_parameters(self, view: Any) -> Any:

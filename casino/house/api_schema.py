@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import force_instance
 from drf_spectacular.utils import OpenApiResponse
-from rest_framework.serializers import ModelSerializer
+from rest_framework.serializers import ModelSerializer, TimeField
 
 from casino.house.api_access import RefusalSerializer
 
@@ -19,6 +20,15 @@ GROUPS = {
     "results": "hourly",
     "rotations": "break list",
 }
+
+
+class TimeOfDay(OpenApiSerializerFieldExtension):
+    """OpenAPI's `time` has an offset, and a time on the house's clock has none."""
+
+    target_class = TimeField
+
+    def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        return {"type": "string", "pattern": "^[0-9]{2}:[0-9]{2}(:[0-9]{2})?$", "example": "22:00:00"}
 
 
 class SchemaWithRefusals(AutoSchema):
@@ -42,4 +52,9 @@ class SchemaWithRefusals(AutoSchema):
         refusal = OpenApiResponse(RefusalSerializer, "Refused. Nothing was saved.")
         bodies = super()._get_response_bodies(direction)
         bodies["default"] = self._get_response_for_code(refusal, "default")  # type: ignore[no-untyped-call]
+        bodies["429"] = {
+            **bodies["default"],
+            "description": "Too many requests, or too many wrong passwords. Nothing was saved.",
+            "headers": {"Retry-After": {"schema": {"type": "integer"}, "description": "Seconds to wait."}},
+        }
         return bodies

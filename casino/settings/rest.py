@@ -15,6 +15,8 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "casino.house.api_access.Paging",
     "DEFAULT_SCHEMA_CLASS": "casino.house.api_schema.SchemaWithRefusals",
     "EXCEPTION_HANDLER": "casino.house.api_access.explain",
+    # A shift's time is the house's. REST framework would take one with an offset, and drop the offset.
+    "TIME_INPUT_FORMATS": ["%H:%M", "%H:%M:%S"],
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
@@ -29,8 +31,6 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     # Choices stay inline: many forms have a `kind`, each with choices of its own.
     "POSTPROCESSING_HOOKS": [],
-    # The page draws only the routes that are on screen, so it opens as a list of groups.
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "docExpansion": "none", "tagsSorter": "alpha"},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, pairwise
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -82,6 +82,6 @@ def _spans(wheel: RouletteWheel) -> Iterator[tuple[int, float, float]]:
     every = list(Stay.objects.order_by("pk").values_list("pk", "wheel", "table", "since"))
     firsts = {table: pk for pk, _, table, _ in reversed(every)}
     own = [(pk, table, since.timestamp()) for pk, whose, table, since in every if whose == wheel.pk]
-    for (pk, table, since), end in zip(own, [*(since for _, _, since in own[1:]), math.inf], strict=True):
+    for (pk, table, since), (_, _, end) in pairwise([*own, (0, None, math.inf)]):
         if table:
             yield table, -math.inf if firsts[table] == pk == own[0][0] else since, end

@@ -77,11 +77,22 @@ def test_a_bad_filter_is_refused_and_never_ignored(api):
         {"limit": "501"},
         {"limit": "²"},
         {"cursor": "?"},
+        {"cursor": "x"},
+        {"table": "AR\0"},
         {"cursor": b64encode(b"p=AR1").decode()},
     ]:
         assert api.get("901", "records", 400, **filters)["code"] == "invalid", filters
     api.get("901", "notices", 400, open="maybe")
     api.get("901", f"records/{10**30}", 404)
+
+
+def test_a_route_refuses_any_filter_that_its_description_does_not_give(api):
+    assert "takes none" in api.get("701", "board", 400, pit="Main")["detail"]
+    assert "Use: day, pit." in api.get("701", "hourly", 400, table="AR1")["detail"]
+    assert api.get("701", "search", 400, q=["a", "b"])["errors"] == {"q": "Give “q” once."}
+    assert (
+        api.client("101").post("/api/v1/fills/?table=AR1").json()["detail"].startswith("There is no filter")
+    )
 
 
 def test_staff_who_only_count_see_nothing_of_the_clicker(api, pit):

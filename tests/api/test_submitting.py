@@ -182,3 +182,8 @@ def test_a_managers_override_changes_who_finishes_a_form(api, pit):
         "101", "overrides", record=opening.pk, place="dealer", staff="302", reason="Ill", signer=signer("601")
     )
     assert api.get("101", f"records/{opening.pk}")["places"][0]["kept_for"] == "302"
+
+
+def test_a_time_of_day_with_an_offset_is_refused_and_not_moved(api):
+    assert "starts" in api.post("701", "setup/shifts", 400, name="Dawn", starts="05:00Z")["errors"]
+    assert api.post("701", "setup/shifts", name="Dawn", starts="05:00")["starts"] == "05:00:00"

@@ -251,3 +251,11 @@ def test_surveillance_names_a_wheel_and_enters_its_spins_in_a_browser(pit, page,
     assert page.locator(".suspect text").all_text_contents() == ["17"]
     page.goto("/waiting/")
     assert "Wheel <b>W-9, at AR1: The 3,000 spins do not fit" in page.locator("main").inner_text()
+
+
+def test_a_spare_wheel_that_has_never_been_on_a_table_is_tested_like_any_other(pit):
+    spare = operations.add_wheel(pit.act("501"), name="Spare")
+    assert Caller().get("501", f"roulette-wheels/{spare.pk}")["spins"] == 0
+    enter(pit, spare, ["17", "0", "17"])
+    tasks.check_wheels()
+    assert counts(spare) == {"0": 1, "17": 2}

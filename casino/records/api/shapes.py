@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.extensions import OpenApiSerializerExtension
 from rest_framework import serializers
 
 from casino.house.models import House
@@ -104,6 +105,21 @@ class RecordSerializer(RecordHeaderSerializer):
             "counts": {grid.name: grid.data for grid in instance.grids if grid.values is not None},
             "lines": {grid.name: grid.data for grid in instance.grids if grid.values is None},
             "places": PlaceSerializer(instance.places, many=True).data,
+        }
+
+
+class RecordOrReceiptSerializer(serializers.Serializer):
+    """The record whole, or its receipt for a caller who may not read it."""
+
+
+class RecordOrReceiptShape(OpenApiSerializerExtension):
+    target_class = RecordOrReceiptSerializer
+
+    def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        either = (RecordSerializer, ReceiptSerializer)
+        return {
+            "description": RecordOrReceiptSerializer.__doc__,
+            "anyOf": [auto_schema.resolve_serializer(shape, direction).ref for shape in either],
         }
 
 

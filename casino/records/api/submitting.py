@@ -12,7 +12,12 @@ from rest_framework.response import Response
 from casino.house.access import staff_of
 from casino.house.models import Staff
 from casino.house.roles import OVERSIGHT, Roles, in_words
-from casino.records.api.shapes import ReceiptSerializer, RecordSerializer, RecordsSerializer
+from casino.records.api.shapes import (
+    ReceiptSerializer,
+    RecordOrReceiptSerializer,
+    RecordSerializer,
+    RecordsSerializer,
+)
 from casino.records.content import contents_of
 from casino.records.entries import Entry
 from casino.records.fields import SignerField
@@ -95,7 +100,16 @@ def _answer_shape(entry: Entry, name: str) -> type[serializers.BaseSerializer]:
     answer = get_type_hints(entry.perform)["return"]
     if answer is Any:
         answer = get_type_hints(entry.operation.work)["return"]
-    return RecordsSerializer if get_origin(answer) is list else RecordSerializer
+    if get_origin(answer) is list:
+        return RecordsSerializer
+    return RecordOrReceiptSerializer if _may_be_closed(entry) else RecordSerializer
+
+
+def _may_be_closed(entry: Entry) -> bool:
+    """Whether the operation's folder has a form that some who submit there may not read."""
+    folder = entry.operation.work.__module__.split(".")[:2]
+    forms = [form for form in FORMS.values() if type(form).__module__.split(".")[:2] == folder]
+    return any(entry.roles - form.readers for form in forms)
 
 
 def _shown(records: Sequence[Record], staff: Staff) -> list[Any]:

@@ -8,11 +8,11 @@ from rest_framework import parsers, views
 from rest_framework.request import Request
 
 from casino.house.access import staff_of
-from casino.house.api_access import RefusalSerializer
 from casino.house.api_reading import ByAddress, Listing, WholeNumberFilter
 from casino.house.roles import EVERYONE
 from casino.records.api.submitting import route
 from casino.records.attachments import queries, serving
+from casino.records.attachments.inspecting import ENDINGS
 from casino.records.attachments.submissions import Attach, AttachmentSerializer, AttachmentUpload
 from casino.records.models import Attachment
 
@@ -40,7 +40,7 @@ class AttachmentFile(views.APIView):
     roles = EVERYONE
     content_negotiation_class = ByAddress
 
-    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY, 404: RefusalSerializer})
+    @extend_schema(responses={(200, kind): OpenApiTypes.BINARY for kind in ENDINGS})
     def get(self, request: Request, id: int) -> HttpResponse:
         return serving.original(id, to=staff_of(request))
 

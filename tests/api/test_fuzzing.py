@@ -1,0 +1,25 @@
+"""A short, seeded run of Schemathesis over every operation. `python -m tests.api.fuzzing` is the long one."""
+
+from collections import Counter
+
+import pytest
+
+from casino.records.verification import verify
+from tests.api.fuzzing.fuzzer import Fuzzer
+from tests.house import PASSWORD, PIN
+from tests.whole.tour import Tour
+
+
+@pytest.mark.both_databases
+def test_no_request_gives_a_server_error_or_an_answer_outside_the_description(site, pit, settings):
+    settings.REQUESTS_A_MINUTE = 0
+    Tour(pit)
+    fuzzer = Fuzzer(site.url, seed=1, pin=PIN, password=PASSWORD)
+    fuzzer.run(examples=1, tries=3)
+    print(fuzzer.report())
+    assert not fuzzer.failures
+    assert fuzzer.answers.keys() == fuzzer.operations.keys()
+    # A run that was turned away at the door would prove nothing.
+    assert len(fuzzer.never_taken) < len(fuzzer.operations) / 2
+    assert sum(fuzzer.answers.values(), Counter())[401] < 5
+    assert verify().findings == []
