@@ -28,6 +28,11 @@ def grant(role: str) -> None:
         for table in sorted(set(rights) & set(connection.introspection.table_names())):
             cursor.execute(f"REVOKE ALL ON {_quoted(table)} FROM PUBLIC, {_quoted(role)}")
             cursor.execute(f"GRANT {rights[table]} ON {_quoted(table)} TO {_quoted(role)}")
+        # A backup notes the last id that was given out.
+        cursor.execute("SELECT current_schema()")
+        cursor.execute(
+            f"GRANT SELECT ON ALL SEQUENCES IN SCHEMA {_quoted(cursor.fetchone()[0])} TO {_quoted(role)}"
+        )
 
 
 def _rights(model: type[Model]) -> str:

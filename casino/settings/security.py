@@ -1,13 +1,14 @@
 """Signing in, what a page may load, and the limits on a request. See docs/security.md."""
 
 import environ
-from django.core.exceptions import ImproperlyConfigured
+
+from casino.refusals import Invalid
 
 
 def _whole_number(variable: str, default: int) -> int:
     text = environ.Env().str(variable, default="").strip() or str(default)
     if not (text.isdecimal() and len(text) < 10):
-        raise ImproperlyConfigured(f"{variable} is “{text}”. Give a whole number, or 0 for no limit.")
+        raise Invalid(f"{variable} is “{text}”. Give a whole number, or 0 for no limit.")
     return int(text)
 
 

@@ -1,0 +1,17 @@
+# From the top of the checkout: docker build -f deploy/Dockerfile -t pitbook .
+FROM python:3.11-slim-bookworm
+
+# For PDFs.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends \
+        libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fontconfig fonts-dejavu-core \
+    && rm -rf /var/lib/apt/lists/*
+
+COPY . /usr/src/pitbook
+RUN pip install --no-cache-dir -c /usr/src/pitbook/constraints.txt /usr/src/pitbook
+
+RUN useradd --system --create-home --home-dir /var/lib/pitbook pitbook
+USER pitbook
+ENV PITBOOK_HOME=/var/lib/pitbook PITBOOK_BIND=0.0.0.0:8000
+EXPOSE 8000
+CMD ["gunicorn", "-c", "python:casino.gunicorn"]

@@ -1,0 +1,95 @@
+"""A lost database and a full disk, both real."""
+
+import errno
+import re
+import resource
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+from django.db import OperationalError
+from django.db.utils import DatabaseErrorWrapper
+
+from casino import faults
+
+FILL = {"table": "AR1", "chips": {"25": 80}}
+ROWS = ("journal", "record", "piece_line", "standing")
+# The journal's entry is a form's last row, so all the others are written by the time that it waits.
+WAITING = "pg_locks WHERE NOT granted AND relation = 'journal'::regclass"
+
+
+def rows(casino):
+    return [casino.count(table) for table in ROWS], casino.sql("SELECT * FROM book ORDER BY form")
+
+
+def assert_saved_once_when_sent_again(casino, server):
+    first, again = (server.api("fills/", FILL, key="the-fill") for _ in range(2))
+    assert (first.status, again.json()["id"]) == (201, first.json()["id"])
+    assert casino.count("record WHERE key = 'the-fill'") == 1
+    casino.pitbook("verify")
+
+
+def test_a_database_lost_in_mid_form_is_explained_and_the_site_comes_back_with_it(on_postgres):
+    casino, before = on_postgres, rows(on_postgres)
+    with casino.gunicorn() as server, ThreadPoolExecutor() as pool:
+        with closing(casino.postgres.connect("owner")) as blocker:
+            blocker.execute("BEGIN; LOCK journal IN SHARE MODE")
+            sending = pool.submit(server.api, "fills/", FILL, key="the-fill")
+            server.until(lambda: casino.count(WAITING))
+            casino.postgres.stop()
+        lost = sending.result()
+        assert (lost.status, lost.json()["code"], lost.headers["Retry-After"]) == (503, "unavailable", "10")
+        assert re.search(
+            "database is not answering.*may or may not.*not recorded twice", lost.json()["detail"]
+        )
+
+        page, form = server.ask("/"), server.submit("/do/fill/", {"table": "AR1"})
+        assert (page.status, form.status, server.ask("/healthz").status) == (503, 503, 503)
+        assert ('http-equiv="refresh"' in page.text, "saved" in page.text) == (True, False)
+        assert "may or may not have been saved" in form.text
+        assert {server.ask(asset).status for asset in re.findall(r'"(/static/[^"]+)"', page.text)} == {200}
+
+        casino.postgres.start()
+        assert rows(casino) == before
+        assert {server.ask("/sign-in/").status for _ in range(16)} == {200}
+        assert_saved_once_when_sent_again(casino, server)
+    assert [line["status"] for line in server.lines if "status" in line] == [503] * 3
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux can limit another process's files.")
+def test_a_write_that_the_disk_refuses_leaves_nothing_and_can_be_sent_again(on_sqlite):
+    casino, before = on_sqlite, rows(on_sqlite)
+    with casino.gunicorn() as server:
+        assert server.api("fills/").status == 200
+        worker = int(re.search(r"Booting worker with pid: (\d+)", server.log)[1])
+        # Room in the write-ahead log for a part of the form.
+        room = (casino.home / "pitbook.sqlite3-wal").stat().st_size + 40_000
+        unlimited = resource.prlimit(worker, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+        full = server.api("fills/", FILL, key="the-fill")
+        assert (full.status, "disk is full" in full.json()["detail"]) == (503, True)
+        assert (rows(casino), server.api("fills/").status) == (before, 200)
+
+        resource.prlimit(worker, resource.RLIMIT_FSIZE, unlimited)
+        assert_saved_once_when_sent_again(casino, server)
+
+
+@pytest.mark.parametrize(
+    ("statement", "told"),
+    [("CREATE TABLE big AS SELECT zeroblob(100000)", faults.FULL), ("SELECT * FROM no_such_table", None)],
+)
+def test_a_fault_in_the_code_is_not_passed_off_as_an_outage(statement, told):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("PRAGMA max_page_count = 2")
+        wrapper = DatabaseErrorWrapper(SimpleNamespace(Database=sqlite3))
+        with pytest.raises(OperationalError) as raised, wrapper:
+            database.execute(statement)
+    assert faults.outage(raised.value) == told
+
+
+def test_of_the_system_s_errors_only_the_disk_s_are_an_outage():
+    assert [faults.outage(OSError(number, "")) for number in (errno.ENOSPC, errno.ENOENT)] == [
+        faults.FULL,
+        None,
+    ]
