@@ -10,6 +10,7 @@ from django.urls import resolve, reverse
 from casino.house.models import Account, House, Staff
 from casino.house.roles import Roles
 from casino.records.queries import waiting_count
+from office.accounts import idle
 
 # Each section's pages, by URL name. A page shows for the roles that it allows, so the two cannot disagree,
 # and a section opens at the first that this person may see.
@@ -71,6 +72,10 @@ class Navigation:
     @cached_property
     def waiting(self) -> int:
         return waiting_count(self.staff) if self.staff else 0
+
+    @property
+    def seconds_left(self) -> int | None:
+        return idle.seconds_left(self.request)
 
     @cached_property
     def _allowed(self) -> list[Page]:

@@ -32,6 +32,16 @@ def public(view: View) -> View:
     return view
 
 
+def unattended(view: View) -> View:
+    """For a page that stays up on a screen that has been signed out for being idle. It must only read."""
+    view.is_unattended = True  # type: ignore[attr-defined]
+    return view
+
+
+def is_refresh(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
 def staff_of(request: HttpRequest) -> Staff:
     if not isinstance(request.user, Account):
         raise Forbidden("Sign in first.")
@@ -84,7 +94,7 @@ class HouseMiddleware:
         if getattr(view, "is_public", False) or hasattr(view, "cls"):
             return None
         if not request.user.is_authenticated:
-            if "HX-Request" in request.headers:
+            if is_refresh(request):
                 return HttpResponse(status=401, headers={"HX-Redirect": resolve_url("sign-in")})
             return redirect_to_login(request.get_full_path())
         try:

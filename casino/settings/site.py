@@ -35,6 +35,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "casino.records.pages.sending.redirects_for_scripts",
+    "office.accounts.idle.IdleMiddleware",
     "casino.house.access.HouseMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

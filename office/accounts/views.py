@@ -10,7 +10,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from casino.house.access import public, staff_of
 from casino.house.models import Account, House
 from casino.house.roles import WORKERS
-from office.accounts import operations, passwords, practice, queries
+from casino.records.pages import parking
+from office.accounts import idle, operations, passwords, practice, queries
 from office.accounts.credentials import Secret
 from office.accounts.forms import ChoiceForm, SignInForm
 
@@ -31,7 +32,11 @@ def onward(request: HttpRequest, otherwise: str = "/") -> str:
 
 
 def let_in(request: HttpRequest, account: Account) -> None:
+    # A session that has lapsed is never revived: its cookie may have been copied from the idle screen.
+    request.session.flush()
+    request.session.clear_expired()
     auth.login(request, account, backend="casino.house.access.StaffBackend")
+    idle.note_activity(request)
 
 
 def stay_in(request: HttpRequest) -> None:
@@ -57,9 +62,10 @@ def sign_in(request: HttpRequest) -> HttpResponse:
             )
             if account:
                 let_in(request, account)
-                return redirect(onward(request))
+                return redirect(parking.on_signing_in(request, onward(request), now=timezone.now()))
             form.add_error(None, _NO_MATCH_WITH_CODE if asks_code else _NO_MATCH)
     context = {"form": form, "next": onward(request), "cast": practice.cast(), "asks_code": asks_code}
+    context["was_idle"] = idle.has_lapsed(request)
     if context["cast"]:
         context |= {"pin": practice.PIN, "password": practice.PASSWORD}
     return render(request, "accounts/sign_in.html", context, status=form.http_status)
@@ -71,7 +77,7 @@ def sign_in_for_practice(request: HttpRequest) -> HttpResponse:
     for role, staff in practice.cast():
         if role == request.POST.get("role"):
             let_in(request, staff.account)
-            return redirect("/")
+            return redirect(parking.on_signing_in(request, "/", now=timezone.now()))
     raise Http404
 
 

@@ -51,7 +51,8 @@ def require_live(secret: Secret, *, now: datetime) -> None:
         raise DeadLink("This casino has been set up, so this link no longer works. Sign in instead.")
     if not Invitation.objects.filter(staff=None, digest=secret.digest, expires_at__gt=now).exists():
         raise DeadLink(
-            "This link is not the latest, or has run out. Start “pitbook serve” again for a new one."
+            "This link is not the latest, or has run out. "
+            "For a new one, start “pitbook serve” again or run “pitbook manage first_start”."
         )
 
 

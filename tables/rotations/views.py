@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 from rest_framework import serializers
 
-from casino.house.access import allow, staff_of
+from casino.house.access import allow, staff_of, unattended
 from casino.house.api_access import flatten
 from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_LEADERS
 from casino.planner import Job
@@ -89,6 +89,7 @@ def _minutes_left(night: Night) -> int:
     return min(-int((night.moment - night.span.start(night.now + 1)).total_seconds() // 60), MINUTES)
 
 
+@unattended
 @allow(LIST_READERS)
 @require_GET
 def wall(request: HttpRequest) -> HttpResponse:

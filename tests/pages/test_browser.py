@@ -44,17 +44,20 @@ def test_a_half_entered_form_survives_a_refresh_and_is_forgotten_once_recorded(t
     expect(page.get_by_label("Pieces of 5", exact=True)).to_be_empty()
 
 
-def test_a_form_whose_answer_was_lost_is_sent_again_and_recorded_once(tablet, page):
+def test_a_page_that_is_left_before_its_answer_comes_keeps_its_form_and_its_key(tablet, page):
     def lose_the_answer(route):
         cookies = page.context.cookies()
         route.fetch(max_redirects=0)
         page.context.clear_cookies()
         page.context.add_cookies(cookies)
-        route.fulfill(status=504, body="No answer")
+        route.fulfill(status=504, headers={"Retry-After": "60"})
 
     tablet.open("click", table="AR1")
     page.route("**/do/click/*", lose_the_answer, times=1)
-    tablet.propose("300").open("click", table="AR1").sees("no answer came").submit()
+    page.get_by_role("button", name="300").click()
+    expect(page.get_by_role("dialog")).to_contain_text("The server is not ready", timeout=20_000)
+    page.on("dialog", lambda leaving: leaving.accept())
+    tablet.open("click", table="AR1").sees("no answer came").submit()
     assert [click.amount for click in Record.objects.filter(form="click")] == [30000]
 
 

@@ -57,3 +57,40 @@ def test_yesterday_s_count_does_not_reopen(pit):
     with pytest.raises(Refused, match="No count is kept"):
         drafts.reopen(author, CLOSING, now=now + timedelta(hours=13))
     assert not Draft.objects.exists()
+
+
+def hold(screen, number, counts):
+    typed = screen.inputs | chips(counts) | {"signer": number, "_draft": "hold"}
+    return screen.client.post(CLOSING, typed).json()["kept"]
+
+
+def reopened(number):
+    return visit("101", CLOSING).send(by(number), _draft="reopen")["chips:2500:odd"]
+
+
+@pytest.mark.both_databases
+def test_a_count_is_held_as_it_is_typed_for_the_name_that_was_tapped_last(pit):
+    pit.open("AR1")
+    screen = visit("101", CLOSING)
+    assert not hold(screen, "", {25: 187})
+    assert hold(screen, "101", {25: 187})
+    assert hold(screen, "201", {25: 188, 5: 1})
+    assert not hold(visit("101", CLOSING), "201", {25: 1})
+    assert (reopened("101"), reopened("201")) == ("", "188")
+
+
+def test_tapping_a_name_does_not_replace_what_its_pin_has_kept(kept):
+    assert not hold(kept, "201", {25: 1, 5: 1, 1: 1})
+    again = kept.send(by("201"), _draft="reopen")
+    assert again["chips:2500:odd"] == "187"
+    assert hold(again, "201", {25: 190})
+    assert reopened("201") == "190"
+
+
+def test_a_hold_that_arrives_after_the_count_was_handed_in_keeps_nothing(pit):
+    pit.open("AR1")
+    screen, counted = visit("101", CLOSING), {1: 214, 5: 322, 25: 187, 100: 96, 500: 9}
+    screen.send(chips(counted) | by("101"))
+    hold(screen, "201", counted)
+    assert Record.objects.filter(form="closing_sheet").exists()
+    assert not Draft.objects.exists()

@@ -79,7 +79,8 @@ def test_one_pin_signs_the_other_waiting_forms_of_the_kind(pit, fill):
 def test_in_a_round_each_named_dealer_signs_their_own_table(pit):
     first = pit.open("AR1", sign=False, dealer=pit.person("301"))
     second = pit.open("AR2", sign=False, dealer=pit.person("303"))
-    visit("101", f"/sign/?records={first.pk},{second.pk}&place=dealer").sign("303")
+    screen = visit("101", f"/sign/?records={first.pk},{second.pk}&place=dealer")
+    assert [screen.sign("303").status for _sent_twice in range(2)] == [200, 200]
     assert (signed(first), signed(second)) == ([], [("dealer", "303", "signed")])
 
 

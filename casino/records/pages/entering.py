@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.http import urlencode
@@ -12,11 +12,13 @@ from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework import serializers
 
 from casino.house.access import allow, require, staff_of
-from casino.house.models import Currency
+from casino.house.models import Currency, Staff
 from casino.house.roles import EVERYONE
 from casino.records.acts import KeyReused, Signer
 from casino.records.entries import Entry, Page, entries
+from casino.records.models import JournalEntry
 from casino.records.pages import controls, drafts, offers, onward, subjects
+from casino.records.pages.controls import Typed
 from casino.records.pages.forms import EntryForm, submission_key
 from casino.records.pages.subjects import Question, Subject
 from casino.refusals import Invalid, Refused
@@ -47,6 +49,26 @@ def entry_page(request: HttpRequest, code: str) -> HttpResponse:
     return visit.respond()
 
 
+def hold_blind_count(request: HttpRequest) -> str:
+    """If this is a blind count, keep it for the name that it gives, and say what became of it.
+
+    It is as often typed on someone else's sign-in, so it is never kept for whoever was signed in.
+    """
+    match = request.resolver_match
+    entry = entries().get(match.kwargs["code"]) if match and match.url_name == "entry" else None
+    if entry is None or not (entry.blind and "signer" in entry.serializer()().fields):
+        return ""
+    try:
+        require(staff_of(request), entry.roles)
+        subject = subjects.find(request, entry)
+        if isinstance(subject, Question):
+            raise Invalid(subject.error)
+        said = Visit(request, entry, subject).hold()
+    except Refused as refusal:
+        said = refusal.message
+    return f"This screen was signed out while idle. {said}"
+
+
 class Visit:
     """One request to the page of an entry whose subject is known."""
 
@@ -59,20 +81,32 @@ class Visit:
         self.form = EntryForm(entry, self._page(), self.staff)
         self.topic = f"{request.path}?{urlencode(subject.address, doseq=True)}"
         self.keeps_drafts = entry.blind and any(signer.name == "signer" for signer in self.form.signers)
+        # A form that waited for this person to sign in again.
+        self.parked = vars(request).pop("parked", None)
+        if self.is_post:
+            self._fill_in(dict(request.POST.lists()))
+
+    def _fill_in(self, typed: Typed) -> None:
+        self.form.key = submission_key(typed.get("_key", [""])[-1])
+        self.form.typed.update(typed)
 
     def respond(self) -> HttpResponse:
-        if not self.is_post:
-            self.form.start(self.request.GET.dict())
-            return self._show()
-        self.form.key = submission_key(self.request.POST.get("_key", ""))
-        self.form.typed.update(self.request.POST.lists())
         try:
-            return self._act()
+            return self._act() if self.is_post else self._start()
         except Refused as refusal:
             self.form.refuse(refusal)
             if isinstance(refusal, KeyReused):
                 self.form.key = submission_key()
             return self._show(refusal.status)
+
+    def _start(self) -> HttpResponse:
+        if not self.parked:
+            self.form.start(self.request.GET.dict())
+            return self._show()
+        self._fill_in(self.parked["typed"])
+        for proposal in self.parked["typed"].get("_proposal", []):
+            self.form.take(proposal)
+        return self._show()
 
     def _page(self) -> Page:
         """A sent form is read as it was shown: the house may have moved on, even by this very form."""
@@ -88,6 +122,11 @@ class Visit:
 
     def _act(self) -> HttpResponse:
         sent = self.request.POST
+        if sent.get("_draft") == "hold":
+            try:
+                return JsonResponse({"kept": True, "said": self.hold()})
+            except Refused as refusal:
+                return JsonResponse({"kept": False, "said": refusal.message})
         if self.keeps_drafts and "_draft" in sent:
             return self._reopen() if sent["_draft"] == "reopen" else self._keep()
         if "_proposal" in sent:
@@ -99,7 +138,7 @@ class Visit:
             return self._show(400)
         answer = self.entry.submit(by=self.staff, key=self.form.key, data=data)
         if self.keeps_drafts and "signer" in data:
-            drafts.erase(data["signer"], self.topic)
+            drafts.erase(data["signer"], self.topic, key=self.form.key)
         response = HttpResponseRedirect(onward.after_entry(self.request, self.entry, answer))
         response.set_cookie(SENT_COOKIE, self.form.key, samesite="Strict", secure=self.request.is_secure())
         return response
@@ -111,17 +150,38 @@ class Visit:
         except serializers.ValidationError as error:
             raise Invalid(controls.in_words(error.detail), field="signer") from error
 
-    def _keep(self) -> HttpResponse:
-        author, form = self._author(), self.form
+    def _count(self) -> Typed:
+        form = self.form
         kept = {name for name, c in form.controls.items() if c not in form.signers and not c.is_secret}
-        typed = {name: texts for name, texts in form.typed.items() if name.partition(":")[0] in kept}
-        drafts.keep(author, self.topic, typed, now=timezone.now())
+        return {name: texts for name, texts in form.typed.items() if name.partition(":")[0] in kept}
+
+    def hold(self) -> str:
+        """Keep the count for the name that is tapped. It takes no PIN, and gives nothing back."""
+        number, key = self.request.POST.get("signer", ""), self.form.key
+        if not self.keeps_drafts or number not in [
+            each.value for each in self.form.controls["signer"].options
+        ]:
+            raise Invalid("The count was not kept: no name was tapped, and it may be shown to nobody else.")
+        if JournalEntry.objects.filter(by=self.staff, key=key).exists():
+            return "This count has been handed in."
+        named = Staff.objects.get(number=number)
+        drafts.hold(named, self.topic, self._count(), key=key, now=timezone.now())
+        if not drafts.is_held(named, self.topic, key):
+            raise Refused(
+                f"An earlier count is kept for {named}, and this one is not. "
+                "“Reopen my count” brings that back, and “Keep for later” replaces it."
+            )
+        return f"The count is kept for {named}. “Reopen my count” brings it back, with that PIN."
+
+    def _keep(self) -> HttpResponse:
+        author = self._author()
+        drafts.keep(author, self.topic, self._count(), key=self.form.key, now=timezone.now())
         messages.success(self.request, f"The count is kept for {author.staff}. It reopens here, to that PIN.")
         return HttpResponseRedirect(self.request.get_full_path())
 
     def _reopen(self) -> HttpResponse:
         author = self._author()
-        typed = drafts.reopen(author, self.topic, now=timezone.now())
+        typed = drafts.reopen(author, self.topic, key=self.form.key, now=timezone.now())
         self.form.typed.clear()
         self.form.typed.update(typed, signer=[author.staff.number])
         return self._show()
@@ -134,7 +194,7 @@ class Visit:
             "page": self.form.page,
             "heading": self.form.page.heading or " · ".join([self.entry.title, *about]),
             "back": self.back,
-            "is_post": self.is_post,
+            "is_post": self.is_post or bool(self.parked),
             "keeps_drafts": self.keeps_drafts,
             "remembered_as": "" if self.entry.blind else f"{self.staff.pk} {self.topic}",
         }

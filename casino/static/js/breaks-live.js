@@ -13,7 +13,7 @@ window.breakList = (() => {
     const response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout?.(20000) }).catch(() => null);
     const reached = Boolean(response) && response.status < 500;
     document.querySelector("[data-offline]").hidden = reached;
-    if (response?.status === 401) location.assign(response.headers.get("HX-Redirect"));
+    if (response?.status === 401) (window.signedOut ?? (() => location.reload()))();
     return reached && response.status !== 401 ? response : null;
   }
 

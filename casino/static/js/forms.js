@@ -1,33 +1,5 @@
-// Sending a form once, filling in a proposal, and keeping a sent PIN or a blind count out of the history.
+// Filling in a proposal, stepping through a count, and keeping a PIN or a blind count out of the history.
 (() => {
-  const RETRY_AFTER_MS = 8000;
-
-  // The answer to a POST would send it again on Reload or Back, PIN and figures included.
-  if (document.querySelector("[data-answered]")) history.replaceState(null, "", location.href);
-
-  document.addEventListener("submit", (event) => {
-    const form = event.target;
-    if (!form.matches("[data-once]")) return;
-    const offline = !navigator.onLine && !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-    if (offline) document.querySelector("[data-offline]").hidden = false;
-    if (offline || form.hasAttribute("aria-busy")) return event.preventDefault();
-    form.setAttribute("aria-busy", "true");
-    setTimeout(() => form.removeAttribute("aria-busy"), RETRY_AFTER_MS);
-  });
-
-  // Puts texts into a form's inputs, by name.
-  window.fillIn = (form, typed) => {
-    for (const [name, texts] of Object.entries(typed)) {
-      [...form.elements].filter((input) => input.name === name).forEach((input, position) => {
-        const ticks = input.matches("[type=checkbox], [type=radio]");
-        const [property, wanted] = ticks ? ["checked", texts.includes(input.value)] : ["value", texts[position] ?? ""];
-        if (wanted && input[property] !== wanted) input.closest("details")?.setAttribute("open", "");
-        input[property] = wanted;
-      });
-    }
-    form.dispatchEvent(new Event("input", { bubbles: true }));
-  };
-
   document.addEventListener("click", (event) => {
     const proposal = event.target.closest("[data-fills-in]");
     if (!proposal) return;

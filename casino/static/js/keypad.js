@@ -59,5 +59,4 @@
   });
   document.addEventListener("htmx:afterSwap", prepare);
   prepare();
-  if (document.querySelector("#pad[data-answered]")) document.getElementById("pad").scrollIntoView({ block: "nearest" });
 })();

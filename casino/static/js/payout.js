@@ -29,12 +29,17 @@ window.payoutCheck = (game) => {
 
   async function post(what, more = []) {
     const body = new URLSearchParams([...new FormData(form), ...game.fields(), ...more, ["do", what]]);
+    const here = location.pathname + location.search;
+    const notTaken = { problem: "The server did not take this. Open the page again, and sign in if it asks." };
+    const isJson = (response) => response.headers.get("Content-Type") === "application/json";
+    if (what === "save") {
+      const sent = await window.deliver(here, body);
+      if (sent.problem) return { problem: sent.problem, retry: true };
+      return isJson(sent) ? JSON.parse(sent.text) : notTaken;
+    }
     try {
-      const response = await fetch(location.pathname + location.search, { method: "POST", body, signal: AbortSignal.timeout?.(15000) });
-      if (response.redirected || response.headers.get("Content-Type") !== "application/json") {
-        return { problem: "The server did not take this. Open the page again, and sign in if it asks." };
-      }
-      return await response.json();
+      const response = await fetch(here, { method: "POST", body, signal: AbortSignal.timeout?.(15000) });
+      return isJson(response) ? await response.json() : notTaken;
     } catch {
       return { problem: "No connection, so there is no answer. Try again when it is back.", retry: true };
     }
@@ -51,9 +56,10 @@ window.payoutCheck = (game) => {
     }
   }
 
-  // Coming from the table starts a new round. A refresh, or Back, carries on with the last.
+  // Coming from the table starts a new round. A refresh, Back, or signing in again carries on with the last.
   function start() {
-    const isReturn = ["reload", "back_forward"].includes(performance.getEntriesByType("navigation")[0]?.type);
+    const cameBy = performance.getEntriesByType("navigation")[0]?.type;
+    const isReturn = ["reload", "back_forward"].includes(cameBy) || document.referrer.includes(document.body.dataset.signIn);
     let round;
     try {
       round = isReturn && JSON.parse(sessionStorage.getItem(KEPT));

@@ -1,5 +1,5 @@
 // What every page has: Back and Print buttons, filters that apply themselves, word of a lost connection,
-// and the clearing away of half-entered forms.
+// and the filling in and clearing away of half-entered forms.
 (() => {
   document.addEventListener("click", (event) => {
     if (event.target.closest("[data-back]")) history.length > 1 ? history.back() : location.assign("/");
@@ -14,6 +14,19 @@
     const { status } = event.detail.xhr;
     document.querySelector("[data-offline]").hidden = status > 0 && status < 500;
   });
+
+  // Puts texts into a form's inputs, by name.
+  window.fillIn = (form, typed) => {
+    for (const [name, texts] of Object.entries(typed)) {
+      [...form.elements].filter((input) => input.name === name).forEach((input, position) => {
+        const ticks = input.matches("[type=checkbox], [type=radio]");
+        const [property, wanted] = ticks ? ["checked", texts.includes(input.value)] : ["value", texts[position] ?? ""];
+        if (wanted && input[property] !== wanted) input.closest("details")?.setAttribute("open", "");
+        input[property] = wanted;
+      });
+    }
+    form.dispatchEvent(new Event("input", { bubbles: true }));
+  };
 
   const KEPT_FOR_MS = 8 * 3600 * 1000;
 

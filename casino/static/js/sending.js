@@ -1,0 +1,140 @@
+// Sends each form that has a submission key, and goes on sending it until the server answers.
+// The key makes a repeat safe. Until then the form stays on the screen, and a PIN is in this script's memory alone.
+(() => {
+  const SLOW_MS = 2000;
+  const PATIENCE_MS = [10000, 20000, 40000, 120000];
+  const PAUSES_MS = [500, 1000, 2000, 4000];
+  const PIN_HELD_MS = 5 * 60000;
+  const LEAVING_MS = 8000;
+  const PASSING = [408, 429, 502, 503, 504, 507];
+  const NOT_TAKEN = [411, 413, 500];
+  const AGAIN = "Send it again: it cannot be recorded twice.";
+  const dialog = document.getElementById("sending");
+  const notice = document.getElementById("unsent");
+  let line = Promise.resolve();
+  let waiting = 0;
+  let stopping = new AbortController();
+  let wake = () => {};
+
+  const reasonIn = (html) => new DOMParser().parseFromString(html, "text/html").querySelector("main p")?.textContent;
+
+  function show(reason) {
+    dialog.querySelector("[data-reason]").textContent = reason;
+    if (!dialog.open) dialog.showModal();
+  }
+
+  // Null if no whole answer came in time.
+  async function attempt(url, body, patience) {
+    const ending = new AbortController();
+    const end = () => ending.abort();
+    const timer = setTimeout(end, patience);
+    stopping.signal.addEventListener("abort", end);
+    try {
+      const options = { method: "POST", body, headers: { "X-Sending": "1" }, redirect: "error", signal: ending.signal };
+      const response = await fetch(url, options);
+      return { status: response.status, headers: response.headers, text: await response.text() };
+    } catch {
+      return null;
+    } finally {
+      clearTimeout(timer);
+      stopping.signal.removeEventListener("abort", end);
+    }
+  }
+
+  async function persist(url, body) {
+    const hasPin = [...body].some(([name, value]) => name.endsWith(":pin") && value);
+    const until = hasPin ? Date.now() + PIN_HELD_MS : Infinity;
+    const nth = (list, n) => list[Math.min(n, list.length - 1)];
+    for (let tries = 0; !stopping.signal.aborted; tries += 1) {
+      if (Date.now() >= until) return { problem: `No answer came in five minutes, so the PIN has been forgotten. ${AGAIN}` };
+      const patience = body instanceof FormData ? PATIENCE_MS.at(-1) : nth(PATIENCE_MS, tries);
+      const answer = await attempt(url, body, Math.min(patience, until - Date.now()));
+      if (NOT_TAKEN.includes(answer?.status)) {
+        return { problem: answer.status === 500 ? `The server had a fault. ${AGAIN}` : reasonIn(answer.text) ?? "It is too large to send." };
+      }
+      if (answer && !PASSING.includes(answer.status)) return answer;
+      if (stopping.signal.aborted) break;
+      show(answer ? reasonIn(answer.text) ?? "The server is not ready." : "There is no connection to the server.");
+      const asked = Math.min(Number(answer?.headers.get("Retry-After")) || 0, 60) * 1000;
+      await new Promise((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, Math.max(asked, nth(PAUSES_MS, tries)));
+      });
+    }
+    return { problem: `Sending was stopped, and the server may or may not have it. ${AGAIN}` };
+  }
+
+  // Gives the answer's status, headers and text, or else a `problem`. Forms go one at a time, in order.
+  window.deliver = (url, body) => {
+    waiting += 1;
+    line = line.then(async () => {
+      stopping = new AbortController();
+      const slow = setTimeout(() => dialog.open || show("Waiting for the server to answer."), SLOW_MS);
+      const answer = await persist(url, body);
+      clearTimeout(slow);
+      dialog.close();
+      waiting -= 1;
+      return answer;
+    });
+    return line;
+  };
+  window.isSending = () => waiting > 0;
+
+  function stop() {
+    stopping.abort();
+    wake();
+  }
+  dialog.addEventListener("cancel", stop);
+  dialog.querySelector("[data-stop]").addEventListener("click", stop);
+  dialog.querySelector("[data-now]").addEventListener("click", () => wake());
+  addEventListener("online", () => wake());
+  addEventListener("beforeunload", (event) => { if (waiting) event.preventDefault(); });
+
+  function go(address) {
+    const to = new URL(address, location.href);
+    // An address that differs only after the # would not be fetched.
+    if (to.hash && to.href.split("#")[0] === location.href.split("#")[0]) location.reload();
+    else location.assign(to);
+  }
+
+  // A refusal is a whole page. It takes this one's place, as if the browser had sent the form.
+  function turnInto(html, url) {
+    for (let timer = setTimeout(() => {}); timer > 0; timer -= 1) clearTimeout(timer);
+    document.open();
+    document.addEventListener("DOMContentLoaded", () => {
+      history.replaceState("sent", "");
+      history.pushState(null, "", url);
+      scrollTo(0, 0);
+      document.querySelector("#pad[data-answered]")?.scrollIntoView({ block: "nearest" });
+    });
+    document.write(html);
+    document.close();
+  }
+  // To the browser both are one document, so Back from the refusal would change only the address.
+  addEventListener("popstate", (event) => { if (event.state === "sent") location.reload(); });
+
+  window.hasKey = (form) => form?.method === "post" && !form.elements.password && Boolean(form.elements._key ?? form.elements.key);
+
+  addEventListener("submit", async (event) => {
+    const { target: form, submitter } = event;
+    if (event.defaultPrevented || !window.hasKey(form)) return;
+    event.preventDefault();
+    if (form.hasAttribute("aria-busy")) return;
+    form.setAttribute("aria-busy", "true");
+    notice.hidden = true;
+    const url = new URL(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", location.href);
+    const data = new FormData(form);
+    if (submitter?.name) data.append(submitter.name, submitter.value);
+    for (const pin of form.querySelectorAll("[data-pin]")) pin.value = "";
+    const answer = await window.deliver(url, form.enctype === "multipart/form-data" ? data : new URLSearchParams(data));
+    if (answer.problem) {
+      form.removeAttribute("aria-busy");
+      Object.assign(notice, { textContent: answer.problem, hidden: false });
+    } else if (answer.status !== 204) {
+      turnInto(answer.text, url);
+    } else {
+      setTimeout(() => form.removeAttribute("aria-busy"), LEAVING_MS);
+      if (!waiting) go(answer.headers.get("Location"));
+    }
+  });
+})();
