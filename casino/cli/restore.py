@@ -100,6 +100,6 @@ def _tell_of_pins() -> None:
         )
         if numbers := list(Account.objects.exclude(totp_salt="").values_list("username", flat=True)):
             click.echo(
-                f"Two-step codes need that pepper too. Without it, for each of {printable(', '.join(numbers))}, "
-                "run: pitbook manage invite NUMBER --lost-phone"
+                "Two-step codes need that pepper too. Without it, for each of "
+                f"{printable(', '.join(numbers))}, run: pitbook manage invite NUMBER --lost-phone"
             )

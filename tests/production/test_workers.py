@@ -55,7 +55,8 @@ def revise_the_signed_off_day(casino, server):
     """Voids a click of that day, which makes new revisions of the day's report and of its shift's."""
     before = casino.count("revision")
     [(click,)] = casino.sql(
-        "SELECT min(id) FROM record JOIN standing ON record_id = id WHERE form = 'click' AND status = 'in_effect'"
+        "SELECT min(id) FROM record JOIN standing ON record_id = id "
+        "WHERE form = 'click' AND status = 'in_effect'"
     )
     manager = {"staff": "601", "pin": PIN}
     voiding = server.api("voids/", {"record": click, "reason": "Twice", "signer": manager})

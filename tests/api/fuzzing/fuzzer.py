@@ -1,7 +1,7 @@
 """Schemathesis against a served casino.
 
-Left alone it is refused at the door, since it knows no table or PIN. So each case is sent as it was drawn, and
-then one of its values is sent again among real ones, which are changed until the casino takes the request.
+Left alone it is refused at the door, since it knows no table or PIN. So each case is sent as it was drawn,
+and then one of its values is sent again among real ones, which are changed until the casino takes the request.
 """
 
 import json
@@ -161,7 +161,8 @@ class Fuzzer:
     def report(self):
         total = sum(self.answers.values(), Counter())
         lines = [
-            f"{total.total():,} requests to {len(self.answers)} operations, {len(self.never_taken)} of which took none.",
+            f"{total.total():,} requests to {len(self.answers)} operations.",
+            f"Operations that took none: {len(self.never_taken)}.",
             "By status: " + ", ".join(f"{status}: {count:,}" for status, count in sorted(total.items())),
         ]
         lines += [f"\n{label}: {title}\n{text}" for (label, title, _), text in self.failures.items()]

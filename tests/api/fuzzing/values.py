@@ -271,9 +271,10 @@ class Values:
         if "attachment" in path:
             Image.new("RGB", (8, 8), number).save(picture := BytesIO(), "PNG")
             return picture.getvalue()
+        dates, dealer = ",".join(map(str, range(1, 29))), self.person({"dealer"}).number
         files = {
             "result": f"date,table,currency,drop,win\n{day},{table},USD,{number},-40",
-            "rota": f"Staff number,{','.join(map(str, range(1, 29)))}\n{self.person({'dealer'}).number}{',E' * 28}",
+            "rota": f"Staff number,{dates}\n{dealer}{',E' * 28}",
             "round-log": f"table,round,bet,stake,result,net\n{table},{number},17,5,17,170",
             "spin": f"number\n17\n{number % 37}\n0",
         }
