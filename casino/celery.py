@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 # A form that has been saved must not wait on a broker that is down or silent.
 _sender = ThreadPoolExecutor(1, thread_name_prefix="broker")
 
-app = Celery("pitbook", task_cls=scheduling.Task)
+app: Celery = Celery("pitbook", task_cls="casino.scheduling:Task")
 app.add_defaults(lambda: {"broker_url": settings.CELERY_BROKER_URL or "memory://localhost/"})
 app.conf.update(
     task_default_queue="pitbook",

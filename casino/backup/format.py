@@ -173,7 +173,7 @@ def _header(line: bytes) -> Header:
         found = json.loads(line)
         if found["version"] > VERSION:
             raise TooNew
-        about = (str(found[name]) for name in ("pitbook", "taken_at", "anchor"))
-        return Header(*about, migrations=list(map(str, found["migrations"])))  # type: ignore[misc]
+        about = {name: str(found[name]) for name in ("pitbook", "taken_at", "anchor")}
+        return Header(**about, migrations=list(map(str, found["migrations"])))
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Damaged("its first line cannot be read") from None

@@ -25,7 +25,7 @@ class Taken:
 
 def holds_casino() -> bool:
     """Whether there is anything to lose, in a database of any version, even with its journal emptied."""
-    ours = {model._meta.db_table for model in (JournalEntry, *journalled_models())}
+    ours = {JournalEntry._meta.db_table, *(model._meta.db_table for model in journalled_models())}
     return any(map(databases.holds_rows, ours.intersection(connection.introspection.table_names())))
 
 

@@ -15,7 +15,7 @@ class KnownFilters(permissions.BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         for name, values in request.query_params.lists():
-            known = _filters(type(view))
+            known = _filters(view.__class__)
             if name not in known:
                 advice = f"Use: {', '.join(known)}." if known else "This route takes none."
                 raise Invalid(f"There is no filter “{name[:40]}” here. {advice}")

@@ -18,6 +18,7 @@ GROUPS = {
     "messages": "logbook",
     "ratings": "players",
     "results": "hourly",
+    "safeguards": "nightly",
     "rotations": "break list",
 }
 

@@ -34,5 +34,5 @@ def _nightly() -> dict[str, object]:
     """States and times only, because anyone may ask. Neither changes the status: the server still serves."""
     house = House.find()
     # By name, because the office stands above the house.
-    found = import_module("office.nightly.queries").outcomes(house, timezone.now()) if house else {}
+    found = import_module("office.safeguards.queries").outcomes(house, timezone.now()) if house else {}
     return {task: {"state": each.state, "succeeded_at": each.succeeded_at} for task, each in found.items()}

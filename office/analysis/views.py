@@ -21,7 +21,7 @@ from office.analysis.figures import game_name
 from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked, Detail
 from office.analysis.showing import MEASURES, Writer
 from office.analysis.spans import Calendar
-from office.nightly.queries import outcomes
+from office.safeguards.queries import outcomes
 
 MOST_EXCEPTIONS, RESULTS_A_PAGE = 5, 200
 SPANS = {MONTH: "Month", YEAR: "Year to date"}

@@ -201,7 +201,7 @@ def _to_sign() -> dict[int | None, tuple[str, int, str]]:
     """Each table's oldest form that waits for people. The count room's and corrections hold no table up."""
     waiting = records.pending().filter(standing__awaiting=None, is_correction=False)
     rows = waiting.values_list("table", "pk", "label", "audience", "standing__blocked", "standing__partner")
-    steps = {}
+    steps: dict[int | None, tuple[str, int, str]] = {}
     for table, pk, label, audience, blocked, partner in rows.reverse():
         # Of the forms that cannot be signed, only two closing sheets that disagree lead to their own page.
         if audience != "soft_count" and (partner or not blocked):

@@ -11,9 +11,9 @@ from casino.house.models import House
 from casino.records import canonical, grants, guards, journal, notices
 from casino.records.models import Head, JournalEntry, Record
 from casino.refusals import Refused
-from office.nightly import safeguards
-from office.nightly.models import Safeguard
 from office.nightly.tasks import nightly
+from office.safeguards import running as safeguards
+from office.safeguards.models import Safeguard
 from tests.browsing import assert_accessible, sign_in_as
 from tests.records.test_at_once import at_once
 
@@ -84,7 +84,7 @@ def test_each_day_is_backed_up_once_and_the_newest_are_kept(pit, folder, setting
         well = {"state": "ok", "succeeded_at": "2026-03-17T11:00:00Z"}
         assert client.get("/healthz").json() == {"status": "ok", "verification": well, "backup": well}
     home = as_manager(client, pit, "/overview/", hours=49).text
-    assert ("Backed up on 17 Mar 2026" in home, 'role="alert"' in home) == (True, False)
+    assert ("Backed up on 17 Mar 2026" in home, "The nightly" in home) == (True, False)
     assert states(client, hours=48 + 31) == ("late", "late")
     assert "The nightly backup is late" in as_manager(client, pit, "/overview/", hours=48 + 31).text
 

@@ -158,9 +158,8 @@ class Visit:
     def hold(self) -> str:
         """Keep the count for the name that is tapped. It takes no PIN, and gives nothing back."""
         number, key = self.request.POST.get("signer", ""), self.form.key
-        if not self.keeps_drafts or number not in [
-            each.value for each in self.form.controls["signer"].options
-        ]:
+        names = [each.value for control in self.form.signers for each in control.options]
+        if not self.keeps_drafts or number not in names:
             raise Invalid("The count was not kept: no name was tapped, and it may be shown to nobody else.")
         if JournalEntry.objects.filter(by=self.staff, key=key).exists():
             return "This count has been handed in."

@@ -1,7 +1,7 @@
 """Schemathesis against a served casino.
 
 Left alone it is refused at the door, since it knows no table or PIN. So each case is sent as it was drawn,
-and then one of its values is sent again among real ones, which are changed until the casino takes the request.
+and then one of its values is sent again among real ones, which are changed until the casino takes it.
 """
 
 import json

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from casino.house.models import House
 from casino.house.roles import OVERSIGHT
-from office.nightly.queries import Condition, outcomes
+from office.safeguards.queries import Condition, outcomes
 
 
 class NightlyOutcomeSerializer(serializers.Serializer):

@@ -13,7 +13,7 @@ from casino.house.models import House
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices, verification
 from casino.refusals import Refused
-from office.nightly.models import Safeguard
+from office.safeguards.models import Safeguard
 
 # How long a worker may be at it before it is taken for dead, and the wait after a failure.
 LEASE, RETRY_AFTER = timedelta(hours=3), timedelta(hours=1)

@@ -8,7 +8,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from casino.house.models import House
 from casino.records.models import JournalEntry
-from office.nightly.models import Safeguard
+from office.safeguards.models import Safeguard
 
 # A day, with room for a change of the clocks and a few tries.
 LATE_AFTER = timedelta(hours=30)
