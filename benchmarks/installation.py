@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import psycopg
@@ -50,7 +49,7 @@ class Installation:
             shutil.copy(self.home / secret, home)
         if not server:
             return Installation(home)
-        with psycopg.connect(_for_psycopg(server), autocommit=True) as admin:
+        with psycopg.connect(server, autocommit=True) as admin:
             require_syncing(admin)
             admin.execute(f'CREATE DATABASE "{name}"')
         return Installation(home, f"{server.rpartition('/')[0]}/{name}")
@@ -112,13 +111,6 @@ class Installation:
     def _environment(self) -> dict[str, str]:
         kept = {name: value for name, value in os.environ.items() if not name.startswith("CELERY_")}
         return kept | {"PITBOOK_HOME": str(self.home), "DATABASE_URL": self.database_url}
-
-
-def _for_psycopg(url: str) -> str:
-    """Django's settings take a socket's folder as part of the path, and psycopg as a parameter."""
-    parts = urlsplit(url)
-    folder, _, name = parts.path.rpartition("/")
-    return url if parts.hostname else f"postgres://{parts.netloc}/{name}?host=/{folder.lstrip('/')}"
 
 
 def _free_port() -> int:

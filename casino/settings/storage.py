@@ -1,6 +1,7 @@
 """Where a casino's data is: its home, its secrets and its database."""
 
 from typing import Any
+from urllib.parse import unquote
 
 import environ
 
@@ -26,6 +27,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON",
     }
 else:
+    # PostgreSQL's own URLs name a socket's folder as the host, with %2F for each slash.
+    DATABASES["default"]["HOST"] = unquote(DATABASES["default"].get("HOST", ""))
     DATABASES["default"]["OPTIONS"] = {
         # A database that has gone silent is given up in seconds, where the system would take many minutes.
         "connect_timeout": 5,
