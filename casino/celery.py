@@ -41,6 +41,7 @@ app.conf.update(
     worker_concurrency=4,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     beat_scheduler="casino.scheduling:Scheduler",
     beat_schedule={
         task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, SWEEP_EVERY_S)}}
@@ -57,6 +58,8 @@ def _folders_with_tasks() -> list[str]:
 app.autodiscover_tasks(_folders_with_tasks)
 
 
+# Early too, because a worker can warn before it sets up its log.
+@signals.celeryd_init.connect
 @signals.setup_logging.connect
 def _log_as_the_site_does(loglevel: int | None = None, **_: object) -> None:
     logs.write_json()

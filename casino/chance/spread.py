@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+# SciPy loads a submodule when it is first used, so a command that needs none starts sooner.
+import scipy
+
 
 @dataclass(frozen=True, slots=True)
 class Spread:
@@ -44,20 +47,17 @@ class Spread:
 
     def floor(self, chance: float) -> float:
         """The result that is undercut with this chance."""
-        # SciPy takes a quarter of a second to import, which every command would otherwise pay.
-        from scipy.special import stdtrit
-
-        z, lean = -float(stdtrit(self.freedom, chance)), self._lean()
+        z, lean = -float(scipy.special.stdtrit(self.freedom, chance)), self._lean()
         return self.mean - self.sd * (2 / lean * ((1 + lean * z / 6 - lean**2 / 36) ** 3 - 1))
 
     def below(self, result: float) -> float:
         """The chance of a result this low, or lower."""
-        from scipy.special import stdtr
-
         if not self.variance:
             return float(result >= self.mean)
         z, lean = (self.mean - result) / self.sd, self._lean()
-        return float(stdtr(self.freedom, -(6 / lean * (math.cbrt(1 + lean * z / 2) - 1) + lean / 6)))
+        return float(
+            scipy.special.stdtr(self.freedom, -(6 / lean * (math.cbrt(1 + lean * z / 2) - 1) + lean / 6))
+        )
 
     def above(self, result: float) -> float:
         return self._mirrored().below(-result)

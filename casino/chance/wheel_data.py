@@ -1,8 +1,8 @@
 """Signs that a list of spins was written down wrongly. Bad data looks like bias, so it is ruled out first."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import bdtr, bdtrc
 
 # Among 5 million fair spins, the same twelve come twice about once in 500,000 lists.
 STRETCH = 12
@@ -47,9 +47,9 @@ def _twice_running(spins: Spins, wheel: tuple[str, ...]) -> str:
     chance = float((counts * (counts - 1)).sum()) / (len(spins) * pairs)
     seen = int((spins[1:] == spins[:-1]).sum())
     said = f"The same number comes twice running {seen:,} times, where {pairs * chance:,.0f} would be usual."
-    if seen and bdtrc(seen - 1, pairs, chance) < RARE:
+    if seen and scipy.special.bdtrc(seen - 1, pairs, chance) < RARE:
         return f"{said} That suggests double entry{', or a sorted list' if seen > pairs / 2 else ''}."
-    if bdtr(seen, pairs, chance) < RARE / 10:
+    if scipy.special.bdtr(seen, pairs, chance) < RARE / 10:
         return f"{said} Whatever records the spins may be dropping repeats."
     return ""
 

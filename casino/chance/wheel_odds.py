@@ -8,8 +8,8 @@ Counts are in the order of the wheel, along the last axis. Every answer is a nat
 """
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import gammaln
 
 ALARM_AT = 100
 # Every pocket a little uneven: about 7% either way.
@@ -30,9 +30,12 @@ def log_odds(counts: Counts) -> Logs:
 
 def uneven(counts: Counts) -> Logs:
     pockets, spins, prior = counts.shape[-1], counts.sum(axis=-1), PRIOR_SPINS_A_POCKET
-    each = (gammaln(prior + counts) - gammaln(prior)).sum(axis=-1)
+    each = (scipy.special.gammaln(prior + counts) - scipy.special.gammaln(prior)).sum(axis=-1)
     return np.asarray(
-        gammaln(pockets * prior) - gammaln(pockets * prior + spins) + each + spins * np.log(pockets)
+        scipy.special.gammaln(pockets * prior)
+        - scipy.special.gammaln(pockets * prior + spins)
+        + each
+        + spins * np.log(pockets)
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import bdtrc, chdtrc
+import scipy
 
 from casino.chance import wheel_data, wheel_odds
 from casino.chance.wheel_data import Spins
@@ -117,7 +117,7 @@ def check(numbers: Iterable[str], pockets: int = 37) -> Check:
     return Check(
         counts=dict(zip(wheel, counts.tolist(), strict=True)),
         chi_square=chi_square,
-        p_value=float(chdtrc(pockets - 1, chi_square)) if expected >= FEWEST_A_POCKET else None,
+        p_value=float(scipy.special.chdtrc(pockets - 1, chi_square)) if expected >= FEWEST_A_POCKET else None,
         hottest=_hottest(counts, (1,)) if len(spins) else None,
         arc=_hottest(counts, ARC_WIDTHS) if len(spins) else None,
         odds=odds,
@@ -129,7 +129,7 @@ def check(numbers: Iterable[str], pockets: int = 37) -> Check:
 def unusual_count(spins: int, pockets: int) -> int:
     """The fewest spins at which the hottest pocket is no longer within chance."""
     above = np.arange(spins // pockets, spins // pockets + 10 + 5 * math.isqrt(spins // pockets))
-    tails = bdtrc(np.minimum(above, spins), spins, 1 / pockets) * pockets
+    tails = scipy.special.bdtrc(np.minimum(above, spins), spins, 1 / pockets) * pockets
     return int(above[(tails < UNUSUAL).argmax()]) + 1
 
 
@@ -138,7 +138,7 @@ def _hottest(counts: Counts, widths: tuple[int, ...]) -> Hot:
     for width in widths:
         hits = wheel_odds.arc_counts(counts, width)
         start, most, share = int(hits.argmax()), int(hits.max()), width / pockets
-        alone = float(bdtrc(most - 1, spins, share))
+        alone = float(scipy.special.bdtrc(most - 1, spins, share))
         hot = Hot(_arc(pockets, start, width), most, spins * share, min(1.0, alone * pockets * len(widths)))
         # Far enough out every p-value is 0, and the distance in standard deviations decides.
         found.append((alone, -(most - hot.expected) / math.sqrt(share * (1 - share)), hot))

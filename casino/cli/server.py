@@ -94,7 +94,8 @@ def run(listener: socket.socket, *, host: str, greeting: list[str]) -> None:
         progress("Background work goes to the broker. It needs: celery -A casino.celery worker --beat")
     if not ipaddress.ip_address(bound).is_loopback:
         progress(f"Tablets can connect to this machine's address on port {port}. Traffic is not encrypted.")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, lambda *_: sys.exit(0))
     with nullcontext() if settings.CELERY_BROKER_URL else background.running():
         click.echo("\n".join([*greeting, f"Serving on {address(listener)}/ until Ctrl-C."]))
         server.run()

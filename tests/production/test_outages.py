@@ -55,21 +55,23 @@ def test_a_database_lost_in_mid_form_is_explained_and_the_site_comes_back_with_i
         assert rows(casino) == before
         assert {server.ask("/sign-in/").status for _ in range(16)} == {200}
         assert_saved_once_when_sent_again(casino, server)
-    assert [line["status"] for line in server.lines if "status" in line] == [503] * 3
+    assert [(line["path"], line["status"]) for line in server.lines if "status" in line] == [
+        (path, 503) for path in ("/api/v1/fills/", "/", "/do/fill/", "/healthz")
+    ]
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux can limit another process's files.")
 def test_a_write_that_the_disk_refuses_leaves_nothing_and_can_be_sent_again(on_sqlite):
     casino, before = on_sqlite, rows(on_sqlite)
     with casino.gunicorn() as server:
-        assert server.api("fills/").status == 200
+        assert server.api("records/").status == 200
         worker = int(re.search(r"Booting worker with pid: (\d+)", server.log)[1])
         # Room in the write-ahead log for a part of the form.
         room = (casino.home / "pitbook.sqlite3-wal").stat().st_size + 40_000
         unlimited = resource.prlimit(worker, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
         full = server.api("fills/", FILL, key="the-fill")
         assert (full.status, "disk is full" in full.json()["detail"]) == (503, True)
-        assert (rows(casino), server.api("fills/").status) == (before, 200)
+        assert (rows(casino), server.api("records/").status) == (before, 200)
 
         resource.prlimit(worker, resource.RLIMIT_FSIZE, unlimited)
         assert_saved_once_when_sent_again(casino, server)

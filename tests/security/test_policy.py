@@ -50,11 +50,12 @@ def test_the_api_s_docs_and_a_printout_work_under_the_policy(pit, page, site, mo
     pit.open("AR1")
     Tablet(page, site).sign_in("601")
     page.goto("/api/v1/docs/")
-    route = page.locator(".opblock-get").first
-    route.locator(".opblock-summary-control").click(timeout=90_000)
+    page.locator(".opblock-tag[data-tag=house]").click(timeout=90_000)
+    route = page.locator(".opblock-get", has=page.locator('[data-path="/api/v1/me/"]'))
+    route.locator(".opblock-summary-control").click()
     route.get_by_role("button", name="Try it out").click()
     route.get_by_role("button", name="Execute").click()
-    expect(route.locator(".live-responses-table")).to_contain_text("/api/v1/docs/", timeout=20_000)
+    expect(route.locator(".live-responses-table")).to_contain_text('"601"', timeout=20_000)
 
     monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
     policy = page.goto("/breaks/sheet.pdf").headers[HEADER.lower()]

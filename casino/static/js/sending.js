@@ -9,6 +9,8 @@
   const PASSING = [408, 429, 502, 503, 504, 507];
   const NOT_TAKEN = [411, 413, 500];
   const AGAIN = "Send it again: it cannot be recorded twice.";
+  // No script before this one sets a timer.
+  const FIRST_TIMER = setTimeout(() => {});
   const dialog = document.getElementById("sending");
   const notice = document.getElementById("unsent");
   let line = Promise.resolve();
@@ -99,7 +101,7 @@
 
   // A refusal is a whole page. It takes this one's place, as if the browser had sent the form.
   function turnInto(html, url) {
-    for (let timer = setTimeout(() => {}); timer > 0; timer -= 1) clearTimeout(timer);
+    for (let timer = setTimeout(() => {}); timer > FIRST_TIMER; timer -= 1) clearTimeout(timer);
     document.open();
     document.addEventListener("DOMContentLoaded", () => {
       history.replaceState("sent", "");
