@@ -97,7 +97,7 @@ def findings_in_both_themes(page):
     page.emulate_media(color_scheme="light")
     found = serious_findings(page)
     page.emulate_media(color_scheme="dark")
-    return found + [f"dark: {finding}" for finding in serious_findings(page, only="cat.color")]
+    return found + [f"dark: {finding}" for finding in serious_findings(page, only="color-contrast")]
 
 
 @pytest.mark.parametrize("share", range(SHARES))
