@@ -201,7 +201,7 @@ def test_slips_and_exceptions_are_ticked_one_by_one(pit):
 
 def test_a_garbled_address_and_a_stale_page_are_explained(pit):
     screen = visit("101", CLICK)
-    assert b"could not be read" in screen.client.get("/do/click/?table=%00").content
+    assert b"holds a NUL character" in screen.client.get("/do/click/?table=%00").content
     screen.client.handler.enforce_csrf_checks = True
     assert "That page was out of date" in screen.send(amount="300", csrfmiddlewaretoken="x" * 64).text
 

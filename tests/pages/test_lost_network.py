@@ -1,5 +1,7 @@
 """A tablet whose network fails, in each way that it can. Every entry is recorded exactly once."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
@@ -69,7 +71,8 @@ def test_offline_a_form_and_a_signature_wait_on_the_screen_and_go_when_it_is_bac
     page.get_by_role("button", name="OK").click()
     expect(page.get_by_role("dialog")).to_be_visible()
     expect(page.get_by_label("PIN", exact=True)).to_be_empty()
-    assert page.evaluate("JSON.stringify([{...localStorage}, {...sessionStorage}])") == "[{},{}]"
+    # htmx notes which page it is on. Nothing else is stored.
+    assert page.evaluate("[localStorage, sessionStorage].flatMap(Object.values)") == [urlsplit(page.url).path]
     with page.expect_navigation():
         page.context.set_offline(False)
     expect(page.locator("#pad h2")).to_have_text("Cashier")

@@ -47,7 +47,7 @@ def test_roulette_is_tapped_checked_and_signed(pit, at_table):
     page.get_by_label("Dealer who paid").select_option("302")
     page.get_by_label("PIN").fill("0000")
     tap(page, "OK")
-    expect(page.locator("dialog [role=alert]")).to_contain_text("PIN")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("PIN")
     tap(page, *PIN, "OK")
     page.get_by_role("link", name="Payout check 1").click()
     expect(page.locator("main")).to_contain_text("7 stations")

@@ -82,7 +82,7 @@ def test_a_bad_address_says_what_is_wrong(pit, auditor):
         ):
             response = auditor.get(address)
             assert (response.status_code, text in response.text) == (status, True), address
-    assert "no choice “shfit”" in auditor.get(f"{API}/?shfit=Late").json()["detail"]
+    assert "no filter “shfit”" in auditor.get(f"{API}/?shfit=Late").json()["detail"]
     assert auditor.get("/days/?until=soon").status_code == 400
     for path in ("/blank-forms/raffle/", f"/records/{10**30}/pdf/", f"/api/v1/records/{10**30}/pdf/"):
         assert auditor.get(path).status_code == 404

@@ -106,17 +106,14 @@ def test_a_newcomer_goes_from_the_link_to_an_open_table(new_page, site):
     page.get_by_role("button", name="Read the file").click()
     expect(page.get_by_role("rowheader", name="Zoë")).to_be_visible()
     assert_accessible(page)
-    page.get_by_role("button", name="Add 3 people").click()
-
-    page.get_by_role("link", name="House", exact=True).click()
+    tablet = Tablet(page, site).tap("Add 3 people").follow("House")
     for name in ("Zoë", "Faraji", "Joyce", "Lucy"):
         page.get_by_role("button", name=name).click()
         page.get_by_label("New PIN").fill(PIN)
         page.get_by_label("PIN again").fill(PIN)
-        page.get_by_role("button", name="Save").click()
+        tablet.tap("Save")
     expect(page.get_by_role("heading", name="Each person chooses a PIN : done")).to_be_visible()
 
-    tablet = Tablet(page, site)
     tablet.follow("Seals on AR1").propose("No seals are on it").follow("Start the day").submit()
     page.locator("a[href*='/do/float-issue/?table=AR1']").click()
     tablet.submit().sign("Collector", "301").sign("Cashier", "401")

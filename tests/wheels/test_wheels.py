@@ -6,6 +6,7 @@ from unittest.mock import patch
 import pytest
 from django.db import OperationalError
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from casino.records.acts import Act
 from casino.records.models import Notice
@@ -18,7 +19,7 @@ from surveillance.wheels import checking, gleaning, operations, queries, tasks
 from surveillance.wheels.models import LastCheck, RouletteWheel
 from tests.api.caller import Caller
 from tests.audit.desk import Desk
-from tests.browsing import sign_in_as
+from tests.pages.driver import Tablet
 from tests.wheels.test_odds import spun
 
 pytestmark = pytest.mark.both_databases
@@ -233,22 +234,22 @@ def test_the_api_takes_numbers_or_a_file_and_gives_the_test(pit):
 
 
 def test_surveillance_names_a_wheel_and_enters_its_spins_in_a_browser(pit, page, site):
-    sign_in_as(page, site, pit.person("501").account)
+    tablet = Tablet(page, site).sign_in("501")
     page.goto("/audit/wheels/")
     page.get_by_role("link", name="Name the wheel at AR1").click()
     page.get_by_label("Serial number or name").fill("<b>W-9")
-    page.get_by_role("button", name="Add", exact=True).click()
+    tablet.tap("Add")
     page.get_by_label("Winning numbers").fill("17 0 44")
-    page.get_by_role("button", name="Add and test").click()
-    assert "“44” is not a number of this wheel" in page.locator("#numbers-problem").inner_text()
+    tablet.tap("Add and test")
+    expect(page.locator("#numbers-problem")).to_contain_text("“44” is not a number of this wheel")
     assert page.get_by_label("Winning numbers").input_value() == "17 0 44"
     page.get_by_label("Winning numbers").fill("")
     content = ",".join(BIASED).encode()
     page.get_by_label("Or a file").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
     )
-    page.get_by_role("button", name="Add and test").click()
-    assert page.locator(".suspect text").all_text_contents() == ["17"]
+    tablet.tap("Add and test")
+    expect(page.locator(".suspect text")).to_have_text(["17"])
     page.goto("/waiting/")
     assert "Wheel <b>W-9, at AR1: The 3,000 spins do not fit" in page.locator("main").inner_text()
 
