@@ -19,6 +19,8 @@ SHARES = 3
 # Pages that have nothing to show in the tour, or that only take a POST.
 REFUSED_IN_THE_TOUR = {"/do/sign-off/"}
 NOT_PAGES = ("/api/", "/sign-", "/join/", "/first-start/", "/account/tokens/", "/waiting/notices/")
+# Parts of a page, which are looked at where they are shown.
+FRAGMENTS = ("/players/find/",)
 
 
 @pytest.fixture
@@ -107,7 +109,7 @@ def test_every_page_opens_changes_nothing_and_passes_axe(tour, page, site, share
     page.goto("/sign-in/")
     found += findings_in_both_themes(page)
     for route, address in sorted(chosen(addresses).items())[share::SHARES]:
-        if route.startswith(NOT_PAGES) or route.endswith(
+        if route.startswith(NOT_PAGES + FRAGMENTS) or route.endswith(
             ("{kind}", ".csv", ".pdf", ".xlsx", "/file/", "/pdf/", "{code}/", "/link/")
         ):
             continue
