@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from threading import Lock
 from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Subquery
@@ -38,6 +39,9 @@ _COLUMNS = (
     *("phase", "lid_locked", "float", "dealer__name", "inspector__name"),
     *("period__shift__day__date", "period__shift__position"),
 )
+
+# Screens that ask together wait for one reading. Each making its own would slow them all.
+_one_reader = Lock()
 
 
 class Tile(NamedTuple):
@@ -85,7 +89,12 @@ class Board:
 def board(staff: Staff, **only: Any) -> Board:
     """`only` filters the tables, which are otherwise all those in use."""
     with journal.snapshot():
-        floor = _Floor(only) if only else whole_floor(journal.anchor(), f"{timezone.now():%F %R}")
+        if only:
+            floor = _Floor(only)
+        else:
+            anchor = journal.anchor()
+            with _one_reader:
+                floor = whole_floor(anchor, f"{timezone.now():%F %R}")
     viewer = _Viewer(staff.holds(FLOOR_READERS), staff.holds(RESULT_READERS), tuple(readable_by(staff)))
     return Board(floor.pits, floor.tiles_for(viewer), viewer.reads_results)
 
