@@ -1,10 +1,12 @@
 """What every read in the API shares."""
 
 import re
+from datetime import datetime
 from typing import Any
 
 import django_filters
 from django import forms
+from django.core.exceptions import ValidationError
 from drf_spectacular.utils import extend_schema_field, inline_serializer
 from rest_framework import exceptions, generics, negotiation, serializers
 from rest_framework.pagination import Cursor
@@ -29,6 +31,18 @@ class IsoDateFilter(django_filters.DateFilter):  # type: ignore[misc]
     def __init__(self, *args: Any, **options: Any) -> None:
         wrong = {"invalid": "Give a date like 2026-03-14."}
         super().__init__(*args, **{"input_formats": ["%Y-%m-%d"], "error_messages": wrong, **options})
+
+
+def check_year(moment: datetime) -> None:
+    """At the ends of the calendar, turning a time to UTC overflows."""
+    if not 1970 < moment.year < 3000:
+        raise ValidationError("That is too far from today. Check the year.")
+
+
+class IsoMomentFilter(django_filters.IsoDateTimeFilter):  # type: ignore[misc]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        wrong = {"invalid": "Give a time like 2026-03-14T21:30:00Z."}
+        super().__init__(*args, **{"validators": [check_year], "error_messages": wrong, **options})
 
 
 @extend_schema_field({"type": "boolean"})

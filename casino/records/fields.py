@@ -12,6 +12,7 @@ from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from casino.house.api_reading import check_year
 from casino.house.models import Currency, Day, Denomination, Float, Player, Staff
 from casino.house.roles import WORKERS, Roles
 from casino.records.acts import Signer
@@ -71,11 +72,8 @@ class PiecesField(serializers.Field):
 
 
 class MomentField(serializers.DateTimeField):
-    """At the ends of the calendar, turning a time to UTC overflows."""
-
     def enforce_timezone(self, value: datetime) -> datetime:
-        if not 1970 < value.year < 3000:
-            raise serializers.ValidationError("That is too far from today. Check the year.")
+        check_year(value)
         return super().enforce_timezone(value)
 
 

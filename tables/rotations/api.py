@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.access import staff_of
-from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, valid_query
+from casino.house.api_reading import ByAddress, IsoDateFilter, IsoMomentFilter, Listing, valid_query
 from casino.house.roles import FLOOR_READERS, PIT_LEADERS
 from casino.records import journal
 from tables.floor.models import Posting
@@ -82,11 +82,9 @@ class OverrideList(Listing):
 
 class PostingFilter(django_filters.FilterSet):  # type: ignore[misc]
     table = django_filters.CharFilter("table__name")
-    since = django_filters.IsoDateTimeFilter("since", "gte")
-    before = django_filters.IsoDateTimeFilter("since", "lt")
-    at = django_filters.IsoDateTimeFilter(
-        method="in_force", help_text="Only the one in force at each table then."
-    )
+    since = IsoMomentFilter("since", "gte")
+    before = IsoMomentFilter("since", "lt")
+    at = IsoMomentFilter(method="in_force", help_text="Only the one in force at each table then.")
     staff = django_filters.CharFilter(method="in_any_job")
 
     def in_force(self, found: QuerySet[Posting], name: str, at: datetime) -> QuerySet[Posting]:

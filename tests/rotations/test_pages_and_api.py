@@ -49,6 +49,12 @@ def test_bad_input_is_explained(shift):
         assert browser.get(f"/breaks/{address}").status_code == 400
 
 
+@pytest.mark.parametrize("name", ["since", "before", "at"])
+@pytest.mark.parametrize("moment", ["0001-01-01T00:00+14:00", "9999-12-31T23:59-12:00", "0001-01-01T00:00"])
+def test_a_time_at_either_end_of_the_calendar_is_refused(shift, name, moment):
+    assert "Check the year" in Caller().get("501", "who-was-where", 400, **{name: moment})["detail"]
+
+
 def test_colleagues_see_the_posts_but_not_who_is_sick_or_why(planned):
     planned.put("302", 10, "AR1", slots=4, reason="A private matter")
     planned.at(12, 30)
