@@ -7,6 +7,8 @@ from django.utils import timezone
 from casino.house.models import Staff
 from casino.records.acts import Act
 from tables.floor.models import Table
+from tests.colours.wheel import Wheel
+from tests.disputes.desk import BOTH, Desk
 from tests.house import BuiltHouse
 from tests.pit import Pit
 
@@ -61,6 +63,21 @@ class Stage(Pit):
         self.open(table)
         return {"colour": "red", "value": "5"}
 
+    def _marked(self, table):
+        self.open(table)
+        Wheel(self, table).mark("red", 2)
+        return {"colour": "red", "value": "5", "pieces": 37}
+
+    def _short(self, table):
+        self.open(table)
+        Wheel(self, table).leave_short("red", 5, 3)
+        return {"colour": "red"}
+
+    def _disputed(self, table):
+        self.open(table)
+        terms = {"outcome": "upheld", "payment": "35", "reason": "The tape shows it"}
+        return {"dispute": Desk(self).open(table=table, **BOTH).pk, **terms}
+
     def _closing(self, table):
         self.open(table)
         self.write(table, "chip_summary", SHORT, "201")
@@ -85,6 +102,9 @@ PLAYS = {
     "seal-clearances": Stage._held,
     "openings": Stage._ready,
     "colour-mark-ups": Stage._open,
+    "colour-re-marks colour-cash-ins": Stage._marked,
+    "colour-top-ups": Stage._short,
+    "dispute-decisions": Stage._disputed,
     "closings": Stage._closing,
     "exchanges float-returns seal-placings soft-counts": Stage._closed,
     "slip-refusals slip-parkings": Stage._on_its_way,
