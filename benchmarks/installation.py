@@ -18,6 +18,7 @@ from benchmarks.harness import require_syncing
 
 PITBOOK = [sys.executable, "-m", "casino"]
 START_WITHIN_S = 120
+SECRETS = {"PITBOOK_SECRET_KEY": "secret-key", "PITBOOK_PIN_PEPPER": "pin-pepper"}
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Installation:
         """With the same secrets, in a new database on that PostgreSQL server or, without one, on SQLite."""
         home = self.home.with_name(name)
         home.mkdir()
-        for secret in ("secret-key", "pin-pepper"):
+        for secret in SECRETS.values():
             shutil.copy(self.home / secret, home)
         if not server:
             return Installation(home)
@@ -77,14 +78,14 @@ class Installation:
         """`pitbook serve`, with its background work. Gives the port."""
         port = _free_port()
         with self._running(*PITBOOK, "serve", "--port", str(port)):
-            yield _when_up(port)
+            yield self._when_up(port)
 
     @contextmanager
     def gunicorn(self, **variables: str) -> Iterator[int]:
         port = _free_port()
         command = (sys.executable, "-m", "gunicorn", "-c", "python:casino.gunicorn")
         with self._running(*command, PITBOOK_BIND=f"127.0.0.1:{port}", **variables):
-            yield _when_up(port)
+            yield self._when_up(port)
 
     @contextmanager
     def production(self) -> Iterator[int]:
@@ -110,18 +111,20 @@ class Installation:
 
     def _environment(self) -> dict[str, str]:
         kept = {name: value for name, value in os.environ.items() if not name.startswith("CELERY_")}
+        if self.database_url:
+            # On PostgreSQL, gunicorn takes them from the environment alone.
+            kept |= {name: (self.home / file).read_text().strip() for name, file in SECRETS.items()}
         return kept | {"PITBOOK_HOME": str(self.home), "DATABASE_URL": self.database_url}
+
+    def _when_up(self, port: int) -> int:
+        deadline = time.monotonic() + START_WITHIN_S
+        while time.monotonic() < deadline:
+            with suppress(OSError), build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/healthz"):
+                return port
+            time.sleep(0.2)
+        raise SystemExit(f"The server did not start:\n{(self.home / 'servers.log').read_text()[-2000:]}")
 
 
 def _free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
-
-
-def _when_up(port: int) -> int:
-    deadline = time.monotonic() + START_WITHIN_S
-    while time.monotonic() < deadline:
-        with suppress(OSError), build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/healthz"):
-            return port
-        time.sleep(0.2)
-    raise SystemExit("The server did not start.")
