@@ -19,6 +19,8 @@ from office.reports.exports import export
 from office.reports.queries import find_shift
 from office.reports.report import build
 from office.setup.operations.staff import change_staff
+from tables.logbook.models import MAX_ACCOUNT
+from tests.logbook import desk
 from tests.reports.reading import pages, signed_in, words
 
 # Unicode keeps this plane for private use, so no font that a machine might have draws it.
@@ -96,6 +98,20 @@ def test_300_seal_entries_and_very_long_reasons_keep_their_last_words_and_signat
     assert len(single) >= 3
     assert "the very last words" in " ".join(single)
     assert "Joyce Massawe" in single[-1].split("Signatures")[1]
+
+
+def test_the_longest_account_of_an_incident_stays_on_the_paper(pit):
+    pit.open("AR1")
+    desk.report(
+        pit, account=f"{'Z' * 3000} {'a chip fell ' * 570}at last".ljust(MAX_ACCOUNT, "!"), table="AR1"
+    )
+    printout = paper.printout(build(pit.day()))
+    for page in pdf._weasyprint().HTML(string=printout.html()).render().pages:
+        texts = [box for box in page._page_box.descendants() if getattr(box, "text", "").strip()]
+        assert max(box.position_x + box.width for box in texts) < page.width
+    incidents = words(printout.pdf()).split("Incidents", 1)[1]
+    assert incidents.count("Z") >= 3000
+    assert "last" in incidents
 
 
 @pytest.mark.parametrize("name", ["陳美玲", "عائشة"])
