@@ -34,9 +34,8 @@ def jobs(port: int) -> dict[str, Callable[[], object]]:
         "a fill and its four signatures": fill,
         "the board": partial(boss.open, "/board/", shows='<li class="tile'),
         "a register": partial(manager.open, "/registers/?register=Fills+and+credits", shows="Fill "),
-        "that register for one table": partial(
-            manager.open, "/registers/?register=Fills+and+credits&table=AR1", shows="Fill "
-        ),
+        # Ten days hold less than a page of one table's fills, so this takes all its forms.
+        "the registers for one table": partial(manager.open, "/registers/?table=AR1", shows="Older"),
         "a day's report, as a page": partial(manager.open, f"/days/{day}/", shows="AR1"),
         "a day's report, as a workbook": partial(manager.open, f"/days/{day}/report.xlsx", shows="PK"),
     }

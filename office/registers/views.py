@@ -37,8 +37,10 @@ def _leaf(request: HttpRequest, rows: QuerySet[Any]) -> Leaf:
         if not (before.isascii() and before.isdigit() and len(before) <= 18):
             raise Invalid("There is no such page. Open the register again.")
         rows = rows.filter(pk__lt=int(before))
-    found = list(rows.order_by("-pk")[: PAGE_SIZE + 1])
-    return Leaf(found[:PAGE_SIZE], found[-2].pk if len(found) > PAGE_SIZE else None)
+    # Keys first, or SQLite would join every row of the book before sorting them.
+    keys = list(rows.order_by("-pk").values_list("pk", flat=True)[: PAGE_SIZE + 1])
+    found = list(rows.filter(pk__in=keys[:PAGE_SIZE]).order_by("-pk"))
+    return Leaf(found, keys[-2] if len(keys) > PAGE_SIZE else None)
 
 
 def _filtered(request: HttpRequest) -> RegisterFilter:
