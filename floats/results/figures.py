@@ -104,8 +104,8 @@ def known(amounts: Iterable[int | None]) -> int | None:
     return sum(found) if found else None
 
 
-def weakest(rows: Iterable[Result]) -> str:
-    return max((row.basis for row in rows), key=(COUNTED, ESTIMATED, PENDING).index)
+def weakest(bases: Iterable[str]) -> str:
+    return max(bases, key=(COUNTED, ESTIMATED, PENDING).index)
 
 
 def totals(rows: Iterable[Result]) -> list[Total]:
@@ -120,7 +120,7 @@ def totals(rows: Iterable[Result]) -> list[Total]:
             win=known(row.win for row in own),
             tips=known(row.tips for row in own),
             antes=known(row.antes for row in own),
-            basis=weakest(own),
+            basis=weakest(row.basis for row in own),
             pending=sum(row.pending for row in own),
         )
         for currency, own in sorted(by_currency.items(), key=lambda pair: pair[0].pk)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import date
 
 from django.db.models import QuerySet
 
@@ -11,7 +10,7 @@ from floats.results import figures, ledger
 from floats.results.figures import Result, Total, totals
 from tables.floor.models import Period, Pit, Table
 
-__all__ = ["Result", "Results", "Total", "results", "results_by_day", "to_date", "totals"]
+__all__ = ["Result", "Results", "Total", "results", "results_by_day", "totals"]
 
 
 @dataclass(frozen=True)
@@ -31,36 +30,12 @@ def results(day: Day, *, shift: Shift | None = None, as_of: int | None = None) -
     return _by_day(Day.objects.filter(pk=day.pk), shift, as_of).get(day.pk, Results())
 
 
-def results_by_day(days: Iterable[Day], *, by_shift: bool = False) -> dict[int, Results]:
+def results_by_day(
+    days: Iterable[Day], *, by_shift: bool = False, as_of: int | None = None
+) -> dict[int, Results]:
     ids = [day.pk for day in days]
-    found = _by_day(Day.objects.filter(pk__in=ids), None, None, by_shift=by_shift)
+    found = _by_day(Day.objects.filter(pk__in=ids), None, as_of, by_shift=by_shift)
     return {pk: found.get(pk, Results()) for pk in ids}
-
-
-def to_date(day: Day, *, since: date, as_of: int | None = None) -> list[Result]:
-    """A row for each table and game, summing its days that have a result. `pending` counts the rest."""
-    days = _by_day(Day.objects.filter(date__range=(since, day.date)), None, as_of)
-    by_table: dict[tuple[int, str], list[Result]] = {}
-    for row in (row for each in days.values() for row in each.tables):
-        by_table.setdefault((row.table.pk, row.game), []).append(row)
-    return [_summed(rows) for _, rows in sorted(by_table.items())]
-
-
-def _summed(rows: list[Result]) -> Result:
-    done = [row for row in rows if row.win is not None]
-    return replace(
-        rows[-1],
-        opening=None,
-        closing=None,
-        fills=sum(row.fills for row in done),
-        credits=sum(row.credits for row in done),
-        drop=figures.known(row.drop for row in done),
-        win=figures.known(row.win for row in done),
-        tips=figures.known(row.tips for row in done),
-        antes=figures.known(row.antes for row in done),
-        basis=figures.weakest(rows),
-        pending=len(rows) - len(done),
-    )
 
 
 def _by_day(

@@ -9,7 +9,8 @@ from django.db.models import Max
 from casino.house.models import Day
 from casino.records import journal
 from casino.records.models import Revision
-from floats.results.queries import Total, results_by_day, to_date, totals
+from floats.results.queries import Total, results_by_day, totals
+from floats.results.to_date import to_date
 from office.reports import queries
 from tables.floor.models import Pit
 

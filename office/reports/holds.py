@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from casino.house.models import Currency, Day, Shift
-from floats.results.queries import Result, Total, results, to_date, totals
+from floats.results.queries import Result, Total, results, totals
+from floats.results.to_date import to_date
 from tables.floor.models import Game, Table
 
 SPANS = {"shift": "Shift", "day": "Day", "month": "Month to date", "year": "Year to date"}

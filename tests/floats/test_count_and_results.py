@@ -5,7 +5,7 @@ import pytest
 from casino.house.roles import Role
 from casino.records import journal
 from casino.refusals import Forbidden, Invalid, Refused
-from floats.results.queries import to_date
+from floats.results.to_date import to_date
 from tests.pit import DAY
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from casino.records import verification
 from casino.refusals import Invalid
+from floats.results.to_date import finished_days
 from office.reports.exports import export
 from office.reports.queries import find_shift
 from tests import worked_day
@@ -131,6 +132,28 @@ def test_hold_to_date_starts_again_with_the_month_and_the_year(pit):
         ("month", "1200.00", "1000.00", "83.3"),
         ("year", "1400.00", "1100.00", "78.6"),
     ]
+
+
+@pytest.mark.both_databases
+def test_a_corrected_day_changes_later_holds_but_not_those_of_a_finished_report(pit):
+    def month(day):
+        (row,) = (row for row in data(pit.day(day))["holds"] if row["span"] == "month" and row["table"])
+        return row["drop"]
+
+    days, counts = [date(2026, 3, day) for day in (12, 13, 14)], []
+    for day, hundreds in zip(days, (1, 2, 4), strict=True):
+        pit.start_day(day)
+        pit.open("AR1")
+        pit.close("AR1")
+        pit.put_to_bed("AR1")
+        counts.append(pit.soft_count("AR1", {100: hundreds}))
+    pit.sign_off(days[0])
+    pit.sign_off(days[1])
+    assert [month(day) for day in days] == ["100.00", "300.00", "700.00"]
+    pit.soft_count(pit.boxes("AR1")[0], {100: 9}, replaces=counts[0], reason="A bundle was missed")
+    assert [month(day) for day in days] == ["900.00", "300.00", "1500.00"]
+    finished_days.clear()
+    assert [month(day) for day in reversed(days)] == ["1500.00", "300.00", "900.00"]
 
 
 def test_a_fill_voided_and_reissued_counts_once_everywhere(pit):
