@@ -2,11 +2,12 @@ import os
 import re
 
 import pytest
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from casino.records import journal, pdf
+from floats.results.to_date import finished_days
 from office.board.queries import whole_floor
 from tests.api.caller import Caller, signed_in
 from tests.browsing import serious_findings, sign_in_as
@@ -80,6 +81,9 @@ def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
             if WHO_MAY[route] is not PUBLIC and route != "/api/v1/schema/":
                 client = clients[someone_who_may(route)]
                 whole_floor.cache_clear()
+                finished_days.clear()
+                # Once its log is full, Django counts no more.
+                reset_queries()
                 with CaptureQueriesContext(connection) as queries:
                     client.get(address.replace("2026-03-14", "2026-03-15"))
                 counts[route] = len(queries)
