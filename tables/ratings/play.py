@@ -171,7 +171,8 @@ def plays(chosen: Q, *, as_of: int | None = None) -> list[Play]:
     """Latest day first, then from the largest winner to the largest loser."""
     buy_ins, ratings = _buy_ins(chosen, as_of), rated(chosen, as_of=as_of)
     seen_out = Rating.objects.filter(in_effect(as_of, through="record"), record__amount__isnull=False)
-    stays = RatedSeat.objects.filter(seat__in=Click.objects.filter(chosen).values("seat"))
+    # By their ids. Given the clicks as a subquery, PostgreSQL walks through every click ever made.
+    stays = RatedSeat.objects.filter(seat__in={each.seat_id for each in buy_ins})
     closer = dict(seen_out.filter(record__in=stays.values("record")).values_list("record", "player"))
     closed_by = {seat: closer[pk] for seat, pk in stays.values_list("seat", "record") if pk in closer}
     who = people([*(each.player_id for each in buy_ins), *closed_by.values()], as_of)
