@@ -32,9 +32,10 @@ def _flush_past_the_guards():
 @pytest.fixture
 def house(db):
     """The house of the worked day: set up and staffed, with no day begun."""
+    from tests.copies import built_once
     from tests.house import build_house
 
-    return build_house()
+    return built_once(build_house)
 
 
 @pytest.fixture
