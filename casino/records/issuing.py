@@ -1,9 +1,9 @@
 """Giving a form its serial and writing it down."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Model
 from django.utils import timezone
@@ -11,7 +11,7 @@ from django.utils import timezone
 from casino.house import rows
 from casino.house.models import Currency, House, Shift, Staff
 from casino.records import canonical, effects, journal, signing
-from casino.records.acts import Act, Signer
+from casino.records.acts import Act, Paper, Signer
 from casino.records.models import Body, Book, Line, PieceLine, Record, Standing, Status
 from casino.records.places import MANAGER, WITNESS, Place
 from casino.records.registry import FORMS, Form
@@ -27,6 +27,8 @@ class Where:
     shift: Shift | None
     table: Model | None = None
     period: Model | None = None
+    # The period has ended or the day is signed off, so a form that changes its results takes a manager.
+    late: bool = False
 
     @classmethod
     def of(cls, record: Record) -> "Where":
@@ -49,7 +51,6 @@ def issue(
     places: Sequence[Place] | None = None,
     named: Mapping[str, Staff | None] | None = None,
     replaces: Record | None = None,
-    late: bool = False,
     author: Staff | None = None,
     signer: Signer | None = None,
     audience: str = "",
@@ -57,11 +58,12 @@ def issue(
 ) -> Record:
     """Write a record. It takes effect when its places are filled, at once if it has none.
 
-    `claim` names what it is about, so that only one such form is pending at a time. `late` says that it
-    changes a period that has ended, which takes a manager. Replacing a record that is in effect is a
-    correction, which a manager and a witness sign. A `signer` fills a place straight away.
+    `claim` names what it is about, so that only one such form is pending at a time. Replacing a record
+    that is in effect is a correction, which a manager and a witness sign. Replacing a void one is a reissue,
+    which keeps its paper number and time. A `signer` fills a place straight away.
     """
-    form = FORMS[declared.code]
+    form, paper = FORMS[declared.code], paper_of(act, replaces)
+    late = where.late and not form.housekeeping
     is_correction = replaces is not None and replaces.status == Status.IN_EFFECT
     places = list(form.places_in(House.get()) if places is None else places)
     if replaces is not None:
@@ -73,7 +75,8 @@ def issue(
     elif not (late or form.housekeeping):
         check_day_is_open(where.shift)
     check_unclaimed(claim)
-    _check_paper(act, form)
+    if paper:
+        _check_paper(paper, form, act.now, replaces)
 
     serial = _next_serial(form)
     author = author or (signer.staff if signer else act.by)
@@ -85,15 +88,15 @@ def issue(
         shift=where.shift,
         table=where.table,  # type: ignore[misc]
         period=where.period,
-        happened_at=act.paper.happened_at if act.paper else act.now,
+        happened_at=paper.happened_at if paper else act.now,
         recorded_at=act.now,
         author=author,
         author_name=str(author),
         key=act.key,
-        paper_number=act.paper.number if act.paper else "",
+        paper_number=paper.number if paper else "",
         replaces=replaces,
         is_correction=is_correction,
-        is_late=late and not (is_correction or form.housekeeping),
+        is_late=late and not is_correction,
         reason=reason.strip(),
         place_codes=" ".join(place.code for place in places),
         summary=summary,
@@ -147,12 +150,33 @@ def require_reason(reason: str) -> None:
         raise Invalid("Give the reason.", field="reason")
 
 
+def versions_of(record: Record) -> Iterator[Record]:
+    """It, and then each record that it replaces in turn, back to the first."""
+    version: Record | None = record
+    while version is not None:
+        yield version
+        version = version.replaces
+
+
+def paper_of(act: Act, replaces: Record | None) -> Paper | None:
+    """The paper that is being entered: the one given, or else that of the void form which is reissued."""
+    if act.paper or replaces is None or replaces.status == Status.IN_EFFECT:
+        return act.paper
+    entered = next((each for each in versions_of(replaces) if each.paper_number), None)
+    return Paper(entered.paper_number, entered.happened_at) if entered else None
+
+
+def check_not_to_come(paper: Paper, now: datetime) -> None:
+    if paper.happened_at > now + CLOCK_SLACK:
+        at = timezone.localtime(paper.happened_at, House.get().zone)
+        raise Invalid(
+            f"{at:%d %B %Y, %H:%M} is still to come. Give the time on the paper.", field="happened_at"
+        )
+
+
 def other_version(record: Record) -> Record | None:
     """Any that is not void among the records that replace this one, or that it replaces, at any remove."""
-    first = record
-    while first.replaces:
-        first = first.replaces
-    generation = [first]
+    generation = list(versions_of(record))[-1:]
     while generation:
         if found := next((r for r in generation if r.pk != record.pk and r.status != Status.VOID), None):
             return found
@@ -179,19 +203,13 @@ def _link(replaced: Record, record: Record) -> None:
         effects.report_void(replaced, reason=record.reason)
 
 
-def _check_paper(act: Act, form: Form) -> None:
-    if act.paper is None:
-        return
-    if not act.paper.number.strip():
+def _check_paper(paper: Paper, form: Form, now: datetime, replaces: Record | None) -> None:
+    if not paper.number.strip():
         raise Invalid("Give the number on the paper form.", field="paper_number")
-    if act.paper.happened_at > act.now + CLOCK_SLACK:
-        at = timezone.localtime(act.paper.happened_at, House.get().zone)
-        raise Invalid(
-            f"{at:%d %B %Y, %H:%M} is still to come. Give the time on the paper.", field="happened_at"
-        )
-    same = Record.objects.standing_or_pending().filter(form=form.code, paper_number=act.paper.number)
-    if first := same.first():
-        raise Refused(f"Paper no. {act.paper.number} is already entered, as {first}.", field="paper_number")
+    check_not_to_come(paper, now)
+    same = Record.objects.standing_or_pending().filter(form=form.code, paper_number=paper.number)
+    if first := same.exclude(pk=replaces.pk if replaces else 0).first():
+        raise Refused(f"Paper no. {paper.number} is already entered, as {first}.", field="paper_number")
 
 
 def _next_serial(form: Form) -> int:

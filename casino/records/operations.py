@@ -40,7 +40,7 @@ def begin_void(act: Act, record: Record, *, reason: str, signer: Signer | None) 
     check_voidable(record)
     require_reason(reason)
     places = list(form_of(record).void_places(record))
-    if late := needs_manager(record):
+    if needs_manager(record):
         places = [MANAGER, WITNESS] if len(places) > 1 else [MANAGER]
     # Signed only once the target is marked: a single signature finishes it.
     voiding = issue(
@@ -51,7 +51,6 @@ def begin_void(act: Act, record: Record, *, reason: str, signer: Signer | None) 
         body=Void(target=record),
         reason=reason,
         places=places,
-        late=late,
         author=signer.staff if signer else None,
         audience=record.audience,
     )

@@ -61,7 +61,7 @@ def count_box(
     record = issue(
         act,
         SoftCountForm,
-        Where(period.shift, box.table, period),
+        Where(period.shift, box.table, period, late=box.day.signed_off is not None),
         summary=f"Box {box} from {queries.described(box)}",
         body=body,
         lines=_ticks(box, slips_found),
@@ -72,7 +72,6 @@ def count_box(
         places=_places(counters),
         replaces=replaces,
         reason=reason,
-        late=box.day.signed_off is not None,
     )
     if not correcting:
         journal.put(box, stage=Box.Stage.COUNTING)

@@ -62,8 +62,9 @@ class SlipForm(Form):
 
     def on_effect(self, record: Record) -> None:
         if House.get().slips_in_box:
-            moment = record.happened_at if record.paper_number else journal.current().now
-            box = floor.box_at(cast(Period, record.period), moment)
+            box = floor.box_at(
+                cast(Period, record.period), record.happened_at if record.paper_number else None
+            )
             journal.add(SlipCopy(slip=record, box=box))
             if box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED) and not record.is_late:
                 text = f"{record} was signed after box {box} was counted, so its copy was not looked for."

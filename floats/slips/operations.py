@@ -7,7 +7,7 @@ from casino.house.queries import Pieces, counted
 from casino.house.roles import PIT_DESK, PIT_LEADERS, Role
 from casino.records import journal, notices
 from casino.records.acts import Act, Signer, operation
-from casino.records.issuing import Where, issue, require_reason
+from casino.records.issuing import Where, issue, paper_of, require_reason
 from casino.records.models import Record, Status
 from casino.records.operations import begin_void
 from casino.refusals import Invalid, Refused
@@ -15,7 +15,7 @@ from casino.rules import money
 from floats.slips import queries
 from floats.slips.declarations import CreditForm, FillForm, SlipForm, SlipParkingForm, SlipRefusalForm
 from floats.slips.models import SlipParking, SlipRefusal
-from tables.floor import queries as floor
+from tables.floor import periods
 from tables.floor.models import Period, Table
 
 AT_THE_SLIP = PIT_DESK | {Role.DEALER, Role.CASHIER}
@@ -123,14 +123,10 @@ def _slip(
         raise Refused(
             f"{replaces} is still on its way. Void it first, and then reissue it.", field="replaces"
         )
-    if replaces is not None and replaces.status == Status.IN_EFFECT:
-        period, late = cast(Period, replaces.period), False
-    else:
-        if replaces is not None and named is None and queries.chips_moved(replaces):
-            # The chips are in that period's counts, whenever the slip is written again.
-            named = replaces.period
-        period, late = floor.period_for(table, named, act.paper)
-    if late and not act.paper:
+    if replaces is not None and named is None and not act.paper and queries.parked_after_moving(replaces):
+        named = replaces.period
+    where = periods.period_for(act, table, named=named, replaces=replaces)
+    if where.late and not paper_of(act, replaces):
         require_reason(reason)
     pieces = {value: count for value, count in counted(chips, table.currency, field="chips").items() if count}
     if not pieces:
@@ -138,14 +134,13 @@ def _slip(
     return issue(
         act,
         form,
-        Where(period.shift, table, period),
+        where,
         summary=f"{'To' if form is FillForm else 'From'} {table}: {table.currency.listed(pieces)}",
         pieces={"chips": pieces},
         currency=table.currency,
         amount=money.total(pieces),
         replaces=replaces,
         reason=reason,
-        late=late,
     )
 
 

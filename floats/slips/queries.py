@@ -1,5 +1,6 @@
 from django.db.models import QuerySet
 
+from casino.records.issuing import versions_of
 from casino.records.models import Record
 from floats.slips.models import SlipCopy, SlipParking
 from tables.floor.models import Box, Period
@@ -19,8 +20,12 @@ def is_parked(slip: Record) -> bool:
 
 def chips_moved(slip: Record) -> bool:
     """Whether it has been signed for, or a manager has said so in parking it."""
-    signed = slip.standing.effect_entry is not None
-    return signed or SlipParking.objects.filter(slip=slip, chips_moved=True).exists()
+    return slip.standing.effect_entry is not None or parked_after_moving(slip)
+
+
+def parked_after_moving(slip: Record) -> bool:
+    """It, or a slip that it was written in place of."""
+    return SlipParking.objects.filter(slip__in=list(versions_of(slip)), chips_moved=True).exists()
 
 
 def slips_in(box: Box) -> QuerySet[Record]:

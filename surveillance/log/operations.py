@@ -15,6 +15,7 @@ from casino.records.players import Someone
 from casino.refusals import Invalid
 from surveillance.log.declarations import WatchForm
 from surveillance.log.models import WatchEntry
+from tables.floor import periods
 from tables.floor.models import Table
 from tables.logbook import placing
 from tables.logbook.operations.incidents import SUMMARY_LENGTH
@@ -57,7 +58,7 @@ def write_note(
     body.player, body.person = placing.without_listing(player)
     words = Truncator(" ".join(account.split())).chars(SUMMARY_LENGTH)
     summary = f"{WatchEntry.Kind(kind).label}{f' at {table}' if table else ''}: {words}"
-    record = issue(act, WatchForm, placing.where(table, None), summary=summary, body=body)
+    record = issue(act, WatchForm, periods.where_at(act, table), summary=summary, body=body)
     if tell_manager:
         notices.alert("surveillance", f"From surveillance. {summary}", to=MANAGERS, record=record)
     return record

@@ -1,9 +1,7 @@
 from collections.abc import Sequence
 
-from django.utils import timezone
-
 from casino.records.fields import NumberedRowField, RowField
-from tables.floor import queries
+from tables.floor import periods, queries
 from tables.floor.models import Box, Period, Pit, Table
 
 
@@ -25,7 +23,4 @@ class BoxField(NumberedRowField):
 
 def period_choices(table: Table) -> Sequence[tuple[int, str]]:
     """For a form that is entered late."""
-    return [
-        (period.pk, f"{period.shift}, from {timezone.localtime(period.started_at):%H:%M}")
-        for period in queries.periods_of(table)
-    ]
+    return [(period.pk, periods.described(period)) for period in queries.periods_of(table)]

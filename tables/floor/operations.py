@@ -1,5 +1,6 @@
 """What happens at an open table between its counts."""
 
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from typing import cast
@@ -9,13 +10,13 @@ from casino.house.queries import clock_day, minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS
 from casino.records import players, signing
 from casino.records.acts import Act, operation
-from casino.records.issuing import Where, issue, require_reason
+from casino.records.issuing import issue, require_reason, versions_of
 from casino.records.models import Record, Status
 from casino.records.places import DEALER, INSPECTOR
 from casino.records.players import Someone
 from casino.records.registry import body_of
 from casino.refusals import Invalid, Refused
-from tables.floor import boxes, postings, queries, seats
+from tables.floor import boxes, periods, postings, queries, seats
 from tables.floor.declarations import BoxChangeForm, ClickForm, LidForm
 from tables.floor.models import Box, BoxChange, Click, Lid, Period, Posting, Table
 
@@ -34,14 +35,14 @@ def click(
 ) -> Record:
     """Note cash or plaques going into the box. Into a period that has ended, it takes a manager."""
     was = corrected_click(replaces, table) if replaces else None
+    where = periods.period_for(act, table, named=period, replaces=replaces)
+    period = cast(Period, where.period)
     if was:
-        period, late = cast(Period, was.record.period), False
         box, at, day = was.box, *_first_written(was)
     else:
-        period, late = queries.period_for(table, period, act.paper)
         at = act.paper.happened_at if act.paper else act.now
-        box, day = queries.box_at(period, at), None
-        if late and not act.paper:
+        box, day = queries.box_at(period, act.paper.happened_at if act.paper else None), None
+        if where.late and not act.paper:
             at, day = period.started_at, period.shift.day.date
     dropped = minor(amount, table.currency, field="amount")
     if not dropped:
@@ -57,14 +58,13 @@ def click(
     return issue(
         act,
         ClickForm,
-        Where(period.shift, table, period),
+        replace(where, late=where.late or box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED)),
         summary=summary.rstrip(". "),
         body=body,
         currency=table.currency,
         amount=dropped,
         replaces=replaces,
         reason=reason,
-        late=late or box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED),
     )
 
 
@@ -78,9 +78,7 @@ def corrected_click(record: Record, table: Table) -> Click:
 
 def _first_written(was: Click) -> tuple[datetime, date | None]:
     """When the money was dropped, however often it has been corrected, and its day if known."""
-    first = was.record
-    while first.replaces:
-        first = first.replaces
+    *_, first = versions_of(was.record)
     period = cast(Period, first.period)
     if first.is_late and not first.paper_number and queries.has_ended(period):
         return period.started_at, was.cash_day or period.shift.day.date

@@ -7,10 +7,9 @@ from django.db.models import Q, QuerySet
 
 from casino.house import rows
 from casino.house.models import Shift
-from casino.records.acts import Paper
 from casino.records.issuing import Where
 from casino.records.models import Record
-from casino.refusals import Invalid, Refused
+from casino.refusals import Refused
 from tables.floor.models import Box, Cover, DropBox, Period, Phase, Pit, Table
 
 _BUSY = {
@@ -69,20 +68,6 @@ def has_ended(period: Period) -> bool:
     return table.period_id != period.pk or not table.in_play
 
 
-def period_for(table: Table, named: Period | None, paper: Paper | None) -> tuple[Period, bool]:
-    """The period that a click or slip goes into, and whether that is late: one that has been counted."""
-    if named is not None and (named.table_id != table.pk or not named.covers.exists()):
-        raise Invalid(f"{table} has no such period.", field="period")
-    if named is not None and has_ended(named):
-        return named, True
-    period = open_period(table)
-    if paper and named is None and paper.happened_at < period.started_at:
-        raise Invalid(
-            f"The paper is from before the last count of {table}. Choose its period.", field="period"
-        )
-    return period, False
-
-
 def periods_of(table: Table, *, most: int = 12) -> QuerySet[Period]:
     begun = Period.objects.filter(
         table=table, pk__in=Cover.objects.filter(period__table=table).values("period")
@@ -90,9 +75,10 @@ def periods_of(table: Table, *, most: int = 12) -> QuerySet[Period]:
     return begun.select_related("table", "shift__day").order_by("-pk")[:most]
 
 
-def box_at(period: Period, moment: datetime) -> Box:
+def box_at(period: Period, moment: datetime | None) -> Box:
+    """The box that was on at a paper's time. With none, the period's last, whatever the clock says."""
     covers = rows.where(Cover, period_id=period.pk)
-    on_then = next((cover for cover in reversed(covers) if cover.since <= moment), covers[0])
+    on_then = next((each for each in reversed(covers) if moment is None or each.since <= moment), covers[0])
     return rows.by_key(Box, on_then.box_id)
 
 

@@ -270,10 +270,10 @@ def test_one_from_paper_goes_into_its_period_over_a_managers_signature(pit, desk
     period, then = pit.table("AR1").period, pit.now
     pit.at(14, 22)
     pit.shift_count("AR1")
-    with pytest.raises(Invalid, match="Choose its period"):
-        desk.open(act=pit.act("201", paper=Paper("12", then)))
-    dispute = desk.open(act=pit.act("201", paper=Paper("12", then)), period=period)
-    assert (dispute.shift.name, waiting(pit)) == ("Early", [])
+    with pytest.raises(Invalid, match="AR1 was in Early"):
+        desk.open(act=pit.act("201", paper=Paper("12", then)), period=pit.table("AR1").period)
+    dispute = desk.open(act=pit.act("201", paper=Paper("12", then)))
+    assert (dispute.period, waiting(pit)) == (period, [])
     pit.finish(dispute)
     assert waiting(pit) == [("The inspector to decide", True)]
 

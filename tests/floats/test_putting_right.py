@@ -90,13 +90,13 @@ def test_once_the_box_is_off_only_a_manager_strikes_a_click(pit, ar1):
         pit.void(click, by="201")
 
 
-def test_paper_from_before_the_last_count_has_to_name_its_period(pit, ar1):
+def test_paper_from_before_the_last_count_goes_into_the_period_that_holds_its_time(pit, ar1):
     pit.at(14, 15)
     paper = Paper("77", pit.now)
     pit.at(14, 22)
     pit.shift_count("AR1")
-    with pytest.raises(Invalid, match="Choose its period"):
-        pit.fill("AR1", {100: 50}, act=pit.act(paper=paper))
+    fill = pit.fill("AR1", {100: 50}, act=pit.act(paper=paper))
+    assert (fill.shift.name, fill.place_codes.split()[-1]) == ("Early", "manager")
 
 
 def test_an_opening_from_paper_goes_into_the_shift_that_it_names(pit):

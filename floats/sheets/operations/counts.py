@@ -59,7 +59,7 @@ def open_table(
     return issue(
         act,
         OpeningForm,
-        Where(into, table, period),
+        Where(into, table, period, late=into != floor.current_shift(table)),
         summary=f"{table} opens with {str(chip_float).lower()}, {'not ' if gaps else ''}as it was left",
         body=Count(float=chip_float, par=chip_float.par_total, starts=period, box=box),
         lines=colour_lines,
@@ -68,7 +68,6 @@ def open_table(
         amount=money.total(found),
         reason=reason,
         claim=claim,
-        late=into != floor.current_shift(table),
         named={DEALER.code: dealer, INSPECTOR.code: inspector},
     )
 

@@ -8,7 +8,7 @@ from casino.house.queries import minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS, Role, only
 from casino.records import notices, players
 from casino.records.acts import Act, operation
-from casino.records.issuing import Where, issue
+from casino.records.issuing import issue
 from casino.records.models import Record, Status
 from casino.refusals import Invalid, Refused
 from tables.disputes import deadlines, queries
@@ -17,6 +17,7 @@ from tables.disputes.declarations import DisputeForm, NoteForm
 from tables.disputes.kinds import Kind, kinds_at
 from tables.disputes.models import Dispute, DisputeNote
 from tables.disputes.operations.escalating import pass_up_if_too_large
+from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Period, Table
 from tables.payouts.declarations import CheckedRoundForm
@@ -43,13 +44,10 @@ def open_dispute(
     if kind not in kinds_at(table.game):
         kinds = ", ".join(kinds_at(table.game))
         raise Invalid(f"That does not arise at {table}. Choose from: {kinds}.", field="kind")
-    where, late = floor.where(table), False
-    if period or (
-        act.paper and table.in_play and table.period and act.paper.happened_at < table.period.started_at
-    ):
-        period, late = floor.period_for(table, period, act.paper)
-        where = Where(period.shift, table, period)
-    if given.get("dealer") is None and (act.paper or not late):
+    where = periods.period_for(act, table, named=period) if period else periods.where_at(act, table)
+    if where.shift is None and not act.paper:
+        floor.pit_shift(table.pit)
+    if given.get("dealer") is None and (act.paper or not where.late):
         given["dealer"] = queries.dealer_at(table, act.paper.happened_at if act.paper else None)
     columns = _columns(table, given, at=table)
     level = deadlines.first_level(table, max(columns["claimed"] or 0, columns["held"] or 0))
@@ -60,7 +58,6 @@ def open_dispute(
         summary=f"{Kind(kind).label} at {table}",
         body=Dispute(kind=kind, level=level.value, **columns),
         currency=table.currency,
-        late=late,
     )
     _tell_of_a_held_bet(act, record, table, columns["held"])
     return record

@@ -14,6 +14,7 @@ from casino.records.models import Record
 from casino.records.places import DEALER, PIT_BOSS, Place
 from casino.records.registry import Form
 from casino.refusals import Invalid, Refused
+from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Pit, Table
 from tables.logbook import placing
@@ -145,7 +146,7 @@ def _write(
     record = issue(
         act,
         form,
-        placing.where(table, body.pit, act.paper),
+        periods.where_at(act, table, pit=body.pit),
         summary=f"{Kind(body.kind).label}{at}{words and f': {words}'}",
         body=body,
         places=[place],

@@ -10,8 +10,9 @@ from casino.records.acts import Act, operation
 from casino.records.issuing import issue
 from casino.records.models import Record, Status
 from casino.refusals import Invalid, Refused
+from tables.floor import periods
 from tables.floor.models import Pit
-from tables.logbook import messages, placing
+from tables.logbook import messages
 from tables.logbook.declarations import MessageDoneForm, MessageForm
 from tables.logbook.models import Message, MessageDone
 from tables.logbook.operations.incidents import SUMMARY_LENGTH
@@ -32,7 +33,7 @@ def write_message(
     record = issue(
         act,
         MessageForm,
-        placing.where(None, pit, act.paper),
+        periods.where_at(act, pit=pit),
         summary=f"{pit}: {_shortened(text)}",
         body=Message(pit=pit, text=text, to_role=to_role, to_staff=to_staff),
     )
@@ -52,7 +53,7 @@ def deal_with(act: Act, *, message: Record, note: str = "") -> Record:
     return issue(
         act,
         MessageDoneForm,
-        placing.where(None, written.pit),
+        periods.where_at(act, pit=written.pit),
         summary=f"{message} is dealt with{f': {_shortened(note)}' if note.strip() else ''}",
         body=MessageDone(message=message, note=note.strip()),
     )

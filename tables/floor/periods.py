@@ -1,0 +1,166 @@
+"""The one rule that says which period, and so which shift and day, a form belongs to.
+
+A live form goes where its table is now, whatever the clock says. One from paper goes where its table was at
+the time on the paper. A correction or a reissue stays where the money moved.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import cast
+
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from casino.house.models import House, Shift
+from casino.house.models.days import long_date
+from casino.house.queries import clock_day, cut_over
+from casino.records.acts import Act
+from casino.records.issuing import CLOCK_SLACK, Where, check_not_to_come, paper_of, versions_of
+from casino.records.models import Record, Status
+from casino.refusals import Invalid
+from tables.floor import queries
+from tables.floor.models import Cover, Period, Phase, Pit, Table
+
+# The forms that end a period. They are declared above this folder, and their codes never change.
+ENDINGS = ("shift_count", "closing_sheet")
+# No period is looked for further back than this from a paper's time, unless it is still running.
+LONGEST = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Span:
+    """When a period ran. An end is None while it runs, and either is None if a wrong clock recorded it."""
+
+    period: Period
+    start: datetime | None
+    end: datetime | None
+
+    def holds(self, moment: datetime) -> bool:
+        # A paper gives only the minute.
+        begun = self.start is None or self.start.replace(second=0, microsecond=0) <= moment
+        return begun and (self.end is None or moment <= self.end)
+
+
+def period_for(
+    act: Act, table: Table, *, named: Period | None = None, replaces: Record | None = None
+) -> Where:
+    """For money that enters or leaves a float or a drop box. Into a period that has ended, it is late."""
+    if named is not None and (named.table_id != table.pk or not _begun().filter(pk=named.pk).exists()):
+        raise Invalid(f"{table} has no such period.", field="period")
+    correcting = replaces is not None and replaces.status == Status.IN_EFFECT
+    kept = replaces.period if replaces is not None and _has_happened(replaces) else None
+    if paper := paper_of(act, replaces):
+        check_not_to_come(paper, act.now)
+        named = _on_paper(table, paper.happened_at, act.now, named=kept if correcting else named, likely=kept)
+    elif correcting or named is None:
+        named = kept
+    if named is not None and (correcting or queries.has_ended(named)):
+        return Where(named.shift, table, named, late=not correcting)
+    # The lid may have been locked since the money moved.
+    period = queries.open_period(table, lid_may_be_locked=named is not None and bool(paper or kept))
+    return Where(period.shift, table, period)
+
+
+def where_at(
+    act: Act, table: Table | None = None, *, pit: Pit | None = None, replaces: Record | None = None
+) -> Where:
+    """For what needs no open table or day. From paper into a period or a day that is over, it is late."""
+    if replaces is not None and replaces.status == Status.IN_EFFECT:
+        return Where.of(replaces)
+    if paper := paper_of(act, replaces):
+        check_not_to_come(paper, act.now)
+        found = _where_then(paper.happened_at, act.now, table, table.pit if table else pit)
+        counted = found.period is not None and queries.has_ended(cast(Period, found.period))
+        return replace(
+            found, late=counted or (found.shift is not None and found.shift.day.signed_off is not None)
+        )
+    if table and table.pit.active and table.pit.shift:
+        return queries.where(table)
+    return Where(pit.shift if pit else queries.furthest_shift(signed_off_too=True), table)
+
+
+def spans_holding(moment: datetime, now: datetime, **within: object) -> list[Span]:
+    """The periods that were running then, oldest first. `within` narrows them to a table or a pit."""
+    own = _begun().filter(**within)
+    running = Table.objects.exclude(phase__in=(Phase.CLOSED, Phase.OPENING)).values("period")
+    near = own.filter(started_at__range=(moment - LONGEST, moment + timedelta(minutes=1)))
+    found = near | own.filter(pk__in=running) | own.filter(started_at__gt=now + CLOCK_SLACK)
+    return [span for span in _spans(found, now) if span.holds(moment)]
+
+
+def described(period: Period) -> str:
+    return f"{period.shift}, from {timezone.localtime(period.started_at, House.get().zone):%H:%M}"
+
+
+def in_words(moment: datetime) -> str:
+    local = timezone.localtime(moment, House.get().zone)
+    return f"{local:%H:%M} on {long_date(local.date())}"
+
+
+def _begun() -> QuerySet[Period]:
+    return Period.objects.filter(Exists(Cover.objects.filter(period=OuterRef("pk"))))
+
+
+def _spans(periods: QuerySet[Period], now: datetime) -> Iterable[Span]:
+    # By audience, which has no index: the form's own would lead through every count ever written.
+    endings = Record.objects.filter(
+        period=OuterRef("pk"), audience__in=ENDINGS, is_correction=False, standing__effect_entry__isnull=False
+    )
+    ended = Subquery(endings.exclude(form__in=("void", "override")).values("happened_at")[:1])
+    for period in periods.annotate(ended_at=ended).select_related("table", "shift__day").order_by("pk"):
+        ends = (at if at and at <= now + CLOCK_SLACK else None for at in (period.started_at, period.ended_at))
+        yield Span(period, *ends)
+
+
+def _has_happened(record: Record) -> bool:
+    """Whether its money is in that period's counts. A live form that was never completed moved none."""
+    return any(
+        each.standing.effect_entry is not None or each.is_late or each.paper_number
+        for each in versions_of(record)
+    )
+
+
+def _on_paper(
+    table: Table, moment: datetime, now: datetime, *, named: Period | None, likely: Period | None
+) -> Period:
+    holding = [span.period for span in spans_holding(moment, now, table=table)]
+    if not holding:
+        raise Invalid(
+            f"{table} was not open at {in_words(moment)}. Check the time on the paper. If the table was "
+            "opened on paper, enter that opening sheet first.",
+            field="happened_at",
+        )
+    if named is None and likely in holding:
+        named = likely
+    if named is None and len(holding) == 1:
+        named = holding[0]
+    if named is not None and named in holding:
+        return named
+    at = f"At {in_words(moment)}, {table} was in {' or '.join(map(described, holding))}."
+    raise Invalid(
+        f"{at} {'Choose that period, or check the time.' if named else 'Choose which.'}", field="period"
+    )
+
+
+def _where_then(moment: datetime, now: datetime, table: Table | None, pit: Pit | None) -> Where:
+    if table and (own := spans_holding(moment, now, table=table)):
+        return Where(own[-1].period.shift, table, own[-1].period)
+    if others := spans_holding(moment, now, **({"pit": pit} if pit else {})):
+        return Where(max((span.period.shift for span in others), key=lambda shift: shift.order), table)
+    return Where(_shift_by_the_clock(moment, pit), table)
+
+
+def _shift_by_the_clock(moment: datetime, pit: Pit | None) -> Shift | None:
+    """With no table in play, only the clock can say. The pit is never put ahead of where it has got to."""
+    first, time = cut_over(), timezone.localtime(moment, House.get().zone).time()
+    reached = pit.shift if pit else queries.furthest_shift(signed_off_too=True)
+    day = clock_day(moment)
+    recent = Shift.objects.filter(day__date__range=(day - timedelta(days=1), day)).select_related("day")
+    begun = [
+        shift
+        for shift in recent
+        if shift.day.date < day or (shift.starts < first, shift.starts) <= (time < first, time)
+        if reached is None or shift.order <= reached.order
+    ]
+    return max(begun, key=lambda shift: shift.order, default=None)
