@@ -26,6 +26,15 @@ def day_in(query: QueryDict, tables: QuerySet[Table]) -> Day | None:
     return Day.objects.filter(date=latest).first() if latest else None
 
 
+def days_in(query: QueryDict, tables: QuerySet[Table]) -> list[Day]:
+    """Oldest first. With none named, the latest and each earlier one that a table has yet to leave."""
+    day = day_in(query, tables)
+    if day is None or query.get("day"):
+        return [day] if day else []
+    playing = tables.exclude(phase__in=(Phase.CLOSED, Phase.OPENING)).values("period__shift__day")
+    return [*Day.objects.filter(pk__in=playing, date__lt=day.date).order_by("date"), day]
+
+
 def pit_in(query: QueryDict) -> Pit | None:
     name = query.get("pit")
     pit = Pit.objects.filter(name=name).first() if name else None

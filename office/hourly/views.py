@@ -1,16 +1,22 @@
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.template.defaultfilters import pluralize
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_GET
 
 from casino.house.access import allow, require, staff_of
-from casino.house.models import Day
+from casino.house.models import Currency, Day
+from casino.house.models.days import long_date
 from casino.house.roles import FLOOR_READERS, RESULT_READERS
 from casino.records import journal
+from casino.records.models import Record
 from casino.records.pages.entering import SENT_COOKIE
 from floats.results.hourly import Tracker, tracker
 from floats.results.low_floats import FloatNow, floats_now
@@ -32,6 +38,15 @@ class Row:
     fault: str
 
 
+@dataclass(frozen=True)
+class DayGrid:
+    day: Day
+    hours: Sequence[datetime]
+    rows: Sequence[Row]
+    totals: Sequence[tuple[Currency, list[grid.Figure]]]
+    charts: Sequence[tuple[Currency, SafeString]]
+
+
 @allow(FLOOR_READERS)
 def hourly(request: HttpRequest) -> HttpResponse:
     staff, taken = staff_of(request), Pass()
@@ -39,8 +54,7 @@ def hourly(request: HttpRequest) -> HttpResponse:
         require(staff, read_floats.roles)
         taken = Pass.sent(request.POST)
         if saved := taken.save(staff):
-            messages.success(request, f"Saved {len(saved)} reading{'s' * (len(saved) > 1)}.")
-            response = HttpResponseRedirect(request.get_full_path())
+            response = _show_saved(request, saved)
             response.set_cookie(SENT_COOKIE, taken.key, samesite="Strict", secure=request.is_secure())
             return response
     with journal.snapshot():
@@ -48,40 +62,71 @@ def hourly(request: HttpRequest) -> HttpResponse:
     return render(request, "hourly/tracker.html", context, status=taken.status)
 
 
+def _show_saved(request: HttpRequest, saved: Sequence[Record]) -> HttpResponse:
+    """A table may have been counted into another day than the one that the page was opened at."""
+    readings = Record.objects.filter(pk__in=[record.pk for record in saved])
+    by_day = Counter(readings.values_list("shift__day__date", flat=True))
+    each = (f"{n} reading{pluralize(n)} for {long_date(day)}" for day, n in sorted(by_day.items()))
+    messages.success(request, f"Saved {' and '.join(each)}.")
+    query = request.GET.copy()
+    if {day.isoformat() for day in by_day} != {query.get("day")}:
+        query.pop("day", None)
+    return HttpResponseRedirect(f"{request.path}?{query.urlencode()}".rstrip("?"))
+
+
 def _tracker(request: HttpRequest, taken: Pass) -> dict[str, Any]:
     staff, pit = staff_of(request), asking.pit_in(request.GET)
-    day = asking.day_in(request.GET, asking.tables_in(pit))
-    found = tracker(day.shifts.all(), pit=pit) if day else Tracker([], [], [])
-    periods = asking.open_periods(pit)
-    # With no day named, a table that has yet to roll into the latest one is read with the rest.
-    floats = floats_now(periods.filter(shift__day=day) if request.GET.get("day") else periods)
-    measures = grid.measures_for(staff)
+    days, measures = asking.days_in(request.GET, asking.tables_in(pit)), grid.measures_for(staff)
     measure = next((each for each in measures if each.code == request.GET.get("show")), measures[0])
+    # What was typed is drawn again after a refusal, even if its table has closed meanwhile.
+    typed_at = set(Table.objects.select_related("currency").filter(name__in=taken.typed))
+    grids: list[DayGrid] = []
+    floats: list[FloatNow] = []
+    for day in days:
+        found = tracker(day.shifts.all(), pit=pit)
+        open_now = floats_now(asking.open_periods(pit).filter(shift__day=day))
+        floats += open_now
+        strays = typed_at - {each.table for each in floats} if day == days[-1] else set()
+        grids.append(
+            DayGrid(
+                day,
+                found.hours,
+                _rows(found, open_now, strays, measure, taken),
+                grid.totals(found, measure) if found.hours else [],
+                grid.drawn(found) if staff.holds(RESULT_READERS) else [],
+            )
+        )
     linker = Linker(staff.roles, request.get_full_path())
     return {
-        "day": day,
-        **_around(day),
+        "days": days,
+        **_around(days[-1] if days else None),
         "pit": pit,
         "pits": list(Pit.objects.filter(active=True)),
         "measures": measures,
         "measure": measure,
-        "hours": found.hours,
-        "rows": _rows(found, floats, measure, taken),
-        "totals": grid.totals(found, measure) if found.hours else [],
-        "charts": grid.drawn(found) if staff.holds(RESULT_READERS) else [],
+        "grids": [each for each in grids if each.rows],
         "low": [(each, linker.entry("fill", table=each.table.name)) for each in floats if each.low],
         "reads": staff.holds(read_floats.roles) and bool(floats or taken.typed),
         "taken": taken,
     }
 
 
-def _rows(found: Tracker, floats: Sequence[FloatNow], measure: grid.Measure, taken: Pass) -> list[Row]:
+def _rows(
+    found: Tracker, floats: Sequence[FloatNow], strays: set[Table], measure: grid.Measure, taken: Pass
+) -> list[Row]:
     figures = {row.table: grid.figures(row.cells, measure) for row in found.tables}
     now, blank = {each.table: each for each in floats}, [grid.Figure(None, False)] * len(found.hours)
-    typed_at = Table.objects.select_related("currency").filter(name__in=taken.faults) if taken.faults else []
+    # A table that has played in both days has one box, in the day that it is in.
+    boxed = {*now, *strays}
     return [
-        Row(t, figures.get(t, blank), now.get(t), taken.typed.get(t.name, ""), taken.faults.get(t.name, ""))
-        for t in sorted({*figures, *now, *typed_at}, key=lambda table: (table.pit_id, table.pk))
+        Row(
+            table,
+            figures.get(table, blank),
+            now.get(table),
+            taken.typed.get(table.name, "") if table in boxed else "",
+            taken.faults.get(table.name, ""),
+        )
+        for table in sorted({*figures, *boxed}, key=lambda table: (table.pit_id, table.pk))
     ]
 
 

@@ -99,3 +99,37 @@ def test_the_api_takes_a_pass_and_its_fill_can_be_asked_for_as_it_is_given(pit):
     assert "A fill of 20,020 is on its way" in visit("101", "/hourly/").text
     for filters in ({"date": "2026-03-14"}, {"day": "soon"}, {"pit": "Attic"}):
         api.get("101", "hourly", 400, **filters)
+
+
+def turning(pit):
+    """AR1 has been counted into the 15th. BJ1 and AR2 are still in the 14th."""
+    for table in ("AR1", "BJ1", "AR2"):
+        pit.open(table)
+    pit.hand_over()
+    pit.shift_count("AR1")
+    pit.shift_count("AR1")
+
+
+def test_readings_saved_while_the_day_is_turning_show_under_their_day(pit):
+    turning(pit)
+    saved = visit("101", "/hourly/").send({"readings.BJ1": "11,650", "readings.AR2": "16 500 000"})
+    assert "Total USD +450" in saved.text
+    assert "Saved 2 readings for 14 March 2026." in saved.text
+    old, _, new = saved.text.partition("Table")[2].partition("15 March 2026")
+    # Against pars of 11,200 and 16,800,000.
+    assert ("+450" in old, "−300,000" in old, "BJ1" in new) == (True, True, False)
+
+    saved = saved.send({"readings.AR1": "26,000", "readings.BJ1": "11,300"})
+    assert "Saved 1 reading for 14 March 2026 and 1 reading for 15 March 2026." in saved.text
+    old, _, new = saved.text.partition("Table")[2].partition("15 March 2026")
+    assert ("+100" in old, "−700" in old, "Total USD −700" in new) == (True, False, True)
+
+
+def test_a_reading_typed_under_one_day_is_shown_in_the_day_that_its_table_has_reached(pit):
+    turning(pit)
+    page = visit("101", "/hourly/?day=2026-03-14")
+    pit.shift_count("BJ1")
+    pit.shift_count("BJ1")
+    saved = page.send({"readings.BJ1": "11,650"})
+    assert "+450" in saved.text
+    assert "Saved 1 reading for 15 March 2026." in saved.text

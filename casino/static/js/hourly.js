@@ -1,7 +1,5 @@
 // The tracker opens at its latest hour, beside the boxes, and at the first box that was refused.
-(() => {
-  const grid = document.querySelector("[data-latest-hour]");
-  if (!grid) return;
+document.querySelectorAll("[data-latest-hour]").forEach((grid) => {
   const rows = [...grid.querySelector("table").rows];
 
   // Half under a pinned column, −1,175 would read as 175.
@@ -19,5 +17,5 @@
   addEventListener("resize", hideWhatIsCut);
   grid.scrollLeft = grid.scrollWidth;
   hideWhatIsCut();
-  grid.querySelector("[aria-invalid=true]")?.focus();
-})();
+});
+document.querySelector("[data-latest-hour] [aria-invalid=true]")?.focus();
