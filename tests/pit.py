@@ -129,11 +129,11 @@ class Pit:
 
     # The day.
 
-    def start_day(self, on=DAY, **options):
-        return days.start_day(self.act(), date=on, **options)
+    def start_day(self, on=DAY, by="101", **options):
+        return days.start_day(self.act(by), date=on, **options)
 
-    def hand_over(self, pit=None, sign=True, **options):
-        return self._done(days.hand_over(self.act(), pit=self.pit(pit), **options), sign)
+    def hand_over(self, pit=None, sign=True, act=None, **options):
+        return self._done(days.hand_over(act or self.act(), pit=self.pit(pit), **options), sign)
 
     def sign_off(self, on=DAY, by="701"):
         keys = [item.key for item in to_acknowledge(self.day(on))]
@@ -194,19 +194,21 @@ class Pit:
         if row.float is None:
             self.issue_float(table)
 
-    def open(self, table, chips=None, sign=True, **options):
+    def open(self, table, chips=None, sign=True, act=None, **options):
         """With no chips given, the float is found as it was left."""
         self.prepare(table)
         if chips is None:
             left = sheet_queries.as_last_left(self.table(table).float)
             chips = dict.fromkeys(self.par(table), 0) | self.as_faces(table, left)
-        opening = sheets.open_table(self.act(), table=self.table(table), chips=faces(chips), **options)
+        opening = sheets.open_table(act or self.act(), table=self.table(table), chips=faces(chips), **options)
         return self._done(opening, sign)
 
     # In play.
 
-    def click(self, table, amount, kind="cash", sign=True, **options):
-        click = floor.click(self.act(), table=self.table(table), amount=Decimal(amount), kind=kind, **options)
+    def click(self, table, amount, kind="cash", sign=True, act=None, **options):
+        click = floor.click(
+            act or self.act(), table=self.table(table), amount=Decimal(amount), kind=kind, **options
+        )
         return self._done(click, sign)
 
     def fill(self, table, chips, sign=True, act=None, **options):
@@ -224,31 +226,31 @@ class Pit:
     def lid(self, table, locked, sign=True):
         return self._done(floor.turn_lid(self.act(), table=self.table(table), locked=locked), sign)
 
-    def change_box(self, table, reason="Full", sign=True, **options):
+    def change_box(self, table, reason="Full", sign=True, act=None, **options):
         return self._done(
-            floor.change_box(self.act(), table=self.table(table), reason=reason, **options), sign
+            floor.change_box(act or self.act(), table=self.table(table), reason=reason, **options), sign
         )
 
-    def shift_count(self, table, chips=None, sign=True, **options):
+    def shift_count(self, table, chips=None, sign=True, act=None, **options):
         chips = faces(chips or self.par(table))
         return self._done(
-            sheets.count_shift(self.act(), table=self.table(table), chips=chips, **options), sign
+            sheets.count_shift(act or self.act(), table=self.table(table), chips=chips, **options), sign
         )
 
     # Closing.
 
-    def write(self, table, sheet, chips, by, **options):
+    def write(self, table, sheet, chips, by, act=None, **options):
         """One of the two blind sheets."""
         signer, row = self.signer(by), self.table(table)
         return sheets.write_closing(
-            self.act(), table=row, sheet=sheet, chips=faces(chips), signer=signer, **options
+            act or self.act(), table=row, sheet=sheet, chips=faces(chips), signer=signer, **options
         )
 
-    def close(self, table, chips=None, sign=True, boss="101", second="201"):
+    def close(self, table, chips=None, sign=True, boss="101", second="201", paper=None):
         """Both sheets, in agreement. Returns the closing sheet."""
         chips = chips or self.par(table)
-        sheet = self.write(table, "closing_sheet", chips, boss)
-        self.write(table, "chip_summary", chips, second)
+        sheet = self.write(table, "closing_sheet", chips, boss, self.act(paper=paper))
+        self.write(table, "chip_summary", chips, second, self.act(paper=paper))
         return self._done(sheet, sign)
 
     def exchange(self, table, excess=None, issued=None, sign=True, and_return=True):

@@ -59,6 +59,8 @@ class Page:
     proposals: list[Proposal] = field(default_factory=list)
     # Hides running totals, where a second person has to reach the total alone.
     no_totals: bool = False
+    # It is for a form kept on paper, whose number and time then come first.
+    from_paper: bool = False
 
 
 class Entry:

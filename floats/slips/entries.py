@@ -6,15 +6,17 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, Role
+from casino.records.acts import Act
 from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import PiecesField, ReasonField, RecordField, SignerField, as_given
+from casino.records.issuing import paper_of
 from casino.records.models import Record, Status
 from casino.records.places import RECEIVER
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.slips import operations, queries
 from tables.floor import queries as floor
-from tables.floor.fields import PeriodField, TableField, period_choices
+from tables.floor.fields import PERIOD_HELP, PeriodField, TableField, period_choices
 from tables.floor.models import Table
 
 
@@ -44,9 +46,7 @@ class SlipEntry(Entry):
         replaces = RecordField(
             required=False, help_text="A void slip to reissue, or one in effect to correct."
         )
-        period = PeriodField(
-            required=False, help_text="Only for a period that has ended. It takes a manager."
-        )
+        period = PeriodField(required=False, help_text=PERIOD_HELP)
         reason = ReasonField(required=False)
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
@@ -60,15 +60,19 @@ class SlipEntry(Entry):
             if replaced.status == Status.IN_EFFECT:
                 page.facts.append(("Signed by", "a manager and a witness"))
                 page.needed, page.folded = {"reason"}, {"period"}
-            if queries.chips_moved(replaced):
+            if paper := paper_of(Act(staff), replaced):
+                page.initial = {"paper_number": paper.number, "happened_at": paper.happened_at.isoformat()}
+                page.from_paper = True
+            elif queries.chips_moved(replaced) or replaced.is_late:
                 page.facts.append(("Goes into", str(replaced.period)))
-                page.omit, page.folded = {"period"}, set()
+                page.folded = {"period"}
+                page.omit = set() if replaced.is_late and replaced.status == Status.VOID else {"period"}
             return page
         try:
             period = floor.open_period(table)
         except Refused as refusal:
             page.facts.append(("Late entry only", refusal.message))
-            page.folded = set()
+            page.from_paper = True
         else:
             page.facts = [("Already on its way", f"{s}. {s.summary}") for s in queries.on_their_way(period)]
             page.proposals = self.proposals(table)

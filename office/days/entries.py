@@ -3,11 +3,9 @@ from itertools import groupby
 from typing import Any
 
 from django.urls import reverse
-from django.utils import timezone
 from rest_framework import serializers
 
 from casino.house.models import ShiftPattern, Staff
-from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS
 from casino.records.entries import Entry, Page
 from casino.records.fields import DayField, ReasonField, SignerField
@@ -28,7 +26,11 @@ class StartDayEntry(Entry):
     operation = operations.start_day
 
     class Input(serializers.Serializer):
-        date = serializers.DateField(label="Gaming day", required=False, help_text="By default, the clock's.")
+        date = serializers.DateField(
+            label="Gaming day",
+            required=False,
+            help_text="By default the clock's or, if that is signed off, the next.",
+        )
         pit = PitField(required=False, help_text="By default, every pit that has no table open.")
         shift = serializers.CharField(max_length=30, required=False, help_text="By default, the first.")
 
@@ -115,7 +117,7 @@ class SignOffEntry(Entry):
 
 def _day_and_shift(**hints: Any) -> Page:
     names = [(pattern.name, pattern.name) for pattern in ShiftPattern.objects.filter(active=True)]
-    return Page(initial={"date": clock_day(timezone.now()).isoformat()}, choices={"shift": names}, **hints)
+    return Page(initial={"date": queries.day_to_start().isoformat()}, choices={"shift": names}, **hints)
 
 
 def _in_words(total: Total) -> str:

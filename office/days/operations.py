@@ -25,8 +25,8 @@ MAX_DAYS_BACK = 366
 
 @operation(PIT_LEADERS)
 def start_day(act: Act, *, date: datetime.date | None = None, pit: Pit | None = None, shift: str = "") -> Day:
-    """Move idle pits into a day: by default all of them, into the first shift of the clock's day."""
-    into = _named_shift(_begin(act, date or clock_day(act.now)), shift)
+    """Move idle pits into a day: by default all of them, into the first shift of the day that is due."""
+    into = _named_shift(_begin(act, date or queries.day_to_start(act.now)), shift)
     check_day_is_open(into)
     pits = [pit] if pit else list(Pit.objects.filter(active=True))
     reasons = {each: _why_not_start(each, into) for each in pits}

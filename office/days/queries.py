@@ -1,6 +1,7 @@
 """The last handover, and what stands between a day and its sign-off."""
 
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 
 from django.db.models import Q
 from django.utils import timezone
@@ -24,6 +25,13 @@ class ToAcknowledge:
     key: str
     text: str
     source: Notice | LooseEnd
+
+
+def day_to_start(now: datetime | None = None) -> date:
+    """The clock's gaming day or, once that has been signed off, the next."""
+    today = clock_day(now or timezone.now())
+    is_over = Day.objects.filter(date=today, signed_off__isnull=False).exists()
+    return today + timedelta(days=is_over)
 
 
 def last_handover(pit: Pit) -> Handover | None:

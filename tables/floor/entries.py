@@ -11,7 +11,7 @@ from casino.records.fields import AmountField, PlayerField, ReasonField, RecordF
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR
 from tables.floor import operations, queries, seats
-from tables.floor.fields import PeriodField, TableField, period_choices
+from tables.floor.fields import PERIOD_HELP, PeriodField, TableField, period_choices
 from tables.floor.models import Click, Table
 
 
@@ -29,9 +29,7 @@ class ClickEntry(Entry):
         player = PlayerField(required=False, allow_null=True)
         amount = AmountField()
         kind = serializers.ChoiceField(Click.Kind.choices, label="Dropped", default=Click.Kind.CASH)
-        period = PeriodField(
-            required=False, help_text="Only for a period that has ended. It takes a manager."
-        )
+        period = PeriodField(required=False, help_text=PERIOD_HELP)
         replaces = RecordField(
             required=False, help_text="An entry to correct. Its player stays unless `player` is given."
         )
@@ -51,6 +49,7 @@ class ClickEntry(Entry):
         page.choices["period"] = period_choices(table)
         page.initial, page.folded, page.omit = {"kind": Click.Kind.CASH}, {"period"}, {"reason"}
         page.proposals, page.leading = usual_drops(table), {"player"}
+        page.from_paper = not table.in_play
         return page
 
     def perform(self, act: Act, data: dict[str, Any]) -> Record:

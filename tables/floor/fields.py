@@ -4,6 +4,8 @@ from casino.records.fields import NumberedRowField, RowField
 from tables.floor import periods, queries
 from tables.floor.models import Box, Period, Pit, Table
 
+PERIOD_HELP = "A paper’s time decides it. Without paper, choose one that has ended. That takes a manager."
+
 
 class TableField(RowField):
     model, column = Table, "name"

@@ -19,7 +19,7 @@ from casino.records.entries import Entry, Page, entries
 from casino.records.models import JournalEntry
 from casino.records.pages import controls, drafts, offers, onward, subjects
 from casino.records.pages.controls import Typed
-from casino.records.pages.forms import EntryForm, submission_key
+from casino.records.pages.forms import PAPER, EntryForm, submission_key
 from casino.records.pages.subjects import Question, Subject
 from casino.refusals import Invalid, Refused
 
@@ -118,6 +118,12 @@ class Visit:
             currencies = {currency.code: currency for currency in Currency.objects.all()}
             currency = currencies.get(self.request.POST.get("_currency", ""))
             page = Page(currency=currency, omit=set(self.entry.serializer()().fields), no_totals=True)
+        if self.entry.on_paper and self.request.GET.get("paper"):
+            # Left blank, it would be entered as happening now.
+            page = replace(page, from_paper=True, needed={*page.needed, *PAPER})
+        if page.from_paper:
+            # What is proposed for the table as it stands now says nothing of what a paper holds.
+            page = replace(page, proposals=[], leading=set(PAPER))
         return replace(page, omit=page.omit - set(self.shown))
 
     def _act(self) -> HttpResponse:

@@ -113,6 +113,9 @@ class EntryForm:
                     data[name] = value
             except Unreadable as error:
                 self.complain(name, str(error))
+        for name in self.page.needed.intersection(PAPER, shown, self.controls):
+            if not (data.get(name) or self.controls[name].error):
+                self.complain(name, "This is needed.")
         if self.faults:
             return None
         serializer = self.entry.serializer()(data=data)
@@ -137,7 +140,7 @@ class EntryForm:
 
     @property
     def folded(self) -> list[Control]:
-        names = {*self.page.folded, *(PAPER if self.entry.on_paper else ())}
+        names = {*self.page.folded, *(PAPER if self.entry.on_paper and not self.page.from_paper else ())}
         return [c for name, c in self.controls.items() if name in names and c not in self.signers]
 
     @property
@@ -158,7 +161,7 @@ class EntryForm:
     @property
     def fold_label(self) -> str:
         more = any(control.name not in PAPER for control in self.folded)
-        if "paper_number" not in self.controls:
+        if "paper_number" not in self.controls or self.page.from_paper:
             return "More"
         return "Entered late from paper, and more" if more else "Entered late from paper"
 
