@@ -13,6 +13,7 @@ from casino.records.registry import Form, Offer, body_of
 from casino.rules import money
 from floats.sheets import checks, queries
 from floats.sheets.models import Count, Exchange, FloatMove
+from tables.disputes import adjustments
 from tables.floor import boxes, postings
 from tables.floor import queries as floor
 from tables.floor.declarations import table_of
@@ -93,6 +94,7 @@ class OpeningForm(CountForm):
         )
         report_opening(record, record.pieces("expected"), because=record.reason)
         counting.opened(table, record)
+        adjustments.follow(record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         report_opening(record, record.pieces("expected"), because=record.reason)
@@ -112,6 +114,7 @@ class ShiftCountForm(CountForm):
         _carry_box(table, count.box, period, since=record.happened_at)
         journal.put(table, phase=Phase.OPEN, period=period)
         _reveal_abandoned(record)
+        adjustments.follow(record)
 
     def on_abandon(self, record: Record) -> None:
         journal.put(table_of(record), phase=Phase.OPEN)
@@ -141,6 +144,7 @@ class BlindSheetForm(CountForm):
             _reveal_abandoned(record)
             pair = filter(None, [record, record.standing.partner])
             counting.closed(table, sorted(pair, key=lambda sheet: sheet.form != queries.CLOSING_SHEET))
+            adjustments.follow(record)
 
     def on_abandon(self, record: Record) -> None:
         table = table_of(record)

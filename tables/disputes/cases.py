@@ -25,6 +25,7 @@ from tables.payouts.models import CheckedRound
 
 Step = DisputeEscalation.Step
 Following = DisputeNote | DisputeDecision | DisputeEscalation
+PAYERS_PLACE = "dispute_payer"
 SIDES = {"player_account": "player", "other_account": "other player", "staff_account": "dealer"}
 
 
@@ -38,7 +39,7 @@ class Case:
     is_void: bool = False
     # Its later records that are in effect, in order.
     steps: list[Following] = field(default_factory=list)
-    # A decision that waits for the cashier.
+    # A decision that waits for the cashier or, entered late, for a manager.
     unpaid: DisputeDecision | None = None
     # The latest saved payout check that it cites.
     check: CheckedRound | None = None
@@ -138,6 +139,13 @@ class Case:
     @property
     def paid(self) -> int:
         return sum(each.record.amount or 0 for each in self.decisions)
+
+    @property
+    def waits_for_the_desk(self) -> bool:
+        unpaid = self.unpaid
+        if unpaid is None or unpaid.paid_at != DisputeDecision.PaidAt.CASH_DESK:
+            return False
+        return not unpaid.record.signatures.filter(place=PAYERS_PLACE).exists()
 
     @property
     def is_about_a_payout(self) -> bool:

@@ -37,7 +37,8 @@ def next_step(case: Case, allowed: DisputeTimes) -> tuple[str, datetime | None]:
     if case.asked_at:
         return "A manager to send it to the regulator", case.asked_at
     if case.unpaid:
-        return "The cash desk to pay", case.unpaid.record.happened_at + _allowance(Level.PIT_BOSS, allowed)
+        waits = "The cash desk to pay" if case.waits_for_the_desk else "A manager to sign the late decision"
+        return waits, case.unpaid.record.recorded_at + _allowance(Level.PIT_BOSS, allowed)
     if case.stage == Stage.SETTLED:
         return accounts_in_words(case.unheard).capitalize(), case.since + timedelta(
             hours=allowed.write_up_hours

@@ -6,17 +6,19 @@ from django.urls import reverse
 from casino.house.models import Currency, Shift, Staff
 from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_DESK, PIT_LEADERS, Role, only
 from casino.records import notices
-from casino.records.models import Record
+from casino.records.issuing import other_version, versions_of
+from casino.records.models import Record, Signature, Status
 from casino.records.places import DESK_OR_MANAGER, MANAGER, WITNESS, Place
-from casino.records.registry import Form, body_of
+from casino.records.registry import Form, Offer, body_of
 from casino.refusals import Refused
-from tables.disputes.cases import Case, case_of
+from tables.disputes import adjustments
+from tables.disputes.cases import PAYERS_PLACE, Case, case_of
 from tables.disputes.deadlines import bring_up_to_date
 from tables.disputes.models import Dispute, DisputeDecision, DisputeEscalation, DisputeNote, Level
 from tables.ratings import payments
 
 DECIDER = Place("dispute_decider", "Decided by", PIT_DESK, approval=True)
-PAYER = Place("dispute_payer", "Cashier who paid", only(Role.CASHIER), approval=True)
+PAYER = Place(PAYERS_PLACE, "Cashier who paid", only(Role.CASHIER), approval=True)
 ANSWERS_AT = {Level.PIT_BOSS: only(Role.PIT_BOSS), Level.MANAGER: MANAGERS}
 
 
@@ -24,11 +26,17 @@ def _paid_at_the_desk(case: Case) -> list[Record]:
     return [each.record for each in case.decisions if each.paid_at == DisputeDecision.PaidAt.CASH_DESK]
 
 
+def _first_paid(record: Record) -> Signature:
+    """The cashier's signature on the form that a reissue replaces, since the cash went out then."""
+    done = [each for each in versions_of(record) if each.standing.effect_entry]
+    return Signature.objects.filter(record__in=done, place=PAYER.code).earliest("pk")
+
+
 def _log_the_cash(dispute: Record) -> None:
     """What the cash desk pays is the player's cash out, though they may be named only afterwards."""
     case = case_of(dispute)
     for record in _paid_at_the_desk(case):
-        signed = record.signatures.get(place=PAYER.code)
+        signed = _first_paid(record)
         paid_at = record.happened_at if record.paper_number else signed.at
         payments.put_down_to(case.player, record, at=paid_at, by_name=f"{signed.staff or signed.voucher}")
 
@@ -117,6 +125,17 @@ class DecisionForm(CaseForm):
         if PAYER.code in record.place_codes.split():
             return (DESK_OR_MANAGER, WITNESS)
         return (MANAGER, WITNESS)
+
+    def touches(self, record: Record) -> Sequence[Shift]:
+        return list({*super().touches(record), adjustments.shift_of(record)}) if record.shift else []
+
+    def offers(self, record: Record) -> Sequence[Offer]:
+        if record.status != Status.VOID or not record.amount or other_version(record):
+            return []
+        case = case_of(self.dispute_of(record))
+        if case.is_void or case.decision or case.unpaid:
+            return []
+        return [Offer("dispute-decision", "Reissue", {"dispute": case.record.pk, "replaces": record.pk})]
 
     def on_effect(self, record: Record) -> None:
         super().on_effect(record)

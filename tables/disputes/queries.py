@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from casino.house.models import Currency, Shift, Staff
 from casino.house.roles import Role
+from casino.records.issuing import other_version
 from casino.records.models import Record, Status, in_effect
 from casino.refusals import Invalid, Refused
-from tables.disputes import wording
+from tables.disputes import adjustments, wording
 from tables.disputes.cases import Case, case_of, cases_of
 from tables.disputes.models import (
     Dispute,
@@ -101,7 +102,19 @@ def standing_case(dispute: Record) -> Case:
 
 def check_nothing_is_unpaid(case: Case) -> None:
     if case.unpaid:
-        raise Refused(f"{case.unpaid.record} waits for the cashier. Have it signed, or void it.")
+        who = "the cashier" if case.waits_for_the_desk else "a manager"
+        raise Refused(f"{case.unpaid.record} waits for {who}. Have it signed, or void it.")
+
+
+def to_reissue(case: Case) -> list[Record]:
+    """Its void decisions that had paid something, and that nothing stands in place of."""
+    paid = DisputeDecision.objects.filter(
+        dispute=case.record,
+        record__amount__isnull=False,
+        record__standing__status=Status.VOID,
+        record__standing__effect_entry__isnull=False,
+    )
+    return [each.record for each in paid.order_by("pk") if other_version(each.record) is None]
 
 
 def dealer_at(table: Table, moment: datetime | None = None) -> Staff | None:
@@ -154,20 +167,19 @@ def as_open(row: DisputeStanding, now: datetime) -> OpenDispute:
 
 def in_report(shifts: Iterable[Shift], *, as_of: int | None) -> Reported:
     """The disputes that were opened, decided or passed up in these shifts, as they stood at that entry."""
-    theirs = {"record__shift__in": list(shifts)}
+    shifts = list(shifts)
+    theirs = {"record__shift__in": shifts}
     standing = in_effect(as_of, through="record")
-    linked = ("record__shift__day", "record__table", "record__currency", "dispute")
-    decisions = list(
-        DisputeDecision.objects.filter(standing, **theirs).select_related(*linked).order_by("pk")
-    )
+    paid = adjustments.paid_in(shifts, as_of=as_of)
     keys = {
         *Dispute.objects.filter(standing, **theirs).values_list("pk", flat=True),
         *DisputeEscalation.objects.filter(standing, **theirs).values_list("dispute", flat=True),
-        *(decision.dispute_id for decision in decisions),
+        *DisputeDecision.objects.filter(standing, **theirs).values_list("dispute", flat=True),
+        *(decision.dispute_id for decision, _ in paid),
     }
     return Reported(
         tuple(_reported(case) for case in cases_of(sorted(keys), as_of=as_of)),
-        tuple(_adjustment(each) for each in decisions if each.paid_at == DisputeDecision.PaidAt.CASH_DESK),
+        tuple(_adjustment(decision, shift) for decision, shift in paid),
     )
 
 
@@ -185,12 +197,12 @@ def _reported(case: Case) -> ReportedDispute:
     )
 
 
-def _adjustment(decision: DisputeDecision) -> Adjustment:
+def _adjustment(decision: DisputeDecision, shift: Shift) -> Adjustment:
     record = decision.record
     return Adjustment(
         record=record,
         dispute=decision.dispute,
-        shift=cast(Shift, record.shift),
+        shift=shift,
         table=cast(Table, record.table),
         currency=cast(Currency, record.currency),
         amount=-(record.amount or 0),

@@ -91,9 +91,8 @@ def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
         ("Send to the regulator", "dispute-referral", not (is_sent or case.asked_at or case.unpaid)),
     ]
     if case.unpaid:
-        yield Button(
-            "Cashier to sign", f"{case.unpaid.record.get_absolute_url()}?{urlencode({'next': here})}"
-        )
+        label = "Cashier to sign" if case.waits_for_the_desk else "Manager to sign"
+        yield Button(label, f"{case.unpaid.record.get_absolute_url()}?{urlencode({'next': here})}")
     if check_first:
         yield check
     for label, code, applies in steps:

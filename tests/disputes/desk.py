@@ -8,10 +8,12 @@ from pypdf import PdfWriter
 
 from casino.records.attachments.inspecting import inspect
 from casino.records.attachments.operations import attach
+from floats.sheets.operations import count_shift
 from tables.disputes import operations
 from tables.disputes.cases import case_of
 from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
+from tests.pit import faces
 
 BOTH = {"player_account": "I was paid short.", "staff_account": "I paid what I counted."}
 
@@ -47,10 +49,14 @@ class Desk:
     def note(self, dispute, by="201", **given):
         return operations.write_up(self.pit.act(by), dispute=dispute, **_amounts(given))
 
-    def decide(self, dispute, outcome="upheld", by="101", **terms):
+    def decide(self, dispute, outcome="upheld", by="101", paper=None, **terms):
         terms = {"reason": "The tape shows it", **_amounts(terms)}
-        signer = self.pit.signer(by)
-        return operations.decide(self.pit.act(), dispute=dispute, outcome=outcome, signer=signer, **terms)
+        act, signer = self.pit.act(paper=paper), self.pit.signer(by)
+        return operations.decide(act, dispute=dispute, outcome=outcome, signer=signer, **terms)
+
+    def count_from_paper(self, paper, table="AR1"):
+        act, chips = self.pit.act(paper=paper), faces(self.pit.par(table))
+        return self.pit.finish(count_shift(act, table=self.pit.table(table), chips=chips))
 
     def pass_up(self, dispute, to, by="201"):
         return operations.escalate(self.pit.act(by), dispute=dispute, to=to)

@@ -243,7 +243,7 @@ def test_a_later_payment_belongs_to_the_day_it_is_made(pit, desk):
     pit.sign_off()
     signed_off = journal.head().entry
     with pytest.raises(Refused, match="signed off"):
-        desk.decide(dispute, payment=40)
+        desk.decide(dispute, payment=40, paid_at="cash_desk")
     pit.at(15, 12)
     pit.start_day(DAY.replace(day=15))
     decision = pit.finish(desk.decide(dispute, payment=40, paid_at="cash_desk"))

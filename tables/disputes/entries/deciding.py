@@ -1,3 +1,6 @@
+from collections.abc import Mapping
+from typing import Any
+
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -5,14 +8,24 @@ from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, PIT_DESK
 from casino.records.entries import Page
 from casino.records.fields import AmountField, ReasonField, RecordField, SignerField
+from casino.records.models import Record
+from casino.records.registry import body_of
 from casino.refusals import Refused
-from tables.disputes import deadlines, operations, queries, wording
+from tables.disputes import adjustments, claims, deadlines, operations, queries, wording
 from tables.disputes.cases import Case, rank
 from tables.disputes.declarations import ANSWERS_AT
 from tables.disputes.entries.base import ButtonsField, CaseEntry
 from tables.disputes.models import MAX_REFERENCE, DisputeDecision, Level
-from tables.disputes.operations.deciding import Outcome, PaidAt, check_undecided, may_decide
+from tables.disputes.operations.deciding import (
+    Outcome,
+    PaidAt,
+    check_reissuable,
+    check_undecided,
+    may_decide,
+    why_table_cannot_pay,
+)
 from tables.disputes.operations.escalating import check_not_sent, levels_above
+from tables.floor import queries as floor
 
 
 class Decide(CaseEntry):
@@ -20,6 +33,7 @@ class Decide(CaseEntry):
 
     code, path, title, button = "dispute-decision", "dispute-decisions", "Decide", "Sign the decision"
     operation = operations.decide
+    carried = ("replaces",)
     on_paper = True
 
     class Input(serializers.Serializer):
@@ -35,9 +49,22 @@ class Decide(CaseEntry):
         held_to = ButtonsField(DisputeDecision.HeldTo.choices, required=False, label="The held bet goes")
         ruling = serializers.BooleanField(default=False, label="This is the regulator's ruling")
         reason = ReasonField(
-            required=False, help_text="Needed to pay without the rules' answer, or to depart from it."
+            required=False,
+            help_text="Needed to pay without the rules' answer, or to depart from it or from the claim.",
+        )
+        replaces = RecordField(
+            required=False, help_text="A void decision whose payment was made, and stays where it was made."
         )
         signer = SignerField(PIT_DESK, label="Decided by")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        page, case = super().page(staff, given), queries.standing_case(given["dispute"])
+        if replaced := given.get("replaces"):
+            check_reissuable(case, replaced)
+            _reissue(page, case, replaced)
+        else:
+            _first_issue(page, case)
+        return page
 
     def fill_in(self, page: Page, case: Case, staff: Staff) -> None:
         check_undecided(case)
@@ -48,10 +75,8 @@ class Decide(CaseEntry):
             page.facts.append(("An inspector decides", f"up to {currency.show(limit)}"))
         if case.check:
             page.facts.append(("By the rules", wording.rules_finding(case)))
-        if not case.table.in_play:
-            page.initial["paid_at"] = PaidAt.CASH_DESK.value
         if case.owed is not None:
-            page.initial["outcome"] = _outcome_by_the_rules(case)
+            page.initial["outcome"] = claims.outcome_by_the_rules(case, case.claimed).value
             page.initial["payment"] = currency.plain(case.owed) if case.owed else None
         page.omit = {
             *([] if case.held else ["held_to"]),
@@ -63,10 +88,37 @@ class Decide(CaseEntry):
         page.choices["signer"] = [(person.number, str(person)) for person in able]
 
 
-def _outcome_by_the_rules(case: Case) -> str:
-    if not case.shortfall:
-        return Outcome.REJECTED.value
-    return (Outcome.PARTLY if case.shortfall < (case.claimed or 0) else Outcome.UPHELD).value
+def _first_issue(page: Page, case: Case) -> None:
+    table, shift = case.table, floor.current_shift(case.table)
+    if shift.day.signed_off is not None:
+        page.warnings.append(
+            f"{shift.day} has been signed off. Start the next day first, unless this is from paper."
+        )
+    page.warnings += [
+        f"{each} is void. If its {case.currency.show(each.amount or 0)} was paid, open it and tap Reissue, "
+        "so that the money counts once."
+        for each in queries.to_reissue(case)
+    ]
+    if state := why_table_cannot_pay(table):
+        page.facts.append(("Any payment is made", f"At the cash desk, as {table} {state}"))
+        page.initial["paid_at"] = PaidAt.CASH_DESK.value
+        page.choices["paid_at"] = [
+            (PaidAt.CASH_DESK.value, str(PaidAt.CASH_DESK.label)),
+            (PaidAt.TABLE.value, "At the table, as on the paper"),
+        ]
+        page.folded.add("paid_at")
+
+
+def _reissue(page: Page, case: Case, replaced: Record) -> None:
+    was = body_of(replaced, DisputeDecision)
+    page.facts.append(("Reissues", f"{replaced}, of {adjustments.shift_of(replaced)}"))
+    page.initial |= {
+        "outcome": was.outcome,
+        "payment": case.currency.plain(replaced.amount or 0),
+        "paid_at": was.paid_at,
+        "held_to": was.held_to,
+        "reason": replaced.reason,
+    }
 
 
 class Escalate(CaseEntry):

@@ -4,18 +4,23 @@ from decimal import Decimal
 
 from casino.house.models import Staff
 from casino.house.queries import minor
-from casino.house.roles import PIT_DESK
+from casino.house.roles import MANAGERS, PIT_DESK
+from casino.records import notices
 from casino.records.acts import Act, Signer, operation
-from casino.records.issuing import issue
-from casino.records.models import Record
+from casino.records.issuing import Where, issue, paper_of
+from casino.records.models import Record, Status
+from casino.records.places import MANAGER
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.disputes import deadlines, queries
+from tables.disputes import adjustments, claims, deadlines, queries
 from tables.disputes.cases import Case, rank
 from tables.disputes.declarations import DECIDER, PAYER, DecisionForm, DisputeForm
 from tables.disputes.models import DisputeDecision, Level
+from tables.floor import periods
 from tables.floor import queries as floor
+from tables.floor.models import Phase, Table
 
 Outcome, PaidAt = DisputeDecision.Outcome, DisputeDecision.PaidAt
+_NOT_OPEN: dict[str, str] = {Phase.COUNTING: "is being counted", Phase.CLOSING: "is closing"}
 
 
 @operation(PIT_DESK)
@@ -30,21 +35,32 @@ def decide(
     held_to: str = "",
     ruling: bool = False,
     reason: str = "",
+    replaces: Record | None = None,
 ) -> Record:
     """`payment` is on top of what the player has had. One at the cash desk counts once a cashier signs."""
     case = queries.standing_case(dispute)
     check_undecided(case)
+    if replaces:
+        check_reissuable(case, replaces)
     paid = minor(payment or Decimal(0), case.currency, field="payment")
     level = _authority(case, signer.staff, paid, ruling=ruling)
     by_the_rules = None if case.owed is None else paid == case.owed
     _check_terms(case, outcome, paid, held_to)
+    departure = claims.disagreement(
+        case, claimed=case.claimed, outcome=outcome, total=case.paid + paid, held_to=held_to
+    )
+    if departure:
+        _check_departure(departure, signer.staff, reason)
     if not reason.strip() and (by_the_rules is False or (paid and not by_the_rules)):
         raise Invalid(_why_a_reason(case), field="reason")
     at_the_desk = bool(paid) and paid_at == PaidAt.CASH_DESK
+    where = _where(act, case.table, replaces, at_the_table=bool(paid) and not at_the_desk)
+    # The manager that a late form takes may be the one who decides it.
+    decider = MANAGER if where.late and MANAGER.admits(signer.staff) else DECIDER
     record = issue(
         act,
         DecisionForm,
-        floor.where(case.table),
+        where,
         summary=f"{case}: {Outcome(outcome).label.lower()}{', by the rules' if by_the_rules else ''}",
         body=DisputeDecision(
             dispute=dispute,
@@ -59,13 +75,53 @@ def decide(
         currency=case.currency,
         amount=paid or None,
         reason=reason,
-        places=[DECIDER, PAYER] if at_the_desk else [DECIDER],
+        places=[decider, PAYER] if at_the_desk else [decider],
+        replaces=replaces,
         signer=signer,
         audience=DecisionForm.code if at_the_desk else DisputeForm.code,
     )
-    if at_the_desk:
-        deadlines.bring_up_to_date(dispute)
+    if departure:
+        text = f"{record} ({case.table}) departs from the claim. {departure} {signer.staff}: {record.reason}"
+        notices.raise_exception("dispute_departure", text, record=record)
+    deadlines.bring_up_to_date(dispute)
     return record
+
+
+def check_reissuable(case: Case, record: Record) -> None:
+    ours = DisputeDecision.objects.filter(record=record, dispute=case.record).exists()
+    if not (ours and record.status == Status.VOID and record.amount):
+        raise Invalid(f"That is not a void decision on {case} with a payment.", field="replaces")
+
+
+def _where(act: Act, table: Table, replaces: Record | None, *, at_the_table: bool) -> Where:
+    """A payment at the table is in the win of the period that it left. Nothing else needs an open table."""
+    if at_the_table:
+        if not (act.paper or replaces) and (state := why_table_cannot_pay(table)):
+            raise Refused(
+                f"{table} {state}, so nothing can leave its float. Pay at the cash desk. If the table paid "
+                "earlier, give the time under “Entered late from paper”.",
+                field="paid_at",
+            )
+        return periods.period_for(act, table, replaces=replaces)
+    if replaces and replaces.standing.effect_entry and not paper_of(act, replaces):
+        return _where_it_was_paid(replaces)
+    where = periods.where_at(act, table, replaces=replaces)
+    if where.shift is None:
+        raise Invalid("No gaming day holds that time. Check the time on the paper.", field="happened_at")
+    return where
+
+
+def _where_it_was_paid(decision: Record) -> Where:
+    shift, period = adjustments.shift_of(decision), decision.period
+    late = shift.day.signed_off is not None or (period is not None and floor.has_ended(period))
+    return Where(shift, decision.table, period if shift == decision.shift else None, late=late)
+
+
+def why_table_cannot_pay(table: Table) -> str:
+    """`is closed`, or blank if it can."""
+    if table.phase != Phase.OPEN:
+        return _NOT_OPEN.get(table.phase, "is closed")
+    return "has its lid locked" if table.lid_locked else ""
 
 
 def check_undecided(case: Case) -> None:
@@ -117,6 +173,14 @@ def _check_terms(case: Case, outcome: str, paid: int, held_to: str) -> None:
         raise Invalid(f"Say who gets the held bet of {case.currency.show(case.held)}.", field="held_to")
     if held_to and not case.held:
         raise Invalid(f"No bet is held for {case}.", field="held_to")
+
+
+def _check_departure(departure: str, staff: Staff, reason: str) -> None:
+    if not staff.holds(MANAGERS):
+        advice = "Change the outcome or the payment, or have a manager sign it with the reason."
+        raise Forbidden(f"{departure} {advice}", field="payment")
+    if not reason.strip():
+        raise Invalid(f"{departure} Give the reason, or change the outcome or the payment.", field="reason")
 
 
 def _why_a_reason(case: Case) -> str:

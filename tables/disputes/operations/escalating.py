@@ -11,7 +11,7 @@ from tables.disputes import deadlines, queries
 from tables.disputes.cases import Case, Step, rank
 from tables.disputes.declarations import ANSWERS_AT, EscalationForm
 from tables.disputes.models import DisputeEscalation, Level
-from tables.floor import queries as floor
+from tables.floor import periods
 
 
 def levels_above(case: Case) -> list[Level]:
@@ -94,7 +94,7 @@ def _step(
     return issue(
         act,
         EscalationForm,
-        floor.where(case.table),
+        periods.where_at(act, case.table),
         summary=f"{case}: {step.label[0].lower()}{step.label[1:]}",
         body=DisputeEscalation(dispute=case.record, step=step.value, reference=reference),
         reason=reason,

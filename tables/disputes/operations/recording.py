@@ -11,11 +11,11 @@ from casino.records.acts import Act, operation
 from casino.records.issuing import issue
 from casino.records.models import Record, Status
 from casino.refusals import Invalid, Refused
-from tables.disputes import deadlines, queries
-from tables.disputes.cases import SIDES, Case, case_of
+from tables.disputes import claims, deadlines, queries
+from tables.disputes.cases import SIDES, Case, case_of, rank
 from tables.disputes.declarations import DisputeForm, NoteForm
 from tables.disputes.kinds import Kind, kinds_at
-from tables.disputes.models import Dispute, DisputeNote
+from tables.disputes.models import Dispute, DisputeNote, Level
 from tables.disputes.operations.escalating import pass_up_if_too_large
 from tables.floor import periods
 from tables.floor import queries as floor
@@ -73,6 +73,8 @@ def write_up(
     _drop_what_is_known(case, columns)
     if columns["held"] is not None and (case.decision or case.unpaid):
         raise Refused(f"{case} has been decided, so no bet can be held for it now.", field="held")
+    if columns["claimed"] is not None:
+        _check_claim(case, columns["claimed"])
     if payout_check:
         _check_evidence(case, payout_check)
     added = [*_in_words(columns), *([str(payout_check)] if payout_check else [])]
@@ -81,7 +83,7 @@ def write_up(
     record = issue(
         act,
         NoteForm,
-        floor.where(case.table),
+        periods.where_at(act, case.table),
         summary=f"{case}: {', '.join(added)}",
         body=DisputeNote(dispute=dispute, payout_check=payout_check, **columns),
         currency=case.currency,
@@ -123,6 +125,21 @@ def _in_words(columns: dict[str, Any]) -> list[str]:
     words |= {"player": "the player", "dealer": "the dealer", "claimed": "the amount claimed"}
     words |= {"held": "a bet held", "video": "a video reference"}
     return [text for name, text in words.items() if columns[name] not in (None, "")]
+
+
+def _check_claim(case: Case, claimed: int) -> None:
+    """A claim that is written up after the decision is held to the same rule as one that came before."""
+    decision = case.decision or case.unpaid
+    if decision is None or (rank(decision.level) >= rank(Level.MANAGER) and decision.record.reason):
+        return
+    total = case.paid + (decision.record.amount or 0 if case.unpaid else 0)
+    terms = {"outcome": decision.outcome, "held_to": decision.held_to}
+    if why := claims.disagreement(case, claimed=claimed, total=total, **terms):
+        raise Refused(
+            f"That does not agree with {decision.record}. {why} Check the amount, or reopen the dispute and "
+            "pass it up first.",
+            field="claimed",
+        )
 
 
 def _check_evidence(case: Case, check: Record) -> None:
