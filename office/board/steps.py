@@ -44,6 +44,10 @@ def next_step(table: Situation) -> Step | None:
         return Step("Closing count", "closing")
     if table.phase == Phase.OPEN and table.behind:
         return Step("Shift count", "shift-count")
+    if table.phase == Phase.OPEN and table.cards == "none":
+        return Step("Draw pouch", "pouch-draw")
+    if table.phase == Phase.OPEN and table.cards == "drawn":
+        return Step("Check cards", "card-check")
     if table.phase == Phase.OPEN and table.needs_fill:
         return Step("Ask for a fill", "fill")
     if table.phase != Phase.CLOSED:

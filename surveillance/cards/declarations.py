@@ -1,9 +1,10 @@
 from collections.abc import Sequence
 
-from casino.house.roles import FLOOR_READERS, MANAGERS, Role, only
+from casino.house.roles import FLOOR_READERS, MANAGERS, Role
 from casino.records import journal, notices
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR, PIT_BOSS, SURVEILLANCE
+from casino.records.places import Place as SigningPlace
 from casino.records.registry import Form, Offer, body_of, lines_of
 from casino.refusals import Refused
 from surveillance.cards import pouches, queries
@@ -27,6 +28,11 @@ class CardBookForm(Form):
     places = (SURVEILLANCE, PIT_BOSS)
     housekeeping = True
     instead_of_void = "The pouches have moved. Enter where they go next."
+
+    def void_places(self, record: Record) -> Sequence[SigningPlace]:
+        """Withdrawing a hold puts the pouch back into use, so it takes the people that a release would."""
+        is_hold = body_of(record, Movement).kind == Kind.HOLD
+        return (SURVEILLANCE, PIT_BOSS) if is_hold else super().void_places(record)
 
     def on_effect(self, record: Record) -> None:
         movement = body_of(record, Movement)
@@ -75,18 +81,22 @@ class CardCheckForm(Form):
 
     def on_effect(self, record: Record) -> None:
         check, table = body_of(record, CardCheck), table_of(record)
+        if check.place == Place.HELD:
+            # Its pouch was held when it was written, unless that was by release 0.3.0 or earlier.
+            pouches.hold_if_unsound(check)
+            return
         pouch = check.pouch
         if pouch.table_id != table.pk:
             raise Refused(f"Pouch {pouch} is now {pouch.whereabouts}. Void {record}.")
         pouches.check_at_rest(pouch.number, field="")
         if check.new_seal:
             pouches.reseal(pouch, check.new_seal)
-            pouches.move(pouch, check.place, pit=table.pit if check.place == Place.PIT else None)
+            pouches.move(pouch, Place.PIT, pit=table.pit)
         elif check.occasion == Occasion.OPENING:
             journal.put(pouch, seal="", opened_by=record)
-        if check.place == Place.HELD:
-            text = f"Pouch {pouch} from {table} is held for investigation. Collect it from {table.pit}."
-            notices.alert("cards", text, to=only(Role.SURVEILLANCE), record=record)
+
+    def on_abandon(self, record: Record) -> None:
+        pouches.hold_if_unsound(body_of(record, CardCheck))
 
     def offers(self, record: Record) -> Sequence[Offer]:
         table = table_of(record)

@@ -73,11 +73,12 @@ def check_cards(
         reason=remarks,
         claim=_claim(table),
     )
-    # Raised now and not when it is signed, so that voiding it or leaving it unsigned hides nothing.
-    if finding:
-        notices.raise_exception("cards", f"{record}, pouch {pouch} at {table}: {finding}.", record=record)
     if now == Occasion.OPENING:
         _report_if_left_overnight(table, pouch)
+    # Now and not when it is signed, so that voiding it or leaving it unsigned hides nothing.
+    if finding:
+        notices.raise_exception("cards", f"{record}, pouch {pouch} at {table}: {finding}.", record=record)
+    pouches.hold_if_unsound(check)
     return record
 
 

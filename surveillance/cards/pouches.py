@@ -1,10 +1,11 @@
 """Moving pouches and spare packs. These run inside other operations."""
 
-from casino.records import journal
+from casino.house.roles import Role, only
+from casino.records import journal, notices
 from casino.refusals import Invalid, Refused
 from surveillance import numbers
 from surveillance.cards import queries
-from surveillance.cards.models import Place, Pouch, PouchSeal, Spares
+from surveillance.cards.models import CardCheck, Place, Pouch, PouchSeal, Spares
 from tables.floor.models import Pit, Table
 
 
@@ -23,6 +24,19 @@ def reseal(pouch: Pouch, number: str) -> None:
     check_unused(number, field="seal")
     journal.add(PouchSeal(number=number, pouch=pouch))
     journal.put(pouch, seal=number, opened_by=None)
+
+
+def hold_if_unsound(check: CardCheck) -> None:
+    """Take the pouch out of play and tell surveillance, unless it has left its table since the check."""
+    pouch, record, seal = check.pouch, check.record, check.new_seal
+    if check.place != Place.HELD or not seal or pouch.table is None or pouch.table_id != record.table_id:
+        return
+    if PouchSeal.objects.filter(number=seal).exists():
+        return
+    text = f"Pouch {pouch} from {pouch.table} is held for investigation. Collect it from {pouch.table.pit}."
+    reseal(pouch, seal)
+    move(pouch, Place.HELD)
+    notices.alert("cards", text, to=only(Role.SURVEILLANCE), record=record)
 
 
 def new_seal(typed: str, *, why: str) -> str:

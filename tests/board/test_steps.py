@@ -4,6 +4,7 @@ import pytest
 
 from office.board import queries
 from tests import worked_day
+from tests.board.reading import words
 
 
 @pytest.fixture
@@ -111,3 +112,17 @@ def test_a_low_float_asks_for_a_fill_until_one_has_come(pit, step):
     assert step("BJ1") == "Ask for a fill"
     pit.fill("BJ1", {100: 50})
     assert step("BJ1") is None
+
+
+def test_an_open_table_whose_pouch_is_held_has_no_cards_out_and_draws_another(pit, step):
+    pit.open("BJ1")
+    pit.issue_pouches("P-2")
+    pit.check_cards("BJ1", seal="S-1", missing=["AS"])
+    assert step("BJ1") == "Draw pouch"
+    for page in ("/board/", f"/board/tables/{pit.table('BJ1').pk}/"):
+        assert "No cards out" in words("101", page)
+    assert "no cards out" in words("101", "/messages/")
+    pit.draw_pouch("BJ1")
+    assert step("BJ1") == "Check cards"
+    pit.check_cards("BJ1")
+    assert (step("BJ1"), "No cards out" in words("101", "/board/")) == (None, False)

@@ -3,8 +3,10 @@ from dataclasses import replace
 import pytest
 from django.db import IntegrityError, transaction
 
-from casino.records.acts import Paper
+from casino.records import operations as records
+from casino.records.acts import Paper, Signer
 from casino.records.models import Status
+from casino.records.notices import open_notices
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from surveillance.cards import book, naming, operations, queries
@@ -163,6 +165,55 @@ def test_voiding_a_check_does_not_hide_a_missing_card(room):
     room.deal("P-1")
     room.void(room.check(seal="S-1", missing=["AS"]))
     assert "missing ace of spades" in exceptions()[0]
+
+
+def told(role):
+    return [n.text for n in open_notices().filter(is_exception=False) if role in n.addressees]
+
+
+@pytest.mark.parametrize("fault", [{"missing": ["AS"]}, {"extra": ["AS"]}, {"damaged": ["AS"]}])
+@pytest.mark.parametrize("in_play", [True, False])
+def test_a_finding_outlives_its_void_form(room, fault, in_play):
+    if in_play:
+        room.deal("P-1")
+    else:
+        room.issue("P-1")
+        room.draw()
+    room.void(room.check(seal="S-1", **fault))
+    assert whereabouts("P-1") == "held for investigation"
+    assert told("surveillance") == ["Pouch P-1 from BJ1 is held for investigation. Collect it from Main."]
+    with pytest.raises(Refused, match="BJ1 has no pouch"):
+        room.check()
+    assert verify().findings == []
+
+
+def test_an_unsound_pouch_is_held_before_anybody_signs_and_surveillance_is_told_once(room):
+    room.issue("P-1")
+    room.draw()
+    check = room.check(seal="S-1", seal_faulty=True)
+    with pytest.raises(Refused, match="P-1 is held"):
+        book.return_pouches(room.act(), pit=room.pit, pouches=["P-1"])
+    room.sign(book.release_pouch(room.act("501"), pouch=Pouch.objects.get(), reason="Misread"))
+    assert room.sign(check).status == Status.IN_EFFECT
+    assert (whereabouts("P-1"), len(told("surveillance"))) == ("in the store", 1)
+
+
+@pytest.mark.parametrize("ending", ["sign", "void"])
+def test_a_finding_left_unsigned_by_an_earlier_release_still_holds_its_pouch(room, monkeypatch, ending):
+    room.deal("P-1")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(operations.pouches, "hold_if_unsound", lambda check: None)
+        check = room.check(seal="S-1", missing=["AS"])
+    getattr(room, ending)(check)
+    assert (whereabouts("P-1"), len(told("surveillance"))) == ("held for investigation", 1)
+
+
+def test_a_hold_in_the_book_is_withdrawn_only_by_those_who_could_release_it(room):
+    hold = book.hold_pouch(room.act("501"), pouch=room.deal("P-1"), reason="Marked backs", seal="S-1")
+    voiding = records.void(room.act(), record=hold, reason="No need", signer=Signer(room.house.staff["101"]))
+    assert (voiding.place_codes, voiding.status) == ("surveillance pit_boss", Status.PENDING)
+    room.sign(voiding)
+    assert (whereabouts("P-1"), state(room)) == ("at BJ1", "checked")
 
 
 def test_a_damaged_card_is_replaced_from_a_spare_pack_and_play_goes_on(room):
