@@ -1,6 +1,6 @@
 """Naming a player on a form, and finding one. Every procedure that names players comes through here."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import datetime
 from typing import Any, overload
 
@@ -64,6 +64,13 @@ def named(who: Someone | None, *, at: object = None, field: str = "player") -> P
             for addressees in (PIT_LEADERS, only(Role.SURVEILLANCE)):
                 notices.alert(BARRED_PLAYER, text, to=addressees)
     return player
+
+
+def without_listing(who: Someone | None) -> tuple[Player | None, str]:
+    """A known player, or else words. Adding a player to the book would tell the pit who is being watched."""
+    if isinstance(who, NewPlayer):
+        return None, ", ".join(filter(None, (part.strip() for part in astuple(who))))
+    return who, ""
 
 
 def _add(new: NewPlayer, field: str) -> Player:

@@ -11,13 +11,12 @@ from casino.records.acts import Act, operation
 from casino.records.issuing import CLOCK_SLACK, issue
 from casino.records.models import Record
 from casino.records.operations import check_readable
-from casino.records.players import Someone
+from casino.records.players import Someone, without_listing
 from casino.refusals import Invalid
 from surveillance.log.declarations import WatchForm
 from surveillance.log.models import WatchEntry
 from tables.floor import periods
 from tables.floor.models import Table
-from tables.logbook import placing
 from tables.logbook.operations.incidents import SUMMARY_LENGTH
 
 # The duty manager stands in when no surveillance is on duty.
@@ -55,7 +54,7 @@ def write_note(
         staff=staff,
         account=account.strip(),
     )
-    body.player, body.person = placing.without_listing(player)
+    body.player, body.person = without_listing(player)
     words = Truncator(" ".join(account.split())).chars(SUMMARY_LENGTH)
     summary = f"{WatchEntry.Kind(kind).label}{f' at {table}' if table else ''}: {words}"
     record = issue(act, WatchForm, periods.where_at(act, table), summary=summary, body=body)

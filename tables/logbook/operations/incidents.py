@@ -12,12 +12,12 @@ from casino.records.acts import Act, Signer, operation
 from casino.records.issuing import issue
 from casino.records.models import Record
 from casino.records.places import DEALER, PIT_BOSS, Place
+from casino.records.players import without_listing
 from casino.records.registry import Form
 from casino.refusals import Invalid, Refused
 from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Pit, Table
-from tables.logbook import placing
 from tables.logbook.declarations import OBSERVER, REPORTER, ConfidentialForm, IncidentForm
 from tables.logbook.kinds import REPORTED, Cause, Error, Kind, errors_at
 from tables.logbook.models import Incident
@@ -64,7 +64,7 @@ def report_incident(
             "Leave out the paper’s number and time, and give them in the account.",
             field="paper_number",
         )
-    body.player, body.person = placing.without_listing(player)
+    body.player, body.person = without_listing(player)
     return _write(act, body, table, signer, form=ConfidentialForm)
 
 
