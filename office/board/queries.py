@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from casino.house.models import Currency, Player, Staff
+from casino.house.models import Currency, Staff
 from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role
 from casino.records import journal
 from casino.records import queries as records
 from casino.records.models import Record
-from casino.records.players import bar_on
 from casino.records.registry import readable_by
 from floats.results.running import Running, running
 from floats.sheets.queries import awaiting_exchange
@@ -24,7 +23,8 @@ from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.disputes.models import DisputeStanding
 from tables.disputes.queries import UNCLOSED
-from tables.floor.models import Phase, Pit, Seat, Table
+from tables.floor.models import Phase, Pit, Table
+from tables.logbook import barred
 from tables.markers import queries as colours
 from tables.markers.queries import Marker
 
@@ -226,10 +226,7 @@ def _disputes() -> Counter[int]:
 
 
 def _bars() -> dict[int, str]:
-    seated = Seat.objects.filter(stage=Seat.Stage.PLAYING).exclude(player__bar="")
-    found = seated.values_list("table", "player__bar", "player__bar_until")
-    bars = [(table, bar_on(Player(bar=bar, bar_until=until))) for table, bar, until in found]
-    return {table: bar for table, bar in bars if bar}
+    return {each.table.pk: each.bar for each in reversed(barred.at_tables())}
 
 
 def _last_forms(tables: Sequence[int]) -> dict[int, str]:

@@ -14,15 +14,14 @@ from casino.records import queries as records
 from casino.records.entries import entries
 from casino.records.models import Record
 from casino.records.pages.forms import EntryForm
-from casino.records.players import warning
 from floats.results.low_floats import floats_now
 from office.board import queries, tiles
 from office.board.links import Link, Linker
 from office.board.live import render_live
 from office.board.queries import BOARD_READERS, Tile
 from tables.disputes.queries import open_disputes
-from tables.floor import seats
 from tables.floor.models import Game, Period, Phase, Table
+from tables.logbook import barred
 from tables.payouts.declarations import CHECK_USERS
 
 MOST_RECORDS = 50
@@ -57,12 +56,11 @@ def _read(request: HttpRequest, pk: int) -> dict[str, Any]:
 
 def _floor(tile: Tile, table: Table) -> dict[str, Any]:
     low = floats_now(Period.objects.filter(pk=table.period_id)) if tile.low_float and table.period_id else []
-    seated = seats.taken().filter(table=table) if tile.bar else []
     return {
         "reads_floor": True,
         "float_now": low[0] if low else None,
         "disputes": [each for each in open_disputes(table.pit) if each.table == table],
-        "warnings": list(filter(None, (warning(seat.player) for seat in seated))),
+        "warnings": [each.text for each in barred.at_tables() if each.table == table] if tile.bar else [],
     }
 
 

@@ -6,7 +6,7 @@ from datetime import date
 
 from django.db.models import Q
 
-from casino.house.models import Currency, Shift
+from casino.house.models import Currency, Day, Shift
 from casino.records.models import in_effect
 from tables.floor.models import Click, Pit
 from tables.ratings.cash import CashDay, cash_days, desk_payments
@@ -62,11 +62,11 @@ def in_report(shifts: Iterable[Shift], *, as_of: int) -> list[Notable]:
     return _notable(Q(record__shift__in=list(shifts)), as_of)
 
 
-def for_handover(pit: Pit, *, as_of: int | None = None) -> list[Notable]:
-    """In this pit so far in its gaming day. The cash log's figures are the whole house's."""
+def for_handover(pit: Pit, *, day: Day | None = None, as_of: int | None = None) -> list[Notable]:
+    """In this pit so far in `day`, by default its own. The cash log's figures are the whole house's."""
     if pit.shift is None:
         return []
-    return _notable(Q(record__shift__day=pit.shift.day_id, record__table__pit=pit), as_of)
+    return _notable(Q(record__shift__day=day or pit.shift.day_id, record__table__pit=pit), as_of)
 
 
 def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
