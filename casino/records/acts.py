@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -45,6 +46,8 @@ class Act:
     key: str | None = None
     now: datetime = field(default_factory=timezone.now)
     paper: Paper | None = None
+    # A page's own checks, entered round the work: under the lock, and never for a repeat of the key.
+    guard: Callable[[], AbstractContextManager[None]] = field(default=nullcontext, compare=False)
 
 
 @dataclass(frozen=True)
@@ -68,15 +71,17 @@ class Operation(Generic[Arguments, Answer]):
             require(act.by, self.roles)
             return self.work(act, *args, **kwargs)
         with journal.writing(self.name, by=act.by, now=act.now, key=act.key) as entry:
-            _refresh([act.by, *kwargs.values()], set())
+            refresh([act.by, *kwargs.values()], set())
             require(act.by, self.roles)
             if act.key is None:
-                return self.work(act, *args, **kwargs)
-            content = canonical.sha256(act.key, canonical.text(_outline([self.name, act.paper, kwargs])))
+                with act.guard():
+                    return self.work(act, *args, **kwargs)
+            content = canonical.sha256(act.key, canonical.text(outline([self.name, act.paper, kwargs])))
             for first in rows.where(JournalEntry, by_id=act.by.pk, key=act.key):
                 return cast(Answer, _repeat(json.loads(first.text), content))
-            answer = self.work(act, *args, **kwargs)
-            entry.extras = {"content": content, "answer": _outline(answer)}
+            with act.guard():
+                answer = self.work(act, *args, **kwargs)
+            entry.extras = {"content": content, "answer": outline(answer)}
             return answer
 
 
@@ -87,7 +92,7 @@ def operation(
     return lambda work: Operation(work, roles)
 
 
-def _refresh(value: Any, done: set[int]) -> None:
+def refresh(value: Any, done: set[int]) -> None:
     """Rules are checked against rows as they are under the lock, not as the caller last read them."""
     if id(value) in done:
         return
@@ -99,36 +104,36 @@ def _refresh(value: Any, done: set[int]) -> None:
         value.__dict__.pop("_prefetched_objects_cache", None)
     elif isinstance(value, list | tuple):
         for item in value:
-            _refresh(item, done)
+            refresh(item, done)
     elif is_dataclass(value):
         for part in fields(value):
-            _refresh(getattr(value, part.name), done)
+            refresh(getattr(value, part.name), done)
 
 
-def _outline(value: Any) -> Any:
+def outline(value: Any) -> Any:
     """Arguments or an answer as JSON, with each row given by its key."""
     if isinstance(value, Model):
         return {"table": value._meta.db_table, "key": value.pk}
     if isinstance(value, Decimal):
         return str(value.normalize())
     if isinstance(value, Mapping):
-        return {str(_outline(name)): _outline(item) for name, item in value.items()}
+        return {str(outline(name)): outline(item) for name, item in value.items()}
     if isinstance(value, set | frozenset):
-        return sorted(_outline(item) for item in value)
+        return sorted(outline(item) for item in value)
     if isinstance(value, list | tuple):
-        return [_outline(item) for item in value]
+        return [outline(item) for item in value]
     if is_dataclass(value):
-        return [_outline(getattr(value, part.name)) for part in fields(value) if part.compare]
+        return [outline(getattr(value, part.name)) for part in fields(value) if part.compare]
     return canonical.plain(value)
 
 
-def _recall(outline: Any) -> Any:
-    if isinstance(outline, list):
-        return [_recall(item) for item in outline]
-    if outline is None:
+def _recall(stored: Any) -> Any:
+    if isinstance(stored, list):
+        return [_recall(item) for item in stored]
+    if stored is None:
         return None
-    model = next(m for m in apps.get_models() if m._meta.db_table == outline["table"])
-    return model._default_manager.get(pk=outline["key"])
+    model = next(m for m in apps.get_models() if m._meta.db_table == stored["table"])
+    return model._default_manager.get(pk=stored["key"])
 
 
 def _repeat(first: dict[str, Any], content: str) -> Any:

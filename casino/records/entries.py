@@ -1,20 +1,23 @@
 """Something that a person can submit. One declaration gives its page, its API route and their roles."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, ClassVar
 
+from django.db.models import Model
 from rest_framework import serializers
 
 from casino.house.models import Currency, Staff
 from casino.house.roles import Roles
-from casino.records import discovery
-from casino.records.acts import Act, Operation, Paper
+from casino.records import discovery, editing, staleness
+from casino.records.acts import Act, Operation, Paper, refresh
 from casino.records.fields import MomentField
 from casino.records.registry import Offer
-from casino.refusals import Invalid
+from casino.records.staleness import Given, Watched, Watcher
+from casino.refusals import Invalid, Refused
 
 _ENTRIES: dict[str, "Entry"] = {}
 
@@ -78,6 +81,11 @@ class Entry:
     subject: ClassVar[tuple[str, ...]] = ()
     # Fields that the address may give. The page carries them along unseen.
     carried: ClassVar[tuple[str, ...]] = ()
+    # Every page declares one of these two, or both. It is refused if that has moved since it was drawn.
+    # `acts_on = ()` says that it only adds something, or that its operation refuses it whenever it is stale.
+    acts_on: ClassVar[Sequence[Watcher]]
+    # The page starts from the present values of this model's rows, and saves them all.
+    edits: ClassVar[type[Model] | None] = None
     # It can be entered late from paper, and so also takes `paper_number` and `happened_at`.
     on_paper: ClassVar[bool] = False
     # Nothing typed is kept in the browser. A count with a `signer` is kept on the server, behind that PIN.
@@ -99,6 +107,22 @@ class Entry:
         """`given` holds the subject, and what is carried, as rows. A refusal here replaces the page."""
         return Page()
 
+    def watched(self, staff: Staff, given: Given) -> list[Watched]:
+        """The state that the page acts on, as it is now."""
+        watched = [each for watcher in getattr(self, "acts_on", ()) for each in watcher(given)]
+        if self.edits is None:
+            return watched
+        subject = {name: given[name] for name in (*self.subject, *self.carried) if name in given}
+        try:
+            initial = self.page(staff, subject).initial
+        except Refused:
+            return watched
+        return [*watched, *editing.first_values(self.edits, subject, self.Input().fields, initial)]
+
+    def stamp(self, staff: Staff, given: Given) -> str:
+        """What a page that is drawn now carries, to give back to `submit` as `drawn_from`."""
+        return staleness.stamp(self.watched(staff, given))
+
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
         """What to offer when the address lacks this part of the subject. None for the field's own options."""
         return None
@@ -118,14 +142,23 @@ class Entry:
     def serializer(self) -> type[serializers.Serializer]:
         return _serializer(self.code)
 
-    def submit(self, *, by: Staff, key: str, data: Mapping[str, Any]) -> Any:
+    def submit(self, *, by: Staff, key: str, data: Mapping[str, Any], drawn_from: str = "") -> Any:
         """Do it, given input that `serializer()` has found valid."""
+        guard = partial(self._guard, by, data, drawn_from)
         data = dict(data)
         number, happened_at = data.pop("paper_number", ""), data.pop("happened_at", None)
         if bool(number) != bool(happened_at):
             lacking = "happened_at" if number else "paper_number"
             raise Invalid("A form from paper needs both its paper number and its time.", field=lacking)
-        return self.perform(Act(by, key, paper=Paper(number, happened_at) if number else None), data)
+        paper = Paper(number, happened_at) if number else None
+        return self.perform(Act(by, key, paper=paper, guard=guard), data)
+
+    @contextmanager
+    def _guard(self, by: Staff, sent: Given, drawn_from: str) -> Iterator[None]:
+        if drawn_from:
+            refresh(list(sent.values()), set())
+            staleness.check(drawn_from, self.watched(by, sent), sent=sent, viewer=by)
+        yield
 
 
 @cache

@@ -7,11 +7,17 @@ from casino.house.models import Currency, Denomination, Staff
 from casino.records.entries import Entry, Page
 from casino.records.fields import AmountField, PiecesField, ReasonField, RecordField, as_given
 from casino.records.models import Record
+from casino.records.staleness import Given, Watched, of_row
 from floats.count import operations, queries
 from floats.count.models import SlipTick, SoftCount
 from floats.slips.queries import slips_in
 from tables.floor.fields import BoxField
 from tables.floor.models import Box
+
+
+def _the_box(given: Given) -> list[Watched]:
+    box = given["box"]
+    return [of_row(box, "stage", now=lambda: f"Box {box}: {box.get_stage_display().lower()}.")]
 
 
 class SoftCountEntry(Entry):
@@ -22,6 +28,7 @@ class SoftCountEntry(Entry):
     subject = ("box",)
     carried = ("replaces",)
     on_paper = True
+    acts_on = (_the_box,)
 
     class Input(serializers.Serializer):
         box = BoxField()

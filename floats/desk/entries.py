@@ -9,8 +9,20 @@ from casino.house.models.days import long_date
 from casino.records.entries import Entry, Page
 from casino.records.fields import CurrencyField, PiecesField, ReasonField, RecordField, as_given
 from casino.records.issuing import check_unclaimed
+from casino.records.models import Record
+from casino.records.staleness import Given, Watched, latest
 from floats.desk import operations, queries
+from floats.desk.declarations import DeskCountForm, StockChangeForm
 from floats.desk.models import StockChange
+
+
+def _last_count(given: Given) -> list[Watched]:
+    return [latest("desk count", Record.objects.filter(form=DeskCountForm.code, currency=given["currency"]))]
+
+
+def _last_stock_change(given: Given) -> list[Watched]:
+    changes = Record.objects.filter(form=StockChangeForm.code, currency=given["currency"])
+    return [latest("change of stock", changes)]
 
 
 class DeskCountEntry(Entry):
@@ -21,6 +33,7 @@ class DeskCountEntry(Entry):
     subject = ("currency",)
     carried = ("replaces",)
     on_paper = True
+    acts_on = (_last_count,)
 
     class Input(serializers.Serializer):
         currency = CurrencyField()
@@ -62,6 +75,7 @@ class StockEntry(Entry):
     operation = operations.change_stock
     subject = ("currency",)
     on_paper = True
+    acts_on = (_last_stock_change,)
 
     class Input(serializers.Serializer):
         currency = CurrencyField()

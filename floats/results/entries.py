@@ -14,6 +14,7 @@ from floats.results.operations import MAX_TABLES, Reading, read_float, read_floa
 from floats.slips import operations
 from floats.slips.entries import SlipEntry, proposal
 from tables.floor import queries as floor
+from tables.floor import states
 from tables.floor.fields import TableField
 from tables.floor.models import Phase, Table
 
@@ -40,6 +41,7 @@ class EstimateEntry(Entry):
     code, path, title, button = "hourly-estimate", "hourly-estimates", "Hourly estimate", "Save the reading"
     operation = read_float
     subject = ("table",)
+    acts_on = (states.period,)
 
     class Input(serializers.Serializer):
         table = TableField()

@@ -12,10 +12,12 @@ from casino.records.fields import PiecesField, ReasonField, RecordField, SignerF
 from casino.records.issuing import paper_of
 from casino.records.models import Record, Status
 from casino.records.places import RECEIVER
+from casino.records.staleness import the_record
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.slips import operations, queries
 from tables.floor import queries as floor
+from tables.floor import states
 from tables.floor.fields import PERIOD_HELP, PeriodField, TableField, period_choices
 from tables.floor.models import Table
 
@@ -39,6 +41,7 @@ class SlipEntry(Entry):
     subject = ("table",)
     carried = ("replaces",)
     on_paper = True
+    acts_on = (states.live_period,)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -95,6 +98,7 @@ class RefuseSlipEntry(Entry):
     code, path, title, button = "refuse-slip", "slip-refusals", "Refuse a slip", "Refuse it"
     operation = operations.refuse_slip
     subject = ("record",)
+    acts_on = (the_record,)
 
     class Input(serializers.Serializer):
         record = RecordField()
@@ -127,6 +131,7 @@ class ParkSlipEntry(Entry):
     code, path, title, button = "park-slip", "slip-parkings", "Park a slip", "Park it"
     operation = operations.park_slip
     subject = ("record",)
+    acts_on = (the_record,)
 
     class Input(serializers.Serializer):
         record = RecordField()

@@ -47,6 +47,7 @@ def _read(request: HttpRequest, pk: int) -> dict[str, Any]:
         "play": _play(table, linker) if table.active else [],
         **(_floor(tile, table) if staff.holds(FLOOR_READERS) else {}),
         "clicker": EntryForm(click, click.page(staff, {"table": table}), staff) if clicks else None,
+        "clicker_state": click.stamp(staff, {"table": table}) if clicks else "",
         "clicker_url": linker.entry("click", table=table.name),
         "checks_payouts": bool(table.rules) and staff.holds(CHECK_USERS),
         "records": recent[:MOST_RECORDS],

@@ -9,13 +9,14 @@ from casino.house.models import ShiftPattern, Staff
 from casino.house.roles import MANAGERS
 from casino.records.entries import Entry, Page
 from casino.records.fields import DayField, ReasonField, SignerField
+from casino.records.staleness import Given, Watched, of_row
 from casino.refusals import Refused
 from floats.results.figures import Total
 from floats.results.queries import results
 from office.days import operations, queries
 from office.days.gathering import gather
 from tables.floor import queries as floor
-from tables.floor import shifts
+from tables.floor import shifts, states
 from tables.floor.fields import PitField
 
 
@@ -24,6 +25,7 @@ class StartDayEntry(Entry):
 
     code, path, title, button = "start-day", "day-starts", "Start the day", "Start the day"
     operation = operations.start_day
+    acts_on = (states.pit_shift,)
 
     class Input(serializers.Serializer):
         date = serializers.DateField(
@@ -48,6 +50,7 @@ class MoveBackEntry(Entry):
     operation = operations.move_back
     subject = ("pit",)
     Output = StartDayEntry.Output
+    acts_on = (states.pit_shift,)
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -66,6 +69,7 @@ class HandoverEntry(Entry):
     operation = operations.hand_over
     subject = ("pit",)
     on_paper = True
+    acts_on = (states.pit_shift,)
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -81,12 +85,18 @@ class HandoverEntry(Entry):
         return Page(facts=[("From", str(ending)), ("Into", shifts.name_following(ending)), *still_open])
 
 
+def _the_day(given: Given) -> list[Watched]:
+    day = given["day"]
+    return [of_row(day, "signed_off", now=lambda: f"{day} is now signed off.")]
+
+
 class SignOffEntry(Entry):
     """Sign a day off. GET /api/v1/days/{day}/sign-off/ lists what to acknowledge."""
 
     code, path, title, button = "sign-off", "sign-offs", "Sign off the day", "Sign off"
     operation = operations.sign_off
     subject = ("day",)
+    acts_on = (_the_day,)
 
     class Input(serializers.Serializer):
         day = DayField()

@@ -54,6 +54,7 @@ class Confirm(Deciding):
     code, path, title, button = "confirm-findings", "finding-confirmations", "Confirm findings", "Confirm"
     operation = operations.confirm
     usual_reasons = ("Seen on the recording", "Agreed by the inspector")
+    acts_on = ()
 
     def chosen(self, given: Mapping[str, Any]) -> list[Finding]:
         findings = super().chosen(given)
@@ -68,6 +69,7 @@ class Dismiss(Deciding):
     code, path, title, button = "dismiss-findings", "finding-dismissals", "Dismiss findings", "Dismiss"
     operation = operations.dismiss
     usual_reasons = ("The log is wrong", "Put right at the table", "Already recorded")
+    acts_on = ()
 
 
 class AboutALog(Entry):
@@ -83,6 +85,7 @@ class AuditAgain(AboutALog):
     code, path, title, button = "audit-again", "round-log-audits", "Audit again", "Audit again"
     operation = operations.audit_again
     Output = RoundLogSerializer
+    acts_on = ()
 
     class Input(serializers.Serializer):
         log = LogField()
@@ -99,6 +102,7 @@ class RemoveLog(AboutALog):
 
     code, path, title, button = "remove-log", "round-log-removals", "Remove a log", "Remove"
     operation = operations.remove_log
+    acts_on = ()
 
     class Input(serializers.Serializer):
         log = LogField()

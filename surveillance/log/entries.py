@@ -19,6 +19,7 @@ class WatchNoteEntry(Entry):
     code, path, title, button = "watch-note", "surveillance-notes", "Surveillance note", "Add to the log"
     operation = write_note
     carried = ("follows",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         kind = serializers.ChoiceField(WatchEntry.Kind.choices, default=WatchEntry.Kind.OBSERVATION)

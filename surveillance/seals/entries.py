@@ -11,19 +11,36 @@ from casino.house.roles import MANAGERS
 from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import ReasonField, SignerField, TextsField
 from casino.records.models import Record
+from casino.records.staleness import Given, Watched, of_rows
 from surveillance.seals import operations, queries
 from surveillance.seals.declarations import SealReadingForm
-from surveillance.seals.models import Condition
+from surveillance.seals.models import Condition, Wheel
 from tables.floor.fields import TableField
 from tables.floor.models import Phase
 
 _ZEROS = "One in each box, in any order. Leading zeros count."
 
 
+def _the_wheel(given: Given) -> list[Watched]:
+    table = given["table"]
+
+    def now() -> str:
+        wheel = Wheel.objects.filter(table=table).first()
+        if wheel and wheel.misread_id:
+            return f"The seals of {table} have been read once, and did not match."
+        held = ", and the table is held" if wheel and wheel.held_by_id else ""
+        return f"The wheel of {table} is now {'sealed' if wheel and wheel.sealed else 'unsealed'}{held}."
+
+    return [
+        of_rows("wheel", Wheel.objects.filter(table=table), "since_id", "misread_id", "held_by_id", now=now)
+    ]
+
+
 class WheelEntry(Entry):
     subject = ("table",)
     # The tables to offer.
     among: ClassVar[Q]
+    acts_on = (_the_wheel,)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
         return [(table.name, table.name) for table in queries.wheel_tables().filter(self.among)]

@@ -9,6 +9,7 @@ from casino.records.acts import Act
 from casino.records.entries import Entry, Page
 from casino.records.fields import NumberedRowField, ReasonField
 from casino.records.models import Record
+from casino.records.staleness import Given, Watched, of_row
 from casino.refusals import Invalid
 from surveillance.audit.reading import MOST_BYTES, MOST_MEGABYTES
 from surveillance.wheels import checking, operations
@@ -46,6 +47,7 @@ class AddWheel(AboutAWheel):
 
     code, path, title, button = "add-wheel", "wheel-additions", "Add a wheel", "Add"
     operation, subject = operations.add_wheel, ()
+    acts_on = ()
 
     class Input(serializers.Serializer):
         name = _name()
@@ -63,6 +65,7 @@ class RenameWheel(AboutAWheel):
 
     code, path, title, button = "rename-wheel", "wheel-renamings", "Rename a wheel", "Rename"
     operation = operations.rename_wheel
+    edits = RouletteWheel
 
     class Input(serializers.Serializer):
         wheel = WheelField()
@@ -72,11 +75,18 @@ class RenameWheel(AboutAWheel):
         return Page(initial={"name": given["wheel"].name})
 
 
+def _where_it_is(given: Given) -> list[Watched]:
+    wheel = given["wheel"]
+    place = f"on {wheel.table}" if wheel.table else "out of use"
+    return [of_row(wheel, "table_id", now=lambda: f"{wheel} is now {place}.")]
+
+
 class MoveWheel(AboutAWheel):
     """Put a wheel on a table from now on, or take it out of use. A wheel that was there goes out of use."""
 
     code, path, title, button = "move-wheel", "wheel-moves", "Move a wheel", "Move"
     operation = operations.move_wheel
+    acts_on = (_where_it_is,)
 
     class Input(serializers.Serializer):
         wheel = WheelField()
@@ -92,6 +102,7 @@ class ServiceWheel(AboutAWheel):
 
     code, path, title, button = "service-wheel", "wheel-services", "Wheel serviced", "Start afresh"
     operation = operations.service_wheel
+    acts_on = ()
 
     class Input(serializers.Serializer):
         wheel = WheelField()

@@ -10,7 +10,7 @@ from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import AmountField, PlayerField, ReasonField, RecordField, StaffField
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR
-from tables.floor import operations, queries, seats
+from tables.floor import operations, queries, seats, states
 from tables.floor.fields import PERIOD_HELP, PeriodField, TableField, period_choices
 from tables.floor.models import Click, Table
 
@@ -23,6 +23,7 @@ class ClickEntry(Entry):
     subject = ("table",)
     carried = ("replaces",)
     on_paper = True
+    acts_on = (states.live_period,)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -79,6 +80,7 @@ class LidEntry(Entry):
     operation = operations.turn_lid
     subject = ("table",)
     on_paper = True
+    acts_on = (states.lid, states.period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -98,6 +100,7 @@ class BoxChangeEntry(Entry):
     operation = operations.change_box
     subject = ("table",)
     on_paper = True
+    acts_on = (states.box, states.period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -122,6 +125,7 @@ class PostingEntry(Entry):
     code, path, title, button = "posting", "postings", "Staff at the table", "Save"
     operation = operations.post_staff
     subject = ("table",)
+    edits = Table
 
     class Input(serializers.Serializer):
         table = TableField()

@@ -35,6 +35,7 @@ class IncidentEntry(Entry):
     code, path, title, button = "incident", "incident-reports", "Report an incident", "Sign and report"
     operation = operations.report_incident
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         kind = serializers.ChoiceField([(kind.value, kind.label) for kind in REPORTED])
@@ -62,6 +63,7 @@ class NoSpinEntry(Entry):
     operation = operations.call_no_spin
     subject = ("table",)
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -86,6 +88,7 @@ class ReshuffleEntry(Entry):
     operation = operations.reshuffle
     subject = ("table",)
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -108,6 +111,7 @@ class DealerErrorEntry(Entry):
     operation = operations.note_error
     subject = ("table",)
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -128,6 +132,7 @@ class MessageEntry(Entry):
     operation = operations.write_message
     subject = ("pit",)
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -142,6 +147,7 @@ class MessageDoneEntry(Entry):
     code, path, title, button = "message-done", "message-answers", "Dealt with", "Dealt with"
     operation = operations.deal_with
     subject = ("message",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         message = RecordField()

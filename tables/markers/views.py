@@ -85,7 +85,8 @@ def _panel(request: HttpRequest, staff: Staff, terms: Terms, slot: Slot) -> dict
     table, marker = terms.table, slot.marker
     code = "mark-up" if marker is None else "re-mark" if request.GET.get("do") == "re-mark" else "cash-in"
     entry, subject = entries()[code], {"table": table, "colour": slot.colour}
-    form = EntryForm(entry, entry.page(staff, subject), staff)
+    stamp = entry.stamp(staff, subject)
+    form = EntryForm(entry, entry.page(staff, subject), staff, drawn_from=stamp)
     form.start({})
     address = {**subject, **({"marking": marker.pk} if marker else {}), "next": request.path}
     chips = [chip.value for chip in denominations(table.currency, Denomination.Kind.CHIP) if chip.active]

@@ -85,6 +85,8 @@ def slot_choices(night: Night) -> list[tuple[Any, str]]:
 class ListEntry(Entry):
     button = "Save"
     carried = ("day", "shift")
+    # The list has versions of its own, which are checked cell by cell.
+    acts_on = ()
 
     class Output(serializers.Serializer):
         day = serializers.DateField(source="sheet.day")
@@ -190,6 +192,7 @@ class RulesEntry(Entry):
 
     code, path, title, button = "break-rules", "setup/break-rules", "Break list rules", "Save"
     operation = operations.change_break_rules
+    edits = BreakRules
 
     class Input(serializers.Serializer):
         longest_run = serializers.IntegerField(

@@ -71,6 +71,7 @@ class WithdrawAttachment(Entry):
     operation = operations.withdraw_attachment
     subject = ("attachment",)
     Output = AttachmentSerializer
+    acts_on = ()
 
     class Input(serializers.Serializer):
         attachment = AttachmentField()

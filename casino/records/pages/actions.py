@@ -14,8 +14,9 @@ from casino.records.content import Content, PlaceView
 from casino.records.declarations import VoidForm
 from casino.records.entries import Entry, Page
 from casino.records.fields import ReasonField, SignerField, StaffField
-from casino.records.models import Status
+from casino.records.models import Record, Status
 from casino.records.places import PLACES
+from casino.records.staleness import Given, Watched, of_row, standing_of
 from casino.refusals import Refused
 
 
@@ -38,6 +39,12 @@ class Action(Entry):
 
     def serializer(self) -> type[serializers.Serializer]:
         return self.Input
+
+    def watched(self, staff: Staff, given: Given) -> list[Watched]:
+        """To void a form that has since taken effect is not what was meant."""
+        record = Record.objects.select_related("standing").get(pk=self.record.pk)
+        kept = of_row(record.standing, "named_codes", now=lambda: f"Someone else now finishes {record}.")
+        return [standing_of(record), kept]
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         self.check()

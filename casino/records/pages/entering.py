@@ -14,13 +14,14 @@ from rest_framework import serializers
 from casino.house.access import allow, require, staff_of
 from casino.house.models import Currency, Staff
 from casino.house.roles import EVERYONE
-from casino.records.acts import KeyReused, Signer
+from casino.records.acts import KeyReused, Signer, refresh
 from casino.records.entries import Entry, Page, entries
 from casino.records.models import JournalEntry
 from casino.records.pages import controls, drafts, offers, onward, subjects
 from casino.records.pages.controls import Typed
 from casino.records.pages.forms import PAPER, EntryForm, submission_key
 from casino.records.pages.subjects import Question, Subject
+from casino.records.staleness import Stale
 from casino.refusals import Invalid, Refused
 
 # Tells the browser which half-entered form it may now forget.
@@ -78,7 +79,9 @@ class Visit:
         self.back = back or onward.way_back(request)
         self.is_post = request.method == "POST"
         self.shown = request.POST.get("_shown", "").split()
-        self.form = EntryForm(entry, self._page(), self.staff)
+        # Why the page could not be opened afresh, if it could not.
+        self.dead_end = ""
+        self._draw(request.POST.get("_state"))
         self.topic = f"{request.path}?{urlencode(subject.address, doseq=True)}"
         self.keeps_drafts = entry.blind and any(signer.name == "signer" for signer in self.form.signers)
         # A form that waited for this person to sign in again.
@@ -86,18 +89,36 @@ class Visit:
         if self.is_post:
             self._fill_in(dict(request.POST.lists()))
 
+    def _draw(self, drawn_from: str | None = None) -> None:
+        """The stamp is taken before the page is read, so that it is never newer than what is shown."""
+        stamp = self.entry.stamp(self.staff, self.subject.given) if drawn_from is None else drawn_from
+        self.form = EntryForm(self.entry, self._page(), self.staff, drawn_from=stamp)
+
     def _fill_in(self, typed: Typed) -> None:
+        self.form.drawn_from = typed.get("_state", [self.form.drawn_from])[-1]
         self.form.key = submission_key(typed.get("_key", [""])[-1])
         self.form.typed.update(typed)
 
     def respond(self) -> HttpResponse:
         try:
             return self._act() if self.is_post else self._start()
+        except Stale as stale:
+            self._catch_up(stale)
+            return self._show(stale.status)
         except Refused as refusal:
             self.form.refuse(refusal)
             if isinstance(refusal, KeyReused):
                 self.form.key = submission_key()
             return self._show(refusal.status)
+
+    def _catch_up(self, stale: Stale) -> None:
+        """Draw the page as things now stand, with what was typed, so that sending it again is a choice."""
+        sent = self.form
+        refresh(list(self.subject.given.values()), set())
+        self._draw()
+        self.form.key, self.form.stale = sent.key, stale.message
+        self.form.typed.update(sent.typed)
+        self.form.start_again(stale.untouched)
 
     def _start(self) -> HttpResponse:
         if not self.parked:
@@ -112,11 +133,12 @@ class Visit:
         """A sent form is read as it was shown: the house may have moved on, even by this very form."""
         try:
             page = self.entry.page(self.staff, self.subject.given)
-        except Refused:
+        except Refused as refusal:
             if "_shown" not in self.request.POST:
                 raise
             currencies = {currency.code: currency for currency in Currency.objects.all()}
             currency = currencies.get(self.request.POST.get("_currency", ""))
+            self.dead_end = refusal.message
             page = Page(currency=currency, omit=set(self.entry.serializer()().fields), no_totals=True)
         if self.entry.on_paper and self.request.GET.get("paper"):
             # Left blank, it would be entered as happening now.
@@ -142,7 +164,9 @@ class Visit:
         data = self.form.validated(self.subject.address, self.shown or self.form.controls)
         if data is None:
             return self._show(400)
-        answer = self.entry.submit(by=self.staff, key=self.form.key, data=data)
+        answer = self.entry.submit(
+            by=self.staff, key=self.form.key, data=data, drawn_from=self.form.drawn_from
+        )
         if self.keeps_drafts and "signer" in data:
             drafts.erase(data["signer"], self.topic, key=self.form.key)
         response = HttpResponseRedirect(onward.after_entry(self.request, self.entry, answer))
@@ -199,6 +223,7 @@ class Visit:
             "page": self.form.page,
             "heading": self.form.page.heading or " · ".join([self.entry.title, *about]),
             "back": self.back,
+            "dead_end": self.dead_end,
             "is_post": self.is_post or bool(self.parked),
             "keeps_drafts": self.keeps_drafts,
             "remembered_as": "" if self.entry.blind else f"{self.staff.pk} {self.topic}",

@@ -61,11 +61,13 @@ def control_for(name: str, field: serializers.Field, page: Page) -> type[Control
 
 
 class EntryForm:
-    def __init__(self, entry: Entry, page: Page, viewer: Staff) -> None:
+    def __init__(self, entry: Entry, page: Page, viewer: Staff, *, drawn_from: str = "") -> None:
         self.entry, self.page, self.viewer = entry, page, viewer
         self.key = submission_key()
         self.typed: Typed = {}
         self.error = ""
+        # The stamp of the state that it shows, and who has moved that state since.
+        self.drawn_from, self.stale = drawn_from, ""
         unseen = {*entry.subject, *entry.carried, *page.omit}
         self.controls = {
             name: control_for(name, field, page)(name, field, page, self.typed)
@@ -84,6 +86,12 @@ class EntryForm:
                 self.typed[name] = [address[name]]
             if isinstance(control, PlayerPicker) and address.get(name, "").isdecimal():
                 self.typed[name] = [address[name]]
+
+    def start_again(self, names: Collection[str]) -> None:
+        """Put these fields back to the page's first values."""
+        for name in [each for each in self.typed if each.partition(":")[0] in names]:
+            del self.typed[name]
+        self.typed.update(self._write({name: self.page.initial.get(name) for name in names}))
 
     def _first_values(self) -> Typed:
         defaults = {name: c.field.default for name, c in self.controls.items()}

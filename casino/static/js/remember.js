@@ -1,10 +1,12 @@
 // Keeps a half-entered form in this browser until it is recorded. Never a blind count, a PIN or a password.
-// It is kept with its submission key, so that sending it again cannot record it twice.
+// It is kept with its submission key, so that sending it again cannot record it twice,
+// and with the state that it was typed for, so that it is refused if that has moved.
 (() => {
   const form = document.querySelector("form[data-remember]");
   if (!form) return;
   const name = `pitbook.form.${form.dataset.remember}`;
   const key = form.elements._key;
+  const state = form.elements._state;
 
   function typed() {
     const found = {};
@@ -20,7 +22,7 @@
     try {
       // Whoever next opened this form on a shared tablet would be shown it.
       if (form.elements.in_confidence?.checked) localStorage.removeItem(name);
-      else localStorage.setItem(name, JSON.stringify({ key: key.value, at: Date.now(), sent, typed: typed() }));
+      else localStorage.setItem(name, JSON.stringify({ key: key.value, state: state?.value, at: Date.now(), sent, typed: typed() }));
     } catch {
       // Storage is full or switched off. The form itself still works.
     }
@@ -28,6 +30,7 @@
 
   function restore(kept) {
     key.value = kept.key;
+    if (state && kept.state) state.value = kept.state;
     window.fillIn(form, kept.typed);
     const notice = document.querySelector("[data-restored]");
     notice.firstElementChild.textContent = kept.sent

@@ -12,6 +12,7 @@ from casino.records.issuing import check_unclaimed
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR, PIT_BOSS
 from casino.records.registry import FORMS, Offer
+from casino.records.staleness import the_record
 from casino.rules import money
 from floats.sheets import checks, operations, queries
 from floats.sheets.operations.closing import period_to_close, sheets_in
@@ -19,7 +20,7 @@ from floats.sheets.operations.corrections import check_correctable
 from floats.sheets.operations.counts import counted_into, shifts_to_open_in
 from floats.slips.entries import proposal
 from tables.floor import queries as floor
-from tables.floor import shifts
+from tables.floor import shifts, states
 from tables.floor.fields import TableField
 from tables.floor.models import Phase, Table
 from tables.markers.entries import sheets as colours
@@ -39,6 +40,7 @@ class OpeningEntry(Entry):
     operation = operations.open_table
     subject = ("table",)
     on_paper = True
+    acts_on = (states.period, states.chip_float, states.pit_shift)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -88,6 +90,7 @@ class ShiftCountEntry(Entry):
     operation = operations.count_shift
     subject = ("table",)
     on_paper = True
+    acts_on = (states.period, states.box)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -121,6 +124,7 @@ class ClosingEntry(Entry):
     carried = ("replaces",)
     on_paper = True
     blind = True
+    acts_on = (states.period,)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -188,6 +192,7 @@ class CorrectCountEntry(Entry):
     code, path, title, button = "correct-count", "count-corrections", "Correct a count", "Go on to sign"
     operation = operations.correct_count
     subject = ("record",)
+    acts_on = (the_record,)
 
     class Input(serializers.Serializer):
         record = RecordField()

@@ -11,6 +11,7 @@ from casino.records.models import Status
 from floats.sheets import operations, queries
 from floats.sheets.models import Exchange
 from floats.sheets.operations.desk import closing_to_exchange
+from tables.floor import states
 from tables.floor.fields import TableField
 from tables.floor.models import Phase, Table
 
@@ -26,6 +27,7 @@ class FloatIssueEntry(Entry):
     operation = operations.issue_float
     subject = ("table",)
     on_paper = True
+    acts_on = (states.chip_float, states.period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -50,6 +52,7 @@ class FloatReturnEntry(Entry):
     operation = operations.return_float
     subject = ("table",)
     on_paper = True
+    acts_on = (states.chip_float, states.period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -68,6 +71,7 @@ class ExchangeEntry(Entry):
     operation = operations.exchange
     subject = ("table",)
     on_paper = True
+    acts_on = (states.chip_float, states.period)
 
     class Input(serializers.Serializer):
         table = TableField()

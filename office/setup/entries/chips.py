@@ -4,7 +4,7 @@ from typing import Any
 from rest_framework import serializers
 
 from casino.house.api import CurrencySerializer, FloatSerializer
-from casino.house.models import Currency, Denomination, Staff
+from casino.house.models import Currency, Denomination, Float, Staff
 from casino.records.entries import Page
 from casino.records.fields import AmountField, FloatField, PiecesField, as_given
 from office.setup import presets
@@ -28,6 +28,7 @@ class AddCurrency(SetupEntry):
 
     code, path, title = "add-currency", "setup/currencies", "Add a currency by hand"
     operation, Output, listed_on = chips.add_currency, CurrencySerializer, "setup-chips"
+    acts_on = ()
 
     class Input(serializers.Serializer):
         code = serializers.CharField(max_length=3, help_text="Three letters, like NGN. It never changes.")
@@ -46,6 +47,7 @@ class AddPresetCurrency(SetupEntry):
 
     code, path, title = "add-preset-currency", "setup/preset-currencies", "Add a currency"
     operation, Output, listed_on = from_presets.add_preset_currency, CurrencySerializer, "setup-chips"
+    acts_on = ()
 
     class Input(serializers.Serializer):
         code = serializers.ChoiceField(
@@ -63,6 +65,7 @@ class AddDenomination(SetupEntry):
     code, path, title = "add-denomination", "setup/denominations", "Add a chip, plaque or note"
     operation, Output, listed_on = chips.add_denomination, NumberedDenominationSerializer, "setup-chips"
     subject = ("currency",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         currency = CurrencyField()
@@ -82,6 +85,7 @@ class ChangeDenomination(SetupEntry):
     code, path, title = "change-denomination", "setup/denomination-changes", "Change a chip, plaque or note"
     operation, Output, listed_on = chips.change_denomination, NumberedDenominationSerializer, "setup-chips"
     subject = ("denomination",)
+    edits = Denomination
 
     class Input(serializers.Serializer):
         denomination = DenominationField()
@@ -103,6 +107,7 @@ class AddFloat(SetupEntry):
     code, path, title = "add-float", "setup/floats", "Add a float"
     operation, Output, listed_on = chips.add_float, FloatSerializer, "setup-floats"
     subject = ("currency",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         currency = CurrencyField()
@@ -119,6 +124,7 @@ class ChangeFloat(SetupEntry):
     code, path, title = "change-float", "setup/float-changes", "Change a float"
     operation, Output, listed_on = chips.change_float, FloatSerializer, "setup-floats"
     subject = ("float",)
+    edits = Float
 
     class Input(serializers.Serializer):
         float = FloatField()

@@ -13,7 +13,7 @@ from office.setup.operations import floor, from_presets
 from office.setup.serializers import DropBoxSerializer
 from tables.floor.api import PitSerializer, TableSerializer
 from tables.floor.fields import PitField, TableField
-from tables.floor.models import DropBox, Game, Pit
+from tables.floor.models import DropBox, Game, Pit, Table
 
 _FOR_GOOD = "It never changes."
 
@@ -46,6 +46,7 @@ class AddPit(SetupEntry):
 
     code, path, title = "add-pit", "setup/pits", "Add a pit"
     operation, Output, listed_on = floor.add_pit, PitSerializer, "setup-tables"
+    acts_on = ()
 
     class Input(serializers.Serializer):
         name = serializers.CharField(max_length=30, help_text=_FOR_GOOD)
@@ -57,6 +58,7 @@ class ChangePit(SetupEntry):
     code, path, title = "change-pit", "setup/pit-changes", "Change a pit"
     operation, Output, listed_on = floor.change_pit, PitSerializer, "setup-tables"
     subject = ("pit",)
+    edits = Pit
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -71,6 +73,7 @@ class AddPresetTable(SetupEntry):
 
     code, path, title, button = "add-preset-table", "setup/preset-tables", "Add a usual table", "Add it"
     operation, Output, listed_on = from_presets.add_preset_table, TableSerializer, "setup-tables"
+    acts_on = ()
 
     class Input(serializers.Serializer):
         game = serializers.ChoiceField(
@@ -94,6 +97,7 @@ class AddTable(SetupEntry):
     code, path, title = "add-table", "setup/tables", "Add a table"
     operation, Output, listed_on = floor.add_table, TableSerializer, "setup-tables"
     subject = ("currency",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         currency = CurrencyField()
@@ -127,6 +131,7 @@ class ChangeTable(SetupEntry):
     code, path, title = "change-table", "setup/table-changes", "Change a table"
     operation, Output, listed_on = floor.change_table, TableSerializer, "setup-tables"
     subject = ("table",)
+    edits = Table
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -158,6 +163,7 @@ class AddDropBox(SetupEntry):
 
     code, path, title = "add-drop-box", "setup/drop-boxes", "Add a drop box"
     operation, Output, listed_on = floor.add_drop_box, DropBoxSerializer, "setup-boxes"
+    acts_on = ()
 
     class Input(serializers.Serializer):
         number = serializers.CharField(max_length=30, help_text=_FOR_GOOD)
@@ -170,6 +176,7 @@ class ChangeDropBox(SetupEntry):
     code, path, title = "change-drop-box", "setup/drop-box-changes", "Change a drop box"
     operation, Output, listed_on = floor.change_drop_box, DropBoxSerializer, "setup-boxes"
     subject = ("drop_box",)
+    edits = DropBox
 
     class Input(serializers.Serializer):
         drop_box = DropBoxField()

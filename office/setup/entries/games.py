@@ -54,6 +54,7 @@ class CopyGame(SetupEntry):
 
     code, path, title, button = "copy-game", "setup/games", "Copy a game", "Copy, and go on to change it"
     operation, Output, listed_on = operations.copy_game, HouseGameSerializer, "setup-games"
+    acts_on = ()
 
     class Input(serializers.Serializer):
         based_on = serializers.ChoiceField([(n, g.title) for n, g in games.GAMES.items()], label="Copy of")
@@ -76,6 +77,7 @@ class ConfirmPayTable(SetupEntry):
     code, path, title = "confirm-pay-table", "setup/pay-table-confirmations", "Confirm a pay table"
     operation, Output, listed_on = operations.confirm_pay_table, ConfirmedPayTableSerializer, "setup-games"
     subject, button = ("built_in",), "These are our odds"
+    acts_on = ()
 
     class Input(serializers.Serializer):
         built_in = serializers.ChoiceField(
@@ -93,6 +95,7 @@ class ChangeGame(SetupEntry):
     code, path, title = "change-game", "setup/game-changes", "Change a game"
     operation, Output, listed_on = operations.change_game, HouseGameSerializer, "setup-games"
     subject = ("game",)
+    edits = HouseGame
 
     class Input(serializers.Serializer):
         game = HouseGameField()

@@ -4,7 +4,7 @@ from typing import Any
 from rest_framework import serializers
 
 from casino.house.api import HouseSerializer
-from casino.house.models import House, Staff
+from casino.house.models import House, ShiftPattern, Staff
 from casino.records.entries import Page
 from casino.rules.money import NUMBER_FORMATS
 from office.setup.entries.base import SetupEntry, ShiftPatternField, switch, values_of
@@ -20,6 +20,7 @@ class ChangeHouse(SetupEntry):
 
     code, path, title = "change-house", "setup/house-changes", "House settings"
     operation, Output, listed_on = house.change_house, HouseSerializer, "setup"
+    edits = House
 
     class Input(serializers.Serializer):
         name = serializers.CharField(max_length=80, required=False)
@@ -43,6 +44,7 @@ class AddShift(SetupEntry):
 
     code, path, title = "add-shift", "setup/shifts", "Add a shift"
     operation, Output, listed_on = house.add_shift, ShiftPatternSerializer, "setup"
+    acts_on = ()
 
     class Input(serializers.Serializer):
         name = serializers.CharField(max_length=30)
@@ -56,6 +58,7 @@ class ChangeShift(SetupEntry):
     code, path, title = "change-shift", "setup/shift-changes", "Change a shift"
     operation, Output, listed_on = house.change_shift, ShiftPatternSerializer, "setup"
     subject = ("shift",)
+    edits = ShiftPattern
 
     class Input(serializers.Serializer):
         shift = ShiftPatternField()

@@ -26,6 +26,7 @@ class AddStaff(StaffEntry):
 
     code, path, title = "add-staff", "setup/staff", "Add a person"
     operation = operations.add_staff
+    acts_on = ()
 
     class Input(serializers.Serializer):
         number = serializers.CharField(label="Staff number", max_length=20, help_text="It never changes.")
@@ -39,6 +40,7 @@ class ChangeStaff(StaffEntry):
     code, path, title = "change-staff", "setup/staff-changes", "Change a person"
     operation = operations.change_staff
     subject = ("staff",)
+    edits = Staff
 
     class Input(serializers.Serializer):
         staff = StaffField(EVERYONE)
@@ -59,6 +61,7 @@ class FreePin(StaffEntry):
     code, path, title, button = "free-pin", "setup/pin-releases", "Free a locked PIN", "Free the PIN"
     operation = accounts.free_pin
     subject = ("staff",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(EVERYONE)
@@ -74,6 +77,7 @@ class ResetTwoStep(StaffEntry):
     title, button = "Turn off two-step sign-in", "Turn it off"
     operation = accounts.reset_two_step
     subject = ("staff",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(EVERYONE)

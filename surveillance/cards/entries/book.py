@@ -8,7 +8,7 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import ReasonField
-from surveillance.cards import book, fields, queries
+from surveillance.cards import book, fields, queries, states
 from surveillance.cards.fields import PouchField, listed, pouch_choices
 from surveillance.cards.models import MAX_POUCHES, Place
 from surveillance.numbers import MAX_LENGTH
@@ -28,6 +28,7 @@ class PouchStockEntry(Entry):
     code, path, title, button = "pouch-stock", "pouch-stockings", "New pouches into the store", SIGN
     operation = book.stock_pouches
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         pouches = fields.pouches_field()
@@ -48,6 +49,7 @@ class PouchIssueEntry(Entry):
     operation = book.issue_pouches
     subject = ("pit",)
     on_paper = True
+    acts_on = (states.spare_packs,)
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -82,6 +84,7 @@ class PouchReturnEntry(Entry):
     operation = book.return_pouches
     subject = ("pit",)
     on_paper = True
+    acts_on = (states.spare_packs,)
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -111,6 +114,7 @@ class PouchCancelEntry(Entry):
     code, path, title, button = "pouch-cancel", "pouch-cancellations", "Cancel pouches", SIGN
     operation = book.cancel_pouches
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         pouches = fields.pouches_field(label="Pouches")
@@ -127,6 +131,7 @@ class PouchHoldEntry(Entry):
     operation = book.hold_pouch
     subject = ("pouch",)
     on_paper = True
+    acts_on = (states.pouch,)
 
     class Input(serializers.Serializer):
         pouch = PouchField()
@@ -150,6 +155,7 @@ class PouchReleaseEntry(Entry):
     operation = book.release_pouch
     subject = ("pouch",)
     on_paper = True
+    acts_on = (states.pouch,)
 
     class Input(serializers.Serializer):
         pouch = PouchField()

@@ -12,7 +12,7 @@ from casino.records.entries import Entry, Page
 from casino.records.fields import ReasonField, TextsField
 from casino.records.models import Record
 from casino.records.registry import Offer
-from surveillance.cards import naming, operations, queries
+from surveillance.cards import naming, operations, queries, states
 from surveillance.cards.fields import PouchField, listed, pouch_choices
 from surveillance.cards.models import Occasion
 from surveillance.numbers import MAX_LENGTH
@@ -23,6 +23,7 @@ from tables.floor.models import Table
 class TableCardsEntry(Entry):
     subject = ("table",)
     on_paper = True
+    acts_on = (states.pouch_at_table,)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
         return [(table.name, table.name) for table in Table.objects.filter(active=True, packs__gt=0)]

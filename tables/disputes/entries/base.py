@@ -3,16 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.db.models import Q
 from rest_framework import serializers
 
 from casino.house.models import Staff
 from casino.records import players
 from casino.records.entries import Entry, Page
-from casino.records.models import Status
+from casino.records.models import Standing, Status
 from casino.records.pages.controls import Choice, Typed
 from casino.records.registry import home_of
+from casino.records.staleness import Given, Watched
+from casino.refusals import Refused
 from tables.disputes import queries
 from tables.disputes.cases import Case
+from tables.disputes.models import DisputeDecision, DisputeEscalation, DisputeNote
 
 
 class Buttons(Choice):
@@ -27,8 +31,35 @@ class ButtonsField(serializers.ChoiceField):
     control = Buttons
 
 
+def _the_case(given: Given) -> list[Watched]:
+    """What a decision rests on. Another account or a video reference changes none of it."""
+    try:
+        case = queries.standing_case(given["dispute"])
+    except Refused:
+        return []
+    steps = Q()
+    for model in (DisputeNote, DisputeDecision, DisputeEscalation):
+        steps |= Q(record__in=model.objects.filter(dispute=case.record).values("record"))
+
+    def now() -> str:
+        amounts = {"claimed": case.claimed, "held": case.held, "paid": case.paid or None}
+        figures = [f"{case.currency.show(a)} {label}" for label, a in amounts.items() if a is not None]
+        decided = case.unpaid or case.decision
+        state = (
+            f"decided ({decided.get_outcome_display().lower()})"
+            if decided
+            else f"with the {case.rests_with.label.lower()}"
+        )
+        return f"{', '.join([f'{case} is now {state}', *figures])}."
+
+    value = (case.level, case.decision, case.unpaid, case.asked_at, case.check)
+    particulars = (case.claimed, case.held, case.paid, case.player, case.dealer)
+    return [Watched("case", (value, particulars), now, Standing.objects.filter(steps))]
+
+
 class CaseEntry(Entry):
     subject = ("dispute",)
+    acts_on = (_the_case,)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
         return [(each.record.pk, f"{each.record}: {each.record.summary}") for each in queries.open_disputes()]

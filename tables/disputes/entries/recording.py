@@ -16,7 +16,7 @@ from tables.disputes.entries.base import ButtonsField, CaseEntry
 from tables.disputes.kinds import Kind, kinds_at
 from tables.disputes.models import MAX_ACCOUNT, MAX_REFERENCE
 from tables.floor import queries as floor
-from tables.floor import seats
+from tables.floor import seats, states
 from tables.floor.fields import PeriodField, TableField, period_choices
 
 
@@ -53,6 +53,7 @@ class OpenDispute(Entry):
     operation = operations.open_dispute
     subject = ("table",)
     on_paper = True
+    acts_on = (states.live_period,)
 
     class Input(_Where, Particulars):
         period = PeriodField(

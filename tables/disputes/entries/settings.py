@@ -7,7 +7,7 @@ from casino.house.models import Currency, Staff
 from casino.records.entries import Entry, Page
 from casino.records.fields import AmountField, RowField
 from tables.disputes import deadlines, operations
-from tables.disputes.models import InspectorLimit
+from tables.disputes.models import DisputeTimes, InspectorLimit
 
 
 class _CurrencyField(RowField):
@@ -32,6 +32,7 @@ class SetInspectorLimit(Entry):
     operation = operations.set_inspector_limit
     subject = ("currency",)
     Output = InspectorLimitSerializer
+    edits = InspectorLimit
 
     class Input(serializers.Serializer):
         currency = _CurrencyField()
@@ -65,6 +66,7 @@ class SetDisputeTimes(Entry):
     code, path, title, button = "dispute-times", "dispute-times", "Time allowed for disputes", "Save"
     operation = operations.set_times
     Input = Output = DisputeTimesSerializer
+    edits = DisputeTimes
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         return Page(initial=dict(DisputeTimesSerializer(deadlines.times()).data))

@@ -8,11 +8,17 @@ from casino.house.models import Staff
 from casino.records import players
 from casino.records.entries import Entry, Page
 from casino.records.fields import ReasonField
+from casino.records.staleness import Given, Watched, of_row
 from casino.records.templatetags.figures import moment
 from tables.floor.models import Phase
 from tables.markers import operations, queries
 from tables.markers.fields import CountField, DebtField
 from tables.markers.operations.owed import WHO_ENTERS, Way, check_still_owed
+
+
+def _the_debt(given: Given) -> list[Watched]:
+    debt = given["debt"]
+    return [of_row(debt, "outstanding", now=lambda: f"Pieces still owed: {debt.outstanding}.")]
 
 
 class RedeemEntry(Entry):
@@ -22,6 +28,7 @@ class RedeemEntry(Entry):
     operation = operations.redeem_colour
     subject = ("debt",)
     on_paper = True
+    acts_on = (_the_debt,)
 
     class Input(serializers.Serializer):
         debt = DebtField(label="Pieces owed", help_text="An `id` from `colours-owed/`.")

@@ -8,14 +8,16 @@ from casino.records import players
 from casino.records.entries import Entry, Page
 from casino.records.fields import AmountField, PlayerField, RecordField, StaffField
 from casino.records.places import DEALER
+from casino.records.staleness import Given, Watched
 from tables.floor import queries as floor
-from tables.floor import seats
+from tables.floor import seats, states
 from tables.floor.entries import staff_at
 from tables.floor.fields import TableField
 from tables.floor.models import Game, Phase, Table
 from tables.markers import checks, display, operations
 from tables.markers.fields import ColourField, CountField
 from tables.markers.models import Bank, Marking
+from tables.markers.palette import name_of
 from tables.markers.terms import check_colour, terms_at
 
 _MARKING = "The mark-up or re-mark that was on the screen. If the marker has changed since, this is refused."
@@ -38,9 +40,24 @@ def _short() -> CountField:
     return CountField(label="Pieces short", default=0, help_text="Missing once the whole colour is stacked.")
 
 
+def _the_colour(given: Given) -> list[Watched]:
+    """Its marker and its pieces. Play on the other colours changes neither."""
+    table, colour = given["table"], given["colour"]
+    banks = Bank.objects.filter(table=table, colour=colour)
+    bank = banks.first() or Bank(table=table, colour=colour)
+
+    def now() -> str:
+        state = f"marked at {table.currency.face(bank.marker.value)}" if bank.marker else "not marked"
+        par = f"{bank.missing} below par" if bank.missing else "at par"
+        return f"{name_of(colour)} is now {state} on {table}, and {par}."
+
+    return [Watched("colour", (bank.marking_id if bank.in_play else None, bank.missing), now, banks)]
+
+
 class ColourEntry(Entry):
     subject = ("table", "colour")
     on_paper = True
+    acts_on = (states.period, _the_colour)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
         playing = Table.objects.filter(game=Game.ROULETTE, phase=Phase.OPEN)

@@ -9,6 +9,7 @@ from casino.records.fields import AmountField, CurrencyField
 from tables.floor.fields import TableField
 from tables.floor.models import Game, Table
 from tables.markers import operations
+from tables.markers.models import ColourLimits, ColourSet
 from tables.markers.operations.settings import LIMITS, check_may_change
 from tables.markers.palette import MOST_COLOURS, PARS, Colour
 from tables.markers.shapes import ColourLimitsSerializer, ColourSetSerializer
@@ -22,6 +23,7 @@ class ColoursEntry(Entry):
     operation = operations.set_colours
     subject = ("table",)
     Output = ColourSetSerializer
+    edits = ColourSet
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -46,6 +48,7 @@ class LimitsEntry(Entry):
     operation = operations.set_colour_limits
     subject = ("currency",)
     Output = ColourLimitsSerializer
+    edits = ColourLimits
 
     class Input(serializers.Serializer):
         currency = CurrencyField()

@@ -7,6 +7,7 @@ from casino.house.models import Player, Staff
 from casino.records import players
 from casino.records.entries import Page
 from casino.records.fields import KnownPlayerField, PlayerField, ReasonField
+from casino.records.staleness import Given, Watched, of_row
 from casino.refusals import Refused
 from tables.ratings.entries.base import PlayerEntry, page_about
 from tables.ratings.operations import book
@@ -20,12 +21,25 @@ class Names(serializers.Serializer):
     )
 
 
+def _the_merge(given: Given) -> list[Watched]:
+    player = given["player"]
+    return [of_row(player, "merged_into_id", now=lambda: f"This entry now counts as {player.main}.")]
+
+
+def _the_bar(given: Given) -> list[Watched]:
+    player = given["player"]
+    return [
+        of_row(player, "bar", "bar_until", now=lambda: players.warning(player) or f"{player} is not barred.")
+    ]
+
+
 class AddPlayerEntry(PlayerEntry):
     """Add a player by name, card number or description."""
 
     code, path, title = "add-player", "new-players", "New player"
     operation = book.add_player
     Input = Names
+    acts_on = ()
 
 
 class ChangePlayerEntry(PlayerEntry):
@@ -34,6 +48,7 @@ class ChangePlayerEntry(PlayerEntry):
     code, path, title = "change-player", "player-changes", "Change a player"
     operation = book.change_player
     subject = ("player",)
+    edits = Player
 
     class Input(Names):
         player = KnownPlayerField()
@@ -49,6 +64,7 @@ class MergeEntry(PlayerEntry):
     code, path, title, button = "merge-players", "player-merges", "Merge", "Merge them"
     operation = book.merge_players
     subject = ("player",)
+    acts_on = (_the_merge,)
 
     class Input(serializers.Serializer):
         player = KnownPlayerField()
@@ -72,6 +88,7 @@ class UndoMergeEntry(PlayerEntry):
     code, path, title, button = "undo-merge", "player-unmerges", "Undo a merge", "Undo it"
     operation = book.undo_merge
     subject = ("player",)
+    acts_on = (_the_merge,)
 
     class Input(serializers.Serializer):
         player = KnownPlayerField()
@@ -90,6 +107,7 @@ class BarEntry(PlayerEntry):
 
     code, path, title = "bar-player", "player-bars", "Bar a player"
     operation = book.bar_player
+    acts_on = ()
 
     class Input(serializers.Serializer):
         player = PlayerField()
@@ -106,6 +124,7 @@ class LiftBarEntry(PlayerEntry):
     code, path, title, button = "lift-bar", "player-bar-lifts", "Lift a bar", "Lift it"
     operation = book.lift_bar
     subject = ("player",)
+    acts_on = (_the_bar,)
 
     class Input(serializers.Serializer):
         player = KnownPlayerField()

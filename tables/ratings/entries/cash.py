@@ -22,7 +22,7 @@ from casino.records.models import Record, Status, in_effect
 from casino.records.registry import body_of
 from casino.refusals import Invalid
 from tables.ratings.entries.base import page_about
-from tables.ratings.models import DeskDeal, Rating
+from tables.ratings.models import DeskDeal, Rating, Thresholds
 from tables.ratings.operations import cash
 from tables.ratings.settings import Limits
 from tables.ratings.shapes import ThresholdsSerializer
@@ -35,6 +35,7 @@ class DeskDealEntry(Entry):
     subject = ("currency",)
     carried = ("replaces",)
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         currency = CurrencyField()
@@ -101,6 +102,7 @@ class FilingEntry(Entry):
     code, path, title, button = "cash-filing", "cash-filings", "Report filed", "Mark filed"
     operation = cash.mark_filed
     subject = ("player", "day", "currency")
+    acts_on = ()
 
     class Input(serializers.Serializer):
         player = KnownPlayerField()
@@ -135,6 +137,7 @@ class ThresholdsEntry(Entry):
     operation = cash.set_thresholds
     subject = ("currency",)
     Output = ThresholdsSerializer
+    edits = Thresholds
 
     class Input(serializers.Serializer):
         currency = CurrencyField()

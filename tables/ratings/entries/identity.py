@@ -8,7 +8,7 @@ from casino.records.acts import Act, KeyReused
 from casino.records.entries import Page
 from casino.records.fields import KnownPlayerField, ReasonField
 from tables.ratings.entries.base import PlayerEntry, page_about
-from tables.ratings.models import Identity
+from tables.ratings.models import Identity, PlayerChange
 from tables.ratings.operations import identity
 
 
@@ -23,6 +23,8 @@ class IdentityEntry(PlayerEntry):
     operation = identity.take_identity
     subject = ("player",)
     private = True
+    # The details are not journalled, but each change to them is noted.
+    edits = PlayerChange
 
     class Input(serializers.Serializer):
         player = KnownPlayerField()
@@ -54,6 +56,7 @@ class EraseIdentityEntry(PlayerEntry):
     code, path, title, button = "erase-identity", "identity-erasures", "Erase identity details", "Erase them"
     operation = identity.erase_identity
     subject = ("player",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         player = KnownPlayerField()

@@ -13,6 +13,7 @@ from tables.floor import seats
 from tables.floor.fields import TableField
 from tables.floor.models import Game, Table
 from tables.ratings import theory
+from tables.ratings.models import Pace
 from tables.ratings.operations import play
 from tables.ratings.settings import paces
 from tables.ratings.shapes import PaceSerializer, PlayerSerializer
@@ -25,6 +26,7 @@ class SitDownEntry(Entry):
     operation = play.sit_down
     subject = ("table",)
     Output = PlayerSerializer
+    acts_on = ()
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -45,6 +47,7 @@ class RatingEntry(Entry):
     subject = ("table",)
     carried = ("replaces",)
     on_paper = True
+    acts_on = ()
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -100,6 +103,7 @@ class PaceEntry(Entry):
     operation = play.set_pace
     subject = ("game",)
     Output = PaceSerializer
+    edits = Pace
 
     class Input(serializers.Serializer):
         game = serializers.ChoiceField(Game.choices)

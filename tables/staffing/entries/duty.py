@@ -50,6 +50,7 @@ class ReportForDuty(OfSomeone):
 
     code, path, title, button = "report-for-duty", "duty-reports", "Report for duty", "Report"
     operation = operations.report_for_duty
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
@@ -67,6 +68,7 @@ class ReportSeveral(Entry):
         "Report those ticked",
     )
     operation, Output = operations.report_several, SpellsSerializer
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = serializers.ListField(
@@ -85,6 +87,7 @@ class RunningLate(OfSomeone):
 
     code, path, title, button = "running-late", "late-notices", "Running late", "Note it"
     operation, carried = operations.note_late, ("day",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
@@ -102,6 +105,7 @@ class NotComing(OfSomeone):
 
     code, path, title, button = "not-coming", "absences", "Sick or absent", "Note it"
     operation, carried = operations.note_absent, ("day",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
@@ -124,6 +128,7 @@ class SendHome(OfSomeoneOnDuty):
 
     code, path, title, button = "send-home", "duty-ends", "Send home", "Send home"
     operation = operations.send_home
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
@@ -140,6 +145,7 @@ class SendSeveralHome(Entry):
 
     code, path, title, button = "send-several-home", "group-duty-ends", "Send home", "Send those ticked home"
     operation, Output = operations.send_several_home, SpellsSerializer
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = serializers.ListField(
@@ -160,6 +166,7 @@ class ChangeFinish(OfSomeoneOnDuty):
 
     code, path, title, button = "change-finish", "finish-changes", "Change the finish", "Save"
     operation = operations.change_finish
+    edits = Duty
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
@@ -176,6 +183,7 @@ class AddHours(OfSomeone):
 
     code, path, title, button = "add-hours", "added-hours", "Enter hours", "Save"
     operation, carried = operations.add_hours, ("day",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
@@ -193,6 +201,7 @@ class AddHours(OfSomeone):
 class OfASpell(Entry):
     subject = ("duty",)
     Output = SpellSerializer
+    edits = Duty
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         spell = spell_of(given["duty"])

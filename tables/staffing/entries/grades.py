@@ -12,7 +12,7 @@ from casino.records.fields import PlayerField, ReasonField, StaffField
 from tables.floor.fields import TableField
 from tables.floor.models import Game
 from tables.staffing import queries
-from tables.staffing.models import GRADED_STAFF, TOP_GRADE, Connection, Skill
+from tables.staffing.models import GRADED_STAFF, TOP_GRADE, Connection, Skill, TableGrade, Trainee
 from tables.staffing.operations import grades as operations
 from tables.staffing.shapes import (
     ChangedSerializer,
@@ -47,6 +47,7 @@ class SetTrainee(Entry):
 
     code, path, title, button = "trainee", "trainee-changes", "Trainee", "Save"
     operation, subject, Output = operations.set_trainee, ("staff",), NamedSerializer
+    edits = Trainee
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
@@ -61,6 +62,7 @@ class SetLastDealt(Entry):
 
     code, path, title, button = "last-dealt", "last-dealt-changes", "Last dealt", "Save"
     operation, subject, Output = operations.set_last_dealt, ("staff",), NamedSerializer
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(GRADED_STAFF)
@@ -77,6 +79,7 @@ class SetTableGrade(Entry):
 
     code, path, title, button = "table-grade", "table-grade-changes", "Grade needed", "Save"
     operation, subject, Output = operations.set_table_grade, ("table",), NamedSerializer
+    edits = TableGrade
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -91,6 +94,7 @@ class DeclareConnection(Entry):
 
     code, path, title = "declare-connection", "connection-declarations", "Declare a relative or friend"
     button, operation, Output = "Declare", operations.declare_connection, ConnectionSerializer
+    acts_on = ()
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF, label="Member of staff")
@@ -104,6 +108,7 @@ class WithdrawConnection(Entry):
     code, path, title = "withdraw-connection", "connection-withdrawals", "Withdraw a declaration"
     button, operation, Output = "Withdraw", operations.withdraw_connection, ConnectionSerializer
     subject = ("connection",)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         connection = ConnectionField(label="Declaration")

@@ -11,7 +11,7 @@ from casino.records.entries import Entry, Page
 from casino.records.fields import StaffField
 from tables.staffing.importing import layout, reading
 from tables.staffing.letters import Calendar
-from tables.staffing.models import RotaMonth
+from tables.staffing.models import RotaLetter, RotaMonth
 from tables.staffing.operations import rota as operations
 from tables.staffing.shapes import ChangedSerializer, MonthField, NearDateField, RotaLetterSerializer
 
@@ -62,6 +62,7 @@ class AddLetter(Entry):
 
     code, path, title, button = "add-rota-letter", "rota-letter-additions", "New rota letter", "Add"
     operation, Output = operations.add_letter, RotaLetterSerializer
+    acts_on = ()
 
     class Input(serializers.Serializer):
         letter = serializers.CharField(max_length=2)
@@ -75,6 +76,7 @@ class ChangeLetter(Entry):
 
     code, path, title, button = "rota-letter", "rota-letter-changes", "Rota letter", "Save"
     operation, Output, subject = operations.set_letter, RotaLetterSerializer, ("letter",)
+    edits = RotaLetter
 
     class Input(AddLetter.Input):
         active = serializers.BooleanField(label="In use", default=True)
