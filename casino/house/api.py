@@ -11,7 +11,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import generics, serializers
 
 from casino.house.access import staff_of
-from casino.house.api_reading import IsoDateFilter, Listing, YesNoFilter
+from casino.house.api_reading import IsoDateFilter, Listing, NameFilter, YesNoFilter
 from casino.house.models import Currency, Day, Denomination, Float, House, Shift, ShiftPattern, Staff
 from casino.house.queries import clock_day
 from casino.house.roles import EVERYONE, FLOAT_READERS, Role
@@ -109,7 +109,7 @@ class DaySerializer(serializers.ModelSerializer):
 
 
 class StaffFilter(django_filters.FilterSet):  # type: ignore[misc]
-    number = django_filters.CharFilter()
+    number = NameFilter()
     role = django_filters.ChoiceFilter("role_codes", "contains", choices=Role.choices)
     active = YesNoFilter()
 

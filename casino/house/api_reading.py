@@ -7,12 +7,15 @@ from typing import Any
 import django_filters
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django_filters.utils import get_model_field
 from drf_spectacular.utils import extend_schema_field, inline_serializer
 from rest_framework import exceptions, generics, negotiation, serializers
 from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 
 from casino.house.api_access import Paging
+from casino.house.lookups import named
 from casino.house.roles import Roles
 from casino.refusals import Invalid
 
@@ -25,6 +28,19 @@ class WholeNumberFilter(django_filters.Filter):  # type: ignore[misc]
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **{"min_value": 0, "max_value": 10**18, **options})
+
+
+class NameFilter(django_filters.CharFilter):  # type: ignore[misc]
+    """The whole name or number of a table, pit, person or currency, whatever its case and accents."""
+
+    def filter(self, rows: QuerySet[Any], value: str) -> QuerySet[Any]:
+        if not value:
+            return rows
+        *path, column = self.field_name.split("__")
+        # The few that are so named are found first, so that a long list is still read by its index.
+        model = get_model_field(rows.model, self.field_name).model
+        keys = [row.pk for row in named(model._default_manager.all(), column, value)]
+        return rows.filter(**{f"{'__'.join(path) or 'pk'}__in": keys})
 
 
 class IsoDateFilter(django_filters.DateFilter):  # type: ignore[misc]

@@ -3,7 +3,7 @@
 import django_filters
 from django.db.models import QuerySet
 
-from casino.house.api_reading import IsoDateFilter, WholeNumberFilter
+from casino.house.api_reading import IsoDateFilter, NameFilter, WholeNumberFilter
 from casino.records import queries
 from casino.records.models import Record, Status
 from casino.records.registry import FORMS
@@ -21,8 +21,8 @@ class RecordFilter(django_filters.FilterSet):  # type: ignore[misc]
     form = django_filters.ChoiceFilter(choices=_forms)
     register = django_filters.ChoiceFilter(choices=_registers, method="in_register")
     day = IsoDateFilter("shift__day__date", help_text="The gaming day.")
-    shift = django_filters.CharFilter("shift__name", "iexact")
-    table = django_filters.CharFilter("table__name")
+    shift = django_filters.CharFilter("shift__name", "folded_exact")
+    table = NameFilter("table__name")
     period = WholeNumberFilter()
     person = django_filters.CharFilter(
         method="by_person", help_text="The staff number of its author or a signer."

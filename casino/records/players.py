@@ -101,8 +101,8 @@ def matching(text: str) -> QuerySet[Player]:
     if journal.UNSTORABLE.search(text) or not (words := folded(text[:120]).split()[:8]):
         return Player.objects.none()
     card = Q(card=card_number(text[:120]))
-    closeness = Case(When(card, then=0), When(search_text__contains=f" {words[0]}", then=1), default=2)
-    every_word = Q(*(Q(search_text__contains=word) for word in words))
+    closeness = Case(When(card, then=0), When(search_text__folded_contains=f" {words[0]}", then=1), default=2)
+    every_word = Q(*(Q(search_text__folded_contains=word) for word in words))
     return Player.objects.filter(every_word | card).order_by(closeness, "-pk")
 
 

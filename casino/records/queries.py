@@ -8,6 +8,7 @@ from operator import or_
 
 from django.db.models import Q, QuerySet
 
+from casino.house import lookups
 from casino.house.models import Staff
 from casino.house.roles import RESULT_READERS, Role
 from casino.records import notices, signing
@@ -49,10 +50,9 @@ def pending() -> QuerySet[Record]:
 
 
 def written_or_signed_by(number: str) -> Q:
-    signed = Signature.objects.filter(
-        Q(staff__number=number) | Q(voucher__number=number) | Q(witness__number=number)
-    ).values("record")
-    return Q(author__number=number) | Q(pk__in=signed)
+    who = lookups.named(Staff.objects.all(), "number", number)
+    signed = Signature.objects.filter(Q(staff__in=who) | Q(voucher__in=who) | Q(witness__in=who))
+    return Q(author__in=who) | Q(pk__in=signed.values("record"))
 
 
 def place_for(staff: Staff, record: Record, signatures: Sequence[Signature]) -> Place | None:

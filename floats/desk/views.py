@@ -96,7 +96,7 @@ def desk_chips_csv(request: HttpRequest) -> HttpResponse:
 def _currency(request: HttpRequest, currencies: Sequence[Currency]) -> Currency:
     code = request.GET.get("currency", "")
     for currency in currencies:
-        if code in ("", currency.code):
+        if code.upper() in ("", currency.code):
             return currency
     raise Invalid(f"There is no currency “{code[:10]}”. Choose from: {', '.join(map(str, currencies))}.")
 

@@ -8,6 +8,7 @@ from rest_framework import serializers
 
 from casino.house.api_access import flatten
 from casino.house.models import Currency
+from casino.house.models.players import folded
 from casino.records.models import Record
 from casino.refusals import Invalid
 from casino.rules import money
@@ -106,14 +107,12 @@ def daily_results(given: dict[str, Any]) -> DailyResults:
         raise Invalid(
             f"Give a first day and a last, in that order, at most {MOST_DAYS} days apart.", field="since"
         )
-    wanted: dict[str, Any] = {
-        name: given[name] for name in ("table", "game", "shift", "basis") if name in given
-    }
-    wanted |= {"currency": given["currency"].pk} if "currency" in given else {}
+    wanted = {name: folded(given[name]) for name in ("table", "game", "shift", "basis") if name in given}
     with queries.opened(span) as book:
         rows = book.rows(span, by_shift="shift" in given)
         records = queries.import_behind(span)
-    rows = [row for row in rows if all(getattr(row, name) == value for name, value in wanted.items())]
+    rows = [row for row in rows if all(folded(getattr(row, name)) == text for name, text in wanted.items())]
+    rows = [row for row in rows if "currency" not in given or row.currency == given["currency"].pk]
     rows.sort(key=lambda row: (row.date, book.table_order(row.table)))
     found = [DailyResult(r, book.currencies[r.currency], records.get((r.date, r.table))) for r in rows]
     return DailyResults(span, found)

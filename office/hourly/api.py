@@ -10,6 +10,7 @@ from rest_framework.views import APIView
 
 from casino.house.access import staff_of
 from casino.house.api_reading import ByAddress, results_of
+from casino.house.lookups import named
 from casino.house.models import Day
 from casino.house.roles import FLOOR_READERS, RESULT_READERS
 from casino.records import journal, pdf
@@ -61,7 +62,8 @@ class FloatsView(Reading):
 def _table_and_day(request: Request) -> tuple[Table, Day]:
     if not (name := request.query_params.get("table")):
         raise Invalid("Name the table, like ?table=AR1.", field="table")
-    return asking.table_and_day(request.query_params, name=name)
+    keys = [table.pk for table in named(Table.objects.all(), "name", name)]
+    return asking.table_and_day(request.query_params, pk__in=keys)
 
 
 class TableReportView(Reading):

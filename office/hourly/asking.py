@@ -3,6 +3,7 @@
 from django.db.models import Max, QuerySet
 from django.http import QueryDict
 
+from casino.house import lookups
 from casino.house.models import Day
 from casino.refusals import Invalid
 from office.reports.addresses import read_date
@@ -37,7 +38,7 @@ def days_in(query: QueryDict, tables: QuerySet[Table]) -> list[Day]:
 
 def pit_in(query: QueryDict) -> Pit | None:
     name = query.get("pit")
-    pit = Pit.objects.filter(name=name).first() if name else None
+    pit = next(iter(lookups.named(Pit.objects.all(), "name", name)), None) if name else None
     if name and pit is None:
         names = ", ".join(Pit.objects.values_list("name", flat=True))
         raise Invalid(f"There is no pit “{name[:40]}”. The pits are: {names}.", field="pit")

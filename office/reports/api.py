@@ -82,7 +82,7 @@ def _report_file(kind: str) -> type[FileView]:
 
 class RevisionFilter(django_filters.FilterSet):  # type: ignore[misc]
     day = IsoDateFilter("day__date", help_text="The gaming day.")
-    shift = django_filters.CharFilter("shift__name", "iexact")
+    shift = django_filters.CharFilter("shift__name", "folded_exact")
     archived = YesNoFilter()
 
 

@@ -10,6 +10,7 @@ from django.db.models.functions import Cast, Concat
 
 from casino.house.models import Day, House, Shift
 from casino.house.models.days import long_date
+from casino.house.models.players import folded
 from casino.records.models import Acknowledgement, Archive, JournalEntry, Notice, Revision, SetupChange
 from casino.records.notices import open_notices
 from casino.refusals import Refused
@@ -58,7 +59,7 @@ def find_shift(day: Day, name: str | None) -> Shift | None:
         return None
     shifts = shifts_of(day)
     for shift in sorted(shifts, key=lambda shift: shift.name != name):
-        if shift.name.casefold() == name.casefold():
+        if folded(shift.name) == folded(name):
             return shift
     names = ", ".join(shift.name for shift in shifts)
     raise NoSuchReport(f"{day} has no shift called “{name[:40]}”. It has: {names}.", field="shift")

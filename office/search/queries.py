@@ -58,7 +58,7 @@ def search(staff: Staff, typed: str, *, before: int | None = None) -> Found:
 def _things(staff: Staff, words: str) -> Iterator[Thing]:
     wanted = folded(words)
     if staff.holds(BOARD_READERS):
-        for table in Table.objects.filter(name__iexact=words).select_related("pit"):
+        for table in Table.objects.filter(name__folded_exact=words).select_related("pit"):
             yield Thing("table", table.pk, table.name, str(table.pit), reverse("table", args=[table.pk]))
     if staff.holds(CARD_READERS):
         for pouch in Pouch.objects.filter(number=words.upper()).select_related("pit", "table"):

@@ -80,17 +80,13 @@ def saying(staff: Staff, words: str, *, before: int | None = None) -> tuple[list
     return hits[:PAGE_SIZE], hits[PAGE_SIZE - 1].record.pk if len(hits) > PAGE_SIZE else floor or None
 
 
-def containing(column: str, words: str) -> Q:
-    """SQLite ignores case only in ASCII."""
-    spellings = {words} if words.isascii() else {words, words.lower(), words.upper(), words.title()}
-    if column.endswith("search_text"):
-        spellings = {folded(words)}
-    return reduce(or_, (Q(**{f"{column}__icontains": spelling}) for spelling in sorted(spellings)))
+def _containing(column: str, words: str) -> Q:
+    return Q(**{f"{column}__folded_contains": words})
 
 
 def _proposed(staff: Staff, words: str, floor: int, top: int) -> list[int]:
     """The newest that may hold the words: one more than a page, if there are so many."""
-    header = reduce(or_, (containing(column, words) for column in _HEADER))
+    header = reduce(or_, (_containing(column, words) for column in _HEADER))
     sources = [queries.readable(staff).filter(header, pk__gte=floor, pk__lt=top).values_list("pk", flat=True)]
     for model in _parts(forms := queries.forms_for(staff)):
         if wanted := list(_holding(model, words)):
@@ -124,9 +120,9 @@ def _holding(model: type[models.Model], words: str) -> Iterator[Q]:
             if codes := [code for code, label in column.flatchoices if folded(words) in folded(str(label))]:
                 yield Q(**{f"{column.name}__in": codes})
         elif _is_text(column):
-            yield containing(column.name, words)
+            yield _containing(column.name, words)
         elif known_by := _KNOWN_BY.get(target := column.related_model):
-            yield Q(**{f"{column.name}__in": target._default_manager.filter(containing(known_by, words))})  # type: ignore[union-attr]
+            yield Q(**{f"{column.name}__in": target._default_manager.filter(_containing(known_by, words))})  # type: ignore[union-attr]
 
 
 def _bearing(model: type[models.Model], number: str) -> Iterator[Q]:

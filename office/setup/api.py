@@ -8,7 +8,7 @@ from django.urls import path
 from rest_framework import serializers
 
 from casino.house.api import StaffSerializer
-from casino.house.api_reading import Listing, YesNoFilter
+from casino.house.api_reading import Listing, NameFilter, YesNoFilter
 from casino.house.models import Denomination, ShiftPattern, Staff
 from casino.house.roles import SETUP_READERS
 from casino.records.acts import Act
@@ -23,17 +23,17 @@ from tables.floor.models import DropBox
 
 
 class ChangeFilter(django_filters.FilterSet):  # type: ignore[misc]
-    subject = django_filters.CharFilter(lookup_expr="icontains")
-    by = django_filters.CharFilter("by__number")
+    subject = django_filters.CharFilter(lookup_expr="folded_contains")
+    by = NameFilter("by__number")
 
 
 class DenominationFilter(django_filters.FilterSet):  # type: ignore[misc]
-    currency = django_filters.CharFilter("currency__code")
+    currency = NameFilter("currency__code")
     active = YesNoFilter()
 
 
 class DropBoxFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = django_filters.CharFilter("table__name")
+    table = NameFilter("table__name")
     active = YesNoFilter()
 
 

@@ -45,8 +45,8 @@ def staff(request: HttpRequest) -> HttpResponse:
     words, which = request.GET.get("q", "").strip()[:100], request.GET.get("show", "")
     found = Staff.objects.filter(active=which != "left").select_related("account")
     if words:
-        role = Q(role_codes__icontains=words.replace(" ", "_"))
-        found = found.filter(Q(name__icontains=words) | Q(number__icontains=words) | role)
+        role = Q(role_codes__folded_contains=words.replace(" ", "_"))
+        found = found.filter(Q(name__folded_contains=words) | Q(number__folded_contains=words) | role)
     rows = [(person, pin_state(person)) for person in found]
     rows = [(person, state) for person, state in rows if which in ("", state)]
     return show(request, "staff", "setup-staff", staff=rows, q=words, which=which, shown=SHOWN)

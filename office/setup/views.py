@@ -138,7 +138,9 @@ def changes(request: HttpRequest) -> HttpResponse:
     found = SetupChange.objects.order_by("-pk")
     if words:
         found = found.filter(
-            Q(subject__icontains=words) | Q(text__icontains=words) | Q(by_name__icontains=words)
+            Q(subject__folded_contains=words)
+            | Q(text__folded_contains=words)
+            | Q(by_name__folded_contains=words)
         )
     if before.isascii() and before.isdigit() and len(before) < 19:
         found = found.filter(pk__lt=int(before))

@@ -8,7 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, WholeNumberFilter, valid_query
+from casino.house.api_reading import (
+    ByAddress,
+    IsoDateFilter,
+    Listing,
+    NameFilter,
+    WholeNumberFilter,
+    valid_query,
+)
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.records.api.submitting import route
@@ -44,7 +51,7 @@ class FindingFilter(django_filters.FilterSet):  # type: ignore[misc]
     log = WholeNumberFilter()
     status = django_filters.ChoiceFilter(choices=Finding.Status.choices)
     verdict = django_filters.ChoiceFilter(choices=Kind.choices)
-    table = django_filters.CharFilter("table__name")
+    table = NameFilter("table__name")
     day = IsoDateFilter(help_text="The gaming day.")
 
 

@@ -2,7 +2,7 @@ import django_filters
 from django.urls import path
 from rest_framework import serializers
 
-from casino.house.api_reading import Listing
+from casino.house.api_reading import Listing, NameFilter
 from surveillance.cards.declarations import CARD_READERS
 from surveillance.cards.models import Place, Pouch, Spares
 
@@ -29,10 +29,10 @@ class SparesSerializer(serializers.ModelSerializer):
 
 
 class PouchFilter(django_filters.FilterSet):  # type: ignore[misc]
-    number = django_filters.CharFilter(lookup_expr="iexact")
+    number = django_filters.CharFilter(lookup_expr="folded_exact")
     place = django_filters.ChoiceFilter(choices=Place.choices)
-    pit = django_filters.CharFilter("pit__name")
-    table = django_filters.CharFilter("table__name")
+    pit = NameFilter("pit__name")
+    table = NameFilter("table__name")
 
 
 class PouchList(Listing):

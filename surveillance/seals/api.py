@@ -3,7 +3,7 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.house.api_reading import Listing, YesNoFilter
+from casino.house.api_reading import Listing, NameFilter, YesNoFilter
 from casino.house.roles import FLOOR_READERS
 from surveillance.seals import queries
 from surveillance.seals.models import Wheel
@@ -32,7 +32,7 @@ class WheelSerializer(serializers.ModelSerializer):
 
 
 class WheelFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = django_filters.CharFilter("table__name")
+    table = NameFilter("table__name")
     sealed = YesNoFilter()
     held = YesNoFilter("held_by", "isnull", exclude=True)
 

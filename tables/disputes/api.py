@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from casino.house.access import staff_of
 from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, YesNoFilter
+from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, NameFilter, YesNoFilter
 from casino.house.roles import FLOOR_READERS
 from casino.records import journal, pdf
 from tables.disputes import deadlines, shapes
@@ -27,8 +27,8 @@ from tables.disputes.paper import case_printout
 class DisputeFilter(django_filters.FilterSet):  # type: ignore[misc]
     stage = django_filters.ChoiceFilter(choices=Stage.choices)
     level = django_filters.ChoiceFilter(choices=Level.choices)
-    table = django_filters.CharFilter("dispute__table__name")
-    pit = django_filters.CharFilter("dispute__table__pit__name")
+    table = NameFilter("dispute__table__name")
+    pit = NameFilter("dispute__table__pit__name")
     day = IsoDateFilter("dispute__shift__day__date", help_text="The gaming day on which it was opened.")
     overdue = YesNoFilter(method="by_overdue")
 

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef
 from django.urls import path
 from rest_framework import serializers
 
-from casino.house.api_reading import IsoDateFilter, Listing, YesNoFilter
+from casino.house.api_reading import IsoDateFilter, Listing, NameFilter, YesNoFilter
 from casino.house.roles import EVERYONE
 from tables.floor.models import Box, Cover, Game, Period, Phase, Pit, Table
 
@@ -94,21 +94,21 @@ class BoxSerializer(serializers.ModelSerializer):
 
 
 class TableFilter(django_filters.FilterSet):  # type: ignore[misc]
-    name = django_filters.CharFilter()
-    pit = django_filters.CharFilter("pit__name")
+    name = NameFilter()
+    pit = NameFilter("pit__name")
     game = django_filters.ChoiceFilter(choices=Game.choices)
     phase = django_filters.ChoiceFilter(choices=Phase.choices)
     active = YesNoFilter()
 
 
 class PeriodFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = django_filters.CharFilter("table__name")
+    table = NameFilter("table__name")
     day = IsoDateFilter("shift__day__date")
-    shift = django_filters.CharFilter("shift__name", "iexact")
+    shift = django_filters.CharFilter("shift__name", "folded_exact")
 
 
 class BoxFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = django_filters.CharFilter("table__name")
+    table = NameFilter("table__name")
     day = IsoDateFilter("day__date")
     stage = django_filters.ChoiceFilter(choices=Box.Stage.choices)
 

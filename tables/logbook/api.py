@@ -6,7 +6,7 @@ from django.urls import path
 from rest_framework import serializers
 
 from casino.house.access import staff_of
-from casino.house.api_reading import Listing, YesNoFilter
+from casino.house.api_reading import Listing, NameFilter, YesNoFilter
 from casino.house.roles import FLOOR_READERS
 from casino.records.api.shapes import AcknowledgementSerializer
 from casino.records.models import Status
@@ -78,7 +78,7 @@ class ThreadSerializer(serializers.Serializer):
 
 
 class MessageFilter(django_filters.FilterSet):  # type: ignore[misc]
-    pit = django_filters.CharFilter("pit__name")
+    pit = NameFilter("pit__name")
     open = YesNoFilter(method="by_state")
 
     def by_state(self, found: QuerySet[Message], name: str, is_open: bool) -> QuerySet[Message]:

@@ -7,7 +7,7 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from casino.house.api_reading import IsoDateFilter, WholeNumberFilter
+from casino.house.api_reading import IsoDateFilter, NameFilter, WholeNumberFilter
 from casino.house.models import Staff
 from tables.floor.models import Table
 from tables.logbook.kinds import Kind
@@ -18,10 +18,12 @@ PAGE_SIZE = 40
 class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
     since = IsoDateFilter("record__shift__day__date", "gte", label="From gaming day")
     until = IsoDateFilter("record__shift__day__date", "lte", label="To gaming day")
-    table = django_filters.CharFilter("record__table__name", label="Table")
-    staff = django_filters.CharFilter("staff__number", label="Member of staff, by number")
+    table = NameFilter("record__table__name", label="Table")
+    staff = NameFilter("staff__number", label="Member of staff, by number")
     player = WholeNumberFilter(method="by_player", label="Player, by id")
-    words = django_filters.CharFilter("account", "icontains", label="Words in the account", max_length=200)
+    words = django_filters.CharFilter(
+        "account", "folded_contains", label="Words in the account", max_length=200
+    )
 
     def by_player(self, rows: QuerySet[Any], name: str, player: int) -> QuerySet[Any]:
         return rows.filter(player=player) | rows.filter(player__merged_into=player)
@@ -29,7 +31,7 @@ class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
 
 class IncidentFilter(LogFilter):
     kind = django_filters.ChoiceFilter(choices=Kind.choices, label="Kind")
-    pit = django_filters.CharFilter("pit__name", label="Pit")
+    pit = NameFilter("pit__name", label="Pit")
 
 
 def browsing(request: HttpRequest, found: LogFilter, kinds: Any) -> dict[str, Any]:

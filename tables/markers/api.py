@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import generics
 
-from casino.house.api_reading import Listing, YesNoFilter
+from casino.house.api_reading import Listing, NameFilter, YesNoFilter
 from tables.floor.models import Table
 from tables.markers import display, queries, shapes
 from tables.markers.declarations import COLOUR_READERS
@@ -16,14 +16,14 @@ from tables.markers.terms import terms_at
 
 
 class MarkerFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = django_filters.CharFilter("record__table__name")
-    pit = django_filters.CharFilter("record__table__pit__name")
+    table = NameFilter("record__table__name")
+    pit = NameFilter("record__table__pit__name")
     second_marker = YesNoFilter()
 
 
 class DebtFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = django_filters.CharFilter("table__name")
-    pit = django_filters.CharFilter("table__pit__name")
+    table = NameFilter("table__name")
+    pit = NameFilter("table__pit__name")
     colour = django_filters.ChoiceFilter(choices=Colour.choices)
 
 

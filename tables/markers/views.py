@@ -111,7 +111,7 @@ def colours_owed(request: HttpRequest) -> HttpResponse:
     tables = Table.objects.filter(game=Game.ROULETTE, active=True).select_related("currency")
     in_play, totals = queries.in_play(), Counter[Currency]()
     chosen = request.GET.get("table", "")
-    only = Q(table__name=chosen) if chosen else Q()
+    only = Q(table__name__folded_exact=chosen) if chosen else Q()
     for each in queries.owing(only):
         totals[each.latest.table.currency] += each.owed
     page = Paginator(queries.owed().filter(only).reverse(), MOST_OWED).get_page(request.GET.get("page"))

@@ -12,7 +12,7 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.api_reading import Listing
+from casino.house.api_reading import Listing, NameFilter
 from casino.house.roles import EVERYONE, Role, only
 from casino.records.acts import Act
 from casino.records.api.submitting import route, valid_input
@@ -100,7 +100,7 @@ class ConfirmedPayTableList(Listing):
 
 
 class TableRulesFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = django_filters.CharFilter("table__name")
+    table = NameFilter("table__name")
 
 
 class TableRulesList(Listing):

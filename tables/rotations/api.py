@@ -11,7 +11,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.access import staff_of
-from casino.house.api_reading import ByAddress, IsoDateFilter, IsoMomentFilter, Listing, valid_query
+from casino.house.api_reading import (
+    ByAddress,
+    IsoDateFilter,
+    IsoMomentFilter,
+    Listing,
+    NameFilter,
+    valid_query,
+)
+from casino.house.models import Staff
 from casino.house.roles import FLOOR_READERS, PIT_LEADERS
 from casino.records import journal
 from tables.floor.models import Posting
@@ -68,7 +76,7 @@ class SheetView(views.APIView):
 
 class OverrideFilter(django_filters.FilterSet):  # type: ignore[misc]
     day = IsoDateFilter("sheet__day", help_text="The gaming day.")
-    staff = django_filters.CharFilter("staff__number")
+    staff = NameFilter("staff__number")
 
 
 class OverrideList(Listing):
@@ -81,7 +89,7 @@ class OverrideList(Listing):
 
 
 class PostingFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = django_filters.CharFilter("table__name")
+    table = NameFilter("table__name")
     since = IsoMomentFilter("since", "gte")
     before = IsoMomentFilter("since", "lt")
     at = IsoMomentFilter(method="in_force", help_text="Only the one in force at each table then.")
@@ -91,9 +99,8 @@ class PostingFilter(django_filters.FilterSet):  # type: ignore[misc]
         return found.filter(queries.newest(Posting.objects.filter(since__lte=at)))
 
     def in_any_job(self, found: QuerySet[Posting], name: str, number: str) -> QuerySet[Posting]:
-        return found.filter(
-            Q(dealer__number=number) | Q(inspector__number=number) | Q(chipper__number=number)
-        )
+        staff = Staff.objects.filter(number__folded_exact=number)
+        return found.filter(Q(dealer__in=staff) | Q(inspector__in=staff) | Q(chipper__in=staff))
 
 
 class PostingList(Listing):

@@ -14,6 +14,7 @@ from casino.house.api_reading import (
     ByAddress,
     IsoDateFilter,
     Listing,
+    NameFilter,
     WholeNumberFilter,
     YesNoFilter,
     valid_query,
@@ -46,7 +47,7 @@ class GradesView(views.APIView):
 
 
 class ConnectionFilter(django_filters.FilterSet):  # type: ignore[misc]
-    staff = django_filters.CharFilter("staff__number")
+    staff = NameFilter("staff__number")
     player = WholeNumberFilter()
     active = YesNoFilter()
 
@@ -92,7 +93,7 @@ class DutyView(views.APIView):
 class DutyNoteFilter(django_filters.FilterSet):  # type: ignore[misc]
     day = IsoDateFilter("duty__day")
     duty = WholeNumberFilter()
-    staff = django_filters.CharFilter("duty__staff__number")
+    staff = NameFilter("duty__staff__number")
 
 
 class DutyNoteList(Listing):

@@ -1,4 +1,6 @@
+import re
 import unicodedata
+from functools import lru_cache
 
 from django.db import models
 from django.db.models import Q
@@ -6,11 +8,20 @@ from django.urls import reverse
 
 from casino.house.kinds import State
 
+# Letters whose stroke or ligature Unicode does not take apart.
+_PLAIN_LETTERS = str.maketrans(dict(zip("đðħıłøŧæœ", [*"ddhilot", "ae", "oe"], strict=True)))
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+
 
 def folded(text: str) -> str:
-    """Text as it is searched: SQLite ignores case only in ASCII, and nobody types accents in a hurry."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    """Text as it is searched, without case or accents. In a query, use `casino.house.lookups`."""
+    return _NOT_ASCII.sub(lambda found: _folded_letter(found[0]), text).lower()
+
+
+@lru_cache(maxsize=4096)
+def _folded_letter(letter: str) -> str:
+    parts = (part for part in unicodedata.normalize("NFKD", letter) if not unicodedata.combining(part))
+    return "".join(parts).casefold().translate(_PLAIN_LETTERS)
 
 
 def entries_of(main_id: int, through: str = "player") -> Q:

@@ -130,14 +130,14 @@
   }
 
   function narrow(find) {
-    const wanted = find.value.trim().toLowerCase();
+    const wanted = folded(find.value.trim());
     const offers = [...panel.querySelectorAll(".offer")];
     offers.forEach((offer) => {
-      offer.hidden = !offer.value.toLowerCase().split("+").some((name) => name.startsWith(wanted));
+      offer.hidden = !folded(offer.value).split("+").some((name) => name.startsWith(wanted));
       offer.classList.remove("first");
     });
     const shown = offers.filter((offer) => !offer.hidden);
-    const first = wanted && (shown.find((offer) => offer.value.toLowerCase() === wanted) ?? shown[0]);
+    const first = wanted && (shown.find((offer) => folded(offer.value) === wanted) ?? shown[0]);
     if (!first) return;
     first.classList.add("first");
     first.closest("details")?.setAttribute("open", "");

@@ -44,7 +44,7 @@
     if (input.matches("[data-pin]")) typed(input);
     if (!input.matches("[data-find]")) return;
     for (const name of input.parentElement.querySelectorAll("label")) {
-      name.hidden = !name.textContent.toLowerCase().includes(input.value.trim().toLowerCase());
+      name.hidden = !folded(name.textContent).includes(folded(input.value.trim()));
     }
   });
 

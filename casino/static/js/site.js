@@ -15,6 +15,11 @@
     document.querySelector("[data-offline]").hidden = status > 0 && status < 500;
   });
 
+  // Text without case or accents, as the server's `folded` gives it.
+  const PLAIN_LETTERS = { đ: "d", ð: "d", ħ: "h", ı: "i", ł: "l", ø: "o", ŧ: "t", æ: "ae", œ: "oe", ß: "ss", ς: "σ" };
+  window.folded = (text) =>
+    text.normalize("NFKD").replace(/\p{Mn}/gu, "").toLowerCase().replace(/[^ -~]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+
   // Puts texts into a form's inputs, by name.
   window.fillIn = (form, typed) => {
     for (const [name, texts] of Object.entries(typed)) {
