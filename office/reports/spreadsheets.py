@@ -2,6 +2,7 @@
 
 import io
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
@@ -17,6 +18,8 @@ XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # A spreadsheet keeps this many digits of a number, and zeroes the rest.
 EXACT_DIGITS = 15
 WIDEST_COLUMN = 70
+# Excel holds no more in a cell, and openpyxl drops the rest without a word.
+LONGEST_CELL = 32_767
 
 # What XML cannot hold, and what Excel would take for the escape of such a character.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -35,10 +38,50 @@ def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
     book = Workbook(write_only=True)
     book.properties.creator = "Pitbook"
     for name, rows in sheets.items():
-        _fill(book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", name)[:31]), list(rows))
+        _fill(book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", name)[:31]), _continued(list(rows)))
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
+
+
+def _continued(rows: Sequence[Sequence[Cell]]) -> Sequence[Sequence[Cell]]:
+    """Text that one cell cannot hold goes on in columns after the last, so no row or column moves."""
+    split = {
+        (number, column): parts
+        for number, row in enumerate(rows)
+        for column, cell in enumerate(row)
+        if isinstance(cell, str) and len(parts := _parts(cell)) > 1
+    }
+    if not split:
+        return rows
+    width = max(map(len, rows))
+    added = sorted({(column, n) for (_, column), parts in split.items() for n in range(1, len(parts))})
+    wide = [[*row, *[None] * (width + len(added) - len(row))] for row in rows]
+    for at, (column, n) in enumerate(added, width):
+        wide[0][at] = f"{wide[0][column]} (continued{f' {n}' if n > 1 else ''})"
+    for (number, column), (first, *rest) in split.items():
+        wide[number][column] = first
+        for n, part in enumerate(rest, 1):
+            wide[number][width + added.index((column, n))] = part
+    return wide
+
+
+def _parts(text: str) -> list[str]:
+    """Each fits a cell and, where the text has spaces, ends after one."""
+    if _size(text) <= LONGEST_CELL:
+        return [text]
+    end = bisect_right(range(1, LONGEST_CELL + 1), LONGEST_CELL, key=lambda n: _size(text[:n]))
+    end = text.rfind(" ", end // 2, end) + 1 or end
+    return [text[:end], *_parts(text[end:])]
+
+
+def _size(text: str) -> int:
+    """As it is written, and as Excel counts: an emoji is two characters."""
+    return len(_escaped(text).encode("utf-16-le")) // 2
+
+
+def _escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 def _fill(sheet: Any, rows: Sequence[Sequence[Cell]]) -> None:
@@ -73,7 +116,7 @@ def _xlsx_cell(sheet: Any, value: Cell) -> Any:
             cell.number_format = "0" if isinstance(value, int) else f"#,##0.{'0' * len(decimals)}".rstrip(".")
             return cell
         value = f"{Decimal(value):f}"
-    cell.value = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+    cell.value = _escaped(value)
     # Both the type and the format, so that it is still text after someone has edited the cell.
     cell.data_type, cell.number_format = "s", "@"
     return cell

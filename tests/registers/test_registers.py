@@ -9,6 +9,7 @@ from office.registers import exports, views
 from tests import worked_day
 from tests.api.caller import queries_for, signed_in
 from tests.board.reading import links, text_of, words
+from tests.logbook import desk
 
 
 def listed(number, query=""):
@@ -67,6 +68,20 @@ def test_an_export_keeps_a_remark_as_text_and_an_amount_as_a_number(pit):
     cells = {heading.value: (cell.value, cell.data_type) for heading, cell in book["Records"].columns}
     assert (cells["Reason"], cells["Amount"], cells["Serial"]) == (("=1+1", "s"), (182.5, "n"), (1, "n"))
     assert list(book["Pieces"].values)[1][-3:] == (2.5, 73, 182.5)
+
+
+def test_a_handover_too_long_for_one_cell_is_exported_whole(pit):
+    pit.start_day()
+    messages = [f"Message {n}: {'watch the wheel ' * 110}end {n}" for n in range(20)]
+    for text in messages:
+        desk.write(pit, text)
+    pit.hand_over()
+    (whole,) = (row["Details"] for row in csv_rows("901", "?form=handover"))
+    assert len(whole) > 32_767
+    assert all(text in whole for text in messages)
+    row = dict(zip(*workbook("901", "?form=handover")["Records"].values, strict=True))
+    assert row["Details"] + row["Details (continued)"] == whole
+    assert row["Details"].endswith(" ")
 
 
 def test_an_export_past_its_limit_is_refused_and_never_cut_short(pit, monkeypatch):

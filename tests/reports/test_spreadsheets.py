@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
 
 from office.reports.spreadsheets import csv_bytes, xlsx_bytes
 from tests.reports.reading import csv_rows, sheet
@@ -64,3 +65,31 @@ def test_awkward_text_reads_back_as_it_was(text):
 def test_a_sheet_may_be_given_a_name_that_excel_would_refuse():
     book = load_workbook(io.BytesIO(xlsx_bytes({"Fills/credits: " + "x" * 40: []})))
     assert book.sheetnames == ["Fills credits  " + "x" * 16]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x" * 32_767,
+        "x" * 32_768,
+        "word " * 20_000,
+        "😀" * 20_000,
+        "\x01_x0041_" * 9000,
+        "a" * 32_767 + "=1+1",
+    ],
+    ids=["full", "one over", "words", "emoji", "escapes", "formula"],
+)
+def test_text_too_long_for_a_cell_goes_on_in_columns_after_the_last(text):
+    book = load_workbook(io.BytesIO(xlsx_bytes({"S": [["a", "b", "c"], [text, text, 7], ["short"]]})))
+    headings, row, short = book["S"].iter_rows()
+    assert ([cell.value for cell in headings[:3]], row[2].value) == (["a", "b", "c"], 7)
+    assert [cell.value for cell in short if cell.value] == ["short"]
+    for name in "ab":
+        parts = [
+            cell for heading, cell in zip(headings, row, strict=True) if heading.value.split()[0] == name
+        ]
+        assert "".join(unescape(cell.value) for cell in parts) == text
+        assert {cell.data_type for cell in parts} == {"s"}
+        # Excel counts an emoji as two characters.
+        assert max(len(cell.value.encode("utf-16-le")) // 2 for cell in parts) <= 32_767
+    assert (len(headings) == 3) == (text == "x" * 32_767)
