@@ -26,6 +26,11 @@ MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 @click.option("--decimals", type=click.IntRange(0, 4), default=2, show_default=True, help="The currency's.")
 @click.option("--smallest-chip", metavar="AMOUNT", help="Payouts round down to it. Default: the minor unit.")
 @click.option(
+    "--chips",
+    metavar="1/2.50/5",
+    help="The table's chips. Payouts round down to the most that they can make.",
+)
+@click.option(
     "--decimal-mark",
     type=click.Choice(list(MARKS), case_sensitive=False),
     metavar="point|comma",
@@ -49,6 +54,7 @@ def audit(
     limits: str | None,
     decimals: int,
     smallest_chip: str | None,
+    chips: str | None,
     decimal_mark: str | None,
     sheet: str | None,
     as_json: bool,
@@ -60,7 +66,7 @@ def audit(
 
     FILE is CSV or a workbook with a row for each bet, or - for standard input.
     """
-    rules = Rules(choose_game(game), _conditions(limits, smallest_chip, decimals))
+    rules = Rules(choose_game(game), _conditions(limits, smallest_chip, chips, decimals))
     mark = MARKS[decimal_mark] if decimal_mark else None
     with ExitStack() as stack:
         source = stack.enter_context(opened(file))
@@ -83,12 +89,25 @@ def audit(
         raise SystemExit(1)
 
 
-def _conditions(limits: str | None, chip: str | None, decimals: int) -> Conditions:
+def _conditions(limits: str | None, smallest: str | None, chips: str | None, decimals: int) -> Conditions:
     with _option("--limits"):
         table = None if limits is None else Limits.parse(limits, decimals)
+    with _option("--chips"):
+        if chips and "," in chips:
+            raise ValueError("Put / between the values, and no comma in them, like 1/2.50/5/1000.")
+        values = [] if chips is None else [_chip(text, decimals) for text in chips.split("/")]
     with _option("--smallest-chip"):
-        smallest = 1 if chip is None else money.to_minor(money.read(chip, decimals=decimals), decimals)
-        return Conditions(limits=table, smallest_chip=smallest, decimals=decimals)
+        if smallest is not None:
+            least = _chip(smallest, decimals)
+            values = [least, *(value for value in values if value > least)]
+    return Conditions(limits=table, chips=tuple(values), decimals=decimals)
+
+
+def _chip(text: str, decimals: int) -> int:
+    value = money.to_minor(money.read(text, decimals=decimals), decimals)
+    if value < 1:
+        raise ValueError("A chip is worth at least one minor unit.")
+    return value
 
 
 @contextmanager

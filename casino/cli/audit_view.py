@@ -80,6 +80,8 @@ def show(log: Audit, rules: Rules, rows: Sequence[Row], *, every_row: bool) -> N
             out.print(f"And {more:,} more. --findings writes every finding, and --json every row.\n")
     limits = rules.conditions.limits
     under = f"limits {limits.text(places)}" if limits else "no limits"
+    if chips := rules.conditions.chips:
+        under += f", chips of {'/'.join(map(rules.conditions.show, chips))}"
     bets = f"{summary.rows:,} bet{'s' * (summary.rows != 1)}"
     out.print(printable(f"{rules.game.title}, {under}: {bets}"), style="bold")
     totals = {Verdict.OVERPAID: summary.overpaid, Verdict.UNDERPAID: summary.underpaid}

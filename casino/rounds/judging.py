@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from casino.rounds.log import Misshapen, Round, name_of
 from casino.rounds.verdicts import Row, Rules, Verdict
@@ -23,6 +24,23 @@ class _Entry:
     answer: Wager | Unreadable
 
 
+class _InWholeUnits:
+    """The other way in which a round may rightly have been paid. It is settled only if a row asks."""
+
+    def __init__(self, rules: Rules, wagers: list[Wager]) -> None:
+        self.rules, self.wagers = rules, wagers
+
+    @cached_property
+    def answers(self) -> list[Settlement | Unreadable] | None:
+        if not isinstance(game := self.rules.game, roulette.Roulette):
+            return None
+        return roulette.in_whole_units(game, self.wagers, self.rules.conditions)
+
+    def giving(self, recorded: int, terms: Terms, place: int) -> Settlement | None:
+        answer = self.answers[place] if self.answers else None
+        return answer if isinstance(answer, Settlement) and answer.due(terms) == recorded else None
+
+
 class Judge:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
@@ -38,12 +56,19 @@ class Judge:
         elif len(entries) > 1:
             _share_the_spin(entries, rules.game)
         wagers = [entry.answer for entry in entries if isinstance(entry.answer, Wager)]
-        settlements = iter(games.settle_round(rules.game, wagers, rules.conditions))
+        settlements = enumerate(games.settle_round(rules.game, wagers, rules.conditions))
+        otherwise = _InWholeUnits(rules, wagers)
         for entry in entries:
             try:
                 if isinstance(entry.answer, Unreadable):
                     raise entry.answer
-                yield self._judged(entry, entry.answer, next(settlements), rules, time)
+                place, answer = next(settlements)
+                if isinstance(answer, Unreadable):
+                    raise answer
+                recorded = self.reader.recorded(entry.record[2], rules.conditions.decimals)
+                if recorded is not None and recorded != answer.due(self.terms):
+                    answer = otherwise.giving(recorded, self.terms, place) or answer
+                yield self._judged(entry, entry.answer, answer, recorded, rules, time)
             except Unreadable as fault:
                 yield self.unreadable(entry.record, fault.with_traceback(None), rules, time)
 
@@ -80,13 +105,11 @@ class Judge:
         self,
         entry: _Entry,
         wager: Wager,
-        answer: Settlement | Unreadable,
+        answer: Settlement,
+        recorded: int | None,
         rules: Rules,
         time: datetime | None,
     ) -> Row:
-        if isinstance(answer, Unreadable):
-            raise answer
-        recorded = self.reader.recorded(entry.record[2], rules.conditions.decimals)
         due, slip, doubt = None if answer.irregular else answer.due(self.terms), None, None
         if self.names_slips and due is not None and recorded is not None and recorded != due:
             slip = games.likely_slip(rules.game, wager, answer, recorded, self.terms, rules.conditions)

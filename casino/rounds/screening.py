@@ -27,6 +27,7 @@ class Screen:
         self.at, self.reader, self.game, self.conditions = log.at, reader, game, conditions
         self.terms: Terms = log.header.recorded or "net"
         self.in_workbook = not log.header.sheet.separator
+        self.chip, self.can_make = conditions.paid_in.smallest, conditions.paid_in.can_make
         self.amounts = Memo(self._amount, most=20_000)
         self.rates = Memo(self._rates, most=500)
         self.rates_by_outcome: dict[roulette.Outcome, Memo[str, Rate]] = {}
@@ -57,14 +58,19 @@ class Screen:
                 if (
                     not (unit and stake)
                     or stake < 0
-                    or stake % unit
-                    or (recorded_at is not None and stake // unit * due != amounts[cells[recorded_at]])
+                    or (stake % unit and not self._is_in_chips(stake, unit))
+                    or (recorded_at is not None and stake * due // unit != amounts[cells[recorded_at]])
                 ):
                     left.append(record)
             if limited and left is not records:
                 left = self._with_those_over(records, left)
             if left:
                 yield left
+
+    def _is_in_chips(self, stake: int, unit: int) -> bool:
+        """Whether other chips than the smallest make each of its pieces, so that nothing is rounded."""
+        piece, odd = divmod(stake, unit // self.chip)
+        return not odd and self.can_make(piece)
 
     def _with_those_over(self, records: Round, left: Round) -> Round:
         """Adds every row of a player who may have passed a maximum."""
@@ -118,10 +124,12 @@ class Screen:
         return self.rates_by_outcome.setdefault(outcome, fresh)
 
     def _rate(self, result: str, multipliers: str, cell: str) -> Rate:
-        text, chip = text_of(cell), self.conditions.smallest_chip
+        text, chip = text_of(cell), self.chip
         if plain := roulette.plain_rate(self.game, text, result, multipliers):
             odds = {"net": plain.odds, "returned": plain.odds + 1, "paid": max(plain.odds, 0)}
-            return chip, chip * odds[self.terms]
+            # A bet that loses is lost whole, whatever the chips.
+            unit = chip if plain.odds > 0 else 1
+            return unit, unit * odds[self.terms]
         try:
             bet = roulette.parse_bet(self.game, text)
             # Two chips, since zero may take half of a plain bet.

@@ -26,7 +26,7 @@ FINDINGS = frozenset(Verdict) - {Verdict.CORRECT, Verdict.SETTLED}
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """The game, limits, smallest chip and decimals in force for a round."""
+    """The game, limits, chips and decimals in force for a round."""
 
     game: Game
     conditions: Conditions = field(default_factory=Conditions)

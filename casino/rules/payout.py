@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import gcd
 
+from casino.rules.chips import chips_of
 from casino.rules.money import STACK
 from casino.rules.settlement import Conditions
 
 __all__ = ["MakeUp", "cut", "make_up"]
 
-# When the highest chips leave an odd amount, how many ways of breaking them are followed up.
-_WAYS = 200
+# How many pieces of colour may be kept back so that value chips can finish a payout, before all of them are.
+_MOST_KEPT_BACK = 5 * STACK
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,19 +53,20 @@ def make_up(
     >>> part.colour_pieces, part.pieces
     (100, ((100, 2), (25, 1)))
     """
-    values = sorted(set(chips), reverse=True)
-    if min(amount, colour_value, colour_available or 0) < 0 or (values and values[-1] < 1):
+    values = tuple(sorted(set(chips)))
+    if min(amount, colour_value, colour_available or 0) < 0 or (values and values[0] < 1):
         raise ValueError("A payout cannot be negative, and every chip must be worth something.")
     most = amount // colour_value if colour_value else 0
     if colour_available is not None:
         most = min(most, colour_available)
-    ways = []
-    for colour in range(most, max(most - STACK, 0) - 1, -1):
-        pieces, remainder = _in_value_chips(amount - colour * colour_value, values)
-        ways.append(MakeUp(pieces, remainder, colour_value, colour))
-        if not remainder:
-            break
-    return min(ways, key=lambda way: way.remainder)
+
+    def left_over(colour: int) -> int:
+        rest = amount - colour * colour_value
+        return rest - chips_of(values).round_down(rest) if values else rest
+
+    colour = min([*range(most, max(most - _MOST_KEPT_BACK, 0), -1), 0], key=left_over)
+    pieces = chips_of(values).cut_up(amount - colour * colour_value) if values else ()
+    return MakeUp(pieces, left_over(colour), colour_value, colour)
 
 
 def cut(count: int, group: int = 5) -> str:
@@ -93,24 +94,3 @@ def _counted(count: int, group: int) -> str:
 def _group(value: int, decimals: int) -> int:
     """Chips of 25, 2.50 and 0.25 are cut in fours, which makes each pile a round sum."""
     return 4 if value * 100 in (hundredths * 10**decimals for hundredths in (2500, 250, 25)) else 5
-
-
-def _in_value_chips(amount: int, values: list[int]) -> tuple[tuple[tuple[int, int], ...], int]:
-    left, counts = _search(amount, values, broken=0)
-    if values and left > amount % gcd(*values):
-        left, counts = _search(amount, values, broken=STACK)
-    return tuple((value, count) for value, count in zip(values, counts, strict=True) if count), left
-
-
-def _search(amount: int, values: list[int], *, broken: int) -> tuple[int, tuple[int, ...]]:
-    """The least left over, and its counts, when up to `broken` chips of each value may be broken."""
-    ways: list[tuple[int, tuple[int, ...]]] = [(amount, ())]
-    for value in values:
-        found: dict[int, tuple[int, ...]] = {}
-        for left, counts in ways:
-            for count in range(max(left // value - broken, 0), left // value + 1):
-                rest, way = left - count * value, (*counts, count)
-                if rest not in found or sum(way) < sum(found[rest]):
-                    found[rest] = way
-        ways = sorted(found.items())[:_WAYS]
-    return ways[0]

@@ -1,10 +1,12 @@
 """What every game shares: a wager as it was written down, the table's conditions, and what is due."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from casino.rules import money
+from casino.rules.chips import Chips, chips_of
 from casino.rules.limits import Limits
 
 __all__ = ["Conditions", "Limits", "Part", "Settlement", "Terms", "Unreadable", "Wager", "show_odds"]
@@ -44,27 +46,56 @@ class Wager:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Conditions:
-    """What a table adds to a game's rules: its limits, its smallest chip and how it writes amounts."""
+    """What a table adds to a game's rules: its limits, its chips and how it writes amounts.
+
+    `chips` are the values that it pays in. A `smallest_chip` above 1 overrules the smallest of them.
+    """
 
     limits: Limits | None = None
     smallest_chip: int = 1
+    chips: tuple[int, ...] = ()
     decimals: int = 2
     number_format: str = "1,234.56"
 
     def __post_init__(self) -> None:
-        if self.smallest_chip < 1:
+        object.__setattr__(self, "chips", tuple(sorted(set(self.chips))))
+        if min((self.smallest_chip, *self.chips)) < 1:
             raise ValueError("The smallest chip is worth at least one minor unit.")
         if self.number_format not in money.NUMBER_FORMATS:
             raise ValueError(f"Choose a number format from {'; '.join(money.NUMBER_FORMATS)}.")
 
+    @property
+    def knows_a_chip(self) -> bool:
+        return self.smallest_chip > 1 or bool(self.chips)
+
+    @property
+    def paid_in(self) -> Chips:
+        return chips_of(self.chips, self.smallest_chip)
+
     def payout(self, stake: int, odds: Fraction | int) -> int:
-        """The one rounding rule: a payout that falls between chips rounds down.
+        """The one rounding rule: a payout that the chips cannot make rounds down to one that they can.
 
         >>> Conditions(decimals=0).payout(5, Fraction(3, 2))
         7
+        >>> Conditions(chips=(100, 250)).payout(1250, Fraction(3, 2))
+        1850
         """
         exact = stake * odds.numerator // odds.denominator
-        return exact - exact % self.smallest_chip
+        return self.paid_in.round_down(exact) if self.chips else exact - exact % self.smallest_chip
+
+    def rounded_up(self, amount: int) -> int:
+        """The next amount above this that the chips can make."""
+        chips = self.paid_in
+        higher = range(amount - amount % chips.step + chips.step, amount + chips.smallest + 1, chips.step)
+        return next(filter(chips.can_make, higher))
+
+    def rounding(self) -> str:
+        """The rule as a table's sign gives it."""
+        chips = self.paid_in
+        if chips.step == chips.smallest:
+            return f"Payouts round down to the nearest {self.show(chips.smallest)}."
+        *lower, highest = map(self.show, chips.values)
+        return f"Payouts round down to the most that chips of {', '.join(lower)} and {highest} can make."
 
     def show(self, amount: int) -> str:
         return money.show(amount, self.decimals, self.number_format, trim=True)
@@ -120,6 +151,19 @@ class Settlement:
     def due(self, terms: Terms) -> int:
         """The amount in the terms of a log's recorded column."""
         return self.net if terms == "net" else self.returned if terms == "returned" else self.paid
+
+
+def rounding_notes(parts: Iterable[Part], conditions: Conditions) -> list[str]:
+    """One for each part whose winnings, or whose half that comes back, the chips cannot make."""
+    notes = []
+    for part in parts if conditions.knows_a_chip else ():
+        taken = part.stake if part.odds.numerator < 0 else 0
+        exact, given = part.stake * part.odds.numerator // part.odds.denominator + taken, part.amount + taken
+        # A cap, too, can make it less.
+        if given < exact and given == conditions.payout(exact, 1):
+            show = conditions.show
+            notes.append(f"The chips cannot make {show(exact)}, so it rounds down to {show(given)}.")
+    return notes
 
 
 def show_odds(odds: Fraction | int) -> str:

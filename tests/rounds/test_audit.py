@@ -132,10 +132,17 @@ def awkward_log(chance, game):
 
 @pytest.mark.parametrize("game", roulette.GAMES)
 @pytest.mark.parametrize(
-    ("column", "limits", "chip"), [("net", "1-25", 1), ("returned", "5-50", 100), ("paid", None, 50)]
+    ("column", "limits", "chips"),
+    [
+        ("net", "1-25", {}),
+        ("returned", "5-50", {"smallest_chip": 100}),
+        ("paid", None, {"smallest_chip": 50}),
+        ("net", "1-25", {"chips": (100, 250)}),
+        ("returned", None, {"chips": (200, 500)}),
+    ],
 )
-def test_the_short_way_finds_just_what_settling_every_row_finds(game, column, limits, chip):
-    chance, under = random.Random(game + column), rules(game, limits, smallest_chip=chip)
+def test_the_short_way_finds_just_what_settling_every_row_finds(game, column, limits, chips):
+    chance, under = random.Random(game + column), rules(game, limits, **chips)
     header, lines = (
         f"round,player,bankroll,bet,stake,result,multipliers,{column}\n",
         list(awkward_log(chance, under.game)),

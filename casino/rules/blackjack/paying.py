@@ -122,6 +122,12 @@ def gain(stake: int, odds: Fraction, conditions: Conditions) -> int:
     return conditions.payout(stake, 1 + odds) - stake
 
 
+def rounded_up(part: Part, conditions: Conditions) -> int:
+    """The gain, had what leaves the float been rounded up to the chips."""
+    taken = part.stake if part.odds < 0 else 0
+    return conditions.rounded_up(part.amount + taken) - taken
+
+
 def _showdown(player: int, dealer: int) -> tuple[str, Fraction]:
     if dealer > 21:
         return f"{player} wins, as the dealer's {dealer} is too many", EVENS

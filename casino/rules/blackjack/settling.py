@@ -7,7 +7,7 @@ from casino.rules.blackjack.boxes import Bet, Round
 from casino.rules.blackjack.game import Blackjack
 from casino.rules.blackjack.paying import Play
 from casino.rules.seating import seat_all
-from casino.rules.settlement import Conditions, Part, Settlement, Unreadable, Wager
+from casino.rules.settlement import Conditions, Part, Settlement, Unreadable, Wager, rounding_notes
 
 NO_LIMITS = Conditions()
 
@@ -55,6 +55,7 @@ def _settle(table: Round, bet: Bet) -> Settlement | Unreadable:
         except Unreadable as unreadable:
             return unreadable
         notes = (*notes, *sevens.notes(table.game, bet.hands))
+    notes = (*notes, *rounding_notes(parts, table.conditions))
     return Settlement(stake=stake, played=sum(part.stake for part in parts), parts=parts, notes=notes)
 
 

@@ -37,7 +37,7 @@ def sign(game: Blackjack, conditions: Conditions = NO_LIMITS) -> list[str]:
         _SURRENDER[game.surrender],
         *(_super_sevens(game) if game.super_sevens else ()),
         f"{game.decks} deck{'s' * (game.decks > 1)}, {BOXES} boxes, up to {PLAYERS_A_BOX} players a box.",
-        f"Payouts round down to the nearest {conditions.show(conditions.smallest_chip)}.",
+        conditions.rounding(),
     ]
 
 

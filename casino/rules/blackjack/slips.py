@@ -6,7 +6,7 @@ from functools import partial
 
 from casino.rules.blackjack import sevens
 from casino.rules.blackjack.game import Blackjack
-from casino.rules.blackjack.paying import EVENS, LOST, STAND_OFF, Kind, Outcome, gain
+from casino.rules.blackjack.paying import EVENS, LOST, STAND_OFF, Kind, Outcome, gain, rounded_up
 from casino.rules.blackjack.settling import NO_LIMITS, settle_round
 from casino.rules.settlement import Conditions, Settlement, Terms, Wager, show_odds
 from casino.rules.slips import Slip, fitting
@@ -59,7 +59,7 @@ def _part_slips(
         slip = f"The double was not {'paid' if part.odds > 0 else 'taken'}."
         yield slip, gain(part.stake // 2, part.odds, conditions)
     if part.amount < part.stake * part.odds:
-        yield "The payout was rounded up.", part.amount + conditions.smallest_chip
+        yield "The payout was rounded up.", rounded_up(part, conditions)
     if part.kind in (Kind.INSURANCE_WON, Kind.INSURANCE_LOST) and wager.insurance > part.stake:
         yield "Insurance over half the bet was played.", gain(wager.insurance, part.odds, conditions)
 

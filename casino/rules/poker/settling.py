@@ -10,7 +10,7 @@ from casino.rules.poker.game import RAISE, Poker
 from casino.rules.poker.hands import suits_matter
 from casino.rules.poker.paying import Ending, Play, replaced
 from casino.rules.seating import seat_all
-from casino.rules.settlement import Conditions, Settlement, Unreadable, Wager
+from casino.rules.settlement import Conditions, Settlement, Unreadable, Wager, rounding_notes
 
 NO_LIMITS = Conditions()
 
@@ -50,7 +50,7 @@ def _settle(table: Round, play: Play) -> Settlement | Unreadable:
     if fault := fault or next(faults.in_the_play(play), ""):
         return Settlement(stake=stake, played=0, notes=bet.notes, irregular=fault)
     parts = play.parts()
-    notes = (*bet.notes, *_notes(table, play))
+    notes = (*bet.notes, *_notes(table, play), *rounding_notes(parts, play.conditions))
     return Settlement(stake=stake, played=sum(part.stake for part in parts), parts=parts, notes=notes)
 
 

@@ -22,7 +22,7 @@ def rules(game: Poker, conditions: Conditions = NO_LIMITS) -> list[str]:
         *(_russian(game) if isinstance(game, RussianPoker) else ()),
         *([f"One raise wins {cap} at most."] if game.payout_cap else []),
         f"One pack, {BOXES} boxes.",
-        f"Payouts round down to the nearest {conditions.show(conditions.smallest_chip)}.",
+        conditions.rounding(),
     ]
 
 

@@ -13,7 +13,7 @@ from casino.rules.cards import Card
 from casino.rules.pontoon import dealer
 from casino.rules.pontoon.game import MOST_CARDS, TOO_MANY, Bonus, Pontoon, rank_of
 from casino.rules.seating import seat_all
-from casino.rules.settlement import Conditions, Part, Settlement, Unreadable, Wager
+from casino.rules.settlement import Conditions, Part, Settlement, Unreadable, Wager, rounding_notes
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +65,7 @@ def _settle(game: Pontoon, table: Round, bet: Bet) -> Settlement | Unreadable:
     # With no hand left waiting, a dealer rightly stops short.
     later = "" if needed is None else _later_fault(game, table)
     notes = (*bet.notes, *([f"{later} This bet was already decided."] if later else []))
+    notes = (*notes, *rounding_notes(parts, table.conditions))
     return Settlement(stake=stake, played=sum(part.stake for part in parts), parts=tuple(parts), notes=notes)
 
 

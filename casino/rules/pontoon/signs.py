@@ -26,5 +26,5 @@ def rules(game: Pontoon, conditions: Conditions = NO_LIMITS) -> list[str]:
         f"Split equal values to {MAX_HANDS} hands. Aces split once and get one card each.",
         "After a split, an ace and a ten are only 21. No insurance and no surrender.",
         f"{game.decks} deck{'s' * (game.decks > 1)}, {BOXES} boxes, up to {PLAYERS_A_BOX} players a box.",
-        f"Payouts round down to the nearest {conditions.show(conditions.smallest_chip)}.",
+        conditions.rounding(),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
-from casino.rules.blackjack.paying import EVENS, LOST, STAND_OFF, gain
+from casino.rules.blackjack.paying import EVENS, LOST, STAND_OFF, gain, rounded_up
 from casino.rules.blackjack.settling import NO_LIMITS
 from casino.rules.pontoon.game import Bonus, Pontoon
 from casino.rules.pontoon.settling import Outcome, settle_round
@@ -34,7 +34,7 @@ def _slips(game: Pontoon, part: Outcome, conditions: Conditions, *, split: bool)
         slip = f"The double was not {'paid' if part.odds > 0 else 'taken'}."
         yield slip, (part,), (gain(part.stake // 2, part.odds, conditions),)
     if part.amount < part.stake * part.odds:
-        yield "The payout was rounded up.", (part,), (part.amount + conditions.smallest_chip,)
+        yield "The payout was rounded up.", (part,), (rounded_up(part, conditions),)
 
 
 def _wrong_odds(game: Pontoon, part: Outcome, *, split: bool) -> Iterator[tuple[str, Fraction]]:

@@ -16,6 +16,7 @@ from casino.rules.roulette.settling import order_of_paying, settle, settle_round
 from casino.rules.roulette.signs import sign
 from casino.rules.roulette.slips import likely_slip, possible_slips
 from casino.rules.roulette.spread import Spread
+from casino.rules.roulette.whole_units import in_whole_units
 
 __all__ = [
     "GAMES",
@@ -30,6 +31,7 @@ __all__ = [
     "colour",
     "edge",
     "every_bet",
+    "in_whole_units",
     "likely_slip",
     "limits_of",
     "order_of_paying",

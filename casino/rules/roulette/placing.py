@@ -24,8 +24,7 @@ class Placing:
 def place(wager: Wager, bet: Bet, outcome: Outcome, conditions: Conditions) -> Placing:
     if not bet.announced:
         return Placing(wager, bet, outcome, [wager.stake], [])
-    piece = wager.stake // bet.pieces
-    piece -= piece % conditions.smallest_chip
+    piece = conditions.paid_in.piece(wager.stake, bet.pieces)
     notes = []
     if odd := wager.stake - piece * bet.pieces:
         show = conditions.show

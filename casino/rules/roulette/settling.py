@@ -7,7 +7,7 @@ from casino.rules.roulette.outcome import CANCELLED, NO_SPIN, parse_outcome
 from casino.rules.roulette.placing import Placing, apply_limits, place
 from casino.rules.roulette.pricing import Placed, lacks_multipliers, odds_on, priced
 from casino.rules.roulette.reading import parse_bet
-from casino.rules.settlement import Conditions, Part, Settlement, Unreadable, Wager
+from casino.rules.settlement import Conditions, Part, Settlement, Unreadable, Wager, rounding_notes
 
 NO_LIMITS = Conditions()
 
@@ -92,7 +92,7 @@ def _remarks(game: Roulette, placing: Placing, part: Placed, conditions: Conditi
     if lacks_multipliers(game, part.position, outcome, placing.wager.multipliers):
         remarks.append(f"No multipliers are recorded, so {outcome.result} is settled without one.")
     if part.amount * odds.denominator != part.stake * odds.numerator:
-        remarks.append(f"Rounded down to the smallest chip, {conditions.show(conditions.smallest_chip)}.")
+        remarks += rounding_notes([part], conditions) or [conditions.rounding()]
     return remarks
 
 

@@ -64,5 +64,5 @@ def _money(game: Roulette, conditions: Conditions) -> Iterator[str]:
             yield "Bets of players who share a bankroll are no bets if together they pass the maximum."
         else:
             yield "Players who share a bankroll share one maximum."
-    if conditions.smallest_chip > 1:
-        yield f"Payouts are rounded down to the smallest chip, {conditions.show(conditions.smallest_chip)}."
+    if conditions.knows_a_chip:
+        yield conditions.rounding()
