@@ -1,10 +1,12 @@
 """What a page that edits settings acts on: each value that it starts from, since it saves them all."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime, time
 from functools import partial
 from typing import Any
 
 from django.db.models import Model, QuerySet
+from django.utils import timezone
 from rest_framework import serializers
 
 from casino.records.staleness import Given, Watched
@@ -37,6 +39,8 @@ def _rows_about(model: type[Model], subjects: Sequence[Any]) -> QuerySet[Any]:
 
 def _as_taken(field: serializers.Field, value: Any) -> Any:
     """As the operation would get it, so that a field which was sent back unchanged can be recognised."""
+    if isinstance(value, datetime):
+        value = value.replace(second=0, microsecond=0)
     try:
         return None if value is None else field.run_validation(value)
     except serializers.ValidationError:
@@ -54,6 +58,6 @@ def _in_words(field: serializers.Field, value: Any) -> str:
         return ", ".join(f"{count} × {face}" for face, count in value.items())
     if isinstance(value, list | set):
         return ", ".join(sorted(_in_words(getattr(field, "child", field), item) for item in value))
-    if hasattr(value, "hour"):
-        return f"{value:%H:%M}"
+    if isinstance(value, datetime | time):
+        return f"{timezone.localtime(value) if isinstance(value, datetime) else value:%H:%M}"
     return "" if value is None else str(getattr(field, "choices", {}).get(value, value))

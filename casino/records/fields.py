@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -14,6 +14,7 @@ from rest_framework import serializers
 
 from casino.house.api_reading import check_year
 from casino.house.models import Currency, Day, Denomination, Float, Player, Staff
+from casino.house.models.days import long_date
 from casino.house.roles import WORKERS, Roles
 from casino.records.acts import Signer
 from casino.records.journal import UNSTORABLE
@@ -71,10 +72,40 @@ class PiecesField(serializers.Field):
         return pieces
 
 
+def moments_at(clock: datetime) -> list[datetime]:
+    """When the house's clocks showed this: twice in the hour they go back, and never in the one they skip."""
+    check_year(clock)
+    zone = timezone.get_current_timezone()
+    first, second = (clock.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
+    if first.utcoffset() == second.utcoffset():
+        return [first]
+    return [first, second] if first.astimezone(UTC) < second.astimezone(UTC) else []
+
+
+def came_twice(clock: datetime) -> str:
+    return f"{clock:%H:%M} came twice on {long_date(clock.date())}, when the clocks went back."
+
+
 class MomentField(serializers.DateTimeField):
+    """Gives UTC, because Python compares and subtracts two times of one zone by their clock faces."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        return super().to_internal_value(value).astimezone(UTC)
+
     def enforce_timezone(self, value: datetime) -> datetime:
         check_year(value)
-        return super().enforce_timezone(value)
+        moments = [value] if timezone.is_aware(value) else moments_at(value)
+        if not moments:
+            raise serializers.ValidationError(
+                f"There was no {value:%H:%M} on {long_date(value.date())}: the clocks went forward. "
+                "Give the time by the new clock."
+            )
+        if len(moments) > 1:
+            first, second = (moment.isoformat()[-6:] for moment in moments)
+            raise serializers.ValidationError(
+                f"{came_twice(value)} Add the offset: {first} for the first, or {second} for the second."
+            )
+        return super().enforce_timezone(moments[0])
 
 
 class ReasonField(serializers.CharField):

@@ -5,6 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 from rest_framework import serializers
@@ -12,14 +13,13 @@ from rest_framework.fields import empty
 
 from casino.house.models import House
 from casino.records.entries import Page
-from casino.records.fields import MomentField, ReasonField, RowField
+from casino.records.fields import MomentField, ReasonField, RowField, came_twice, moments_at
 from casino.rules import money
 
 # What a form's inputs hold, by their names.
 Typed = dict[str, list[str]]
 MOST_SEGMENTS = 5
 _INPUT_TYPES = {
-    serializers.DateTimeField: "datetime-local",
     MomentField: "datetime-local",
     serializers.DateField: "date",
     serializers.TimeField: "time",
@@ -51,10 +51,6 @@ class Control:
 
     def write(self, value: Any) -> Typed:
         """Its inputs when they show this value, which is as the API takes it."""
-        if isinstance(self.field, serializers.DateTimeField) and value:
-            moment = value if isinstance(value, datetime) else parse_datetime(value)
-            if moment and timezone.is_aware(moment):
-                value = f"{timezone.localtime(moment):%Y-%m-%dT%H:%M}"
         return {self.name: ["" if value is None else str(value)]}
 
     def read(self) -> Any:
@@ -129,6 +125,46 @@ class Amount(Control):
             return f"{money.read(text, House.get().number_format, decimals=decimals):f}"
         except money.BadAmount as error:
             raise Unreadable(str(error)) from error
+
+
+class Moment(Control):
+    """A date and time by the house's clock. In the hour that comes twice, `<name>:fold` says which."""
+
+    template = "moment"
+
+    def write(self, value: Any) -> Typed:
+        moment = parse_datetime(value) if isinstance(value, str) else value
+        if not (moment and timezone.is_aware(moment)):
+            return super().write(value)
+        local = timezone.localtime(moment)
+        is_repeated = len(moments_at(local.replace(tzinfo=None))) > 1
+        which = {f"{self.name}:fold": [str(local.fold)]} if is_repeated else {}
+        return {self.name: [f"{local:%Y-%m-%dT%H:%M}"], **which}
+
+    def parse(self, text: str) -> str:
+        for moment, option in zip(self._both, self.options, strict=True):
+            if option.chosen:
+                return moment.isoformat()
+        if self._both:
+            raise Unreadable(f"{came_twice(self._both[0])} Choose which.")
+        return text
+
+    @property
+    def options(self) -> list[Option]:
+        chosen = self.typed.get(f"{self.name}:fold", [])
+        return [
+            Option(str(each.fold), f"The {order} ({each.tzname()})", str(each.fold) in chosen)
+            for order, each in zip(("first", "second"), self._both, strict=False)
+        ]
+
+    @property
+    def _both(self) -> list[datetime]:
+        try:
+            clock = parse_datetime(self.text.strip())
+            moments = moments_at(clock) if clock and timezone.is_naive(clock) else []
+        except (ValueError, ValidationError):
+            return []
+        return moments if len(moments) > 1 else []
 
 
 class Switch(Control):

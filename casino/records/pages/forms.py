@@ -55,6 +55,8 @@ def control_for(name: str, field: serializers.Field, page: Page) -> type[Control
         return controls.Choice
     if isinstance(field, fields.AmountField):
         return controls.Amount
+    if isinstance(field, fields.MomentField):
+        return controls.Moment
     if isinstance(field, serializers.BooleanField):
         return controls.Switch
     return controls.Paragraph if controls.Paragraph.suits(field) else Control
