@@ -116,6 +116,7 @@ def issue(
             record=record, status=Status.PENDING, claim=claim, concealed=concealed, named_codes=named_codes
         )
     )
+    signing.check_may_be_named(record, named or {})
     if replaces is not None:
         _link(replaces, record)
     if not places:

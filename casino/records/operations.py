@@ -76,6 +76,7 @@ def override(act: Act, *, record: Record, place: str, staff: Staff, reason: str,
     people = {code: Staff.objects.get(pk=pk) for code, pk in named.items()}
     was, label = people[place], PLACES[place].label
     codes = signing.name_places([PLACES[code] for code in named], people | {place: staff})
+    signing.check_may_be_named(record, {place: staff})
     text = f"{staff} finishes {record} as {label.lower()} in place of {was}"
     change = issue(
         act,

@@ -1,7 +1,7 @@
 """Reading records and notices on someone's behalf: only what that person may see."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from casino.house import lookups
 from casino.house.models import Staff
+from casino.house.queries import active_staff
 from casino.house.roles import RESULT_READERS, Role
 from casino.records import notices, signing
 from casino.records.models import Notice, NoticeStanding, Record, Signature, Standing, Status
@@ -55,26 +56,26 @@ def written_or_signed_by(number: str) -> Q:
     return Q(author__in=who) | Q(pk__in=signed.values("record"))
 
 
-def place_for(staff: Staff, record: Record, signatures: Sequence[Signature]) -> Place | None:
+def place_for(
+    staff: Staff, record: Record, signatures: Sequence[Signature], people: Iterable[Staff]
+) -> Place | None:
     """The place that waits for this person. One where they could only stand in does not."""
-    if any(signature.staff_id == staff.pk for signature in signatures):
-        return None
-    due, named = signing.places_due(record, signatures), record.standing.named
-    if staff.pk in named.values():
-        return next((place for place in due if named.get(place.code) == staff.pk), None)
-    return next((place for place in due if place.code not in named and place.is_for(staff)), None)
+    empty = signing.vacancies(record, signatures, people)
+    due = signing.places_due(record, signatures)
+    own = (place for place in due if place.code in empty.named or place.is_for(staff))
+    return next((place for place in own if empty.is_open_to(staff, place)), None)
 
 
 def _places_for(staff: Staff, *related: str) -> Iterator[tuple[Record, Place]]:
     keys = list(Standing.objects.filter(status=Status.PENDING, blocked="").values_list("record", flat=True))
     if not keys:
         return
-    signatures = defaultdict(list)
+    signatures, people = defaultdict(list), active_staff()
     for signature in Signature.objects.filter(record__in=keys):
         signatures[signature.record_id].append(signature)
     records = Record.objects.filter(pk__in=keys, audience__in=readable_by(staff)).order_by("pk")
     for record in records.select_related("standing", *related):
-        if place := place_for(staff, record, signatures[record.pk]):
+        if place := place_for(staff, record, signatures[record.pk], people):
             yield record, place
 
 

@@ -1,18 +1,20 @@
 """Filling a record's places: by signing, by attesting, or by saying that nobody was there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 
 from casino.house import rows
 from casino.house.access import require
 from casino.house.models import Staff
+from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, PIT_LEADERS, WORKERS, Role, in_words
 from casino.records import effects, journal, notices
 from casino.records.acts import Act, Signer, operation
 from casino.records.models import Record, Signature, Standing, Status
 from casino.records.places import PLACES, WITNESS, Place
 from casino.records.registry import form_of, may_read
+from casino.records.vacancies import Vacancies
 from casino.refusals import Forbidden, Invalid, Refused
 
 Manner = Signature.Manner
@@ -54,6 +56,25 @@ def places_due(record: Record, signatures: Sequence[Signature]) -> list[Place]:
         return []
     empty = empty_places(record, signatures)
     return empty[:1] if _waits_for_first(record, signatures) else empty
+
+
+def vacancies(record: Record, signatures: Sequence[Signature], people: Iterable[Staff]) -> Vacancies:
+    """`people` is `active_staff()`, which several records can share."""
+    signed = {signature.staff_id for signature in signatures if signature.staff_id}
+    return Vacancies(empty_places(record, signatures), record.standing.named, signed, people)
+
+
+def check_may_be_named(record: Record, named: Mapping[str, Staff | None]) -> None:
+    """To keep a place for someone can strand an approval, just as their signature would."""
+    if not any(PLACES[code].approval for code in record.place_codes.split()):
+        return
+    for code, staff in named.items():
+        if staff is not None and code in record.place_codes.split():
+            place = PLACES[code]
+            empty = vacancies(record, rows.where(Signature, record_id=record.pk), active_staff())
+            stranded = empty.without_name(place).stranded_by(staff, place)
+            if stranded and stranded.approval:
+                raise _needed_elsewhere(record, staff, place, stranded)
 
 
 def name_places(places: Sequence[Place], named: Mapping[str, Staff | None]) -> str:
@@ -131,7 +152,9 @@ def attest(
 
 def sign_first_free_place(record: Record, signer: Signer) -> None:
     places = [PLACES[code] for code in record.place_codes.split()]
-    place = next((place for place in places if place.admits(signer.staff)), places[0])
+    admitted = [place for place in places if place.admits(signer.staff)]
+    empty = vacancies(record, [], active_staff())
+    place = [*(place for place in admitted if empty.is_open_to(signer.staff, place)), *admitted, *places][0]
     _fill(record, _signature(place.code, signer.staff), signer.staff)
 
 
@@ -194,6 +217,8 @@ def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
     if staff is not None:
         _check_person(record, place, staff, signatures)
     _check_place(record, place, signatures)
+    if staff and (stranded := vacancies(record, signatures, active_staff()).stranded_by(staff, place)):
+        raise _needed_elsewhere(record, staff, place, stranded)
     signature.record, signature.digest, signature.at = record, record.digest, journal.current().now
     signatures.append(journal.add(signature))
     if not empty_places(record, signatures):
@@ -233,6 +258,14 @@ def _check_person(record: Record, place: Place, staff: Staff, signatures: Sequen
         )
     if place.code not in named and staff.pk in named.values():
         raise Refused(f"{staff} has another place on {record}. Nobody fills two places on one form.")
+
+
+def _needed_elsewhere(record: Record, staff: Staff, place: Place, stranded: Place) -> Refused:
+    way_round = "" if place.approval else ", or mark that place “Nobody available”"
+    return Refused(
+        f"{staff} is needed as {stranded.label.lower()} on {record}: nobody else is free to sign there. "
+        f"Ask someone else to be the {place.label.lower()}{way_round}."
+    )
 
 
 def _check_admitted(place: Place, staff: Staff, *, field: str) -> None:

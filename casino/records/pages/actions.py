@@ -15,6 +15,7 @@ from casino.records.declarations import VoidForm
 from casino.records.entries import Entry, Page
 from casino.records.fields import ReasonField, SignerField, StaffField
 from casino.records.models import Record, Status
+from casino.records.pages.pad import vacancies_of
 from casino.records.places import PLACES
 from casino.records.staleness import Given, Watched, of_row, standing_of
 from casino.refusals import Refused
@@ -158,7 +159,9 @@ class Override(AtAPlace):
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         page = super().page(staff, given)
         page.facts += [(f"{view.place.label} who began it", str(view.named)) for view in self.views]
-        able = [s for s in active_staff() if any(v.place.admits(s) and s != v.named for v in self.views)]
+        empty = vacancies_of([self.content])[self.record.pk]
+        freed = [(view, empty.without_name(view.place)) for view in self.views]
+        able = [s for s in active_staff() if any(s != v.named and e.is_open_to(s, v.place) for v, e in freed)]
         page.choices["staff"] = [(person.number, str(person)) for person in able]
         return page
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import WORKERS
+from casino.records import signing
 from casino.records.content import Content
 from casino.records.pages.signers import Name, Names
 from casino.records.places import DEALER, INSPECTOR, OUTGOING, RUNNER, Place
+from casino.records.vacancies import Vacancies
 
 
 @dataclass(frozen=True)
@@ -19,17 +21,13 @@ class Pad:
     names: Names
 
 
-def is_free_for(staff: Staff, content: Content, place: Place) -> bool:
-    """Whether the form leaves this place to this person. It decides what is offered; signing checks again."""
-    if not place.admits(staff):
-        return False
-    for view in content.places:
-        holder = view.signature.staff_id if view.signature else view.named and view.named.pk
-        if view.place != place and holder == staff.pk:
-            return False
-        if view.place == place and view.named not in (None, staff):
-            return False
-    return True
+def vacancies_of(contents: Sequence[Content]) -> dict[int, Vacancies]:
+    """By each record's key. They decide what is offered; signing checks again."""
+    people = active_staff()
+    return {
+        c.record.pk: signing.vacancies(c.record, [v.signature for v in c.places if v.signature], people)
+        for c in contents
+    }
 
 
 def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chosen: str = "") -> Pad | None:
@@ -42,9 +40,15 @@ def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chos
     if not due or not viewer.holds(WORKERS):
         return None
     asked = [p for p in due if p.code == place]
-    own = [p for p in due if _is_own(viewer, p) and any(is_free_for(viewer, c, p) for c in due[p])]
+    empty = vacancies_of(contents)
+
+    def is_open(staff: Staff, place: Place) -> bool:
+        return any(empty[content.record.pk].is_open_to(staff, place) for content in due[place])
+
+    own = [p for p in due if _is_own(viewer, p) and is_open(viewer, p)]
     first = [*asked, *own, *due][0]
-    return Pad(first, due[first], _names(due[first], first, viewer, chosen if asked else ""))
+    free = [staff for staff in active_staff() if is_open(staff, first)]
+    return Pad(first, due[first], _names(free, due[first], first, viewer, chosen if asked else ""))
 
 
 def _is_own(staff: Staff, place: Place) -> bool:
@@ -52,8 +56,7 @@ def _is_own(staff: Staff, place: Place) -> bool:
     return place.is_for(staff) and place.roles not in (WORKERS, RUNNER.roles)
 
 
-def _names(contents: Sequence[Content], place: Place, viewer: Staff, chosen: str) -> Names:
-    free = [s for s in active_staff() if any(is_free_for(s, content, place) for content in contents)]
+def _names(free: list[Staff], contents: Sequence[Content], place: Place, viewer: Staff, chosen: str) -> Names:
     likely = _likely(contents, place, viewer)
     rank = {key: position for position, key in enumerate(dict.fromkeys(likely))}
     free.sort(key=lambda staff: (not place.is_for(staff) and staff != viewer, rank.get(staff.pk, len(rank))))

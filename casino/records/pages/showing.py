@@ -10,6 +10,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework import serializers
 
 from casino.house.access import allow, require, staff_of
+from casino.house.models import Staff
 from casino.house.roles import EVERYONE
 from casino.records import canonical, signing
 from casino.records.acts import Act, KeyReused
@@ -23,10 +24,10 @@ from casino.records.pages import controls, offers, onward
 from casino.records.pages.actions import ACTIONS
 from casino.records.pages.entering import Visit
 from casino.records.pages.forms import submission_key
-from casino.records.pages.pad import is_free_for, pad_for
+from casino.records.pages.pad import pad_for, vacancies_of
 from casino.records.pages.sheets import sheets_of
 from casino.records.pages.subjects import Subject
-from casino.records.places import PLACES
+from casino.records.places import PLACES, Place
 from casino.records.registry import form_of
 from casino.refusals import Invalid, Refused
 
@@ -109,13 +110,24 @@ def _sign(request: HttpRequest, contents: Sequence[Content]) -> None:
     except serializers.ValidationError as error:
         raise Invalid(controls.in_words(error.detail)) from error
     # In a round of several tables each dealer signs their own. With none of their own, signing says why not.
-    theirs = [content for content in shown if is_free_for(signer.staff, content, place)] or shown
+    theirs = _theirs(shown, signer.staff, place) or shown
     signing.sign(
         Act(staff_of(request), submission_key(sent.get("_key", ""))),
         shown=[signing.Shown.of(content.record) for content in theirs],
         place=place.code,
         signer=signer,
     )
+
+
+def _theirs(shown: Sequence[Content], staff: Staff, place: Place) -> list[Content]:
+    """With those that they have signed there, so that a PIN which is sent twice is the same submission."""
+    empty = vacancies_of(shown)
+    return [
+        content
+        for content in shown
+        if empty[content.record.pk].is_open_to(staff, place)
+        or any(v.place == place and v.signature and v.signature.staff_id == staff.pk for v in content.places)
+    ]
 
 
 def _fingerprint(contents: Sequence[Content]) -> str:
