@@ -111,6 +111,7 @@ def _findings(found: Plan) -> list[str]:
         people = {change.person for change in found.changes}
         lines.append(f"Cells changed: {len(found.changes):,}. People moved: {len(people):,}.")
     lines += [f"Slot {breach.slot}: {breach.text}" for breach in found.breaches]
+    lines += [f"Slot {m.slot}: {m.person} moves from {m.was} to {m.to}. {m.why}" for m in found.moves]
     if not found.uncovered:
         return [*lines, "Every open table is covered."]
     lines.append(f"Uncovered: {len(found.uncovered):,}")

@@ -6,6 +6,7 @@
 ()
 """
 
+from casino.planner.moves import TableMove, table_moves
 from casino.planner.pit import BREAK, OFF, BadPit, Job, Person, Pit, Post, Rows, Table, Watch, watches_of
 from casino.planner.planning import Change, Plan, plan
 from casino.planner.rules import Breach, Rule, breaches, posts_for, would_break
@@ -13,6 +14,6 @@ from casino.planner.shortfalls import Cause, Shortfall, shortfalls
 
 __all__ = [
     "BREAK", "OFF", "BadPit", "Breach", "Cause", "Change", "Job", "Person", "Pit", "Plan", "Post", "Rows",
-    "Rule", "Shortfall", "Table", "Watch", "breaches", "plan", "posts_for", "shortfalls", "watches_of",
-    "would_break",
+    "Rule", "Shortfall", "Table", "TableMove", "Watch", "breaches", "plan", "posts_for", "shortfalls",
+    "table_moves", "watches_of", "would_break",
 ]  # fmt: skip

@@ -1,5 +1,6 @@
 """A plan while it is being made, with people and posts as numbers."""
 
+from collections.abc import Mapping
 from copy import copy
 
 from casino.planner.fitness import Fitness, members
@@ -115,6 +116,10 @@ class Board:
 
     def uncovered(self) -> int:
         return sum(len(self.holes(slot)) for slot in self.future)
+
+    def unevenness(self, work: Mapping[int, int]) -> float:
+        """The sum of worked² ÷ hours, if these people worked these slots."""
+        return sum(slots.bit_count() ** 2 / self.hours[person] for person, slots in work.items())
 
     def resting(self, slot: int) -> list[int]:
         return [person for person in members(self.loose[slot]) if self.cells[person][slot] == REST]

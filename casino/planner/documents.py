@@ -76,6 +76,9 @@ def as_json(plan: Plan, notes: tuple[str, ...] = ()) -> dict[str, Any]:
             {"name": b.person, "slot": b.slot, "rule": b.rule.value, "text": b.text} for b in plan.breaches
         ],
         "changes": [{"name": c.person, "slot": c.slot, "was": c.was, "to": c.to} for c in plan.changes],
+        "moves": [
+            {"name": m.person, "slot": m.slot, "was": m.was, "to": m.to, "why": m.why} for m in plan.moves
+        ],
         "finishing": [{"name": person, "slot": slot} for person, slot in plan.finishing],
         "notes": list(notes),
     }

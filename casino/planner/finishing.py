@@ -54,17 +54,13 @@ def _exchange(board: Board, one: int, other: int) -> bool:
 
 def _no_worse(board: Board, rows: dict[int, list[int]], cut: int) -> bool:
     old = {person: board.cells[person] for person in rows}
-    if _unevenness(board, rows) > _unevenness(board, old):
+    work = {p: sum(1 << slot for slot, cell in enumerate(row) if cell != REST) for p, row in rows.items()}
+    if board.unevenness(work) > board.unevenness({person: board.work[person] for person in rows}):
         return False
     for person, row in rows.items():
-        work = sum(1 << slot for slot, cell in enumerate(row) if cell != REST)
-        if not all(board.may_work(person, s, work) for s in range(cut, len(row)) if row[s] != REST):
+        if not all(board.may_work(person, s, work[person]) for s in range(cut, len(row)) if row[s] != REST):
             return False
     return _sameness(board, rows) <= _sameness(board, old)
-
-
-def _unevenness(board: Board, rows: dict[int, list[int]]) -> float:
-    return sum((len(row) - row.count(REST)) ** 2 / board.hours[person] for person, row in rows.items())
 
 
 def _sameness(board: Board, rows: dict[int, list[int]]) -> tuple[int, int]:

@@ -39,6 +39,7 @@ class Fitness:
         self.pit, staff = pit, pit.staff
         games = dict.fromkeys(table.game for table in pit.tables)
         self.skill = {game: np.array([p.skills.get(game, 0) for p in staff], dtype=float) for game in games}
+        self.rusty = {game: np.array([game in p.rusty for p in staff], dtype=bool) for game in games}
         self.holds = {job: np.array([job in p.jobs for p in staff], dtype=bool) for job in Job}
         self.allowed = {table.name: np.ones(len(staff), dtype=bool) for table in pit.tables}
         for index, person in enumerate(staff):
@@ -80,6 +81,16 @@ class Fitness:
         return [max(ranks[table.action] for table in post.tables) for post in self.pit.posts]
 
     @cached_property
+    def avoided(self) -> Flags:
+        """Posts down, people across: a game not dealt for long, or a trainee with the biggest action."""
+        pit = self.pit
+        trainee = np.array([person.trainee for person in pit.staff], dtype=bool)
+        flags = np.zeros((len(pit.posts), len(pit.staff)), dtype=bool)
+        for index, table in enumerate(pit.tables):
+            flags[index] = self.rusty[table.game] | (trainee & (table.name in pit.biggest_action))
+        return flags
+
+    @cached_property
     def weakness(self) -> Costs:
         """Posts down, people across: action times grades lacking. A trainee counts as half a grade lower."""
         staff = self.pit.staff
@@ -89,12 +100,11 @@ class Fitness:
             # Only the order of grades counts, which also keeps the costs small.
             ranks = np.unique(-skill, return_inverse=True)[1]
             lacking[game] = 2.0 * ranks + trainee
-        rusty = {game: np.array([game in p.rusty for p in staff], dtype=float) for game in self.skill}
         worst = max((costs.max(initial=0) for costs in lacking.values()), default=0)
         caution = 2 * worst * max(self.stakes, default=0) + 1
         costs = np.zeros((len(self.pit.posts), len(staff)))
         for index, post in enumerate(self.pit.posts):
             if post.job is Job.DEALER:
                 game = post.tables[0].game
-                costs[index] = self.stakes[index] * lacking[game] + caution * rusty[game]
+                costs[index] = self.stakes[index] * lacking[game] + caution * self.rusty[game]
         return costs

@@ -7,6 +7,7 @@ from casino.planner.chains import Link, Search, gaps
 from casino.planner.fitness import members
 from casino.planner.pit import OFF
 from casino.planner.sharing import share_breaks
+from casino.planner.staying import keep_in_place
 
 # Disturbing one more person costs more than any number of cells of those who are moved anyway.
 _PERSON = 100_000
@@ -96,6 +97,15 @@ class Mender:
         """Someone who was not in the plan relieves the busiest, in place of sitting out the shift."""
         if self.newcomers:
             share_breaks(board, among=self.newcomers)
+
+    def settle(self, board: Board) -> None:
+        """Undo moves between posts, but take nobody from where they are now to save a later one."""
+        now = board.pit.now
+        if 0 < now < board.pit.slots:
+            for person, row in enumerate(self.old):
+                if board.cells[person][now] == row[now]:
+                    board.pin(person, now, row[now])
+        keep_in_place(board, like=self.old)
 
 
 def _noise(luck: Random | None) -> int:

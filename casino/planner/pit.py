@@ -136,6 +136,13 @@ class Pit:
     def person_named(self) -> Mapping[str, Person]:
         return {person.name: person for person in self.staff}
 
+    @cached_property
+    def biggest_action(self) -> frozenset[str]:
+        """The tables that trainees are kept from. None, if all are alike."""
+        top = max((table.action for table in self.tables), default=0)
+        biggest = frozenset(table.name for table in self.tables if table.action == top)
+        return biggest if len(biggest) < len(self.tables) else frozenset()
+
     def longest_run(self, person: Person) -> int:
         return person.max_run or self.max_run
 

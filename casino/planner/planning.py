@@ -6,11 +6,13 @@ from random import Random
 from casino.planner.board import REST, Board
 from casino.planner.finishing import claim, finish_fairly
 from casino.planner.mending import Mender
+from casino.planner.moves import TableMove, table_moves
 from casino.planner.pit import RESTING, Pit, Rows
 from casino.planner.rules import Breach, breaches, whole_rows
 from casino.planner.seating import seat
 from casino.planner.sharing import share_breaks
 from casino.planner.shortfalls import Shortfall, explain
+from casino.planner.staying import keep_in_place
 from casino.planner.sweep import sweep
 
 # Further tries are counted in cells and never timed, so that every machine gives the same plan.
@@ -36,6 +38,8 @@ class Plan:
     changes: tuple[Change, ...]
     # Each person with the slot from which they have no more work, first to go home first.
     finishing: tuple[tuple[str, int], ...]
+    # With `stay_put`, the changes of post between breaks that remain.
+    moves: tuple[TableMove, ...] = ()
 
 
 def plan(pit: Pit, previous: Rows | None = None, *, afresh: bool = False) -> Plan:
@@ -47,6 +51,7 @@ def plan(pit: Pit, previous: Rows | None = None, *, afresh: bool = False) -> Pla
         share_breaks(board)
         seat(board)
         finish_fairly(board)
+        keep_in_place(board)
     else:
         board = _replan(blank)
     rows = board.rows()
@@ -60,7 +65,8 @@ def plan(pit: Pit, previous: Rows | None = None, *, afresh: bool = False) -> Pla
         (work.bit_length(), claim(p), p.name) for p, work in zip(pit.staff, board.work, strict=True) if p.on
     ]
     finishing = tuple((name, end) for end, _, name in sorted(ends, key=lambda each: each[:2]))
-    return Plan(rows, tuple(explain(board)), tuple(breaches(pit, rows)), tuple(changes), finishing)
+    moves = tuple(table_moves(pit, rows))
+    return Plan(rows, tuple(explain(board)), tuple(breaches(pit, rows)), tuple(changes), finishing, moves)
 
 
 def _retries(pit: Pit) -> list[Random]:
@@ -89,4 +95,5 @@ def _replan(blank: Board) -> Board:
                 seat(board, like=mender.old)
                 best = board
     mender.welcome(best)
+    mender.settle(best)
     return best

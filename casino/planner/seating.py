@@ -21,7 +21,11 @@ def seat(board: Board, *, like: Sequence[Sequence[int]] | None = None) -> None:
     again = pit.slots + 1
     # Each wish outweighs all that the next could gain or lose in an exchange between two people.
     weakness = fitness.weakness * 4 * again
-    moving = 2 * (weakness.max(initial=0) + 2 * again)
+    staying = -again
+    if pit.stay_put:
+        staying = 2 * (weakness.max(initial=0) + again)
+        weakness = weakness + 3 * staying * fitness.avoided
+    moving = 2 * (weakness.max(initial=0) + 2 * abs(staying))
     top = max(fitness.stakes, default=0) + 1
     need = np.array([_NEED[p.job] * top + s for p, s in zip(pit.posts, fitness.stakes, strict=True)])
     history = np.zeros_like(weakness)
@@ -30,7 +34,7 @@ def seat(board: Board, *, like: Sequence[Sequence[int]] | None = None) -> None:
         if people:
             costs = weakness + history
             if slot:
-                _add(costs, [row[slot - 1] for row in board.cells], -again if pit.stay_put else again)
+                _add(costs, [row[slot - 1] for row in board.cells], -staying)
             if like is not None:
                 _add(costs, [row[slot] for row in like], -moving)
             empty = [post for post in board.holes(slot) if post not in board.tied[slot]]

@@ -47,13 +47,17 @@ class Stray:
     post: str
 
 
-def gaps(night: Night) -> list[Gap]:
-    rows = {
+def _as_worked(night: Night) -> planner.Rows:
+    return {
         number: [
             cell if slot < night.now or night.can_work(number, slot) else OFF for slot, cell in enumerate(row)
         ]
         for number, row in night.rows.items()
     }
+
+
+def gaps(night: Night) -> list[Gap]:
+    rows = _as_worked(night)
     found: list[Gap] = []
     last: dict[str, int] = {}
     for each in planner.shortfalls(with_locks(night), rows) if night.now < night.span.slots else ():
@@ -99,6 +103,14 @@ def cautions(night: Night) -> list[str]:
         f"{line} Reason: {why}" for why, each in reasons.items() for line in moves.warnings(night, each)
     ]
     return moves.warnings(night, rusty) + excused
+
+
+def table_moves(night: Night) -> list[str]:
+    """Where the house keeps people at one table between breaks, each exception and its cause."""
+    return [
+        f"{night.clock(move.slot)}: {night.name(move.person)} moves from {move.was} to {move.to}. {move.why}"
+        for move in planner.table_moves(with_locks(night), _as_worked(night))
+    ]
 
 
 def run_of(night: Night, hand: Hand) -> int:

@@ -31,6 +31,7 @@ class Preview:
     unlocked: Sequence[str]
     gaps: Sequence[Gap]
     warnings: Sequence[str]
+    table_moves: Sequence[str]
 
 
 def of(night: Night, proposal: Proposal) -> Preview:
@@ -61,4 +62,5 @@ def of(night: Night, proposal: Proposal) -> Preview:
         ],
         [gap for gap in outlook.gaps(after) if gap.job is not Job.CHIPPER],
         outlook.faults(after) + outlook.cautions(after),
+        outlook.table_moves(after),
     )

@@ -13,6 +13,7 @@ from tables.rotations.night import Night
 from tables.rotations.replanning import Proposal
 
 _JOBS = [job.value for job in Job]
+_TABLE_MOVES = "Who changes table between breaks where the house asks them to stay, and why."
 
 
 def _texts(**options: Any) -> serializers.ListField:
@@ -81,6 +82,7 @@ class BreakListSerializer(serializers.Serializer):
     uncovered = BreakGapSerializer(many=True, allow_null=True)
     faults = _texts(allow_null=True, help_text="What has gone wrong since it was planned.")
     cautions = _texts(allow_null=True)
+    table_moves = _texts(allow_null=True, help_text=_TABLE_MOVES)
 
 
 class BreakChangeSerializer(serializers.Serializer):
@@ -96,6 +98,7 @@ class BreakChangesSerializer(serializers.Serializer):
     changes = BreakChangeSerializer(many=True)
     uncovered = BreakGapSerializer(many=True)
     warnings = _texts()
+    table_moves = _texts(help_text=_TABLE_MOVES)
 
 
 class OverrideSerializer(serializers.Serializer):
@@ -153,6 +156,7 @@ def whole(night: Night, *, with_reasons: bool) -> Any:
         "uncovered": outlook.gaps(night) if with_reasons else None,
         "faults": outlook.faults(night) if with_reasons else None,
         "cautions": outlook.cautions(night) if with_reasons else None,
+        "table_moves": outlook.table_moves(night) if with_reasons else None,
     }
     return BreakListSerializer(found).data
 
@@ -163,5 +167,11 @@ def changes(night: Night, proposal: Proposal) -> Any:
         for (number, slot), mark in proposal.changes.items()
     ]
     after = proposal.after
-    found = {"basis": proposal.basis, "changes": cells, "uncovered": outlook.gaps(after)}
-    return BreakChangesSerializer({**found, "warnings": outlook.faults(after) + outlook.cautions(after)}).data
+    found = {
+        "basis": proposal.basis,
+        "changes": cells,
+        "uncovered": outlook.gaps(after),
+        "warnings": outlook.faults(after) + outlook.cautions(after),
+        "table_moves": outlook.table_moves(after),
+    }
+    return BreakChangesSerializer(found).data

@@ -81,7 +81,7 @@ def _list(request: HttpRequest, night: Night) -> dict[str, Any]:
             "strays": outlook.strays(night),
         }
         context |= {"unchipped": len(gaps) - len(needed), "faults": outlook.faults(night)}
-        context["cautions"] = outlook.cautions(night)
+        context |= {"cautions": outlook.cautions(night), "table_moves": outlook.table_moves(night)}
     return context
 
 

@@ -1,6 +1,7 @@
 from datetime import date, time
 
 import pytest
+from django.urls import reverse
 
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
@@ -11,6 +12,8 @@ from tables.rotations.saving import Stale
 from tables.staffing.models import Duty
 from tables.staffing.operations import rota
 from tables.staffing.operations.duty import send_home
+from tests.api.caller import Caller
+from tests.board.reading import words
 from tests.rotations.night import Shift
 
 
@@ -188,3 +191,26 @@ def test_the_next_shift_s_early_starters_do_not_keep_a_shut_pit_open(shift):
     shift.plan()
     assert (list(shift.rows), shift.bare(stop=18)) == (["301", "302", "303", "304"], [])
     assert outlook.gaps(shift.night) == []
+
+
+def test_a_re_plan_keeps_dealers_at_one_table_between_breaks(planned):
+    planned.at(13, 10)
+    planned.plan(leaving=planned.pit.person(planned.holder("AR1", 3)), sick=True)
+    runs = [run for n in planned.dealers for run in " ".join(planned.rows[n][3:]).split("break")]
+    assert max(len(set(run.split()) - {"off"}) for run in runs) == 1
+    assert planned.bare(first=6) == []
+
+
+@pytest.mark.usefixtures("_clock")
+def test_the_list_and_its_changes_say_why_somebody_moves_all_the_same(shift):
+    shift.put("301", 3, "AR1")
+    shift.put("301", 4, "BJ1")
+    shift.plan()
+    line = f"13:20: {(name := shift.pit.person('301').name)} moves from AR1 to BJ1. {name} is locked at BJ1."
+    for route in ("break-list", "break-list/changes"):
+        assert Caller().get("101", route)["table_moves"] == [line]
+    assert line in words("101", reverse("break-list"))
+    assert line in words("101", reverse("break-changes"))
+    assert Caller().get("301", "break-list")["table_moves"] is None
+    shift.rules(stay_put=False)
+    assert outlook.table_moves(shift.night) == []
