@@ -14,6 +14,7 @@ from casino.records import operations as records
 from casino.records import signing
 from casino.records.acts import Act, Signer
 from casino.records.models import Notice, Record, Status
+from casino.records.registry import may_sign
 from floats.count.operations import count_box
 from floats.results.queries import results
 from floats.sheets import operations as sheets
@@ -117,7 +118,7 @@ class Pit:
         taken = {*named.values(), *(signature.staff_id for signature in record.signatures.all())}
         free = [p for p in Staff.objects.exclude(pk__in=taken) if p.number not in (spoken_for or {}).values()]
         free.sort(key=lambda person: (person.number != USUAL.get(place.code), not place.is_for(person)))
-        return next(person.number for person in free if place.admits(person))
+        return next(person.number for person in free if place.admits(person) and may_sign(person, record))
 
     def _done(self, record, sign):
         """`sign` is True, False, or who signs where: `{"dealer": "303"}`."""

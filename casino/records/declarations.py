@@ -18,6 +18,7 @@ class VoidForm(Form):
     register = REGISTER
     # Each void takes its audience from the record that it voids.
     readers = EVERYONE
+    signed_by_readers = True
     body = Void
     places = (VOIDER, WITNESS)
     # What it voids decides whether it takes a manager.

@@ -7,7 +7,7 @@ from casino.records.acts import Act, Signer, operation
 from casino.records.declarations import OverrideForm, VoidForm, needs_manager
 from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Override, Record, Status, Void
-from casino.records.places import MANAGER, PLACES, WITNESS
+from casino.records.places import MANAGER, PLACES, WITNESS, Place
 from casino.records.registry import form_of, may_read
 from casino.refusals import Forbidden, Invalid, Refused
 
@@ -29,6 +29,13 @@ def check_voidable(record: Record) -> None:
         raise Refused(f"{record} is in effect and cannot be voided. {advice}")
 
 
+def places_to_void(record: Record) -> list[Place]:
+    places = list(form_of(record).void_places(record))
+    if needs_manager(record):
+        return [MANAGER, WITNESS] if len(places) > 1 else [MANAGER]
+    return places
+
+
 @operation(VOIDERS)
 def void(act: Act, *, record: Record, reason: str, signer: Signer) -> Record:
     """Void a record. It keeps its number, and is void once the void's own places are signed."""
@@ -39,9 +46,6 @@ def void(act: Act, *, record: Record, reason: str, signer: Signer) -> Record:
 def begin_void(act: Act, record: Record, *, reason: str, signer: Signer | None) -> Record:
     check_voidable(record)
     require_reason(reason)
-    places = list(form_of(record).void_places(record))
-    if needs_manager(record):
-        places = [MANAGER, WITNESS] if len(places) > 1 else [MANAGER]
     # Signed only once the target is marked: a single signature finishes it.
     voiding = issue(
         act,
@@ -50,7 +54,7 @@ def begin_void(act: Act, record: Record, *, reason: str, signer: Signer | None) 
         summary=f"Voids {record}: {reason.strip()}",
         body=Void(target=record),
         reason=reason,
-        places=places,
+        places=places_to_void(record),
         author=signer.staff if signer else None,
         audience=record.audience,
     )

@@ -36,6 +36,10 @@ class Form:
     # The columns of chips, plaques or notes that it has, by part, with their headings.
     parts: ClassVar[Mapping[str, str]] = {}
     amount_label: ClassVar[str] = "Amount"
+    # Values of its body's `outcome` under which its amount is in no total.
+    uncounted_outcomes: ClassVar[Sequence[str]] = ()
+    # Whatever its places admit, it is signed only by those who may read it.
+    signed_by_readers: ClassVar[bool] = False
     places: ClassVar[Sequence[Place]] = ()
     # Nobody else signs until the first place is filled.
     first_signs_first: ClassVar[bool] = False
@@ -115,6 +119,10 @@ def readable_by(staff: Staff) -> list[str]:
 
 def may_read(staff: Staff, record: Record) -> bool:
     return staff.holds(FORMS[record.audience].readers)
+
+
+def may_sign(staff: Staff, record: Record) -> bool:
+    return not form_of(record).signed_by_readers or may_read(staff, record)
 
 
 def body_of(record: Record, model: type[BodyRow]) -> BodyRow:

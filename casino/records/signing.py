@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 
 from casino.house import rows
 from casino.house.access import require
@@ -13,7 +14,7 @@ from casino.records import effects, journal, notices
 from casino.records.acts import Act, Signer, operation
 from casino.records.models import Record, Signature, Standing, Status
 from casino.records.places import PLACES, WITNESS, Place
-from casino.records.registry import form_of, may_read
+from casino.records.registry import FORMS, form_of, may_read, may_sign
 from casino.records.vacancies import Vacancies
 from casino.refusals import Forbidden, Invalid, Refused
 
@@ -61,7 +62,8 @@ def places_due(record: Record, signatures: Sequence[Signature]) -> list[Place]:
 def vacancies(record: Record, signatures: Sequence[Signature], people: Iterable[Staff]) -> Vacancies:
     """`people` is `active_staff()`, which several records can share."""
     signed = {signature.staff_id for signature in signatures if signature.staff_id}
-    return Vacancies(empty_places(record, signatures), record.standing.named, signed, people)
+    empty, allows = empty_places(record, signatures), partial(may_sign, record=record)
+    return Vacancies(empty, record.standing.named, signed, people, allows)
 
 
 def check_may_be_named(record: Record, named: Mapping[str, Staff | None]) -> None:
@@ -215,6 +217,7 @@ def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
     signatures = rows.where(Signature, record_id=record.pk)
     place = _place(signature.place)
     if staff is not None:
+        _check_reader(record, staff)
         _check_person(record, place, staff, signatures)
     _check_place(record, place, signatures)
     if staff and (stranded := vacancies(record, signatures, active_staff()).stranded_by(staff, place)):
@@ -223,6 +226,15 @@ def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
     signatures.append(journal.add(signature))
     if not empty_places(record, signatures):
         effects.take_effect(record)
+
+
+def _check_reader(record: Record, staff: Staff) -> None:
+    if not may_sign(staff, record):
+        readers = in_words(FORMS[record.audience].readers & WORKERS)
+        raise Forbidden(
+            f"{staff} may not read this form, and so cannot sign its void. That is for the {readers}.",
+            field="signer",
+        )
 
 
 def _waits_for_first(record: Record, signatures: Sequence[Signature]) -> bool:

@@ -1,6 +1,6 @@
 """A form's empty places, matched with the people who could fill them, so that no signature strands it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -17,6 +17,8 @@ class Vacancies:
     signed: Collection[int]
     # Read only when someone could fill two of the places.
     people: Iterable[Staff]
+    # Whether the form takes this person's signature at all.
+    allows: Callable[[Staff], bool] = lambda _: True
 
     def is_open_to(self, staff: Staff, place: Place) -> bool:
         return self._could_fill(staff, place) and self.stranded_by(staff, place) is None
@@ -40,7 +42,7 @@ class Vacancies:
         return replace(self, named={code: key for code, key in self.named.items() if code != place.code})
 
     def _could_fill(self, staff: Staff, place: Place) -> bool:
-        if staff.pk in self.signed or not place.admits(staff):
+        if staff.pk in self.signed or not (place.admits(staff) and self.allows(staff)):
             return False
         if place.code in self.named:
             return self.named[place.code] == staff.pk

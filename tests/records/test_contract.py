@@ -3,11 +3,12 @@
 import pytest
 from django.db import DatabaseError, connection, transaction
 
+from casino.house.models import Staff
 from casino.house.roles import Role
-from casino.records import guards, journal, signing
+from casino.records import guards, journal, operations, signing
 from casino.records.acts import KeyReused
 from casino.records.models import PieceLine, Record, Signature, Standing, Status
-from casino.records.registry import FORMS
+from casino.records.registry import FORMS, may_read
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
 from tests.areas import every
@@ -130,6 +131,28 @@ def test_a_void_keeps_its_number_and_the_form_can_be_sent_again(pit, form):
     # Withdrawing a void takes a void of its own, from the same book.
     assert again.serial == record.serial + (2 if form == "void" else 1)
     assert verify().findings == []
+
+
+@every_form
+def test_only_those_who_may_read_it_sign_its_void(pit, form):
+    record = pit.fresh(stage(pit, form).record())
+    strangers = [staff.number for staff in Staff.objects.all() if not may_read(staff, record)]
+
+    def begin(number):
+        return operations.void(pit.act("701"), record=record, reason="Wrong", signer=pit.signer(number))
+
+    for number in strangers:
+        with pytest.raises(Refused):
+            begin(number)
+    if record.status == Status.IN_EFFECT and FORMS[form].instead_of_void:
+        return
+    voiding = pit.fresh(begin("701"))
+    for place in signing.places_due(voiding, list(voiding.signatures.all())):
+        for number in strangers:
+            with pytest.raises(Forbidden):
+                pit.sign(voiding, place.code, number)
+    assert pit.finish(voiding).status == Status.IN_EFFECT
+    assert pit.fresh(record).status == Status.VOID
 
 
 @every_form

@@ -17,6 +17,7 @@ from casino.records.fields import ReasonField, SignerField, StaffField
 from casino.records.models import Record, Status
 from casino.records.pages.pad import vacancies_of
 from casino.records.places import PLACES
+from casino.records.registry import may_read
 from casino.records.staleness import Given, Watched, of_row, standing_of
 from casino.refusals import Refused
 
@@ -72,6 +73,14 @@ class Void(Action):
 
     def check(self) -> None:
         operations.check_voidable(self.record)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        page, places = super().page(staff, given), operations.places_to_void(self.record)
+        readers = [s for s in active_staff() if s.holds(operations.VOIDERS) and may_read(s, self.record)]
+        able = [person for person in readers if any(place.admits(person) for place in places)]
+        able.sort(key=lambda person: person != staff)
+        page.choices["signer"] = [(person.number, str(person)) for person in able]
+        return page
 
     def perform(self, act: Act, data: dict[str, Any]) -> Any:
         return operations.void(act, record=self.record, **data)
