@@ -17,7 +17,7 @@ MAX_ROWS = 10_000
 HEADINGS: list[Cell] = [
     "Form", "Serial", "Status", "Gaming day", "Shift", "Table", "Time", "Summary", "Currency", "Amount",
     "Amount in effect", "Details", "Written by", "Signatures", "Reason", "Paper number", "Replaces",
-    "Voided by",
+    "Voided by", "Outcome",
 ]  # fmt: skip
 PIECE_HEADINGS: list[Cell] = ["Record", "Status", "Column", "Currency", "Value", "Pieces", "Worth"]
 
@@ -41,6 +41,8 @@ def _row(content: Content) -> list[Cell]:
     amount = (
         money.to_major(minor, record.currency.decimals) if record.currency and minor is not None else None
     )
+    outcome = next((fact for fact in content.facts if fact.name == "outcome"), None)
+    uncounted = outcome is not None and outcome.value in form_of(record).uncounted_outcomes
     return [
         form_of(record).title,
         record.serial,
@@ -53,7 +55,7 @@ def _row(content: Content) -> list[Cell]:
         _named(record.currency),
         amount,
         # The column to add up: a void slip and its reissue must not both count.
-        amount if record.status == Status.IN_EFFECT else None,
+        amount if record.status == Status.IN_EFFECT and not uncounted else None,
         "; ".join(_details(content)) or None,
         record.author_name,
         "; ".join(_signed(place, place.signature) for place in content.places if place.signature) or None,
@@ -61,6 +63,7 @@ def _row(content: Content) -> list[Cell]:
         record.paper_number or None,
         _named(record.replaces),
         _named(record.standing.voided_by),
+        outcome.text if outcome else None,
     ]
 
 

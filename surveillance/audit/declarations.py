@@ -21,6 +21,7 @@ class DecisionForm(Form):
     readers = OVERSIGHT
     body = Decision
     amount_label = "Recorded less due"
+    uncounted_outcomes = (Decision.Outcome.DISMISSED,)
     places = (SURVEILLANCE,)
     housekeeping = True
     # An exception would be printed in the report that pit bosses read.

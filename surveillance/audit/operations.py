@@ -173,7 +173,7 @@ def _decide(act: Act, finding: Finding, outcome: Decision.Outcome, reason: str, 
         summary=f"{outcome.label}: {finding.verdict}{where and f' at {where}'}. {finding}",
         body=Decision(outcome=outcome, log_name=finding.log.name, log_digest=finding.log.digest, **copied),
         currency=finding.currency,
-        amount=finding.difference,
+        amount=finding.difference if outcome == Decision.Outcome.CONFIRMED else None,
         reason=reason,
         signer=signer,
     )

@@ -6,6 +6,7 @@ import pytest
 from casino.records.models import Revision
 from office.reports.annex import annex_of
 from office.reports.exports import export
+from surveillance.audit import operations
 from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
 from tests.api.caller import Caller, signed_in
@@ -125,3 +126,20 @@ def test_the_pit_and_the_cash_desk_see_nothing_of_surveillances_findings(desk, p
         assert [w for w in ("audit decision", "night.csv", "camera 4", "payout error") if w in text] == [], (
             path
         )
+
+
+def test_only_confirmed_findings_add_up_in_the_registers_export_which_gives_each_outcome(desk, monkeypatch):
+    log = desk.audit(*NIGHT, UNDERPAID.replace("AR1,2,", "AR1,9,"))
+    desk.confirm(log, 3)
+    (dismissal,) = desk.dismiss(log, 4)
+    # Version 0.3.0 gave a dismissal its finding's amount.
+    issue = operations.issue
+    monkeypatch.setattr(operations, "issue", lambda *a, **k: issue(*a, **k | {"amount": -180_00}))
+    desk.dismiss(log, 6)
+    file = signed_in("501").get("/registers/export.csv?register=Payout+audit").content
+    assert [(row["Outcome"], row["Amount in effect"]) for row in csv_rows(file)] == [
+        ("Confirmed", "-180.00"),
+        ("Dismissed", ""),
+        ("Dismissed", ""),
+    ]
+    assert Caller().get("501", f"records/{dismissal.pk}")["amount"] is None
