@@ -17,6 +17,7 @@ from casino.records.acts import Act, Operation, Paper, refresh
 from casino.records.fields import MomentField
 from casino.records.registry import Offer
 from casino.records.staleness import Given, Watched, Watcher
+from casino.records.unusual import Check, Question, Unusual
 from casino.refusals import Invalid, Refused
 
 _ENTRIES: dict[str, "Entry"] = {}
@@ -86,6 +87,9 @@ class Entry:
     acts_on: ClassVar[Sequence[Watcher]]
     # The page starts from the present values of this model's rows, and saves them all.
     edits: ClassVar[type[Model] | None] = None
+    # How the page tells an unusual figure, by field. An amount or pieces not listed are unusual above
+    # par. None, for a field or for the whole entry, asks nothing; nor does a page that `edits`.
+    usual: ClassVar[Mapping[str, Check | None] | None] = {}
     # It can be entered late from paper, and so also takes `paper_number` and `happened_at`.
     on_paper: ClassVar[bool] = False
     # Nothing typed is kept in the browser. A count with a `signer` is kept on the server, behind that PIN.
@@ -142,9 +146,17 @@ class Entry:
     def serializer(self) -> type[serializers.Serializer]:
         return _serializer(self.code)
 
-    def submit(self, *, by: Staff, key: str, data: Mapping[str, Any], drawn_from: str = "") -> Any:
-        """Do it, given input that `serializer()` has found valid."""
-        guard = partial(self._guard, by, data, drawn_from)
+    def submit(
+        self,
+        *,
+        by: Staff,
+        key: str,
+        data: Mapping[str, Any],
+        drawn_from: str = "",
+        questions: Sequence[Question] = (),
+    ) -> Any:
+        """Do it, given input that `serializer()` has found valid. Only a page gives the last two."""
+        guard = partial(self._guard, by, data, drawn_from, questions)
         data = dict(data)
         number, happened_at = data.pop("paper_number", ""), data.pop("happened_at", None)
         if bool(number) != bool(happened_at):
@@ -154,11 +166,16 @@ class Entry:
         return self.perform(Act(by, key, paper=paper, guard=guard), data)
 
     @contextmanager
-    def _guard(self, by: Staff, sent: Given, drawn_from: str) -> Iterator[None]:
+    def _guard(
+        self, by: Staff, sent: Given, drawn_from: str, questions: Sequence[Question]
+    ) -> Iterator[None]:
         if drawn_from:
             refresh(list(sent.values()), set())
             staleness.check(drawn_from, self.watched(by, sent), sent=sent, viewer=by)
         yield
+        # The work is rolled back. It comes first so that nobody confirms a figure only to be refused.
+        if questions:
+            raise Unusual(questions)
 
 
 @cache

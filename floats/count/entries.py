@@ -8,6 +8,7 @@ from casino.records.entries import Entry, Page
 from casino.records.fields import AmountField, PiecesField, ReasonField, RecordField, as_given
 from casino.records.models import Record
 from casino.records.staleness import Given, Watched, of_row
+from casino.records.unusual import TIMES_OVER, up_to_par
 from floats.count import operations, queries
 from floats.count.models import SlipTick, SoftCount
 from floats.slips.queries import slips_in
@@ -29,6 +30,12 @@ class SoftCountEntry(Entry):
     carried = ("replaces",)
     on_paper = True
     acts_on = (_the_box,)
+    # The first three must add up to the second counter's total, which a question about them would give away.
+    usual = {
+        **dict.fromkeys(("notes", "plaques", "coins")),
+        "recount": up_to_par(TIMES_OVER),
+        **dict.fromkeys(("tips", "antes"), up_to_par(0.2)),
+    }
 
     class Input(serializers.Serializer):
         box = BoxField()

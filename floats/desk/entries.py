@@ -11,6 +11,8 @@ from casino.records.fields import CurrencyField, PiecesField, ReasonField, Recor
 from casino.records.issuing import check_unclaimed
 from casino.records.models import Record
 from casino.records.staleness import Given, Watched, latest
+from casino.records.unusual import TIMES_OVER, Figure, far_from, outside
+from casino.rules import money
 from floats.desk import operations, queries
 from floats.desk.declarations import DeskCountForm, StockChangeForm
 from floats.desk.models import StockChange
@@ -25,6 +27,19 @@ def _last_stock_change(given: Given) -> list[Watched]:
     return [latest("change of stock", changes)]
 
 
+def _near_the_last_count(figure: Figure) -> str:
+    last = queries.counts_in(figure.given["currency"]).first()
+    return far_from(figure, last.record.amount) if last and last.record.amount else ""
+
+
+def _near_the_stock(figure: Figure) -> str:
+    owned = money.total(queries.stock_of(figure.given["currency"]).at(timezone.now()) or {})
+    if not owned:
+        return ""
+    is_all = figure.given["kind"] == StockChange.Kind.OWNED
+    return far_from(figure, owned) if is_all else outside(figure, most=owned * TIMES_OVER)
+
+
 class DeskCountEntry(Entry):
     """Count the cash desk's loose chips in one currency, leaving out the floats. Or correct such a count."""
 
@@ -34,6 +49,7 @@ class DeskCountEntry(Entry):
     carried = ("replaces",)
     on_paper = True
     acts_on = (_last_count,)
+    usual = {"chips": _near_the_last_count}
 
     class Input(serializers.Serializer):
         currency = CurrencyField()
@@ -76,6 +92,7 @@ class StockEntry(Entry):
     subject = ("currency",)
     on_paper = True
     acts_on = (_last_stock_change,)
+    usual = {"chips": _near_the_stock}
 
     class Input(serializers.Serializer):
         currency = CurrencyField()

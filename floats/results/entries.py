@@ -1,6 +1,6 @@
 """Hourly estimates. Asking for a fill is here too, because what it proposes reads them and the counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rest_framework import serializers
@@ -8,15 +8,17 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import AmountField, PiecesField
+from casino.records.staleness import Given, Watched
+from casino.records.unusual import Figure, Question, far_from, too_many_of_one
 from casino.rules import money
-from floats.results.low_floats import fill_to_par
+from floats.results.low_floats import FloatNow, fill_to_par, floats_now
 from floats.results.operations import MAX_TABLES, Reading, read_float, read_floats
 from floats.slips import operations
 from floats.slips.entries import SlipEntry, proposal
 from tables.floor import queries as floor
 from tables.floor import states
 from tables.floor.fields import TableField
-from tables.floor.models import Phase, Table
+from tables.floor.models import Period, Phase, Table
 
 
 class FillEntry(SlipEntry):
@@ -35,6 +37,22 @@ class FillEntry(SlipEntry):
         return [proposal("Restore par", table, to_par), *stacks] if to_par else stacks
 
 
+def _near(figure: Figure, now: FloatNow | None) -> str:
+    if now is None or not now.par:
+        return ""
+    beside = f"{now.table} should hold about {figure.show(now.left)}."
+    return far_from(figure, now.par, now.left or now.par, beside=beside) or too_many_of_one(figure)
+
+
+def _floats_at(tables: Iterable[Table]) -> dict[Table, FloatNow]:
+    periods = Period.objects.filter(pk__in=[table.period_id for table in tables if table.phase == Phase.OPEN])
+    return {each.table: each for each in floats_now(periods)}
+
+
+def _near_the_float(figure: Figure) -> str:
+    return _near(figure, _floats_at([figure.table]).get(figure.table))
+
+
 class EstimateEntry(Entry):
     """Read one table's float, as a total or by chip value. Nobody signs it, and no counted figure uses it."""
 
@@ -42,6 +60,7 @@ class EstimateEntry(Entry):
     operation = read_float
     subject = ("table",)
     acts_on = (states.period,)
+    usual = {"chips": _near_the_float, "amount": _near_the_float}
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -74,3 +93,16 @@ class PassEntry(Entry):
 
     class Input(serializers.Serializer):
         readings = serializers.ListField(child=ReadingSerializer(), min_length=1, max_length=MAX_TABLES)
+
+    def watched(self, staff: Staff, given: Given) -> list[Watched]:
+        """It is drawn for every table in play, and acts on those that were read."""
+        read = [reading.table for reading in given.get("readings", ())]
+        return [states.period_of(table) for table in read or Table.objects.filter(phase=Phase.OPEN)]
+
+    def questions(self, readings: Sequence[Reading]) -> list[Question]:
+        floats = _floats_at(reading.table for reading in readings)
+        return [
+            Question(table.name, table.name, text, amount)
+            for table, amount in ((reading.table, reading.amount) for reading in readings)
+            if (text := _near(Figure(amount, {"table": table}, table.currency), floats.get(table)))
+        ]

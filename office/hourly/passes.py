@@ -1,17 +1,21 @@
 """The tracker's column of boxes, in which every open table is read in one pass."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from django.http import QueryDict
 
 from casino.house.models import House, Staff
-from casino.records.acts import Act, KeyReused
+from casino.records.acts import KeyReused
 from casino.records.models import Record
 from casino.records.pages.forms import submission_key
+from casino.records.staleness import Stale
+from casino.records.unusual import Question, Unusual
 from casino.refusals import Refused
 from casino.rules import money
-from floats.results.operations import Reading, read_floats
+from floats.results.entries import PassEntry
+from floats.results.operations import Reading
 from tables.floor.models import Table
 
 PREFIX = "readings."
@@ -24,12 +28,22 @@ class Pass:
     typed: dict[str, str] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
     status: int = 200
+    # As on an entry's page: the state that it was drawn from, who has moved that, and what is unusual.
+    drawn_from: str = ""
+    stale: str = ""
+    questions: Sequence[Question] = ()
+    asked: set[str] = field(default_factory=set)
+
+    @classmethod
+    def fresh(cls, staff: Staff) -> Self:
+        return cls(drawn_from=PassEntry().stamp(staff, {}))
 
     @classmethod
     def sent(cls, data: QueryDict) -> Self:
         boxes = {name: str(data[name]).strip() for name in data if name.startswith(PREFIX)}
         typed = {name.removeprefix(PREFIX): text for name, text in boxes.items() if text}
-        return cls(submission_key(data.get("_key", "")), typed)
+        key, asked = submission_key(data.get("_key", "")), set(data.get("_asked", "").split())
+        return cls(key, typed, drawn_from=data.get("_state", ""), asked=asked)
 
     def save(self, by: Staff) -> list[Record]:
         """Nothing, with the faults noted, unless every box can be taken."""
@@ -37,14 +51,24 @@ class Pass:
         if self.faults:
             self.status = 400
             return []
+        entry, data = PassEntry(), {"readings": readings}
+        questions = [each for each in entry.questions(readings) if each.digest not in self.asked]
         try:
-            return read_floats(Act(by, self.key), readings=readings)
+            saved = entry.submit(
+                by=by, key=self.key, data=data, drawn_from=self.drawn_from, questions=questions
+            )
+            return list(saved)
+        except Stale as stale:
+            self.drawn_from, self.stale, self.status = entry.stamp(by, {}), stale.message, stale.status
+        except Unusual as unusual:
+            self.questions, self.status = questions, unusual.status
+            self.asked |= {question.digest for question in questions}
         except Refused as refusal:
             name = refusal.field.removeprefix(PREFIX)
             self.faults[name if name in self.typed else ""], self.status = refusal.message, refusal.status
             if isinstance(refusal, KeyReused):
                 self.key = submission_key()
-            return []
+        return []
 
     def _readings(self) -> list[Reading]:
         tables = {table.name: table for table in Table.objects.select_related("currency")}

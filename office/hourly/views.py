@@ -49,10 +49,10 @@ class DayGrid:
 
 @allow(FLOOR_READERS)
 def hourly(request: HttpRequest) -> HttpResponse:
-    staff, taken = staff_of(request), Pass()
+    staff = staff_of(request)
+    taken = Pass.sent(request.POST) if request.method == "POST" else Pass.fresh(staff)
     if request.method == "POST":
         require(staff, read_floats.roles)
-        taken = Pass.sent(request.POST)
         if saved := taken.save(staff):
             response = _show_saved(request, saved)
             response.set_cookie(SENT_COOKIE, taken.key, samesite="Strict", secure=request.is_secure())

@@ -256,3 +256,18 @@ def test_opening_a_table_does_not_make_its_set_up_page_stale(pit):
     pit.close("AR1")
     page.send(maximum="100")
     assert pit.table("AR1").maximum == 100_00
+
+
+def test_the_hourly_tracker_is_stale_only_for_a_table_that_was_read(pit):
+    pit.open("AR1")
+    pit.open("BJ1")
+    page = visit("201", "/hourly/")
+    pit.shift_count("AR1")
+
+    answer = refused(page, **{"readings.AR1": "26,000", "readings.BJ1": "11,000"})
+    assert "Amina Juma (101) was first, with Shift count 1" in answer.text
+    assert (answer["readings.AR1"], answer["readings.BJ1"]) == ("26,000", "11,000")
+
+    page.send({"readings.BJ1": "11,000"})
+    answer.send(_key="another-key")
+    assert written("hourly_estimate").count() == 3

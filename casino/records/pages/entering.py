@@ -22,6 +22,7 @@ from casino.records.pages.controls import Typed
 from casino.records.pages.forms import PAPER, EntryForm, submission_key
 from casino.records.pages.subjects import Question, Subject
 from casino.records.staleness import Stale
+from casino.records.unusual import Unusual
 from casino.refusals import Invalid, Refused
 
 # Tells the browser which half-entered form it may now forget.
@@ -97,6 +98,7 @@ class Visit:
     def _fill_in(self, typed: Typed) -> None:
         self.form.drawn_from = typed.get("_state", [self.form.drawn_from])[-1]
         self.form.key = submission_key(typed.get("_key", [""])[-1])
+        self.form.asked = set(typed.get("_asked", [""])[-1].split())
         self.form.typed.update(typed)
 
     def respond(self) -> HttpResponse:
@@ -105,6 +107,9 @@ class Visit:
         except Stale as stale:
             self._catch_up(stale)
             return self._show(stale.status)
+        except Unusual as unusual:
+            self.form.ask(unusual.questions)
+            return self._show(unusual.status)
         except Refused as refusal:
             self.form.refuse(refusal)
             if isinstance(refusal, KeyReused):
@@ -116,7 +121,7 @@ class Visit:
         sent = self.form
         refresh(list(self.subject.given.values()), set())
         self._draw()
-        self.form.key, self.form.stale = sent.key, stale.message
+        self.form.key, self.form.asked, self.form.stale = sent.key, sent.asked, stale.message
         self.form.typed.update(sent.typed)
         self.form.start_again(stale.untouched)
 
@@ -165,7 +170,11 @@ class Visit:
         if data is None:
             return self._show(400)
         answer = self.entry.submit(
-            by=self.staff, key=self.form.key, data=data, drawn_from=self.form.drawn_from
+            by=self.staff,
+            key=self.form.key,
+            data=data,
+            drawn_from=self.form.drawn_from,
+            questions=self.form.to_ask(data),
         )
         if self.keeps_drafts and "signer" in data:
             drafts.erase(data["signer"], self.topic, key=self.form.key)

@@ -3,7 +3,7 @@
 import json
 import re
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -11,13 +11,16 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from casino.house.models import Staff
+from casino.house.roles import FLOAT_READERS
 from casino.records import fields
+from casino.records.editing import as_taken
 from casino.records.entries import Entry, Page
 from casino.records.pages import controls
 from casino.records.pages.controls import Control, Typed, Unreadable
 from casino.records.pages.pieces import Pieces
 from casino.records.pages.signers import Signing
 from casino.records.picker import PlayerPicker
+from casino.records.unusual import Check, Figure, Question, up_to_par
 from casino.refusals import Invalid, Refused
 
 PAPER = ("paper_number", "happened_at")
@@ -70,6 +73,9 @@ class EntryForm:
         self.error = ""
         # The stamp of the state that it shows, and who has moved that state since.
         self.drawn_from, self.stale = drawn_from, ""
+        # What it is asking about, and the digests of all that it has asked about.
+        self.questions: Sequence[Question] = ()
+        self.asked: set[str] = set()
         unseen = {*entry.subject, *entry.carried, *page.omit}
         self.controls = {
             name: control_for(name, field, page)(name, field, page, self.typed)
@@ -134,6 +140,33 @@ class EntryForm:
         for name, detail in serializer.errors.items():
             self.complain(name, controls.in_words(detail))
         return None
+
+    def to_ask(self, data: Mapping[str, Any]) -> list[Question]:
+        """About each unusual figure that was typed, and has not been asked about."""
+        discreet = self.entry.blind or not self.viewer.holds(FLOAT_READERS)
+        questions = [
+            Question(name, control.label, text, data[name])
+            for name, control in self.controls.items()
+            if data.get(name) is not None and (check := self._check_for(control))
+            if (text := check(Figure(data[name], data, self.page.currency, discreet)))
+            if not self._is_proposed(control, data[name])
+        ]
+        return [question for question in questions if question.digest not in self.asked]
+
+    def ask(self, questions: Sequence[Question]) -> None:
+        self.questions = questions
+        self.asked |= {question.digest for question in questions}
+
+    def _check_for(self, control: Control) -> Check | None:
+        if self.entry.usual is None or self.entry.edits:
+            return None
+        is_money = isinstance(control.field, fields.AmountField | fields.PiecesField) and self.page.currency
+        return self.entry.usual.get(control.name, up_to_par() if is_money else None)
+
+    def _is_proposed(self, control: Control, value: Any) -> bool:
+        """What the page itself filled in is no slip of the finger."""
+        offered = (self.page.initial, *(proposal.values for proposal in self.page.proposals))
+        return any(as_taken(control.field, each.get(control.name)) == value for each in offered)
 
     def complain(self, name: str, message: str) -> None:
         if name in self.controls:

@@ -13,6 +13,7 @@ from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR, PIT_BOSS
 from casino.records.registry import FORMS, Offer
 from casino.records.staleness import the_record
+from casino.records.unusual import near_par
 from casino.rules import money
 from floats.sheets import checks, operations, queries
 from floats.sheets.operations.closing import period_to_close, sheets_in
@@ -41,6 +42,7 @@ class OpeningEntry(Entry):
     subject = ("table",)
     on_paper = True
     acts_on = (states.period, states.chip_float, states.pit_shift)
+    usual = {"chips": near_par, "colours": colours.near_par}
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -91,6 +93,7 @@ class ShiftCountEntry(Entry):
     subject = ("table",)
     on_paper = True
     acts_on = (states.period, states.box)
+    usual = {"chips": near_par}
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -125,6 +128,7 @@ class ClosingEntry(Entry):
     on_paper = True
     blind = True
     acts_on = (states.period,)
+    usual = {"chips": near_par, "colours": colours.near_par}
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -193,6 +197,7 @@ class CorrectCountEntry(Entry):
     operation = operations.correct_count
     subject = ("record",)
     acts_on = (the_record,)
+    usual = {"chips": near_par}
 
     class Input(serializers.Serializer):
         record = RecordField()

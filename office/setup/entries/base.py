@@ -13,6 +13,7 @@ from casino.records.fields import NumberedRowField, RowField
 
 class SetupEntry(Entry):
     button = "Save"
+    usual = None
     # The set-up page that lists what it changes.
     listed_on: ClassVar[str]
 

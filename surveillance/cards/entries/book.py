@@ -8,6 +8,7 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import ReasonField
+from casino.records.unusual import at_most
 from surveillance.cards import book, fields, queries, states
 from surveillance.cards.fields import PouchField, listed, pouch_choices
 from surveillance.cards.models import MAX_POUCHES, Place
@@ -50,6 +51,7 @@ class PouchIssueEntry(Entry):
     subject = ("pit",)
     on_paper = True
     acts_on = (states.spare_packs,)
+    usual = {"spare_packs": at_most(100)}
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -85,6 +87,7 @@ class PouchReturnEntry(Entry):
     subject = ("pit",)
     on_paper = True
     acts_on = (states.spare_packs,)
+    usual = {"spare_packs": at_most(100)}
 
     class Input(serializers.Serializer):
         pit = PitField()

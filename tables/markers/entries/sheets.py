@@ -2,11 +2,13 @@
 
 from casino.records.entries import Page
 from casino.records.registry import Offer
+from casino.records.unusual import TIMES_OVER, TIMES_UNDER, Figure
 from casino.rules.money import STACK
 from tables.floor.models import Phase, Table
 from tables.markers import display, queries
 from tables.markers.entries.play import CashInEntry
 from tables.markers.models import Bank
+from tables.markers.palette import name_of
 from tables.markers.terms import set_of
 
 FIELD = "colours"
@@ -36,6 +38,15 @@ def at_close(page: Page, table: Table) -> Page:
     elif Bank.objects.filter(table=table, marking__isnull=False).exists():
         page.facts.append(("Colours", "Were in play: count them too"))
     return page
+
+
+def near_par(figure: Figure) -> str:
+    par = set_of(figure.table).par
+    return " ".join(
+        f"{pieces} of {name_of(colour).lower()} is far from its par of {par}."
+        for colour, pieces in figure.value.items()
+        if not par // TIMES_UNDER <= pieces <= par * TIMES_OVER
+    )
 
 
 def cash_in_offers(table: Table) -> list[Offer]:

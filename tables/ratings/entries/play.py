@@ -8,6 +8,7 @@ from casino.house.models import Staff
 from casino.records.entries import Entry, Page
 from casino.records.fields import AmountField, PlayerField, ReasonField, RecordField
 from casino.records.models import Record
+from casino.records.unusual import at_most, up_to_par
 from tables.floor import queries as floor
 from tables.floor import seats
 from tables.floor.fields import TableField
@@ -48,6 +49,7 @@ class RatingEntry(Entry):
     carried = ("replaces",)
     on_paper = True
     acts_on = ()
+    usual = {"average_bet": up_to_par(0.1), "minutes": at_most(12 * 60), "rounds": at_most(1500)}
 
     class Input(serializers.Serializer):
         table = TableField()
