@@ -20,6 +20,7 @@ from tables.floor.declarations import table_of
 from tables.floor.models import Box, Period, Phase, Posting, Table
 from tables.markers import counting
 from tables.markers.models import ColourCount
+from tables.payouts import dating
 
 FLOATS, SHEETS = "Floats issued", "Float sheets"
 
@@ -36,7 +37,8 @@ class FloatIssueForm(Form):
     def on_effect(self, record: Record) -> None:
         table, chip_float = table_of(record), body_of(record, FloatMove).float
         checks.float_may_go_out(chip_float, table)
-        journal.put(table, float=chip_float)
+        with dating.changing([table]):
+            journal.put(table, float=chip_float)
 
 
 class FloatReturnForm(Form):

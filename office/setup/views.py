@@ -22,7 +22,8 @@ from tables.floor.models import DropBox, Pit, Table
 from tables.floor.queries import uncounted_boxes
 from tables.payouts.confirming import unconfirmed
 from tables.payouts.models import HouseGame
-from tables.payouts.queries import game_of
+from tables.payouts.queries import History, game_of
+from tables.payouts.versions import waits_for
 
 CHANGES_A_PAGE = 100
 TABS = {
@@ -94,7 +95,18 @@ def games(request: HttpRequest) -> HttpResponse:
         (row, game_of(row), played.pop(row.name, [])) for row in HouseGame.objects.select_related("currency")
     ]
     built_in = [(game, played[name]) for name, game in GAMES.items()]
-    return show(request, "games", "setup-games", own=own, built_in=built_in, unconfirmed=unconfirmed())
+    now, history = timezone.now(), History()
+    waiting = [
+        (
+            row,
+            day,
+            [rules for table in tables for _, rules in history.upcoming(table) if rules.from_day == day],
+        )
+        for row, _, tables in own
+        if (day := waits_for(row, now))
+    ]
+    lists = {"own": own, "built_in": built_in, "waiting": waiting}
+    return show(request, "games", "setup-games", unconfirmed=unconfirmed(), **lists)
 
 
 @allow(SETUP_READERS)

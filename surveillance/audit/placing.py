@@ -85,13 +85,14 @@ class Floor:
         moment = self._aware(played)
         if self._clock_day(moment) > self._last_day:
             raise self._obstacle(NOT_YET, "time")
-        found = self.history.at(table, moment)
+        day = self._clock_day(moment) if played.microsecond == time.max.microsecond else None
+        found = self.history.on(table, day, moment) if day else self.history.at(table, moment)
         if found is None:
             raise self._obstacle(f"{table} played a game whose rules Pitbook does not have.", "table")
         if found.row.since > moment:
             self.notes[f"Rounds from before {table} was set up are held against its first rules."] = None
-        if played.microsecond == time.max.microsecond:
-            self._note_a_change(table, self._clock_day(moment))
+        if day:
+            self._note_a_change(table, day)
         if found.row.pk not in self._rules:
             self._rules[found.row.pk] = Rules(found.game, found.conditions, found.currency.code)
         return self._rules[found.row.pk]
@@ -111,7 +112,8 @@ class Floor:
 
     def _note_a_change(self, table: Table, day: date) -> None:
         last = self._aware(self.timed(day))
-        if self.history.at(table, last - ONE_DAY) is not self.history.at(table, last):
+        before, after = (self.history.on(table, day, moment) for moment in (last - ONE_DAY, last))
+        if before is not after:
             self.notes[
                 f"The rules or limits of {table} changed during {long_date(day)}. Rounds with no time of day "
                 "are held against those in force at the end of that day."

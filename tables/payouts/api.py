@@ -3,6 +3,7 @@
 from typing import Any
 
 import django_filters
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -12,7 +13,7 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.api_reading import Listing, NameFilter
+from casino.house.api_reading import Listing, NameFilter, YesNoFilter
 from casino.house.roles import EVERYONE, Role, only
 from casino.records.acts import Act
 from casino.records.api.submitting import route, valid_input
@@ -23,7 +24,7 @@ from casino.records.pdf import PDF_TYPE
 from casino.rules import games
 from tables.payouts import checking, operations, queries, signs
 from tables.payouts.declarations import CHECK_USERS, CHECKER
-from tables.payouts.models import ConfirmedPayTable, HouseGame
+from tables.payouts.models import ConfirmedPayTable, HouseGame, TableRules
 from tables.payouts.serializers import (
     ConfirmedPayTableSerializer,
     HouseGameSerializer,
@@ -84,7 +85,7 @@ class GameList(views.APIView):
 
 
 class HouseGameList(Listing):
-    """The house's own copies of built-in games, as they stand now."""
+    """The house's own copies of built-in games, as last saved. A change may wait for its `from_day`."""
 
     roles = EVERYONE
     serializer_class = HouseGameSerializer
@@ -101,6 +102,21 @@ class ConfirmedPayTableList(Listing):
 
 class TableRulesFilter(django_filters.FilterSet):  # type: ignore[misc]
     table = NameFilter("table__name")
+    upcoming = YesNoFilter(
+        method="unfiltered", help_text="True lists those that wait for their gaming day instead."
+    )
+
+    def unfiltered(self, rows: QuerySet[TableRules], name: str, value: bool) -> QuerySet[TableRules]:
+        """`filter_queryset` applies it, because leaving it out filters too."""
+        return rows
+
+    def filter_queryset(self, queryset: QuerySet[TableRules]) -> QuerySet[TableRules]:
+        rows: QuerySet[TableRules] = super().filter_queryset(queryset)
+        history = queries.History(rows)
+        upcoming = self.form.cleaned_data.get("upcoming")
+        listed = history.upcoming if upcoming else history.begun
+        wanted = Q(pk__in=[row.pk for table in history.tables() for _, row in listed(table) if row.from_day])
+        return rows.filter(wanted if upcoming else wanted | Q(from_day=None))
 
 
 class TableRulesList(Listing):

@@ -1,7 +1,7 @@
 """One player's bets held against a table's rules: what is due, in which chips, and whether it was paid."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import cast
 
@@ -13,7 +13,6 @@ from casino.rules.blackjack import Blackjack
 from casino.rules.payout import MakeUp, make_up
 from casino.rules.poker import CaribbeanStud, RussianPoker
 from casino.rules.settlement import Part, Settlement, Unreadable, Wager, show_odds
-from tables.floor.models import Table
 from tables.payouts import slips
 from tables.payouts.models import Terms, Verdict
 from tables.payouts.queries import InForce
@@ -96,25 +95,33 @@ def check(rules: InForce, played: Round) -> Answer:
     wagers = [_wager(rules, played, bet) for bet in played.bets]
     answers = games.settle_round(rules.game, wagers, rules.conditions)
     settlements = [_readable(answer, number, len(answers)) for number, answer in enumerate(answers, 1)]
+    terms, recorded = cast(settlement.Terms, str(played.terms)), _recorded(played, rules.currency)
+    if recorded is not None and recorded != sum(each.due(terms) for each in settlements):
+        settlements = _in_whole_units(rules, wagers, terms, recorded) or settlements
     whole = _together(rules, wagers, settlements)
     if max(whole.stake, whole.returned) > money.MAX_MINOR:
         most = rules.currency.face(money.MAX_MINOR)
         raise Invalid(f"The round comes to more than the largest amount, {most}.", field="bets")
     colour = minor(played.colour_value or Decimal(0), rules.currency, field="colour_value")
-    values = [chip.value for chip in chips_of(rules.row.table)]
+    values = [chip.value for chip in chips_of(rules)]
     chips = make_up(whole.paid, values, colour_value=colour, colour_available=played.colour_available)
     if max([chips.colour_pieces, *(count for _, count in chips.pieces)]) > money.MAX_PIECES:
         raise Invalid(f"That would take over {money.MAX_PIECES:,} pieces of one value. Check the amounts.")
-    terms = cast(settlement.Terms, str(played.terms))
-    return Answer(rules, wagers, settlements, whole, terms, _recorded(played, rules.currency), chips)
+    return Answer(rules, wagers, settlements, whole, terms, recorded, chips)
 
 
-def chips_of(table: Table) -> list[Denomination]:
-    """The values that its float is made up of, highest first. Without a float, all that are in use."""
-    tray = table.float or table.home_float
-    par = tray.par() if tray else {}
-    chips = denominations(table.currency, Denomination.Kind.CHIP)
-    return [chip for chip in chips if (chip.value in par if par else chip.active)]
+def chips_of(rules: InForce) -> list[Denomination]:
+    """What the table pays in, highest first. Without a float, all the currency's chips that are in use."""
+    conditions, currency = rules.conditions, rules.currency
+    known = {chip.value: chip for chip in denominations(currency, Denomination.Kind.CHIP)}
+    in_use = conditions.chips or tuple(value for value, chip in known.items() if chip.active)
+    if not in_use and not conditions.knows_a_chip:
+        return []
+    # A game's own smallest chip need not be one of the currency's.
+    return [
+        known.get(value) or Denomination(currency=currency, kind=Denomination.Kind.CHIP, value=value)
+        for value in reversed(replace(conditions, chips=in_use).paid_in.values)
+    ]
 
 
 def odds_in_words(part: Part) -> str:
@@ -164,6 +171,17 @@ def _readable(answer: Settlement | Unreadable, number: int, of: int) -> Settleme
     if answer.column in _OF_THE_ROUND:
         raise Invalid(str(answer), field=answer.column)
     raise Invalid(f"Bet {number}: {answer}" if of > 1 else str(answer), field="bets")
+
+
+def _in_whole_units(
+    rules: InForce, wagers: Sequence[Wager], terms: settlement.Terms, recorded: int
+) -> list[Settlement] | None:
+    """At a table with no float no chip is known, and a round that was paid so is correct too."""
+    if not isinstance(rules.game, roulette.Roulette):
+        return None
+    answers = roulette.in_whole_units(rules.game, wagers, rules.conditions) or []
+    settlements = [answer for answer in answers if isinstance(answer, Settlement)]
+    return settlements if sum(each.due(terms) for each in settlements) == recorded else None
 
 
 def _together(rules: InForce, wagers: Sequence[Wager], settlements: Sequence[Settlement]) -> Settlement:

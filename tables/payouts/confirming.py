@@ -44,8 +44,12 @@ def confirm(game: games.Game, by: Staff) -> ConfirmedPayTable:
     )
 
 
+def is_playable(game: games.Game) -> bool:
+    return not games.pay_table(game) or confirmation_of(game) is not None
+
+
 def require(game: games.Game) -> None:
-    if games.pay_table(game) and not confirmation_of(game):
+    if not is_playable(game):
         how = "tap Confirm beside" if games.GAMES.get(game.name) == game else "open and save"
         raise Refused(
             f"The pay table of {game.title} is not confirmed yet. In Set-up, under Games, {how} {game.name}.",

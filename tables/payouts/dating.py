@@ -1,18 +1,22 @@
 """Which game a table's `rules` name, and writing down what it plays whenever that changes."""
 
 import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
 
-from casino.house.models import Currency
+from casino.house.models import Currency, House
+from casino.house.queries import clock_day, cut_over
 from casino.records import journal
 from casino.refusals import Invalid
 from casino.rules import games
 from casino.rules.roulette import Roulette
 from tables.floor.models import Game, Table
-from tables.payouts import confirming, queries
-from tables.payouts.models import GameCopy, HouseGame, TableRules
+from tables.floor.queries import current_shift
+from tables.payouts import confirming, queries, versions
+from tables.payouts.models import GameVersion, HouseGame, TableRules
 
 USUAL_RULES: dict[str, str] = {game: "" if game == Game.OTHER else game.value for game in Game}
-_COPIED = [field.name for field in GameCopy._meta.fields]
 
 
 def as_text(game: games.Game) -> str:
@@ -51,23 +55,60 @@ def chosen(name: str, *, game: str, currency: Currency) -> games.Game | None:
     return fitting[name]
 
 
+@contextmanager
+def changing(tables: Iterable[Table]) -> Iterator[None]:
+    """Around a change that may give these tables other chips, rules or limits."""
+    before = [(table, queries.par_values(table)) for table in tables]
+    yield
+    for table, chips in before:
+        last = TableRules.objects.filter(table=table).last()
+        if last and last.chips is None and chips != queries.par_values(table):
+            # No row has its chips, so its earlier rounds would be judged by the new ones.
+            limits = {"minimum": last.minimum, "maximum": last.maximum}
+            _append(TableRules(table=table, name=last.name, chips=chips, **limits, **last.copied()), last)
+        write_down(table)
+
+
 def write_down(table: Table) -> None:
-    """Append the table's rules and limits as they are now, unless its last row already says just that."""
-    row = TableRules(table=table, name=table.rules, minimum=table.minimum, maximum=table.maximum)
+    """Append what the table plays now and on each day that a change waits for, where its rows differ."""
+    rows, played = list(TableRules.objects.filter(table=table)), _versions_played(table)
+    today, chips = _day_of(table), queries.par_values(table)
+    first_chips = next((row.chips for row in rows if row.chips is not None), chips)
+
+    def content(row: TableRules) -> list[object]:
+        return [
+            *queries.rules_in(row),
+            row.name,
+            row.minimum,
+            row.maximum,
+            queries.chips_in(row, first_chips),
+        ]
+
+    for day in [today, *versions.days_after(today, played, rows)]:
+        row = TableRules(table=table, name=table.rules, chips=chips, **versions.on(played, day).copied())
+        row.minimum, row.maximum = table.minimum, table.maximum
+        if day != today:
+            row.from_day, row.cut_over = day, datetime.combine(day, cut_over(), House.get().zone)
+        if not rows or content(versions.on(rows, day)) != content(row):
+            rows.append(_append(row, rows[-1] if rows else None))
+
+
+def _versions_played(table: Table) -> list[GameVersion]:
     if own := HouseGame.objects.filter(name=table.rules, currency=table.currency, active=True).first():
-        for name in _COPIED:
-            setattr(row, name, getattr(own, name))
-    elif table.rules:
-        row.game = as_text(games.GAMES[table.rules])
-    now, last = journal.current().now, TableRules.objects.filter(table=table).last()
-    if last and _content(last) == _content(row):
-        return
+        return versions.versions_of(own)
+    return [GameVersion(game=table.rules and as_text(games.GAMES[table.rules]))]
+
+
+def _day_of(table: Table) -> date:
+    """The earliest gaming day on which it may still be played."""
+    if table.pit.shift is None:
+        return clock_day(journal.current().now)
+    day = current_shift(table).day
+    return day.date if day.signed_off is None else max(day.date, clock_day(journal.current().now))
+
+
+def _append(row: TableRules, last: TableRules | None) -> TableRules:
     # A clock that has been put back must not slip new rules in behind the old.
+    now = journal.current().now
     row.since = max(now, last.since) if last else now
-    journal.add(row)
-
-
-def _content(row: TableRules) -> list[object]:
-    """The game is compared as it is read: an option that is newer than the row has its usual value."""
-    others = [getattr(row, name) for name in (*_COPIED, "name", "minimum", "maximum") if name != "game"]
-    return [row.game and queries.game_of(row), *others]
+    return journal.add(row)

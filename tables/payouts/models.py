@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 
@@ -28,6 +30,7 @@ class GameCopy(models.Model):
 
     # JSON, as `casino.rules.games.to_dict` gives it.
     game = models.TextField(blank=True)
+    # One minor unit means that none is set, and the table's float decides.
     smallest_chip = MoneyField(default=1)
     # Roulette's outside limits. Where null, they follow from the table's.
     dozen_minimum = MoneyField(null=True)
@@ -38,9 +41,12 @@ class GameCopy(models.Model):
     class Meta:
         abstract = True
 
+    def copied(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in GameCopy._meta.fields}
+
 
 class HouseGame(State, GameCopy):
-    """The house's own copy of a built-in game. Its name and currency never change."""
+    """The house's own copy of a built-in game, as last saved. Its name and currency never change."""
 
     name = models.CharField(max_length=30, unique=True)
     based_on = models.CharField(max_length=30)
@@ -53,6 +59,17 @@ class HouseGame(State, GameCopy):
 
     def __str__(self) -> str:
         return self.name
+
+
+class GameVersion(Evidence, GameCopy):
+    """A house game's rules from a gaming day or, without one, from when they were saved."""
+
+    house_game = models.ForeignKey(HouseGame, models.PROTECT, related_name="+")
+    from_day = models.DateField(null=True)
+
+    class Meta:
+        db_table = "game_version"
+        ordering = ["id"]
 
 
 class ConfirmedPayTable(Evidence):
@@ -81,6 +98,11 @@ class TableRules(Evidence, GameCopy):
     name = models.CharField(max_length=30, blank=True)
     minimum = MoneyField()
     maximum = MoneyField()
+    # The values in its float's par, in minor units and parted by spaces. Where null, its next row has them.
+    chips = models.TextField(null=True)
+    # A row that waits for a gaming day, and when the clock begins that day. `timeline` gives its real start.
+    from_day = models.DateField(null=True)
+    cut_over = models.DateTimeField(null=True)
 
     class Meta:
         db_table = "table_rules"

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -11,7 +13,7 @@ from casino.house.models import Currency
 from casino.records.fields import AmountField, as_given
 from casino.rules import games, money
 from tables.floor.fields import TableField
-from tables.payouts import checking, queries
+from tables.payouts import checking, queries, timeline, versions
 from tables.payouts.checking import Answer, Bet, Round
 from tables.payouts.models import MAX_TEXT, ConfirmedPayTable, GameCopy, HouseGame, TableRules, Terms, Verdict
 
@@ -146,7 +148,7 @@ class _Stored(serializers.Field):
 class _GameCopySerializer(serializers.Serializer):
     name = serializers.CharField()
     game = serializers.SerializerMethodField(help_text="Its odds and options.")
-    smallest_chip = _Stored()
+    smallest_chip = _Stored(help_text="One minor unit where none is set, and the table's float decides.")
     dozen_minimum = _Stored(help_text="The outside limits are null where they follow from the table's.")
     dozen_maximum = _Stored()
     even_chance_minimum = _Stored()
@@ -158,10 +160,25 @@ class _GameCopySerializer(serializers.Serializer):
 
 class HouseGameSerializer(_GameCopySerializer, serializers.ModelSerializer):
     currency = serializers.CharField(source="currency.code")
+    from_day = serializers.SerializerMethodField(
+        help_text="The gaming day that these rules wait for. Null once they hold."
+    )
 
     class Meta:
         model = HouseGame
-        fields = ["name", "based_on", "currency", "active", "game", "smallest_chip", *OUTSIDE_LIMITS]
+        fields = [
+            "name",
+            "based_on",
+            "currency",
+            "active",
+            "from_day",
+            "game",
+            "smallest_chip",
+            *OUTSIDE_LIMITS,
+        ]
+
+    def get_from_day(self, game: HouseGame) -> date | None:
+        return versions.waits_for(game, timezone.now())
 
 
 class ConfirmedPayTableSerializer(serializers.ModelSerializer):
@@ -180,10 +197,19 @@ class TableRulesSerializer(_GameCopySerializer):
     id = serializers.IntegerField()
     table = serializers.CharField(source="table.name")
     currency = serializers.CharField(source="table.currency.code")
-    since = serializers.DateTimeField()
+    since = serializers.SerializerMethodField(help_text="For rules that still wait, when they are expected.")
+    from_day = serializers.DateField(allow_null=True, help_text="The gaming day that they were saved for.")
+    chips = serializers.SerializerMethodField(help_text="What payouts are made in. Empty if not known.")
     minimum = _Stored()
     maximum = _Stored()
     sign = serializers.SerializerMethodField(help_text="The lines of the table's sign.")
+
+    @extend_schema_field(serializers.DateTimeField)
+    def get_since(self, row: TableRules) -> str:
+        return serializers.DateTimeField().to_representation(timeline.start_of(row))
+
+    def get_chips(self, row: TableRules) -> list[str]:
+        return [row.table.currency.plain(value) for value in queries.paid_in(row)]
 
     def get_sign(self, row: TableRules) -> list[str]:
         rules = queries.in_force(row)

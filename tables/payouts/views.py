@@ -12,8 +12,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.house.access import allow, staff_of
-from casino.house.models import Denomination, Staff
-from casino.house.queries import active_staff, denominations
+from casino.house.models import Staff
+from casino.house.queries import active_staff
 from casino.house.roles import Role
 from casino.records.models import Record
 from casino.records.pages.forms import submission_key
@@ -97,7 +97,7 @@ def _reply(request: HttpRequest, rules: InForce, purpose: Purpose | None) -> dic
 def _page(rules: InForce, viewer: Staff, purpose: Purpose | None) -> dict[str, Any]:
     table, staff, game = rules.row.table, list(active_staff()), rules.game
     checkers = sorted(filter(CHECKER.admits, staff), key=lambda p: (p != viewer, p.pk != table.inspector_id))
-    chips = checking.chips_of(table)[::-1]
+    chips = checking.chips_of(rules)[::-1]
     return {
         "table": table,
         "rules": rules,
@@ -123,7 +123,7 @@ def _page(rules: InForce, viewer: Staff, purpose: Purpose | None) -> dict[str, A
 
 def _answer(answer: Answer) -> dict[str, Any]:
     currency, made_up, whole = answer.rules.currency, answer.chips, answer.whole
-    chips = {chip.value: chip for chip in denominations(currency, Denomination.Kind.CHIP)}
+    chips = {chip.value: chip for chip in checking.chips_of(answer.rules)}
     return {
         "answer": answer,
         "whole": whole,
@@ -150,8 +150,15 @@ def _is_cards(answer: Answer) -> bool:
 @require_safe
 def rules_page(request: HttpRequest, pk: int) -> HttpResponse:
     table = get_object_or_404(Table, pk=pk)
-    rows = queries.dated_rules().filter(table=table).reverse()[:MOST_EARLIER_RULES]
-    return render(request, "payouts/rules.html", signs.wording(_asked_for(request, table)) | {"rows": rows})
+    history = queries.History(queries.dated_rules().filter(table=table))
+    begun, upcoming = history.begun(table), history.upcoming(table)
+    listed = [*begun, *upcoming][::-1][:MOST_EARLIER_RULES]
+    context = signs.wording(_asked_for(request, table)) | {
+        "rows": [(start, row, queries.paid_in(row)) for start, row in listed],
+        "present": begun[-1][1],
+        "upcoming": [row for _, row in upcoming],
+    }
+    return render(request, "payouts/rules.html", context)
 
 
 @allow(CHECK_USERS)
@@ -162,7 +169,7 @@ def sign(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _asked_for(request: HttpRequest, table: Table) -> InForce:
-    """The table's rules now, or the earlier ones that the address names."""
+    """The table's rules now, or the earlier or later ones that the address names."""
     key = request.GET.get("rules", "")
     if not key:
         return queries.require_rules(table)

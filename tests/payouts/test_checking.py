@@ -83,9 +83,9 @@ def test_a_loss_can_be_checked_as_a_net_amount(check):
     assert (answer["verdict"], answer["slip"]) == ("underpaid", "A stand-off was taken.")
 
 
-def test_what_the_tables_chips_cannot_make_up_is_said(check):
+def test_what_the_tables_chips_cannot_make_is_not_due(check):
     answer = check([{"stake": "7.50", "cards": "A K"}], table="BJ1", dealer_cards="7")
-    assert (answer["paid"], answer["chips"]["remainder"]) == ("11.25", "1.25")
+    assert (answer["paid"], answer["chips"]["remainder"]) == ("10.00", "0.00")
 
 
 def test_irregular_play_has_no_amount_due(check):
@@ -134,4 +134,4 @@ def test_the_page_reads_amounts_as_the_house_writes_them(house):
     house.change(number_format="1.234,56")
     sent = {"bet": "17", "stake": "2,50", "result": "17", "recorded": "1.000"}
     html = signed_in("201").post(f"/payouts/{house.tables['AR1'].pk}/", sent).json()["html"]
-    assert "Overpaid by 912,50" in html
+    assert "Overpaid by 913" in html

@@ -3,10 +3,12 @@ from fractions import Fraction
 from typing import Any
 
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlencode
 from rest_framework import serializers
 
 from casino.house.models import Currency, Staff
+from casino.house.models.days import long_date
 from casino.records.entries import Page
 from casino.records.fields import AmountField, RowField
 from casino.rules import games
@@ -15,7 +17,7 @@ from casino.rules.roulette import Roulette
 from casino.rules.settlement import show_odds
 from office.setup.entries.base import CurrencyField, SetupEntry, switch
 from office.setup.operations import games as operations
-from tables.payouts import confirming, dating
+from tables.payouts import confirming, dating, versions
 from tables.payouts.models import HouseGame
 from tables.payouts.queries import game_of
 from tables.payouts.serializers import ConfirmedPayTableSerializer, HouseGameSerializer
@@ -99,8 +101,15 @@ class ChangeGame(SetupEntry):
 
     class Input(serializers.Serializer):
         game = HouseGameField()
+        from_day = serializers.DateField(
+            label="From the gaming day",
+            required=False,
+            allow_null=True,
+            help_text="If left empty: the day of a change that already waits, or the next day while a table "
+            "is in play. Otherwise at once.",
+        )
         title = serializers.CharField(label="Title on the sign", max_length=60, required=False)
-        smallest_chip = _amount("Smallest chip", "A payout rounds down to it.")
+        smallest_chip = _amount("Smallest chip", "Leave it empty to pay in the chips of each table's float.")
         payout_cap = _whole("Most that one raise wins", "A whole amount, or 0 for no cap.")
         ace_king = _whole("Ace-king pays, to 1")
         pair = _whole("Pair pays, to 1")
@@ -164,6 +173,10 @@ class ChangeGame(SetupEntry):
         initial = {name: _as_typed(name, getattr(game, name)) for name in operations.options_of(game)}
         for name in operations.amounts_of(game):
             initial[name] = getattr(own, name) and own.currency.plain(getattr(own, name))
+        if own.smallest_chip == 1:
+            initial["smallest_chip"] = None
+        day = operations.usual_day(own, timezone.now())
+        initial["from_day"] = day and day.isoformat()
         omit = set(self.Input().fields) - {*initial, "active"}
         folded = {"no_spin_causes"}
         if isinstance(game, Roulette):
@@ -175,7 +188,7 @@ class ChangeGame(SetupEntry):
             folded |= _SEVENS
         return Page(
             heading=f"Game {own}",
-            warnings=[_TO_SAVE] if games.pay_table(game) and not confirming.confirmation_of(game) else [],
+            warnings=[*([] if confirming.is_playable(game) else [_TO_SAVE]), *_in_the_way(own)],
             facts=[("Copy of", own.based_on), ("For tables in", own.currency.code)],
             currency=own.currency,
             initial=initial | {"active": own.active},
@@ -183,6 +196,21 @@ class ChangeGame(SetupEntry):
             folded=folded,
             boxes={"no_spin_causes": min(len(initial.get("no_spin_causes", ())) + 2, 12)},
         )
+
+
+def _in_the_way(game: HouseGame) -> list[str]:
+    now = timezone.now()
+    if day := versions.waits_for(game, now):
+        return [
+            f"These are the rules that wait for {long_date(day)}. Saving replaces them. "
+            "To call the change off, put the present figures back."
+        ]
+    if tables := versions.in_play(game):
+        today = long_date(versions.present_day(game, now))
+        return [
+            f"In play at {', '.join(map(str, tables))}. If you choose {today}, the change applies at once."
+        ]
+    return []
 
 
 def _as_typed(name: str, value: Any) -> Any:

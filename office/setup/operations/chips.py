@@ -5,6 +5,8 @@ from decimal import Decimal
 from itertools import count
 from typing import TypedDict, Unpack
 
+from django.db.models import Q, QuerySet
+
 from casino.house.models import Currency, Denomination, Float, ParLine
 from casino.house.queries import Pieces, counted, minor
 from casino.house.roles import MANAGERS
@@ -14,6 +16,7 @@ from casino.refusals import Invalid, Refused
 from casino.rules import money
 from office.setup.operations import changes
 from tables.floor.models import Table
+from tables.payouts import dating
 
 MAX_DECIMALS = 3
 MAX_VALUES = 40
@@ -103,10 +106,17 @@ def change_float(act: Act, *, float: Float, par: Pieces | None = None, active: b
     elif float.active:
         _require_idle(float)
     if pieces != before:
-        _write_par(float, pieces)
+        with dating.changing(_tables_with(float)):
+            _write_par(float, pieces)
         journal.put(float, par_total=money.total(pieces))
         notices.log_change(float, f"Par: {_in_words(before, currency)} → {_in_words(pieces, currency)}")
     return changes.apply(float, {"active": active}, {}, subject=float)
+
+
+def _tables_with(float: Float) -> QuerySet[Table]:
+    """Those that pay in its chips: it is out there or, with none out, is their usual one or their last."""
+    usual = Q(home_float=float) | Q(home_float=None, period__float=float)
+    return Table.objects.filter(Q(float=float) | Q(usual, float=None))
 
 
 def _par(par: Pieces, currency: Currency) -> dict[int, int]:

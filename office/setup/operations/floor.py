@@ -130,7 +130,8 @@ def change_table(act: Act, *, table: Table, **given: Unpack[TableChanges]) -> Ta
         "packs": ("Packs", str),
         "home_float": ("Usual float", words),
     }
-    dating.write_down(changes.apply(table, wanted, wording, subject=f"Table {table}"))
+    with dating.changing([table]):
+        changes.apply(table, wanted, wording, subject=f"Table {table}")
     return table
 
 

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import fields, replace
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from casino.house.models import Currency
-from casino.house.queries import minor
+from casino.house.models.days import long_date
+from casino.house.queries import clock_day, minor
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices
 from casino.records.acts import Act, operation
@@ -16,11 +18,12 @@ from casino.rules import games
 from casino.rules.roulette import Roulette
 from office.setup.operations import changes
 from tables.floor.models import Table
-from tables.payouts import confirming, dating
+from tables.payouts import confirming, dating, versions
 from tables.payouts.models import ConfirmedPayTable, HouseGame
 from tables.payouts.queries import game_of
 
 MAX_GAMES = 200
+LONGEST_WAIT = timedelta(days=366)
 OUTSIDE_LIMITS = {
     "dozen_minimum": "dozen_maximum",
     "even_chance_minimum": "even_chance_maximum",
@@ -54,8 +57,8 @@ def confirm_pay_table(act: Act, *, built_in: str) -> ConfirmedPayTable:
 
 
 @operation(MANAGERS)
-def change_game(act: Act, /, *, game: HouseGame, **given: Any) -> HouseGame:
-    """It holds from now at every table that plays it. Earlier rounds keep the rules of their time.
+def change_game(act: Act, /, *, game: HouseGame, from_day: date | None = None, **given: Any) -> HouseGame:
+    """It holds at each table from that gaming day, and never backwards.
 
     Saving a game confirms its pay table.
     """
@@ -66,6 +69,8 @@ def change_game(act: Act, /, *, game: HouseGame, **given: Any) -> HouseGame:
         )
     if given.get("active") is False and tables:
         raise Refused(f"{tables[0]} plays {game}. Give it other rules first.", field="active")
+    earlier = versions.versions_of(game)
+    from_day = _checked_day(act, game, from_day) if from_day else usual_day(game, act.now)
     own = {name: _amount(given[name], game, name) for name in amounts_of(was) if name in given}
     _check_limits({name: own.get(name, getattr(game, name)) for name in amounts_of(was)})
     options = {name: _option(was, name, given[name]) for name in options_of(was) if name in given}
@@ -86,9 +91,31 @@ def change_game(act: Act, /, *, game: HouseGame, **given: Any) -> HouseGame:
 
     wording = {name: (_label(name), face) for name in own}
     changes.apply(game, own | {"active": given.get("active", game.active)}, wording, subject=f"Game {game}")
+    if versions.add(game, earlier, from_day) and from_day:
+        notices.log_change(
+            f"Game {game}", f"As now saved, it holds from the gaming day of {long_date(from_day)}"
+        )
     for table in tables:
         dating.write_down(table)
     return game
+
+
+def usual_day(game: HouseGame, now: datetime) -> date | None:
+    """That of a change which already waits, else the next while a table is in play. None means at once."""
+    following = versions.present_day(game, now) + timedelta(days=1) if versions.in_play(game) else None
+    return versions.waits_for(game, now) or following
+
+
+def _checked_day(act: Act, game: HouseGame, day: date) -> date:
+    today = versions.present_day(game, act.now)
+    if day < today:
+        raise Invalid(
+            f"Rounds that have been played keep their rules. Choose {long_date(today)} or later.",
+            field="from_day",
+        )
+    if day > max(today, clock_day(act.now)) + LONGEST_WAIT:
+        raise Invalid("That is more than a year away. Check the date.", field="from_day")
+    return day
 
 
 def options_of(game: games.Game) -> list[str]:
