@@ -47,12 +47,13 @@ def outcomes(house: House, now: datetime) -> dict[str, Outcome]:
 
 
 def _outcome(row: Safeguard, now: datetime) -> Outcome:
+    """A time in the future came from a wrong clock, and says nothing of whether a worker is running."""
     if row.failure:
         state = Condition.FAILED
     elif row.succeeded_at:
-        state = Condition.LATE if now - row.succeeded_at > LATE_AFTER else Condition.OK
+        state = Condition.LATE if abs(now - row.succeeded_at) > LATE_AFTER else Condition.OK
     else:
-        state = Condition.LATE if now - _first_due(now) > FIRST_DUE_WITHIN else Condition.PENDING
+        state = Condition.LATE if abs(now - _first_due(now)) > FIRST_DUE_WITHIN else Condition.PENDING
     return Outcome(
         row.task, state, row.succeeded_at, row.finished_at, row.failure or None, row.anchor or None
     )

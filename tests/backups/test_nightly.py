@@ -196,3 +196,49 @@ def test_the_role_that_serves_can_do_the_nightly_work_and_cannot_restore(pit, fo
     if connection.vendor == "postgresql":
         with pytest.raises(Refused, match="database's owner"), databases.current().transaction():
             guards.drop()
+
+
+def played_night(pit, **since):
+    pit.click("AR1", 20)
+    night(**since)
+
+
+def test_backups_are_kept_by_their_place_in_the_journal_whatever_the_clock_said(pit, folder, settings):
+    settings.BACKUPS_KEPT = "3"
+    pit.open("AR1")
+    for days in (0, 301, 302, 3, 4):
+        played_night(pit, days=days)
+    assert [name[8:16] for name in names(folder)] == ["20260318", "20260319", "20270111"]
+    played_night(pit, days=-300)
+    played_night(pit, days=6)
+    assert [name[8:16] for name in names(folder)] == ["20250519", "20260319", "20260321"]
+
+
+def test_of_backups_of_the_same_records_one_dated_in_the_future_goes_first(pit, folder, settings):
+    settings.BACKUPS_KEPT = "2"
+    for days in (300, 1, 2):
+        night(days=days)
+    assert [name[8:16] for name in names(folder)] == ["20260316", "20260317"]
+
+
+def test_backups_that_a_restore_left_behind_are_counted_apart_and_a_damaged_one_goes_first(
+    pit, folder, settings
+):
+    settings.BACKUPS_KEPT = "2"
+    folder.mkdir()
+    for day in (1, 2):
+        with (folder / f"nightly-2026030{day}T000000Z.pitbook").open("wb") as stream:
+            format.write(stream, format.Header("0.3.0", "", f"{9000 + day}:{'a' * 64}", []), [])
+    night(days=0)
+    (folder / "nightly-20260315T120000Z.pitbook").write_bytes(b"cut off")
+    night(days=1)
+    assert [name[12:19] for name in names(folder)] == ["0301T00", "0302T00", "0315T11", "0316T11"]
+
+
+def test_a_success_dated_in_the_future_does_not_hide_a_worker_that_has_stopped(pit, client):
+    MigrationRecorder.Migration.objects.update(applied=FIRST + timedelta(days=300))
+    assert states(client, days=1) == ("late", "late")
+    night(days=300)
+    assert states(client, days=1) == ("late", "late")
+    night(days=1)
+    assert states(client, days=1) == ("ok", "ok")
