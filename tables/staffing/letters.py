@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from string import ascii_uppercase
 
+from django.utils import timezone
+
 from casino.house.models import House, ShiftPattern
 from tables.staffing.models import FormerHours, RotaLetter
 
@@ -38,6 +40,8 @@ class Calendar:
         self.stored = bool(stored)
         self.letters = {each.letter: each for each in stored or _from_shifts(self.patterns)}
         self._former = list(FormerHours.objects.all())
+        # A change that is dated later than this was made while the clock was ahead.
+        self._now = timezone.now()
 
     @property
     def offered(self) -> list[Letter]:
@@ -67,7 +71,8 @@ class Calendar:
         for former in self._former:
             if former.letter == letter:
                 hours = self._hours(former, day)
-                if (hours[1] if hours else self.moment(day + DAY, self.cut_over)) <= former.until:
+                over = hours[1] if hours else self.moment(day + DAY, self.cut_over)
+                if over <= min(former.until, self._now):
                     return hours
         return self._hours(self.letters.get(letter), day)
 

@@ -4,10 +4,13 @@ from datetime import UTC, date, datetime, time, timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from casino.records import journal
 from casino.records.acts import Act
 from casino.refusals import Forbidden, Invalid, Refused
+from tables.rotations import outlook, spans
+from tables.rotations.loading import load
 from tables.staffing import queries
 from tables.staffing.letters import Calendar
 from tables.staffing.models import Duty
@@ -215,3 +218,38 @@ def test_reporting_several_reads_the_rota_once(pit, roster):
         found = duty.report_several(boss(pit, 12), staff=people)
     assert [(each.staff, each.rostered_until) for each in found] == [(each, at(22)) for each in people]
     assert sum('FROM "rota_month"' in query["sql"] for query in made) == 1
+
+
+def test_someone_not_on_the_rota_finishes_with_the_shifts_rota_and_leaves_no_false_gaps(pit, roster):
+    rota.set_letter(pit.act("601"), letter="E", name="Early", starts=time(11, 30), ends=time(22))
+    rota.set_letter(pit.act("601"), letter="L", name="Late", starts=time(22), ends=time(5))
+    roster({"301": "L", "302": "L", "201": "L", "202": "L"})
+    roster({"203": "E"}, day=date(2026, 3, 15))
+
+    def gaps_after_five():
+        return [gap.when for gap in outlook.gaps(load(spans.find(at(23)), at(23))) if gap.stop > 21]
+
+    assert duty.report_for_duty(boss(pit, 23), staff=pit.person("303")).due_until == at(29)
+    assert gaps_after_five() == []
+    assert duty.report_several(boss(pit, 28, 30), staff=[pit.person("351")])[0].due_until == at(29)
+    assert duty.report_for_duty(boss(pit, 30), staff=pit.person("101")).due_until == at(36)
+
+
+@pytest.mark.parametrize("operation", [duty.report_for_duty, duty.send_home])
+def test_an_arrival_noted_300_days_ahead_does_not_keep_someone_on_duty_until_then(pit, operation):
+    wrong = duty.report_for_duty(boss(pit, 12 + 300 * 24), staff=pit.person("301"))
+    operation(boss(pit, 13), staff=pit.person("301"))
+    wrong.refresh_from_db()
+    assert (wrong.status, wrong.left_at) == ("left", None)
+
+
+def test_someone_can_be_sent_home_after_the_clock_steps_back_past_their_arrival(pit):
+    duty.report_for_duty(boss(pit, 13), staff=pit.person("301"))
+    assert duty.send_home(boss(pit, 12, 52), staff=pit.person("301")).left_at == at(13)
+
+
+def test_a_letter_changed_300_days_ahead_has_its_new_hours_at_once(pit, roster, monkeypatch):
+    roster({"301": "E"})
+    rota.set_letter(boss(pit, 300 * 24, by="601"), letter="E", name="Early", starts=time(13), ends=time(21))
+    monkeypatch.setattr(timezone, "now", lambda: at(10))
+    assert Calendar().hours("E", DAY) == (at(13), at(21))

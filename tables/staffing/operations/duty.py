@@ -18,6 +18,7 @@ from tables.staffing.operations.noting import (
     awaited,
     clock,
     close_forgotten,
+    is_dated_ahead,
     is_forgotten,
     missed,
     note,
@@ -52,7 +53,7 @@ def report_several(act: Act, *, staff: list[Staff]) -> list[Duty]:
 def _require_off_duty(act: Act, open_duty: Duty | None, at: datetime) -> None:
     if open_duty is None:
         return
-    if not is_forgotten(open_duty, at):
+    if not is_forgotten(open_duty, at) and not is_dated_ahead(open_duty, act.now):
         raise Refused(f"{open_duty.staff} has been on duty since {clock(spell_of(open_duty).starts)}.")
     close_forgotten(act, open_duty)
 
@@ -104,12 +105,15 @@ def _send_home(
     at: datetime | None = None,
     reason: str = "",
 ) -> Duty:
+    if duty and is_dated_ahead(duty, act.now):
+        return close_forgotten(act, duty)
     if duty and at is None and is_forgotten(duty, act.now):
         due = f"{clock(duty.due_until)} on the gaming day of {long_date(duty.day)}"
         raise Invalid(
             f"{staff} was due to finish at {due}. Send them home with the time they left.", field="at"
         )
-    at = past(at, act.now)
+    # The clock may have been put back since they came.
+    at = max(act.now, spell_of(duty).starts) if duty and at is None else past(at, act.now)
     duty = duty or _under_way(staff, at)
     arrived = duty.arrived_at or duty.due_from
     if duty.arrived_at is None:

@@ -71,11 +71,11 @@ def set_last_dealt(act: Act, *, staff: Staff, game: str, day: date) -> Staff:
 
 
 def note_dealt(staff: Staff, game: str, day: date) -> None:
-    """Keep “last dealt” up to date, from inside another operation. It writes only if the day is later."""
+    """Keep “last dealt” up to date, from inside another operation. Only a wrong clock gives a future day."""
     skill = Skill.objects.filter(staff=staff, game=game).first()
     if skill is None:
         journal.add(Skill(staff=staff, game=game, last_dealt=day))
-    elif skill.last_dealt is None or skill.last_dealt < day:
+    elif skill.last_dealt is None or not day <= skill.last_dealt <= clock_day(journal.current().now):
         journal.put(skill, last_dealt=day)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from statistics import multimode
 from typing import Any
 
 from casino.house.models import House, Staff
@@ -10,8 +11,8 @@ from casino.house.roles import PIT_STAFF
 from casino.records import journal
 from casino.records.acts import Act
 from casino.refusals import Invalid, Refused
-from tables.staffing.letters import DAY, Calendar
-from tables.staffing.models import Duty, DutyNote
+from tables.staffing.letters import DAY, Calendar, Hours
+from tables.staffing.models import TABLE_STAFF, Duty, DutyNote
 from tables.staffing.spells import EARLY, EARLY_FOR_ROTA, Spell, spells
 
 Status = Duty.Status
@@ -49,15 +50,32 @@ def all_awaited(people: Sequence[Staff], at: datetime, *, within: timedelta) -> 
     moment = at + min(EARLY, within)
     day = calendar.day_of(moment)
     start, end = next(hours for hours in calendar.shifts(day) if moment < hours[1])
+    if any(each not in found for each in people):
+        end = _finish_by_rota(spells(day - DAY, day + DAY, calendar), (start, end), after=at)
     return [found.get(each) or Duty(staff=each, day=day, due_from=start, due_until=end) for each in people]
+
+
+def _finish_by_rota(found: Sequence[Spell], shift: Hours, *, after: datetime) -> datetime:
+    """When most of the table staff still to finish this shift are rostered to. With none, when it ends."""
+    rostered = [spell.rostered for spell in found if spell.rostered and spell.staff.holds(TABLE_STAFF)]
+    ends = [
+        end for start, end in rostered if end > after and shift[0] <= start + (end - start) / 2 < shift[1]
+    ]
+    return max(multimode(ends), default=shift[1])
+
+
+def is_dated_ahead(duty: Duty, now: datetime) -> bool:
+    """Their arrival was noted while the clock was too far ahead for its time to mean anything."""
+    return duty.arrived_at is not None and duty.arrived_at > now + FORGOTTEN
 
 
 def is_forgotten(duty: Duty, at: datetime) -> bool:
     return at >= duty.due_until + FORGOTTEN
 
 
-def close_forgotten(act: Act, duty: Duty) -> None:
-    note(act, duty, "Never signed out: the hours are unknown", status=Status.LEFT)
+def close_forgotten(act: Act, duty: Duty) -> Duty:
+    why = "Noted by a wrong clock" if is_dated_ahead(duty, act.now) else "Never signed out"
+    return note(act, duty, f"{why}: the hours are unknown", status=Status.LEFT)
 
 
 def missed(staff: Staff, day: date | None, now: datetime) -> Duty:
@@ -65,7 +83,7 @@ def missed(staff: Staff, day: date | None, now: datetime) -> Duty:
         if duty := _unworked(staff, day, Calendar()):
             return duty
         raise Refused(f"{staff} is not on the rota for {long_date(day)}, or has already come for it.")
-    if (duty := present(staff)) and not is_forgotten(duty, now):
+    if (duty := present(staff)) and not is_forgotten(duty, now) and not is_dated_ahead(duty, now):
         raise Refused(f"{staff} has reported for duty. Send them home, or strike that out.")
     return awaited(staff, now, within=LONGEST_SPELL)
 
