@@ -32,6 +32,14 @@ class Scheduler(beat.Scheduler):
 
     trouble = ""
 
+    def tick(self, *args: Any, **kwargs: Any) -> Any:
+        """Celery would wait for a clock that has been put back to reach each task's last run again."""
+        now = self.app.now()
+        for entry in self.schedule.values():
+            if entry.last_run_at > now:
+                entry.last_run_at, self._heap = now, None
+        return super().tick(*args, **kwargs)
+
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         try:
             if has_room(self.app, self.connection):

@@ -7,10 +7,13 @@ from datetime import datetime
 
 import pyotp
 from django.conf import settings
+from django.db.models import Q
 
 from casino.house.models import Account
 
 STEP_SECONDS = 30
+# A code spent over an hour in the future was spent under a wrong clock, and holds no later one back.
+WRONG_CLOCK_STEPS = 120
 
 
 def new_salt() -> str:
@@ -38,4 +41,5 @@ def spend(code: str, account: Account, *, now: datetime) -> bool:
     step = step_of(code, account, account.totp_salt, now=now)
     if step is None:
         return False
-    return bool(Account.objects.filter(pk=account.pk, totp_step__lt=step).update(totp_step=step))
+    unspent = Q(totp_step__lt=step) | Q(totp_step__gt=step + WRONG_CLOCK_STEPS)
+    return bool(Account.objects.filter(unspent, pk=account.pk).update(totp_step=step))

@@ -46,6 +46,12 @@ def seconds_left(request: HttpRequest) -> int | None:
     return lapses_at - _now() if settings.IDLE_MINUTES and lapses_at else None
 
 
+def _is_timed(request: HttpRequest) -> bool:
+    """A time further off than any that is ever set was set before the clock was put back."""
+    left = seconds_left(request)
+    return left is not None and left <= settings.IDLE_MINUTES * 60 + SLACK_SECONDS
+
+
 class IdleMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -53,9 +59,7 @@ class IdleMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if has_lapsed(request):
             request.user = AnonymousUser()
-        elif auth.SESSION_KEY in request.session and not (
-            is_refresh(request) and LAPSES_AT in request.session
-        ):
+        elif auth.SESSION_KEY in request.session and not (is_refresh(request) and _is_timed(request)):
             note_activity(request)
         return self.get_response(request)
 
@@ -75,7 +79,7 @@ class IdleMiddleware:
 def _keep_up(request: HttpRequest) -> None:
     if has_lapsed(request):
         request.user = auth.get_user(request)
-    if request.user.is_authenticated and _now() - request.session.get(RENEWED_AT, 0) > RENEW_SECONDS:
+    if request.user.is_authenticated and abs(_now() - request.session.get(RENEWED_AT, 0)) > RENEW_SECONDS:
         request.session[RENEWED_AT] = _now()
 
 

@@ -35,7 +35,11 @@ def check(request: HttpRequest, number: str, password: str, code: str = "") -> A
     wait = (
         f"for {cool_off.seconds // 60} minutes. Wait, or ask a manager for a link to choose a new password."
     )
-    misses = AccessAttempt.objects.filter(username=number, attempt_time__gte=timezone.now() - cool_off)
+    now, attempts = timezone.now(), AccessAttempt.objects.filter(username=number)
+    # Misses timed by a clock that has since been put back count from now, and not until it catches up.
+    if (ahead := attempts.filter(attempt_time__gt=now)).exists():
+        ahead.update(attempt_time=now)
+    misses = attempts.filter(attempt_time__gte=now - cool_off)
     if misses.aggregate(all=Sum("failures_since_start", default=0))["all"] >= MOST_MISSES_ANYWHERE:
         raise LockedOut(
             f"After wrong tries from several devices, staff number {number} cannot sign in {wait}"

@@ -38,7 +38,9 @@ class Superseded(Exception):
 
 
 def due() -> QuerySet[RoundLog]:
-    abandoned = Q(stage=Stage.AUDITING, alive_at__lt=timezone.now() - SILENCE)
+    now = timezone.now()
+    silent = Q(alive_at__lt=now - SILENCE) | Q(alive_at__gt=now + SILENCE)
+    abandoned = Q(stage=Stage.AUDITING) & silent
     return RoundLog.objects.filter(Q(stage=Stage.QUEUED) | abandoned).order_by("pk")
 
 

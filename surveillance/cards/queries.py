@@ -76,7 +76,7 @@ def states() -> dict[int, str]:
         "table__period__shift__day__date",
     )
     return {
-        table: "checked" if on and (phase != Phase.CLOSED or on >= max(filter(None, days))) else "drawn"
+        table: "checked" if on and (phase != Phase.CLOSED or on == max(filter(None, days))) else "drawn"
         for table, phase, on, *days in rows
     }
 

@@ -15,6 +15,8 @@ class RouletteWheel(State):
     table = models.OneToOneField(Table, models.PROTECT, null=True, related_name="+")
     # Only spins since then are tested.
     serviced_at = models.DateTimeField(null=True)
+    # The journal entry of that service. Null for one recorded by release 0.3.0 or earlier.
+    serviced_entry = models.BigIntegerField(null=True)
     # Raised once, until a service, a void or the removal of a log gives the wheel a new start.
     alarm = models.ForeignKey(Notice, models.PROTECT, null=True, related_name="+", db_index=False)
 

@@ -23,6 +23,7 @@ from surveillance.audit.reading import MOST_BYTES, MOST_MEGABYTES
 from surveillance.wheels import queries
 from surveillance.wheels.declarations import SpinListForm
 from surveillance.wheels.models import LastCheck, ListedSpins, RouletteWheel, SpinList, Stay
+from tables.floor import clock
 from tables.floor.models import Table
 from tables.payouts.queries import rules_at
 
@@ -71,9 +72,24 @@ def move_wheel(act: Act, *, wheel: RouletteWheel, table: Table | None = None) ->
 def service_wheel(act: Act, *, wheel: RouletteWheel, reason: str) -> RouletteWheel:
     """Its test starts afresh. Earlier spins stay in the register."""
     require_reason(reason)
-    log_change(f"Wheel {wheel}", f"Serviced, so its test starts afresh: {reason}")
+    logged = log_change(f"Wheel {wheel}", f"Serviced, so its test starts afresh: {reason}")
     LastCheck.objects.filter(wheel=wheel).delete()
-    return journal.put(wheel, serviced_at=act.now, alarm=None)
+    return journal.put(wheel, serviced_at=act.now, serviced_entry=logged.entry, alarm=None)
+
+
+def redate(now: datetime) -> None:
+    """A service or a move made before the clock was put back dates from now, so that later spins count."""
+    latest = now + clock.LEEWAY
+    if not queries.dated_after(latest).exists() or clock.pits_ahead_of(now):
+        return
+    with journal.writing("redate_wheels", by=None, now=now):
+        for wheel in queries.dated_after(latest):
+            if wheel.serviced_at and wheel.serviced_at > latest:
+                journal.put(wheel, serviced_at=now)
+            if (stay := queries.stays(wheel).first()) and stay.since > latest:
+                journal.add(Stay(wheel=wheel, table=stay.table, since=now))
+            LastCheck.objects.filter(wheel=wheel).delete()
+            log_change(f"Wheel {wheel}", "The clock was put back. Its last service or move dates from now.")
 
 
 def enter_spins(

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress, pairwise
+from datetime import datetime
+from itertools import compress
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from casino.chance import wheel_data
 from casino.chance import wheels as chance
@@ -50,7 +51,10 @@ def lists(wheel: RouletteWheel) -> QuerySet[SpinList]:
 def listed_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
     counted = lists(wheel).filter(in_effect(through="record"))
     if wheel.serviced_at and not ever:
-        counted = counted.filter(record__happened_at__gte=wheel.serviced_at)
+        since = Q(record__happened_at__gte=wheel.serviced_at)
+        if wheel.serviced_entry:
+            since = Q(entry__gt=wheel.serviced_entry) & (since | Q(record__paper_number=""))
+        counted = counted.filter(since)
     texts = ListedSpins.objects.filter(record__in=counted.values("record")).order_by("pk")
     return [number for text in texts.values_list("numbers", flat=True) for number in text.split()]
 
@@ -77,11 +81,20 @@ def stays(wheel: RouletteWheel) -> QuerySet[Stay]:
     return Stay.objects.filter(wheel=wheel).select_related("table").order_by("-pk")
 
 
+def dated_after(moment: datetime) -> QuerySet[RouletteWheel]:
+    """The wheels whose last service or last move is dated later than this."""
+    moved = Stay.objects.filter(wheel=OuterRef("pk")).order_by("-pk").values("since")[:1]
+    found = RouletteWheel.objects.alias(moved_at=Subquery(moved))
+    return found.filter(Q(serviced_at__gt=moment) | Q(moved_at__gt=moment))
+
+
 def _spans(wheel: RouletteWheel) -> Iterator[tuple[int, float, float]]:
     """Table, from and until. A table's first wheel was there from the start, unless it stood elsewhere."""
     every = list(Stay.objects.order_by("pk").values_list("pk", "wheel", "table", "since"))
     firsts = {table: pk for pk, _, table, _ in reversed(every)}
     own = [(pk, table, since.timestamp()) for pk, whose, table, since in every if whose == wheel.pk]
-    for (pk, table, since), (_, _, end) in pairwise([*own, (0, None, math.inf)]):
+    for index, (pk, table, since) in enumerate(own, 1):
+        # Any later move ends it, even one that the clock dated earlier.
+        end = min((later for _, _, later in own[index:]), default=math.inf)
         if table:
             yield table, -math.inf if firsts[table] == pk == own[0][0] else since, end

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from casino.celery import app
 from casino.records.turns import Busy
-from surveillance.wheels import checking, gleaning
+from surveillance.wheels import checking, gleaning, operations
 from surveillance.wheels.models import RouletteWheel
 
 logger = logging.getLogger(__name__)
@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 @app.task(name="pitbook.sweep_spins")
 def sweep_spins() -> None:
     """Take the spins of newly audited logs, and test each wheel whose spins have changed."""
+    operations.redate(timezone.now())
     for log in list(gleaning.due().select_related("table")):
         try:
             gleaning.glean(log, now=timezone.now())

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from casino.house.models import Staff
 from casino.records import journal
-from tables.floor import seats
+from tables.floor import clock, seats
 from tables.floor.models import Posting, Table
 
 
@@ -18,10 +18,14 @@ def post(
     since: datetime | None = None,
 ) -> Table:
     entry = journal.current()
+    since = since or entry.now
+    if table.pit_id in clock.pits_ahead_of(entry.now):
+        # Dated by the clock, it would overrule every posting of the days between.
+        since = max(since, clock.before_it_fell_behind(entry.now))
     journal.add(
         Posting(
             table=table,
-            since=since or entry.now,
+            since=since,
             source=source,
             dealer=dealer,
             inspector=inspector,

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from casino.house.models import House, Staff
 from casino.planner import OFF, Job
 from casino.records import journal
-from tables.floor import postings
+from tables.floor import clock, postings
 from tables.floor.models import Phase, Posting, Table
 from tables.rotations.loading import load
 from tables.rotations.models import BreakList
@@ -27,10 +27,14 @@ Crew = dict[Job, Staff | None]
 def follow(now: datetime) -> None:
     """Bring every table up to this moment. With nothing to do, it takes no lock and writes nothing."""
     with House.remembered():
-        if not any(_is_behind(sheet, now) for sheet in _running(now)):
+        if not any(_is_behind(sheet, now) for sheet in _running(now)) and not _dated_ahead(now):
             return
     with journal.writing("follow_break_list", by=None, now=now):
         catch_up(now)
+        for each in _dated_ahead(now):
+            postings.post(
+                each.table, each.source, dealer=each.dealer, inspector=each.inspector, chipper=each.chipper
+            )
 
 
 def catch_up(now: datetime) -> None:
@@ -70,7 +74,17 @@ def crew_of(posting: Posting | None) -> Crew:
 
 
 def _running(now: datetime) -> QuerySet[BreakList]:
-    return BreakList.objects.filter(ended=False, starts_at__lte=now).order_by("starts_at")
+    """With any that a clock ended by running ahead, now that it has been put right."""
+    running = Q(ended=False) if clock.pits_ahead_of(now) else Q(ended=False) | Q(ends_at__gt=now)
+    return BreakList.objects.filter(running, starts_at__lte=now).order_by("starts_at")
+
+
+def _dated_ahead(now: datetime) -> list[Posting]:
+    """Tables' last postings that were written before the clock was put back. They hold from now."""
+    last = Posting.objects.filter(newest(Posting.objects.all()), since__gt=now + clock.LEEWAY)
+    found = list(last.select_related("table", "dealer", "inspector", "chipper"))
+    ahead = clock.pits_ahead_of(now) if found else set()
+    return [each for each in found if each.table.pit_id not in ahead]
 
 
 def _begun(sheet: BreakList, now: datetime) -> int:
@@ -78,7 +92,7 @@ def _begun(sheet: BreakList, now: datetime) -> int:
 
 
 def _is_behind(sheet: BreakList, now: datetime) -> bool:
-    if sheet.followed < _begun(sheet, now) or now >= sheet.ends_at:
+    if sheet.ended or sheet.followed != _begun(sheet, now) or now >= sheet.ends_at:
         return True
     night = load(sheet.span, now)
     return bool(_due(night, night.now, latest_postings()))
@@ -105,7 +119,7 @@ def _due(
     moved = {night.holders.get((post, slot)) for post in overruling}
     for station in night.stations.values():
         table, posting = station.table, last.get(station.table.pk)
-        if table.phase not in CHANGEABLE or posting is None:
+        if table.phase not in CHANGEABLE or posting is None or posting.since > night.moment + clock.LEEWAY:
             continue
         is_later = posting.since >= night.span.start(slot + 1)
         by_hand = posting.source != LIST and posting.since >= night.span.start(slot)

@@ -174,6 +174,12 @@ def test_an_audit_that_was_killed_half_way_is_finished_by_a_later_sweep(desk, mo
         run.note(percent=1)
 
 
+def test_a_log_whose_worker_was_last_heard_of_in_the_future_is_taken_up_again(desk):
+    log = desk.audit(CORRECT)
+    RoundLog.objects.update(stage="auditing", alive_at=timezone.now() + timedelta(days=300))
+    assert list(running.due()) == [log]
+
+
 def test_a_log_that_keeps_killing_its_worker_is_given_up(desk):
     log = desk.upload(csv(*NIGHT)).log
     RoundLog.objects.update(attempts=running.MOST_ATTEMPTS)

@@ -260,3 +260,27 @@ def test_a_spare_wheel_that_has_never_been_on_a_table_is_tested_like_any_other(p
     enter(pit, spare, ["17", "0", "17"])
     tasks.check_wheels()
     assert counts(spare) == {"0": 1, "17": 2}
+
+
+def test_lists_count_by_whether_they_were_entered_after_the_service_whatever_the_clock_said(pit, wheel):
+    pit.now += timedelta(days=301)
+    enter(pit, wheel, ["5", "5"])
+    pit.now -= timedelta(days=1)
+    operations.service_wheel(pit.act("601"), wheel=wheel, reason="Levelled")
+    pit.now -= timedelta(days=300)
+    enter(pit, wheel, ["17"])
+    assert counts(wheel) == {"17": 1}
+
+
+def test_a_service_and_a_move_made_300_days_ahead_date_from_when_the_clock_is_put_right(pit, wheel):
+    now = pit.now + timedelta(hours=1)
+    pit.now += timedelta(days=300)
+    spare = operations.add_wheel(pit.act("501"), name="W-2", table=pit.table("AR1"))
+    operations.service_wheel(pit.act("601"), wheel=spare, reason="Levelled")
+    pit.now = now
+    with patch.object(timezone, "now", return_value=now):
+        tasks.sweep_spins()
+    around = [(now + timedelta(minutes=step)).isoformat() for step in (-1, 1)]
+    Desk(pit).audit(row(1, 17, around[0]), row(2, 5, around[1]))
+    tasks.sweep_spins()
+    assert (counts(wheel), counts(spare), verify().findings) == ({"17": 1}, {"5": 1}, [])
