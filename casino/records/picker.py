@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from casino.house.models import Player
 from casino.records import players
 from casino.records.fields import PlayerField
+from casino.records.journal import UNSTORABLE
 from casino.records.pages.controls import Control, Typed, Unreadable
 
 NEW = "new"
@@ -35,6 +36,36 @@ def _detail(player: Player) -> str:
     return player.description if player.name else ""
 
 
+def _is_known_card(typed: str) -> bool:
+    return not UNSTORABLE.search(typed) and Player.objects.filter(card=players.card_number(typed)).exists()
+
+
+def _check_offered(control: Control, alike: list[Pick], advice: str) -> None:
+    """Nobody is added until the like names have been on the screen."""
+    seen = " ".join(control.typed.get(f"{control.name}:seen", [])).split()
+    if unseen := [pick for pick in alike if pick.value not in seen]:
+        has = unseen[0].warning or f"{unseen[0].label} is already in the book."
+        raise Unreadable(f"{has} {advice}. If it is someone else, send this again.")
+
+
+class NewName(Control):
+    """The name of a player who is being added, above the entries that are like it."""
+
+    whole = True
+
+    @property
+    def template_name(self) -> str:
+        return "players/new_name.html"
+
+    @cached_property
+    def alike(self) -> list[Pick]:
+        return picks(players.alike(self.text.strip() or "".join(self.typed.get("description", [])[:1])))
+
+    def read(self) -> Any:
+        _check_offered(self, self.alike, "Use that entry if it is the same person")
+        return super().read()
+
+
 class PlayerPicker(Control):
     """`page.choices` may offer players for one tap. Only their ids are read."""
 
@@ -60,6 +91,8 @@ class PlayerPicker(Control):
     def read(self) -> Any:
         parts = self.parts
         if self.text == NEW:
+            if not _is_known_card(parts["card"]):
+                _check_offered(self, self.alike, "Tap them if it is the same person")
             return {part: parts[part] for part in PARTS}
         if not self.text and parts["find"].strip():
             if self.found and self.found[0].card == players.card_number(parts["find"]):
@@ -70,7 +103,12 @@ class PlayerPicker(Control):
 
     @cached_property
     def found(self) -> list[Player]:
-        return players.find(self.parts["find"])
+        return players.find(self.parts["find"]) or players.alike(self.parts["find"])
+
+    @cached_property
+    def alike(self) -> list[Pick]:
+        typed = self.parts["name"].strip() or self.parts["description"]
+        return picks(players.alike(typed)) if self.text == NEW else []
 
     @cached_property
     def offered(self) -> list[Pick]:

@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from casino.house.models import Player
 from casino.house.models.days import long_date
-from casino.house.models.players import folded
+from casino.house.models.players import entries_of, folded
 from casino.house.queries import clock_day
 from casino.house.roles import PIT_LEADERS, Role, only
-from casino.records import journal, notices
+from casino.records import journal, namesakes, notices
 from casino.records.models import Notice
 from casino.refusals import Invalid
 
 MOST_MATCHES = 8
-BARRED_PLAYER = "barred_player"
+BARRED_PLAYER, BARRED_NAME = "barred_player", "barred_name"
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,51 @@ def named(who: Someone | None, *, at: object = None, field: str = "player") -> P
     if at and (barred := warning(player, now)):
         text = f"{barred} Named at {at} on {long_date(clock_day(now))}."
         if not Notice.objects.filter(kind=BARRED_PLAYER, text=text).exists():
-            for addressees in (PIT_LEADERS, only(Role.SURVEILLANCE)):
-                notices.alert(BARRED_PLAYER, text, to=addressees)
+            alert(BARRED_PLAYER, text)
     return player
+
+
+def is_same(who: Someone | None, known: Player | None) -> bool:
+    """Whether a correction names the person that its form did, so that nothing about them is news."""
+    return isinstance(who, Player) and known is not None and who.main_id == known.main_id
+
+
+def alert(kind: str, text: str) -> None:
+    for addressees in (PIT_LEADERS, only(Role.SURVEILLANCE)):
+        notices.alert(kind, text, to=addressees)
+
+
+def add(columns: dict[str, Any]) -> Player:
+    player = journal.add(Player(**columns))
+    alert_to_barred_namesakes(player)
+    return player
+
+
+def alert_to_barred_namesakes(player: Player) -> None:
+    for barred in barred_namesakes(player, journal.current().now):
+        alert_to_namesake(player, barred)
+
+
+def alert_to_namesake(player: Player, barred: Player) -> None:
+    text = f"{warning(barred, journal.current().now)} Another entry, {player}, has a like name."
+    alert(BARRED_NAME, f"{text} If they are one person, merge them.")
+
+
+def barred_namesakes(player: Player, now: datetime) -> list[Player]:
+    others = Player.objects.filter(barred_now(now)).exclude(entries_of(player.main_id, "pk"))
+    return namesakes.matches(player.name or player.description, others)[:MOST_MATCHES]
+
+
+def barred_now(now: datetime) -> Q:
+    return ~Q(bar="") & (Q(bar_until=None) | Q(bar_until__gte=clock_day(now)))
+
+
+def alike(name: str) -> list[Player]:
+    """Who may be meant by a name that is typed as new. Those who are barred come first."""
+    if journal.UNSTORABLE.search(name):
+        return []
+    barred = Player.objects.filter(barred_now(timezone.now())).order_by("-pk")
+    return namesakes.alike(name, first=barred, most=MOST_MATCHES)
 
 
 def without_listing(who: Someone | None) -> tuple[Player | None, str]:
@@ -77,7 +119,7 @@ def _add(new: NewPlayer, field: str) -> Player:
     columns = columns_for(new, field=field)
     holder = Player.objects.filter(card=columns["card"]).first() if columns["card"] else None
     if holder is None:
-        return journal.add(Player(**columns))
+        return add(columns)
     if columns["name"] and folded(columns["name"]) not in (folded(holder.name), folded(holder.main.name)):
         raise Invalid(f"That card is in the book as {holder}. Choose them, or check the number.", field=field)
     return holder

@@ -11,8 +11,9 @@ from office.analysis.tasks import check_luck
 from office.nightly.models import NightlyRun
 from office.safeguards import running as safeguards
 from surveillance.wheels.tasks import check_wheels
+from tables.ratings.tasks import start_thresholds
 
-NIGHTLY = (check_wheels, check_luck)
+NIGHTLY = (start_thresholds, check_wheels, check_luck)
 
 logger = logging.getLogger(__name__)
 

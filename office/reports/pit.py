@@ -170,5 +170,5 @@ def _incident(found: logbook.Reported) -> Row:
 
 
 def _player(found: players.Notable) -> Row:
-    about = {"player": found.person.id, "name": found.person, "tables": ", ".join(found.tables)}
+    about = {"player": found.person.id or None, "name": found.person, "tables": ", ".join(found.tables)}
     return vars(found) | about | {"flagged": found.flagged, "cash_log": found.cash_note}

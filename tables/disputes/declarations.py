@@ -157,6 +157,11 @@ class DecisionForm(CaseForm):
         bring_up_to_date(self.dispute_of(record))
 
 
+payments.NAMED_ON[DecisionForm.code] = lambda record: Offer(
+    "dispute-note", payments.NAME_THE_PLAYER, {"dispute": body_of(record, DisputeDecision).dispute_id}
+)
+
+
 class EscalationForm(CaseForm):
     code, title = "dispute_escalation", "Dispute escalation"
     body = DisputeEscalation

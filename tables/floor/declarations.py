@@ -26,7 +26,7 @@ class ClickForm(Form):
     blank_asks = ("Amount", "Cash or plaques", "Player")
     void_is_exception = False
     instead_of_void = None
-    # Each is called when a player's buy-in comes into effect or goes out of it. The cash log adds itself.
+    # Each is called when cash, or a player's buy-in, comes into effect or goes out. The cash log adds itself.
     watchers: ClassVar[list[Callable[[Click], None]]] = []
     # Each gives the other shifts whose reports count a stay's buy-ins. The ratings add themselves.
     counted_in: ClassVar[list[Callable[[int], Sequence[Shift]]]] = []
@@ -71,7 +71,7 @@ class ClickForm(Form):
 
     def _tell(self, record: Record) -> None:
         click = rows.by_key(Click, record.pk)
-        for watcher in self.watchers if click.player_id else []:
+        for watcher in self.watchers if click.cash_day else []:
             watcher(click)
 
 

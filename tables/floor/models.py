@@ -177,6 +177,8 @@ class Seat(State):
     until = models.DateTimeField()
     # The chips that they sat down with. Null where the stay is known only from its buy-ins.
     chips_in = MoneyField(null=True)
+    # The journal entry that began it, which orders stays whatever the clock said. Null for one added late.
+    begun_entry = models.BigIntegerField(null=True)
 
     class Meta:
         db_table = "seat"

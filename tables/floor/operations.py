@@ -50,9 +50,11 @@ def click(
     if kind not in Click.Kind.values:
         raise Invalid("What is dropped is cash or plaques.", field="kind")
     body, summary = Click(kind=kind, box=box), f"{Click.Kind(kind).label} dropped at {table}"
-    if buyer := players.named(player, at=table):
-        body.player, body.cash_day = buyer, day or clock_day(at)
-        same_person = was and was.player and was.player.main_id == buyer.main_id
+    same_person = was and players.is_same(player, was.player)
+    if player or kind == Click.Kind.CASH:
+        body.cash_day = day or clock_day(at)
+    if buyer := players.named(player, at=None if same_person else table):
+        body.player = buyer
         body.seat = was.seat if was and same_person else seats.seat_for(buyer, period, at)
         summary += f" by {buyer}. {players.warning(buyer, act.now)}"
     return issue(

@@ -80,6 +80,14 @@ def where_at(
     return Where(pit.shift if pit else queries.furthest_shift(signed_off_too=True), table)
 
 
+def where_noted(act: Act, table: Table) -> Where:
+    """As `where_at`, for a paper that changes no count and no drop. It is late only after the sign-off."""
+    where = where_at(act, table)
+    if where.shift is None:
+        raise Invalid("No gaming day holds that time. Check the time on the paper.", field="happened_at")
+    return replace(where, late=where.shift.day.signed_off is not None)
+
+
 def spans_holding(moment: datetime, now: datetime, **within: object) -> list[Span]:
     """The periods that were running then, oldest first. `within` narrows them to a table or a pit."""
     own = _begun().filter(**within)

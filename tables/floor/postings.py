@@ -34,7 +34,7 @@ def post(
         )
     )
     if source == Posting.Source.CLOSING:
-        seats.clear(table)
+        seats.clear(table, since)
     return journal.put(table, dealer=dealer, inspector=inspector)
 
 

@@ -10,10 +10,11 @@ from casino.house.models.players import entries_of
 from casino.records import journal
 from casino.records.models import Status
 from tables.floor import queries
-from tables.floor.models import Click, Cover, Period, Phase, Seat, Table
+from tables.floor.models import Click, Cover, Period, Phase, Posting, Seat, Table
 
 # At a table that never closes, somebody unseen for this long is taken to have gone.
 LAPSES_AFTER = timedelta(hours=12)
+ROUGHLY = timedelta(minutes=30)
 
 
 def taken() -> QuerySet[Seat]:
@@ -41,20 +42,46 @@ def choices(table: Table) -> list[tuple[int, str]]:
 
 
 def seat_for(player: Player, period: Period, at: datetime) -> Seat:
-    """The stay that this moment belongs to, which is begun if there is none."""
-    here = Seat.objects.filter(table=period.table_id)
+    """The stay that a buy-in at this moment belongs to, which is begun if there is none."""
+    entry, here = journal.current(), Seat.objects.filter(table=period.table_id)
     _end(here.filter(until__lt=at - LAPSES_AFTER))
     theirs = here.filter(entries_of(player.main_id)).exclude(stage=Seat.Stage.EMPTY).order_by("-pk")
-    if covering := theirs.filter(since__lte=at, until__gt=at).first():
-        return covering
-    is_live = not queries.has_ended(period)
-    # A buy-in added afterwards with no time is dated at its period's start.
-    if not is_live and at == period.started_at and (stay := _only_stay(theirs, period)):
-        return stay
-    if is_live and (seat := theirs.filter(stage=Seat.Stage.PLAYING).first()):
-        return journal.put(seat, since=min(seat.since, at), until=max(seat.until, at))
-    stage = Seat.Stage.PLAYING if is_live else Seat.Stage.LEFT
-    return journal.add(Seat(table_id=period.table_id, player=player, stage=stage, since=at, until=at))
+    in_play = not queries.has_ended(period)
+    new = Seat(table_id=period.table_id, player=player, since=at, until=at)
+    new.stage = Seat.Stage.PLAYING if in_play else Seat.Stage.LEFT
+    if in_play and at == entry.now:
+        # It comes after all that is in the journal, whatever the clock says.
+        if seat := theirs.filter(stage=Seat.Stage.PLAYING).first():
+            return journal.put(seat, until=max(seat.until, at))
+        new.begun_entry = entry.number
+    elif not in_play and at == period.started_at:
+        # A buy-in added afterwards with no time is dated at its period's start.
+        if stay := theirs.filter(since__lte=at, until__gt=at).first() or _only_stay(theirs, period):
+            return stay
+    elif stay := _stay_at(theirs, at):
+        return journal.put(stay, since=min(stay.since, at), until=max(stay.until, at))
+    return journal.add(new)
+
+
+def _stay_at(theirs: QuerySet[Seat], at: datetime) -> Seat | None:
+    """The one that it would have joined, or begun, had it been entered at the time."""
+    near = theirs.filter(until__gte=at - LAPSES_AFTER, since__lte=at + LAPSES_AFTER)
+    last = near.filter(since__lte=at).order_by("until").last()
+    if last and last.until >= at:
+        return last
+    if last and last.stage != Seat.Stage.RATED and not closes(last.table_id, last.since, at).exists():
+        return last
+    following = near.filter(since__gt=at).order_by("since").first()
+    if following is None or closes(following.table_id, at, following.since).exists():
+        return None
+    # One that is known only from its rating began when that says, or a little before.
+    is_noted = following.chips_in is not None or Click.objects.filter(seat=following).exists()
+    return following if is_noted or following.since - at <= ROUGHLY else None
+
+
+def closes(table: int, since: datetime, until: datetime) -> QuerySet[Posting]:
+    closing = Posting.objects.filter(table=table, source=Posting.Source.CLOSING)
+    return closing.filter(since__range=(since, until)).order_by("since")
 
 
 def _only_stay(theirs: QuerySet[Seat], period: Period) -> Seat | None:
@@ -72,10 +99,10 @@ def give_up_if_empty(seat: Seat) -> None:
         journal.put(seat, stage=Seat.Stage.EMPTY)
 
 
-def clear(table: Table) -> None:
+def clear(table: Table, at: datetime) -> None:
     """The table has closed. Those who were at it can still be rated."""
     for seat in Seat.objects.filter(table=table, stage=Seat.Stage.PLAYING):
-        journal.put(seat, stage=Seat.Stage.LEFT, until=journal.current().now)
+        journal.put(seat, stage=Seat.Stage.LEFT, until=max(seat.since, at))
 
 
 def _end(seats: QuerySet[Seat]) -> None:

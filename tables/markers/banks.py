@@ -17,10 +17,16 @@ def bank_of(table: Table, colour: str) -> Bank:
     return found[0] if found else journal.add(Bank(table=table, colour=colour))
 
 
+def put(bank: Bank, **changes: object) -> None:
+    """One from `paper.bank_at` is not the colour as it is now."""
+    if bank.pk:
+        journal.put(bank, **changes)
+
+
 def lose(bank: Bank, pieces: int) -> None:
     """Fewer than none puts pieces back. What would take a colour over par goes to the spares."""
     if pieces:
-        journal.put(bank, missing=min(max(bank.missing + pieces, 0), set_of(bank.table).par))
+        put(bank, missing=min(max(bank.missing + pieces, 0), set_of(bank.table).par))
 
 
 def undo_loss(bank: Bank, pieces: int, *, of: Record) -> None:
@@ -45,13 +51,15 @@ def owe(record: Record, terms: Terms, colour: str, *, pieces: int, value: int, p
     )
 
 
-def cancel_debts(record: Record, bank: Bank) -> None:
+def cancel_debts(record: Record, bank: Bank | None) -> None:
+    """There is no bank for a form that changed none."""
     for debt in Debt.objects.filter(record=record):
         if debt.outstanding < debt.pieces:
             raise Refused(f"Pieces that were short on {record} have since returned. Void their return first.")
-        if record.entry > bank.counted and bank.missing < debt.pieces:
+        if bank and record.entry > bank.counted and bank.missing < debt.pieces:
             raise Refused(
                 f"The {bank.colour} has been made up since {record}. Void that top-up or return first."
             )
         journal.put(debt, outstanding=0, void_entry=journal.current().number)
-        undo_loss(bank, debt.pieces, of=record)
+        if bank:
+            undo_loss(bank, debt.pieces, of=record)

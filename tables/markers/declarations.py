@@ -5,14 +5,15 @@ from typing import ClassVar
 
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS
 from casino.records import journal
-from casino.records.models import Record
+from casino.records.models import Record, Status
 from casino.records.places import VOIDER, Place
-from casino.records.registry import Form, body_of
+from casino.records.registry import Form, Offer, body_of
 from casino.refusals import Refused
 from tables.floor.declarations import table_of
 from tables.floor.models import Phase
-from tables.markers import banks
+from tables.markers import banks, paper
 from tables.markers.models import Bank, CashIn, Marking, Redemption, TopUp
+from tables.ratings import payments
 
 # The cashier pays for pieces that left a table, and so needs to know what they were marked at.
 COLOUR_READERS = PLAYER_READERS
@@ -27,6 +28,10 @@ class ColourForm(Form):
 
     def void_places(self, record: Record) -> Sequence[Place]:
         return (VOIDER,)
+
+    def on_abandon(self, record: Record) -> None:
+        """One that waits for a manager has moved its marker or its pieces already."""
+        self.on_void(record)
 
 
 class MarkUpForm(ColourForm):
@@ -43,8 +48,24 @@ class MarkUpForm(ColourForm):
         "Player",
     )
 
+    def offers(self, record: Record) -> Sequence[Offer]:
+        if record.status == Status.VOID or not paper.is_after_the_close(record):
+            return []
+        marking = body_of(record, Marking)
+        about = {"table": str(record.table), "colour": marking.colour, "marking": record.pk, "paper": 1}
+        ways = [
+            Offer("cash-in", "Cash in, from paper", about),
+            Offer("re-mark", "Re-mark, from paper", about),
+        ]
+        return ways if paper.is_still_up(marking) else []
+
     def on_void(self, record: Record) -> None:
         marking = body_of(record, Marking)
+        if paper.is_after_the_close(record):
+            if not paper.is_still_up(marking):
+                raise _moved_on(record, marking.colour)
+            banks.cancel_debts(record, None)
+            return
         bank = _as_it_left(record, marking.colour, marking=record.pk, in_play=True)
         banks.cancel_debts(record, bank)
         before = body_of(marking.follows, Marking) if marking.follows else None
@@ -68,6 +89,9 @@ class CashInForm(ColourForm):
     void_is_exception = True
 
     def on_void(self, record: Record) -> None:
+        if paper.is_after_the_close(record):
+            banks.cancel_debts(record, None)
+            return
         cash_in = body_of(record, CashIn)
         bank = _as_it_left(record, cash_in.colour, marking=cash_in.marking_id, in_play=False)
         banks.cancel_debts(record, bank)
@@ -81,7 +105,8 @@ class TopUpForm(ColourForm):
 
     def on_void(self, record: Record) -> None:
         top_up = body_of(record, TopUp)
-        banks.undo_loss(banks.bank_of(table_of(record), top_up.colour), -top_up.pieces, of=record)
+        if not paper.is_after_the_close(record):
+            banks.undo_loss(banks.bank_of(table_of(record), top_up.colour), -top_up.pieces, of=record)
 
 
 class RedemptionForm(ColourForm):
@@ -92,11 +117,32 @@ class RedemptionForm(ColourForm):
     amount_label = "Paid"
     void_is_exception = True
 
+    def offers(self, record: Record) -> Sequence[Offer]:
+        is_paid = record.status == Status.IN_EFFECT and payments.latest_for(record)
+        return [_naming(record)] if is_paid else []
+
+    def on_effect(self, record: Record) -> None:
+        payments.review(record)
+
     def on_void(self, record: Record) -> None:
+        payments.review(record)
         redemption = body_of(record, Redemption)
         debt = redemption.debt
         journal.put(debt, outstanding=debt.outstanding + redemption.pieces)
         banks.undo_loss(banks.bank_of(debt.table, debt.colour), -redemption.put_back, of=record)
+
+
+def _naming(record: Record) -> Offer:
+    return Offer("name-payee", payments.NAME_THE_PLAYER, {"record": record.pk})
+
+
+payments.NAMED_ON[RedemptionForm.code] = _naming
+
+
+def _moved_on(record: Record, colour: str) -> Refused:
+    return Refused(
+        f"The {colour} at {record.table} has moved on since {record}. Void its later entries first."
+    )
 
 
 def _as_it_left(record: Record, colour: str, *, marking: int, in_play: bool) -> Bank:
@@ -109,5 +155,5 @@ def _as_it_left(record: Record, colour: str, *, marking: int, in_play: bool) -> 
             "Pieces wrongly shown as short are returned as found, under Colours owed."
         )
     if (bank.marking_id, bank.in_play) != (marking, in_play):
-        raise Refused(f"The {colour} at {table} has moved on since {record}. Void its later entries first.")
+        raise _moved_on(record, colour)
     return bank

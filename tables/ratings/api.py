@@ -117,7 +117,7 @@ def _chosen(given: dict[str, Any], column: str, usual: date) -> Q:
 
 
 def _cash(rows: Sequence[CashDay]) -> Response:
-    context = {"identified": queries.identified(row.person for row in rows)}
+    context = {"identified": queries.identities(row.person for row in rows)}
     return Response({"results": shapes.CashDaySerializer(rows, many=True, context=context).data})
 
 
@@ -172,7 +172,10 @@ class CashLogFile(views.APIView):
 
 
 class DueView(views.APIView):
-    """Flagged days not marked as filed, and days whose figures have changed since. Oldest first."""
+    """Flagged days not marked as filed, and days whose figures have changed since. Oldest first.
+
+    A flagged sum that nobody is named for has a row of its own.
+    """
 
     roles = FLOOR_READERS
 

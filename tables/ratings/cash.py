@@ -12,7 +12,7 @@ from casino.house.models import Currency
 from casino.records.models import in_effect
 from tables.floor.models import Click
 from tables.ratings.models import DeskDeal, DeskPayment, Filing, Thresholds
-from tables.ratings.people import Person, people
+from tables.ratings.people import NOBODY, Person, people
 from tables.ratings.settings import Limits
 
 CASH_OUT, DESK_BUY_IN = "cash_out", "desk_buy_in"
@@ -25,7 +25,7 @@ class Movement(NamedTuple):
     at: datetime
     written_by: str
     currency_id: int
-    player_id: int
+    player_id: int | None
     day: date
     amount: int
     form: str
@@ -57,6 +57,8 @@ class Filed(NamedTuple):
 
 @dataclass(frozen=True)
 class CashDay:
+    """One person's cash in a day. A sum that nobody is named for stands alone, and is added to no other."""
+
     person: Person
     day: date
     currency: Currency
@@ -66,6 +68,10 @@ class CashDay:
     filed: Filed | None
     # Only the cash desk's side, from which it cannot be told whether a report is due.
     desk_only: bool
+
+    @property
+    def is_unnamed(self) -> bool:
+        return self.person == NOBODY
 
     @property
     def cash_in(self) -> int:
@@ -86,6 +92,8 @@ class CashDay:
 
     @property
     def logged(self) -> bool:
+        if self.is_unnamed and not self.thresholds.log_from:
+            return self.flagged
         return self.flagged or self.filed is not None or self.larger >= self.thresholds.log_from
 
     @property
@@ -107,10 +115,16 @@ class CashDay:
 
 
 def desk_payments(as_of: int | None) -> QuerySet[DeskPayment]:
-    """Those in effect, each under the last player that it was put down to."""
+    """Those in effect, each under the last player that it was put down to, if any."""
     written = DeskPayment.objects.filter(Q() if as_of is None else Q(entry__lte=as_of))
     later = written.filter(record=OuterRef("record"), pk__gt=OuterRef("pk"))
-    return written.filter(in_effect(as_of, through="record"), ~Exists(later), player__isnull=False)
+    return written.filter(in_effect(as_of, through="record"), ~Exists(later))
+
+
+def worth_logging(limits: Limits) -> Q:
+    """Most of the clicker is small sums with nobody named, which the database leaves behind."""
+    large = [Q(record__currency=pk, record__amount__gte=least) for pk, least in limits.least().items()]
+    return Q(Q(player__isnull=False), *large, _connector=Q.OR)
 
 
 def _paid_out(chosen: Q, as_of: int | None) -> list[Movement]:
@@ -124,25 +138,28 @@ def cash_days(chosen: Q, *, as_of: int | None = None, desk_only: bool = False) -
 
     `desk_only` is for those who may not see the clicker.
     """
-    standing = in_effect(as_of, through="record") & chosen
+    standing, limits = in_effect(as_of, through="record") & chosen, Limits(as_of)
     own = ("player", "cash_day", "record__amount", "record__form", "record__table__name", "record__shift")
     rows = list(DeskDeal.objects.filter(standing, means=DeskDeal.Means.CASH).values_list(*_HEADER, *own))
     filings = []
     if not desk_only:
-        bought = Click.objects.filter(standing, kind=Click.Kind.CASH, player__isnull=False)
+        bought = Click.objects.filter(standing, worth_logging(limits), kind=Click.Kind.CASH)
         rows += bought.values_list(*_HEADER, *own)
         reported = ("player", "cash_day", "cash_in", "cash_out", "reference")
         filings = [Filed(*row) for row in Filing.objects.filter(standing).values_list(*_HEADER, *reported)]
     movements = [*(Movement(*row) for row in rows), *_paid_out(chosen, as_of)]
-    movements.sort(key=lambda each: (each.at, each.record_id))
-    who = people([*(m.player_id for m in movements), *(f.player_id for f in filings)], as_of)
+    movements.sort(key=lambda each: each.record_id)
+    who = people([*(m.player_id for m in movements if m.player_id), *(f.player_id for f in filings)], as_of)
     filed = {(who[f.player_id], f.day, f.currency_id): f for f in sorted(filings)}
     grouped: dict[tuple[Person, date, int], list[Movement]] = defaultdict(list, {key: [] for key in filed})
+    unnamed = []
     for each in movements:
-        grouped[who[each.player_id], each.day, each.currency_id].append(each)
-    limits = Limits(as_of)
+        if each.player_id:
+            grouped[who[each.player_id], each.day, each.currency_id].append(each)
+        else:
+            unnamed.append(((NOBODY, each.day, each.currency_id), [each]))
     found = []
-    for key, moved in grouped.items():
+    for key, moved in [*grouped.items(), *unnamed]:
         person, day, currency = key
         thresholds = limits.on(day, currency)
         found.append(CashDay(person, day, thresholds.currency, thresholds, moved, filed.get(key), desk_only))

@@ -1,29 +1,29 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q
-
 from casino.house.models import Shift
 from casino.house.models.players import entries_of
-from casino.house.roles import FLOOR_READERS, PLAYER_READERS
-from casino.records import journal
+from casino.house.roles import FLOOR_READERS, PLAYER_READERS, Role, only
+from casino.records import journal, notices
 from casino.records.issuing import other_version
 from casino.records.models import Record, Status, in_effect
-from casino.records.places import MANAGER, VOIDER, Place
+from casino.records.places import MANAGER, VOIDER, WITNESS, Place
 from casino.records.registry import Form, Offer, body_of, lines_of
+from casino.refusals import Refused
 from tables.floor import seats
 from tables.floor.declarations import ClickForm
 from tables.floor.models import Click, Seat
 from tables.floor.queries import has_ended
-from tables.ratings import cash, flags
-from tables.ratings.models import DeskDeal, Filing, RatedSeat, Rating
+from tables.ratings import bars, cash, flags, payments, stays
+from tables.ratings.history import note
+from tables.ratings.models import DeskDeal, ExclusionVoid, Filing, RatedSeat, Rating, Seating
 
 REGISTER = "Players"
 
 
 def review_day_of(body: Click | DeskDeal | Filing) -> None:
-    if body.player:
-        flags.review(entries_of(body.player.main_id) & Q(cash_day=body.cash_day))
+    if body.cash_day:
+        flags.review_cash(body.record, body.player, body.cash_day)
 
 
 def rated_in(seat: int) -> list[Shift]:
@@ -33,6 +33,9 @@ def rated_in(seat: int) -> list[Shift]:
 
 ClickForm.watchers.append(review_day_of)
 ClickForm.counted_in.append(rated_in)
+payments.NAMED_ON[ClickForm.code] = lambda record: Offer(
+    ClickForm.code, payments.NAME_THE_PLAYER, {"table": str(record.table), "replaces": record.pk}
+)
 
 
 class PlayerForm(Form):
@@ -50,6 +53,27 @@ class PlayerForm(Form):
         return [Offer(entry, "Correct", {**subject, "replaces": record.pk})]
 
 
+class SeatingForm(PlayerForm):
+    code = "seating"
+    title = "Sit-down"
+    readers = FLOOR_READERS
+    body = Seating
+    amount_label = "Chips brought"
+    has_blank = False
+    void_is_exception = False
+
+    def on_void(self, record: Record) -> None:
+        seat = body_of(record, Seating).seat
+        others = Seating.objects.filter(in_effect(through="record"), seat=seat)
+        closing = RatedSeat.objects.filter(seat=seat).exclude(record__standing__status=Status.VOID).first()
+        left = (seat.chips_in or 0) - (record.amount or 0)
+        if closing or left < 0:
+            rating = closing.record if closing else "its rating"
+            raise Refused(f"That stay has been rated since. Correct the chips brought on {rating} instead.")
+        journal.put(seat, chips_in=left if left or others.exists() else None)
+        seats.give_up_if_empty(seat)
+
+
 class RatingForm(PlayerForm):
     code = "rating"
     title = "Rating"
@@ -65,8 +89,14 @@ class RatingForm(PlayerForm):
     def on_effect(self, record: Record) -> None:
         for line in lines_of(record, RatedSeat):
             seat = line.seat
-            until = max(seat.until, record.happened_at) if seat.stage == Seat.Stage.PLAYING else seat.until
+            if seat.stage == Seat.Stage.RATED:
+                raise Refused(f"That stay has been rated since {record} was written. Void it.")
+            until = stays.ended_at(seat, record.happened_at, is_live=not record.paper_number)
             journal.put(seat, stage=Seat.Stage.RATED, until=until)
+
+    def on_abandon(self, record: Record) -> None:
+        for line in lines_of(record, RatedSeat):
+            seats.give_up_if_empty(line.seat)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         """It closes the same stays."""
@@ -108,6 +138,30 @@ class CashOutForm(DeskDealForm):
 class DeskBuyInForm(DeskDealForm):
     code = cash.DESK_BUY_IN
     title = "Desk buy-in"
+
+
+class ExclusionVoidForm(Form):
+    code = "exclusion_void"
+    title = "Exclusion void"
+    register = REGISTER
+    readers = PLAYER_READERS
+    body = ExclusionVoid
+    places = (MANAGER, WITNESS)
+    housekeeping = True
+    has_blank = False
+    void_is_exception = False
+    instead_of_void = "If the player did exclude themselves, enter that again."
+
+    def on_effect(self, record: Record) -> None:
+        bar = body_of(record, ExclusionVoid).exclusion
+        text = (
+            f"The self-exclusion of {bar.player} is void, as entered in error, by {record}: {record.reason}"
+        )
+        note(bar.player, text)
+        journal.put(bar, stands=False)
+        bars.spread(bar.player.main_id)
+        notices.raise_exception("exclusion_void", text, record=record)
+        notices.alert(bars.BAR_CHANGED, text, to=only(Role.SURVEILLANCE), record=record)
 
 
 class FilingForm(PlayerForm):

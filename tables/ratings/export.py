@@ -30,7 +30,7 @@ def _lines(row: CashDay) -> Iterator[str]:
 
     totals = (major(row.cash_in), major(row.cash_out), "yes" if row.flagged else "no")
     for each in row.movements:
-        who = (row.day.isoformat(), row.person.id, row.person.name)
+        who = (row.day.isoformat(), row.person.id or None, row.person.name)
         what = (f"{timezone.localtime(each.at):%Y-%m-%d %H:%M}", each.place, each.label, each.written_by)
         ways = (None, major(each.amount)) if each.is_out else (major(each.amount), None)
         yield csv_line([*who, *what, row.currency.code, *ways, *totals])

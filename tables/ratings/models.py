@@ -2,6 +2,7 @@ from django.db import models
 
 from casino.house.kinds import Evidence, MoneyField, State, Working
 from casino.house.models import Currency, Player
+from casino.house.models.days import long_date
 from casino.records.models import Body, Line, Record
 from tables.floor.models import Game, Seat
 
@@ -46,8 +47,22 @@ class Bar(State):
     class Meta:
         db_table = "player_bar"
 
+    def __str__(self) -> str:
+        length = f"until {long_date(self.until)}" if self.until else "with no end"
+        return f"{self.get_kind_display()} {length}"
+
+
+class ExclusionVoid(Body):
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    exclusion = models.ForeignKey(Bar, models.PROTECT, related_name="+", verbose_name="entered in error")
+
+    class Meta:
+        db_table = "exclusion_void"
+
 
 class Identity(Working):
+    FOR_A_REPORT = ("full_name", "born", "address", "document", "document_number")
+
     player = models.OneToOneField(Player, models.PROTECT, related_name="+")
     full_name = models.CharField(max_length=120)
     born = models.DateField("date of birth", null=True)
@@ -61,6 +76,16 @@ class Identity(Working):
 
     class Meta:
         db_table = "player_identity"
+
+
+class Seating(Body):
+    """A player sits down. Its record's amount is the chips that they brought."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="+", verbose_name="at the table")
+
+    class Meta:
+        db_table = "seating"
 
 
 class Rating(Body):
@@ -110,7 +135,7 @@ class DeskPayment(Evidence):
     """Whose cash out another form's amount is, such as a dispute's payment. A record's latest row stands."""
 
     record = models.ForeignKey(Record, models.PROTECT, related_name="+")
-    # Null where the name has been taken back.
+    # Null where nobody is named.
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     cash_day = models.DateField("player's day", db_index=True)
     at = models.DateTimeField()
@@ -134,7 +159,9 @@ class Filing(Body):
 class Flag(State):
     """Saves adding up all history to find the reports due. `flags.review` keeps it true."""
 
-    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    # Where nobody is named: the form that the cash was first entered on, however it is corrected.
+    record = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+")
     cash_day = models.DateField()
     currency = models.ForeignKey(Currency, models.PROTECT, related_name="+")
     is_up = models.BooleanField()

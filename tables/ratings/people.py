@@ -21,11 +21,14 @@ class Person:
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("player", args=[self.id])
+        return reverse("player", args=[self.id]) if self.id else reverse("cash-log")
 
     @classmethod
     def of(cls, player: Player) -> "Person":
         return cls(player.main_id, str(player.main), players.bar_on(player))
+
+
+NOBODY = Person(0, "Nobody named")
 
 
 def people(entries: Iterable[int], as_of: int | None = None) -> dict[int, Person]:

@@ -1,18 +1,22 @@
 """What the report, the handover, the board and the analysis read about players."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any, cast
 
-from django.db.models import Q
+from django.db.models import Field, Q
+from django.utils.text import get_text_list
 
 from casino.house.models import Currency, Day, Shift
 from casino.records.models import in_effect
 from tables.floor.models import Click, Pit
-from tables.ratings.cash import CashDay, cash_days, desk_payments
+from tables.ratings import flags
+from tables.ratings.cash import CashDay, cash_days, desk_payments, worth_logging
 from tables.ratings.models import DeskDeal, Identity
-from tables.ratings.people import Person
+from tables.ratings.people import NOBODY, Person
 from tables.ratings.play import Play, Rated, plays, rated
+from tables.ratings.settings import Limits
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Notable:
         if self.result is not None:
             outcome = f"{'won' if self.result > 0 else 'lost'} {currency} {currency.show(abs(self.result))}"
             parts.append(f"{outcome if self.result else 'broke even'}{' so far' if self.unsettled else ''}")
-        elif self.tables:
+        elif self.tables and self.person != NOBODY:
             parts.append("no chips out noted")
         who = f"{self.person} ({self.person.bar.lower()})" if self.person.bar else str(self.person)
         played = f"{who} at {', '.join(self.tables) or 'the cash desk'}{': ' if parts else ''}"
@@ -71,15 +75,22 @@ def for_handover(pit: Pit, *, day: Day | None = None, as_of: int | None = None) 
 
 def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
     standing = in_effect(as_of, through="record") & chosen
+    clicks = Click.objects.filter(standing, worth_logging(Limits(as_of)), cash_day__isnull=False)
     touched = {
-        **dict(Click.objects.filter(standing, player__isnull=False).values_list("record", "cash_day")),
+        **dict(clicks.values_list("record", "cash_day")),
         **dict(DeskDeal.objects.filter(standing).values_list("record", "cash_day")),
         **dict(desk_payments(as_of).filter(chosen).values_list("record", "cash_day")),
     }
     played = plays(chosen, as_of=as_of)
     here = {(play.person, play.currency) for play in played}
     logged: dict[tuple[Person, Currency], list[CashDay]] = {}
+    unnamed = []
     for row in reversed(cash_days(Q(cash_day__in=set(touched.values())), as_of=as_of)):
+        if row.is_unnamed:
+            (moved,) = row.movements
+            if row.flagged and moved.record_id in touched and flags.alerted_unnamed(row, as_of):
+                unnamed.append(_cash_only(NOBODY, row.currency, [row], [moved.table] if moved.table else []))
+            continue
         # With no threshold set, all cash is logged, which makes nobody notable.
         stands_out = row.flagged or (row.logged and row.thresholds.log_from)
         key = (row.person, row.currency)
@@ -90,7 +101,11 @@ def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
         for play in played
         if (cash := logged.pop((play.person, play.currency), [])) or play.is_large
     ]
-    return found + [Notable(*key, [], 0, None, 0, None, None, None, cash) for key, cash in logged.items()]
+    return [*found, *(_cash_only(*key, cash, []) for key, cash in logged.items()), *unnamed]
+
+
+def _cash_only(person: Person, currency: Currency, cash: Sequence[CashDay], tables: Sequence[str]) -> Notable:
+    return Notable(person, currency, tables, 0, None, 0, None, None, None, cash)
 
 
 def _from_play(play: Play, cash: Sequence[CashDay]) -> Notable:
@@ -103,8 +118,22 @@ def rated_play(since: date, until: date, *, as_of: int | None = None) -> list[Ra
     return rated(Q(record__shift__day__date__range=(since, until)), as_of=as_of)
 
 
-def identified(persons: Iterable[Person]) -> set[int]:
-    """The ids of those among them whose identity details are held."""
+def identities(persons: Iterable[Person]) -> dict[int, list[str]]:
+    """By the id of each whose details are held: the fields that a report needs and none of them has."""
     mains = {person.id for person in persons}
+    lacking: dict[int, list[str]] = {}
     held = Identity.objects.filter(Q(player__in=mains) | Q(player__merged_into__in=mains))
-    return {main or own for own, main in held.values_list("player", "player__merged_into")}
+    for row in held.select_related("player"):
+        so_far = lacking.get(row.player.main_id, Identity.FOR_A_REPORT)
+        lacking[row.player.main_id] = [name for name in so_far if not getattr(row, name)]
+    return lacking
+
+
+def lacks(row: CashDay, held: Mapping[int, list[str]]) -> list[str]:
+    """The identity details that a report due is without. `held` is from `identities`."""
+    return held.get(row.person.id, list(Identity.FOR_A_REPORT)) if row.is_due else []
+
+
+def details_in_words(names: Sequence[str]) -> str:
+    labels: list[Any] = [cast(Field, Identity._meta.get_field(name)).verbose_name for name in names]
+    return str(get_text_list(labels, "and"))

@@ -9,12 +9,13 @@ from django.utils import timezone
 from casino.house.models import Staff
 from casino.house.queries import clock_day
 from casino.house.roles import FLOOR_READERS
+from casino.records import players
 from casino.records import queries as records
 from casino.records.models import Record
 from tables.floor.models import Click, Pit
 from tables.ratings import cash, flags
 from tables.ratings.cash import CashDay
-from tables.ratings.models import DeskDeal, Filing, PlayerChange, Rating
+from tables.ratings.models import DeskDeal, ExclusionVoid, Filing, PlayerChange, Rating, Seating
 
 
 def sees_tables(staff: Staff) -> bool:
@@ -45,7 +46,7 @@ def due_for(staff: Staff) -> list[CashDay]:
 
 
 def is_barred() -> Q:
-    return ~Q(bar="") & (Q(bar_until=None) | Q(bar_until__gte=today()))
+    return players.barred_now(timezone.now())
 
 
 def changes() -> QuerySet[PlayerChange]:
@@ -54,7 +55,7 @@ def changes() -> QuerySet[PlayerChange]:
 
 def forms_naming(staff: Staff, theirs: Q) -> QuerySet[Record]:
     """Latest first, struck-out ones too."""
-    bodies: tuple[Any, ...] = (Click, Rating, DeskDeal, Filing)
+    bodies: tuple[Any, ...] = (Click, Seating, Rating, DeskDeal, Filing, ExclusionVoid)
     click, *others = (body.objects.filter(theirs).values("record") for body in bodies)
     paid = cash.desk_payments(None).filter(theirs).values("record")
     return records.readable(staff).filter(pk__in=click.union(*others, paid)).order_by("-pk")

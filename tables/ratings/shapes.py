@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from casino.house.models import Player
 from casino.records import players
+from tables.ratings import queries
 from tables.ratings.cash import CashDay
 from tables.ratings.models import Identity, PlayerChange
 
@@ -99,10 +100,17 @@ class CashDaySerializer(PersonRow):
     file_by = serializers.DateField(allow_null=True)
     filing = serializers.IntegerField(source="filed.record_id", allow_null=True, help_text="Its record.")
     identity_held = serializers.SerializerMethodField()
+    lacks = serializers.SerializerMethodField(help_text="The identity details that a report due is without.")
+    unnamed = serializers.BooleanField(
+        source="is_unnamed", help_text="One sum of cash that nobody is named for. Its `player` is 0."
+    )
     records = serializers.SerializerMethodField(help_text="The forms that the totals are made of.")
 
     def get_identity_held(self, row: CashDay) -> bool:
         return row.person.id in self.context["identified"]
+
+    def get_lacks(self, row: CashDay) -> list[str]:
+        return queries.lacks(row, self.context["identified"])
 
     def get_records(self, row: CashDay) -> list[int]:
         return [each.record_id for each in row.movements]

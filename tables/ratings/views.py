@@ -1,11 +1,15 @@
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
 from django.db.models import Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlencode
 
 from casino.house.access import allow, staff_of
 from casino.house.models import Player
@@ -13,12 +17,13 @@ from casino.house.models.players import entries_of
 from casino.house.roles import PLAYER_READERS
 from casino.records import journal, picker, players
 from casino.records.entries import entries
-from casino.records.models import in_effect
+from casino.records.models import Record, in_effect
 from casino.refusals import Invalid
 from tables.floor import seats
 from tables.floor.models import Click, Seat
-from tables.ratings import play, queries, reading
-from tables.ratings.models import Identity
+from tables.ratings import bars, flags, payments, play, queries, reading
+from tables.ratings.cash import CashDay
+from tables.ratings.models import Identity, Seating
 from tables.ratings.people import Person
 from tables.ratings.roles import IDENTITY_READERS
 from tables.ratings.settings import Limits
@@ -41,20 +46,57 @@ def _days(request: HttpRequest, usual: date) -> dict[str, date]:
         raise Invalid("Give the gaming day as a date like 2026-03-14.") from None
 
 
-def _seated(chosen: Q) -> list[tuple[Seat, Person, int]]:
-    """Each with what they have bought since they sat down."""
+def _seated(chosen: Q) -> list[tuple[Seat, Person, int, list[Record]]]:
+    """Each with what they have bought since they sat down, and the times that they were said to."""
     taken = seats.taken().filter(chosen).order_by("table", "pk")
     clicks = Click.objects.filter(in_effect(through="record"), seat__in=taken.values("pk"))
     bought = defaultdict(int, clicks.values_list("seat").annotate(Sum("record__amount")))
-    return [(seat, Person.of(seat.player), int(bought[seat.pk])) for seat in taken]
+    seatings = defaultdict(list)
+    noted = Seating.objects.filter(in_effect(through="record"), seat__in=taken.values("pk"))
+    for each in noted.select_related("record").order_by("pk"):
+        seatings[each.seat_id].append(each.record)
+    return [(seat, Person.of(seat.player), int(bought[seat.pk]), seatings[seat.pk]) for seat in taken]
+
+
+class CashLine(NamedTuple):
+    row: CashDay
+    is_identified: bool
+    # The identity details that a report due is without, in words.
+    lacks: str
+    # Where to name the player of unnamed cash, for those who may.
+    naming: str
+
+
+def _lines(request: HttpRequest, rows: Sequence[CashDay]) -> list[CashLine]:
+    held = queries.identities(row.person for row in rows)
+    unnamed = [row.movements[0].record_id for row in rows if row.is_unnamed]
+    records = Record.objects.select_related("table").in_bulk(unnamed)
+    return [
+        CashLine(
+            row,
+            row.person.id in held,
+            queries.details_in_words(queries.lacks(row, held)),
+            _naming(request, records[row.movements[0].record_id]) if row.is_unnamed else "",
+        )
+        for row in rows
+    ]
+
+
+def _naming(request: HttpRequest, record: Record) -> str:
+    offer = payments.NAMED_ON[record.form](record)
+    if not staff_of(request).holds(entries()[offer.entry].roles):
+        return ""
+    return f"{reverse('entry', args=[offer.entry])}?{urlencode({**offer.params, 'next': request.path})}"
 
 
 @allow(PLAYER_READERS)
 def find(request: HttpRequest) -> HttpResponse:
-    """The matches under a player field's search box."""
+    """The matches under a player field's search box, or the names like a new one."""
     text = request.GET.get("q", "").strip()
-    context = {"name": request.GET.get("name", ""), "picks": picker.picks(players.find(text)), "looked": text}
-    return render(request, "players/picks.html", context)
+    name, shown_as = request.GET.get("name", ""), request.GET.get("alike")
+    found = players.alike(text) if shown_as else players.find(text) or players.alike(text)
+    context = {"name": name, "picks": picker.picks(found), "looked": text, "as_links": shown_as == "links"}
+    return render(request, "players/alike.html" if shown_as else "players/picks.html", context)
 
 
 @allow(PLAYER_READERS)
@@ -88,7 +130,7 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("player", player.merged_into_id)
     theirs, sees_tables = entries_of(pk), reading.sees_tables(staff)
     plays = play.plays(theirs) if sees_tables else []
-    cash, today = reading.cash_for(staff, theirs), reading.today()
+    cash, today, now = reading.cash_for(staff, theirs), reading.today(), timezone.now()
     return _show(
         request,
         "player",
@@ -99,9 +141,11 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         totals=play.totals(plays),
         plays=plays[:PER_PAGE],
         earlier_days=max(len(plays) - PER_PAGE, 0),
-        cash=[row for n, row in enumerate(cash) if n < PER_PAGE or row.is_due],
+        cash=_lines(request, [row for n, row in enumerate(cash) if n < PER_PAGE or row.is_due]),
         needs_identity=any(row.flagged and (row.is_due or row.day == today) for row in cash),
-        identified=queries.identified([Person.of(player)]),
+        identified=bool(queries.identities([Person.of(player)])),
+        under={bar.kind for bar in bars.in_force(player, now)},
+        namesakes=[(each, players.warning(each)) for each in players.barred_namesakes(player, now)],
         page=Paginator(reading.forms_naming(staff, theirs), PER_PAGE).get_page(request.GET.get("page")),
         changes=reading.changes().filter(theirs)[:PER_PAGE],
         today=today,
@@ -112,7 +156,8 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
 def identity_page(request: HttpRequest, pk: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=pk).main
     held = Identity.objects.filter(entries_of(player.pk)).select_related("player").order_by("-taken_at")
-    return _show(request, "identity", player=player, warning=players.warning(player), held=held)
+    context = {"warning": players.warning(player), "held": held, "is_due": flags.first_due_for(player)}
+    return _show(request, "identity", player=player, **context)
 
 
 @allow(PLAYER_READERS)
@@ -125,8 +170,7 @@ def cash_log_page(request: HttpRequest) -> HttpResponse:
         "cash_log",
         **days,
         today=today,
-        log=log,
-        due=due,
-        identified=queries.identified(row.person for row in [*log, *due]),
+        log=_lines(request, log),
+        due=_lines(request, due),
         thresholds=Limits().all_on(days["day"]),
     )

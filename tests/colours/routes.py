@@ -1,5 +1,6 @@
 from casino.records.players import NewPlayer
 from tables.markers import queries
+from tables.markers.models import Redemption
 from tests.colours.wheel import Wheel
 from tests.whole.roles import CA, DESK, IN, LEADERS, MANAGERS, RESULTS
 
@@ -9,6 +10,7 @@ ENTRIES = [
     ("cash-in", "colour-cash-ins", DESK),
     ("top-up-colour", "colour-top-ups", LEADERS),
     ("redeem-colour", "colour-returns", DESK | {CA}),
+    ("name-payee", "colour-return-payees", LEADERS | {CA}),
     ("table-colours", "colour-set-changes", MANAGERS),
     ("colour-limits", "colour-limit-changes", MANAGERS),
 ]
@@ -38,6 +40,7 @@ def subjects(tour):
         **dict.fromkeys(["re-mark", "cash-in", "top-up-colour"], red),
         "mark-up": red | {"colour": "pink"},
         "redeem-colour": {"debt": queries.owed().filter(table__name="COLOURS").first().pk},
+        "name-payee": {"record": Redemption.objects.filter(way="desk").first().pk},
         "table-colours": {"table": "SEALED"},
     }
 

@@ -354,5 +354,5 @@ def test_that_cash_follows_whoever_is_named_afterwards_but_not_in_a_finished_rep
     pit.void(named)
     assert (book.due(), due_count()) == ([("Ana", DAY)], 1)
     reported = [[row.person.name for row in in_report([dispute.shift], as_of=at)] for at in entries]
-    assert reported == [[], ["Ana"], ["Lee"]]
+    assert reported == [["Nobody named"], ["Ana"], ["Lee"]]
     assert verify().findings == []

@@ -12,6 +12,7 @@ ENTRIES = [
     ("undo-merge", "player-unmerges", LEADERS),
     ("bar-player", "player-bars", LEADERS),
     ("lift-bar", "player-bar-lifts", MANAGERS),
+    ("void-exclusion", "exclusion-voids", MANAGERS),
     ("identity", "player-identities", LEADERS | {CA}),
     ("erase-identity", "identity-erasures", MANAGERS),
     ("sit-down", "seatings", DESK),
@@ -41,6 +42,7 @@ def dress(tour):
     desk = Desk(tour.pit)
     desk.add("Mr Wong", card="W-1", description="Grey suit")
     desk.bar(desk.add("Barred Bob"))
+    desk.identify(desk.bar(desk.add("Excluded Eve"), "self_excluded"))
     grow(tour, "0")
     desk.identify(Player.objects.get(name="Mr Wong"))
 
@@ -52,15 +54,18 @@ def grow(tour, name):
     desk.rate(double, "OPEN", chips_out=12_000, average_bet=100)
     desk.merge(double, wong)
     desk.buy(wong, "OPEN", 100)
+    desk.buy(None, "OPEN", 11_000)
+    desk.sit(other, "OPEN", chips_in=200)
     desk.buy(other, "OPEN", 100)
     for player in (wong, other):
         desk.cash_out(player, 12_000)
 
 
 def subjects(tour):
-    wong = {"player": _key("Mr Wong")}
+    wong, eve = ({"player": _key(name)} for name in ("Mr Wong", "Excluded Eve"))
     return {
-        **dict.fromkeys(["change-player", "merge-players", "erase-identity"], wong),
+        **dict.fromkeys(["change-player", "merge-players"], wong),
+        **dict.fromkeys(["erase-identity", "void-exclusion"], eve),
         "identity": {"player": _key("Player 0")},
         "undo-merge": {"player": _key("Wong 0")},
         "lift-bar": {"player": _key("Barred Bob")},

@@ -1,17 +1,29 @@
 from decimal import Decimal
 
 from casino.records.players import NewPlayer
-from tables.ratings.operations import cash, play
+from tables.ratings.operations import book, cash, play
 from tests.pit import DAY
 from tests.players.desk import Desk
 from tests.records.scenes import scene
 
-AT_ONCE = {"rating", "cash_out", "desk_buy_in", "cash_filing"}
+AT_ONCE = {"rating", "cash_out", "desk_buy_in", "cash_filing", "seating"}
 
 
 def _at_the_desk(pit):
     pit.start_day()
     return {"player": NewPlayer("Wong"), "currency": pit.house.currencies["USD"], "amount": Decimal(12_000)}
+
+
+@scene
+def seating(pit):
+    pit.open("AR1")
+    return play.sit_down, {"table": "AR1", "player": Desk(pit).add("Wong"), "chips_in": Decimal(500)}
+
+
+@scene
+def exclusion_void(pit):
+    wong = Desk(pit).bar(NewPlayer("Wong"), "self_excluded")
+    return book.void_exclusion, {"player": wong, "reason": "His brother", "signer": pit.signer("601")}
 
 
 @scene

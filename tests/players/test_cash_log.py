@@ -156,14 +156,14 @@ def test_a_report_is_due_until_filed_and_again_if_its_figures_change(pit, desk, 
 
 
 def test_each_currency_has_its_own_thresholds_and_earlier_days_keep_theirs(pit, desk, wong):
-    desk.cash_out(wong, 30_000_000, "TZS")
-    assert desk.log() == {"Wong": (0, 30_000_000, False)}
+    desk.cash_out(wong, 24_000_000, "TZS")
+    assert desk.log() == {"Wong": (0, 24_000_000, False)}
     pit.at(15, 13)
-    desk.cash_out(wong, 26_000_000, "TZS")
+    desk.cash_out(wong, 21_000_000, "TZS")
     desk.buy(desk.add("Lee"), "AR1", 100)
-    desk.set_thresholds("TZS", 7_000_000, 25_000_000)
+    desk.set_thresholds("TZS", 7_000_000, 20_000_000)
     assert desk.due() == [("Wong", NEXT_DAY)]
-    assert desk.log(NEXT_DAY) == {"Wong": (0, 26_000_000, True)}
+    assert desk.log(NEXT_DAY) == {"Wong": (0, 21_000_000, True)}
     with pytest.raises(Invalid, match="cannot be lower"):
         desk.set_thresholds("USD", 3000, 2000)
 

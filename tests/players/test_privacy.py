@@ -85,3 +85,32 @@ def test_a_players_name_stays_text(desk):
 @pytest.mark.parametrize("day", ["yesterday", "0001-01-01", "9999-12-31", "2026-02-30"])
 def test_a_day_that_is_none_is_refused(pit, day):
     assert {visit("101", f"{page}?day={day}").status for page in ("/players/", "/cash-log/")} == {400}
+
+
+def test_details_are_neither_erased_nor_left_incomplete_while_a_report_is_due(pit, desk, wong):
+    def lacks():
+        return Caller().rows("101", "reports-due")[0]["lacks"]
+
+    desk.identify(wong, address="", born=None)
+    desk.merge(twin := desk.add("Red hat"), wong)
+    desk.buy(twin, "AR1", 11_000)
+    assert lacks() == ["born", "address"]
+    assert "Lacks date of birth and address" in visit("101", "/cash-log/").text
+    for entry in (wong, twin):
+        with pytest.raises(Refused, match="A report is due for Wong, for 14 March 2026"):
+            identity.erase_identity(pit.act("601"), player=entry, reason="He asked")
+    page = visit("401", f"/do/identity/?player={wong.pk}").send(born="1971-06-09", address=" ")
+    assert (page.status, page["born"], "Address: A report" in page.text) == (400, "1971-06-09", True)
+    page.send(address="14 Jalan Kuning")
+    assert lacks() == []
+    with pytest.raises(Refused, match="needs this"):
+        desk.identify(wong, address="")
+    desk.file(wong, 11_000)
+    identity.erase_identity(pit.act("601"), player=wong, reason="He asked")
+    assert Identity.objects.count() == 0
+
+
+def test_a_report_due_with_no_details_lacks_them_all(desk, wong):
+    desk.buy(wong, "AR1", 11_000)
+    (row,) = Caller().rows("101", "reports-due")
+    assert row["lacks"] == ["full_name", "born", "address", "document", "document_number"]

@@ -133,7 +133,7 @@ def test_a_change_page_sent_back_untouched_changes_nothing(house):
 
 
 def test_a_table_in_a_currency_entered_by_hand_is_set_up_through_the_pages(house):
-    visit("601", "/do/add-currency/").send(code="ngn", decimals="0")
+    visit("601", "/do/add-currency/").send(code="ngn", decimals="0", log_from="5,000", flag_above="9,000")
     visit("601", "/do/add-denomination/?currency=NGN").send(value="1,000", colour="#008751")
     page = visit("601", "/do/add-table/?currency=NGN")
     refused = page.send({"par:1000:odd": "300"}, name="ar1", minimum="1,000", maximum="20,000")

@@ -2,6 +2,34 @@
 (() => {
   const PAUSE_MS = 150;
 
+  async function fetched(address, text) {
+    const answer = await fetch(`${address}&q=${encodeURIComponent(text)}`).catch(() => null);
+    return answer?.ok && !answer.redirected ? answer.text() : "";
+  }
+
+  // Offers like names while a new one is typed.
+  for (const list of document.querySelectorAll("[data-alike]:not([data-ready])")) {
+    list.dataset.ready = "";
+    const form = list.closest("form");
+    const boxes = list.dataset.typedIn.split(" ").map((name) => form.elements[name]);
+    const typed = () => boxes.map((box) => box.value.trim()).find(Boolean) ?? "";
+    let asked = typed();
+    let timer;
+
+    async function look() {
+      const text = (asked = typed());
+      const html = await fetched(list.dataset.alike, text);
+      if (text === typed() && !list.querySelector(":checked")) list.innerHTML = html;
+    }
+
+    for (const event of ["input", "focusin"]) {
+      form.addEventListener(event, () => {
+        clearTimeout(timer);
+        if (typed() !== asked) timer = setTimeout(look, PAUSE_MS);
+      });
+    }
+  }
+
   for (const picker of document.querySelectorAll("[data-picker]:not([data-ready])")) {
     picker.dataset.ready = "";
     const part = (name) => picker.querySelector(`[data-${name}]`);
@@ -11,15 +39,15 @@
     let timer;
 
     function show() {
-      if (part("newcomer")) part("newcomer").hidden = !part("new").checked;
+      const newcomer = part("newcomer");
+      if (newcomer) newcomer.hidden = !part("new").checked && !newcomer.contains(chosen());
       part("warning").textContent = chosen()?.dataset.warns ?? "";
       part("warning").hidden = !chosen()?.dataset.warns;
     }
 
     async function look() {
       const text = (asked = find.value);
-      const answer = await fetch(`${picker.dataset.picker}&q=${encodeURIComponent(text)}`).catch(() => null);
-      const html = answer?.ok && !answer.redirected ? await answer.text() : "";
+      const html = await fetched(picker.dataset.picker, text);
       // A slow answer must not undo a later search, or a tap made since.
       if (text !== find.value || part("matches").contains(chosen())) return;
       part("matches").innerHTML = html;
@@ -42,7 +70,7 @@
       part("matches").replaceChildren();
     });
     part("new")?.addEventListener("click", () => {
-      const [name, card, description] = part("newcomer").querySelectorAll("input");
+      const [name, card, description] = part("newcomer").querySelectorAll("input:not([type])");
       const box = /^\S*\d{3}[\d\s]*$/.test(find.value) ? card : name;
       if (!(name.value || card.value || description.value)) box.value = find.value.slice(0, box.maxLength);
       show();

@@ -1,7 +1,7 @@
 """Regulars who are rated, one night's high roller whose cash is flagged, and a self-excluded visitor."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -104,7 +104,13 @@ class Players(Subplot):
             )
 
     def _identify(self, player: Player, by: Staff) -> None:
-        details = {"full_name": player.name, "document": "Passport (specimen)", "document_number": "X0000000"}
+        details = {
+            "full_name": player.name,
+            "born": date(1970, 1, 1),
+            "address": "1 Specimen Street",
+            "document": "Passport (specimen)",
+            "document_number": "X0000000",
+        }
         identity.take_identity(self.hands.act(by), player=player, details=identity.Details(details))
 
     def _by(self, sitting: Sitting) -> Act:

@@ -5,12 +5,16 @@ from rest_framework import serializers
 
 from casino.house.api import CurrencySerializer, FloatSerializer
 from casino.house.models import Currency, Denomination, Float, Staff
+from casino.records.acts import Act
 from casino.records.entries import Page
 from casino.records.fields import AmountField, FloatField, PiecesField, as_given
+from casino.refusals import Invalid
 from office.setup import presets
 from office.setup.entries.base import CurrencyField, DenominationField, SetupEntry, switch
 from office.setup.operations import chips, from_presets
 from office.setup.serializers import NumberedDenominationSerializer
+
+FIGURES = ("log_from", "flag_above")
 
 
 def _colour() -> serializers.CharField:
@@ -37,9 +41,29 @@ class AddCurrency(SetupEntry):
             max_value=chips.MAX_DECIMALS,
             help_text="2 if amounts have cents, 0 if they are always whole. It never changes.",
         )
+        log_from = AmountField(
+            label="Cash log starts at",
+            required=False,
+            allow_null=True,
+            help_text="A player's cash in a day. Your law's figure, or about what USD 3,000 is worth.",
+        )
+        flag_above = AmountField(
+            label="A report is due above",
+            required=False,
+            allow_null=True,
+            help_text="Your law's figure, or about what USD 10,000 is worth.",
+        )
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
-        return Page(initial={"decimals": 2})
+        return Page(initial={"decimals": 2}, needed=set(FIGURES))
+
+    def perform(self, act: Act, data: dict[str, Any]) -> Currency:
+        """A page sends a figure that is blank. A program may leave it out."""
+        currency = data["code"].upper()
+        blank = [name for name in FIGURES if name in data and data[name] is None]
+        if blank and currency not in presets.PRESETS:
+            raise Invalid(f"{currency} has no starting figures for the cash log. Give this.", field=blank[0])
+        return chips.add_currency(act, **data)
 
 
 class AddPresetCurrency(SetupEntry):

@@ -17,6 +17,7 @@ from casino.rules import money
 from office.setup.operations import changes
 from tables.floor.models import Table
 from tables.payouts import dating
+from tables.ratings import thresholds
 
 MAX_DECIMALS = 3
 MAX_VALUES = 40
@@ -28,7 +29,10 @@ class DenominationChanges(TypedDict, total=False):
 
 
 @operation(MANAGERS)
-def add_currency(act: Act, *, code: str, decimals: int) -> Currency:
+def add_currency(
+    act: Act, *, code: str, decimals: int, log_from: Decimal | None = None, flag_above: Decimal | None = None
+) -> Currency:
+    """The cash log's figures are the preset's unless they are given. With neither, the managers are asked."""
     code = code.strip().upper()
     if not re.fullmatch("[A-Z]{3}", code):
         raise Invalid("A currency's code is three letters, like USD.", field="code")
@@ -36,7 +40,9 @@ def add_currency(act: Act, *, code: str, decimals: int) -> Currency:
         raise Invalid(f"A currency has from 0 to {MAX_DECIMALS} decimals.", field="decimals")
     changes.require_new(code, Currency.objects.values_list("code", flat=True), noun="currency", field="code")
     notices.log_change(f"Currency {code}", f"Added, with {decimals or 'no'} decimals")
-    return journal.add(Currency(code=code, decimals=decimals))
+    currency = journal.add(Currency(code=code, decimals=decimals))
+    thresholds.for_new_currency(currency, log_from, flag_above)
+    return currency
 
 
 @operation(MANAGERS)

@@ -7,13 +7,15 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.records import players
 from casino.records.entries import Entry, Page
-from casino.records.fields import ReasonField
+from casino.records.fields import PlayerField, ReasonField, RecordField
 from casino.records.staleness import Given, Watched, of_row
 from casino.records.templatetags.figures import moment
+from casino.refusals import Invalid
 from tables.floor.models import Phase
 from tables.markers import operations, queries
 from tables.markers.fields import CountField, DebtField
-from tables.markers.operations.owed import WHO_ENTERS, Way, check_still_owed
+from tables.markers.operations.owed import WHO_ENTERS, Way, check_still_owed, payment_on
+from tables.ratings.entries.base import PlayerEntry
 
 
 def _the_debt(given: Given) -> list[Watched]:
@@ -35,6 +37,11 @@ class RedeemEntry(Entry):
         pieces = CountField(label="Pieces returned")
         way = serializers.ChoiceField(Way.choices, label="How")
         reason = ReasonField(label="Where they were found", required=False)
+        player = PlayerField(
+            label="Paid at the cash desk to",
+            required=False,
+            help_text="For the cash log. By default, the player who had the colour.",
+        )
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
         return [(each.latest.pk, each.text) for each in queries.owing(Q())]
@@ -57,9 +64,10 @@ class RedeemEntry(Entry):
             currency=currency,
             choices={"way": [(way.value, way.label) for way in ways]},
             initial={"pieces": debt.outstanding, "way": ways[0].value},
-            omit=set() if Way.FOUND in ways else {"reason"},
+            omit={name for name, way in (("reason", Way.FOUND), ("player", Way.DESK)) if way not in ways},
         )
         if debt.player:
+            page.initial["player"] = debt.player.pk
             page.facts.append(("Player", str(debt.player)))
             page.warnings += filter(None, [players.warning(debt.player)])
         alike = queries.owing(Q(table=table, colour=debt.colour))
@@ -67,3 +75,28 @@ class RedeemEntry(Entry):
             values = " and ".join(map(currency.face, others))
             page.warnings.append(f"Pieces of this colour are also owed at {values}. Check whose these are.")
         return page
+
+
+class NamePayeeEntry(PlayerEntry):
+    """Say who the cash desk paid on a colour return, in place of anyone named before."""
+
+    code, path, title = "name-payee", "colour-return-payees", "Who was paid"
+    operation = operations.name_payee
+    subject = ("record",)
+    acts_on = ()
+
+    class Input(serializers.Serializer):
+        record = RecordField(help_text="A colour return that was paid at the cash desk.")
+        player = PlayerField()
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        raise Invalid("Open the colour return, or find its payment in the cash log.")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        record = given["record"]
+        facts = [
+            ("Paid", f"{record.currency} {record.currency.show(record.amount)}" if record.amount else ""),
+            ("Now put down to", str(payment_on(record).player or "nobody")),
+            (record.label, record.summary),
+        ]
+        return Page(facts=facts)

@@ -7,7 +7,9 @@ from casino.house.models import Staff
 from casino.records import players
 from casino.records.entries import Entry, Page
 from casino.records.fields import AmountField, PlayerField, RecordField, StaffField
+from casino.records.models import Record
 from casino.records.places import DEALER
+from casino.records.registry import form_of
 from casino.records.staleness import Given, Watched
 from tables.floor import queries as floor
 from tables.floor import seats, states
@@ -57,11 +59,28 @@ def _the_colour(given: Given) -> list[Watched]:
 class ColourEntry(Entry):
     subject = ("table", "colour")
     on_paper = True
-    acts_on = (states.period, _the_colour)
+    acts_on = (states.live_period, _the_colour)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
         playing = Table.objects.filter(game=Game.ROULETTE, phase=Phase.OPEN)
         return [(table.name, table.name) for table in playing] if name == "table" else None
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return self.live_page(given) if given["table"].in_play else self.paper_page(staff, given)
+
+    def live_page(self, given: Mapping[str, Any]) -> Page:
+        raise NotImplementedError
+
+    def paper_page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table, colour = given["table"], given["colour"]
+        check_colour(table, colour)
+        heading, marked_by = f"{self.title}: {colour} on {table}", given.get("marking")
+        facts = [(marked_by.label, marked_by.summary)] if marked_by else []
+        return Page(heading=heading, facts=facts, currency=table.currency, from_paper=True)
+
+    def after(self, answer: Record) -> str | None:
+        """A marker from paper that is not on the display is taken down from its own page."""
+        return answer.get_absolute_url() if form_of(answer).offers(answer) else None
 
     def at(self, given: Mapping[str, Any]) -> tuple[Page, Bank]:
         table, colour = given["table"], given["colour"]
@@ -103,7 +122,7 @@ class MarkUpEntry(ColourEntry):
         dealer = _dealer()
         player = PlayerField(required=False)
 
-    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+    def live_page(self, given: Mapping[str, Any]) -> Page:
         (page, bank), terms = self.at(given), terms_at(given["table"])
         checks.free(bank)
         page.initial["value"] = terms.table.currency.plain(terms.usual)
@@ -127,7 +146,7 @@ class ReMarkEntry(ColourEntry):
         player = PlayerField(required=False, help_text="Only if the colour changes hands.")
         marking = RecordField(required=False, help_text=_MARKING)
 
-    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+    def live_page(self, given: Mapping[str, Any]) -> Page:
         page, marker = self.marked(given)
         page.initial["value"] = given["table"].currency.plain(marker.value)
         return page
@@ -147,7 +166,7 @@ class CashInEntry(ColourEntry):
         dealer = _dealer()
         marking = RecordField(required=False, help_text=_MARKING)
 
-    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+    def live_page(self, given: Mapping[str, Any]) -> Page:
         page, marker = self.marked(given)
         page.omit = set() if terms_at(given["table"]).needs_proof(marker.value) else {"proved"}
         return page
@@ -162,7 +181,7 @@ class TopUpEntry(ColourEntry):
     class Input(_AtAColour):
         pieces = CountField(label="Spare pieces added", required=False, help_text="By default, up to par.")
 
-    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+    def live_page(self, given: Mapping[str, Any]) -> Page:
         page, bank = self.at(given)
         page.initial = {"pieces": bank.missing or None}
         return page

@@ -5,14 +5,14 @@ from decimal import Decimal
 from casino.house.models import Staff
 from casino.house.queries import minor
 from casino.house.roles import PIT_DESK
-from casino.records import journal, players
+from casino.records import players
 from casino.records.acts import Act, operation
-from casino.records.issuing import issue
+from casino.records.issuing import Where, issue
 from casino.records.models import Record
 from casino.rules.money import STACK
-from tables.floor import queries as floor
-from tables.floor.models import Table
-from tables.markers import banks, checks, telling
+from tables.floor import postings
+from tables.floor.models import Posting, Table
+from tables.markers import banks, checks, paper, telling
 from tables.markers.declarations import CashInForm, MarkUpForm, ReMarkForm
 from tables.markers.models import Bank, CashIn, Marking
 from tables.markers.palette import name_of
@@ -32,7 +32,7 @@ def mark_up(
     player: players.Someone | None = None,
 ) -> Record:
     """Give a free colour its value. Given the `amount` bought, the pieces are worked out."""
-    terms, bank, held = _at(table, colour)
+    terms, bank, held, where, close = _at(act, table, colour)
     checks.free(bank)
     worth = checks.value(terms, value)
     bought = None if amount is None else minor(amount, table.currency, field="amount")
@@ -43,16 +43,16 @@ def mark_up(
         value=worth,
         second_marker=terms.is_high(worth),
         proved=proved,
-        dealer=checks.dealer(table, dealer),
+        dealer=checks.dealer(table, dealer or _dealer_then(act, table)),
         player=players.named(player, at=table),
         follows_id=bank.marking_id,
     )
     if bought is not None:
         marking.pieces, marking.change = _cut_out(bought, worth, held)
     summary = f"{name_of(colour)} marked at {table.currency.face(worth)} on {table}"
-    record = _issue_marking(act, MarkUpForm, terms, marking, summary=summary, amount=bought)
-    journal.put(bank, marking=marking, in_play=True)
-    if marking.second_marker:
+    record = _issue_marking(act, MarkUpForm, where, terms, marking, summary=summary, amount=bought)
+    banks.put(bank, marking=marking, in_play=True)
+    if marking.second_marker and not close:
         telling.tell(record, kind=telling.HIGH)
     return record
 
@@ -72,7 +72,7 @@ def re_mark(
     marking: Record | None = None,
 ) -> Record:
     """Change a colour's value, or whose it is. The `pieces` handed in are changed at the old value."""
-    terms, bank, held = _at(table, colour)
+    terms, bank, held, where, close = _at(act, table, colour)
     old = checks.marked(bank, seen=marking)
     worth, face = checks.value(terms, value, standing=old.value), table.currency.face
     checks.pieces(bank, held, handed_in=pieces or 0, short=short)
@@ -87,7 +87,7 @@ def re_mark(
         short=short,
         second_marker=terms.is_high(worth),
         proved=proved,
-        dealer=checks.dealer(table, dealer),
+        dealer=checks.dealer(table, dealer or _dealer_then(act, table)),
         player=holder,
         follows_id=old.pk,
     )
@@ -98,9 +98,9 @@ def re_mark(
         summary = f"{name_of(colour)} at {face(worth)} on {table} changes hands"
     else:
         summary = f"{name_of(colour)} re-marked from {face(old.value)} to {face(worth)} on {table}"
-    record = _issue_marking(act, ReMarkForm, terms, new, summary=summary, amount=changed)
-    journal.put(bank, marking=new)
-    _settle(record, terms, bank, old, short=short, high=old.second_marker or new.second_marker)
+    record = _issue_marking(act, ReMarkForm, where, terms, new, summary=summary, amount=changed)
+    banks.put(bank, marking=new)
+    _settle(record, terms, bank, old, close, short=short, high=old.second_marker or new.second_marker)
     return record
 
 
@@ -117,7 +117,7 @@ def cash_in(
     marking: Record | None = None,
 ) -> Record:
     """Pay for the pieces handed in, and take the marker down. What the colour is `short` stays owed."""
-    terms, bank, held = _at(table, colour)
+    terms, bank, held, where, close = _at(act, table, colour)
     marker = checks.marked(bank, seen=marking)
     checks.pieces(bank, held, handed_in=pieces, short=short)
     if pieces >= STACK:
@@ -126,7 +126,7 @@ def cash_in(
     record = issue(
         act,
         CashInForm,
-        floor.where(table),
+        where,
         summary=f"{name_of(colour)} cashed in on {table}: {paid}{telling.short(terms, short, marker.value)}",
         body=CashIn(
             colour=colour,
@@ -135,24 +135,31 @@ def cash_in(
             short=short,
             owed=short * terms.redeems_at(marker.value),
             proved=proved,
-            dealer=checks.dealer(table, dealer),
+            dealer=checks.dealer(table, dealer or _dealer_then(act, table)),
             player=marker.player,
             marking_id=marker.pk,
         ),
         currency=table.currency,
         amount=pieces * marker.value,
     )
-    journal.put(bank, in_play=False)
-    _settle(record, terms, bank, marker, short=short, high=marker.second_marker)
+    banks.put(bank, in_play=False)
+    _settle(record, terms, bank, marker, close, short=short, high=marker.second_marker)
     return record
 
 
-def _at(table: Table, colour: str) -> tuple[Terms, Bank, int]:
-    """With the pieces of that colour that the table has, in front of the player or not."""
+def _at(act: Act, table: Table, colour: str) -> tuple[Terms, Bank, int, Where, Posting | None]:
+    """With the pieces of that colour that the table has, in front of the player or not, and `paper.place`."""
     colour_set = check_colour(table, colour)
-    floor.open_period(table)
-    bank = banks.bank_of(table, colour)
-    return terms_at(table), bank, colour_set.par - bank.missing
+    where, close = paper.place(act, table)
+    if close and act.paper:
+        bank = paper.bank_at(table, colour, act.paper.happened_at)
+    else:
+        bank = banks.bank_of(table, colour)
+    return terms_at(table), bank, colour_set.par - bank.missing, where, close
+
+
+def _dealer_then(act: Act, table: Table) -> Staff | None:
+    return postings.dealer_at(table, act.paper.happened_at) if act.paper else None
 
 
 def _cut_out(amount: int, value: int, held: int) -> tuple[int, int | None]:
@@ -162,7 +169,14 @@ def _cut_out(amount: int, value: int, held: int) -> tuple[int, int | None]:
 
 
 def _issue_marking(
-    act: Act, form: type[MarkUpForm], terms: Terms, marking: Marking, *, summary: str, amount: int | None
+    act: Act,
+    form: type[MarkUpForm],
+    where: Where,
+    terms: Terms,
+    marking: Marking,
+    *,
+    summary: str,
+    amount: int | None,
 ) -> Record:
     table = terms.table
     if marking.pieces is not None:
@@ -173,13 +187,21 @@ def _issue_marking(
         summary += ", with a second marker"
     if marking.short and marking.was:
         summary += telling.short(terms, marking.short, marking.was)
-    where = floor.where(table)
     return issue(act, form, where, summary=summary, body=marking, currency=table.currency, amount=amount)
 
 
-def _settle(record: Record, terms: Terms, bank: Bank, marker: Marking, *, short: int, high: bool) -> None:
-    if short:
+def _settle(
+    record: Record,
+    terms: Terms,
+    bank: Bank,
+    marker: Marking,
+    close: Posting | None,
+    *,
+    short: int,
+    high: bool,
+) -> None:
+    if short and not (close and paper.counted_colours(close)):
         banks.lose(bank, short)
         banks.owe(record, terms, bank.colour, pieces=short, value=marker.value, player=marker.player)
-    if high or short:
+    if short or (high and not close):
         telling.tell(record, kind=telling.SHORT if short else telling.HIGH)

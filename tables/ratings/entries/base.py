@@ -7,6 +7,8 @@ from casino.records.entries import Entry, Page
 from casino.refusals import Invalid
 from tables.ratings.shapes import PlayerSerializer
 
+START_FROM_THEIR_PAGE = "Find the player under Players, and start from their page."
+
 
 class PlayerEntry(Entry):
     """It answers with a player, and leads on to their page."""
@@ -15,7 +17,7 @@ class PlayerEntry(Entry):
     Output = PlayerSerializer
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
-        raise Invalid("Find the player under Players, and start from their page.")
+        raise Invalid(START_FROM_THEIR_PAGE)
 
     def after(self, answer: Player) -> str | None:
         return answer.get_absolute_url()

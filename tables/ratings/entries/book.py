@@ -1,15 +1,19 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.utils import timezone
 from rest_framework import serializers
 
 from casino.house.models import Player, Staff
+from casino.house.roles import MANAGERS
 from casino.records import players
-from casino.records.entries import Page
-from casino.records.fields import KnownPlayerField, PlayerField, ReasonField
+from casino.records.entries import Entry, Page
+from casino.records.fields import KnownPlayerField, NumberedRowField, PlayerField, ReasonField, SignerField
+from casino.records.picker import NewName
 from casino.records.staleness import Given, Watched, of_row
-from casino.refusals import Refused
-from tables.ratings.entries.base import PlayerEntry, page_about
+from casino.refusals import Invalid, Refused
+from tables.ratings.entries.base import START_FROM_THEIR_PAGE, PlayerEntry, page_about
+from tables.ratings.models import Bar
 from tables.ratings.operations import book
 
 
@@ -19,6 +23,14 @@ class Names(serializers.Serializer):
     description = serializers.CharField(
         max_length=120, required=False, allow_blank=True, help_text="Any one of the three is enough."
     )
+
+
+class NewNameField(serializers.CharField):
+    control = NewName
+
+
+class ExclusionField(NumberedRowField):
+    model, noun = Bar, "self-exclusion"
 
 
 def _the_merge(given: Given) -> list[Watched]:
@@ -38,8 +50,10 @@ class AddPlayerEntry(PlayerEntry):
 
     code, path, title = "add-player", "new-players", "New player"
     operation = book.add_player
-    Input = Names
     acts_on = ()
+
+    class Input(Names):
+        name = NewNameField(max_length=80, required=False, allow_blank=True)
 
 
 class ChangePlayerEntry(PlayerEntry):
@@ -76,7 +90,7 @@ class MergeEntry(PlayerEntry):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         player = given["player"]
-        alike = players.find(player.name or player.description)
+        alike = players.alike(player.name or player.description)
         return page_about(
             player, choices={"into": [(p.pk, str(p)) for p in alike if p.main_id != player.main_id]}
         )
@@ -113,13 +127,16 @@ class BarEntry(PlayerEntry):
         player = PlayerField()
         kind = serializers.ChoiceField(Player.Bar.choices, label="They are")
         until = serializers.DateField(
-            label="Last gaming day", required=False, allow_null=True, help_text="Blank for no end."
+            label="Last gaming day",
+            required=False,
+            allow_null=True,
+            help_text="Blank for no end. A self-exclusion cannot be ended early.",
         )
         reason = ReasonField()
 
 
 class LiftBarEntry(PlayerEntry):
-    """End a bar or a self-exclusion before its time."""
+    """End a bar before its time. A self-exclusion runs its term."""
 
     code, path, title, button = "lift-bar", "player-bar-lifts", "Lift a bar", "Lift it"
     operation = book.lift_bar
@@ -131,6 +148,31 @@ class LiftBarEntry(PlayerEntry):
         reason = ReasonField()
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
-        if not given["player"].bar:
-            raise Refused(f"{given['player']} is not barred.")
+        book.check_liftable(given["player"], timezone.now())
         return page_about(given["player"])
+
+
+class VoidExclusionEntry(Entry):
+    """Void a self-exclusion that was entered in error. It holds until a witness has signed too."""
+
+    code, path, title = "void-exclusion", "exclusion-voids", "Void a self-exclusion"
+    button = "Go on to the witness"
+    operation = book.void_exclusion
+    subject = ("player",)
+    acts_on = (_the_bar,)
+
+    class Input(serializers.Serializer):
+        player = KnownPlayerField()
+        exclusion = ExclusionField(required=False, help_text="Which one, if they have several.")
+        reason = ReasonField(label="What the error was")
+        signer = SignerField(MANAGERS, label="Manager")
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
+        raise Invalid(START_FROM_THEIR_PAGE)
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        standing = book.voidable_exclusions(given["player"], timezone.now())
+        page = page_about(given["player"], choices={"exclusion": [(bar.pk, str(bar)) for bar in standing]})
+        page.warnings.append("Only for one entered in error. A player who changes their mind stays excluded.")
+        page.needed, page.omit = {"exclusion"}, {"exclusion"} if len(standing) == 1 else set()
+        return page

@@ -21,6 +21,7 @@ from casino.records.fields import (
 from casino.records.models import Record, Status, in_effect
 from casino.records.registry import body_of
 from casino.refusals import Invalid
+from tables.ratings import queries
 from tables.ratings.entries.base import page_about
 from tables.ratings.models import DeskDeal, Rating, Thresholds
 from tables.ratings.operations import cash
@@ -90,7 +91,7 @@ class CashOutEntry(DeskDealEntry):
 
 
 class DeskBuyInEntry(DeskDealEntry):
-    """The cash desk sells a player chips or plaques. Only cash counts in the cash log."""
+    """The cash desk sells chips or plaques, never to a self-excluded player. Only cash is in the cash log."""
 
     code, path, title = "desk-buy-in", "desk-buy-ins", "Buy-in at the cash desk"
     operation = cash.desk_buy_in
@@ -122,6 +123,8 @@ class FilingEntry(Entry):
         facts = [("Gaming day", long_date(row.day)), ("In the log", row.figures or "Nothing now")]
         page = page_about(given["player"], heading=f"Report filed · {row.person}", facts=facts)
         page.warnings.append("Pitbook sends nothing to any authority. Mark this once you have filed it.")
+        if lacks := queries.lacks(row, queries.identities([row.person])):
+            page.warnings.append(f"The identity details held lack: {queries.details_in_words(lacks)}.")
         page.currency = row.currency
         page.initial = {name: row.currency.plain(getattr(row, name)) for name in ("cash_in", "cash_out")}
         return page
@@ -152,8 +155,9 @@ class ThresholdsEntry(Entry):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         today = clock_day(timezone.now())
+        present = next(each for each in Limits().all_on(today) if each.currency == given["currency"])
         return Page(
             currency=given["currency"],
             facts=[("Applies from", f"{long_date(today)}. Earlier days keep their thresholds.")],
-            initial=dict(ThresholdsSerializer(Limits().on(today, given["currency"].pk)).data),
+            initial=dict(ThresholdsSerializer(present).data),
         )

@@ -7,6 +7,7 @@ from casino.house.models import Player, Staff
 from casino.records.acts import Act, KeyReused
 from casino.records.entries import Page
 from casino.records.fields import KnownPlayerField, ReasonField
+from tables.ratings import flags
 from tables.ratings.entries.base import PlayerEntry, page_about
 from tables.ratings.models import Identity, PlayerChange
 from tables.ratings.operations import identity
@@ -40,7 +41,8 @@ class IdentityEntry(PlayerEntry):
         player = given["player"]
         identity.check_may_take(staff, player)
         held = Identity.objects.filter(player=player).values(*identity.NEEDED, *identity.BLANK).first()
-        return page_about(player, initial=dict(held or {}))
+        needed = set(Identity.FOR_A_REPORT) if flags.first_due_for(player) else set()
+        return page_about(player, initial=dict(held or {}), needed=needed)
 
     def perform(self, act: Act, data: dict[str, Any]) -> Player:
         player = identity.take_identity(act, player=data.pop("player"), details=identity.Details(data))
@@ -63,4 +65,5 @@ class EraseIdentityEntry(PlayerEntry):
         reason = ReasonField(help_text="This cannot be undone. The reason is kept, so put no details in it.")
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        identity.check_erasable(given["player"])
         return page_about(given["player"])

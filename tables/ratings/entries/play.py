@@ -13,7 +13,7 @@ from tables.floor import queries as floor
 from tables.floor import seats
 from tables.floor.fields import TableField
 from tables.floor.models import Game, Table
-from tables.ratings import theory
+from tables.ratings import stays, theory
 from tables.ratings.models import Pace
 from tables.ratings.operations import play
 from tables.ratings.settings import paces
@@ -21,7 +21,10 @@ from tables.ratings.shapes import PaceSerializer, PlayerSerializer
 
 
 class SitDownEntry(Entry):
-    """Note a player at a table who buys nothing there, or who brings chips. A buy-in seats them by itself."""
+    """Note a player at a table who buys nothing there, or who brings chips. A buy-in seats them by itself.
+
+    It is kept as a `seating` record. To take it back, void that.
+    """
 
     code, path, title, button = "sit-down", "seatings", "Player sits down", "Save"
     operation = play.sit_down
@@ -68,7 +71,7 @@ class RatingEntry(Entry):
         table = given["table"]
         if "replaces" in given:
             return _correcting(given["replaces"], table)
-        waiting = {seat.player.main_id: seat.player for seat in play.unrated(table, timezone.now())}
+        waiting = {seat.player.main_id: seat.player for seat in stays.unrated(table, timezone.now())}
         edge, pace = theory.edge_at(table), paces().get(table.game)
         basis = f"Average bet × {pace} rounds an hour × {edge}%"
         return Page(

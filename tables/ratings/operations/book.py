@@ -1,45 +1,33 @@
 """Keeping the book of players: adding, renaming, merging and barring."""
 
-from datetime import date
+from datetime import date, datetime
 
 from django.db.models import Q
 
+from casino.house.access import require
 from casino.house.models import Player
-from casino.house.models.days import long_date
 from casino.house.models.players import entries_of
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, PIT_LEADERS
-from casino.records import journal, players
-from casino.records.acts import Act, operation
-from casino.records.issuing import require_reason
+from casino.records import journal, namesakes, players
+from casino.records.acts import Act, Signer, operation
+from casino.records.issuing import Where, issue, require_reason
+from casino.records.models import Record
 from casino.records.players import NewPlayer, Someone
 from casino.refusals import Invalid, Refused
-from tables.floor import seats
-from tables.ratings import flags
-from tables.ratings.models import Bar, Merge, PlayerChange
+from tables.floor.queries import furthest_shift
+from tables.ratings import bars, flags
+from tables.ratings.declarations import ExclusionVoidForm
+from tables.ratings.history import note
+from tables.ratings.models import Bar, ExclusionVoid, Merge
 from tables.ratings.roles import BOOK_KEEPERS
-
-
-def note(player: Player, text: str) -> None:
-    """Call it before the change. With no text it is kept only for finished reports."""
-    entry = journal.current()
-    journal.add(
-        PlayerChange(
-            player=player,
-            at=entry.now,
-            by_name=str(entry.by),
-            text=text.strip(),
-            was_called=str(player),
-            was_merged_into_id=player.merged_into_id,
-        )
-    )
 
 
 @operation(BOOK_KEEPERS)
 def add_player(act: Act, *, name: str = "", card: str = "", description: str = "") -> Player:
     columns = players.columns_for(NewPlayer(name, card, description), field="name")
     _check_card_is_free(columns["card"])
-    return journal.add(Player(**columns))
+    return players.add(columns)
 
 
 @operation(BOOK_KEEPERS)
@@ -64,7 +52,12 @@ def change_player(
     if changed:
         said = [f"{part.capitalize()} was “{getattr(player, part) or ''}”." for part in changed]
         note(player, " ".join(said).replace("“”", "blank"))
+        barred, known_as = players.warning(player, act.now), player.name or player.description
         journal.put(player, **columns)
+        if barred and changed != ["description"]:
+            players.alert(bars.BAR_CHANGED, f"{barred} {act.by} has changed that entry to {player}.")
+        if known_as != (player.name or player.description):
+            players.alert_to_barred_namesakes(player)
     return player
 
 
@@ -96,7 +89,11 @@ def undo_merge(act: Act, *, player: Player, reason: str) -> Player:
     for each in (player, player.main):
         note(each, text)
     journal.put(merge, stands=False)
+    bar, both = players.bar_on(player, act.now), (player.pk, player.main_id)
     _regroup(entries_of(player.main_id, "pk"))
+    for each in Player.objects.filter(pk__in=both) if bar else []:
+        if not players.bar_on(each, act.now):
+            players.alert(bars.BAR_CHANGED, f"{each} is no longer {bar.lower()}, as {act.by} undid a merge.")
     return Player.objects.get(pk=player.pk)
 
 
@@ -111,7 +108,7 @@ def _regroup(chosen: Q) -> None:
             note(entry, "")
             journal.put(entry, merged_into=None if main == entry.pk else entries[main])
     for main in {entry.main_id for entry in entries.values()}:
-        _spread_bars(main)
+        bars.spread(main)
     flags.review(Q(player__in=list(entries)))
 
 
@@ -123,32 +120,66 @@ def bar_player(act: Act, *, player: Someone, kind: str, reason: str, until: date
     if until and until < clock_day(act.now):
         raise Invalid("That day has passed. Give the bar's last day, or none.", field="until")
     barred = players.named(player)
-    length = f"until {long_date(until)}" if until else "with no end"
-    note(barred, f"{Player.Bar(kind).label} {length}. {reason}")
-    journal.add(Bar(player=barred, kind=kind, until=until))
-    _spread_bars(barred.main_id)
-    return Player.objects.get(pk=barred.pk)
+    bar = journal.add(Bar(player=barred, kind=kind, until=until))
+    note(barred, f"{bar}. {reason}")
+    bars.spread(barred.main_id)
+    barred = Player.objects.get(pk=barred.pk)
+    others = Player.objects.exclude(entries_of(barred.main_id, "pk")).exclude(players.barred_now(act.now))
+    for other in namesakes.in_the_book(barred.name or barred.description, others, most=players.MOST_MATCHES):
+        players.alert_to_namesake(other, barred)
+    return barred
 
 
 @operation(MANAGERS)
 def lift_bar(act: Act, *, player: Player, reason: str) -> Player:
+    """A self-exclusion stays."""
     require_reason(reason)
-    if not player.bar:
-        raise Refused(f"{player} is not barred.")
-    note(player, f"No longer {Player.Bar(player.bar).label.lower()}. {reason}")
-    for bar in Bar.objects.filter(entries_of(player.main_id), stands=True):
+    check_liftable(player, act.now)
+    note(player, f"No longer barred. {reason}")
+    for bar in Bar.objects.filter(entries_of(player.main_id), kind=Player.Bar.BARRED, stands=True):
         journal.put(bar, stands=False)
-    _spread_bars(player.main_id)
+    bars.spread(player.main_id)
     return Player.objects.get(pk=player.pk)
 
 
-def _spread_bars(main: int) -> None:
-    """Every entry of a person carries their longest bar, so that a warning needs no second look."""
-    bars = Bar.objects.filter(entries_of(main), stands=True)
-    longest = max(bars, key=lambda bar: (bar.until or date.max, bar.pk), default=None)
-    kind, until = (longest.kind, longest.until) if longest else ("", None)
-    for entry in Player.objects.filter(entries_of(main, "pk")):
-        if (entry.bar, entry.bar_until) != (kind, until):
-            journal.put(entry, bar=kind, bar_until=until)
-    for seat in seats.taken().filter(entries_of(main)):
-        players.named(seat.player, at=seat.table)
+def check_liftable(player: Player, now: datetime) -> None:
+    if bars.in_force(player, now).filter(kind=Player.Bar.BARRED).exists():
+        return
+    if excluded := bars.exclusions(player, now):
+        raise Refused(
+            f"{bars.in_words(player, excluded[0])}. A self-exclusion runs its term. "
+            "Only one that was entered in error is voided, by a manager and a witness."
+        )
+    raise Refused(f"{player} is not barred.")
+
+
+@operation(MANAGERS)
+def void_exclusion(
+    act: Act, *, player: Player, reason: str, signer: Signer, exclusion: Bar | None = None
+) -> Record:
+    """For one that was entered in error. It holds until a witness has signed too."""
+    require_reason(reason)
+    require(signer.staff, MANAGERS)
+    standing = voidable_exclusions(player, act.now)
+    if exclusion is None and len(standing) > 1:
+        each = "; ".join(f"no. {bar.pk}, {bar}" for bar in standing)
+        raise Invalid(f"{player} has more than one: {each}. Choose which.", field="exclusion")
+    exclusion = exclusion or standing[0]
+    if exclusion not in standing:
+        raise Invalid(f"That is not a self-exclusion that {player} is under.", field="exclusion")
+    return issue(
+        act,
+        ExclusionVoidForm,
+        Where(furthest_shift()),
+        summary=f"{bars.in_words(player, exclusion)}, which was entered in error",
+        body=ExclusionVoid(player=player, exclusion=exclusion),
+        reason=reason,
+        claim=f"exclusion-{exclusion.pk}",
+        signer=signer,
+    )
+
+
+def voidable_exclusions(player: Player, now: datetime) -> list[Bar]:
+    if not (found := bars.exclusions(player, now)):
+        raise Refused(f"{player} is not self-excluded.")
+    return found

@@ -17,8 +17,9 @@ from casino.records.models import Record, Status
 from casino.records.players import Someone
 from casino.records.registry import body_of
 from casino.refusals import Invalid, Refused
+from tables.floor import periods
 from tables.floor.queries import furthest_shift
-from tables.ratings import flags
+from tables.ratings import bars, flags, thresholds
 from tables.ratings.cash import CashDay, cash_days
 from tables.ratings.declarations import CashOutForm, DeskBuyInForm, DeskDealForm, FilingForm
 from tables.ratings.models import DeskDeal, Filing, Thresholds
@@ -71,14 +72,23 @@ def _deal(
         raise Invalid("Give the amount.", field="amount")
     if means not in DeskDeal.Means.values:
         raise Invalid("It is paid in cash, or by other means.", field="means")
-    if replaces:
-        where, day = Where.of(replaces), corrected_deal(replaces, form.code).cash_day
+    was = corrected_deal(replaces, form.code) if replaces else None
+    if was:
+        where, day = Where.of(was.record), was.cash_day
+    elif act.paper:
+        where, day = periods.where_at(act), clock_day(act.paper.happened_at)
     else:
         # The cash desk also pays while no day is open.
-        where, day = Where(furthest_shift()), clock_day(act.paper.happened_at if act.paper else act.now)
-    person = players.named(player, at="the cash desk")
+        where, day = Where(furthest_shift()), clock_day(act.now)
+    is_same = was is not None and players.is_same(player, was.player)
+    person = players.named(player, at=None if is_same else "the cash desk")
+    excluded = bars.exclusions(person, act.now) if form is DeskBuyInForm and not is_same else []
+    # A sale on paper, or one being corrected, has been made, and the cash log must have it.
+    if excluded and not (act.paper or was):
+        text = f"{bars.in_words(person, excluded[0])}, so the cash desk cannot sell them chips."
+        raise Refused(f"{text} It can still pay them out.", field="player")
     what = f"{DeskDeal.Means(means).label} {'paid to' if form is CashOutForm else 'taken from'} {person}"
-    return issue(
+    record = issue(
         act,
         form,
         where,
@@ -89,6 +99,10 @@ def _deal(
         replaces=replaces,
         reason=reason,
     )
+    if excluded:
+        text = f"{record} records a sale at the cash desk, and {bars.in_words(person, excluded[0])}."
+        notices.raise_exception("excluded_sale", text, record=record)
+    return record
 
 
 def corrected_deal(record: Record, form: str) -> DeskDeal:
@@ -156,10 +170,7 @@ def set_thresholds(
         large_from=None if large_from is None else minor(large_from, currency, field="large_from"),
         days_to_file=days_to_file,
     )
-    if new.flag_above is not None and new.flag_above < new.log_from:
-        raise Invalid("The flag cannot be lower than where the log starts.", field="flag_above")
-    if days_to_file is not None and not 0 <= days_to_file <= 365:
-        raise Invalid("Give from 0 to 365 days.", field="days_to_file")
+    thresholds.check(new)
     was = Limits().on(today, currency.pk)
     notices.log_change(f"Cash log in {currency}", f"{new.in_words} Before: {was.in_words}")
     journal.add(new)

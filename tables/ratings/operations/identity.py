@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from casino.house.models import Player, Staff
+from casino.house.models.days import long_date
 from casino.house.models.players import entries_of
 from casino.house.roles import MANAGERS
 from casino.records import journal
 from casino.records.acts import Act, operation
 from casino.records.issuing import require_reason
 from casino.refusals import Invalid, Refused
+from tables.ratings import flags
+from tables.ratings.history import note
 from tables.ratings.models import Identity
-from tables.ratings.operations.book import note
 from tables.ratings.roles import IDENTITY_READERS, IDENTITY_TAKERS
 
 BLANK = {"born": None, "address": "", "tax_number": "", "occupation": ""}
@@ -38,6 +40,9 @@ def take_identity(act: Act, *, player: Player, details: Details) -> Player:
     for name in NEEDED:
         if not values.get(name, "").strip():
             raise Invalid("This is needed.", field=name)
+    for name in Identity.FOR_A_REPORT if flags.first_due_for(player) else ():
+        if not str(values[name] or "").strip():
+            raise Invalid("A report that is due for this player needs this.", field=name)
     for name, value in values.items():
         if isinstance(value, str) and journal.UNSTORABLE.search(value):
             raise Invalid("The text holds a control character. Type it again.", field=name)
@@ -49,10 +54,19 @@ def take_identity(act: Act, *, player: Player, details: Details) -> Player:
     return player
 
 
+def check_erasable(player: Player) -> None:
+    if day := flags.first_due_for(player):
+        raise Refused(
+            f"A report is due for {player.main}, for {long_date(day)}, and needs these details. "
+            "They can be erased once it is marked as filed."
+        )
+
+
 @operation(MANAGERS)
 def erase_identity(act: Act, *, player: Player, reason: str) -> Player:
     """Those of every entry of this person."""
     require_reason(reason)
+    check_erasable(player)
     erased, _ = Identity.objects.filter(entries_of(player.main_id)).delete()
     if not erased:
         raise Refused(f"No identity details are held for {player}.")

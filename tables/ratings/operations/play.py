@@ -1,44 +1,52 @@
 """A player sits down at a table, and leaves it."""
 
-from collections.abc import Sequence
-from datetime import datetime, timedelta
 from decimal import Decimal
 
-from django.db.models import QuerySet
-
-from casino.house.models import House, Player
-from casino.house.models.players import entries_of
+from casino.house.models import Player
 from casino.house.queries import minor
 from casino.house.roles import MANAGERS, PIT_DESK
 from casino.records import journal, notices, players
 from casino.records.acts import Act, operation
 from casino.records.issuing import Where, issue
-from casino.records.models import Record, Status, in_effect
+from casino.records.models import Record, Status
 from casino.records.players import Someone
 from casino.records.registry import body_of, lines_of
 from casino.refusals import Invalid, Refused
 from casino.rules import money
+from tables.floor import periods, seats
 from tables.floor import queries as floor
-from tables.floor import seats
-from tables.floor.models import Game, Seat, Table
-from tables.ratings import theory
-from tables.ratings.declarations import RatingForm
-from tables.ratings.models import Pace, RatedSeat, Rating
+from tables.floor.models import Game, Table
+from tables.ratings import stays, theory
+from tables.ratings.declarations import RatingForm, SeatingForm
+from tables.ratings.models import Pace, RatedSeat, Rating, Seating
 from tables.ratings.settings import paces
 
 MOST_MINUTES, MOST_ROUNDS, FASTEST_PACE = 48 * 60, 20_000, 600
-# How long after leaving unrated a player's stay is still the one that a rating closes.
-RATED_WITHIN = timedelta(hours=12)
 
 
 @operation(PIT_DESK)
 def sit_down(act: Act, *, table: Table, player: Someone, chips_in: Decimal | None = None) -> Player:
-    """For a player who buys nothing here, or who brings chips. Chips brought add up over a stay."""
+    """For a player who buys nothing here, or who brings chips. Chips brought add up over a stay.
+
+    Each time is a form of its own, which can be voided.
+    """
     period = floor.open_period(table)
     brought = minor(chips_in or Decimal(0), table.currency, field="chips_in")
     person = players.named(player, at=table)
     seat = seats.seat_for(person, period, act.now)
+    summary = f"{person} sat down at {table}"
+    if seat.chips_in is not None:
+        summary += f" again, having brought {table.currency.face(seat.chips_in)} before"
     journal.put(seat, chips_in=(seat.chips_in or 0) + brought)
+    issue(
+        act,
+        SeatingForm,
+        floor.where(table),
+        summary=f"{summary}. {players.warning(person, act.now)}".rstrip(". "),
+        body=Seating(player=person, seat=seat),
+        currency=table.currency,
+        amount=brought or None,
+    )
     return person
 
 
@@ -66,19 +74,23 @@ def rate(
     bet = None if average_bet is None else minor(average_bet, currency, field="average_bet")
     if bet == 0:
         raise Invalid("Give the average bet, or leave it blank if it is not known.", field="average_bet")
-    person = players.named(player, at=table)
+    person = players.named(player, at=None if replaces else table)
     if replaces:
         was = corrected_rating(replaces, table)
         if was.player.main_id != person.main_id:
             raise Invalid(f"{replaces} is for {was.player}. Void it, and rate {person}.", field="player")
-        where, stays = Where.of(replaces), [line.seat for line in lines_of(replaces, RatedSeat)]
+        where, closed = Where.of(replaces), [line.seat for line in lines_of(replaces, RatedSeat)]
         body = Rating(game=was.game, minutes=minutes or was.minutes, chips_in=was.chips_in)
         body.pace = None if rounds else was.pace
-        at = max(seat.until for seat in stays)
+        at = max(seat.until for seat in closed)
     else:
-        where, stays = floor.where_it_closed(table), _stays(table, person, at, minutes)
-        brought = sum(seat.chips_in or 0 for seat in stays)
-        body = Rating(game=table.game, minutes=minutes or _minutes(stays, at), chips_in=brought)
+        is_live = act.paper is None
+        where = floor.where_it_closed(table) if is_live else periods.where_noted(act, table)
+        closed = stays.to_close(table, person, at, minutes, is_live=is_live)
+        minutes = minutes or stays.minutes_of(closed, at, is_live=is_live)
+        if minutes > MOST_MINUTES:
+            raise Invalid("They were first noted here over two days ago. Give the minutes.", field="minutes")
+        body = Rating(game=table.game, minutes=minutes, chips_in=sum(seat.chips_in or 0 for seat in closed))
     body.player, body.average_bet, body.rounds = person, bet, rounds
     if chips_in is not None:
         body.chips_in = minor(chips_in, currency, field="chips_in")
@@ -91,9 +103,10 @@ def rate(
         where,
         summary=f"{person} left {table}. {players.warning(person, act.now)}".rstrip(". "),
         body=body,
-        lines=[RatedSeat(seat=seat) for seat in stays],
+        lines=[RatedSeat(seat=seat) for seat in closed],
         currency=currency,
         amount=taken,
+        claim=f"rating-{closed[-1].pk}",
         replaces=replaces,
         reason=reason,
     )
@@ -105,45 +118,6 @@ def corrected_rating(record: Record, table: Table) -> Rating:
     if record.status != Status.IN_EFFECT:
         raise Refused(f"{record} is not in effect, so there is nothing to correct.", field="replaces")
     return body_of(record, Rating)
-
-
-def unrated(table: Table, now: datetime) -> QuerySet[Seat]:
-    here = Seat.objects.filter(table=table)
-    left = here.filter(stage=Seat.Stage.LEFT, until__gte=now - RATED_WITHIN)
-    return (here.filter(stage=Seat.Stage.PLAYING) | left).select_related("player").order_by("pk")
-
-
-def _stays(table: Table, person: Player, at: datetime, minutes: int | None) -> list[Seat]:
-    """What a rating closes. Chips out that are entered twice would be a win that never was."""
-    theirs = entries_of(person.main_id)
-    waiting = list(unrated(table, at).filter(theirs, since__lte=at))
-    if playing := [seat for seat in waiting if seat.stage == Seat.Stage.PLAYING]:
-        return playing
-    if last := max(waiting, key=lambda seat: seat.until, default=None):
-        rated_since = Seat.objects.filter(theirs, table=table, stage=Seat.Stage.RATED, until__gt=last.until)
-        if minutes or not rated_since.exists():
-            return [seat for seat in waiting if seat.until >= last.since]
-    since = at - timedelta(minutes=minutes or 30)
-    ratings = Rating.objects.filter(in_effect(through="record"), theirs, record__table=table)
-    during = RatedSeat.objects.filter(seat__until__gt=since, seat__since__lt=at)
-    if first := during.filter(record__in=ratings.values("record")).first():
-        record = first.record
-        raise Refused(
-            f"{record.author_name} has already rated {person} here, with {record} at "
-            f"{record.happened_at.astimezone(House.get().zone):%H:%M}. Correct that, or if this is "
-            "another stay, give only its minutes."
-        )
-    if minutes is None:
-        raise Invalid(f"{person} was not noted at {table}, so give the minutes played.", field="minutes")
-    return [journal.add(Seat(table=table, player=person, stage=Seat.Stage.LEFT, since=since, until=at))]
-
-
-def _minutes(stays: Sequence[Seat], at: datetime) -> int:
-    until = max(at if seat.stage == Seat.Stage.PLAYING else seat.until for seat in stays)
-    minutes = max(round((until - min(seat.since for seat in stays)) / timedelta(minutes=1)), 1)
-    if minutes > MOST_MINUTES:
-        raise Invalid("They were first noted here over two days ago. Give the minutes.", field="minutes")
-    return minutes
 
 
 @operation(MANAGERS)

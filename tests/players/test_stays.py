@@ -1,0 +1,157 @@
+"""A player's stay is rated rightly whatever the clock says, and whenever its paper is entered."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+import pytest
+
+from casino.records import journal
+from casino.records.acts import Paper
+from casino.records.models import Revision, Status
+from casino.records.verification import verify
+from casino.refusals import Refused
+from tables.floor import seats
+from tables.ratings import queries
+from tables.ratings.operations import cash, play
+from tests.pages.posting import by, visit
+from tests.pit import DAY, ZONE
+from tests.players.desk import Desk
+
+NEXT = date(2026, 3, 15)
+
+
+def paper(pit, hour, minute=0, by="101"):
+    return pit.act(by, paper=Paper(str(next(pit.numbers)), datetime(2026, 3, 14, hour, minute, tzinfo=ZONE)))
+
+
+def rate_from_paper(pit, player, hour, chips_out, **more):
+    table = pit.table("AR1")
+    return play.rate(paper(pit, hour), table=table, player=player, chips_out=Decimal(chips_out), **more)
+
+
+def results():
+    return [each.result // 100 for each in queries.rated_play(DAY, NEXT)]
+
+
+def take_back_links():
+    return [link for link in visit("201", "/players/").links if "/do/void/" in link]
+
+
+@pytest.mark.both_databases
+def test_a_player_who_sat_down_twice_is_put_right_by_a_link(pit, desk, wong):
+    for _ in range(2):
+        desk.sit(wong, "AR1", chips_in=500)
+    assert seats.taken().get().chips_in == 1000_00
+    visit("201", take_back_links()[-1]).send(by("201"), reason="Tapped twice")
+    assert (seats.taken().get().chips_in, len(take_back_links())) == (500_00, 1)
+    link = take_back_links()[0]
+    desk.rate(wong, "AR1", chips_out=700)
+    assert results() == [200]
+    assert "Correct the chips brought on Rating 1" in visit("201", link).send(by("201"), reason="No").text
+    assert verify().findings == []
+
+
+def test_taking_back_the_only_sign_of_a_player_unseats_them(desk, wong):
+    desk.sit(wong, "AR1")
+    desk.sit(lee := desk.add("Lee"), "AR1", chips_in=100)
+    desk.buy(lee, "AR1", 50)
+    for link in take_back_links():
+        visit("201", link).send(by("201"), reason="Another table")
+    assert [(seat.player, seat.chips_in) for seat in seats.taken()] == [(lee, None)]
+
+
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("minutes", [{}, {"minutes": 20}])
+def test_the_clock_steps_back_ten_minutes_after_a_700_buy_in(pit, desk, wong, minutes, closed):
+    pit.at(14, 14)
+    desk.buy(wong, "AR1", 700)
+    pit.at(14, 13, 50)
+    if closed:
+        pit.close("AR1")
+    desk.rate(wong, "AR1", chips_out=0, **minutes)
+    assert (results(), desk.plays()["Wong"].unsettled, seats.at_tables()) == ([-700], 0, {})
+    pit.at(14, 13, 40)
+    with pytest.raises(Refused, match="already rated"):
+        desk.rate(wong, "AR1", chips_out=0, minutes=20)
+
+
+def test_a_buy_in_after_a_rating_begins_a_new_stay_though_the_clock_went_back(pit, desk, wong):
+    pit.at(14, 13)
+    desk.buy(wong, "AR1", 100)
+    pit.at(14, 14)
+    desk.rate(wong, "AR1", chips_out=300)
+    pit.at(14, 13, 50)
+    desk.buy(wong, "AR1", 700)
+    desk.rate(wong, "AR1", chips_out=0)
+    assert results() == [200, -700]
+
+
+def test_of_two_stays_ended_by_a_close_the_later_in_the_journal_is_rated(pit, desk, wong):
+    for minute, amount in ((30, 100), (20, 700)):
+        pit.at(14, 14, minute)
+        desk.buy(wong, "AR1", amount)
+        pit.close("AR1")
+        pit.put_to_bed("AR1")
+        pit.open("AR1")
+    pit.at(14, 14, 40)
+    desk.rate(wong, "AR1", chips_out=0)
+    assert (results(), desk.plays()["Wong"].unsettled) == ([-700], 100_00)
+
+
+@pytest.mark.both_databases
+def test_a_rating_from_paper_counts_in_its_own_shift(pit, desk, wong):
+    pit.at(14, 19)
+    bought = desk.buy(wong, "AR1", 6000)
+    pit.at(14, 22)
+    pit.hand_over()
+    pit.shift_count("AR1")
+    pit.at(14, 23)
+    rating = rate_from_paper(pit, wong, 21, 0)
+    assert (rating.shift.name, rating.period, rating.status) == ("Early", bought.period, Status.IN_EFFECT)
+    shifts, now = pit.day().shifts.order_by("pk"), journal.head().entry
+    reported = [[(r.result, r.minutes) for r in queries.in_report([shift], as_of=now)] for shift in shifts]
+    assert reported == [[(-6000_00, 120)], []]
+
+
+@pytest.fixture
+def next_day(pit):
+    """Wong bought 6,000 on the 14th and was not rated. That day is signed off, and the next has begun."""
+    pit.open("AR1")
+    pit.at(14, 19)
+    Desk(pit).buy(wong := Desk(pit).add("Wong"), "AR1", 6000)
+    pit.at(14, 23)
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.sign_off()
+    pit.at(15, 20)
+    pit.start_day(NEXT)
+    return wong
+
+
+def test_into_a_day_that_is_signed_off_it_takes_a_manager_and_revises_the_report(pit, next_day):
+    rating = rate_from_paper(pit, next_day, 21, 0)
+    assert (rating.shift.day.date, rating.place_codes, results()) == (DAY, "manager", [])
+    with pytest.raises(Refused, match="was first"):
+        rate_from_paper(pit, next_day, 21, 0)
+    pit.finish(rating)
+    (rated,) = queries.rated_play(DAY, DAY)
+    assert (rated.result, rated.minutes) == (-6000_00, 120)
+    assert Revision.objects.filter(shift=rating.shift).latest("number").cause == rating
+
+
+@pytest.mark.parametrize(("deal", "logged"), [(cash.cash_out, (0, 4000)), (cash.desk_buy_in, (4000, 0))])
+def test_a_desk_deal_from_paper_is_in_its_own_shift_and_day(pit, next_day, deal, logged):
+    given = {"player": next_day, "currency": pit.house.currencies["USD"], "amount": Decimal(4000)}
+    record = pit.finish(deal(paper(pit, 21, by="401"), **given))
+    assert (record.shift.day.date, record.shift.name) == (DAY, "Early")
+    assert Desk(pit).log(DAY) == {"Wong": (6000 + logged[0], logged[1], False)}
+    assert Desk(pit).log(NEXT) == {}
+
+
+def test_a_buy_in_from_paper_joins_the_stay_that_it_began(pit, desk, wong):
+    pit.at(14, 15)
+    desk.buy(wong, "AR1", 100)
+    pit.at(14, 16)
+    desk.rate(wong, "AR1", chips_out=0)
+    desk.buy(wong, "AR1", 700, act=paper(pit, 14, 30))
+    assert (results(), seats.at_tables()) == ([-800], {})
