@@ -33,7 +33,8 @@ def test_a_refused_pass_saves_nothing_and_keeps_what_was_typed(pit):
     assert (refused.status, refused["readings.AR1"], refused["readings.BJ1"]) == (400, "26,000", "lots")
     pit.close("BJ1")
     refused = refused.send({"readings.BJ1": "11000"})
-    assert "BJ1 is closed" in refused.text
+    assert "BJ1 is now closed" in refused.text
+    assert "BJ1 is closed" in refused.send().text
     assert "negative" in refused.send({"readings.AR1": "-5", "readings.BJ1": ""}).text
     assert estimates() == []
     refused.send({"readings.BJ1": ""})
@@ -130,6 +131,8 @@ def test_a_reading_typed_under_one_day_is_shown_in_the_day_that_its_table_has_re
     page = visit("101", "/hourly/?day=2026-03-14")
     pit.shift_count("BJ1")
     pit.shift_count("BJ1")
-    saved = page.send({"readings.BJ1": "11,650"})
+    overtaken = page.send({"readings.BJ1": "11,650"})
+    assert "BJ1 is now in a new period, in Early, 15 March 2026" in overtaken.text
+    saved = overtaken.send()
     assert "+450" in saved.text
     assert "Saved 1 reading for 15 March 2026." in saved.text
