@@ -36,7 +36,7 @@ class Scheduler(beat.Scheduler):
         """Celery would wait for a clock that has been put back to reach each task's last run again."""
         now = self.app.now()
         for entry in self.schedule.values():
-            if entry.last_run_at > now:
+            if entry.last_run_at and entry.last_run_at > now:
                 entry.last_run_at, self._heap = now, None
         return super().tick(*args, **kwargs)
 

@@ -47,7 +47,8 @@ def prune(kind: str, *, newest: Path, kept: str) -> None:
 
 def _surplus(others: set[Path], newest: Path, kept: int) -> list[Path]:
     """Backups of entries that this journal lacks, as after a restore, are counted apart from its own."""
-    own, apart = [], []
+    own: list[tuple[int, bool, Path]] = []
+    apart: list[tuple[int, bool, Path]] = []
     for path in others:
         if (end := _journal_end(path)) is None:
             continue

@@ -101,7 +101,7 @@ class Mender:
     def settle(self, board: Board) -> None:
         """Undo moves between posts, but take nobody from where they are now to save a later one."""
         now = board.pit.now
-        if 0 < now < board.pit.slots:
+        if now < board.pit.slots:
             for person, row in enumerate(self.old):
                 if board.cells[person][now] == row[now]:
                     board.pin(person, now, row[now])

@@ -34,7 +34,7 @@ def is_move(before: int, after: int) -> bool:
 def _undo(board: Board, person: int, slot: int, like: Grid | None) -> bool:
     left, taken = board.cells[person][slot - 1 : slot + 1]
     later, earlier = range(slot, board.pit.slots), range(slot - 1, board.pit.now - 1, -1)
-    found = []
+    found: list[tuple[int, Exchange]] = []
     for slots, other in ((later, board.holders[slot][left]), (earlier, board.holders[slot - 1][taken])):
         if other != NOBODY:
             found += _stretches(board, slots, partial(_of_posts, board, left, taken))
