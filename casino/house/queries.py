@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.db.models import QuerySet
 
 from casino.house import rows
-from casino.house.models import Currency, Denomination, House, ShiftPattern, Staff
+from casino.house.models import Currency, Day, Denomination, House, ShiftPattern, Staff
 from casino.refusals import Invalid
 from casino.rules import money
 
@@ -24,6 +24,10 @@ def clock_day(now: datetime) -> date:
     """The gaming day that the house's clock proposes. Only people move the real one on."""
     local = now.astimezone(House.get().zone)
     return local.date() - timedelta(days=local.time() < cut_over())
+
+
+def first_day() -> date | None:
+    return Day.objects.values_list("date", flat=True).first()
 
 
 def active_staff() -> QuerySet[Staff]:

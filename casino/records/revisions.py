@@ -6,6 +6,7 @@ from django.db import transaction
 
 from casino.celery import queue
 from casino.house.models import Shift
+from casino.house.queries import first_day
 from casino.records import journal
 from casino.records.models import Record, Revision
 
@@ -20,7 +21,9 @@ def revise(shifts: Iterable[Shift], *, cause: Record | None) -> None:
             last = Revision.objects.filter(day=shift.day, shift=part).order_by("number").last()
             if last is None or last.entry != number:
                 following = last.number + 1 if last else 1
-                revision = journal.add(Revision(day=shift.day, shift=part, number=following, cause=cause))
+                revision = Revision(day=shift.day, shift=part, number=following, cause=cause)
+                revision.imports_before = first_day()
+                journal.add(revision)
                 _archive_on_commit(revision.pk)
 
 

@@ -17,13 +17,13 @@ from casino.records.api.submitting import route, valid_input
 from casino.records.pdf import PDF_TYPE
 from office.analysis import asking, data, monthly, overview, queries, shapes
 from office.analysis.data import Data
-from office.analysis.figures import Row
 from office.analysis.importing.uploading import ImportResults, ResultsUpload, previewed
 from office.analysis.luck import wording
 from office.analysis.luck.judging import Finding, judge
 from office.analysis.luck.periods import LuckQuery, Period
-from office.analysis.spans import Calendar
 from office.reports.spreadsheets import XLSX_TYPE
+from office.results.figures import Row
+from office.results.spans import Calendar
 
 
 class OverviewView(views.APIView):

@@ -13,9 +13,9 @@ from casino.house.queries import cut_over
 from casino.house.roles import Role
 from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, SetupChange
 from casino.records.queries import readable, readable_notices
-from office.analysis.figures import grouped
-from office.analysis.spans import add_months, month_end
 from office.reports.queries import Raised
+from office.results.figures import grouped
+from office.results.spans import add_months, month_end
 
 
 @dataclass(frozen=True)

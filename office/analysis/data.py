@@ -7,10 +7,10 @@ from typing import Any
 from casino.house.models import Currency
 from casino.rules import money
 from office.analysis.controls import Controls
-from office.analysis.figures import Part, Row, Sum
 from office.analysis.importing.preview import Preview
 from office.analysis.overview import Compared, Detail
-from office.analysis.spans import Span
+from office.results.figures import Part, Row, Sum
+from office.results.spans import Span
 
 Data = dict[str, Any]
 

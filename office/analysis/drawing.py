@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from floats.results.figures import ESTIMATED
 from office import charts
-from office.analysis.figures import IMPORTED
 from office.analysis.overview import MONTH, Detail, Step
+from office.results.figures import IMPORTED
 
 
 def drawn(detail: Detail, kind: str, *, paper: bool = False) -> list[tuple[str, str]]:

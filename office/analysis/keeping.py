@@ -17,9 +17,9 @@ from casino.records import journal
 from casino.records.models import Revision
 from casino.records.turns import Busy
 from floats.results.queries import results_by_day
-from office.analysis.figures import Row
 from office.analysis.models import KeptDay, KeptFigure
-from office.analysis.spans import Span
+from office.results.figures import Row
+from office.results.spans import Span
 
 # Days saved under one taking of the write lock.
 BATCH = 15

@@ -12,10 +12,10 @@ from casino.records import journal
 from casino.records.pdf import Printout
 from office.analysis import drawing, overview, queries
 from office.analysis.controls import Controls, controls
-from office.analysis.figures import Row
 from office.analysis.overview import MONTH, YEAR, Asked, Compared, Detail
 from office.analysis.showing import Writer
-from office.analysis.spans import Span, month_end
+from office.results.figures import Row
+from office.results.spans import Span, month_end
 
 # How many digits of figures fit across a page beside the day and its total.
 DIGITS_ACROSS = 72

@@ -7,9 +7,10 @@ from casino.records.acts import Act, operation
 from casino.records.issuing import Where, issue
 from casino.records.models import Record
 from casino.refusals import Refused
-from office.analysis.declarations import ResultImportForm
 from office.analysis.importing.preview import Batch, clashes, cut_off
-from office.analysis.models import ImportedResult, ResultImport, ResultsFile
+from office.analysis.models import ResultsFile
+from office.results.declarations import ResultImportForm
+from office.results.models import ImportedResult, ResultImport
 
 
 @operation(MANAGERS)

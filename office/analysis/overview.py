@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from casino.house.models import Currency, ShiftPattern
-from office.analysis.figures import Row, Sum, game_name, grouped, total
 from office.analysis.queries import Book
-from office.analysis.spans import ONE_DAY, Calendar, Span, month_end
+from office.results.figures import Row, Sum, game_name, grouped, total
+from office.results.spans import ONE_DAY, Calendar, Span, month_end
 from tables.floor.models import Game
 
 MONTH, YEAR = "month", "year"

@@ -7,18 +7,19 @@ from datetime import date
 from typing import Any
 
 from django.db import models
-from django.db.models import Count, QuerySet, Value
+from django.db.models import Count, QuerySet
 
-from casino.house.models import Currency, Day, Staff
+from casino.house.models import Currency, Staff
+from casino.house.queries import first_day
 from casino.records import journal
-from casino.records.models import Notice, Record, in_effect
+from casino.records.models import Notice
 from casino.records.notices import open_notices
 from casino.records.queries import readable_notices
 from office.analysis import keeping
-from office.analysis.declarations import ResultImportForm
-from office.analysis.figures import IMPORTED, Part, Row, Sum
-from office.analysis.models import ImportedResult, KeptFigure, ResultImport
-from office.analysis.spans import Span
+from office.analysis.models import KeptFigure
+from office.results.figures import Part, Row, Sum
+from office.results.queries import imported_rows
+from office.results.spans import Span
 from tables.floor.models import Table
 
 
@@ -29,7 +30,7 @@ class Book:
         days = list(keeping.unkept(whole))
         self._from_forms = keeping.from_forms(days)
         self._kept = KeptFigure.objects.exclude(day__in=[day.pk for day in days])
-        self._imported = imported_results().annotate(shift=Value(""), basis=Value(IMPORTED))
+        self._imported = imported_rows(before=first_day())
         self.currencies = Currency.objects.in_bulk()
         self.tables = {table.name: table for table in Table.objects.all()}
 
@@ -78,30 +79,3 @@ def opened(whole: Span) -> Iterator[Book]:
 
 def open_exceptions(reader: Staff) -> QuerySet[Notice]:
     return (open_notices() & readable_notices(reader)).filter(is_exception=True)
-
-
-def first_day() -> date | None:
-    return Day.objects.values_list("date", flat=True).first()
-
-
-def imports() -> QuerySet[ResultImport]:
-    """Newest first, withdrawn ones too."""
-    return ResultImport.objects.select_related("record__standing").order_by("-record")
-
-
-def imports_in_effect() -> QuerySet[ResultImport]:
-    # Naming the form lets SQLite find these few without reading every record's standing.
-    return imports().filter(in_effect(through="record"), record__form=ResultImportForm.code)
-
-
-def imported_results() -> QuerySet[ImportedResult]:
-    """A gaming day that was started after the import, on the same date or before it, takes its place."""
-    standing = list(imports_in_effect().values_list("record", flat=True))
-    return ImportedResult.objects.filter(record__in=standing, date__lt=first_day() or date.max)
-
-
-def import_behind(span: Span) -> dict[tuple[date, str], Record]:
-    """By date and table."""
-    found = imported_results().filter(date__range=span.ends).values_list("date", "table", "record")
-    records = {each.record.pk: each.record for each in imports_in_effect()}
-    return {(day, table): records[record] for day, table, record in found}

@@ -12,9 +12,9 @@ from django.utils.html import format_html
 from casino.house.models import Currency
 from casino.records.templatetags.figures import percent
 from floats.results.figures import ESTIMATED, PENDING
-from office.analysis.figures import IMPORTED, Sum
 from office.analysis.overview import Compared, Detail, Step
-from office.analysis.spans import Span
+from office.results.figures import IMPORTED, Sum
+from office.results.spans import Span
 
 MEASURES = {"win": "Win", "drop": "Drop", "hold": "Hold"}
 MARKS = {ESTIMATED: "*", PENDING: "†", IMPORTED: "‡"}

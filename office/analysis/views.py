@@ -17,10 +17,10 @@ from casino.house.models import Currency, House, Staff
 from casino.house.roles import MANAGERS, OVERSIGHT, SETUP_READERS
 from casino.records.pages.forms import submission_key
 from office.analysis import asking, drawing, monthly, overview, queries
-from office.analysis.figures import game_name
 from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked, Detail
 from office.analysis.showing import MEASURES, Writer
-from office.analysis.spans import Calendar
+from office.results.figures import game_name
+from office.results.spans import Calendar
 from office.safeguards.queries import outcomes
 
 MOST_EXCEPTIONS, RESULTS_A_PAGE = 5, 200

@@ -1,5 +1,6 @@
 """A report as plain values, with amounts as exact decimals. The JSON and the spreadsheets are this."""
 
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -8,7 +9,7 @@ from casino.rules import money
 from floats.results.queries import Result, Total
 from office.reports.annex import Annex
 from office.reports.filed import Clicked, Filed, Signed
-from office.reports.holds import Hold
+from office.reports.holds import Hold, spans_of
 from office.reports.queries import Raised
 from office.reports.report import Report
 from surveillance.audit.errors import Error, Tally
@@ -33,7 +34,8 @@ def data_of(report: Report) -> Data:
         "totals": [_total(total) for total in report.results.totals],
         "exceptions": [_exception(raised) for raised in report.exceptions],
         "signatures": [_signature(filed, place) for filed in report.signed for place in filed.places],
-        "holds": [row for line in report.holds for row in _holds(line)],
+        "holds": [row for line in report.holds for row in _holds(line, report.day.date)],
+        "with_imports": report.with_imports,
         "clicker": [_clicked(clicked) for clicked in report.clicker],
         "forms": [_form(filed) for filed in report.forms],
         **{section.heading.key: section.data for section in report.pit.sections},
@@ -103,9 +105,19 @@ def _total(total: Total) -> Data:
     return {**amounts, "hold": total.hold, "basis": total.basis, "pending": total.pending}
 
 
-def _holds(line: Hold) -> list[Data]:
-    about = {"table": line.table.name if line.table else None, "game": line.game}
-    return [{"span": span, **about, **_total(total)} for span, total in line.spans.items() if total]
+def _holds(line: Hold, day: date) -> list[Data]:
+    about, spans = {"table": line.table, "game": line.game}, spans_of(day)
+    return [
+        {
+            "span": span,
+            **vars(spans[span]),
+            **about,
+            **_total(total),
+            "imported": getattr(total, "imported", 0),
+        }
+        for span, total in line.spans.items()
+        if total
+    ]
 
 
 def _clicked(clicked: Clicked) -> Data:

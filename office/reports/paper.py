@@ -6,7 +6,7 @@ from dataclasses import replace
 from casino.records.pdf import Printout
 from office.reports import layout, register_rows
 from office.reports.annex import Annex
-from office.reports.holds import SPANS, Hold
+from office.reports.holds import Hold, spans_of
 from office.reports.report import Report
 from office.reports.sections import Section
 
@@ -14,6 +14,8 @@ from office.reports.sections import Section
 FIRST_PAGE_LINES, ALWAYS_FIRST = 28, 12
 # How many digits of drop and win fit across a page.
 DIGITS_ACROSS = 62
+# A span's name and its dates.
+Heading = tuple[str, str]
 
 
 def printout(report: Report, annex: Annex | None = None) -> Printout:
@@ -29,7 +31,7 @@ def printout(report: Report, annex: Annex | None = None) -> Printout:
         "annex": annex,
         "first": in_full if lines <= room else by_table if tables <= room else [],
         "later": in_full if lines > room else [],
-        "hold_tables": _hold_tables(report.holds),
+        "hold_tables": _hold_tables(report.holds, _headings(report)),
         "registers": register_rows.registers(report.forms, report.house),
     }
     standing = f"revision {report.revision.number}" if report.revision else "provisional"
@@ -42,7 +44,23 @@ def _lines_of(section: Section) -> int:
     return len(section.rows) + 4 if section.rows else 0
 
 
-def _hold_tables(holds: Sequence[Hold]) -> list[tuple[list[str], list[Hold]]]:
+def _headings(report: Report) -> dict[str, Heading]:
+    """A sum is called "to date" only where it is the one that other pages give that name."""
+    name = (
+        "{} with today"
+        if not report.is_finished
+        else "{} to date"
+        if report.with_imports
+        else "{}, as played"
+    )
+    spans = spans_of(report.day.date)
+    long = {span: (name.format(span.title()), str(spans[span])) for span in ("month", "year")}
+    return {"shift": ("Shift", ""), "day": ("Day", ""), **long}
+
+
+def _hold_tables(
+    holds: Sequence[Hold], headings: dict[str, Heading]
+) -> list[tuple[list[Heading], list[Hold]]]:
     """The spans side by side or, where the figures are too long for that, two at a time."""
     if not holds:
         return []
@@ -52,7 +70,7 @@ def _hold_tables(holds: Sequence[Hold]) -> list[tuple[list[str], list[Hold]]]:
     groups = [spans] if 2 * longest * len(spans) <= DIGITS_ACROSS else [spans[:-2], spans[-2:]]
     return [
         (
-            [SPANS[s] for s in group],
+            [headings[s] for s in group],
             [replace(line, spans={s: line.spans[s] for s in group}) for line in holds],
         )
         for group in groups

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from casino.house.models import Day, House, Shift
+from casino.house.queries import first_day
 from casino.records import journal
 from casino.records.models import JournalEntry, Revision
 from floats.results.queries import Results, results
@@ -16,6 +17,7 @@ from office.reports.filed import Clicked, Filed
 from office.reports.holds import Hold, holds
 from office.reports.pit import InThePit, in_the_pit
 from office.reports.queries import Raised
+from office.results.spans import Calendar
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,10 @@ class Summary:
 @dataclass(frozen=True)
 class Report(Summary):
     holds: Sequence[Hold]
+    # False only for a revision that was made before reports took in imported results.
+    with_imports: bool
+    # Other pages count its day in the month to date: it is signed off, or the next has started.
+    is_finished: bool
     clicker: Sequence[Clicked]
     forms: Sequence[Filed]
 
@@ -78,9 +84,12 @@ def build(day: Day, *, shift: Shift | None = None, revision: int | None = None) 
     with journal.snapshot(), House.remembered():
         summary = summarise(day, shift=shift, revision=revision)
         shifts, entry = [shift] if shift else queries.shifts_of(day), summary.entry
+        imports_before = summary.revision.imports_before if summary.revision else first_day()
         return Report(
             **vars(summary),
-            holds=holds(day, shift, summary.results.tables, as_of=entry),
+            holds=holds(day, shift, summary.results.tables, as_of=entry, imports_before=imports_before),
+            with_imports=imports_before is not None,
+            is_finished=day.date <= Calendar.read().finished,
             clicker=filed.clicker(shifts, as_of=entry),
             forms=filed.forms(shifts, as_of=entry),
         )

@@ -64,6 +64,12 @@ class ReportHoldSerializer(ReportTotalSerializer):
     span = serializers.CharField(help_text="shift, day, month or year; the last two are to date.")
     table = serializers.CharField(allow_null=True, help_text="Null on a game's or a currency's line.")
     game = serializers.CharField(allow_null=True, help_text="Null on a currency's line.")
+    since = serializers.DateField(help_text="The span's first gaming day.")
+    until = serializers.DateField(help_text="Its last, which is the report's.")
+    basis = serializers.CharField(
+        help_text="The weakest of its results': counted, imported, estimated or pending."
+    )
+    imported = serializers.IntegerField(help_text="How many imported daily results it takes in.")
 
 
 class ReportClickerSerializer(serializers.Serializer):
@@ -166,6 +172,9 @@ class ReportSerializer(serializers.Serializer):
     exceptions = ReportExceptionSerializer(many=True)
     signatures = ReportSignatureSerializer(many=True)
     holds = ReportHoldSerializer(many=True)
+    with_imports = serializers.BooleanField(
+        help_text="False for a revision made before 0.4, whose holds leave out imported results."
+    )
     clicker = ReportClickerSerializer(many=True)
     forms = ReportFormSerializer(many=True)
     adjustments = _rows(pit.ADJUSTMENTS)

@@ -14,7 +14,7 @@ Sheet = list[list[Cell]]
 _RESULT = f"currency {' '.join(FIGURES)} hold basis"
 _TOTAL = "currency drop win tips antes hold basis pending"
 _ERROR = "label found_by table shift played_at dealer dealer_number kind currency difference slip"
-_ABOUT = "house practice day shift provisional revision as_of time_zone anchor"
+_ABOUT = "house practice day shift provisional revision as_of time_zone anchor with_imports"
 
 
 def workbook(data: Data) -> dict[str, Sheet]:
@@ -24,7 +24,7 @@ def workbook(data: Data) -> dict[str, Sheet]:
         "Totals": (data["totals"], _TOTAL),
         "Periods": (data["periods"], f"table game shift started_at {_RESULT}"),
         "Exceptions": (data["exceptions"], "kind shift at text acknowledged_by acknowledged_at note"),
-        "Holds": (data["holds"], f"span game table {_TOTAL}"),
+        "Holds": (data["holds"], f"span game table {_TOTAL} imported since until"),
         "Clicker": (data["clicker"], "table shift entries currency cash plaques total"),
         "Forms": (
             forms,

@@ -5,7 +5,8 @@ import pytest
 from casino.house.roles import Role
 from casino.records import journal
 from casino.refusals import Forbidden, Invalid, Refused
-from floats.results.to_date import to_date
+from office.results import to_date
+from office.results.spans import Span
 from tests.pit import DAY
 
 
@@ -128,9 +129,10 @@ def test_hold_to_date_sums_the_days_that_have_a_result(pit):
         pit.at(day + 1, 12)
         pit.start_day(DAY.replace(day=day + 1))
         pit.open("AR1")
-    (row,) = to_date(pit.day(DAY.replace(day=15)), since=DAY)
+    usd = pit.table("AR1").currency
+    row = to_date.summed(to_date.played(Span(DAY, DAY.replace(day=15))), usd)
     assert (row.drop, row.win, row.hold) == (4000_00, 800_00, Decimal("20.0"))
-    (row,) = to_date(pit.day(DAY.replace(day=16)), since=DAY.replace(day=15))
+    row = to_date.summed(to_date.played(Span(DAY.replace(day=15), DAY.replace(day=16))), usd)
     assert (row.win, row.pending, row.hold) == (600_00, 1, None)
 
 

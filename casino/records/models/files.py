@@ -14,6 +14,9 @@ class Revision(Evidence):
     number = models.PositiveIntegerField()
     # Null where only an exception has been added.
     cause = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+")
+    # Its sums to date take in the results imported for days before this one, which was then the first.
+    # Null in one made before 0.4, whose sums take in none.
+    imports_before = models.DateField(null=True)
 
     class Meta:
         db_table = "revision"

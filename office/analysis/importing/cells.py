@@ -12,9 +12,9 @@ from casino.rounds.times import read_time
 from casino.rules import money
 from casino.rules.settlement import Unreadable
 from casino.tabular import Amounts, bare, mark_shown
-from office.analysis.figures import IMPORTED, Row
 from office.analysis.importing.layout import Layout
-from office.analysis.spans import YEARS
+from office.results.figures import IMPORTED, Row
+from office.results.spans import YEARS
 from tables.floor.models import Game, Table
 
 DAY_FIRST, MONTH_FIRST = "day_first", "month_first"

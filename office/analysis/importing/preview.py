@@ -10,13 +10,14 @@ from django.utils import timezone
 
 from casino.house.models import Currency, House
 from casino.house.models.days import long_date
+from casino.house.queries import first_day
 from casino.rules.settlement import Unreadable
 from casino.tabular import address, bare
-from office.analysis import queries
-from office.analysis.figures import Row, Sum, game_name, grouped, total
 from office.analysis.importing.cells import RowReader
 from office.analysis.importing.layout import MOST_RESULTS, Layout, layouts, refuse
-from office.analysis.spans import Span
+from office.results.figures import Row, Sum, game_name, grouped, total
+from office.results.queries import import_behind
+from office.results.spans import Span
 
 MOST_PROBLEMS = 30
 _TOTAL = re.compile("(?:grand|sub|daily|monthly)?totals?|alltables|all|sum")
@@ -68,7 +69,7 @@ class Preview:
 
 def cut_off(now: datetime | None = None) -> date:
     """Only days before this one can be imported."""
-    return queries.first_day() or timezone.localdate(now, House.get().zone)
+    return first_day() or timezone.localdate(now, House.get().zone)
 
 
 def read(content: bytes, *, name: str, currency: Currency | None = None, date_order: str = "") -> Preview:
@@ -112,7 +113,7 @@ def read(content: bytes, *, name: str, currency: Currency | None = None, date_or
 
 def clashes(batch: Batch) -> list[str]:
     """A table's day is imported once."""
-    known = {(day, bare(table)): record for (day, table), record in queries.import_behind(batch.span).items()}
+    known = {(day, bare(table)): record for (day, table), record in import_behind(batch.span).items()}
     repeated = [row for row in batch.rows if (row.date, bare(row.table)) in known]
     return [
         f"{record} already holds {len(own):,} of these results, from {own[0].table} on "

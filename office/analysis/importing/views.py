@@ -14,10 +14,11 @@ from casino.house.roles import MANAGERS, OVERSIGHT
 from casino.records.acts import Act
 from casino.records.pages.forms import submission_key
 from casino.refusals import Invalid, Refused
-from office.analysis import operations, queries
+from office.analysis import operations
 from office.analysis.importing import preview, uploading
 from office.analysis.importing.layout import MEGABYTE, MOST_BYTES, MOST_RESULTS
 from office.analysis.models import ResultsFile
+from office.results import queries
 
 
 @allow(OVERSIGHT)

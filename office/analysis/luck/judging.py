@@ -12,10 +12,10 @@ from casino.chance.spread import Spread
 from casino.house.models import Currency, Staff
 from floats.results.figures import COUNTED
 from office.analysis import queries
-from office.analysis.figures import IMPORTED, Row, game_name, grouped
 from office.analysis.luck import sources
 from office.analysis.luck.sources import Sources
-from office.analysis.spans import ONE_DAY, Span
+from office.results.figures import IMPORTED, Row, game_name, grouped
+from office.results.spans import ONE_DAY, Span
 from tables.floor.models import Game
 
 BETS, RATINGS, HISTORY = "bets", "ratings", "history"

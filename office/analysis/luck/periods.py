@@ -6,7 +6,7 @@ from datetime import date
 from rest_framework import serializers
 
 from office.analysis.asking import MonthQuery
-from office.analysis.spans import Calendar, Span, add_months, quarter_start
+from office.results.spans import Calendar, Span, add_months, quarter_start
 
 MONTH, QUARTER = "month", "quarter"
 

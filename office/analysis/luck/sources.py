@@ -7,9 +7,9 @@ from datetime import date
 from typing import NamedTuple
 
 from casino.chance.spread import Spread
-from office.analysis.figures import grouped
 from office.analysis.models import LoggedPlay
-from office.analysis.spans import ONE_DAY, Span
+from office.results.figures import grouped
+from office.results.spans import ONE_DAY, Span
 from surveillance.audit.models import RoundLog
 from tables.ratings.queries import rated_play
 from tables.rotations.queries import minutes_dealt

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from casino.chance import luck
 from casino.chance.luck import Verdict
 from casino.house.models import Currency
-from office.analysis.figures import Row
 from office.analysis.luck.judging import BETS, HISTORY, RATINGS, DealerFinding, Finding
+from office.results.figures import Row
 
 LABELS = {
     Verdict.TOO_LITTLE: "Too little play to tell",

@@ -4,12 +4,12 @@ import hashlib
 from datetime import date, timedelta
 
 from casino.house.models import House
-from office.analysis.figures import IMPORTED, Row
 from office.analysis.importing.preview import Batch
 from office.analysis.operations import import_results
 from office.demo.building import Station
 from office.demo.subplots import Subplot
 from office.demo.tray import Tray
+from office.results.figures import IMPORTED, Row
 
 MOST_RESULTS, FEWEST_DAYS = 6000, 95
 HOLD, SPREAD = 0.16, 0.35

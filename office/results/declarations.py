@@ -4,7 +4,7 @@ from casino.house.roles import OVERSIGHT
 from casino.records.models import Record
 from casino.records.places import MANAGER, Place
 from casino.records.registry import Form
-from office.analysis.models import ResultImport
+from office.results.models import ResultImport
 
 
 class ResultImportForm(Form):
