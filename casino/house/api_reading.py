@@ -1,7 +1,7 @@
 """What every read in the API shares."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 import django_filters
@@ -62,6 +62,30 @@ class IsoMomentFilter(django_filters.IsoDateTimeFilter):  # type: ignore[misc]
 
 
 @extend_schema_field({"type": "boolean"})
+class _DaysForm(forms.Form):
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and until < since:
+            self.add_error(
+                "until", f"The last day, {until}, is before the first, {since}. Change one of them."
+            )
+
+
+class DaysFilter(django_filters.FilterSet):  # type: ignore[misc]
+    """For a list with a `day` filter, which these two widen to a run of days."""
+
+    since = IsoDateFilter(method="by_days", help_text="The first gaming day.")
+    until = IsoDateFilter(method="by_days", help_text="The last gaming day, which is included.")
+
+    class Meta:
+        form = _DaysForm
+
+    def by_days(self, rows: QuerySet[Any], name: str, day: date) -> QuerySet[Any]:
+        return rows.filter(
+            **{f"{self.filters['day'].field_name}__{'gte' if name == 'since' else 'lte'}": day}
+        )
+
+
 class YesNoFilter(django_filters.TypedChoiceFilter):  # type: ignore[misc]
     """django-filter's own reads any other word as "do not filter"."""
 

@@ -20,10 +20,10 @@ def cut_over() -> time:
     return first.starts if first else time(0)
 
 
-def clock_day(now: datetime) -> date:
+def clock_day(now: datetime, cut_over_at: time | None = None) -> date:
     """The gaming day that the house's clock proposes. Only people move the real one on."""
     local = now.astimezone(House.get().zone)
-    return local.date() - timedelta(days=local.time() < cut_over())
+    return local.date() - timedelta(days=local.time() < (cut_over_at or cut_over()))
 
 
 def first_day() -> date | None:

@@ -20,6 +20,8 @@ class VoidForm(Form):
     readers = EVERYONE
     signed_by_readers = True
     body = Void
+    # The void of a slip that was refused says by whom.
+    staff_named_in = ("reason",)
     places = (VOIDER, WITNESS)
     # What it voids decides whether it takes a manager.
     housekeeping = True
@@ -49,6 +51,7 @@ class OverrideForm(Form):
     register = REGISTER
     readers = EVERYONE
     body = Override
+    staff_named_in = ("was", "now")
     places = (MANAGER,)
     housekeeping = True
 

@@ -8,7 +8,6 @@ from operator import or_
 
 from django.db.models import Q, QuerySet
 
-from casino.house import lookups
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import RESULT_READERS, Role
@@ -48,12 +47,6 @@ def pending() -> QuerySet[Record]:
     """Found from the few pending standings, and not by walking through all records."""
     waiting = Standing.objects.filter(status=Status.PENDING).values("record")
     return Record.objects.filter(pk__in=waiting).order_by("pk")
-
-
-def written_or_signed_by(number: str) -> Q:
-    who = lookups.named(Staff.objects.all(), "number", number)
-    signed = Signature.objects.filter(Q(staff__in=who) | Q(voucher__in=who) | Q(witness__in=who))
-    return Q(author__in=who) | Q(pk__in=signed.values("record"))
 
 
 def place_for(

@@ -33,6 +33,9 @@ class Form:
     readers: ClassVar[Roles]
     body: ClassVar[type[Body] | None] = None
     lines: ClassVar[tuple[type[Line], ...]] = ()
+    # Text columns of its header, body or lines into which the product writes names, for the filters.
+    staff_named_in: ClassVar[Sequence[str]] = ()
+    tables_named_in: ClassVar[Sequence[str]] = ()
     # The columns of chips, plaques or notes that it has, by part, with their headings.
     parts: ClassVar[Mapping[str, str]] = {}
     amount_label: ClassVar[str] = "Amount"
@@ -60,6 +63,10 @@ class Form:
     def __init_subclass__(cls) -> None:
         if "code" in vars(cls):
             FORMS[cls.code] = cls()
+
+    @property
+    def models(self) -> list[type[Body | Line]]:
+        return [model for model in (self.body, *self.lines) if model]
 
     def places_in(self, house: House) -> Sequence[Place]:
         small = house.signers == House.Signers.SMALL

@@ -17,6 +17,8 @@ class HandoverForm(Form):
     readers = FLOOR_READERS
     body = Handover
     lines = (OpenItem,)
+    staff_named_in = ("text",)
+    tables_named_in = ("subject", "text")
     places = (OUTGOING, INCOMING)
     # A pit that never closes may hand over into tomorrow after today has been signed off.
     housekeeping = True

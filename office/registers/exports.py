@@ -1,19 +1,28 @@
-"""A register as a spreadsheet: a row for each record, with its figures as numbers and all else as text."""
+"""A register as a spreadsheet or on paper: a row for each record. Only figures are numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from casino.house.models import House, Shift, Staff
+from casino.house.queries import clock_day, cut_over
+from casino.records import journal
 from casino.records.content import Content, PlaceView, contents_of
+from casino.records.mentions import day_column
 from casino.records.models import Record, Signature, Status
+from casino.records.pdf import Printout
 from casino.records.registry import form_of
 from casino.refusals import Invalid
 from casino.rules import money
+from office.reports import register_rows
+from office.reports.filed import Filed
 from office.reports.spreadsheets import Cell, csv_bytes, xlsx_bytes
 
 MAX_ROWS = 10_000
+# A row takes some milliseconds to lay out, and every other PDF waits meanwhile.
+MAX_PRINTED = 500
 HEADINGS: list[Cell] = [
     "Form", "Serial", "Status", "Gaming day", "Shift", "Table", "Time", "Summary", "Currency", "Amount",
     "Amount in effect", "Details", "Written by", "Signatures", "Reason", "Paper number", "Replaces",
@@ -24,18 +33,55 @@ PIECE_HEADINGS: list[Cell] = ["Record", "Status", "Column", "Currency", "Value",
 
 def export(records: QuerySet[Record], kind: str) -> bytes:
     """Oldest first, as a book is read. A workbook has a second sheet, with a row for each value counted."""
-    found = list(records.select_related(None).only("pk").order_by("pk")[: MAX_ROWS + 1])
-    if len(found) > MAX_ROWS:
-        raise Invalid(f"An export holds at most {MAX_ROWS:,} records. Choose a register, a day or a table.")
-    contents = contents_of(found)
-    rows = [HEADINGS, *map(_row, contents)]
+    contents = _contents(records, "An export", MAX_ROWS)
+    with House.remembered():
+        rows = [HEADINGS, *map(_row, contents, _places(contents))]
     if kind == "csv":
         return csv_bytes(rows)
     pieces = [row for content in contents for row in _piece_rows(content)]
     return xlsx_bytes({"Records": rows, "Pieces": [PIECE_HEADINGS, *pieces]})
 
 
-def _row(content: Content) -> list[Cell]:
+def printout(records: QuerySet[Record], title: str, asked: Sequence[str], *, by: Staff) -> Printout:
+    with journal.snapshot(), House.remembered():
+        head, house = journal.head(), House.get()
+        forms = [Filed.as_of(content, head.entry) for content in _contents(records, "A PDF", MAX_PRINTED)]
+    context = {
+        "registers": register_rows.registers(forms, house),
+        "asked": asked,
+        "count": len(forms),
+        "printed_by": str(by),
+        "printed_at": timezone.now(),
+    }
+    return Printout("paper/registers.html", house, title, f"{head.entry}:{head.hash}", context)
+
+
+def _contents(records: QuerySet[Record], file: str, most: int) -> list[Content]:
+    found = list(records.select_related(None).only("pk").order_by("pk")[: most + 1])
+    if len(found) > most:
+        raise Invalid(f"{file} holds at most {most:,} records. Choose a register, fewer days or a table.")
+    return contents_of(found)
+
+
+def _places(contents: Sequence[Content]) -> Iterator[list[Cell]]:
+    """Each one's gaming day, shift and table, as the filters find it: by its header, or else by its body."""
+    bodies = [{fact.name: fact for fact in content.facts if fact.own} for content in contents]
+    shifts = Shift.objects.in_bulk({own["shift"].value["id"] for own in bodies if "shift" in own})
+    starts = cut_over()
+    for content, own in zip(contents, bodies, strict=True):
+        record = content.record
+        shift = record.shift or (shifts[own["shift"].value["id"]] if "shift" in own else None)
+        if record.shift:
+            day = record.shift.day.date.isoformat()
+        elif dated := own.get(day_column(form_of(record)) or ""):
+            day = dated.value
+        else:
+            day = clock_day(record.happened_at, starts).isoformat()
+        table = _named(record.table) or (own["table"].text if "table" in own else None)
+        yield [day, shift.name if shift else None, table]
+
+
+def _row(content: Content, place: Sequence[Cell]) -> list[Cell]:
     record = content.record
     minor = record.visible_amount
     amount = (
@@ -47,9 +93,7 @@ def _row(content: Content) -> list[Cell]:
         form_of(record).title,
         record.serial,
         Status(record.status).label,
-        record.shift.day.date.isoformat() if record.shift else None,
-        record.shift.name if record.shift else None,
-        _named(record.table),
+        *place,
         timezone.localtime(record.happened_at).isoformat(" ", "seconds"),
         record.summary,
         _named(record.currency),

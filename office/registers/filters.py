@@ -2,9 +2,12 @@
 
 import django_filters
 from django import forms
+from django_filters.fields import ChoiceField
 
 from casino.house.api_reading import IsoDateFilter, WholeNumberFilter
 from casino.house.models import Staff
+from casino.house.models.days import long_date
+from casino.house.models.players import folded
 from casino.records.filters import RecordFilter
 from casino.records.models import Status
 from tables.floor.models import Table
@@ -18,13 +21,36 @@ def _people() -> list[tuple[str, str]]:
     return [(staff.number, str(staff)) for staff in Staff.objects.order_by("name")]
 
 
+class _NamedChoiceField(ChoiceField):  # type: ignore[misc]
+    """A name from an address is taken in any case or accents."""
+
+    def to_python(self, value: str | None) -> str:
+        names = [str(name) for name, _ in self.choices]
+        alike = (name for name in names if folded(name) == folded(value or ""))
+        return value if value in names else next(alike, value or "")
+
+
+class NamedChoiceFilter(django_filters.ChoiceFilter):  # type: ignore[misc]
+    field_class = _NamedChoiceField
+
+
 class RegisterFilter(RecordFilter):
-    day = IsoDateFilter("shift__day__date", label="Gaming day", widget=forms.DateInput({"type": "date"}))
-    table = django_filters.ChoiceFilter("table__name", label="Table", choices=_tables, empty_label="Any")
-    person = django_filters.ChoiceFilter(
-        label="Person", method="by_person", choices=_people, empty_label="Anybody"
-    )
+    since = IsoDateFilter(method="by_days", label="From", widget=forms.DateInput({"type": "date"}))
+    until = IsoDateFilter(method="by_days", label="To", widget=forms.DateInput({"type": "date"}))
+    table = NamedChoiceFilter(label="Table", method="by_table", choices=_tables, empty_label="Any")
+    person = NamedChoiceFilter(label="Person", method="by_person", choices=_people, empty_label="Anybody")
     serial = WholeNumberFilter(label="Serial")
     status = django_filters.ChoiceFilter(
         "standing__status", label="Status", choices=Status.choices, empty_label="Any"
     )
+
+    def in_words(self) -> list[str]:
+        """What was asked for, besides the register."""
+        given = self.form.cleaned_data
+        ends = zip(("From", "To"), self.days, strict=True)
+        words = [f"{end} {long_date(day)}" for end, day in ends if day]
+        for name in ("form", "shift", "table", "period", "person", "serial", "status"):
+            if given[name] not in (None, ""):
+                labels = dict(getattr(self.form.fields[name], "choices", ()))
+                words.append(f"{name.capitalize()}: {labels.get(given[name], given[name])}")
+        return words

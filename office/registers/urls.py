@@ -4,7 +4,7 @@ from office.registers import views
 
 urlpatterns = [
     path("registers/", views.registers, name="registers"),
-    re_path(r"^registers/export\.(?P<kind>csv|xlsx)$", views.export, name="register-export"),
+    re_path(r"^registers/export\.(?P<kind>csv|xlsx|pdf)$", views.export, name="register-export"),
     path("registers/pouches/", views.pouches, name="pouches"),
     path("registers/journal/", views.journal_page, name="journal"),
 ]

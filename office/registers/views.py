@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -12,7 +12,7 @@ from casino.house.access import allow, staff_of
 from casino.house.api_access import flatten
 from casino.house.roles import EVERYONE, OVERSIGHT
 from casino.records import journal, queries
-from casino.records.models import JournalEntry
+from casino.records.models import JournalEntry, Record
 from casino.refusals import Invalid
 from office.registers import exports
 from office.registers.filters import RegisterFilter
@@ -21,6 +21,7 @@ from surveillance.cards.declarations import CARD_READERS
 from surveillance.cards.models import Place, Pouch, Spares
 
 PAGE_SIZE = 50
+RECENT = 5_000
 
 
 @dataclass(frozen=True)
@@ -32,19 +33,37 @@ class Leaf:
     older: int | None
 
 
-def _leaf(request: HttpRequest, rows: QuerySet[Any]) -> Leaf:
-    if before := request.GET.get("before"):
-        if not (before.isascii() and before.isdigit() and len(before) <= 18):
-            raise Invalid("There is no such page. Open the register again.")
-        rows = rows.filter(pk__lt=int(before))
-    # Keys first, or SQLite would join every row of the book before sorting them.
-    keys = list(rows.order_by("-pk").values_list("pk", flat=True)[: PAGE_SIZE + 1])
-    found = list(rows.filter(pk__in=keys[:PAGE_SIZE]).order_by("-pk"))
+def _before(request: HttpRequest) -> int | None:
+    before = request.GET.get("before")
+    if before and not (before.isascii() and before.isdigit() and len(before) <= 18):
+        raise Invalid("There is no such page. Open the register again.")
+    return int(before) if before else None
+
+
+def _keys(rows: QuerySet[Any], before: int | None) -> list[int]:
+    """One more than a page. Keys come first, or SQLite would join every row of the book before sorting."""
+    rows = rows if before is None else rows.filter(pk__lt=before)
+    return list(rows.order_by("-pk").values_list("pk", flat=True)[: PAGE_SIZE + 1])
+
+
+def _leaf(book: QuerySet[Any], keys: Sequence[int]) -> Leaf:
+    found = list(book.filter(pk__in=keys[:PAGE_SIZE]).order_by("-pk"))
     return Leaf(found, keys[-2] if len(keys) > PAGE_SIZE else None)
 
 
+def _records(found: RegisterFilter, before: int | None) -> Leaf:
+    """The latest records usually fill the page, and then no others are read."""
+    least = (before or Record.objects.aggregate(last=Max("pk"))["last"] or 0) - RECENT
+    keys = _keys(found.from_key(least), before) if least > 0 else []
+    return _leaf(found.queryset, keys if len(keys) > PAGE_SIZE else _keys(found.qs, before))
+
+
 def _filtered(request: HttpRequest) -> RegisterFilter:
-    return RegisterFilter(request.GET, queries.readable(staff_of(request)))
+    given = request.GET.copy()
+    # Other pages link to one day, which the page shows as From and To.
+    if given.get("day") and not (given.get("since") or given.get("until")):
+        given["since"] = given["until"] = given.pop("day")[-1]
+    return RegisterFilter(given, queries.readable(staff_of(request)))
 
 
 @allow(EVERYONE)
@@ -57,12 +76,13 @@ def registers(request: HttpRequest) -> HttpResponse:
         "chosen": chosen if chosen in books else "",
         "forms": books.get(chosen, []),
         "filters": found.form,
-        "controls": [found.form[name] for name in ("day", "table", "person", "serial", "status")],
+        "controls": [found.form[name] for name in ("since", "until", "table", "person", "serial", "status")],
         "carried": [
             found.form[name] for name in ("register", "form", "shift", "period") if request.GET.get(name)
         ],
-        "leaf": _leaf(request, found.qs) if found.is_valid() else None,
+        "leaf": _records(found, _before(request)) if found.is_valid() else None,
         "most": f"{exports.MAX_ROWS:,}",
+        "most_printed": f"{exports.MAX_PRINTED:,}",
         "sees_pouches": staff.holds(CARD_READERS),
         "sees_journal": staff.holds(OVERSIGHT),
     }
@@ -74,7 +94,11 @@ def export(request: HttpRequest, kind: str) -> HttpResponse:
     found = _filtered(request)
     if not found.is_valid():
         raise Invalid(flatten({name: list(errors) for name, errors in found.errors.items()}))
-    about = [found.form.cleaned_data[name] for name in ("register", "form", "day", "table")]
+    given = found.form.cleaned_data
+    if kind == "pdf":
+        title = given["register"] or "All registers"
+        return exports.printout(found.qs, title, found.in_words(), by=staff_of(request)).as_file_or_page()
+    about = [given["register"], given["form"], *dict.fromkeys(found.days), given["table"]]
     name = slugify(" ".join(str(part) for part in ["register", *about] if part))
     with journal.snapshot():
         file = exports.export(found.qs, kind)
@@ -92,6 +116,7 @@ def pouches(request: HttpRequest) -> HttpResponse:
 @allow(OVERSIGHT)
 def journal_page(request: HttpRequest) -> HttpResponse:
     anchor = journal.anchor()
-    leaf = _leaf(request, JournalEntry.objects.only("entry", "at", "action", "hash"))
+    entries = JournalEntry.objects.only("entry", "at", "action", "hash")
+    leaf = _leaf(entries, _keys(entries, _before(request)))
     rows = [(entry, entry.action.replace("_", " ")) for entry in leaf.rows]
     return render(request, "registers/journal.html", {"anchor": anchor, "leaf": leaf, "rows": rows})

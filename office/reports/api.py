@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from casino.house.access import staff_of
 from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, YesNoFilter
+from casino.house.api_reading import ByAddress, DaysFilter, IsoDateFilter, Listing, YesNoFilter
 from casino.house.roles import EVERYONE, RESULT_READERS
 from casino.records import pdf
 from casino.records.models import Revision
@@ -80,7 +80,7 @@ def _report_file(kind: str) -> type[FileView]:
     return ReportFileView
 
 
-class RevisionFilter(django_filters.FilterSet):  # type: ignore[misc]
+class RevisionFilter(DaysFilter):
     day = IsoDateFilter("day__date", help_text="The gaming day.")
     shift = django_filters.CharFilter("shift__name", "folded_exact")
     archived = YesNoFilter()

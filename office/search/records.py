@@ -100,7 +100,7 @@ def _proposed(staff: Staff, words: str, floor: int, top: int) -> list[int]:
 
 
 def _parts(forms: Sequence[Form]) -> list[Any]:
-    return list(dict.fromkeys(model for form in forms for model in (form.body, *form.lines) if model))
+    return list(dict.fromkeys(model for form in forms for model in form.models))
 
 
 def _visible(model: Any, forms: Sequence[Form]) -> QuerySet[Any]:

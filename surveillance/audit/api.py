@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from casino.house.api_access import RefusalSerializer
 from casino.house.api_reading import (
     ByAddress,
+    DaysFilter,
     IsoDateFilter,
     Listing,
     NameFilter,
@@ -47,7 +48,7 @@ class LogView(generics.RetrieveAPIView):
     lookup_field = "id"
 
 
-class FindingFilter(django_filters.FilterSet):  # type: ignore[misc]
+class FindingFilter(DaysFilter):
     log = WholeNumberFilter()
     status = django_filters.ChoiceFilter(choices=Finding.Status.choices)
     verdict = django_filters.ChoiceFilter(choices=Kind.choices)

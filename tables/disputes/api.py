@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from casino.house.access import staff_of
 from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress, IsoDateFilter, Listing, NameFilter, YesNoFilter
+from casino.house.api_reading import ByAddress, DaysFilter, IsoDateFilter, Listing, NameFilter, YesNoFilter
 from casino.house.roles import FLOOR_READERS
 from casino.records import journal, pdf
 from tables.disputes import deadlines, shapes
@@ -24,7 +24,7 @@ from tables.disputes.models import DisputeStanding, InspectorLimit, Level, Stage
 from tables.disputes.paper import case_printout
 
 
-class DisputeFilter(django_filters.FilterSet):  # type: ignore[misc]
+class DisputeFilter(DaysFilter):
     stage = django_filters.ChoiceFilter(choices=Stage.choices)
     level = django_filters.ChoiceFilter(choices=Level.choices)
     table = NameFilter("dispute__table__name")

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef
 from django.urls import path
 from rest_framework import serializers
 
-from casino.house.api_reading import IsoDateFilter, Listing, NameFilter, YesNoFilter
+from casino.house.api_reading import DaysFilter, IsoDateFilter, Listing, NameFilter, YesNoFilter
 from casino.house.roles import EVERYONE
 from tables.floor.models import Box, Cover, Game, Period, Phase, Pit, Table
 
@@ -101,13 +101,13 @@ class TableFilter(django_filters.FilterSet):  # type: ignore[misc]
     active = YesNoFilter()
 
 
-class PeriodFilter(django_filters.FilterSet):  # type: ignore[misc]
+class PeriodFilter(DaysFilter):
     table = NameFilter("table__name")
     day = IsoDateFilter("shift__day__date")
     shift = django_filters.CharFilter("shift__name", "folded_exact")
 
 
-class BoxFilter(django_filters.FilterSet):  # type: ignore[misc]
+class BoxFilter(DaysFilter):
     table = NameFilter("table__name")
     day = IsoDateFilter("day__date")
     stage = django_filters.ChoiceFilter(choices=Box.Stage.choices)

@@ -23,6 +23,7 @@ class ColourForm(Form):
     register = "Colours"
     # They say what players have bought, which the cashier who accepts the soft count must not know.
     readers = FLOOR_READERS
+    staff_named_in = ("dealer",)
     void_is_exception = False
     instead_of_void = None
 

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from casino.house.access import staff_of
 from casino.house.api_reading import (
     ByAddress,
+    DaysFilter,
     IsoDateFilter,
     IsoMomentFilter,
     Listing,
@@ -74,7 +75,7 @@ class SheetView(views.APIView):
         return printout.as_file()
 
 
-class OverrideFilter(django_filters.FilterSet):  # type: ignore[misc]
+class OverrideFilter(DaysFilter):
     day = IsoDateFilter("sheet__day", help_text="The gaming day.")
     staff = NameFilter("staff__number")
 

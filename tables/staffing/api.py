@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from casino.house.api_reading import (
     ByAddress,
+    DaysFilter,
     IsoDateFilter,
     Listing,
     NameFilter,
@@ -90,7 +91,7 @@ class DutyView(views.APIView):
         return Response(shapes.SpellsSerializer(spells(*_span(request), Calendar())).data)
 
 
-class DutyNoteFilter(django_filters.FilterSet):  # type: ignore[misc]
+class DutyNoteFilter(DaysFilter):
     day = IsoDateFilter("duty__day")
     duty = WholeNumberFilter()
     staff = NameFilter("duty__staff__number")

@@ -2,9 +2,9 @@ import pytest
 
 from casino.house.roles import Role
 from casino.records import notices, operations, signing
+from casino.records.filters import RecordFilter
 from casino.records.models import Record, SetupChange, Status
 from casino.records.pins import WrongPin, check_pin
-from casino.records.queries import written_or_signed_by
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from office.setup.operations.staff import change_staff
@@ -154,4 +154,4 @@ def test_a_leaver_can_be_attested_for_and_those_who_attested_are_found_by_it(pit
     change_staff(pit.act("701"), staff=pit.person("301"), active=False)
     attest(pit, fill, "dealer", "301")
     assert not pit.person("301").active
-    assert list(Record.objects.filter(written_or_signed_by("601"))) == [fill]
+    assert list(RecordFilter({"person": "601"}, Record.objects.all()).qs) == [fill]

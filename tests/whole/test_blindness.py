@@ -55,6 +55,7 @@ def everything(tour, role, records, table):
         found += [f"/do/{entry}/?table={table}&replaces={record.pk}" for entry in ("closing", "fill")]
     if role in ("casino_manager", "count_team"):
         found += [f"/days/{TODAY}/report.pdf", *(f"/records/{record.pk}/pdf/" for record in records)]
+        found += [f"/registers/export.pdf?form={record.form}" for record in records]
     return found
 
 

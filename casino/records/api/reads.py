@@ -8,7 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.access import staff_of
-from casino.house.api_reading import IsoDateFilter, Listing, WholeNumberFilter, YesNoFilter, results_of
+from casino.house.api_reading import (
+    DaysFilter,
+    IsoDateFilter,
+    Listing,
+    WholeNumberFilter,
+    YesNoFilter,
+    results_of,
+)
 from casino.house.roles import EVERYONE, OVERSIGHT
 from casino.records import journal, queries
 from casino.records.api import shapes
@@ -18,7 +25,7 @@ from casino.records.models import JournalEntry, Notice, Record
 from casino.records.operations import check_readable
 
 
-class NoticeFilter(django_filters.FilterSet):  # type: ignore[misc]
+class NoticeFilter(DaysFilter):
     day = IsoDateFilter("day__date")
     kind = django_filters.CharFilter()
     record = WholeNumberFilter()

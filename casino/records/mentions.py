@@ -1,0 +1,125 @@
+"""Which records are of a run of days, and which name a table or a person.
+
+Each is found from what the record's own page shows, so a filter gives away nothing that is hidden.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from django.db import models
+from django.db.models import Q, QuerySet
+
+from casino.house.models import House, Shift, Staff
+from casino.house.queries import cut_over
+from casino.records import cells
+from casino.records.models import Line, Record, Signature, Standing, Status
+from casino.records.registry import FORMS, Form
+
+Keys = QuerySet[Any, Any]
+# Any time zone's cut-over on these days is a moment that Python can hold.
+_EARLIEST, _LATEST = date(2, 1, 1), date(9998, 1, 1)
+
+
+def day_column(form: Form) -> str | None:
+    """A record of no shift is of the day that its body names, if it has one column for a day."""
+    dates = (
+        [each.name for each in cells.columns(form.body) if type(each) is models.DateField]
+        if form.body
+        else []
+    )
+    return dates[0] if len(dates) == 1 else None
+
+
+def of_days(since: date | None, until: date | None) -> list[Keys]:
+    """Both included. A record is of one day: its shift's, or else its body's, or else the clock's."""
+    first, last = (min(max(day, _EARLIEST), _LATEST) for day in (since or _EARLIEST, until or _LATEST))
+    shifts = Shift.objects.filter(day__date__range=(first, last))
+    begins, ends = (
+        datetime.combine(day, cut_over(), House.get().zone) for day in (first, last + timedelta(days=1))
+    )
+    by_clock = Record.objects.filter(shift=None, happened_at__gte=begins, happened_at__lt=ends)
+    sources = [Record.objects.filter(shift__in=shifts).values("pk")]
+    for body, column in {form.body: name for form in FORMS.values() if (name := day_column(form))}.items():
+        dated = _shown(body).filter(record__shift=None, **{f"{column}__isnull": False})
+        sources.append(dated.filter(**{f"{column}__range": (first, last)}))
+        by_clock = by_clock.exclude(pk__in=dated)
+    return [*sources, by_clock.values("pk")]
+
+
+def of_shift(name: str) -> Q:
+    """By its own shift or, with none, by the one that its body names."""
+    shifts = Shift.objects.filter(name__folded_exact=name)
+    named = [keys.filter(record__shift=None) for keys in _pointing_at(Shift, shifts)]
+    return Q(shift__name__folded_exact=name) | any_of(named)
+
+
+def naming_tables(tables: Sequence[Any]) -> list[Keys]:
+    if not tables:
+        return []
+    sources = [Record.objects.filter(table__in=tables).values("pk"), *_pointing_at(type(tables[0]), tables)]
+    for keys, column in _text_columns("tables_named_in"):
+        for table in tables:
+            whole_word = rf"(^|\W){re.escape(table.name)}(\W|$)"
+            # The first test is much the quicker, and leaves few for the second.
+            holding = keys.filter(**{f"{column}__contains": table.name})
+            sources.append(holding.filter(**{f"{column}__regex": whole_word}))
+    return sources
+
+
+def naming_people(people: Sequence[Staff]) -> list[Keys]:
+    """As its author, as a signer, as someone for whom a place is kept, or in its body or lines."""
+    sources: list[Keys] = [Record.objects.filter(author__in=people).values("pk")]
+    sources += [
+        Signature.objects.filter(**{f"{column}__in": people}).values("record")
+        for column in ("staff", "voucher", "witness")
+    ]
+    sources += [*_pointing_at(Staff, people), _kept_for(people)]
+    for keys, column in _text_columns("staff_named_in"):
+        for person in people:
+            # The number finds them under an earlier name too.
+            written = Q(**{f"{column}__endswith": f" ({person.number})"}) | Q(
+                **{f"{column}__contains": str(person)}
+            )
+            sources.append(keys.filter(written))
+    return sources
+
+
+def _kept_for(people: Sequence[Staff]) -> Keys:
+    waiting = Standing.objects.filter(status=Status.PENDING).exclude(named_codes="").only("named_codes")
+    keys = [each.pk for each in waiting if any(person.pk in each.named.values() for person in people)]
+    return Record.objects.filter(pk__in=keys).values("pk")
+
+
+def any_of(sources: Sequence[Keys], *, least: int = 0) -> Q:
+    """One list of keys. SQLite reads it newest first and stops at a full page, which an OR would prevent."""
+    if least:
+        sources = [s.filter(**{"pk__gte" if s.model is Record else "record__gte": least}) for s in sources]
+    return Q(pk__in=sources[0].union(*sources[1:], all=True) if sources else [])
+
+
+def _shown(model: Any) -> Keys:
+    """The keys of the records that show a row of this model. A blind count shows no lines."""
+    keys: Keys = model.objects.values("record")
+    return keys.filter(record__standing__concealed=False) if issubclass(model, Line) else keys
+
+
+def _pointing_at(target: type[models.Model], rows: Any) -> Iterator[Keys]:
+    for model in dict.fromkeys(model for form in FORMS.values() for model in form.models):
+        for column in cells.columns(model):
+            if column.related_model is target:
+                yield _shown(model).filter(**{f"{column.name}__in": rows})
+
+
+def _text_columns(declared_in: str) -> Iterator[tuple[Keys, str]]:
+    """Each column that a form declares, after the keys of the records that show it."""
+    found: dict[tuple[Any, str], list[str]] = defaultdict(list)
+    for form in FORMS.values():
+        for model in (Record, *form.models):
+            for column in cells.columns(model):
+                if column.name in getattr(form, declared_in):
+                    found[model, column.name].append(form.code)
+    for (model, name), codes in found.items():
+        yield Record.objects.filter(form__in=codes).values("pk") if model is Record else _shown(model), name
