@@ -6,9 +6,9 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from casino.house.roles import Roles
+from casino.house.roles import WORKERS, Roles
 from casino.records.entries import entries
-from office.board.steps import Step
+from office.board.steps import RECOUNT, Step
 
 
 class Link(NamedTuple):
@@ -34,10 +34,21 @@ class Linker(NamedTuple):
     def record(self, pk: int) -> str:
         return self.to(reverse("record", args=[pk]))
 
-    def step(self, step: Step, table: str) -> str:
+    def may_take(self, step: Step) -> bool:
         if step.record:
-            return self.record(step.record)
-        return self.entry(step.entry, table=table, **dict(step.chosen)) if step.entry else ""
+            return self.may("closing") if step.label == RECOUNT else not self.roles.isdisjoint(WORKERS)
+        return bool(step.entry) and self.may(step.entry)
+
+    def step(self, step: Step, **subject: Any) -> str:
+        """Empty for someone who may not take it."""
+        if not self.may_take(step):
+            return ""
+        return (
+            self.record(step.record) if step.record else self.entry(step.entry, **subject | dict(step.chosen))
+        )
+
+    def steps(self, steps: Iterable[Step], **subject: Any) -> list[Link]:
+        return [Link(step.label, self.step(step, **subject)) for step in steps if self.may_take(step)]
 
     def to(self, path: str, **params: Any) -> str:
         return f"{path}?{urlencode({**params, 'next': self.here}, safe='/,')}"

@@ -1,7 +1,7 @@
 """The floor as one person sees it, in a fixed number of lean queries however many tables there are."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from threading import Lock
@@ -18,7 +18,10 @@ from casino.records.models import Record
 from casino.records.registry import readable_by
 from floats.results.running import Running, running
 from floats.sheets.queries import awaiting_exchange
-from office.board.steps import Situation, Step, next_step
+from office.board import pits
+from office.board.steps import RECOUNT, Situation, Step, next_step
+from office.board.supplies import Supplies
+from office.days.queries import day_to_start
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.disputes.models import DisputeStanding
@@ -37,7 +40,7 @@ _GETTING_READY = ("seal_removal", "pouch_draw", "float_issue")
 _COLUMNS = (
     *("pk", "name", "pit", "game", "currency", "minimum", "maximum", "has_wheel", "packs"),
     *("phase", "lid_locked", "float", "dealer__name", "inspector__name"),
-    *("period__shift__day__date", "period__shift__position"),
+    *("period__shift__day__date", "period__shift__position", "period__shift__day__signed_off"),
 )
 
 # Screens that ask together wait for one reading. Each making its own would slow them all.
@@ -84,6 +87,8 @@ class Board:
     pits: Sequence[Pit]
     tiles: Sequence[Tile]
     shows_results: bool
+    # By pit. Only the whole board has them.
+    pit_steps: Mapping[int, Sequence[Step]]
 
 
 def board(staff: Staff, **only: Any) -> Board:
@@ -96,7 +101,8 @@ def board(staff: Staff, **only: Any) -> Board:
             with _one_reader:
                 floor = whole_floor(anchor, f"{timezone.now():%F %R}")
     viewer = _Viewer(staff.holds(FLOOR_READERS), staff.holds(RESULT_READERS), tuple(readable_by(staff)))
-    return Board(floor.pits, floor.tiles_for(viewer), viewer.reads_results)
+    pit_steps = {pit: list(map(viewer.sees, steps)) for pit, steps in floor.pit_steps.items()}
+    return Board(floor.pits, floor.tiles_for(viewer), viewer.reads_results, pit_steps)
 
 
 @lru_cache(maxsize=2)
@@ -105,7 +111,9 @@ def whole_floor(anchor: str, minute: str) -> "_Floor":
 
     All that it holds is in the journal, but for bars that lapse by the clock.
     """
-    return _Floor({"active": True})
+    floor = _Floor({"active": True})
+    floor.read_pits()
+    return floor
 
 
 def totals(tiles: Iterable[Tile]) -> list[Total]:
@@ -126,6 +134,10 @@ class _Viewer(NamedTuple):
     reads_results: bool
     audiences: tuple[str, ...]
 
+    def sees(self, step: Step) -> Step:
+        """With no way to a record that they may not read."""
+        return step if step.audience in self.audiences else step._replace(record=None)
+
 
 class _Floor:
     """All that anybody may see. `tiles_for` leaves out what one viewer may not."""
@@ -133,16 +145,29 @@ class _Floor:
     def __init__(self, only: dict[str, Any]) -> None:
         self.pits = list(Pit.objects.select_related("shift__day", "boss"))
         self.rows = list(Table.objects.filter(**only).values_list(*_COLUMNS, named=True))
-        self.shifts = {pit.pk: pit.shift.order for pit in self.pits if pit.shift}
+        self.by_key = {pit.pk: pit for pit in self.pits}
         self.currencies = Currency.objects.in_bulk()
         self.running, self.colours = running(), colours.in_play()
         self.disputes, self.bars = _disputes(), _bars()
         self.wheels, self.cards = seals.states(), cards.states()
-        self.to_sign = _to_sign()
+        self.to_sign, self.supplies = _to_sign(), Supplies()
         shut = [row.pk for row in self.rows if row.phase == Phase.CLOSED and row.period__shift__day__date]
         self.exchanges = awaiting_exchange() if shut else set()
         self.last_forms = _last_forms(shut) if shut else {}
+        self.pit_steps: dict[int, list[Step]] = {}
         self._tiles: dict[_Viewer, list[Tile]] = {}
+
+    def read_pits(self) -> None:
+        handovers, due = pits.unsigned_handovers(), day_to_start()
+        for pit in self.pits:
+            rows = [row for row in self.rows if row.pit == pit.pk]
+            steps = self.pit_steps[pit.pk] = []
+            if any(row.packs for row in rows):
+                steps += pits.card_steps(pit, can_return=pit.pk in self.supplies.to_return)
+            if pit.pk in handovers:
+                steps.append(handovers[pit.pk])
+            else:
+                steps += pits.shift_steps(pit, idle=all(row.phase == Phase.CLOSED for row in rows), due=due)
 
     def tiles_for(self, viewer: _Viewer) -> Sequence[Tile]:
         if viewer not in self._tiles:
@@ -173,7 +198,7 @@ class _Floor:
             colours=tuple(self.colours.get(row.pk, ())) if viewer.reads_floor else (),
             disputes=self.disputes[row.pk] if viewer.reads_floor else 0,
             bar=self.bars.get(row.pk, "") if viewer.reads_floor and not closed else "",
-            step=next_step(situation._replace(needs_fill=low and not row.lid_locked)),
+            step=next_step(situation._replace(needs_fill=low)),
         )
 
     def _figures(self, row: Any, situation: Situation) -> Running | None:
@@ -183,21 +208,39 @@ class _Floor:
         return self.running.get(row.pk, Running(drop=0, result=None, low=False))
 
     def _signing(self, table: int, viewer: _Viewer) -> Step | None:
-        if table not in self.to_sign:
+        moving = self.supplies.moving.get(table)
+        step = self.to_sign.get(table) or (Step.signing(moving) if moving else None)
+        return viewer.sees(step) if step else None
+
+    def _no_pouch(self, row: Any, viewer: _Viewer) -> Step | None:
+        if (row.pit, row.packs) in self.supplies.to_draw:
             return None
-        verb, record, audience = self.to_sign[table]
-        return Step(verb, record=record if audience in viewer.audiences else None)
+        if coming := self.supplies.coming.get(row.pit):
+            return viewer.sees(Step.signing(coming))
+        pit = self.by_key[row.pit]
+        # A table that is counted into a new day before its pit gets there has to wait for the handover.
+        if pit.shift and pit.shift.day.signed_off is not None:
+            return Step("Hand over", "handover", chosen=(("pit", pit.name),))
+        return Step("Issue pouches", "pouch-issue", chosen=(("pit", pit.name), ("packs", str(row.packs))))
 
     def _situation(self, row: Any, viewer: _Viewer) -> Situation:
-        now, day = self.shifts.get(row.pit), row.period__shift__day__date
+        shift, day = self.by_key[row.pit].shift, row.period__shift__day__date
+        now = shift.order if shift else None
+        # A table that is ahead of its pit goes by its own day.
+        is_ahead = now and day and day > now[0]
+        signed_off = row.period__shift__day__signed_off if is_ahead else shift and shift.day.signed_off
         pouch, last = self.cards.get(row.pk, "none" if row.packs else ""), self.last_forms.get(row.pk)
         return Situation(
             phase=row.phase,
             wheel=self.wheels.get(row.pk, "unknown" if row.has_wheel else ""),
             cards=pouch,
+            pouch_sealed=row.pk in self.supplies.sealed,
+            no_pouch=self._no_pouch(row, viewer),
             has_float=row.float is not None,
+            float_at_desk=row.currency in self.supplies.float_currencies,
+            lid_locked=row.lid_locked,
             to_sign=self._signing(row.pk, viewer),
-            day_begun=now is not None,
+            day_is_open=now is not None and signed_off is None,
             behind=bool(now and day and (day, row.period__shift__position) < now),
             needs_exchange=row.pk in self.exchanges,
             # A card check either puts cards in play or seals them up again.
@@ -206,16 +249,16 @@ class _Floor:
         )
 
 
-def _to_sign() -> dict[int | None, tuple[str, int, str]]:
+def _to_sign() -> dict[int | None, Step]:
     """Each table's oldest form that waits for people. The count room's and corrections hold no table up."""
     waiting = records.pending().filter(standing__awaiting=None, is_correction=False)
     rows = waiting.values_list("table", "pk", "label", "audience", "standing__blocked", "standing__partner")
-    steps: dict[int | None, tuple[str, int, str]] = {}
+    steps: dict[int | None, Step] = {}
     for table, pk, label, audience, blocked, partner in rows.reverse():
         # Of the forms that cannot be signed, only two closing sheets that disagree lead to their own page.
         if audience != "soft_count" and (partner or not blocked):
-            verb = "Recount" if blocked else f"Sign {label.lower()}"
-            steps[table] = verb, pk, audience
+            verb = RECOUNT if blocked else f"Sign {label.lower()}"
+            steps[table] = Step(verb, record=pk, audience=audience)
     return steps
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from casino.records.models import Record
 from surveillance.cards.models import Occasion
 from tables.floor.models import Phase
 
@@ -15,6 +16,16 @@ class Step(NamedTuple):
     pressing: bool = True
     # Choices that its page starts with, as (field, value).
     chosen: tuple[tuple[str, str], ...] = ()
+    # The form whose readers may see the record.
+    audience: str = ""
+
+    @classmethod
+    def signing(cls, record: Record) -> "Step":
+        return cls(f"Sign {record.label.lower()}", record=record.pk, audience=record.audience)
+
+
+RECOUNT = "Recount"
+RESEAL = Step("Re-seal cards", "card-check", chosen=(("occasion", Occasion.CLOSE.value),))
 
 
 class Situation(NamedTuple):
@@ -25,9 +36,16 @@ class Situation(NamedTuple):
     wheel: str = ""
     # "none", "drawn", "checked", or "" where no cards are dealt.
     cards: str = ""
+    # Its pouch has not been opened.
+    pouch_sealed: bool = False
+    # What has to be done before a pouch can be drawn, if its pit has none.
+    no_pouch: Step | None = None
     has_float: bool = False
+    float_at_desk: bool = True
+    lid_locked: bool = False
     to_sign: Step | None = None
-    day_begun: bool = True
+    # Its gaming day has been started, and has not been signed off.
+    day_is_open: bool = True
     # Its period belongs to an earlier shift than its pit is in.
     behind: bool = False
     needs_fill: bool = False
@@ -42,14 +60,8 @@ def next_step(table: Situation) -> Step | None:
         return table.to_sign
     if table.phase == Phase.CLOSING:
         return Step("Closing count", "closing")
-    if table.phase == Phase.OPEN and table.behind:
-        return Step("Shift count", "shift-count")
-    if table.phase == Phase.OPEN and table.cards == "none":
-        return Step("Draw pouch", "pouch-draw")
-    if table.phase == Phase.OPEN and table.cards == "drawn":
-        return Step("Check cards", "card-check")
-    if table.phase == Phase.OPEN and table.needs_fill:
-        return Step("Ask for a fill", "fill")
+    if table.phase == Phase.OPEN:
+        return _in_play(table)
     if table.phase != Phase.CLOSED:
         return None
     if table.needs_exchange:
@@ -57,13 +69,24 @@ def next_step(table: Situation) -> Step | None:
     return (_putting_away(table) if table.just_closed else None) or _getting_ready(table)
 
 
+def _in_play(table: Situation) -> Step | None:
+    if table.behind:
+        return Step("Unlock lid", "lid") if table.lid_locked else Step("Shift count", "shift-count")
+    if table.cards == "none":
+        return table.no_pouch or Step("Draw pouch", "pouch-draw")
+    if table.cards == "drawn":
+        return Step("Check cards", "card-check")
+    return Step("Ask for a fill", "fill") if table.needs_fill and not table.lid_locked else None
+
+
 def _putting_away(table: Situation) -> Step | None:
-    unsealed = table.wheel == "unsealed" or table.cards in ("drawn", "checked")
+    cards_are_out = table.cards in ("drawn", "checked") and not table.pouch_sealed
+    unsealed = table.wheel == "unsealed" or cards_are_out
     # A float that has spent the night on a sealed table stays there for the next opening.
     if table.has_float and (unsealed or table.played_today):
         return Step("Return float", "float-return")
-    if table.cards in ("drawn", "checked"):
-        return Step("Re-seal cards", "card-check", chosen=(("occasion", Occasion.CLOSE.value),))
+    if cards_are_out:
+        return RESEAL
     return Step("Seal wheel", "seal-placing") if table.wheel == "unsealed" else None
 
 
@@ -72,14 +95,17 @@ def _getting_ready(table: Situation) -> Step | None:
         return Step("Record seals", "seals-setup")
     if table.wheel == "held":
         return Step("Clear hold", "seal-clearance")
-    if not table.day_begun:
+    if not table.day_is_open:
         return None
     if table.wheel == "sealed":
         return Step("Unseal wheel", "seal-removal", pressing=False)
     if table.cards == "none":
-        return Step("Draw pouch", "pouch-draw", pressing=bool(table.wheel))
+        step = table.no_pouch or Step("Draw pouch", "pouch-draw")
+        return step._replace(pressing=bool(table.wheel or step.record))
     if table.cards == "drawn":
         return Step("Check cards", "card-check")
-    if not table.has_float:
+    if table.has_float:
+        return Step("Open table", "opening")
+    if table.float_at_desk:
         return Step("Issue float", "float-issue", pressing=bool(table.wheel or table.cards))
-    return Step("Open table", "opening")
+    return None

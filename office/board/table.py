@@ -15,7 +15,7 @@ from casino.records.entries import entries
 from casino.records.models import Record
 from casino.records.pages.forms import EntryForm
 from floats.results.low_floats import floats_now
-from office.board import queries, tiles
+from office.board import actions, paper, queries, tiles
 from office.board.links import Link, Linker
 from office.board.live import render_live
 from office.board.queries import BOARD_READERS, Tile
@@ -43,8 +43,7 @@ def _read(request: HttpRequest, pk: int) -> dict[str, Any]:
         **tiles.context_of(tile, linker),
         "table": table,
         "shows_results": found.shows_results,
-        "actions": linker.entries(_actions(tile, table) if table.active else [], table=table.name),
-        "play": _play(table, linker) if table.active else [],
+        **(_offers(tile, table, linker) if table.active else {}),
         **(_floor(tile, table) if staff.holds(FLOOR_READERS) else {}),
         "clicker": EntryForm(click, click.page(staff, {"table": table}), staff) if clicks else None,
         "clicker_state": click.stamp(staff, {"table": table}) if clicks else "",
@@ -65,25 +64,19 @@ def _floor(tile: Tile, table: Table) -> dict[str, Any]:
     }
 
 
-def _play(table: Table, linker: Linker) -> list[Link]:
-    """What is noted of the play itself. A dispute or an incident may be written up after the close."""
-    codes = [("dispute", "Dispute"), ("incident", "Incident")]
-    if table.phase == Phase.OPEN and not table.lid_locked:
-        codes = [
-            *[
-                ("sit-down", "Player sits down"),
-                ("rating", "Chips out"),
-                ("hourly-estimate", "Read the float"),
-            ],
-            *codes,
-            *([("no-spin", "No-spin")] if table.game == Game.ROULETTE else []),
-            *([("reshuffle", "Reshuffle")] if table.packs and table.game != Game.ROULETTE else []),
-            ("dealer-error", "Procedure error"),
-        ]
-    links = linker.entries(codes, table=table.name)
+def _offers(tile: Tile, table: Table, linker: Linker) -> dict[str, Any]:
+    forms, reasons = actions.sift(filter(linker.may_take, actions.forms_at(tile, table)), table)
+    play = linker.steps(actions.sift(actions.play_at(table), table)[0], table=table.name)
     if table.game == Game.ROULETTE and not linker.roles.isdisjoint(FLOOR_READERS):
-        links.insert(0, Link("Colours", reverse("colours", args=[table.pk])))
-    return links
+        play.insert(0, Link("Colours", reverse("colours", args=[table.pk])))
+    # Money goes into a period, and waits while a count of the float is being signed.
+    takes_money = table.period_id is not None and table.phase not in (Phase.COUNTING, Phase.CLOSING)
+    return {
+        "actions": linker.steps(forms, table=table.name),
+        "reasons": reasons,
+        "play": play,
+        "papers": paper.shortcuts(linker, table.name, with_money=takes_money),
+    }
 
 
 def _recent(staff: Staff, table: Table) -> list[Record]:
@@ -93,40 +86,3 @@ def _recent(staff: Staff, table: Table) -> list[Record]:
         since = Q(period=None, entry__gte=table.period.entry)
         mine = mine.filter(Q(period=table.period) | since | Q(pk__in=records.pending().values("pk")))
     return list(mine.order_by("-pk")[: MOST_RECORDS + 1])
-
-
-def _actions(tile: Tile, table: Table) -> list[tuple[str, str]]:
-    """Entry codes with their labels: all that makes sense as the table stands."""
-    cards = {"none": [("pouch-draw", "Draw pouch")], "": []}.get(tile.cards, [("card-check", "Cards")])
-    staff, box = ("posting", "Staff"), ("box-change", "Box change")
-    if tile.phase == Phase.CLOSED:
-        return [*_closed_actions(tile, table), *cards, staff]
-    if tile.phase == Phase.CLOSING:
-        return [("closing", "Closing count"), *cards, staff]
-    if tile.phase != Phase.OPEN:
-        return [staff]
-    if tile.lid_locked:
-        return [("lid", "Unlock lid"), box, staff]
-    return [
-        ("fill", "Fill"),
-        ("credit", "Credit"),
-        ("click", "Clicker"),
-        ("shift-count", "Shift count"),
-        ("closing", "Close"),
-        ("lid", "Lock lid"),
-        box,
-        staff,
-        *cards,
-    ]
-
-
-def _closed_actions(tile: Tile, table: Table) -> list[tuple[str, str]]:
-    wheel = {
-        "unknown": [("seals-setup", "Record seals")],
-        "held": [("seal-clearance", "Clear hold")],
-        "sealed": [("seal-removal", "Unseal wheel")],
-        "unsealed": [("seal-placing", "Seal wheel")],
-    }.get(tile.wheel, [])
-    if table.float_id is None:
-        return [*wheel, ("float-issue", "Issue float")]
-    return [("opening", "Open table"), ("float-return", "Return float"), *wheel]

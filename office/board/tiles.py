@@ -35,7 +35,7 @@ def context_of(tile: Tile, linker: Linker) -> dict[str, object]:
         "tone": tone,
         "readiness": readiness_of(tile) if tile.phase == Phase.CLOSED else "",
         "lacks_cards": tile.phase == Phase.OPEN and tile.cards == "none",
-        "step_url": linker.step(tile.step, tile.name) if tile.step else "",
+        "step_url": linker.step(tile.step, table=tile.name) if tile.step else "",
     }
 
 

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from office.board import table, views, waiting
+from office.board import paper, table, views, waiting
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("board/", views.board, name="board"),
     path("board/tables/<int:pk>/", table.table_page, name="table"),
+    path("from-paper/", paper.from_paper, name="from-paper"),
     path("waiting/", waiting.waiting, name="waiting"),
     path("waiting/notices/<int:pk>/", waiting.acknowledge, name="acknowledge"),
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
@@ -20,8 +20,9 @@ from casino.refusals import Invalid
 from office.board import queries, tiles
 from office.board.links import Link, Linker
 from office.board.live import render_live
+from office.board.pits import START
 from office.board.queries import BOARD_READERS, Board
-from tables.floor.models import Phase, Pit
+from tables.floor.models import Pit
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Section:
     in_play: int
     # The gaming day by the clock, if the pit has not reached it.
     overdue: date | None
+    # The day that follows, once the pit's own is signed off.
+    next_day: date | None
     start_day: str
     links: Sequence[Link]
 
@@ -81,22 +84,18 @@ def _section(found: Board, pit: Pit, linker: Linker, today: date) -> Section:
         )
         for tile in mine
     )
-    overdue = today if pit.shift and pit.shift.day.date < today else None
-    # A pit with a table open reaches the next day by a handover instead.
-    must_start = pit.shift is None or (overdue and all(tile.phase == Phase.CLOSED for tile in mine))
-    cards = (
-        [("pouch-issue", "Pouches out"), ("pouch-return", "Pouches back")]
-        if any(t.cards for t in mine)
-        else []
-    )
-    forms = linker.entries([*cards, ("handover", "Hand over")], pit=pit.name)
+    day = pit.shift.day if pit.shift else None
+    overdue = today if day and day.date < today else None
+    steps = found.pit_steps[pit.pk]
+    forms = linker.steps((step for step in steps if step != START), pit=pit.name)
     return Section(
         pit=pit,
         tiles=mark_safe("".join(drawings)),
         tables=len(mine),
         in_play=sum(tile.phase in queries.IN_PLAY for tile in mine),
         overdue=overdue,
-        start_day=linker.entry("start-day") if must_start else "",
+        next_day=max(today, day.date + timedelta(days=1)) if day and day.signed_off else None,
+        start_day=linker.step(START) if START in steps else "",
         links=[*_desk(pit, linker), *forms] if pit.shift else [],
     )
 

@@ -32,8 +32,7 @@ from tables.floor.queries import uncounted_boxes
 
 MOST_NOTICES = 100
 # What each role begins from here, rather than from a table on the board.
-STARTS = {
-    Role.CASINO_MANAGER: [("move-back", "Move a pit back")],
+STARTS: dict[str, list[tuple[str, str]]] = {
     Role.CASHIER: [
         ("float-issue", "Issue a float"),
         ("exchange", "Closing exchange"),
@@ -54,11 +53,13 @@ STARTS = {
     Role.PIT_BOSS: [
         ("pouch-issue", "Issue pouches"),
         ("pouch-return", "Take pouches back"),
+        ("pouch-cancel", "Cancel pouches"),
         ("pouch-hold", "Hold a pouch"),
+        ("pouch-release", "Release a pouch"),
     ],
 }
-# The duty manager stands in when no surveillance is on duty.
-STARTS[Role.DUTY_MANAGER] = [*STARTS[Role.SURVEILLANCE], *STARTS[Role.CASINO_MANAGER]]
+# A manager stands in when no surveillance is on duty.
+STARTS |= {role: [*STARTS[Role.SURVEILLANCE], ("move-back", "Move a pit back")] for role in sorted(MANAGERS)}
 # Where a notice that is about no record leads.
 PAGES = {"wheel_bias": "wheels", "luck": "luck"}
 
@@ -106,7 +107,10 @@ def _read(request: HttpRequest) -> dict[str, Any]:
         "boxes": _boxes(linker) if staff.holds({Role.COUNT_TEAM}) else [],
         "findings": _findings() if staff.holds(DECIDERS) else [],
         "decisions": _decisions(staff, linker),
-        "starts": linker.entries([*starts.items(), ("incident", "Report an incident")]),
+        "starts": [
+            *linker.entries([*starts.items(), ("incident", "Report an incident")]),
+            *([Link("Enter a paper form", linker.to(reverse("from-paper")))] if staff.holds(WORKERS) else []),
+        ],
     }
 
 

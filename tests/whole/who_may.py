@@ -91,7 +91,7 @@ PAGES = {
     "/ /waiting/ /account/ /account/tokens/{pk}/revoke/": EVERYONE,
     "/registers/ /registers/export.{kind} /blank-forms/ /blank-forms/{code}/": EVERYONE,
     "/board/ /board/tables/{pk}/": EVERYONE - {CT},
-    "/waiting/notices/{pk}/": WORKERS,
+    "/waiting/notices/{pk}/ /from-paper/": WORKERS,
     "/records/{pk}/ /records/{pk}/pdf/ /sign/": FLOATS,
     "/records/{pk}/do/void/": DESK | {CA, SU},
     "/records/{pk}/do/nobody/ /records/{pk}/do/attest/ /records/{pk}/do/override/": FLOATS - {AU},

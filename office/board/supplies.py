@@ -1,0 +1,38 @@
+"""What there is to give a table: pouches in its pit, and floats at the cash desk."""
+
+from casino.house.models import Float
+from casino.records import queries as records
+from casino.records.models import Record
+from floats.sheets.models import Exchange, FloatMove
+from surveillance.cards import queries as cards
+from surveillance.cards.models import Movement, Place, Pouch, Spares
+
+
+class Supplies:
+    def __init__(self) -> None:
+        pending = records.pending().values("pk")
+        lines = {line.number: line.record for line in cards.moving().select_related("record")}
+        # Pits and packs of the pouches that can be drawn, and the pits that have something to send back.
+        self.to_draw: set[tuple[int, int]] = set()
+        self.to_return = set(Spares.objects.filter(packs__gt=0).values_list("pit", flat=True))
+        # Tables whose pouch has not been opened, and those whose pouch is on an unsigned page of the book.
+        self.sealed: set[int] = set()
+        self.moving: dict[int, Record] = {}
+        out = Pouch.objects.filter(place__in=(Place.PIT, Place.TABLE))
+        for number, seal, packs, pit, table, its_pit in out.values_list(
+            "number", "seal", "packs", "pit", "table", "table__pit"
+        ):
+            if number in lines:
+                self.moving[table] = lines[number]
+            elif table is None:
+                self.to_draw.add((pit, packs))
+                self.to_return.add(pit)
+            elif seal:
+                self.sealed.add(table)
+                self.to_return.add(its_pit)
+        issues = Movement.objects.filter(record__in=pending, kind=Movement.Kind.ISSUE)
+        self.coming = {issue.pit_id: issue.record for issue in issues.select_related("record")}
+        floats = Float.objects.filter(active=True, table__isnull=True)
+        for form in (FloatMove, Exchange):
+            floats = floats.exclude(pk__in=form.objects.filter(record__in=pending).values("float"))
+        self.float_currencies = set(floats.values_list("currency", flat=True))

@@ -1,0 +1,15 @@
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+
+from casino.house.access import staff_of
+from office.board import paper
+from office.board.links import Linker
+
+register = template.Library()
+
+
+@register.inclusion_tag("board/paper_links.html")
+def paper_links(request: HttpRequest, back: str, table: str = "") -> dict[str, Any]:
+    return {"links": paper.shortcuts(Linker(staff_of(request).roles, back), table)}
