@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from casino.house.models import Day, Staff
 from casino.records import operations as records
 from casino.records import signing
-from casino.records.acts import Act, Signer
+from casino.records.acts import Act, Paper, Signer
 from casino.records.models import Notice, Record, Status
 from casino.records.registry import may_sign
 from floats.count.operations import count_box
@@ -36,6 +36,11 @@ DAY = date(2026, 3, 14)
 ZONE = ZoneInfo("Africa/Dar_es_Salaam")
 # Who is tried first for a place. After them, anyone whom the place admits.
 USUAL = {"incoming": "102", "witness": "102", "manager": "601", "runner": "501", "desk_or_manager": "401"}
+
+
+def paper(number, day, hour, minute=0):
+    """One that was written at that time in March 2026."""
+    return Paper(number, datetime(2026, 3, day, hour, minute, tzinfo=ZONE))
 
 
 def faces(pieces):
@@ -135,6 +140,10 @@ class Pit:
 
     def hand_over(self, pit=None, sign=True, act=None, **options):
         return self._done(days.hand_over(act or self.act(), pit=self.pit(pit), **options), sign)
+
+    def withdraw_day(self, on, by="701", reason="The clock was wrong", **options):
+        act, signer = self.act(by), self.signer(by)
+        return days.withdraw_day(act, day=self.day(on), reason=reason, signer=signer, **options)
 
     def sign_off(self, on=DAY, by="701"):
         keys = [item.key for item in to_acknowledge(self.day(on))]
@@ -254,7 +263,7 @@ class Pit:
         self.write(table, "chip_summary", chips, second, self.act(paper=paper))
         return self._done(sheet, sign)
 
-    def exchange(self, table, excess=None, issued=None, sign=True, and_return=True):
+    def exchange(self, table, excess=None, issued=None, sign=True, and_return=True, act=None):
         """With no chips given, back to par. Returns the exchange."""
         row = self.table(table)
         if excess is None and issued is None:
@@ -263,7 +272,7 @@ class Pit:
             )
             excess, issued = (self.as_faces(table, part) for part in to_par)
         made = sheets.exchange(
-            self.act(),
+            act or self.act(),
             table=row,
             excess=faces(excess or {}),
             issued=faces(issued or {}),

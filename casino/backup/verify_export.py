@@ -43,12 +43,20 @@ class Period:
         self.tables = {row["id"]: row["name"] for row in manifest["tables"]}
         self.currencies = {row["id"]: row for row in manifest["currencies"]}
         self.days: dict[int, str] = {}
+        self.withdrawn: dict[int, str] = {}
         self.shifts: dict[int, Row] = {}
         self.records: dict[int, Row] = {}
         # By name: the table and key of its row, and its SHA-256.
         self.files: dict[str, tuple[str, int, str]] = {}
         self.reports: dict[int, str] = {}
+        # A day that was withdrawn goes by its true date.
+        changed: dict[int, Row] = {}
         for table, row, *key in self.writes():
+            if table == "gaming_day" and key:
+                changed.setdefault(key[0], {}).update(row)
+        for table, row, *key in self.writes():
+            if table == "gaming_day" and not key:
+                row.update(changed.get(row["id"], {}))
             if table == "standing" and (record := self.records.get(key[0] if key else row["record_id"])):
                 record.update({name: row[name] for name in ("status", "concealed") if name in row})
             elif not key and (table != "gaming_day" or manifest["from"] <= row["date"] <= manifest["to"]):
@@ -65,12 +73,14 @@ class Period:
             self.currencies[row["id"]] = row
         elif table == "gaming_day":
             self.days[row["id"]] = row["date"]
+            self.withdrawn[row["id"]] = f"-withdrawn-{row['id']}" if row.get("withdrawn") else ""
         elif table == "shift" and row["day_id"] in self.days:
             self.shifts[row["id"]] = {**row, "date": self.days[row["day_id"]]}
         elif table == "record" and ("shift_id" not in row or row["shift_id"] in self.shifts):
             self.records[row["id"]] = {"label": row["label"], "currency": row.get("currency_id")}
         elif table == "revision" and row["day_id"] in self.days:
             part = f"-shift-{self.shifts[row['shift_id']]['position'] + 1}" if "shift_id" in row else ""
+            part = self.withdrawn[row["day_id"]] + part
             self.reports[row["id"]] = f"reports/{self.days[row['day_id']]}{part}-r{row['number']}.pdf"
         elif table == "archive" and row["revision_id"] in self.reports:
             self.files[self.reports[row["revision_id"]]] = (table, row["revision_id"], row["pdf"])

@@ -158,7 +158,7 @@ def _what_and_why(record: Record) -> Iterator[tuple[str, str, Cell]]:
         text, value = cells.amount(record.visible_amount, record.currency)
         yield "amount", form_of(record).amount_label, Cell(f"{record.currency} {text}", value)
     if record.replaces:
-        yield "replaces", "Corrects" if record.is_correction else "Replaces", cells.row_named(record.replaces)
+        yield "replaces", record.relation, cells.row_named(record.replaces)
     if record.reason:
         yield "reason", "Reason", Cell(record.reason, record.reason)
 

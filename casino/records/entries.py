@@ -111,6 +111,10 @@ class Entry:
         """`given` holds the subject, and what is carried, as rows. A refusal here replaces the page."""
         return Page()
 
+    def paper_page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        """For a form from paper, where how things stand now would be beside the point."""
+        return self.page(staff, given)
+
     def watched(self, staff: Staff, given: Given) -> list[Watched]:
         """The state that the page acts on, as it is now."""
         watched = [each for watcher in getattr(self, "acts_on", ()) for each in watcher(given)]

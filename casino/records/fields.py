@@ -144,7 +144,7 @@ class RowField(serializers.Field):
         if isinstance(data, bool) or not isinstance(data, str | int) or UNSTORABLE.search(str(data)):
             raise serializers.ValidationError(unknown)
         try:
-            return self.model._default_manager.get(**{self.column: data})
+            return self.model.objects.get(**{self.column: data})  # type: ignore[attr-defined]
         except (self.model.DoesNotExist, ValueError, OverflowError, ValidationError):  # type: ignore[attr-defined]
             raise serializers.ValidationError(unknown) from None
 

@@ -78,7 +78,7 @@ def issue(
     if paper:
         _check_paper(paper, form, act.now, replaces)
 
-    serial = _next_serial(form)
+    serial = next_serial(form)
     author = author or (signer.staff if signer else act.by)
     record = Record(
         form=form.code,
@@ -105,17 +105,8 @@ def issue(
         salt=secrets.token_hex(16),
     )
     parts: list[Body | Line] = [*([body] if body else []), *lines, *_piece_lines(pieces or {})]
-    record.digest = digest_of(record, parts)
-    journal.add(record)
-    for part in parts:
-        part.record = record
-        journal.add(part)
     named_codes = signing.name_places(places, named or {})
-    journal.add(
-        Standing(
-            record=record, status=Status.PENDING, claim=claim, concealed=concealed, named_codes=named_codes
-        )
-    )
+    write_down(record, parts, claim=claim, concealed=concealed, named_codes=named_codes)
     signing.check_may_be_named(record, named or {})
     if replaces is not None:
         _link(replaces, record)
@@ -124,6 +115,15 @@ def issue(
     elif signer:
         signing.sign_first_free_place(record, signer)
     return record
+
+
+def write_down(record: Record, parts: Sequence[Body | Line], **standing: object) -> None:
+    record.digest = digest_of(record, parts)
+    journal.add(record)
+    for part in parts:
+        part.record = record
+        journal.add(part)
+    journal.add(Standing(record=record, status=Status.PENDING, **standing))
 
 
 def digest_of(record: Record, parts: Sequence[Body | Line]) -> str:
@@ -157,6 +157,17 @@ def versions_of(record: Record) -> Iterator[Record]:
     while version is not None:
         yield version
         version = version.replaces
+
+
+def original_of(record: Record) -> Record:
+    """The version whose time is when it happened: the last from paper, or else the first that took effect."""
+    original = record
+    for version in versions_of(record):
+        if version.paper_number:
+            return version
+        if version.standing.effect_entry is not None:
+            original = version
+    return original
 
 
 def paper_of(act: Act, replaces: Record | None) -> Paper | None:
@@ -208,12 +219,15 @@ def _check_paper(paper: Paper, form: Form, now: datetime, replaces: Record | Non
     if not paper.number.strip():
         raise Invalid("Give the number on the paper form.", field="paper_number")
     check_not_to_come(paper, now)
-    same = Record.objects.standing_or_pending().filter(form=form.code, paper_number=paper.number)
-    if first := same.exclude(pk=replaces.pk if replaces else 0).first():
-        raise Refused(f"Paper no. {paper.number} is already entered, as {first}.", field="paper_number")
+    own = [version.pk for version in versions_of(replaces)] if replaces else []
+    for same in Record.objects.filter(form=form.code, paper_number=paper.number).exclude(pk__in=own):
+        # A correction stands for the paper too, though it has no paper number.
+        first = other_version(same) if same.status == Status.VOID else same
+        if first and original_of(first).paper_number == paper.number:
+            raise Refused(f"Paper no. {paper.number} is already entered, as {first}.", field="paper_number")
 
 
-def _next_serial(form: Form) -> int:
+def next_serial(form: Form) -> int:
     for book in rows.where(Book, form=form.code):
         return journal.put(book, last_serial=book.last_serial + 1).last_serial
     return journal.add(Book(form=form.code, last_serial=1)).last_serial

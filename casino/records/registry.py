@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
+from django.db.models import Model
+
 from casino.house.models import House, Shift, Staff
 from casino.house.roles import Roles
 from casino.records.models import Body, Line, Record
@@ -48,6 +50,8 @@ class Form:
     first_signs_first: ClassVar[bool] = False
     # It changes no result, so it needs no manager after the day's sign-off. It still revises the reports.
     housekeeping: ClassVar[bool] = False
+    # Results are read from it, and nothing points at it, so it can be written again in another period.
+    moves: ClassVar[bool] = False
     void_is_exception: ClassVar[bool] = True
     # False for one that the product works out, which nobody could fill in on paper.
     has_blank: ClassVar[bool] = True
@@ -101,6 +105,9 @@ class Form:
     def on_correction(self, record: Record, replaced: Record) -> None:
         """It has taken effect in place of a record that was in effect."""
         raise Refused(f"{replaced} cannot be corrected.")
+
+    def on_move(self, record: Record, moved: Record, instead: Mapping[Model, Model]) -> None:
+        """It has been written in place of `moved`, naming these rows instead."""
 
     def on_abandon(self, record: Record) -> None:
         """It has been voided before taking effect."""

@@ -41,7 +41,7 @@ class SoftCountForm(Form):
     def on_correction(self, record: Record, replaced: Record) -> None:
         if record.amount != replaced.amount:
             _report_drop(record)
-        _report_slips(record)
+        _report_slips(record, known=replaced)
 
     def on_abandon(self, record: Record) -> None:
         journal.put(body_of(record, SoftCount).box, stage=Box.Stage.WAITING)
@@ -58,15 +58,17 @@ def _report_drop(record: Record) -> None:
         notices.raise_exception("drop_variance", text, record=record)
 
 
-def _report_slips(record: Record) -> None:
+def _report_slips(record: Record, *, known: Record | None = None) -> None:
     count = body_of(record, SoftCount)
     box = f"box {count.box} from {count.box.table}"
-    for tick in lines_of(record, SlipTick):
-        if not tick.found:
+    ticks = lines_of(record, SlipTick)
+    before = queries.ticked(known, [tick.slip for tick in ticks]) if known else {}
+    for tick in ticks:
+        if not tick.found and before.get(tick.slip, True):
             text = f"{tick.slip} was not found in {box}."
             notices.raise_exception(
                 "slip_missing", text, record=record, subject=f"slip-missing-{tick.slip_id}"
             )
-    if count.other_slips:
+    if count.other_slips and not (known and body_of(known, SoftCount).other_slips == count.other_slips):
         text = f"Slips that do not belong there were found in {box}: {count.other_slips}"
         notices.raise_exception("slip_stray", text, record=record)

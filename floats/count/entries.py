@@ -10,7 +10,7 @@ from casino.records.models import Record
 from casino.records.staleness import Given, Watched, of_row
 from casino.records.unusual import TIMES_OVER, up_to_par
 from floats.count import operations, queries
-from floats.count.models import SlipTick, SoftCount
+from floats.count.models import SoftCount
 from floats.slips.queries import slips_in
 from tables.floor.fields import BoxField
 from tables.floor.models import Box
@@ -62,7 +62,7 @@ class SoftCountEntry(Entry):
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         box = given["box"]
         correcting = operations.check_countable(box, given.get("replaces"))
-        slips = [(slip.pk, str(slip)) for slip in slips_in(box)]
+        slips = [(slip.pk, queries.as_written(slip)) for slip in slips_in(box)]
         return Page(
             heading=f"Soft count: box {box}",
             facts=[("From", queries.described(box)), ("Gaming day", str(box.day))]
@@ -84,8 +84,8 @@ def _as_counted(record: Record, currency: Currency) -> dict[str, Any]:
     return {
         **{part: as_given(record.pieces(part), currency.decimals) for part in ("notes", "plaques")},
         **{name: currency.plain(amount) for name, amount in amounts.items() if amount},
-        "slips_found": list(
-            SlipTick.objects.filter(record=record, found=True).values_list("slip", flat=True)
-        ),
+        "slips_found": [
+            slip.pk for slip, found in queries.ticked(record, slips_in(body.box)).items() if found
+        ],
         "other_slips": body.other_slips,
     }

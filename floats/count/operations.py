@@ -64,7 +64,7 @@ def count_box(
         Where(period.shift, box.table, period, late=box.day.signed_off is not None),
         summary=f"Box {box} from {queries.described(box)}",
         body=body,
-        lines=_ticks(box, slips_found),
+        lines=_ticks(box, slips_found, corrects=replaces if correcting else None),
         pieces={part: {v: n for v, n in counts.items() if n} for part, counts in pieces.items()},
         currency=currency,
         amount=drop,
@@ -92,13 +92,17 @@ def check_countable(box: Box, replaces: Record | None) -> bool:
     return False
 
 
-def _ticks(box: Box, found: Sequence[Record]) -> list[SlipTick]:
+def _ticks(box: Box, found: Sequence[Record], *, corrects: Record | None) -> list[SlipTick]:
+    """A correction says nothing of a slip that was entered after the count, unless it was found."""
     issued = list(slips_in(box))
     if any(slip not in issued for slip in found):
         raise Invalid(
             f"One of those is not a slip of box {box}. Name it under other slips.", field="slips_found"
         )
-    return [SlipTick(slip=slip, found=slip in found) for slip in issued]
+    looked_for = queries.ticked(corrects, issued) if corrects else issued
+    return [
+        SlipTick(slip=slip, found=slip in found) for slip in issued if slip in found or slip in looked_for
+    ]
 
 
 def _places(counters: int) -> list[Place]:

@@ -1,16 +1,20 @@
+from collections.abc import Iterable, Iterator
+
 from django.db.models import Prefetch, Sum, prefetch_related_objects
 
 from casino.house.models import Day
-from casino.records.models import in_effect
+from casino.records.models import Record, in_effect
 from casino.records.notices import LooseEnd
+from floats.count.models import SlipTick
 from tables.floor.models import Box, Click, Cover, Period
+from tables.floor.queries import in_order
 
-_COVERS = Prefetch("covers", Cover.objects.select_related("period__shift__day"))
+_COVERS = Prefetch("covers", Cover.objects.standing().select_related("period__shift__day"))
 
 
 def periods_under(box: Box) -> list[Period]:
     prefetch_related_objects([box], _COVERS)
-    return [cover.period for cover in box.covers.all()]
+    return in_order({cover.period for cover in box.covers.all()})
 
 
 def described(box: Box) -> str:
@@ -22,6 +26,25 @@ def described(box: Box) -> str:
 def clicked_into(box: Box) -> int:
     clicks = Click.objects.filter(in_effect(through="record"), box=box)
     return int(clicks.aggregate(total=Sum("record__amount"))["total"] or 0)
+
+
+def ticked(count: Record, slips: Iterable[Record]) -> dict[Record, bool]:
+    """Those that a count looked for, under whatever serial they had then, and whether it found each."""
+    ticks = dict(SlipTick.objects.filter(record=count).values_list("slip", "found"))
+    return {slip: ticks[version.pk] for slip in slips for version in _copies(slip) if version.pk in ticks}
+
+
+def as_written(slip: Record) -> str:
+    """The copy in the box has the serial that was signed, though the slip was corrected or moved since."""
+    *_, signed = _copies(slip)
+    return str(slip) if signed == slip else f"{slip} (written as {signed})"
+
+
+def _copies(slip: Record) -> Iterator[Record]:
+    yield slip
+    while slip.is_correction and slip.replaces:
+        slip = slip.replaces
+        yield slip
 
 
 def loose_ends(day: Day) -> list[LooseEnd]:

@@ -107,7 +107,7 @@ class StockEntry(Entry):
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         currency = given["currency"]
         check_unclaimed(f"chip-stock-{currency.pk}")
-        owned = queries.stock_of(currency).at(timezone.now())
+        owned = queries.stock_of(currency).now
         stands = "Not stated yet. Give every chip: at the desk, in floats and with players."
         return Page(
             facts=[("The house owns", stands if owned is None else currency.listed(owned))],

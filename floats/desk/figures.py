@@ -5,9 +5,10 @@ from dataclasses import dataclass, fields
 from datetime import date, datetime
 
 from casino.records.models import Record
+from casino.records.moments import Moment
 from casino.rules import money
 from floats.desk.models import StockChange
-from floats.desk.trays import Chips, summed
+from floats.desk.trays import Chips, is_between, summed
 
 Kind = StockChange.Kind
 
@@ -75,21 +76,25 @@ class Position:
 class Stock:
     """Every stock form in effect, as (moment, kind, chips), oldest first."""
 
-    changes: Sequence[tuple[datetime, str, Chips]]
+    changes: Sequence[tuple[Moment, str, Chips]]
 
-    def between(self, kind: str, after: datetime, until: datetime | None) -> Chips:
-        within = (each for each in self.changes if after < each[0] and (until is None or each[0] <= until))
+    def between(self, kind: str, after: Moment, until: Moment | None) -> Chips:
+        within = (each for each in self.changes if is_between(each[0], after, until))
         return summed(chips for _, its_kind, chips in within if its_kind == kind)
 
-    def at(self, moment: datetime) -> Chips | None:
+    @property
+    def now(self) -> Chips | None:
+        return self.at(self.changes[-1][0]) if self.changes else None
+
+    def at(self, moment: Moment) -> Chips | None:
         """From the last statement of all that is owned or, before the first, backwards from that one."""
         stated = [(at, chips) for at, kind, chips in self.changes if kind == Kind.OWNED]
         if not stated:
             return None
-        at, owned = next((each for each in reversed(stated) if each[0] <= moment), stated[0])
-        span = sorted((at, moment))
+        at, owned = next((each for each in reversed(stated) if not each[0].follows(moment)), stated[0])
+        span = (moment, at) if at.follows(moment) else (at, moment)
         gained = money.difference(self.between(Kind.BOUGHT, *span), self.between(Kind.DESTROYED, *span))
-        return summed([owned, gained if at <= moment else minus(gained)])
+        return summed([owned, minus(gained) if at.follows(moment) else gained])
 
 
 def minus(chips: Chips) -> Chips:

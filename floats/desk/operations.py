@@ -3,9 +3,9 @@
 from datetime import date as Date
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import OuterRef, Subquery
 
-from casino.house.models import Currency, Denomination, Float, Shift
+from casino.house.models import Currency, Day, Denomination, Float, Shift
 from casino.house.models.days import long_date
 from casino.house.queries import Pieces, clock_day, counted, denominations
 from casino.house.roles import MANAGERS, Role
@@ -13,6 +13,7 @@ from casino.records import journal
 from casino.records.acts import Act, operation
 from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Record, Status
+from casino.records.moments import Moment
 from casino.records.places import SURVEILLANCE
 from casino.records.registry import FORMS, body_of
 from casino.refusals import Invalid, Refused
@@ -20,7 +21,8 @@ from casino.rules import money
 from floats.desk import queries
 from floats.desk.declarations import DeskCountForm, StockChangeForm
 from floats.desk.models import DeskCount, StockChange, Tray, TrayPar
-from tables.floor.models import Cover, Period, Pit
+from tables.floor import queries as floor
+from tables.floor.models import Pit
 
 DESK_STAFF = MANAGERS | {Role.CASHIER}
 
@@ -103,13 +105,16 @@ def _day_for(currency: Currency, at: datetime, date: Date | None) -> Date:
 
 def _where(date: Date) -> Where:
     """The desk keeps its own hours: a day that has not begun, or is signed off, does not stop it."""
-    shifts = Shift.objects.filter(day__date=date, day__signed_off=None).order_by("position")
+    shifts = Shift.objects.filter(day__in=Day.objects.filter(date=date, signed_off=None)).order_by("position")
     return Where(shifts.filter(pk__in=Pit.objects.values("shift")).last() or shifts.last())
 
 
 def _note_trays(count: Record, currency: Currency, at: datetime) -> None:
-    begun = Exists(Cover.objects.filter(period=OuterRef("pk")))
-    periods = Period.objects.filter(begun, float=OuterRef("pk"), started_at__lte=at).order_by("-pk")
+    periods = floor.begun().filter(float=OuterRef("pk"))
+    if count.paper_number:
+        periods = periods.filter(started_at__lte=at).order_by("-started_at", "-pk")
+    else:
+        periods = periods.filter(followed_by=None).order_by("-pk")
     floats = Float.objects.filter(currency=currency).annotate(last=Subquery(periods.values("pk")[:1]))
     for each in floats:
         tray = journal.add(Tray(count=count, float=each, period_id=each.last, in_use=each.active))
@@ -135,7 +140,10 @@ def change_stock(act: Act, *, currency: Currency, kind: str, chips: Pieces, reas
     )
     if not any(found.values()):
         raise Invalid("Enter the chips.", field="chips")
-    owned, places = queries.stock_of(currency).at(at), list(FORMS[StockChangeForm.code].places)
+    owned, places = (
+        queries.stock_of(currency).at(Moment(at, journal.current().number, bool(act.paper))),
+        list(FORMS[StockChangeForm.code].places),
+    )
     if kind == StockChange.Kind.DESTROYED:
         places.append(SURVEILLANCE)
         if owned is not None and (over := [v for v, pieces in found.items() if pieces > owned.get(v, 0)]):

@@ -52,7 +52,7 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
             grids["since"] = sheet.moves(
                 shown.desk, queries.moved_since(latest, currency), start="The last count"
             )
-        is_stated = queries.stock_of(currency).at(timezone.now()) is not None
+        is_stated = queries.stock_of(currency).now is not None
     forms = [DeskCountForm.code, StockChangeForm.code]
     context = {
         "currencies": currencies,

@@ -3,11 +3,11 @@ from collections.abc import Sequence
 from casino.house.roles import FLOOR_READERS
 from casino.records.models import Record
 from casino.records.places import VOIDER, Place
-from casino.records.registry import Form
 from floats.results.models import ESTIMATE, HourlyEstimate
+from tables.floor.carrying import TimedForm
 
 
-class EstimateForm(Form):
+class EstimateForm(TimedForm):
     code = ESTIMATE
     title = "Hourly estimate"
     register = "Hourly estimates"

@@ -77,9 +77,7 @@ def result(periods: Sequence[Period], ledger: Ledger, *, clicker_in_use: bool, s
     clicked = sum(ledger.clicks.get((pk, box), 0) for pk in ids for box in boxes - set(counts))
     drop = sum(count.drop for count in counts.values()) + clicked if exact or clicker_in_use else None
 
-    win = None
-    if drop is not None and closing is not None and ledger.unsettled.isdisjoint(ids):
-        win = drop + credits - fills + closing - opening
+    win = None if drop is None or closing is None else drop + credits - fills + closing - opening
     return Result(
         table=periods[0].table,
         currency=periods[0].table.currency,
@@ -94,7 +92,11 @@ def result(periods: Sequence[Period], ledger: Ledger, *, clicker_in_use: bool, s
         tips=sum(count.tips for count in counts.values()) if exact else None,
         antes=sum(count.antes for count in counts.values()) if exact else None,
         win=win,
-        basis=PENDING if win is None else COUNTED if exact else ESTIMATED,
+        basis=PENDING
+        if win is None
+        else COUNTED
+        if exact and ledger.unsettled.isdisjoint(ids)
+        else ESTIMATED,
         pending=int(win is None),
     )
 

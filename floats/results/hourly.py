@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from casino.house.models import Currency, House, Shift
 from casino.records.models import in_effect
@@ -99,7 +99,7 @@ def tracker(
     periods = Period.objects.filter(shift__in=shifts)
     lines = timelines(periods.filter(pit=pit) if pit else periods, as_of)
     by_table = {table: list(own) for table, own in groupby(lines, lambda line: line.period.table)}
-    read = {table: {hour_of(p.at, zone): p for p in points(own)} for table, own in by_table.items()}
+    read = {table: _by_hour(list(points(own)), zone) for table, own in by_table.items()}
     hours = _hours({hour for found in read.values() for hour in found})
     tables = [_table_hours(table, own, read[table], hours, zone) for table, own in by_table.items()]
     currencies = sorted({table.currency for table in by_table}, key=lambda currency: currency.pk)
@@ -124,6 +124,12 @@ def points(lines: Sequence[Timeline]) -> Iterator[Point]:
 
 def _point(event: Event, drop: int, result: int) -> Point:
     return Point(event.record, event.at, event.form != ESTIMATE, event.amount, drop, result)
+
+
+def _by_hour(read: Sequence[Point], zone: tzinfo) -> dict[datetime, Point]:
+    """A figure is never shown later than the next one, which a clock that was put back would do."""
+    times = [*accumulate((point.at for point in reversed(read)), min)][::-1]
+    return {hour_of(at, zone): point for at, point in zip(times, read, strict=True)}
 
 
 def _hours(read: set[datetime]) -> list[datetime]:

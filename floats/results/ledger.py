@@ -15,6 +15,8 @@ from floats.slips.models import SlipParking
 from floats.slips.queries import SLIPS
 from tables.floor.models import Click, Cover, Period
 
+_ENDS = ("standing__effect_entry", "standing__void_entry")
+
 
 class Reading(NamedTuple):
     """A count of the float. A shift count is one reading that two periods share."""
@@ -36,7 +38,7 @@ class Ledger:
     first: dict[int, Reading] = field(default_factory=dict)
     last: dict[int, Reading] = field(default_factory=dict)
     slips: dict[tuple[int, str], int] = field(default_factory=dict)
-    # Periods counted with a slip's chips in or out of the float, and the slip still unsigned.
+    # Periods with a slip among those that is still unsigned, though a manager has said that its chips moved.
     unsettled: set[int] = field(default_factory=set)
     boxes_of: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
     periods_of: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
@@ -66,13 +68,14 @@ def read(days: QuerySet[Day], as_of: int | None) -> Ledger:
             ledger.slips[period, form] = int(amount)
 
     parked = SlipParking.objects.filter(written, chips_moved=True, slip__period__in=periods)
-    for period, *ends in _rows(
-        parked, "slip__period", "slip__standing__effect_entry", "slip__standing__void_entry"
+    for period, form, amount, *ends in _rows(
+        parked, *(f"slip__{name}" for name in ("period", "form", "amount", *_ENDS))
     ):
         if not any(end and (as_of is None or end <= as_of) for end in ends):
+            ledger.slips[period, form] = ledger.slips.get((period, form), 0) + amount
             ledger.unsettled.add(period)
 
-    for box, period in _rows(Cover.objects.filter(written, period__in=periods), "box", "period"):
+    for box, period in _rows(Cover.objects.standing(as_of).filter(period__in=periods), "box", "period"):
         ledger.boxes_of[period].add(box)
         ledger.periods_of[box].add(period)
 

@@ -9,6 +9,7 @@ from casino.house.models import Day, Shift
 from floats.results import figures, ledger
 from floats.results.figures import Result, Total, totals
 from tables.floor.models import Period, Pit, Table
+from tables.floor.queries import in_order
 
 __all__ = ["Result", "Results", "Total", "results", "results_by_day", "totals"]
 
@@ -54,7 +55,8 @@ def _by_day(
 
     clicked = {period for period, _ in book.clicks}
     found: dict[int, Results] = {}
-    for (day, _), periods in runs.items():
+    for (day, _), run in runs.items():
+        periods = in_order(run)
         # Where nothing was clicked all day, an empty clicker says nothing about the drop.
         in_use = any(period.pk in clicked for period in periods)
         wanted = [period for period in periods if shift is None or period.shift_id == shift.pk]

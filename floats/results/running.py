@@ -1,6 +1,6 @@
-"""Estimates for the pit while tables are in play. They rest on the clicker, and enter no counted figure."""
+"""The board's drop and result: the day report's, carried on to the last reading of a float in play."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,24 +8,37 @@ from typing import Any, NamedTuple
 from django.db import connection
 
 from floats.results.models import ESTIMATE
+from floats.results.timeline import timelines
+from tables.floor.models import Period
 
 # The board asks for these every few seconds, and the ORM takes longer to build them than they do to run.
 # CROSS JOIN keeps SQLite to this order, and `|| ''` off the index of forms. Left to choose, it starts from
 # every record that was ever written.
-_PERIODS = """
-    shift sh CROSS JOIN period p CROSS JOIN gaming_table t
-    CROSS JOIN period now_in CROSS JOIN shift now_shift CROSS JOIN chip_float f
+_TABLES = "gaming_table t CROSS JOIN period now_in CROSS JOIN shift now_shift CROSS JOIN chip_float f"
+_PERIODS = f"shift sh CROSS JOIN period p CROSS JOIN {_TABLES}"
+_DAYS = """
+    SELECT its.day_id FROM gaming_table every_t CROSS JOIN period latest CROSS JOIN shift its
+    WHERE latest.id = every_t.period_id AND its.id = latest.shift_id
 """
-_OF_TODAY = """
-    sh.day_id IN (
-        SELECT its.day_id FROM gaming_table every_t CROSS JOIN period latest CROSS JOIN shift its
-        WHERE latest.id = every_t.period_id AND its.id = latest.shift_id
-    )
-    AND p.shift_id = sh.id AND t.id = p.table_id AND now_in.id = t.period_id
+_OF_ITS_TABLE = """
+    t.id = p.table_id AND now_in.id = t.period_id
     AND now_shift.id = now_in.shift_id AND now_shift.day_id = sh.day_id AND f.id = now_in.float_id
 """
+_OF_TODAY = f"sh.day_id IN ({_DAYS}) AND p.shift_id = sh.id AND {_OF_ITS_TABLE}"
+_CLICKED = """
+    SELECT SUM(cr.amount) FROM click k CROSS JOIN standing cs CROSS JOIN record cr
+    WHERE k.box_id = b.id AND cs.record_id = k.record_id AND cr.id = k.record_id
+        AND cs.effect_entry IS NOT NULL AND cs.void_entry IS NULL
+"""
+# The period in play, if the box has been on in it. Until that has a reading, the box is in no result.
+_LAST_COVERED = """(
+    SELECT COALESCE(MAX(CASE WHEN v.period_id = t.period_id THEN v.period_id END), MAX(v.period_id))
+    FROM cover v
+    WHERE v.box_id = b.id AND NOT EXISTS (SELECT 1 FROM cover newer WHERE newer.replaces_id = v.id)
+)"""
 # Each row is one table, one of its periods today, one form, and the sum in effect.
 # A period that began with a shift count has it as `carried`: it belongs to the period, or the day, before.
+# A slip that is parked after its chips moved counts. `unclicked` is what a box held beyond the clicker.
 _SUMS = f"""
     SELECT t.id, t.period_id, p.id, f.par_total, r.form, SUM(r.amount)
     FROM {_PERIODS} CROSS JOIN record r CROSS JOIN standing s
@@ -38,22 +51,38 @@ _SUMS = f"""
     FROM {_PERIODS} CROSS JOIN float_count c CROSS JOIN standing s CROSS JOIN record r
     WHERE {_OF_TODAY} AND c.starts_id = p.id AND c.ends_id IS NOT NULL AND r.id = c.record_id
         AND s.record_id = c.record_id AND s.effect_entry IS NOT NULL AND s.void_entry IS NULL
+    UNION ALL
+    SELECT t.id, t.period_id, p.id, f.par_total, r.form, r.amount
+    FROM standing s CROSS JOIN slip_parking k CROSS JOIN record r CROSS JOIN period p CROSS JOIN shift sh
+    CROSS JOIN {_TABLES}
+    WHERE s.status = 'pending' AND k.slip_id = s.record_id AND k.chips_moved AND r.id = s.record_id
+        AND p.id = r.period_id AND sh.id = p.shift_id AND {_OF_ITS_TABLE}
+    UNION ALL
+    SELECT t.id, t.period_id, {_LAST_COVERED}, f.par_total, 'unclicked', r.amount - COALESCE(({_CLICKED}), 0)
+    FROM box b CROSS JOIN soft_count c CROSS JOIN standing s CROSS JOIN record r
+    CROSS JOIN gaming_table t CROSS JOIN period now_in CROSS JOIN shift now_shift CROSS JOIN chip_float f
+    WHERE b.day_id IN ({_DAYS}) AND c.box_id = b.id AND r.id = c.record_id
+        AND s.record_id = c.record_id AND s.effect_entry IS NOT NULL AND s.void_entry IS NULL
+        AND t.id = b.table_id AND now_in.id = t.period_id AND now_shift.id = now_in.shift_id
+        AND now_shift.day_id = b.day_id AND f.id = now_in.float_id
 """
-# Each table's latest hourly estimate, and what has taken effect since. `timeline` has the same rule.
+# Each table's latest hourly estimate, and what has been done since. Where the order of entry may not be the
+# order of events, `timeline` says what came after it.
 _READINGS = """
-    SELECT r.id, t.period_id, r.form, r.amount, s.void_entry, was.record_id, e.value_low
+    SELECT t.period_id, r.form, r.amount, e.value_low,
+        r.paper_number <> '' OR r.replaces_id IS NOT NULL OR r.form = 'slip_parking'
     FROM gaming_table t CROSS JOIN hourly_estimate e CROSS JOIN record h
     CROSS JOIN record r CROSS JOIN standing s
-    LEFT JOIN standing was ON was.record_id = r.replaces_id AND was.effect_entry IS NOT NULL
     WHERE e.record_id = (
             SELECT x.record_id FROM hourly_estimate x CROSS JOIN standing xs
             WHERE x.period_id = t.period_id AND xs.record_id = x.record_id AND xs.void_entry IS NULL
             ORDER BY x.record_id DESC LIMIT 1
         )
-        AND h.id = e.record_id AND r.period_id = t.period_id
-        AND (r.id = h.id OR r.form || '' IN ('click', 'fill', 'credit'))
-        AND s.record_id = r.id AND s.effect_entry >= h.entry
-        AND (r.paper_number = '' OR r.happened_at > h.happened_at)
+        AND h.id = e.record_id AND r.period_id = t.period_id AND s.record_id = r.id AND s.void_entry IS NULL
+        AND (
+            r.id = h.id OR r.form || '' = 'slip_parking'
+            OR r.form || '' IN ('click', 'fill', 'credit') AND s.effect_entry >= h.entry
+        )
 """
 
 
@@ -73,7 +102,7 @@ class _Reading:
 
     amount: int = 0
     value_low: bool = False
-    since: dict[str, int] = field(default_factory=dict)
+    since: Counter[str] = field(default_factory=Counter)
 
 
 def is_low(left: int, par: int) -> bool:
@@ -82,51 +111,54 @@ def is_low(left: int, par: int) -> bool:
 
 def running() -> dict[int, Running]:
     """By table, for every table that has ever opened."""
-    days: dict[int, dict[int, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
+    days: dict[int, dict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     latest: dict[int, tuple[int, int]] = {}
     with connection.cursor() as cursor:
         cursor.execute(_SUMS)
         for table, current, period, par, form, amount in cursor.fetchall():
-            days[table][period][form] = int(amount)
+            days[table][period][form] += int(amount)
             latest[table] = current, par
         cursor.execute(_READINGS)
-        readings = _readings(sorted(cursor.fetchall()))
+        readings = _readings(cursor.fetchall())
     return {table: _running(periods, readings, *latest[table]) for table, periods in days.items()}
 
 
 def _readings(rows: Iterable[tuple[Any, ...]]) -> dict[int, _Reading]:
     readings: dict[int, _Reading] = defaultdict(_Reading)
-    later = set()
-    for record, period, form, amount, voided, replaces, value_low in rows:
+    out_of_order = set()
+    for period, form, amount, value_low, may_be_earlier in rows:
         if form == ESTIMATE:
             readings[period].amount, readings[period].value_low = amount, bool(value_low)
-        elif replaces is None or replaces in later:
-            later.add(record)
-            if voided is None:
-                since = readings[period].since
-                since[form] = since.get(form, 0) + amount
+        elif may_be_earlier:
+            out_of_order.add(period)
+        else:
+            readings[period].since[form] += amount
+    for line in timelines(Period.objects.filter(pk__in=out_of_order)) if out_of_order else ():
+        since = readings[line.period.pk].since = Counter()
+        for event in line.since_last_reading()[1]:
+            since[event.form] += event.amount
     return readings
 
 
 def _running(
-    periods: dict[int, dict[str, int]], readings: dict[int, _Reading], current: int, par: int
+    periods: dict[int, Counter[str]], readings: dict[int, _Reading], current: int, par: int
 ) -> Running:
     drop, result, low = 0, None, False
     for period, sums in periods.items():
-        drop += sums.get("click", 0)
+        drop += sums["click"] + sums["unclicked"]
         # What the float would hold if the house had neither won nor lost.
-        level = sums.get("opening", sums.get("carried", 0)) + _moved(sums)
+        level = sums.get("opening", sums["carried"]) + _moved(sums)
         closing = sums.get("closing_sheet", sums.get("shift_count"))
         if closing is not None:
-            result = (result or 0) + closing - level
+            result = (result or 0) + closing - level + sums["unclicked"]
         elif reading := readings.get(period):
             left = reading.amount + _moved(reading.since)
-            result = (result or 0) + left - level
+            result = (result or 0) + left - level + sums["unclicked"]
             low = is_low(left, par) or (reading.value_low and "fill" not in reading.since)
         elif period == current:
             low = is_low(level, par)
     return Running(drop, result, low)
 
 
-def _moved(sums: dict[str, int]) -> int:
-    return sums.get("fill", 0) - sums.get("credit", 0) - sums.get("click", 0)
+def _moved(sums: Counter[str]) -> int:
+    return sums["fill"] - sums["credit"] - sums["click"]

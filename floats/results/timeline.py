@@ -1,17 +1,23 @@
 """What moved or measured each period's float, in the order in which it happened."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from casino.records.models import JournalEntry, Record, in_effect
+from casino.records.moments import COLUMNS, Moment, in_order, with_originals
 from floats.results.models import ESTIMATE
 from floats.sheets.models import Count
 from floats.sheets.queries import CLOSING_SHEET, COUNTS, SHIFT_COUNT
+from floats.slips.models import SlipParking
 from floats.slips.queries import CREDIT, FILL
+from tables.floor import queries as floor
 from tables.floor.models import Period
 
 CLICK = "click"
@@ -26,15 +32,12 @@ class Event(NamedTuple):
     label: str
     author: str
     amount: int
-    # When a slip was signed for, and otherwise when it was written or what its paper says.
-    at: datetime
-    # The journal entry in which it took effect. None for one from paper, which only its time can place.
-    entry: int | None
+    # When a slip was signed for or parked, and otherwise when it was written or what its paper says.
+    moment: Moment
 
-    def follows(self, reading: "Event") -> bool:
-        if self.entry is None or reading.entry is None:
-            return self.at > reading.at
-        return self.entry > reading.entry
+    @property
+    def at(self) -> datetime:
+        return self.moment.at
 
 
 @dataclass
@@ -58,7 +61,7 @@ def moved(events: Iterable[Event]) -> int:
 
 
 def timelines(periods: QuerySet[Period], as_of: int | None = None) -> list[Timeline]:
-    """For those of the periods that have begun, by table and then in order. It takes three queries."""
+    """For those of the periods that have begun, by table and then in order, in a few queries."""
     keys = periods.values("pk")
     # By audience, which has no index: the form's own would lead through every one ever written.
     counts = Count.objects.filter(
@@ -66,9 +69,13 @@ def timelines(periods: QuerySet[Period], as_of: int | None = None) -> list[Timel
     )
     columns = ("record", "record__form", "record__label", "record__author_name", "record__amount")
     firsts = {starts: rest for starts, *rest in counts.values_list("starts", *columns)}
+    rows = periods.select_related("table__currency", "shift__day", "float").order_by("table")
     found = {
-        period.pk: Timeline(period, Event._make([*firsts[period.pk], period.started_at, None]))
-        for period in periods.select_related("table__currency", "shift__day", "float").order_by("table", "pk")
+        period.pk: Timeline(
+            period, Event._make([*firsts[period.pk], Moment(period.started_at, period.entry)])
+        )
+        for _, own in groupby(rows, lambda period: period.table_id)
+        for period in floor.in_order(own)
         if period.pk in firsts
     }
     for period, event in _events(keys, as_of):
@@ -77,39 +84,25 @@ def timelines(periods: QuerySet[Period], as_of: int | None = None) -> list[Timel
         elif period in found:
             found[period].events.append(event)
     for timeline in found.values():
-        timeline.events = _in_order(timeline.events)
+        timeline.events = in_order(timeline.events, lambda event: event.moment)
     return list(found.values())
 
 
 def _events(periods: QuerySet[Period, object], as_of: int | None) -> Iterable[tuple[int, Event]]:
     """A correction or a reissue stands where the form that it replaces stood: the chips moved then."""
-    signed_at = JournalEntry.objects.filter(entry=OuterRef("standing__effect_entry")).values("at")
-    forms = [*MOVES, ESTIMATE, *ENDINGS]
-    records = Record.objects.filter(
-        period__in=periods, audience__in=forms, standing__effect_entry__isnull=False
-    )
-    if as_of is not None:
-        records = records.filter(standing__effect_entry__lte=as_of)
-    rows = records.annotate(signed_at=Subquery(signed_at)).values_list(
-        *("pk", "period", "form", "label", "author_name", "amount", "replaces", "paper_number"),
-        *("happened_at", "signed_at", "standing__effect_entry", "standing__void_entry"),
+    parked = SlipParking.objects.filter(slip=OuterRef("pk"), chips_moved=True).values("entry")
+    done_at = JournalEntry.objects.filter(entry=OuterRef("done")).values("at")
+    rows = Record.objects.annotate(done=Coalesce(Subquery(parked), "standing__effect_entry"))
+    rows = rows.annotate(done_at=Subquery(done_at)).values_list(
+        *(*COLUMNS, "done_at", "period", "form", "label", "author_name", "amount", "standing__void_entry"),
         named=True,
     )
-    stood: dict[int | None, tuple[datetime, int | None]] = {}
-    # A void has the audience of what it voids.
-    for row in (row for row in rows.order_by("pk") if row.form in forms):
-        is_slip, voided = row.form in (FILL, CREDIT), row.standing__void_entry
-        at = (row.signed_at if is_slip and not row.paper_number else None) or row.happened_at
-        entry = None if row.paper_number else row.standing__effect_entry
-        place = stood[row.pk] = stood.get(row.replaces, (at, entry))
-        if voided is None or (as_of is not None and voided > as_of):
-            yield row.period, Event(row.pk, row.form, row.label, row.author_name, row.amount, *place)
-
-
-def _in_order(events: list[Event]) -> list[Event]:
-    readings = [event for event in events if event.form == ESTIMATE]
-
-    def place(event: Event) -> tuple[int, bool, datetime]:
-        return sum(event.follows(reading) for reading in readings), event.form == ESTIMATE, event.at
-
-    return sorted(events, key=place)
+    forms, latest = [*MOVES, ESTIMATE, *ENDINGS], math.inf if as_of is None else as_of
+    for row, first in with_originals(rows, Q(period__in=periods, audience__in=forms)):
+        stands = row.done is not None and row.done <= latest
+        is_void = row.standing__void_entry is not None and row.standing__void_entry <= latest
+        # A void has the audience of what it voids.
+        if stands and not is_void and row.form in forms:
+            at = first.done_at if row.form in (FILL, CREDIT) and not first.paper_number else first.happened_at
+            moment = Moment(at, first.done or row.done, bool(first.paper_number))
+            yield row.period, Event(row.pk, row.form, row.label, row.author_name, row.amount, moment)

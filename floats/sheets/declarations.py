@@ -1,7 +1,6 @@
 """The sheets that carry a table from its float's issue to its return."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import cast
 
 from casino.house.models import Currency, Shift
@@ -14,10 +13,10 @@ from casino.rules import money
 from floats.sheets import checks, queries
 from floats.sheets.models import Count, Exchange, FloatMove
 from tables.disputes import adjustments
-from tables.floor import boxes, postings
+from tables.floor import boxes, carrying, periods, postings
 from tables.floor import queries as floor
 from tables.floor.declarations import table_of
-from tables.floor.models import Box, Period, Phase, Posting, Table
+from tables.floor.models import Period, Phase, Posting, Table
 from tables.markers import counting
 from tables.markers.models import ColourCount
 from tables.payouts import dating
@@ -48,7 +47,7 @@ class FloatReturnForm(Form):
     readers = FLOAT_READERS
     body = FloatMove
     places = (COLLECTOR, CASHIER)
-    housekeeping = True
+    housekeeping = moves = True
     instead_of_void = "Issue the float again."
 
     def on_effect(self, record: Record) -> None:
@@ -61,6 +60,7 @@ class CountForm(Form):
     body = Count
     parts = {"chips": "Counted"}
     amount_label = "Counted"
+    moves = True
     instead_of_void = "Results stand on it, so a manager corrects it instead."
 
     def touches(self, record: Record) -> Sequence[Shift]:
@@ -87,10 +87,14 @@ class OpeningForm(CountForm):
         table, count = table_of(record), body_of(record, Count)
         period = cast(Period, count.starts)
         checks.may_open(table, period.shift.day)
-        boxes.put_on(table, count.box, period=period, since=record.happened_at)
         signed = {signature.place: signature.staff for signature in record.signatures.all()}
         dealer, inspector = signed.get(DEALER.code), signed.get(INSPECTOR.code)
         journal.put(table, phase=Phase.OPEN, period=period)
+        if record.paper_number:
+            before = periods.before(period)
+            carrying.put_on(record, table, count.box, period=period, thought=before)
+        else:
+            boxes.put_on(table, count.box, period=period, since=record.happened_at)
         postings.post(
             table, Posting.Source.OPENING, dealer=dealer, inspector=inspector, since=record.happened_at
         )
@@ -113,13 +117,20 @@ class ShiftCountForm(CountForm):
     def on_effect(self, record: Record) -> None:
         table, count = table_of(record), body_of(record, Count)
         period = cast(Period, count.starts)
-        _carry_box(table, count.box, period, since=record.happened_at)
-        journal.put(table, phase=Phase.OPEN, period=period)
+        self.on_abandon(record)
+        if table.period_id == count.ends_id:
+            table = journal.put(table_of(record), period=period)
+        if record.paper_number:
+            carrying.put_on(record, table, count.box, period=period, thought=count.ends)
+        else:
+            boxes.put_on(table, count.box, period=period, since=record.happened_at)
         _reveal_abandoned(record)
         adjustments.follow(record)
 
     def on_abandon(self, record: Record) -> None:
-        journal.put(table_of(record), phase=Phase.OPEN)
+        # One from paper, for a period that has ended since, never stopped the table.
+        if (table := table_of(record)).phase == Phase.COUNTING:
+            journal.put(table, phase=Phase.OPEN)
 
 
 class BlindSheetForm(CountForm):
@@ -141,6 +152,9 @@ class BlindSheetForm(CountForm):
         if not _sheets_pending(table):
             boxes.take_off(table)
             journal.put(table, phase=Phase.CLOSED)
+            if cast(Period, record.period).followed_by_id:
+                journal.put(table, period=floor.begun().filter(table=table, followed_by=None).latest("pk"))
+            _report_later_forms(record)
             since = record.happened_at if record.paper_number else None
             postings.post(table, Posting.Source.CLOSING, since=since)
             _reveal_abandoned(record)
@@ -181,7 +195,7 @@ class ExchangeForm(Form):
     body = Exchange
     parts = {"excess": "Excess to the cash desk", "issued": "Issued to the float"}
     places = (DEALER, CASHIER, INSPECTOR)
-    housekeeping = True
+    housekeeping = moves = True
     instead_of_void = "Those chips have moved. Any difference shows when the float is next opened."
 
 
@@ -199,11 +213,15 @@ def report_opening(opening: Record, expected: dict[int, int], *, because: str) -
         notices.raise_exception("float_variance", text, record=opening)
 
 
-def _carry_box(table: Table, new_box: str, period: Period, *, since: datetime) -> None:
-    if new_box:
-        boxes.put_on(table, new_box, period=period, since=since)
-    else:
-        boxes.cover(cast(Box, table.box), period, since=since)
+def _report_later_forms(closing: Record) -> None:
+    at, now = closing.happened_at, journal.current().now
+    if closing.paper_number and (later := carrying.timed_after([cast(Period, closing.period)], at, now)):
+        text = (
+            f"{closing.table} closed at {periods.in_words(at)}, by its paper, but {later[0]}"
+            f"{f' and {len(later) - 1} more are' if later[1:] else ' is'} timed later. If the table was "
+            "opened again on paper, enter that opening sheet, and they move into its period."
+        )
+        notices.raise_exception("after_close", text, record=closing)
 
 
 def _sheets_pending(table: Table) -> bool:

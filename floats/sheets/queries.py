@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, Q
 
 from casino.house.models import Day, Float, House, Shift
 from casino.records.models import Record, in_effect
@@ -19,10 +19,19 @@ EXCHANGE = "exchange"
 COUNTS = (OPENING, SHIFT_COUNT, CLOSING_SHEET)
 
 
-def last_closing(chip_float: Float) -> Record | None:
+def last_closing(chip_float: Float, *, before: Period | None = None) -> Record | None:
     closings = Count.objects.filter(in_effect(through="record"), float=chip_float, record__form=CLOSING_SHEET)
-    last = closings.select_related("record").order_by("-ends").first()
+    if before:
+        closings = closings.filter(ends__started_at__lt=before.started_at).order_by("-ends__started_at")
+    else:
+        closings = closings.filter(ends__followed_by=None).order_by("-ends")
+    last = closings.select_related("record").first()
     return last.record if last else None
+
+
+def closing_of(period: Period) -> Record | None:
+    found = Count.objects.filter(in_effect(through="record"), ends=period, record__audience=CLOSING_SHEET)
+    return next((count.record for count in found.select_related("record")), None)
 
 
 def exchange_after(closing: Record) -> Record | None:
@@ -42,9 +51,9 @@ def left_by(closing: Record) -> dict[int, int]:
     return after_exchange(closing.pieces(), excess=excess, issued=issued)
 
 
-def as_last_left(chip_float: Float) -> dict[int, int]:
+def as_last_left(chip_float: Float, *, before: Period | None = None) -> dict[int, int]:
     """What the next opening should find. A float that has never been out is at par."""
-    closing = last_closing(chip_float)
+    closing = last_closing(chip_float, before=before)
     left = left_by(closing) if closing else chip_float.par()
     # Correcting a closing to less than was exchanged out of it is the one way to get below zero.
     return {value: pieces for value, pieces in left.items() if pieces > 0}
@@ -52,7 +61,9 @@ def as_last_left(chip_float: Float) -> dict[int, int]:
 
 def next_opening(closing: Record, chip_float: Float) -> Record | None:
     openings = Count.objects.filter(in_effect(through="record"), float=chip_float, record__form=OPENING)
-    following = openings.filter(starts__gt=closing.period_id).order_by("starts").first()
+    period = cast(Period, closing.period)
+    later = Q(starts=period.followed_by_id) | Q(starts__gt=period.pk, starts__followed_by=None)
+    following = openings.filter(later).order_by("starts").first()
     return following.record if following else None
 
 

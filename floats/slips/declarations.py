@@ -1,5 +1,7 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import cast
+
+from django.db.models import Model
 
 from casino.house.models import House
 from casino.house.roles import FLOAT_READERS
@@ -22,13 +24,14 @@ from casino.records.registry import Form, Offer
 from floats.slips import queries
 from floats.slips.models import SlipCopy, SlipParking, SlipRefusal
 from tables.floor import queries as floor
+from tables.floor.carrying import TimedForm
 from tables.floor.declarations import table_of
 from tables.floor.models import Box, Period, Phase
 
 REGISTER = "Fills and credits"
 
 
-class SlipForm(Form):
+class SlipForm(TimedForm):
     register = REGISTER
     readers = FLOAT_READERS
     parts = {"chips": "Chips"}
@@ -43,6 +46,9 @@ class SlipForm(Form):
 
     def void_places(self, record: Record) -> Sequence[Place]:
         return (DESK_OR_MANAGER, WITNESS)
+
+    def box_of(self, record: Record) -> Box | None:
+        return next((copy.box for copy in SlipCopy.objects.filter(slip=record)), None)
 
     def is_settled(self, record: Record) -> bool:
         if not queries.chips_moved(record):
@@ -71,8 +77,11 @@ class SlipForm(Form):
                 notices.raise_exception("slip_missing", text, record=record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
-        for copy in SlipCopy.objects.filter(slip=replaced):
-            journal.add(SlipCopy(slip=record, box=copy.box))
+        self.on_move(record, replaced, {})
+
+    def on_move(self, record: Record, moved: Record, instead: Mapping[Model, Model]) -> None:
+        if box := self.box_of(moved):
+            journal.add(SlipCopy(slip=record, box=cast(Box, instead.get(box, box))))
 
 
 class FillForm(SlipForm):

@@ -85,6 +85,8 @@ def park_slip(act: Act, *, record: Record, chips_moved: bool, reason: str, signe
     """
     _check_on_its_way(record, may_be_voiding=True)
     require_reason(reason)
+    if record.is_late:
+        raise Refused(f"{record} is for a period that has been counted, so it holds nothing up.")
     if queries.is_parked(record):
         raise Refused(f"{record} is already parked.")
     text = f"{record} ({record.table}) parked {'after' if chips_moved else 'before'} its chips moved"

@@ -5,7 +5,7 @@ from casino.records.models import Record
 from casino.records.places import INCOMING, MANAGER, OUTGOING
 from casino.records.registry import Form, body_of
 from office.days import queries
-from office.days.models import Handover, OpenItem, SignOff
+from office.days.models import DayWithdrawal, Handover, OpenItem, SignOff
 
 REGISTER = "Handovers and sign-offs"
 
@@ -32,6 +32,18 @@ class HandoverForm(Form):
             loose.report()
         boss = signed.get(INCOMING.code, signed[OUTGOING.code])
         journal.put(handover.pit, shift=handover.into, boss=boss, handed_over_at=record.happened_at)
+
+
+class DayWithdrawalForm(Form):
+    code = "day_withdrawal"
+    title = "Day withdrawn"
+    register = REGISTER
+    readers = RESULT_READERS
+    body = DayWithdrawal
+    places = (MANAGER,)
+    housekeeping = True
+    has_blank = False
+    instead_of_void = "What was played has gone to the true day."
 
 
 class SignOffForm(Form):

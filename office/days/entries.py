@@ -3,9 +3,11 @@ from itertools import groupby
 from typing import Any
 
 from django.urls import reverse
+from django.utils import timezone
 from rest_framework import serializers
 
 from casino.house.models import ShiftPattern, Staff
+from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS
 from casino.records.entries import Entry, Page
 from casino.records.fields import DayField, ReasonField, SignerField
@@ -13,7 +15,7 @@ from casino.records.staleness import Given, Watched, of_row
 from casino.refusals import Refused
 from floats.results.figures import Total
 from floats.results.queries import results
-from office.days import operations, queries
+from office.days import operations, queries, withdrawing
 from office.days.gathering import gather
 from tables.floor import queries as floor
 from tables.floor import shifts, states
@@ -40,7 +42,9 @@ class StartDayEntry(Entry):
         day = serializers.DateField(source="date")
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
-        return _day_and_shift(folded={"pit", "shift"})
+        doubt = queries.far_from_last_played(queries.day_to_start())
+        advice = f"{doubt} If the clock is right, a manager starts this day."
+        return _day_and_shift(facts=[("Check the clock", advice)] if doubt else [], folded={"pit", "shift"})
 
 
 class MoveBackEntry(Entry):
@@ -119,6 +123,40 @@ class SignOffEntry(Entry):
             facts=[(total.currency.code, _in_words(total)) for total in results(day).totals],
             choices={"acknowledged": due},
             omit=set() if due else {"acknowledged"},
+        )
+
+    def after(self, answer: Any) -> str:
+        return reverse("day", args=[answer.shift.day.date.isoformat()])
+
+
+class WithdrawDayEntry(Entry):
+    """Withdraw a day that was begun under a wrong clock. What was played in it goes to the true day."""
+
+    code, path, title, button = "withdraw-day", "day-withdrawals", "Withdraw a day", "Withdraw it"
+    operation = operations.withdraw_day
+    subject = ("day",)
+    acts_on = (_the_day,)
+
+    class Input(serializers.Serializer):
+        day = DayField()
+        date = serializers.DateField(
+            label="True gaming day",
+            required=False,
+            help_text="By default the clock’s or, if that is signed off, the next.",
+        )
+        reason = ReasonField()
+        signer = SignerField(MANAGERS, label="Manager")
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        day = given["day"]
+        withdrawing.check_withdrawable(day, today=clock_day(timezone.now()))
+        return Page(
+            heading=f"Withdraw {day}",
+            facts=[
+                *((total.currency.code, _in_words(total)) for total in results(day).totals),
+                ("What happens", "Its pits, tables, boxes and money go to the true day. Nothing is deleted."),
+            ],
+            initial={"date": queries.day_to_start().isoformat()},
         )
 
     def after(self, answer: Any) -> str:

@@ -66,7 +66,9 @@ class Watch:
 
     @classmethod
     def of(cls, pit: Pit, shift: Shift) -> "Watch":
-        near = Shift.objects.select_related("day").order_by("day__date", "position")
+        near = (
+            Shift.objects.filter(day__withdrawn=None).select_related("day").order_by("day__date", "position")
+        )
         at_tables = near.filter(pk__in=pit.tables.values("period__shift"))
         ahead = [each for each in at_tables if each.order > shift.order]
         if (handover := last_handover(pit)) is None:

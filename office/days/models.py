@@ -26,6 +26,14 @@ class OpenItem(Line):
         verbose_name_plural = "still open"
 
 
+class DayWithdrawal(Body):
+    was = models.DateField("begun as")
+    now = models.DateField("true gaming day")
+
+    class Meta:
+        db_table = "day_withdrawal"
+
+
 class SignOff(Body):
     day = models.OneToOneField(Day, models.PROTECT, related_name="+", verbose_name="gaming day")
     exceptions = models.PositiveIntegerField("exceptions acknowledged")

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 
 from casino.house.models import Day, Shift
+from casino.house.models.days import long_date
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, PIT_LEADERS, Role
 from casino.records import journal, notices
@@ -11,11 +12,12 @@ from casino.records.acts import Act, Signer, operation
 from casino.records.issuing import Where, check_day_is_open, check_unclaimed, issue, require_reason
 from casino.records.models import Notice, Record
 from casino.records.places import INCOMING, OUTGOING
-from casino.refusals import Invalid, Refused
-from office.days import queries
-from office.days.declarations import HandoverForm, SignOffForm
+from casino.records.revisions import revise
+from casino.refusals import Forbidden, Invalid, Refused
+from office.days import queries, withdrawing
+from office.days.declarations import DayWithdrawalForm, HandoverForm, SignOffForm
 from office.days.gathering import gather
-from office.days.models import MAX_SUBJECT, Handover, OpenItem, SignOff
+from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, SignOff
 from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.models import Phase, Pit
@@ -62,6 +64,37 @@ def move_back(act: Act, *, pit: Pit, date: datetime.date, reason: str, shift: st
     return into.day
 
 
+@operation(MANAGERS)
+def withdraw_day(
+    act: Act, *, day: Day, reason: str, signer: Signer, date: datetime.date | None = None
+) -> Record:
+    """Give a day its true date, by default the one that is due. If that has begun too, the two become one."""
+    require_reason(reason)
+    date, was = date or queries.day_to_start(act.now), day.date
+    _check_recent(act, date)
+    withdrawing.check(day, date, today=clock_day(act.now))
+    true_day = Day.objects.filter(date=date).first()
+    shifts = (
+        withdrawing.shifts_instead(day, true_day).values() if true_day else day.shifts.order_by("position")
+    )
+    record = issue(
+        act,
+        DayWithdrawalForm,
+        Where(next(iter(shifts))),
+        summary=f"{long_date(was)} withdrawn: it was {long_date(date)}",
+        body=DayWithdrawal(was=was, now=date),
+        reason=reason,
+        signer=signer,
+    )
+    if true_day:
+        withdrawing.merge(day, true_day, cause=record)
+    else:
+        journal.put(day, date=date)
+    revise((true_day or day).shifts.all(), cause=record)
+    notices.raise_exception("day_withdrawn", f"{record.summary}. {record.reason}", record=record)
+    return record
+
+
 @operation(PIT_LEADERS)
 def hand_over(act: Act, *, pit: Pit, double_shift: bool = False, message: str = "") -> Record:
     """Move a pit into its next shift. Its tables are counted one by one, before or after."""
@@ -106,9 +139,15 @@ def sign_off(
 
 
 def _begin(act: Act, date: datetime.date) -> Shift:
+    _check_recent(act, date)
+    if (doubt := queries.far_from_last_played(date)) and not act.by.holds(MANAGERS):
+        raise Forbidden(f"{doubt} If the clock is right, a manager starts this day.", field="date")
+    return shifts.first_shift(date)
+
+
+def _check_recent(act: Act, date: datetime.date) -> None:
     if (clock_day(act.now) - date).days > MAX_DAYS_BACK:
         raise Invalid("That is more than a year ago. Check the date.", field="date")
-    return shifts.first_shift(date)
 
 
 def _named_shift(first: Shift, name: str) -> Shift:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from casino.house.models import Day, Shift
+from casino.house.models.days import long_date
 from casino.house.queries import clock_day
 from casino.records.models import Notice, Record, in_effect
 from casino.records.notices import LooseEnd, open_notices
@@ -15,9 +16,10 @@ from floats.sheets import queries as sheets
 from office.days.models import Handover
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
-from tables.floor.models import Cover, Phase, Pit, Table
+from tables.floor.models import Cover, Period, Phase, Pit, Table
 
 IN_PLAY = (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
+MOST_DAYS_UNPLAYED = 30
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,19 @@ def day_to_start(now: datetime | None = None) -> date:
     today = clock_day(now or timezone.now())
     is_over = Day.objects.filter(date=today, signed_off__isnull=False).exists()
     return today + timedelta(days=is_over)
+
+
+def ahead_of_the_clock() -> QuerySet[Day]:
+    """Days that only a wrong clock can have begun."""
+    return Day.objects.filter(date__gt=clock_day(timezone.now()) + timedelta(days=1))
+
+
+def far_from_last_played(on: date) -> str:
+    """Why a day may be one that only a wrong clock proposes, in words. Empty if it is near the last."""
+    last = Period.objects.order_by("-pk").values_list("shift__day__date", flat=True).first()
+    if last is None or abs((on - last).days) <= MOST_DAYS_UNPLAYED:
+        return ""
+    return f"{long_date(on)} is {abs((on - last).days)} days from the last day played, {long_date(last)}."
 
 
 def last_handover(pit: Pit) -> Handover | None:

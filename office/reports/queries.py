@@ -49,6 +49,12 @@ def neighbours(day: Day) -> dict[str, Day | None]:
     }
 
 
+def shifts_reported(day: Day) -> list[Shift]:
+    """With those of any day that was withdrawn into it, where incidents and the like have stayed."""
+    withdrawn = Shift.objects.filter(day__date=day.date, day__withdrawn__isnull=False)
+    return [*shifts_of(day), *withdrawn.select_related("day").order_by("pk")]
+
+
 def shifts_of(day: Day) -> list[Shift]:
     return list(day.shifts.order_by("position"))
 

@@ -91,7 +91,7 @@ def _lines(grid: Grid) -> str:
 def _history(filed: Filed) -> Iterator[str]:
     record = filed.record
     if record.replaces:
-        yield f"{'Corrects' if record.is_correction else 'Replaces'} {record.replaces}."
+        yield f"{record.relation} {record.replaces}."
     if record.paper_number:
         yield f"Entered late, from paper no. {record.paper_number}."
     elif record.is_late and not record.is_correction:

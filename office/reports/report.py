@@ -74,7 +74,7 @@ def summarise(day: Day, *, shift: Shift | None = None, revision: int | None = No
             anchor=f"{entry}:{digest}",
             at=at,
             results=found,
-            pit=in_the_pit(house, [shift] if shift else queries.shifts_of(day), found, as_of=entry),
+            pit=in_the_pit(house, [shift] if shift else queries.shifts_reported(day), found, as_of=entry),
             exceptions=queries.exceptions(day, shift, as_of=entry),
             signed=_signed(day, shift, fixed, as_of=entry),
         )
@@ -83,7 +83,7 @@ def summarise(day: Day, *, shift: Shift | None = None, revision: int | None = No
 def build(day: Day, *, shift: Shift | None = None, revision: int | None = None) -> Report:
     with journal.snapshot(), House.remembered():
         summary = summarise(day, shift=shift, revision=revision)
-        shifts, entry = [shift] if shift else queries.shifts_of(day), summary.entry
+        shifts, entry = [shift] if shift else queries.shifts_reported(day), summary.entry
         imports_before = summary.revision.imports_before if summary.revision else first_day()
         return Report(
             **vars(summary),

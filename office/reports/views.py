@@ -10,7 +10,7 @@ from casino.house.models import Staff
 from casino.house.roles import RESULT_READERS
 from casino.records import journal, pdf
 from casino.records.entries import entries
-from office.days.queries import obstacles
+from office.days.queries import ahead_of_the_clock, obstacles
 from office.reports import addresses, layout, paper, queries
 from office.reports.annex import MANAGERS_EDITION, READERS, annex_of
 from office.reports.days import recent
@@ -50,6 +50,7 @@ def day(request: HttpRequest, day: str) -> HttpResponse:
             "shifts": queries.shifts_of(wanted.day),
             "revisions": list(queries.revisions(wanted.day, wanted.shift)),
             "obstacles": obstacles(wanted.day) if wanted.day.signed_off is None else [],
+            "is_ahead": wanted.day in ahead_of_the_clock(),
             "choice": urlencode({name: value for name, value in choice.items() if value}),
             **queries.neighbours(wanted.day),
         }

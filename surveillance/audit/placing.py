@@ -140,7 +140,9 @@ class Floor:
             return clock < self.cut_over, clock
 
         if day not in self._shifts:
-            self._shifts[day] = list(Shift.objects.filter(day__date=day).order_by("position"))
+            self._shifts[day] = list(
+                Shift.objects.filter(day__date=day, day__withdrawn=None).order_by("position")
+            )
         now = into_the_day(moment.astimezone(self.zone).time())
         return next((s for s in reversed(self._shifts[day]) if into_the_day(s.starts) <= now), None)
 

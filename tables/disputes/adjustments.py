@@ -1,6 +1,6 @@
 """Which shift a payment at the cash desk counts in. Its decision's, unless a paper count moves it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from django.db.models import BigIntegerField, OuterRef, Q, QuerySet, Subquery
@@ -40,6 +40,12 @@ def paid_in(shifts: Sequence[Shift], *, as_of: int | None) -> list[tuple[Dispute
 def shift_of(decision: Record) -> Shift:
     last = AdjustmentMove.objects.filter(record=decision).order_by("pk").last()
     return last.shift if last else cast(Shift, decision.shift)
+
+
+def move(shifts: Mapping[Shift, Shift], *, cause: Record) -> None:
+    """The payments that count in these shifts count in the others instead."""
+    for payment, shift in paid_in(list(shifts), as_of=None):
+        journal.add(AdjustmentMove(record=payment.record, shift=shifts[shift], cause=cause))
 
 
 def follow(count: Record) -> None:

@@ -1,12 +1,13 @@
 """Reading the floor. Nothing here holds a figure from the clicker or a count, so every role may read it."""
 
 import django_filters
-from django.db.models import Exists, OuterRef
+from django.db.models import Prefetch
 from django.urls import path
 from rest_framework import serializers
 
 from casino.house.api_reading import DaysFilter, IsoDateFilter, Listing, NameFilter, YesNoFilter
 from casino.house.roles import EVERYONE
+from tables.floor import queries
 from tables.floor.models import Box, Cover, Game, Period, Phase, Pit, Table
 
 
@@ -138,9 +139,7 @@ class PeriodList(Listing):
     roles = EVERYONE
     serializer_class = PeriodSerializer
     filterset_class = PeriodFilter
-    queryset = Period.objects.filter(Exists(Cover.objects.filter(period=OuterRef("pk")))).select_related(
-        "table", "pit", "shift__day", "float"
-    )
+    queryset = queries.begun().select_related("table", "pit", "shift__day", "float")
 
 
 class BoxList(Listing):
@@ -149,7 +148,9 @@ class BoxList(Listing):
     roles = EVERYONE
     serializer_class = BoxSerializer
     filterset_class = BoxFilter
-    queryset = Box.objects.select_related("drop_box", "table__currency", "day").prefetch_related("covers")
+    queryset = Box.objects.select_related("drop_box", "table__currency", "day").prefetch_related(
+        Prefetch("covers", Cover.objects.standing())
+    )
 
 
 urlpatterns = [

@@ -9,7 +9,7 @@ from casino.records.issuing import other_version
 from casino.records.models import Record, Status
 from casino.records.places import KEY_HOLDER, PIT_BOSS, VOIDER, WITNESS, Place
 from casino.records.registry import Form, Offer, body_of
-from tables.floor import boxes, queries, seats
+from tables.floor import boxes, carrying, queries, seats
 from tables.floor.models import Box, BoxChange, Click, Lid, Period, Table
 
 
@@ -17,7 +17,7 @@ def table_of(record: Record) -> Table:
     return Table.objects.get(pk=cast(int, record.table_id))
 
 
-class ClickForm(Form):
+class ClickForm(carrying.TimedForm):
     code = "click"
     title = "Clicker entry"
     register = "Clicker"
@@ -33,6 +33,9 @@ class ClickForm(Form):
 
     def void_places(self, record: Record) -> Sequence[Place]:
         return (VOIDER,)
+
+    def box_of(self, record: Record) -> Box:
+        return body_of(record, Click).box
 
     def is_settled(self, record: Record) -> bool:
         # Otherwise a strike could make a box that came up short look exact.
@@ -99,7 +102,10 @@ class BoxChangeForm(Form):
     places = (PIT_BOSS, WITNESS)
 
     def on_effect(self, record: Record) -> None:
-        table = table_of(record)
-        period = queries.open_period(table, lid_may_be_locked=True)
-        since = record.happened_at if record.paper_number else journal.current().now
-        boxes.put_on(table, body_of(record, BoxChange).put_on, period=period, since=since)
+        table, number = table_of(record), body_of(record, BoxChange).put_on
+        if record.paper_number:
+            period = cast(Period, record.period)
+            carrying.put_on(record, table, number, period=period, thought=period)
+        else:
+            period = queries.open_period(table, lid_may_be_locked=True)
+            boxes.put_on(table, number, period=period, since=journal.current().now)

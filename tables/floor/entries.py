@@ -112,6 +112,9 @@ class BoxChangeEntry(Entry):
         queries.open_period(table, lid_may_be_locked=True)
         return Page(facts=[("Box taken off", str(table.box))], initial={"box": queries.free_box(table)})
 
+    def paper_page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return Page(facts=[("Box taken off", "the one that was on at the paper’s time")])
+
 
 def staff_at(table: Table) -> dict[str, str]:
     """Who is posted there, as a page's first values."""

@@ -1,5 +1,7 @@
+from typing import Self
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from casino.house.kinds import Evidence, MoneyField, State
@@ -97,6 +99,8 @@ class Period(Evidence):
     minimum = MoneyField()
     maximum = MoneyField()
     started_at = models.DateTimeField()
+    # Periods follow each other as they were written, but for one entered from paper after the next had begun.
+    followed_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
         db_table = "period"
@@ -147,12 +151,22 @@ class Box(State):
         return self.drop_box.number
 
 
+class CoverQuerySet(models.QuerySet["Cover"]):
+    def standing(self, as_of: int | None = None) -> Self:
+        written = Q() if as_of is None else Q(entry__lte=as_of)
+        return self.filter(written).exclude(Exists(Cover.objects.filter(written, replaces=OuterRef("pk"))))
+
+
 class Cover(Evidence):
     """A box was on the table for all or part of a period."""
 
     box = models.ForeignKey(Box, models.PROTECT, related_name="covers")
     period = models.ForeignKey(Period, models.PROTECT, related_name="covers")
     since = models.DateTimeField()
+    # One that a form from paper, entered later, has shown to be wrong.
+    replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+
+    objects = CoverQuerySet.as_manager()
 
     class Meta:
         db_table = "cover"

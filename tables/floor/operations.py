@@ -10,13 +10,13 @@ from casino.house.queries import clock_day, minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS
 from casino.records import players, signing
 from casino.records.acts import Act, operation
-from casino.records.issuing import issue, require_reason, versions_of
+from casino.records.issuing import Where, issue, require_reason, versions_of
 from casino.records.models import Record, Status
 from casino.records.places import DEALER, INSPECTOR
 from casino.records.players import Someone
 from casino.records.registry import body_of
 from casino.refusals import Invalid, Refused
-from tables.floor import boxes, periods, postings, queries, seats
+from tables.floor import boxes, carrying, periods, postings, queries, seats
 from tables.floor.declarations import BoxChangeForm, ClickForm, LidForm
 from tables.floor.models import Box, BoxChange, Click, Lid, Period, Posting, Table
 
@@ -103,16 +103,23 @@ def turn_lid(act: Act, *, table: Table, locked: bool) -> Record:
 @operation(PIT_LEADERS)
 def change_box(act: Act, *, table: Table, reason: str, box: str = "") -> Record:
     """Change a full or jammed box, with no count."""
-    period = queries.open_period(table, lid_may_be_locked=True)
+    paper = act.paper
+    period = (
+        periods.span_at(act, table, paper).period
+        if paper
+        else queries.open_period(table, lid_may_be_locked=True)
+    )
     require_reason(reason)
-    box = box or queries.free_box(table)
-    boxes.check_free(box, table=table, day=period.shift.day)
+    box, old = box or queries.free_box(table), queries.box_at(period, paper.happened_at if paper else None)
+    if boxes.check_free(box, table=table, day=period.shift.day, on_paper=bool(paper)) == old:
+        raise Refused(f"Box {old} was already on {table}. Give the box that went on.", field="box")
+    late = bool(paper and carrying.is_late(period, paper.happened_at, act.now))
     return issue(
         act,
         BoxChangeForm,
-        queries.where(table),
-        summary=f"Box {table.box} off {table}, box {box} on",
-        body=BoxChange(taken_off=cast(Box, table.box), put_on=box),
+        Where(period.shift, table, period, late=late),
+        summary=f"Box {old} off {table}, box {box} on",
+        body=BoxChange(taken_off=old, put_on=box),
         reason=reason,
         claim=f"box-change-{table.pk}",
     )

@@ -9,18 +9,17 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import cast
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from casino.house.models import House, Shift
 from casino.house.models.days import long_date
-from casino.house.queries import clock_day, cut_over
-from casino.records.acts import Act
+from casino.records.acts import Act, Paper
 from casino.records.issuing import CLOCK_SLACK, Where, check_not_to_come, paper_of, versions_of
 from casino.records.models import Record, Status
-from casino.refusals import Invalid
-from tables.floor import queries
-from tables.floor.models import Cover, Period, Phase, Pit, Table
+from casino.refusals import Invalid, Refused
+from tables.floor import queries, shifts
+from tables.floor.models import Period, Phase, Pit, Table
 
 # The forms that end a period. They are declared above this folder, and their codes never change.
 ENDINGS = ("shift_count", "closing_sheet")
@@ -38,7 +37,10 @@ class Span:
 
     def holds(self, moment: datetime) -> bool:
         # A paper gives only the minute.
-        begun = self.start is None or self.start.replace(second=0, microsecond=0) <= moment
+        if self.start is None:
+            begun = self.period.shift.day.date - timedelta(days=1) <= moment.date()
+        else:
+            begun = self.start.replace(second=0, microsecond=0) <= moment
         return begun and (self.end is None or moment <= self.end)
 
 
@@ -46,7 +48,7 @@ def period_for(
     act: Act, table: Table, *, named: Period | None = None, replaces: Record | None = None
 ) -> Where:
     """For money that enters or leaves a float or a drop box. Into a period that has ended, it is late."""
-    if named is not None and (named.table_id != table.pk or not _begun().filter(pk=named.pk).exists()):
+    if named is not None and (named.table_id != table.pk or not queries.begun().filter(pk=named.pk).exists()):
         raise Invalid(f"{table} has no such period.", field="period")
     correcting = replaces is not None and replaces.status == Status.IN_EFFECT
     kept = replaces.period if replaces is not None and _has_happened(replaces) else None
@@ -59,7 +61,16 @@ def period_for(
         return Where(named.shift, table, named, late=not correcting)
     # The lid may have been locked since the money moved.
     period = queries.open_period(table, lid_may_be_locked=named is not None and bool(paper or kept))
+    if not (paper or kept):
+        check_live(period)
     return Where(period.shift, table, period)
+
+
+def check_live(period: Period) -> None:
+    if period.followed_by_id:
+        raise Refused(
+            f"{period.table} is open only for its papers of {period.shift}. Enter their closing sheets first."
+        )
 
 
 def where_at(
@@ -90,11 +101,36 @@ def where_noted(act: Act, table: Table) -> Where:
 
 def spans_holding(moment: datetime, now: datetime, **within: object) -> list[Span]:
     """The periods that were running then, oldest first. `within` narrows them to a table or a pit."""
-    own = _begun().filter(**within)
+    own = queries.begun().filter(**within)
     running = Table.objects.exclude(phase__in=(Phase.CLOSED, Phase.OPENING)).values("period")
     near = own.filter(started_at__range=(moment - LONGEST, moment + timedelta(minutes=1)))
     found = near | own.filter(pk__in=running) | own.filter(started_at__gt=now + CLOCK_SLACK)
-    return [span for span in _spans(found, now) if span.holds(moment)]
+    holding = [span for span in _spans(found, now) if span.holds(moment)]
+    return [span for span in holding if span.start] or holding
+
+
+def span_at(act: Act, table: Table, paper: Paper) -> Span:
+    """The period that a count or a box change from paper falls in."""
+    check_not_to_come(paper, act.now)
+    holding = spans_holding(paper.happened_at, act.now, table=table)
+    if not holding:
+        raise _not_open(table, paper.happened_at)
+    return holding[-1]
+
+
+def around(table: Table, moment: datetime, now: datetime) -> tuple[Span | None, Span | None]:
+    """The table's last period to have begun by then, and its first to begin later."""
+    own = queries.begun().filter(table=table, started_at__lte=now + CLOCK_SLACK)
+    last = own.filter(started_at__lte=moment).order_by("-started_at", "-pk").values("pk")[:1]
+    first = own.filter(started_at__gt=moment).order_by("started_at", "pk").values("pk")[:1]
+    earlier, later = (next(iter(_spans(own.filter(pk__in=each), now)), None) for each in (last, first))
+    return earlier, later
+
+
+def before(period: Period) -> Period | None:
+    """The table's period before one that is starting from paper."""
+    earlier = queries.begun().filter(table=period.table_id, started_at__lt=period.started_at)
+    return earlier.order_by("-started_at", "-pk").first()
 
 
 def described(period: Period) -> str:
@@ -106,18 +142,20 @@ def in_words(moment: datetime) -> str:
     return f"{local:%H:%M} on {long_date(local.date())}"
 
 
-def _begun() -> QuerySet[Period]:
-    return Period.objects.filter(Exists(Cover.objects.filter(period=OuterRef("pk"))))
-
-
 def _spans(periods: QuerySet[Period], now: datetime) -> Iterable[Span]:
     # By audience, which has no index: the form's own would lead through every count ever written.
     endings = Record.objects.filter(
-        period=OuterRef("pk"), audience__in=ENDINGS, is_correction=False, standing__effect_entry__isnull=False
+        period=OuterRef("pk"), audience__in=ENDINGS, standing__effect_entry__isnull=False
     )
-    ended = Subquery(endings.exclude(form__in=("void", "override")).values("happened_at")[:1])
-    for period in periods.annotate(ended_at=ended).select_related("table", "shift__day").order_by("pk"):
-        ends = (at if at and at <= now + CLOCK_SLACK else None for at in (period.started_at, period.ended_at))
+    # A correction is dated when it was made. A count that was moved, and so has no places, keeps its time.
+    endings = endings.filter(Q(is_correction=False) | Q(place_codes="")).exclude(
+        form__in=("void", "override")
+    )
+    ended = Subquery(endings.order_by("-pk").values("happened_at")[:1])
+    found = periods.annotate(ended_at=ended).select_related("table", "shift__day")
+    for period in queries.in_order(found):
+        times = (period.started_at, vars(period)["ended_at"])
+        ends = (at if at and at <= now + CLOCK_SLACK else None for at in times)
         yield Span(period, *ends)
 
 
@@ -134,11 +172,7 @@ def _on_paper(
 ) -> Period:
     holding = [span.period for span in spans_holding(moment, now, table=table)]
     if not holding:
-        raise Invalid(
-            f"{table} was not open at {in_words(moment)}. Check the time on the paper. If the table was "
-            "opened on paper, enter that opening sheet first.",
-            field="happened_at",
-        )
+        raise _not_open(table, moment)
     if named is None and likely in holding:
         named = likely
     if named is None and len(holding) == 1:
@@ -148,6 +182,14 @@ def _on_paper(
     at = f"At {in_words(moment)}, {table} was in {' or '.join(map(described, holding))}."
     raise Invalid(
         f"{at} {'Choose that period, or check the time.' if named else 'Choose which.'}", field="period"
+    )
+
+
+def _not_open(table: Table, moment: datetime) -> Invalid:
+    return Invalid(
+        f"{table} was not open at {in_words(moment)}. Check the time on the paper. If the table was "
+        "opened on paper, enter that opening sheet first.",
+        field="happened_at",
     )
 
 
@@ -161,14 +203,6 @@ def _where_then(moment: datetime, now: datetime, table: Table | None, pit: Pit |
 
 def _shift_by_the_clock(moment: datetime, pit: Pit | None) -> Shift | None:
     """With no table in play, only the clock can say. The pit is never put ahead of where it has got to."""
-    first, time = cut_over(), timezone.localtime(moment, House.get().zone).time()
     reached = pit.shift if pit else queries.furthest_shift(signed_off_too=True)
-    day = clock_day(moment)
-    recent = Shift.objects.filter(day__date__range=(day - timedelta(days=1), day)).select_related("day")
-    begun = [
-        shift
-        for shift in recent
-        if shift.day.date < day or (shift.starts < first, shift.starts) <= (time < first, time)
-        if reached is None or shift.order <= reached.order
-    ]
-    return max(begun, key=lambda shift: shift.order, default=None)
+    begun = [shift for shift in shifts.due_by(moment) if reached is None or shift.order <= reached.order]
+    return begun[-1] if begun else None

@@ -1,9 +1,10 @@
 """Where a table stands: its shift, its period and its box."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from itertools import count
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from casino.house import rows
 from casino.house.models import Shift
@@ -68,16 +69,35 @@ def has_ended(period: Period) -> bool:
     return table.period_id != period.pk or not table.in_play
 
 
+def begun() -> QuerySet[Period]:
+    """Periods whose first count is in effect."""
+    return Period.objects.filter(Exists(Cover.objects.standing().filter(period=OuterRef("pk"))))
+
+
 def periods_of(table: Table, *, most: int = 12) -> QuerySet[Period]:
-    begun = Period.objects.filter(
-        table=table, pk__in=Cover.objects.filter(period__table=table).values("period")
-    )
-    return begun.select_related("table", "shift__day").order_by("-pk")[:most]
+    return begun().filter(table=table).select_related("table", "shift__day").order_by("-pk")[:most]
+
+
+def in_order(periods: Iterable[Period]) -> list[Period]:
+    """One table's, as they followed each other."""
+    ordered: list[Period] = []
+    for period in sorted(periods, key=lambda each: each.pk):
+        keys = [each.pk for each in ordered]
+        ordered.insert(
+            keys.index(period.followed_by_id) if period.followed_by_id in keys else len(keys), period
+        )
+    return sorted(ordered, key=lambda period: period.shift.order)
+
+
+def covers_of(period: Period) -> list[Cover]:
+    """In the order in which the boxes went on."""
+    covers = rows.where(Cover, period_id=period.pk)
+    return covers if len(covers) == 1 else list(Cover.objects.standing().filter(period=period))
 
 
 def box_at(period: Period, moment: datetime | None) -> Box:
     """The box that was on at a paper's time. With none, the period's last, whatever the clock says."""
-    covers = rows.where(Cover, period_id=period.pk)
+    covers = covers_of(period)
     on_then = next((each for each in reversed(covers) if moment is None or each.since <= moment), covers[0])
     return rows.by_key(Box, on_then.box_id)
 

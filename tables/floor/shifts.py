@@ -1,10 +1,12 @@
 """Gaming days and their shifts come into being when a pit or a table first reaches them."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
-from casino.house.models import Day, Shift, ShiftPattern
+from django.utils import timezone
+
+from casino.house.models import Day, House, Shift, ShiftPattern
 from casino.house.models.days import long_date
-from casino.house.queries import clock_day
+from casino.house.queries import clock_day, cut_over
 from casino.records import journal
 from casino.refusals import Refused
 
@@ -33,6 +35,23 @@ def later_today(shift: Shift) -> Shift | None:
 
 def following(shift: Shift) -> Shift:
     return later_today(shift) or first_shift(shift.day.date + timedelta(days=1))
+
+
+def due_by(moment: datetime) -> list[Shift]:
+    """The shifts of that gaming day and the one before that were due to have started by then, in order."""
+    first, time, day = cut_over(), timezone.localtime(moment, House.get().zone).time(), clock_day(moment)
+    recent = Shift.objects.filter(day__in=Day.objects.filter(date__range=(day - timedelta(days=1), day)))
+    return [
+        shift
+        for shift in recent.select_related("day").order_by("day__date", "position")
+        if shift.day.date < day or (shift.starts < first, shift.starts) <= (time < first, time)
+    ]
+
+
+def due_at(moment: datetime) -> Shift:
+    """The shift that the pattern gives that time. Its day is begun if it is new."""
+    first = first_shift(clock_day(moment))
+    return max([first, *due_by(moment)], key=lambda shift: shift.order)
 
 
 def name_following(shift: Shift) -> str:

@@ -1,20 +1,15 @@
 """Forms kept on paper go into the period that holds their time, whenever they are entered."""
 
-from datetime import date, datetime
+from datetime import date
 
 import pytest
 
-from casino.records.acts import Paper
 from casino.records.models import Record, Status
 from casino.refusals import Invalid
 from tests.pages.posting import chips, visit
-from tests.pit import DAY, ZONE
+from tests.pit import DAY, paper
 
 NEXT = date(2026, 3, 15)
-
-
-def paper(number, day, hour, minute=0):
-    return Paper(number, datetime(2026, 3, day, hour, minute, tzinfo=ZONE))
 
 
 @pytest.fixture

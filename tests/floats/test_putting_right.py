@@ -99,15 +99,15 @@ def test_paper_from_before_the_last_count_goes_into_the_period_that_holds_its_ti
     assert (fill.shift.name, fill.place_codes.split()[-1]) == ("Early", "manager")
 
 
-def test_an_opening_from_paper_goes_into_the_shift_that_it_names(pit):
+def test_an_opening_from_paper_goes_into_the_shift_of_its_time_or_the_one_that_it_names(pit):
     pit.prepare("AR1")
     pit.at(14, 13)
     paper = Paper("1", pit.now)
     pit.at(14, 23)
     pit.hand_over()
     count = {"table": pit.table("AR1"), "chips": pit.par("AR1")}
-    with pytest.raises(Invalid, match="Choose its shift"):
-        open_table(pit.act(paper=paper), **count)
+    pit.void(proposed := open_table(pit.act(paper=paper), **count))
+    assert proposed.shift.name == "Early"
     with pytest.raises(Invalid, match="can open in: Late"):
         open_table(pit.act(), shift="Early", **count)
     opening = pit.finish(open_table(pit.act(paper=paper), shift="Early", **count))

@@ -69,7 +69,7 @@ def test_a_slip_parked_after_its_chips_moved_is_signed_into_its_own_period(pit):
     pit.click("AR1", 100)
     pit.park(fill, chips_moved=True)
     pit.shift_count("AR1", pit.par("AR1") | {25: 280})
-    assert pit.results().periods[0].win is None
+    assert (pit.results().periods[0].win, pit.results().periods[0].basis) == (100_00, "estimated")
     pit.finish(fill)
     assert fills(pit) == [2000_00, 0]
     assert pit.results().periods[0].win == 100_00

@@ -1,5 +1,6 @@
 """For every form: how to bring the house to the moment before one is submitted, and the submission."""
 
+from datetime import timedelta
 from decimal import Decimal
 
 from casino.records import operations as records
@@ -16,7 +17,7 @@ from tables.floor import operations as floor
 from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
 from tests.audit.desk import UNDERPAID, Desk
-from tests.pit import faces
+from tests.pit import DAY, faces
 
 SCENES = {}
 SEALS = ("004471", "004472")
@@ -242,6 +243,13 @@ def soft_count(pit):
 def handover(pit):
     pit.open("AR1")
     return days.hand_over, {"pit": pit.pit(), "message": "The lamp over AR1 flickers"}
+
+
+@scene
+def day_withdrawal(pit):
+    pit.start_day()
+    withdrawal = {"day": pit.day(), "date": DAY - timedelta(days=1), "reason": "The clock was a day ahead"}
+    return days.withdraw_day, {**withdrawal, "signer": pit.signer("701")}
 
 
 @scene

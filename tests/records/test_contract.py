@@ -20,7 +20,7 @@ pytestmark = pytest.mark.both_databases
 # A folder of tests names its own in its `scenes.py`.
 AT_ONCE = {
     *("click", "pouch_draw", "seal_setup", "seal_reading", "checked_round", "audit_decision"),
-    *("seal_clearance", "slip_refusal", "slip_parking", "override", "sign_off"),
+    *("seal_clearance", "slip_refusal", "slip_parking", "override", "sign_off", "day_withdrawal"),
     *(form for area in every("scenes") for form in getattr(area, "AT_ONCE", ())),
 }
 every_form = pytest.mark.parametrize("form", sorted(FORMS))

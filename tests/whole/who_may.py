@@ -29,6 +29,7 @@ ENTRIES = [
     ("start-day", "day-starts", LEADERS),
     ("handover", "handovers", LEADERS),
     ("move-back", "moves-back", MANAGERS),
+    ("withdraw-day", "day-withdrawals", MANAGERS),
     ("sign-off", "sign-offs", MANAGERS),
     ("seals-setup", "seal-setups", MANAGERS),
     ("seal-removal", "seal-removals", LEADERS | {SU}),

@@ -25,14 +25,30 @@ class ShiftPattern(State):
         return self.name
 
 
+class DayManager(models.Manager["Day"]):
+    def get_queryset(self) -> models.QuerySet["Day"]:
+        return super().get_queryset().filter(withdrawn=None)
+
+
 class Day(State):
-    date = models.DateField(unique=True)
+    date = models.DateField(db_index=True)
     # The journal entry of the manager's sign-off.
     signed_off = models.BigIntegerField(null=True, db_index=True)
+    # The journal entry in which it was merged into the true day. It has that day's date, and no results.
+    withdrawn = models.BigIntegerField(null=True)
+
+    # The default manager, which backups and links between rows go through.
+    with_withdrawn = models.Manager()
+    objects = DayManager()
 
     class Meta:
         db_table = "gaming_day"
         ordering = ["date"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["date"], condition=models.Q(withdrawn=None), name="one_day_a_date"
+            )
+        ]
 
     def __str__(self) -> str:
         return long_date(self.date)

@@ -104,6 +104,13 @@ class Record(Evidence):
         return self.standing.status
 
     @property
+    def relation(self) -> str:
+        """To the record that it replaces. One that was only moved has no places of its own."""
+        if not self.is_correction:
+            return "Replaces"
+        return "Corrects" if self.place_codes else "Moved from"
+
+    @property
     def visible_amount(self) -> int | None:
         return None if self.standing.concealed else self.amount
 

@@ -136,8 +136,9 @@ class Visit:
 
     def _page(self) -> Page:
         """A sent form is read as it was shown: the house may have moved on, even by this very form."""
+        from_paper = self.entry.on_paper and self.request.GET.get("paper")
         try:
-            page = self.entry.page(self.staff, self.subject.given)
+            page = (self.entry.paper_page if from_paper else self.entry.page)(self.staff, self.subject.given)
         except Refused as refusal:
             if "_shown" not in self.request.POST:
                 raise
@@ -145,7 +146,7 @@ class Visit:
             currency = currencies.get(self.request.POST.get("_currency", ""))
             self.dead_end = refusal.message
             page = Page(currency=currency, omit=set(self.entry.serializer()().fields), no_totals=True)
-        if self.entry.on_paper and self.request.GET.get("paper"):
+        if from_paper:
             # Left blank, it would be entered as happening now.
             page = replace(page, from_paper=True, needed={*page.needed, *PAPER})
         if page.from_paper:

@@ -82,7 +82,7 @@ def _links(
 ) -> list[tuple[str, Record]]:
     found = [
         ("About", target),
-        ("Corrects" if record.is_correction else "Replaces", record.replaces),
+        (record.relation, record.replaces),
         *(("Followed by", other) for other in later if other.replaces_id == record.pk),
     ]
     return [(how, other) for how, other in found if other and may_read(viewer, other)]

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rest_framework import serializers
@@ -59,7 +60,7 @@ class OpeningEntry(Entry):
         shift = serializers.CharField(
             max_length=30,
             required=False,
-            help_text="Only from paper, for a shift that is over. It takes a manager.",
+            help_text="Only from paper. By default, the one that its time falls in.",
         )
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
@@ -83,6 +84,9 @@ class OpeningEntry(Entry):
             proposals=[proposal("Counted, and all as left", table, expected)],
         )
         return colours.at_opening(page, table)
+
+    def paper_page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        return replace(self.page(staff, given), facts=[("Shift", "the one that holds the paper’s time")])
 
 
 class ShiftCountEntry(Entry):
@@ -115,6 +119,15 @@ class ShiftCountEntry(Entry):
             currency=table.currency,
             rows=chip_rows(table.currency, queries.values_to_count(period)),
             initial={"change_box": True, "box": floor.free_box(table)},
+        )
+
+    def paper_page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
+        return Page(
+            facts=[("Ends", "the period that holds the paper’s time")],
+            currency=table.currency,
+            rows=chip_rows(table.currency, queries.values_to_count(table.period) if table.period else ()),
+            initial={"change_box": True},
         )
 
 

@@ -102,3 +102,7 @@ class ExchangeEntry(Entry):
                 "and_return": True,
             },
         )
+
+    def paper_page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        facts = [("Follows", "the last close before the paper’s time")]
+        return Page(facts=facts, currency=given["table"].currency, initial={"and_return": True})

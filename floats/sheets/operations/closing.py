@@ -6,8 +6,8 @@ from casino.house.models import House, Staff
 from casino.house.queries import Pieces, counted
 from casino.house.roles import PIT_DESK, Role
 from casino.records import journal, notices
-from casino.records.acts import Act, Signer, operation
-from casino.records.issuing import Where, check_unclaimed, issue
+from casino.records.acts import Act, Paper, Signer, operation
+from casino.records.issuing import Where, check_unclaimed, issue, paper_of
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR, PIT_BOSS, PLACES, Place
 from casino.records.registry import FORMS
@@ -15,6 +15,7 @@ from casino.refusals import Forbidden, Invalid, Refused
 from casino.rules import money
 from floats.sheets import checks, queries
 from floats.sheets.models import Count
+from tables.floor import carrying, periods
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
 from tables.markers import counting
@@ -52,6 +53,8 @@ def write_closing(
     )
     if dealer and DEALER.code not in named:
         named[DEALER.code] = dealer
+    late = _check_time(act, period, paper_of(act, replaces))
+    late = other.is_late if other else late
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(period))
     colour_lines = counting.lines_for(table, colours)
     if replaces and not colour_lines:
@@ -60,7 +63,7 @@ def write_closing(
     record = issue(
         act,
         type(form),
-        Where(period.shift, table, period),
+        Where(period.shift, table, period, late=late),
         summary=f"{table} closes: counted by {author}",
         body=Count(float=period.float, par=period.float.par_total, ends=period),
         lines=colour_lines,
@@ -95,6 +98,22 @@ def period_to_close(table: Table) -> Period:
     floor.open_period(table)
     counting.check_none_marked(table)
     return checks.may_count(table, to="close")
+
+
+def _check_time(act: Act, period: Period, paper: Paper | None) -> bool:
+    """True if forms are timed after the close, which then takes a manager."""
+    if paper is None:
+        periods.check_live(period)
+        return False
+    at, span = paper.happened_at, periods.span_at(act, period.table, paper)
+    holding = [each.period for each in periods.spans_holding(at, act.now, table=period.table)]
+    if period not in holding or (period.followed_by and period.followed_by.started_at < at):
+        raise Invalid(
+            f"At {periods.in_words(at)}, {period.table} was in {periods.described(span.period)}, "
+            "which has its own last count. Check the time on the paper.",
+            field="happened_at",
+        )
+    return bool(carrying.timed_after([period], paper.happened_at, act.now))
 
 
 def sheets_in(table: Table) -> dict[str, Record]:

@@ -1,13 +1,13 @@
 """The two counts that start a period."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from casino.house.models import Float, Shift, Staff
-from casino.house.queries import Pieces, counted
+from casino.house.models import Day, Float, Shift, Staff
+from casino.house.queries import Pieces, clock_day, counted
 from casino.house.roles import PIT_DESK
-from casino.records import journal
-from casino.records.acts import Act, operation
-from casino.records.issuing import Where, check_day_is_open, check_unclaimed, issue
+from casino.records import journal, moving
+from casino.records.acts import Act, Paper, operation
+from casino.records.issuing import Where, check_day_is_open, check_not_to_come, check_unclaimed, issue
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
@@ -17,10 +17,13 @@ from floats.sheets.declarations import OpeningForm, ShiftCountForm
 from floats.sheets.models import Count
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
-from tables.floor import boxes, shifts
+from tables.floor import boxes, carrying, periods, shifts
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
 from tables.markers import counting
+
+# How far a count may be made from the time at which its shift is due to start or end.
+SLACK = timedelta(hours=2)
 
 
 @operation(PIT_DESK)
@@ -41,11 +44,12 @@ def open_table(
     check_unclaimed(claim)
     if table.phase != Phase.CLOSED:
         raise checks.was_done(table, queries.OPENING, "is already open")
-    into = _opens_in(act, table, shift)
+    before, after = _closed_between(act, table, act.paper) if act.paper else (None, None)
+    into = _opens_in(act, table, shift, after=before, before=after)
     check_day_is_open(into)
     chip_float = checks.may_open(table, into.day)
     checks.nothing_unsigned(table, queries.EXCHANGE, "float_return", to="open")
-    expected = queries.as_last_left(chip_float)
+    expected = queries.as_last_left(chip_float, before=after)
     found = counted(chips, table.currency, field="chips", required={*expected, *chip_float.par()})
     if (gaps := money.difference(found, expected)) and not reason.strip():
         each = ", ".join(f"the {table.currency.face(v)}s are {money.variance(n, 0)}" for v, n in gaps.items())
@@ -54,12 +58,14 @@ def open_table(
     box = box or floor.free_box(table)
     boxes.check_free(box, table=table, day=into.day)
     _report_what_was_left_out(table, into)
-    period = _new_period(act, table, into, chip_float)
+    period = _new_period(act, table, into, chip_float, followed_by=after)
+    overtaken = carrying.timed_after([before], period.started_at, act.now) if before else []
+    moving.check_movable(overtaken)
     journal.put(table, phase=Phase.OPENING)
     return issue(
         act,
         OpeningForm,
-        Where(into, table, period, late=into != floor.current_shift(table)),
+        Where(into, table, period, late=bool(overtaken or after) or into != floor.current_shift(table)),
         summary=f"{table} opens with {str(chip_float).lower()}, {'not ' if gaps else ''}as it was left",
         body=Count(float=chip_float, par=chip_float.par_total, starts=period, box=box),
         lines=colour_lines,
@@ -79,12 +85,14 @@ def count_shift(
     """End one period and start the next. Unless told, the box is changed only for a new day."""
     claim = f"count-{table.pk}"
     check_unclaimed(claim)
-    ending = checks.may_count(table, to="be counted")
-    if ending.shift.order > floor.pit_shift(table.pit).order:
-        raise checks.was_done(table, queries.SHIFT_COUNT, f"has been counted into {ending.shift}")
+    ending, shift, followed_by = (
+        _counted_on_paper(act, table, act.paper) if act.paper else _counted_now(table)
+    )
+    late = bool(act.paper and carrying.is_late(ending, act.paper.happened_at, act.now))
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(ending))
-    shift = counted_into(table) or shifts.following(ending.shift)
-    check_day_is_open(shift)
+    if not floor.has_ended(ending):
+        check_day_is_open(shift)
+        journal.put(table, phase=Phase.COUNTING)
     new_day = shift.day_id != ending.shift.day_id
     if new_day and change_box is False:
         raise Refused(
@@ -92,16 +100,15 @@ def count_shift(
         )
     if new_day or change_box or (box and change_box is None):
         box = box or floor.free_box(table)
-        boxes.check_free(box, table=table, day=shift.day)
+        boxes.check_free(box, table=table, day=shift.day, on_paper=bool(act.paper))
     else:
         box = ""
     boxed = f"box {box} on" if box else "the box stays on"
-    starting = _new_period(act, table, shift, ending.float)
-    journal.put(table, phase=Phase.COUNTING)
+    starting = _new_period(act, table, shift, ending.float, followed_by=followed_by)
     return issue(
         act,
         ShiftCountForm,
-        Where(ending.shift, table, ending),
+        Where(ending.shift, table, ending, late=late),
         summary=f"{table} from {ending.shift.name} into {shift}; {boxed}",
         body=Count(float=ending.float, par=ending.float.par_total, ends=ending, starts=starting, box=box),
         pieces={"chips": found},
@@ -117,33 +124,91 @@ def counted_into(table: Table) -> Shift | None:
     return pit if now.order < pit.order else shifts.later_today(now)
 
 
-def _opens_in(act: Act, table: Table, name: str) -> Shift:
-    """The present shift, unless an opening from paper names one that the pit has since left."""
-    now, handed_over_at = floor.current_shift(table), table.pit.handed_over_at
-    if not name:
-        if act.paper and handed_over_at and act.paper.happened_at < handed_over_at:
-            raise Invalid("The paper is from before the last handover. Choose its shift.", field="shift")
-        return now
-    offered = shifts_to_open_in(table) if act.paper else [now]
+def _counted_now(table: Table) -> tuple[Period, Shift, None]:
+    ending = checks.may_count(table, to="be counted")
+    periods.check_live(ending)
+    if ending.shift.order > floor.pit_shift(table.pit).order:
+        raise checks.was_done(table, queries.SHIFT_COUNT, f"has been counted into {ending.shift}")
+    return ending, counted_into(table) or shifts.following(ending.shift), None
+
+
+def _counted_on_paper(act: Act, table: Table, paper: Paper) -> tuple[Period, Shift, Period | None]:
+    """The period that it ends, the shift that it starts, and any period that has begun since."""
+    at, span = paper.happened_at, periods.span_at(act, table, paper)
+    ending, (_, after) = span.period, periods.around(table, at, act.now)
+    if any(end and abs(end - at) < timedelta(minutes=1) for end in (span.start, span.end)):
+        raise Invalid(
+            f"{table} already has a count at {periods.in_words(at)}. Check the time on the paper.",
+            field="happened_at",
+        )
+    if not floor.has_ended(ending):
+        checks.may_count(table, to="be counted")
+    moving.check_movable(carrying.ending_of(ending))
+    # The handovers may be on paper too, and not entered yet.
+    shift = max(shifts.following(ending.shift), shifts.due_at(at + SLACK), key=lambda each: each.order)
+    if after and shift.order > after.period.shift.order:
+        shift = after.period.shift
+    return ending, shift, after.period if after else None
+
+
+def _closed_between(act: Act, table: Table, paper: Paper) -> tuple[Period | None, Period | None]:
+    """The periods before and after an opening from paper."""
+    check_not_to_come(paper, act.now)
+    before, after = periods.around(table, paper.happened_at, act.now)
+    if before and before.end and paper.happened_at < before.end.replace(second=0, microsecond=0):
+        raise Invalid(
+            f"{table} was already open at {periods.in_words(paper.happened_at)}, in "
+            f"{periods.described(before.period)}. Check the time on the paper.",
+            field="happened_at",
+        )
+    return before.period if before else None, after.period if after else None
+
+
+def _opens_in(act: Act, table: Table, name: str, *, after: Period | None, before: Period | None) -> Shift:
+    """The present shift or, from paper, the one that its time falls in, unless it names another."""
+    offered = [floor.current_shift(table)]
+    if act.paper:
+        at = act.paper.happened_at
+        days = {clock_day(at - SLACK), clock_day(at + SLACK)}
+        offered = [
+            shift
+            for shift in [*_shift_then(table, at), *shifts_to_open_in(table)]
+            if shift.day.date in days
+            and not (after and shift.order < after.shift.order)
+            and not (before and shift.order > before.shift.order)
+        ]
+        if not offered:
+            raise Invalid(
+                f"{periods.in_words(at)} is not in a shift that {table} can still open in. "
+                "Check the time on the paper.",
+                field="happened_at",
+            )
     for shift in offered:
-        if shift.name.casefold() == name.casefold():
+        if not name or shift.name.casefold() == name.casefold():
             return shift
-    raise Invalid(f"{table} can open in: {'; '.join(map(str, offered))}.", field="shift")
+    raise Invalid(f"{table} can open in: {'; '.join(map(str, dict.fromkeys(offered)))}.", field="shift")
+
+
+def _shift_then(table: Table, at: datetime) -> list[Shift]:
+    """The pit's if it had got there by then. Its handover may be on paper too, and not entered yet."""
+    pit, handed_over_at = floor.pit_shift(table.pit), table.pit.handed_over_at
+    if handed_over_at <= at if handed_over_at else clock_day(at + SLACK) >= pit.day.date:
+        return [max(pit, shifts.due_at(at), key=lambda shift: shift.order)]
+    return [shift for shift in shifts.due_by(at) if shift.order < pit.order][-1:]
 
 
 def shifts_to_open_in(table: Table) -> list[Shift]:
-    """Latest first: the last day's worth, back to the table's own last period."""
+    """Latest first: the last day's worth."""
     now = floor.current_shift(table)
-    recent = Shift.objects.filter(day__date__range=(now.day.date - timedelta(days=1), now.day.date))
-    by_name = {
-        shift.name: shift
-        for shift in recent.select_related("day").order_by("day__date", "position")
-        if shift.order <= now.order and not (table.period and shift.order < table.period.shift.order)
-    }
+    days = Day.objects.filter(date__range=(now.day.date - timedelta(days=1), now.day.date))
+    recent = Shift.objects.filter(day__in=days).select_related("day").order_by("day__date", "position")
+    by_name = {shift.name: shift for shift in recent if shift.order <= now.order}
     return sorted(by_name.values(), key=lambda shift: shift.order, reverse=True)
 
 
-def _new_period(act: Act, table: Table, shift: Shift, chip_float: Float) -> Period:
+def _new_period(
+    act: Act, table: Table, shift: Shift, chip_float: Float, *, followed_by: Period | None
+) -> Period:
     return journal.add(
         Period(
             table=table,
@@ -154,6 +219,7 @@ def _new_period(act: Act, table: Table, shift: Shift, chip_float: Float) -> Peri
             minimum=table.minimum,
             maximum=table.maximum,
             started_at=act.paper.happened_at if act.paper else act.now,
+            followed_by=followed_by,
         )
     )
 

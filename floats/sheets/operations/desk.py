@@ -1,11 +1,12 @@
 """A float's dealings with the cash desk: going out, being brought back to par, and coming home."""
 
+from datetime import datetime
 from typing import cast
 
 from casino.house.models import Float, House
 from casino.house.queries import Pieces, counted
 from casino.house.roles import PIT_DESK, Role
-from casino.records.acts import Act, operation
+from casino.records.acts import Act, Paper, operation
 from casino.records.issuing import Where, issue
 from casino.records.models import Record
 from casino.records.places import DEALER, INSPECTOR
@@ -14,8 +15,9 @@ from casino.rules import money
 from floats.sheets import checks, queries
 from floats.sheets.declarations import ExchangeForm, FloatIssueForm, FloatReturnForm
 from floats.sheets.models import Exchange, FloatMove
+from tables.floor import periods
 from tables.floor import queries as floor
-from tables.floor.models import Period, Table
+from tables.floor.models import Period, Phase, Table
 
 AT_THE_DESK = PIT_DESK | {Role.CASHIER}
 
@@ -66,7 +68,7 @@ def exchange(
     and_return: bool = True,
 ) -> list[Record]:
     """Record what really moved after a close. Being neither fill nor credit, it changes no result."""
-    closing = closing_to_exchange(table)
+    closing = closing_to_exchange(table, act.paper, act.now)
     chip_float, currency = cast(Period, closing.period).float, table.currency
     out = {v: n for v, n in counted(excess or {}, currency, field="excess").items() if n}
     into = {v: n for v, n in counted(issued or {}, currency, field="issued").items() if n}
@@ -76,12 +78,13 @@ def exchange(
             f"That is more {lacking[0]}s than {closing} counted. A manager can correct a wrong count.",
             field="excess",
         )
+    is_last = closing.period_id == table.period_id and table.phase == Phase.CLOSED
     signed = {signature.place: signature.staff for signature in closing.signatures.all()}
     state = "off par" if money.difference(left, chip_float.par()) else "at par"
     record = issue(
         act,
         ExchangeForm,
-        Where(floor.where_it_closed(table).shift, table, closing.period),
+        Where(floor.where_it_closed(table).shift if is_last else closing.shift, table, closing.period),
         summary=f"{chip_float} from {table}, left {state}",
         body=Exchange(
             float=chip_float,
@@ -99,19 +102,38 @@ def exchange(
             p.code: staff for p in (DEALER, INSPECTOR) if (staff := signed.get(p.code)) and p.admits(staff)
         },
     )
-    still_out = table.float == chip_float and not floor.pending_at(table, FloatReturnForm.code).exists()
+    still_out = (
+        is_last and table.float == chip_float and not floor.pending_at(table, FloatReturnForm.code).exists()
+    )
     return [record, return_float(act, table=table)] if and_return and still_out else [record]
 
 
-def closing_to_exchange(table: Table) -> Record:
+def closing_to_exchange(table: Table, paper: Paper | None = None, now: datetime | None = None) -> Record:
+    """The table's last close or, from paper, its last before that time."""
     if House.get().rolling_float:
         raise Refused("Floats roll in this house, so there is no exchange. Return the float as it is.")
-    checks.closed(table)
-    closing = queries.last_closing(table.period.float) if table.period else None
-    if closing is None or closing.period_id != table.period_id:
-        raise Refused(f"{table} has no float that it has just closed with.")
-    if other := Table.objects.filter(float=cast(Period, closing.period).float).exclude(pk=table.pk).first():
-        raise Refused(f"{other.float} has since gone out to {other}. Any difference shows at its opening.")
+    if paper and now:
+        span, _ = periods.around(table, paper.happened_at, now)
+        closing = queries.closing_of(span.period) if span else None
+        if closing is None:
+            raise Invalid(
+                f"{table} had not closed by {periods.in_words(paper.happened_at)}. Check the time on the "
+                "paper. If it was closed on paper, enter those sheets first.",
+                field="happened_at",
+            )
+    else:
+        checks.closed(table)
+        closing = queries.last_closing(table.period.float) if table.period else None
+        if closing is None or closing.period_id != table.period_id:
+            raise Refused(f"{table} has no float that it has just closed with.")
+        if (
+            other := Table.objects.filter(float=cast(Period, closing.period).float)
+            .exclude(pk=table.pk)
+            .first()
+        ):
+            raise Refused(
+                f"{other.float} has since gone out to {other}. Any difference shows at its opening."
+            )
     if done := queries.exchange_after(closing):
         raise Refused(f"{done.author_name} was first: {done} has already dealt with this float.")
     return closing

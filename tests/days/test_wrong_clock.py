@@ -1,0 +1,137 @@
+"""A day begun 300 days ahead, and the clock put right."""
+
+import csv
+import io
+from datetime import date, timedelta
+from zipfile import ZipFile
+
+import pytest
+from django.utils import timezone
+
+from casino.backup.exporting import export
+from casino.house.models import Day
+from casino.records.verification import verify
+from casino.refusals import Forbidden, Invalid, Refused
+from floats.results.running import running
+from office.reports.report import build
+from tests.desk.cage import AT_DESK, Cage, usd
+from tests.floats.test_paper_order import by_period, hundreds, on
+from tests.logbook.desk import report
+from tests.pages.posting import by, visit
+from tests.pit import DAY
+
+NEXT, AHEAD = date(2026, 3, 15), timedelta(days=300)
+
+
+@pytest.fixture
+def played(pit, monkeypatch):
+    """AR1 won 500 on the 14th, and closed at 16:00."""
+    monkeypatch.setattr(timezone, "now", lambda: pit.now)
+    pit.open("AR1")
+    pit.click("AR1", 1000)
+    pit.at(14, 16)
+    pit.close("AR1", hundreds(95))
+    pit.put_to_bed("AR1")
+    pit.soft_count("AR1", {100: 10})
+
+
+def play_ahead(pit):
+    """AR1 opens, takes 300 and is filled, all under the wrong clock. Returns that day's date."""
+    pit.now += AHEAD
+    wrong = pit.start_day(None, by="701").date
+    pit.open("AR1")
+    pit.click("AR1", 300)
+    pit.fill("AR1", {100: 4})
+    report(pit, table="AR1")
+    pit.now -= AHEAD - timedelta(hours=1)
+    return wrong
+
+
+def test_a_day_over_thirty_days_from_the_last_one_played_is_started_by_a_manager(pit, played):
+    pit.now += AHEAD
+    with pytest.raises(Forbidden, match="8 January 2027 is 300 days from the last day played"):
+        pit.start_day(None)
+    assert "Check the clock" in visit("101", "/do/start-day/").text
+    assert list(Day.objects.values_list("date", flat=True)) == [DAY]
+    assert pit.start_day(DAY + timedelta(days=30)).date == DAY + timedelta(days=30)
+    assert pit.start_day(None, by="701").date == DAY + AHEAD
+
+
+@pytest.mark.both_databases
+def test_a_withdrawn_day_becomes_the_true_one_where_that_has_not_begun(pit, played, tmp_path):
+    pit.sign_off()
+    pit.at(15, 13)
+    wrong = play_ahead(pit)
+    day_page = visit("701", f"/days/{wrong}/")
+    link = next(link for link in day_page.links if "withdraw-day" in link)
+    after = visit("701", link).send(reason="The clock was wrong", **by("701"))
+    assert after.url == f"/days/{NEXT}/"
+    assert "9 January 2027 withdrawn: it was 15 March 2026" in after.text
+    assert (pit.table("AR1").period.shift.day.date, pit.pit().shift.day.date) == (NEXT, NEXT)
+    assert "USD, March 2026" in visit("701", "/overview/").text
+    pit.close("AR1")
+    assert by_period(pit, NEXT) == [("Early", 400, 0, 300, -100)]
+    assert export(tmp_path / "15.zip", NEXT, NEXT).findings == []
+    with ZipFile(tmp_path / "15.zip") as package:
+        assert "Fill 1" in package.read("records.csv").decode()
+    assert verify().findings == []
+
+
+@pytest.mark.both_databases
+def test_a_withdrawn_day_joins_the_true_one_where_that_has_begun(pit, played, tmp_path):
+    cage = Cage(pit).begin()
+    wrong = play_ahead(pit)
+    pit.withdraw_day(wrong)
+    assert list(Day.objects.values_list("date", flat=True)) == [DAY]
+    assert running()[pit.table("AR1").pk][:2] == (1300_00, 500_00)
+    pit.click("AR1", 100)
+    pit.credit("AR1", {100: 1}, act=on(pit, "5", 14, 16, 50))
+    pit.close("AR1")
+    pit.soft_count("AR1", {100: 4})
+    assert by_period(pit) == [("Early", 0, 0, 1000, 500), ("Early", 400, 100, 400, 100)]
+    assert {row.basis for row in pit.results().periods} == {"counted"}
+    cage.count(AT_DESK | {100: 497})
+    assert (cage.latest.outstanding, cage.latest.from_players) == (usd({100: 3}), {})
+    pit.put_to_bed("AR1")
+    pit.sign_off()
+    assert "A chip on the floor" in str(build(pit.day()).pit)
+    assert export(tmp_path / "14.zip", DAY, DAY).findings == []
+    with ZipFile(tmp_path / "14.zip") as package:
+        rows = list(csv.DictReader(io.StringIO(package.read("records.csv").decode("utf-8-sig"))))
+    assert sorted(row["Status"] for row in rows if row["Form"] == "fill") == ["in_effect", "void"]
+    assert verify().findings == []
+    # When its date really comes, nothing of it is left there.
+    pit.now += AHEAD
+    assert not pit.results(pit.start_day(wrong, by="701").date).periods
+
+
+def test_a_day_that_was_signed_off_in_the_future_is_withdrawn_too(pit, played):
+    pit.sign_off()
+    wrong = play_ahead(pit)
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.soft_count("AR1", {100: 3})
+    pit.sign_off(wrong)
+    visit("701", "/overview/")
+    pit.withdraw_day(wrong, date=DAY)
+    assert build(pit.day()).results.totals[0].win == 400_00
+    api = visit("701", "/api/v1/daily-results/?since=2026-03-01&until=2026-03-31").response.json()
+    assert [row["win"] for row in api["results"]] == ["400.00"]
+
+
+def test_only_a_manager_withdraws_a_day_and_never_one_that_stands(pit, played):
+    pit.sign_off()
+    wrong = play_ahead(pit)
+    with pytest.raises(Forbidden):
+        pit.withdraw_day(wrong, by="101")
+    with pytest.raises(Refused, match="14 March 2026 is signed off, and AR1 is open"):
+        pit.withdraw_day(wrong, date=DAY)
+    with pytest.raises(Refused, match="AR1 was played in between, on 14 March 2026"):
+        pit.withdraw_day(wrong, date=DAY - timedelta(days=1))
+    with pytest.raises(Invalid, match="Give no later one"):
+        pit.withdraw_day(wrong, date=DAY + timedelta(days=5))
+    with pytest.raises(Refused, match="It stands"):
+        pit.withdraw_day(DAY)
+    unsigned = pit.fill("AR1", {100: 1}, sign=False)
+    with pytest.raises(Refused, match=f"{unsigned} is unsigned"):
+        pit.withdraw_day(wrong)
