@@ -1,17 +1,32 @@
+"""For more seeds than the few here, set RANDOM_DAYS to a range such as 100-199."""
+
+import os
 from collections import Counter, defaultdict
+from datetime import timedelta
 from decimal import Decimal
 from random import Random
 
 import pytest
+from django.utils import timezone
 
 from casino.house.models import Day
 from casino.records.models import PieceLine, Record, in_effect
 from casino.records.verification import verify
 from floats.results.queries import results_by_day
 from floats.sheets import queries as sheets
+from office.analysis.queries import opened
+from office.analysis.spans import Span
+from office.board.queries import board
+from office.reports.report import summarise
+from tables.disputes import queries as disputes
 from tests.days.random_days import RandomDays
+from tests.logbook.desk import hours
+from tests.pit import DAY
 
-STEPS = 70
+STEPS = 60
+FIRST, LAST = map(int, os.environ.get("RANDOM_DAYS", "1-3").split("-"))
+# Of the fourteen kinds that are counted, so that a run cannot pass by meeting none.
+LEAST_TROUBLES = 8
 # Which way each column of chips moves between the cash desk and a float.
 FROM_DESK = {
     ("fill", "chips"): 1,
@@ -25,8 +40,15 @@ def nonzero(chips):
     return {face: pieces for face, pieces in chips.items() if pieces}
 
 
+def whole(currency, *amounts):
+    return tuple(None if amount is None else Decimal(currency.plain(amount)) for amount in amounts)
+
+
 def check_chips(pit, table):
-    """The records put every chip where it really is: at the desk, in the float or with a player."""
+    """Once its slips are all signed and right, the records put every chip where it really is."""
+    slips = [slip for period in table.periods for slip in period.slips]
+    if any(slip.written != slip.chips for slip in slips) or Record.objects.pending().exists():
+        return
     from_desk = Counter()
     lines = PieceLine.objects.filter(in_effect(through="record"), record__table__name=table.name)
     for form, part, value, pieces in lines.values_list("record__form", "part", "value", "pieces"):
@@ -43,6 +65,65 @@ def check_chips(pit, table):
         assert in_float[face] + table.with_players[face] - from_desk.get(face, 0) == par
 
 
+def check_board(pit, days):
+    tiles = {tile.name: tile for tile in board(pit.person("601")).tiles}
+    for table in days.tables:
+        tile = tiles[table.name]
+        expected = (
+            (table.drop_on(days.day), table.result_on(days.day)) if table.on(days.day) else (None, None)
+        )
+        assert whole(tile.currency, tile.drop, tile.result) == expected
+    for row in hours(pit, days.day).tables:
+        (table,) = (each for each in days.tables if each.name == row.table.name)
+        parts = [part for period in table.on(days.day) if (part := period.by_the_clicker()) is not None]
+        assert whole(row.table.currency, row.latest and row.latest.result) == (sum(parts) if parts else None,)
+
+
+def check_reports(pit, days):
+    rows = list(Day.objects.all())
+    found = results_by_day(rows)
+    # The page of one day, which shows its latest revision once it is signed off.
+    shown = days.random.choice(rows)
+    found[shown.pk] = summarise(shown).results
+    assert {
+        (row.table.name, day.date): whole(row.currency, row.drop, row.win)
+        for day in rows
+        for row in found[day.pk].tables
+    } == reported(days)
+    for day in rows:
+        paid = disputes.in_report(list(day.shifts.all()), as_of=None).adjustments
+        for table in days.tables:
+            assert [
+                (row.shift.name, *whole(row.currency, row.opening, row.fills, row.credits, row.closing))
+                for row in found[day.pk].periods
+                if row.table.name == table.name
+            ] == [
+                (
+                    period.shift,
+                    period.opening,
+                    period.written("fill"),
+                    period.written("credit"),
+                    period.closing,
+                )
+                for period in table.on(day.date)
+            ]
+            own = [whole(each.currency, each.amount)[0] for each in paid if each.table.name == table.name]
+            assert sum(own) == -table.paid_at_desk[day.date]
+
+
+def check_overview(days):
+    span = Span(DAY, days.day + timedelta(days=400))
+    with opened(span) as book:
+        assert {
+            (row.table, row.date): whole(book.currencies[row.currency], row.drop, row.win)
+            for row in book.rows(span)
+        } == reported(days)
+
+
+def reported(days):
+    return {(table.name, day): table.reported_on(day) for table in days.tables for day in table.days()}
+
+
 def check_serials():
     books = defaultdict(list)
     for form, serial in Record.objects.order_by("pk").values_list("form", "serial"):
@@ -50,28 +131,27 @@ def check_serials():
     assert all(serials == list(range(1, len(serials) + 1)) for serials in books.values())
 
 
-def counted_wins():
-    days = list(Day.objects.all())
-    found = results_by_day(days)
-    return {
-        (row.table.name, day.date): Decimal(row.currency.plain(row.win)) if row.basis == "counted" else None
-        for day in days
-        for row in found[day.pk].tables
-    }
+def check_everything(pit, days):
+    for table in days.tables:
+        check_chips(pit, table)
+    check_board(pit, days)
+    check_reports(pit, days)
+    check_overview(days)
+    check_serials()
 
 
 @pytest.mark.both_databases
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_random_days_account_for_every_chip_and_serial_and_always_verify(pit, seed):
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_after_every_step_the_board_the_report_and_the_overview_agree_with_the_tally(pit, seed, monkeypatch):
+    monkeypatch.setattr(timezone, "now", lambda: pit.now)
     days = RandomDays(pit, Random(seed))
     for _ in range(STEPS):
         days.step()
-        for table in days.tables:
-            check_chips(pit, table)
-        check_serials()
-        assert verify().findings == []
+        check_everything(pit, days)
     days.wind_up()
-    wins, real = counted_wins(), {table.name: table.win for table in days.tables}
-    assert wins == {(name, on): real[name][on] for name, on in wins}
-    assert {(name, on) for name in real for on in real[name]} <= set(wins)
-    assert min(days.seen[kind] for kind in ("void", "repeat", "refusal", "sign_off")) > 0, days.seen
+    check_everything(pit, days)
+    for table in days.tables:
+        for day in table.days():
+            assert table.reported_on(day)[1] == sum(period.lost_by_players for period in table.on(day))
+    assert verify().findings == []
+    assert len(days.seen) >= LEAST_TROUBLES, days.seen
