@@ -19,7 +19,7 @@ Sql = tuple[str, list[Any]]
 M = TypeVar("M", bound=models.Model)
 
 
-class FoldedLookup(models.Lookup):  # type: ignore[type-arg]
+class FoldedLookup(models.Lookup):
     """Only text that is not plain ASCII is folded in full, which keeps a search of years quick."""
 
     prepare_rhs = False
