@@ -13,7 +13,7 @@ from casino.house.models import Currency, House, Shift, Staff
 from casino.records import canonical, effects, journal, signing
 from casino.records.acts import Act, Paper, Signer
 from casino.records.models import Body, Book, Line, PieceLine, Record, Standing, Status
-from casino.records.places import MANAGER, WITNESS, Place
+from casino.records.places import MANAGER, Place
 from casino.records.registry import FORMS, Form
 from casino.refusals import Invalid, Refused
 
@@ -69,7 +69,7 @@ def issue(
     if replaces is not None:
         _check_replaceable(replaces, form, reason=reason)
     if is_correction:
-        places, claim, named = [MANAGER, WITNESS], None, None
+        places, claim, named = list(form.correction_places), None, None
     elif late and MANAGER not in places:
         places.append(MANAGER)
     elif not (late or form.housekeeping):

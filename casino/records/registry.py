@@ -8,7 +8,7 @@ from django.db.models import Model
 from casino.house.models import House, Shift, Staff
 from casino.house.roles import Roles
 from casino.records.models import Body, Line, Record
-from casino.records.places import INSPECTOR, VOIDER, WITNESS, Place
+from casino.records.places import INSPECTOR, MANAGER, VOIDER, WITNESS, Place
 from casino.refusals import Refused
 
 FORMS: dict[str, "Form"] = {}
@@ -46,6 +46,7 @@ class Form:
     # Whatever its places admit, it is signed only by those who may read it.
     signed_by_readers: ClassVar[bool] = False
     places: ClassVar[Sequence[Place]] = ()
+    correction_places: ClassVar[Sequence[Place]] = (MANAGER, WITNESS)
     # Nobody else signs until the first place is filled.
     first_signs_first: ClassVar[bool] = False
     # It changes no result, so it needs no manager after the day's sign-off. It still revises the reports.

@@ -5,7 +5,7 @@ from casino.house.roles import MANAGERS, OVERSIGHT, Role
 from casino.records.models import Record
 from casino.records.places import SURVEILLANCE, VOIDER, Place
 from casino.records.registry import Form
-from surveillance.audit import overlap
+from surveillance.audit import readings
 from surveillance.audit.models import Decision, Finding
 
 # The usual witness could be anyone from the pit, who may not see what they would be signing.
@@ -22,7 +22,7 @@ class DecisionForm(Form):
     body = Decision
     amount_label = "Recorded less due"
     uncounted_outcomes = (Decision.Outcome.DISMISSED,)
-    places = (SURVEILLANCE,)
+    places = correction_places = (SURVEILLANCE,)
     housekeeping = True
     # An exception would be printed in the report that pit bosses read.
     void_is_exception = False
@@ -35,8 +35,11 @@ class DecisionForm(Form):
     def touches(self, record: Record) -> Sequence[Shift]:
         return []
 
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        """The operation that confirms a later reading settles its findings."""
+
     def on_void(self, record: Record) -> None:
         decided = Finding.objects.filter(decision=record)
         identities = set(decided.values_list("identity", flat=True))
-        decided.update(decision=None, status=Finding.Status.REPEAT)
-        overlap.requeue(identities)
+        decided.update(decision=None)
+        readings.settle(identities)

@@ -2,6 +2,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.urls import reverse
+from django.utils.text import capfirst
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -9,7 +10,7 @@ from casino.records.acts import Act
 from casino.records.entries import Entry, Page, Proposal
 from casino.records.fields import NumberedRowField, ReasonField, SignerField
 from casino.refusals import Invalid
-from surveillance.audit import operations, queries
+from surveillance.audit import operations, queries, readings
 from surveillance.audit.models import Finding, RoundLog
 from surveillance.audit.operations import DECIDERS, MOST_AT_ONCE
 from surveillance.audit.shapes import RoundLogSerializer
@@ -43,13 +44,16 @@ class Deciding(Entry):
         checks = queries.checks_like(findings)
         return Page(
             heading=f"{self.button} {len(findings)} finding{'s' * (len(findings) > 1)}",
-            facts=[(str(finding), _described(finding, checks.get(finding.pk))) for finding in findings],
+            facts=[(str(f), _described(f, f.caution, _like_a_check(checks.get(f.pk)))) for f in findings],
             proposals=[Proposal(reason, {"reason": reason}) for reason in self.usual_reasons],
         )
 
 
 class Confirm(Deciding):
-    """Confirm findings as payout errors. Each gets a signed record, which can be voided."""
+    """Confirm findings as payout errors. Each gets a signed record, which can be voided.
+
+    It replaces the record of any earlier reading of the same bet that was confirmed.
+    """
 
     code, path, title, button = "confirm-findings", "finding-confirmations", "Confirm findings", "Confirm"
     operation = operations.confirm
@@ -62,6 +66,13 @@ class Confirm(Deciding):
             operations.check_confirmable(finding)
         return findings
 
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        page = super().page(staff, given)
+        bets = readings.confirmed({finding.identity for finding in given["findings"]})
+        if earlier := ", ".join(str(decision.record) for decision in bets):
+            page.warnings.append(f"The later reading replaces the earlier, so this voids {earlier}.")
+        return page
+
 
 class Dismiss(Deciding):
     """Dismiss findings. Each gets a signed record, which can be voided."""
@@ -70,6 +81,41 @@ class Dismiss(Deciding):
     operation = operations.dismiss
     usual_reasons = ("The log is wrong", "Put right at the table", "Already recorded")
     acts_on = ()
+
+
+class SeparateFinding(Entry):
+    """Say that a row is not the bet of an earlier log that it was taken for. Each is then decided alone."""
+
+    code, path, title, button = (
+        "separate-finding",
+        "finding-separations",
+        "Not the same bet",
+        "Keep them apart",
+    )
+    operation = operations.separate_finding
+    subject = ("finding",)
+    acts_on = ()
+
+    class Input(serializers.Serializer):
+        finding = FindingField()
+        reason = ReasonField()
+
+    class Output(serializers.Serializer):
+        separated = serializers.IntegerField()
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        found = queries.waiting().filter(queries.has_earlier_reading()).select_related("log")
+        return [(finding.pk, str(finding)) for finding in found.order_by("-pk")[:MOST_AT_ONCE]]
+
+    def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        finding = operations.read_again(given["finding"])
+        earlier = queries.findings().filter(identity=finding.identity, log__lt=finding.log_id).order_by("log")
+        facts = [(str(each), _described(each)) for each in (*earlier.select_related("log"), finding)]
+        return Page(facts=[*facts, ("What happens", "Each is decided by itself. Managers can read why.")])
+
+    def perform(self, act: Act, data: dict[str, Any]) -> dict[str, int]:
+        operations.separate_finding(act, **data)
+        return {"separated": data["finding"].pk}
 
 
 class AboutALog(Entry):
@@ -122,15 +168,15 @@ class RemoveLog(AboutALog):
         return reverse("audit")
 
 
-def _described(finding: Finding, check: str | None) -> str:
-    currency, difference = finding.currency, finding.difference
-    by = f" by {currency} {currency.show(abs(difference))}" if currency and difference else ""
+def _described(finding: Finding, *more: str | None) -> str:
     who = ", ".join(filter(None, [str(finding.table or ""), finding.dealer_name]))
     lines = [
-        f"{finding.get_verdict_display()}{by}{who and f' · {who}'}",
+        f"{capfirst(finding.in_words)}{who and f' · {who}'}",
         finding.play,
         finding.slip or finding.explanation,
-        finding.caution,
-        check and f"{check} shows the same error at this table that day. If it is this bet, dismiss this.",
     ]
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, [*lines, *more]))
+
+
+def _like_a_check(check: str | None) -> str | None:
+    return check and f"{check} shows the same error at this table that day. If it is this bet, dismiss this."

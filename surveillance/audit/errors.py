@@ -80,7 +80,7 @@ def errors(since: date, until: date, *, as_of: int | None = None) -> list[Error]
         in_effect(as_of, through="record"), outcome=Decision.Outcome.CONFIRMED, day__range=(since, until)
     ).select_related("record__currency", "table", "shift", "dealer")
     found = [
-        *map(_confirmed, confirmed),
+        *map(_confirmed, confirmed.exclude(verdict=Kind.CORRECT)),
         *map(_checked, checks.errors(since=since, until=until, as_of=as_of)),
     ]
     return sorted(found, key=lambda e: (e.day, e.played_at or e.record.recorded_at, e.record.pk))
@@ -89,7 +89,9 @@ def errors(since: date, until: date, *, as_of: int | None = None) -> list[Error]
 def changes(day: date) -> list[int]:
     """The journal entries that added an error to this day or took one away, in order."""
     entries = ("record__standing__effect_entry", "record__standing__void_entry")
-    confirmed = Decision.objects.filter(outcome=Decision.Outcome.CONFIRMED, day=day)
+    confirmed = Decision.objects.filter(outcome=Decision.Outcome.CONFIRMED, day=day).exclude(
+        verdict=Kind.CORRECT
+    )
     wrong = CheckedRound.objects.filter(
         record__shift__day__date=day, verdict__in=[Kind.OVERPAID, Kind.UNDERPAID]
     )

@@ -35,22 +35,22 @@ class Gathering:
         # Decided findings take up no room, so auditing again brings the next ones.
         self._decided = set(log.findings.exclude(decision=None).values_list("line", "likeness"))
         self._decided_lines = {line for line, _ in self._decided}
+        # Of those lines, the ones that have not come up as findings this time.
+        self.mended = set(self._decided_lines)
 
     def add(self, row: Row, terms: str) -> None:
+        self.mended.discard(row.line)
         if obstacle := next(filter(self.floor.obstacles.__contains__, _notes(row)), None):
             self._blocked[obstacle] += 1
             # The first row stands for all that have the same cause.
             if self._blocked[obstacle] > 1:
                 return
         is_unreadable = row.verdict == Verdict.UNREADABLE
-        if (
-            row.line in self._decided_lines
-            and (row.line, self._finding(row, terms).likeness) in self._decided
-        ):
+        if row.line in self._decided_lines and (row.line, self.finding(row, terms).likeness) in self._decided:
             return
         if self._room[is_unreadable]:
             self._room[is_unreadable] -= 1
-            self.found.append(self._finding(row, terms))
+            self.found.append(self.finding(row, terms))
         else:
             self.left_out += 1
 
@@ -62,7 +62,7 @@ class Gathering:
         more = [f"And {len(found) - MOST_NOTES:,} more notes like these."] if len(found) > MOST_NOTES else []
         return [storable(note, 500) for note in found[:MOST_NOTES]] + more
 
-    def _finding(self, row: Row, terms: str) -> Finding:
+    def finding(self, row: Row, terms: str) -> Finding:
         table = self.floor.table(row.texts.get("table", ""))
         when, named = self.floor.when(table, row.time), row.texts.get("dealer", "")
         dealer = self.floor.dealer_of(named, table, when)

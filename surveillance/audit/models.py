@@ -34,6 +34,8 @@ class Kind(models.TextChoices):
     UNDERPAID = "underpaid", "Underpaid"
     IRREGULAR = "irregular", "Irregular"
     UNREADABLE = "unreadable", "Unreadable"
+    # Only as a later reading of a bet that had a finding.
+    CORRECT = "correct", "Correct"
 
 
 class RoundLog(Working):
@@ -70,6 +72,10 @@ class RoundLog(Working):
     left_out = models.IntegerField(default=0)
     notes = models.JSONField(default=list)
     failure = models.TextField(blank=True)
+    # The tables and days that it has rounds of. Null until it has been compared with the logs before it.
+    covers = models.JSONField(null=True)
+    # Its lines that surveillance has said are no bet of an earlier log.
+    apart = models.JSONField(null=True)
 
     class Meta:
         db_table = "round_log"
@@ -173,12 +179,14 @@ class Finding(Working, FoundRow):
         CONFIRMED = "confirmed", "Confirmed"
         DISMISSED = "dismissed", "Dismissed"
         REPEAT = "repeat", "Waiting in another log"
+        REPLACED = "replaced", "Replaced by a later reading"
+        CLEARED = "cleared", "Now correct"
 
     log = models.ForeignKey(RoundLog, models.CASCADE, related_name="findings")
     currency = models.ForeignKey(Currency, models.PROTECT, null=True, related_name="+")
     # Equal for rows with the same table, day, bet and error, however the log writes them.
     likeness = models.CharField(max_length=64, db_index=True)
-    # Shared by the rows of different logs that are one and the same bet, so one decision serves them all.
+    # Shared by the rows of different logs that are one and the same bet, which counts once.
     identity = models.CharField(max_length=32, db_index=True)
     caution = models.TextField(blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
@@ -195,6 +203,13 @@ class Finding(Working, FoundRow):
 
     def __str__(self) -> str:
         return f"Line {self.line} of {self.log}"
+
+    @property
+    def in_words(self) -> str:
+        """`underpaid by USD 180.00`."""
+        currency, difference = self.currency, self.difference
+        by = f" by {currency} {currency.show(abs(difference))}" if currency and difference else ""
+        return f"{self.verdict}{by}"
 
 
 class Decision(Body, FoundRow):
@@ -214,7 +229,7 @@ class Decision(Body, FoundRow):
                 condition=Q(outcome="dismissed")
                 | Q(table__isnull=False, day__isnull=False)
                 & (
-                    Q(verdict="irregular")
+                    Q(verdict__in=["irregular", "correct"])
                     | Q(due__isnull=False, recorded__isnull=False)
                     & (
                         Q(verdict="overpaid", recorded__gt=F("due"))

@@ -14,12 +14,13 @@ from casino.house.models import Day
 from casino.house.models.days import long_date
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, Role, only
-from casino.records import notices
+from casino.records import effects, notices
 from casino.records.acts import Act, Signer, operation
 from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Record
+from casino.records.operations import check_voidable
 from casino.refusals import Forbidden, Invalid, Refused
-from surveillance.audit import overlap, reading
+from surveillance.audit import overlap, queries, reading, readings
 from surveillance.audit.declarations import DecisionForm
 from surveillance.audit.findings import storable
 from surveillance.audit.models import Decision, Finding, FoundRow, Kind, LogFile, RoundLog
@@ -104,7 +105,7 @@ def remove_log(act: Act, *, log: RoundLog, reason: str) -> None:
     if decided := made_here.first():
         raise Refused(f"{decided.record} rests on this log, so it is kept. Void its decisions first.")
     waiting = log.findings.filter(status=Finding.Status.WAITING).count()
-    overlap.forget_undecided(log)
+    overlap.forget(log)
     notices.log_change(f"Round log {log.pk}", f"Removed {log}, with {waiting:,} waiting in it: {reason}")
     for watcher in BEFORE_REMOVING:
         watcher(log)
@@ -113,12 +114,13 @@ def remove_log(act: Act, *, log: RoundLog, reason: str) -> None:
 
 @operation(DECIDERS)
 def confirm(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signer) -> list[Record]:
-    """One PIN confirms them all, or none."""
+    """One PIN confirms them all, or none. Each replaces what was confirmed of its bet before."""
     chosen = undecided(findings)
     for finding in chosen:
         check_confirmable(finding)
     records = [_decide(act, finding, Decision.Outcome.CONFIRMED, reason, signer) for finding in chosen]
-    errors = Counter(finding.day for finding in chosen if finding.day)
+    # The managers hear of a replacement as of any correction.
+    errors = Counter(each.day for each, record in zip(chosen, records, strict=True) if not record.replaces)
     for day in Day.objects.filter(date__in=errors, signed_off__isnull=False):
         many = f"{errors[day.date]} payout errors" if errors[day.date] > 1 else "A payout error"
         text = f"{many} of {day}, confirmed after its sign-off: see the managers' edition of its report."
@@ -129,6 +131,23 @@ def confirm(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signe
 @operation(DECIDERS)
 def dismiss(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signer) -> list[Record]:
     return [_decide(act, each, Decision.Outcome.DISMISSED, reason, signer) for each in undecided(findings)]
+
+
+@operation(DECIDERS)
+def separate_finding(act: Act, *, finding: Finding, reason: str) -> None:
+    """For a row that was taken for an earlier log's bet. A correct one is then no finding."""
+    require_reason(reason)
+    finding = read_again(finding)
+    notices.log_change(f"Round log {finding.log_id}", f"{finding} is no bet of an earlier log: {reason}")
+    overlap.separate(finding)
+
+
+def read_again(finding: Finding) -> Finding:
+    """As it stands now, if an earlier log has its bet."""
+    found = Finding.objects.filter(queries.has_earlier_reading(), pk=finding.pk).select_related("log").first()
+    if found is None:
+        raise Refused(f"{finding} is not taken for a bet of any earlier log.")
+    return found
 
 
 def undecided(findings: Sequence[Finding]) -> list[Finding]:
@@ -143,6 +162,8 @@ def undecided(findings: Sequence[Finding]) -> list[Finding]:
     for finding in found:
         if finding.decision:
             raise Refused(f"{finding} is already {finding.status}, by {finding.decision}. Leave it out.")
+        if finding.status in (Finding.Status.REPLACED, Finding.Status.CLEARED):
+            raise Refused(f"{finding} needs no decision. {finding.caution}")
     if len({finding.identity for finding in found}) < len(found):
         raise Invalid("Two of these are the same bet in different logs. Choose it once.", field="findings")
     return found
@@ -154,16 +175,15 @@ def check_confirmable(finding: Finding) -> None:
             f"{finding} could not be read, so it shows no error to confirm. "
             "Dismiss it, or put the row right and upload the log again."
         )
-    # Auditing again finds another amount in the same row if its day's limits have changed in between.
-    same_row = Finding.objects.filter(log=finding.log_id, line=finding.line, status=Finding.Status.CONFIRMED)
-    if earlier := same_row.select_related("decision").first():
-        raise Refused(f"{finding} is already confirmed, by {earlier.decision}. Void that, or dismiss this.")
 
 
 def _decide(act: Act, finding: Finding, outcome: Decision.Outcome, reason: str, signer: Signer) -> Record:
     require_reason(reason)
-    if signer.staff.pk == finding.dealer_id:
+    is_confirmed = outcome == Decision.Outcome.CONFIRMED
+    earlier = readings.confirmed([finding.identity])
+    if signer.staff.pk in {each.dealer_id for each in (finding, *earlier)}:
         raise Forbidden(f"{signer.staff} dealt that round, so someone else decides on it.", field="signer")
+    replaced = [each.record for each in earlier] if is_confirmed else []
     copied = {column.attname: getattr(finding, column.attname) for column in FoundRow._meta.fields}
     where = ", ".join(filter(None, [str(finding.table or ""), long_date(finding.day) if finding.day else ""]))
     record = issue(
@@ -173,11 +193,17 @@ def _decide(act: Act, finding: Finding, outcome: Decision.Outcome, reason: str, 
         summary=f"{outcome.label}: {finding.verdict}{where and f' at {where}'}. {finding}",
         body=Decision(outcome=outcome, log_name=finding.log.name, log_digest=finding.log.digest, **copied),
         currency=finding.currency,
-        amount=finding.difference if outcome == Decision.Outcome.CONFIRMED else None,
+        amount=finding.difference if is_confirmed else None,
         reason=reason,
+        replaces=replaced[-1] if replaced else None,
         signer=signer,
     )
-    Finding.objects.filter(identity=finding.identity).update(decision=record, status=outcome.value)
+    for double in replaced[:-1]:
+        check_voidable(double)
+        effects.mark_void(double, by=record)
+    Finding.objects.filter(decision__in=replaced).update(decision=None)
+    Finding.objects.filter(pk=finding.pk).update(decision=record)
+    readings.settle([finding.identity])
     return record
 
 

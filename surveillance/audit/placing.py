@@ -40,6 +40,8 @@ class Floor:
         self.notes: dict[str, None] = {}
         # Why whole rounds could not be audited.
         self.obstacles: set[str] = set()
+        # The tables and days that it has given rules for, like `3 2026-03-14`.
+        self.covered: set[str] = set()
         self._rules: dict[int, Rules] = {}
         self._periods: dict[tuple[int, date], list[Period]] = {}
         self._shifts: dict[date, list[Shift]] = {}
@@ -83,9 +85,10 @@ class Floor:
         if played.year not in YEARS:
             raise self._obstacle(f"The year is not between {YEARS[0]} and {YEARS[-1]}.", "time")
         moment = self._aware(played)
-        if self._clock_day(moment) > self._last_day:
+        if (by_the_clock := self._clock_day(moment)) > self._last_day:
             raise self._obstacle(NOT_YET, "time")
-        day = self._clock_day(moment) if played.microsecond == time.max.microsecond else None
+        self.covered.add(f"{table.pk} {by_the_clock}")
+        day = by_the_clock if played.microsecond == time.max.microsecond else None
         found = self.history.on(table, day, moment) if day else self.history.at(table, moment)
         if found is None:
             raise self._obstacle(f"{table} played a game whose rules Pitbook does not have.", "table")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Count, IntegerField, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, IntegerField, Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -31,7 +31,8 @@ class Queue:
 
     @property
     def in_words(self) -> str:
-        return ", ".join(f"{self.kinds[kind]:,} {kind}" for kind in Kind.values if kind in self.kinds)
+        words = {kind: "now correct" if kind == Kind.CORRECT else kind for kind in Kind.values}
+        return ", ".join(f"{self.kinds[kind]:,} {words[kind]}" for kind in words if kind in self.kinds)
 
 
 def waiting() -> QuerySet[Finding]:
@@ -47,6 +48,10 @@ def logs() -> QuerySet[RoundLog]:
 
 def findings() -> QuerySet[Finding]:
     return Finding.objects.select_related("table", "currency", "shift", "dealer", "decision")
+
+
+def has_earlier_reading() -> Exists:
+    return Exists(Finding.objects.filter(identity=OuterRef("identity"), log__lt=OuterRef("log")))
 
 
 def queues() -> list[Queue]:

@@ -17,6 +17,7 @@ from casino.records import journal
 from casino.records.turns import Busy
 from casino.rounds import Unusable
 from surveillance.audit import overlap, reading
+from surveillance.audit.comparing import Comparer, batches
 from surveillance.audit.findings import Gathering, storable
 from surveillance.audit.models import LogFile, RoundLog
 from surveillance.audit.placing import Floor
@@ -27,8 +28,8 @@ Stage = RoundLog.Stage
 SILENCE = timedelta(seconds=60)
 MOST_ATTEMPTS = 3
 PROGRESS_EVERY_S = 0.5
-# Findings saved under one taking of the write lock.
-BATCH = 50
+# How long one sweep goes on comparing logs that an earlier version audited.
+CATCH_UP_S = 20
 
 logger = logging.getLogger(__name__)
 
@@ -59,6 +60,9 @@ def audit(log_id: int) -> None:
             run.note(stage=Stage.FAILED, failure=storable(str(error), 2000))
         except (Busy, OperationalError):
             logger.warning("The database was busy. Round log %s waits for a later sweep.", log_id)
+        except LogFile.DoesNotExist:
+            # A log that it was being compared with has been removed.
+            run.note(stage=Stage.QUEUED)
         except Exception:
             logger.exception("Round log %s was not audited.", log_id)
             run.note(stage=Stage.FAILED, failure="The audit met a fault. The server's log says which.")
@@ -67,6 +71,20 @@ def audit(log_id: int) -> None:
             with suppress(Superseded):
                 run.note(stage=Stage.QUEUED, attempts=F("attempts") - 1)
             raise
+
+
+def catch_up() -> None:
+    until = time.monotonic() + CATCH_UP_S
+    for log in RoundLog.objects.filter(stage=Stage.AUDITED, covers__isnull=True).order_by("pk"):
+        try:
+            with House.remembered():
+                Comparer().catch_up(log)
+        except Exception:
+            logger.exception(
+                "Round log %s was not compared with the others. A later sweep tries again.", log.pk
+            )
+        if time.monotonic() > until:
+            return
 
 
 class Run:
@@ -97,9 +115,10 @@ class Run:
             for row in opened.findings():
                 gathering.add(row, opened.terms)
             counts, notes = opened.summary.as_json(), [storable(note, 500) for note in opened.notes]
-        for start in range(0, len(gathering.found), BATCH):
+        for batch in batches(gathering.found):
             with self._locked():
-                overlap.keep(log, gathering.found[start : start + BATCH])
+                overlap.keep(log, batch)
+        Comparer(self._alive).compare(log, floor.covered, mended=gathering.mended)
         notes += gathering.notes()
         self.note(stage=Stage.AUDITED, percent=100, counts=counts, notes=notes, left_out=gathering.left_out)
 
@@ -109,6 +128,10 @@ class Run:
     def _progress(self, done: int, total: int) -> None:
         if time.monotonic() - self._noted >= PROGRESS_EVERY_S:
             self.note(percent=min(99, 100 * done // max(total, 1)))
+
+    def _alive(self) -> None:
+        if time.monotonic() - self._noted >= PROGRESS_EVERY_S:
+            self.note()
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

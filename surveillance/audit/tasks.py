@@ -14,3 +14,4 @@ def sweep_logs() -> None:
     """Audit the logs that no broker was told of, and those whose worker has died."""
     for log_id in list(running.due().values_list("pk", flat=True)):
         running.audit(log_id)
+    running.catch_up()

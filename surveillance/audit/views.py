@@ -85,6 +85,7 @@ def _outcome(request: HttpRequest, log: RoundLog) -> dict[str, Any]:
     asked = request.GET.get("status", "")
     status = asked if asked in sizes else tabs[0][0] if tabs else ""
     shown = queries.findings().filter(log=log, status=status).order_by("line")
+    shown = shown.annotate(is_read_again=queries.has_earlier_reading())
     may_decide = staff_of(request).holds(DECIDERS)
     return {
         "log": log,

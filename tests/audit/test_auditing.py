@@ -7,9 +7,9 @@ from django.utils import timezone
 from openpyxl import Workbook
 
 from casino.records import journal
-from casino.refusals import Invalid, Refused
+from casino.refusals import Invalid
 from office.setup.operations.floor import change_table
-from surveillance.audit import findings, operations, overlap, reading, running, tasks
+from surveillance.audit import comparing, errors, findings, operations, overlap, reading, running, tasks
 from surveillance.audit.models import Finding, RoundLog
 from tests.audit.desk import CORRECT, HEADER, NIGHT, OVERPAID, UNDERPAID, csv, listed
 from tests.pit import DAY
@@ -150,7 +150,7 @@ def test_findings_past_the_cap_are_counted_and_come_once_the_first_are_decided(d
 
 @pytest.mark.both_databases
 def test_an_audit_that_was_killed_half_way_is_finished_by_a_later_sweep(desk, monkeypatch):
-    log = desk.upload(csv(*wrong(running.BATCH + 5))).log
+    log = desk.upload(csv(*wrong(comparing.BATCH + 5))).log
     keep = overlap.keep
 
     def die_on_the_second_batch(*arguments):
@@ -165,11 +165,11 @@ def test_an_audit_that_was_killed_half_way_is_finished_by_a_later_sweep(desk, mo
         with pytest.raises(MemoryError):
             run.carry_out()
     tasks.sweep_logs()
-    assert Finding.objects.count() == running.BATCH, "it might still have been alive"
+    assert Finding.objects.count() == comparing.BATCH, "it might still have been alive"
     RoundLog.objects.update(alive_at=timezone.now() - running.SILENCE - timedelta(seconds=1))
     tasks.sweep_logs()
     tasks.audit_log(log.pk)
-    assert listed(log, "line") == list(range(2, running.BATCH + 7))
+    assert listed(log, "line") == list(range(2, comparing.BATCH + 7))
     with pytest.raises(running.Superseded):
         run.note(percent=1)
 
@@ -220,12 +220,14 @@ def test_a_row_is_confirmed_once_though_a_later_audit_finds_another_amount(desk,
     desk.confirm(log, 2)
     change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
     waiting = list(desk.again(log).findings.filter(status="waiting"))
-    with pytest.raises(Refused, match="already confirmed"):
-        operations.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
+    operations.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
+    assert [error.difference for error in errors.errors(DAY, DAY)] == [-750_00]
 
 
-def test_the_same_round_number_under_another_dealer_is_not_taken_for_a_repeat(desk):
-    options = {"header": f"round,dealer,{BARE}", "table": "AR1", "day": DAY}
-    desk.audit("7,301,17,10,17,170", **options)
-    [later] = desk.audit("7,302,17,10,17,170", **options).findings.all()
-    assert (later.status, "may be the same bet" in later.caution) == ("waiting", True)
+def test_a_confirmed_row_that_a_later_audit_finds_correct_waits_to_be_taken_back(desk, pit):
+    log = desk.audit("17,50,17,1750", header=BARE, table="AR1", day=DAY)
+    desk.confirm(log, 2)
+    change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
+    waiting = list(desk.again(log).findings.filter(status="waiting"))
+    operations.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
+    assert (errors.errors(DAY, DAY), desk.again(log).findings.filter(status="waiting").count()) == ([], 0)

@@ -62,6 +62,7 @@ ENTRIES = [
     ("confirm-findings", "finding-confirmations", {SU, DM}),
     ("dismiss-findings", "finding-dismissals", {SU, DM}),
     ("audit-again", "round-log-audits", {SU, DM}),
+    ("separate-finding", "finding-separations", {SU, DM}),
     ("remove-log", "round-log-removals", {SU, DM}),
     ("change-house", "setup/house-changes", MANAGERS),
     ("add-shift", "setup/shifts", MANAGERS),
