@@ -107,7 +107,7 @@ class Comparer:
 
 def _overlapping(log: RoundLog, **which: int) -> list[int]:
     own, compared = set(log.covers or ()), RoundLog.objects.filter(covers__isnull=False, **which)
-    return [key for key, covers in compared.values_list("pk", "covers") if not own.isdisjoint(covers)]
+    return [key for key, covers in compared.values_list("pk", "covers") if not own.isdisjoint(covers or ())]
 
 
 def _last_read_in(earlier: RoundLog, *, before: RoundLog) -> dict[int, str]:

@@ -120,7 +120,8 @@ def confirm(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signe
         check_confirmable(finding)
     records = [_decide(act, finding, Decision.Outcome.CONFIRMED, reason, signer) for finding in chosen]
     # The managers hear of a replacement as of any correction.
-    errors = Counter(each.day for each, record in zip(chosen, records, strict=True) if not record.replaces)
+    new = [finding for finding, record in zip(chosen, records, strict=True) if not record.replaces]
+    errors = Counter(finding.day for finding in new if finding.day)
     for day in Day.objects.filter(date__in=errors, signed_off__isnull=False):
         many = f"{errors[day.date]} payout errors" if errors[day.date] > 1 else "A payout error"
         text = f"{many} of {day}, confirmed after its sign-off: see the managers' edition of its report."

@@ -3,7 +3,8 @@
 from tables.disputes.cases import Case
 from tables.disputes.models import DisputeDecision
 
-Outcome, HeldTo = DisputeDecision.Outcome, DisputeDecision.HeldTo
+Outcome = DisputeDecision.Outcome
+HeldTo = DisputeDecision.HeldTo
 
 
 def outcome_by_the_rules(case: Case, claimed: int | None) -> Outcome:

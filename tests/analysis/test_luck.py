@@ -2,10 +2,12 @@ from datetime import date, timedelta
 from random import Random
 
 import pytest
+from office.analysis.spans import Span
 
 from casino.records.models import Notice
 from casino.records.queries import open_notices_for
 from casino.records.verification import verify
+from office.analysis.luck import sources
 from office.analysis.tasks import check_luck
 from surveillance.audit.operations import remove_log
 from tests.analysis.history import bring_in
@@ -83,6 +85,17 @@ def test_nothing_to_judge(pit):
     check_luck()
     assert not Notice.objects.exists()
     assert "Too little play to tell" in signed_in("701").get("/luck/?span=quarter").text
+
+
+def test_a_corrected_log_takes_the_place_of_the_first(pit):
+    pit.start_day()
+    for net in (170, 340):
+        AuditDesk(pit).audit(
+            f"AR1,2,2026-03-14 14:02,301,A,17,10,17,{net}", "AR1,3,2026-03-14 14:04,301,A,17,10,5,-10"
+        )
+    check_luck()
+    (bets,) = sources.read(Span(DAY, DAY)).bets.values()
+    assert (bets.rounds, bets.result) == (2, -330_00)
 
 
 def test_recorded_bets_come_first_and_overlapping_logs_count_once(pit):

@@ -41,7 +41,9 @@ class Sources:
 def read(span: Span) -> Sources:
     sources = Sources(ratings=_ratings(Span(span.since - RATED_PAST, span.until)), dealing=_dealing(span))
     plays = LoggedPlay.objects.filter(date__range=span.ends, log__log__stage=RoundLog.Stage.AUDITED)
-    for key, own in grouped(plays.order_by("-rounds", "pk"), lambda play: (play.table_id, play.date)).items():
+    for key, own in grouped(
+        plays.order_by("-rounds", "-log"), lambda play: (play.table_id, play.date)
+    ).items():
         apart = _apart(own)
         spread = Spread.total(Spread(play.mean, play.variance, play.third) for play in apart)
         sources.bets[key] = Bets(
@@ -54,7 +56,7 @@ def read(span: Span) -> Sources:
 
 
 def _apart(plays: Sequence[LoggedPlay]) -> list[LoggedPlay]:
-    """Of logs that may hold the same rounds, only the first, which is the fullest."""
+    """Of logs that may hold the same rounds, only the first, which is the fullest and then the latest."""
 
     def is_clear(one: LoggedPlay, other: LoggedPlay) -> bool:
         if not (one.first_at and one.last_at and other.first_at and other.last_at):

@@ -5,7 +5,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("house", "0003_two_step"),
         ("records", "0003_live_pit"),
-        ("surveillance", "0002_live_pit"),
+        ("surveillance", "0003_serviced_entry"),
         ("tables", "0003_adjustment_move"),
     ]
 
