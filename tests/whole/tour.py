@@ -23,7 +23,7 @@ from tables.floor.models import DropBox
 from tables.payouts.queries import rules_at
 from tests import worked_day
 from tests.areas import every
-from tests.audit.desk import NIGHT, Desk
+from tests.audit.desk import NIGHT, UNDERPAID, Desk
 from tests.pit import DAY
 
 TODAY = DAY.replace(day=15)
@@ -99,6 +99,7 @@ class Tour:
         pit.record_seals("SEALED", "5", "6")
         self.log = Desk(pit).audit(*NIGHT)
         Desk(pit).confirm(self.log, 3)
+        self.corrected = Desk(pit).audit(UNDERPAID.replace(",170", ",340"), name="corrected.csv")
         _ask_the_areas("dress", self)
 
     def grow(self, name):
@@ -149,6 +150,7 @@ class Tour:
         special = {code: {"table": table} for code, table in at.items()}
         for code in ("confirm-findings", "dismiss-findings"):
             special[code] = {"findings": self.log.findings.get(line=4).pk}
+        special["separate-finding"] = {"finding": self.corrected.findings.get().pk}
         special["correct-count"] = {"record": self.opening.pk}
         special["pouch-hold"] = {"pouch": Pouch.objects.get(table__name="BJ1").number}
         special |= _ask_the_areas("subjects", self)

@@ -34,6 +34,7 @@ ROWS = {
     "post": (Table, "name"),
     "player": (Player, "pk"),
     "pouches": (Pouch, "number"),
+    "finding": (Finding, "pk"),
     "findings": (Finding, "pk"),
     "record": (Record, "pk"),
 }
