@@ -62,7 +62,7 @@ def _write_again(move: Move, cause: Record) -> Record:
     signed = f" Its signatures are on {record}." if record.signatures.exists() else ""
     again.reason = f"{cause} moved it, and it counts in {move.to.shift}.{signed}"
     again.key, again.salt = None, secrets.token_hex(16)
-    models = filter(None, [form.body, *form.lines, PieceLine])
+    models = filter(None, [form.body, *form.lines, *form.unshown_lines, PieceLine])
     parts: list[Body | Line] = [
         _unsaved(part, move.instead)
         for model in models

@@ -35,6 +35,8 @@ class Form:
     readers: ClassVar[Roles]
     body: ClassVar[type[Body] | None] = None
     lines: ClassVar[tuple[type[Line], ...]] = ()
+    # Lines that only tie it to other rows, and are never shown.
+    unshown_lines: ClassVar[tuple[type[Line], ...]] = ()
     # Text columns of its header, body or lines into which the product writes names, for the filters.
     staff_named_in: ClassVar[Sequence[str]] = ()
     tables_named_in: ClassVar[Sequence[str]] = ()

@@ -10,7 +10,7 @@ from casino.house.models.players import entries_of
 from casino.records import journal
 from casino.records.models import Status
 from tables.floor import queries
-from tables.floor.models import Click, Cover, Period, Phase, Posting, Seat, Table
+from tables.floor.models import Click, Period, Phase, Posting, Seat, Table
 
 # At a table that never closes, somebody unseen for this long is taken to have gone.
 LAPSES_AFTER = timedelta(hours=12)
@@ -87,8 +87,9 @@ def closes(table: int, since: datetime, until: datetime) -> QuerySet[Posting]:
 def _only_stay(theirs: QuerySet[Seat], period: Period) -> Seat | None:
     """Of two stays in the period, nobody can say which one a buy-in belongs to."""
     during = theirs.filter(Q(until__gte=period.started_at) | Q(stage=Seat.Stage.PLAYING))
-    if ended := Cover.objects.filter(period__table=period.table_id, period__gt=period.pk).first():
-        during = during.filter(since__lt=ended.period.started_at)
+    later = queries.begun().filter(table=period.table_id, started_at__gt=period.started_at)
+    if following := later.order_by("started_at").first():
+        during = during.filter(since__lt=following.started_at)
     return during[0] if len(during) == 1 else None
 
 

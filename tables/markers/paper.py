@@ -4,7 +4,7 @@ Once its table has closed, the colours have moved on without it. It is then reco
 changes no marker and no count of pieces.
 """
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import cast
 
 from casino.records.acts import Act
@@ -14,9 +14,7 @@ from tables.floor import periods, seats
 from tables.floor import queries as floor
 from tables.floor.models import Posting, Table
 from tables.markers.models import Bank, CashIn, ColourCount, Marking
-
-# A paper gives only the minute.
-MINUTE = timedelta(minutes=1)
+from tables.ratings.stays import MINUTE
 
 
 def place(act: Act, table: Table, *, lid_may_be_locked: bool = False) -> tuple[Where, Posting | None]:
@@ -24,8 +22,7 @@ def place(act: Act, table: Table, *, lid_may_be_locked: bool = False) -> tuple[W
     if act.paper is None:
         floor.open_period(table, lid_may_be_locked=lid_may_be_locked)
         return floor.where(table), None
-    if not periods.spans_holding(act.paper.happened_at, act.now, table=table):
-        periods.period_for(act, table)
+    periods.span_at(act, table, act.paper)
     where = periods.where_noted(act, table)
     if (close := close_since(act, table)) is None:
         floor.open_period(table, lid_may_be_locked=True)

@@ -11,6 +11,7 @@ from casino.records.places import MANAGER, VOIDER, WITNESS, Place
 from casino.records.registry import Form, Offer, body_of, lines_of
 from casino.refusals import Refused
 from tables.floor import seats
+from tables.floor.carrying import TimedForm
 from tables.floor.declarations import ClickForm
 from tables.floor.models import Click, Seat
 from tables.floor.queries import has_ended
@@ -53,8 +54,8 @@ class PlayerForm(Form):
         return [Offer(entry, "Correct", {**subject, "replaces": record.pk})]
 
 
-class SeatingForm(PlayerForm):
-    code = "seating"
+class SeatingForm(PlayerForm, TimedForm):
+    code = stays.SEATING
     title = "Sit-down"
     readers = FLOOR_READERS
     body = Seating
@@ -74,11 +75,12 @@ class SeatingForm(PlayerForm):
         seats.give_up_if_empty(seat)
 
 
-class RatingForm(PlayerForm):
+class RatingForm(PlayerForm, TimedForm):
     code = "rating"
     title = "Rating"
     readers = FLOOR_READERS
     body = Rating
+    unshown_lines = (RatedSeat,)
     amount_label = "Chips out"
     blank_asks = ("Player", "Minutes played", "Chips brought", "Average bet", "Chips out")
     void_is_exception = False
@@ -93,6 +95,8 @@ class RatingForm(PlayerForm):
                 raise Refused(f"That stay has been rated since {record} was written. Void it.")
             until = stays.ended_at(seat, record.happened_at, is_live=not record.paper_number)
             journal.put(seat, stage=Seat.Stage.RATED, until=until)
+            if record.paper_number:
+                stays.cut(record, seat)
 
     def on_abandon(self, record: Record) -> None:
         for line in lines_of(record, RatedSeat):

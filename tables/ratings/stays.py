@@ -11,13 +11,15 @@ from django.db.models import Q, QuerySet
 
 from casino.house.models import House, Player
 from casino.house.models.players import entries_of
-from casino.records import journal
-from casino.records.models import in_effect
+from casino.records import journal, moving
+from casino.records.issuing import Where, original_of
+from casino.records.models import Record, in_effect
 from casino.refusals import Invalid, Refused
 from tables.floor import seats
-from tables.floor.models import Seat, Table
-from tables.ratings.models import RatedSeat, Rating
+from tables.floor.models import Click, Seat, Table
+from tables.ratings.models import RatedSeat, Rating, Seating
 
+SEATING = "seating"
 # How long after leaving unrated a player's stay is still the one that a rating closes.
 RATED_WITHIN = timedelta(hours=12)
 # A paper gives only the minute.
@@ -73,6 +75,56 @@ def _check_not_rated(table: Table, person: Player, since: datetime, until: datet
             f"{record.happened_at.astimezone(House.get().zone):%H:%M}. Correct that, or if this is "
             "another stay, give only its minutes."
         )
+
+
+def going_on(table: Table, person: Player, at: datetime) -> list[Seat]:
+    """Stays that a rating from paper cuts in two: the player came back before it was entered."""
+    begun = Seat.objects.filter(entries_of(person.main_id), table=table, since__lt=at + MINUTE)
+    return [seat for seat in begun.filter(until__gte=at + MINUTE).order_by("pk") if _noted(seat, at)[1]]
+
+
+def first_part(stays: Sequence[Seat], at: datetime) -> Seat:
+    """It is empty until the rating takes effect, and `cut` fills it."""
+    first = min(stays, key=lambda seat: seat.since)
+    about = {"table_id": first.table_id, "player_id": first.player_id, "since": first.since}
+    return journal.add(Seat(**about, stage=Seat.Stage.LEFT, until=max(first.since, at)))
+
+
+def brought_by(seat: Seat, at: datetime) -> int:
+    """Chips brought before then. Those that a later rating has counted stay with it."""
+    if seat.stage == Seat.Stage.RATED:
+        return 0
+    return (seat.chips_in or 0) - sum(
+        each.amount or 0 for each in _noted(seat, at)[1] if each.form == SEATING
+    )
+
+
+def cut(rating: Record, part: Seat) -> None:
+    """Move what was noted before a paper's time into the stay that it closes."""
+    at = rating.happened_at
+    for seat in going_on(part.table, part.player, at):
+        if seat == part:
+            continue
+        (earlier, later), brought = _noted(seat, at), brought_by(seat, at)
+        moved = [each for each in earlier if each.form != SEATING or seat.stage != Seat.Stage.RATED]
+        moving.move([moving.Move(each, Where.of(each), {seat: part}) for each in moved], cause=rating)
+        if brought:
+            journal.put(part, chips_in=(part.chips_in or 0) + brought)
+            journal.put(seat, chips_in=(seat.chips_in or 0) - brought or None)
+        journal.put(seat, since=min(original_of(each).happened_at for each in later))
+
+
+def _noted(seat: Seat, at: datetime) -> tuple[list[Record], list[Record]]:
+    """Its buy-ins and sit-downs up to that minute, and after it. One added with no time counts as before."""
+    clicks, seatings = (model.objects.filter(seat=seat).values("record") for model in (Click, Seating))
+    records = list(Record.objects.in_effect().filter(pk__in=clicks.union(seatings)).order_by("pk"))
+    later = [
+        record
+        for record in records
+        for first in [original_of(record)]
+        if first.happened_at >= at + MINUTE and (first.paper_number or not first.is_late)
+    ]
+    return [record for record in records if record not in later], later
 
 
 def ended_at(seat: Seat, at: datetime, *, is_live: bool) -> datetime:

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 from django.utils import timezone
+from office.analysis.spans import Span
 
 from casino.house.models import Day
 from casino.records.models import PieceLine, Record, in_effect
@@ -15,7 +16,6 @@ from casino.records.verification import verify
 from floats.results.queries import results_by_day
 from floats.sheets import queries as sheets
 from office.analysis.queries import opened
-from office.analysis.spans import Span
 from office.board.queries import board
 from office.reports.report import summarise
 from tables.disputes import queries as disputes

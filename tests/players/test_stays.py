@@ -155,3 +155,61 @@ def test_a_buy_in_from_paper_joins_the_stay_that_it_began(pit, desk, wong):
     desk.rate(wong, "AR1", chips_out=0)
     desk.buy(wong, "AR1", 700, act=paper(pit, 14, 30))
     assert (results(), seats.at_tables()) == ([-800], {})
+
+
+@pytest.mark.parametrize("rated_first", [False, True])
+def test_a_rating_from_paper_leaves_out_what_was_bought_after_it(pit, desk, wong, rated_first):
+    pit.at(14, 14)
+    desk.sit(wong, "AR1", chips_in=100)
+    desk.buy(wong, "AR1", 4000)
+    pit.at(14, 18)
+    desk.buy(wong, "AR1", 7000)
+    pit.at(14, 19)
+    if rated_first:
+        desk.rate(wong, "AR1", chips_out=0)
+    rate_from_paper(pit, wong, 15, 5000)
+    if not rated_first:
+        desk.rate(wong, "AR1", chips_out=0)
+    assert sum(results()) == -6100
+    assert sorted(each.bought for each in queries.rated_play(DAY, DAY)) == [4000_00, 7000_00]
+    assert (desk.log(), len(desk.alerts("cash_flag"))) == ({"Wong": (11_000, 0, True)}, 1)
+    assert (desk.alerts("cash_flag_lowered"), seats.at_tables(), verify().findings) == ([], {}, [])
+
+
+def test_paper_buy_ins_and_ratings_give_the_same_results_in_either_order(pit, desk, wong):
+    pit.at(14, 22)
+    pit.shift_count("AR1")
+    for hour, amount in ((16, 300), (13, 100), (14, 200)):
+        desk.buy(wong, "AR1", amount, act=paper(pit, hour))
+    for hour, chips_out in ((15, 1000), (17, 0)):
+        rate_from_paper(pit, wong, hour, chips_out)
+    assert [(each.result, each.minutes) for each in queries.rated_play(DAY, DAY)] == [
+        (700_00, 120),
+        (-300_00, 60),
+    ]
+
+
+@pytest.mark.both_databases
+def test_what_a_late_shift_count_moves_is_the_same_cash_and_the_same_stay(pit, desk, wong):
+    pit.at(14, 22)
+    pit.hand_over()
+    pit.at(14, 23)
+    desk.sit(desk.bar(wong), "AR1", chips_in=100)
+    desk.buy(wong, "AR1", 11_000)
+    unnamed = desk.buy(None, "AR1", 15_000)
+    desk.rate(wong, "AR1", chips_out=0)
+    pit.at(15, 13)
+    pit.shift_count("AR1", act=paper(pit, 22, 30))
+
+    assert unnamed.replacements.get().shift.name == "Late"
+    assert desk.log() == {"Nobody named": (15_000, 0, True), "Wong": (11_000, 0, True)}
+    assert (len(desk.due()), results()) == (2, [-11_100])
+    shifts, now = pit.day().shifts.order_by("pk"), journal.head().entry
+    assert [[r.result for r in queries.in_report([each], as_of=now)] for each in shifts] == [
+        [],
+        [-11_100_00, None],
+    ]
+    desk.buy(desk.add("Lee"), "AR1", 15_000, replaces=unnamed.replacements.get(), reason="It was Lee")
+    assert sorted(desk.due()) == [("Lee", DAY), ("Wong", DAY)]
+    kinds = ("unnamed_cash", "cash_flag", "cash_flag_lowered", "barred_player")
+    assert ([len(desk.alerts(kind)) for kind in kinds], verify().findings) == ([1, 1, 0, 2], [])

@@ -82,15 +82,23 @@ def rate(
         where, closed = Where.of(replaces), [line.seat for line in lines_of(replaces, RatedSeat)]
         body = Rating(game=was.game, minutes=minutes or was.minutes, chips_in=was.chips_in)
         body.pace = None if rounds else was.pace
-        at = max(seat.until for seat in closed)
+        at, claim = max(seat.until for seat in closed), None
     else:
         is_live = act.paper is None
         where = floor.where_it_closed(table) if is_live else periods.where_noted(act, table)
-        closed = stays.to_close(table, person, at, minutes, is_live=is_live)
+        if longer := [] if is_live else stays.going_on(table, person, at):
+            closed, brought = (
+                [stays.first_part(longer, at)],
+                sum(stays.brought_by(each, at) for each in longer),
+            )
+        else:
+            closed = stays.to_close(table, person, at, minutes, is_live=is_live)
+            brought = sum(seat.chips_in or 0 for seat in closed)
+        claim = f"rating-{(longer or closed)[-1].pk}"
         minutes = minutes or stays.minutes_of(closed, at, is_live=is_live)
         if minutes > MOST_MINUTES:
             raise Invalid("They were first noted here over two days ago. Give the minutes.", field="minutes")
-        body = Rating(game=table.game, minutes=minutes, chips_in=sum(seat.chips_in or 0 for seat in closed))
+        body = Rating(game=table.game, minutes=minutes, chips_in=brought)
     body.player, body.average_bet, body.rounds = person, bet, rounds
     if chips_in is not None:
         body.chips_in = minor(chips_in, currency, field="chips_in")
@@ -106,7 +114,7 @@ def rate(
         lines=[RatedSeat(seat=seat) for seat in closed],
         currency=currency,
         amount=taken,
-        claim=f"rating-{closed[-1].pk}",
+        claim=claim,
         replaces=replaces,
         reason=reason,
     )
