@@ -19,6 +19,7 @@ from tables.floor.models import Table
 
 # The time on the paper places these, however their table stands now.
 MONEY = (Step("Fill", "fill"), Step("Credit", "credit"), Step("Drop", "click"))
+_COUNTS = (Step("Shift count", "shift-count"), Step("Box change", "box-change"), Step("Exchange", "exchange"))
 _PLAY = (Step("Chips out", "rating"), Step("Dispute", "dispute"), Step("Incident", "incident"))
 
 
@@ -43,7 +44,7 @@ def from_paper(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"tables": tables, "table": table, "back": onward.way_back(request)}
     if table:
         tile = queries.board(staff, pk=table.pk).tiles[0]
-        timed = [*MONEY, *_PLAY, *actions.faults_at(table)]
+        timed = [*MONEY, *_COUNTS, *_PLAY, *actions.faults_at(table)]
         codes = {step.entry for step in timed}
         own = [step for step in actions.forms_at(tile, table) if step.entry not in codes]
         in_turn, context["reasons"] = actions.sift(filter(linker.may_take, own), table)

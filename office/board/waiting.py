@@ -24,6 +24,7 @@ from casino.records.registry import readable_by
 from casino.refusals import Refused
 from office.board.links import Link, Linker
 from office.board.live import render_live
+from office.days.queries import ahead_of_the_clock
 from surveillance.audit import queries as audit
 from surveillance.audit.operations import DECIDERS
 from surveillance.seals.models import Wheel
@@ -167,6 +168,15 @@ def _decisions(staff: Staff, linker: Linker) -> list[Task]:
         ),
         *(
             Task(
+                f"ahead-{day.pk}",
+                str(day),
+                "This day is ahead of the clock. Check the clock.",
+                Link("Withdraw the day", linker.entry("withdraw-day", day=day.date)),
+            )
+            for day in ahead_of_the_clock()
+        ),
+        *(
+            Task(
                 f"day-{day.pk}",
                 str(day),
                 "No table is open, and every box is counted.",
@@ -183,4 +193,6 @@ def _days_to_sign_off() -> QuerySet[Day]:
     uncounted = Exists(uncounted_boxes().filter(day=OuterRef("pk")))
     unsigned = Exists(queries.pending().filter(shift__day=OuterRef("pk")))
     over = Q(date__lt=clock_day(timezone.now()))
-    return Day.objects.filter(played | over, ~uncounted, ~unsigned, signed_off=None)
+    return Day.objects.filter(played | over, ~uncounted, ~unsigned, signed_off=None).exclude(
+        pk__in=ahead_of_the_clock()
+    )

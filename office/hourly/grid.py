@@ -25,7 +25,7 @@ MEASURES = (
     Measure("result", "Result", True, "Each table’s result for the day so far."),
     Measure("change", "By the hour", True, "What each table won or lost since its previous figure."),
     Measure("float", "Float", False, "What each float held."),
-    Measure("drop", "Drop", False, "What the clicker stood at for the day."),
+    Measure("drop", "Clicker", False, "What the clicker stood at for the day."),
 )
 
 

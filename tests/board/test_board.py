@@ -37,8 +37,8 @@ def test_each_role_has_its_home(house):
 @pytest.mark.both_databases
 def test_the_board_shows_drop_and_result_and_never_adds_currencies(early):
     board = words("101", "/board/")
-    assert "USD Drop by clicker 3,500.00 Est. result +280.00" in board
-    assert "TZS Drop by clicker 2,300,000 Est. result +1,160,000" in board
+    assert "USD Drop 3,500.00 Est. result +280.00" in board
+    assert "TZS Drop 2,300,000 Est. result +1,160,000" in board
 
 
 def test_a_result_not_yet_known_is_pending_and_its_total_says_so(early, pit):
@@ -46,7 +46,7 @@ def test_a_result_not_yet_known_is_pending_and_its_total_says_so(early, pit):
     pit.click("BJ1", 1850)
     board = words("101", "/board/")
     assert "Drop 1,850.00 Est. result pending" in board
-    assert "USD Drop by clicker 5,350.00 Est. result, 1 pending +280.00" in board
+    assert "USD Drop 5,350.00 Est. result, 1 pending +280.00" in board
 
 
 def test_figures_show_only_to_those_who_may_see_them_whoever_looked_first(early):
@@ -123,7 +123,7 @@ def test_a_struck_clicker_entry_stays_on_the_tables_page_but_leaves_its_drop(ear
     pit.void(pit.click("AR1", 777))
     page = signed_in("101").get(early)
     assert re.search(r'<tr class="void">(?:(?!</tr>).)*777\.00', page.text, re.DOTALL)
-    assert "Drop by clicker 3,500.00" in text_of(page)
+    assert "Drop 3,500.00" in text_of(page)
     assert "Fill 1" not in text_of(page)
 
 
@@ -160,6 +160,6 @@ def test_screens_share_one_reading_until_something_changes_and_each_sees_only_it
     first, second = (queries_for(signed_in(number), "/api/v1/board/") for number in ("101", "701"))
     assert second < first / 2
     assert "3,500.00" not in words("301", "/board/")
-    assert "Drop by clicker 3,500.00" in words("201", "/board/")
+    assert "Drop 3,500.00" in words("201", "/board/")
     pit.click("AR1", 100)
-    assert "Drop by clicker 3,600.00" in words("201", "/board/")
+    assert "Drop 3,600.00" in words("201", "/board/")

@@ -18,6 +18,7 @@ from floats.sheets import queries as sheets
 from office.analysis.queries import opened
 from office.board.queries import board
 from office.reports.report import summarise
+from office.results.spans import Span
 from tables.disputes import queries as disputes
 from tests.days.random_days import RandomDays
 from tests.logbook.desk import hours

@@ -62,9 +62,9 @@ def test_a_withdrawn_day_becomes_the_true_one_where_that_has_not_begun(pit, play
     pit.sign_off()
     pit.at(15, 13)
     wrong = play_ahead(pit)
-    day_page = visit("701", f"/days/{wrong}/")
-    link = next(link for link in day_page.links if "withdraw-day" in link)
-    after = visit("701", link).send(reason="The clock was wrong", **by("701"))
+    for page in (f"/days/{wrong}/", "/waiting/"):
+        link = next(link for link in visit("701", page).links if "withdraw-day" in link)
+    after = visit("701", link.partition("&")[0]).send(reason="The clock was wrong", **by("701"))
     assert after.url == f"/days/{NEXT}/"
     assert "9 January 2027 withdrawn: it was 15 March 2026" in after.text
     assert (pit.table("AR1").period.shift.day.date, pit.pit().shift.day.date) == (NEXT, NEXT)
