@@ -22,6 +22,7 @@ from office.board.links import Link, Linker
 from office.board.live import render_live
 from office.board.pits import START
 from office.board.queries import BOARD_READERS, Board
+from office.days.queries import far_from_last_played
 from tables.floor.models import Pit
 
 
@@ -38,6 +39,9 @@ class Section:
     # The day that follows, once the pit's own is signed off.
     next_day: date | None
     start_day: str
+    # Why the day that is due takes a manager, if it does.
+    doubt: str
+    is_ahead: bool
     links: Sequence[Link]
 
 
@@ -87,6 +91,8 @@ def _section(found: Board, pit: Pit, linker: Linker, today: date) -> Section:
     day = pit.shift.day if pit.shift else None
     overdue = today if day and day.date < today else None
     steps = found.pit_steps[pit.pk]
+    doubt = far_from_last_played(today) if overdue and START in steps else ""
+    may_start = START in steps and not (doubt and linker.roles.isdisjoint(MANAGERS))
     forms = linker.steps((step for step in steps if step != START), pit=pit.name)
     return Section(
         pit=pit,
@@ -95,7 +101,9 @@ def _section(found: Board, pit: Pit, linker: Linker, today: date) -> Section:
         in_play=sum(tile.phase in queries.IN_PLAY for tile in mine),
         overdue=overdue,
         next_day=max(today, day.date + timedelta(days=1)) if day and day.signed_off else None,
-        start_day=linker.step(START) if START in steps else "",
+        start_day=linker.step(START) if may_start else "",
+        doubt=doubt,
+        is_ahead=bool(day and day.date > today + timedelta(days=1)),
         links=[*_desk(pit, linker), *forms] if pit.shift else [],
     )
 

@@ -52,6 +52,8 @@ def test_a_day_over_thirty_days_from_the_last_one_played_is_started_by_a_manager
     with pytest.raises(Forbidden, match="8 January 2027 is 300 days from the last day played"):
         pit.start_day(None)
     assert "Check the clock" in visit("101", "/do/start-day/").text
+    offered = {who: "start-day" in visit(who, "/board/").html for who in ("101", "701")}
+    assert offered == {"101": False, "701": True}
     assert list(Day.objects.values_list("date", flat=True)) == [DAY]
     assert pit.start_day(DAY + timedelta(days=30)).date == DAY + timedelta(days=30)
     assert pit.start_day(None, by="701").date == DAY + AHEAD
@@ -62,6 +64,7 @@ def test_a_withdrawn_day_becomes_the_true_one_where_that_has_not_begun(pit, play
     pit.sign_off()
     pit.at(15, 13)
     wrong = play_ahead(pit)
+    assert "9 January 2027 is ahead of the clock" in visit("101", "/board/").text
     for page in (f"/days/{wrong}/", "/waiting/"):
         link = next(link for link in visit("701", page).links if "withdraw-day" in link)
     after = visit("701", link.partition("&")[0]).send(reason="The clock was wrong", **by("701"))
