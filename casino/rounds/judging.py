@@ -11,7 +11,7 @@ from casino.rounds.log import Misshapen, Round, name_of
 from casino.rounds.verdicts import Row, Rules, Verdict
 from casino.rounds.wagers import Reader, explained
 from casino.rules import games, roulette
-from casino.rules.settlement import Settlement, Terms, Unreadable, Wager
+from casino.rules.settlement import Conditions, Settlement, Terms, Unreadable, Wager
 from casino.tabular import Figure, Record, address
 
 _MOST_WARNED = 50_000
@@ -27,14 +27,12 @@ class _Entry:
 class _InWholeUnits:
     """The other way in which a round may rightly have been paid. It is settled only if a row asks."""
 
-    def __init__(self, rules: Rules, wagers: list[Wager]) -> None:
-        self.rules, self.wagers = rules, wagers
+    def __init__(self, game: roulette.Roulette, wagers: list[Wager], conditions: Conditions) -> None:
+        self.game, self.wagers, self.conditions = game, wagers, conditions
 
     @cached_property
     def answers(self) -> list[Settlement | Unreadable] | None:
-        if not isinstance(game := self.rules.game, roulette.Roulette):
-            return None
-        return roulette.in_whole_units(game, self.wagers, self.rules.conditions)
+        return roulette.in_whole_units(self.game, self.wagers, self.conditions)
 
     def giving(self, recorded: int, terms: Terms, place: int) -> Settlement | None:
         answer = self.answers[place] if self.answers else None
@@ -57,7 +55,9 @@ class Judge:
             _share_the_spin(entries, rules.game)
         wagers = [entry.answer for entry in entries if isinstance(entry.answer, Wager)]
         settlements = enumerate(games.settle_round(rules.game, wagers, rules.conditions))
-        otherwise = _InWholeUnits(rules, wagers)
+        otherwise = None
+        if isinstance(rules.game, roulette.Roulette) and not rules.conditions.knows_a_chip:
+            otherwise = _InWholeUnits(rules.game, wagers, rules.conditions)
         for entry in entries:
             try:
                 if isinstance(entry.answer, Unreadable):
@@ -66,7 +66,7 @@ class Judge:
                 if isinstance(answer, Unreadable):
                     raise answer
                 recorded = self.reader.recorded(entry.record[2], rules.conditions.decimals)
-                if recorded is not None and recorded != answer.due(self.terms):
+                if otherwise and recorded is not None and recorded != answer.due(self.terms):
                     answer = otherwise.giving(recorded, self.terms, place) or answer
                 yield self._judged(entry, entry.answer, answer, recorded, rules, time)
             except Unreadable as fault:

@@ -28,7 +28,9 @@ class Screen:
         self.terms: Terms = log.header.recorded or "net"
         self.in_workbook = not log.header.sheet.separator
         self.chip, self.can_make = conditions.paid_in.smallest, conditions.paid_in.can_make
+        self.unlimited = Conditions(smallest_chip=self.chip)
         self.amounts = Memo(self._amount, most=20_000)
+        self.stakes: Memo[str, int] = Memo(lambda cell: max(self.amounts[cell] or 0, 0), most=20_000)
         self.rates = Memo(self._rates, most=500)
         self.rates_by_outcome: dict[roulette.Outcome, Memo[str, Rate]] = {}
         self.spreads = Memo(self._spread, most=2_000)
@@ -36,7 +38,7 @@ class Screen:
 
     def doubtful(self, rounds: Iterable[Round]) -> Iterator[Round]:
         """Of each round, the rows that are left to settle in full."""
-        at, amounts, rates_of = self.at, self.amounts, self.rates
+        at, amounts, stakes, rates_of = self.at, self.amounts, self.stakes, self.rates
         bet_at, stake_at, result_at = at["bet"], at["stake"], at["result"]
         recorded_at = at.get(self.terms)
         multipliers_at = at.get("multipliers") if self.game.most_multiplied else None
@@ -54,10 +56,9 @@ class Screen:
                     left = records
                     break
                 unit, due = rates[cells[bet_at]]
-                stake = amounts[cells[stake_at]]
+                stake = stakes[cells[stake_at]]
                 if (
                     not (unit and stake)
-                    or stake < 0
                     or (stake % unit and not self._is_in_chips(stake, unit))
                     or (recorded_at is not None and stake * due // unit != amounts[cells[recorded_at]])
                 ):
@@ -120,10 +121,10 @@ class Screen:
         if len(self.rates_by_outcome) > 200:
             self.rates_by_outcome.clear()
             self.rates.clear()
-        fresh = Memo(partial(self._rate, result, multipliers), most=1_000)
+        fresh = Memo(partial(self._rate, outcome, result, multipliers), most=1_000)
         return self.rates_by_outcome.setdefault(outcome, fresh)
 
-    def _rate(self, result: str, multipliers: str, cell: str) -> Rate:
+    def _rate(self, outcome: roulette.Outcome, result: str, multipliers: str, cell: str) -> Rate:
         text, chip = text_of(cell), self.chip
         if plain := roulette.plain_rate(self.game, text, result, multipliers):
             odds = {"net": plain.odds, "returned": plain.odds + 1, "paid": max(plain.odds, 0)}
@@ -134,8 +135,11 @@ class Screen:
             bet = roulette.parse_bet(self.game, text)
             # Two chips, since zero may take half of a plain bet.
             unit = chip * (bet.pieces if bet.announced else 2)
+            covered = any(outcome.result in position.numbers for position, _ in bet.placings)
+            if bet.announced and not (covered or outcome.void or outcome.irregular):
+                return unit, -unit if self.terms == "net" else 0
             wager = Wager(stake=unit, bet=text, result=result, multipliers=multipliers)
-            settlement = roulette.settle(self.game, wager, Conditions(smallest_chip=chip))
+            settlement = roulette.settle(self.game, wager, self.unlimited)
         except Unreadable:
             return _NO_RATE
         return _NO_RATE if settlement.irregular else (unit, settlement.due(self.terms))

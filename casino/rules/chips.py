@@ -49,6 +49,8 @@ class Chips:
         >>> Chips([100, 250]).piece(2250, 9), Chips([100, 250]).piece(5000, 9)
         (250, 500)
         """
+        if self.step == self.smallest:
+            return stake // (pieces * self.step) * self.step
         stake = self.round_down(stake)
         piece = largest = self.round_down(stake // pieces)
         for _ in range(_MOST_TRIES):

@@ -105,8 +105,15 @@ def games(request: HttpRequest) -> HttpResponse:
         for row, _, tables in own
         if (day := waits_for(row, now))
     ]
-    lists = {"own": own, "built_in": built_in, "waiting": waiting}
-    return show(request, "games", "setup-games", unconfirmed=unconfirmed(), **lists)
+    return show(
+        request,
+        "games",
+        "setup-games",
+        own=own,
+        built_in=built_in,
+        waiting=waiting,
+        unconfirmed=unconfirmed(),
+    )
 
 
 @allow(SETUP_READERS)
