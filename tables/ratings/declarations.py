@@ -158,9 +158,7 @@ class ExclusionVoidForm(Form):
 
     def on_effect(self, record: Record) -> None:
         bar = body_of(record, ExclusionVoid).exclusion
-        text = (
-            f"The self-exclusion of {bar.player} is void, as entered in error, by {record}: {record.reason}"
-        )
+        text = f"The self-exclusion of {bar.player} was entered in error, and is void: {record.reason}"
         note(bar.player, text)
         journal.put(bar, stands=False)
         bars.spread(bar.player.main_id)

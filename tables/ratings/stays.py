@@ -116,8 +116,9 @@ def cut(rating: Record, part: Seat) -> None:
 
 def _noted(seat: Seat, at: datetime) -> tuple[list[Record], list[Record]]:
     """Its buy-ins and sit-downs up to that minute, and after it. One added with no time counts as before."""
-    clicks, seatings = (model.objects.filter(seat=seat).values("record") for model in (Click, Seating))
-    records = list(Record.objects.in_effect().filter(pk__in=clicks.union(seatings)).order_by("pk"))
+    keys = [*Click.objects.filter(seat=seat).values_list("pk", flat=True)]
+    keys += Seating.objects.filter(seat=seat).values_list("pk", flat=True)
+    records = list(Record.objects.in_effect().filter(pk__in=keys).order_by("pk"))
     later = [
         record
         for record in records

@@ -57,6 +57,16 @@ def test_fifteen_thousand_with_nobody_named_alerts_and_is_due_until_a_player_is_
     assert verify().findings == []
 
 
+def test_flagged_cash_with_nobody_named_is_in_the_days_report_and_the_message_book(desk):
+    desk.buy(None, "AR1", 15_000)
+    report = Caller().get("601", f"days/{DAY}/report")
+    assert [(row["player"], row["name"], row["flagged"]) for row in report["players"]] == [
+        (None, NOBODY, True)
+    ]
+    for address in (f"/days/{DAY}/", "/messages/"):
+        assert "Flagged: USD 15,000.00 cash in" in visit("601", address).text
+
+
 def test_unnamed_sums_are_logged_one_by_one_and_never_added(desk):
     for amount, kind in (("2999.99", "cash"), (3000, "cash"), (10_000, "cash"), (20_000, "plaques")):
         desk.buy(None, "AR1", amount, kind=kind)

@@ -171,7 +171,7 @@ def void_exclusion(
         act,
         ExclusionVoidForm,
         Where(furthest_shift()),
-        summary=f"{bars.in_words(player, exclusion)}, which was entered in error",
+        summary=f"Voids the self-exclusion of {player}, as entered in error",
         body=ExclusionVoid(player=player, exclusion=exclusion),
         reason=reason,
         claim=f"exclusion-{exclusion.pk}",
