@@ -271,3 +271,32 @@ def test_the_hourly_tracker_is_stale_only_for_a_table_that_was_read(pit):
     page.send({"readings.BJ1": "11,000"})
     answer.send(_key="another-key")
     assert written("hourly_estimate").count() == 3
+
+
+# What the first screen changes, and how the second is told.
+SETTINGS = {
+    "change-house/?": ({"name": "Pwani Casino"}, "is now Pwani Casino"),
+    "change-staff/?staff=301": ({"name": "Faraji Saidi"}, "is now Faraji Saidi"),
+    "change-float/?float=1": ({"par:2500:stacks": "11"}, "220 × 25"),
+    "table-colours/?table=AR1": ({"colours": ["red", "blue"]}, "is now Blue, Red"),
+    "colour-limits/?currency=USD": ({"prove_from": "7"}, "is now 7"),
+    "dispute-limit/?currency=USD": ({"amount": "75"}, "is now 75"),
+    "dispute-times/?": ({"inspector_minutes": "7"}, "is now 7"),
+    "game-pace/?game=roulette": ({"rounds_an_hour": "41"}, "is now 41"),
+    "break-rules/?": ({"rusty_after_days": "41"}, "is now 41"),
+    "trainee/?staff=301": ({"trainee": "on"}, "is now on"),
+}
+
+
+@pytest.mark.parametrize("address", SETTINGS)
+def test_a_setting_that_is_open_on_two_screens_is_not_put_back_by_the_second(pit, address):
+    change, told = SETTINGS[address]
+    second = visit("701", f"/do/{address}")
+    visit("701", f"/do/{address}").send(change)
+
+    answer = refused(second)
+
+    assert "Neema Mwakyusa (701) was first" in answer.text
+    assert told in answer.text
+    fresh = visit("701", f"/do/{address}")
+    assert {name: answer.inputs[name] for name in change} == {name: fresh.inputs[name] for name in change}
