@@ -7,10 +7,11 @@ the first. The form that causes a move takes a manager.
 import secrets
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from typing import TypeVar
 
-from django.db.models import Model
+from django.db.models import DateField, Model
 
 from casino.records import effects, journal, notices
 from casino.records.issuing import Where, next_serial, original_of, write_down
@@ -29,6 +30,8 @@ class Move:
     to: Where
     # Rows that it names, such as its period and its box, and the rows to name instead.
     instead: Mapping[Model, Model]
+    # Dates in its body, and the dates to give instead.
+    dates: Mapping[date, date] = field(default_factory=dict)
 
 
 def check_movable(records: Sequence[Record]) -> None:
@@ -53,7 +56,7 @@ def move(moves: Sequence[Move], *, cause: Record) -> None:
 
 def _write_again(move: Move, cause: Record) -> Record:
     record, form = move.record, form_of(move.record)
-    again = _unsaved(record, {})
+    again = _unsaved(record)
     again.serial = next_serial(form)
     again.label = f"{form.title} {again.serial}"
     again.shift, again.period = move.to.shift, move.to.period  # type: ignore[assignment]
@@ -64,7 +67,7 @@ def _write_again(move: Move, cause: Record) -> Record:
     again.key, again.salt = None, secrets.token_hex(16)
     models = filter(None, [form.body, *form.lines, *form.unshown_lines, PieceLine])
     parts: list[Body | Line] = [
-        _unsaved(part, move.instead)
+        _pointed(_unsaved(part), move)
         for model in models
         for part in model._default_manager.filter(record=record).order_by("pk")
     ]
@@ -75,11 +78,16 @@ def _write_again(move: Move, cause: Record) -> Record:
     return again
 
 
-def _unsaved(row: Row, instead: Mapping[Model, Model]) -> Row:
+def _unsaved(row: Row) -> Row:
     again = copy(row)
     again.pk, again._state.fields_cache = None, {}
     again.__dict__.pop("_prefetched_objects_cache", None)
-    for field in row._meta.concrete_fields:
-        if field.many_to_one and instead and (named := getattr(row, field.name)) in instead:
-            setattr(again, field.name, instead[named])
     return again
+
+
+def _pointed(part: Row, move: Move) -> Row:
+    changes: dict[object, object] = {**move.instead, **move.dates}  # type: ignore[dict-item]
+    for column in part._meta.concrete_fields:
+        if (column.many_to_one or isinstance(column, DateField)) and getattr(part, column.name) in changes:
+            setattr(part, column.name, changes[getattr(part, column.name)])
+    return part

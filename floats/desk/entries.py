@@ -33,7 +33,7 @@ def _near_the_last_count(figure: Figure) -> str:
 
 
 def _near_the_stock(figure: Figure) -> str:
-    owned = money.total(queries.stock_of(figure.given["currency"]).at(timezone.now()) or {})
+    owned = money.total(queries.stock_of(figure.given["currency"]).now or {})
     if not owned:
         return ""
     is_all = figure.given["kind"] == StockChange.Kind.OWNED

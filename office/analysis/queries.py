@@ -29,7 +29,9 @@ class Book:
     def __init__(self, whole: Span) -> None:
         days = list(keeping.unkept(whole))
         self._from_forms = keeping.from_forms(days)
-        self._kept = KeptFigure.objects.exclude(day__in=[day.pk for day in days])
+        self._kept = KeptFigure.objects.filter(day__day__withdrawn=None).exclude(
+            day__in=[day.pk for day in days]
+        )
         self._imported = imported_rows(before=first_day())
         self.currencies = Currency.objects.in_bulk()
         self.tables = {table.name: table for table in Table.objects.all()}

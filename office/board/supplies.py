@@ -33,6 +33,6 @@ class Supplies:
         issues = Movement.objects.filter(record__in=pending, kind=Movement.Kind.ISSUE)
         self.coming = {issue.pit_id: issue.record for issue in issues.select_related("record")}
         floats = Float.objects.filter(active=True, table__isnull=True)
-        for form in (FloatMove, Exchange):
-            floats = floats.exclude(pk__in=form.objects.filter(record__in=pending).values("float"))
+        floats = floats.exclude(pk__in=FloatMove.objects.filter(record__in=pending).values("float"))
+        floats = floats.exclude(pk__in=Exchange.objects.filter(record__in=pending).values("float"))
         self.float_currencies = set(floats.values_list("currency", flat=True))

@@ -21,6 +21,7 @@ from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, S
 from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.models import Phase, Pit
+from tables.ratings.redating import redate
 
 MAX_DAYS_BACK = 366
 
@@ -86,10 +87,13 @@ def withdraw_day(
         reason=reason,
         signer=signer,
     )
+    # The cash log goes by the clock. On a date that is still to come, all of it is the wrong clock's.
+    cash_days = {was: date} if was > clock_day(act.now) else {}
     if true_day:
-        withdrawing.merge(day, true_day, cause=record)
+        withdrawing.merge(day, true_day, cash_days=cash_days, cause=record)
     else:
         journal.put(day, date=date)
+    redate(cash_days, cause=record)
     revise((true_day or day).shifts.all(), cause=record)
     notices.raise_exception("day_withdrawn", f"{record.summary}. {record.reason}", record=record)
     return record

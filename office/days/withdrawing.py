@@ -1,5 +1,6 @@
 """Taking back a day that was begun under a wrong clock. What was played in it goes to the true day."""
 
+from collections.abc import Mapping
 from copy import copy
 from datetime import date, timedelta
 
@@ -13,7 +14,6 @@ from casino.records.models import Record
 from casino.records.registry import FORMS
 from casino.refusals import Invalid, Refused
 from floats.sheets.models import Count
-from office.analysis.models import KeptDay
 from office.days.models import Handover
 from tables.disputes import adjustments
 from tables.floor import boxes
@@ -62,7 +62,7 @@ def shifts_instead(day: Day, true_day: Day) -> dict[Shift, Shift]:
     }
 
 
-def merge(day: Day, true_day: Day, *, cause: Record) -> None:
+def merge(day: Day, true_day: Day, *, cash_days: Mapping[date, date], cause: Record) -> None:
     """Results are read from the forms that move. The rest stay in its shifts, which take the true date."""
     shifts = shifts_instead(day, true_day)
     periods = {period: _begin_again(period, shifts[period.shift]) for period in floor.in_order(_periods(day))}
@@ -80,14 +80,13 @@ def merge(day: Day, true_day: Day, *, cause: Record) -> None:
     )
     instead: dict[Model, Model] = {**periods}  # type: ignore[dict-item]
     moves = [
-        moving.Move(record, Where(period.shift, record.table, period), instead)
+        moving.Move(record, Where(period.shift, record.table, period), instead, cash_days)
         for record in records.order_by("pk")
         if record.form in forms and record.period
         for period in [periods.get(record.period, record.period)]
     ]
     moving.move(moves, cause=cause)
     adjustments.move(shifts, cause=cause)
-    KeptDay.objects.filter(day=day).delete()
     journal.put(day, date=true_day.date, withdrawn=journal.current().number)
 
 

@@ -8,7 +8,6 @@ from random import Random
 
 import pytest
 from django.utils import timezone
-from office.analysis.spans import Span
 
 from casino.house.models import Day
 from casino.records.models import PieceLine, Record, in_effect

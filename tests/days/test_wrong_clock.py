@@ -19,6 +19,7 @@ from tests.floats.test_paper_order import by_period, hundreds, on
 from tests.logbook.desk import report
 from tests.pages.posting import by, visit
 from tests.pit import DAY
+from tests.players.desk import Desk
 
 NEXT, AHEAD = date(2026, 3, 15), timedelta(days=300)
 
@@ -120,6 +121,25 @@ def test_a_day_that_was_signed_off_in_the_future_is_withdrawn_too(pit, played):
     assert build(pit.day()).results.totals[0].win == 400_00
     api = visit("701", "/api/v1/daily-results/?since=2026-03-01&until=2026-03-31").response.json()
     assert [row["win"] for row in api["results"]] == ["400.00"]
+
+
+@pytest.mark.parametrize("true_date", [DAY, NEXT], ids=["merged", "given its date"])
+def test_a_players_cash_under_the_wrong_clock_joins_the_true_day_and_is_flagged_there(pit, played, true_date):
+    desk = Desk(pit)
+    wong = desk.add("Wong")
+    pit.at(true_date.day, 17)
+    desk.cash_out(wong, 6000)
+    pit.now += AHEAD
+    wrong = pit.start_day(None, by="701").date
+    pit.open("AR1")
+    desk.buy(wong, "AR1", 700)
+    desk.cash_out(wong, 5000)
+    pit.now -= AHEAD
+    assert desk.due() == []
+    pit.withdraw_day(wrong, date=true_date)
+    assert (desk.log(true_date), desk.log(wrong)) == ({"Wong": (700, 11_000, True)}, {})
+    assert desk.due() == [("Wong", true_date)]
+    assert verify().findings == []
 
 
 def test_only_a_manager_withdraws_a_day_and_never_one_that_stands(pit, played):
