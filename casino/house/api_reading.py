@@ -61,7 +61,6 @@ class IsoMomentFilter(django_filters.IsoDateTimeFilter):  # type: ignore[misc]
         super().__init__(*args, **{"validators": [check_year], "error_messages": wrong, **options})
 
 
-@extend_schema_field({"type": "boolean"})
 class _DaysForm(forms.Form):
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
@@ -86,6 +85,7 @@ class DaysFilter(django_filters.FilterSet):  # type: ignore[misc]
         )
 
 
+@extend_schema_field({"type": "boolean"})
 class YesNoFilter(django_filters.TypedChoiceFilter):  # type: ignore[misc]
     """django-filter's own reads any other word as "do not filter"."""
 
