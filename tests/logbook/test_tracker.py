@@ -4,6 +4,7 @@ from pypdf import PdfReader
 
 from casino.records.models import Record
 from tests.api.caller import Caller
+from tests.clock import set_clock
 from tests.logbook import desk
 from tests.pages.posting import visit
 
@@ -111,8 +112,9 @@ def turning(pit):
     pit.shift_count("AR1")
 
 
-def test_readings_saved_while_the_day_is_turning_show_under_their_day(pit):
+def test_readings_saved_while_the_day_is_turning_show_under_their_day(pit, monkeypatch):
     turning(pit)
+    set_clock(monkeypatch, lambda: pit.now)
     saved = visit("101", "/hourly/").send({"readings.BJ1": "11,650", "readings.AR2": "16 500 000"})
     assert "Total USD +450" in saved.text
     assert "Saved 2 readings for 14 March 2026." in saved.text
