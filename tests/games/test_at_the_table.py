@@ -65,10 +65,10 @@ def test_the_packs_in_a_pouch_follow_the_game(pit):
 
 
 def test_a_side_bet_is_refused_where_the_table_does_not_offer_it(pit):
-    played = Round(bets=[Bet(stake=Decimal(10), sevens=Decimal(1), cards="7 T")], dealer_cards="T 7")
+    played = Round(bets=[Bet(stake=Decimal(10), sevens=Decimal(5), cards="7 T")], dealer_cards="T 7")
     with pytest.raises(Invalid, match="takes no “sevens”"):
         checking.check(rules_at(pit.table("BJ1")), played)
-    assert checking.check(rules_at(add(pit.house, "BJ2", "blackjack", "super-sevens")), played).due == 3_00
+    assert checking.check(rules_at(add(pit.house, "BJ2", "blackjack", "super-sevens")), played).due == 15_00
 
 
 def test_a_saved_check_keeps_what_was_done_and_bought(pit):
