@@ -6,30 +6,40 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Q, QuerySet
 
+from casino.records.issuing import CLOCK_SLACK
+
 Item = TypeVar("Item")
 # What `with_originals` needs of each record, besides `done`: the entry in which its money moved, if it has.
-COLUMNS = ("pk", "replaces", "paper_number", "happened_at", "entry", "done")
+COLUMNS = ("pk", "replaces", "paper_number", "happened_at", "recorded_at", "entry", "done")
 
 
 class Moment(NamedTuple):
     at: datetime
     entry: int
-    on_paper: bool = False
+    # When it was entered from paper. None for a live form.
+    entered_at: datetime | None = None
 
     def follows(self, other: "Moment") -> bool:
         """A live form follows all that was written before it, whatever the clock said."""
-        written_last = self if self.entry > other.entry else other
-        if written_last.on_paper or self.entry == other.entry:
+        first, last = (other, self) if self.entry > other.entry else (self, other)
+        if self.entry == other.entry or (last.entered_at and not first.is_misdated_for(last)):
             return self.at > other.at
-        return written_last is self
+        return last is self
+
+    def is_misdated_for(self, paper: "Moment") -> bool:
+        """Written before that paper was entered, and dated later, so its time says nothing."""
+        return paper.entered_at is not None and self.at > paper.entered_at + CLOCK_SLACK
 
 
 def in_order(items: Iterable[Item], moment: Callable[[Item], Moment]) -> list[Item]:
     ordered: list[Item] = []
     for item in sorted(items, key=lambda each: moment(each).entry):
-        place = len(ordered)
-        while place and moment(ordered[place - 1]).follows(moment(item)):
-            place -= 1
+        own, place = moment(item), len(ordered)
+        for index in reversed(range(place)):
+            if moment(ordered[index]).follows(own):
+                place = index
+            elif not moment(ordered[index]).is_misdated_for(own):
+                break
         ordered.insert(place, item)
     return ordered
 

@@ -141,7 +141,7 @@ def change_stock(act: Act, *, currency: Currency, kind: str, chips: Pieces, reas
     if not any(found.values()):
         raise Invalid("Enter the chips.", field="chips")
     owned, places = (
-        queries.stock_of(currency).at(Moment(at, journal.current().number, bool(act.paper))),
+        queries.stock_of(currency).at(Moment(at, journal.current().number, act.now if act.paper else None)),
         list(FORMS[StockChangeForm.code].places),
     )
     if kind == StockChange.Kind.DESTROYED:

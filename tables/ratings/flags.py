@@ -1,5 +1,6 @@
 """Raising and lowering the cash log's flags, and listing the reports that are due."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from django.db.models import Q
@@ -98,17 +99,26 @@ def _alert(row: CashDay, *, is_first: bool) -> None:
             "Name the player, under Cash log, and take identity details: a report is due."
         )
         notices.alert(UNNAMED_CASH, text, to=PIT_LEADERS, record=Record.objects.get(pk=moved.record_id))
-    elif not (is_first and alerted_unnamed(row)):
+    elif not (is_first and alerted_unnamed([row])):
         text = f"{row.person} has {row.figures} {over}. Take identity details: a report is due."
         notices.alert(CASH_FLAG, text, to=PIT_LEADERS)
 
 
-def alerted_unnamed(row: CashDay, as_of: int | None = None) -> bool:
-    """Whether any of this cash raised an alert while nobody was named for it."""
-    large = [each.record_id for each in row.movements if each.amount > (row.thresholds.flag_above or 0)]
-    versions = [each for record in Record.objects.filter(pk__in=large) for each in versions_of(record)]
+def alerted_unnamed(rows: Iterable[CashDay], as_of: int | None = None) -> set[int]:
+    """The records among this cash that raised an alert, in any version, while nobody was named for them."""
+    large = {
+        m.record_id for row in rows for m in row.movements if m.amount > (row.thresholds.flag_above or 0)
+    }
+    latest = generation = {key: key for key in large}
+    while generation:
+        earlier = Record.objects.filter(pk__in=generation, replaces__isnull=False).values_list(
+            "replaces", "pk"
+        )
+        generation = {was: generation[key] for was, key in earlier}
+        latest = latest | generation
     written = Q() if as_of is None else Q(entry__lte=as_of)
-    return Notice.objects.filter(written, kind=UNNAMED_CASH, record__in=versions).exists()
+    alerts = Notice.objects.filter(written, kind=UNNAMED_CASH, record__in=latest)
+    return {latest[key] for key in alerts.values_list("record", flat=True)}
 
 
 def due_count() -> int:

@@ -85,10 +85,12 @@ def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
     here = {(play.person, play.currency) for play in played}
     logged: dict[tuple[Person, Currency], list[CashDay]] = {}
     unnamed = []
-    for row in reversed(cash_days(Q(cash_day__in=set(touched.values())), as_of=as_of)):
+    rows = cash_days(Q(cash_day__in=set(touched.values())), as_of=as_of)
+    alerted = flags.alerted_unnamed([row for row in rows if row.is_unnamed and row.flagged], as_of)
+    for row in reversed(rows):
         if row.is_unnamed:
             (moved,) = row.movements
-            if row.flagged and moved.record_id in touched and flags.alerted_unnamed(row, as_of):
+            if moved.record_id in touched and moved.record_id in alerted:
                 unnamed.append(_cash_only(NOBODY, row.currency, [row], [moved.table] if moved.table else []))
             continue
         # With no threshold set, all cash is logged, which makes nobody notable.

@@ -1,5 +1,7 @@
 """The board agrees with the report, and a count's correction says only what was counted."""
 
+from datetime import timedelta
+
 import pytest
 
 from floats.results.running import running
@@ -55,6 +57,15 @@ def test_the_latest_reading_stands_on_the_tracker_too_when_the_clock_steps_back(
     pit.at(14, 15)
     read(pit, "AR1", 25_000)
     assert hours(pit).tables[0].latest.result == running()[pit.table("AR1").pk].result == -1700_00
+
+
+def test_a_paper_follows_a_reading_that_a_wrong_clock_dated_in_the_future(pit):
+    pit.open("AR1")
+    pit.now += timedelta(days=300)
+    read(pit, "AR1", 26_000)
+    pit.at(14, 16)
+    pit.fill("AR1", {100: 50}, act=on(pit, "1", 14, 15))
+    assert (tile(pit).result, hours(pit).tables[0].latest.result) == (-700_00, -700_00)
 
 
 def test_correcting_only_the_tips_raises_nothing_about_a_slip_that_nobody_looked_for(pit):

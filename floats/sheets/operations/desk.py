@@ -135,5 +135,6 @@ def closing_to_exchange(table: Table, paper: Paper | None = None, now: datetime 
                 f"{other.float} has since gone out to {other}. Any difference shows at its opening."
             )
     if done := queries.exchange_after(closing):
-        raise Refused(f"{done.author_name} was first: {done} has already dealt with this float.")
+        later = " If this follows a later close that is on paper, enter those sheets first." if paper else ""
+        raise Refused(f"{done.author_name} was first: {done} has already dealt with this float.{later}")
     return closing
