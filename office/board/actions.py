@@ -9,7 +9,7 @@ from floats.sheets import queries as sheets
 from floats.sheets.operations.closing import period_to_close, sheets_in
 from office.board import pits
 from office.board.queries import Tile
-from office.board.steps import RESEAL, Step
+from office.board.steps import CLOSE_FROM_PAPER, RESEAL, Step
 from office.board.supplies import Supplies
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
@@ -20,6 +20,8 @@ from tables.floor.models import Game, Phase, Table
 
 def forms_at(tile: Tile, table: Table) -> list[Step]:
     staff, box = Step("Staff", "posting"), Step("Box change", "box-change")
+    if tile.on_paper:
+        return [CLOSE_FROM_PAPER]
     if tile.phase == Phase.CLOSED:
         return [*_while_closed(tile, table), *_cards(tile, table), staff]
     if tile.phase == Phase.CLOSING:
@@ -41,10 +43,12 @@ def forms_at(tile: Tile, table: Table) -> list[Step]:
     ]
 
 
-def play_at(table: Table) -> list[Step]:
+def play_at(tile: Tile, table: Table) -> list[Step]:
     """What is noted of the play itself. A dispute or an incident may be written up after the close."""
     afterwards = [Step("Dispute", "dispute"), Step("Incident", "incident")]
-    if table.phase != Phase.OPEN or table.lid_locked:
+    if tile.on_paper:
+        return []
+    if not tile.is_live:
         return afterwards
     return [
         Step("Player sits down", "sit-down"),

@@ -15,12 +15,23 @@ from casino.refusals import Invalid
 from office.board import actions, queries
 from office.board.links import Link, Linker
 from office.board.steps import Step
-from tables.floor.models import Table
+from tables.floor.models import Game, Table
 
 # The time on the paper places these, however their table stands now.
 MONEY = (Step("Fill", "fill"), Step("Credit", "credit"), Step("Drop", "click"))
-_COUNTS = (Step("Shift count", "shift-count"), Step("Box change", "box-change"), Step("Exchange", "exchange"))
-_PLAY = (Step("Chips out", "rating"), Step("Dispute", "dispute"), Step("Incident", "incident"))
+_TIMED = (
+    Step("Shift count", "shift-count"),
+    Step("Box change", "box-change"),
+    Step("Closing exchange", "exchange"),
+    Step("Chips out", "rating"),
+    Step("Dispute", "dispute"),
+    Step("Incident", "incident"),
+)
+_COLOURS = (
+    Step("Mark up a colour", "mark-up"),
+    Step("Re-mark a colour", "re-mark"),
+    Step("Cash in a colour", "cash-in"),
+)
 
 
 def shortcuts(linker: Linker, table: str = "", *, with_money: bool = True) -> list[Link]:
@@ -44,11 +55,16 @@ def from_paper(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"tables": tables, "table": table, "back": onward.way_back(request)}
     if table:
         tile = queries.board(staff, pk=table.pk).tiles[0]
-        timed = [*MONEY, *_COUNTS, *_PLAY, *actions.faults_at(table)]
+        timed = [
+            *MONEY,
+            *_TIMED,
+            *(_COLOURS if table.game == Game.ROULETTE else ()),
+            *actions.faults_at(table),
+        ]
         codes = {step.entry for step in timed}
         own = [step for step in actions.forms_at(tile, table) if step.entry not in codes]
         in_turn, context["reasons"] = actions.sift(filter(linker.may_take, own), table)
-        groups = {"At any time": timed, f"As {table} stands now": in_turn}
+        groups = {"Placed by the paper’s time": timed, f"As {table} stands now": in_turn}
     else:
         every = [Step(entry.title, code) for code, entry in entries().items()]
         others = sorted(step for step in every if all(step.entry != each.entry for each in MONEY))

@@ -39,7 +39,7 @@ _PUTTING_AWAY = ("closing_sheet", "chip_summary", "exchange", "float_return", "s
 _GETTING_READY = ("seal_removal", "pouch_draw", "float_issue")
 _COLUMNS = (
     *("pk", "name", "pit", "game", "currency", "minimum", "maximum", "has_wheel", "packs"),
-    *("phase", "lid_locked", "float", "dealer__name", "inspector__name"),
+    *("phase", "lid_locked", "period__followed_by", "float", "dealer__name", "inspector__name"),
     *("period__shift__day__date", "period__shift__position", "period__shift__day__signed_off"),
 )
 
@@ -59,6 +59,7 @@ class Tile(NamedTuple):
     maximum: int
     phase: str
     lid_locked: bool
+    on_paper: bool
     wheel: str
     cards: str
     dealer: str | None
@@ -72,6 +73,11 @@ class Tile(NamedTuple):
     # Of the first barred or self-excluded player who is at it, if any.
     bar: str
     step: Step | None
+
+    @property
+    def is_live(self) -> bool:
+        """Whether money can cross it now."""
+        return self.phase == Phase.OPEN and not (self.lid_locked or self.on_paper)
 
 
 class Total(NamedTuple):
@@ -188,6 +194,7 @@ class _Floor:
             maximum=row.maximum,
             phase=row.phase,
             lid_locked=row.lid_locked and not closed,
+            on_paper=situation.on_paper,
             wheel=situation.wheel,
             cards=situation.cards,
             dealer=None if closed else row.dealer__name,
@@ -239,6 +246,7 @@ class _Floor:
             has_float=row.float is not None,
             float_at_desk=row.currency in self.supplies.float_currencies,
             lid_locked=row.lid_locked,
+            on_paper=row.phase in (Phase.OPEN, Phase.CLOSING) and row.period__followed_by is not None,
             to_sign=self._signing(row.pk, viewer),
             day_is_open=now is not None and signed_off is None,
             behind=bool(now and day and (day, row.period__shift__position) < now),

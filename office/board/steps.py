@@ -25,6 +25,7 @@ class Step(NamedTuple):
 
 
 RECOUNT = "Recount"
+CLOSE_FROM_PAPER = Step("Close from paper", "closing", chosen=(("paper", "1"),))
 RESEAL = Step("Re-seal cards", "card-check", chosen=(("occasion", Occasion.CLOSE.value),))
 
 
@@ -43,6 +44,8 @@ class Situation(NamedTuple):
     has_float: bool = False
     float_at_desk: bool = True
     lid_locked: bool = False
+    # It is open only to take the papers of an earlier period.
+    on_paper: bool = False
     to_sign: Step | None = None
     # Its gaming day has been started, and has not been signed off.
     day_is_open: bool = True
@@ -58,6 +61,8 @@ class Situation(NamedTuple):
 def next_step(table: Situation) -> Step | None:
     if table.to_sign:
         return table.to_sign
+    if table.on_paper:
+        return CLOSE_FROM_PAPER
     if table.phase == Phase.CLOSING:
         return Step("Closing count", "closing")
     if table.phase == Phase.OPEN:

@@ -37,7 +37,7 @@ def _read(request: HttpRequest, pk: int) -> dict[str, Any]:
     staff, table = staff_of(request), get_object_or_404(Table.objects.select_related(*linked), pk=pk)
     found, linker = queries.board(staff, pk=pk), Linker(staff.roles, request.path)
     tile, recent = found.tiles[0], _recent(staff, table)
-    clicks = table.phase == Phase.OPEN and not table.lid_locked and linker.may("click")
+    clicks = tile.is_live and linker.may("click")
     click = entries()["click"]
     return {
         **tiles.context_of(tile, linker),
@@ -66,7 +66,7 @@ def _floor(tile: Tile, table: Table) -> dict[str, Any]:
 
 def _offers(tile: Tile, table: Table, linker: Linker) -> dict[str, Any]:
     forms, reasons = actions.sift(filter(linker.may_take, actions.forms_at(tile, table)), table)
-    play = linker.steps(actions.sift(actions.play_at(table), table)[0], table=table.name)
+    play = linker.steps(actions.sift(actions.play_at(tile, table), table)[0], table=table.name)
     if table.game == Game.ROULETTE and not linker.roles.isdisjoint(FLOOR_READERS):
         play.insert(0, Link("Colours", reverse("colours", args=[table.pk])))
     # Money goes into a period, and waits while a count of the float is being signed.

@@ -14,6 +14,8 @@ def state_of(tile: Tile) -> tuple[str, str]:
     """Its state in a word or two, and the tone of its badge."""
     if tile.wheel == "held":
         return "Held", "bad"
+    if tile.on_paper:
+        return "From paper", "warn"
     if tile.phase == Phase.OPEN:
         return ("Lid locked", "info") if tile.lid_locked else ("Open", "good")
     return Phase(tile.phase).label, "plain" if tile.phase == Phase.CLOSED else "warn"

@@ -5,6 +5,7 @@ AR1 has a wheel and BJ1 has cards. A state's tables are those that it names.
 
 from datetime import timedelta
 
+from casino.records.acts import Paper
 from office.setup.operations.chips import change_float
 from office.setup.operations.floor import change_table
 from surveillance.cards import book
@@ -142,5 +143,12 @@ STATES = {
         lambda p: p.start_day(TOMORROW, pit=p.pit("Salon")),
     ],
     "cards left out overnight: BJ1": [*CLOSED, lambda p: p.at(15, 13), lambda p: p.start_day(TOMORROW)],
+    "open only for its papers: AR1": [
+        lambda p: p.start_day(),
+        lambda p: p.at(14, 18),
+        *WHEEL_OPEN,
+        lambda p: p.close("AR1"),
+        lambda p: p.open("AR1", act=p.act(paper=Paper("A-1", p.now - timedelta(hours=5)))),
+    ],
     "shut for two months: AR1": [*SIGNED_OFF, lambda p: setattr(p, "now", p.now + timedelta(days=60))],
 }

@@ -51,10 +51,19 @@ def test_a_tables_paper_forms_are_those_that_can_be_entered_as_it_stands(pit):
 
     pit.prepare("AR1")
     assert offered() >= {"Open table", "Return float", "Seal wheel"}
-    assert offered().isdisjoint({"Shift count", "Close", "Staff"})
+    assert offered().isdisjoint({"Lock lid", "Close", "Staff"})
     pit.open("AR1")
     assert offered() >= {"Fill", "Credit", "Drop", "Shift count", "Close", "Lock lid", "Box change"}
     assert "Open table" not in offered()
+
+
+@pytest.mark.usefixtures("_yesterday")
+def test_every_paper_form_of_a_closed_table_opens_after_the_sign_off(pit):
+    pit.at(16, 13)
+    pit.sign_off(DAY.replace(day=15))
+    found = {label: url for label, url in links("101", "/from-paper/?table=AR1").items() if "/do/" in url}
+    assert set(found) >= {"Fill", "Shift count", "Box change", "Dispute", "Mark up a colour"}
+    assert [label for label, url in found.items() if visit("101", url).status != 200] == []
 
 
 def test_only_the_forms_that_a_role_may_write_are_offered_for_paper(house):

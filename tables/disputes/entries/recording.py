@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.urls import reverse
@@ -64,6 +65,10 @@ class OpenDispute(Entry):
         table = given["table"]
         check_day_is_open(floor.current_shift(table))
         dealer = queries.dealer_at(table)
+        return replace(self.paper_page(staff, given), initial={"dealer": dealer.number} if dealer else {})
+
+    def paper_page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
+        table = given["table"]
         return Page(
             currency=table.currency,
             facts=[
@@ -76,7 +81,6 @@ class OpenDispute(Entry):
                 "player": seats.choices(table),
                 "period": period_choices(table),
             },
-            initial={"dealer": dealer.number} if dealer else {},
             folded={*SIDES, "video", "period"},
         )
 
