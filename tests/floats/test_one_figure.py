@@ -68,15 +68,16 @@ def test_a_paper_follows_a_reading_that_a_wrong_clock_dated_in_the_future(pit):
     assert (tile(pit).result, hours(pit).tables[0].latest.result) == (-700_00, -700_00)
 
 
-def test_correcting_only_the_tips_raises_nothing_about_a_slip_that_nobody_looked_for(pit):
+@pytest.mark.parametrize("corrected", [False, True], ids=["as they were", "corrected since"])
+def test_correcting_only_the_tips_raises_nothing_about_a_slip_that_nobody_looked_for(pit, corrected):
     pit.open("AR1")
     pit.click("AR1", 1000)
     found, lost = pit.fill("AR1", {100: 5}), pit.fill("AR1", {100: 1})
     pit.at(14, 20)
     pit.close("AR1")
     count = pit.soft_count("AR1", {100: 10}, found=[found], other_slips="Fill 90")
-    pit.fill("AR1", {100: 2}, act=on(pit, "6", 14, 15))
-    for slip in (found, lost):
+    pit.fill("AR1", {100: 2}, act=on(pit, "6", 14, 15), period=pit.table("AR1").period)
+    for slip in (found, lost) if corrected else ():
         pit.fill("AR1", {100: 3}, replaces=slip, reason="It was three")
     before = len(pit.exceptions())
     page = visit("601", f"/do/soft-count/?box={pit.boxes('AR1')[0].pk}&replaces={count.pk}")
