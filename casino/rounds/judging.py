@@ -24,7 +24,7 @@ class _Entry:
     answer: Wager | Unreadable
 
 
-class _InWholeUnits:
+class _OtherWay:
     """The other way in which a round may rightly have been paid. It is settled only if a row asks."""
 
     def __init__(self, game: roulette.Roulette, wagers: list[Wager], conditions: Conditions) -> None:
@@ -32,7 +32,8 @@ class _InWholeUnits:
 
     @cached_property
     def answers(self) -> list[Settlement | Unreadable] | None:
-        return roulette.in_whole_units(self.game, self.wagers, self.conditions)
+        way = roulette.in_colour if self.conditions.knows_a_chip else roulette.in_whole_units
+        return way(self.game, self.wagers, self.conditions)
 
     def giving(self, recorded: int, terms: Terms, place: int) -> Settlement | None:
         answer = self.answers[place] if self.answers else None
@@ -56,8 +57,8 @@ class Judge:
         wagers = [entry.answer for entry in entries if isinstance(entry.answer, Wager)]
         settlements = enumerate(games.settle_round(rules.game, wagers, rules.conditions))
         otherwise = None
-        if isinstance(rules.game, roulette.Roulette) and not rules.conditions.knows_a_chip:
-            otherwise = _InWholeUnits(rules.game, wagers, rules.conditions)
+        if isinstance(rules.game, roulette.Roulette):
+            otherwise = _OtherWay(rules.game, wagers, rules.conditions)
         for entry in entries:
             try:
                 if isinstance(entry.answer, Unreadable):

@@ -93,16 +93,18 @@ def check(rules: InForce, played: Round) -> Answer:
     if played.terms not in Terms.values:
         raise Invalid(f"An amount is counted as one of: {', '.join(Terms.values)}.", field="terms")
     wagers = [_wager(rules, played, bet) for bet in played.bets]
+    colour = minor(played.colour_value or Decimal(0), rules.currency, field="colour_value")
     answers = games.settle_round(rules.game, wagers, rules.conditions)
+    if colour and isinstance(rules.game, roulette.Roulette):
+        answers = roulette.in_colour(rules.game, wagers, rules.conditions, colour) or answers
     settlements = [_readable(answer, number, len(answers)) for number, answer in enumerate(answers, 1)]
     terms, recorded = cast(settlement.Terms, str(played.terms)), _recorded(played, rules.currency)
     if recorded is not None and recorded != sum(each.due(terms) for each in settlements):
-        settlements = _in_whole_units(rules, wagers, terms, recorded) or settlements
+        settlements = _other_way(rules, wagers, terms, recorded) or settlements
     whole = _together(rules, wagers, settlements)
     if max(whole.stake, whole.returned) > money.MAX_MINOR:
         most = rules.currency.face(money.MAX_MINOR)
         raise Invalid(f"The round comes to more than the largest amount, {most}.", field="bets")
-    colour = minor(played.colour_value or Decimal(0), rules.currency, field="colour_value")
     values = [chip.value for chip in chips_of(rules)]
     chips = make_up(whole.paid, values, colour_value=colour, colour_available=played.colour_available)
     if max([chips.colour_pieces, *(count for _, count in chips.pieces)]) > money.MAX_PIECES:
@@ -173,13 +175,14 @@ def _readable(answer: Settlement | Unreadable, number: int, of: int) -> Settleme
     raise Invalid(f"Bet {number}: {answer}" if of > 1 else str(answer), field="bets")
 
 
-def _in_whole_units(
+def _other_way(
     rules: InForce, wagers: Sequence[Wager], terms: settlement.Terms, recorded: int
 ) -> list[Settlement] | None:
-    """At a table with no float no chip is known, and a round that was paid so is correct too."""
+    """A round paid in a colour's own pieces or, with no chip known, in whole units is correct too."""
     if not isinstance(rules.game, roulette.Roulette):
         return None
-    answers = roulette.in_whole_units(rules.game, wagers, rules.conditions) or []
+    way = roulette.in_colour if rules.conditions.knows_a_chip else roulette.in_whole_units
+    answers = way(rules.game, wagers, rules.conditions) or []
     settlements = [answer for answer in answers if isinstance(answer, Settlement)]
     return settlements if sum(each.due(terms) for each in settlements) == recorded else None
 

@@ -197,3 +197,34 @@ def test_what_is_due_can_always_be_made_from_the_tables_chips_and_paying_it_is_c
                 assert not any(map(made, higher)), (chips, part)
             paid = checking.check(rules, Round(**played, recorded=Decimal(due) / 100))
             assert paid.verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("bet", "stake", "paid"), [("17", "2.50", "87.50"), ("odd", "12.50", "12.50"), ("17", "7.50", "262.50")]
+)
+def test_a_colour_marked_at_a_value_that_no_chip_has_is_paid_in_full(pit, bet, stake, paid):
+    sent = {"table": "AR1", "bets": [{"bet": bet, "stake": stake}], "result": "17"}
+    in_colour = Caller().post("201", "payout-checks", **sent, colour_value="2.50", status=200)
+    assert (in_colour["paid"], in_colour["chips"]["remainder"]) == (paid, "0.00")
+    for recorded in (paid, paid.replace(".50", "")):
+        assert (
+            Caller().post("201", "payout-checks", **sent, recorded=recorded, status=200)["verdict"]
+            == "correct"
+        )
+
+
+def test_an_announced_bet_in_colour_is_placed_in_pieces_of_that_colour(pit):
+    sent = {"table": "AR1", "bets": [{"bet": "tiers", "stake": "15"}], "result": "5", "colour_value": "2.50"}
+    answer = Caller().post("201", "payout-checks", **sent, status=200)
+    assert (answer["paid"], answer["handed_back"]) == ("42.50", "0.00")
+
+
+def test_a_log_charges_no_dealer_for_paying_such_a_colour_in_full(pit):
+    rows = [
+        "AR1,2026-03-14 14:00,17,2.50,17,87.50",
+        "AR1,2026-03-14 14:01,17,2.50,17,87",
+        "AR1,2026-03-14 14:02,voisins,22.50,4,42.50",
+        "AR1,2026-03-14 14:03,17,2.50,17,88",
+    ]
+    log = AuditDesk(pit).audit(*rows, header="table,time,bet,stake,result,paid")
+    assert list(log.findings.values_list("line", "verdict")) == [(5, "overpaid")]

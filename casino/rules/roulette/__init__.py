@@ -6,6 +6,7 @@
 """
 
 from casino.rules.roulette.bets import Bet, every_bet, limits_of, range_of, wheel
+from casino.rules.roulette.colours import in_colour
 from casino.rules.roulette.edges import Edge, UltraReturn, edge, ultra_return
 from casino.rules.roulette.game import GAMES, Roulette
 from casino.rules.roulette.layout import Position, colour
@@ -31,6 +32,7 @@ __all__ = [
     "colour",
     "edge",
     "every_bet",
+    "in_colour",
     "in_whole_units",
     "likely_slip",
     "limits_of",
