@@ -7,7 +7,7 @@ from casino.house.models import Player, Staff
 from casino.records.acts import Act, KeyReused
 from casino.records.entries import Page
 from casino.records.fields import KnownPlayerField, ReasonField
-from tables.ratings import flags
+from tables.ratings import flags, reading
 from tables.ratings.entries.base import PlayerEntry, page_about
 from tables.ratings.models import Identity, PlayerChange
 from tables.ratings.operations import identity
@@ -41,7 +41,9 @@ class IdentityEntry(PlayerEntry):
         player = given["player"]
         identity.check_may_take(staff, player)
         held = Identity.objects.filter(player=player).values(*identity.NEEDED, *identity.BLANK).first()
-        needed = set(Identity.FOR_A_REPORT) if flags.first_due_for(player) else set()
+        # Whether a report is due rests on the clicker, so a cashier is always asked for them all.
+        asks_all = not reading.sees_tables(staff) or flags.first_due_for(player)
+        needed = set(Identity.FOR_A_REPORT) if asks_all else set()
         return page_about(player, initial=dict(held or {}), needed=needed)
 
     def perform(self, act: Act, data: dict[str, Any]) -> Player:
