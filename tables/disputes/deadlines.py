@@ -2,13 +2,18 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import Subquery
+
 from casino.house.models import House, Staff
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records import journal
-from casino.records.models import Record
+from casino.records.models import JournalEntry, Record
 from tables.disputes.cases import SIDES, Case, case_of
 from tables.disputes.models import DisputeStanding, DisputeTimes, InspectorLimit, Level, Stage
+from tables.floor import clock
 from tables.floor.models import Table
+
+FAR_AHEAD = timedelta(days=1)
 
 
 def times() -> DisputeTimes:
@@ -31,21 +36,28 @@ def level_of(staff: Staff) -> Level:
     return Level.PIT_BOSS if staff.holds(PIT_LEADERS) else Level.INSPECTOR
 
 
-def next_step(case: Case, allowed: DisputeTimes) -> tuple[str, datetime | None]:
+def next_step(case: Case, allowed: DisputeTimes, now: datetime) -> tuple[str, datetime | None]:
+    def put_right(moment: datetime) -> datetime:
+        """What a wrong clock dated days ahead dates from the first entry made after it was put right."""
+        if moment <= now + FAR_AHEAD or clock.pits_ahead_of(now):
+            return moment
+        last = JournalEntry.objects.filter(at__gt=now + FAR_AHEAD).order_by("-entry").values("entry")[:1]
+        following = JournalEntry.objects.filter(entry__gt=Subquery(last)).order_by("entry")
+        return following.values_list("at", flat=True).first() or now
+
     if case.stage in (Stage.CLOSED, Stage.VOID):
         return "", None
     if case.asked_at:
-        return "A manager to send it to the regulator", case.asked_at
+        return "A manager to send it to the regulator", put_right(case.asked_at)
     if case.unpaid:
         waits = "The cash desk to pay" if case.waits_for_the_desk else "A manager to sign the late decision"
-        return waits, case.unpaid.record.recorded_at + _allowance(Level.PIT_BOSS, allowed)
+        return waits, put_right(case.unpaid.record.recorded_at) + _allowance(Level.PIT_BOSS, allowed)
     if case.stage == Stage.SETTLED:
-        return accounts_in_words(case.unheard).capitalize(), case.since + timedelta(
-            hours=allowed.write_up_hours
-        )
+        due_at = put_right(case.since) + timedelta(hours=allowed.write_up_hours)
+        return accounts_in_words(case.unheard).capitalize(), due_at
     who = "A manager" if case.level == Level.MANAGER else f"The {case.level.label.lower()}"
     what = "rule" if case.level == Level.REGULATOR else "decide"
-    return f"{who} to {what}", case.since + _allowance(case.level, allowed)
+    return f"{who} to {what}", put_right(case.since) + _allowance(case.level, allowed)
 
 
 def accounts_in_words(sides: list[str]) -> str:
@@ -66,7 +78,7 @@ def _allowance(level: Level, allowed: DisputeTimes) -> timedelta:
 def bring_up_to_date(dispute: Record) -> None:
     """Inside the operation that has changed one of its records."""
     case = case_of(dispute)
-    waiting_for, due_at = next_step(case, times())
+    waiting_for, due_at = next_step(case, times(), journal.current().now)
     now = {"stage": case.stage.value, "level": case.rests_with.value, "held": case.held}
     wanted = {**now, "waiting_for": waiting_for, "due_at": due_at}
     standing = DisputeStanding.objects.filter(dispute=dispute).first()

@@ -11,9 +11,16 @@ from django.utils import timezone
 from casino.records import players
 from casino.records.content import Content, contents_of
 from casino.records.models import Record
-from tables.disputes import deadlines, wording
+from tables.disputes import wording
 from tables.disputes.cases import SIDES, Case, case_of
-from tables.disputes.models import DisputeDecision, DisputeEscalation, DisputeNote, Particulars, Stage
+from tables.disputes.models import (
+    DisputeDecision,
+    DisputeEscalation,
+    DisputeNote,
+    DisputeStanding,
+    Particulars,
+    Stage,
+)
 from tables.payouts.queries import rules_at
 
 _TONES = {Stage.OPEN: "warn", Stage.SETTLED: "info", Stage.CLOSED: "good", Stage.VOID: "bad"}
@@ -92,9 +99,11 @@ def dossier_of(case: Case) -> Dossier:
         theirs |= Q(pk__in=model._default_manager.filter(dispute=case.record).values("record"))
     cited = Q(pk__in=DisputeNote.objects.filter(dispute=case.record).values("payout_check"))
     contents = contents_of(Record.objects.filter(theirs | cited).order_by("pk"))
+    standing = DisputeStanding.objects.get(dispute=case.record)
     return Dossier(
         case,
-        *deadlines.next_step(case, deadlines.times()),
+        standing.waiting_for,
+        standing.due_at,
         events=[_event(case, each) for each in contents if each.record.form.startswith("dispute")],
         checks=[each for each in contents if not each.record.form.startswith("dispute")],
         warnings=_warnings(case),

@@ -14,6 +14,7 @@ from casino.records.registry import may_read
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.disputes import chasing, operations, queries
+from tables.disputes.dossier import dossier_of
 from tables.disputes.kinds import kinds_at
 from tables.floor import postings
 from tables.floor.models import Game
@@ -356,3 +357,28 @@ def test_that_cash_follows_whoever_is_named_afterwards_but_not_in_a_finished_rep
     reported = [[row.person.name for row in in_report([dispute.shift], as_of=at)] for at in entries]
     assert reported == [["Nobody named"], ["Ana"], ["Lee"]]
     assert verify().findings == []
+
+
+def test_time_runs_from_when_a_clock_that_was_ahead_is_put_right(pit, desk, monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.now", lambda: pit.now)
+    pit.now += timedelta(days=300)
+    dispute = desk.open()
+    chasing.chase(pit.now + timedelta(minutes=15))
+    put_right = pit.now = pit.now - timedelta(days=300)
+    chasing.chase(pit.now)
+    pit.now += timedelta(minutes=5)
+    desk.note(dispute, video="Camera 4")
+    due = put_right + timedelta(minutes=15)
+    assert [each.due_at for each in queries.open_disputes()] == [due]
+    assert dossier_of(desk.case(dispute)).due_at == due
+    for _ in range(2):
+        chasing.chase(due)
+    assert Notice.objects.filter(kind=chasing.OVERDUE, at=due).count() == 1
+    assert verify().findings == []
+
+
+def test_a_clock_that_is_days_behind_moves_no_deadline(pit, desk):
+    desk.open()
+    before = journal.head().entry
+    chasing.chase(pit.now - timedelta(days=300))
+    assert journal.head().entry == before
