@@ -17,7 +17,7 @@ from tables.floor import boxes, carrying, periods, postings
 from tables.floor import queries as floor
 from tables.floor.declarations import table_of
 from tables.floor.models import Period, Phase, Posting, Table
-from tables.markers import counting
+from tables.markers import counting, following
 from tables.markers.models import ColourCount
 from tables.payouts import dating
 
@@ -101,6 +101,7 @@ class OpeningForm(CountForm):
         report_opening(record, record.pieces("expected"), because=record.reason)
         counting.opened(table, record)
         adjustments.follow(record)
+        following.follow(record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         report_opening(record, record.pieces("expected"), because=record.reason)
@@ -126,6 +127,7 @@ class ShiftCountForm(CountForm):
             boxes.put_on(table, count.box, period=period, since=record.happened_at)
         _reveal_abandoned(record)
         adjustments.follow(record)
+        following.follow(record)
 
     def on_abandon(self, record: Record) -> None:
         # One from paper, for a period that has ended since, never stopped the table.
@@ -161,6 +163,7 @@ class BlindSheetForm(CountForm):
             pair = filter(None, [record, record.standing.partner])
             counting.closed(table, sorted(pair, key=lambda sheet: sheet.form != queries.CLOSING_SHEET))
             adjustments.follow(record)
+            following.follow(record)
 
     def on_abandon(self, record: Record) -> None:
         table = table_of(record)

@@ -19,6 +19,7 @@ from tables.disputes import adjustments
 from tables.floor import boxes
 from tables.floor import queries as floor
 from tables.floor.models import Box, Period, Pit, Table
+from tables.markers import following
 
 
 def check(day: Day, true_date: date, *, today: date) -> None:
@@ -87,6 +88,7 @@ def merge(day: Day, true_day: Day, *, cash_days: Mapping[date, date], cause: Rec
     ]
     moving.move(moves, cause=cause)
     adjustments.move(shifts, cause=cause)
+    following.move(shifts, cause=cause)
     journal.put(day, date=true_day.date, withdrawn=journal.current().number)
 
 

@@ -94,7 +94,7 @@ class DisputeDecision(Body):
 
 
 class AdjustmentMove(Evidence):
-    """A count from paper has shown in which shift the cash desk paid. A decision's latest row stands."""
+    """A count from paper has shown the shift of a desk payment or a colour form. Its latest row stands."""
 
     record = models.ForeignKey(Record, models.PROTECT, related_name="+")
     shift = models.ForeignKey(Shift, models.PROTECT, related_name="+")

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from casino.house.models import Shift
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS
 from casino.records import journal
 from casino.records.models import Record, Status
 from casino.records.places import VOIDER, Place
 from casino.records.registry import Form, Offer, body_of
 from casino.refusals import Refused
+from tables.disputes.adjustments import shift_of
 from tables.floor.declarations import table_of
 from tables.floor.models import Phase
 from tables.markers import banks, paper
@@ -29,6 +31,9 @@ class ColourForm(Form):
 
     def void_places(self, record: Record) -> Sequence[Place]:
         return (VOIDER,)
+
+    def touches(self, record: Record) -> Sequence[Shift]:
+        return list({record.shift, shift_of(record)}) if record.shift else []
 
     def on_abandon(self, record: Record) -> None:
         """One that waits for a manager has moved its marker or its pieces already."""

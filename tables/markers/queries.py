@@ -11,6 +11,7 @@ from django.db.models import Max, Min, Q, QuerySet, Sum
 from casino.house.models import Currency, Shift
 from casino.records.models import Record, in_effect
 from tables.floor.models import Pit, Table
+from tables.markers.following import counted_in
 from tables.markers.models import Bank, Debt, Marking, Redemption
 from tables.markers.palette import PAINT, Colour, name_of
 
@@ -167,29 +168,28 @@ def in_words(debt: Debt, pieces: int) -> str:
 
 def in_report(shifts: Iterable[Shift], *, as_of: int | None) -> ColoursInReport:
     """The pieces that went short, and those that came back, in these shifts. Two queries."""
-    keys = [shift.pk for shift in shifts]
-    redemptions = list(
-        Redemption.objects.filter(in_effect(as_of, through="record"), record__shift__in=keys)
-        .select_related("record__shift", "debt__table__currency")
-        .order_by("pk")
-    )
+    shifts = list(shifts)
+    returned = Redemption.objects.filter(in_effect(as_of, through="record"))
+    redemptions = counted_in(returned.select_related("record", "debt__table__currency"), shifts, as_of=as_of)
     back: Counter[int] = Counter()
-    for redemption in redemptions:
+    for redemption, _ in redemptions:
         back[redemption.debt_id] += redemption.pieces
     stood = Q(void_entry=None)
     if as_of is not None:
         stood = Q(effect_entry__lte=as_of) & (stood | Q(void_entry__gt=as_of))
-    short = Debt.objects.filter(stood, shift__in=keys).select_related("table__currency", "record", "shift")
+    short = Debt.objects.filter(stood).select_related("table__currency", "record")
     return ColoursInReport(
-        tuple(_shortage(debt, back[debt.pk]) for debt in short.order_by("pk")),
-        tuple(map(_return, redemptions)),
+        tuple(
+            _shortage(debt, shift, back[debt.pk]) for debt, shift in counted_in(short, shifts, as_of=as_of)
+        ),
+        tuple(_return(*each) for each in redemptions),
     )
 
 
-def _shortage(debt: Debt, returned: int) -> Shortage:
+def _shortage(debt: Debt, shift: Shift, returned: int) -> Shortage:
     return Shortage(
         table=debt.table.name,
-        shift=debt.shift.name,
+        shift=shift.name,
         currency=debt.table.currency,
         colour=name_of(debt.colour),
         pieces=debt.pieces,
@@ -202,9 +202,8 @@ def _shortage(debt: Debt, returned: int) -> Shortage:
     )
 
 
-def _return(redemption: Redemption) -> Return:
+def _return(redemption: Redemption, shift: Shift) -> Return:
     record, debt = redemption.record, redemption.debt
-    shift = cast(Shift, record.shift)
     return Return(
         table=debt.table.name,
         table_id=debt.table_id,

@@ -1,13 +1,15 @@
 """Colour forms from paper count in the shift in which they happened."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 import pytest
 
+from casino.records import journal
 from casino.records.acts import Paper
 from casino.records.models import Record, Status
 from casino.records.players import NewPlayer
+from casino.records.registry import form_of
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.markers import operations, queries
@@ -109,3 +111,64 @@ def test_a_redemption_at_the_desk_is_cash_of_the_day_on_which_it_was_paid(pit):
     pit.finish(record)
     assert (Desk(pit).log(DAY), Desk(pit).log(NEXT)) == ({"Wong": (0, 12_000, True)}, {})
     assert (Desk(pit).due(), queries.debts().get().outstanding) == ([("Wong", DAY)], 0)
+
+
+def short_and_returned(*shifts, as_of=None):
+    found = queries.in_report(shifts, as_of=as_of)
+    return [(s.shift, s.pieces, s.owed) for s in found.short], [(r.shift, r.paid) for r in found.returned]
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("count_first", [True, False])
+def test_a_shift_count_from_paper_is_entered_before_or_after_them(pit, wheel, count_first):
+    def count():
+        pit.shift_count("AR1", act=paper(pit, 22))
+
+    wheel.leave_short("blue", 1, 2)
+    pit.at(14, 23)
+    if count_first:
+        count()
+    wheel.leave_short("red", 5, 4)
+    wheel.redeem(3, "desk")
+    if not count_first:
+        count()
+    early, late = pit.day().shifts.order_by("position")[:2]
+    assert short_and_returned(early) == ([("Early", 2, 2_00)], [])
+    assert short_and_returned(late) == ([("Late", 4, 5_00)], [("Late", 15_00)])
+    assert verify().findings == []
+
+
+def test_what_was_short_at_the_close_follows_a_shift_count_from_paper(pit, wheel):
+    pit.at(14, 23)
+    wheel.close(*[at_par(red=197)] * 2)
+    pit.shift_count("AR1", act=paper(pit, 22))
+    assert short_and_returned(*pit.day().shifts.all()) == ([("Late", 3, 3_00)], [])
+
+
+def test_a_desk_payment_that_a_paper_count_moves_into_the_next_day_is_in_that_day_alone(pit, wheel):
+    wheel.leave_short("red", 5, 4)
+    pit.at(14, 22)
+    pit.hand_over()
+    pit.shift_count("AR1")
+    pit.at(15, 14)
+    paid, before = wheel.redeem(4, "desk"), journal.head().entry
+    pit.shift_count("AR1", act=pit.act(paper=Paper("9", datetime(2026, 3, 15, 12, tzinfo=ZONE))))
+    first, second = (list(pit.day(day).shifts.all()) for day in (DAY, NEXT))
+    assert short_and_returned(*first, as_of=before)[1] == [("Late", 20_00)]
+    assert (short_and_returned(*first)[1], short_and_returned(*second)[1]) == ([], [("Early", 20_00)])
+    assert any(f"{paid} (AR1) now counts in" in each.text for each in pit.exceptions())
+    assert second[0] in form_of(paid).touches(paid)
+
+
+def test_they_leave_a_withdrawn_day_for_the_true_shift(pit, wheel):
+    pit.at(14, 16)
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.now += timedelta(days=300)
+    wrong = pit.start_day(None, by="701").date
+    pit.open("AR1")
+    wheel.leave_short("red", 5, 4)
+    wheel.redeem(4, "desk")
+    pit.at(14, 17)
+    pit.withdraw_day(wrong)
+    assert short_and_returned(wheel.table.period.shift) == ([("Early", 4, 0)], [("Early", 20_00)])

@@ -7,6 +7,7 @@ from casino.records.acts import Act, operation
 from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Record, Status
 from casino.records.players import Someone
+from casino.records.registry import form_of
 from casino.records.revisions import revise
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.floor import periods
@@ -90,7 +91,7 @@ def name_payee(act: Act, *, record: Record, player: Someone) -> Player:
         if paid.player:
             note(paid.player, f"It was {payee} who was paid on {record}.")
         payments.put_down_to(payee, record, at=paid.at, by_name=paid.by_name)
-        revise([record.shift] if record.shift else [], cause=None)
+        revise(form_of(record).touches(record), cause=None)
     return payee
 
 
