@@ -19,7 +19,7 @@ from tables.floor.models import Click, Table
 BATCH = 900
 # A shift has hundreds of these, and the report has tables of its own for what they come to.
 EVERYDAY = (
-    *("click", "hourly_estimate", "incident", "rating", "cash_out", "desk_buy_in"),
+    *("click", "hourly_estimate", "incident", "seating", "rating", "cash_out", "desk_buy_in"),
     *("colour_mark_up", "colour_re_mark", "colour_cash_in", "colour_top_up"),
 )
 
