@@ -39,6 +39,7 @@ _LAST_COVERED = """(
 # Each row is one table, one of its periods today, one form, and the sum in effect.
 # A period that began with a shift count has it as `carried`: it belongs to the period, or the day, before.
 # A slip that is parked after its chips moved counts. `unclicked` is what a box held beyond the clicker.
+# `uncounted` is a box that has come off and is not counted yet.
 _SUMS = f"""
     SELECT t.id, t.period_id, p.id, f.par_total, r.form, SUM(r.amount)
     FROM {_PERIODS} CROSS JOIN record r CROSS JOIN standing s
@@ -65,6 +66,11 @@ _SUMS = f"""
         AND s.record_id = c.record_id AND s.effect_entry IS NOT NULL AND s.void_entry IS NULL
         AND t.id = b.table_id AND now_in.id = t.period_id AND now_shift.id = now_in.shift_id
         AND now_shift.day_id = b.day_id AND f.id = now_in.float_id
+    UNION ALL
+    SELECT t.id, t.period_id, t.period_id, f.par_total, 'uncounted', 1
+    FROM box b CROSS JOIN {_TABLES}
+    WHERE b.stage IN ('waiting', 'counting') AND t.id = b.table_id AND now_in.id = t.period_id
+        AND now_shift.id = now_in.shift_id AND now_shift.day_id = b.day_id AND f.id = now_in.float_id
 """
 # Each table's latest hourly estimate, and what has been done since. Where the order of entry may not be the
 # order of events, `timeline` says what came after it.
@@ -157,6 +163,9 @@ def _running(
             low = is_low(left, par) or (reading.value_low and "fill" not in reading.since)
         elif period == current:
             low = is_low(level, par)
+    # With nothing clicked all day, a closed table's result waits for its boxes, as in the report.
+    if "closing_sheet" in periods[current] and periods[current]["uncounted"]:
+        result = result if any(sums["click"] for sums in periods.values()) else None
     return Running(drop, result, low)
 
 

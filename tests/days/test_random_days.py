@@ -72,6 +72,8 @@ def check_board(pit, days):
         expected = (
             (table.drop_on(days.day), table.result_on(days.day)) if table.on(days.day) else (None, None)
         )
+        if table.on(days.day) and not table.is_open:
+            expected = expected[0], table.reported_on(days.day)[1]
         assert whole(tile.currency, tile.drop, tile.result) == expected
     for row in hours(pit, days.day).tables:
         (table,) = (each for each in days.tables if each.name == row.table.name)

@@ -50,6 +50,14 @@ def test_once_a_box_is_counted_the_board_shows_its_drop_and_not_the_clickers(pit
     assert (tile(pit).drop, tile(pit).result) == (day.drop, day.win) == (1400_00, 900_00)
 
 
+def test_a_closed_table_with_nothing_clicked_has_no_result_on_the_board_until_its_box_is_counted(pit):
+    pit.open("AR1")
+    pit.close("AR1", hundreds(95))
+    assert (tile(pit).result, pit.results().tables[0].win) == (None, None)
+    pit.soft_count("AR1", {100: 14})
+    assert tile(pit).result == pit.results().tables[0].win == 900_00
+
+
 def test_the_latest_reading_stands_on_the_tracker_too_when_the_clock_steps_back(pit):
     pit.open("AR1")
     pit.at(14, 16)
