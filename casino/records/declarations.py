@@ -58,5 +58,7 @@ class OverrideForm(Form):
 
 def needs_manager(record: Record) -> bool:
     form = form_of(record)
-    reported = record.status == Status.IN_EFFECT and any(s.day.signed_off for s in form.touches(record))
+    reported = record.status == Status.IN_EFFECT and any(
+        shift.day.reported_in.signed_off for shift in form.touches(record)
+    )
     return reported or form.is_settled(record)

@@ -15,13 +15,14 @@ def revise(shifts: Iterable[Shift], *, cause: Record | None) -> None:
     """Make a new revision of each of these shifts' reports that is finished, and of its day's."""
     number = journal.current().number
     for shift in shifts:
-        if shift.day.signed_off is None:
+        day = shift.day.reported_in
+        if day.signed_off is None:
             continue
-        for part in (None, shift):
-            last = Revision.objects.filter(day=shift.day, shift=part).order_by("number").last()
+        for part in (None, shift) if day == shift.day else (None,):
+            last = Revision.objects.filter(day=day, shift=part).order_by("number").last()
             if last is None or last.entry != number:
                 following = last.number + 1 if last else 1
-                revision = Revision(day=shift.day, shift=part, number=following, cause=cause)
+                revision = Revision(day=day, shift=part, number=following, cause=cause)
                 revision.imports_before = first_day()
                 journal.add(revision)
                 _archive_on_commit(revision.pk)

@@ -3,8 +3,6 @@
 from datetime import date as Date
 from datetime import datetime, timedelta
 
-from django.db.models import OuterRef, Subquery
-
 from casino.house.models import Currency, Day, Denomination, Float, Shift
 from casino.house.models.days import long_date
 from casino.house.queries import Pieces, clock_day, counted, denominations
@@ -21,6 +19,7 @@ from casino.rules import money
 from floats.desk import queries
 from floats.desk.declarations import DeskCountForm, StockChangeForm
 from floats.desk.models import DeskCount, StockChange, Tray, TrayPar
+from floats.sheets.queries import last_period
 from tables.floor import queries as floor
 from tables.floor.models import Pit
 
@@ -110,15 +109,14 @@ def _where(date: Date) -> Where:
 
 
 def _note_trays(count: Record, currency: Currency, at: datetime) -> None:
-    periods = floor.begun().filter(float=OuterRef("pk"))
-    if count.paper_number:
-        periods = periods.filter(started_at__lte=at).order_by("-started_at", "-pk")
-    else:
-        periods = periods.filter(followed_by=None).order_by("-pk")
-    floats = Float.objects.filter(currency=currency).annotate(last=Subquery(periods.values("pk")[:1]))
-    for each in floats:
-        tray = journal.add(Tray(count=count, float=each, period_id=each.last, in_use=each.active))
-        for value, pieces in ({} if each.last else each.par()).items():
+    begun = floor.begun().filter(started_at__lte=at).order_by("-started_at", "-pk")
+    for each in Float.objects.filter(currency=currency):
+        if count.paper_number:
+            last = begun.filter(float=each).values_list("pk", flat=True).first()
+        else:
+            last = last_period(each)
+        tray = journal.add(Tray(count=count, float=each, period_id=last, in_use=each.active))
+        for value, pieces in ({} if last else each.par()).items():
             journal.add(TrayPar(tray=tray, value=value, pieces=pieces))
 
 

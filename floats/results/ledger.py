@@ -75,11 +75,14 @@ def read(days: QuerySet[Day], as_of: int | None) -> Ledger:
             ledger.slips[period, form] = ledger.slips.get((period, form), 0) + amount
             ledger.unsettled.add(period)
 
-    for box, period in _rows(Cover.objects.standing(as_of).filter(period__in=periods), "box", "period"):
+    # A count from paper can take a box into another day, or show that it was on in two.
+    covers = Cover.objects.standing(as_of)
+    used = covers.filter(period__in=periods).values("box")
+    for box, period in _rows(covers.filter(box__in=used), "box", "period"):
         ledger.boxes_of[period].add(box)
         ledger.periods_of[box].add(period)
 
-    boxes = SoftCount.objects.filter(signed, box__day__in=days)
+    boxes = SoftCount.objects.filter(signed, box__in=used)
     for box, *figures in _rows(boxes, "box", "record__amount", "tips", "antes"):
         ledger.counts[box] = BoxCount(*figures)
 

@@ -2,10 +2,13 @@
 
 from typing import cast
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 
 from casino.house.models import Day, Float, House, Shift
+from casino.records.issuing import versions_of
 from casino.records.models import Record, in_effect
+from casino.records.moments import Moment, in_order
 from casino.records.notices import LooseEnd
 from casino.rules import money
 from floats.sheets.models import Count
@@ -20,13 +23,33 @@ COUNTS = (OPENING, SHIFT_COUNT, CLOSING_SHEET)
 
 
 def last_closing(chip_float: Float, *, before: Period | None = None) -> Record | None:
-    closings = Count.objects.filter(in_effect(through="record"), float=chip_float, record__form=CLOSING_SHEET)
+    # By audience, which has no index: the form's own would lead through every float's closings.
+    closings = Count.objects.filter(
+        in_effect(through="record"), float=chip_float, record__audience=CLOSING_SHEET
+    )
     if before:
         closings = closings.filter(ends__started_at__lt=before.started_at).order_by("-ends__started_at")
-    else:
-        closings = closings.filter(ends__followed_by=None).order_by("-ends")
-    last = closings.select_related("record").first()
-    return last.record if last else None
+        last = closings.select_related("record").first()
+        return last.record if last else None
+    # One that was moved, or entered behind later play, has a period that is newer than its time.
+    in_turn = closings.filter(record__is_correction=False, ends__followed_by=None).order_by("-ends")
+    since = closings.filter(ends__gte=Coalesce(Subquery(in_turn.values("ends")[:1]), 0))
+    records = [count.record for count in since.select_related("record")]
+    return in_order(records, _first_written)[-1] if records else None
+
+
+def _first_written(closing: Record) -> Moment:
+    first = next(each for each in versions_of(closing) if not each.is_correction)
+    return Moment(first.happened_at, first.entry, first.recorded_at if first.paper_number else None)
+
+
+def last_period(chip_float: Float) -> int | None:
+    """The key of the period that it is in, or that it last closed in."""
+    table = Table.objects.filter(float=chip_float).first()
+    if table and table.in_play:
+        return table.period_id
+    closing = last_closing(chip_float)
+    return closing.period_id if closing else None
 
 
 def closing_of(period: Period) -> Record | None:

@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.utils import timezone
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -16,8 +17,8 @@ from casino.records.staleness import the_record
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.slips import operations, queries
+from tables.floor import periods, states
 from tables.floor import queries as floor
-from tables.floor import states
 from tables.floor.fields import PERIOD_HELP, PeriodField, TableField, period_choices
 from tables.floor.models import Table
 
@@ -67,7 +68,7 @@ class SlipEntry(Entry):
                 page.initial = {"paper_number": paper.number, "happened_at": paper.happened_at.isoformat()}
                 page.from_paper = True
             elif queries.chips_moved(replaced) or replaced.is_late:
-                page.facts.append(("Goes into", str(replaced.period)))
+                page.facts.append(("Goes into", str(periods.kept_by(replaced, timezone.now()))))
                 page.folded = {"period"}
                 page.omit = set() if replaced.is_late and replaced.status == Status.VOID else {"period"}
             return page

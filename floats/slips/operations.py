@@ -126,7 +126,7 @@ def _slip(
             f"{replaces} is still on its way. Void it first, and then reissue it.", field="replaces"
         )
     if replaces is not None and named is None and not act.paper and queries.parked_after_moving(replaces):
-        named = replaces.period
+        named = periods.kept_by(replaces, act.now)
     where = periods.period_for(act, table, named=named, replaces=replaces)
     if where.late and not paper_of(act, replaces):
         require_reason(reason)

@@ -89,6 +89,8 @@ def withdraw_day(
     )
     # The cash log goes by the clock. On a date that is still to come, all of it is the wrong clock's.
     cash_days = {was: date} if was > clock_day(act.now) else {}
+    for joined in Day.with_withdrawn.filter(date=was, withdrawn__isnull=False):
+        journal.put(joined, date=date)
     if true_day:
         withdrawing.merge(day, true_day, cash_days=cash_days, cause=record)
     else:

@@ -43,9 +43,11 @@ def shift_of(decision: Record) -> Shift:
 
 
 def move(shifts: Mapping[Shift, Shift], *, cause: Record) -> None:
-    """The payments that count in these shifts count in the others instead."""
-    for payment, shift in paid_in(list(shifts), as_of=None):
-        journal.add(AdjustmentMove(record=payment.record, shift=shifts[shift], cause=cause))
+    """The payments that count in these shifts count in the others instead. So will a void one's reissue."""
+    instead = {was.pk: now for was, now in shifts.items()}
+    for payment in _payments(None).filter(counts_in__in=instead).order_by("pk"):  # type: ignore[misc]
+        shift = instead[vars(payment)["counts_in"]]
+        journal.add(AdjustmentMove(record=payment.record, shift=shift, cause=cause))
 
 
 def follow(count: Record) -> None:

@@ -45,12 +45,14 @@ def put_on_earlier(
 
     `thought` is the period that was taken to hold that time. Boxes put on in it later go into `period`.
     """
-    day, latest = period.shift.day, journal.current().now + CLOCK_SLACK
+    day = period.shift.day
     old = queries.box_at(thought, since) if thought else None
-    later = (
-        [each for each in queries.covers_of(thought)[1:] if since < each.since <= latest] if thought else []
-    )
-    box = _use(number, table, day, on_paper=True) if number else cast(Box, old)
+    later = changes_after(thought, since, journal.current().now) if thought else []
+    if later and str(later[0].box).casefold() == number.casefold():
+        # It went on earlier than was thought, and may have been counted since.
+        box = later[0].box
+    else:
+        box = _use(number, table, day, on_paper=True) if number else cast(Box, old)
     cover(box, period, since=since)
     for each in later:
         cover(journal.put(each.box, day=day), period, since=each.since, replaces=each)
@@ -61,6 +63,10 @@ def put_on_earlier(
     if table.in_play:
         _leave_on(table, queries.box_at(cast(Period, table.period), None))
     return [period, *stayed_on]
+
+
+def changes_after(period: Period, moment: datetime, now: datetime) -> list[Cover]:
+    return [each for each in queries.covers_of(period)[1:] if moment < each.since <= now + CLOCK_SLACK]
 
 
 def cover(box: Box, period: Period, *, since: datetime, replaces: Cover | None = None) -> None:

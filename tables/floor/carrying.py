@@ -7,8 +7,10 @@ from typing import Any
 from casino.records import journal, moving
 from casino.records.issuing import CLOCK_SLACK, Where, original_of
 from casino.records.models import Record, Status
+from casino.records.places import MANAGER
 from casino.records.registry import FORMS, Form, form_of
 from casino.records.revisions import revise
+from casino.refusals import Refused
 from tables.floor import boxes, queries
 from tables.floor.models import Box, Period, Table
 from tables.floor.periods import ENDINGS
@@ -39,11 +41,25 @@ def timed_after(periods: Iterable[Period], moment: datetime, now: datetime) -> l
     ]
 
 
-def is_late(period: Period, moment: datetime, now: datetime) -> bool:
-    """Whether a count or a box change at that time changes what is written, and so takes a manager."""
+def overtakes(period: Period, moment: datetime, now: datetime) -> bool:
+    """Whether a count or a box change at that time comes before forms or boxes that the period has."""
     later = timed_after([period], moment, now)
     moving.check_movable(later)
-    return bool(later) or queries.has_ended(period)
+    return bool(later or boxes.changes_after(period, moment, now))
+
+
+def is_late(period: Period, moment: datetime, now: datetime) -> bool:
+    """Whether a count or a box change at that time changes what is written, and so takes a manager."""
+    return overtakes(period, moment, now) or queries.has_ended(period)
+
+
+def check_manager_signs(cause: Record) -> None:
+    """Its places were settled when it was written, and the table has moved on since."""
+    if MANAGER.code not in cause.place_codes.split():
+        raise Refused(
+            f"More has been entered for {cause.table} since {cause} was written, so it now takes a manager. "
+            "Void it, and enter its paper again."
+        )
 
 
 def put_on(cause: Record, table: Table, number: str, *, period: Period, thought: Period | None) -> None:
@@ -52,6 +68,8 @@ def put_on(cause: Record, table: Table, number: str, *, period: Period, thought:
     `thought` is the period that was taken to hold that time, and `period` the one that does.
     """
     since, now = cause.happened_at, journal.current().now
+    if thought and overtakes(thought, since, now):
+        check_manager_signs(cause)
     changed = boxes.put_on_earlier(table, number, period=period, since=since, thought=thought)
     records = timed_after({*changed, *filter(None, [thought])}, since, now)
     moves = [_move(record, period if record.period == thought else record.period) for record in records]

@@ -9,7 +9,8 @@ from casino.records.issuing import other_version
 from casino.records.models import Record, Status
 from casino.records.places import KEY_HOLDER, PIT_BOSS, VOIDER, WITNESS, Place
 from casino.records.registry import Form, Offer, body_of
-from tables.floor import boxes, carrying, queries, seats
+from casino.refusals import Refused
+from tables.floor import boxes, carrying, periods, queries, seats
 from tables.floor.models import Box, BoxChange, Click, Lid, Period, Table
 
 
@@ -105,6 +106,14 @@ class BoxChangeForm(Form):
         table, number = table_of(record), body_of(record, BoxChange).put_on
         if record.paper_number:
             period = cast(Period, record.period)
+            holding = periods.spans_holding(record.happened_at, journal.current().now, table=table)
+            if period not in [span.period for span in holding]:
+                raise Refused(
+                    f"{table} has been counted since {record} was written, and {period.shift} no longer "
+                    "holds its time. Void it, and enter its paper again."
+                )
+            if queries.has_ended(period):
+                carrying.check_manager_signs(record)
             carrying.put_on(record, table, number, period=period, thought=period)
         else:
             period = queries.open_period(table, lid_may_be_locked=True)

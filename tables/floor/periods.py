@@ -15,11 +15,11 @@ from django.utils import timezone
 from casino.house.models import House, Shift
 from casino.house.models.days import long_date
 from casino.records.acts import Act, Paper
-from casino.records.issuing import CLOCK_SLACK, Where, check_not_to_come, paper_of, versions_of
+from casino.records.issuing import CLOCK_SLACK, Where, check_not_to_come, original_of, paper_of, versions_of
 from casino.records.models import Record, Status
 from casino.refusals import Invalid, Refused
 from tables.floor import queries, shifts
-from tables.floor.models import Period, Phase, Pit, Table
+from tables.floor.models import Cover, Period, Phase, Pit, Table
 
 # The forms that end a period. They are declared above this folder, and their codes never change.
 ENDINGS = ("shift_count", "closing_sheet")
@@ -51,7 +51,7 @@ def period_for(
     if named is not None and (named.table_id != table.pk or not queries.begun().filter(pk=named.pk).exists()):
         raise Invalid(f"{table} has no such period.", field="period")
     correcting = replaces is not None and replaces.status == Status.IN_EFFECT
-    kept = replaces.period if replaces is not None and _has_happened(replaces) else None
+    kept = kept_by(replaces, act.now) if replaces is not None and _has_happened(replaces) else None
     if paper := paper_of(act, replaces):
         check_not_to_come(paper, act.now)
         named = _on_paper(table, paper.happened_at, act.now, named=kept if correcting else named, likely=kept)
@@ -64,6 +64,30 @@ def period_for(
     if not (paper or kept):
         check_live(period)
     return Where(period.shift, table, period)
+
+
+def kept_by(record: Record, now: datetime) -> Period | None:
+    """Where its money moved. A void form is never moved, so its period may since have given way."""
+    if record.status == Status.IN_EFFECT or record.period is None:
+        return record.period
+    moved = Record.objects.filter(replaces=record, is_correction=True, standing__effect_entry__isnull=False)
+    if later := moved.order_by("pk").last():
+        return kept_by(later, now)
+    period, first = record.period, original_of(record)
+    # Its day has been withdrawn.
+    while not queries.begun().filter(pk=period.pk).exists():
+        period = Cover.objects.filter(replaces__period=period).latest("pk").period
+    if first.is_late or first.happened_at > now + CLOCK_SLACK:
+        return period
+    # Only a period that began from paper, and was entered afterwards, can have overtaken it.
+    return next(
+        (
+            span.period
+            for span in reversed(spans_holding(first.happened_at, now, table=period.table_id))
+            if span.period.entry > first.entry and _began_on_paper(span.period, before=first.happened_at)
+        ),
+        period,
+    )
 
 
 def check_live(period: Period) -> None:
@@ -165,6 +189,11 @@ def _has_happened(record: Record) -> bool:
         each.standing.effect_entry is not None or each.is_late or each.paper_number
         for each in versions_of(record)
     )
+
+
+def _began_on_paper(period: Period, *, before: datetime) -> bool:
+    written_with_it = Record.objects.filter(entry=period.entry, table=period.table_id)
+    return period.started_at < before and written_with_it.exclude(paper_number="").exists()
 
 
 def _on_paper(

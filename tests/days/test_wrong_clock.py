@@ -10,11 +10,13 @@ from django.utils import timezone
 
 from casino.backup.exporting import export
 from casino.house.models import Day
+from casino.records.models import Record
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from floats.results.running import running
 from office.reports.report import build
 from tests.desk.cage import AT_DESK, Cage, usd
+from tests.disputes.desk import Desk as Disputes
 from tests.floats.test_paper_order import by_period, hundreds, on
 from tests.logbook.desk import report
 from tests.pages.posting import by, visit
@@ -158,3 +160,53 @@ def test_only_a_manager_withdraws_a_day_and_never_one_that_stands(pit, played):
     unsigned = pit.fill("AR1", {100: 1}, sign=False)
     with pytest.raises(Refused, match=f"{unsigned} is unsigned"):
         pit.withdraw_day(wrong)
+
+
+def test_a_fill_that_was_voided_under_the_wrong_clock_is_reissued_into_the_true_day(pit, played):
+    wrong = play_ahead(pit)
+    fill = pit.fill("AR1", {100: 9})
+    pit.void(fill)
+    pit.withdraw_day(wrong)
+    pit.fill("AR1", {100: 2}, replaces=pit.fresh(fill), reason="It was two")
+    assert pit.results().tables[0].fills == 600_00
+
+
+def test_the_float_is_as_the_later_of_two_wrong_days_left_it(pit, played):
+    first = play_ahead(pit)
+    pit.close("AR1", hundreds(90))
+    pit.put_to_bed("AR1")
+    pit.now += AHEAD + timedelta(days=1)
+    second = pit.start_day(None, by="701").date
+    pit.open("AR1")
+    pit.close("AR1", hundreds(97))
+    pit.now -= AHEAD
+    pit.withdraw_day(first, date=DAY)
+    pit.withdraw_day(second, date=NEXT)
+    assert pit.exchange("AR1").pieces("issued") == usd({100: 3})
+
+
+def test_what_stayed_in_a_withdrawn_day_follows_when_its_true_day_is_withdrawn_too(pit, played):
+    pit.withdraw_day(play_ahead(pit))
+    pit.withdraw_day(DAY, date=NEXT)
+    assert "A chip on the floor" in str(build(pit.day(NEXT)).pit)
+
+
+def test_what_stayed_in_a_withdrawn_day_is_voided_by_a_manager_once_the_true_day_is_signed_off(pit, played):
+    pit.withdraw_day(play_ahead(pit))
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.sign_off()
+    voiding = pit.void(Record.objects.get(form="incident"))
+    assert "manager" in voiding.place_codes
+    assert build(pit.day()).revision.number == 2
+
+
+@pytest.mark.both_databases
+def test_a_desk_payment_that_was_voided_under_the_wrong_clock_is_reissued_into_the_true_day(pit, played):
+    wrong, desk = play_ahead(pit), Disputes(pit)
+    dispute, terms = desk.open(claimed=150), {"payment": 150, "paid_at": "cash_desk"}
+    first = pit.finish(desk.decide(dispute, **terms))
+    pit.void(first)
+    pit.withdraw_day(wrong)
+    again = pit.finish(desk.decide(dispute, **terms, replaces=pit.fresh(first)))
+    assert again.shift.day == pit.day()

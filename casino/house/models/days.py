@@ -53,6 +53,11 @@ class Day(State):
     def __str__(self) -> str:
         return long_date(self.date)
 
+    @property
+    def reported_in(self) -> "Day":
+        """Itself or, once withdrawn, the true day."""
+        return self if self.withdrawn is None else Day.objects.get(date=self.date)
+
 
 class Shift(Evidence):
     """One shift of one day, copied from the pattern when the day begins."""

@@ -59,8 +59,7 @@ def open_table(
     boxes.check_free(box, table=table, day=into.day)
     _report_what_was_left_out(table, into)
     period = _new_period(act, table, into, chip_float, followed_by=after)
-    overtaken = carrying.timed_after([before], period.started_at, act.now) if before else []
-    moving.check_movable(overtaken)
+    overtaken = before and carrying.overtakes(before, period.started_at, act.now)
     journal.put(table, phase=Phase.OPENING)
     return issue(
         act,
