@@ -13,7 +13,7 @@ from casino.records.issuing import Where, check_day_is_open, check_unclaimed, is
 from casino.records.models import Notice, Record
 from casino.records.places import INCOMING, OUTGOING
 from casino.records.revisions import revise
-from casino.refusals import Forbidden, Invalid, Refused
+from casino.refusals import Invalid, Refused
 from office.days import queries, withdrawing
 from office.days.declarations import DayWithdrawalForm, HandoverForm, SignOffForm
 from office.days.gathering import gather
@@ -147,7 +147,7 @@ def sign_off(
 def _begin(act: Act, date: datetime.date) -> Shift:
     _check_recent(act, date)
     if (doubt := queries.far_from_last_played(date)) and not act.by.holds(MANAGERS):
-        raise Forbidden(f"{doubt} If the clock is right, a manager starts this day.", field="date")
+        raise Refused(f"{doubt} If the clock is right, a manager starts this day.", field="date")
     return shifts.first_shift(date)
 
 

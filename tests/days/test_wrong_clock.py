@@ -52,7 +52,7 @@ def play_ahead(pit):
 
 def test_a_day_over_thirty_days_from_the_last_one_played_is_started_by_a_manager(pit, played):
     pit.now += AHEAD
-    with pytest.raises(Forbidden, match="8 January 2027 is 300 days from the last day played"):
+    with pytest.raises(Refused, match="8 January 2027 is 300 days from the last day played"):
         pit.start_day(None)
     assert "Check the clock" in visit("101", "/do/start-day/").text
     offered = {who: "start-day" in visit(who, "/board/").html for who in ("101", "701")}

@@ -121,7 +121,7 @@ def test_a_shift_report_has_only_its_own_periods_and_exceptions(worked):
 
 def test_hold_to_date_starts_again_with_the_month_and_the_year(pit):
     for when, hundreds in (("2025-12-31", 1), ("2026-02-28", 2), ("2026-03-13", 4), ("2026-03-14", 8)):
-        pit.start_day(date.fromisoformat(when))
+        pit.start_day(date.fromisoformat(when), by="701")
         pit.open("AR1")
         pit.close("AR1", pit.par("AR1") | {100: 99})
         pit.put_to_bed("AR1")
