@@ -37,8 +37,10 @@ def test_a_half_typed_credit_that_comes_back_after_a_shift_count_is_still_stale(
     expect(tablet.page.get_by_role("alert")).to_contain_text("was first, with Shift count 1")
     assert_accessible(tablet.page)
     tablet.tap("Go on to sign")
+    expect(tablet.page.get_by_role("alert")).to_contain_text("far more than usual")
     tablet.tap("It is right. Go on to sign")
 
+    expect(tablet.page.get_by_role("heading", name="Credit 1")).to_be_visible()
     assert Record.objects.get(form="credit").period == pit.table("AR1").period
 
 
