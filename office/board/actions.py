@@ -10,7 +10,7 @@ from floats.sheets.operations.closing import period_to_close, sheets_in
 from office.board import pits
 from office.board.queries import Tile
 from office.board.steps import CLOSE_FROM_PAPER, RESEAL, Step
-from office.board.supplies import Supplies
+from office.board.supplies import float_currencies
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
 from tables.floor import queries as floor
@@ -110,7 +110,7 @@ def _unclaimed(claim: str) -> Callable[[Table], None]:
 
 
 def _float_is_free(table: Table) -> None:
-    if table.currency_id not in Supplies().float_currencies:
+    if table.currency_id not in float_currencies():
         raise Refused(f"The cash desk has no {table.currency} float that is free to go out.")
 
 

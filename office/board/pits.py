@@ -25,13 +25,13 @@ def card_steps(pit: Pit, *, can_return: bool) -> list[Step]:
     return [*steps, Step("Pouches back", "pouch-return")] if pit.shift and can_return else steps
 
 
-def shift_steps(pit: Pit, *, idle: bool, due: date) -> list[Step]:
+def shift_steps(shift: Shift | None, *, idle: bool, due: date) -> list[Step]:
     """`due` is the day that would be started. A pit with a table open reaches it by a handover instead."""
-    if pit.shift is None:
+    if shift is None:
         return [START]
-    is_over = idle and pit.shift.day.signed_off is not None
-    steps = [] if is_over or not can_follow(pit.shift) else [Step("Hand over", "handover")]
-    return [*steps, START] if idle and pit.shift.day.date < due else steps
+    is_over = idle and shift.day.signed_off is not None
+    steps = [] if is_over or not can_follow(shift) else [Step("Hand over", "handover")]
+    return [*steps, START] if idle and shift.day.date < due else steps
 
 
 def can_follow(shift: Shift) -> bool:

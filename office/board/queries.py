@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from floats.results.running import Running, running
 from floats.sheets.queries import awaiting_exchange
 from office.board import pits
 from office.board.steps import RECOUNT, Situation, Step, next_step
-from office.board.supplies import Supplies
+from office.board.supplies import Supplies, float_currencies
 from office.days.queries import day_to_start
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
@@ -156,7 +156,9 @@ class _Floor:
         self.running, self.colours = running(), colours.in_play()
         self.disputes, self.bars = _disputes(), _bars()
         self.wheels, self.cards = seals.states(), cards.states()
-        self.to_sign, self.supplies = _to_sign(), Supplies()
+        self.unsigned = set(records.pending().values_list("form", flat=True))
+        self.to_sign, self.supplies = _to_sign() if self.unsigned else {}, Supplies(self.unsigned)
+        self.at_desk = float_currencies(self.unsigned)
         shut = [row.pk for row in self.rows if row.phase == Phase.CLOSED and row.period__shift__day__date]
         self.exchanges = awaiting_exchange() if shut else set()
         self.last_forms = _last_forms(shut) if shut else {}
@@ -164,7 +166,9 @@ class _Floor:
         self._tiles: dict[_Viewer, list[Tile]] = {}
 
     def read_pits(self) -> None:
-        handovers, due = pits.unsigned_handovers(), day_to_start()
+        handovers = pits.unsigned_handovers() if "handover" in self.unsigned else {}
+        # Most pits are in the same shift.
+        shift_steps = cache(partial(pits.shift_steps, due=day_to_start()))
         for pit in self.pits:
             rows = [row for row in self.rows if row.pit == pit.pk]
             steps = self.pit_steps[pit.pk] = []
@@ -173,7 +177,7 @@ class _Floor:
             if pit.pk in handovers:
                 steps.append(handovers[pit.pk])
             else:
-                steps += pits.shift_steps(pit, idle=all(row.phase == Phase.CLOSED for row in rows), due=due)
+                steps += shift_steps(pit.shift, idle=all(row.phase == Phase.CLOSED for row in rows))
 
     def tiles_for(self, viewer: _Viewer) -> Sequence[Tile]:
         if viewer not in self._tiles:
@@ -242,9 +246,9 @@ class _Floor:
             wheel=self.wheels.get(row.pk, "unknown" if row.has_wheel else ""),
             cards=pouch,
             pouch_sealed=row.pk in self.supplies.sealed,
-            no_pouch=self._no_pouch(row, viewer),
+            no_pouch=self._no_pouch(row, viewer) if pouch == "none" else None,
             has_float=row.float is not None,
-            float_at_desk=row.currency in self.supplies.float_currencies,
+            float_at_desk=row.currency in self.at_desk,
             lid_locked=row.lid_locked,
             on_paper=row.phase in (Phase.OPEN, Phase.CLOSING) and row.period__followed_by is not None,
             to_sign=self._signing(row.pk, viewer),

@@ -28,16 +28,19 @@ class Barred:
 
 
 def at_tables() -> list[Barred]:
-    """Each person once for each table, whether they have a seat, a colour or both. Two queries."""
+    """Each person once for each table, whether they have a seat, a colour or both."""
     found: dict[tuple[int, int], Barred] = {}
 
     def note(table: Table, player: Player) -> Barred:
         return found.setdefault((table.pk, player.main_id), Barred(table, player))
 
-    for seat in seats.taken().exclude(player__bar=""):
+    # The board asks after every change, and the whole rows take far longer to ask for than a yes or no.
+    seated = seats.taken().exclude(player__bar="")
+    for seat in seated if seated.exists() else ():
         note(seat.table, seat.player)
     marked = Bank.objects.filter(in_play=True, marking__player__bar__gt="").exclude(table__phase=Phase.CLOSED)
-    for bank in marked.select_related("table", "marking__player__merged_into").order_by("pk"):
+    whole = marked.select_related("table", "marking__player__merged_into").order_by("pk")
+    for bank in whole if marked.exists() else ():
         holder = cast(Player, cast(Marking, bank.marking).player)
         note(bank.table, holder).colours.append(name_of(bank.colour).lower())
     return [each for each in found.values() if each.bar]
