@@ -46,7 +46,8 @@ def drawable(table: Table) -> list[Pouch]:
 
 
 def is_checked_on(pouch: Pouch, day: Day) -> bool:
-    return bool(pouch.opened_by and pouch.opened_by.shift and pouch.opened_by.shift.day_id == day.pk)
+    """Or since, for an opening from paper. By date, which a withdrawn day shares with the true one."""
+    return bool(pouch.opened_by and pouch.opened_by.shift and pouch.opened_by.shift.day.date >= day.date)
 
 
 def occasions(table: Table, pouch: Pouch) -> list[Occasion]:

@@ -144,6 +144,15 @@ def test_a_players_cash_under_the_wrong_clock_joins_the_true_day_and_is_flagged_
     assert verify().findings == []
 
 
+def test_cards_checked_in_a_withdrawn_day_count_as_checked_in_the_true_one(pit, played):
+    pit.now += AHEAD
+    wrong = pit.start_day(None, by="701").date
+    pit.prepare("BJ1")
+    pit.now -= AHEAD
+    pit.withdraw_day(wrong)
+    assert pit.open("BJ1").shift.day.date == DAY
+
+
 def test_only_a_manager_withdraws_a_day_and_never_one_that_stands(pit, played):
     pit.sign_off()
     wrong = play_ahead(pit)

@@ -159,6 +159,16 @@ def test_a_table_opened_and_closed_on_paper_is_entered_after_it_has_played_again
     assert pit.exchange("AR1").pieces("issued") == usd({100: 11})
 
 
+def test_cards_checked_for_today_do_not_hold_up_yesterdays_opening_from_paper(pit):
+    pit.start_day()
+    pit.at(14, 22)
+    pit.hand_over()
+    pit.at(15, 12, 30)
+    pit.hand_over()
+    pit.prepare("BJ1")
+    assert pit.open("BJ1", act=on(pit, "1", 14, 23)).shift.day.date == DAY
+
+
 def test_a_count_timed_where_the_table_was_not_is_refused(pit):
     pit.open("AR1")
     pit.at(14, 20)
