@@ -9,6 +9,7 @@ from casino.house.roles import Role
 from tests import worked_day
 from tests.api.caller import Caller, queries_for, signed_in
 from tests.board.reading import links, text_of, words
+from tests.clock import set_clock
 
 
 @pytest.fixture
@@ -136,7 +137,14 @@ def test_a_refresh_is_empty_until_something_has_happened(pit, monkeypatch):
     assert "1 of 3 in play" in text_of(client.get(refresh, headers=htmx))
 
 
-def test_queries_do_not_grow_with_tables_or_history(house, pit):
+@pytest.fixture
+def one_minute(monkeypatch):
+    """The floor is read afresh in each new minute, which would change a count of queries."""
+    now = timezone.now()
+    set_clock(monkeypatch, lambda: now)
+
+
+def test_queries_do_not_grow_with_tables_or_history(house, pit, one_minute):
     def play(open_table, closed_table):
         for table in (open_table, closed_table):
             pit.open(table)
@@ -156,7 +164,9 @@ def test_queries_do_not_grow_with_tables_or_history(house, pit):
     assert measure() == before
 
 
-def test_screens_share_one_reading_until_something_changes_and_each_sees_only_its_part(early, pit):
+def test_screens_share_one_reading_until_something_changes_and_each_sees_only_its_part(
+    early, pit, one_minute
+):
     first, second = (queries_for(signed_in(number), "/api/v1/board/") for number in ("101", "701"))
     assert second < first / 2
     assert "3,500.00" not in words("301", "/board/")
