@@ -170,6 +170,12 @@ def original_of(record: Record) -> Record:
     return original
 
 
+def time_of(record: Record) -> datetime | None:
+    """When it happened. None for one that was added afterwards with no time."""
+    first = original_of(record)
+    return first.happened_at if first.paper_number or not first.is_late else None
+
+
 def paper_of(act: Act, replaces: Record | None) -> Paper | None:
     """The paper that is being entered: the one given, or else that of the void form which is reissued."""
     if act.paper or replaces is None or replaces.status == Status.IN_EFFECT:

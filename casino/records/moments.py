@@ -19,6 +19,12 @@ class Moment(NamedTuple):
     # When it was entered from paper. None for a live form.
     entered_at: datetime | None = None
 
+    @classmethod
+    def of(cls, original: Any, *, at: datetime | None = None, entry: int | None = None) -> "Moment":
+        """Of a record, or a row with `COLUMNS`: by default, when it happened and where it was written."""
+        entered_at = original.recorded_at if original.paper_number else None
+        return cls(at or original.happened_at, entry or original.entry, entered_at)
+
     def follows(self, other: "Moment") -> bool:
         """A live form follows all that was written before it, whatever the clock said."""
         first, last = (other, self) if self.entry > other.entry else (self, other)

@@ -138,10 +138,10 @@ def change_stock(act: Act, *, currency: Currency, kind: str, chips: Pieces, reas
     )
     if not any(found.values()):
         raise Invalid("Enter the chips.", field="chips")
-    owned, places = (
-        queries.stock_of(currency).at(Moment(at, journal.current().number, act.now if act.paper else None)),
-        list(FORMS[StockChangeForm.code].places),
+    owned = queries.stock_of(currency).at(
+        Moment(at, journal.current().number, act.now if act.paper else None)
     )
+    places = list(FORMS[StockChangeForm.code].places)
     if kind == StockChange.Kind.DESTROYED:
         places.append(SURVEILLANCE)
         if owned is not None and (over := [v for v, pieces in found.items() if pieces > owned.get(v, 0)]):

@@ -43,7 +43,7 @@ def stock_of(currency: Currency) -> Stock:
 
 def moment_of(body: DeskCount | StockChange) -> Moment:
     first = original_of(body.record) if body.record.replaces_id else body.record
-    return Moment(body.at, first.entry, first.recorded_at if first.paper_number else None)
+    return Moment.of(first, at=body.at)
 
 
 def positions(currency: Currency, *, since: date, until: date) -> list[Position]:

@@ -117,10 +117,10 @@ def is_between(moment: Moment, after: Moment, until: Moment | None) -> bool:
 def _moment(row: Any) -> Moment:
     """A form that was added afterwards with no time is taken to be from the start of its period."""
     if row.paper_number or row.form in COUNTS:
-        return Moment(row.happened_at, row.entry, row.recorded_at if row.paper_number else None)
+        return Moment.of(row)
     if row.is_late:
         return Moment(row.period__started_at, row.entry, row.recorded_at)
-    return Moment(row.passed_at or row.happened_at, row.passed or row.entry)
+    return Moment.of(row, at=row.passed_at, entry=row.passed)
 
 
 def total(papers: Iterable[Paper], form: str, part: str = "chips") -> Chips:

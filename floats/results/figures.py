@@ -78,6 +78,7 @@ def result(periods: Sequence[Period], ledger: Ledger, *, clicker_in_use: bool, s
     drop = sum(count.drop for count in counts.values()) + clicked if exact or clicker_in_use else None
 
     win = None if drop is None or closing is None else drop + credits - fills + closing - opening
+    is_final = exact and ledger.unsettled.isdisjoint(ids)
     return Result(
         table=periods[0].table,
         currency=periods[0].table.currency,
@@ -92,11 +93,7 @@ def result(periods: Sequence[Period], ledger: Ledger, *, clicker_in_use: bool, s
         tips=sum(count.tips for count in counts.values()) if exact else None,
         antes=sum(count.antes for count in counts.values()) if exact else None,
         win=win,
-        basis=PENDING
-        if win is None
-        else COUNTED
-        if exact and ledger.unsettled.isdisjoint(ids)
-        else ESTIMATED,
+        basis=PENDING if win is None else COUNTED if is_final else ESTIMATED,
         pending=int(win is None),
     )
 

@@ -20,10 +20,9 @@ _DAYS = """
     SELECT its.day_id FROM gaming_table every_t CROSS JOIN period latest CROSS JOIN shift its
     WHERE latest.id = every_t.period_id AND its.id = latest.shift_id
 """
-_OF_ITS_TABLE = """
-    t.id = p.table_id AND now_in.id = t.period_id
-    AND now_shift.id = now_in.shift_id AND now_shift.day_id = sh.day_id AND f.id = now_in.float_id
-"""
+_AS_IT_STANDS = "now_in.id = t.period_id AND now_shift.id = now_in.shift_id AND f.id = now_in.float_id"
+_OF_ITS_TABLE = f"t.id = p.table_id AND now_shift.day_id = sh.day_id AND {_AS_IT_STANDS}"
+_BOX_OF_ITS_TABLE = f"t.id = b.table_id AND now_shift.day_id = b.day_id AND {_AS_IT_STANDS}"
 _OF_TODAY = f"sh.day_id IN ({_DAYS}) AND p.shift_id = sh.id AND {_OF_ITS_TABLE}"
 _CLICKED = """
     SELECT SUM(cr.amount) FROM click k CROSS JOIN standing cs CROSS JOIN record cr
@@ -61,16 +60,14 @@ _SUMS = f"""
     UNION ALL
     SELECT t.id, t.period_id, {_LAST_COVERED}, f.par_total, 'unclicked', r.amount - COALESCE(({_CLICKED}), 0)
     FROM box b CROSS JOIN soft_count c CROSS JOIN standing s CROSS JOIN record r
-    CROSS JOIN gaming_table t CROSS JOIN period now_in CROSS JOIN shift now_shift CROSS JOIN chip_float f
+    CROSS JOIN {_TABLES}
     WHERE b.day_id IN ({_DAYS}) AND c.box_id = b.id AND r.id = c.record_id
         AND s.record_id = c.record_id AND s.effect_entry IS NOT NULL AND s.void_entry IS NULL
-        AND t.id = b.table_id AND now_in.id = t.period_id AND now_shift.id = now_in.shift_id
-        AND now_shift.day_id = b.day_id AND f.id = now_in.float_id
+        AND {_BOX_OF_ITS_TABLE}
     UNION ALL
     SELECT t.id, t.period_id, t.period_id, f.par_total, 'uncounted', 1
     FROM box b CROSS JOIN {_TABLES}
-    WHERE b.stage IN ('waiting', 'counting') AND t.id = b.table_id AND now_in.id = t.period_id
-        AND now_shift.id = now_in.shift_id AND now_shift.day_id = b.day_id AND f.id = now_in.float_id
+    WHERE b.stage IN ('waiting', 'counting') AND {_BOX_OF_ITS_TABLE}
 """
 # Each table's latest hourly estimate, and what has been done since. Where the order of entry may not be the
 # order of events, `timeline` says what came after it.

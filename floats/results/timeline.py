@@ -104,5 +104,5 @@ def _events(periods: QuerySet[Period, object], as_of: int | None) -> Iterable[tu
         # A void has the audience of what it voids.
         if stands and not is_void and row.form in forms:
             at = first.done_at if row.form in (FILL, CREDIT) and not first.paper_number else first.happened_at
-            moment = Moment(at, first.done or row.done, first.recorded_at if first.paper_number else None)
+            moment = Moment.of(first, at=at, entry=first.done or row.done)
             yield row.period, Event(row.pk, row.form, row.label, row.author_name, row.amount, moment)

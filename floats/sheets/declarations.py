@@ -118,9 +118,9 @@ class ShiftCountForm(CountForm):
     def on_effect(self, record: Record) -> None:
         table, count = table_of(record), body_of(record, Count)
         period = cast(Period, count.starts)
-        self.on_abandon(record)
+        _play_on(table)
         if table.period_id == count.ends_id:
-            table = journal.put(table_of(record), period=period)
+            journal.put(table, period=period)
         if record.paper_number:
             carrying.put_on(record, table, count.box, period=period, thought=count.ends)
         else:
@@ -130,9 +130,7 @@ class ShiftCountForm(CountForm):
         following.follow(record)
 
     def on_abandon(self, record: Record) -> None:
-        # One from paper, for a period that has ended since, never stopped the table.
-        if (table := table_of(record)).phase == Phase.COUNTING:
-            journal.put(table, phase=Phase.OPEN)
+        _play_on(table_of(record))
 
 
 class BlindSheetForm(CountForm):
@@ -214,6 +212,12 @@ def report_opening(opening: Record, expected: dict[int, int], *, because: str) -
     if gaps := money.difference(opening.pieces(), expected):
         text = f"{opening.table} opened {in_words(gaps, opening)} on {opening}: {because}"
         notices.raise_exception("float_variance", text, record=opening)
+
+
+def _play_on(table: Table) -> None:
+    """A count from paper, for a period that has ended since, never stopped the table."""
+    if table.phase == Phase.COUNTING:
+        journal.put(table, phase=Phase.OPEN)
 
 
 def _report_later_forms(closing: Record) -> None:

@@ -39,8 +39,7 @@ def last_closing(chip_float: Float, *, before: Period | None = None) -> Record |
 
 
 def _first_written(closing: Record) -> Moment:
-    first = next(each for each in versions_of(closing) if not each.is_correction)
-    return Moment(first.happened_at, first.entry, first.recorded_at if first.paper_number else None)
+    return Moment.of(next(each for each in versions_of(closing) if not each.is_correction))
 
 
 def last_period(chip_float: Float) -> int | None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from casino.records import journal, moving
-from casino.records.issuing import CLOCK_SLACK, Where, original_of
+from casino.records.issuing import CLOCK_SLACK, Where, original_of, time_of
 from casino.records.models import Record, Status
 from casino.records.places import MANAGER
 from casino.records.registry import FORMS, Form, form_of
@@ -36,8 +36,7 @@ def timed_after(periods: Iterable[Period], moment: datetime, now: datetime) -> l
         record
         for record in found.select_related("standing").order_by("pk")
         if record.form in timed and not (record.is_correction and record.status == Status.PENDING)
-        for first in [original_of(record)]
-        if moment < first.happened_at <= now + CLOCK_SLACK and (first.paper_number or not first.is_late)
+        if (at := time_of(record)) and moment < at <= now + CLOCK_SLACK
     ]
 
 

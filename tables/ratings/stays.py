@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from casino.house.models import House, Player
 from casino.house.models.players import entries_of
 from casino.records import journal, moving
-from casino.records.issuing import Where, original_of
+from casino.records.issuing import Where, original_of, time_of
 from casino.records.models import Record, in_effect
 from casino.refusals import Invalid, Refused
 from tables.floor import seats
@@ -119,12 +119,7 @@ def _noted(seat: Seat, at: datetime) -> tuple[list[Record], list[Record]]:
     keys = [*Click.objects.filter(seat=seat).values_list("pk", flat=True)]
     keys += Seating.objects.filter(seat=seat).values_list("pk", flat=True)
     records = list(Record.objects.in_effect().filter(pk__in=keys).order_by("pk"))
-    later = [
-        record
-        for record in records
-        for first in [original_of(record)]
-        if first.happened_at >= at + MINUTE and (first.paper_number or not first.is_late)
-    ]
+    later = [record for record in records if (noted := time_of(record)) and noted >= at + MINUTE]
     return [record for record in records if record not in later], later
 
 

@@ -45,7 +45,7 @@ def open_table(
     if table.phase != Phase.CLOSED:
         raise checks.was_done(table, queries.OPENING, "is already open")
     before, after = _closed_between(act, table, act.paper) if act.paper else (None, None)
-    into = _opens_in(act, table, shift, after=before, before=after)
+    into = _opens_in(act, table, shift, before=before, after=after)
     check_day_is_open(into)
     chip_float = checks.may_open(table, into.day)
     checks.nothing_unsigned(table, queries.EXCHANGE, "float_return", to="open")
@@ -163,7 +163,7 @@ def _closed_between(act: Act, table: Table, paper: Paper) -> tuple[Period | None
     return before.period if before else None, after.period if after else None
 
 
-def _opens_in(act: Act, table: Table, name: str, *, after: Period | None, before: Period | None) -> Shift:
+def _opens_in(act: Act, table: Table, name: str, *, before: Period | None, after: Period | None) -> Shift:
     """The present shift or, from paper, the one that its time falls in, unless it names another."""
     offered = [floor.current_shift(table)]
     if act.paper:
@@ -173,8 +173,8 @@ def _opens_in(act: Act, table: Table, name: str, *, after: Period | None, before
             shift
             for shift in [*_shift_then(table, at), *shifts_to_open_in(table)]
             if shift.day.date in days
-            and not (after and shift.order < after.shift.order)
-            and not (before and shift.order > before.shift.order)
+            and not (before and shift.order < before.shift.order)
+            and not (after and shift.order > after.shift.order)
         ]
         if not offered:
             raise Invalid(
