@@ -11,15 +11,15 @@ from typing import Any
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from casino.house import policy
+from casino.house.downloads import MEDIA_TYPES, download
 from casino.house.models import House
 from casino.records import typesetter
 from casino.refusals import Refused
 
-PDF_TYPE = "application/pdf"
+PDF_TYPE = MEDIA_TYPES["pdf"]
 INSTALL_PANGO = (
     "PDFs need the Pango library, which this server lacks. Install it (Debian or Ubuntu: apt install "
     "libpango-1.0-0 libpangoft2-1.0-0; macOS: brew install pango) and start Pitbook again."
@@ -71,8 +71,7 @@ class Printout:
 
     def as_file(self) -> HttpResponse:
         """It opens in the browser, ready to print."""
-        headers = {"Content-Disposition": content_disposition_header(False, f"{slugify(self.title)}.pdf")}
-        return HttpResponse(self.pdf(), content_type=PDF_TYPE, headers=headers)
+        return download(f"{slugify(self.title)}.pdf", self.pdf())
 
     def as_file_or_page(self) -> HttpResponse:
         return self.as_file() if available() else self.as_page()

@@ -5,7 +5,7 @@ from typing import IO
 
 from casino.rounds.verdicts import FINDINGS, Row
 from casino.rules import money
-from casino.tabular import csv_line
+from casino.tabular.writer import CsvWriter
 
 _QUOTED = (
     *("table", "round", "time", "dealer", "player", "box", "bet", "stake"),
@@ -15,12 +15,11 @@ _QUOTED = (
 
 
 class FindingsFile:
-    """`file` is text, opened with `newline=""`. Without the byte order mark, Excel garbles names."""
+    """`file` is text, opened with `newline=""`."""
 
     def __init__(self, file: IO[str]) -> None:
-        self.file = file
-        headings = ("line", "verdict", "due", "recorded", "difference", "cell", "notes", *_QUOTED)
-        file.write("\ufeff" + csv_line(headings))
+        self.writer = CsvWriter(file)
+        self.writer.add(("line", "verdict", "due", "recorded", "difference", "cell", "notes", *_QUOTED))
 
     def add(self, row: Row) -> None:
         if row.verdict in FINDINGS:
@@ -28,7 +27,7 @@ class FindingsFile:
             amounts = (None if minor is None else money.to_major(minor, row.decimals) for minor in minors)
             texts = (kept_as_text(name, row.texts.get(name, "")) or None for name in _QUOTED)
             notes = " ".join(row.notes) or None
-            self.file.write(csv_line((row.line, row.verdict, *amounts, row.cell or None, notes, *texts)))
+            self.writer.add((row.line, row.verdict, *amounts, row.cell or None, notes, *texts))
 
 
 def write_findings(rows: Iterable[Row], file: IO[str]) -> None:

@@ -4,7 +4,6 @@ from casino.tabular.amounts import Amounts, mark_shown
 from casino.tabular.cells import Date, Figure, address, bare, is_date, tidy
 from casino.tabular.reading import open_sheets
 from casino.tabular.sheets import Bounds, Broken, Record, Sheet, Unusable
-from casino.tabular.writing import csv_line
 
 __all__ = [
     "Amounts",
@@ -17,7 +16,6 @@ __all__ = [
     "Unusable",
     "address",
     "bare",
-    "csv_line",
     "is_date",
     "mark_shown",
     "open_sheets",

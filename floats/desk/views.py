@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 
 from casino.house.access import allow, staff_of
+from casino.house.downloads import csv_download
 from casino.house.models import Currency, Denomination, House
 from casino.house.queries import clock_day, denominations
 from casino.records import journal
 from casino.records import queries as records
 from casino.refusals import Invalid
 from casino.rules import money
-from casino.tabular.writing import csv_line
+from casino.tabular.writer import Cell
 from floats.desk import operations, queries, sheet
 from floats.desk.declarations import DESK_READERS, DeskCountForm, StockChangeForm
 from floats.desk.figures import Position
@@ -80,17 +80,15 @@ def desk_chips_csv(request: HttpRequest) -> HttpResponse:
     with journal.snapshot():
         found = queries.positions(currency, since=until - timedelta(days=queries.MOST_DAYS - 1), until=until)
     headings = ["Gaming day", "Count", "Basis", "Currency", "Value", *sheet.MOVES.values()]
-    lines = [csv_line([*headings, "From players", "At the desk", "In floats", "Owned", "Outstanding"])]
+    rows: list[list[Cell]] = [[*headings, "From players", "At the desk", "In floats", "Owned", "Outstanding"]]
     for each in reversed(found):
         moves = [getattr(each.moved, name, None) for name in sheet.MOVES]
         parts = [*moves, each.from_players, each.desk, each.floats, each.owned, each.outstanding]
         for value in sorted({value for part in parts for value in part or ()}, reverse=True):
             about = [each.date.isoformat(), each.count.label, each.basis, currency.code]
             pieces = [None if part is None else part.get(value, 0) for part in parts]
-            lines.append(csv_line([*about, money.to_major(value, currency.decimals), *pieces]))
-    name = content_disposition_header(True, f"desk-chips-{currency}-{until}.csv")
-    headers = {"Content-Disposition": name}
-    return HttpResponse("".join(lines).encode("utf-8-sig"), "text/csv; charset=utf-8", headers=headers)
+            rows.append([*about, money.to_major(value, currency.decimals), *pieces])
+    return csv_download(f"desk-chips-{currency}-{until}.csv", rows)
 
 
 def _currency(request: HttpRequest, currencies: Sequence[Currency]) -> Currency:

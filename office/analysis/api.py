@@ -12,6 +12,7 @@ from casino.chance import luck
 from casino.house.access import staff_of
 from casino.house.api_access import RefusalSerializer
 from casino.house.api_reading import ByAddress
+from casino.house.downloads import MEDIA_TYPES
 from casino.house.roles import MANAGERS, OVERSIGHT, SETUP_READERS
 from casino.records.api.submitting import route, valid_input
 from casino.records.pdf import PDF_TYPE
@@ -21,7 +22,6 @@ from office.analysis.importing.uploading import ImportResults, ResultsUpload, pr
 from office.analysis.luck import wording
 from office.analysis.luck.judging import Finding, judge
 from office.analysis.luck.periods import LuckQuery, Period
-from office.reports.spreadsheets import XLSX_TYPE
 from office.results.figures import Row
 from office.results.spans import Calendar
 
@@ -106,7 +106,7 @@ class MonthlyWorkbook(MonthlyView):
     @extend_schema(
         operation_id="monthly_report_xlsx",
         parameters=[asking.ReportQuery],
-        responses={(200, XLSX_TYPE): OpenApiTypes.BINARY},
+        responses={(200, MEDIA_TYPES["xlsx"]): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, month: str) -> HttpResponse:
         return asking.monthly_workbook(self.report(request, month))

@@ -7,6 +7,7 @@ from django.http import HttpResponse, QueryDict
 from rest_framework import serializers
 
 from casino.house.api_access import flatten
+from casino.house.downloads import download
 from casino.house.models import Currency
 from casino.house.models.players import folded
 from casino.records.models import Record
@@ -17,8 +18,6 @@ from office.analysis import queries
 from office.analysis.monthly import Monthly
 from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked
 from office.analysis.workbook import workbook
-from office.reports import responses
-from office.reports.spreadsheets import XLSX_TYPE
 from office.results.figures import IMPORTED, Row, Sum, game_name, grouped, total
 from office.results.queries import import_behind
 from office.results.spans import YEARS, Calendar, Span
@@ -62,8 +61,7 @@ def asked_by(given: dict[str, Any]) -> Asked:
 
 
 def monthly_workbook(report: Monthly) -> HttpResponse:
-    name = f"monthly-report-{report.asked.month:%Y-%m}.xlsx"
-    return responses.file(workbook(report), name=name, media_type=XLSX_TYPE)
+    return download(f"monthly-report-{report.asked.month:%Y-%m}.xlsx", workbook(report))
 
 
 class ResultsQuery(serializers.Serializer):

@@ -6,7 +6,7 @@ from random import Random
 from zoneinfo import ZoneInfo
 
 from casino.records.acts import Signer
-from casino.tabular import csv_line
+from casino.tabular.writer import csv_bytes
 from office.demo import timetable
 from office.demo.building import Station
 from office.demo.hands import Hands
@@ -38,7 +38,7 @@ CONFIRMED = 2
 def upload(hands: Hands, day: date, zone: ZoneInfo, luck: Random) -> None:
     """Surveillance has confirmed the first of its findings. The rest are waiting."""
     station, watcher = hands.casino.stations[0], hands.casino.surveillance
-    content = "".join(map(csv_line, [COLUMNS, *_rows(station, day, zone, luck)])).encode()
+    content = csv_bytes([COLUMNS, *_rows(station, day, zone, luck)])
     log = operations.upload_log(hands.act(watcher), name=f"{station.table}-{day}.csv", content=content).log
     running.audit(log.pk)
     seen = list(log.findings.order_by("line")[:CONFIRMED])

@@ -16,9 +16,9 @@ from casino.records.pdf import Printout
 from casino.records.registry import FORMS, form_of
 from casino.refusals import Invalid
 from casino.rules import money
+from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
 from office.reports import register_rows
 from office.reports.filed import Filed
-from office.reports.spreadsheets import Cell, csv_bytes, xlsx_bytes
 
 MAX_ROWS = 10_000
 # A row takes some milliseconds to lay out, and every other PDF waits meanwhile.

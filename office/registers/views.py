@@ -5,11 +5,11 @@ from typing import Any
 from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from casino.house.access import allow, staff_of
 from casino.house.api_access import flatten
+from casino.house.downloads import download
 from casino.house.models import Staff
 from casino.house.roles import EVERYONE, OVERSIGHT
 from casino.records import journal, queries, restores
@@ -17,7 +17,6 @@ from casino.records.models import JournalEntry, LostSerials, Record
 from casino.refusals import Invalid
 from office.registers import exports
 from office.registers.filters import RegisterFilter
-from office.reports.spreadsheets import CSV_TYPE, XLSX_TYPE
 from surveillance.cards.declarations import CARD_READERS
 from surveillance.cards.models import Place, Pouch, Spares
 
@@ -118,9 +117,7 @@ def export(request: HttpRequest, kind: str) -> HttpResponse:
     about = [given["register"], given["form"], *dict.fromkeys(found.days), given["table"]]
     name = slugify(" ".join(str(part) for part in ["register", *about] if part))
     with journal.snapshot():
-        file = exports.export(found.qs, kind)
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{kind}")}
-    return HttpResponse(file, CSV_TYPE if kind == "csv" else XLSX_TYPE, headers=headers)
+        return download(f"{name}.{kind}", exports.export(found.qs, kind))
 
 
 @allow(CARD_READERS)

@@ -7,9 +7,10 @@ from datetime import date
 from django.http import HttpResponse, QueryDict
 
 from casino.house.access import require
+from casino.house.downloads import download
 from casino.house.models import Day, Shift, Staff
 from casino.refusals import Invalid
-from office.reports import exports, queries, responses
+from office.reports import exports, queries
 from office.reports.annex import MANAGERS_EDITION, READERS, Annex, annex_of
 
 
@@ -26,7 +27,7 @@ class Wanted:
         number = finished.number if finished else None
         content = exports.export(self.day, shift=self.shift, kind=kind, revision=number, annex=self.annex)
         name = exports.file_name(self.day, self.shift, number, kind, self.annex)
-        return responses.file(content, name=name, media_type=exports.KINDS[kind])
+        return download(name, content)
 
 
 def wanted(day: str, query: QueryDict, *, by: Staff) -> Wanted:

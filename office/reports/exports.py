@@ -5,18 +5,18 @@ from typing import Any
 
 from django.utils.text import slugify
 
+from casino.house.downloads import MEDIA_TYPES
 from casino.house.models import Day, Shift
-from casino.records.pdf import PDF_TYPE
 from casino.refusals import Invalid
+from casino.tabular.writer import csv_bytes, xlsx_bytes
 from office.reports import archiving, paper, queries, sheets
 from office.reports.annex import Annex
 from office.reports.data import annex_data, data_of
 from office.reports.report import Report, build
 from office.reports.serializers import ReportSerializer
-from office.reports.spreadsheets import CSV_TYPE, XLSX_TYPE, csv_bytes, xlsx_bytes
 
 # Each kind of file, with its media type.
-KINDS = {"pdf": PDF_TYPE, "xlsx": XLSX_TYPE, "csv": CSV_TYPE, "json": "application/json"}
+KINDS = {kind: MEDIA_TYPES[kind] for kind in ("pdf", "xlsx", "csv", "json")}
 
 
 def export(

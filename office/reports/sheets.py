@@ -5,9 +5,9 @@ from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from casino.tabular.writer import Cell
 from office.reports.data import FIGURES, Data
 from office.reports.pit import HEADINGS
-from office.reports.spreadsheets import Cell
 
 Sheet = list[list[Cell]]
 

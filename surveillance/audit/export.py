@@ -1,19 +1,17 @@
 """A log's findings as CSV."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 
+from casino.house.downloads import csv_download
 from casino.house.models import House
 from casino.rounds.export import kept_as_text
 from casino.rules import money
-from casino.tabular import csv_line
+from casino.tabular.writer import Cell
 from surveillance.audit import queries
 from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
 
-Cell = str | int | Decimal | None
 HEADINGS = (
     *("line", "cell", "verdict", "currency", "due", "recorded", "difference", "explanation", "slip"),
     *("table", "day", "shift", "time", "dealer", *QUOTED, "status", "decision", "reason", "caution"),
@@ -27,12 +25,7 @@ def findings_file(log: RoundLog) -> HttpResponse:
         *map(_row, queries.findings().filter(log=log).order_by("line")),
         *_shortfall(log),
     ]
-    disposition = content_disposition_header(True, f"findings-{log.pk}.csv")
-    return HttpResponse(
-        "".join(csv_line(cell if cell != "" else None for cell in row) for row in rows).encode("utf-8-sig"),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
+    return csv_download(f"findings-{log.pk}.csv", ([None if c == "" else c for c in row] for row in rows))
 
 
 def _row(finding: Finding) -> list[Cell]:

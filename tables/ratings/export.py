@@ -6,25 +6,21 @@ from decimal import Decimal
 
 from django.http import HttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 
+from casino.house.downloads import csv_download
 from casino.rules import money
-from casino.tabular import csv_line
+from casino.tabular.writer import Cell
 from tables.ratings.cash import CashDay
 
 HEADINGS = "day player_id player time place form written_by currency cash_in cash_out day_in day_out flagged"
 
 
 def cash_log_file(day: date, log: Sequence[CashDay]) -> HttpResponse:
-    lines = [csv_line(HEADINGS.split()), *(line for row in log for line in _lines(row))]
-    return HttpResponse(
-        "".join(lines).encode("utf-8-sig"),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"cash-log-{day}.csv")},
-    )
+    rows = [HEADINGS.split(), *(line for row in log for line in _lines(row))]
+    return csv_download(f"cash-log-{day}.csv", rows)
 
 
-def _lines(row: CashDay) -> Iterator[str]:
+def _lines(row: CashDay) -> Iterator[list[Cell]]:
     def major(minor: int) -> Decimal:
         return money.to_major(minor, row.currency.decimals)
 
@@ -33,4 +29,4 @@ def _lines(row: CashDay) -> Iterator[str]:
         who = (row.day.isoformat(), row.person.id or None, row.person.name)
         what = (f"{timezone.localtime(each.at):%Y-%m-%d %H:%M}", each.place, each.label, each.written_by)
         ways = (None, major(each.amount)) if each.is_out else (major(each.amount), None)
-        yield csv_line([*who, *what, row.currency.code, *ways, *totals])
+        yield [*who, *what, row.currency.code, *ways, *totals]

@@ -7,11 +7,11 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 
+from casino.house.downloads import csv_download
 from casino.house.models import Staff
 from casino.refusals import Invalid
-from casino.tabular import csv_line
+from casino.tabular.writer import Cell
 from tables.staffing.letters import Calendar
 from tables.staffing.models import Duty
 from tables.staffing.rota import by_job, job_of
@@ -91,18 +91,10 @@ def _total(staff: Staff, theirs: list[Spell], now: datetime) -> Total:
 def hours_file(since: date, until: date) -> HttpResponse:
     calendar = Calendar()
     rows = [_row(spell, calendar) for spell in spells(since, until, calendar)]
-    return csv_file(f"hours-{since}-to-{until}.csv", [_HEADINGS, *rows])
+    return csv_download(f"hours-{since}-to-{until}.csv", [_HEADINGS, *rows])
 
 
-def csv_file(name: str, rows: Sequence[Sequence[str | int | Decimal | None]]) -> HttpResponse:
-    return HttpResponse(
-        "".join(map(csv_line, rows)).encode("utf-8-sig"),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
-    )
-
-
-def _row(spell: Spell, calendar: Calendar) -> list[str | int | Decimal | None]:
+def _row(spell: Spell, calendar: Calendar) -> list[Cell]:
     duty, worked = spell.duty, minutes(spell.worked)
     seen = (duty.arrived_at if duty.reported else None, duty.left_at) if duty else (None, None)
     moments = (*(spell.rostered or (None, None)), *seen)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from casino.rules import games, poker
 from casino.rules.cards import RANKS, SUITS, Card, show_cards
 from casino.rules.settlement import Settlement, Wager
-from casino.tabular import csv_line
+from casino.tabular.writer import csv_bytes
 from office.demo.building import Station
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
@@ -38,10 +38,7 @@ class PokerLog(Subplot):
         if not (stations and self.yesterday):
             return
         rows = [row for station in stations for row in self._rows(station, day)]
-        content, name = (
-            "".join(map(csv_line, [COLUMNS, *rows])).encode(),
-            f"poker-{day.date - timedelta(days=1)}.csv",
-        )
+        content, name = csv_bytes([COLUMNS, *rows]), f"poker-{day.date - timedelta(days=1)}.csv"
         act = self.hands.act(self.hands.casino.surveillance)
         running.audit(operations.upload_log(act, name=name, content=content).log.pk)
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.house.access import allow, staff_of
+from casino.house.downloads import csv_download
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records.pages.forms import submission_key
 from casino.refusals import Invalid, Refused
-from tables.staffing.hours import csv_file
 from tables.staffing.importing import layout, reading
 from tables.staffing.letters import DAY, Calendar
 from tables.staffing.models import ROTA_READERS
@@ -129,4 +129,4 @@ def month_file(request: HttpRequest) -> HttpResponse:
     rows = [
         [row.staff.number, row.staff.name, *(each or None for each in row.letters)] for row in rota(month)
     ]
-    return csv_file(f"rota-{month:%Y-%m}.csv", [heading, *rows])  # type: ignore[list-item]
+    return csv_download(f"rota-{month:%Y-%m}.csv", [heading, *rows])  # type: ignore[list-item]

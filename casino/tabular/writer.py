@@ -5,15 +5,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import Any
-
-from casino.tabular import csv_line
+from typing import IO, Any
 
 Cell = str | int | Decimal | None
 Rows = Iterable[Sequence[Cell]]
-
-CSV_TYPE = "text/csv; charset=utf-8"
-XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 # A spreadsheet keeps this many digits of a number, and zeroes the rest.
 EXACT_DIGITS = 15
@@ -23,11 +18,40 @@ LONGEST_CELL = 32_767
 
 # What XML cannot hold, and what Excel would take for the escape of such a character.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9_ ]*")
+
+
+class CsvWriter:
+    """Writes rows as they come to a UTF-8 text file that was opened with `newline=""`."""
+
+    def __init__(self, file: IO[str]) -> None:
+        self.file = file
+        # Without the byte order mark, Excel garbles names.
+        file.write("\ufeff")
+
+    def add(self, row: Iterable[Cell]) -> None:
+        self.file.write(",".join(map(_csv_cell, row)) + "\r\n")
 
 
 def csv_bytes(rows: Rows) -> bytes:
-    """UTF-8 with a byte order mark, without which Excel garbles names."""
-    return "".join(map(csv_line, rows)).encode("utf-8-sig")
+    file = io.StringIO(newline="")
+    writer = CsvWriter(file)
+    for row in rows:
+        writer.add(row)
+    return file.getvalue().encode()
+
+
+def _csv_cell(cell: Cell) -> str:
+    if cell is None:
+        return ""
+    if not isinstance(cell, str):
+        return f"{Decimal(cell):f}"
+    if _WORDS.fullmatch(cell):
+        return cell
+    # CSV has no types, and quotes do not stop a formula. An apostrophe does.
+    text = f"'{cell}" if _FORMULA.match(cell) else cell
+    return '"' + text.replace('"', '""') + '"'
 
 
 def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
-from office.reports.spreadsheets import csv_bytes, xlsx_bytes
+from casino.tabular.writer import csv_bytes, xlsx_bytes
 from tests.reports.reading import csv_rows, sheet
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " =1+1", "\t=1+1", "\r=1+1", "\n=1+1", "＝1+1"]
