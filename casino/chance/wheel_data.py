@@ -4,6 +4,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from casino.chance.wheel_odds import Counts
+
 # Among 5 million fair spins, the same twelve come twice about once in 500,000 lists.
 STRETCH = 12
 RARE = 0.01
@@ -12,8 +14,19 @@ RARE = 0.01
 Spins = NDArray[np.int64]
 
 
-def doubts(spins: Spins, wheel: tuple[str, ...]) -> list[str]:
-    return [note for check in (_twice_running, _copied, _missing_zero) if (note := check(spins, wheel))]
+def doubts(spins: Spins, wheel: tuple[str, ...], *, ordered: Spins) -> list[str]:
+    """`ordered` are those of the spins whose order is known."""
+    return [note for note in (_twice_running(ordered), _copied(ordered), _missing_zero(spins, wheel)) if note]
+
+
+def too_alike(one: Counts, other: Counts) -> bool:
+    """Whether two sets of counts agree more closely than different spins would, even on a biased wheel."""
+    if min(one.sum(), other.sum()) < STRETCH:
+        return False
+    seen = np.array([one, other])[:, one + other > 0]
+    expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
+    chi_square = ((seen - expected) ** 2 / expected).sum()
+    return bool(scipy.special.chdtr(max(seen.shape[1] - 1, 1), chi_square) < RARE / 100)
 
 
 def repeated(spins: Spins, *, among: Spins | None = None) -> NDArray[np.bool_]:
@@ -38,7 +51,7 @@ def _stretches(spins: Spins) -> Spins:
     return packed
 
 
-def _twice_running(spins: Spins, wheel: tuple[str, ...]) -> str:
+def _twice_running(spins: Spins) -> str:
     pairs = len(spins) - 1
     if pairs < 1:
         return ""
@@ -54,7 +67,7 @@ def _twice_running(spins: Spins, wheel: tuple[str, ...]) -> str:
     return ""
 
 
-def _copied(spins: Spins, wheel: tuple[str, ...]) -> str:
+def _copied(spins: Spins) -> str:
     marked = repeated(spins)
     if not marked.any():
         return ""

@@ -108,9 +108,16 @@ def places(numbers: Iterable[str], pockets: int) -> Spins:
     return np.fromiter(map(place.__getitem__, numbers), dtype=np.int64)
 
 
-def check(numbers: Iterable[str], pockets: int = 37) -> Check:
-    """`numbers` are the winning numbers as text, in the order spun."""
-    wheel, spins = POCKETS[pockets], places(numbers, pockets)
+def counts_of(numbers: Iterable[str], pockets: int) -> Counts:
+    return np.bincount(places(numbers, pockets), minlength=pockets)
+
+
+def check(
+    numbers: Iterable[str], pockets: int = 37, in_order: bool = True, *, tallied: Iterable[str] = ()
+) -> Check:
+    """`numbers` are the winning numbers as text. `tallied` are more of them, whose order is never known."""
+    wheel, given = POCKETS[pockets], places(numbers, pockets)
+    spins = np.concatenate([given, places(tallied, pockets)])
     counts, expected = np.bincount(spins, minlength=pockets), len(spins) / pockets
     chi_square = float(((counts - expected) ** 2).sum() / expected) if len(spins) else None
     odds = min(math.exp(min(float(wheel_odds.log_odds(counts)), 100)), MOST_ODDS)
@@ -122,7 +129,7 @@ def check(numbers: Iterable[str], pockets: int = 37) -> Check:
         arc=_hottest(counts, ARC_WIDTHS) if len(spins) else None,
         odds=odds,
         suspects=_suspects(counts) if odds >= ALARM_AT else (),
-        doubts=tuple(wheel_data.doubts(spins, wheel)),
+        doubts=tuple(wheel_data.doubts(spins, wheel, ordered=given if in_order else given[:0])),
     )
 
 

@@ -48,6 +48,10 @@ class SpinList(Body):
     source = models.CharField(max_length=100)
     spins = models.IntegerField()
     digest = models.CharField("SHA-256 of the numbers", max_length=64)
+    # True for a count of each pocket. Null for a list in the order spun.
+    is_tally = models.BooleanField("tally, in no order", null=True)
+    # The earlier reading of a running tally, whose spins this one holds too.
+    continues = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
         db_table = "spin_list"

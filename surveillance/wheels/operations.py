@@ -20,7 +20,7 @@ from casino.rules.roulette import Roulette
 from casino.tabular import Unusable
 from surveillance.audit.findings import storable
 from surveillance.audit.reading import MOST_BYTES, MOST_MEGABYTES
-from surveillance.wheels import queries
+from surveillance.wheels import queries, tallies
 from surveillance.wheels.declarations import SpinListForm
 from surveillance.wheels.models import LastCheck, ListedSpins, RouletteWheel, SpinList, Stay
 from tables.floor import clock
@@ -112,14 +112,31 @@ def enter_spins(
 
 @operation(KEEPERS)
 def list_spins(
-    act: Act, *, wheel: RouletteWheel, numbers: str, source: str, only_new: bool = False
+    act: Act,
+    *,
+    wheel: RouletteWheel,
+    numbers: str,
+    source: str,
+    only_new: bool = False,
+    in_order: bool = True,
+    all_new: bool = False,
 ) -> Record:
-    spins = _not_yet_entered(wheel, numbers.split(), only_new=only_new)
+    """Spins that are not `in_order` are a tally. `all_new` answers a doubt that rests on counts alone."""
+    if only_new and all_new:
+        raise Invalid("Either leave out spins already entered, or say that all are new.", field="only_new")
+    given = numbers.split()
+    spins = _not_yet_entered(wheel, given, only_new=only_new) if in_order else sorted(given)
+    earlier = tallies.earlier_reading(wheel, spins, in_order=in_order, only_new=only_new, all_new=all_new)
     numbers = " ".join(spins)
     body = SpinList(
         wheel=wheel, source=source, spins=len(spins), digest=hashlib.sha256(numbers.encode()).hexdigest()
     )
     summary = f"{len(spins):,} spin{'s' * (len(spins) > 1)} of wheel {wheel}"
+    if not in_order:
+        body.is_tally, summary = True, f"Tally of {summary}"
+    if earlier:
+        body.continues = earlier.record
+        summary += f", {len(spins) - earlier.spins:,} of them since {earlier.record}"
     record = issue(act, SpinListForm, Where(None), summary=summary, body=body)
     journal.add(ListedSpins(record=record, numbers=numbers))
     LastCheck.objects.filter(wheel=wheel).delete()

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import compress
 
+import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from casino.chance import wheel_data
 from casino.chance import wheels as chance
+from casino.chance.wheel_odds import Counts
 from casino.records.models.records import in_effect
 from surveillance.audit.models import RoundLog
 from surveillance.wheels.models import ListedSpins, LoggedSpins, RouletteWheel, SpinList, Stay
@@ -22,6 +24,18 @@ class Tested:
     check: chance.Check
     listed: int
     logged: int
+    # By record, how many spins each tally adds.
+    tallied: dict[int, int]
+
+
+@dataclass(frozen=True)
+class Entered:
+    """A list or a tally that is in effect."""
+
+    body: SpinList
+    counts: Counts
+    # For a running tally, the record of its last reading before this one that is not void.
+    after: int | None
 
 
 def wheels() -> QuerySet[RouletteWheel]:
@@ -40,23 +54,63 @@ def tested(wheel: RouletteWheel) -> Tested:
         known = chance.places(listed, wheel.pockets)
         again = wheel_data.repeated(chance.places(logged, wheel.pockets), among=known)
         logged = list(compress(logged, ~again))
-    return Tested(wheel, chance.check([*listed, *logged], wheel.pockets), len(listed), len(logged))
+    added = _tallied(wheel)
+    tallied = np.repeat(chance.POCKETS[wheel.pockets], sum(added.values(), 0)).tolist()
+    check = chance.check([*listed, *logged], wheel.pockets, tallied=tallied)
+    return Tested(wheel, check, len(listed), len(logged), {pk: int(own.sum()) for pk, own in added.items()})
 
 
 def lists(wheel: RouletteWheel) -> QuerySet[SpinList]:
     """Newest first, voids too."""
-    return SpinList.objects.filter(wheel=wheel).select_related("record__standing").order_by("-pk")
+    return (
+        SpinList.objects.filter(wheel=wheel).select_related("record__standing", "continues").order_by("-pk")
+    )
 
 
 def listed_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
+    """In the order spun, and so without tallies."""
+    texts = _numbers(_counted(wheel, ever=ever).filter(is_tally=None))
+    return [number for text in texts.values() for number in text.split()]
+
+
+def entered(wheel: RouletteWheel, *, only_tallies: bool) -> dict[int, Entered]:
+    """By record, newest first, from before a service too."""
+    bodies = _counted(wheel, ever=True)
+    bodies = bodies.filter(is_tally=True) if only_tallies else bodies
+    texts, earlier = _numbers(bodies), dict(lists(wheel).values_list("record", "continues"))
+    found = {}
+    for body in bodies:
+        after = body.continues_id
+        while after and after not in texts:
+            after = earlier[after]
+        counts = chance.counts_of(texts[body.record_id].split(), wheel.pockets)
+        found[body.record_id] = Entered(body, counts, after)
+    return found
+
+
+def _tallied(wheel: RouletteWheel) -> dict[int, Counts]:
+    """By record, what each tally since the last service adds to its reading before."""
+    tallies, tested = entered(wheel, only_tallies=True), set(_counted(wheel).values_list("record", flat=True))
+    return {
+        pk: tally.counts - (tallies[tally.after].counts if tally.after else 0)
+        for pk, tally in tallies.items()
+        if pk in tested
+    }
+
+
+def _counted(wheel: RouletteWheel, *, ever: bool = False) -> QuerySet[SpinList]:
     counted = lists(wheel).filter(in_effect(through="record"))
     if wheel.serviced_at and not ever:
         since = Q(record__happened_at__gte=wheel.serviced_at)
         if wheel.serviced_entry:
             since = Q(entry__gt=wheel.serviced_entry) & (since | Q(record__paper_number=""))
         counted = counted.filter(since)
-    texts = ListedSpins.objects.filter(record__in=counted.values("record")).order_by("pk")
-    return [number for text in texts.values_list("numbers", flat=True) for number in text.split()]
+    return counted
+
+
+def _numbers(bodies: QuerySet[SpinList]) -> dict[int, str]:
+    texts = ListedSpins.objects.filter(record__in=bodies.values("record")).order_by("pk")
+    return dict(texts.values_list("record", "numbers"))
 
 
 def logged_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
