@@ -14,8 +14,8 @@ MAX_TEXT = 400
 
 _OTHER_NAMES = {
     "voisins": "voisin, voisins du zero, voisins de zero, voison de zero, voisins 0, "
-    "neighbours of zero, neighbours to zero, neighbours of 0",
-    "tiers": "tier, tiers du cylindre, series 5/8, serie 5/8, the third",
+    "neighbours of zero, neighbours to zero, neighbours of 0, vision, voison de zero neighbours to zero",
+    "tiers": "tier, tiers du cylindre, series 5/8, serie 5/8, tier series 5/8, the third",
     "orphelins": "orphans, orphelin",
     "jeu 0": "jeu zero, jeu0, zero game, zero spiel",
     "0": "zero",
@@ -32,11 +32,36 @@ _OTHER_NAMES = {
     "column 3": "3rd column, third column",
 }
 _NAMES = {other: name for name, others in _OTHER_NAMES.items() for other in others.split(", ")}
-_NEIGHBOURS = re.compile(r"neighbours ([0-9]+)(?:\+([0-9]+))?|([0-9]+) and (?:the )?neighbours")
-_COMPLETE = re.compile(r"complete ([0-9]+)|([0-9]+) complete")
-_INSIDE = re.compile(
-    r"(?:(straight|split|street|corner|top line|six line) )?([0-9]+(?:-[0-9]+|(?:/[0-9]+)*))"
+_KIND_NAMES = {
+    "straight": "straight up, straight",
+    "split": "split, two number",
+    "street": "street, three number",
+    "corner": "corner, four number",
+    "top line": "top line",
+    "six line": "six line, sixline, line, double street, six number",
+    "column": "column, row column",
+    "dozen": "dozen, set",
+    "even chance": "even chance, chances",
+}
+_KINDS = {name: kind for kind, names in _KIND_NAMES.items() for name in names.split(", ")}
+_KIND = re.compile(rf"\b(?:in )?({'|'.join(_KINDS)})\b")
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+# Each pattern and what takes its place, in this order.
+_REWRITES = (
+    (r"[():]|\.(?![0-9])|\bbets?\b|\b(?:no\.?|(?<![a-z] )number|(?<=on )number) ?(?=[0-9])", " "),
+    (r"(?<=[a-z])-(?=[a-z])| +", " "),
+    (r" ?([-/+]) ?", r"\1"),
+    (r"neighbou?rs?\b", "neighbours"),
+    (r"(?<=[0-9]) to (?=[0-9])", "-"),
+    (r"(?<=[0-9])(?:,? and | ?, ?)(?=[0-9]+\b(?! neighbours))", ", "),
+    (r"^ ?the (?!third)", ""),
 )
+_NEIGHBOURS = re.compile(
+    r"neighbours ([0-9]+)(?:\+([0-9]+))?"
+    rf"|([0-9]+) (?:number )?and (?:the |([0-9]+|{'|'.join(_COUNTS)}) )?neighbours"
+)
+_COMPLETE = re.compile(r"complete (?:on )?([0-9]+)|([0-9]+) (?:complete|to the maximum)")
+_INSIDE = re.compile(r"[0-9]+(?:-[0-9]+|(?:/[0-9]+)*|(?:, [0-9]+)*)")
 
 
 def tidy(text: str, column: str) -> str:
@@ -69,12 +94,18 @@ def parse_bet(game: Roulette, text: str) -> Bet:
 
 @lru_cache(maxsize=4096)
 def _parse(text: str, double_zero: bool, announced_bets: bool) -> Bet:
-    words = re.sub(r" ?([-/+]) ?", r"\1", tidy(text, "bet")).replace("neighbor", "neighbour")
-    words = re.sub(r"(?<=[0-9]) to (?=[0-9])", "-", re.sub(r"neighbour\b", "neighbours", words))
-    words = _NAMES.get(words, words)
+    words = tidy(text, "bet")
     if not words:
         raise Unreadable("No bet is given.", "bet")
-    if position := positions(double_zero).get(words) or _inside(words, double_zero):
+    if re.fullmatch("[0-9]+,0+", words):
+        # It is how a spreadsheet with decimal commas shows a whole number.
+        raise Unreadable(f"{quoted(text)} could be one number or a split. Write it like 2 or 0/2.", "bet")
+    for pattern, replacement in _REWRITES:
+        words = re.sub(pattern, replacement, words).strip()
+    if re.search(r"\brow\b(?! column)", words):
+        raise Unreadable(f"{quoted(text)} could be a street or a column. Write 4/5/6 or column 2.", "bet")
+    words = _NAMES.get(words, words)
+    if position := positions(double_zero).get(words) or _position(words, double_zero):
         return bets.plain(position)
     bet = _announced(words)
     if not bet:
@@ -85,28 +116,42 @@ def _parse(text: str, double_zero: bool, announced_bets: bool) -> Bet:
     return bet
 
 
-def _inside(words: str, double_zero: bool) -> Position | None:
-    found = _INSIDE.fullmatch(words)
-    if not found:
+def _position(words: str, double_zero: bool) -> Position | None:
+    """The kind of bet may be named before or after its numbers, and must agree with them."""
+    kinds, rest = [_KINDS[name] for name in _KIND.findall(words)], _KIND.sub("|", words).strip("| ")
+    if kinds and kinds[0] in ("column", "dozen") and re.fullmatch("[123]|1st|2nd|3rd", rest):
+        rest = f"{kinds[0]} {rest[0]}"
+    text = _NAMES.get(rest, rest)
+    position = positions(double_zero).get(text) or _inside(text, double_zero, named=bool(kinds))
+    for kind in kinds:
+        if position and kind != position.kind:
+            raise Unreadable(f"{quoted(rest)} is {_a(position.kind)}, not {_a(kind)}.", "bet")
+    return position
+
+
+def _a(kind: str) -> str:
+    return f"an {kind}" if kind == "even chance" else f"a {kind}"
+
+
+def _inside(figures: str, double_zero: bool, *, named: bool) -> Position | None:
+    if not _INSIDE.fullmatch(figures):
         return None
-    kind, figures = found.groups()
-    numbers = [read_pocket(figure, double_zero, "bet") for figure in re.split("[-/]", figures)]
+    numbers = [read_pocket(figure, double_zero, "bet") for figure in re.findall("[0-9]+", figures)]
     if "-" in figures:
         numbers = [numbers[0], *map(str, range(int(numbers[0]) + 1, int(numbers[1]) + 1))]
         if len(numbers) == 1:
             raise Unreadable(f"{quoted(figures)} is not a run of numbers. Write it like 13-18.", "bet")
-    position = _by_numbers(double_zero, ends="-" not in figures).get(tuple(sorted(numbers)))
+    ends = "/" in figures or (named and "," in figures)
+    position = _by_numbers(double_zero, ends=ends).get(tuple(sorted(numbers)))
     if not position:
         raise Unreadable(f"{quoted(figures)} is not a bet: no one chip covers just those numbers.", "bet")
     if (
-        not kind
+        not named
         and figures in ("0-2", "0-3")
         and (split := figures.replace("-", "/")) in positions(double_zero)
     ):
         # Every other run whose ends touch is just that split.
         raise Unreadable(f"{quoted(figures)} could be {split} or {position.text}. Write one of those.", "bet")
-    if kind and kind != position.kind:
-        raise Unreadable(f"{quoted(figures)} is a {position.kind}, not a {kind}.", "bet")
     return position
 
 
@@ -125,7 +170,8 @@ def _announced(words: str) -> Bet | None:
     if found := _COMPLETE.fullmatch(words):
         return bets.complete(read_pocket(found[1] or found[2], False, "bet"))
     if found := _NEIGHBOURS.fullmatch(words):
-        reach = int(found[2] or bets.USUAL_NEIGHBOURS)
+        count = found[2] or found[4] or bets.USUAL_NEIGHBOURS
+        reach = _COUNTS.index(count) + 1 if count in _COUNTS else int(count)
         if reach > bets.MOST_NEIGHBOURS:
             raise Unreadable(f"A bet takes 0 to {bets.MOST_NEIGHBOURS} neighbours on each side.", "bet")
         return bets.neighbours(read_pocket(found[1] or found[3], False, "bet"), reach)

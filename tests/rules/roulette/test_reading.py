@@ -10,6 +10,7 @@ from tests.rules.roulette.table import CARDS, ROULETTE, ULTRA, wager
 
 WORDS = ["0", "00", "1", "2", "3", "17", "18", "37", "100", "9" * 30, "٣", "²", "/", "-", "+", " ", "x", ":"]
 WORDS += ["neighbours ", "complete ", "dozen ", "split ", "red", "tiers", " of ", ".", "no spin", "\n"]
+WORDS += [", ", " and ", "line ", " corner", "(", "2nd", "column ", "two ", "the ", "no. "]
 texts = st.text() | st.lists(st.sampled_from(WORDS), max_size=6).map("".join)
 games = st.sampled_from(list(roulette.GAMES.values()))
 
