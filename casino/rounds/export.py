@@ -37,6 +37,6 @@ def write_findings(rows: Iterable[Row], file: IO[str]) -> None:
 
 
 def kept_as_text(name: str, text: str) -> str:
-    """The apostrophe keeps a spreadsheet from turning the split 5/8 into a date, or 00 into 0."""
-    at_risk = text[:1].isdigit() and ("/" in text or "-" in text or text == "00")
+    """Without the apostrophe, a spreadsheet makes a date of the split 5/8, 17.2 of 17,20 and 0 of 00."""
+    at_risk = text[:1].isdigit() and (text == "00" or any(mark in text for mark in "/-,"))
     return f"'{text}" if at_risk and name in ("bet", "result") else text

@@ -16,8 +16,9 @@ WIDEST_COLUMN = 70
 # Excel holds no more in a cell, and openpyxl drops the rest without a word.
 LONGEST_CELL = 32_767
 
+_NOT_XML = "\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
 # What XML cannot hold, and what Excel would take for the escape of such a character.
-_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_NEEDS_ESCAPE = re.compile(f"[{_NOT_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_XML}])")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _WORDS = re.compile(r"[A-Za-z][A-Za-z0-9_ ]*")
 
