@@ -16,8 +16,8 @@ HEADINGS = "day player_id player time place form written_by currency cash_in cas
 
 
 def cash_log_file(day: date, log: Sequence[CashDay]) -> HttpResponse:
-    rows = [HEADINGS.split(), *(line for row in log for line in _lines(row))]
-    return csv_download(f"cash-log-{day}.csv", rows)
+    rows = (line for row in log for line in _lines(row))
+    return csv_download(f"cash-log-{day}.csv", [HEADINGS.split(), *rows])
 
 
 def _lines(row: CashDay) -> Iterator[list[Cell]]:
