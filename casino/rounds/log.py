@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from unicodedata import normalize
 
 from casino.rounds.header import RECORDED, Header
 from casino.rounds.memo import Memo
@@ -44,8 +45,11 @@ def text_of(cell: str) -> str:
 
 
 def name_of(cell: str) -> str:
-    """A player, table or round, whatever its letter case and spacing."""
-    return " ".join(text_of(cell).split()).casefold()
+    """A dealer, player, table or round, whatever its letter case, spacing and Unicode form."""
+    text = text_of(cell)
+    if not text.isascii():
+        text = normalize("NFKC", normalize("NFKD", text).casefold()).replace("’", "'")
+    return " ".join(text.split()).casefold().replace(". ", ".")
 
 
 def identity_of(cell: str) -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import cast
 
-from casino.house.models import Currency, Shift
+from casino.house.models import Currency, Shift, Staff
 from casino.records.models import Record, in_effect
+from casino.rounds.log import name_of
 from surveillance.audit.models import Decision, Kind
 from tables.floor.models import Table
 from tables.payouts import queries as checks
@@ -59,12 +60,10 @@ class Breakdown:
 
     @classmethod
     def of(cls, errors: Sequence[Error]) -> "Breakdown":
-        # A change of name does not make two dealers of one.
-        names = {error.dealer_number: error.dealer for error in errors if error.dealer_number}
         return cls(
             errors,
             totals=_tallies(errors, lambda error: error.currency.code),
-            by_dealer=_tallies(errors, lambda error: names.get(error.dealer_number or "", error.dealer)),
+            by_dealer=_tallies(errors, _dealer_names(errors)),
             by_table=_tallies(errors, lambda error: error.table.name),
             by_kind=_tallies(errors, lambda error: error.kind),
         )
@@ -133,10 +132,22 @@ def _checked(error: checks.PayoutError) -> Error:
     )
 
 
-def _tallies(found: Iterable[Error], name_of: Callable[[Error], str]) -> list[Tally]:
+def _dealer_names(found: Sequence[Error]) -> Callable[[Error], str]:
+    """Neither a change of name nor another spelling makes two dealers of one."""
+    staff = {error.dealer_number: error.dealer for error in found if error.dealer_number}
+    written = {name_of(error.dealer): error.dealer for error in reversed(found) if not error.dealer_number}
+    for number, dealer in sorted({(e.dealer_number, e.dealer) for e in found if e.dealer_number}):
+        name = name_of(dealer.removesuffix(f" ({number})"))
+        if name in written:
+            others = Staff.objects.exclude(number=number).values_list("name", flat=True)
+            written[name] = written[name] if name in map(name_of, others) else staff[number]
+    return lambda error: staff[error.dealer_number] if error.dealer_number else written[name_of(error.dealer)]
+
+
+def _tallies(found: Iterable[Error], named: Callable[[Error], str]) -> list[Tally]:
     tallies: dict[tuple[str, str], Tally] = {}
     for error in found:
-        name = name_of(error)
+        name = named(error)
         tally = tallies.setdefault((name, error.currency.code), Tally(name, error.currency))
         tally.errors += 1
         tally.overpaid += max(error.difference or 0, 0)

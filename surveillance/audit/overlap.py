@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from casino.records import canonical
 from casino.rounds import Row
-from casino.rounds.log import name_of
+from casino.rounds.log import name_of, text_of
 from surveillance.audit.matching import same_time
 from surveillance.audit.models import QUOTED, Finding, Kind, RoundLog
 from surveillance.audit.readings import readings_of, settle, standing
@@ -24,7 +24,9 @@ def likeness_of(finding: Finding, row: Row) -> str:
     if settled := row.settlement:
         about: object = [settled.stake, settled.irregular, [(p.label, p.amount) for p in settled.parts]]
     else:
-        about = [name_of(row.texts.get(name, "")) for name in ("table", *QUOTED)]
+        # Not `name_of`: this hash is stored, and has to come out the same for the same row.
+        cells = (text_of(row.texts.get(name, "")) for name in ("table", *QUOTED))
+        about = [" ".join(cell.split()).casefold() for cell in cells]
     return canonical.sha256(canonical.text([finding.table_id, str(finding.day), finding.difference, about]))
 
 

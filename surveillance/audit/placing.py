@@ -47,15 +47,17 @@ class Floor:
         self._periods: dict[tuple[int, date], list[Period]] = {}
         self._shifts: dict[date, list[Shift]] = {}
         self._staff = _staff_by_name()
+        self._tables = {name_of(table.name): table for table in self.history.tables()}
         # A day's grace, for a clock in another zone.
         self._last_day = max(self._clock_day(log.uploaded_at) + ONE_DAY, log.day or date.min)
 
     def table(self, name: str) -> Table | None:
-        return self.history.table(name or (self.log.table.name if self.log.table else ""))
+        name = name or (self.log.table.name if self.log.table else "")
+        return self.history.table(name) or self._tables.get(name_of(name))
 
     def dealer(self, text: str) -> Staff | None:
-        numbered = re.fullmatch(r".*\((.+)\)", text)
-        return self._staff.get(name_of(text)) or (self._staff.get(name_of(numbered[1])) if numbered else None)
+        numbered = re.fullmatch(r".*\((.+)\)", name := name_of(text))
+        return self._staff.get(name) or (self._staff.get(name_of(numbered[1])) if numbered else None)
 
     def dealer_of(self, text: str, table: Table | None, when: When) -> Staff | None:
         """Whoever the log names. Where it names nobody, whoever was posted to the table at that time."""

@@ -13,6 +13,7 @@ from casino.chance import wheel_data
 from casino.chance import wheels as chance
 from casino.chance.wheel_odds import Counts
 from casino.records.models.records import in_effect
+from casino.rounds.log import name_of
 from surveillance.audit.models import RoundLog
 from surveillance.wheels.models import ListedSpins, LoggedSpins, RouletteWheel, SpinList, Stay
 from tables.floor.models import Table
@@ -121,7 +122,9 @@ def logged_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
     found: dict[tuple[object, ...], str] = {}
     for table, day, spins in rows.values_list("table", "day", "spins").iterator():
         for start, end in [(max(start, serviced), end) for at, start, end in spans if at == table]:
-            found |= {(table, day, n, pocket): pocket for n, pocket, when in spins if start <= when < end}
+            own = ((n, pocket) for n, pocket, when in spins if start <= when < end)
+            # A round that is more than a number may have been stored in another spelling.
+            found |= {(table, day, n if n.isascii() and n.isalnum() else name_of(n), p): p for n, p in own}
     return [pocket for pocket in found.values() if pocket in pockets]
 
 

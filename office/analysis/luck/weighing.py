@@ -13,6 +13,8 @@ from casino.chance.spread import Spread
 from casino.house.models import House
 from casino.records import journal
 from casino.rounds import Row, Rules
+from casino.rounds.log import name_of
+from casino.rounds.memo import Memo
 from casino.rules.money import NUMBER_FORMATS, BadAmount
 from casino.rules.roulette import Roulette
 from casino.tabular import Amounts
@@ -73,10 +75,11 @@ def _plays(log: RoundLog) -> list[LoggedPlay]:
 
 def _rounds(rows: Iterable[Row]) -> Iterator[list[Row]]:
     """Where a log numbers no rounds, neighbours with the same number or dealer's hand are one."""
+    spelt = Memo(name_of, most=2_000)
 
-    def round_of(row: Row) -> tuple[str | None, ...]:
+    def round_of(row: Row) -> tuple[str, ...]:
         names = ("table", "round") if row.texts.get("round") else ("table", "result", "dealer_cards")
-        return tuple(row.texts.get(name) for name in names)
+        return tuple(spelt[row.texts.get(name, "")] for name in names)
 
     settled = (row for row in rows if row.settlement and row.due is not None)
     return (list(own) for _, own in groupby(settled, round_of))
