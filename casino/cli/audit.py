@@ -11,12 +11,12 @@ import click
 
 from casino.cli import audit_view
 from casino.cli.basics import Stop, home_option, printable
+from casino.cli.choices import preview_option, show_preview, with_choices
 from casino.cli.games import GAME_HELP, choose_game, opened
 from casino.rounds import Audit, FindingsFile, Row, Rules
 from casino.rules import money
 from casino.rules.settlement import Conditions, Limits
-
-MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+from casino.tabular import Choices, Importer
 
 
 @click.command()
@@ -30,13 +30,8 @@ MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
     metavar="1/2.50/5",
     help="The table's chips. Payouts round down to the most that they can make.",
 )
-@click.option(
-    "--decimal-mark",
-    type=click.Choice(list(MARKS), case_sensitive=False),
-    metavar="point|comma",
-    help="For amounts such as 1,250, which can be read in two ways.",
-)
-@click.option("--sheet", metavar="NAME", help="For a workbook with more than one log.")
+@with_choices
+@preview_option
 @click.option("--json", "as_json", is_flag=True, help="Print every row and the summary as JSON.")
 @click.option("--summary", is_flag=True, help="Print the summary alone. Much quicker with --json.")
 @click.option("--all", "every_row", is_flag=True, help="List correct rows as well as findings.")
@@ -55,8 +50,8 @@ def audit(
     decimals: int,
     smallest_chip: str | None,
     chips: str | None,
-    decimal_mark: str | None,
-    sheet: str | None,
+    choices: Choices,
+    preview: bool,
     as_json: bool,
     summary: bool,
     every_row: bool,
@@ -67,11 +62,13 @@ def audit(
     FILE is CSV or a workbook with a row for each bet, or - for standard input.
     """
     rules = Rules(choose_game(game), _conditions(limits, smallest_chip, chips, decimals))
-    mark = MARKS[decimal_mark] if decimal_mark else None
     with ExitStack() as stack:
-        source = stack.enter_context(opened(file))
+        source = stack.enter_context(Importer(stack.enter_context(opened(file)), choices))
+        if preview:
+            show_preview(source.report, lambda: Audit(source, rules).preview(), as_json=as_json)
+            return
         bar = stack.enter_context(audit_view.Bar())
-        log = stack.enter_context(Audit(source, rules, progress=bar.show, decimal_mark=mark, sheet=sheet))
+        log = stack.enter_context(Audit(source, rules, progress=bar.show))
         every_row = not summary and (every_row or as_json or not log.has_recorded)
         rows = log.rows() if every_row else log.findings()
         if findings:
@@ -158,6 +155,7 @@ def _print_json(
             "game": rules.game.name,
             "terms": log.terms,
             "notes": log.notes,
+            "file": log.report.as_json(),
         }
         sys.stdout.write("{")
         if with_rows:

@@ -8,10 +8,12 @@ from rich.table import Column, Table
 from casino.cli import card_edges
 from casino.cli.audit_view import console
 from casino.cli.basics import Stop, home_option, printable
+from casino.cli.choices import with_choices
 from casino.cli.games import GAME_HELP, choose_game, opened
 from casino.rounds import observed_spread
 from casino.rules import blackjack, games, roulette
 from casino.rules.simulation import MAX_ROUNDS, MIN_ROUNDS
+from casino.tabular import Choices
 
 _ACTIONS = {"stand": "S", "hit": "H", "split": "P", "double": "D", "surrender": "R"}
 _OPTIONS = {
@@ -37,7 +39,7 @@ _KEY = "S stand, H hit, P split, D double, R surrender. A second letter is for t
     help='Ultra: the numbers multiplied a round, then each multiplier with its weight: "2 of 50:60 100:40".',
 )
 @click.option("--log", metavar="FILE", help="Ultra: take the spread from a log's multipliers.")
-@click.option("--sheet", metavar="NAME", help="For a workbook with more than one log.")
+@with_choices
 @click.option("--strategy", is_flag=True, help="Blackjack: print basic strategy too.")
 @click.option(
     "--rounds",
@@ -55,7 +57,7 @@ def edge(
     bet: str | None,
     spread: str | None,
     log: str | None,
-    sheet: str | None,
+    choices: Choices,
     strategy: bool,
     rounds: int | None,
     seed: int | None,
@@ -77,7 +79,7 @@ def edge(
         raise Stop(printable(f"{chosen.title} has no use for --{extra}. Leave it out.{instead}"))
     if isinstance(chosen, roulette.Roulette):
         try:
-            found = _roulette(chosen, "17" if bet is None else bet, _spread(chosen, spread, log, sheet))
+            found = _roulette(chosen, "17" if bet is None else bet, _spread(chosen, spread, log, choices))
         except ValueError as fault:
             raise Stop(printable(str(fault))) from None
     elif isinstance(chosen, blackjack.Blackjack):
@@ -93,7 +95,7 @@ def edge(
 
 
 def _spread(
-    game: roulette.Roulette, stated: str | None, log: str | None, sheet: str | None
+    game: roulette.Roulette, stated: str | None, log: str | None, choices: Choices
 ) -> roulette.Spread | None:
     if stated is not None and log is not None:
         raise Stop("Give --spread or --log, not both.")
@@ -101,7 +103,7 @@ def _spread(
         raise ValueError(f"{game.title} has no multipliers. Leave out --spread and --log.")
     if log is not None:
         with opened(log) as file:
-            return observed_spread(file, game, sheet=sheet)
+            return observed_spread(file, game, **vars(choices))
     return None if stated is None else roulette.Spread.parse(stated)
 
 

@@ -54,4 +54,5 @@ def opened(name: str) -> Iterator[IO[bytes]]:
         with file:
             yield file
     except Unusable as refusal:
-        raise Stop(printable(str(refusal))) from None
+        advice = refusal.choice and f" Use --{refusal.choice.replace('_', '-')}."
+        raise Stop(printable(f"{refusal}{advice}")) from None

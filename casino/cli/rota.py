@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from io import BytesIO
 from itertools import groupby
 from typing import Any
 
@@ -8,10 +9,11 @@ from rich.cells import cell_len, set_cell_size
 
 from casino.cli.audit_view import console
 from casino.cli.basics import Stop, home_option, printable, progress
+from casino.cli.choices import encoding_option
 from casino.cli.games import opened
 from casino.planner import BREAK, OFF, BadPit, Pit, Plan, Rule, plan
 from casino.planner.documents import MAX_CELLS, MAX_SLOTS, MAX_STAFF, MAX_TABLES, as_json, read_pit
-from casino.tabular.text import WESTERN
+from casino.tabular import Choices, text
 
 MAX_BYTES = 5 * 1024 * 1024
 _MARKS = {BREAK: "-", OFF: ""}
@@ -30,11 +32,12 @@ for slots times either. Exit status 1 means that a post is uncovered, or that a 
 @click.argument("file")
 @click.option("--afresh", is_flag=True, help="Keep only the past of a previous plan, and the locked cells.")
 @click.option("--json", "as_data", is_flag=True, help="Print the plan as JSON.")
+@encoding_option
 @home_option
-def rota(*, file: str, afresh: bool, as_data: bool) -> None:
+def rota(*, file: str, encoding: str, afresh: bool, as_data: bool) -> None:
     """Plan a break list."""
     try:
-        request = read_pit(_load(file))
+        request = read_pit(_load(file, encoding))
     except BadPit as fault:
         raise Stop(printable(str(fault))) from None
     for note in request.notes[:20]:
@@ -48,13 +51,18 @@ def rota(*, file: str, afresh: bool, as_data: bool) -> None:
         raise SystemExit(1)
 
 
-def _load(name: str) -> Any:
+def _load(name: str, encoding: str) -> Any:
     with opened(name) as file:
         content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise Stop(printable(f"{name} is over {MAX_BYTES >> 20} MB, which is too much for a pit."))
+        source = BytesIO(content)
+        blocks = text.blocks(
+            source, Choices(encoding=encoding).encoding or text.encoding_of(source), MAX_BYTES
+        )
+        document = "\n".join(blocks)
     try:
-        return json.loads(_text(content), object_pairs_hook=_each_key_once)
+        return json.loads(document, object_pairs_hook=_each_key_once)
     except json.JSONDecodeError as fault:
         place = f"line {fault.lineno}, column {fault.colno}" if content.strip() else "it is empty"
         raise Stop(
@@ -64,13 +72,6 @@ def _load(name: str) -> Any:
         raise
     except (ValueError, RecursionError):
         raise Stop(printable(f"{name} is nested too deeply, or holds too long a number.")) from None
-
-
-def _text(content: bytes) -> str:
-    try:
-        return content.decode(json.detect_encoding(content)).rstrip("\x1a\r\n")
-    except UnicodeError:
-        return content.decode(WESTERN, errors="replace")
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -5,9 +5,11 @@ import click
 from casino.chance import wheels
 from casino.chance.wheel_odds import ALARM_AT
 from casino.cli.audit_view import console
-from casino.cli.basics import home_option
+from casino.cli.basics import home_option, printable
+from casino.cli.choices import preview_option, show_preview, with_choices
 from casino.cli.games import opened
-from casino.rounds.spins import read_spins
+from casino.rounds.spins import Spins
+from casino.tabular import Choices, Importer
 
 BAR_WIDTH = 40
 
@@ -17,20 +19,32 @@ BAR_WIDTH = 40
 @click.option("--pockets", type=click.Choice(["37", "38"]), default="37", help="38 for a double zero.")
 @click.option("--table", metavar="NAME", default="", help="For a file with the spins of several tables.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@with_choices
+@preview_option
 @home_option
-def wheel(*, file: str, pockets: str, table: str, as_json: bool) -> None:
+def wheel(*, file: str, pockets: str, table: str, as_json: bool, choices: Choices, preview: bool) -> None:
     """Test a list of winning numbers for bias. FILE may be - for standard input."""
-    with opened(file) as source:
-        found = wheels.check(read_spins(source, int(pockets), table=table), int(pockets))
+
+    def read() -> Spins:
+        spins = Spins(importer, int(pockets), table=table)
+        importer.report.check()
+        return spins
+
+    with opened(file) as source, Importer(source, choices) as importer:
+        if preview:
+            show_preview(importer.report, read, as_json=as_json)
+            return
+        spins = read()
+    found = wheels.check(spins.numbers, int(pockets), spins.in_order)
     if as_json:
-        click.echo(json.dumps(found.as_json()))
+        click.echo(json.dumps(found.as_json() | {"file": importer.report.as_json()}))
     else:
-        _show(found)
+        _show(found, importer.report.remarks)
     if found.biased:
         raise SystemExit(1)
 
 
-def _show(found: wheels.Check) -> None:
+def _show(found: wheels.Check, remarks: list[str]) -> None:
     out, most = console(), max(found.counts.values())
     out.print("Pockets in the order of the wheel", style="bold")
     for pocket, count in found.counts.items():
@@ -48,5 +62,5 @@ def _show(found: wheels.Check) -> None:
     for label, text in lines.items():
         out.print(f"{label:<16}{text}", soft_wrap=True)
     out.print(f"\n{found.verdict}", style="bold", soft_wrap=True)
-    for doubt in found.doubts:
-        out.print(doubt, soft_wrap=True)
+    for note in (*found.doubts, *remarks):
+        out.print(printable(note), soft_wrap=True)

@@ -172,3 +172,9 @@ def _check_text(row: models.Model) -> None:
             raise Invalid(f"{name}: at most {column.max_length:,} characters fit.", field=column.name)
         if UNSTORABLE.search(value):
             raise Invalid("The text holds a control character. Type it again.", field=column.name)
+
+
+def storable(text: str, most: int = 200) -> str:
+    """Text from a file, which nobody can be asked to type again."""
+    text = UNSTORABLE.sub("\ufffd", text)
+    return text if len(text) <= most else f"{text[: most - 1]}…"

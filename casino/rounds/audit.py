@@ -1,24 +1,27 @@
 """One pass over a round log."""
 
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from datetime import datetime
-from typing import IO, Self
+from itertools import chain, combinations
+from typing import IO, Any, Self
 
-from casino.rounds.clock import Clock
-from casino.rounds.header import CARDS, POKER, RECORDED, ROULETTE, find_header
+from casino.rounds.clock import Clock, Dated, Timed
 from casino.rounds.judging import Judge
-from casino.rounds.log import BOUNDS, Log, Round, name_of, text_of
+from casino.rounds.log import BOUNDS, CARDS, POKER, RECORDED, ROULETTE, Log, Round
 from casino.rounds.memo import Memo
 from casino.rounds.screening import Screen
-from casino.rounds.times import Dated, Timed
 from casino.rounds.verdicts import FINDINGS, Row, Rules, Summary, Verdict
 from casino.rounds.wagers import Reader
+from casino.rules import money
 from casino.rules.poker import Poker
 from casino.rules.roulette import Roulette
 from casino.rules.settlement import Terms, Unreadable
-from casino.tabular import Bounds, open_sheets
+from casino.tabular import Bounds, Choices, Importer, text_of
+from casino.tabular.currencies import agree
+from casino.tabular.dates import DAY_FIRST, MONTH_FIRST
+from casino.tabular.report import FIRST_ROWS
 
 # Gives the rules of a table at a time, or raises `Unreadable`.
 Choose = Callable[[str, datetime | None], Rules]
@@ -30,49 +33,47 @@ PROGRESS_LINES = 5_000
 class Audit:
     """Raises `Unusable` at once for a file that is no round log or is too large.
 
-    `rows`, `findings` and `summarise` each read the log from the top, and leave `summary` and `notes`
-    complete. They raise `Unusable` on meeting a round of too many rows.
+    `rows`, `findings` and `summarise` each read the log from the top, and leave `summary`, `notes` and
+    `report` complete. They raise `Unusable` on meeting a round of too many rows, or at the end if the log
+    leaves a question open, such as whether its hidden rows count.
 
-    `decimal_mark` binds every amount. `usual_mark` decides `1,250` only where the file shows no mark itself.
+    `choices` are the fields of `casino.tabular.Choices`, such as `sheet` and `decimal_mark`. `usual_mark`
+    decides `1,250` only where the file shows no mark itself. An `Importer` brings its own.
     """
 
     def __init__(
         self,
-        file: IO[bytes],
+        file: IO[bytes] | Importer,
         rules: Rules | Choose,
         *,
         progress: Progress | None = None,
-        decimal_mark: str | None = None,
         usual_mark: str | None = None,
         day_first: bool | None = None,
         dated: Dated | None = None,
         timed: Timed | None = None,
-        sheet: str | None = None,
         bounds: Bounds = BOUNDS,
+        **choices: Any,
     ) -> None:
-        if not {decimal_mark, usual_mark} <= {None, ".", ","}:
-            raise ValueError("The decimal mark is a point or a comma.")
-        needs: list[tuple[str, ...]] = [ROULETTE, CARDS]
+        if day_first is not None:
+            choices["date_order"] = DAY_FIRST if day_first else MONTH_FIRST
+        if not isinstance(file, Importer):
+            file = Importer(
+                file, Choices(**{name: v for name, v in choices.items() if v is not None}), usual_mark
+            )
+        needs: list[tuple[str, ...]] = []
         if isinstance(rules, Rules):
-            needs = [
-                ROULETTE
-                if isinstance(game := rules.game, Roulette)
-                else POKER
-                if isinstance(game, Poker)
-                else CARDS
-            ]
+            game = rules.game
+            needs = [ROULETTE if isinstance(game, Roulette) else POKER if isinstance(game, Poker) else CARDS]
         with ExitStack() as stack:
-            self._log = Log(find_header(stack.enter_context(open_sheets(file, bounds)), needs, sheet))
+            self._log = Log(stack.enter_context(file), *needs, bounds=bounds)
             self._open = stack.pop_all()
         self._rules, self._progress = rules, progress
-        self._clock = Clock(self._log, day_first=day_first, dated=dated, timed=timed)
-        self._reader = Reader(self._log, decimal_mark, usual_mark)
+        self._clock, self._reader = Clock(self._log, dated=dated, timed=timed), Reader(self._log)
         self._screens = Memo(self._screen, most=50)
-        self._currencies: set[str] = set()
-        self.summary = Summary()
+        self.summary, self.report = Summary(), file.report
         self.columns = frozenset(self._log.at)
-        self.has_recorded = self._log.header.recorded is not None
-        self.terms: Terms = self._log.header.recorded or "net"
+        self.has_recorded = self._log.recorded is not None
+        self.terms: Terms = self._log.recorded or "net"
 
     def __enter__(self) -> Self:
         return self
@@ -93,38 +94,73 @@ class Audit:
         deque(self._run(screened=True, names_slips=False), maxlen=0)
         return self.summary
 
+    def preview(self) -> None:
+        """Completes the report, with the first rows and the totals. It reads amounts, and judges no bet."""
+        report, table, totals = self.report, self._log.table, defaultdict[str, Counter[str]](Counter)
+        for records in chain.from_iterable(self._batches()):
+            placed = None
+            for _, number, cells in records:
+                try:
+                    rules, _ = placed = placed or self._placed(records)
+                    texts = self._reader.texts(cells)
+                    minors = {
+                        "stake": self._reader.wager(cells, texts, rules).stake,
+                        self.terms: self._reader.recorded(cells, rules),
+                    }
+                except Unreadable as error:
+                    fault = getattr(cells, "fault", None) or error
+                    report.refuse(f"{table.place(number, fault.column)}: {fault}")
+                    continue
+                amounts = {
+                    n: money.to_major(v, rules.conditions.decimals)
+                    for n, v in minors.items()
+                    if v is not None
+                }
+                currency = (
+                    rules.currency
+                    or table.currencies.of_row(cells)
+                    or self._reader.amount(cells, "stake", rules)[1]
+                )
+                totals[currency].update({"bets": 1, **amounts})
+                is_shown = report.used < FIRST_ROWS
+                report.use(number, texts | self._clock.understood(records) | amounts if is_shown else {})
+        report.totals = [{"currency": currency, **sums} for currency, sums in totals.items()]
+
     @property
     def notes(self) -> list[str]:
         """About the file as a whole."""
-        log, amounts = self._log, self._reader.amounts
-        unused = " and ".join(name for name in RECORDED if name in log.at and name != self.terms)
+        unused = " and ".join(name for name in RECORDED if name in self._log.at and name != self.terms)
         blank = self.summary.counts[Verdict.SETTLED] if self.has_recorded else 0
-        whose = "as in the rest of the file" if log.mark_shown else "as the house writes them"
         notes = [
-            log.header.sheet.note,
             not self.has_recorded and "The log has no net, returned or paid column, so it is only settled.",
             blank and f"Bets that are only settled, as their {self.terms} cell is empty: {blank:,}.",
             unused and f"The log is audited by its {self.terms} column, and not by {unused}.",
-            amounts.leant_on_shown
-            and f"Amounts are read with “{amounts.shown}” as the decimal mark, {whose}.",
             self.summary.overpaid is None and "The log has more than one currency, so nothing is totalled.",
-            not self.summary.rows and "There are no bets below the header.",
+            self.report.is_empty and "There are no bets below the header.",
         ]
-        return [note for note in (*notes, *log.notes.values()) if isinstance(note, str) and note]
+        return [note for note in (*notes, *self.report.remarks) if isinstance(note, str) and note]
+
+    def _batches(self) -> Iterator[list[Round]]:
+        report = self.report
+        report.used, report.refused, report.problems, report.left_out = 0, 0, [], []
+        return self._log.batches()
 
     def _run(self, *, screened: bool, names_slips: bool = True) -> Iterator[Row]:
         self.summary = Summary()
         judge = Judge(self._reader)
         judge.names_slips = names_slips
         cleared = Verdict.CORRECT if self.has_recorded else Verdict.SETTLED
-        lines, told = self._log.header.sheet.lines, 0
-        for batch in self._log.batches():
+        lines, told = self._log.table.header.sheet.lines, 0
+        for batch in self._batches():
             left = sum(map(len, batch))
             for row in self._judged(batch, judge, screened=screened):
                 self.summary.add(row)
+                if row.verdict is Verdict.UNREADABLE:
+                    self.report.refuse(row.notes[0] if row.cell else f"Line {row.line:,}: {row.notes[0]}")
                 left -= 1
                 yield row
             self.summary.counts[cleared] += left
+            self.report.used = self.summary.rows - self.report.refused
             self._mind_currencies(batch)
             if self._progress and (line := batch[-1][-1][0]) >= told + PROGRESS_LINES:
                 self._progress(told := line, lines)
@@ -132,14 +168,12 @@ class Audit:
             self._progress(lines, lines)
 
     def _judged(self, batch: list[Round], judge: Judge, *, screened: bool) -> Iterator[Row]:
-        if isinstance(self._rules, Rules):
+        if isinstance(self._rules, Rules) and not self._rules.currency:
             yield from self._under(self._rules, None, batch, judge, screened=screened)
             return
         for records in batch:
             try:
-                time = self._clock.of(records)
-                rules = self._rules(self._table(records), time)
-                self._check_currency(records, rules.currency)
+                rules, time = self._placed(records)
             except Unreadable as fault:
                 yield from [judge.unreadable(record, fault) for record in records]
             else:
@@ -154,23 +188,21 @@ class Audit:
 
     def _screen(self, rules: Rules) -> Screen | None:
         if isinstance(rules.game, Roulette) and {*ROULETTE} <= self._log.at.keys():
-            return Screen(self._log, self._reader, rules.game, rules.conditions)
+            return Screen(self._log, rules.game, rules.conditions, rules.currency)
         return None
 
-    def _table(self, records: Round) -> str:
-        at = self._log.at.get("table")
-        return "" if at is None else str(text_of(records[0][2][at]))
-
-    def _check_currency(self, records: Round, own: str) -> None:
-        if own and (at := self._log.at.get("currency")) is not None:
-            for code in (name_of(cells[at]).upper() for _, _, cells in records):
-                if code != own and len(code) == 3 and code.isascii() and code.isalpha():
-                    message = f"This round is in {code}, and its table plays in {own}. Correct one of them."
-                    raise Unreadable(message, "currency")
+    def _placed(self, records: Round) -> tuple[Rules, datetime | None]:
+        rules, time, at = self._rules, None, self._log.at.get("table")
+        if not isinstance(rules, Rules):
+            time = self._clock.of(records)
+            rules = rules("" if at is None else str(text_of(records[0][2][at])), time)
+        for _, _, cells in records[: None if "currency" in self._log.at else 1] if rules.currency else ():
+            self._log.table.currencies.check(cells, rules.currency, "its table")
+        return rules, time
 
     def _mind_currencies(self, batch: list[Round]) -> None:
-        if (at := self._log.at.get("currency")) is not None and len(self._currencies) < 2:
-            named = {cells[at] for records in batch for _, _, cells in records}
-            self._currencies |= set(map(name_of, named)) - {""}
-        if len(self._currencies) > 1 or len(self._reader.signs) > 1:
+        if (at := self._log.at.get("currency")) is not None:
+            for cells in {cells[at]: cells for records in batch for _, _, cells in records}.values():
+                self._log.table.currencies.of_row(cells)
+        if not all(agree(*pair) for pair in combinations(self.report.currencies, 2)):
             self.summary.overpaid = self.summary.underpaid = None

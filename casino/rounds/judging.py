@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from casino.rounds.log import Misshapen, Round, name_of
+from casino.rounds.log import Round, name_of
 from casino.rounds.verdicts import Row, Rules, Verdict
 from casino.rounds.wagers import Reader, explained
 from casino.rules import games, roulette
@@ -66,7 +66,7 @@ class Judge:
                 place, answer = next(settlements)
                 if isinstance(answer, Unreadable):
                     raise answer
-                recorded = self.reader.recorded(entry.record[2], rules.conditions.decimals)
+                recorded = self.reader.recorded(entry.record[2], rules)
                 if otherwise and recorded is not None and recorded != answer.due(self.terms):
                     answer = otherwise.giving(recorded, self.terms, place) or answer
                 yield self._judged(entry, entry.answer, answer, recorded, rules, time)
@@ -78,11 +78,11 @@ class Judge:
     ) -> Row:
         line, number, cells = record
         texts, at = self.reader.texts(cells), self.reader.at
-        fault = Unreadable(cells.cause) if isinstance(cells, Misshapen) else explained(fault, texts)
+        fault = getattr(cells, "fault", None) or explained(fault, texts)
         cell = address(number, at[fault.column]) if fault.column in at else ""
         decimals, recorded = rules.conditions.decimals if rules else 2, None
         with suppress(Unreadable):
-            recorded = self.reader.recorded(cells, decimals) if rules else None
+            recorded = self.reader.recorded(cells, rules) if rules else None
         return Row(
             line=line,
             verdict=Verdict.UNREADABLE,
@@ -119,6 +119,7 @@ class Judge:
             line=entry.record[0],
             verdict=_verdict(due, recorded),
             texts=entry.texts,
+            stake=wager.stake,
             due=due,
             recorded=recorded,
             decimals=rules.conditions.decimals,

@@ -4,16 +4,15 @@ Every figure here is asked of the rules once and remembered. Screening never fin
 cannot clear is settled in full, with the rows that could change what it is due.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from casino.rounds.log import Log, Round, name_of, text_of
+from casino.rounds.log import Log, Round, name_of
 from casino.rounds.memo import Memo
-from casino.rounds.wagers import Reader
 from casino.rules import roulette
-from casino.rules.money import BadAmount
 from casino.rules.settlement import Conditions, Terms, Unreadable, Wager
-from casino.tabular import tidy
+from casino.tabular import Row, text_of, tidy
 
 # A stake that is a multiple of the first figure is due the second for each. (0, 0) where that is not so.
 Rate = tuple[int, int]
@@ -23,10 +22,10 @@ _NO_RATE = (0, 0)
 
 
 class Screen:
-    def __init__(self, log: Log, reader: Reader, game: roulette.Roulette, conditions: Conditions) -> None:
-        self.at, self.reader, self.game, self.conditions = log.at, reader, game, conditions
-        self.terms: Terms = log.header.recorded or "net"
-        self.in_workbook = not log.header.sheet.separator
+    def __init__(self, log: Log, game: roulette.Roulette, conditions: Conditions, currency: str) -> None:
+        self.at, self.table, self.game, self.conditions = log.at, log.table, game, conditions
+        self.terms: Terms = log.recorded or "net"
+        self.currency, self.in_workbook = currency, not log.table.header.sheet.separator
         self.chip, self.can_make = conditions.paid_in.smallest, conditions.paid_in.can_make
         self.unlimited = Conditions(smallest_chip=self.chip)
         self.amounts = Memo(self._amount, most=20_000)
@@ -59,6 +58,7 @@ class Screen:
                 stake = stakes[cells[stake_at]]
                 if (
                     not (unit and stake)
+                    or (type(cells) is Row and cells.fault)
                     or (stake % unit and not self._is_in_chips(stake, unit))
                     or (recorded_at is not None and stake * due // unit != amounts[cells[recorded_at]])
                 ):
@@ -104,13 +104,13 @@ class Screen:
 
     def _amount(self, cell: str) -> int | None:
         # A workbook's number 1.255 and its text “1.255” are one key, and may be two amounts.
-        if not tidy(cell) or (self.in_workbook and cell[-4:-3] == "."):
+        if not tidy(cell) or (self.in_workbook and re.search(r"\.[0-9]{3}\b", cell)):
             return None
         try:
-            minor, sign = self.reader.amount(cell, self.conditions.decimals)
-        except BadAmount:
+            minor, sign = self.table.amount(cell, "stake", self.conditions.decimals, self.currency)
+        except Unreadable:
             return None
-        return minor if sign in ("", *self.reader.signs[:1]) else None
+        return minor if sign in ("", *self.table.report.currencies[:1]) else None
 
     def _rates(self, spin: tuple[str, str]) -> Memo[str, Rate]:
         result, multipliers = map(text_of, spin)

@@ -1,185 +1,166 @@
-"""Reading winning numbers: a plain list of them, or a table with a column for them."""
+"""Reading winning numbers: a plain list of them, a table with a column for them, or a tally of each."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from io import BytesIO
-from itertools import islice
-from typing import IO
+from itertools import islice, takewhile
+from typing import Any
 
-from casino.rounds.log import BOUNDS, MEGABYTE, identity_of, name_of, text_of
+from casino import tabular
+from casino.rounds import log
+from casino.rounds.log import identity_of, name_of
 from casino.rules.roulette.layout import WHEELS
-from casino.tabular import Broken, Record, Sheet, Unusable, address, bare, is_date, open_sheets, text, tidy
+from casino.rules.settlement import Unreadable
+from casino.tabular import MEGABYTE, Header, Importer, Layout, LeaveOut, Row, Unusable, bare, text_of
 
 MOST_SPINS = 5_000_000
-SPIN_BOUNDS = replace(
-    BOUNDS,
-    content="a list of spins",
-    file_bytes=100 * MEGABYTE,
-    lines=MOST_SPINS + 1_000,
-    line_length=1_000_000,
-)
-MAX_ROWS_ABOVE = 50
-# The best name first.
 _HEADINGS = ("result", "winningnumber", "results", "winningnumbers", "pocket", "outcome", "number", "numbers")
-_OTHERS = {
-    f"{name}{suffix}": name
-    for name in ("round", "table", "bet", "stake")
-    for suffix in ("", "id", "no", "number")
-}
+LAYOUT = Layout(
+    content="a list of spins",
+    columns={"result": _HEADINGS, "count": ("count", "frequency", "hits", "times", "tally", "spins")}
+    | {name: log.LAYOUT.columns[name] for name in ("round", "table", "bet", "stake")},
+    needs=[("result",)],
+    amounts=("count",),
+    labels=("result", "round"),
+    real={"result": re.compile("[0-9]").match},
+    bounds=replace(log.BOUNDS, file_bytes=100 * MEGABYTE, lines=MOST_SPINS, line_length=20 * MEGABYTE),
+)
 _NO_RESULT = re.compile(r"no[- ]?spin|cancell?ed", re.I)
 _BETWEEN = re.compile(r"""[\s,;|"'=\[\]]+""")
 _DECIMAL_COMMA = re.compile(r"""(?:[\s;"]*[0-9]{1,2},00?(?![0-9]))+[\s;"]*""")
-_NAME_THE_COLUMN = "If the file has other columns, put “result” above the winning numbers."
+_NAME_THE_COLUMN = "Put “result” above the winning numbers, or say which column they are in."
 
 
-def read_spins(file: IO[bytes], pockets: int = 37, *, table: str = "") -> list[str]:
-    """Raises `Unusable`, naming the place, for anything that is not clearly a winning number."""
-    content = file.read(SPIN_BOUNDS.file_bytes + 1)
-    reader = _Reader(pockets)
-    with open_sheets(BytesIO(content), SPIN_BOUNDS) as sheets:
-        if sheets[0].separator:
-            headed = next(filter(None, map(_header, sheets)), None)
-        elif len(filled := [s for s in sheets if any(any(cells) for _, _, cells in s.records())]) > 1:
-            if len(named := [sheet for sheet in filled if _header(sheet)]) != 1:
-                raise Unusable("More than one sheet is filled in. Keep only the one with this wheel's spins.")
-            headed = _header(named[0])
+class Spins:
+    """Whatever is not clearly a winning number is refused at its place, in the importer's report."""
+
+    def __init__(self, importer: Importer, pockets: int = 37, *, table: str = "", layout: Layout = LAYOUT):
+        # A tally's numbers are not in order.
+        self.numbers, self.in_order = list[str](), True
+        self._known = {f"0{n}": str(n) for n in range(1, 10)} | {each: each for each in WHEELS[pockets == 38]}
+        self._wanted, self._tables, self._last_round = name_of(table), dict[str, None](), ""
+        report, sheets = importer.report, importer.sheets(layout.bounds)
+        # A heading that stands alone is only a title, and lines of many numbers may follow it.
+        headers = importer.headers(layout, sheets, lambda header: len(set(header.cells) - {""}) > 1)
+        if importer.choices.columns or any(header.is_complete for header in headers):
+            self._read_table(importer.table(layout, headers))
         else:
-            sheets = filled or sheets
-            headed = _header(sheets[0])
-        if headed:
-            reader.column(*headed, table=name_of(table))
-        else:
-            reader.plain(_lines(content) if sheets[0].separator else _rows(sheets[0]))
-    if not reader.numbers:
-        raise Unusable("There are no winning numbers in it. Give them like 17, 0, 32, 5.")
-    return reader.numbers
+            whole = sheets[-1:] if sheets[0].separator else sheets
+            try:
+                self._read_list(importer.table(layout, [self._title(sheet, layout) for sheet in whole]))
+            finally:
+                is_read = self.numbers and not report.refused
+                report.columns = [] if is_read or not headers else list(headers[0].describe())
+        if not (self.numbers or report.problems or report.questions):
+            raise Unusable("There are no winning numbers in it. Give them like 17, 0, 32, 5.")
+        report.totals.append({"spins": len(self.numbers)})
 
-
-def _header(sheet: Sheet) -> tuple[Sheet, int, dict[str, int]] | None:
-    # One long line of numbers is more than a cell can hold.
-    with suppress(csv.Error):
-        for depth, (_, _, cells) in enumerate(islice(sheet.records(), MAX_ROWS_ABOVE), 1):
-            names = [bare(cell) for cell in cells[:200]]
-            heading = next((heading for heading in _HEADINGS if heading in names), None)
-            # A heading that stands alone is only a title, and lines of many numbers may follow it.
-            if heading and len(list(filter(None, names))) > 1:
-                if names.count(heading) > 1:
-                    raise Unusable(f"Two columns are headed “{tidy(cells[names.index(heading)])}”. Keep one.")
-                others = {_OTHERS[name]: at for at, name in enumerate(names) if name in _OTHERS}
-                return sheet, depth, {"result": names.index(heading), **others}
-    return None
-
-
-def _lines(content: bytes) -> Iterator[tuple[str, str]]:
-    encoding, _ = text.survey(file := BytesIO(content), SPIN_BOUNDS)
-    lines = (line for block in text.line_blocks(file, encoding) for line in block)
-    return ((f"Line {number:,}", line) for number, line in enumerate(lines, 1))
-
-
-def _rows(sheet: Sheet) -> Iterator[tuple[str, str]]:
-    return ((f"Row {row:,}", "\t".join(cells)) for _, row, cells in sheet.records())
-
-
-class _Reader:
-    def __init__(self, pockets: int) -> None:
-        self.numbers: list[str] = []
-        wheel = WHEELS[pockets == 38]
-        self.known = {**{f"0{n}": str(n) for n in range(1, 10)}, **{pocket: pocket for pocket in wheel}}
-
-    def plain(self, lines: Iterable[tuple[str, str]]) -> None:
-        filled = [(place, line) for place, line in lines if _BETWEEN.sub("", line[:200] + line[-200:])]
-        titles = 0
-        while titles < min(len(filled), MAX_ROWS_ABOVE) and self._is_title(filled[titles][1]):
-            titles += 1
-            if bare(filled[titles - 1][1]) in _HEADINGS:
-                break
-        sample = [line for _, line in filled[titles : titles + 30]]
-        self._refuse_a_table(filled[titles - 1][1] if titles else "", sample)
-        # `17,0` on every line is a spreadsheet's way to write 17, and not a zero at every other spin.
-        decimal_commas = sum(line.count(",") for line in sample) > 4 and all(
-            map(_DECIMAL_COMMA.fullmatch, sample)
-        )
-        for place, line in filled[titles:]:
-            for word in _words(line.replace(",", ".") if decimal_commas else line):
-                self._add(self.known.get(word) or self._pocket(word, place, _NAME_THE_COLUMN))
-
-    def column(self, sheet: Sheet, depth: int, at: dict[str, int], *, table: str) -> None:
-        has_bets = bool(at.keys() & {"bet", "stake"})
-        if has_bets and "round" not in at:
-            raise Unusable(
-                "This log has a row for each bet. It needs a round column, to tell the spins apart."
-            )
-        tables: dict[str, None] = {}
-        last = ""
-        for record in islice(sheet.records(), depth, None):
-            if isinstance(record[2], Broken):
-                raise Unusable(f"Line {record[0]:,}: a quotation mark is left open. Close it or take it out.")
-            result, played, where = (_cell(record, at.get(name)) for name in ("result", "round", "table"))
-            is_total = bare(_cell(record, 0)) in ("total", "totals")
-            if not result or is_total or bare(result) in _HEADINGS or _NO_RESULT.fullmatch(result):
-                continue
-            tables[name_of(where)] = None
-            wanted = table or next(filter(None, tables), "")
-            if "table" in at and name_of(where) not in (wanted, table):
-                continue
-            if not (number := identity_of(played)) and has_bets:
-                cell = address(record[1], at["round"])
-                raise Unusable(f"Cell {cell}: this bet has no round number, to tell its spin from the next.")
-            place = f"Cell {address(record[1], at['result'])}"
-            pocket = self._pocket(result, place)
-            if not number or number != last:
-                self._add(pocket)
-            elif pocket != self.numbers[-1]:
-                raise Unusable(
-                    f"{place}: round {played[:40]} already has the result {self.numbers[-1]}. "
-                    "Correct the result or the round."
-                )
-            last = number
-        named = ", ".join(name[:20].upper() for name in islice(filter(None, tables), 12))
-        if table and "table" in at and table not in tables:
-            raise Unusable(
-                f"The file has no spins of {table.upper()}. Its tables are: {named or 'not named'}."
-            )
-        if not table and len(tables.keys() - {""}) > 1:
-            raise Unusable(f"The file has spins of more than one table: {named}. Say which is meant.")
+    def _title(self, sheet: tabular.Sheet, layout: Layout) -> Header:
+        """A plain list's last line of words stands for its header."""
+        top = [cells for _, _, cells in islice(sheet.records(), 50)]
+        titles = list(takewhile(self._is_title, (" ".join(cells)[:500] for cells in top)))
+        row = next((n for n, title in enumerate(titles, 1) if bare(title) in _HEADINGS), len(titles))
+        header = Header(sheet, top, 0, layout, ["result=A"])
+        header.row = row
+        return header
 
     def _is_title(self, line: str) -> bool:
-        words = _words(line[:500])
-        numbers = sum(word in self.known for word in words)
-        lettered = sum(any(map(str.isalpha, word)) for word in words)
-        return bool(lettered) and numbers <= lettered and words[0] not in self.known
+        words = _words(line)
+        lettered = sum(any(map(str.isalpha, word)) for word in words if word[0] != "#")
+        return not words or (
+            words[0] not in self._known and 0 < lettered >= sum(map(self._known.__contains__, words))
+        )
 
-    def _refuse_a_table(self, title: str, sample: Sequence[str]) -> None:
-        rows = [_words(line[:500]) for line in sample]
-        if len(rows) < 5 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
-            return
-        headings = [cell for cell in re.split("[,;\t|]", title) if cell.strip()]
-        counted = [row[0] for row in rows] in ([str(n + i) for i in range(len(rows))] for n in (0, 1))
-        if counted or len(headings) == len(rows[0]):
+    def _read_list(self, table: tabular.Table) -> None:
+        title, *lines = (
+            "\t".join(cells)[:500]
+            for cells in [[[], *table.header.top][table.header.row], *table.sample[:30]]
+        )
+        rows, headings = list(map(_words, lines)), len(re.findall(r"[^,;\t|]*[^,;|\s]", title))
+        is_numbered = any(
+            [row[:1] for row in rows] == [[str(n + i)] for i in range(len(rows))] for n in (0, 1)
+        )
+        is_table = len(rows) > 4 and {len(row) for row in rows} == {
+            len(rows[0]) if is_numbered else headings
+        } != {1}
+        if is_table or (len(rows) == 2 and len(self._known.keys() & rows[0]) > 36):
+            raise Unusable(f"This looks like a table of several columns. {_NAME_THE_COLUMN}", "columns")
+        # `17,0` on every line is a spreadsheet's way to write 17, and not a zero at every other spin.
+        comma = "." if "".join(lines).count(",") > 4 and all(map(_DECIMAL_COMMA.fullmatch, lines)) else ","
+
+        def read(row: Row) -> dict[str, Any]:
+            if any(row[at] in self._known for at in row.merged):
+                raise Unreadable("A number is merged across cells. Give each spin its own.")
+            words = _words("\t".join(row).replace(",", comma))
+            self._add(found := [self._pocket(word, _NAME_THE_COLUMN * (headings > 1)) for word in words])
+            return {"result": " ".join(found[:40]) + "…" * (len(found) > 40)}
+
+        table.read(read)
+
+    def _read_table(self, table: tabular.Table) -> None:
+        if table.at.keys() & {"bet", "stake"} and "round" not in table.at:
             raise Unusable(
-                "This looks like a table of several columns. Put “result” above the winning numbers."
+                "With a row for each bet, it needs a round column to tell the spins apart.", "columns"
+            )
+        # A column that counts 1, 2, 3 only numbers the rows.
+        counts = set(map(text_of, table.sampled("count")))
+        is_numbered = (
+            counts == {str(n + 1) for n in range(len(counts))} and len(counts) > len(table.sample) / 2
+        )
+        self.in_order, self._table, self._counted = (
+            not counts or is_numbered or "round" in table.at,
+            table,
+            set[str](),
+        )
+        table.read(self._read_row)
+        named = ", ".join(name[:20].upper() for name in self._tables if name)[:200] or "not named"
+        if self._wanted and "table" in table.at and self._wanted not in self._tables:
+            raise Unusable(f"The file has no spins of {self._wanted.upper()}. Its tables are: {named}.")
+        if not self._wanted and len(self._tables.keys() - {""}) > 1:
+            raise Unusable(f"The file has spins of more than one table: {named}. Say which is meant.")
+        if self.in_order and len(set(self.numbers)) == len(self.numbers) > 30:
+            raise Unusable(
+                "No number comes twice, so it is a tally. Say which column is its count.", "columns"
             )
 
-    def _pocket(self, cell: str, place: str, advice: str = "") -> str:
-        if pocket := self.known.get(text_of(cell)):
+    def _read_row(self, row: Row) -> dict[str, Any]:
+        result, where, number = row.get("result"), name_of(row.get("table")), identity_of(row.get("round"))
+        if self.in_order and (not result or _NO_RESULT.fullmatch(result)):
+            raise LeaveOut("with no result")
+        self._tables[where] = None
+        if "table" in row.at and where != (self._wanted or where):
+            raise LeaveOut("as another table's")
+        if not number and row.at.keys() & {"bet", "stake"}:
+            raise Unreadable("this bet has no round number, to tell its spin from the next.", "round")
+        pocket, count = self._pocket(result, column="result"), int(not number or number != self._last_round)
+        if not self.in_order:
+            count = self._table.amount(row.get("count") or "0", "count", 0)[0]
+            if pocket in self._counted or not 0 <= count <= MOST_SPINS:
+                raise Unreadable(
+                    "A tally counts each number once. If this is none, ignore the column.", "count"
+                )
+            self._counted.add(pocket)
+        elif not count and pocket != self.numbers[-1]:
+            cause = f"round {row.get('round')[:40]} already has the result {self.numbers[-1]}."
+            raise Unreadable(f"{cause} Correct the result or the round.", "result")
+        self._add([pocket] * count)
+        self._last_round = number
+        return {"table": row.get("table"), "round": row.get("round"), "result": pocket, "spins": count}
+
+    def _pocket(self, cell: str, advice: str = "", column: str = "") -> str:
+        if pocket := self._known.get(cell) or self._known.get(text_of(cell)):
             return pocket
         if text_of(cell) == "00":
-            raise Unusable(f"{place}: 00 is not on a wheel of 37 pockets. Say so if this one has 38.")
-        what = "a date, not a winning number" if is_date(cell) else "not a number of this wheel"
-        raise Unusable(f"{place}: “{cell[:40]}” is {what}. {advice}".strip())
+            raise Unreadable("00 is not on a wheel of 37 pockets. Say so if this one has 38.", column)
+        if "00" in self._known and text_of(cell) in ("-1", "37"):
+            advice = "If it stands for the double zero, write 00."
+        what = "a date, not a winning number" if tabular.is_date(cell) else "not a number of this wheel"
+        raise Unreadable(f"“{cell[:40]}” is {what}. {advice}".strip(), column)
 
-    def _add(self, pocket: str) -> None:
-        if len(self.numbers) == MOST_SPINS:
+    def _add(self, pockets: list[str]) -> None:
+        self.numbers += pockets
+        if len(self.numbers) > MOST_SPINS:
             raise Unusable(f"There are over {MOST_SPINS:,} spins. Split the list.")
-        self.numbers.append(pocket)
 
 
 def _words(line: str) -> list[str]:
-    return list(filter(None, map(tidy, _BETWEEN.split(_NO_RESULT.sub(" ", line)))))
-
-
-def _cell(record: Record, at: int | None) -> str:
-    return text_of(record[2][at]) if at is not None and at < len(record[2]) else ""
+    return list(filter(None, map(tabular.tidy, _BETWEEN.split(_NO_RESULT.sub(" ", line)))))

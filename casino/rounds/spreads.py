@@ -1,21 +1,20 @@
 """The multipliers that a log shows, for working out what a game returns."""
 
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 
-from casino.rounds.header import find_header
-from casino.rounds.log import BOUNDS, Log
+from casino.rounds.log import Log
 from casino.rules.roulette import Roulette, Spread, parse_multipliers
 from casino.rules.settlement import Unreadable
-from casino.tabular import Unusable, address, open_sheets, tidy
+from casino.tabular import Choices, Importer, Unusable, tidy
 
 
-def observed_spread(file: IO[bytes], game: Roulette, *, sheet: str | None = None) -> Spread:
+def observed_spread(file: IO[bytes], game: Roulette, **choices: Any) -> Spread:
     """Each round counts once, however many bets it has. Only the `multipliers` column is needed."""
-    with open_sheets(file, BOUNDS) as sheets:
-        header = find_header(sheets, [("multipliers",)], sheet)
+    with Importer(file, Choices(**choices)) as importer:
+        log = Log(importer, ("multipliers",))
         try:
-            return Spread.observed(game, _multipliers(Log(header), game))
+            return Spread.observed(game, _multipliers(log, game))
         except ValueError as fault:
             raise Unusable(str(fault)) from None
 
@@ -25,11 +24,14 @@ def _multipliers(log: Log, game: Roulette) -> Iterator[str]:
     for batch in log.batches():
         for records in batch:
             for _, number, cells in records:
-                if text := tidy(cells[at]):
-                    try:
+                try:
+                    if fault := getattr(cells, "fault", None):
+                        raise fault
+                    if text := tidy(cells[at]):
                         parse_multipliers(game, text)
-                    except Unreadable as fault:
-                        # Leaving it out could hide just the largest multipliers.
-                        raise Unusable(f"Cell {address(number, at)}: {fault}") from None
+                except Unreadable as fault:
+                    # Leaving it out could hide just the largest multipliers.
+                    raise Unusable(f"{log.table.place(number, fault.column)}: {fault}") from None
+                if text:
                     yield text
                     break

@@ -42,6 +42,7 @@ class Row:
     verdict: Verdict
     # What the row says in each column that a round log knows.
     texts: Mapping[str, str]
+    stake: int = 0
     due: int | None = None
     recorded: int | None = None
     decimals: int = 2

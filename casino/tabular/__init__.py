@@ -1,23 +1,17 @@
-"""The one reader of CSV files and workbooks, as people and their spreadsheets save them. No Django."""
+"""One way to read a table, as people and their spreadsheets save it, and one to write it. No Django.
 
-from casino.tabular.amounts import Amounts, mark_shown
-from casino.tabular.cells import Date, Figure, address, bare, is_date, tidy
-from casino.tabular.reading import open_sheets
-from casino.tabular.sheets import Bounds, Broken, Record, Sheet, Unusable
+A reader declares a `Layout`, asks an `Importer` for its `Table`, and says what it makes of each `Row`.
+"""
+
+from casino.tabular.cells import Date, Figure, address, bare, is_date, text_of, tidy
+from casino.tabular.header import Header
+from casino.tabular.importer import Importer
+from casino.tabular.layouts import Choices, Layout
+from casino.tabular.report import Report
+from casino.tabular.sheets import MEGABYTE, Bounds, Record, Row, Sheet, Unusable
+from casino.tabular.table import LeaveOut, Table
 
 __all__ = [
-    "Amounts",
-    "Bounds",
-    "Broken",
-    "Date",
-    "Figure",
-    "Record",
-    "Sheet",
-    "Unusable",
-    "address",
-    "bare",
-    "is_date",
-    "mark_shown",
-    "open_sheets",
-    "tidy",
-]
+    "MEGABYTE", "Bounds", "Choices", "Date", "Figure", "Header", "Importer", "Layout", "LeaveOut", "Record",
+    "Report", "Row", "Sheet", "Table", "Unusable", "address", "bare", "is_date", "text_of", "tidy",
+]  # fmt: skip

@@ -7,8 +7,9 @@ from decimal import Decimal
 
 from casino.rules.money import BadAmount, to_minor
 from casino.tabular.cells import Figure, is_date, tidy
+from casino.tabular.currencies import SIGN
 
-_CURRENCY = r"[A-Z]{0,3}[$¢-¥\u20a0-\u20c0฿֏៛]|[A-Z]{3}|[TKU]Sh|Ksh|kr\.?|Fr\.?|zł|Kč|Ft|lei|Rs\.?|R|円|元"
+_CURRENCY = f"{SIGN}|[A-Z]{{3}}"
 _SIMPLE = re.compile(r"(-?[0-9]{1,9})(?:\.([0-9]{1,2}))?")
 _SHAPE = re.compile(
     rf"(?P<before>[-+( ]*)(?P<first>{_CURRENCY})?(?P<between>[-+( ]*)"
@@ -33,12 +34,13 @@ _NOISE = Decimal("1e-9")
 class Amounts:
     """Reads the amounts of one file into minor units.
 
-    `stated` is the decimal mark that the user named, and `shown` the one that the file's other amounts use.
+    `stated` is the decimal mark that the user named, `shown` the one that the file's other amounts use, and
+    `usual` the house's.
     """
 
-    def __init__(self, *, stated: str | None = None, shown: str | None = None) -> None:
-        self.stated, self.shown = stated, shown
-        self.leant_on_shown = False
+    def __init__(self, *, stated: str | None = None, shown: str | None = None, usual: str | None = None):
+        self.stated, self.shown, self.note = stated, shown or usual, ""
+        self._whose = "as in the rest of the file" if shown else "as the house writes them"
 
     def read(self, cell: str, decimals: int) -> tuple[int, str]:
         """The amount, and the currency sign that it carried.
@@ -47,7 +49,8 @@ class Amounts:
         (-125050, '€')
         """
         if isinstance(cell, Figure):
-            return _minor(Decimal(cell), decimals), ""
+            number, _, sign = cell.partition(" ")
+            return _minor(Decimal(number), decimals), sign
         if (simple := _SIMPLE.fullmatch(cell)) and self.stated != "," and len(simple[2] or "") <= decimals:
             return int(simple[1] + (simple[2] or "").ljust(decimals, "0")), ""
         text = _plain(cell)
@@ -77,7 +80,7 @@ class Amounts:
             return low
         # Three decimals are believed only of a currency that has three.
         if self.shown and (readings[self.shown] == high or decimals == 3):
-            self.leant_on_shown = True
+            self.note = f"Amounts are read with “{self.shown}” as the decimal mark, {self._whose}."
             return readings[self.shown]
         raise BadAmount(
             f"“{text}” is ambiguous: it could mean {high:f} or {low.normalize():f}. "

@@ -13,11 +13,21 @@ _DATE = re.compile(
     r"|\d\d?月\d\d?日",
     re.I,
 )
+_WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]0{1,2}")
+# A spreadsheet's errors, also in German, French and Spanish, and a column too narrow for its figure.
+ERROR = re.compile(r"#(?:N/[AD]|NV|DIV/0!?|[¡¿]?[A-ZÑ_]+[!?]|NOT CALCULATED|#{2,})|Err:[0-9]{3}", re.I)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 
 class Figure(str):
     """A workbook's number, written with a point and no thousands separator."""
+
+    # What its format draws beside the digits: a currency's sign, or zeros like `0000`.
+    drawn = ""
+
+    @property
+    def padded(self) -> str:
+        return self.zfill(self.drawn.count("0"))
 
 
 class Date(str):
@@ -34,6 +44,12 @@ def tidy(cell: str) -> str:
     return text.removeprefix("'")
 
 
+def text_of(cell: str) -> str:
+    """A spreadsheet may write the number 17 as `17.00`."""
+    text = tidy(cell)
+    return whole[1] if text.endswith("0") and (whole := _WHOLE_NUMBER.fullmatch(text)) else text
+
+
 def bare(heading: str) -> str:
     """
     >>> bare(" Dealer_Cards "), bare("Staff #")
@@ -48,7 +64,7 @@ def is_date(cell: str) -> bool:
     return isinstance(cell, Date) or bool(_DATE.fullmatch(cell))
 
 
-def address(row: int, column: int) -> str:
+def address(row: int | str, column: int) -> str:
     """Rows count from 1, as in a record, and columns from 0.
 
     >>> address(7, 2), address(1, 26)

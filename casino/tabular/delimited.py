@@ -2,95 +2,85 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, count
 from typing import IO
 
+from casino.rules.settlement import Unreadable
 from casino.tabular import text
-from casino.tabular.sheets import Bounds, Broken, Record, Sheet
+from casino.tabular.report import Report
+from casino.tabular.sheets import Block, Bounds, Record, Row, Sheet, Unusable
 
-SEPARATORS = ",;\t|"
+# As a separator, `LINES` leaves each line whole.
+SEPARATORS, LINES = ",;\t|", "\n"
 MAX_LINES_IN_A_ROW = 100
+_WEB_PAGE = re.compile(r"\s*(?:<(?:!doctype|html|head|body|meta|style|table|div|\?xml)\b|MIME-Version)", re.I)
+_ACCENTED = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
+_OPEN_QUOTE = "A quotation mark is left open in this line. Close it or take it out."
 
 
-def sheets(file: IO[bytes], bounds: Bounds) -> list[Sheet]:
-    encoding, lines = text.survey(file, bounds)
-    first = next(text.line_blocks(file, encoding), [""])[0]
-    stated = re.fullmatch(r'"?sep=([^\w"])"?[,;\t ]*', first, re.I)
-    note = "The file was read as Western European text. Check accented names."
-    return [
-        Sheet(
-            records=partial(_records, file, encoding, separator, bounds, hidden=1 if stated else 0),
-            lines=lines,
-            separator=separator,
-            note=note if encoding == text.WESTERN else "",
-        )
-        for separator in dict.fromkeys((stated[1] if stated else "") + SEPARATORS)
-    ]
+def sheets(file: IO[bytes], bounds: Bounds, stated: str, report: Report) -> list[Sheet]:
+    """The file as each separator would cut it. One past its bounds is refused before any row is used."""
+    report.encoding = encoding = stated or text.encoding_of(file)
+    blocks, longest = partial(text.blocks, file, encoding, bounds.line_length), bounds.line_length
+    if _WEB_PAGE.match(start := next(blocks(), "")):
+        raise Unusable("This file is a web page. Open it in a spreadsheet, and save it as a workbook.")
+    lines, word = 0, None
+    for block in blocks():
+        for at, line in enumerate(block.split("\n") if len(block) > longest else (), lines + 1):
+            if len(line) > longest:
+                raise Unusable(f"Line {at:,} is over {longest:,} characters long. Is the file a table?")
+        if (lines := lines + block.count("\n") + 1) > bounds.lines:
+            raise Unusable(f"The file has over {bounds.lines:,} lines. Split it.")
+        word = word or (None if block.isascii() else _ACCENTED.search(block))
+    if word and not (stated or encoding.startswith("utf")):
+        report.note(f"It is read as {text.ENCODINGS[encoding]}. If “{word[0]}” is wrong, state its encoding.")
+    # A spreadsheet obeys a `sep=` line and does not show it.
+    said = re.match(r'"?sep=([^\w"\n])"?[,;\t ]*(?:\n|$)', start, re.I)
+    cut = partial(_cut, blocks, longest=longest, skip=bool(said))
+    separators = dict.fromkeys((said[1] if said else "") + SEPARATORS + LINES)
+    return [Sheet(blocks=partial(cut, each), lines=lines, separator=each) for each in separators]
 
 
-def _records(
-    file: IO[bytes], encoding: str, separator: str, bounds: Bounds, *, hidden: int
-) -> Iterator[Record]:
-    cutter = _Cutter(separator, bounds.line_length, hidden)
-    return chain.from_iterable(cutter.cut(text.line_blocks(file, encoding)))
+def _cut(blocks: Callable[[], Iterator[str]], separator: str, *, longest: int, skip: int) -> Iterator[Block]:
+    line, row, width, waiting = 1 + skip, 1, 0, list[str]()
+    for block in chain(blocks(), [None]):
+        source = "" if waiting else block or ""
+        waiting, skip = waiting + ([] if block is None else block.split("\n")[skip:]), 0
+        if rows := _one_row_a_line(waiting, separator):
+            yield list(zip(count(line), count(row), rows)), source
+            line, row, width, waiting = line + len(rows), row + len(rows), len(rows[-1]) or width, []
+        records: list[Record] = []
+        # The last lines may be the start of a row that ends in the next block.
+        while len(waiting) > (0 if block is None else MAX_LINES_IN_A_ROW):
+            cells, used = _first_row(waiting[:MAX_LINES_IN_A_ROW], separator, width, longest)
+            records.append((line, row, cells))
+            line, row, width = line + used, row + 1, len(cells) or width
+            del waiting[:used]
+        yield records, ""
 
 
-class _Cutter:
-    def __init__(self, separator: str, longest: int, hidden: int) -> None:
-        self.separator, self.longest = separator, longest
-        self.reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-        # A spreadsheet obeys a `sep=` line and does not show it.
-        self.line, self.row = 1, 1 - hidden
-        self.width = 0
+def _one_row_a_line(lines: list[str], separator: str) -> list[list[str]]:
+    if separator == LINES:
+        return [[line] for line in lines]
+    try:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return []
+    return rows if len(rows) == len(lines) else []
 
-    def cut(self, blocks: Iterable[list[str]]) -> Iterator[Iterable[Record]]:
-        waiting: list[str] = []
-        for block in blocks:
-            waiting += block
-            if rows := self._one_row_a_line(waiting):
-                yield zip(count(self.line), count(self.row), rows)
-                self.line, self.row = self.line + len(rows), self.row + len(rows)
-                self.width = len(rows[-1]) or self.width
-                waiting = []
-            else:
-                yield self._line_by_line(waiting, keep=MAX_LINES_IN_A_ROW)
-        yield self._line_by_line(waiting, keep=0)
 
-    def _one_row_a_line(self, lines: list[str]) -> list[list[str]] | None:
-        try:
-            rows = list(self.reader(lines, strict=True))
-        except csv.Error:
-            return None
-        return rows if len(rows) == len(lines) else None
-
-    def _line_by_line(self, lines: list[str], *, keep: int) -> list[Record]:
-        """Takes rows off the front of `lines`, but for the last `keep`: they may run into the next block."""
-        records, at = [], 0
-        while at < len(lines) - keep:
-            cells, used = self._row(lines, at)
-            records.append((self.line, self.row, cells))
-            self.line, self.row, at = self.line + used, self.row + 1, at + used
-            self.width = len(cells) or self.width
-        del lines[:at]
-        return records
-
-    def _row(self, lines: list[str], at: int) -> tuple[list[str], int]:
-        cells = next(self.reader([lines[at] + "\n"]))
-        if not cells or not cells[-1].endswith("\n"):
+def _first_row(lines: list[str], separator: str, width: int, longest: int) -> tuple[list[str], int]:
+    """Its cells, and how many lines it takes."""
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader, broken = read((line + "\n" for line in lines), strict=True), Row(fault=Unreadable(_OPEN_QUOTE))
+    try:
+        if not (cells := next(read([lines[0] + "\n"]))) or not cells[-1].endswith("\n"):
             return cells, 1
-        reader = self.reader((line + "\n" for line in lines[at : at + MAX_LINES_IN_A_ROW]), strict=True)
-        try:
-            cells = next(reader)
-        except csv.Error:
-            return Broken(), 1
-        spanned = lines[at : at + reader.line_num]
-        if sum(map(len, spanned)) > self.longest or self._are_rows(spanned):
-            return Broken(), 1
-        return cells, len(spanned)
-
-    def _are_rows(self, lines: list[str]) -> bool:
-        """Two stray quotation marks make one cell of all the rows between them."""
-        full = [line.count(self.separator) >= self.width - 1 for line in lines if line]
-        return self.width > 2 and all(full)
+        cells, spanned = next(reader), lines[: reader.line_num]
+    except csv.Error:
+        return broken, 1
+    # Two stray quotation marks make one cell of all the rows between them.
+    are_rows = width > 2 and all(line.count(separator) >= width - 1 for line in spanned if line)
+    return (broken, 1) if are_rows or sum(map(len, spanned)) > longest else (cells, len(spanned))

@@ -1,74 +1,49 @@
-"""A text file's encoding and size, found in one quick pass, and then its lines a block at a time."""
+"""A text file's encoding, and its text a block of whole lines at a time."""
 
-import codecs
 import io
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
-from casino.tabular.sheets import Bounds, Unusable
+import chardet
 
-WESTERN = "cp1252"
-_BLOCK_BYTES = 32 * 1024
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SAVE_AGAIN = "Save it as “CSV UTF-8”, or as a workbook."
+from casino.tabular.sheets import Unusable
 
-
-def survey(file: IO[bytes], bounds: Bounds) -> tuple[str, int]:
-    """The encoding and the number of lines. A file past its bounds is refused before any row is used."""
-    for encoding in _likely_encodings(file):
-        try:
-            return encoding, _count_lines(file, encoding, bounds)
-        except UnicodeError:
-            continue
-    raise Unusable(f"The letters in this file cannot be read. {_SAVE_AGAIN}")
+# Those that spreadsheets save.
+ENCODINGS = {
+    "ascii": "ASCII", "utf-8": "UTF-8", "utf-8-sig": "UTF-8 with BOM", "utf-16": "UTF-16", "utf-32": "UTF-32",
+    "utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE", "cp1252": "Western European", "cp1257": "Baltic",
+    "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish",
+    "cp1255": "Hebrew", "cp1256": "Arabic", "cp874": "Thai", "cp932": "Japanese", "cp949": "Korean",
+    "gb18030": "Simplified Chinese", "big5hkscs": "Traditional Chinese",
+}  # fmt: skip
+_BLOCK = 2**14
 
 
-def line_blocks(file: IO[bytes], encoding: str) -> Iterator[list[str]]:
-    """Lines without their ends, which may be those of any system."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+class _Text(io.TextIOWrapper):
+    def close(self) -> None:
+        """The file is its caller's to close."""
+
+
+def encoding_of(file: IO[bytes]) -> str:
+    """From where the file stops being plain ASCII, since a log's first accent may come late."""
     file.seek(0)
-    rest = ""
-    while block := file.read(_BLOCK_BYTES):
-        *lines, rest = (rest + decoder.decode(block)).split("\n")
-        if len(rest) > 32 * _BLOCK_BYTES:
-            # Far past any bound on a line: handed on unfinished, to be refused.
-            lines, rest = [*lines, rest], ""
-        if lines:
-            yield lines
-    # Old programs end a file with Ctrl-Z.
-    if rest := (rest + decoder.decode(b"", final=True)).rstrip("\x1a\n"):
-        yield [rest]
+    starts = (n for n, block in enumerate(iter(partial(file.read, _BLOCK), b"")) if not block.isascii())
+    file.seek(next(starts, 0) * _BLOCK)
+    sample = file.read(chardet.DEFAULT_MAX_BYTES).rstrip(b"\x1a")
+    if found := chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]:
+        return found
+    raise Unusable("This file is neither CSV nor a workbook. If it is compressed, unpack it first.")
 
 
-def _likely_encodings(file: IO[bytes]) -> tuple[str, ...]:
-    file.seek(0)
-    start = file.read(512)
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return (encoding,)
-    if start.count(0) > len(start) // 4:
-        return ("utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be",)
-    if start.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"SQLite format")):
-        raise Unusable("This file is neither CSV nor a workbook. If it is compressed, unpack it first.")
-    return "utf-8", WESTERN
-
-
-def _count_lines(file: IO[bytes], encoding: str, bounds: Bounds) -> int:
-    count = 0
-    for lines in line_blocks(file, encoding):
-        if max(map(len, lines)) > bounds.line_length:
-            at = next(n for n, line in enumerate(lines, count + 1) if len(line) > bounds.line_length)
-            raise Unusable(
-                f"Line {at:,} is over {bounds.line_length:,} characters long. "
-                "Check that the file is a table, with a line for each row."
-            )
-        count += len(lines)
-        if count > bounds.lines:
-            raise Unusable(f"The file has over {bounds.lines:,} lines. Split it.")
-    return count
+def blocks(file: IO[bytes], encoding: str, longest_line: int) -> Iterator[str]:
+    """Without the last line's end. Lines may end as on any system, and the file with an old Ctrl-Z."""
+    file.seek(at := 0)
+    text = _Text(file, encoding)
+    try:
+        while block := text.read(_BLOCK) + text.readline(longest_line + 1):
+            at, block = file.tell(), block if at else block.removeprefix("\ufeff")
+            yield block.rstrip("\x1a").removesuffix("\n")
+            file.seek(at)
+    except UnicodeError:
+        raise Unusable(f"Some letters in this file are not {encoding}. Say what it is.", "encoding") from None

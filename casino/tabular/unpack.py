@@ -6,75 +6,176 @@ answers a failed allocation by aborting, which must not take the server with it.
 
 import io
 import json
+import posixpath
 import re
 import sys
-import zipfile
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, time, timedelta
+from functools import cache
+from itertools import chain, product, repeat
+from typing import Any
+from xml.etree.ElementTree import Element, fromstring, iterparse
+from zipfile import ZipFile
 
 TOO_LARGE = 3
 TEXT, FIGURE, DATE = "t", "n", "d"
-_ERROR = re.compile(rb'(<(?:\w+:)?c [^<>]*\bt=)"e"')
-_NEVER_CALCULATED = re.compile(rb'(<c r="\w+"(?: s="\d+")?)><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+# In a number format: colours, conditions, locales, padding, and the places of the digits.
+_NOT_DRAWN = re.compile(r"\[(?!\$)[^\]]*\]|-[^\]\[;]*\]|\[\$|[_*].|General|[\]\"\\#?\d.,()\s@+−-]")
+_TABLE, _OFFICE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office"))
+Place = tuple[int, int]
 
 
-def _with_errors_as_text(content: bytes) -> bytes:
-    """The reader takes `#N/A`, and a formula saved without its value, for empty cells."""
-    if not content.startswith(b"PK"):
-        return content
-    copy = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(copy, "w") as target:
-        for name in source.namelist():
-            part = source.read(name)
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                part = _ERROR.sub(rb'\1"str"', part) if b't="e"' in part else part
-                if b"<f>" in part:
-                    part = _NEVER_CALCULATED.sub(rb'\1 t="str"><v>#FORMULA NOT CALCULATED</v></c>', part)
-            target.writestr(name, part, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return copy.getvalue()
+class Marks:
+    """What calamine does not tell of a sheet. It takes `#N/A` for an empty cell. Places count from 0."""
+
+    def __init__(self) -> None:
+        self.hidden, self.merges = set[int](), list[tuple[Place, Place]]()
+        self.errors, self.formats = dict[Place, str](), dict[Place, str]()
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, str | bool):
+def _xlsx(book: ZipFile) -> Iterator[tuple[str, Marks]]:
+    def each(part: str, path: str) -> list[Element]:
+        return fromstring(book.read(part)).findall(path) if part in book.namelist() else []
+
+    parts = {rel.get("Id"): rel.attrib["Target"] for rel in each("xl/_rels/workbook.xml.rels", "*")}
+    codes = {code.get("numFmtId"): code.get("formatCode") for code in each("xl/styles.xml", "{*}numFmts/*")}
+    formats = [codes.get(style.get("numFmtId")) for style in each("xl/styles.xml", "{*}cellXfs/*")]
+    for sheet in each("xl/workbook.xml", "{*}sheets/*"):
+        part = next(parts[key] for name, key in sheet.attrib.items() if name.endswith("}id"))
+        marks, row, elements = Marks(), -1, iterparse(book.open(posixpath.join("/xl", part)[1:]))
+        for element in (element for _, element in elements if element.tag.endswith("}row")):
+            row, column, space = int(element.get("r", row + 2)) - 1, -1, element.tag.removesuffix("row")
+            if element.get("hidden") in ("1", "true") or element.get("ht") == "0":
+                marks.hidden.add(row)
+            for cell in element:
+                column = (
+                    _column(letters) if (letters := cell.get("r", "").rstrip("0123456789")) else column + 1
+                )
+                kind, value = cell.get("t"), cell.findtext(f"{space}v")
+                if kind == "e" or (not value and kind != "str" and cell.findall(f"{space}f")):
+                    marks.errors[row, column] = value or "#NOT CALCULATED"
+                elif value and formats and (code := formats[int(cell.get("s", 0))]):
+                    marks.formats[row, column] = code
+            element.clear()
+        yield sheet.attrib["name"], marks
+
+
+@cache
+def _column(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(letters))) - 1
+
+
+def _ods(book: ZipFile) -> Iterator[tuple[str, Marks]]:
+    def count(element: Element, name: str) -> int:
+        return int(element.get(f"{_TABLE}number-{name}", 1))
+
+    marks, row = Marks(), 0
+    for _, element in iterparse(book.open("content.xml")):
+        if element.tag == f"{_TABLE}table":
+            yield element.attrib[f"{_TABLE}name"], marks
+            marks, row = Marks(), 0
+        elif element.tag == f"{_TABLE}table-row":
+            rows, column = range(row, row := row + count(element, "rows-repeated")), 0
+            marks.hidden.update(rows if element.get(f"{_TABLE}visibility", "visible") != "visible" else ())
+            for cell in element:
+                columns = range(column, column := column + count(cell, "columns-repeated"))
+                down, across = count(cell, "rows-spanned") - 1, count(cell, "columns-spanned") - 1
+                shown = "".join(text for line in cell.iterfind("{*}p") for text in line.itertext())
+                if down or across:
+                    marks.merges += [((r, c), (r + down, c + across)) for r, c in product(rows, columns)]
+                if f"{_TABLE}formula" in cell.attrib and re.match("#|Err:", shown):
+                    marks.errors |= dict.fromkeys(product(rows, columns), shown)
+                elif f"{_OFFICE}value" in cell.attrib:
+                    marks.formats |= dict.fromkeys(product(rows, columns), shown)
+            element.clear()
+
+
+def _xls(content: bytes) -> Iterator[tuple[str, Marks]]:
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=sys.stderr)
+    for sheet, marks in ((sheet, Marks()) for sheet in book):
+        marks.hidden = {row for row, about in sheet.rowinfo_map.items() if about.hidden}
+        for place in product(range(sheet.nrows), range(sheet.ncols)):
+            if (cell := sheet.cell(*place)).ctype == xlrd.XL_CELL_ERROR:
+                marks.errors[place] = xlrd.error_text_from_code[cell.value]
+            elif cell.ctype == xlrd.XL_CELL_NUMBER:
+                marks.formats[place] = (
+                    book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
+                )
+        yield sheet.name, marks
+
+
+@cache
+def _drawn(shown: str) -> str:
+    """What a format, or a number as it is shown, adds to the digits: leading zeros or a currency."""
+    return "0" * len(shown) if re.fullmatch("0[0-9]+", shown) else _NOT_DRAWN.sub("", shown).split(";")[0]
+
+
+def _cell(value: object, marks: Marks, place: Place) -> str:
+    if isinstance(value := marks.errors.get(place, value), str | bool):
         return f"{TEXT}{value}"
     if isinstance(value, date | time | timedelta):
         return f"{DATE}{value}"
     # A spreadsheet shows fifteen digits. Those beyond are the noise of binary fractions.
-    return f"{FIGURE}{value:.15g}"
+    return f"{FIGURE}{value:.15g} {_drawn(marks.formats.get(place, ''))}"
 
 
-def _limit_memory(most: int) -> None:
-    if sys.platform != "win32":
-        import resource
+def _rows(values: Iterable[list[Any]], marks: Marks, height: int, width: int) -> Iterator[list[Any]]:
+    """Each row's cells, whether it is hidden, and its merges. A merged cell holds its value throughout."""
+    waiting, merged = sorted(marks.merges, reverse=True), dict[int, tuple[list[int], str]]()
+    for row, own in zip(range(height), chain(values, repeat([])), strict=False):
+        cells = [_cell(value, marks, (row, at)) for at, value in enumerate(own + [""] * (width - len(own)))]
+        above = {at: merge for at, merge in merged.items() if merge[0][2] >= row}
+        merged = dict(above)
+        while waiting and waiting[-1][0][0] <= row:
+            (top, left), (bottom, right) = waiting.pop()
+            merged |= {at: ([top, left, bottom, right], cells[left]) for at in range(width)[left : right + 1]}
+        # A row with nothing of its own only makes the row above it taller.
+        is_own = any(cell != TEXT and at not in above for at, cell in enumerate(cells))
+        cells = [merged[at][1] if at in merged else cell for at, cell in enumerate(cells) if is_own]
+        yield [cells, row in marks.hidden, [(at, area) for at, (area, _) in merged.items()]]
 
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            resource.setrlimit(resource.RLIMIT_AS, (most, most))
 
-
-def main(memory_bytes: int, cells_left: int, bytes_left: int, longest: int) -> int:
+def main(
+    workbook_memory_bytes: int, workbook_cells: int, unpacked_bytes: int, line_length: int, **_: int
+) -> int:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    _limit_memory(memory_bytes)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(_with_errors_as_text(sys.stdin.buffer.read())))
-    for about in book.sheets_metadata:
-        if about.visible != SheetVisibleEnum.Visible or about.typ != SheetTypeEnum.WorkSheet:
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (workbook_memory_bytes, workbook_memory_bytes))
+    content, all_marks = sys.stdin.buffer.read(), {}
+    parts = ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
+    if parts and sum(part.file_size for part in parts.infolist()) > unpacked_bytes:
+        return TOO_LARGE
+    # Some formats, such as .xlsb, tell none. The account of the file then says so.
+    with suppress(Exception):
+        all_marks = dict(
+            (_ods if "content.xml" in parts.namelist() else _xlsx)(parts) if parts else _xls(content)
+        )
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
+        is_hidden, marks = about.visible != SheetVisibleEnum.Visible, all_marks.get(about.name, Marks())
+        if is_hidden or not (sheet := book.get_sheet_by_name(about.name)).end:
+            print(json.dumps([about.name, 0, is_hidden, False]))
             continue
-        sheet = book.get_sheet_by_name(about.name)
-        if sheet.start is None or sheet.end is None:
-            continue
-        rows, columns = sheet.end[0] + 1, sheet.end[1] + 1
-        if (cells_left := cells_left - rows * columns) < 0:
+        height, width = (max(places) + 1 for places in zip(sheet.end, *marks.errors, strict=True))
+        if (workbook_cells := workbook_cells - height * width) < 0:
             return TOO_LARGE
-        sys.stdout.write(json.dumps({"name": about.name, "lines": rows}) + "\n")
-        for row in sheet.iter_rows():
-            # Rows come from the top of the sheet, but columns only from the first that is used.
-            cells = [TEXT] * (columns - len(row)) + [_cell(value) for value in row]
-            bytes_left -= sys.stdout.write(json.dumps(cells) + "\n")
-            if bytes_left < 0 or sum(map(len, cells)) - len(cells) > longest:
+        print(json.dumps([about.name, height, False, about.name not in all_marks]))
+        marks.merges += sheet.merged_cell_ranges or []
+        # Rows come from the top of the sheet, but columns only from the first that is used.
+        values = ([""] * (sheet.end[1] + 1 - len(row)) + row for row in sheet.iter_rows())
+        for row in _rows(values, marks, height, width):
+            unpacked_bytes -= sys.stdout.write(json.dumps(row) + "\n")
+            if unpacked_bytes < 0 or sum(map(len, set(row[0]))) > line_length + width:
                 return TOO_LARGE
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(**json.loads(sys.argv[1])))

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import parsers, views
+from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,12 +13,13 @@ from casino.house.access import staff_of
 from casino.house.api_access import RefusalSerializer
 from casino.house.api_reading import ByAddress
 from casino.house.downloads import MEDIA_TYPES
-from casino.house.roles import MANAGERS, OVERSIGHT, SETUP_READERS
-from casino.records.api.submitting import route, valid_input
+from casino.house.roles import OVERSIGHT, SETUP_READERS
+from casino.records.api.imports import PreviewView, import_paths
+from casino.records.imports import Preview
 from casino.records.pdf import PDF_TYPE
 from office.analysis import asking, data, monthly, overview, queries, shapes
 from office.analysis.data import Data
-from office.analysis.importing.uploading import ImportResults, ResultsUpload, previewed
+from office.analysis.imports import ImportResults
 from office.analysis.luck import wording
 from office.analysis.luck.judging import Finding, judge
 from office.analysis.luck.periods import LuckQuery, Period
@@ -112,22 +113,17 @@ class MonthlyWorkbook(MonthlyView):
         return asking.monthly_workbook(self.report(request, month))
 
 
-class PreviewUpload(ResultsUpload):
-    """The file and options of an import. A preview needs no PIN."""
+class ResultsPreview(PreviewView):
+    Output = shapes.ResultsPreviewSerializer
 
-
-class PreviewView(views.APIView):
-    """What importing a file of earlier results would do. Nothing is saved."""
-
-    roles = MANAGERS
-    parser_classes = [parsers.MultiPartParser]
-
-    @extend_schema(
-        operation_id="preview_results", request=PreviewUpload, responses=shapes.ResultsPreviewSerializer
-    )
-    def post(self, request: Request) -> Response:
-        found, _ = previewed(valid_input(PreviewUpload, request))
-        return Response(shapes.ResultsPreviewSerializer(data.of_preview(found)).data)
+    def more(self, preview: Preview) -> Data:
+        found, report = preview.found, preview.report
+        return {
+            "results": len(found.rows) if found else 0,
+            "totals": data.of_years(found) if found else [],
+            "notes": report.remarks,
+            "problems": [*report.problems, *report.questions.values()],
+        }
 
 
 class LuckView(views.APIView):
@@ -181,16 +177,12 @@ def _days(rows: Iterable[Row]) -> list[Data]:
     return [{"date": row.date, "table": row.table} for row in rows]
 
 
-_import = route(ImportResults(), ResultsUpload, "result-import")
-_import.parser_classes = [parsers.MultiPartParser]
-
 urlpatterns = [
     path("overview/", OverviewView.as_view()),
     path("daily-results/", DailyResultsView.as_view()),
     path("months/<slug:month>/report/", MonthlyJson.as_view()),
     path("months/<slug:month>/report.pdf", MonthlyPdf.as_view()),
     path("months/<slug:month>/report.xlsx", MonthlyWorkbook.as_view()),
-    path("result-import-previews/", PreviewView.as_view()),
-    path("result-imports/", _import.as_view()),
+    *import_paths(ImportResults(), "result-imports", "result-import-previews", view=ResultsPreview),
     path("luck/", LuckView.as_view()),
 ]

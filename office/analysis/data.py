@@ -7,9 +7,9 @@ from typing import Any
 from casino.house.models import Currency
 from casino.rules import money
 from office.analysis.controls import Controls
-from office.analysis.importing.preview import Preview
 from office.analysis.overview import Compared, Detail
-from office.results.figures import Part, Row, Sum
+from office.analysis.results_file import ResultsFile
+from office.results.figures import Part, Row, Sum, game_name, grouped, total
 from office.results.spans import Span
 
 Data = dict[str, Any]
@@ -105,20 +105,16 @@ def of_controls(found: Controls) -> dict[str, list[Data]]:
     }
 
 
-def of_preview(found: Preview) -> Data:
-    totals = [
-        {
-            **{name: getattr(line, name) for name in ("year", "table", "game")},
-            "former": line.is_former,
-            "currency": line.currency.code,
-            "days": line.total.parts[0].results,
-            **_amounts(line.total, line.currency),
+def of_years(found: ResultsFile) -> list[Data]:
+    """What a file of earlier results holds, by year and table. No table is now called as a `former` one."""
+    years = grouped(found.rows, lambda row: (row.date.year, row.currency, row.table, row.game))
+    return [
+        {"year": year, "table": table, "game": game, "former": table not in found.tables, "days": len(own)}
+        | {
+            "currency": found.currencies[key],
+            "game_name": game_name(game),
+            "total": total(own),
+            **_amounts(total(own), found.currencies[key]),
         }
-        for line in found.years
+        for (year, key, table, game), own in sorted(years.items())
     ]
-    return {
-        "results": len(found.batch.rows),
-        "totals": totals,
-        "notes": found.notes,
-        "problems": found.problems,
-    }

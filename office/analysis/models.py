@@ -1,22 +1,10 @@
 from django.db import models
 
 from casino.house.kinds import Evidence, MoneyField, Working
-from casino.house.models import Currency, Day, Staff
+from casino.house.models import Currency, Day
 from casino.records.models import Notice
 from surveillance.audit.models import RoundLog
 from tables.floor.models import Table
-
-
-class ResultsFile(Working):
-    """The last file that a manager previewed, so that importing it takes no second upload."""
-
-    by = models.OneToOneField(Staff, models.CASCADE, primary_key=True, related_name="+")
-    name = models.CharField(max_length=100)
-    digest = models.CharField(max_length=64)
-    content = models.BinaryField()
-
-    class Meta:
-        db_table = "results_file"
 
 
 class KeptDay(Working):

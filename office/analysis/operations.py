@@ -1,22 +1,54 @@
 """Importing the daily results of the years before Pitbook. A wrong import is withdrawn by voiding it."""
 
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.utils import timezone
+
+from casino.house.models import House
 from casino.house.models.days import long_date
+from casino.house.queries import first_day
 from casino.house.roles import MANAGERS
 from casino.records import journal
 from casino.records.acts import Act, Pin, operation
 from casino.records.issuing import Where, issue
 from casino.records.models import Record
 from casino.refusals import Refused
-from office.analysis.importing.preview import Batch, clashes, cut_off
-from office.analysis.models import ResultsFile
+from casino.tabular import bare
 from office.results.declarations import ResultImportForm
+from office.results.figures import Row, grouped
 from office.results.models import ImportedResult, ResultImport
+from office.results.queries import import_behind
+from office.results.spans import Span
 
 
-@operation(MANAGERS)
-def hold_file(act: Act, *, batch: Batch, content: bytes) -> None:
-    """Between its preview and its import. It is working data, so this leaves no journal entry."""
-    ResultsFile(by=act.by, name=batch.name, digest=batch.digest, content=content).save()
+@dataclass(frozen=True)
+class Batch:
+    """What the import writes."""
+
+    name: str
+    digest: str
+    rows: list[Row]
+
+    @property
+    def span(self) -> Span:
+        return Span(min(row.date for row in self.rows), max(row.date for row in self.rows))
+
+
+def cut_off(now: datetime | None = None) -> date:
+    """Only days before this one can be imported."""
+    return first_day() or timezone.localdate(now, House.get().zone)
+
+
+def clashes(batch: Batch) -> list[str]:
+    """A table's day is imported once."""
+    known = {(day, bare(table)): record for (day, table), record in import_behind(batch.span).items()}
+    repeated = [row for row in batch.rows if (row.date, bare(row.table)) in known]
+    return [
+        f"{record} already holds {len(own):,} of these results, from {own[0].table} on "
+        f"{long_date(own[0].date)}. Withdraw it, or take them out of the file."
+        for record, own in grouped(repeated, lambda row: known[row.date, bare(row.table)]).items()
+    ]
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)

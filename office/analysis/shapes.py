@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from casino.chance.luck import Verdict
+from casino.records.api.imports import PreviewSerializer
 from office.reports.serializers import amount, moment
 
 _BASIS = "counted, estimated (from the clicker), imported or pending."
@@ -145,7 +146,7 @@ class PreviewTotalSerializer(s.Serializer):
     win = amount()
 
 
-class ResultsPreviewSerializer(s.Serializer):
+class ResultsPreviewSerializer(PreviewSerializer):
     results = s.IntegerField()
     totals = PreviewTotalSerializer(many=True)
     notes = s.ListField(child=s.CharField())

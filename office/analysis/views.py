@@ -9,7 +9,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.views.decorators.http import require_GET
+from django.views.decorators.http import require_GET, require_http_methods
 from rest_framework import serializers
 
 from casino.house.access import allow, staff_of
@@ -17,11 +17,16 @@ from casino.house.models import Currency, House, Staff
 from casino.house.roles import MANAGERS, OVERSIGHT, SETUP_READERS
 from casino.records import levels
 from casino.records.pages.forms import submission_key
+from casino.records.pages.imports import preview_page
 from casino.records.queries import urgent_count
 from office.analysis import asking, drawing, monthly, overview, queries
+from office.analysis.data import of_years
+from office.analysis.imports import ImportResults
+from office.analysis.operations import cut_off
 from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked, Detail
 from office.analysis.showing import MEASURES, Writer
 from office.results.figures import game_name
+from office.results.queries import imports as imported
 from office.results.spans import Calendar
 from office.safeguards.queries import outcomes
 from office.safeguards.risks import risks
@@ -138,3 +143,12 @@ def monthly_report(request: HttpRequest, month: str, kind: str) -> HttpResponse:
     asked = asking.asked_by({**asking.valid(asking.ReportQuery, request.GET), "month": month})
     report = monthly.build(asked, staff_of(request))
     return report.printout().as_file_or_page() if kind == "pdf" else asking.monthly_workbook(report)
+
+
+@allow(OVERSIGHT)
+@require_http_methods(["GET", "POST"])
+def imports(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return preview_page(request, ImportResults(), request.path, lambda found: {"years": of_years(found)})
+    context = {"imports": imported(), "may_import": staff_of(request).holds(MANAGERS), "before": cut_off()}
+    return render(request, "analysis/imports.html", context | {"entry": ImportResults()})

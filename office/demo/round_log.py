@@ -5,12 +5,15 @@ from datetime import date
 from random import Random
 from zoneinfo import ZoneInfo
 
+from django.core.files.base import ContentFile
+
 from casino.records.acts import Signer
 from casino.tabular.writer import csv_bytes
 from office.demo import timetable
 from office.demo.building import Station
 from office.demo.hands import Hands
 from surveillance.audit import operations, running
+from surveillance.audit.imports import UploadLog
 
 COLUMNS = ("table", "round", "time", "dealer", "player", "bet", "stake", "result", "net")
 SPINS, FIRST_HOUR, SPINS_AN_HOUR = 160, 19, 30
@@ -39,7 +42,8 @@ def upload(hands: Hands, day: date, zone: ZoneInfo, luck: Random) -> None:
     """Surveillance has confirmed the first of its findings. The rest are waiting."""
     station, watcher = hands.casino.stations[0], hands.casino.surveillance
     content = csv_bytes([COLUMNS, *_rows(station, day, zone, luck)])
-    log = operations.upload_log(hands.act(watcher), name=f"{station.table}-{day}.csv", content=content).log
+    file = ContentFile(content, f"{station.table}-{day}.csv")
+    log = UploadLog().perform(hands.act(watcher), {"file": file}).answer["log"]
     running.audit(log.pk)
     seen = list(log.findings.order_by("line")[:CONFIRMED])
     operations.confirm(

@@ -1,9 +1,7 @@
 """Staff: the list, one person, their one-time link, and the import."""
 
 from urllib.parse import urlencode
-from uuid import uuid4
 
-from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -17,15 +15,15 @@ from casino.house.models import Staff
 from casino.house.roles import MANAGERS, SETUP_READERS, WORKERS, Role
 from casino.records.acts import Act
 from casino.records.models import SetupChange
-from casino.refusals import Invalid, PinNeeded, Refused
+from casino.records.pages.imports import preview_page
+from casino.refusals import PinNeeded
 from casino.tls import links
 from office.accounts import operations as accounts
 from office.accounts.credentials import Secret
 from office.accounts.queries import live_tokens
 from office.accounts.screens import forget_answer
 from office.accounts.views import onward, page_methods
-from office.setup.importing import grids, staff_list
-from office.setup.operations import staff as operations
+from office.setup.imports import ImportStaff
 from office.setup.views import show
 
 SHOWN = {"": "Everyone who works here", "no-pin": "Without a PIN", "locked": "PIN locked", "left": "Leavers"}
@@ -86,33 +84,6 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(MANAGERS)
 @page_methods
 def import_staff(request: HttpRequest) -> HttpResponse:
-    """The file is read into a preview, which sends back what it showed."""
-    found, problem, status = None, "", 200
-    try:
-        if "list" in request.POST:
-            return _import(request)
-        if request.method == "POST":
-            if "file" not in request.FILES:
-                raise Invalid("Choose a file.")
-            content = request.FILES.getlist("file")[0].read(grids.MAX_BYTES + 1)
-            found = staff_list.read(content, by=staff_of(request))
-            status = 400 if found.problems else 200
-    except Refused as refusal:
-        problem, status = refusal.message, refusal.status
-    limits = {
-        "most_rows": f"{operations.MAX_IMPORT:,}",
-        "most_mb": grids.MAX_BYTES // 2**20,
-        "roles": Role.labels,
-    }
-    return show(request, "import", "setup-staff", status, found=found, problem=problem, key=uuid4(), **limits)
-
-
-def _import(request: HttpRequest) -> HttpResponse:
-    manager = staff_of(request)
-    found = staff_list.read(request.POST["list"].encode(), by=manager)
-    people = found.people(numbers_as_shown="numbers_as_shown" in request.POST)
-    key = "".join(filter(str.isalnum, request.POST.get("key", "")))[:100]
-    added = operations.import_staff(Act(manager, key or None), people=people)
-    count = "1 person" if len(added) == 1 else f"{len(added)} people"
-    messages.success(request, f"Added {count}. Each now chooses a PIN.")
-    return redirect("setup-staff")
+    if request.method == "POST":
+        return preview_page(request, ImportStaff(), request.path)
+    return show(request, "import", "setup-staff", entry=ImportStaff(), roles=Role.labels)

@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, parsers, serializers, views
+from rest_framework import generics, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -19,10 +19,10 @@ from casino.house.api_reading import (
 )
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
-from casino.records.api.submitting import route
+from casino.records.api.imports import import_paths
 from surveillance.audit import errors, export, queries, shapes
+from surveillance.audit.imports import UploadLog
 from surveillance.audit.models import Finding, Kind, RoundLog
-from surveillance.audit.uploading import RoundLogUpload, UploadLog
 
 
 class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
@@ -105,11 +105,8 @@ class ErrorsView(views.APIView):
         return Response(PayoutErrorsSerializer({"since": since, "until": until, **vars(found)}).data)
 
 
-_upload = route(UploadLog(), RoundLogUpload, "round-log-upload")
-_upload.parser_classes = [parsers.MultiPartParser]
-
 urlpatterns = [
-    path("round-log-uploads/", _upload.as_view()),
+    *import_paths(UploadLog(), "round-log-uploads", "round-log-previews"),
     path("round-logs/", LogList.as_view()),
     path("round-logs/<int:id>/", LogView.as_view()),
     path("round-logs/<int:id>/findings.csv", FindingsFile.as_view()),

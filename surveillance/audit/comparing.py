@@ -13,10 +13,11 @@ from casino.records import journal
 from casino.rounds import Audit, Row, Verdict
 from casino.rounds.log import identity_of, name_of
 from casino.rounds.memo import Memo
-from surveillance.audit import overlap, reading, readings
+from surveillance.audit import overlap, readings
+from surveillance.audit.files import open_log
 from surveillance.audit.findings import Gathering
 from surveillance.audit.matching import WRITTEN, Cells, Comparison, LogRow
-from surveillance.audit.models import Finding, LogFile, RoundLog
+from surveillance.audit.models import Finding, RoundLog
 from surveillance.audit.placing import Floor
 
 # Findings saved under one taking of the write lock.
@@ -95,9 +96,7 @@ class Comparer:
     @contextmanager
     def _opened(self, log: RoundLog) -> Iterator[tuple[Audit, Floor]]:
         self.alive()
-        content, floor = LogFile.objects.values_list("content", flat=True).get(log=log), Floor(log)
-        hooks = {"progress": lambda *_: self.alive(), "dated": floor.dated, "timed": floor.timed}
-        with reading.open_log(bytes(content), floor.rules, date_order=log.date_order, **hooks) as opened:
+        with open_log(floor := Floor(log), progress=lambda *_: self.alive()) as opened:
             yield opened, floor
 
     def _locked(self) -> AbstractContextManager[object]:

@@ -7,22 +7,17 @@ from collections.abc import Callable
 from django.utils.text import capfirst
 
 from casino.house.models import House
-from casino.records.journal import UNSTORABLE
+from casino.records.journal import storable
 from casino.rounds import Row, Verdict
 from casino.rules.settlement import Conditions, Part, show_odds
 from surveillance.audit import overlap
-from surveillance.audit.models import MAX_TEXT, QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
+from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
 from surveillance.audit.placing import Floor
 
 # Counted apart, so that a column of bad cells cannot crowd out a wrong payout.
 MOST_ERRORS, MOST_UNREADABLE = 1000, 200
 MOST_NOTES = 30
 MOST_PARTS = 12
-
-
-def storable(text: str, most: int = MAX_TEXT) -> str:
-    text = UNSTORABLE.sub("\ufffd", text)
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 class Gathering:

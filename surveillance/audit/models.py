@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import Any
 
 from django.db import models
 from django.db.models import F, Q
@@ -58,6 +59,8 @@ class RoundLog(Working):
     table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
     day = models.DateField(null=True)
     date_order = models.CharField(max_length=12, choices=DateOrder, blank=True)
+    # The other choices for reading its file.
+    choices = models.JSONField(default=dict)
     uploaded_by = models.ForeignKey(Staff, models.PROTECT, related_name="+")
     uploaded_at = models.DateTimeField()
 
@@ -85,6 +88,10 @@ class RoundLog(Working):
 
     def get_absolute_url(self) -> str:
         return reverse("round-log", args=[self.pk])
+
+    @property
+    def all_choices(self) -> dict[str, Any]:
+        return {**self.choices, "date_order": self.date_order}
 
     @property
     def is_running(self) -> bool:

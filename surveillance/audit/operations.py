@@ -1,18 +1,13 @@
 """Uploading a round log, and deciding on what its audit finds."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import date
 
 from django.db import transaction
 
 from casino.celery import queue
-from casino.house.access import require
 from casino.house.models import Day
 from casino.house.models.days import long_date
-from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, Role, only
 from casino.records import effects, notices
 from casino.records.acts import Act, Pin, Signer, operation
@@ -20,12 +15,9 @@ from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Record
 from casino.records.operations import check_voidable
 from casino.refusals import Forbidden, Invalid, Refused
-from surveillance.audit import overlap, queries, reading, readings
+from surveillance.audit import overlap, queries, readings
 from surveillance.audit.declarations import DecisionForm
-from surveillance.audit.findings import storable
 from surveillance.audit.models import Decision, Finding, FoundRow, Kind, LogFile, RoundLog
-from surveillance.audit.placing import YEARS
-from tables.floor.models import Table
 
 # The duty manager stands in when no surveillance is on duty.
 DECIDERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)
@@ -33,40 +25,6 @@ MOST_AT_ONCE = 50
 # For folders that take something from an audited log. Each is called before that log changes.
 BEFORE_AUDITING_AGAIN: list[Callable[[RoundLog], None]] = []
 BEFORE_REMOVING: list[Callable[[RoundLog], None]] = []
-
-
-@dataclass(frozen=True)
-class Uploaded:
-    log: RoundLog
-    # The same bytes had been uploaded before, and `log` is that upload.
-    repeated: bool
-
-
-def upload_log(
-    act: Act,
-    *,
-    name: str,
-    content: bytes,
-    table: Table | None = None,
-    day: date | None = None,
-    date_order: str = "",
-) -> Uploaded:
-    """The file is opened before the write lock is taken, since a workbook can take seconds."""
-    require(act.by, DECIDERS)
-    digest = hashlib.sha256(content).hexdigest()
-    if known := RoundLog.objects.filter(digest=digest).first():
-        return Uploaded(known, repeated=True)
-    columns = reading.columns_of(content)
-    if table is None and "table" not in columns:
-        raise Invalid("The log has no table column. Say which table it is for.", field="table")
-    if day is None and not columns & {"time", "date"}:
-        raise Invalid("The log has no time column. Say which gaming day it is for.", field="day")
-    if day and not date(YEARS[0], 1, 1) <= day <= max(clock_day(act.now), _latest_day() or date.min):
-        raise Invalid(f"Give a gaming day that has been played. {long_date(day)} has not.", field="day")
-    log = RoundLog(name=storable(name.strip(), 100) or "log", digest=digest, size=len(content))
-    log.table, log.day, log.date_order = table, day, date_order
-    kept = keep_log(Act(act.by, now=act.now), log=log, content=content)
-    return Uploaded(kept, repeated=kept is not log)
 
 
 @operation(DECIDERS)
@@ -212,10 +170,6 @@ def _fresh(log: RoundLog) -> RoundLog:
     if found := RoundLog.objects.filter(pk=log.pk).first():
         return found
     raise Refused(f"{log} has been removed.")
-
-
-def _latest_day() -> date | None:
-    return Day.objects.values_list("date", flat=True).last()
 
 
 def _ask_for_audit(log: RoundLog) -> None:

@@ -11,7 +11,8 @@ from django.db.models import QuerySet
 
 from casino.records import canonical
 from casino.rounds import Row
-from casino.rounds.log import name_of, text_of
+from casino.rounds.log import name_of
+from casino.tabular import text_of
 from surveillance.audit.matching import same_time
 from surveillance.audit.models import QUOTED, Finding, Kind, RoundLog
 from surveillance.audit.readings import readings_of, settle, standing

@@ -14,11 +14,13 @@ from django.utils import timezone
 
 from casino.house.models import House
 from casino.records import journal
+from casino.records.journal import storable
 from casino.records.turns import Busy
 from casino.rounds import Unusable
-from surveillance.audit import overlap, reading
+from surveillance.audit import overlap
 from surveillance.audit.comparing import Comparer, batches
-from surveillance.audit.findings import Gathering, storable
+from surveillance.audit.files import open_log
+from surveillance.audit.findings import Gathering
 from surveillance.audit.models import LogFile, RoundLog
 from surveillance.audit.placing import Floor
 
@@ -61,7 +63,7 @@ def audit(log_id: int) -> None:
         except (Busy, OperationalError):
             logger.warning("The database was busy. Round log %s waits for a later sweep.", log_id)
         except LogFile.DoesNotExist:
-            # A log that it was being compared with has been removed.
+            # This log, or one that it was being compared with, has been removed.
             run.note(stage=Stage.QUEUED)
         except Exception:
             logger.exception("Round log %s was not audited.", log_id)
@@ -103,15 +105,13 @@ class Run:
 
     def carry_out(self) -> None:
         log = self._held().select_related("table").first()
-        content = LogFile.objects.filter(log=self.log_id).values_list("content", flat=True).first()
-        if log is None or content is None:
+        if log is None:
             raise Superseded
         if log.attempts > MOST_ATTEMPTS:
             raise Unusable(f"The audit was cut off {MOST_ATTEMPTS} times. The server may be short of memory.")
         floor = Floor(log)
         gathering = Gathering(log, floor)
-        hooks = {"progress": self._progress, "dated": floor.dated, "timed": floor.timed}
-        with reading.open_log(bytes(content), floor.rules, date_order=log.date_order, **hooks) as opened:
+        with open_log(floor, progress=self._progress) as opened:
             for row in opened.findings():
                 gathering.add(row, opened.terms)
             counts, notes = opened.summary.as_json(), [storable(note, 500) for note in opened.notes]

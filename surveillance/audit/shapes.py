@@ -38,12 +38,13 @@ class RoundLogSerializer(serializers.ModelSerializer):
     waiting = serializers.IntegerField(help_text="Findings that wait for a decision.")
     left_out = serializers.IntegerField(help_text="Findings that were counted and not kept.")
     notes = serializers.ListField(child=serializers.CharField())
+    choices = serializers.DictField(help_text="The other choices that it was uploaded with, such as `sheet`.")
 
     class Meta:
         model = RoundLog
         fields = [
             *("id", "name", "sha256", "size", "table", "day", "date_order", "uploaded_by", "uploaded_at"),
-            *("stage", "percent", "failure", "counts", "waiting", "left_out", "notes"),
+            *("stage", "percent", "failure", "counts", "waiting", "left_out", "notes", "choices"),
         ]
 
 

@@ -3,27 +3,23 @@
 from datetime import date
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET, require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
-from casino.house.access import allow, require, staff_of
-from casino.house.api_access import flatten
-from casino.house.models.days import long_date
+from casino.house.access import allow, staff_of
 from casino.house.roles import OVERSIGHT
-from casino.records import cells, journal
-from casino.records.acts import Act
-from casino.refusals import Invalid, Refused
+from casino.records import journal
+from casino.records.pages.imports import preview_page
+from casino.refusals import Invalid
 from casino.rounds import Verdict
-from surveillance.audit import errors, export, findings, queries, reading
+from surveillance.audit import errors, export, findings, queries
+from surveillance.audit.imports import UploadLog
 from surveillance.audit.models import Finding, RoundLog
 from surveillance.audit.operations import DECIDERS, MOST_AT_ONCE
-from surveillance.audit.uploading import RoundLogUpload, UploadLog
-from tables.floor.models import Table
 
 LOGS_A_PAGE, ERRORS_A_PAGE = 25, 100
 
@@ -31,40 +27,14 @@ LOGS_A_PAGE, ERRORS_A_PAGE = 25, 100
 @allow(OVERSIGHT)
 @require_http_methods(["GET", "POST"])
 def logs(request: HttpRequest) -> HttpResponse:
-    problems: dict[str, str] = {}
     if request.method == "POST":
-        require(staff_of(request), DECIDERS)
-        given = RoundLogUpload(data={k: v for k, v in request.POST.items() if v} | request.FILES.dict())
-        problems = {} if given.is_valid() else {name: flatten(text) for name, text in given.errors.items()}
-        try:
-            if not problems:
-                return _upload(request, dict(given.validated_data))
-        except Refused as refusal:
-            problems = {refusal.field or "file": refusal.message}
+        return preview_page(request, UploadLog(), request.path)
     context = {
         "logs": Paginator(queries.logs().order_by("-pk"), LOGS_A_PAGE).get_page(request.GET.get("page")),
         "may_decide": staff_of(request).holds(DECIDERS),
-        "tables": Table.objects.values_list("name", flat=True),
-        "date_orders": RoundLog.DateOrder.choices,
-        "limit": {"bytes": reading.MOST_BYTES, "megabytes": reading.MOST_MEGABYTES, "text": reading.TOO_BIG},
-        "problems": problems,
+        "entry": UploadLog(),
     }
-    return render(request, "audit/logs.html", context, status=400 if problems else 200)
-
-
-def _upload(request: HttpRequest, data: dict[str, Any]) -> HttpResponse:
-    done = UploadLog().perform(Act(staff_of(request)), dict(data))
-    log = done.log
-    if done.repeated:
-        when = cells.moment(log.uploaded_at).text
-        text = f"This file was already uploaded, by {log.uploaded_by} on {when}. It counts once."
-        if (data.get("table", log.table), data.get("day", log.day)) != (log.table, log.day):
-            said = ", ".join(filter(None, [str(log.table or ""), long_date(log.day) if log.day else ""]))
-            text += f" It was given as for {said or 'no table or day'}. To change that, remove it first."
-        elif data.get("date_order", log.date_order) != log.date_order:
-            text += " To read its dates another way, remove it first."
-        messages.warning(request, text)
-    return redirect(log)
+    return render(request, "audit/logs.html", context)
 
 
 @allow(OVERSIGHT)

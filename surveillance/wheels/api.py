@@ -1,15 +1,15 @@
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, parsers, views
+from rest_framework import generics, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.api_reading import Listing
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
-from casino.records.api.submitting import route
+from casino.records.api.imports import import_paths
 from surveillance.wheels import queries, shapes
-from surveillance.wheels.entries import EnterSpins, SpinsGiven
+from surveillance.wheels.imports import EnterSpins
 
 
 class WheelList(Listing):
@@ -32,11 +32,8 @@ class WheelCheck(views.APIView):
         return Response(shapes.WheelCheckSerializer({"wheel": found.wheel, **found.check.as_json()}).data)
 
 
-_spins = route(EnterSpins(), SpinsGiven, "spin-list")
-_spins.parser_classes = [*_spins.parser_classes, parsers.MultiPartParser]
-
 urlpatterns = [
     path("roulette-wheels/", WheelList.as_view()),
     path("roulette-wheels/<int:id>/", WheelCheck.as_view()),
-    path("spin-lists/", _spins.as_view()),
+    *import_paths(EnterSpins(), "spin-lists", "spin-list-previews", takes_json=True),
 ]

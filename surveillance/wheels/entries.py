@@ -5,14 +5,10 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from casino.house.models import Staff
-from casino.records.acts import Act
 from casino.records.entries import Entry, Page
 from casino.records.fields import NumberedRowField, ReasonField
-from casino.records.models import Record
 from casino.records.staleness import Given, Watched, of_row
-from casino.refusals import Invalid
-from surveillance.audit.reading import MOST_BYTES, MOST_MEGABYTES
-from surveillance.wheels import checking, operations
+from surveillance.wheels import operations
 from surveillance.wheels.models import RouletteWheel
 from surveillance.wheels.shapes import RouletteWheelSerializer
 from tables.floor.fields import TableField
@@ -110,33 +106,3 @@ class ServiceWheel(AboutAWheel):
 
     def page(self, staff: Staff, given: Mapping[str, Any]) -> Page:
         return Page(facts=[("What happens", "Spins up to now stay on record, and are no longer tested.")])
-
-
-class SpinsGiven(serializers.Serializer):
-    wheel = WheelField()
-    numbers = serializers.CharField(
-        required=False, allow_blank=True, max_length=100_000, help_text="In the order spun: `17 0 32 5`."
-    )
-    file = serializers.FileField(
-        required=False,
-        allow_empty_file=True,
-        help_text=f"Text, CSV or a workbook of up to {MOST_MEGABYTES} MB.",
-    )
-    only_new = serializers.BooleanField(
-        default=False, help_text="Leave out stretches that the wheel already has, and do not refuse them."
-    )
-
-
-class EnterSpins(Entry):
-    """Add spins to a wheel: `numbers` as text, or a `file` as `multipart/form-data`."""
-
-    title, operation, Input = "Enter spins", operations.list_spins, SpinsGiven
-
-    def perform(self, act: Act, data: dict[str, Any]) -> Record:
-        file, typed = data.pop("file", None), data.pop("numbers", "")
-        if (file is None) == (not typed):
-            raise Invalid("Either type the winning numbers or choose a file.", field="numbers")
-        content = typed.encode() if file is None else file.read(MOST_BYTES + 1)
-        record = operations.enter_spins(act, content=content, name="" if file is None else file.name, **data)
-        checking.check_wheel(data["wheel"].pk, now=act.now)
-        return record

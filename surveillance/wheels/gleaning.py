@@ -4,21 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
-from io import BytesIO
 
 from django.db.models import QuerySet
 
 from casino.house.models import House
 from casino.house.queries import clock_day
 from casino.records import journal
+from casino.records.journal import storable
 from casino.rounds.clock import Clock
-from casino.rounds.header import ROULETTE, find_header
-from casino.rounds.log import Log, Round, identity_of, text_of
+from casino.rounds.log import ROULETTE, Log, Round, identity_of
 from casino.rules.roulette import Roulette, parse_outcome
 from casino.rules.settlement import Unreadable
-from casino.tabular import Unusable, open_sheets
-from surveillance.audit import reading
-from surveillance.audit.findings import storable
+from casino.tabular import Unusable, text_of
+from surveillance.audit.files import UPLOAD_BOUNDS, importer_of
 from surveillance.audit.models import LogFile, RoundLog
 from surveillance.audit.placing import Floor
 from surveillance.wheels import operations, queries
@@ -65,12 +63,11 @@ def _still_due(log: RoundLog) -> bool:
 
 
 def _spins(log: RoundLog) -> Iterator[tuple[Table, datetime, str, str]]:
-    content, floor = BytesIO(LogFile.objects.get(log=log).content), Floor(log)
-    day_first = log.date_order == RoundLog.DateOrder.DAY_FIRST if log.date_order else None
-    with open_sheets(content, reading.UPLOAD_BOUNDS) as sheets:
+    floor = Floor(log)
+    with importer_of(log) as importer:
         # Without round numbers, every bet on a spin would count as another spin.
-        rows = Log(find_header(sheets, [(*ROULETTE, "round")], None))
-        clock = Clock(rows, day_first=day_first, dated=floor.dated, timed=floor.timed)
+        rows = Log(importer, (*ROULETTE, "round"), bounds=UPLOAD_BOUNDS)
+        clock = Clock(rows, dated=floor.dated, timed=floor.timed)
         for batch in rows.batches():
             for records in batch:
                 with suppress(Unreadable):

@@ -3,11 +3,9 @@
 import hashlib
 from collections.abc import Sequence
 from datetime import datetime
-from io import BytesIO
 
 from casino.chance import wheel_data
 from casino.chance.wheels import POCKETS, places
-from casino.house.access import require
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal
 from casino.records.acts import Act, Pin, operation
@@ -15,11 +13,7 @@ from casino.records.issuing import Where, issue, require_reason
 from casino.records.models import Record
 from casino.records.notices import log_change
 from casino.refusals import Invalid, Refused
-from casino.rounds.spins import read_spins
 from casino.rules.roulette import Roulette
-from casino.tabular import Unusable
-from surveillance.audit.findings import storable
-from surveillance.audit.reading import MOST_BYTES, MOST_MEGABYTES
 from surveillance.wheels import queries, tallies
 from surveillance.wheels.declarations import SpinListForm
 from surveillance.wheels.models import LastCheck, ListedSpins, RouletteWheel, SpinList, Stay
@@ -28,8 +22,6 @@ from tables.floor.models import Table
 from tables.payouts.queries import rules_at
 
 KEEPERS = MANAGERS | {Role.SURVEILLANCE}
-MOST_SPINS = 500_000
-TOO_BIG = f"The file is larger than {MOST_MEGABYTES} MB. Split it."
 
 
 @operation(KEEPERS, pin=Pin.RECENT)
@@ -90,24 +82,6 @@ def redate(now: datetime) -> None:
                 journal.add(Stay(wheel=wheel, table=stay.table, since=now))
             LastCheck.objects.filter(wheel=wheel).delete()
             log_change(f"Wheel {wheel}", "The clock was put back. Its last service or move dates from now.")
-
-
-def enter_spins(
-    act: Act, *, wheel: RouletteWheel, content: bytes, name: str = "", only_new: bool = False
-) -> Record:
-    """A file, or typed numbers if it has no `name`. It is read before the write lock is taken."""
-    require(act.by, KEEPERS)
-    field = "file" if name else "numbers"
-    if len(content) > MOST_BYTES:
-        raise Invalid(TOO_BIG, field=field)
-    try:
-        numbers = read_spins(BytesIO(content), wheel.pockets, table=wheel.table.name if wheel.table else "")
-    except Unusable as error:
-        raise Invalid(storable(str(error), 500), field=field) from error
-    if len(numbers) > MOST_SPINS:
-        raise Invalid(f"A list holds at most {MOST_SPINS:,} spins. Split it.", field=field)
-    source = storable(name.strip(), 100) or "Typed in"
-    return list_spins(act, wheel=wheel, numbers=" ".join(numbers), source=source, only_new=only_new)
 
 
 @operation(KEEPERS)

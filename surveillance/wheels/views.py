@@ -13,10 +13,10 @@ from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.records.acts import KeyReused
 from casino.records.pages.forms import submission_key
+from casino.records.pages.imports import preview_page
 from casino.refusals import Refused
-from surveillance.audit.reading import MOST_BYTES
 from surveillance.wheels import drawing, operations, queries
-from surveillance.wheels.entries import EnterSpins, SpinsGiven
+from surveillance.wheels.imports import EnterSpins, SpinsGiven
 from surveillance.wheels.models import RouletteWheel
 
 MOST_LISTS = 20
@@ -39,14 +39,14 @@ def wheel(request: HttpRequest, pk: int) -> HttpResponse:
     found, staff = get_object_or_404(queries.wheels(), pk=pk), staff_of(request)
     key, problems = submission_key(request.POST.get("_key", "")), {}
     if request.method == "POST":
+        if "numbers" not in request.POST:
+            return preview_page(request, EnterSpins(), request.path, wheel=pk)
         require(staff, operations.KEEPERS)
-        given = SpinsGiven(data=request.POST.dict() | request.FILES.dict() | {"wheel": pk})
-        if not request.FILES:
-            given.initial_data.pop("file", None)
+        given = SpinsGiven(data=request.POST.dict() | {"wheel": pk})
         problems = {} if given.is_valid() else {name: flatten(text) for name, text in given.errors.items()}
         try:
             if not problems:
-                record = EnterSpins().submit(by=staff, key=key, data=given.validated_data)
+                record = EnterSpins().submit(by=staff, key=key, data=given.validated_data).answer
                 messages.success(request, f"{record}: {record.summary}.")
                 return redirect(found)
         except Refused as refusal:
@@ -58,7 +58,7 @@ def wheel(request: HttpRequest, pk: int) -> HttpResponse:
             "problems": problems,
             "may_keep": staff.holds(operations.KEEPERS),
             "may_service": staff.holds(operations.service_wheel.roles),
-            "limit": {"bytes": MOST_BYTES, "text": operations.TOO_BIG},
+            "entry": EnterSpins(),
         }
         return render(request, "wheels/wheel.html", context, status=400 if problems else 200)
 

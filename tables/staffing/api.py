@@ -6,7 +6,7 @@ from django.urls import path
 from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import parsers, serializers, views
+from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -21,10 +21,12 @@ from casino.house.api_reading import (
     valid_query,
 )
 from casino.house.queries import clock_day
+from casino.records.api.imports import import_paths
 from casino.records.api.submitting import route
 from tables.staffing import hours, queries, shapes
 from tables.staffing.entries.grades import GradeChanges, SetGrades
-from tables.staffing.entries.rota import ImportRota, RotaChanges, RotaUpload, WriteRota
+from tables.staffing.entries.rota import RotaChanges, WriteRota
+from tables.staffing.imports import ImportRota
 from tables.staffing.letters import Calendar
 from tables.staffing.models import ROTA_READERS, STAFFING_READERS, DutyNote
 from tables.staffing.rota import rota
@@ -137,16 +139,13 @@ class HoursFile(views.APIView):
         return hours.hours_file(*_span(request))
 
 
-_import = route(ImportRota(), RotaUpload, "rota-import")
-_import.parser_classes = [parsers.MultiPartParser]
-
 urlpatterns = [
     path("grades/", GradesView.as_view()),
     path("grade-changes/", route(SetGrades(), GradeChanges, "grade-change").as_view()),
     path("connections/", ConnectionList.as_view()),
     path("rota/", RotaView.as_view()),
     path("rota-changes/", route(WriteRota(), RotaChanges, "rota-change").as_view()),
-    path("rota-imports/", _import.as_view()),
+    *import_paths(ImportRota(), "rota-imports", "rota-import-previews"),
     path("duty/", DutyView.as_view()),
     path("duty-notes/", DutyNoteList.as_view()),
     path("hours-worked/", HoursView.as_view()),

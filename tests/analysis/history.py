@@ -1,8 +1,13 @@
 """Earlier results, imported through the operation."""
 
+import hashlib
+
+from casino.house.models import Staff
+from casino.records.acts import Act
 from casino.records.models import Record
 from office.analysis import operations
-from office.analysis.importing import preview
+from office.analysis.imports import ImportResults
+from office.analysis.operations import Batch
 
 HEADER = "Date,Table,Drop,Win"
 
@@ -11,10 +16,15 @@ def csv(*rows, header=HEADER):
     return "\n".join([header, *rows, ""]).encode()
 
 
+def previewed(content, **options):
+    return ImportResults().preview(Act(Staff.objects.first()), options, "earlier.csv", content)
+
+
 def batch(*rows, header=HEADER):
-    found = preview.read(csv(*rows, header=header), name="earlier.csv")
-    assert found.problems == []
-    return found.batch
+    content = csv(*rows, header=header)
+    found = previewed(content)
+    assert found.report.problems == []
+    return Batch(found.name, hashlib.sha256(content).hexdigest(), found.found.rows)
 
 
 def bring_in(pit, *rows, header=HEADER) -> Record:

@@ -9,10 +9,8 @@ from openpyxl import Workbook
 from casino.records.models import Record
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
-from office.analysis.importing import preview
-from office.analysis.importing.layout import MOST_BYTES, MOST_RESULTS
 from office.analysis.operations import import_results
-from tests.analysis.history import batch, bring_in, csv
+from tests.analysis.history import batch, bring_in, csv, previewed
 from tests.api.caller import Caller, signed_in
 from tests.house import PIN
 from tests.pages.posting import OWN_PIN
@@ -21,8 +19,10 @@ CLEAN = [(date(2025, 3, 4), "AR1", 125_050, -31_000), (date(2025, 3, 14), "BJ1",
 
 
 def read(content, **options):
-    found = preview.read(content, name="x", **options)
-    return found.problems or [(row.date, row.table, row.drop, row.win) for row in found.batch.rows]
+    preview = previewed(content, **options)
+    if preview.found is None:
+        raise preview.refusal
+    return preview.report.problems or [(row.date, row.table, row.drop, row.win) for row in preview.found.rows]
 
 
 def listed():
@@ -55,7 +55,7 @@ def test_a_workbook_with_a_sheet_for_each_table(house):
         sheet.append([day, table, drop / 100, win / 100])
     book.save(file)
     assert read(file.getvalue()) == CLEAN
-    assert "“Sheet” has no such header" in preview.read(file.getvalue(), name="x").notes[0]
+    assert "“Sheet” is left out" in previewed(file.getvalue()).report.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_workbook_with_a_sheet_for_each_table(house):
         ("2025-03-02,AR1,,1", "C3: The drop is missing"),
         ("2025-03-02,AR1,-5,1", "cannot be negative"),
         ("2025-03-02,AR1,5,lots", "D3: “lots” is not an amount"),
-        ("2025-03-02,AR1,€5,1", "is not in USD"),
+        ("2025-03-02,AR1,€5,1", "is in €, and not in USD"),
         ("2025-03-02,AR2,5.5,1", "more decimals"),
         ("2025-03-02,AR1,99999999999,1", "largest daily amount"),
     ],
@@ -89,8 +89,8 @@ def test_a_bad_row_is_named_with_its_cause(pit, row, words):
         (csv(), "no results"),
         (b"Date,AR1,AR2\n2025-03-01,1,2", "No header"),
         (b"Date,Table,Drop,Win,Win\n2025-03-01,AR1,1,2,3", "two columns"),
-        (csv(*["1,2,3,4"] * (MOST_RESULTS + 1)), "25,000 rows"),
-        (b"x" * (MOST_BYTES + 1), "over 3 MB"),
+        (csv(*["1,2,3,4"] * 25_001), "25,000 rows"),
+        (b"x" * (3 * 2**20 + 1), "over 3 MB"),
     ],
     ids=range(6),
 )
@@ -109,7 +109,7 @@ def test_the_page_previews_imports_once_and_withdraws(pit):
     client, file = signed_in("701"), SimpleUploadedFile("2025.csv", csv("2025-03-04,AR1,1250.50,-310"))
     page = client.post("/overview/imports/", {"file": file}).text
     assert ("Import 1 result<" in page, "−310.00" in page, listed()) == (True, True, [])
-    form = dict(re.findall(r'name="(_key|digest)" value="([^"]+)"', page)) | {OWN_PIN: PIN}
+    form = dict(re.findall(r'name="(_key|digest|seen|import)" value="([^"]+)"', page)) | {OWN_PIN: PIN}
     assert [client.post("/overview/imports/", form).status_code for _ in range(2)] == [302, 302]
     assert listed() == [("2025-03-04", "AR1", "-310.00", "imported")]
 

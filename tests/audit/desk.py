@@ -1,6 +1,11 @@
 """Surveillance's desk: uploads logs and decides on findings, through the operations."""
 
+from types import SimpleNamespace
+
+from django.core.files.base import ContentFile
+
 from surveillance.audit import operations, tasks
+from surveillance.audit.imports import UploadLog
 from surveillance.audit.models import RoundLog
 
 HEADER = "table,round,time,dealer,player,bet,stake,result,net"
@@ -22,7 +27,8 @@ class Desk:
 
     def upload(self, content, name="night.csv", table=None, **options):
         table = table and self.pit.table(table)
-        return operations.upload_log(self.pit.act("501"), name=name, content=content, table=table, **options)
+        data = {"file": ContentFile(content, name), "table": table, **options}
+        return SimpleNamespace(**UploadLog().perform(self.pit.act("501"), data).answer)
 
     def audit(self, *rows, header=HEADER, **options):
         log = self.upload(csv(*rows, header=header), **options).log

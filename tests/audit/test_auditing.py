@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from casino.records import journal
 from casino.refusals import Invalid
 from office.setup.operations.floor import change_table
-from surveillance.audit import comparing, errors, findings, operations, overlap, reading, running, tasks
+from surveillance.audit import comparing, errors, findings, operations, overlap, running, tasks
 from surveillance.audit.models import Finding, RoundLog
 from tests.audit.desk import CORRECT, HEADER, NIGHT, OVERPAID, UNDERPAID, csv, listed
 from tests.pit import DAY
@@ -135,8 +135,8 @@ def test_an_upload_that_cannot_be_audited_is_refused_at_once(desk, content, opti
 
 
 def test_a_file_past_the_limit_is_refused(desk):
-    with pytest.raises(Invalid, match="larger than 9 MB"):
-        desk.upload(csv(CORRECT).ljust(reading.MOST_BYTES + 1, b"\n"))
+    with pytest.raises(Invalid, match="over 9 MB"):
+        desk.upload(csv(CORRECT).ljust(9 * 2**20 + 1, b"\n"))
 
 
 def test_findings_past_the_cap_are_counted_and_come_once_the_first_are_decided(desk, monkeypatch):

@@ -1,7 +1,9 @@
+import re
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
-from surveillance.audit import findings, reading, tasks
+from surveillance.audit import findings, tasks
 from surveillance.audit.models import RoundLog
 from tests.api.caller import Caller, queries_for, signed_in, signer
 from tests.audit.desk import NIGHT, UNDERPAID, csv
@@ -45,8 +47,10 @@ def test_a_refused_upload_keeps_what_was_chosen_and_a_second_one_says_so(desk):
     refused = upload(table="AR2", day="")
     assert (refused.status_code, "Say which gaming day" in refused.text) == (400, True)
     assert 'selected value="AR2"' in refused.text
-    upload(table="AR2", day="2026-03-14")
-    assert "It counts once. It was given as for AR2, 14 March 2026" in upload(table="AR1").text
+    shown = upload(table="AR2", day="2026-03-14").text
+    sent = dict(re.findall(r'name="(_key|digest|seen|import)" value="([^"]+)"', shown))
+    client.post("/audit/", sent | {"table": "AR2", "day": "2026-03-14"})
+    assert "for AR2, 14 March 2026. It counts once" in upload(table="AR1").text
     assert signed_in("901").post("/audit/").status_code == 403
 
 
@@ -97,10 +101,10 @@ def test_surveillance_uploads_a_log_watches_it_and_confirms_two_findings_with_on
 
     tablet = Tablet(page, site).sign_in("501")
     page.goto("/audit/")
-    choose(b"\n" * (reading.MOST_BYTES + 1))
-    tablet.sees("The file is larger than 9 MB")
+    choose(b"\n" * (9 * 2**20 + 1))
+    tablet.sees("The file is over 9 MB")
     choose(csv(*NIGHT))
-    tablet.tap("Upload and audit").sees("Queued")
+    tablet.tap("Preview").tap("Upload and audit").sees("Queued")
     RoundLog.objects.update(stage="auditing", percent=40)
     tablet.sees("Auditing: 40%")
     RoundLog.objects.update(stage="queued")

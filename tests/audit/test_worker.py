@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from casino.house.hashing import token_digest
-from surveillance.audit.reading import MOST_BYTES
+from surveillance.audit.files import UPLOAD_BOUNDS
 from tests.commands.conftest import played, played_once  # noqa: F401
 from tests.commands.running import PATIENCE_S, serving, sql, until
 
@@ -35,8 +35,8 @@ def test_the_worker_audits_the_largest_log_and_one_that_a_dead_worker_left(playe
     row = f"2026-03-14 20:00,17,10,17,350,{'x' * 970}\n".encode()
     content = b"time,bet,stake,result,net,remark\n2026-03-14 20:00,17,10,17,170,\n" + row * 9000
     with serving("serve", played) as server:
-        assert "larger than 9 MB" in upload(server, content.ljust(MOST_BYTES + 1, b"x"))["detail"]
-        log = upload(server, content.ljust(MOST_BYTES, b"\n"))["log"]["id"]
+        assert "over 9 MB" in upload(server, content.ljust(UPLOAD_BOUNDS.file_bytes + 1, b"x"))["detail"]
+        log = upload(server, content.ljust(UPLOAD_BOUNDS.file_bytes, b"\n"))["log"]["id"]
         until(lambda: not sql(played, "SELECT 1 FROM round_log WHERE stage IN ('queued', 'auditing')"))
         found = json.loads(server.get(f"/api/v1/round-logs/{log}/", Authorization=f"Bearer {TOKEN}")[1])
     assert (found["counts"]["correct"], found["counts"]["underpaid"], found["waiting"]) == (9000, 1, 1)

@@ -7,9 +7,9 @@ from decimal import Decimal
 import pytest
 
 from casino.rounds import FINDINGS, write_findings
-from casino.rounds.times import read_time
 from casino.rules import roulette
 from casino.rules.settlement import Unreadable
+from casino.tabular.dates import Dates
 from tests.rounds.logs import HEADER, opened, rows, rules, verdicts
 
 
@@ -91,11 +91,12 @@ def test_each_round_is_judged_by_the_rules_of_its_table_and_time():
 
 def test_a_date_is_read_only_where_day_and_month_are_clear():
     for text in ("2026-03-14T21:05", "14/03/2026 21:05", "3/14/26 9:05 PM", "14.03.2026 21:05:00"):
-        assert read_time(text).isoformat() == "2026-03-14T21:05:00"
-    assert [read_time("01/02/2026", day_first=first).month for first in (True, False)] == [2, 1]
+        assert datetime.combine(*Dates().read(text)).isoformat() == "2026-03-14T21:05:00"
+    orders = ("day_first", "month_first")
+    assert [Dates(stated=order).read("01/02/2026")[0].month for order in orders] == [2, 1]
     for text in ("01/02/2026", "31/02/2026", "25:00", "noon"):
         with pytest.raises(Unreadable):
-            read_time(text)
+            Dates().read(text)
 
 
 def test_progress_rises_to_the_last_line():

@@ -77,7 +77,7 @@ def test_the_table_names_the_slip_and_shows_a_logs_text_as_it_is(tmp_path):
         "--game=roulette",
         "--findings",
         tmp_path / "f.csv",
-        log=WRONG + "2,Al,[red]\x1b[2J,1,5,0",
+        log=WRONG + "3,Al,17,1,5,-1\n" * 5 + "2,Al,[red]\x1b[2J,1,5,0",
     )
     assert all(text in done.stdout for text in ("17 to 1", "underpaid by 180.00", "[red]?[2J"))
     assert len((tmp_path / "f.csv").read_text().splitlines()) == 3

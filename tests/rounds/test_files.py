@@ -110,7 +110,7 @@ def test_what_is_no_round_log_or_too_large_is_refused_before_any_row():
     small = replace(BOUNDS, file_bytes=2**20, lines=100, unpacked_bytes=2**21)
     files = {
         "empty": " \n",
-        "no round log": "name,role\nAnn,dealer",
+        "No header was found": "name,role\nAnn,dealer",
         "neither CSV nor a workbook": "%PDF-1.7",
         "no “stake” column": "bet,amount,result\n17,1,17",
         "another game": "stake,cards,dealer_cards\n10,A K,7",
@@ -119,7 +119,7 @@ def test_what_is_no_round_log_or_too_large_is_refused_before_any_row():
         "over 100 lines": CLEAN * 26,
         "Line 5 is over 20,000": CLEAN + "x" * 20_001,
         "letters in this file": CLEAN.encode() + b"\x81",
-        "far more than a round log": bomb.getvalue(),
+        "far more than it may": bomb.getvalue(),
         "far too large|far more": workbook(*CELLS, edit=lambda book: book.active.cell(2**20, 2**14, "x")),
         "cannot be read as a spreadsheet": workbook(*CELLS)[:900],
     }

@@ -104,8 +104,8 @@ def test_a_newcomer_goes_from_the_link_to_an_open_table(new_page, site):
     page.get_by_label("Staff list").set_input_files(
         {"name": "staff.csv", "mimeType": "text/csv", "buffer": rows}
     )
-    page.get_by_role("button", name="Read the file").click()
-    expect(page.get_by_role("rowheader", name="Zoë")).to_be_visible()
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("cell", name="Zoë")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("button", name="Add 3 people").click()
     tablet = Tablet(page, site).confirm().follow("House")

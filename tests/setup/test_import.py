@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 import zipfile
 from datetime import date
 
@@ -9,8 +10,9 @@ from openpyxl import Workbook
 
 from casino.house.models import Staff
 from casino.house.roles import Role
+from casino.records.acts import Act
 from casino.refusals import Invalid
-from office.setup.importing import staff_list
+from office.setup.imports import ImportStaff
 from tests.accounts.tokens import api_of, browser_of
 from tests.house import PIN
 from tests.pages.posting import OWN_PIN
@@ -31,8 +33,11 @@ def workbook(*rows, edit=None):
 
 
 def read(house, content, *, by="701", as_shown=False):
-    found = staff_list.read(content.encode() if isinstance(content, str) else content, by=house.staff[by])
-    return [(person.number, person.name, person.roles) for person in found.people(numbers_as_shown=as_shown)]
+    content = content.encode() if isinstance(content, str) else content
+    preview = ImportStaff().preview(Act(house.staff[by]), {"numbers_as_shown": as_shown}, "", content)
+    if preview.refusal:
+        raise preview.refusal
+    return [(person.number, person.name, person.roles) for person in preview.found.people]
 
 
 def test_a_list_reads_the_same_however_it_was_saved(house):
@@ -64,12 +69,12 @@ def test_a_list_reads_the_same_however_it_was_saved(house):
         ("1.23E+11,Ann,dealer", "Cell A2: .* into the figure"),
         (",Ann,dealer", "Cell A2: Give a staff number"),
         ("310,,dealer", "Cell B2: Give a name"),
-        ("310,#N/A,dealer", "Cell B2: .* not a name"),
+        ("310,#N/A,dealer", "Cell B2: .* a spreadsheet's error"),
         ("310,ZoÃ«,dealer", "Cell B2: .* garbled"),
         ("310,A\x00nn,dealer", "Cell B2: .* control character"),
         ("310,Ann,manager", "Cell C2: “manager” is not a role"),
         ("310,Ann,trainee dealer", "Cell C2: .* not a role"),
-        ("310,Ann,dealer,inspector", "Cell D2: .* no heading"),
+        ("310,Ann,dealer,inspector", "Row 2: This row has 4 cells, and the header 3"),
         ("310,Ann,duty manager", "Cell C2: Only a casino manager"),
         ("d1,Ann,dealer\nD1,Bo,dealer", "Cell A3: .* also in row 2"),
         ("101,Ann,dealer", "Cell A2: .* already Amina Juma"),
@@ -93,8 +98,7 @@ def test_figures_stand_as_staff_numbers_until_something_suggests_lost_zeros(hous
     def draw_zeros(book):
         book.active["A2"].number_format = "000000"
 
-    with pytest.raises(Invalid, match="Cell A2: 4471 may have lost leading zeros"):
-        read(house, workbook(HEADER, [4471, "Ann", "dealer"], edit=draw_zeros))
+    assert read(house, workbook(HEADER, [4471, "Ann", "dealer"], edit=draw_zeros))[0][0] == "004471"
     house.add_person("004470", Role.DEALER)
     with pytest.raises(Invalid, match="Cell A2: 4471 may have lost leading zeros"):
         read(house, content)
@@ -104,12 +108,12 @@ def test_figures_stand_as_staff_numbers_until_something_suggests_lost_zeros(hous
 def test_what_is_too_large_or_no_staff_list_is_refused_whole(house):
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", bytes(21 * 2**20))
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(61 * 2**20))
     person = ["310", "Ann", "dealer"]
     files = {
         "empty": b"",
-        "over 1 MB": bytes(2**20 + 1),
-        "far more than a staff list": bomb.getvalue(),
+        "over 3 MB": bytes(3 * 2**20 + 1),
+        "far more than it may": bomb.getvalue(),
         "far too large|far more": workbook(
             HEADER, person, edit=lambda book: book.active.cell(2**20, 2**14, "x")
         ),
@@ -117,8 +121,8 @@ def test_what_is_too_large_or_no_staff_list_is_refused_whole(house):
         "each hold a staff list": workbook(
             HEADER, person, edit=lambda book: book.copy_worksheet(book.active)
         ),
-        "2,001 rows": ",".join(HEADER) + "\n1,Ann,dealer" * 2001,
-        "Row 2 never ends": 'Number,Name,Role\n310,"Ann,dealer\n311,"Bo",dealer',
+        "more than 2,000 rows": ",".join(HEADER) + "\n1,Ann,dealer" * 2001,
+        "Row 2: A quotation mark is left open": 'Number,Name,Role\n310,"Ann,dealer\n311,"Bo",dealer',
         "No header": "310,Ann,dealer",
         "two columns": "Number,Name,Role,Role\n310,Ann,dealer,chipper",
         "nobody below": ",".join(HEADER),
@@ -131,10 +135,10 @@ def test_what_is_too_large_or_no_staff_list_is_refused_whole(house):
 def test_the_page_adds_nobody_until_its_preview_is_confirmed_and_then_once(house):
     client, before = browser_of(house.staff["601"]), Staff.objects.count()
     upload = SimpleUploadedFile("staff.csv", (CSV + "101,Amina Juma,Pit boss\n").encode())
-    preview = client.post("/setup/staff/import/", {"file": upload}).context
+    preview = client.post("/setup/staff/import/", {"file": upload}).text
     assert Staff.objects.count() == before
     for _ in range(2):
-        sent = {"list": preview["found"].as_csv(), "key": preview["key"], OWN_PIN: PIN}
+        sent = dict(re.findall(r'name="(_key|digest|seen|import)" value="([^"]+)"', preview)) | {OWN_PIN: PIN}
         done = client.post("/setup/staff/import/", sent, follow=True)
         assert "Added 2 people" in done.text
     assert Staff.objects.count() == before + 2

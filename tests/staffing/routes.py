@@ -30,7 +30,7 @@ PAGES = {
 API = {
     "grades/ connections/ duty/ duty-notes/ hours-worked/ hours-worked.csv": RESULTS,
     "rota/": ROTA,
-    "grade-changes/ rota-changes/ rota-imports/": LEADERS,
+    "grade-changes/ rota-changes/ rota-imports/ rota-import-previews/": LEADERS,
 }
 
 

@@ -6,10 +6,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
+from casino.house.models import Staff
 from casino.house.queries import clock_day
 from casino.records.acts import Act
 from casino.refusals import Invalid, Refused
-from tables.staffing.importing.reading import read
+from tables.staffing.imports import ImportRota
 from tables.staffing.letters import Calendar
 from tables.staffing.operations import rota as operations
 from tables.staffing.rota import rota
@@ -24,10 +25,17 @@ def written(days=3):
     return {row.staff.number: row.letters[:days] for row in rota(MARCH) if any(row.letters)}
 
 
+def read(content, month):
+    preview = ImportRota().preview(Act(Staff.objects.first()), {"month": month}, "rota.csv", content)
+    if preview.found is None:
+        raise preview.refusal
+    return preview
+
+
 def first_days(content):
     found = read(content if isinstance(content, bytes) else content.encode(), MARCH)
-    assert found.problems == []
-    return {row.staff.number: letters[:3] for row, letters in found.rows}
+    assert found.refusal is None
+    return {row.staff.number: letters[:3] for row, letters in found.found.rows}
 
 
 def send(pit, letters, was=("", "", "")):
@@ -99,12 +107,12 @@ def test_a_workbook_gives_the_sheet_of_the_month(pit):
         ("417,,E,E", "changed the zeros of 0417"),
         ("301,Grace Mrema,E,E", "301 is Faraji Said, but the row names Grace Mrema"),
         ("301,,E,E\n301,,L,L", "Rows 2 and 3 are both"),
-        (",,E,E", "Row 2 has letters, but no staff number"),
+        (",,E,E", "Row 2: It has letters, but no staff number"),
     ],
 )
 def test_a_doubtful_row_is_named_and_never_guessed(pit, rows, problem):
     pit.house.add_person("0417", "dealer")
-    assert problem in " ".join(read(f"Staff number,Name,1,2\n{rows}\n".encode(), MARCH).problems)
+    assert problem in " ".join(read(f"Staff number,Name,1,2\n{rows}\n".encode(), MARCH).report.problems)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +137,7 @@ def test_the_exported_month_imports_again_over_the_api(pit, roster):
     for _ in range(2):
         data = {"month": "2026-03", "file": SimpleUploadedFile("rota.csv", saved)}
         answer = caller.client("101").post("/api/v1/rota-imports/", data, headers={"Idempotency-Key": "k"})
-        assert answer.json() == {"people": 2}
+        assert answer.json()["people"] == 2
     rows = caller.get("301", "rota", month="2026-03")["rows"]
     assert {row["staff"]: row["letters"][0] for row in rows if any(row["letters"])} == {
         "301": "E",
@@ -150,7 +158,7 @@ def test_a_pit_boss_types_and_imports_the_rota_and_reports_someone_in_one_tap(pi
     page.set_input_files(
         "#file", {"name": "a.csv", "mimeType": "text/csv", "buffer": b"No,1,2,3\n302,L,,H\n"}
     )
-    page.get_by_role("button", name="Read the file").click()
+    page.get_by_role("button", name="Preview").click()
     page.get_by_role("button", name="Write 2 cells").click()
     expect(page.get_by_text("The rota is saved.")).to_be_visible()
     assert written() == WANTED

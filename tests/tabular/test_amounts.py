@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from casino.rules import money
-from casino.tabular import Amounts, Figure, mark_shown
+from casino.tabular import Figure
+from casino.tabular.amounts import Amounts, mark_shown
 
 
 @pytest.mark.parametrize(

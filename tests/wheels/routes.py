@@ -10,17 +10,21 @@ ENTRIES = [
     ("service-wheel", "wheel-services", MANAGERS),
 ]
 PAGES = {"/audit/wheels/ /audit/wheels/{pk}/": OVERSIGHT}
-API = {"roulette-wheels/ roulette-wheels/{id}/": OVERSIGHT, "spin-lists/": KEEPERS}
+API = {"roulette-wheels/ roulette-wheels/{id}/": OVERSIGHT, "spin-lists/ spin-list-previews/": KEEPERS}
 
 
 def dress(tour):
     tour.wheel = operations.add_wheel(tour.pit.act("501"), name="W-1", table=tour.pit.table("AR1"))
-    operations.enter_spins(tour.pit.act("501"), wheel=tour.wheel, content=b"17 " * 9 + b"0 32 5")
+    operations.list_spins(
+        tour.pit.act("501"), wheel=tour.wheel, numbers="17 " * 9 + "0 32 5", source="Typed in"
+    )
 
 
 def grow(tour, name):
     operations.add_wheel(tour.pit.act("501"), name=name)
-    operations.enter_spins(tour.pit.act("501"), wheel=RouletteWheel.objects.first(), content=b"1 2 3")
+    operations.list_spins(
+        tour.pit.act("501"), wheel=RouletteWheel.objects.first(), numbers="1 2 3", source="Typed in"
+    )
 
 
 def subjects(tour):

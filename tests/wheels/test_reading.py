@@ -11,17 +11,18 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from casino.cli import main
-from casino.rounds.spins import read_spins
+from casino.rounds.spins import Spins
 from casino.rules.roulette.layout import WHEELS
-from casino.tabular import Unusable
+from casino.tabular import Importer, Unusable
 
 SPINS = ["17", "0", "32", "5", "5", "36"]
 
 
 def read(content, *arguments, **options):
-    return read_spins(
-        BytesIO(content if isinstance(content, bytes) else content.encode()), *arguments, **options
-    )
+    with Importer(BytesIO(content if isinstance(content, bytes) else content.encode())) as importer:
+        spins = Spins(importer, *arguments, **options)
+    importer.report.check()
+    return spins.numbers
 
 
 def workbook(*sheets):
@@ -77,7 +78,7 @@ def test_a_list_reads_the_same_however_it_was_saved(content):
         ("table,result\nAR1,17\nAR2,5", "more than one table: AR1, AR2"),
         ("result\n#N/A\n17", "Line 2: “#N/A”"),
         ("Spins\n", "no winning numbers"),
-        (workbook([[1, 2]], [[3, 4]]), "More than one sheet"),
+        (workbook([[1, 2]], [[3, 4]]), "each hold a list of spins"),
         ("round,bet,stake,result\n1,red,5,17\n1,17,5,7", "Cell D3: round 1 already has the result 17"),
         ("round,bet,stake,result\n1,red,5,17\n,17,5,17", "Cell A3: this bet has no round number"),
     ],

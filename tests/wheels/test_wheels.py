@@ -33,7 +33,8 @@ def wheel(pit):
 
 
 def enter(pit, wheel, numbers, **options):
-    return operations.enter_spins(pit.act("501"), wheel=wheel, content=" ".join(numbers).encode(), **options)
+    given = {"numbers": " ".join(numbers), "source": "Typed in", **options}
+    return operations.list_spins(pit.act("501"), wheel=wheel, **given)
 
 
 def counts(wheel):
@@ -248,7 +249,7 @@ def test_surveillance_names_a_wheel_and_enters_its_spins_in_a_browser(pit, page,
     page.get_by_label("Or a file").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
     )
-    tablet.tap("Add and test")
+    tablet.tap("Preview").sees("3,000").tap("Add and test")
     expect(page.locator(".suspect text")).to_have_text(["17"])
     page.goto("/waiting/")
     assert "Wheel <b>W-9, at AR1: The 3,000 spins do not fit" in page.locator("main").inner_text()

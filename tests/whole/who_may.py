@@ -122,13 +122,13 @@ API = {
     "checked-rounds/": DESK,
     "journal/ anchor/": OVERSIGHT,
     "round-logs/ round-logs/{id}/ round-logs/{id}/findings.csv findings/ payout-errors/": OVERSIGHT,
-    "round-log-uploads/": {SU, DM},
+    "round-log-uploads/ round-log-previews/": {SU, DM},
     "signatures/ nobody-available/ attestations/ overrides/ acknowledgements/": WORKERS,
     "voids/": DESK | {CA, SU, CT},
     "days/{day}/report/ days/{day}/report.pdf days/{day}/report.xlsx days/{day}/report.csv": RESULTS,
     "revisions/": RESULTS,
     "days/{day}/sign-off/ setup/changes/ shift-patterns/ denominations/ drop-boxes/": SETUP,
-    "setup/invitations/ setup/staff-imports/": MANAGERS,
+    "setup/invitations/ setup/staff-imports/ setup/staff-import-previews/": MANAGERS,
 }
 
 for _area in every("routes"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import is_dataclass
 from typing import Any, ClassVar, get_origin, get_type_hints
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -92,7 +93,18 @@ def valid_input(shape: type[serializers.Serializer], request: Request) -> dict[s
     return dict(given.validated_data)
 
 
-def route(entry: Entry, given: type[serializers.Serializer], name: str) -> type[Submission]:
+def route(
+    entry: Entry,
+    given: type[serializers.Serializer],
+    name: str,
+    *,
+    base: type[Submission] = Submission,
+    also: dict[str, serializers.Field] | None = None,
+) -> type[Submission]:
+    """`also` are the fields that `base` adds to the answer."""
+    answer = _answer_shape(entry, name)
+    if also:
+        answer = type(f"{name.title().replace('-', '')}Answer", (answer,), also)
     if entry.operation.pin is not Pin.NONE:
         given = type(given.__name__, (given,), {"__doc__": given.__doc__, "pin": _own_pin()})
     described = extend_schema(
@@ -100,9 +112,9 @@ def route(entry: Entry, given: type[serializers.Serializer], name: str) -> type[
         description=f"{(entry.__doc__ or '').strip()}\n\nFor the {in_words(entry.roles)}.",
         parameters=[_KEY_PARAMETER],
         request=given,
-        responses={201: _answer_shape(entry, name)},
+        responses={201: answer},
     )
-    view = type(given.__name__, (Submission,), {"roles": entry.roles, "entry": entry, "Input": given})
+    view = type(given.__name__, (base,), {"roles": entry.roles, "entry": entry, "Input": given})
     return described(view)
 
 
@@ -116,7 +128,7 @@ def _answer_shape(entry: Entry, name: str) -> type[serializers.BaseSerializer]:
         # Most are called `Output`, and the schema needs a name for each.
         return type(f"{name.title().replace('-', '')}Answer", (entry.Output,), {})
     answer = get_type_hints(entry.perform)["return"]
-    if answer is Any:
+    if answer is Any or is_dataclass(answer):
         answer = get_type_hints(entry.operation.work)["return"]
     if get_origin(answer) is list:
         return RecordsSerializer

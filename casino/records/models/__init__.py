@@ -1,5 +1,5 @@
 from casino.records.models.attachments import Attachment, AttachmentWithdrawal
-from casino.records.models.files import Archive, Draft, Revision
+from casino.records.models.files import Archive, Draft, HeldFile, Revision
 from casino.records.models.journal import Head, JournalEntry, SetupChange
 from casino.records.models.notices import Acknowledgement, Notice, NoticeStanding
 from casino.records.models.prints import Print
@@ -27,6 +27,7 @@ __all__ = [
     "Book",
     "Draft",
     "Head",
+    "HeldFile",
     "JournalEntry",
     "Line",
     "LostSerials",

@@ -1,15 +1,4 @@
 (() => {
-  // A server cuts off a request that is far too large before Pitbook can say why.
-  const file = document.querySelector("[data-most-bytes]");
-  file?.addEventListener("change", () => {
-    const problem = file.files[0]?.size > Number(file.dataset.mostBytes) ? file.dataset.tooBig : "";
-    const line = document.getElementById("file-problem");
-    file.setCustomValidity(problem);
-    file.setAttribute("aria-invalid", Boolean(problem));
-    line.textContent = problem;
-    line.hidden = !problem;
-  });
-
   const queue = document.querySelector("[data-queue]");
   const all = queue?.querySelector("[data-all]");
   if (!all) return;

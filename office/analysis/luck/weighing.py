@@ -15,12 +15,10 @@ from casino.records import journal
 from casino.rounds import Row, Rules
 from casino.rounds.log import name_of
 from casino.rounds.memo import Memo
-from casino.rules.money import NUMBER_FORMATS, BadAmount
 from casino.rules.roulette import Roulette
-from casino.tabular import Amounts
 from office.analysis.models import LoggedPlay, WeighedLog
-from surveillance.audit import reading
-from surveillance.audit.models import LogFile, RoundLog
+from surveillance.audit.files import open_log
+from surveillance.audit.models import RoundLog
 from surveillance.audit.placing import Floor
 
 logger = logging.getLogger(__name__)
@@ -45,15 +43,12 @@ def weigh_logs() -> None:
 
 
 def _plays(log: RoundLog) -> list[LoggedPlay]:
-    content = LogFile.objects.filter(log=log).values_list("content", flat=True).first()
-    floor, amounts = Floor(log), Amounts(shown=NUMBER_FORMATS[House.get().number_format][1])
-    found: dict[tuple[int, date], LoggedPlay] = {}
-    hooks = {"dated": floor.dated, "timed": floor.timed}
-    with reading.open_log(bytes(content or b""), floor.rules, date_order=log.date_order, **hooks) as opened:
+    floor, found = Floor(log), dict[tuple[int, date], LoggedPlay]()
+    with open_log(floor) as opened:
         for rows in _rounds(opened.rows()):
             first = rows[0]
             name = first.texts.get("table", "")
-            table, spread = floor.table(name), _spread(rows, floor.rules(name, first.time), amounts)
+            table, spread = floor.table(name), _spread(rows, floor.rules(name, first.time))
             when = floor.when(table, first.time)
             if table is None or when.day is None or spread is None:
                 continue
@@ -89,15 +84,9 @@ def _due(rows: Sequence[Row]) -> int:
     return sum(row.settlement.net for row in rows if row.settlement)
 
 
-def _spread(rows: Sequence[Row], rules: Rules, amounts: Amounts) -> Spread | None:
+def _spread(rows: Sequence[Row], rules: Rules) -> Spread | None:
     if isinstance(rules.game, Roulette):
         return bets.spin(rules.game, (row.settlement for row in rows if row.settlement))
-    return bets.deal(rules.game, [_first_bet(row, amounts) for row in rows], _due(rows))
-
-
-def _first_bet(row: Row, amounts: Amounts) -> int:
-    played = row.settlement.played if row.settlement else 0
-    try:
-        return min(amounts.read(row.texts["stake"], row.decimals)[0], played)
-    except BadAmount:
-        return played
+    return bets.deal(
+        rules.game, [min(row.stake, row.settlement.played) for row in rows if row.settlement], _due(rows)
+    )

@@ -4,8 +4,7 @@ import hashlib
 from datetime import date, timedelta
 
 from casino.house.models import House
-from office.analysis.importing.preview import Batch
-from office.analysis.operations import import_results
+from office.analysis.operations import Batch, import_results
 from office.demo.building import Station
 from office.demo.subplots import Subplot
 from office.demo.tray import Tray

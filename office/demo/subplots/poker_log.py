@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from django.core.files.base import ContentFile
+
 from casino.rules import games, poker
 from casino.rules.cards import RANKS, SUITS, Card, show_cards
 from casino.rules.settlement import Settlement, Wager
@@ -11,7 +13,8 @@ from casino.tabular.writer import csv_bytes
 from office.demo.building import Station
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
-from surveillance.audit import operations, running
+from surveillance.audit import running
+from surveillance.audit.imports import UploadLog
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay
@@ -40,7 +43,7 @@ class PokerLog(Subplot):
         rows = [row for station in stations for row in self._rows(station, day)]
         content, name = csv_bytes([COLUMNS, *rows]), f"poker-{day.date - timedelta(days=1)}.csv"
         act = self.hands.act(self.hands.casino.surveillance)
-        running.audit(operations.upload_log(act, name=name, content=content).log.pk)
+        running.audit(UploadLog().perform(act, {"file": ContentFile(content, name)}).answer["log"].pk)
 
     def _rows(self, station: Station, day: "GamingDay") -> Iterator[tuple[str | int, ...]]:
         table = station.table

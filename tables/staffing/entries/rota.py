@@ -9,13 +9,10 @@ from casino.house.roles import PIT_STAFF
 from casino.records.acts import Act
 from casino.records.entries import Entry, Page
 from casino.records.fields import StaffField
-from tables.staffing.importing import layout, reading
 from tables.staffing.letters import Calendar
 from tables.staffing.models import RotaLetter, RotaMonth
 from tables.staffing.operations import rota as operations
-from tables.staffing.shapes import ChangedSerializer, MonthField, NearDateField, RotaLetterSerializer
-
-_PROBLEMS_SHOWN = 20
+from tables.staffing.shapes import ChangedSerializer, NearDateField, RotaLetterSerializer
 
 
 class RotaCellSerializer(serializers.Serializer):
@@ -38,23 +35,6 @@ class WriteRota(Entry):
 
     def perform(self, act: Act, data: dict[str, Any]) -> list[RotaMonth]:
         return operations.write_rota(act, cells=[operations.RotaCell(**cell) for cell in data["cells"]])
-
-
-class RotaUpload(serializers.Serializer):
-    month = MonthField()
-    file = serializers.FileField(allow_empty_file=True, help_text="A CSV file or a workbook.")
-
-
-class ImportRota(Entry):
-    """Import a month's rota, sent as `multipart/form-data`. One bad cell refuses the whole file."""
-
-    title, operation, Input, Output = "Import a rota", operations.write_rota, RotaUpload, ChangedSerializer
-
-    def perform(self, act: Act, data: dict[str, Any]) -> list[RotaMonth]:
-        found = reading.read(data["file"].read(layout.MAX_BYTES + 1), data["month"])
-        if found.problems:
-            raise layout.refuse(" ".join(found.problems[:_PROBLEMS_SHOWN]))
-        return operations.write_rota(act, cells=found.as_written())
 
 
 class AddLetter(Entry):

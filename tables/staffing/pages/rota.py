@@ -12,13 +12,15 @@ from casino.house.access import allow, staff_of
 from casino.house.downloads import csv_download
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records.pages.forms import submission_key
-from casino.refusals import Invalid, Refused
-from tables.staffing.importing import layout, reading
+from casino.records.pages.imports import preview_page
+from casino.refusals import Refused
+from tables.staffing.imports import ImportRota
 from tables.staffing.letters import DAY, Calendar
 from tables.staffing.models import ROTA_READERS
 from tables.staffing.operations.rota import Overtaken, RotaCell, write_rota
 from tables.staffing.pages import sheet
 from tables.staffing.rota import RotaRow, days_in, read_month, rota
+from tables.staffing.rota_file import RotaFile
 
 _TONES = 6
 
@@ -92,32 +94,25 @@ def month_page(request: HttpRequest) -> HttpResponse:
 @allow(PIT_LEADERS)
 @require_http_methods(["GET", "HEAD", "POST"])
 def import_page(request: HttpRequest) -> HttpResponse:
-    """The file is read into a preview, which is sent to the rota's own page as if it had been typed."""
     calendar = Calendar()
-    month, found, problem = _month(request, calendar), None, ""
-    if request.method == "POST":
-        try:
-            if "file" not in request.FILES:
-                raise Invalid("Choose a file.")
-            found = reading.read(request.FILES.getlist("file")[0].read(layout.MAX_BYTES + 1), month)
-        except Refused as refusal:
-            problem = refusal.message
+    month = _month(request, calendar)
     tones = _tones(calendar)
-    rows = [
-        (row, _toned([sheet.Cell(*pair) for pair in zip(row.letters, letters, strict=True)], tones))
-        for row, letters in (found.rows if found else ())
-        if letters != row.letters
-    ]
-    context = _frame(month, calendar) | {
-        "found": found,
-        "rows": rows,
-        "changes": sum(cell.is_changed for _, cells in rows for cell in cells),
-        "problem": problem,
-        "most_mb": layout.MAX_BYTES // 2**20,
-        "most_people": f"{reading.MOST_PEOPLE:,}",
-    }
-    status = 400 if problem or (found and found.problems) else 200
-    return render(request, "staffing/import.html", context, status=status)
+    if request.method != "POST":
+        return render(request, "staffing/import.html", _frame(month, calendar) | {"entry": ImportRota()})
+
+    def changes(found: RotaFile) -> dict[str, Any]:
+        pairs = ((row, map(sheet.Cell, row.letters, new)) for row, new in found.rows if new != row.letters)
+        return _frame(found.month, calendar) | {
+            "rows_changed": [(row, _toned(list(cells), tones)) for row, cells in pairs]
+        }
+
+    return preview_page(
+        request,
+        ImportRota(),
+        request.get_full_path(),
+        changes,
+        month=request.POST.get("month") or f"{month:%Y-%m}",
+    )
 
 
 @allow(ROTA_READERS)

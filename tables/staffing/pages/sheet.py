@@ -51,9 +51,7 @@ def _typed(request: HttpRequest, width: int) -> Iterator[Typed]:
     for staff in Staff.objects.all():
         if (shown := request.POST.get(f"was:{staff.pk}")) is None:
             continue
-        # A row comes as one input for each cell or, from an import, as one for them all.
-        sent, before = request.POST.getlist(f"row:{staff.pk}"), shown.split(",")
-        texts = sent[0].split(",") if len(sent) == 1 < width else sent
+        texts, before = request.POST.getlist(f"row:{staff.pk}"), shown.split(",")
         if not len(texts) == len(before) == width:
             raise Invalid("The sheet has changed since it was opened. Open it again.")
         for column, (was, text) in enumerate(zip(before, texts, strict=True)):

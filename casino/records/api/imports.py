@@ -1,0 +1,100 @@
+"""An import's two routes, and the account of the file that both answer with."""
+
+from typing import Any, ClassVar
+
+from django.urls import URLPattern, path
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import parsers, views
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.house.access import staff_of
+from casino.house.models import Staff
+from casino.records.acts import Act
+from casino.records.api.submitting import Submission, route, valid_input
+from casino.records.imports import Import, Imported, Preview
+
+
+def _texts(name: str, fields: str, **options: Any) -> s.Serializer:
+    return inline_serializer(
+        name, {each: s.CharField(allow_blank=True) for each in fields.split()}, many=True, **options
+    )
+
+
+class FileReportSerializer(s.Serializer):
+    """How a file was read. Each row that is not empty is used, left out or refused."""
+
+    sheets = s.ListField(child=s.CharField())
+    sheets_read = s.ListField(child=s.CharField())
+    encoding = s.CharField(allow_blank=True)
+    separator = s.CharField(allow_blank=True)
+    decimal_mark = s.CharField(allow_blank=True)
+    date_order = s.CharField(allow_blank=True)
+    header_row = s.IntegerField(allow_null=True)
+    columns = _texts("FileColumn", "letter heading example name", help_text="One with no `name` is left out.")
+    currencies = s.ListField(child=s.CharField(), help_text="The signs and codes that the file gives.")
+    used = s.IntegerField()
+    refused = s.IntegerField()
+    left_out = inline_serializer(
+        "RowsLeftOut",
+        {"reason": s.CharField(), "count": s.IntegerField(), "rows": _texts("RowLeftOut", "place text")},
+        many=True,
+    )
+    rows = s.ListField(child=s.DictField(), help_text="The first rows, as they were understood.")
+    totals = s.ListField(child=s.DictField())
+    problems = s.ListField(child=s.CharField())
+    questions = s.DictField(child=s.CharField(), help_text="By the field that answers each.")
+    notes = s.ListField(child=s.CharField())
+
+
+class PreviewSerializer(s.Serializer):
+    ready = s.BooleanField(help_text="The file gives no reason to refuse the same call as an import.")
+    file = FileReportSerializer()
+
+
+class ImportView(Submission):
+    def describe(self, answer: Imported, staff: Staff) -> Any:
+        return {**super().describe(answer.answer, staff), "file": answer.report.as_json()}
+
+
+class PreviewView(views.APIView):
+    entry: ClassVar[Import]
+    Input: ClassVar[type[s.Serializer]]
+    Output: ClassVar[type[PreviewSerializer]] = PreviewSerializer
+
+    def post(self, request: Request) -> Response:
+        data = valid_input(self.Input, request)
+        preview = self.entry.preview(Act(staff_of(request)), data, *self.entry.file(data))
+        if preview.refusal and preview.is_hopeless:
+            raise preview.refusal
+        answer = {"ready": not preview.refusal, "file": preview.report.as_json(), **self.more(preview)}
+        return Response(self.Output(answer).data)
+
+    def more(self, preview: Preview) -> dict[str, Any]:
+        return {}
+
+
+def import_paths(
+    entry: Import,
+    imports: str,
+    previews: str,
+    *,
+    takes_json: bool = False,
+    view: type[PreviewView] = PreviewView,
+) -> list[URLPattern]:
+    name, given = imports.rpartition("/")[2].removesuffix("s"), entry.Input
+    submission = route(entry, given, name, base=ImportView, also={"file": FileReportSerializer()})
+    # A preview takes no PIN, so the schema needs another name for what it takes.
+    shown = type(f"{given.__name__}Preview", (given,), {})
+    about = {"entry": entry, "roles": entry.roles, "Input": shown}
+    described = extend_schema(
+        summary=f"{entry.title}: a preview",
+        description=f"How the file would be read by `{imports}/`. Nothing is saved.",
+        request=shown,
+        responses=view.Output,
+    )
+    preview: type[PreviewView] = described(type(shown.__name__, (view,), about))
+    multipart = [parsers.MultiPartParser] * isinstance(given().fields["file"], s.FileField)
+    submission.parser_classes = preview.parser_classes = [*view.parser_classes[:takes_json], *multipart]
+    return [path(f"{imports}/", submission.as_view()), path(f"{previews}/", preview.as_view())]

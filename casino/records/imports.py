@@ -1,0 +1,126 @@
+"""A submission that reads a spreadsheet. One declaration gives its preview page and its two routes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from io import BytesIO
+from typing import Any, ClassVar
+
+from rest_framework import serializers
+
+from casino.house.models import House
+from casino.records.acts import Act
+from casino.records.entries import Entry
+from casino.records.journal import storable
+from casino.records.models import JournalEntry
+from casino.refusals import Invalid, Refused
+from casino.rules.money import NUMBER_FORMATS
+from casino.tabular import Choices, Importer, Layout, Report, Unusable
+from casino.tabular.layouts import OPTIONS
+
+
+def _option(name: str, help_text: str) -> serializers.ChoiceField:
+    return serializers.ChoiceField(OPTIONS[name], required=False, help_text=help_text)
+
+
+class Upload(serializers.Serializer):
+    file: serializers.Field = serializers.FileField(
+        allow_empty_file=True, help_text="A CSV file or a workbook."
+    )
+    sheet = serializers.CharField(required=False, max_length=100, help_text="The one sheet to read.")
+    encoding = serializers.CharField(required=False, max_length=40, help_text="Like `cp1251`.")
+    decimal_mark = _option("decimal_mark", "How to read an amount like 1,250.")
+    date_order = _option("date_order", "How to read a date like 03/04/2026.")
+    header_row = serializers.IntegerField(
+        required=False, min_value=0, max_value=1_000, help_text="0 for none."
+    )
+    columns = serializers.ListField(
+        child=serializers.CharField(max_length=120),
+        required=False,
+        max_length=100,
+        help_text="Each like `stake=Einsatz`, `stake=D` or `ignore=Notes`.",
+    )
+    hidden_rows = _option("hidden_rows", "Needed only for a workbook that has some.")
+    sum_rows = _option("sum_rows", "Needed only if a row that names nothing equals its neighbours' sum.")
+
+
+@dataclass
+class Preview:
+    act: Act
+    name: str
+    content: bytes
+    data: Mapping[str, Any]
+    report: Report = field(default_factory=Report)
+    # What the import's `read` made of the file.
+    found: Any = None
+    # Why it cannot be imported as it is, and whether another choice could change that.
+    refusal: Refused | None = None
+    is_hopeless: bool = False
+
+    @property
+    def is_repeat(self) -> bool:
+        return bool(self.act.key) and JournalEntry.objects.filter(by=self.act.by, key=self.act.key).exists()
+
+
+@dataclass(frozen=True)
+class Imported:
+    answer: Any
+    report: Report
+
+
+def importer_for(content: bytes, choices: Mapping[str, Any]) -> Importer:
+    _, usual_mark = NUMBER_FORMATS[House.get().number_format]
+    return Importer(BytesIO(content), Choices(**choices), usual_mark)
+
+
+def choices_in(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {each.name: data[each.name] for each in fields(Choices) if data.get(each.name, "") not in ("", [])}
+
+
+class Import(Entry):
+    """Its `Input` extends `Upload`. The file is read before the write lock is taken."""
+
+    layout: ClassVar[Layout]
+    # It extends `imports/preview.html`.
+    template: ClassVar[str]
+    # Whether it goes ahead in spite of rows that cannot be read.
+    takes_bad_rows: ClassVar[bool] = False
+
+    def read(self, importer: Importer, preview: Preview) -> Any:
+        raise NotImplementedError
+
+    def save(self, preview: Preview) -> Any:
+        raise NotImplementedError
+
+    def done(self, answer: Any, preview: Preview) -> tuple[str, str]:
+        """What the page then says, and where it goes."""
+        raise NotImplementedError
+
+    def state(self, found: Any) -> object:
+        """What the preview was drawn from, besides the file. It is shown again if that has moved."""
+        return None
+
+    def file(self, data: Mapping[str, Any]) -> tuple[str, bytes]:
+        return data["file"].name, data["file"].read(self.layout.bounds.file_bytes + 1)
+
+    def preview(self, act: Act, data: Mapping[str, Any], name: str, content: bytes) -> Preview:
+        preview, is_read = Preview(act, storable(name.strip(), 100), content, data), False
+        try:
+            with importer_for(content, choices_in(data)) as importer:
+                preview.report = importer.report
+                preview.found, is_read = self.read(importer, preview), True
+            preview.report.check(rows=not self.takes_bad_rows)
+        except Unusable as error:
+            preview.refusal = Invalid(f"{error}{error.choice and f' Send `{error.choice}`.'}", field="file")
+            preview.is_hopeless = not (is_read or error.choice)
+            if not is_read and error.choice not in preview.report.questions:
+                preview.report.problems.insert(0, str(error))
+        except Refused as refusal:
+            preview.refusal = refusal
+            preview.report.problems.insert(0, refusal.message)
+        return preview
+
+    def perform(self, act: Act, data: dict[str, Any]) -> Imported:
+        preview = self.preview(act, data, *self.file(data))
+        if preview.refusal:
+            raise preview.refusal
+        return Imported(self.save(preview), preview.report)

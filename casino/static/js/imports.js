@@ -1,0 +1,10 @@
+// A server cuts off a request that is far too large before Pitbook can say why.
+document.querySelector("[data-most-bytes]").addEventListener("change", ({ target: file }) => {
+  const most = Number(file.dataset.mostBytes);
+  const problem = file.files[0]?.size > most ? `The file is over ${most / 2 ** 20} MB. Split it.` : "";
+  const line = document.getElementById("file-problem");
+  file.setCustomValidity(problem);
+  file.setAttribute("aria-invalid", Boolean(problem));
+  line.textContent = problem;
+  line.hidden = !problem;
+});

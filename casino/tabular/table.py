@@ -1,0 +1,194 @@
+"""The rows below a header. Each is used, or left out for a stated reason, or refused by its cell."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, islice
+from operator import itemgetter
+from statistics import mode
+from typing import Any
+
+from casino.rules.money import BadAmount
+from casino.rules.settlement import Unreadable
+from casino.tabular import totals
+from casino.tabular.amounts import Amounts
+from casino.tabular.cells import ERROR, Figure, address, bare, tidy
+from casino.tabular.currencies import NAMED, Currencies, named_in
+from casino.tabular.dates import Dates
+from casino.tabular.delimited import LINES
+from casino.tabular.header import Header
+from casino.tabular.layouts import COUNT, Choices
+from casino.tabular.report import FIRST_ROWS, Report
+from casino.tabular.sheets import Record, Row, Unusable
+
+SAMPLE_ROWS = 1_000
+_ASKED = {"hidden_rows": "hidden", "sum_rows": "equal to the sum of their neighbours"}
+_CUT_AMOUNT = re.compile(r"\D*\d+,(?:\d{3}(?:\.\d+)?|\d\d?)\D*")
+# Words, and not a whole row that another separator would cut.
+_NOTE = re.compile(r"(?!#)(?=.*[^\W\d]{2})[^,;\t|]*(?:,[^,;\t|]*){0,2}", re.S)
+
+
+class LeaveOut(Exception):
+    """A reader raises it, with the reason, for a row that holds nothing to import."""
+
+
+class Table:
+    # All the sheets of a file share these two.
+    amounts: Amounts
+    dates: Dates
+
+    def __init__(self, header: Header, choices: Choices, report: Report) -> None:
+        header.check()
+        self.header, self.layout, self.choices, self.report = header, header.layout, choices, report
+        self.at, self.width, self.separator = header.at, len(header.cells), header.sheet.separator
+        rows = (cells for _, _, cells in islice(header.sheet.records(), header.row, None) if any(cells))
+        self.sample = list(islice(rows, self.layout.most_rows or SAMPLE_ROWS))
+        self._usual_width = mode(map(len, self.sample or [header.cells]))
+        self._headed = 1 + max(*self.at.values(), *(at for at, cell in enumerate(header.cells) if cell), 0)
+        self._amounts = {name: self.at[name] for name in self.layout.amounts if name in self.at}
+        # A column that holds nothing but currencies is theirs, whatever its heading.
+        for at in sorted({*range(self.width)} - {*self.at.values(), *header.ignored}):
+            if "currency" in self.layout.columns and all(map(NAMED.fullmatch, self._column(at) or {""})):
+                self.at.setdefault("currency", at)
+        notes = (texts.pop() for cells in self.sample if len(texts := set(cells) - {""}) == 1)
+        headings = {name: header.cells[at] for name, at in self._amounts.items()}
+        self.currencies = Currencies(headings, [*header.titles, *notes], self.at, report.currencies)
+
+    def sampled(self, *names: str) -> set[str]:
+        return {cell for name in names if name in self.at for cell in self._column(self.at[name])}
+
+    def place(self, number: int, column: str = "") -> str:
+        """`Cell C4`, `Row 4` or, where several sheets are read, `“2025” C4`."""
+        sheet = f"“{self.header.sheet.name}”" if len(self.report.sheets_read) > 1 else ""
+        if column in self.at and self.separator != LINES:
+            return f"{sheet or 'Cell'} {address(number, self.at[column])}"
+        return f"{sheet} {'Line' if self.separator == LINES else 'Row'} {number}".strip()
+
+    def amount(self, cell: str, column: str, decimals: int, code: str = "") -> tuple[int, str]:
+        """In minor units, with the currency that it or its heading names. That must agree with `code`."""
+        try:
+            minor, sign = self.amounts.read(cell, decimals)
+        except BadAmount as fault:
+            raise Unreadable(str(fault), column) from None
+        self.report.note(self.amounts.note)
+        return minor, self.currencies.of_amount(sign, column, code)
+
+    def read(self, use: Callable[[Row], dict[str, Any]], shown: int = FIRST_ROWS) -> None:
+        """`use` answers with what it understood of a row, or raises `LeaveOut` or `Unreadable`."""
+        report, most = self.report, self.layout.most_rows
+        for row in map(self._row, chain.from_iterable(self.blocks())):
+            try:
+                if row.fault:
+                    raise row.fault
+                report.use(row.number, use(row), shown)
+            except LeaveOut as reason:
+                report.leave_out(str(reason), self.place(row.number), row)
+            except Unreadable as fault:
+                report.refuse(f"{self.place(row.number, fault.column)}: {fault}")
+            if most and report.used + report.refused > most:
+                raise Unusable(f"The file has more than {most:,} rows. Split it.")
+
+    def blocks(self) -> Iterator[list[Record]]:
+        """The rows that are not left out, none narrower than the header. A refused one has a `fault`."""
+        for records, text in self.header.sheet.blocks():
+            is_plain = text and self._is_plain(records, text)
+            yield records if is_plain else list(filter(None, map(self._sift, records)))
+
+    def _is_plain(self, records: list[Record], text: str) -> bool:
+        """The short way through a long file: whether `_sift` would pass all these rows as they are."""
+        rows, lower = list(map(itemgetter(2), records)), text.lower()
+        tests = [(self.at[name], test) for name, test in self.layout.real.items() if name in self.at]
+        return (
+            records[0][1] > self.header.row
+            and {*map(len, rows), self._usual_width, self._headed} == {self.width}
+            and any(all(map(test, set(map(itemgetter(at), rows)))) for at, test in tests)
+            and not any(stem in lower for stem in totals.STEMS)
+            and not (("#" in text or "err:" in lower) and ERROR.search(text))
+        )
+
+    def _sift(self, record: Record) -> Record | None:
+        row, choice = self._row(record), ""
+        if row.number == self.header.row or not (any(row) or (row.fault and row.number > self.header.row)):
+            return None
+        if not (reason := self._reason(row)):
+            if row.hidden and self.choices.hidden_rows != COUNT:
+                choice = "hidden_rows"
+            elif self.choices.sum_rows != COUNT and self._may_be_a_sum(row) and row.number in self._sums:
+                choice = "sum_rows"
+            else:
+                return record[0], row.number, self._checked(row, len(record[2]))
+        rows = self.report.leave_out(reason or f"as {_ASKED[choice]}", self.place(row.number), row)
+        if choice and not getattr(self.choices, choice):
+            self.report.questions[choice] = f"Some rows are {_ASKED[choice]}: {rows}. Say whether they count."
+        return None
+
+    def _reason(self, row: Row) -> str:
+        """Why it is left out, whatever the user chooses."""
+        if row.number < self.header.row:
+            return "as above the header"
+        if all(bare(row[at]) == bare(self.header.cells[at]) != "" for at in self.at.values()):
+            return "as the header again"
+        filled = {cell for at, cell in enumerate(row) if cell and at not in self.header.ignored}
+        is_whole = any(all(map(row.get, needed)) for needed in self.layout.needs)
+        labels = map(row.get, self.layout.labels) if is_whole else filled
+        if any(map(totals.LABEL.fullmatch, filled)) or any(map(totals.MENTION.fullmatch, labels)):
+            return "as totals"
+        is_note = len(filled) == 1 < len(self.layout.needs[0]) and _NOTE.fullmatch(filled.pop())
+        return "as notes" if is_note and not self._is_real(row) else ""
+
+    def _checked(self, row: Row, length: int) -> Row:
+        if self.separator not in ("", LINES) and self._is_ragged(row[:length]):
+            cause = f"This row has {length} cells, and the header {self._headed}."
+            advice = f"Put quotation marks round any cell that holds a “{self.separator}”."
+            return Row([""] * self.width, fault=Unreadable(f"{cause} {advice}"))
+        for name, at in self._amounts.items():
+            top, left, bottom, right = row.merged.get(at, [0, at, 0, at])
+            is_shared = top < bottom or sum(left <= other <= right for other in self.at.values()) > 1
+            if is_shared and re.search(r"\d", row[at]):
+                cells = f"{address(top + 1, left)}:{address(bottom + 1, right)}"
+                row.fault = Unreadable(f"One amount is merged across {cells}. Give each its own.", name)
+            elif (drawn := getattr(row[at], "drawn", "")) and (signs := named_in(f"({drawn})")):
+                row[at] = Figure(f"{row[at]} {signs[0]}")
+        for name in (name for name in reversed(self.at) if ERROR.fullmatch(row.get(name))):
+            kind = "an amount" if name in self._amounts else "a value"
+            row.fault = Unreadable(f"“{row.get(name)}” is a spreadsheet's error, not {kind}.", name)
+        return row
+
+    def _is_ragged(self, cells: list[str]) -> bool:
+        """`11,250` without quotes pushes a row past its header, or its last figure into an empty column."""
+        last = cells[-1] if len(cells) > self._usual_width else "".join(cells[self._headed :][:1])
+        spills = len(cells) > max(self.width, self._usual_width) or re.fullmatch(r"[-(]?[\d.]+\)?", last)
+        pairs = (self.separator.join(cells[at : at + 2]) for at in self._amounts.values())
+        return any(cells[self.width :]) or bool(spills and any(map(_CUT_AMOUNT.fullmatch, pairs)))
+
+    def _is_real(self, row: Row) -> bool:
+        return any(test(row.get(name)) for name, test in self.layout.real.items())
+
+    def _may_be_a_sum(self, row: Row) -> bool:
+        return any(map(row.get, self._amounts)) and not self._is_real(row)
+
+    @cached_property
+    def _sums(self) -> set[int]:
+        """It takes a pass of its own, so it waits for the first row that may be one."""
+        rows = map(self._row, islice(self.header.sheet.records(), self.header.row, None))
+        return totals.sums(figures for row in rows if (figures := self._figures(row))[1])
+
+    def _figures(self, row: Row) -> tuple[int, int, str | None]:
+        packed = 0
+        for n, name in enumerate(() if self._reason(row) else self._amounts):
+            with suppress(BadAmount):
+                packed += self.amounts.read(row.get(name), 2)[0] << 100 * n
+        return (
+            row.number,
+            packed,
+            bare("".join(map(row.get, self.layout.real))) if self._may_be_a_sum(row) else None,
+        )
+
+    def _row(self, record: Record) -> Row:
+        _, number, cells = record
+        known = getattr(cells, "__dict__", {}) | {"number": number, "at": self.at}
+        return Row([*map(tidy, cells), *[""] * (self.width - len(cells))], **known)
+
+    def _column(self, at: int) -> set[str]:
+        return {tidy(cells[at]) for cells in self.sample if at < len(cells)} - {""}

@@ -1,0 +1,38 @@
+"""Telling a row of totals: by its label, or by its being the sum of its neighbours."""
+
+import re
+from collections.abc import Iterable
+
+# Every label holds one of these.
+STEMS = ("tota", "gesamt", "summe", "итог", "всего", "计", "計")
+_WORD = r"(?:sub-?|zwischen)?(?:totale?s?|totaal|gesamt(?:summe)?|summe|итого?|всего|[合总總小][计計])"
+_OF = "grand|running|page|round|table|pit|shift|day|daily|(?:week|month|year)(?:ly)?"
+# The first says nothing else, and so marks its row wherever it stands.
+LABEL = re.compile(rf"\W*(?:(?:{_OF})(?:['’]s)?\W*)?(?:sub )?{_WORD}\W*", re.I)
+MENTION = re.compile(rf".{{0,40}}\b{_WORD}\b.{{0,40}}|(?:sum|all|all (?:tables|shifts|games)):?", re.I)
+_MOST_KEPT = 50_000
+
+
+def sums(rows: Iterable[tuple[int, int, str | None]]) -> set[int]:
+    """The rows that equal the sum of two or more rows just above or just below them.
+
+    Each comes as its number, its amounts packed into one figure, and its label: None if it is surely no sum.
+    """
+    running, count, starts = 0, 0, {0: 0}
+    # A row that repeats one neighbour is a sum only if another with its label is.
+    found, repeats, awaited = dict[int, str](), dict[int, str](), dict[int, tuple[int, str, int]]()
+    for number, amount, label in rows:
+        if label is not None and len(awaited) + len(repeats) + len(found) < _MOST_KEPT:
+            if (start := starts.get(running - amount)) is not None:
+                (found if count - start > 1 else repeats)[number] = label
+                if label in found.values():
+                    starts.setdefault(running, count)
+                    continue
+            awaited[running + 2 * amount] = number, label, count + 1
+        running, count = running + amount, count + 1
+        if len(starts) < _MOST_KEPT:
+            starts.setdefault(running, count)
+        if above := awaited.pop(running, None):
+            (found if count - above[2] > 1 else repeats)[above[0]] = above[1]
+    labels = set(found.values())
+    return {number for number, label in (found | repeats).items() if label in labels}

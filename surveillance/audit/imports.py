@@ -1,0 +1,88 @@
+"""Uploading a round log, within limits that suit a server which the tables are using."""
+
+import hashlib
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Day
+from casino.house.models.days import long_date
+from casino.house.queries import clock_day
+from casino.records import cells
+from casino.records.imports import Import, Preview, Upload, choices_in
+from casino.refusals import Invalid
+from casino.rounds.log import LAYOUT
+from casino.tabular import Choices, Importer
+from surveillance.audit import operations, queries
+from surveillance.audit.files import UPLOAD_BOUNDS, open_log
+from surveillance.audit.models import RoundLog
+from surveillance.audit.placing import YEARS, Floor
+from surveillance.audit.shapes import RoundLogSerializer
+from tables.floor.fields import TableField
+from tables.floor.models import Table
+
+
+class RoundLogUpload(Upload):
+    table = TableField(required=False, help_text="For rows that name no table.")
+    day = serializers.DateField(
+        required=False,
+        help_text="The gaming day, for rows that give no date.",
+        error_messages={"invalid": "Give a date like 2026-03-14."},
+    )
+
+
+class UploadLog(Import):
+    """Upload a round log as `multipart/form-data`. It is audited in the background: follow its `stage`."""
+
+    title, operation, Input = "Upload a round log", operations.keep_log, RoundLogUpload
+    layout, template, takes_bad_rows = replace(LAYOUT, bounds=UPLOAD_BOUNDS), "audit/preview.html", True
+
+    class Output(serializers.Serializer):
+        log = RoundLogSerializer()
+        repeated = serializers.BooleanField(help_text="The file was here already. `log` is that upload.")
+
+    def tables(self) -> list[str]:
+        return list(Table.objects.values_list("name", flat=True))
+
+    def read(self, importer: Importer, preview: Preview) -> RoundLog:
+        digest, now, data = hashlib.sha256(preview.content).hexdigest(), preview.act.now, preview.data
+        if log := RoundLog.objects.filter(digest=digest).first():
+            importer.choices = Choices(**log.all_choices)
+            importer.report.note(f"{_already(log)} To read it another way, remove it first.")
+        else:
+            log = RoundLog(
+                name=preview.name or "log", digest=digest, size=len(preview.content), uploaded_at=now
+            )
+            log.table, log.day, log.choices = data.get("table"), data.get("day"), choices_in(data)
+            log.date_order = log.choices.pop("date_order", "")
+        latest = max(clock_day(now), Day.objects.values_list("date", flat=True).last() or date.min)
+        if log.pk is None and log.day and not date(YEARS[0], 1, 1) <= log.day <= latest:
+            raise Invalid(
+                f"Give a gaming day that has been played. {long_date(log.day)} has not.", field="day"
+            )
+        with open_log(Floor(log), importer) as audit:
+            if log.table is None and "table" not in audit.columns:
+                raise Invalid("The log has no table column. Say which table it is for.", field="table")
+            if log.day is None and not audit.columns & {"time", "date"}:
+                raise Invalid("The log has no time column. Say which gaming day it is for.", field="day")
+            audit.preview()
+        return log
+
+    def save(self, preview: Preview) -> dict[str, Any]:
+        log, is_new = preview.found, preview.found.pk is None
+        kept = operations.keep_log(replace(preview.act, key=None), log=log, content=preview.content)
+        return {"log": queries.logs().get(pk=kept.pk), "repeated": not (is_new and kept is log)}
+
+    def done(self, answer: Any, preview: Preview) -> tuple[str, str]:
+        return _already(answer["log"]) if answer["repeated"] else "", answer["log"].get_absolute_url()
+
+
+def _already(log: RoundLog) -> str:
+    when, about = (
+        cells.moment(log.uploaded_at).text,
+        [str(log.table or ""), long_date(log.day) if log.day else ""],
+    )
+    said = f", for {', '.join(filter(None, about))}" if any(about) else ""
+    return f"This file was already uploaded, by {log.uploaded_by} on {when}{said}. It counts once."

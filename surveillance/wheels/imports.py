@@ -1,0 +1,73 @@
+"""Adding spins to a wheel, typed or from a file."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.records.acts import Act
+from casino.records.imports import Import, Imported, Preview, Upload
+from casino.records.models import Record
+from casino.refusals import Invalid, Refused
+from casino.rounds.spins import LAYOUT, Spins
+from casino.tabular import Importer, Unusable
+from surveillance.audit.files import UPLOAD_BOUNDS
+from surveillance.wheels import checking, operations
+from surveillance.wheels.entries import WheelField
+
+MOST_SPINS = 500_000
+
+
+class SpinsGiven(Upload):
+    wheel = WheelField()
+    numbers = serializers.CharField(
+        required=False, allow_blank=True, max_length=100_000, help_text="In the order spun: `17 0 32 5`."
+    )
+    file = serializers.FileField(required=False, allow_empty_file=True, help_text="Text, CSV or a workbook.")
+    only_new = serializers.BooleanField(
+        default=False, help_text="Leave out spins that the wheel already has, and do not refuse them."
+    )
+    all_new = serializers.BooleanField(
+        default=False,
+        help_text="Take them all, though their counts look like those of spins already entered.",
+    )
+
+
+class EnterSpins(Import):
+    """Add spins to a wheel: `numbers` as text, or a `file` as `multipart/form-data`."""
+
+    title, operation, Input, template = "Add spins", operations.list_spins, SpinsGiven, "wheels/preview.html"
+    layout = replace(LAYOUT, bounds=replace(UPLOAD_BOUNDS, line_length=UPLOAD_BOUNDS.file_bytes))
+
+    def file(self, data: Mapping[str, Any]) -> tuple[str, bytes]:
+        if ("file" in data) == bool(data.get("numbers")):
+            raise Invalid("Either type the winning numbers or choose a file.", field="numbers")
+        return super().file(data) if "file" in data else ("Typed in", data["numbers"].encode())
+
+    def read(self, importer: Importer, preview: Preview) -> Spins:
+        wheel = preview.data["wheel"]
+        spins = Spins(importer, wheel.pockets, table=str(wheel.table or ""), layout=self.layout)
+        if len(spins.numbers) > MOST_SPINS:
+            raise Unusable(f"A list holds at most {MOST_SPINS:,} spins. Split it.")
+        return spins
+
+    def perform(self, act: Act, data: dict[str, Any]) -> Imported:
+        try:
+            return super().perform(act, data)
+        except Refused as refusal:
+            refusal.field = "numbers" if refusal.field == "file" and "file" not in data else refusal.field
+            raise
+
+    def save(self, preview: Preview) -> Record:
+        data, spins = preview.data, preview.found
+        given = {"wheel": data["wheel"], "numbers": " ".join(spins.numbers), "source": preview.name or "file"}
+        # A submission's key covers its keywords, so these two are given only where they count.
+        given |= {} if spins.in_order else {"in_order": False}
+        given |= {"all_new": True} if data.get("all_new") else {}
+        record = operations.list_spins(preview.act, **given, only_new=data.get("only_new", False))
+        checking.check_wheel(data["wheel"].pk, now=preview.act.now)
+        return record
+
+    def done(self, answer: Record, preview: Preview) -> tuple[str, str]:
+        return f"{answer}: {answer.summary}.", preview.data["wheel"].get_absolute_url()
