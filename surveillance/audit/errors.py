@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import cast
 
-from casino.house.models import Currency, Shift, Staff
+from casino.house.models import Currency, Shift
 from casino.records.models import Record, in_effect
 from casino.rounds.log import name_of
 from surveillance.audit.models import Decision, Kind
@@ -136,11 +136,6 @@ def _dealer_names(found: Sequence[Error]) -> Callable[[Error], str]:
     """Neither a change of name nor another spelling makes two dealers of one."""
     staff = {error.dealer_number: error.dealer for error in found if error.dealer_number}
     written = {name_of(error.dealer): error.dealer for error in reversed(found) if not error.dealer_number}
-    for number, dealer in sorted({(e.dealer_number, e.dealer) for e in found if e.dealer_number}):
-        name = name_of(dealer.removesuffix(f" ({number})"))
-        if name in written:
-            others = Staff.objects.exclude(number=number).values_list("name", flat=True)
-            written[name] = written[name] if name in map(name_of, others) else staff[number]
     return lambda error: staff[error.dealer_number] if error.dealer_number else written[name_of(error.dealer)]
 
 

@@ -62,16 +62,11 @@ def test_staff_and_tables_are_found_however_they_are_spelt(desk, pit):
     assert listed(log, "table__name", "dealer__number") == [("Salle Priv\u00e9e", "301")] * 2
 
 
-@pytest.mark.parametrize(
-    ("numbers", "totals"),
-    [(["390"], [(f"{COMPOSED} (390)", 2)]), (["390", "391"], [(DECOMPOSED, 1), (f"{COMPOSED} (390)", 1)])],
-)
-def test_a_decision_that_found_nobody_is_totalled_with_the_one_dealer_of_its_name(desk, pit, numbers, totals):
+def test_a_decision_that_found_nobody_is_not_laid_to_someone_of_that_name(desk, pit):
     desk.confirm(desk.audit(*underpaid_by(DECOMPOSED)), 2)
-    for number in numbers:
-        pit.house.add_person(number, "dealer", name=COMPOSED)
+    pit.house.add_person("390", "dealer", name=COMPOSED)
     desk.confirm(desk.audit(*underpaid_by("390", first=2), name="later.csv"), 2)
-    assert by_dealer() == totals
+    assert by_dealer() == [(DECOMPOSED, 1), (f"{COMPOSED} (390)", 1)]
 
 
 def test_a_bet_in_two_logs_counts_once_however_its_player_is_spelt(desk):
