@@ -76,7 +76,7 @@ def logs(folder: Path) -> list[bool]:
     short_peak = audited(short, "--limits", LIMITS)[1]
     return [
         report(f"a bare csv.reader pass over {ROWS:,} rows", min(bare), min(bare), "s"),
-        report("audited, summary only", min(free), min(bare), "s", 10),
+        report("audited, summary only", min(free), min(bare), "s", 4.5),
         report(
             f"audited with limits {LIMITS}, finding all {wrong:,} errors", min(limited), min(bare), "s", 10
         ),
