@@ -20,7 +20,7 @@ _CLOCK = re.compile(
 )
 # Excel counts days from its epoch, and shows the count once a date has lost its format.
 _DAY_NUMBER, _EPOCH = re.compile(r"[2-6][0-9]{4}(?:[.,][0-9]+)?"), datetime(1899, 12, 30)  # noqa: DTZ001
-_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\bday\b")
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\bday\b|(?<=\bwed)s\b")
 _NUMBERS = re.compile(r"\d{4} \d\d?(?: \d\d?)?|\d\d?(?: \d\d?)?(?: \d\d| \d{4})?", re.A)
 _DOTTED = re.compile(r"\d\. ?\d")
 # What dateutil leaves to the default, which differs between these two, was not in the text.

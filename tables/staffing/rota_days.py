@@ -14,12 +14,21 @@ from casino.tabular.dates import DAY_FIRST, MONTH_FIRST, Parts, falls_on, readin
 # `March 2027`, `03/2027` and `2027-03`. A workbook holds the last as the month's first day.
 _MONTH = re.compile(r"([A-Za-z]{3,9})\W{0,3}(20\d\d)?|(?<![\d/.-])(\d\d?)[/.-](20\d\d)")
 _YEAR_FIRST = re.compile(r"(20\d\d)[/.-](\d\d)(?:-01)?(?![\d/.-])")
+_IN_FIGURES = r"\d+[/.-]\d+[/.-]\d+"
+_PERIOD = re.compile(rf"\b(?:week|w/[ce]|from|period)\b\D{{0,20}}{_IN_FIGURES}", re.I)
+# Who made it and when, which says nothing of its month: `by May`, `printed 25 Feb`, `staff may swap`.
+_ASIDE = re.compile(
+    r"(?:\bby|(?:manager|boss):)\W+[a-z]+\b(?!\W*20\d\d)|(?-i:(?<=\w )may(?= [a-z]))"
+    r"|\b(?:print|issu|updat|revis|creat|prepar|export)ed\W+(?:[a-z]+\W+){0,2}?"
+    rf"(?:{_IN_FIGURES}|\d\d?[a-z]{{0,2}}[ -][a-z]+|[a-z]+ \d\d?(?!\d))",
+    re.I,
+)
 # Of each column: its month, counted from the chosen one, and its day.
 Days = list[tuple[int, int]]
 
 
 def day_columns(cells: Sequence[str]) -> list[int]:
-    return [at for at, cell in enumerate(cells[:400]) if readings(text_of(cell))]
+    return [at for at, cell in enumerate(cells[:400]) if readings(_unmarked(cell))]
 
 
 def add_days(header: Header) -> bool:
@@ -34,10 +43,15 @@ def add_days(header: Header) -> bool:
 
 
 def months_named(titles: Iterable[str], month: date) -> set[int]:
-    """Each as the number of months that it lies after `month`."""
-    found = _MONTH.findall(_YEAR_FIRST.sub(r"\2/\1", " | ".join(title[:200] for title in titles)))
-    months = ((parserinfo().month(word) or int(n or 0), int(y1 or y2 or 0)) for word, y1, n, y2 in found)
-    return {_after(month, number, year) for number, year in months if 0 < number <= 12}
+    """Each counted from `month`. A title that is only a month, or has a year, goes before the rest."""
+    text = _ASIDE.sub("", "|".join(title[:200] for title in titles))
+    if _PERIOD.search(text):
+        text = re.sub(
+            _IN_FIGURES, lambda day: " ".join(f"{m}/{y}" for _, m, y in readings(day[0]).values()), text
+        )
+    cells = _YEAR_FIRST.sub(r"\2/\1", text).split("|")
+    sure = [cell for cell in cells if re.search(r"20\d\d", cell) or _MONTH.fullmatch(cell)]
+    return _months(sure, month) or _months(cells, month)
 
 
 def of_month(headers: Sequence[Header], month: date, date_order: str) -> list[Header]:
@@ -54,15 +68,30 @@ def of_month(headers: Sequence[Header], month: date, date_order: str) -> list[He
     return [header for header in fitting if 0 in months_named(header.titles, month)] or fitting
 
 
+def _months(cells: Sequence[str], month: date) -> set[int]:
+    found = _MONTH.findall(" | ".join(cells))
+    months = ((parserinfo().month(word) or int(n or 0), int(y1 or y2 or 0)) for word, y1, n, y2 in found)
+    return {_after(month, number, year) for number, year in months if 0 < number <= 12}
+
+
+def _unmarked(heading: str) -> str:
+    """`Mon: 1`, or `3*` for a public holiday."""
+    return text_of(re.sub(r"[*#|]|(?<!\d):", " ", heading))
+
+
 def _name_days(header: Header, month: date, date_order: str) -> None:
     columns = [at for at in day_columns(header.cells) if at not in {*header.at.values(), *header.ignored}]
-    named, weekdays = months_named(header.titles, month), _weekdays(header, columns)
-    ways = _ways([text_of(header.cells[at]) for at in columns], month, date_order)
+    on_tab, named = months_named(header.titles[:1], month), months_named(header.titles[1:], month)
+    ways = _ways([_unmarked(header.cells[at]) for at in columns], month, date_order)
+    weekdays, is_mistitled = (
+        _weekdays(header, columns),
+        any(each and 0 not in each for each in (on_tab, named)),
+    )
     fitting = [days for days in ways if _fits(days, weekdays, month)]
-    if (named and 0 not in named) or not fitting:
-        by = "title" if named and 0 not in named else "weekdays or the order of its days" if ways else "dates"
+    if is_mistitled or not fitting:
+        by = "title" if is_mistitled else "weekdays or the order of its days" if ways else "dates"
         raise Unusable(f"By its {by}, this is not the rota for {month:%B %Y}. Choose its month.", "month")
-    fitting = [days for days in fitting if named <= {after for after, _ in days}] or fitting
+    fitting = [days for days in fitting if named | on_tab <= {after for after, _ in days}] or fitting
     last = monthrange(month.year, month.month)[1]
     days, *others = [days for days in fitting if {(0, 1), (0, last)} <= set(days)] or fitting
     if others:
@@ -96,9 +125,9 @@ def _ways(headings: Sequence[str], month: date, stated: str) -> list[Days]:
 def _fits(days: Days, weekdays: Sequence[str], month: date) -> bool:
     """A blank month's 31 columns may run past its end, but then into no other month."""
     dates = [_date(month, after, day) for after, day in days]
-    if any(weekdays):
-        return all(falls_on(day, weekday) for day, weekday in zip(dates, weekdays, strict=True) if day)
-    is_daily = all(other[1] in (1, one[1] + 1) for one, other in pairwise(days))
+    if not all(falls_on(day, weekday) for day, weekday in zip(dates, weekdays, strict=True) if day):
+        return False
+    is_daily = not any(weekdays) and all(other[1] in (1, one[1] + 1) for one, other in pairwise(days))
     turns = [dates[at : at + 2] for at in range(len(days) - 1) if days[at][0] != days[at + 1][0]]
     return all(one and other and (not is_daily or (other - one).days == 1) for one, other in turns)
 

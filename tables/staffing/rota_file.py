@@ -44,6 +44,7 @@ class RotaFile:
             self._named[_words(staff.name)] += [staff] * staff.active
         # Each person in the file: their row as it is, and their letters as the file would leave them.
         self.rows, self._seen = list[tuple[RotaRow, list[str]]](), dict[Staff, int]()
+        self._other_month = 0
         self.table.read(self._read)
         if report.is_empty:
             raise Unusable("There is nobody from the pit under the header.")
@@ -61,6 +62,8 @@ class RotaFile:
     def _read(self, row: Row) -> dict[str, Any]:
         if not (staff := self._staff(row)).holds(PIT_STAFF):
             raise LeaveOut("as not of the pit's staff")
+        if self._other_month:
+            raise Unreadable(f"Row {self._other_month} names another month. Keep one month on a sheet.")
         if (first := self._seen.setdefault(staff, row.number)) != row.number:
             raise Unreadable(f"Rows {first} and {row.number} are both {staff}. Keep one.")
         letters = self._current[staff].letters[:]
@@ -89,6 +92,8 @@ class RotaFile:
         if len(by_name := [each for each in by_name if not number or each in alike]) == 1:
             return by_name[0]
         if self._is_nobodys(row):
+            if rota_days.months_named(row, self.month) - {0} and len(set(row) - {""}) < 3:
+                self._other_month = row.number
             raise LeaveOut("as about nobody")
         if number:
             advice = alike and f" If a spreadsheet has changed the zeros of {alike[0].number}, add the name."
@@ -103,12 +108,13 @@ class RotaFile:
         headings = {bare(self.table.header.cells[row.at[name]]) for name in row.at.keys() & LAYOUT.columns}
         who = {bare(row.get(name)) for name in LAYOUT.columns} - {""}
         cells = {row.get(day) for day in row.at if day.isdigit()} - {""}
-        is_header = who & headings and rota_days.day_columns(list(cells))
-        if is_header or (len(cells) < 2 and rota_days.months_named(row, self.month) - {0}):
+        if who & headings and rota_days.day_columns(list(cells)):
             raise Unreadable("Other days begin here. Keep one block of days on a sheet.")
-        if not any(map(self.calendar.read, cells)):
+        # A heading that is merged across the days may be a shift's name, such as “Early”.
+        if not (letters := set(filter(self.calendar.read, cells))) or set(map(bare, cells)) == who:
             return not who - headings or {bare(cell) for cell in cells if re.search(r"[^\W\d]", cell)} <= who
-        return who <= headings and len(cells) > 3 and not all(map(self.calendar.read, cells))
+        # Some weekdays' initials are rota letters too.
+        return who <= headings and len(cells) > 3 and len(letters) <= len(cells) / 2
 
 
 def _words(name: str) -> frozenset[str]:
