@@ -1,8 +1,9 @@
 """Reading winning numbers: a plain list of them, a table with a column for them, or a tally of each."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import Any
 
 from casino import tabular
@@ -14,9 +15,10 @@ from casino.tabular import MEGABYTE, Header, Importer, Layout, LeaveOut, Row, Un
 
 MOST_SPINS = 5_000_000
 _HEADINGS = ("result", "winningnumber", "results", "winningnumbers", "pocket", "outcome", "number", "numbers")
+_COUNTS = ("count", "frequency", "hits", "times", "tally")
 LAYOUT = Layout(
     content="a list of spins",
-    columns={"result": _HEADINGS, "count": ("count", "frequency", "hits", "times", "tally", "spins")}
+    columns={"result": _HEADINGS, "count": (*_COUNTS, "spins")}
     | {name: log.LAYOUT.columns[name] for name in ("round", "table", "bet", "stake")},
     needs=[("result",)],
     amounts=("count",),
@@ -44,9 +46,11 @@ class Spins:
         if importer.choices.columns or any(header.is_complete for header in headers):
             self._read_table(importer.table(layout, headers))
         else:
-            whole = sheets[-1:] if sheets[0].separator else sheets
+            titles = [
+                self._title(sheet, layout) for sheet in (sheets[-1:] if sheets[0].separator else sheets)
+            ]
             try:
-                self._read_list(importer.table(layout, [self._title(sheet, layout) for sheet in whole]))
+                self._read_list(importer.table(layout, [t for t in titles if t.top[t.row :]] or titles[:1]))
             finally:
                 is_read = self.numbers and not report.refused
                 report.columns = [] if is_read or not headers else list(headers[0].describe())
@@ -75,15 +79,13 @@ class Spins:
             "\t".join(cells)[:500]
             for cells in [[[], *table.header.top][table.header.row], *table.sample[:30]]
         )
-        rows, headings = list(map(_words, lines)), len(re.findall(r"[^,;\t|]*[^,;|\s]", title))
-        is_numbered = any(
-            [row[:1] for row in rows] == [[str(n + i)] for i in range(len(rows))] for n in (0, 1)
-        )
-        is_table = len(rows) > 4 and {len(row) for row in rows} == {
-            len(rows[0]) if is_numbered else headings
-        } != {1}
-        if is_table or (len(rows) == 2 and len(self._known.keys() & rows[0]) > 36):
+        headings = len(re.findall(r"[^,;\t|]*[^,;|\s]", title))
+        if bare(title) in _COUNTS:
+            raise Unusable("These are a tally's counts. Put their numbers beside them, under “number”.")
+        if _is_table([words for words in map(_words, lines) if words and words[0][0].isdigit()], headings):
             raise Unusable(f"This looks like a table of several columns. {_NAME_THE_COLUMN}", "columns")
+        if bare(title) not in ("", *_HEADINGS):
+            table.report.leave_out("as a title", table.place(table.header.row), [title])
         # `17,0` on every line is a spreadsheet's way to write 17, and not a zero at every other spin.
         comma = "." if "".join(lines).count(",") > 4 and all(map(_DECIMAL_COMMA.fullmatch, lines)) else ","
 
@@ -101,26 +103,19 @@ class Spins:
             raise Unusable(
                 "With a row for each bet, it needs a round column to tell the spins apart.", "columns"
             )
-        # A column that counts 1, 2, 3 only numbers the rows.
-        counts = set(map(text_of, table.sampled("count")))
-        is_numbered = (
-            counts == {str(n + 1) for n in range(len(counts))} and len(counts) > len(table.sample) / 2
-        )
-        self.in_order, self._table, self._counted = (
-            not counts or is_numbered or "round" in table.at,
-            table,
-            set[str](),
-        )
+        at, self._table, self._counted = table.at.get("count", 0), table, set[str]()
+        if table.sampled("count") and "round" not in table.at:
+            self.in_order = _numbers_rows(cell for cells in table.sample for cell in cells[at : at + 1])
         table.read(self._read_row)
         named = ", ".join(name[:20].upper() for name in self._tables if name)[:200] or "not named"
         if self._wanted and "table" in table.at and self._wanted not in self._tables:
             raise Unusable(f"The file has no spins of {self._wanted.upper()}. Its tables are: {named}.")
         if not self._wanted and len(self._tables.keys() - {""}) > 1:
             raise Unusable(f"The file has spins of more than one table: {named}. Say which is meant.")
-        if self.in_order and len(set(self.numbers)) == len(self.numbers) > 30:
-            raise Unusable(
-                "No number comes twice, so it is a tally. Say which column is its count.", "columns"
-            )
+        if self.in_order and _each_once(self.numbers):
+            raise Unusable("No number comes twice, as in a tally. Say which column is which.", "columns")
+        if self.in_order and len(self.numbers) > 3 and _numbers_rows(self.numbers[:50]):
+            raise Unusable(f"These numbers only count the rows. {_NAME_THE_COLUMN}", "columns")
 
     def _read_row(self, row: Row) -> dict[str, Any]:
         result, where, number = row.get("result"), name_of(row.get("table")), identity_of(row.get("round"))
@@ -160,6 +155,27 @@ class Spins:
         self.numbers += pockets
         if len(self.numbers) > MOST_SPINS:
             raise Unusable(f"There are over {MOST_SPINS:,} spins. Split the list.")
+
+
+def _is_table(rows: list[list[str]], headings: int) -> bool:
+    """Whether lines of numbers are too regular for a list: numbered, a tally, or one for each heading."""
+    firsts, widths = [row[0] for row in rows], set(map(len, rows))
+    if len(rows) == 2:
+        return _each_once(rows[0]) and len(rows[0]) > 36
+    is_regular = _numbers_rows(firsts) or _each_once(firsts) or (len(rows) > 4 and widths == {headings})
+    return is_regular and len(rows) > 2 and widths != {1}
+
+
+def _numbers_rows(cells: Iterable[str]) -> bool:
+    """They go up by one, but for a few gaps. Or they go down, for longer than a tally's counts would."""
+    numbers = [int(text) for text in map(text_of, cells) if text.isdecimal() and len(text) < 20]
+    steps = [other - one for one, other in pairwise(numbers)]
+    return max(steps.count(1), steps.count(-1) * (len(steps) > 4)) >= 0.75 * max(len(steps), 1)
+
+
+def _each_once(numbers: list[str]) -> bool:
+    """Under one list in 20,000 has this many spins with no repeat."""
+    return len(set(numbers)) == len(numbers) >= 25
 
 
 def _words(line: str) -> list[str]:
