@@ -6,6 +6,7 @@ from typing import Any
 from casino.planner.pit import RESTING, BadPit, Job, Person, Pit, Rows, Table, Watch, watches_of
 from casino.planner.planning import Plan
 from casino.planner.values import Fields, name, shown, whole
+from casino.tabular import bare
 
 MAX_SLOTS = 288
 MAX_TABLES = 1_000
@@ -42,6 +43,7 @@ def read_pit(data: object) -> Request:
     tables = [_table(_named(each, "Table", n, _TABLE, notes), slots) for n, each in enumerate(listed, 1)]
     staff = [_person(_named(each, "Person", n, _PERSON, notes), slots) for n, each in enumerate(staffed, 1)]
     _check_barred(tables, staff, notes)
+    _check_games(tables, staff)
     pit = Pit(
         slots,
         max_run,
@@ -128,6 +130,15 @@ def _person(fields: Fields, slots: int) -> Person:
         run_before=fields.whole("run_before", 0, _MAX_RUN, 0),
         owed=fields.whole("owed", 0, 1_000_000, 0),
     )
+
+
+def _check_games(tables: list[Table], staff: list[Person]) -> None:
+    """A game that is spelt two ways would leave its tables uncovered."""
+    dealt = {game for person in staff for game in person.skills}
+    loosely = {bare(game): game for game in sorted(dealt)}
+    for table in tables:
+        if table.game not in dealt and (meant := loosely.get(bare(table.game))):
+            raise BadPit(f"Table “{table.name}” plays “{table.game}”. Did you mean “{meant}”?")
 
 
 def _check_barred(tables: list[Table], staff: list[Person], notes: list[str]) -> None:

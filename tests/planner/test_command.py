@@ -67,6 +67,7 @@ def test_a_file_is_read_however_it_was_saved(encoding):
         (changed(locked=[{"name": "Nobody", "slot": 1, "post": "T0"}]), "outside the plan"),
         (person(bared=["T0"]), "Did you mean “barred”?"),
         (person(barred=["t0"]), "Did you mean “T0”?"),
+        (changed(tables=[{"name": "A", "game": "Roulette."}]), "Did you mean “roulette”?"),
         (person(barred="T0"), "must be a list"),
         (person(on=[3, 1]), "ends before it starts"),
         (person(on=[0, 5]), "from 0 to 4"),
