@@ -36,11 +36,17 @@ SIGN = rf"(?:{'|'.join(map(re.escape, _SIGNS))}|[A-Z]{{0,3}}[$¢-¥\u20a0-\u20c0
 _ALSO_WORDS = {"ALL", "BAM", "BOB", "COP", "CUP", "GEL", "MAD", "PEN", "RON", "SAR", "SOS", "TOP", "TRY"}
 _CODE = "|".join(sorted(_CODES - _ALSO_WORDS))
 # A word, or a code in any case, counts only in brackets, after "in", or alone. So do signs that are words.
-_SET_APART = rf"(?i:(?:in |[(\[] ?|^)(?:({_WORDS})s?|({'|'.join(sorted(_CODES))}))(?= ?[)\]]|\W*$))"
-_ANYWHERE = rf"(?i:in )?(?:({_CODE})|(?!R\W|R$|lei|Fr|Ft)({SIGN}))"
+_ANY_CODE = f"{_CODE}|(?-i:{'|'.join(sorted(_ALSO_WORDS))})"
+_SET_APART = rf"(?i:(?:in |[(\[] ?|^)(?:({_WORDS})s?|({_ANY_CODE}))(?= ?[)\]]|\W*$))"
+_ANYWHERE = rf"(?i:in )?(?:({_CODE})|(?!RM? ?\d|R\W|R$|lei|Fr|Ft)({SIGN}))"
 _OTHERS = r"([$€£¥])|\(([A-Z]{3}|R|lei|Fr|Ft)\)"
 NAMED = re.compile(rf"(?<![^\W\d_])(?:{_SET_APART}|{_ANYWHERE})(?![^\W\d_])|{_OTHERS}")
-_SCALED = r"['’]000|(?:\bin |[(\[])(?:\S+ )?(?:000s?|thousands?|millions?|cents?|pence)\b"
+# What a title may hold that says nothing of the amounts: the table's limits, `Shift: ALL` or `(UTC)`.
+_ASIDE = re.compile(
+    rf"(?i:\b(?:limits?|min|max)(?:imum)?\W+)(?:{SIGN})?\d(?:\S*\d)?|(?:{SIGN})\d[\d,.]* ?[-–] ?(?:{SIGN})?\d"
+    rf"|^ALL$|\((?!{_ANY_CODE})[A-Z]{{3}}\)"
+)
+_SCALED = r"(?<!\d)['’]000|(?:\bin |[(\[])(?:\S+ )?(?:000s?|thousands?|millions?|cents?|pence)\b"
 _SCALED_HEADING = rf"{_SCALED}|%|000|[(\[$€£] ?[km]\b"
 
 
@@ -71,7 +77,7 @@ class Currencies:
         self, headings: Mapping[str, str], titles: Sequence[str], at: Mapping[str, int], seen: list[str]
     ):
         self._column, self._first, self.seen = at.get("currency"), next(iter(headings), ""), seen
-        titles = titles if headings else ()
+        titles = [_ASIDE.sub("", title[:300]) for title in titles if headings]
         for texts, pattern in ((headings.values(), _SCALED_HEADING), (titles, _SCALED)):
             for text in (text for text in texts if re.search(pattern, text[:300], re.I)):
                 raise Unusable(f"By “{text[:60]}”, the amounts are not in whole units. Write them in full.")

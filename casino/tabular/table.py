@@ -131,11 +131,14 @@ class Table:
             return "as the header again"
         filled = {cell for at, cell in enumerate(row) if cell and at not in self.header.ignored}
         is_whole = any(all(map(row.get, needed)) for needed in self.layout.needs)
-        labels = map(row.get, self.layout.labels) if is_whole else filled
+        real = {row.get(name) for name, test in self.layout.real.items() if test(row.get(name))}
+        labels = {*map(row.get, self.layout.labels)} - real if is_whole or real else filled
         if any(map(totals.LABEL.fullmatch, filled)) or any(map(totals.MENTION.fullmatch, labels)):
             return "as totals"
         is_note = len(filled) == 1 < len(self.layout.needs[0]) and _NOTE.fullmatch(filled.pop())
-        return "as notes" if is_note and not self._is_real(row) else ""
+        # A name with no number before it is an unfinished row.
+        is_unfinished = not row[min(self.at.values())] and any(map(row.get, self.layout.needs[0]))
+        return "as notes" if is_note and not (real or is_unfinished) else ""
 
     def _checked(self, row: Row, length: int) -> Row:
         if self.separator not in ("", LINES) and self._is_ragged(row[:length]):

@@ -24,6 +24,7 @@ LAYOUT = Layout(
     },
     needs=[("number", "name", "roles"), ("number", "first_name", "surname", "roles")],
     labels=("number",),
+    real={"roles": lambda text: _ROLE.fullmatch(bare(text))},
     most_rows=MAX_IMPORT,
 )
 _ROLES = {bare(role.value): role.value for role in Role} | {"croupier": Role.DEALER.value}

@@ -155,3 +155,22 @@ def test_only_a_manager_imports_or_withdraws(pit):
     with pytest.raises((Forbidden, Refused)):
         pit.void(record, by="501", sign=False)
     assert len(listed()) == 1
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Euro Casino", "Limits:,$5-$500", "Max €1'000", "Shift:,ALL", "By:,Bob", "Pit R1", "Win by day (UTC)"],
+)
+def test_a_title_that_says_nothing_of_the_amounts_names_no_currency(house, title):
+    text = f"{title}\nDate,Table,Drop,Win,Inspector\n2025-03-04,AR2,5000,900,Ron"
+    assert read(text.encode()) == [(date(2025, 3, 4), "AR2", 5000, 900)]
+
+
+def test_a_title_gives_its_currency_beside_the_limits(house):
+    (problem,) = read(b"Limits $5-$500 (amounts in EUR)\nDate,Table,Drop,Win\n2025-03-04,AR1,5000,900")
+    assert "given in EUR" in problem
+
+
+def test_an_unfinished_result_is_not_taken_for_a_total_by_its_remark(house):
+    (problem,) = read(b"Date,Table,Drop,Win,Remarks\n2025-03-04,AR1,,450,total blackout")
+    assert "The drop is missing" in problem

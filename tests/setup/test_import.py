@@ -159,3 +159,9 @@ def test_the_api_imports_everyone_or_nobody(house):
     assert [person["number"] for person in preview["added"]] == ["D17", "0418"]
     assert send(CSV).json()["already_there"] == 2
     assert Staff.objects.count() == before + 2
+
+
+@pytest.mark.parametrize("row", [",Bo Chan,", ",Ada Total,Dealer"])
+def test_a_person_with_no_number_is_not_taken_for_a_note_or_a_total(house, row):
+    with pytest.raises(Invalid, match="Cell A4: Give a staff number"):
+        read(house, CSV + row)
