@@ -25,6 +25,7 @@ EVERY_S = {
     "pitbook.chase_disputes": 60,
     "pitbook.encrypt_earlier_backups": 300,
     "pitbook.finish_erasure": 60,
+    "pitbook.forget_held_files": 300,
     # It does its work once a gaming day.
     "pitbook.nightly": 300,
 }

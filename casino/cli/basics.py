@@ -30,6 +30,10 @@ home_option = click.option(
 )
 
 
+def option_for(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def progress(text: str) -> None:
     click.echo(text, err=True)
 

@@ -1,25 +1,44 @@
 """The choices for reading a file, and the account of it, the same in every command that reads one."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import wraps
 from typing import Any
 
 import click
+from rich.cells import cell_len, set_cell_size
 
-from casino.cli.basics import Stop, printable
+from casino.cli.basics import Stop, option_for, printable
 from casino.tabular import Choices, Report, Unusable
+from casino.tabular.account import how_read, label, names_in
 from casino.tabular.layouts import OPTIONS
 
-_HELP = {
-    "decimal_mark": "For amounts such as 1,250, which can be read in two ways.",
-    "date_order": "For dates such as 03/04/2026.",
-    "hidden_rows": "For a workbook that has some.",
-    "sum_rows": "For rows that name nothing and equal the sum of their neighbours.",
-}
 encoding_option = click.option("--encoding", metavar="NAME", default="", help="A text file's, like cp1251.")
 preview_option = click.option("--preview", is_flag=True, help="Only say how the file is read.")
+
+
+def _one_of(name: str, help_text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    kind = click.Choice([word.replace("_", "-") for word in OPTIONS[name]], case_sensitive=False)
+    return click.option(option_for(name), type=kind, metavar="|".join(kind.choices[:2]), help=help_text)
+
+
+_OPTIONS = (
+    click.option("--sheet", metavar="NAME", default="", help="The one to read, in a workbook with several."),
+    encoding_option,
+    click.option("--header-row", type=click.IntRange(0, 1_000), metavar="N", help="0 if there is no header."),
+    click.option(
+        "--columns",
+        "--column",
+        multiple=True,
+        metavar="NAME=HEADING",
+        help="Which column is which, like stake=Einsatz, stake=D or ignore=Notes. Repeat it.",
+    ),
+    _one_of("decimal_mark", "For amounts such as 1,250, which can be read in two ways."),
+    _one_of("date_order", "For dates such as 03/04/2026."),
+    _one_of("hidden_rows", "For a workbook that has some."),
+    _one_of("sum_rows", "For rows that name nothing and equal the sum of their neighbours."),
+)
 
 
 def with_choices(command: Callable[..., None]) -> Callable[..., None]:
@@ -32,70 +51,57 @@ def with_choices(command: Callable[..., None]) -> Callable[..., None]:
         try:
             choices = Choices(**chosen)
         except Unusable as refusal:
-            raise Stop(printable(str(refusal))) from None
+            raise Stop(printable(f"{option_for(refusal.choice)}: {refusal}")) from None
         command(choices=choices, **given)
 
-    options = [
-        click.option("--sheet", metavar="NAME", default="", help="For a workbook with more than one."),
-        encoding_option,
-        click.option("--header-row", type=click.IntRange(0, 1_000), metavar="N", help="0 for none."),
-        click.option(
-            "--columns", "--column", multiple=True, metavar="NAME=HEADING", help="Or NAME=LETTER. Repeat it."
-        ),
-    ]
-    for name, words in OPTIONS.items():
-        kind = click.Choice([word.replace("_", "-") for word in words], case_sensitive=False)
-        options.append(
-            click.option(
-                f"--{name.replace('_', '-')}", type=kind, metavar="|".join(kind.choices[:2]), help=_HELP[name]
-            )
-        )
-    found: Callable[..., None] = gathered
-    for option in reversed(options):
-        found = option(found)
-    return found
+    for option in reversed(_OPTIONS):
+        gathered = option(gathered)
+    return gathered
 
 
 def show_preview(report: Report, read: Callable[[], object], *, as_json: bool) -> None:
-    """Exits with 2 if the file would be refused."""
+    """A file that would be refused is shown as far as it was read, and is then refused."""
     try:
         read()
-    finally:
-        _show(report, as_json=as_json)
+    except Unusable as refusal:
+        if not (refusal.choice in report.questions or any(map(str(refusal).startswith, report.problems))):
+            report.problems.insert(0, str(refusal))
+        _show(report, is_ready=False, as_json=as_json)
+        raise
+    _show(report, is_ready=True, as_json=as_json)
 
 
-def _show(report: Report, *, as_json: bool) -> None:
-    found = report.as_json()
+def _show(report: Report, *, is_ready: bool, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps({"file": found}))
+        click.echo(json.dumps({"ready": is_ready, "file": report.as_json()}))
         return
-    how = {
-        name: found[name]
-        for name in (
-            "sheets_read",
-            "encoding",
-            "separator",
-            "decimal_mark",
-            "date_order",
-            "header_row",
-            "currencies",
-        )
-    }
-    lines = [
-        f"{name.replace('_', ' ').capitalize()}: {json.dumps(value, ensure_ascii=False)}"
-        for name, value in how.items()
-        if value
+    counts = f"Rows: {report.used:,} used, {report.rows_left_out:,} left out, {report.refused:,} refused."
+    parts = [
+        _aligned(how_read(report)),
+        _table([_column(each) for each in report.columns]),
+        _table(report.rows),
+        [counts] if report.used or report.left_out or report.refused else [],
+        _table(report.totals, "Totals"),
+        # Those that refuse the file follow, as its error.
+        [*report.remarks, *(report.problems if is_ready else ())],
     ]
-    lines += [
-        f"Column {each['letter']}, “{each['heading']}”: {each['name'] or 'left out'}"
-        for each in report.columns
-    ]
-    lines += [
-        ", ".join(f"{name} {value}" for name, value in row.items() if value != "") for row in found["rows"]
-    ]
-    lines += [f"Rows used: {report.used:,}. Refused: {report.refused:,}."]
-    lines += [
-        "Total: " + ", ".join(f"{n} {v}" for n, v in total.items() if v != "") for total in found["totals"]
-    ]
-    for line in (*lines, *report.remarks, *report.problems):
-        click.echo(printable(line))
+    if text := "\n\n".join("\n".join(map(printable, lines)) for lines in parts if lines):
+        click.echo(text)
+
+
+def _column(column: Mapping[str, str]) -> dict[str, str]:
+    texts = {name: column[name] for name in ("heading", "example")}
+    return {"column": column["letter"], **texts, "read_as": column["name"] or "-"}
+
+
+def _table(rows: Sequence[Mapping[str, Any]], title: str = "") -> list[str]:
+    if not (names := names_in(rows)):
+        return []
+    cells = [[str(row.get(name, ""))[:120] for name in names] for row in rows]
+    lines = _aligned([list(map(label, names)), *cells])
+    return [title, *lines] if title else lines
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    sizes = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(set_cell_size, row, sizes)).rstrip() for row in rows]

@@ -7,13 +7,13 @@ from rich.table import Column, Table
 
 from casino.cli import card_edges
 from casino.cli.audit_view import console
-from casino.cli.basics import Stop, home_option, printable
-from casino.cli.choices import with_choices
+from casino.cli.basics import Stop, home_option, option_for, printable
+from casino.cli.choices import preview_option, show_preview, with_choices
 from casino.cli.games import GAME_HELP, choose_game, opened
 from casino.rounds import observed_spread
 from casino.rules import blackjack, games, roulette
 from casino.rules.simulation import MAX_ROUNDS, MIN_ROUNDS
-from casino.tabular import Choices
+from casino.tabular import Choices, Importer
 
 _ACTIONS = {"stand": "S", "hit": "H", "split": "P", "double": "D", "surrender": "R"}
 _OPTIONS = {
@@ -40,6 +40,7 @@ _KEY = "S stand, H hit, P split, D double, R surrender. A second letter is for t
 )
 @click.option("--log", metavar="FILE", help="Ultra: take the spread from a log's multipliers.")
 @with_choices
+@preview_option
 @click.option("--strategy", is_flag=True, help="Blackjack: print basic strategy too.")
 @click.option(
     "--rounds",
@@ -58,6 +59,7 @@ def edge(
     spread: str | None,
     log: str | None,
     choices: Choices,
+    preview: bool,
     strategy: bool,
     rounds: int | None,
     seed: int | None,
@@ -77,9 +79,17 @@ def edge(
     if extra := next((name for name, value in given.items() if value is not None and name not in takes), ""):
         instead = f" It takes {', '.join(f'--{name}' for name in takes)}." if takes else ""
         raise Stop(printable(f"{chosen.title} has no use for --{extra}. Leave it out.{instead}"))
+    for name, value in () if log else {"preview": preview or None, **vars(choices)}.items():
+        if value not in (None, "", ()):
+            raise Stop(f"{option_for(name)} is for reading a log. Give one with --log, or leave it out.")
     if isinstance(chosen, roulette.Roulette):
+        _check_sources(chosen, spread, log)
+        if log and preview:
+            with opened(log) as file, Importer(file, choices) as importer:
+                show_preview(importer.report, lambda: observed_spread(importer, chosen), as_json=as_json)
+            return
         try:
-            found = _roulette(chosen, "17" if bet is None else bet, _spread(chosen, spread, log, choices))
+            found = _with_spread(chosen, "17" if bet is None else bet, spread, log, choices)
         except ValueError as fault:
             raise Stop(printable(str(fault))) from None
     elif isinstance(chosen, blackjack.Blackjack):
@@ -94,17 +104,22 @@ def edge(
         raise SystemExit(1)
 
 
-def _spread(
-    game: roulette.Roulette, stated: str | None, log: str | None, choices: Choices
-) -> roulette.Spread | None:
+def _check_sources(game: roulette.Roulette, stated: str | None, log: str | None) -> None:
     if stated is not None and log is not None:
         raise Stop("Give --spread or --log, not both.")
     if (stated, log) != (None, None) and not game.most_multiplied:
-        raise ValueError(f"{game.title} has no multipliers. Leave out --spread and --log.")
-    if log is not None:
-        with opened(log) as file:
-            return observed_spread(file, game, **vars(choices))
-    return None if stated is None else roulette.Spread.parse(stated)
+        raise Stop(printable(f"{game.title} has no multipliers. Leave out --spread and --log."))
+
+
+def _with_spread(
+    game: roulette.Roulette, bet: str, stated: str | None, log: str | None, choices: Choices
+) -> dict[str, Any]:
+    if log is None:
+        return _roulette(game, bet, None if stated is None else roulette.Spread.parse(stated))
+    with opened(log) as file, Importer(file, choices) as importer:
+        found = _roulette(game, bet, observed_spread(importer, game))
+    found["notes"] += importer.report.remarks
+    return found | {"file": importer.report.as_json()}
 
 
 def _roulette(game: roulette.Roulette, bet: str, spread: roulette.Spread | None) -> dict[str, Any]:
@@ -151,7 +166,7 @@ def _show(title: str, found: dict[str, Any]) -> None:
         out.print(f"Return              {found['return']:.3%}")
         out.print(f"Standard deviation  {found['sd']:.4f} stakes a round")
     for note in found["notes"]:
-        out.print(note, soft_wrap=True)
+        out.print(printable(note), soft_wrap=True)
     if "strategy" in found:
         table = Table("Dealer shows", *(Column(up) for up in "23456789TA"), box=box.SIMPLE_HEAD)
         for hand, actions in found["strategy"].items():

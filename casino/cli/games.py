@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from casino.cli.basics import Stop, printable
+from casino.cli.basics import Stop, option_for, printable
 from casino.rules import games
 from casino.tabular import Unusable
 
@@ -54,5 +54,5 @@ def opened(name: str) -> Iterator[IO[bytes]]:
         with file:
             yield file
     except Unusable as refusal:
-        advice = refusal.choice and f" Use --{refusal.choice.replace('_', '-')}."
+        advice = refusal.choice and f" Use {option_for(refusal.choice)}."
         raise Stop(printable(f"{refusal}{advice}")) from None

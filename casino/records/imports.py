@@ -1,10 +1,12 @@
 """A submission that reads a spreadsheet. One declaration gives its preview page and its two routes."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from io import BytesIO
 from typing import Any, ClassVar
 
+from django.core.files import File
 from rest_framework import serializers
 
 from casino.house.models import House
@@ -15,7 +17,17 @@ from casino.records.models import JournalEntry
 from casino.refusals import Invalid, Refused
 from casino.rules.money import NUMBER_FORMATS
 from casino.tabular import Choices, Importer, Layout, Report, Unusable
-from casino.tabular.layouts import OPTIONS
+from casino.tabular.layouts import COUNT, LEAVE_OUT, OPTIONS
+
+_OR_NOT = {COUNT: "Count them", LEAVE_OUT: "Leave them out"}
+
+
+class BadFile(Invalid):
+    """`choice` is the one that would let the file be read, if any would."""
+
+    def __init__(self, error: Unusable) -> None:
+        super().__init__(storable(str(error), 5_000), field="file")
+        self.choice = error.choice
 
 
 def _option(name: str, help_text: str) -> serializers.ChoiceField:
@@ -57,6 +69,16 @@ class Preview:
     is_hopeless: bool = False
 
     @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    @property
+    def needs_choices(self) -> bool:
+        """Whether it is refused for how the file is read, and not for something that its import asks."""
+        choice = self.refusal.choice if isinstance(self.refusal, BadFile) else None
+        return choice in ("", *vars(Choices())) and choice not in self.report.questions
+
+    @property
     def is_repeat(self) -> bool:
         return bool(self.act.key) and JournalEntry.objects.filter(by=self.act.by, key=self.act.key).exists()
 
@@ -84,6 +106,11 @@ class Import(Entry):
     template: ClassVar[str]
     # Whether it goes ahead in spite of rows that cannot be read.
     takes_bad_rows: ClassVar[bool] = False
+    # What its page may have to ask, by the field that answers: what it is about, and the answers.
+    questions: ClassVar[dict[str, tuple[str, dict[str, str]]]] = {
+        "hidden_rows": ("Hidden rows", _OR_NOT),
+        "sum_rows": ("Rows that equal the sum of their neighbours", _OR_NOT),
+    }
 
     def read(self, importer: Importer, preview: Preview) -> Any:
         raise NotImplementedError
@@ -99,8 +126,13 @@ class Import(Entry):
         """What the preview was drawn from, besides the file. It is shown again if that has moved."""
         return None
 
+    def upload(self, file: "File[bytes]") -> tuple[str, bytes]:
+        """Its name, and enough of it to tell if it is too large."""
+        return file.name or "", file.read(self.layout.bounds.file_bytes + 1)
+
     def file(self, data: Mapping[str, Any]) -> tuple[str, bytes]:
-        return data["file"].name, data["file"].read(self.layout.bounds.file_bytes + 1)
+        """As a route is given it."""
+        return self.upload(data["file"])
 
     def preview(self, act: Act, data: Mapping[str, Any], name: str, content: bytes) -> Preview:
         preview, is_read = Preview(act, storable(name.strip(), 100), content, data), False
@@ -110,7 +142,7 @@ class Import(Entry):
                 preview.found, is_read = self.read(importer, preview), True
             preview.report.check(rows=not self.takes_bad_rows)
         except Unusable as error:
-            preview.refusal = Invalid(f"{error}{error.choice and f' Send `{error.choice}`.'}", field="file")
+            preview.refusal = BadFile(error)
             preview.is_hopeless = not (is_read or error.choice)
             if not is_read and error.choice not in preview.report.questions:
                 preview.report.problems.insert(0, str(error))

@@ -1,5 +1,7 @@
+from django.utils import timezone
+
 from casino.celery import app
-from casino.records import erasure
+from casino.records import erasure, held_files
 from casino.records.turns import turn
 
 
@@ -8,3 +10,8 @@ def finish_erasure() -> None:
     if erasure.is_unfinished():
         with turn():
             erasure.empty_log()
+
+
+@app.task(name="pitbook.forget_held_files")
+def forget_held_files() -> None:
+    held_files.forget_stale(now=timezone.now())

@@ -109,9 +109,13 @@ class Spins:
         table.read(self._read_row)
         named = ", ".join(name[:20].upper() for name in self._tables if name)[:200] or "not named"
         if self._wanted and "table" in table.at and self._wanted not in self._tables:
-            raise Unusable(f"The file has no spins of {self._wanted.upper()}. Its tables are: {named}.")
+            raise Unusable(
+                f"The file has no spins of {self._wanted.upper()}. Its tables are: {named}.", "table"
+            )
         if not self._wanted and len(self._tables.keys() - {""}) > 1:
-            raise Unusable(f"The file has spins of more than one table: {named}. Say which is meant.")
+            raise Unusable(
+                f"The file has spins of more than one table: {named}. Say which is meant.", "table"
+            )
         if self.in_order and _each_once(self.numbers):
             raise Unusable("No number comes twice, as in a tally. Say which column is which.", "columns")
         if self.in_order and len(self.numbers) > 3 and _numbers_rows(self.numbers[:50]):

@@ -9,9 +9,9 @@ from casino.rules.settlement import Unreadable
 from casino.tabular import Choices, Importer, Unusable, tidy
 
 
-def observed_spread(file: IO[bytes], game: Roulette, **choices: Any) -> Spread:
+def observed_spread(file: IO[bytes] | Importer, game: Roulette, **choices: Any) -> Spread:
     """Each round counts once, however many bets it has. Only the `multipliers` column is needed."""
-    with Importer(file, Choices(**choices)) as importer:
+    with file if isinstance(file, Importer) else Importer(file, Choices(**choices)) as importer:
         log = Log(importer, ("multipliers",))
         try:
             return Spread.observed(game, _multipliers(log, game))
@@ -23,15 +23,16 @@ def _multipliers(log: Log, game: Roulette) -> Iterator[str]:
     at = log.at["multipliers"]
     for batch in log.batches():
         for records in batch:
+            given = ""
             for _, number, cells in records:
                 try:
-                    if fault := getattr(cells, "fault", None):
+                    if not given and (fault := getattr(cells, "fault", None)):
                         raise fault
-                    if text := tidy(cells[at]):
-                        parse_multipliers(game, text)
+                    if not given and (given := tidy(cells[at])):
+                        parse_multipliers(game, given)
                 except Unreadable as fault:
                     # Leaving it out could hide just the largest multipliers.
                     raise Unusable(f"{log.table.place(number, fault.column)}: {fault}") from None
-                if text:
-                    yield text
-                    break
+                log.report.use(number, {"multipliers": given})
+            if given:
+                yield given

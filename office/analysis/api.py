@@ -114,7 +114,7 @@ class MonthlyWorkbook(MonthlyView):
 
 
 class ResultsPreview(PreviewView):
-    Output = shapes.ResultsPreviewSerializer
+    Output, operation_id, input_name = shapes.ResultsPreviewSerializer, "preview_results", "PreviewUpload"
 
     def more(self, preview: Preview) -> Data:
         found, report = preview.found, preview.report

@@ -1,6 +1,5 @@
 """Importing earlier results."""
 
-import hashlib
 from typing import Any
 
 from django.urls import reverse
@@ -44,4 +43,4 @@ class ImportResults(Import):
 
 
 def _batch(preview: Preview) -> Batch:
-    return Batch(preview.name or "results", hashlib.sha256(preview.content).hexdigest(), preview.found.rows)
+    return Batch(preview.name or "results", preview.digest, preview.found.rows)

@@ -17,7 +17,7 @@ from casino.house.models import Currency, House, Staff
 from casino.house.roles import MANAGERS, OVERSIGHT, SETUP_READERS
 from casino.records import levels
 from casino.records.pages.forms import submission_key
-from casino.records.pages.imports import preview_page
+from casino.records.pages.imports import is_for_preview, preview_page
 from casino.records.queries import urgent_count
 from office.analysis import asking, drawing, monthly, overview, queries
 from office.analysis.data import of_years
@@ -148,7 +148,7 @@ def monthly_report(request: HttpRequest, month: str, kind: str) -> HttpResponse:
 @allow(OVERSIGHT)
 @require_http_methods(["GET", "POST"])
 def imports(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
+    if is_for_preview(request):
         return preview_page(request, ImportResults(), request.path, lambda found: {"years": of_years(found)})
     context = {"imports": imported(), "may_import": staff_of(request).holds(MANAGERS), "before": cut_off()}
     return render(request, "analysis/imports.html", context | {"entry": ImportResults()})

@@ -68,5 +68,11 @@ urlpatterns = [
     path("shift-patterns/", ShiftPatternList.as_view()),
     path("denominations/", DenominationList.as_view()),
     path("drop-boxes/", DropBoxList.as_view()),
-    *import_paths(ImportStaff(), "setup/staff-imports", "setup/staff-import-previews", takes_json=True),
+    *import_paths(
+        ImportStaff(),
+        "setup/staff-imports",
+        "setup/staff-import-previews",
+        takes_json=True,
+        name="import-staff",
+    ),
 ]

@@ -29,6 +29,9 @@ class ImportStaff(Import):
 
     title, operation, Input = "Import staff", staff.import_staff, StaffImport
     layout, template = LAYOUT, "setup/import_preview.html"
+    questions = Import.questions | {
+        "numbers_as_shown": ("Staff numbers, which can never be changed", {"true": "They are right as shown"})
+    }
 
     class Output(serializers.Serializer):
         preview = serializers.BooleanField()

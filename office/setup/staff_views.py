@@ -15,7 +15,7 @@ from casino.house.models import Staff
 from casino.house.roles import MANAGERS, SETUP_READERS, WORKERS, Role
 from casino.records.acts import Act
 from casino.records.models import SetupChange
-from casino.records.pages.imports import preview_page
+from casino.records.pages.imports import is_for_preview, preview_page
 from casino.refusals import PinNeeded
 from casino.tls import links
 from office.accounts import operations as accounts
@@ -84,6 +84,6 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(MANAGERS)
 @page_methods
 def import_staff(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
-        return preview_page(request, ImportStaff(), request.path)
+    if is_for_preview(request):
+        return preview_page(request, ImportStaff(), request.path, preview=False)
     return show(request, "import", "setup-staff", entry=ImportStaff(), roles=Role.labels)

@@ -1,6 +1,7 @@
 """Uploading a round log, within limits that suit a server which the tables are using."""
 
-import hashlib
+from collections.abc import Set
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -14,7 +15,7 @@ from casino.records import cells
 from casino.records.imports import Import, Preview, Upload, choices_in
 from casino.refusals import Invalid
 from casino.rounds.log import LAYOUT
-from casino.tabular import Choices, Importer
+from casino.tabular import Choices, Importer, Unusable
 from surveillance.audit import operations, queries
 from surveillance.audit.files import UPLOAD_BOUNDS, open_log
 from surveillance.audit.models import RoundLog
@@ -47,26 +48,17 @@ class UploadLog(Import):
         return list(Table.objects.values_list("name", flat=True))
 
     def read(self, importer: Importer, preview: Preview) -> RoundLog:
-        digest, now, data = hashlib.sha256(preview.content).hexdigest(), preview.act.now, preview.data
-        if log := RoundLog.objects.filter(digest=digest).first():
-            importer.choices = Choices(**log.all_choices)
-            importer.report.note(f"{_already(log)} To read it another way, remove it first.")
-        else:
-            log = RoundLog(
-                name=preview.name or "log", digest=digest, size=len(preview.content), uploaded_at=now
-            )
-            log.table, log.day, log.choices = data.get("table"), data.get("day"), choices_in(data)
-            log.date_order = log.choices.pop("date_order", "")
-        latest = max(clock_day(now), Day.objects.values_list("date", flat=True).last() or date.min)
-        if log.pk is None and log.day and not date(YEARS[0], 1, 1) <= log.day <= latest:
-            raise Invalid(
-                f"Give a gaming day that has been played. {long_date(log.day)} has not.", field="day"
-            )
+        if known := RoundLog.objects.filter(digest=preview.digest).first():
+            importer.choices = Choices(**known.all_choices)
+            importer.report.note(f"{_already(known)} To read it another way, remove it first.")
+            # It is answered as a repeat, however its audit went.
+            with suppress(Unusable), open_log(Floor(known), importer) as audit:
+                audit.preview()
+            importer.report.questions.clear()
+            return known
+        log = _new_log(preview)
         with open_log(Floor(log), importer) as audit:
-            if log.table is None and "table" not in audit.columns:
-                raise Invalid("The log has no table column. Say which table it is for.", field="table")
-            if log.day is None and not audit.columns & {"time", "date"}:
-                raise Invalid("The log has no time column. Say which gaming day it is for.", field="day")
+            _check_placed(log, audit.columns)
             audit.preview()
         return log
 
@@ -79,10 +71,35 @@ class UploadLog(Import):
         return _already(answer["log"]) if answer["repeated"] else "", answer["log"].get_absolute_url()
 
 
-def _already(log: RoundLog) -> str:
-    when, about = (
-        cells.moment(log.uploaded_at).text,
-        [str(log.table or ""), long_date(log.day) if log.day else ""],
+def _new_log(preview: Preview) -> RoundLog:
+    day, now, choices = preview.data.get("day"), preview.act.now, choices_in(preview.data)
+    latest = max(clock_day(now), Day.objects.values_list("date", flat=True).last() or date.min)
+    if day and not date(YEARS[0], 1, 1) <= day <= latest:
+        raise Invalid(f"Give a gaming day that has been played. {long_date(day)} has not.", field="day")
+    return RoundLog(
+        name=preview.name or "log",
+        digest=preview.digest,
+        size=len(preview.content),
+        uploaded_at=now,
+        table=preview.data.get("table"),
+        day=day,
+        date_order=choices.pop("date_order", ""),
+        choices=choices,
     )
-    said = f", for {', '.join(filter(None, about))}" if any(about) else ""
+
+
+def _check_placed(log: RoundLog, columns: Set[str]) -> None:
+    lacking = {}
+    if log.table is None and "table" not in columns:
+        lacking["table"] = "The log has no table column. Say which table it is for."
+    if log.day is None and not columns & {"time", "date"}:
+        lacking["day"] = "The log has no time column. Say which gaming day it is for."
+    if lacking:
+        raise Invalid(" ".join(lacking.values()), field=next(iter(lacking)))
+
+
+def _already(log: RoundLog) -> str:
+    when = cells.moment(log.uploaded_at).text
+    about = ", ".join(filter(None, [str(log.table or ""), log.day and long_date(log.day)]))
+    said = f", for {about}" if about else ""
     return f"This file was already uploaded, by {log.uploaded_by} on {when}{said}. It counts once."

@@ -61,6 +61,8 @@ class RoundLog(Working):
     date_order = models.CharField(max_length=12, choices=DateOrder, blank=True)
     # The other choices for reading its file.
     choices = models.JSONField(default=dict)
+    # How its last audit read the file, as labels and texts.
+    how_read = models.JSONField(default=list)
     uploaded_by = models.ForeignKey(Staff, models.PROTECT, related_name="+")
     uploaded_at = models.DateTimeField()
 

@@ -22,6 +22,7 @@ ONE_DAY = timedelta(days=1)
 LONGEST_PERIOD = timedelta(hours=14)
 YEARS = range(1970, 3000)
 NO_DATE = "No date is given. Remove the log, and upload it with its gaming day."
+ASK_FOR_DAY = "No date is given. Say which gaming day the log is for."
 NOT_YET = "The date is later than the upload. Check its year, and whether the day or the month is first."
 
 
@@ -68,7 +69,7 @@ class Floor:
     def dated(self, clock: time) -> datetime:
         """For a cell that gives only a time of day."""
         if self.log.day is None:
-            raise self._obstacle(NO_DATE, "time")
+            raise self._obstacle(NO_DATE if self.log.pk else ASK_FOR_DAY, "time")
         return datetime.combine(self.log.day + ONE_DAY * (clock < self.cut_over), clock)
 
     def timed(self, day: date) -> datetime:
@@ -84,7 +85,7 @@ class Floor:
             )
         played = played or (self.timed(self.log.day) if self.log.day else None)
         if played is None:
-            raise self._obstacle(NO_DATE, "time")
+            raise self._obstacle(NO_DATE if self.log.pk else ASK_FOR_DAY, "time")
         if played.year not in YEARS:
             raise self._obstacle(f"The year is not between {YEARS[0]} and {YEARS[-1]}.", "time")
         moment = self._aware(played)

@@ -16,7 +16,8 @@ from casino.house.models import House
 from casino.records import journal
 from casino.records.journal import storable
 from casino.records.turns import Busy
-from casino.rounds import Unusable
+from casino.tabular import Report, Unusable
+from casino.tabular.account import how_read, label
 from surveillance.audit import overlap
 from surveillance.audit.comparing import Comparer, batches
 from surveillance.audit.files import open_log
@@ -89,6 +90,12 @@ def catch_up() -> None:
             return
 
 
+def _how_read(report: Report) -> list[tuple[str, str]]:
+    used = (each for each in report.columns if each["name"])
+    columns = [(label(each["name"]), f"Column {each['letter']} {each['heading']}") for each in used]
+    return [(name, storable(text.strip(), 200)) for name, text in (*how_read(report), *columns)]
+
+
 class Run:
     def __init__(self, log_id: int) -> None:
         self.log_id, self.token = log_id, secrets.token_hex(16)
@@ -115,6 +122,7 @@ class Run:
             for row in opened.findings():
                 gathering.add(row, opened.terms)
             counts, notes = opened.summary.as_json(), [storable(note, 500) for note in opened.notes]
+        self.note(how_read=_how_read(opened.report))
         for batch in batches(gathering.found):
             with self._locked():
                 overlap.keep(log, batch)

@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from casino.house.access import allow, staff_of
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
-from casino.records.pages.imports import preview_page
+from casino.records.pages.imports import is_for_preview, preview_page
 from casino.refusals import Invalid
 from casino.rounds import Verdict
 from surveillance.audit import errors, export, findings, queries
@@ -27,7 +27,7 @@ LOGS_A_PAGE, ERRORS_A_PAGE = 25, 100
 @allow(OVERSIGHT)
 @require_http_methods(["GET", "POST"])
 def logs(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
+    if is_for_preview(request):
         return preview_page(request, UploadLog(), request.path)
     context = {
         "logs": Paginator(queries.logs().order_by("-pk"), LOGS_A_PAGE).get_page(request.GET.get("page")),

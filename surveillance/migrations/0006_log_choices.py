@@ -16,5 +16,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(model_name="roundlog", name="choices", field=models.JSONField(default=dict)),
+        migrations.AddField(model_name="roundlog", name="how_read", field=models.JSONField(default=list)),
         migrations.RunPython(keep_readings, migrations.RunPython.noop),
     ]

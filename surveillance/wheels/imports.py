@@ -25,6 +25,9 @@ class SpinsGiven(Upload):
         required=False, allow_blank=True, max_length=100_000, help_text="In the order spun: `17 0 32 5`."
     )
     file = serializers.FileField(required=False, allow_empty_file=True, help_text="Text, CSV or a workbook.")
+    table = serializers.CharField(
+        required=False, max_length=40, help_text="For a file of several tables. By default the wheel's own."
+    )
     only_new = serializers.BooleanField(
         default=False, help_text="Leave out spins that the wheel already has, and do not refuse them."
     )
@@ -46,10 +49,19 @@ class EnterSpins(Import):
         return super().file(data) if "file" in data else ("Typed in", data["numbers"].encode())
 
     def read(self, importer: Importer, preview: Preview) -> Spins:
-        wheel = preview.data["wheel"]
-        spins = Spins(importer, wheel.pockets, table=str(wheel.table or ""), layout=self.layout)
+        data, report, wheel = preview.data, importer.report, preview.data["wheel"]
+        table = data.get("table") or str(wheel.table or "")
+        spins = Spins(importer, wheel.pockets, table=table, layout=self.layout)
         if len(spins.numbers) > MOST_SPINS:
             raise Unusable(f"A list holds at most {MOST_SPINS:,} spins. Split it.")
+        # A submission that is sent again repeats itself, and is answered by the operation.
+        if not (report.problems or report.questions or preview.is_repeat):
+            answers = {name: data.get(name, False) for name in ("only_new", "all_new")}
+            listed, earlier = operations.spins_to_list(
+                wheel, spins.numbers, in_order=spins.in_order, **answers
+            )
+            if (new := len(listed) - (earlier.spins if earlier else 0)) < len(spins.numbers):
+                report.totals[0] |= {"already_entered": len(spins.numbers) - new, "new": new}
         return spins
 
     def perform(self, act: Act, data: dict[str, Any]) -> Imported:

@@ -96,11 +96,9 @@ def list_spins(
     all_new: bool = False,
 ) -> Record:
     """Spins that are not `in_order` are a tally. `all_new` answers a doubt that rests on counts alone."""
-    if only_new and all_new:
-        raise Invalid("Either leave out spins already entered, or say that all are new.", field="only_new")
-    given = numbers.split()
-    spins = _not_yet_entered(wheel, given, only_new=only_new) if in_order else sorted(given)
-    earlier = tallies.earlier_reading(wheel, spins, in_order=in_order, only_new=only_new, all_new=all_new)
+    spins, earlier = spins_to_list(
+        wheel, numbers.split(), in_order=in_order, only_new=only_new, all_new=all_new
+    )
     numbers = " ".join(spins)
     body = SpinList(
         wheel=wheel, source=source, spins=len(spins), digest=hashlib.sha256(numbers.encode()).hexdigest()
@@ -115,6 +113,16 @@ def list_spins(
     journal.add(ListedSpins(record=record, numbers=numbers))
     LastCheck.objects.filter(wheel=wheel).delete()
     return record
+
+
+def spins_to_list(
+    wheel: RouletteWheel, given: Sequence[str], *, in_order: bool, only_new: bool, all_new: bool
+) -> tuple[Sequence[str], SpinList | None]:
+    """Those that would be written, and the tally that they carry on from, if any."""
+    if only_new and all_new:
+        raise Invalid("Either leave out spins already entered, or say that all are new.", field="only_new")
+    spins = _not_yet_entered(wheel, given, only_new=only_new) if in_order else sorted(given)
+    return spins, tallies.earlier_reading(wheel, spins, in_order=in_order, only_new=only_new, all_new=all_new)
 
 
 def _not_yet_entered(wheel: RouletteWheel, spins: Sequence[str], *, only_new: bool) -> Sequence[str]:

@@ -13,7 +13,7 @@ from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.records.acts import KeyReused
 from casino.records.pages.forms import submission_key
-from casino.records.pages.imports import preview_page
+from casino.records.pages.imports import is_for_preview, preview_page
 from casino.refusals import Refused
 from surveillance.wheels import drawing, operations, queries
 from surveillance.wheels.imports import EnterSpins, SpinsGiven
@@ -38,9 +38,9 @@ def wheels(request: HttpRequest) -> HttpResponse:
 def wheel(request: HttpRequest, pk: int) -> HttpResponse:
     found, staff = get_object_or_404(queries.wheels(), pk=pk), staff_of(request)
     key, problems = submission_key(request.POST.get("_key", "")), {}
+    if is_for_preview(request) and "numbers" not in request.POST:
+        return preview_page(request, EnterSpins(), request.path, wheel=pk)
     if request.method == "POST":
-        if "numbers" not in request.POST:
-            return preview_page(request, EnterSpins(), request.path, wheel=pk)
         require(staff, operations.KEEPERS)
         given = SpinsGiven(data=request.POST.dict() | {"wheel": pk})
         problems = {} if given.is_valid() else {name: flatten(text) for name, text in given.errors.items()}

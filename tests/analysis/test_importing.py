@@ -107,7 +107,7 @@ def test_the_options_settle_what_the_file_leaves_open(house):
 
 def test_the_page_previews_imports_once_and_withdraws(pit):
     client, file = signed_in("701"), SimpleUploadedFile("2025.csv", csv("2025-03-04,AR1,1250.50,-310"))
-    page = client.post("/overview/imports/", {"file": file}).text
+    page = client.post("/overview/imports/", {"file": file}, follow=True).text
     assert ("Import 1 result<" in page, "−310.00" in page, listed()) == (True, True, [])
     form = dict(re.findall(r'name="(_key|digest|seen|import)" value="([^"]+)"', page)) | {OWN_PIN: PIN}
     assert [client.post("/overview/imports/", form).status_code for _ in range(2)] == [302, 302]

@@ -135,7 +135,7 @@ def test_what_is_too_large_or_no_staff_list_is_refused_whole(house):
 def test_the_page_adds_nobody_until_its_preview_is_confirmed_and_then_once(house):
     client, before = browser_of(house.staff["601"]), Staff.objects.count()
     upload = SimpleUploadedFile("staff.csv", (CSV + "101,Amina Juma,Pit boss\n").encode())
-    preview = client.post("/setup/staff/import/", {"file": upload}).text
+    preview = client.post("/setup/staff/import/", {"file": upload}, follow=True).text
     assert Staff.objects.count() == before
     for _ in range(2):
         sent = dict(re.findall(r'name="(_key|digest|seen|import)" value="([^"]+)"', preview)) | {OWN_PIN: PIN}

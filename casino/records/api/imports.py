@@ -13,7 +13,9 @@ from casino.house.access import staff_of
 from casino.house.models import Staff
 from casino.records.acts import Act
 from casino.records.api.submitting import Submission, route, valid_input
-from casino.records.imports import Import, Imported, Preview
+from casino.records.imports import BadFile, Import, Imported, Preview
+from casino.refusals import Invalid
+from casino.tabular import MEGABYTE
 
 
 def _texts(name: str, fields: str, **options: Any) -> s.Serializer:
@@ -54,6 +56,13 @@ class PreviewSerializer(s.Serializer):
 
 
 class ImportView(Submission):
+    def post(self, request: Request) -> Response:
+        try:
+            return super().post(request)
+        except BadFile as refusal:
+            advice = f" Send `{refusal.choice}`." if refusal.choice else ""
+            raise Invalid(refusal.message + advice, field=refusal.field) from None
+
     def describe(self, answer: Imported, staff: Staff) -> Any:
         return {**super().describe(answer.answer, staff), "file": answer.report.as_json()}
 
@@ -62,6 +71,9 @@ class PreviewView(views.APIView):
     entry: ClassVar[Import]
     Input: ClassVar[type[s.Serializer]]
     Output: ClassVar[type[PreviewSerializer]] = PreviewSerializer
+    # Its names in the schema, where they are not the usual ones.
+    operation_id: ClassVar[str | None] = None
+    input_name = ""
 
     def post(self, request: Request) -> Response:
         data = valid_input(self.Input, request)
@@ -81,20 +93,31 @@ def import_paths(
     previews: str,
     *,
     takes_json: bool = False,
+    name: str = "",
     view: type[PreviewView] = PreviewView,
 ) -> list[URLPattern]:
-    name, given = imports.rpartition("/")[2].removesuffix("s"), entry.Input
-    submission = route(entry, given, name, base=ImportView, also={"file": FileReportSerializer()})
+    """`name` is the answer's in the schema, where that is not the route's own."""
+    name = name or imports.removesuffix("s")
+    routes: dict[str, type[views.APIView]] = {
+        imports: route(entry, entry.Input, name, base=ImportView, also={"file": FileReportSerializer()}),
+        previews: _preview_route(entry, imports, view),
+    }
+    takes_form = isinstance(entry.Input().fields["file"], s.FileField)
+    for each in routes.values():
+        json_parser = each.parser_classes[0]
+        each.parser_classes = [json_parser] * takes_json + [parsers.MultiPartParser] * takes_form
+    return [path(f"{address}/", each.as_view()) for address, each in routes.items()]
+
+
+def _preview_route(entry: Import, imports: str, view: type[PreviewView]) -> type[PreviewView]:
     # A preview takes no PIN, so the schema needs another name for what it takes.
-    shown = type(f"{given.__name__}Preview", (given,), {})
-    about = {"entry": entry, "roles": entry.roles, "Input": shown}
+    given = type(view.input_name or f"{entry.Input.__name__}Preview", (entry.Input,), {})
+    megabytes = entry.layout.bounds.file_bytes // MEGABYTE
     described = extend_schema(
+        operation_id=view.operation_id,
         summary=f"{entry.title}: a preview",
-        description=f"How the file would be read by `{imports}/`. Nothing is saved.",
-        request=shown,
+        description=f"How `{imports}/` would read a file, which may have {megabytes} MB. Nothing is saved.",
+        request=given,
         responses=view.Output,
     )
-    preview: type[PreviewView] = described(type(shown.__name__, (view,), about))
-    multipart = [parsers.MultiPartParser] * isinstance(given().fields["file"], s.FileField)
-    submission.parser_classes = preview.parser_classes = [*view.parser_classes[:takes_json], *multipart]
-    return [path(f"{imports}/", submission.as_view()), path(f"{previews}/", preview.as_view())]
+    return described(type(given.__name__, (view,), {"entry": entry, "roles": entry.roles, "Input": given}))

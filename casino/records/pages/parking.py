@@ -22,7 +22,6 @@ from casino.records.models import Draft
 from casino.records.pages import drafts, entering
 from casino.records.pages.actions import ACTIONS
 from casino.records.pages.controls import Typed
-from casino.records.pages.imports import forget_files
 
 SUBJECT = "parked"
 # One for each tab that was open.
@@ -75,7 +74,6 @@ def park(request: HttpRequest) -> str:
 def on_signing_in(request: HttpRequest, wanted: str, *, now: datetime) -> str:
     """Where to go: to a form that is waiting, if there is one."""
     drafts.erase_stale(now=now)
-    forget_files()
     pages = [each.page for each in _waiting(staff_of(request))]
     if not pages:
         return wanted

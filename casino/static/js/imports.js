@@ -8,3 +8,9 @@ document.querySelector("[data-most-bytes]").addEventListener("change", ({ target
   line.textContent = problem;
   line.hidden = !problem;
 });
+
+// Once a choice has changed, the preview no longer shows what would be imported.
+document.querySelector("form.import")?.addEventListener("input", ({ currentTarget: form }) => {
+  form.querySelector("[data-again]").hidden = false;
+  form.querySelector("[data-as-shown]")?.setAttribute("hidden", "");
+});

@@ -12,7 +12,7 @@ from casino.house.access import allow, staff_of
 from casino.house.downloads import csv_download
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records.pages.forms import submission_key
-from casino.records.pages.imports import preview_page
+from casino.records.pages.imports import is_for_preview, preview_page
 from casino.refusals import Refused
 from tables.staffing.imports import ImportRota
 from tables.staffing.letters import DAY, Calendar
@@ -97,7 +97,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
     calendar = Calendar()
     month = _month(request, calendar)
     tones = _tones(calendar)
-    if request.method != "POST":
+    if not is_for_preview(request):
         return render(request, "staffing/import.html", _frame(month, calendar) | {"entry": ImportRota()})
 
     def changes(found: RotaFile) -> dict[str, Any]:
@@ -106,13 +106,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
             "rows_changed": [(row, _toned(list(cells), tones)) for row, cells in pairs]
         }
 
-    return preview_page(
-        request,
-        ImportRota(),
-        request.get_full_path(),
-        changes,
-        month=request.POST.get("month") or f"{month:%Y-%m}",
-    )
+    return preview_page(request, ImportRota(), f"{request.path}?month={month:%Y-%m}", changes)
 
 
 @allow(ROTA_READERS)
