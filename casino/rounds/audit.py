@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from datetime import datetime
 from itertools import chain, combinations
+from operator import itemgetter
 from typing import IO, Any, Self
 
 from casino.rounds.clock import Clock, Dated, Timed
 from casino.rounds.judging import Judge
-from casino.rounds.log import BOUNDS, CARDS, POKER, RECORDED, ROULETTE, Log, Round
+from casino.rounds.log import BOUNDS, CARDS, NAMES, POKER, RECORDED, ROULETTE, Log, Round
 from casino.rounds.memo import Memo
 from casino.rounds.screening import Screen
 from casino.rounds.verdicts import FINDINGS, Row, Rules, Summary, Verdict
@@ -27,7 +28,7 @@ from casino.tabular.report import FIRST_ROWS
 Choose = Callable[[str, datetime | None], Rules]
 # Is told the lines done, and the lines in all.
 Progress = Callable[[int, int], object]
-PROGRESS_LINES = 5_000
+PROGRESS_LINES, MOST_REMEMBERED = 5_000, 20_000
 
 
 class Audit:
@@ -96,35 +97,39 @@ class Audit:
 
     def preview(self) -> None:
         """Completes the report, with the first rows and the totals. It reads amounts, and judges no bet."""
-        report, table, totals = self.report, self._log.table, defaultdict[str, Counter[str]](Counter)
+        report, at, totals = self.report, self._log.at, defaultdict[str, Counter[str]](Counter)
+        # Plain rows that differ only in who played and when are read once.
+        wagered = itemgetter(*(at[name] for name in at.keys() - {*NAMES, "date", "time"}))
+        known: dict[object, tuple[str, dict[str, Any]]] = {}
         for records in chain.from_iterable(self._batches()):
-            placed = None
+            rules, known = None, known if len(known) < MOST_REMEMBERED else {}
             for _, number, cells in records:
                 try:
-                    rules, _ = placed = placed or self._placed(records)
-                    texts = self._reader.texts(cells)
-                    minors = {
-                        "stake": self._reader.wager(cells, texts, rules).stake,
-                        self.terms: self._reader.recorded(cells, rules),
-                    }
+                    rules = rules or self._placed(records)[0]
+                    if (key := (rules, wagered(cells))) not in known or type(cells) is not list:
+                        known[key] = self._amounts(cells, rules)
                 except Unreadable as error:
                     fault = getattr(cells, "fault", None) or error
-                    report.refuse(f"{table.place(number, fault.column)}: {fault}")
+                    report.refuse(f"{self._log.table.place(number, fault.column)}: {fault}")
                     continue
-                amounts = {
-                    n: money.to_major(v, rules.conditions.decimals)
-                    for n, v in minors.items()
-                    if v is not None
-                }
-                currency = (
-                    rules.currency
-                    or table.currencies.of_row(cells)
-                    or self._reader.amount(cells, "stake", rules)[1]
-                )
-                totals[currency].update({"bets": 1, **amounts})
+                currency, amounts = known[key]
+                for name, amount in (("bets", 1), *amounts.items()):
+                    totals[currency][name] += amount
                 is_shown = report.used < FIRST_ROWS
-                report.use(number, texts | self._clock.understood(records) | amounts if is_shown else {})
+                texts = self._reader.texts(cells) | self._clock.understood(records) if is_shown else {}
+                report.use(number, texts | amounts)
         report.totals = [{"currency": currency, **sums} for currency, sums in totals.items()]
+
+    def _amounts(self, cells: list[str], rules: Rules) -> tuple[str, dict[str, Any]]:
+        """A row's currency, and its stake and what was recorded, in major units."""
+        reader, decimals = self._reader, rules.conditions.decimals
+        stake = reader.wager(cells, reader.texts(cells), rules).stake
+        minors = {"stake": stake, self.terms: reader.recorded(cells, rules)}
+        currency = rules.currency or reader.table.currencies.of_row(cells)
+        amounts = {
+            name: money.to_major(minor, decimals) for name, minor in minors.items() if minor is not None
+        }
+        return currency or reader.amount(cells, "stake", rules)[1], amounts
 
     @property
     def notes(self) -> list[str]:

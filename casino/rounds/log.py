@@ -23,7 +23,7 @@ RECORDED: tuple[Terms, ...] = ("net", "returned", "paid")
 ROULETTE = ("stake", "bet", "result")
 CARDS = ("stake", "cards", "dealer_cards")
 POKER = (*CARDS, "action")
-_NAMES = ("round", "table", "dealer", "player", "bankroll", "box")
+NAMES = ("round", "table", "dealer", "player", "bankroll", "box")
 _ROUNDS_REMEMBERED = 2_000
 _SHORTENED = re.compile(r"[0-9](?:[.,][0-9]+)?e\+[0-9]{2}")
 _SHORTENED_NOTE = (
@@ -48,7 +48,7 @@ def _is_bet(text: str) -> bool:
 LAYOUT = Layout(
     content="a round log",
     columns={
-        **{name: (name, f"{name}id", f"{name}no", f"{name}number") for name in _NAMES},
+        **{name: (name, f"{name}id", f"{name}no", f"{name}number") for name in NAMES},
         **{name: (name,) for name in ("date", "time", *ROULETTE, *RECORDED, "currency")},
         "multipliers": ("multipliers", "multiplier"),
         "cards": ("cards", "playercards"),

@@ -16,7 +16,7 @@ def observed_spread(file: IO[bytes] | Importer, game: Roulette, **choices: Any) 
         try:
             return Spread.observed(game, _multipliers(log, game))
         except ValueError as fault:
-            raise Unusable(str(fault)) from None
+            raise Unusable(str(fault), getattr(fault, "choice", "")) from None
 
 
 def _multipliers(log: Log, game: Roulette) -> Iterator[str]:

@@ -57,11 +57,13 @@ class Dates:
         raise Unreadable(f"“{cell[:40]}” {cause}. A date is best written like 2026-03-14.", column)
 
 
+@lru_cache(maxsize=4096)
 def readings(cell: str) -> Mapping[str, Parts]:
     """What a date means in each order that fits it. It may lack its year, or be a day's number alone."""
     return _readings(_split(cell)[0].lower())
 
 
+@lru_cache(maxsize=4096)
 def weekday_in(cell: str) -> str:
     """As it is written there: `Monday`, `Mon` or `M`."""
     words = re.findall(r"[^\W\d_]+", _ORDINAL.sub(" ", _split(cell)[0].lower()))

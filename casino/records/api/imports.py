@@ -3,7 +3,7 @@
 from typing import Any, ClassVar
 
 from django.urls import URLPattern, path
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import extend_schema, extend_schema_view, inline_serializer
 from rest_framework import parsers, views
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -120,4 +120,5 @@ def _preview_route(entry: Import, imports: str, view: type[PreviewView]) -> type
         request=given,
         responses=view.Output,
     )
-    return described(type(given.__name__, (view,), {"entry": entry, "roles": entry.roles, "Input": given}))
+    own = type(given.__name__, (view,), {"entry": entry, "roles": entry.roles, "Input": given})
+    return extend_schema_view(post=described)(own)
