@@ -1,7 +1,5 @@
 import io
 
-from openpyxl import Workbook
-
 from casino.rounds import Audit, Rules
 from casino.rules.games import GAMES
 from casino.rules.settlement import Conditions, Limits
@@ -26,13 +24,3 @@ def rows(content, under=None, **options):
 
 def verdicts(content, under=None, **options):
     return [row.verdict for row in rows(content, under, **options)]
-
-
-def workbook(*lines, edit=None):
-    book, saved = Workbook(), io.BytesIO()
-    for line in lines:
-        book.active.append(line)
-    if edit:
-        edit(book)
-    book.save(saved)
-    return saved.getvalue()

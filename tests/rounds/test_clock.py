@@ -2,7 +2,8 @@ from datetime import date, datetime, time
 
 import pytest
 
-from tests.rounds.logs import rows, rules, workbook
+from tests.rounds.logs import rows, rules
+from tests.tabular.files import workbook
 
 at = datetime.fromisoformat
 GIVEN_DAY = date(2026, 1, 1)

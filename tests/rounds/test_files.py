@@ -6,7 +6,8 @@ from datetime import date
 import pytest
 
 from casino.rounds import BOUNDS, MAX_ROUND_ROWS, Audit, Unusable
-from tests.rounds.logs import HEADER, opened, rows, rules, verdicts, workbook
+from tests.rounds.logs import HEADER, opened, rows, rules, verdicts
+from tests.tabular.files import workbook
 
 CLEAN = HEADER + "1,Zoë,17,50,17,1750\n1,Zoë,red,7.50,17,-7.50\n2,Bo,5/8,10,8,100\n"
 FOUND = [("correct", 175000), ("correct", -750), ("underpaid", 17000)]

@@ -6,7 +6,6 @@ from datetime import date
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from openpyxl import Workbook
 
 from casino.house.models import Staff
 from casino.house.roles import Role
@@ -16,20 +15,11 @@ from office.setup.imports import ImportStaff
 from tests.accounts.tokens import api_of, browser_of
 from tests.house import PIN
 from tests.pages.posting import OWN_PIN
+from tests.tabular.files import workbook
 
 HEADER = ["Staff number", "Name", "Roles"]
 CSV = 'Staff number,Name,Roles\nD17,Zoë Müller,"dealer, inspector"\n0418,Seán O\'Neil,pit_boss\n'
 PEOPLE = [("D17", "Zoë Müller", {"dealer", "inspector"}), ("0418", "Seán O'Neil", {"pit_boss"})]
-
-
-def workbook(*rows, edit=None):
-    book, saved = Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    if edit:
-        edit(book)
-    book.save(saved)
-    return saved.getvalue()
 
 
 def read(house, content, *, by="701", as_shown=False):

@@ -8,12 +8,12 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
 from casino.cli import main
 from casino.rounds.spins import Spins
 from casino.rules.roulette.layout import WHEELS
 from casino.tabular import Importer, Unusable
+from tests.tabular.files import saved
 
 SPINS = ["17", "0", "32", "5", "5", "36"]
 
@@ -23,16 +23,6 @@ def read(content, *arguments, **options):
         spins = Spins(importer, *arguments, **options)
     importer.report.check()
     return spins.numbers
-
-
-def workbook(*sheets):
-    book = Workbook()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    book.save(saved := BytesIO())
-    return saved.getvalue()
 
 
 def wheel(*arguments, content=None):
@@ -53,8 +43,8 @@ def wheel(*arguments, content=None):
         "Wheel 4\nSpin;TIME;Number\n" + "\n".join(f"{at};21:0{at};{n},00" for at, n in enumerate(SPINS)),
         "round,bet,stake,result\n1,red,5,17\n1,17,5,17\n2,red,5,0\n3,red,5,no spin\n"
         "4,1,1,32\n5,1,1,5\n6,1,1,5\n7,1,1,36",
-        workbook([["Spins of wheel 4"], [17, 0, 32], [], [5, 5.0, "36"]]),
-        workbook([["notes"]], [["Day", "Result"], *([date(2026, 3, 14), int(n)] for n in SPINS)]),
+        saved("xlsx", [["Spins of wheel 4"], [17, 0, 32], [], [5, 5.0, "36"]]),
+        saved("xlsx", [["notes"]], [["Day", "Result"], *([date(2026, 3, 14), int(n)] for n in SPINS)]),
     ],
     ids=range(12),
 )
@@ -78,7 +68,7 @@ def test_a_list_reads_the_same_however_it_was_saved(content):
         ("table,result\nAR1,17\nAR2,5", "more than one table: AR1, AR2"),
         ("result\n#N/A\n17", "Line 2: “#N/A”"),
         ("Spins\n", "no winning numbers"),
-        (workbook([[1, 2]], [[3, 4]]), "each hold a list of spins"),
+        (saved("xlsx", [[1, 2]], [[3, 4]]), "each hold a list of spins"),
         ("round,bet,stake,result\n1,red,5,17\n1,17,5,7", "Cell D3: round 1 already has the result 17"),
         ("round,bet,stake,result\n1,red,5,17\n,17,5,17", "Cell A3: this bet has no round number"),
     ],

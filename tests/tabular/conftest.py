@@ -1,0 +1,23 @@
+import pytest
+
+from casino.house.roles import Role
+from surveillance.wheels.operations import add_wheel
+from tests.api.caller import Caller
+from tests.copies import built_once
+from tests.house import build_house
+from tests.tabular.readers import IVAN
+
+
+def _house_of_the_files():
+    house = build_house()
+    for number, name in (("320", "Noor Adeyemi"), ("321", "Renée Dubois"), ("322", IVAN)):
+        house.add_person(number, Role.DEALER, name=name)
+    house.add_table("BJ2", "blackjack")
+    add_wheel(house.act, name="W-1")
+
+
+@pytest.fixture
+def api(db):
+    """In the test house, with the people, the table and the wheel that the files name."""
+    built_once(_house_of_the_files)
+    return Caller()
