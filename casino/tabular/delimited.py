@@ -15,7 +15,7 @@ from casino.tabular.sheets import Block, Bounds, Record, Row, Sheet, Unusable
 # As a separator, `LINES` leaves each line whole.
 SEPARATORS, LINES = ",;\t|", "\n"
 MAX_LINES_IN_A_ROW = 100
-_WEB_PAGE = re.compile(r"\s*(?:<(?:!doctype|html|head|body|meta|style|table|div|\?xml)\b|MIME-Version)", re.I)
+_WEB_PAGE = re.compile(r"\s*(?:<(?:!|\?xml|html|head|body|meta|style|table|div)|MIME-Version)", re.I)
 _ACCENTED = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 _OPEN_QUOTE = "A quotation mark is left open in this line. Close it or take it out."
 

@@ -71,6 +71,8 @@ class Table:
             minor, sign = self.amounts.read(cell, decimals)
         except BadAmount as fault:
             raise Unreadable(str(fault), column) from None
+        if sign and "currency" not in self.layout.columns:
+            raise Unreadable(f"“{cell[:40]}” is money, which {self.layout.content} does not have.", column)
         self.report.note(self.amounts.note)
         return minor, self.currencies.of_amount(sign, column, code)
 
@@ -103,7 +105,7 @@ class Table:
             records[0][1] > self.header.row
             and {*map(len, rows), self._usual_width, self._headed} == {self.width}
             and any(all(map(test, set(map(itemgetter(at), rows)))) for at, test in tests)
-            and not any(stem in lower for stem in totals.STEMS)
+            and not totals.may_be_named_in(lower)
             and not (("#" in text or "err:" in lower) and ERROR.search(text))
         )
 
@@ -151,7 +153,9 @@ class Table:
             if is_shared and re.search(r"\d", row[at]):
                 cells = f"{address(top + 1, left)}:{address(bottom + 1, right)}"
                 row.fault = Unreadable(f"One amount is merged across {cells}. Give each its own.", name)
-            elif (drawn := getattr(row[at], "drawn", "")) and (signs := named_in(f"({drawn})")):
+            elif "%" in (drawn := getattr(row[at], "drawn", "")):
+                row[at] = f"{float(row[at]):.2%}"
+            elif drawn and (signs := named_in(f"({drawn})")):
                 row[at] = Figure(f"{row[at]} {signs[0]}")
         for name in (name for name in reversed(self.at) if ERROR.fullmatch(row.get(name))):
             kind = "an amount" if name in self._amounts else "a value"
@@ -169,24 +173,25 @@ class Table:
         return any(test(row.get(name)) for name, test in self.layout.real.items())
 
     def _may_be_a_sum(self, row: Row) -> bool:
-        return any(map(row.get, self._amounts)) and not self._is_real(row)
+        is_in_doubt = not self._is_real(row) or any(map(totals.MENTION.fullmatch, row))
+        return is_in_doubt and any(map(row.get, self._amounts))
 
     @cached_property
     def _sums(self) -> set[int]:
         """It takes a pass of its own, so it waits for the first row that may be one."""
-        rows = map(self._row, islice(self.header.sheet.records(), self.header.row, None))
-        return totals.sums(figures for row in rows if (figures := self._figures(row))[1])
+        found = totals.sums(self._figures(with_hidden=True))
+        # A workbook's sum may be of only the rows that it shows.
+        return found if self.separator else found | totals.sums(self._figures(with_hidden=False))
 
-    def _figures(self, row: Row) -> tuple[int, int, str | None]:
-        packed = 0
-        for n, name in enumerate(() if self._reason(row) else self._amounts):
-            with suppress(BadAmount):
-                packed += self.amounts.read(row.get(name), 2)[0] << 100 * n
-        return (
-            row.number,
-            packed,
-            bare("".join(map(row.get, self.layout.real))) if self._may_be_a_sum(row) else None,
-        )
+    def _figures(self, *, with_hidden: bool) -> Iterator[tuple[int, int, str | None]]:
+        for row in map(self._row, islice(self.header.sheet.records(), self.header.row, None)):
+            packed = 0
+            for n, name in enumerate(self._amounts):
+                with suppress(BadAmount):
+                    packed += self.amounts.read(row.get(name), 3)[0] << 100 * n
+            if packed and (with_hidden or not row.hidden) and not self._reason(row):
+                label = bare("".join(map(row.get, self.layout.real)))
+                yield row.number, packed, label if self._may_be_a_sum(row) else None
 
     def _row(self, record: Record) -> Row:
         _, number, cells = record

@@ -3,14 +3,22 @@
 import re
 from collections.abc import Iterable
 
-# Every label holds one of these.
-STEMS = ("tota", "gesamt", "summe", "итог", "всего", "计", "計")
 _WORD = r"(?:sub-?|zwischen)?(?:totale?s?|totaal|gesamt(?:summe)?|summe|итого?|всего|[合总總小][计計])"
 _OF = "grand|running|page|round|table|pit|shift|day|daily|(?:week|month|year)(?:ly)?"
 # The first says nothing else, and so marks its row wherever it stands.
 LABEL = re.compile(rf"\W*(?:(?:{_OF})(?:['’]s)?\W*)?(?:sub )?{_WORD}\W*", re.I)
-MENTION = re.compile(rf".{{0,40}}\b{_WORD}\b.{{0,40}}|(?:sum|all|all (?:tables|shifts|games)):?", re.I)
+# LibreOffice calls its subtotals “AR1 Result” and “Grand Sum”.
+_ALONE = "(?:sum|all|all (?:tables|shifts|games)):?|(?!no ).{1,40} (?-i:Result|Sum)"
+MENTION = re.compile(rf".{{0,40}}\b{_WORD}\b.{{0,40}}|{_ALONE}", re.I)
+# Whatever those two match holds one of these. The look behind spares “call” and “small”.
+_STEMS = ("tota", "gesamt", "sum", "result", "итог", "всего", "计", "計")
+_ALL = re.compile(r"all(?<!\wall)\b")
 _MOST_KEPT = 50_000
+
+
+def may_be_named_in(lower: str) -> bool:
+    """Quick, over the text of many rows in lower case."""
+    return any(stem in lower for stem in _STEMS) or ("all" in lower and bool(_ALL.search(lower)))
 
 
 def sums(rows: Iterable[tuple[int, int, str | None]]) -> set[int]:

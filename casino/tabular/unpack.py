@@ -18,7 +18,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
-TOO_LARGE = 3
+TOO_LARGE, _UNCALCULATED = 3, "#NOT CALCULATED"
 TEXT, FIGURE, DATE = "t", "n", "d"
 # In a number format: colours, conditions, locales, padding, and the places of the digits.
 _NOT_DRAWN = re.compile(r"\[(?!\$)[^\]]*\]|-[^\]\[;]*\]|\[\$|[_*].|General|[\]\"\\#?\d.,()\s@+−-]")
@@ -40,6 +40,8 @@ def _xlsx(book: ZipFile) -> Iterator[tuple[str, Marks]]:
 
     parts = {rel.get("Id"): rel.attrib["Target"] for rel in each("xl/_rels/workbook.xml.rels", "*")}
     codes = {code.get("numFmtId"): code.get("formatCode") for code in each("xl/styles.xml", "{*}numFmts/*")}
+    # Percentages are built in, and so are not listed.
+    codes |= {"9": "0%", "10": "0.00%"}
     formats = [codes.get(style.get("numFmtId")) for style in each("xl/styles.xml", "{*}cellXfs/*")]
     for sheet in each("xl/workbook.xml", "{*}sheets/*"):
         part = next(parts[key] for name, key in sheet.attrib.items() if name.endswith("}id"))
@@ -54,7 +56,7 @@ def _xlsx(book: ZipFile) -> Iterator[tuple[str, Marks]]:
                 )
                 kind, value = cell.get("t"), cell.findtext(f"{space}v")
                 if kind == "e" or (not value and kind != "str" and cell.findall(f"{space}f")):
-                    marks.errors[row, column] = value or "#NOT CALCULATED"
+                    marks.errors[row, column] = value or _UNCALCULATED
                 elif value and formats and (code := formats[int(cell.get("s", 0))]):
                     marks.formats[row, column] = code
             element.clear()
@@ -84,8 +86,9 @@ def _ods(book: ZipFile) -> Iterator[tuple[str, Marks]]:
                 shown = "".join(text for line in cell.iterfind("{*}p") for text in line.itertext())
                 if down or across:
                     marks.merges += [((r, c), (r + down, c + across)) for r, c in product(rows, columns)]
-                if f"{_TABLE}formula" in cell.attrib and re.match("#|Err:", shown):
-                    marks.errors |= dict.fromkeys(product(rows, columns), shown)
+                is_blank = not len(cell) and f"{_OFFICE}value-type" not in cell.attrib
+                if f"{_TABLE}formula" in cell.attrib and (is_blank or re.match("#|Err:", shown)):
+                    marks.errors |= dict.fromkeys(product(rows, columns), shown or _UNCALCULATED)
                 elif f"{_OFFICE}value" in cell.attrib:
                     marks.formats |= dict.fromkeys(product(rows, columns), shown)
             element.clear()

@@ -116,7 +116,7 @@ LOG = Reader(
         [DAY, "AR1", 2, "Zoë Müller", "odd", Decimal("1250.5"), 8, Decimal("-1250.5")],
         [DAY, "AR1", 3, "Grace Mrema", "17", 100, 17, 3500],
     ],
-    words="Dealer", needed="Result", amounts=("Stake", "Net"), real=("Bet", "Result"),
+    words="Dealer", needed="Stake", amounts=("Stake", "Net"), real=("Bet", "Result"),
 )  # fmt: skip
 SPINS = Reader(
     "spins", "spin-list-previews", "501",

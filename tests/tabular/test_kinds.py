@@ -182,6 +182,27 @@ def test_a_currency_is_never_dropped_wherever_it_stands(api, reader, place, othe
     assert found.file["currencies"] == [own]
 
 
+@with_amounts
+@every_workbook
+def test_a_percentage_is_no_amount(api, reader, kind):
+    rows, heading = reader.table(), reader.amounts[0]
+    rows[2][reader.at(heading)] = Formatted(2, "0%", "200%")
+    assert_refused(reader.read(api, rows, kind), reader, 3, reader.cell(heading, 3), "%” is not an amount")
+
+
+@with_amounts
+def test_a_sum_of_the_rows_that_a_filter_shows_is_asked_about(api, reader):
+    rows = [*reader.table(), reader.sum_of([reader.rows[0], *reader.rows[2:]])]
+    rows[2] = Hidden(rows[2])
+    assert list(reader.read(api, rows, "xlsx", hidden_rows="count").file["questions"]) == ["sum_rows"]
+
+
+def test_a_bet_that_lacks_a_cell_is_refused_whatever_its_remark_says(api):
+    rows = LOG.table()
+    rows[2][LOG.at("Stake")], rows[2][-1] = None, "Total not seen"
+    assert_refused(LOG.read(api, rows), LOG, 3, "Cell F3")
+
+
 @with_money
 @every_workbook
 def test_a_currency_in_a_number_format_is_never_dropped(api, reader, kind):
