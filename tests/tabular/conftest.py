@@ -14,10 +14,15 @@ def _house_of_the_files():
         house.add_person(number, Role.DEALER, name=name)
     house.add_table("BJ2", "blackjack")
     add_wheel(house.act, name="W-1")
+    return house
 
 
 @pytest.fixture
-def api(db):
-    """In the test house, with the people, the table and the wheel that the files name."""
-    built_once(_house_of_the_files)
+def house(db):
+    """The test house, with the people, the table and the wheel that the files name."""
+    return built_once(_house_of_the_files)
+
+
+@pytest.fixture
+def api(house):
     return Caller()

@@ -15,6 +15,14 @@ from surveillance.wheels.models import RouletteWheel
 from tests.tabular.files import ABOVE, LEFT, saved
 
 IVAN = "Иван Петров"
+SPELLINGS = [
+    *("{:%Y-%m-%d}", "{:%d/%m/%Y}", "{0.month}/{0.day}/{0:%y}", "{:%d.%m.%Y}", "{:%d-%b-%y}", "{:%Y/%m/%d}"),
+    *("{:%B %d, %Y}", "{:%a %d %b %Y}", "{:%A, %B %d, %Y}", "{:%dth %B %Y}", "{:%Y-%m-%d} 00:00:00", "{1}"),
+]
+
+
+def spelt(day, spelling):
+    return spelling.format(day, (day - date(1899, 12, 30)).days)
 
 
 @dataclass

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 from casino.cli import main
 from casino.house.models import Staff
 from surveillance.audit import tasks
+from surveillance.audit.models import RoundLog
+from tests.audit.desk import Desk
 from tests.tabular.files import WORKBOOKS, Sheet, saved
 from tests.tabular.readers import IVAN, LOG, RESULTS, ROTA, STAFF
 
@@ -170,7 +172,7 @@ def test_a_web_page_called_xls_is_told_to_be_saved_as_a_workbook(api):
 
 def test_a_double_street_is_a_line():
     status, found = audited(case("audit-double-street.csv"))
-    assert (status, [(row["verdict"], row["expected"]) for row in found["rows"]]) == (
+    assert (status, [(row["verdict"], row["due"]) for row in found["rows"]]) == (
         0,
         [("correct", "50.00")],
     )
@@ -223,18 +225,19 @@ def test_a_log_with_two_sheets_is_uploaded_once_the_sheet_is_sent(api):
     assert "`sheet`" in str(LOG.send(api, content, "round-log-uploads").json())
     log = LOG.send(api, content, "round-log-uploads", sheet="Saturday").json()["log"]
     tasks.sweep_logs()
-    assert api.get("501", f"round-logs/{log['id']}")["rows"] == 1
+    assert api.get("501", f"round-logs/{log['id']}")["counts"]["correct"] == 1
 
 
-def test_a_dealer_is_one_dealer_in_any_letter_case(api):
+def test_a_dealer_is_one_dealer_in_any_letter_case(api, pit):
     rows = [
         [*row[:3], dealer, *row[4:7], 0]
         for row, dealer in zip(LOG.rows, ["J. Smith", "j. smith"], strict=False)
     ]
     LOG.send(api, saved("csv", [list(LOG.columns)[:-1], *rows]), "round-log-uploads")
     tasks.sweep_logs()
-    print(api.get("501", "payout-errors", since="2026-03-14", until="2026-03-14"))
-    assert False
+    Desk(pit).confirm(RoundLog.objects.get(), 2, 3)
+    found = api.get("501", "payout-errors", since="2026-03-14", until="2026-03-14")
+    assert [(row["name"], row["count"]) for row in found["by_dealer"]] == [("J. Smith", 2)]
 
 
 def test_450_000_spins_parted_by_spaces_are_read():

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.tabular.files import ABOVE, FORMATS, LEFT, UNCALCULATED, WORKBOOKS, Formatted, Hidden, Sheet, saved
-from tests.tabular.readers import IVAN, LOG, READERS, RESULTS, ROTA, SPINS, STAFF, TALLY
+from tests.tabular.readers import IVAN, LOG, READERS, RESULTS, ROTA, SPELLINGS, SPINS, STAFF, TALLY, spelt
 
 
 def readers(*some):
@@ -406,23 +406,10 @@ def test_a_workbook_that_cannot_tell_its_errors_and_hidden_rows_says_so(api, rea
     source, target = ZipFile(io.BytesIO(saved("xlsx", reader.table()))), io.BytesIO()
     with ZipFile(target, "w") as archive:
         for name in source.namelist():
-            archive.writestr(
-                name,
-                source.read(name).replace(b' t="n"', b' s="99" t="n"').replace(b's="1" s="99"', b's="1"'),
-            )
+            archive.writestr(name, source.read(name).replace(b'2" t="n"', b'2" s="99" t="n"'))
     found = reader.preview(api, target.getvalue())
     assert_clean(found, reader)
     assert any("does not tell" in note and "#N/A" in note for note in found.file["notes"])
-
-
-SPELLINGS = [
-    *("{:%Y-%m-%d}", "{:%d/%m/%Y}", "{0.month}/{0.day}/{0:%y}", "{:%d.%m.%Y}", "{:%d-%b-%y}", "{:%Y/%m/%d}"),
-    *("{:%B %d, %Y}", "{:%a %d %b %Y}", "{:%A, %B %d, %Y}", "{:%dth %B %Y}", "{:%Y-%m-%d} 00:00:00", "{1}"),
-]
-
-
-def spelt(day, spelling):
-    return spelling.format(day, (day - date(1899, 12, 30)).days)
 
 
 def with_dates(reader, spell):
