@@ -42,8 +42,9 @@ class Spins:
         self._wanted, self._tables, self._last_round = name_of(table), dict[str, None](), ""
         report, sheets = importer.report, importer.sheets(layout.bounds)
         # A heading that stands alone is only a title, and lines of many numbers may follow it.
-        headers = importer.headers(layout, sheets, lambda header: len(set(header.cells) - {""}) > 1)
-        if importer.choices.columns or any(header.is_complete for header in headers):
+        chosen = importer.choices.columns
+        headers = importer.headers(layout, sheets, lambda head: chosen or len(set(head.cells) - {""}) > 1)
+        if chosen or any(header.is_complete for header in headers):
             self._read_table(importer.table(layout, headers))
         else:
             titles = [
@@ -55,7 +56,8 @@ class Spins:
                 is_read = self.numbers and not report.refused
                 report.columns = [] if is_read or not headers else list(headers[0].describe())
         if not (self.numbers or report.problems or report.questions):
-            raise Unusable("There are no winning numbers in it. Give them like 17, 0, 32, 5.")
+            choice = "columns" if len(report.columns) > 1 else ""
+            raise Unusable("There are no winning numbers in it. Give them like 17, 0, 32, 5.", choice)
         report.totals.append({"spins": len(self.numbers)})
 
     def _title(self, sheet: tabular.Sheet, layout: Layout) -> Header:

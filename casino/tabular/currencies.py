@@ -30,15 +30,18 @@ _CODES = {code for codes in _MEANINGS.values() for code in codes.split()} | set(
     "XCG YER ZMW".split()
 )
 _WORDS = "dollar|euro|pound|sterling|shilling"
+_SPELT = {each.lower(): each for each in (*_CODES, *_WORDS.split("|"))}
 _SIGNS = sorted(_MEANINGS.keys() - set(_WORDS.split("|")), key=len, reverse=True)
 SIGN = rf"(?:{'|'.join(map(re.escape, _SIGNS))}|[A-Z]{{0,3}}[$¢-¥\u20a0-\u20c0])(?:(?<=[a-zа-я])\.)?"
 # Alone in a title, these are likelier a word or a name.
 _ALSO_WORDS = {"ALL", "BAM", "BOB", "COP", "CUP", "GEL", "MAD", "PEN", "RON", "SAR", "SOS", "TOP", "TRY"}
 _CODE = "|".join(sorted(_CODES - _ALSO_WORDS))
-# A word, or a code in any case, counts only in brackets, after "in", or alone. So do signs that are words.
+# In brackets, after "in" or alone, a word or a code counts in any case. So do signs that are words.
 _ANY_CODE = f"{_CODE}|(?-i:{'|'.join(sorted(_ALSO_WORDS))})"
 _SET_APART = rf"(?i:(?:in |[(\[] ?|^)(?:({_WORDS})s?|({_ANY_CODE}))(?= ?[)\]]|\W*$))"
-_ANYWHERE = rf"(?i:in )?(?:({_CODE})|(?!RM? ?\d|R\W|R$|lei|Fr|Ft)({SIGN}))"
+# With a capital, a word may be a name: Euro Casino.
+_WORD = rf"(?:(?i:in |: )|(?=[a-z]))(?i:({_WORDS})s?)"
+_ANYWHERE = rf"{_WORD}|(?i:in )?(?:({_CODE}|{_CODE.lower()})|(?!RM? ?\d|R\W|R$|lei|Fr|Ft)({SIGN}))"
 _OTHERS = r"([$€£¥])|\(([A-Z]{3}|R|lei|Fr|Ft)\)"
 NAMED = re.compile(rf"(?<![^\W\d_])(?:{_SET_APART}|{_ANYWHERE})(?![^\W\d_])|{_OTHERS}")
 # What a title may hold that says nothing of the amounts: the table's limits, `Shift: ALL` or `(UTC)`.
@@ -56,8 +59,7 @@ def named_in(text: str) -> list[str]:
     >>> named_in("Drop (€)"), named_in("All amounts in euros"), named_in("Euro Casino")
     (['€'], ['euro'], [])
     """
-    found = NAMED.findall(text[:300])
-    return [word.lower() or code.upper() or "".join(others) for word, code, *others in found]
+    return [_SPELT.get(found.lower(), found) for found in map("".join, NAMED.findall(text[:300]))]
 
 
 @lru_cache(maxsize=1024)

@@ -137,7 +137,9 @@ class Table:
         labels = {*map(row.get, self.layout.labels)} - real if is_whole or real else filled
         if any(map(totals.LABEL.fullmatch, filled)) or any(map(totals.MENTION.fullmatch, labels)):
             return "as totals"
-        is_note = len(filled) == 1 < len(self.layout.needs[0]) and _NOTE.fullmatch(filled.pop())
+        # Where one cell can be a whole row, as a rota's name can, words alone are no note.
+        takes_more = len(self.layout.needs[0]) > 1 or self._amounts
+        is_note = takes_more and len(filled) == 1 and _NOTE.fullmatch(filled.pop())
         # A name with no number before it is an unfinished row.
         is_unfinished = not row[min(self.at.values())] and any(map(row.get, self.layout.needs[0]))
         return "as notes" if is_note and not (real or is_unfinished) else ""

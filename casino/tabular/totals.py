@@ -26,21 +26,28 @@ def sums(rows: Iterable[tuple[int, int, str | None]]) -> set[int]:
 
     Each comes as its number, its amounts packed into one figure, and its label: None if it is surely no sum.
     """
+    # `starts` has how many rows had been added when each running figure was first reached.
     running, count, starts = 0, 0, {0: 0}
-    # A row that repeats one neighbour is a sum only if another with its label is.
-    found, repeats, awaited = dict[int, str](), dict[int, str](), dict[int, tuple[int, str, int]]()
+    # By the running figure at which the rows below one would have made up its amount.
+    awaited = dict[int, tuple[int, str, int, int]]()
+    found, labels = dict[int, str](), set[str]()
+
+    def is_sum(number: int, label: str, rows: int) -> bool:
+        """A row that repeats one neighbour is a sum only if another with its label is."""
+        found[number] = label
+        if rows > 1:
+            labels.add(label)
+        return label in labels
+
     for number, amount, label in rows:
-        if label is not None and len(awaited) + len(repeats) + len(found) < _MOST_KEPT:
-            if (start := starts.get(running - amount)) is not None:
-                (found if count - start > 1 else repeats)[number] = label
-                if label in found.values():
-                    starts.setdefault(running, count)
-                    continue
-            awaited[running + 2 * amount] = number, label, count + 1
+        if label is not None and len(awaited) + len(found) < _MOST_KEPT:
+            if running - amount in starts and is_sum(number, label, count - starts[running - amount]):
+                continue
+            awaited[running + 2 * amount] = number, label, count + 1, amount
         running, count = running + amount, count + 1
+        while above := awaited.pop(running, None):
+            number, label, start, amount = above
+            running -= amount * is_sum(number, label, count - start)
         if len(starts) < _MOST_KEPT:
             starts.setdefault(running, count)
-        if above := awaited.pop(running, None):
-            (found if count - above[2] > 1 else repeats)[above[0]] = above[1]
-    labels = set(found.values())
-    return {number for number, label in (found | repeats).items() if label in labels}
+    return {number for number, label in found.items() if label in labels}

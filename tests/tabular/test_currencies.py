@@ -73,5 +73,5 @@ def test_a_title_may_name_several_currencies_and_a_row_goes_before_it():
     currencies.check(["eur"], "EUR", "AR3")
     with pytest.raises(Unreadable, match="given in USD, and AR3 is in EUR"):
         currencies.check([""], "EUR", "AR3")
-    with pytest.raises(Unreadable, match="given in EUR, and AR1 is in USD"):
+    with pytest.raises(Unreadable, match="given in euro, and AR1 is in USD"):
         currencies.check(["Euro"], "USD", "AR1")

@@ -1,4 +1,4 @@
-"""One table, written in random ordinary ways. Each is read cleanly, or asks what its way of writing left open.
+"""One table, written in random ordinary ways. Each is read cleanly, or asks what its writing left open.
 
 Seeded by the reader and the example's number. `--hypothesis-profile=thorough` tries a thousand of each.
 """

@@ -29,7 +29,7 @@ def test_a_mention_says_more_or_less_than_that(text):
 
 @pytest.mark.parametrize("text", ["Totally", "Summer", "Hamisi Ally", "call", "No Result", "Result", "17"])
 def test_other_words_are_neither(text):
-    assert not (totals.LABEL.fullmatch(text) or totals.MENTION.fullmatch(text))
+    assert (totals.LABEL.fullmatch(text), totals.MENTION.fullmatch(text)) == (None, None)
 
 
 @pytest.mark.parametrize(
