@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from operator import itemgetter
 from statistics import mode
@@ -181,11 +181,11 @@ class Table:
     @cached_property
     def _sums(self) -> set[int]:
         """It takes a pass of its own, so it waits for the first row that may be one."""
-        found = totals.sums(self._figures(with_hidden=True))
+        found = totals.sums(partial(self._figures, with_hidden=True))
         # A workbook's sum may be of only the rows that it shows.
-        return found if self.separator else found | totals.sums(self._figures(with_hidden=False))
+        return found if self.separator else found | totals.sums(partial(self._figures, with_hidden=False))
 
-    def _figures(self, *, with_hidden: bool) -> Iterator[tuple[int, int, str | None]]:
+    def _figures(self, *, with_hidden: bool) -> Iterator[totals.Figures]:
         for row in map(self._row, islice(self.header.sheet.records(), self.header.row, None)):
             packed = 0
             for n, name in enumerate(self._amounts):

@@ -61,7 +61,7 @@ def saved(kind, *sheets, **options):
 
 def workbook(*rows, edit=None):
     """An .xlsx file of one sheet. `edit` is given openpyxl's workbook."""
-    return saved("xlsx", rows, edit=edit)
+    return saved("xlsx", Sheet(rows), edit=edit)
 
 
 def _shown(cell):

@@ -8,7 +8,7 @@ from casino.tabular import totals
 def sums(*rows):
     """A bare amount is a real row's. One with a label may be a sum."""
     return totals.sums(
-        (n, *row) if isinstance(row, tuple) else (n, row, None) for n, row in enumerate(rows, 1)
+        lambda: ((n, *row) if isinstance(row, tuple) else (n, row, None) for n, row in enumerate(rows, 1))
     )
 
 

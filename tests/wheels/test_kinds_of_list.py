@@ -8,7 +8,8 @@ import pytest
 
 from casino.rounds.spins import Spins
 from casino.tabular import Importer, Unusable
-from tests.wheels.test_reading import read, workbook
+from tests.tabular.files import saved
+from tests.wheels.test_reading import read
 
 
 def outcome(lines):
@@ -67,7 +68,7 @@ def test_spins_beside_the_word_total_are_not_left_out():
 
 
 def test_a_sheet_of_notes_is_not_another_list():
-    assert read(workbook([["Read me first"]], [[17], [0]])) == ["17", "0"]
+    assert read(saved("xlsx", [["Read me first"]], [[17], [0]])) == ["17", "0"]
 
 
 def test_a_title_that_holds_a_number_is_named_as_left_out():
