@@ -32,14 +32,17 @@ def day_columns(cells: Sequence[str]) -> list[int]:
 
 
 def add_days(header: Header) -> bool:
-    """The days may be a row above or below the other headings, which then sit beside the weekdays."""
-    for row in (header.row, header.row - 1, header.row + 1)[: 3 if header.at else 1]:
-        cells = header.top[row - 1] if 0 < row <= len(header.top) else []
-        if len(days := set(day_columns(cells)) - {*header.at.values(), *header.ignored}) > 1:
-            both = enumerate(zip_longest(header.cells, cells, fillvalue=""))
-            header.row, header.cells = max(row, header.row), [pair[at in days] for at, pair in both]
-            return True
-    return False
+    """The days may be a row above or below the other headings, which then sit beside weekdays or months."""
+    near = (header.row, header.row - 1, header.row + 1)[: 3 if header.at else 1]
+    taken = {*header.at.values(), *header.ignored}
+    rows = {row: header.top[row - 1] if 0 < row <= len(header.top) else [] for row in near}
+    days = {
+        row: {at: cells[at] for at in day_columns(cells) if at not in taken} for row, cells in rows.items()
+    }
+    row = max(near, key=lambda row: len(set(days[row].values())))
+    both = enumerate(zip_longest(header.cells, rows[row], fillvalue=""))
+    header.row, header.cells = max(row, header.row), [pair[at in days[row]] for at, pair in both]
+    return len(days[row]) > 1
 
 
 def months_named(titles: Iterable[str], month: date) -> set[int]:

@@ -121,8 +121,16 @@ def test_another_months_rota_is_refused_though_it_has_something_of_this_month(co
         ROTA + "Holiday requests for April are due",
         "No,Mon: 1,Tues 2*,Weds 3\n301,E,L,X",
         workbook("Rota", ["No", "Name", 1, 2, 3], ["Early"], [301, "", *"ELX"], merged=["A2:E2"]),
+        workbook("Rota", ["No", MARCH], ["", 1, 2, 3], [301, *"ELX"], merged=["A1:A2", "B1:D1"]),
+        workbook(
+            "Rota",
+            ["No", date(2027, 2, 1), None, MARCH],
+            ["", 27, 28, 1, 2, 3],
+            [301, *"HHELX"],
+            merged=["B1:C1", "D1:F1"],
+        ),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_remarks_and_headings_round_the_rota_change_nothing(house, content):
     assert letters(content) == {"301": "ELX"}
