@@ -78,7 +78,7 @@ class Importer(ExitStack):
         dates = Dates((cell for table in tables for cell in table.sampled(*layout.dates)), choices.date_order)
         for table in tables:
             table.amounts, table.dates = amounts, dates
-        report.decimal_mark, report.date_order = amounts.stated or amounts.shown or "", dates.order
+        report.decimal_mark, report.date_order = amounts.stated or shown or "", dates.order
         for name in (name for name in report.sheets if name not in report.sheets_read):
             report.note(f"Sheet “{name}” is left out.")
         return tables

@@ -33,7 +33,7 @@ def test_a_log_with_unfamiliar_headings_is_matched_audited_and_says_how_it_was_r
     page = preview("501", LOGS, files.GERMAN)
     assert (page.status, page.can_import, "F: Einsatz like 10,00" in page.text) == (400, False, True)
     page = page.read_again(columns=files.GERMAN_COLUMNS).read_again(encoding="cp1252")
-    assert "USD2 20.00 520.00".replace(" ", "") in page.text.replace(" ", "")
+    assert "CurrencyUSDBets2Stake20.00Net520.00" in page.text
     page.confirm()
     tasks.sweep_logs()
     log = RoundLog.objects.get()
@@ -130,7 +130,7 @@ def test_spins_ask_for_their_table_and_show_what_is_already_entered(pit):
     page = page.read_again(table="AR1")
     assert (page.can_import, "already has 30 of these 40 spins" in page.text) == (False, True)
     page = page.read_again(only_new="true")
-    assert "403010" in page.text.replace(" ", "")
+    assert "Spins40Already entered30New10" in page.text
     page.confirm()
     assert sorted(SpinList.objects.values_list("spins", flat=True)) == [10, 30]
 

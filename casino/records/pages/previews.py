@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from casino.house.models import House
-from casino.records.imports import Import
+from casino.records.imports import Import, choices_in
 from casino.rules import money
 from casino.tabular import Layout, Report
 from casino.tabular.account import DATE_ORDERS, DECIMAL_MARKS, how_read, label, names_in
@@ -28,10 +28,11 @@ def context(entry: Import, report: Report, sent: Sent) -> dict[str, Any]:
         "questions": list(_questions(entry, report, sent)),
         "choices": list(_choices(entry.layout, report, sent)),
         "columns": columns,
+        "has_chosen": bool(choices_in(sent)),
         "unlisted": [each for each in chosen if each not in offered],
         "how_read": how_read(report),
-        "rows": _grid(report.rows),
-        "totals": _grid(report.totals),
+        "grid": _grid(report.rows),
+        "totals": [_total(each) for each in report.totals if report.used],
     }
 
 
@@ -55,7 +56,7 @@ def _choices(layout: Layout, report: Report, sent: Sent) -> Iterator[dict[str, A
         if answer := sent.get(name):
             yield control | {"answer": answer, "options": {**options, answer: options.get(answer, answer)}}
         elif matters:
-            yield control | ({"blank": f"{options.get(found, found)}, as found"} if found else {})
+            yield control | ({"blank": f"{options.get(found, found)} (found)"} if found else {})
 
 
 def _columns(layout: Layout, report: Report, chosen: Sequence[str]) -> Iterator[dict[str, Any]]:
@@ -68,23 +69,24 @@ def _columns(layout: Layout, report: Report, chosen: Sequence[str]) -> Iterator[
         yield {**column, "options": options, "answer": answer, "blank": blank}
 
 
+def _total(sums: Mapping[str, Any]) -> list[tuple[str, str]]:
+    return [(label(name), _shown(value)) for name, value in sums.items() if value != ""]
+
+
 def _grid(rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    style = House.get().number_format
     is_figure = {
         name: any(isinstance(row.get(name), int | Decimal) for row in rows) for name in names_in(rows)
     }
     return {
         "headings": [(label(name), figure) for name, figure in is_figure.items()],
-        "rows": [
-            [(_shown(row.get(name, ""), style), figure) for name, figure in is_figure.items()] for row in rows
-        ],
+        "rows": [[(_shown(row.get(name, "")), figure) for name, figure in is_figure.items()] for row in rows],
     }
 
 
-def _shown(value: object, style: str) -> str:
+def _shown(value: object) -> str:
     if isinstance(value, int | Decimal):
         decimals = -int(Decimal(value).as_tuple().exponent)
-        return money.show(int(value * 10**decimals), decimals, style)
+        return money.show(int(value * 10**decimals), decimals, House.get().number_format)
     if isinstance(value, datetime):
         return f"{value.day} {value:%b %Y, %H:%M %Z}".strip()
     if isinstance(value, date):
