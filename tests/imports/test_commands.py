@@ -10,8 +10,8 @@ AUDIT = ("audit", "-", "--game", "roulette")
 EDGE = ("edge", "ultra-roulette", "--log", "-")
 ROWS = [
     ["round", "bet", "stake", "result", "multipliers"],
-    [1, "17", 1, 17, "17:50"],
-    [2, "5", 1, 8, "3:100"],
+    [1, "17", 1, 17, "17x50"],
+    [2, "5", 1, 8, "3x100"],
 ]
 
 
