@@ -47,9 +47,8 @@ class Spins:
         if chosen or any(header.is_complete for header in headers):
             self._read_table(importer.table(layout, headers))
         else:
-            titles = [
-                self._title(sheet, layout) for sheet in (sheets[-1:] if sheets[0].separator else sheets)
-            ]
+            whole = sheets[-1:] if sheets[0].separator else sheets
+            titles = [self._title(sheet, layout) for sheet in whole]
             try:
                 self._read_list(importer.table(layout, [t for t in titles if t.top[t.row :]] or titles[:1]))
             finally:

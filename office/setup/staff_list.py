@@ -13,6 +13,9 @@ from office.setup.operations import changes
 from office.setup.operations.staff import MAX_IMPORT, Person, already_entered, check_grant, check_number
 from tables.staffing.rota_file import STAFF_NUMBER
 
+_ROLES = {bare(role.value): role.value for role in Role} | {"croupier": Role.DEALER.value}
+_ROLES |= dict.fromkeys(("surveillanceofficer", "surveillanceoperator"), Role.SURVEILLANCE.value)
+_ROLE = re.compile(f"(?:and)?({'|'.join(sorted(_ROLES, key=len, reverse=True))})")
 LAYOUT = Layout(
     content="a staff list",
     columns={
@@ -27,9 +30,6 @@ LAYOUT = Layout(
     real={"roles": lambda text: _ROLE.fullmatch(bare(text))},
     most_rows=MAX_IMPORT,
 )
-_ROLES = {bare(role.value): role.value for role in Role} | {"croupier": Role.DEALER.value}
-_ROLES |= dict.fromkeys(("surveillanceofficer", "surveillanceoperator"), Role.SURVEILLANCE.value)
-_ROLE = re.compile(f"(?:and)?({'|'.join(sorted(_ROLES, key=len, reverse=True))})")
 _REWRITTEN = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+[.,]0+", re.I)
 _AS_TEXT = "Format the column as Text and type it again."
 

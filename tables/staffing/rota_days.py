@@ -34,12 +34,9 @@ def day_columns(cells: Sequence[str]) -> list[int]:
 def add_days(header: Header) -> bool:
     """The days may be a row above or below the other headings, which then sit beside weekdays or months."""
     near = (header.row, header.row - 1, header.row + 1)[: 3 if header.at else 1]
-    taken = {*header.at.values(), *header.ignored}
     rows = {row: header.top[row - 1] if 0 < row <= len(header.top) else [] for row in near}
-    days = {
-        row: {at: cells[at] for at in day_columns(cells) if at not in taken} for row, cells in rows.items()
-    }
-    row = max(near, key=lambda row: len(set(days[row].values())))
+    days = {row: {*day_columns(rows[row])} - {*header.at.values(), *header.ignored} for row in near}
+    row = max(near, key=lambda row: len({rows[row][at] for at in days[row]}))
     both = enumerate(zip_longest(header.cells, rows[row], fillvalue=""))
     header.row, header.cells = max(row, header.row), [pair[at in days[row]] for at, pair in both]
     return len(days[row]) > 1
@@ -86,10 +83,8 @@ def _name_days(header: Header, month: date, date_order: str) -> None:
     columns = [at for at in day_columns(header.cells) if at not in {*header.at.values(), *header.ignored}]
     on_tab, named = months_named(header.titles[:1], month), months_named(header.titles[1:], month)
     ways = _ways([_unmarked(header.cells[at]) for at in columns], month, date_order)
-    weekdays, is_mistitled = (
-        _weekdays(header, columns),
-        any(each and 0 not in each for each in (on_tab, named)),
-    )
+    weekdays = _weekdays(header, columns)
+    is_mistitled = any(each and 0 not in each for each in (on_tab, named))
     fitting = [days for days in ways if _fits(days, weekdays, month)]
     if is_mistitled or not fitting:
         by = "title" if is_mistitled else "weekdays or the order of its days" if ways else "dates"
