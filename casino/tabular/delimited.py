@@ -26,16 +26,18 @@ def sheets(file: IO[bytes], bounds: Bounds, stated: str, report: Report) -> list
     blocks, longest = partial(text.blocks, file, encoding, bounds.line_length), bounds.line_length
     if _WEB_PAGE.match(start := next(blocks(), "")):
         raise Unusable("This file is a web page. Open it in a spreadsheet, and save it as a workbook.")
-    lines, word = 0, None
+    lines, words = 0, list[str]()
     for block in blocks():
         for at, line in enumerate(block.split("\n") if len(block) > longest else (), lines + 1):
             if len(line) > longest:
                 raise Unusable(f"Line {at:,} is over {longest:,} characters long. Is the file a table?")
         if (lines := lines + block.count("\n") + 1) > bounds.lines:
             raise Unusable(f"The file has over {bounds.lines:,} lines. Split it.")
-        word = word or (None if block.isascii() else _ACCENTED.search(block))
-    if word and not (stated or encoding.startswith("utf")):
-        report.note(f"It is read as {text.ENCODINGS[encoding]}. If “{word[0]}” is wrong, state its encoding.")
+        words = words or ([] if block.isascii() else _ACCENTED.findall(block))
+    if words and not (stated or encoding.startswith("utf")):
+        # Many encodings agree on “Müller”. A letter that is not Western European shows a wrong guess best.
+        word = max(words, key=lambda word: max(word) > "\xff")
+        report.note(f"It is read as {text.ENCODINGS[encoding]}. If “{word}” is wrong, state its encoding.")
     # A spreadsheet obeys a `sep=` line and does not show it.
     said = re.match(r'"?sep=([^\w"\n])"?[,;\t ]*(?:\n|$)', start, re.I)
     cut = partial(_cut, blocks, longest=longest, skip=bool(said))

@@ -51,9 +51,8 @@ def _xlsx(book: ZipFile) -> Iterator[tuple[str, Marks]]:
             if element.get("hidden") in ("1", "true") or element.get("ht") == "0":
                 marks.hidden.add(row)
             for cell in element:
-                column = (
-                    _column(letters) if (letters := cell.get("r", "").rstrip("0123456789")) else column + 1
-                )
+                letters = cell.get("r", "").rstrip("0123456789")
+                column = _column(letters) if letters else column + 1
                 kind, value = cell.get("t"), cell.findtext(f"{space}v")
                 if kind == "e" or (not value and kind != "str" and cell.findall(f"{space}f")):
                     marks.errors[row, column] = value or _UNCALCULATED
@@ -97,16 +96,17 @@ def _ods(book: ZipFile) -> Iterator[tuple[str, Marks]]:
 def _xls(content: bytes) -> Iterator[tuple[str, Marks]]:
     import xlrd
 
-    book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=sys.stderr)
+    book = xlrd.open_workbook(
+        file_contents=content, formatting_info=True, ragged_rows=True, logfile=sys.stderr
+    )
+    formats = [book.format_map[style.format_key].format_str for style in book.xf_list]
     for sheet, marks in ((sheet, Marks()) for sheet in book):
         marks.hidden = {row for row, about in sheet.rowinfo_map.items() if about.hidden}
-        for place in product(range(sheet.nrows), range(sheet.ncols)):
+        for place in ((row, at) for row in range(sheet.nrows) for at in range(sheet.row_len(row))):
             if (cell := sheet.cell(*place)).ctype == xlrd.XL_CELL_ERROR:
                 marks.errors[place] = xlrd.error_text_from_code[cell.value]
             elif cell.ctype == xlrd.XL_CELL_NUMBER:
-                marks.formats[place] = (
-                    book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
-                )
+                marks.formats[place] = formats[cell.xf_index] or ""
         yield sheet.name, marks
 
 
@@ -141,8 +141,24 @@ def _rows(values: Iterable[list[Any]], marks: Marks, height: int, width: int) ->
         yield [cells, row in marks.hidden, [(at, area) for at, (area, _) in merged.items()]]
 
 
+@cache
+def _marks(content: bytes) -> dict[str, Marks]:
+    """By sheet. Some formats, such as .xlsb, tell none. The account of the file then says so."""
+    with suppress(Exception):
+        if not content.startswith(b"PK"):
+            return dict(_xls(content))
+        book = ZipFile(io.BytesIO(content))
+        return dict(_ods(book) if "content.xml" in book.namelist() else _xlsx(book))
+    return {}
+
+
 def main(
-    workbook_memory_bytes: int, workbook_cells: int, unpacked_bytes: int, line_length: int, **_: int
+    workbook_memory_bytes: int,
+    workbook_cells: int,
+    unpacked_bytes: int,
+    line_length: int,
+    lines: int,
+    **_: int,
 ) -> int:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -151,25 +167,26 @@ def main(
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (workbook_memory_bytes, workbook_memory_bytes))
-    content, all_marks = sys.stdin.buffer.read(), {}
-    parts = ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
-    if parts and sum(part.file_size for part in parts.infolist()) > unpacked_bytes:
+    content = sys.stdin.buffer.read()
+    parts = ZipFile(io.BytesIO(content)).infolist() if content.startswith(b"PK") else []
+    if sum(part.file_size for part in parts) > unpacked_bytes:
         return TOO_LARGE
-    # Some formats, such as .xlsb, tell none. The account of the file then says so.
-    with suppress(Exception):
-        all_marks = dict(
-            (_ods if "content.xml" in parts.namelist() else _xlsx)(parts) if parts else _xls(content)
-        )
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
-        is_hidden, marks = about.visible != SheetVisibleEnum.Visible, all_marks.get(about.name, Marks())
+        is_hidden = about.visible != SheetVisibleEnum.Visible
         if is_hidden or not (sheet := book.get_sheet_by_name(about.name)).end:
             print(json.dumps([about.name, 0, is_hidden, False]))
             continue
+        # Marks are slow to read, so a sheet that is too large without them gets none.
+        known = _marks(content) if (sheet.end[0] + 1) * (sheet.end[1] + 1) <= workbook_cells else {}
+        marks = known.get(about.name, Marks())
         height, width = (max(places) + 1 for places in zip(sheet.end, *marks.errors, strict=True))
         if (workbook_cells := workbook_cells - height * width) < 0:
             return TOO_LARGE
-        print(json.dumps([about.name, height, False, about.name not in all_marks]))
+        print(json.dumps([about.name, height, False, about.name not in known]))
+        if height > lines:
+            # The caller refuses it by that title.
+            break
         marks.merges += sheet.merged_cell_ranges or []
         # Rows come from the top of the sheet, but columns only from the first that is used.
         values = ([""] * (sheet.end[1] + 1 - len(row)) + row for row in sheet.iter_rows())

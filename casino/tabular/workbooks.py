@@ -69,5 +69,6 @@ def _unpack(file: IO[bytes], target: IO[bytes], bounds: Bounds) -> None:
         f"{bounds.line_length:,} characters in a row and {bounds.unpacked_bytes // MEGABYTE:,} MB unpacked."
     )
     if status:
-        cause = too_large if status == unpack.TOO_LARGE else _UNREADABLE
+        # Below 0, it was aborted for want of memory.
+        cause = too_large if status == unpack.TOO_LARGE or status < 0 else _UNREADABLE
         raise Unusable(f"{cause} Copy the rows alone into a new workbook, or save it as CSV.")

@@ -1,12 +1,10 @@
 """Files as people keep them, and a person at the preview page without JavaScript."""
 
-from io import BytesIO
-
 from django.core.files.uploadedfile import SimpleUploadedFile
-from openpyxl import Workbook
 
 from surveillance.wheels import operations as wheels
 from tests.pages.posting import Screen, visit
+from tests.tabular.files import Hidden, Sheet, saved
 
 LOGS, RESULTS, STAFF = "/audit/", "/overview/imports/", "/setup/staff/import/"
 ROTA = "/rota/import/?month=2027-03"
@@ -22,16 +20,10 @@ LOG_HEADER = ["table", "round", "time", "bet", "stake", "result", "net"]
 
 
 def workbook(sheets, hidden=()):
-    book = Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-        for number in hidden:
-            sheet.row_dimensions[number].hidden = True
-    book.save(file := BytesIO())
-    return file.getvalue()
+    def marked(rows):
+        return [Hidden(row) if number in hidden else row for number, row in enumerate(rows, 1)]
+
+    return saved("xlsx", *(Sheet(marked(rows), name) for name, rows in sheets.items()))
 
 
 def log_with_a_hidden_row():

@@ -4,6 +4,7 @@ Seeded by the reader and the example's number. `--hypothesis-profile=thorough` t
 """
 
 import csv
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
@@ -12,7 +13,7 @@ from random import Random
 import pytest
 from hypothesis import settings
 
-from tests.tabular.files import ABOVE, LEFT, WORKBOOKS, Formatted, Hidden
+from tests.tabular.files import ABOVE, LEFT, WORKBOOKS, Formatted, Hidden, saved
 from tests.tabular.readers import READERS, ROTA, SPELLINGS, TALLY, spelt
 
 # The words of the refusal or question that each choice answers.
@@ -106,9 +107,8 @@ class Writing:
     def _frame(self):
         change = self.random.choice((str, str.upper, str.lower, " {} ".format))
         self.rows[0] = [change(cell) if isinstance(cell, str) else cell for cell in self.rows[0]]
-        width = len(self.rows[0]) - self._may(0.3) * (
-            not any(row[-1] not in ("Seen", ABOVE, None) for row in self.rows[1:])
-        )
+        has_only_remarks = all(row[-1] in ("Seen", ABOVE, None) for row in self.rows[1:])
+        width = len(self.rows[0]) - (self._may(0.3) and has_only_remarks)
         titles = [["Bahari Casino", LEFT, LEFT], ["Tables, March 2026"], []][: self.random.randint(0, 3)]
         footnotes = [[], ["Prepared by the pit boss"]] * self._may(0.3)
         margin, is_padded = [None] * self._may(0.2), self._may(0.7)
@@ -128,12 +128,27 @@ class Writing:
             row[at] = row[at].replace("−", "-")
 
 
+def is_misspelt(writing, found):
+    """A few accents may fit another encoding. The account must then show a word that came out wrong."""
+    if writing.saving.get("encoding") != "cp1252":
+        return False
+    content = saved("csv", writing.rows, **writing.saving)
+    if content.decode(found.file["encoding"]) == (meant := content.decode("cp1252")):
+        return False
+    [word] = re.findall("If “(.*?)” is wrong, state its encoding", " ".join(found.file["notes"]))
+    assert word not in meant
+    return True
+
+
 def questions_asked(api, writing):
     """Answers each until the table is read as it is meant."""
     choices, meant = {}, writing.reader.meaning()
     while True:
         found = writing.reader.read(api, writing.rows, writing.kind, saving=writing.saving, **choices)
         causes = {choice for choice, words in CAUSES.items() if words in found.said}
+        if is_misspelt(writing, found):
+            choices["encoding"] = writing.saving["encoding"]
+            continue
         if not causes:
             assert (found.said, found.ready, found.rows) == ("", True, meant)
             return list(choices)
