@@ -14,7 +14,7 @@ from casino.rules.settlement import Unreadable
 from casino.tabular import totals
 from casino.tabular.amounts import Amounts
 from casino.tabular.cells import ERROR, Figure, address, bare, tidy
-from casino.tabular.currencies import NAMED, Currencies, named_in
+from casino.tabular.currencies import NAMED, Currencies, agree, named_in
 from casino.tabular.dates import Dates
 from casino.tabular.delimited import LINES
 from casino.tabular.header import Header
@@ -24,6 +24,7 @@ from casino.tabular.sheets import Record, Row, Unusable
 
 SAMPLE_ROWS = 1_000
 _ASKED = {"hidden_rows": "hidden", "sum_rows": "equal to the sum of their neighbours"}
+_TOTALS, _AGAIN = "as totals", "as the header again"
 _CUT_AMOUNT = re.compile(r"\D*\d+,(?:\d{3}(?:\.\d+)?|\d\d?)\D*")
 # Words, and not a whole row that another separator would cut.
 _NOTE = re.compile(r"(?!#)(?=.*[^\W\d]{2})[^,;\t|]*(?:,[^,;\t|]*){0,2}", re.S)
@@ -51,7 +52,7 @@ class Table:
         for at in sorted({*range(self.width)} - {*self.at.values(), *header.ignored}):
             if "currency" in self.layout.columns and all(map(NAMED.fullmatch, self._column(at) or {""})):
                 self.at.setdefault("currency", at)
-        notes = (texts.pop() for cells in self.sample if len(texts := set(cells) - {""}) == 1)
+        notes = [text for cells in self.sample if self._amounts for text in self._said_aside(cells)]
         headings = {name: header.cells[at] for name, at in self._amounts.items()}
         self.currencies = Currencies(headings, [*header.titles, *notes], self.at, report.currencies)
 
@@ -97,6 +98,18 @@ class Table:
             is_plain = text and self._is_plain(records, text)
             yield records if is_plain else list(filter(None, map(self._sift, records)))
 
+    def _said_aside(self, cells: list[str]) -> list[str]:
+        """A note's words, or the currencies in a total or a second header. They count as a title's do."""
+        row = self._row((0, self.header.row + 1, cells))
+        if self._reason(row) not in (_TOTALS, _AGAIN):
+            return row if len(set(row) - {""}) < 3 and not self._is_real(row) else []
+        labels = (cell for cell in row if cell not in self.header.cells and not re.search(r"\d", cell))
+        return [f"({sign})" for sign in self._signs(row, *labels)]
+
+    def _signs(self, row: Row, *labels: str) -> list[str]:
+        amounts = (f"{cell} {getattr(cell, 'drawn', '')}" for cell in map(row.get, self._amounts))
+        return [sign for text in (*labels, *amounts) for sign in named_in(text)]
+
     def _is_plain(self, records: list[Record], text: str) -> bool:
         """The short way through a long file: whether `_sift` would pass all these rows as they are."""
         rows, lower = list(map(itemgetter(2), records)), text.lower()
@@ -120,6 +133,8 @@ class Table:
                 choice = "sum_rows"
             else:
                 return record[0], row.number, self._checked(row, len(record[2]))
+        if reason == _AGAIN and any(not agree(s, self.currencies.headed or s) for s in self._signs(row)):
+            raise Unusable(f"Row {row.number} heads the amounts with another currency. Split the file there.")
         rows = self.report.leave_out(reason or f"as {_ASKED[choice]}", self.place(row.number), row)
         if choice and not getattr(self.choices, choice):
             self.report.questions[choice] = f"Some rows are {_ASKED[choice]}: {rows}. Say whether they count."
@@ -130,13 +145,13 @@ class Table:
         if row.number < self.header.row:
             return "as above the header"
         if all(bare(row[at]) == bare(self.header.cells[at]) != "" for at in self.at.values()):
-            return "as the header again"
+            return _AGAIN
         filled = {cell for at, cell in enumerate(row) if cell and at not in self.header.ignored}
         is_whole = any(all(map(row.get, needed)) for needed in self.layout.needs)
         real = {row.get(name) for name, test in self.layout.real.items() if test(row.get(name))}
         labels = {*map(row.get, self.layout.labels)} - real if is_whole or real else filled
         if any(map(totals.LABEL.fullmatch, filled)) or any(map(totals.MENTION.fullmatch, labels)):
-            return "as totals"
+            return _TOTALS
         # Where one cell can be a whole row, as a rota's name can, words alone are no note.
         takes_more = len(self.layout.needs[0]) > 1 or self._amounts
         is_note = takes_more and len(filled) == 1 and _NOTE.fullmatch(filled.pop())

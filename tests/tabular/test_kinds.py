@@ -182,6 +182,34 @@ def test_a_currency_is_never_dropped_wherever_it_stands(api, reader, place, othe
     assert found.file["currencies"] == [own]
 
 
+@with_money
+@pytest.mark.parametrize("place", ["label", "amount", "format", "two cells", "header"])
+def test_a_currency_in_a_row_that_is_left_out_is_not_left_out_with_it(api, reader, place):
+    def with_last_row(sign):
+        last, at = ["Total", *reader.sum_of(reader.rows)[1:]], reader.at(reader.amounts[0])
+        if place == "header":
+            last = [f"{cell} ({sign})" if cell in reader.amounts else cell for cell in reader.columns]
+        elif place == "two cells":
+            last = ["Currency:", sign]
+        elif place == "label":
+            last[0] = f"Total ({sign})"
+        else:
+            last[at] = f"{sign}{last[at]}" if place == "amount" else Formatted(last[at], f'"{sign}"0', "")
+        return reader.read(api, [*reader.table(), last], "xlsx" if place == "format" else "csv")
+
+    assert with_last_row("$").rows == reader.meaning()
+    found = with_last_row("€")
+    assert found.rows == []
+    assert "given in €, and" in found.said
+
+
+@with_money
+def test_a_second_header_in_another_currency_refuses_the_file(api, reader):
+    dollars, euros = (in_currency(reader, "heading", sign).rows for sign in "$€")
+    assert "Row 4 heads" in reader.preview(api, saved("csv", [*dollars[:3], euros[0], *euros[3:]])).said
+    assert_clean(reader.read(api, [*dollars[:3], dollars[0], *dollars[3:]]), reader)
+
+
 @with_amounts
 @every_workbook
 def test_a_percentage_is_no_amount(api, reader, kind):
@@ -217,7 +245,7 @@ def test_a_currency_in_a_number_format_is_never_dropped(api, reader, kind):
 def test_a_currency_over_a_column_that_is_not_read_changes_nothing(api, reader):
     rows = [[*row, 12] for row in reader.table()]
     rows[0][-1] = "Taxi (€)"
-    found = reader.read(api, rows)
+    found = reader.read(api, [*rows, rows[0], ["Total", *[None] * (len(rows[0]) - 2), "€48"]])
     assert_clean(found, reader)
     assert found.file["columns"][-1] | {"letter": ""} == {
         "letter": "", "heading": "Taxi (€)", "example": "12", "name": "",

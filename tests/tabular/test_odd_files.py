@@ -54,7 +54,7 @@ HARMLESS = {
 REFUSED = {
     "every cell filled": (lambda: repeated(2**14, cell=ONE), "far too large|far more"),
     "two columns filled": (lambda: repeated(2, cell=ONE), "1,500,000 cells"),
-    "a number in the last cell": (lambda: last_cell("><v>1</v>"), "1,500,000 cells"),
+    "a number in the last cell": (lambda: last_cell("><v>1</v>"), "far too large|far more"),
     "an error in the last cell": (lambda: last_cell('t="e"><v>#N/A</v>'), "far too large|far more"),
     "a number far away": (lambda: saved("xls", ROWS + FAR), "1,500,000 cells"),
     "too many rows": (
