@@ -100,6 +100,6 @@ def _check_placed(log: RoundLog, columns: Set[str]) -> None:
 
 def _already(log: RoundLog) -> str:
     when = cells.moment(log.uploaded_at).text
-    about = ", ".join(filter(None, [str(log.table or ""), log.day and long_date(log.day)]))
+    about = ", ".join(filter(None, [str(log.table or ""), long_date(log.day) if log.day else ""]))
     said = f", for {about}" if about else ""
     return f"This file was already uploaded, by {log.uploaded_by} on {when}{said}. It counts once."

@@ -12,7 +12,9 @@ from casino.records.tasks import forget_held_files
 from office.results.models import ImportedResult
 from surveillance.audit import tasks
 from surveillance.audit.models import RoundLog
-from surveillance.wheels.models import SpinList
+from surveillance.wheels.models import RouletteWheel, SpinList
+from surveillance.wheels.queries import logged_spins
+from surveillance.wheels.tasks import sweep_spins
 from tests.api.caller import signed_in
 from tests.imports import files
 from tests.imports.files import LOGS, RESULTS, ROTA, STAFF, Preview, preview, workbook
@@ -38,6 +40,8 @@ def test_a_log_with_unfamiliar_headings_is_matched_audited_and_says_how_it_was_r
     tasks.sweep_logs()
     log = RoundLog.objects.get()
     assert list(log.findings.values_list("player", "verdict")) == [("Größe", "underpaid")]
+    sweep_spins()
+    assert list(logged_spins(RouletteWheel.objects.get())) == ["17", "17"]
     shown = visit("501", log).text
     for said in ("Western European", "Column F Einsatz", "Columns left out: Notiz."):
         assert said in shown
