@@ -267,7 +267,7 @@ class Values:
     def _file(self, path):
         table, number = self.row(Table, "name"), self.luck.randrange(10**5)
         day = timezone.localdate() - timedelta(500 + number % 500)
-        if "staff-imports" in path:
+        if "staff-import" in path:
             return base64.b64encode(f"number,name,roles\n7{number},Zawadi {number},dealer".encode()).decode()
         if "attachment" in path:
             Image.new("RGB", (8, 8), number).save(picture := BytesIO(), "PNG")
