@@ -10,9 +10,9 @@ LABEL = re.compile(rf"\W*(?:(?:{_OF})(?:['’]s)?\W*)?(?:sub )?{_WORD}\W*", re.I
 # LibreOffice calls its subtotals “AR1 Result” and “Grand Sum”.
 _ALONE = "(?:sum|all|all (?:tables|shifts|games)):?|(?!no ).{1,40} (?-i:Result|Sum)"
 MENTION = re.compile(rf".{{0,40}}\b{_WORD}\b.{{0,40}}|{_ALONE}", re.I)
-# Whatever those two match holds one of these. The look behind spares “call” and “small”.
-_STEMS = ("tota", "gesamt", "sum", "result", "итог", "всего", "计", "計")
-_ALL = re.compile(r"all(?<!\wall)\b")
+# Whatever those two match holds one of these. A pattern is quick only if it starts with one fixed letter.
+_STEMS = ("tota", "итог", "всего", "计", "計")
+_PATTERNS = (re.compile("s(?:um|ult|amt)"), re.compile(r"all(?<!\wall)\b"))
 _MOST_KEPT = 50_000
 # A row's number, its amounts packed into one figure, and its label: None if it is surely no sum.
 Figures = tuple[int, int, str | None]
@@ -20,7 +20,7 @@ Figures = tuple[int, int, str | None]
 
 def may_be_named_in(lower: str) -> bool:
     """Quick, over the text of many rows in lower case."""
-    return any(stem in lower for stem in _STEMS) or ("all" in lower and bool(_ALL.search(lower)))
+    return any(stem in lower for stem in _STEMS) or any(each.search(lower) for each in _PATTERNS)
 
 
 def sums(rows: Callable[[], Iterable[Figures]]) -> set[int]:
