@@ -91,8 +91,8 @@ class Reader:
 
     def preview(self, api, content, **choices):
         response = self.send(api, content, **choices)
-        assert response.status_code in (200, 400), response.content
-        if response.status_code == 400:
+        assert response.status_code in (200, 400, 413), response.content
+        if response.status_code != 200:
             return Reading(False, {}, str(response.json()), [])
         file, names = response.json()["file"], list(filter(None, self.columns.values()))
         rows = [{name: _plain(row.get(name)) for name in names} for row in file["rows"]]

@@ -528,7 +528,7 @@ def test_what_is_past_a_limit_is_refused_whole_and_names_the_limit(api, reader):
         files["over 20,000 characters"] = clean + b"x" * 20_001
     if reader is STAFF:
         # Its route takes the file inside JSON, which has a lower limit of its own.
-        del files["over 3 MB"]
+        files["at most 2,097,152 bytes"] = files.pop("over 3 MB")
     for words, content in files.items():
         found = reader.preview(api, content)
         assert (found.ready, found.rows) == (False, [])
