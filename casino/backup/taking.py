@@ -14,7 +14,7 @@ from casino.backup.writing import new_file
 from casino.home import PEPPER_FILE
 from casino.house.models import RecoveryKey
 from casino.records import canonical, journal
-from casino.records.models import Head, JournalEntry
+from casino.records.models import Head, HeldFile, JournalEntry
 from casino.records.models.journal import FIRST_HASH
 from casino.records.verification import journalled_models
 from casino.refusals import Refused
@@ -66,6 +66,9 @@ def take(path: Path) -> Taken:
 
 
 def _rows(shape: schema.Shape) -> Iterator[list[format.Row]]:
+    if shape.name == HeldFile._meta.db_table:
+        # Nobody has agreed to keep a file that was only previewed.
+        return iter(())
     batches = databases.current().read(shape)
     if shape.name != RecoveryKey._meta.db_table:
         return batches

@@ -11,7 +11,7 @@ import click
 
 from casino.cli import audit_view
 from casino.cli.basics import Stop, home_option, printable
-from casino.cli.choices import preview_option, show_preview, with_choices
+from casino.cli.choices import advise, preview_option, show_preview, with_choices
 from casino.cli.games import GAME_HELP, choose_game, opened
 from casino.rounds import Audit, FindingsFile, Row, Rules
 from casino.rules import money
@@ -82,6 +82,7 @@ def audit(
             listed = audit_view.first(rows, 0 if summary else audit_view.MOST_LISTED)
             bar.stop()
             audit_view.show(log, rules, listed, every_row=every_row)
+    advise(log.report)
     if log.summary.findings:
         raise SystemExit(1)
 

@@ -64,11 +64,17 @@ def show_preview(report: Report, read: Callable[[], object], *, as_json: bool) -
     try:
         read()
     except Unusable as refusal:
-        if not (refusal.choice in report.questions or any(map(str(refusal).startswith, report.problems))):
-            report.problems.insert(0, str(refusal))
+        report.stop(refusal)
         _show(report, is_ready=False, as_json=as_json)
         raise
     _show(report, is_ready=True, as_json=as_json)
+    advise(report)
+
+
+def advise(report: Report) -> None:
+    """For a log, whose unreadable rows do not refuse it."""
+    for name in report.needs:
+        click.echo(f"For the rows that ask for the {label(name).lower()}, use {option_for(name)}.", err=True)
 
 
 def _show(report: Report, *, is_ready: bool, as_json: bool) -> None:

@@ -26,7 +26,7 @@ def wheel(*, file: str, pockets: str, table: str, as_json: bool, choices: Choice
     """Test a list of winning numbers for bias. FILE may be - for standard input."""
 
     def read() -> Spins:
-        spins = Spins(importer, int(pockets), table=table)
+        spins = Spins(importer, int(pockets), table=table, for_00="For a double zero, use --pockets 38.")
         importer.report.check()
         return spins
 

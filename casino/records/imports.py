@@ -144,8 +144,7 @@ class Import(Entry):
         except Unusable as error:
             preview.refusal = BadFile(error)
             preview.is_hopeless = not (is_read or error.choice)
-            if not is_read and error.choice not in preview.report.questions:
-                preview.report.problems.insert(0, str(error))
+            preview.report.stop(error)
         except Refused as refusal:
             preview.refusal = refusal
             preview.report.problems.insert(0, refusal.message)

@@ -33,9 +33,21 @@ _NAME_THE_COLUMN = "Put “result” above the winning numbers, or say which col
 
 
 class Spins:
-    """Whatever is not clearly a winning number is refused at its place, in the importer's report."""
+    """Whatever is not clearly a winning number is refused at its place, in the importer's report.
 
-    def __init__(self, importer: Importer, pockets: int = 37, *, table: str = "", layout: Layout = LAYOUT):
+    `for_00` says what to do about a double zero that the wheel lacks.
+    """
+
+    def __init__(
+        self,
+        importer: Importer,
+        pockets: int = 37,
+        *,
+        table: str = "",
+        layout: Layout = LAYOUT,
+        for_00: str = "",
+    ):
+        self._for_00 = for_00
         # A tally's numbers are not in order.
         self.numbers, self.in_order = list[str](), True
         self._known = {f"0{n}": str(n) for n in range(1, 10)} | {each: each for each in WHEELS[pockets == 38]}
@@ -150,7 +162,7 @@ class Spins:
         if pocket := self._known.get(cell) or self._known.get(text_of(cell)):
             return pocket
         if text_of(cell) == "00":
-            raise Unreadable("00 is not on a wheel of 37 pockets. Say so if this one has 38.", column)
+            raise Unreadable(f"00 is not on a wheel of 37 pockets. {self._for_00}".strip(), column)
         if "00" in self._known and text_of(cell) in ("-1", "37"):
             advice = "If it stands for the double zero, write 00."
         what = "a date, not a winning number" if tabular.is_date(cell) else "not a number of this wheel"

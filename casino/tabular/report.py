@@ -40,6 +40,8 @@ class Report:
     rows: list[dict[str, Any]] = field(default_factory=list)
     totals: list[dict[str, Any]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    # The choices that the problems ask for.
+    needs: list[str] = field(default_factory=list)
     # By the choice that answers each.
     questions: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -66,12 +68,20 @@ class Report:
         self.refused += 1
         if self.refused <= MOST_PROBLEMS:
             self.problems.append(problem)
+            asked = (name for name in ("date_order", "decimal_mark") if name.replace("_", " ") in problem)
+            self.needs += [name for name in asked if name not in self.needs]
+
+    def stop(self, refusal: Unusable) -> None:
+        """Puts what refused the whole file first, unless that was its own problems or a question."""
+        if not (refusal.choice in self.questions or str(refusal).startswith(tuple(self.problems))):
+            self.problems.insert(0, str(refusal))
+            self.needs = list(dict.fromkeys(filter(None, [refusal.choice, *self.needs])))
 
     def check(self, *, rows: bool = True) -> None:
         """Raises `Unusable` while a question is open, or with `rows` while any row is refused."""
         if rows and self.problems:
             more = f" And {self.refused - 10:,} more." if self.refused > 10 else ""
-            raise Unusable(" ".join(self.problems[:10]) + more)
+            raise Unusable(" ".join(self.problems[:10]) + more, *self.needs[:1])
         for choice, question in self.questions.items():
             raise Unusable(question, choice)
 

@@ -17,6 +17,7 @@ from surveillance.wheels import checking, operations
 from surveillance.wheels.entries import WheelField
 
 MOST_SPINS = 500_000
+FOR_00 = "Check that these are its spins. For a double zero, add a wheel with 38 pockets."
 
 
 class SpinsGiven(Upload):
@@ -51,7 +52,7 @@ class EnterSpins(Import):
     def read(self, importer: Importer, preview: Preview) -> Spins:
         data, report, wheel = preview.data, importer.report, preview.data["wheel"]
         table = data.get("table") or str(wheel.table or "")
-        spins = Spins(importer, wheel.pockets, table=table, layout=self.layout)
+        spins = Spins(importer, wheel.pockets, table=table, layout=self.layout, for_00=FOR_00)
         if len(spins.numbers) > MOST_SPINS:
             raise Unusable(f"A list holds at most {MOST_SPINS:,} spins. Split it.")
         # A submission that is sent again repeats itself, and is answered by the operation.

@@ -58,9 +58,15 @@ def test_a_backup_taken_under_load_moves_there_and_back_with_the_same_report(
 
 def test_a_backup_is_private_holds_no_secret_or_sign_in_and_replaces_nothing(busy, tmp_path):
     sql(busy, "INSERT INTO django_session VALUES ('live-session', 'data', '2040-01-01 00:00:00')")
+    sql(
+        busy,
+        "INSERT INTO held_file (by_id, digest, name, content, at) "
+        "SELECT MIN(id), '0', 'only-previewed', x'00', '2040-01-01 00:00:00' FROM staff",
+    )
     ok("backup", file := tmp_path / "new.pitbook", "--home", busy)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     content = json.dumps(vars(Opened(file)))
+    assert "only-previewed" not in content
     for secret in ("live-session", (busy / "secret-key").read_text(), (busy / "pin-pepper").read_text()):
         assert secret not in content
     written = file.read_bytes()

@@ -50,6 +50,8 @@ def test_each_command_names_the_option_that_it_needs_and_gives_the_same_account(
     ("arguments", "log", "said"),
     [
         (("wheel", "-"), "Table,Result\nAR1,5\nAR2,7\n", "Use --table."),
+        (("wheel", "-"), "17 00 5", "use --pockets 38."),
+        (("wheel", "-"), "Number,Count\n17,1.250\n5,300\n", "Use --decimal-mark."),
         ((*AUDIT, "--encoding", "nonsense"), "", "--encoding: No encoding"),
         (("edge", "roulette", "--sheet", "One"), "", "--sheet is for reading a log"),
         (("rota", "-", "--encoding", "utf-8"), b'{"name": "\xe9"}', "Use --encoding."),
@@ -58,3 +60,10 @@ def test_each_command_names_the_option_that_it_needs_and_gives_the_same_account(
 def test_a_refusal_names_its_option(arguments, log, said):
     done = run(*arguments, log=log)
     assert (done.exit_code, done.stdout, said in done.stderr) == (2, "", True), done.stderr
+
+
+@pytest.mark.parametrize("options", [(), ("--preview",), ("--json", "--summary")])
+def test_an_audit_names_the_option_that_would_settle_an_unreadable_amount(options):
+    log = "bet,stake,result\n17,1.250,5\n"
+    assert run(*AUDIT, *options, log=log).stderr.endswith("use --decimal-mark.\n")
+    assert run(*AUDIT, *options, "--decimal-mark", "comma", log=log).stderr == ""

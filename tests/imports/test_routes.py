@@ -109,3 +109,36 @@ def test_logs_from_an_earlier_version_are_read_as_they_were(pit):
     import_module("surveillance.migrations.0006_log_choices").keep_readings(apps, None)
     found = [list(desk.again(log).findings.values_list("player", "verdict")) for log in logs]
     assert found == [[(player, "underpaid")] for player in stored.values()]
+
+
+@pytest.mark.parametrize(
+    ("field", "answer", "row"),
+    [
+        ("date_order", "day_first", "03/04/2025,AR1,1000,300"),
+        ("decimal_mark", "comma", "2025-03-04,AR1,11.000,3"),
+    ],
+)
+def test_what_can_be_read_in_two_ways_names_the_field_that_settles_it(pit, field, answer, row):
+    api, content = Caller(), f"Date,Table,Drop,Win\n{row}\n".encode()
+    assert send(api, "result-import-previews", content).json()["file"]["needs"] == [field]
+    assert send(api, "result-imports", content).json()["errors"]["file"].endswith(f"Send `{field}`.")
+    assert send(api, "result-imports", content, **{field: answer}).json()["file"]["needs"] == []
+
+
+def test_a_logs_preview_names_the_field_that_it_needs(pit):
+    api, rows = Caller(), [files.LOG_HEADER, ["AR1", 1, "03/02/2026 14:00", "17", 10, 17, 350]]
+    content = workbook({"One": rows, "Two": rows})
+    for fields, needs in (({}, "sheet"), ({"sheet": "One"}, "date_order")):
+        assert send(api, "round-log-previews", content, **fields).json()["file"]["needs"] == [needs]
+
+
+def test_a_double_zero_on_a_wheel_of_37_is_refused_with_what_can_be_done(pit):
+    refused = send(Caller(), "spin-lists", b"17 00 5", wheel=files.add_wheel(pit).pk)
+    assert refused.json()["errors"]["file"].endswith("add a wheel with 38 pockets.")
+
+
+def test_the_staff_routes_state_the_size_that_they_take(pit):
+    api, route = Caller(), "setup/staff-import-previews"
+    assert "1.4 MB" in api.get("901", "schema")["paths"][f"/api/v1/{route}/"]["post"]["description"]
+    content = b"Number,Name,Roles\nD1,Ann Lee,Dealer\n".ljust(int(1.4 * 2**20), b" ")
+    assert send(api, route, content.replace(b" " * 1_000, b" " * 999 + b"\n")).json()["ready"]

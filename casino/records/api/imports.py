@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.urls import URLPattern, path
 from drf_spectacular.utils import extend_schema, extend_schema_view, inline_serializer
 from rest_framework import parsers, views
@@ -46,6 +47,7 @@ class FileReportSerializer(s.Serializer):
     rows = s.ListField(child=s.DictField(), help_text="The first rows, as they were understood.")
     totals = s.ListField(child=s.DictField())
     problems = s.ListField(child=s.CharField())
+    needs = s.ListField(child=s.CharField(), help_text="The fields that the problems ask for.")
     questions = s.DictField(child=s.CharField(), help_text="By the field that answers each.")
     notes = s.ListField(child=s.CharField())
 
@@ -98,25 +100,26 @@ def import_paths(
 ) -> list[URLPattern]:
     """`name` is the answer's in the schema, where that is not the route's own."""
     name = name or imports.removesuffix("s")
+    takes_form = isinstance(entry.Input().fields["file"], s.FileField)
+    # In JSON, base64 makes a file a third larger, and it shares the request with the other fields.
+    most_bytes = entry.layout.bounds.file_bytes if takes_form else settings.DATA_UPLOAD_MAX_MEMORY_SIZE * 0.7
     routes: dict[str, type[views.APIView]] = {
         imports: route(entry, entry.Input, name, base=ImportView, also={"file": FileReportSerializer()}),
-        previews: _preview_route(entry, imports, view),
+        previews: _preview_route(entry, imports, view, f"{most_bytes / MEGABYTE:.2g} MB"),
     }
-    takes_form = isinstance(entry.Input().fields["file"], s.FileField)
     for each in routes.values():
         json_parser = each.parser_classes[0]
         each.parser_classes = [json_parser] * takes_json + [parsers.MultiPartParser] * takes_form
     return [path(f"{address}/", each.as_view()) for address, each in routes.items()]
 
 
-def _preview_route(entry: Import, imports: str, view: type[PreviewView]) -> type[PreviewView]:
+def _preview_route(entry: Import, imports: str, view: type[PreviewView], size: str) -> type[PreviewView]:
     # A preview takes no PIN, so the schema needs another name for what it takes.
     given = type(view.input_name or f"{entry.Input.__name__}Preview", (entry.Input,), {})
-    megabytes = entry.layout.bounds.file_bytes // MEGABYTE
     described = extend_schema(
         operation_id=view.operation_id,
         summary=f"{entry.title}: a preview",
-        description=f"How `{imports}/` would read a file, which may have {megabytes} MB. Nothing is saved.",
+        description=f"How `{imports}/` would read a file, which may have {size}. Nothing is saved.",
         request=given,
         responses=view.Output,
     )
