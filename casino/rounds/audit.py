@@ -106,7 +106,9 @@ class Audit:
             for _, number, cells in records:
                 try:
                     rules = rules or self._placed(records)[0]
-                    if (key := (rules, wagered(cells))) not in known or type(cells) is not list:
+                    # A workbook's number 1.125 and its text “1.125” are equal, and may be two amounts.
+                    key = rules, wagered(cells), type(cells) is list or tuple(map(type, cells))
+                    if key not in known or getattr(cells, "fault", None):
                         known[key] = self._amounts(cells, rules)
                 except Unreadable as error:
                     fault = getattr(cells, "fault", None) or error
@@ -156,6 +158,7 @@ class Audit:
         judge.names_slips = names_slips
         cleared = Verdict.CORRECT if self.has_recorded else Verdict.SETTLED
         lines, told = self._log.table.header.sheet.lines, 0
+        self._log.table.alive = lambda: self._progress and self._progress(told, lines)
         for batch in self._batches():
             left = sum(map(len, batch))
             for row in self._judged(batch, judge, screened=screened):

@@ -38,6 +38,8 @@ class Table:
     # All the sheets of a file share these two.
     amounts: Amounts
     dates: Dates
+    # Called now and then during a pass that gives no rows.
+    alive: Callable[[], object] = staticmethod(lambda: None)
 
     def __init__(self, header: Header, choices: Choices, report: Report) -> None:
         header.check()
@@ -197,11 +199,15 @@ class Table:
     def _sums(self) -> set[int]:
         """It takes a pass of its own, so it waits for the first row that may be one."""
         found = totals.sums(partial(self._figures, with_hidden=True))
+        if self.separator or not any(vars(row)["hidden"] for *_, row in self.header.sheet.records()):
+            return found
         # A workbook's sum may be of only the rows that it shows.
-        return found if self.separator else found | totals.sums(partial(self._figures, with_hidden=False))
+        return found | totals.sums(partial(self._figures, with_hidden=False))
 
     def _figures(self, *, with_hidden: bool) -> Iterator[totals.Figures]:
         for row in map(self._row, islice(self.header.sheet.records(), self.header.row, None)):
+            if row.number % 5_000 == 0:
+                self.alive()
             packed = 0
             for n, name in enumerate(self._amounts):
                 with suppress(BadAmount):

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
+from itertools import chain
 from typing import IO
 
 from casino.tabular import unpack
@@ -42,9 +43,15 @@ def sheets(file: IO[bytes], unpacked: IO[bytes], bounds: Bounds, report: Report)
 def _blocks(unpacked: IO[bytes], at: int, lines: int) -> Iterator[Block]:
     for first in range(1, lines + 1, 500):
         unpacked.seek(at)
-        rows = {n: json.loads(unpacked.readline()) for n in range(first, min(first + 500, lines + 1))}
+        rows = [json.loads(unpacked.readline()) for _ in range(min(500, lines + 1 - first))]
         at = unpacked.tell()
-        yield [(n, n, Row(map(_cell, c), hidden=h, merged=dict(m))) for n, (c, h, m) in rows.items()], ""
+        block = [Row(map(_cell, c), hidden=h, merged=dict(m)) for c, h, m in rows]
+        cells = list(chain.from_iterable(block))
+        # Its text, which lets it take the short way, is given only where that tells all.
+        is_marked = any(row.hidden or row.merged for row in block) or any(
+            getattr(c, "drawn", "") for c in cells
+        )
+        yield [(n, n, row) for n, row in enumerate(block, first)], "" if is_marked else "\t".join(cells)
 
 
 def _cell(text: str) -> str:

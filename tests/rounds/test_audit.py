@@ -105,6 +105,13 @@ def test_progress_rises_to_the_last_line():
     assert (len(told), told[-1], told) == (3, (12_001, 12_001), sorted(told))
 
 
+def test_progress_is_still_told_while_a_long_log_is_searched_for_sums():
+    """A server takes a silent audit for dead."""
+    told, rows = [], ",,,7,,7\n" + ",Al,17,1,5,-1\n" * 12_000
+    opened(HEADER + rows, progress=lambda done, _: told.append(done)).summarise()
+    assert (told[:2], told) == ([0, 0], sorted(told))
+
+
 def test_findings_keep_text_as_text_and_amounts_as_numbers():
     file = io.StringIO(newline="")
     write_findings(rows(HEADER + "1,=1+1,5/8,10,8,-10\n2,Al,17,1,5,-1\n"), file)

@@ -3,11 +3,15 @@
 from io import BytesIO
 from unittest.mock import patch
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from casino.rounds import log
+from casino.rounds import Audit, Rules, log
+from casino.rules.roulette import GAMES
+from casino.rules.settlement import Conditions
 from casino.tabular import Importer, Table
+from tests.tabular.files import ABOVE, Formatted, Hidden, workbook
 
 HEADER = ["date", "round", "bet", "stake", "result", "net", "remark"]
 # About four blocks.
@@ -62,3 +66,33 @@ def test_plain_rows_do_take_the_short_way():
     with patch.object(Table, "_sift", autospec=True, side_effect=Table._sift) as sift:
         assert read(content).used == ROWS
     assert sift.call_count < ROWS / 3
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        Hidden(["2026-03-14", 1, "red", 10, 1, 10, "Seen"]),
+        ["2026-03-14", 1, "red", ABOVE, 1, 10, "Seen"],
+        ["2026-03-14", 1, "red", Formatted(10, "0%", "1000%"), 1, 10, "Seen"],
+        ["2026-03-14", 1, "red", 10, 1, "#N/A", "Seen"],
+        ["2026-03-14", 1, "red", 10, 1, 10, "Total"],
+    ],
+    ids=["hidden", "merged", "format", "error", "total"],
+)
+def test_a_workbook_takes_the_short_way_but_for_a_block_with_an_odd_row(odd):
+    plain = [["2026-03-14", 1, "red", 10, 1, 10, "Seen"]] * 700
+    content = workbook(HEADER, *plain, odd, *plain)
+    with patch.object(Table, "_is_plain", return_value=False):
+        long_way = read(content)
+    with patch.object(Table, "_sift", autospec=True, side_effect=Table._sift) as sift:
+        assert read(content) == long_way
+    assert sift.call_count == 1_000
+
+
+def test_a_preview_tells_a_workbooks_number_from_the_same_text():
+    content = workbook(["bet", "stake", "result"], ["red", 1.125, 1], ["red", "1.125", 1])
+    with Audit(
+        BytesIO(content), Rules(GAMES["roulette"], Conditions(decimals=3)), decimal_mark="comma"
+    ) as audit:
+        audit.preview()
+    assert [str(row["stake"]) for row in audit.report.rows] == ["1.125", "1125.000"]
