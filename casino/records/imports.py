@@ -148,6 +148,7 @@ class Import(Entry):
         except Refused as refusal:
             preview.refusal = refusal
             preview.report.problems.insert(0, refusal.message)
+            preview.report.needs += [refusal.field] if refusal.field and refusal.field != "file" else []
         return preview
 
     def perform(self, act: Act, data: dict[str, Any]) -> Imported:

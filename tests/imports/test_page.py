@@ -179,3 +179,29 @@ def test_a_held_file_is_its_owners_alone_for_twelve_hours_and_is_never_exported(
     forget_held_files()
     assert (HeldFile.objects.count(), forget_held_files.name in EVERY_S) == (0, True)
     assert not Record.objects.filter(form="result_import")
+
+
+def test_each_person_keeps_their_own_last_five_files(pit):
+    other = preview("601", RESULTS, ONE_RESULT)
+    pages = [preview("701", RESULTS, ONE_RESULT + "\n" * n) for n in range(6)]
+    kept = [page.client.get(page.url).status_code == 200 for page in (other, *pages)]
+    assert kept == [True, False, True, True, True, True, True]
+
+
+def test_a_rota_is_shown_again_if_a_cell_that_it_would_overwrite_has_changed(pit):
+    def rota(letters):
+        return preview("701", ROTA, f"Staff number,Name,1,2,3,4\n301,Faraji Said,{letters}\n")
+
+    page = rota("E,E,L,L")
+    rota("H,H,H,H").confirm()
+    page = page.confirm()
+    assert "Nothing was saved" in page.text
+    assert ["The rota is saved" in page.confirm().text for _ in range(2)] == [True, True]
+
+
+def test_whoever_may_only_read_logs_or_wheels_cannot_preview_a_file(pit):
+    for address in (LOGS, files.add_wheel(pit).get_absolute_url()):
+        reader = signed_in("901")
+        assert reader.get(address).status_code == 200
+        assert reader.post(address, {"file": files.upload("17 5")}).status_code == 403
+    assert not HeldFile.objects.exists()

@@ -128,7 +128,11 @@ def test_what_can_be_read_in_two_ways_names_the_field_that_settles_it(pit, field
 def test_a_logs_preview_names_the_field_that_it_needs(pit):
     api, rows = Caller(), [files.LOG_HEADER, ["AR1", 1, "03/02/2026 14:00", "17", 10, 17, 350]]
     content = workbook({"One": rows, "Two": rows})
-    for fields, needs in (({}, "sheet"), ({"sheet": "One"}, "date_order")):
+    for fields, needs in (
+        ({}, "sheet"),
+        ({"sheet": "One"}, "date_order"),
+        ({"sheet": "One", "columns": ["ignore=table"]}, "table"),
+    ):
         assert send(api, "round-log-previews", content, **fields).json()["file"]["needs"] == [needs]
 
 
