@@ -98,6 +98,7 @@ class Audit:
     def preview(self) -> None:
         """Completes the report, with the first rows and the totals. It reads amounts, and judges no bet."""
         report, at, totals = self.report, self._log.at, defaultdict[str, Counter[str]](Counter)
+        report.rows = []
         # Plain rows that differ only in who played and when are read once.
         wagered = itemgetter(*(at[name] for name in at.keys() - {*NAMES, "date", "time"}))
         known: dict[object, tuple[str, dict[str, Any]]] = {}

@@ -23,6 +23,7 @@ _MEANINGS = {
     "kr": "DKK ISK NOK SEK", "Fr": "CHF BIF CDF DJF GNF KMF RWF XAF XOF XPF", "R": "ZAR", "RM": "MYR",
     "Rs": "INR LKR MUR NPR PKR SCR", "₨": "INR LKR MUR NPR PKR SCR", "TSh": "TZS", "Tsh": "TZS",
     "KSh": "KES", "Ksh": "KES", "USh": "UGX", "shilling": _SHILLINGS,
+    "â‚¬": "EUR",  # What is left of € once UTF-8 has been opened as Western European.
 }  # fmt: skip
 _CODES = {code for codes in _MEANINGS.values() for code in codes.split()} | set(
     "AED AFN ALL ANG AOA AWG BAM BDT BHD BOB BTN BWP DZD ERN ETB GMD GTQ HNL HRK HTG IDR IQD IRR JOD KGS KWD "  # noqa: SIM905
@@ -46,7 +47,8 @@ _OTHERS = r"([$€£¥])|\(([A-Z]{3}|R|lei|Fr|Ft)\)"
 NAMED = re.compile(rf"(?<![^\W\d_])(?:{_SET_APART}|{_ANYWHERE})(?![^\W\d_])|{_OTHERS}")
 # What a title may hold that says nothing of the amounts: the table's limits, `Shift: ALL` or `(UTC)`.
 _ASIDE = re.compile(
-    rf"(?i:\b(?:limits?|min|max)(?:imum)?\W+)(?:{SIGN})?\d(?:\S*\d)?|(?:{SIGN})\d[\d,.]* ?[-–] ?(?:{SIGN})?\d"
+    rf"(?i:\b(?:limits?|min|max)(?:imum)?\W+)(?:{SIGN})?\d(?:\S*\d)?"
+    rf"|(?:{SIGN})\d[\d,.]* ?[-–] ?(?:{SIGN})?\d[\d,.]*"
     rf"|^ALL$|\((?!{_ANY_CODE})[A-Z]{{3}}\)"
 )
 _SCALED = r"(?<!\d)['’]000|(?:\bin |[(\[])(?:\S+ )?(?:000s?|thousands?|millions?|cents?|pence)\b"
@@ -81,7 +83,7 @@ class Currencies:
         self._column, self._first, self.seen = at.get("currency"), next(iter(headings), ""), seen
         titles = [_ASIDE.sub("", title[:300]) for title in titles if headings]
         for texts, pattern in ((headings.values(), _SCALED_HEADING), (titles, _SCALED)):
-            for text in (text for text in texts if re.search(pattern, text[:300], re.I)):
+            for text in (text for text in texts if re.search(pattern, _ASIDE.sub("", text), re.I)):
                 raise Unusable(f"By “{text[:60]}”, the amounts are not in whole units. Write them in full.")
         headed = [self._see(sign) for heading in headings.values() for sign in named_in(heading)]
         for other in (sign for sign in headed if not agree(sign, headed[0])):

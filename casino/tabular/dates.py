@@ -1,7 +1,7 @@
 """Dates and times as spreadsheets write them. One that could be two days is refused."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache, partial
@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from dateutil import parser
 
 from casino.rules.settlement import Unreadable
+from casino.tabular.cells import Date
 
 DAY_FIRST, MONTH_FIRST = "day_first", "month_first"
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -18,6 +19,9 @@ Parts = tuple[int, int | None, int | None]
 _CLOCK = re.compile(
     r"(?:^|,? at |,? |T)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)? ?(Z|UTC)?$", re.I | re.A
 )
+SWAPPED = "may have had its day and month swapped, since only the dates past the 12th are still text"
+_IN_FIGURES = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
+_SHORT_YEAR = re.compile(r"(\d\d)[-/.]\d\d?[-/.](\d\d)(?: .*)?")
 # Excel counts days from its epoch, and shows the count once a date has lost its format.
 _DAY_NUMBER, _EPOCH = re.compile(r"[2-6][0-9]{4}(?:[.,][0-9]+)?"), datetime(1899, 12, 30)  # noqa: DTZ001
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\bday\b|(?<=\bwed)s\b")
@@ -30,9 +34,14 @@ _DEFAULTS = (datetime(2000, 1, 1, 1), datetime(2004, 3, 2, 2))  # noqa: DTZ001
 class Dates:
     """Reads the dates of one file, in the order that the user states or else that all of `cells` show."""
 
-    def __init__(self, cells: Iterable[str] = (), stated: str = "") -> None:
+    def __init__(self, cells: Collection[str] = (), stated: str = "") -> None:
         shown = {order for cell in cells if len(found := readings(cell)) == 1 for order in found}
         self.order = stated or (shown.pop() if len(shown) == 1 else "")
+        self._doubts = dict.fromkeys(swapped(cells), SWAPPED)
+        short = {cell: parts for cell in cells if not stated and (parts := _SHORT_YEAR.fullmatch(cell))}
+        firsts, lasts = ({parts[n] for parts in short.values()} for n in (1, 2))
+        if len(firsts) == 1 and len(lasts) > 2:
+            self._doubts |= dict.fromkeys(short, "may have its year first. If not, state the date order")
 
     def read(self, cell: str, column: str = "") -> tuple[date | None, time | None]:
         """The day and the time of day, as far as the cell gives them."""
@@ -51,10 +60,32 @@ class Dates:
         if found and (order := self.order or (DAY_FIRST if _DOTTED.search(text) else "")):
             found = {order: found[order]} if order in found else {}
             cause = f"does not have the {order.replace('_', ' ')}, as the file's dates do"
+        if cell in self._doubts:
+            found, cause = {}, self._doubts[cell]
         if len(days := set(found.values())) == 1:
             return days.pop(), hour
         cause = "could have the day or the month first. State the date order" if days else cause
         raise Unreadable(f"“{cell[:40]}” {cause}. A date is best written like 2026-03-14.", column)
+
+
+def swapped(cells: Iterable[str]) -> list[str]:
+    """A spreadsheet that expects the month first takes 12/03 for 3 December, and leaves 13/03 as text.
+
+    These are such dates, unless they lie closer to the rest as they are.
+    """
+
+    def span(days: list[Parts]) -> int:
+        places = [372 * (year or 0) + 31 * (month or 0) + day for day, month, year in days]
+        return max(places) - min(places)
+
+    found = {cell: list(each.values()) for cell in cells if (each := readings(cell))}
+    typed = [parts[0] for cell, parts in found.items() if len(parts) == 1 and _IN_FIGURES.match(cell)]
+    held = {cell: parts[0] for cell, parts in found.items() if isinstance(cell, Date)}
+    turned: list[Parts] = [(month or 0, day, year) for day, month, year in held.values()]
+    if not typed or any(day > 12 for day, _, _ in held.values()):
+        return []
+    is_closer = span(typed + turned) <= span([*typed, *held.values()])
+    return [cell for cell, (day, month, _) in held.items() if is_closer and day != month]
 
 
 @lru_cache(maxsize=4096)

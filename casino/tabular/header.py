@@ -13,6 +13,8 @@ from casino.tabular.sheets import Sheet, Unusable
 
 MAX_ROWS_ABOVE, MAX_COLUMNS = 50, 1_000
 _WORDS = re.compile(r"[^;\t|]*[^\W\d][^;\t|]*")
+# `Win (Loss)` is the win, but `Win (month to date)` is another figure.
+_BRACKETS = re.compile(r"(?<=.)[(\[](?!.*(?:to.date|cumul|running)).*", re.I)
 
 
 class Header:
@@ -108,5 +110,5 @@ def no_header(layout: Layout, known: set[str]) -> Unusable:
 
 @lru_cache(maxsize=4096)
 def _name(heading: str) -> str:
-    """Without its currency, or its brackets as in `Win (Loss)`."""
-    return bare(currencies.NAMED.sub("", re.sub(r"(?<=.)[(\[].*", "", heading))) or bare(heading)
+    """Without its currency or its brackets."""
+    return bare(currencies.NAMED.sub("", _BRACKETS.sub("", heading))) or bare(heading)

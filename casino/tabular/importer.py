@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import product
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -53,6 +54,11 @@ class Importer(ExitStack):
         cut = (each for each in sheets or self.sheets(layout.bounds) if each.separator != delimited.LINES)
         found = list(filter(None, (find_header(sheet, layout, self.choices, refine) for sheet in cut)))
         complete = [header for header in found if header.is_complete and header.sheet.name]
+        for header, whole in product(found, complete[:1]):
+            is_alike = len(header.cells) == len(whole.cells) and len(header.at) >= max(3, len(whole.at) - 1)
+            if is_alike and not header.is_complete:
+                cause = f"Sheet “{header.sheet.name}” lacks a heading that “{whole.sheet.name}” has."
+                raise Unusable(f"{cause} Head them alike, or choose one sheet.", "sheet")
         return complete or sorted(found, key=lambda header: header.likelihood, reverse=True)[:1]
 
     def table(self, layout: Layout, headers: Sequence[Header] | None = None) -> Table:
@@ -75,7 +81,7 @@ class Importer(ExitStack):
             report.columns = list(first.describe())
         shown = mark_shown(cell for table in tables for cell in table.sampled(*layout.amounts))
         amounts = Amounts(stated=MARKS.get(choices.decimal_mark), shown=shown, usual=self.usual_mark)
-        dates = Dates((cell for table in tables for cell in table.sampled(*layout.dates)), choices.date_order)
+        dates = Dates([cell for table in tables for cell in table.sampled(*layout.dates)], choices.date_order)
         for table in tables:
             table.amounts, table.dates = amounts, dates
         report.decimal_mark, report.date_order = amounts.stated or shown or "", dates.order

@@ -25,6 +25,7 @@ from casino.tabular.sheets import Record, Row, Unusable
 SAMPLE_ROWS = 1_000
 _ASKED = {"hidden_rows": "hidden", "sum_rows": "equal to the sum of their neighbours"}
 _TOTALS, _AGAIN = "as totals", "as the header again"
+_UNREAD_TOTAL = "Some rows say “Total” only in a column that is not read. If they count, ignore that column."
 _CUT_AMOUNT = re.compile(r"\D*\d+,(?:\d{3}(?:\.\d+)?|\d\d?)\D*")
 # Words, and not a whole row that another separator would cut.
 _NOTE = re.compile(r"(?!#)(?=.*[^\W\d]{2})[^,;\t|]*(?:,[^,;\t|]*){0,2}", re.S)
@@ -54,6 +55,9 @@ class Table:
         for at in sorted({*range(self.width)} - {*self.at.values(), *header.ignored}):
             if "currency" in self.layout.columns and all(map(NAMED.fullmatch, self._column(at) or {""})):
                 self.at.setdefault("currency", at)
+        if self.sample and self._has_subheadings(self._row((0, header.row + 1, self.sample[0]))):
+            advice = "Make it the header row, and say which column is which."
+            raise Unusable(f"Row {header.row + 1} has more headings. {advice}", "header_row")
         notes = [text for cells in self.sample if self._amounts for text in self._said_aside(cells)]
         headings = {name: header.cells[at] for name, at in self._amounts.items()}
         self.currencies = Currencies(headings, [*header.titles, *notes], self.at, report.currencies)
@@ -100,6 +104,12 @@ class Table:
             is_plain = text and self._is_plain(records, text)
             yield records if is_plain else list(filter(None, map(self._sift, records)))
 
+    def _has_subheadings(self, row: Row) -> bool:
+        """`Cash`, `Chips` and `Total` under `Drop` would pass for a total, and the cash for the drop."""
+        words = (cell for cell in map(row.get, self._amounts) if bare(cell) and not named_in(cell))
+        is_worded = not all(map(totals.LABEL.fullmatch, words)) and not re.search(r"\d", "".join(row))
+        return is_worded and self._reason(row) == _TOTALS
+
     def _said_aside(self, cells: list[str]) -> list[str]:
         """A note's words, or the currencies in a total or a second header. They count as a title's do."""
         row = self._row((0, self.header.row + 1, cells))
@@ -133,8 +143,12 @@ class Table:
                 choice = "hidden_rows"
             elif self.choices.sum_rows != COUNT and self._may_be_a_sum(row) and row.number in self._sums:
                 choice = "sum_rows"
+            elif self._is_another_header(row):
+                raise Unusable(f"Row {row.number} heads the columns differently. Split the file there.")
             else:
-                return record[0], row.number, self._checked(row, len(record[2]))
+                return record[0], row.number, self._checked(row, record[0], len(record[2]))
+        if reason == _TOTALS and self._is_real(row) and not self._reason(self._as_read(row)):
+            self.report.note(_UNREAD_TOTAL)
         if reason == _AGAIN and any(not agree(s, self.currencies.headed or s) for s in self._signs(row)):
             raise Unusable(f"Row {row.number} heads the amounts with another currency. Split the file there.")
         rows = self.report.leave_out(reason or f"as {_ASKED[choice]}", self.place(row.number), row)
@@ -149,9 +163,8 @@ class Table:
         if all(bare(row[at]) == bare(self.header.cells[at]) != "" for at in self.at.values()):
             return _AGAIN
         filled = {cell for at, cell in enumerate(row) if cell and at not in self.header.ignored}
-        is_whole = any(all(map(row.get, needed)) for needed in self.layout.needs)
         real = {row.get(name) for name, test in self.layout.real.items() if test(row.get(name))}
-        labels = {*map(row.get, self.layout.labels)} - real if is_whole or real else filled
+        labels = {*map(row.get, self.layout.labels)} - real if real or self._is_whole(row) else filled
         if any(map(totals.LABEL.fullmatch, filled)) or any(map(totals.MENTION.fullmatch, labels)):
             return _TOTALS
         # Where one cell can be a whole row, as a rota's name can, words alone are no note.
@@ -161,9 +174,22 @@ class Table:
         is_unfinished = not row[min(self.at.values())] and any(map(row.get, self.layout.needs[0]))
         return "as notes" if is_note and not (real or is_unfinished) else ""
 
-    def _checked(self, row: Row, length: int) -> Row:
+    def _as_read(self, row: Row) -> Row:
+        return Row((cell * (at in self.at.values()) for at, cell in enumerate(row)), **vars(row))
+
+    def _is_another_header(self, row: Row) -> bool:
+        if not self.layout.amounts or self._is_real(row):
+            return False
+        own = {name: heading for name, at in self.at.items() if (heading := bare(self.header.cells[at]))}
+        is_header = any({*map(own.get, needed)} <= {*map(bare, row)} for needed in self.layout.needs)
+        return is_header and any(bare(row.get(name)) != heading for name, heading in own.items())
+
+    def _checked(self, row: Row, line: int, length: int) -> Row:
+        if self.separator and line == self.header.sheet.lines and self._is_cut_short(row, length):
+            row.fault = row.fault or Unreadable("The file ends in the middle of this row. Export it again.")
         if self.separator not in ("", LINES) and self._is_ragged(row[:length]):
             cause = f"This row has {length} cells, and the header {self._headed}."
+            cause = cause if length > self._headed else "An amount in this row seems to be cut in two."
             advice = f"Put quotation marks round any cell that holds a “{self.separator}”."
             return Row([""] * self.width, fault=Unreadable(f"{cause} {advice}"))
         for name, at in self._amounts.items():
@@ -180,6 +206,15 @@ class Table:
             kind = "an amount" if name in self._amounts else "a value"
             row.fault = Unreadable(f"“{row.get(name)}” is a spreadsheet's error, not {kind}.", name)
         return row
+
+    def _is_cut_short(self, row: Row, length: int) -> bool:
+        """It would be read, but lacks cells that each of five or more other rows has."""
+        others = self.sample[:-1]
+        is_short = 1 < length < self._headed and all(any(cells[length:]) for cells in others)
+        return is_short and len(others) >= 5 and self._is_whole(row)
+
+    def _is_whole(self, row: Row) -> bool:
+        return any(all(map(row.get, needed)) for needed in self.layout.needs)
 
     def _is_ragged(self, cells: list[str]) -> bool:
         """`11,250` without quotes pushes a row past its header, or its last figure into an empty column."""

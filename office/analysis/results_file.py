@@ -1,5 +1,6 @@
 """A file of daily results, read whole: what it would import. Whatever could mean two things is refused."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from datetime import date
@@ -42,6 +43,9 @@ LAYOUT = Layout(
 LARGEST = money.MAX_MINOR // 1000
 _GAMES = {bare(word): game.value for game in Game for word in (game.value, str(game.label))}
 _GAMES |= {"ar": Game.ROULETTE.value, "americanroulette": Game.ROULETTE.value, "bj": Game.BLACKJACK.value}
+_DERIVED = re.compile(
+    r"\b(?:average|avg|cumulative|[wmy]td|to.date|[bc]/f(?:wd)?|(?:brought|carried).(?:forward|fwd))\b", re.I
+)
 
 
 class ResultsFile:
@@ -66,6 +70,9 @@ class ResultsFile:
     def _result(self, sheet: Sheet, line: Line) -> dict[str, Any]:
         if {line.get("drop").lower(), line.get("win").lower()} <= {"", "n/a", "n.a.", "na", "closed"}:
             raise LeaveOut("with neither a drop nor a win")
+        labels = map(line.get, LAYOUT.labels)
+        if any(_DERIVED.search(label) and bare(label) not in self.tables for label in labels):
+            raise LeaveOut("as averages or running totals")
         day = self._date(sheet, line.get("date"))
         name = unicodedata.normalize("NFC", " ".join(text_of(line.get("table")).split()))
         if not bare(name) or len(name) > 20 or UNSTORABLE.search(name):

@@ -4,12 +4,21 @@ import re
 from calendar import monthrange
 from collections.abc import Iterable, Sequence
 from datetime import date
-from itertools import accumulate, pairwise, zip_longest
+from itertools import accumulate, chain, pairwise, zip_longest
 
 from dateutil.parser import parserinfo
 
 from casino.tabular import Header, Unusable, address, bare, text_of
-from casino.tabular.dates import DAY_FIRST, MONTH_FIRST, Parts, falls_on, readings, weekday_in
+from casino.tabular.dates import (
+    DAY_FIRST,
+    MONTH_FIRST,
+    SWAPPED,
+    Parts,
+    falls_on,
+    readings,
+    swapped,
+    weekday_in,
+)
 
 # `March 2027`, `03/2027` and `2027-03`. A workbook holds the last as the month's first day.
 _MONTH = re.compile(r"([A-Za-z]{3,9})\W{0,3}(20\d\d)?|(?<![\d/.-])(\d\d?)[/.-](20\d\d)")
@@ -81,6 +90,8 @@ def _unmarked(heading: str) -> str:
 
 def _name_days(header: Header, month: date, date_order: str) -> None:
     columns = [at for at in day_columns(header.cells) if at not in {*header.at.values(), *header.ignored}]
+    for cell in chain(*map(swapped, header.top[max(header.row - 2, 0) : header.row])):
+        raise Unusable(f"“{cell}” {SWAPPED}. Head the days 1, 2, 3.")
     on_tab, named = months_named(header.titles[:1], month), months_named(header.titles[1:], month)
     ways = _ways([_unmarked(header.cells[at]) for at in columns], month, date_order)
     weekdays = _weekdays(header, columns)
