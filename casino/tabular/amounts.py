@@ -31,6 +31,10 @@ _LONGEST = 60
 _NOISE = Decimal("1e-9")
 
 
+class Ambiguous(BadAmount):
+    """Stating the decimal mark would settle it."""
+
+
 class Amounts:
     """Reads the amounts of one file into minor units.
 
@@ -82,7 +86,7 @@ class Amounts:
         if self.shown and (readings[self.shown] == high or decimals == 3):
             self.note = f"Amounts are read with “{self.shown}” as the decimal mark, {self._whose}."
             return readings[self.shown]
-        raise BadAmount(
+        raise Ambiguous(
             f"“{text}” is ambiguous: it could mean {high:f} or {low.normalize():f}. "
             "Write it without a thousands separator, or state the file's decimal mark."
         )

@@ -1,7 +1,7 @@
 """Dates and times as spreadsheets write them. One that could be two days is refused."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache, partial
@@ -32,16 +32,20 @@ _DEFAULTS = (datetime(2000, 1, 1, 1), datetime(2004, 3, 2, 2))  # noqa: DTZ001
 
 
 class Dates:
-    """Reads the dates of one file, in the order that the user states or else that all of `cells` show."""
+    """Reads the dates of one file, in the order that the user states or else that all of `cells` show.
 
-    def __init__(self, cells: Collection[str] = (), stated: str = "") -> None:
+    `need` is told of the choice that would settle a date that is refused.
+    """
+
+    def __init__(
+        self, cells: Collection[str] = (), stated: str = "", need: Callable[[str], object] = str
+    ) -> None:
         shown = {order for cell in cells if len(found := readings(cell)) == 1 for order in found}
         self.order = stated or (shown.pop() if len(shown) == 1 else "")
-        self._doubts = dict.fromkeys(swapped(cells), SWAPPED)
+        self._swapped, self._need = set(swapped(cells)), need
         short = {cell: parts for cell in cells if not stated and (parts := _SHORT_YEAR.fullmatch(cell))}
         firsts, lasts = ({parts[n] for parts in short.values()} for n in (1, 2))
-        if len(firsts) == 1 and len(lasts) > 2:
-            self._doubts |= dict.fromkeys(short, "may have its year first. If not, state the date order")
+        self._year_first = set(short if len(firsts) == 1 and len(lasts) > 2 else ())
 
     def read(self, cell: str, column: str = "") -> tuple[date | None, time | None]:
         """The day and the time of day, as far as the cell gives them."""
@@ -60,11 +64,14 @@ class Dates:
         if found and (order := self.order or (DAY_FIRST if _DOTTED.search(text) else "")):
             found = {order: found[order]} if order in found else {}
             cause = f"does not have the {order.replace('_', ' ')}, as the file's dates do"
-        if cell in self._doubts:
-            found, cause = {}, self._doubts[cell]
-        if len(days := set(found.values())) == 1:
-            return days.pop(), hour
-        cause = "could have the day or the month first. State the date order" if days else cause
+        if cell in self._swapped:
+            cause = SWAPPED
+        elif cell in self._year_first or len(set(found.values())) > 1:
+            first = "its year" if cell in self._year_first else "the day or the month"
+            cause = f"could have {first} first. State the date order"
+            self._need("date_order")
+        elif found:
+            return next(iter(found.values())), hour
         raise Unreadable(f"“{cell[:40]}” {cause}. A date is best written like 2026-03-14.", column)
 
 

@@ -81,7 +81,8 @@ class Importer(ExitStack):
             report.columns = list(first.describe())
         shown = mark_shown(cell for table in tables for cell in table.sampled(*layout.amounts))
         amounts = Amounts(stated=MARKS.get(choices.decimal_mark), shown=shown, usual=self.usual_mark)
-        dates = Dates([cell for table in tables for cell in table.sampled(*layout.dates)], choices.date_order)
+        days = [cell for table in tables for cell in table.sampled(*layout.dates)]
+        dates = Dates(days, choices.date_order, report.need)
         for table in tables:
             table.amounts, table.dates = amounts, dates
         report.decimal_mark, report.date_order = amounts.stated or shown or "", dates.order

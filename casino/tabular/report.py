@@ -68,8 +68,10 @@ class Report:
         self.refused += 1
         if self.refused <= MOST_PROBLEMS:
             self.problems.append(problem)
-            asked = (name for name in ("date_order", "decimal_mark") if name.replace("_", " ") in problem)
-            self.needs += [name for name in asked if name not in self.needs]
+
+    def need(self, choice: str) -> None:
+        if choice not in self.needs:
+            self.needs.append(choice)
 
     def stop(self, refusal: Unusable) -> None:
         """Puts what refused the whole file first, unless that was its own problems or a question."""
@@ -101,10 +103,9 @@ class Report:
     def remarks(self) -> list[str]:
         """The notes, and all that was left out, as sentences."""
         rows = [f"Left out, {each.reason}: {each}." for each in self.left_out]
-        unused = ", ".join(self.columns_left_out[:MOST_NAMED]) + "…" * (
-            len(self.columns_left_out) > MOST_NAMED
-        )
-        return self.notes + rows + [f"Columns left out: {unused}."] * bool(unused)
+        unused = self.columns_left_out
+        named = ", ".join(unused[:MOST_NAMED]) + "…" * (len(unused) > MOST_NAMED)
+        return self.notes + rows + ([f"Columns left out: {named}."] if unused else [])
 
     def as_json(self) -> dict[str, Any]:
         found = asdict(self)

@@ -12,7 +12,7 @@ from typing import Any
 from casino.rules.money import BadAmount
 from casino.rules.settlement import Unreadable
 from casino.tabular import totals
-from casino.tabular.amounts import Amounts
+from casino.tabular.amounts import Ambiguous, Amounts
 from casino.tabular.cells import ERROR, Figure, address, bare, tidy
 from casino.tabular.currencies import NAMED, Currencies, agree, named_in
 from casino.tabular.dates import Dates
@@ -77,6 +77,8 @@ class Table:
         try:
             minor, sign = self.amounts.read(cell, decimals)
         except BadAmount as fault:
+            if isinstance(fault, Ambiguous):
+                self.report.need("decimal_mark")
             raise Unreadable(str(fault), column) from None
         if sign and "currency" not in self.layout.columns:
             raise Unreadable(f"“{cell[:40]}” is money, which {self.layout.content} does not have.", column)

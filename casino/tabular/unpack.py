@@ -11,7 +11,6 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import date, time, timedelta
 from functools import cache
 from itertools import chain, product, repeat
 from typing import Any
@@ -22,7 +21,9 @@ TOO_LARGE, _UNCALCULATED = 3, "#NOT CALCULATED"
 TEXT, FIGURE, DATE = "t", "n", "d"
 # In a number format: colours, conditions, locales, padding, and the places of the digits.
 _NOT_DRAWN = re.compile(r"\[(?!\$)[^\]]*\]|-[^\]\[;]*\]|\[\$|[_*].|General|[\]\"\\#?\d.,()\s@+−-]")
+_OF_A_DATE = re.compile("[dhmsy:/]*(?:AM/PM)?", re.I)
 _TABLE, _OFFICE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office"))
+_TEXTS, _FIGURES = (str, bool), (float, int)
 Place = tuple[int, int]
 
 
@@ -42,10 +43,20 @@ def _xlsx(book: ZipFile) -> Iterator[tuple[str, Marks]]:
     codes = {code.get("numFmtId"): code.get("formatCode") for code in each("xl/styles.xml", "{*}numFmts/*")}
     # Percentages are built in, and so are not listed.
     codes |= {"9": "0%", "10": "0.00%"}
-    formats = [codes.get(style.get("numFmtId")) for style in each("xl/styles.xml", "{*}cellXfs/*")]
+    styles = enumerate(
+        codes.get(style.get("numFmtId")) or "" for style in each("xl/styles.xml", "{*}cellXfs/*")
+    )
+    formats = {str(n): code for n, code in styles if _drawn(code)}
+    telling = [b"hidden=", b'ht="0"', b't="e"', b"<f", b":f", b"='", *(f's="{n}"'.encode() for n in formats)]
     for sheet in each("xl/workbook.xml", "{*}sheets/*"):
         part = next(parts[key] for name, key in sheet.attrib.items() if name.endswith("}id"))
-        marks, row, elements = Marks(), -1, iterparse(book.open(posixpath.join("/xl", part)[1:]))
+        marks, row, content = Marks(), -1, book.read(posixpath.join("/xl", part)[1:])
+        # Parsing is slow, and most large sheets have nothing to tell.
+        elements = (
+            iterparse(io.BytesIO(content))
+            if "0" in formats or any(map(content.__contains__, telling))
+            else ()
+        )
         for element in (element for _, element in elements if element.tag.endswith("}row")):
             row, column, space = int(element.get("r", row + 2)) - 1, -1, element.tag.removesuffix("row")
             if element.get("hidden") in ("1", "true") or element.get("ht") == "0":
@@ -56,7 +67,7 @@ def _xlsx(book: ZipFile) -> Iterator[tuple[str, Marks]]:
                 kind, value = cell.get("t"), cell.findtext(f"{space}v")
                 if kind == "e" or (not value and kind != "str" and cell.findall(f"{space}f")):
                     marks.errors[row, column] = value or _UNCALCULATED
-                elif value and formats and (code := formats[int(cell.get("s", 0))]):
+                elif value and (code := formats.get(cell.get("s", "0"))):
                     marks.formats[row, column] = code
             element.clear()
         yield sheet.attrib["name"], marks
@@ -113,31 +124,36 @@ def _xls(content: bytes) -> Iterator[tuple[str, Marks]]:
 @cache
 def _drawn(shown: str) -> str:
     """What a format, or a number as it is shown, adds to the digits: leading zeros or a currency."""
-    return "0" * len(shown) if re.fullmatch("0[0-9]+", shown) else _NOT_DRAWN.sub("", shown).split(";")[0]
+    drawn = _NOT_DRAWN.sub("", shown).split(";")[0]
+    return (
+        "0" * len(shown) if re.fullmatch("0[0-9]+", shown) else "" if _OF_A_DATE.fullmatch(drawn) else drawn
+    )
 
 
-def _cell(value: object, marks: Marks, place: Place) -> str:
-    if isinstance(value := marks.errors.get(place, value), str | bool):
+def _cell(value: object, shown: str | None) -> str:
+    if isinstance(value, _TEXTS):
         return f"{TEXT}{value}"
-    if isinstance(value, date | time | timedelta):
-        return f"{DATE}{value}"
-    # A spreadsheet shows fifteen digits. Those beyond are the noise of binary fractions.
-    return f"{FIGURE}{value:.15g} {_drawn(marks.formats.get(place, ''))}"
+    if isinstance(value, _FIGURES):
+        # A spreadsheet shows fifteen digits. Those beyond are the noise of binary fractions.
+        return f"{FIGURE}{value:.15g} {_drawn(shown) if shown else ''}"
+    return f"{DATE}{value}"
 
 
 def _rows(values: Iterable[list[Any]], marks: Marks, height: int, width: int) -> Iterator[list[Any]]:
     """Each row's cells, whether it is hidden, and its merges. A merged cell holds its value throughout."""
     waiting, merged = sorted(marks.merges, reverse=True), dict[int, tuple[list[int], str]]()
     for row, own in zip(range(height), chain(values, repeat([])), strict=False):
-        cells = [_cell(value, marks, (row, at)) for at, value in enumerate(own + [""] * (width - len(own)))]
+        places, own = list(zip(repeat(row), range(width))), own + [""] * (width - len(own))
+        cells = list(map(_cell, map(marks.errors.get, places, own), map(marks.formats.get, places)))
         above = {at: merge for at, merge in merged.items() if merge[0][2] >= row}
         merged = dict(above)
         while waiting and waiting[-1][0][0] <= row:
             (top, left), (bottom, right) = waiting.pop()
             merged |= {at: ([top, left, bottom, right], cells[left]) for at in range(width)[left : right + 1]}
-        # A row with nothing of its own only makes the row above it taller.
-        is_own = any(cell != TEXT and at not in above for at, cell in enumerate(cells))
-        cells = [merged[at][1] if at in merged else cell for at, cell in enumerate(cells) if is_own]
+        if merged:
+            # A row with nothing of its own only makes the row above it taller.
+            is_own = any(cell != TEXT and at not in above for at, cell in enumerate(cells))
+            cells = [merged[at][1] if at in merged else cell for at, cell in enumerate(cells) if is_own]
         yield [cells, row in marks.hidden, [(at, area) for at, (area, _) in merged.items()]]
 
 

@@ -81,7 +81,7 @@ def test_a_date_in_text_among_real_ones_is_no_sign_of_a_swap(api, days):
 def test_a_short_year_that_comes_first_is_not_taken_for_the_day(api):
     rows = results_of("25-03-14", "25-03-15", "25-03-16")
     found = RESULTS.read(api, rows)
-    assert (found.rows, "may have its year first" in found.said) == ([], True)
+    assert (found.rows, "could have its year first" in found.said) == ([], True)
     assert RESULTS.read(api, rows, date_order="day_first").rows[0]["date"] == "2014-03-25"
 
 

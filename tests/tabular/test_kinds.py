@@ -430,11 +430,11 @@ def test_an_error_or_an_uncalculated_formula_is_never_an_empty_cell(api, reader,
 
 @readers()
 def test_a_workbook_that_cannot_tell_its_errors_and_hidden_rows_says_so(api, reader):
-    """A style that is not there stands in for .xlsb, which nothing here can write: the values can be read."""
+    """Spoilt styles stand in for .xlsb, which nothing here can write: the values can be read."""
     source, target = ZipFile(io.BytesIO(saved("xlsx", reader.table()))), io.BytesIO()
     with ZipFile(target, "w") as archive:
         for name in source.namelist():
-            archive.writestr(name, source.read(name).replace(b'2" t="n"', b'2" s="99" t="n"'))
+            archive.writestr(name, source.read(name).replace(b"</styleSheet>", b"</styleSheet><x"))
     found = reader.preview(api, target.getvalue())
     assert_clean(found, reader)
     assert any("does not tell" in note and "#N/A" in note for note in found.file["notes"])
