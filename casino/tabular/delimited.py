@@ -50,9 +50,14 @@ def _cut(blocks: Callable[[], Iterator[str]], separator: str, *, longest: int, s
     for block in chain(blocks(), [None]):
         source = "" if waiting else block or ""
         waiting, skip = waiting + ([] if block is None else block.split("\n")[skip:]), 0
-        if rows := _one_row_a_line(waiting, separator):
+        if rows := _one_row_a_line(waiting, separator, source):
             yield list(zip(count(line), count(row), rows)), source
-            line, row, width, waiting = line + len(rows), row + len(rows), len(rows[-1]) or width, []
+            line, row, width, waiting = (
+                line + len(rows),
+                row + len(rows),
+                max(len(rows[0]), len(rows[-1])),
+                [],
+            )
         records: list[Record] = []
         # The last lines may be the start of a row that ends in the next block.
         while len(waiting) > (0 if block is None else MAX_LINES_IN_A_ROW):
@@ -63,9 +68,10 @@ def _cut(blocks: Callable[[], Iterator[str]], separator: str, *, longest: int, s
         yield records, ""
 
 
-def _one_row_a_line(lines: list[str], separator: str) -> list[list[str]]:
-    if separator == LINES:
-        return [[line] for line in lines]
+def _one_row_a_line(lines: list[str], separator: str, source: str) -> list[list[str]]:
+    # Without quotation marks, splitting gives the same cells in half the time.
+    if separator == LINES or (source and '"' not in source):
+        return [line.split(separator) for line in lines]
     try:
         rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
