@@ -14,3 +14,10 @@ document.querySelector("form.import")?.addEventListener("input", ({ currentTarge
   form.querySelector("[data-again]").hidden = false;
   form.querySelector("[data-as-shown]")?.setAttribute("hidden", "");
 });
+
+// A rota's first change may lie days beyond the edge of the screen.
+(() => {
+  const cell = document.querySelector(".import td.changed");
+  const box = cell?.closest(".scroll");
+  if (box && cell.offsetLeft + cell.offsetWidth > box.clientWidth) box.scrollLeft = cell.offsetLeft - box.clientWidth / 2;
+})();
