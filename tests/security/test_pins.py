@@ -120,7 +120,8 @@ def test_pages_and_routes_ask_as_the_table_says(pit):
         if entry is None or entry.operation.name in DEPENDS:
             continue
         number = next(number for role, number in PEOPLE.items() if role in roles)
-        wanted[route] = needs_pin(entry.operation)
+        # A preview saves nothing.
+        wanted[route] = needs_pin(entry.operation) and not route.endswith("-previews/")
         if route.startswith("/do/"):
             asked[route] = OWN_PIN in page(browsers[number], addresses[route]).inputs
         else:
