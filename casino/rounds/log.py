@@ -9,6 +9,7 @@ from casino.rounds.memo import Memo
 from casino.rules import roulette
 from casino.rules.settlement import Terms, Unreadable
 from casino.tabular import MEGABYTE, Bounds, Importer, Layout, Record, Unusable, text_of, tidy
+from casino.tabular.table import SAMPLE_ROWS
 
 BOUNDS = Bounds(
     file_bytes=2048 * MEGABYTE,
@@ -100,9 +101,8 @@ class Log:
         seen: dict[tuple[str, str], None] = {}
         last_round = last_table = last_key = None
         for block in self.table.blocks():
-            for column in () if seen else self.at.keys() & {"player", "bankroll"}:
-                for record in (record for record in block if "+" in record[2][self.at[column]]):
-                    self._identity(record, column)
+            if block and block[0][1] <= self.table.header.row + SAMPLE_ROWS:
+                self._mind_names(block)
             for record in block:
                 cells = record[2]
                 if cells[round_at] != last_round or cells[table_at] != last_table:
@@ -120,9 +120,9 @@ class Log:
                             seen[key] = None
                     last_round, last_table = cells[round_at] if key else None, cells[table_at]
                 rows.append(record)
-            if len(rows) > MAX_ROUND_ROWS:
+            if len(longest := max(batch, key=len, default=rows)) > MAX_ROUND_ROWS:
                 raise Unusable(
-                    f"The round that starts on line {rows[0][0]:,} has over {MAX_ROUND_ROWS:,} rows. "
+                    f"The round that starts on line {longest[0][0]:,} has over {MAX_ROUND_ROWS:,} rows. "
                     "Check that the round column numbers each spin or deal."
                 )
             if len(batch) > 1:
@@ -132,6 +132,12 @@ class Log:
         if batch:
             yield batch
         self.report.check(rows=False)
+
+    def _mind_names(self, block: list[Record]) -> None:
+        for column in filter(self.at.__contains__, ("player", "bankroll")):
+            for record in block:
+                if "+" in record[2][self.at[column]]:
+                    self._identity(record, column)
 
     def _identity(self, record: Record, column: str) -> str:
         cell = tidy(record[2][self.at[column]])

@@ -26,6 +26,8 @@ LAYOUT = Layout(
     columns={"number": STAFF_NUMBER, "name": _NAME},
     needs=[("number",), ("name",)],
     also=" or a name column, and then the days, as 1, 2, 3 or as dates",
+    # They are headings, and no column's cells.
+    dates=("days",),
     labels=("number",),
     most_rows=1_000,
 )

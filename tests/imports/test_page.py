@@ -205,3 +205,9 @@ def test_whoever_may_only_read_logs_or_wheels_cannot_preview_a_file(pit):
         assert reader.get(address).status_code == 200
         assert reader.post(address, {"file": files.upload("17 5")}).status_code == 403
     assert not HeldFile.objects.exists()
+
+
+def test_a_rotas_page_offers_the_date_order_that_its_route_takes(pit):
+    page = preview("101", ROTA, "Staff number,01/03/2027,02/03/2027\n301,E,L\n")
+    assert (page.can_import, "Date order" in page.text) == (True, True)
+    assert not page.read_again(date_order="month_first").can_import

@@ -179,6 +179,13 @@ def test_numbers_that_a_spreadsheet_has_shortened_do_not_share_a_maximum(who, ce
     assert [note.split()[1] for note in audit.notes if "shortened" in note] == [cell]
 
 
+def test_a_shortened_player_is_noted_anywhere_in_the_first_thousand_rows():
+    before = "".join(f"{n},Alexandra Petrovna,17,1,5,-1\n" for n in range(1, 1000))
+    audit = opened(HEADER + before + "1000,4.10002E+15,17,1,5,-1\n")
+    audit.summarise()
+    assert [note.split()[1] for note in audit.notes if "shortened" in note] == ["B1001"]
+
+
 def test_a_loss_in_a_column_of_winnings_points_to_the_columns_name():
     [row] = rows("bet,stake,result,paid\n17,5,1,-5")
     assert (row.verdict, "name it “net”" in row.notes[-1]) == ("underpaid", True)

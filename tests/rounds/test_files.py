@@ -135,6 +135,11 @@ def test_a_round_without_end_is_refused():
         opened(HEADER + "1,Al,17,1,5,-1\n" * (MAX_ROUND_ROWS + 1)).summarise()
 
 
+def test_a_round_just_past_the_limit_is_refused_though_another_follows_it():
+    with pytest.raises(Unusable, match="starts on line 2 has over 10,000 rows"):
+        opened(HEADER + "1,Al,17,1,5,-1\n" * (MAX_ROUND_ROWS + 1) + "2,Al,17,1,5,-1\n").summarise()
+
+
 def test_of_two_logs_in_a_workbook_one_must_be_named():
     content = workbook(*CELLS, edit=lambda book: book.copy_worksheet(book.active).delete_rows(2, 2))
     with pytest.raises(Unusable, match="each hold a round log"):
