@@ -112,10 +112,8 @@ def counts_of(numbers: Iterable[str], pockets: int) -> Counts:
     return np.bincount(places(numbers, pockets), minlength=pockets)
 
 
-def check(
-    numbers: Iterable[str], pockets: int = 37, in_order: bool = True, *, tallied: Iterable[str] = ()
-) -> Check:
-    """`numbers` are the winning numbers as text. `tallied` are more of them, whose order is never known."""
+def check(numbers: Iterable[str], pockets: int = 37, *, tallied: Iterable[str] = ()) -> Check:
+    """`numbers` are winning numbers as text, in the order spun. `tallied` are more, in no known order."""
     wheel, given = POCKETS[pockets], places(numbers, pockets)
     spins = np.concatenate([given, places(tallied, pockets)])
     counts, expected = np.bincount(spins, minlength=pockets), len(spins) / pockets
@@ -129,7 +127,7 @@ def check(
         arc=_hottest(counts, ARC_WIDTHS) if len(spins) else None,
         odds=odds,
         suspects=_suspects(counts) if odds >= ALARM_AT else (),
-        doubts=tuple(wheel_data.doubts(spins, wheel, ordered=given if in_order else given[:0])),
+        doubts=tuple(wheel_data.doubts(spins, wheel, ordered=given)),
     )
 
 

@@ -35,7 +35,8 @@ def wheel(*, file: str, pockets: str, table: str, as_json: bool, choices: Choice
             show_preview(importer.report, read, as_json=as_json)
             return
         spins = read()
-    found = wheels.check(spins.numbers, int(pockets), spins.in_order)
+    listed, tallied = (spins.numbers, []) if spins.in_order else ([], spins.numbers)
+    found = wheels.check(listed, int(pockets), tallied=tallied)
     if as_json:
         click.echo(json.dumps(found.as_json() | {"file": importer.report.as_json()}))
     else:

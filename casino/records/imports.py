@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from io import BytesIO
 from typing import Any, ClassVar
 
@@ -68,7 +69,7 @@ class Preview:
     refusal: Refused | None = None
     is_hopeless: bool = False
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
 

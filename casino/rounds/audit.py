@@ -19,7 +19,7 @@ from casino.rules import money
 from casino.rules.poker import Poker
 from casino.rules.roulette import Roulette
 from casino.rules.settlement import Terms, Unreadable
-from casino.tabular import Bounds, Choices, Importer, text_of
+from casino.tabular import Bounds, Importer, text_of
 from casino.tabular.currencies import agree
 from casino.tabular.dates import DAY_FIRST, MONTH_FIRST
 from casino.tabular.report import FIRST_ROWS
@@ -57,10 +57,7 @@ class Audit:
     ) -> None:
         if day_first is not None:
             choices["date_order"] = DAY_FIRST if day_first else MONTH_FIRST
-        if not isinstance(file, Importer):
-            file = Importer(
-                file, Choices(**{name: v for name, v in choices.items() if v is not None}), usual_mark
-            )
+        file = Importer.of(file, usual_mark, **choices)
         needs: list[tuple[str, ...]] = []
         if isinstance(rules, Rules):
             game = rules.game

@@ -6,12 +6,12 @@ from typing import IO, Any
 from casino.rounds.log import Log
 from casino.rules.roulette import Roulette, Spread, parse_multipliers
 from casino.rules.settlement import Unreadable
-from casino.tabular import Choices, Importer, Unusable, tidy
+from casino.tabular import Importer, Unusable, tidy
 
 
 def observed_spread(file: IO[bytes] | Importer, game: Roulette, **choices: Any) -> Spread:
     """Each round counts once, however many bets it has. Only the `multipliers` column is needed."""
-    with file if isinstance(file, Importer) else Importer(file, Choices(**choices)) as importer:
+    with Importer.of(file, **choices) as importer:
         log = Log(importer, ("multipliers",))
         try:
             return Spread.observed(game, _multipliers(log, game))

@@ -9,13 +9,13 @@ from casino.rounds.verdicts import Rules
 from casino.rules.roulette import Roulette
 from casino.rules.settlement import Unreadable, Wager
 from casino.tabular import bare, is_date, text_of, tidy
+from casino.tabular.cells import AS_TEXT
 from casino.tabular.currencies import agree
 
 _NOTHING = ("", "no", "none", "na", "false")
 # Excel counts days from 1900: these are 1954 to 2064.
 _DAY_NUMBER = re.compile("[2-5][0-9]{4}")
 _LIKE_A_DATE = re.compile(r"[0-9]{1,2}([-/])[0-9]{1,2}\1[0-9]{2}")
-_AS_TEXT = "Format the column as Text and type it again."
 
 
 class Reader:
@@ -85,11 +85,11 @@ def explained(fault: Unreadable, texts: Mapping[str, str]) -> Unreadable:
     """Some dates look like bets, and are suspected only once the game has refused them."""
     text = texts.get(fault.column, "") if fault.column in ("bet", "result") else ""
     if _DAY_NUMBER.fullmatch(text) or _LIKE_A_DATE.fullmatch(text):
-        return Unreadable(f"{fault} A spreadsheet may have turned it into a date. {_AS_TEXT}", fault.column)
+        return Unreadable(f"{fault} A spreadsheet may have turned it into a date. {AS_TEXT}", fault.column)
     return fault
 
 
 def _turned_into_date(text: str, column: str) -> Unreadable:
     example = ", as it does with the split 5/8" if column == "bet" else ""
-    message = f"A spreadsheet has turned this into the date {text[:30]}{example}. {_AS_TEXT}"
+    message = f"A spreadsheet has turned this into the date {text[:30]}{example}. {AS_TEXT}"
     return Unreadable(message, column)

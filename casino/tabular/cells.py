@@ -13,6 +13,7 @@ _DATE = re.compile(
     r"|\d\d?月\d\d?日",
     re.I,
 )
+AS_TEXT = "Format the column as Text and type it again."
 _WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]0{1,2}")
 # A spreadsheet's errors, also in German, French and Spanish, and a column too narrow for its figure.
 ERROR = re.compile(r"#(?:N/[AD]|NV|DIV/0!?|[¡¿]?[A-ZÑ_]+[!?]|NOT CALCULATED|#{2,})|Err:[0-9]{3}", re.I)

@@ -52,12 +52,8 @@ def _cut(blocks: Callable[[], Iterator[str]], separator: str, *, longest: int, s
         waiting, skip = waiting + ([] if block is None else block.split("\n")[skip:]), 0
         if rows := _one_row_a_line(waiting, separator, source):
             yield list(zip(count(line), count(row), rows)), source
-            line, row, width, waiting = (
-                line + len(rows),
-                row + len(rows),
-                max(len(rows[0]), len(rows[-1])),
-                [],
-            )
+            line, row = line + len(rows), row + len(rows)
+            width, waiting = max(len(rows[0]), len(rows[-1])), []
         records: list[Record] = []
         # The last lines may be the start of a row that ends in the next block.
         while len(waiting) > (0 if block is None else MAX_LINES_IN_A_ROW):

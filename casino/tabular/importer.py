@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import product
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 from casino.tabular import delimited, workbooks
 from casino.tabular.amounts import Amounts, mark_shown
@@ -27,6 +27,14 @@ class Importer(ExitStack):
         super().__init__()
         self.file, self.choices, self.usual_mark = file, choices or Choices(), usual_mark
         self.report = Report()
+
+    @staticmethod
+    def of(file: "IO[bytes] | Importer", usual_mark: str | None = None, **choices: Any) -> "Importer":
+        """For a library call, which takes either. A choice of None is not made."""
+        if isinstance(file, Importer):
+            return file
+        made = {name: value for name, value in choices.items() if value is not None}
+        return Importer(file, Choices(**made), usual_mark)
 
     def sheets(self, bounds: Bounds) -> list[Sheet]:
         """A workbook's visible sheets, or the chosen one. A text file as each separator would cut it."""

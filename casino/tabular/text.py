@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
-import chardet
-
 from casino.tabular.sheets import Unusable
 
 # Those that spreadsheets save.
@@ -27,6 +25,9 @@ class _Text(io.TextIOWrapper):
 
 def encoding_of(file: IO[bytes]) -> str:
     """From where the file stops being plain ASCII, since a log's first accent may come late."""
+    # Imported here because most commands read no text file, and each would otherwise pay for it.
+    import chardet
+
     file.seek(0)
     starts = (n for n, block in enumerate(iter(partial(file.read, _BLOCK), b"")) if not block.isascii())
     file.seek(next(starts, 0) * _BLOCK)

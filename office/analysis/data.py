@@ -108,13 +108,10 @@ def of_controls(found: Controls) -> dict[str, list[Data]]:
 def of_years(found: ResultsFile) -> list[Data]:
     """What a file of earlier results holds, by year and table. No table is now called as a `former` one."""
     years = grouped(found.rows, lambda row: (row.date.year, row.currency, row.table, row.game))
-    return [
-        {"year": year, "table": table, "game": game, "former": table not in found.tables, "days": len(own)}
-        | {
-            "currency": found.currencies[key],
-            "game_name": game_name(game),
-            "total": total(own),
-            **_amounts(total(own), found.currencies[key]),
-        }
-        for (year, key, table, game), own in sorted(years.items())
-    ]
+    lines = []
+    for (year, key, table, game), own in sorted(years.items()):
+        currency, whole = found.currencies[key], total(own)
+        about = {"year": year, "table": table, "former": table not in found.tables, "days": len(own)}
+        played = {"game": game, "game_name": game_name(game), "currency": currency}
+        lines.append({**about, **played, "total": whole, **_amounts(whole, currency)})
+    return lines

@@ -9,6 +9,7 @@ from casino.house.roles import Role
 from casino.refusals import Invalid, Refused
 from casino.rules.settlement import Unreadable
 from casino.tabular import Date, Figure, Header, Importer, Layout, Row, Unusable, bare, is_date
+from casino.tabular.cells import AS_TEXT
 from office.setup.operations import changes
 from office.setup.operations.staff import MAX_IMPORT, Person, already_entered, check_grant, check_number
 from tables.staffing.rota_file import STAFF_NUMBER
@@ -31,7 +32,6 @@ LAYOUT = Layout(
     most_rows=MAX_IMPORT,
 )
 _REWRITTEN = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+[.,]0+", re.I)
-_AS_TEXT = "Format the column as Text and type it again."
 
 
 class StaffList:
@@ -44,7 +44,7 @@ class StaffList:
             raise Unusable("There is nobody below the header.")
         report.totals.append({"new": len(self.new), "already_here": len(self.people) - len(self.new)})
         if (doubts := " ".join(list(self._lost_zeros())[:10])) and not numbers_as_shown:
-            report.questions["numbers_as_shown"] = f"{doubts} {_AS_TEXT} Or say that the numbers are right."
+            report.questions["numbers_as_shown"] = f"{doubts} {AS_TEXT} Or say that the numbers are right."
 
     def _read(self, row: Row) -> dict[str, Any]:
         try:
@@ -77,9 +77,9 @@ def _number(text: str) -> str:
     if not text:
         raise Invalid("Give a staff number, or delete the row.")
     if is_date(text) or re.fullmatch(r"\d\d?/\d\d?/\d\d", text):
-        raise Invalid(f"The spreadsheet has turned this staff number into the date {text[:30]}. {_AS_TEXT}")
+        raise Invalid(f"The spreadsheet has turned this staff number into the date {text[:30]}. {AS_TEXT}")
     if _REWRITTEN.fullmatch(text) or (isinstance(text, Figure) and not text.isdigit()):
-        raise Invalid(f"The spreadsheet has turned this staff number into the figure {text[:30]}. {_AS_TEXT}")
+        raise Invalid(f"The spreadsheet has turned this staff number into the figure {text[:30]}. {AS_TEXT}")
     return check_number(text.padded if isinstance(text, Figure) else str(text))
 
 

@@ -40,14 +40,14 @@ def tally(listed):
 
 
 def test_a_tally_is_tested_on_its_counts_and_its_order_raises_no_doubt():
-    found = check(HEAVY_17, 37, in_order=False)
+    found = check([], 37, tallied=HEAVY_17)
     assert (found.spins, round(found.chi_square, 2), found.suspects) == (10_320, 379.88, ("17",))
     assert found.doubts == ()
     assert found.verdict.endswith("Have the wheel examined.")
 
 
 def test_a_tally_with_no_zero_is_still_doubted():
-    (doubt,) = check(HEAVY_17[270:], 37, in_order=False).doubts
+    (doubt,) = check([], 37, tallied=HEAVY_17[270:]).doubts
     assert doubt.startswith("0 never comes up")
 
 

@@ -104,7 +104,7 @@ def route(
     """`also` are the fields that `base` adds to the answer."""
     answer = _answer_shape(entry, name)
     if also:
-        answer = type(f"{name.title().replace('-', '')}Answer", (answer,), also)
+        answer = type(_answer_name(name), (answer,), also)
     if entry.operation.pin is not Pin.NONE:
         given = type(given.__name__, (given,), {"__doc__": given.__doc__, "pin": _own_pin()})
     described = extend_schema(
@@ -123,10 +123,14 @@ def _own_pin() -> serializers.Field:
     return serializers.CharField(max_length=200, trim_whitespace=False, required=False, help_text=about)
 
 
+def _answer_name(name: str) -> str:
+    return f"{name.title().replace('-', '')}Answer"
+
+
 def _answer_shape(entry: Entry, name: str) -> type[serializers.BaseSerializer]:
     if entry.Output:
         # Most are called `Output`, and the schema needs a name for each.
-        return type(f"{name.title().replace('-', '')}Answer", (entry.Output,), {})
+        return type(_answer_name(name), (entry.Output,), {})
     answer = get_type_hints(entry.perform)["return"]
     if answer is Any or is_dataclass(answer):
         answer = get_type_hints(entry.operation.work)["return"]
