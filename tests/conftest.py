@@ -1,10 +1,11 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
-from casino.records import guards
+from tests import migrated
 
 pytest_plugins = ["tests.browsing"]
 
@@ -14,19 +15,16 @@ settings.register_profile("thorough", _UNTIMED, derandomize=False, max_examples=
 settings.load_profile("quick")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _flush_past_the_guards():
-    """A transactional test ends by emptying every table, which the triggers exist to refuse."""
-    flush = TransactionTestCase._fixture_teardown
-
-    def flush_unguarded(case):
-        guards.drop()
-        flush(case)
-        guards.after_migrating()
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(TransactionTestCase, "_fixture_teardown", flush_unguarded)
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment, django_db_blocker, django_db_modify_db_settings):
+    """In place of pytest-django's, which migrates in every process."""
+    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda case: migrated.empty_again())
+        with django_db_blocker.unblock():
+            stack.enter_context(migrated.own_copy())
         yield
+        with django_db_blocker.unblock():
+            stack.close()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,6 +1,7 @@
 """The product's settings in a throwaway home. With DATABASE_URL set, the tests run on that PostgreSQL."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
@@ -9,6 +10,9 @@ for _name in [name for name in os.environ if name.startswith(("PITBOOK_", "CELER
     del os.environ[_name]
 os.environ["PITBOOK_HOME"] = tempfile.mkdtemp(prefix="pitbook-tests-")
 atexit.register(shutil.rmtree, os.environ["PITBOOK_HOME"], ignore_errors=True)
+
+# By default the collector walks all of Django and every collected test, again and again.
+gc.set_threshold(50_000, 20, 50)
 
 _umask = os.umask(0o022)
 
