@@ -2,16 +2,15 @@
 
 python -m tests.stored.make api NAME       the API's description, at every release
 python -m tests.stored.make casino NAME    the worked day and a busy day after it, if the database has changed
+python -m tests.stored.make pins           what `pins.py` holds still, after a change that is meant
 """
 
 import argparse
 import gzip
 import json
 import os
-import tempfile
 from pathlib import Path
 
-import django
 from django.db import connection
 
 from benchmarks.harness import empty_casino
@@ -19,18 +18,19 @@ from tests.stored.promises import compact
 
 
 def store_api(name):
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(PITBOOK_HOME=home, DJANGO_SETTINGS_MODULE="casino.settings")
-        django.setup()
+    with empty_casino():
+        from tests.stored.pins import described_now
+
         _keep(f"{name}.api.json.gz", json.dumps(compact(described_now()), sort_keys=True))
 
 
-def described_now():
-    from drf_spectacular.renderers import OpenApiJsonRenderer
+def store_pins(_):
+    os.environ["PITBOOK_ALLOWED_HOSTS"] = "testserver"
+    with empty_casino():
+        from tests.stored import pins
 
-    from casino.records.api.schema import description
-
-    return json.loads(OpenApiJsonRenderer().render(description(), renderer_context={}))
+        for name, lines in pins.PINS.items():
+            pins.write(name, lines())
 
 
 def store_casino(name):
@@ -51,7 +51,7 @@ def _keep(name, text):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["api", "casino"])
-    parser.add_argument("name", help="the release, such as 0.3.0")
+    parser.add_argument("what", choices=["api", "casino", "pins"])
+    parser.add_argument("name", nargs="?", help="the release, such as 0.3.0")
     arguments = parser.parse_args()
-    {"api": store_api, "casino": store_casino}[arguments.what](arguments.name)
+    {"api": store_api, "casino": store_casino, "pins": store_pins}[arguments.what](arguments.name)

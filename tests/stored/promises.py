@@ -10,14 +10,17 @@ UNDERSTOOD = {*FLOORS, *CEILINGS, *PROSE, "type", "format", "pattern", "enum", "
 UNDERSTOOD |= {"properties", "required", "additionalProperties", "writeOnly"}
 
 
-def compact(part, *, names=False):
+def compact(part, *, names=False, prose=PROSE):
     """Without its prose. The keys of `properties` are names, and one of them may well be `title`."""
     if isinstance(part, list):
-        return [compact(item) for item in part]
+        return [compact(item, prose=prose) for item in part]
     if not isinstance(part, dict):
         return part
-    kept = {key: value for key, value in part.items() if names or key not in PROSE}
-    return {key: compact(value, names=key == "properties" and not names) for key, value in kept.items()}
+    kept = {key: value for key, value in part.items() if names or key not in prose}
+    return {
+        key: compact(value, names=key == "properties" and not names, prose=prose)
+        for key, value in kept.items()
+    }
 
 
 def losses(old, new):

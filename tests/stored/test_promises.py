@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.stored.make import described_now
+from tests.stored.pins import described_now
 from tests.stored.promises import compact, losses
 
 STORED = sorted(Path(__file__).parent.glob("*.api.json.gz"))
