@@ -1,4 +1,4 @@
-"""Making many tables in one migration, without the wait.
+"""Migrations without the wait.
 
 After each operation Django rebuilds every model related to the one that changed. Here nearly all are related,
 through `Record`, so a new database took time in the square of their number: most of the demo's start.
@@ -12,7 +12,26 @@ from django.db.migrations.operations.base import Operation
 from django.db.migrations.state import ProjectState
 
 
-class ManyTables(migrations.Migration):
+class QuickMigration(migrations.Migration):
+    """Rebuilds only the model that each operation changes. Not for one that changes a key or renames."""
+
+    def apply(self, project_state: ProjectState, *arguments: Any, **options: Any) -> ProjectState:
+        state = _RebuildsOneModel()
+        vars(state).update(vars(project_state))
+        # A clone is a plain ProjectState again.
+        return super().apply(state, *arguments, **options).clone()
+
+
+class _RebuildsOneModel(ProjectState):
+    def reload_model(self, app_label: str, model_name: str, delay: bool = False) -> None:
+        if "apps" in vars(self):
+            # Django's own mark that relations may be stale. RunPython then gets every model rebuilt.
+            self.is_delayed = True
+            self.apps.unregister_model(app_label, model_name)
+            self.apps.render_multiple([self.models[app_label, model_name]])
+
+
+class ManyTables(QuickMigration):
     """For a migration that only adds. Its new tables are made whole, first, and the rest follows."""
 
     def __init__(self, name: str, app_label: str) -> None:

@@ -4,8 +4,10 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+from casino.migrating import QuickMigration
 
-class Migration(migrations.Migration):
+
+class Migration(QuickMigration):
     dependencies = [
         ("house", "0006_resets"),
         ("office", "0004_day_withdrawal"),

@@ -1,7 +1,9 @@
 from django.db import migrations, models
 
+from casino.migrating import QuickMigration
 
-class Migration(migrations.Migration):
+
+class Migration(QuickMigration):
     dependencies = [
         ("house", "0003_two_step"),
         ("records", "0003_live_pit"),

@@ -1,6 +1,8 @@
 from django.apps.registry import Apps
 from django.db import migrations, models
 
+from casino.migrating import QuickMigration
+
 
 def keep_readings(apps: Apps, _: object) -> None:
     """A log that is here already is read again as it was first, so that its findings stay the same."""
@@ -11,7 +13,7 @@ def keep_readings(apps: Apps, _: object) -> None:
         logs.filter(pk=key).update(choices=choices if is_unicode else choices | {"encoding": "cp1252"})
 
 
-class Migration(migrations.Migration):
+class Migration(QuickMigration):
     dependencies = [("surveillance", "0005_tallies")]
 
     operations = [

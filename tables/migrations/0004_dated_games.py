@@ -2,9 +2,10 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import casino.house.kinds
+from casino.migrating import QuickMigration
 
 
-class Migration(migrations.Migration):
+class Migration(QuickMigration):
     dependencies = [
         ("tables", "0003_adjustment_move"),
     ]

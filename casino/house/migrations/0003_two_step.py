@@ -2,8 +2,10 @@
 
 from django.db import migrations, models
 
+from casino.migrating import QuickMigration
 
-class Migration(migrations.Migration):
+
+class Migration(QuickMigration):
     dependencies = [
         ("house", "0002_live_pit"),
     ]

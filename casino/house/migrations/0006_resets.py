@@ -5,6 +5,8 @@ from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
+from casino.migrating import QuickMigration
+
 
 def fill_in(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Whose credentials a link would now replace, and who issued each link that is still out."""
@@ -24,7 +26,7 @@ def fill_in(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
         link.save(update_fields=["issued_by"])
 
 
-class Migration(migrations.Migration):
+class Migration(QuickMigration):
     dependencies = [
         ("house", "0005_recovery_key"),
         ("records", "0004_imports_in_reports"),

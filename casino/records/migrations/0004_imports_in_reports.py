@@ -2,8 +2,10 @@
 
 from django.db import migrations, models
 
+from casino.migrating import QuickMigration
 
-class Migration(migrations.Migration):
+
+class Migration(QuickMigration):
     dependencies = [
         ("records", "0003_live_pit"),
     ]
