@@ -5,9 +5,11 @@ import pytest
 from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
+from floats.results.to_date import finished_days
+from office.board.queries import whole_floor
 from tests import migrated
 
-pytest_plugins = ["tests.browsing"]
+pytest_plugins = ["tests.browsing", "tests.copies"]
 
 _UNTIMED = settings(deadline=None, database=None, suppress_health_check=list(HealthCheck))
 settings.register_profile("quick", _UNTIMED, derandomize=True, max_examples=30)
@@ -43,6 +45,13 @@ def own_targets(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(visits, "store_for", guarded)
         yield beginnings
+
+
+@pytest.fixture(autouse=True)
+def _nothing_remembered():
+    """These are kept by the journal's hash, which tests share when they copy a casino."""
+    whole_floor.cache_clear()
+    finished_days.clear()
 
 
 @pytest.fixture

@@ -6,14 +6,14 @@ the usual people sign it, unless given `sign=False`.
 
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from itertools import count
 from zoneinfo import ZoneInfo
 
+from casino.house import rows
 from casino.house.models import Day, Staff
 from casino.records import operations as records
 from casino.records import signing
 from casino.records.acts import Act, Paper, Signer
-from casino.records.models import Notice, Record, Status
+from casino.records.models import Notice, Record, Signature, Standing, Status
 from casino.records.registry import may_sign
 from floats.count.operations import count_box
 from floats.results.queries import results
@@ -31,6 +31,7 @@ from surveillance.seals import queries as seal_queries
 from tables.floor import operations as floor
 from tables.floor.models import Box, Table
 from tables.floor.models import Pit as PitRow
+from tests.copies import played_once
 
 DAY = date(2026, 3, 14)
 ZONE = ZoneInfo("Africa/Dar_es_Salaam")
@@ -51,15 +52,17 @@ class Pit:
     def __init__(self, house):
         self.house = house
         self.now = datetime(2026, 3, 14, 12, tzinfo=ZONE)
-        self.numbers = count(700001)
+        self.numbers = iter(range(700001, 800000))
 
     # Rows, read afresh.
 
     def person(self, number):
-        return Staff.objects.get(number=number)
+        (person,) = rows.where(Staff, number=str(number))
+        return person
 
     def table(self, name):
-        return Table.objects.get(name=name)
+        (table,) = rows.where(Table, name=str(name))
+        return table
 
     def pit(self, name=None):
         return PitRow.objects.get(name=name) if name else PitRow.objects.first()
@@ -80,7 +83,8 @@ class Pit:
         return results(self.day(on), **options)
 
     def as_faces(self, table, pieces):
-        return {Decimal(self.table(table).currency.plain(value)): n for value, n in pieces.items()}
+        currency = self.table(table).currency
+        return {Decimal(currency.plain(value)): n for value, n in pieces.items()}
 
     def par(self, table):
         row = self.table(table)
@@ -101,8 +105,8 @@ class Pit:
 
     def shown(self, *some):
         """These records and their partners, as a screen would show them."""
-        both = [self.fresh(r) for record in some for r in (record, self.fresh(record).standing.partner) if r]
-        return [signing.Shown.of(record) for record in both]
+        pairs = [(record.pk, rows.by_key(Standing, record.pk).partner_id) for record in some]
+        return [signing.Shown.of(rows.by_key(Record, key)) for pair in pairs for key in pair if key]
 
     def sign(self, record, place, by):
         signing.sign(self.act("601"), shown=self.shown(record), place=place, signer=self.signer(by))
@@ -110,19 +114,22 @@ class Pit:
 
     def finish(self, record, **who):
         """Fill every place that is still empty."""
-        while (record := self.fresh(record)).status == Status.PENDING:
-            signatures = list(record.signatures.all())
-            place = signing.empty_places(record, signatures)[0]
-            self.sign(record, place.code, who.get(place.code) or self.someone_for(record, place, who))
-        return record
+        while (standing := rows.by_key(Standing, record.pk)).status == Status.PENDING:
+            record = rows.by_key(Record, record.pk)
+            record.standing = standing
+            place = signing.empty_places(record, rows.where(Signature, record_id=record.pk))[0]
+            signer = self.signer(who.get(place.code) or self.someone_for(record, place, who))
+            signing.sign(self.act("601"), shown=self.shown(record), place=place.code, signer=signer)
+        return self.fresh(record)
 
     def someone_for(self, record, place, spoken_for=None):
         named = record.standing.named
         if place.code in named:
             return Staff.objects.get(pk=named[place.code]).number
-        taken = {*named.values(), *(signature.staff_id for signature in record.signatures.all())}
-        free = [p for p in Staff.objects.exclude(pk__in=taken) if p.number not in (spoken_for or {}).values()]
-        free.sort(key=lambda person: (person.number != USUAL.get(place.code), not place.is_for(person)))
+        taken = {*named.values(), *(each.staff_id for each in rows.where(Signature, record_id=record.pk))}
+        others = (spoken_for or {}).values()
+        free = [p for p in rows.where(Staff) if p.pk not in taken and p.number not in others]
+        free.sort(key=lambda p: (p.number != USUAL.get(place.code), not place.is_for(p), p.number))
         return next(person.number for person in free if place.admits(person) and may_sign(person, record))
 
     def _done(self, record, sign):
@@ -135,9 +142,11 @@ class Pit:
 
     # The day.
 
+    @played_once
     def start_day(self, on=DAY, by="101", **options):
         return days.start_day(self.act(by), date=on, **options)
 
+    @played_once
     def hand_over(self, pit=None, sign=True, act=None, **options):
         return self._done(days.hand_over(act or self.act(), pit=self.pit(pit), **options), sign)
 
@@ -186,6 +195,7 @@ class Pit:
     def issue_float(self, table, sign=True, **options):
         return self._done(sheets.issue_float(self.act(), table=self.table(table), **options), sign)
 
+    @played_once
     def prepare(self, table):
         """Do whatever is still to do before the opening sheet: the day, seals, cards and the float."""
         row = self.table(table)
@@ -204,6 +214,7 @@ class Pit:
         if row.float is None:
             self.issue_float(table)
 
+    @played_once
     def open(self, table, chips=None, sign=True, act=None, **options):
         """With no chips given, the float is found as it was left."""
         self.prepare(table)
@@ -215,12 +226,14 @@ class Pit:
 
     # In play.
 
+    @played_once
     def click(self, table, amount, kind="cash", sign=True, act=None, **options):
         click = floor.click(
             act or self.act(), table=self.table(table), amount=Decimal(amount), kind=kind, **options
         )
         return self._done(click, sign)
 
+    @played_once
     def fill(self, table, chips, sign=True, act=None, **options):
         slip = slips.request_fill(act or self.act(), table=self.table(table), chips=faces(chips), **options)
         return self._done(slip, sign)
@@ -241,6 +254,7 @@ class Pit:
             floor.change_box(act or self.act(), table=self.table(table), reason=reason, **options), sign
         )
 
+    @played_once
     def shift_count(self, table, chips=None, sign=True, act=None, **options):
         chips = faces(chips or self.par(table))
         return self._done(
@@ -256,6 +270,7 @@ class Pit:
             act or self.act(), table=row, sheet=sheet, chips=faces(chips), signer=signer, **options
         )
 
+    @played_once
     def close(self, table, chips=None, sign=True, boss="101", second="201", paper=None):
         """Both sheets, in agreement. Returns the closing sheet."""
         chips = chips or self.par(table)
@@ -283,6 +298,7 @@ class Pit:
     def return_float(self, table, sign=True):
         return self._done(sheets.return_float(self.act(), table=self.table(table)), sign)
 
+    @played_once
     def put_to_bed(self, table):
         """After the close: back to par, the float home, and the wheel or the cards sealed."""
         self.exchange(table)
@@ -297,6 +313,7 @@ class Pit:
 
     # The count room.
 
+    @played_once
     def soft_count(self, box, notes, plaques=None, tips=0, found=None, sign=True, **options):
         """`box` is a row, or a table's name for its first uncounted box. By default every slip is found."""
         if isinstance(box, str):

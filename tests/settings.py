@@ -26,8 +26,11 @@ _database = DATABASES["default"]
 if _database["ENGINE"].endswith("sqlite3"):
     # A file, because threads and the live server each need a connection of their own.
     _database["TEST"] = {"NAME": str(HOME / "tests.sqlite3")}
-    _database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    _database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF; PRAGMA temp_store=MEMORY"
+    _database["OPTIONS"]["cached_statements"] = 2000
 
+# Or every test client would begin by listing all the static files.
+WHITENOISE_AUTOREFRESH = True
 REQUESTS_A_MINUTE = 0
 IDLE_MINUTES = 0
 # No beat runs beside the tests, however long they take.

@@ -1,6 +1,7 @@
 """One gaming day with every figure worked out by hand, and its playing through the operations."""
 
 from surveillance.cards.queries import pouch_at
+from tests.copies import played_once
 
 SEALS = {"AR1": ("004471", "004472"), "AR2": ("004473", "004474")}
 SHIFT_COUNTS = {
@@ -50,6 +51,7 @@ EXCEPTIONS = [
 ]
 
 
+@played_once
 def play(pit, *, sign_off=True):
     for table, numbers in SEALS.items():
         pit.record_seals(table, *numbers)

@@ -2,6 +2,7 @@ import pytest
 
 from surveillance.cards import book
 from tests.colours.wheel import Wheel, at_par
+from tests.copies import played_once
 
 
 @pytest.fixture
@@ -11,11 +12,16 @@ def wheel(pit):
     return Wheel(pit)
 
 
-@pytest.fixture
-def cards(pit):
-    """Card roulette, open at USD 1 to 25."""
+@played_once
+def _open_card_roulette(pit):
     pit.house.add_table("CR1", rules="card-roulette")
     pit.start_day()
     pit.finish(book.issue_pouches(pit.act("501"), pit=pit.pit(), pouches=["C-1"], packs=1))
     pit.open("CR1")
+
+
+@pytest.fixture
+def cards(pit):
+    """Card roulette, open at USD 1 to 25."""
+    _open_card_roulette(pit)
     return Wheel(pit, "CR1")

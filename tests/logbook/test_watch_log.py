@@ -15,14 +15,14 @@ from tests.api.caller import Caller, signed_in
 from tests.disputes.desk import Desk
 from tests.logbook import desk
 from tests.pages.posting import visit
-from tests.whole.tour import Tour
+from tests.whole.tour import tour_of
 
 TELLTALE = re.compile(rb"zebra|surveillance note|surveillance log|report in confidence", re.IGNORECASE)
 
 
 def test_nothing_that_the_pit_or_the_cash_desk_can_open_shows_a_sign_of_it(pit, monkeypatch):
+    tour = tour_of(pit)
     monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
-    tour = Tour(pit)
     roles = (Role.PIT_BOSS, Role.INSPECTOR, Role.DEALER, Role.CHIPPER, Role.CASHIER, Role.COUNT_TEAM)
     staff = pit.house.add_person("999", *roles)
     addresses, waiting = tour.addresses(), waiting_count(staff)

@@ -1,5 +1,7 @@
 """What holds for every form. A new form fails here until `scenes` can play it."""
 
+from copy import copy
+
 import pytest
 from django.db import DatabaseError, connection, transaction
 
@@ -12,6 +14,7 @@ from casino.records.registry import FORMS, may_read
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
 from tests.areas import every
+from tests.copies import undone
 from tests.records.scenes import SCENES, stage
 
 pytestmark = pytest.mark.both_databases
@@ -23,8 +26,6 @@ AT_ONCE = {
     *("seal_clearance", "slip_refusal", "slip_parking", "override", "sign_off", "day_withdrawal"),
     *(form for area in every("scenes") for form in getattr(area, "AT_ONCE", ())),
 }
-every_form = pytest.mark.parametrize("form", sorted(FORMS))
-every_signed_form = pytest.mark.parametrize("form", sorted(set(FORMS) - AT_ONCE))
 
 
 def run(sql, *values):
@@ -43,11 +44,9 @@ def test_every_form_has_a_scene():
     assert set(SCENES) == set(FORMS)
 
 
-@every_form
-def test_a_failed_submission_leaves_nothing_and_uses_no_serial(pit, form, monkeypatch):
-    submission = stage(pit, form)
+def a_failed_submission_leaves_nothing_and_uses_no_serial(pit, form, submission):
     before = Record.objects.filter(form=form).count(), journal.anchor()
-    with monkeypatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch:
         patch.setattr(journal, "_append", lambda *_, **__: run("SELECT * FROM the_disk_is_full"))
         with pytest.raises(DatabaseError):
             submission.send()
@@ -58,30 +57,25 @@ def test_a_failed_submission_leaves_nothing_and_uses_no_serial(pit, form, monkey
     assert verify().findings == []
 
 
-@every_form
-def test_a_key_gives_its_first_answer_again_and_nothing_else(pit, form):
-    submission = stage(pit, form)
+def a_key_gives_its_first_answer_again_and_nothing_else(pit, form, submission):
     first = submission.send(key="k")
     anchor = journal.anchor()
     assert submission.send(key="k") == first
     name = next(iter(submission.arguments))
-    submission.arguments[name] = pit.table("AR2")
+    submission.arguments = submission.arguments | {name: pit.table("AR2")}
     with pytest.raises(KeyReused):
         submission.send(key="k")
     assert journal.anchor() == anchor
 
 
-@every_form
-def test_an_auditor_cannot_submit_it(pit, form):
-    submission = stage(pit, form)
+def an_auditor_cannot_submit_it(pit, form, submission):
     submission.by = "901"
     with pytest.raises(Forbidden):
         submission.send()
 
 
-@every_signed_form
-def test_it_takes_effect_with_its_last_signature_and_not_before(pit, form):
-    record = stage(pit, form).record()
+def it_takes_effect_with_its_last_signature_and_not_before(pit, form, submission):
+    record = submission.record()
     while empty := signing.empty_places(record, list(record.signatures.all())):
         assert record.status == Status.PENDING
         record = pit.sign(record, empty[0].code, pit.someone_for(record, empty[0]))
@@ -92,10 +86,9 @@ def test_it_takes_effect_with_its_last_signature_and_not_before(pit, form):
     assert verify().findings == []
 
 
-@every_signed_form
-def test_nobody_fills_two_places_whatever_their_roles(pit, form):
+def nobody_fills_two_places_whatever_their_roles(pit, form, submission):
     pit.house.add_person("999", *(set(Role) - {Role.AUDITOR}))
-    record = stage(pit, form).record()
+    record = submission.record()
     first, *rest = signing.empty_places(record, list(record.signatures.all()))
     kept = record.standing.named
     if not record.signatures.exists():
@@ -105,9 +98,8 @@ def test_nobody_fills_two_places_whatever_their_roles(pit, form):
         pit.sign(record, first.code, record.signatures.get().staff_number)
 
 
-@every_signed_form
-def test_a_signature_needs_the_role_and_the_form_as_it_was_shown(pit, form):
-    record = stage(pit, form).record()
+def a_signature_needs_the_role_and_the_form_as_it_was_shown(pit, form, submission):
+    record = submission.record()
     place = signing.empty_places(record, list(record.signatures.all()))[0]
     with pytest.raises(Forbidden):
         pit.sign(record, place.code, "901")
@@ -117,9 +109,7 @@ def test_a_signature_needs_the_role_and_the_form_as_it_was_shown(pit, form):
         signing.sign(pit.act("601"), shown=other, place=place.code, signer=signer)
 
 
-@every_signed_form
-def test_a_void_keeps_its_number_and_the_form_can_be_sent_again(pit, form):
-    submission = stage(pit, form)
+def a_void_keeps_its_number_and_the_form_can_be_sent_again(pit, form, submission):
     record = submission.record()
     pit.void(record, by="701")
     assert (pit.fresh(record).status, pit.fresh(record).serial) == (Status.VOID, record.serial)
@@ -133,9 +123,8 @@ def test_a_void_keeps_its_number_and_the_form_can_be_sent_again(pit, form):
     assert verify().findings == []
 
 
-@every_form
-def test_only_those_who_may_read_it_sign_its_void(pit, form):
-    record = pit.fresh(stage(pit, form).record())
+def only_those_who_may_read_it_sign_its_void(pit, form, submission):
+    record = pit.fresh(submission.record())
     strangers = [staff.number for staff in Staff.objects.all() if not may_read(staff, record)]
 
     def begin(number):
@@ -155,9 +144,8 @@ def test_only_those_who_may_read_it_sign_its_void(pit, form):
     assert pit.fresh(record).status == Status.VOID
 
 
-@every_form
-def test_the_database_refuses_to_change_it_or_add_to_it(pit, form):
-    record = pit.finish(stage(pit, form).record())
+def the_database_refuses_to_change_it_or_add_to_it(pit, form, submission):
+    record = pit.finish(submission.record())
     attempts = [
         "UPDATE record SET summary = 'x' WHERE id = %s",
         "DELETE FROM record WHERE id = %s",
@@ -170,9 +158,8 @@ def test_the_database_refuses_to_change_it_or_add_to_it(pit, form):
             run(sql, record.pk)
 
 
-@every_form
-def test_verification_names_it_when_any_of_its_rows_is_changed(pit, form):
-    record = pit.finish(stage(pit, form).record())
+def verification_names_it_when_any_of_its_rows_is_changed(pit, form, submission):
+    record = pit.finish(submission.record())
     tables = rows_of(record)
     connection.check_constraints()
     guards.drop()
@@ -184,3 +171,31 @@ def test_verification_names_it_when_any_of_its_rows_is_changed(pit, form):
     assert f"{record}: altered (summary)." in found
     assert f"{record}, standing: altered (status)." in found
     assert len([finding for finding in found if finding.endswith("removed.")]) == len(tables)
+
+
+FOR_EVERY_FORM = [
+    a_failed_submission_leaves_nothing_and_uses_no_serial,
+    a_key_gives_its_first_answer_again_and_nothing_else,
+    an_auditor_cannot_submit_it,
+    only_those_who_may_read_it_sign_its_void,
+    the_database_refuses_to_change_it_or_add_to_it,
+    verification_names_it_when_any_of_its_rows_is_changed,
+]
+FOR_EVERY_SIGNED_FORM = [
+    it_takes_effect_with_its_last_signature_and_not_before,
+    nobody_fills_two_places_whatever_their_roles,
+    a_signature_needs_the_role_and_the_form_as_it_was_shown,
+    a_void_keeps_its_number_and_the_form_can_be_sent_again,
+]
+
+
+@pytest.mark.parametrize("form", sorted(FORMS))
+def test_it_keeps_the_contract(pit, form):
+    submission = stage(pit, form)
+    for clause in FOR_EVERY_FORM if form in AT_ONCE else FOR_EVERY_FORM + FOR_EVERY_SIGNED_FORM:
+        try:
+            with undone(pit):
+                clause(pit, form, copy(submission))
+        except BaseException as failure:
+            failure.add_note(f"{form} breaks the clause: {clause.__name__.replace('_', ' ')}.")
+            raise

@@ -4,6 +4,7 @@ import pytest
 
 from casino.records import pdf
 from tests import worked_day
+from tests.copies import played_once
 
 
 @pytest.fixture
@@ -13,15 +14,21 @@ def worked(pit):
     return pit.day()
 
 
-@pytest.fixture
-def short_day(pit):
-    """One table wins 200 on a drop of 200, and the day is signed off."""
+@played_once
+def _play_a_short_day(pit):
     pit.open("AR1")
     pit.click("AR1", 200)
-    pit.closing = pit.close("AR1")
+    closing = pit.close("AR1")
     pit.put_to_bed("AR1")
     pit.soft_count("AR1", {100: 2})
     pit.sign_off()
+    return closing
+
+
+@pytest.fixture
+def short_day(pit):
+    """One table wins 200 on a drop of 200, and the day is signed off."""
+    pit.closing = _play_a_short_day(pit)
     return pit.day()
 
 

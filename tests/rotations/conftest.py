@@ -3,15 +3,21 @@ from datetime import datetime
 import pytest
 from django.utils import timezone
 
+from tests.copies import played_once
 from tests.rotations.night import Shift
+
+
+@played_once
+def _open_shift(pit):
+    found = Shift(pit)
+    found.open_tables()
+    return found
 
 
 @pytest.fixture
 def shift(pit):
     """Three open tables and five dealers, at noon, with no list yet."""
-    found = Shift(pit)
-    found.open_tables()
-    return found
+    return _open_shift(pit)
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ from tests.house import PASSWORD, PIN
 from tests.pages.posting import OWN_PIN, Screen
 from tests.pit import DAY
 from tests.players.desk import Desk
-from tests.whole.tour import PEOPLE, Tour
+from tests.whole.tour import PEOPLE, tour_of
 from tests.whole.who_may import WHO_MAY
 
 ASKS = {
@@ -107,7 +107,7 @@ def test_no_view_can_run_one_without_the_answer(house):
 
 
 def test_pages_and_routes_ask_as_the_table_says(pit):
-    addresses, caller = Tour(pit).addresses(), Caller()
+    addresses, caller = tour_of(pit).addresses(), Caller()
     browsers, anchor = {number: signed_in(number) for number in PEOPLE.values()}, journal.anchor()
     asked, wanted = {}, {}
     for route, roles in WHO_MAY.items():

@@ -15,7 +15,7 @@ from tests.api.caller import signed_in
 from tests.disputes.desk import Desk
 from tests.logbook import desk
 from tests.whole.roles import PUBLIC
-from tests.whole.tour import PEOPLE, TODAY, Tour
+from tests.whole.tour import PEOPLE, TODAY, tour_of
 from tests.whole.who_may import WHO_MAY
 
 # Long runs of hex and the like hold any digits by chance.
@@ -24,7 +24,7 @@ NOISE = re.compile(r"[0-9A-Za-z_-]{20,}|\d\d:\d\d:\d\d\.\d+")
 
 @pytest.fixture
 def tour(pit):
-    return Tour(pit)
+    return tour_of(pit)
 
 
 def text_of(response):

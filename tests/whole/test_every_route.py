@@ -13,7 +13,7 @@ from tests.api.caller import Caller, signed_in
 from tests.browsing import serious_findings, sign_in_as
 from tests.pages.posting import OWN_PIN
 from tests.whole.roles import PUBLIC
-from tests.whole.tour import PEOPLE, Tour, routes
+from tests.whole.tour import PEOPLE, routes, tour_of
 from tests.whole.who_may import WHO_MAY
 
 # The pages are looked at in this many tests, so that several processes can share them.
@@ -27,11 +27,11 @@ FRAGMENTS = ("/players/find/",)
 
 @pytest.fixture
 def tour(pit):
-    return Tour(pit)
+    return tour_of(pit)
 
 
 @pytest.fixture
-def _no_pdfs(monkeypatch):
+def _no_pdfs(tour, monkeypatch):
     """As on a machine without Pango. Drawing each PDF for each role would take minutes."""
     monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
 

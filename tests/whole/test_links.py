@@ -16,7 +16,7 @@ from tables.staffing.operations import duty
 from tests import worked_day
 from tests.clock import set_clock
 from tests.whole.crawl import Crawl
-from tests.whole.tour import PEOPLE, Tour
+from tests.whole.tour import PEOPLE, tour_of
 
 # Those with most to reach each have a test, so that several processes can share them.
 LEADERS = [Role.CASINO_MANAGER, Role.DUTY_MANAGER, Role.PIT_BOSS]
@@ -44,7 +44,7 @@ def unreached(pit, new_page, site, monkeypatch):
 
 def give_every_form_a_subject(pit):
     """The tour, and what the forms that it lacks a subject for are about."""
-    tour = Tour(pit)
+    tour = tour_of(pit)
     tour.subjects()
     breaks.apply_plan(pit.act(), wish=Wish())
     duty.report_for_duty(pit.act(), staff=pit.person("303"))

@@ -24,6 +24,7 @@ from tables.payouts.queries import rules_at
 from tests import worked_day
 from tests.areas import every
 from tests.audit.desk import NIGHT, UNDERPAID, Desk
+from tests.copies import played_once
 from tests.pit import DAY
 
 TODAY = DAY.replace(day=15)
@@ -185,3 +186,8 @@ class Tour:
         for action in ("nobody", "attest", "override"):
             found[f"/records/{{pk}}/do/{action}/"] += "?place=dealer"
         return found
+
+
+@played_once
+def tour_of(pit):
+    return Tour(pit)
