@@ -10,6 +10,8 @@ from tests.api.fuzzing.fuzzer import Fuzzer
 from tests.house import PASSWORD, PIN
 from tests.whole.tour import Tour
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.both_databases
 def test_no_request_gives_a_server_error_or_an_answer_outside_the_description(site, pit, settings):

@@ -4,13 +4,16 @@ import json
 from contextlib import closing
 from http.client import HTTPConnection
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from casino.house.hashing import token_digest
 from surveillance.audit.files import UPLOAD_BOUNDS
-from tests.commands.conftest import played, played_once  # noqa: F401
+from tests.commands.conftest import demo_user, played, played_once  # noqa: F401
 from tests.commands.running import PATIENCE_S, serving, sql, until
+
+pytestmark = pytest.mark.slow
 
 TOKEN = "of-surveillance"
 

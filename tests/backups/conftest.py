@@ -3,26 +3,24 @@ import shutil
 
 import pytest
 from django.db import connection
-from filelock import FileLock
 
-from tests.backups.homes import ok, unpack
-from tests.commands.conftest import migrated, played_once  # noqa: F401
+from tests.commands.conftest import demo_user, migrated, played_once  # noqa: F401
+from tests.commands.homes import made_once, upgraded
+from tests.commands.running import ok
 
 
 @pytest.fixture(scope="session")
-def _busy(tmp_path_factory, worker_id):
-    base = tmp_path_factory.getbasetemp()
-    home = (base if worker_id == "master" else base.parent) / "busy"
-    with FileLock(f"{home}.lock"):
-        if not home.exists():
-            new = unpack("0.2.0", home.with_suffix(".new"))
-            ok("manage", "migrate", "--home", new)
-            # Asking for a finished report's PDF archives it.
-            ok("report", "--out", new / "report.pdf", "--home", new)
-            ok("report", "--out", new / "report.json", "--home", new)
-            ok("backup", new / "whole.pitbook", "--home", new)
-            new.rename(home)
-    return home
+def _busy(tmp_path_factory):
+    def make(home):
+        upgraded(tmp_path_factory, "0.2.0", home)
+        # It makes the home's secrets.
+        ok("manage", "migrate", "--check", "--skip-checks", "--home", home)
+        # Asking for a finished report's PDF archives it.
+        ok("report", "--out", home / "report.pdf", "--home", home)
+        ok("report", "--out", home / "report.json", "--home", home)
+        ok("backup", home / "whole.pitbook", "--home", home)
+
+    return made_once(tmp_path_factory, "busy", make)
 
 
 @pytest.fixture

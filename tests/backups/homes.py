@@ -3,23 +3,11 @@
 import gzip
 import hashlib
 import json
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
 from django.utils import timezone
 
 from casino.backup import recovery
 from casino.records import journal
-from tests.commands.running import pitbook
-
-STORED = Path(__file__).parents[1] / "stored"
-
-
-def ok(*arguments, **variables):
-    done = pitbook(*arguments, **variables)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def keep_a_key():
@@ -28,21 +16,6 @@ def keep_a_key():
     with journal.writing("keep_recovery_key", by=None, now=timezone.now()):
         recovery.keep(key)
     return recovery.text_of(key)
-
-
-def _script(version):
-    return gzip.decompress((STORED / f"{version}.sql.gz").read_bytes()).decode()
-
-
-def anchor_of(version):
-    return _script(version).partition("\n")[0].removeprefix("-- ")
-
-
-def unpack(version, home):
-    home.mkdir()
-    with closing(sqlite3.connect(home / "pitbook.sqlite3")) as database:
-        database.executescript(_script(version))
-    return home
 
 
 class Opened:

@@ -18,8 +18,10 @@ from casino.records import guards, journal
 from casino.records.models import Archive, Revision
 from casino.refusals import Invalid
 from tests import worked_day
-from tests.backups.homes import anchor_of, ok
-from tests.commands.running import ROOT
+from tests.commands.homes import anchor_of
+from tests.commands.running import ROOT, ok
+
+pytestmark = pytest.mark.slow
 
 DAY = date(2026, 3, 14)
 SCRIPT = ROOT / "scripts" / "verify-export.py"

@@ -2,16 +2,18 @@
 
 import json
 import stat
-import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from tests import worked_day
-from tests.backups.homes import Opened, anchor_of, ok, unpack
-from tests.commands.running import ROOT, environment, pitbook, refusal, serving, sql
+from tests.backups.homes import Opened
+from tests.commands.forks import forked_with_pipe
+from tests.commands.homes import anchor_of, unpack
+from tests.commands.running import NO_WORKER, ROOT, environment, ok, pitbook, refusal, serving, sql
+
+pytestmark = pytest.mark.slow
 
 FORMAT_1 = Path(__file__).parent / "format-1.pitbook"
 
@@ -23,15 +25,12 @@ def entry(anchor):
 @contextmanager
 def being_written(**variables):
     """Gives the anchors that another process printed: one at first, and all of them once it has stopped."""
-    command = [sys.executable, "-m", "tests.backups.writer"]
     env = environment(DJANGO_SETTINGS_MODULE="casino.settings", **variables)
-    with subprocess.Popen(command, env=env, cwd=ROOT, stdout=subprocess.PIPE, text=True) as writer:
-        try:
-            anchors = [writer.stdout.readline().strip()]
-            yield anchors
-        finally:
-            writer.kill()
-        anchors += writer.stdout.read().split()
+    with forked_with_pipe(["-m", "tests.backups.writer"], env=env, cwd=ROOT) as (writer, printed):
+        anchors = [printed.readline().strip()]
+        yield anchors
+        writer.kill()
+        anchors += printed.read().split()
 
 
 def report(out, **variables):
@@ -143,7 +142,7 @@ def test_serve_backs_up_before_it_migrates_and_does_not_migrate_without(tmp_path
     assert sql(home, "SELECT * FROM django_migrations") == applied
     # The stored casino's pepper was not stored with it.
     sql(home, "UPDATE account SET pin_hash = ''")
-    with serving("serve", home) as server:
+    with serving("serve", home, **NO_WORKER) as server:
         (file,) = (home / "backups").iterdir()
         assert str(file) in server.printed
     header = Opened(file).header

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.backups.homes import ok
 from tests.backups.test_encryption import KEY
-from tests.commands.running import pitbook, refusal, serving, sql
+from tests.commands.running import NO_WORKER, ok, pitbook, refusal, serving, sql
+
+pytestmark = pytest.mark.slow
 
 HERE = Path(__file__).parent
 PINS_THAT_WORK = """
@@ -97,7 +98,7 @@ def test_a_lost_pepper_stops_serve_until_it_is_put_back_and_a_lost_secret_key_do
 
     ok("restore-pepper", kept.parent / "backup", "--key", key, "--home", home)
     assert (home / "pin-pepper").read_text() == (kept / "pin-pepper").read_text()
-    with serving("serve", home) as server:
+    with serving("serve", home, **NO_WORKER) as server:
         assert server.get("/sign-in/")[0] == 200
         # The server would go on with the old one, and all that was then stored under it would be lost again.
         (home / "pin-pepper").unlink()

@@ -13,7 +13,10 @@ from casino.house.models import Account, Invitation
 from casino.records import guards
 from casino.records.models import Draft
 from casino.refusals import Invalid, Refused
-from tests.backups.homes import Opened, anchor_of
+from tests.backups.homes import Opened
+from tests.commands.homes import anchor_of
+
+pytestmark = pytest.mark.slow
 
 on_each_database = pytest.mark.both_databases
 

@@ -13,10 +13,15 @@ from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 from secrets import token_hex
 from sqlite3 import connect
+from tempfile import TemporaryFile
 
-COMMAND = [sys.executable, "-P", "-m", "casino"]
+from tests.commands.forks import Fork
+
+PITBOOK = ["-m", "casino"]
 ROOT = Path(__file__).parents[2]
 PATIENCE_S = 240
+# With a broker named, `serve` starts no worker.
+NO_WORKER = {"CELERY_BROKER_URL": "memory://localhost/"}
 
 
 def environment(**more):
@@ -25,16 +30,35 @@ def environment(**more):
     return kept | {"PYTHONPATH": str(ROOT)} | {name: str(value) for name, value in more.items()}
 
 
+def cold_start(arguments, **options):
+    """A new interpreter, for a test that a `Fork` would not do for."""
+    return subprocess.Popen([sys.executable, "-P", *map(str, arguments)], **options)
+
+
+def python(*arguments, start=Fork, **variables):
+    with TemporaryFile("w+") as out, TemporaryFile("w+") as err:
+        process = start(arguments, env=environment(**variables), stdout=out, stderr=err)
+        try:
+            status = process.wait(PATIENCE_S)
+        except BaseException:
+            process.kill()
+            raise
+        out.seek(0)
+        err.seek(0)
+        return subprocess.CompletedProcess(arguments, status, out.read(), err.read())
+
+
 def pitbook(*arguments, **variables):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        env=environment(**variables),
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE_S,
-    )
+    done = python(*PITBOOK, *arguments, **variables)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def ok(*arguments, **variables):
+    """The output of a command that must succeed."""
+    done = pitbook(*arguments, **variables)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def refusal(*arguments, **variables):
@@ -59,7 +83,7 @@ def sql(home, statement):
 
 @dataclass
 class Server:
-    process: subprocess.Popen
+    process: Fork | subprocess.Popen
     log: Path
     port: int = 0
     # With this, `get` speaks HTTPS and trusts nothing else.
@@ -91,11 +115,11 @@ class Server:
 
 
 @contextmanager
-def serving(command, home, *arguments, **variables):
+def serving(command, home, *arguments, start=Fork, **variables):
     log = home.parent / f"{command}-{token_hex(4)}.log"
     with log.open("w") as stream:
-        process = subprocess.Popen(
-            [*COMMAND, command, "--port", "0", "--home", str(home), *map(str, arguments)],
+        process = start(
+            [*PITBOOK, command, "--port", "0", "--home", str(home), *map(str, arguments)],
             env=environment(**variables),
             cwd=home.parent,
             stdout=stream,

@@ -4,7 +4,11 @@ import signal
 import socket
 import subprocess
 
-from tests.commands.running import COMMAND, PATIENCE_S, environment, pitbook, serving, sql, until
+import pytest
+
+from tests.commands.running import PATIENCE_S, PITBOOK, cold_start, environment, pitbook, serving, sql, until
+
+pytestmark = pytest.mark.slow
 
 ARCHIVED = "SELECT revision_id, pdf FROM archive ORDER BY revision_id"
 
@@ -22,8 +26,8 @@ def test_each_revision_of_a_signed_off_day_is_archived_exactly_once(played):
 
 
 def test_the_worker_does_not_outlive_a_server_that_is_killed(migrated):
-    server = subprocess.Popen(
-        [*COMMAND, "serve", "--port", "0", "--home", migrated],
+    server = cold_start(
+        [*PITBOOK, "serve", "--port", "0", "--home", migrated],
         env=environment(),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

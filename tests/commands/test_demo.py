@@ -1,6 +1,8 @@
 import pytest
 
-from tests.commands.running import pitbook, refusal, serving, sql
+from tests.commands.running import refusal, serving, sql
+
+pytestmark = pytest.mark.slow
 
 SMALLEST = ("--days", 0, "--tables", 1)
 
@@ -22,17 +24,9 @@ def test_beyond_loopback_the_demo_says_that_anyone_can_enter_as_any_role(migrate
         assert "Pit boss" in server.get("/sign-in/")[1]
 
 
-def test_the_demo_has_a_home_of_its_own_and_ignores_the_real_database_and_backups(tmp_path):
-    real = tmp_path / "real.sqlite3"
-    # A command that takes this for one of its own backups closes it, and a practice key would encrypt it.
-    backup = tmp_path / "nightly-20260314T060000Z.pitbook"
-    backup.touch()
-    backup.chmod(0o640)
-    folders = {"HOME": tmp_path, "XDG_DATA_HOME": tmp_path, "PITBOOK_BACKUP_DIR": tmp_path}
-    done = pitbook("demo", "--no-serve", *SMALLEST, DATABASE_URL=f"sqlite:///{real}", **folders)
-    assert done.returncode == 0, done.stderr
-    assert [file.parent.name for file in tmp_path.rglob("*.sqlite3")] == ["pitbook-demo"]
-    assert backup.stat().st_mode & 0o777 == 0o640
+def test_the_demo_has_a_home_of_its_own_and_ignores_the_real_database_and_backups(demo_user):
+    assert [file.parent.name for file in demo_user.rglob("*.sqlite3")] == ["pitbook-demo"]
+    assert [backup.stat().st_mode & 0o777 for backup in demo_user.glob("*.pitbook")] == [0o640]
 
 
 @pytest.mark.parametrize("change", ["UPDATE house SET practice = 0", "DELETE FROM house"])

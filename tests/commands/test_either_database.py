@@ -8,7 +8,7 @@ from django.db import connection
 
 from tests.commands.running import pitbook, refusal, serving
 
-pytestmark = pytest.mark.both_databases
+pytestmark = [pytest.mark.both_databases, pytest.mark.slow]
 
 
 @pytest.fixture

@@ -25,9 +25,11 @@ from playwright.sync_api import Error, expect
 
 from casino.tls import authority
 from tests.browsing import assert_accessible, launch
-from tests.commands.running import PATIENCE_S, pitbook, refusal, serving, sql, until
+from tests.commands.running import NO_WORKER, PATIENCE_S, pitbook, refusal, serving, sql, until
 from tests.pages.driver import Tablet
 from tests.tls.handshakes import server_context
+
+pytestmark = pytest.mark.slow
 
 EVERYWHERE = ("--host", "0.0.0.0")
 NAME, PASSWORD, PIN = "pit.example", "practice-casino", "1234"
@@ -43,7 +45,7 @@ def home(tmp_path_factory, played_once):
 
 @pytest.fixture(scope="module")
 def server(home):
-    with serving("serve", home, *EVERYWHERE, PITBOOK_ALLOWED_HOSTS=NAME) as running:
+    with serving("serve", home, *EVERYWHERE, PITBOOK_ALLOWED_HOSTS=NAME, **NO_WORKER) as running:
         yield running
         assert running.stop() == 0
 
@@ -251,7 +253,7 @@ def test_chromium_refuses_a_certificate_that_the_authority_signed_for_a_public_n
 
 
 def test_the_first_start_link_is_for_another_machine_and_a_new_authority_needs_no_restart(migrated):
-    with serving("serve", migrated, *EVERYWHERE, PITBOOK_ALLOWED_HOSTS="10.9.8.7") as server:
+    with serving("serve", migrated, *EVERYWHERE, PITBOOK_ALLOWED_HOSTS="10.9.8.7", **NO_WORKER) as server:
         assert "Made a new certificate authority" in server.printed
         path = re.search(rf"  https://10\.9\.8\.7:{server.port}(/first-start/\S+)", server.printed)[1]
         assert 'type="password"' in server.get(path)[1]
@@ -268,7 +270,9 @@ def test_the_first_start_link_is_for_another_machine_and_a_new_authority_needs_n
 def test_a_house_may_give_its_own_certificate(migrated, tmp_path):
     issuer, _ = authority.find_or_make(tmp_path / "it", [NAME])
     (tmp_path / "own.pem").write_bytes(issuer.issue([NAME, "127.0.0.1"], now=timezone.now()))
-    with serving("serve", migrated, *EVERYWHERE, PITBOOK_TLS_CERTIFICATE=tmp_path / "own.pem") as server:
+    with serving(
+        "serve", migrated, *EVERYWHERE, PITBOOK_TLS_CERTIFICATE=tmp_path / "own.pem", **NO_WORKER
+    ) as server:
         server.authority = tmp_path / "it" / "tls" / "authority.crt"
         assert "nothing to install" in server.get("/trust/", Host=NAME)[1]
         onward = ask(replace(server, authority=None), "/board/").headers["Location"]
@@ -290,14 +294,14 @@ def test_options_that_cannot_work_are_refused_before_any_work(tmp_path, options,
 
 
 def test_plain_http_says_that_it_is_for_a_proxy(migrated):
-    with serving("serve", migrated, *EVERYWHERE, "--plain-http") as server:
+    with serving("serve", migrated, *EVERYWHERE, "--plain-http", **NO_WORKER) as server:
         assert "--plain-http is for use behind a proxy" in server.printed
         assert "plain HTTP" in server.get("/trust/")[1]
     assert not (migrated / "tls").exists()
 
 
 def test_a_server_behind_a_named_proxy_still_speaks_plain_http_to_it(migrated):
-    with serving("serve", migrated, *EVERYWHERE, PITBOOK_TLS_PROXY="127.0.0.1") as server:
+    with serving("serve", migrated, *EVERYWHERE, PITBOOK_TLS_PROXY="127.0.0.1", **NO_WORKER) as server:
         assert "Serving on http://" in server.printed
         assert server.get("/trust/", X_Forwarded_Proto="https")[0] == 200
         assert server.get("/trust/")[0] == 301

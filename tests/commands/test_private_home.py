@@ -2,12 +2,12 @@
 
 import os
 import stat
-import subprocess
-import sys
 
 import pytest
 
-from tests.commands.running import ROOT, environment, pitbook, serving, sql, until
+from tests.commands.running import ROOT, cold_start, pitbook, python, serving, sql, until
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
@@ -49,12 +49,9 @@ def test_files_left_by_an_earlier_version_are_closed_and_other_peoples_are_left(
 
 
 def test_a_database_that_django_makes_elsewhere_is_closed_too(tmp_path):
-    variables = environment(
-        PITBOOK_HOME=tmp_path / "home", DATABASE_URL=f"sqlite:///{tmp_path}/pitbook.sqlite3"
-    )
+    variables = {"PITBOOK_HOME": tmp_path / "home", "DATABASE_URL": f"sqlite:///{tmp_path}/pitbook.sqlite3"}
     make = "from django.db import connection; connection.cursor().execute('CREATE TABLE t (c)')"
-    subprocess.run(
-        [sys.executable, ROOT / "manage.py", "shell", "-v0", "-c", make], env=variables, check=True
-    )
+    done = python(ROOT / "manage.py", "shell", "-v0", "-c", make, start=cold_start, **variables)
+    assert done.returncode == 0, done.stderr
     assert sql(tmp_path, "SELECT name FROM sqlite_master") == [("t",)]
     assert open_to_others(tmp_path) == []

@@ -7,6 +7,8 @@ from pypdf import PdfReader
 
 from tests.commands.running import pitbook, refusal, sql
 
+pytestmark = pytest.mark.slow
+
 
 def written(home, out, *arguments):
     done = pitbook("report", "--home", home, "--out", out, *arguments)

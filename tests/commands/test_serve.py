@@ -4,7 +4,9 @@ import socket
 
 import pytest
 
-from tests.commands.running import refusal, serving, sql
+from tests.commands.running import NO_WORKER, refusal, serving, sql
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_empty_home_is_migrated_and_leads_to_set_up_by_the_printed_link_alone(tmp_path):
@@ -19,7 +21,7 @@ def test_an_empty_home_is_migrated_and_leads_to_set_up_by_the_printed_link_alone
 
 
 def test_a_tablet_may_use_any_address_or_a_listed_name_and_a_request_has_a_limit(migrated):
-    with serving("serve", migrated, PITBOOK_ALLOWED_HOSTS="pit.example") as server:
+    with serving("serve", migrated, PITBOOK_ALLOWED_HOSTS="pit.example", **NO_WORKER) as server:
         for known in ("192.0.2.7:8000", "[2001:db8::7]", "pit.example", "localhost", socket.gethostname()):
             assert server.get("/", Host=known)[0] == 302
         status, text = server.get("/", Host="stranger.example")
@@ -37,7 +39,7 @@ def test_a_practice_casino_under_serve_has_no_one_tap_sign_in_and_no_set_up_link
 
 def test_a_lost_guard_is_put_back_and_reported(migrated):
     sql(migrated, "DROP TRIGGER guard_journal_delete")
-    with serving("serve", migrated) as server:
+    with serving("serve", migrated, **NO_WORKER) as server:
         assert "guard_journal_delete" in server.printed
     assert sql(migrated, "SELECT 1 FROM sqlite_master WHERE name = 'guard_journal_delete'")
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.commands.running import pitbook, refusal, sql
 
+pytestmark = pytest.mark.slow
+
 
 def test_an_untouched_casino_verifies_without_its_secrets_and_is_left_as_it_was(played):
     for other in played.iterdir():

@@ -5,7 +5,6 @@ import json
 import shutil
 import socket
 import sqlite3
-import subprocess
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
@@ -19,9 +18,23 @@ from click.testing import CliRunner
 from casino.cli import main
 from casino.refusals import Invalid
 from casino.witness import client
-from tests.commands.running import COMMAND, PATIENCE_S, Server, environment, pitbook, serving, sql, until
+from tests.commands.forks import Fork
+from tests.commands.running import (
+    NO_WORKER,
+    PATIENCE_S,
+    PITBOOK,
+    Server,
+    cold_start,
+    environment,
+    pitbook,
+    serving,
+    sql,
+    until,
+)
 from tests.mail.post_office import PostOffice, body_of
 from tests.tls.handshakes import loopback_tls
+
+pytestmark = pytest.mark.slow
 
 ROLES = ("surveillance", "auditor", "duty_manager", "pit_boss")
 
@@ -111,8 +124,8 @@ def served(tmp_path_factory, played_once):
             f"FROM account JOIN staff ON staff.id = staff_id WHERE role_codes = '{role}' LIMIT 1",
         )
     copy(home / "pitbook.sqlite3", home.parent / "honest")
-    # With a broker named, no worker runs, and so nothing else writes to the journal.
-    with serving("serve", home, CELERY_BROKER_URL="memory://localhost/") as server:
+    # So that nothing else writes to the journal.
+    with serving("serve", home, **NO_WORKER) as server:
         yield Casino(home, server)
 
 
@@ -169,7 +182,7 @@ def assert_ends(outcome, status, *said):
 def test_a_journal_rebuilt_with_one_amount_changed_passes_verify_and_the_witness_exits_1(casino, tmp_path):
     home, anchor = tmp_path / "witness", casino.anchor
     witness = ["witness", casino.url, "--token", "surveillance", "--once", "--home", home]
-    first = pitbook(*witness)
+    first = pitbook(*witness, start=cold_start)
     assert (first.returncode, anchor in first.stdout) == (0, True), first.stderr
 
     entry = casino.change_an_amount()
@@ -348,8 +361,8 @@ def test_left_running_it_outlasts_a_silence_says_so_and_exits_1_on_a_rebuilt_jou
         variables = environment(
             PITBOOK_WITNESS_TOKEN="auditor", PITBOOK_MAIL_SERVER=office.url, PITBOOK_MAIL_FROM="w@example.com"
         )
-        process = subprocess.Popen(
-            [*COMMAND, "witness", casino.url, *options], env=variables, stdout=stream, stderr=stream
+        process = Fork(
+            [*PITBOOK, "witness", casino.url, *options], env=variables, stdout=stream, stderr=stream
         )
         try:
             until(lambda: "First look" in log.read_text())

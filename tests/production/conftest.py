@@ -3,21 +3,15 @@
 It has AR1 open, and a day signed off whose three reports have not been archived.
 """
 
-import gzip
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
-from filelock import FileLock
 
-from tests.commands.running import ROOT
+from tests.commands.homes import made_once, upgraded
 from tests.house import PASSWORD, PIN
 from tests.production.parts import TOKEN, Casino, Postgres, Redis, short_folder
 
 ENROL = f"""
-from django.core.management import call_command
-call_command("migrate", verbosity=0)
 from casino.house.models import Account, Staff
 from casino.records.acts import Act
 from office.accounts import credentials, operations
@@ -28,32 +22,16 @@ operations.make_token(Act(boss), owner=credentials.Owner(boss), name="Tests", da
 """
 
 
-def _once(tmp_path_factory, worker_id, name, make):
-    base = tmp_path_factory.getbasetemp()
-    folder = (base if worker_id == "master" else base.parent) / name
-    with FileLock(f"{folder}.lock"):
-        if not folder.exists():
-            unfinished = tmp_path_factory.mktemp(name + "-new") / name
-            make(unfinished)
-            shutil.move(unfinished, folder)
-    return folder
-
-
 @pytest.fixture(scope="session")
-def stored_home(tmp_path_factory, worker_id):
+def stored_home(tmp_path_factory):
     def make(home):
-        home.mkdir()
-        with closing(sqlite3.connect(home / "pitbook.sqlite3")) as database:
-            database.executescript(
-                gzip.decompress((ROOT / "tests/stored/0.2.0.sql.gz").read_bytes()).decode()
-            )
-        Casino(home).pitbook("manage", "shell", "-c", ENROL)
+        Casino(upgraded(tmp_path_factory, "0.2.0", home)).pitbook("manage", "shell", "-c", ENROL)
 
-    return _once(tmp_path_factory, worker_id, "production-home", make)
+    return made_once(tmp_path_factory, "production-home", make)
 
 
 @pytest.fixture(scope="session")
-def stored_cluster(tmp_path_factory, worker_id, stored_home):
+def stored_cluster(tmp_path_factory, stored_home):
     """The same casino, moved to PostgreSQL as a house would move it."""
 
     def make(data):
@@ -66,7 +44,7 @@ def stored_cluster(tmp_path_factory, worker_id, stored_home):
                 moved.pitbook("restore", backup, "--move", role="owner", PITBOOK_DATABASE_ROLE="pitbook")
             shutil.copytree(postgres.data, data)
 
-    return _once(tmp_path_factory, worker_id, "production-cluster", make)
+    return made_once(tmp_path_factory, "production-cluster", make)
 
 
 @pytest.fixture

@@ -4,9 +4,7 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -21,13 +19,14 @@ import psycopg
 import redis
 
 from tests.commands import running
+from tests.commands.forks import Fork, forked_with_pipe
 from tests.commands.running import PATIENCE_S, ROOT, environment, until
 
 SECRETS = {"PITBOOK_SECRET_KEY": "k3y" + "0123456789abcdef" * 4, "PITBOOK_PIN_PEPPER": "pepper for the tests"}
 TOKEN = "Tok3n-of-the-pit-boss_0123456789abcdefghijk"
 DATABASE_PASSWORD = "db-passw0rd"
-GUNICORN = [sys.executable, "-P", "-m", "gunicorn", "-c", "python:casino.gunicorn"]
-CELERY = [sys.executable, "-P", "-m", "celery", "--quiet", "-A", "casino.celery"]
+GUNICORN = ["-m", "gunicorn", "-c", "python:casino.gunicorn"]
+CELERY = ["-m", "celery", "--quiet", "-A", "casino.celery"]
 
 
 @contextmanager
@@ -134,7 +133,7 @@ class Answer:
 
 @dataclass
 class Service:
-    process: subprocess.Popen
+    process: Fork
     printed: list
     port: int = 0
 
@@ -159,9 +158,7 @@ class Service:
             raise
 
     def kill(self):
-        """With its children, which are in the process group that it was given."""
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
 
     def ask(self, path, body=None, **headers):
         with closing(HTTPConnection("127.0.0.1", self.port, PATIENCE_S)) as connection:
@@ -208,31 +205,21 @@ class Casino:
         return self.sql(f"SELECT count(*) FROM {rows}")[0][0]
 
     def pitbook(self, *arguments, **more):
-        done = running.pitbook(*arguments, **self.variables(**more))
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+        return running.ok(*arguments, **self.variables(**more))
 
     @contextmanager
     def running(self, command, **more):
         """The log comes through a pipe, which no limit on files touches."""
-        process = subprocess.Popen(
-            command,
-            env=environment(**self.variables(**more)),
-            cwd=self.home.parent,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            start_new_session=True,
-        )
-        service = Service(process, [])
-        reader = Thread(target=service.printed.extend, args=[process.stdout], daemon=True)
-        reader.start()
-        try:
-            yield service
-        finally:
-            service.kill()
-            process.wait()
-            reader.join(PATIENCE_S)
+        env = environment(**self.variables(**more))
+        with forked_with_pipe(command, env=env, cwd=self.home.parent) as (process, printed):
+            service = Service(process, [])
+            reader = Thread(target=service.printed.extend, args=[printed], daemon=True)
+            reader.start()
+            try:
+                yield service
+            finally:
+                service.kill()
+                reader.join(PATIENCE_S)
 
     @contextmanager
     def gunicorn(self, workers=1, **more):

@@ -1,13 +1,13 @@
 """A short kill trial. docs/production.md has the long one."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
-from tests.commands.running import PATIENCE_S, ROOT, environment
+from tests.commands.running import python
 from tests.production.parts import Postgres, short_folder
+
+pytestmark = pytest.mark.slow
 
 KILLS = 16
 
@@ -22,14 +22,7 @@ def empty_database(request):
 
 
 def test_every_acknowledged_form_is_there_once_however_its_writer_died(empty_database):
-    done = subprocess.run(
-        [sys.executable, "-m", "tests.production.kills", str(KILLS)],
-        env=environment(**empty_database),
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE_S,
-    )
+    done = python("-m", "tests.production.kills", KILLS, **empty_database)
     assert done.returncode == 0, done.stdout + done.stderr
     outcome = json.loads(done.stdout.splitlines()[-1])
     assert (outcome["faults"], sum(outcome["kills"].values())) == ([], KILLS)

@@ -10,6 +10,8 @@ from casino import logs
 from tests.house import PASSWORD, PIN
 from tests.production.parts import TOKEN
 
+pytestmark = pytest.mark.slow
+
 LINK = "0ne-time_link-0123456789abcdefghijklmnopqrs"
 IDENTITY = {"full_name": "Zuberi Quill", "document": "Passport", "document_number": "XK9917733"}
 PRIVATE = [PASSWORD, f"'{PIN}'", TOKEN, LINK, "Quill", "XK9917733", "db-passw0rd", "argon2"]

@@ -15,6 +15,8 @@ from django.db.utils import DatabaseErrorWrapper
 from casino import faults
 from tests.house import PASSWORD, PIN
 
+pytestmark = pytest.mark.slow
+
 FILL = {"table": "AR1", "chips": {"25": 80}}
 ROWS = ("journal", "record", "piece_line", "standing")
 # The journal's entry is a form's last row, so all the others are written by the time that it waits.

@@ -6,6 +6,8 @@ import pytest
 from tests.commands.running import refusal
 from tests.house import PASSWORD, PIN
 
+pytestmark = pytest.mark.slow
+
 FORBIDDEN = [
     "UPDATE record SET amount = 1",
     "UPDATE journal SET text = ''",

@@ -2,7 +2,6 @@ import errno
 import io
 import signal
 import subprocess
-import sys
 import time
 from contextlib import redirect_stdout
 from datetime import UTC, datetime, timedelta
@@ -18,6 +17,8 @@ from casino.scheduling import Scheduler
 from tests.commands.running import until
 from tests.production.test_deploy_files import unit
 from tests.reports.reading import signed_in
+
+pytestmark = pytest.mark.slow
 
 QUICK = {"PITBOOK_SILENCE_SECONDS": 6}
 # A worker whose one process is given a task that does not end.
@@ -81,7 +82,7 @@ def test_a_beat_or_a_worker_that_is_killed_shows_and_a_long_task_does_not(on_pos
             health_shows("late", "worker")
             # Held, so that the long task is the first that the worker takes.
             beat.process.send_signal(signal.SIGSTOP)
-            command, before = [sys.executable, "-c", AT_A_LONG_TASK], heard(casino, "worker")
+            command, before = ["-c", AT_A_LONG_TASK], heard(casino, "worker")
             with casino.running(command, CELERY_BROKER_URL=broker.url, **QUICK) as worker:
                 began = worker.until(lambda: heard(casino, "worker") != before and heard(casino, "worker"))
                 beat.process.send_signal(signal.SIGCONT)
@@ -92,7 +93,7 @@ def test_a_beat_or_a_worker_that_is_killed_shows_and_a_long_task_does_not(on_pos
 
 
 def test_without_a_broker_a_beat_that_dies_or_hangs_is_started_again(on_sqlite):
-    with on_sqlite.running([sys.executable, "-m", "tests.production.bad_beat"], **QUICK) as server:
+    with on_sqlite.running(["-m", "tests.production.bad_beat"], **QUICK) as server:
         server.until(lambda: "is stuck" in server.log and server.log.count("It starts again") >= 2)
         assert "ZeroDivisionError" in server.log
         before = heard(on_sqlite, "beat")
@@ -124,7 +125,7 @@ def test_background_work_that_cannot_be_started_is_tried_again(monkeypatch, capl
 
 
 def test_a_beat_that_hangs_under_systemd_or_compose_ends_so_that_they_start_another(on_sqlite):
-    command = [sys.executable, "-c", AT_A_DEAF_BROKER, *unit("beat")["ExecStart"][1:]]
+    command = ["-c", AT_A_DEAF_BROKER, *unit("beat")["ExecStart"][1:]]
     with on_sqlite.running(command, CELERY_BROKER_URL="memory://localhost/", **QUICK) as beat:
         until(lambda: beat.process.poll() is not None)
     assert beat.process.returncode == 1

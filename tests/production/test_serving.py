@@ -6,9 +6,13 @@ from ipaddress import ip_network
 import pytest
 
 from casino.proxy import behind_proxy
+from tests.commands.homes import home_with
 from tests.commands.running import PATIENCE_S
 from tests.house import PASSWORD
+from tests.migrated import migrated_sqlite
 from tests.production.parts import GUNICORN, Casino
+
+pytestmark = pytest.mark.slow
 
 BEHIND_TLS = {"PITBOOK_TLS_PROXY": "127.0.0.1", "PITBOOK_ALLOWED_HOSTS": "pit.example"}
 
@@ -57,8 +61,7 @@ def test_it_says_if_the_role_is_the_owner(on_postgres):
 
 
 def test_the_first_manager_gets_a_link_from_a_command_and_not_from_the_log(tmp_path):
-    casino = Casino(tmp_path / "home")
-    casino.pitbook("manage", "migrate")
+    casino = Casino(home_with(migrated_sqlite(), tmp_path / "home"))
     with casino.gunicorn() as server:
         link = casino.pitbook("manage", "first_start").split()[-1]
         page = server.ask(link)

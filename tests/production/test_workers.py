@@ -1,11 +1,14 @@
 """Celery on a real Redis."""
 
 import signal
-import sys
+
+import pytest
 
 from casino.scheduling import MOST_WAITING
-from tests.commands.running import COMMAND
+from tests.commands.running import PITBOOK
 from tests.house import PIN
+
+pytestmark = pytest.mark.slow
 
 ARCHIVED = "SELECT revision_id FROM archive ORDER BY revision_id"
 # The worker as it is, but for stopping in its tracks once it has written a PDF's row and not yet committed.
@@ -109,7 +112,7 @@ def test_a_form_does_not_wait_for_a_broker_that_has_gone_silent(on_sqlite, broke
 
 
 def test_a_worker_killed_in_mid_report_leaves_exactly_one_pdf(casino, broker):
-    with casino.running([sys.executable, "-c", STOPS_MID_REPORT], CELERY_BROKER_URL=broker.url) as doomed:
+    with casino.running(["-c", STOPS_MID_REPORT], CELERY_BROKER_URL=broker.url) as doomed:
         doomed.until(lambda: "Stopping" in doomed.log)
         doomed.kill()
     assert (doomed.process.returncode, casino.sql(ARCHIVED), broker.waiting()) == (-signal.SIGKILL, [], [])
@@ -124,6 +127,6 @@ def test_an_hour_without_a_worker_leaves_a_short_queue(on_sqlite, broker):
 
 def test_a_scheduled_task_runs_in_one_place_at_a_time(casino):
     shell = ["manage", "shell", "--no-imports", "-c"]
-    with casino.running([*COMMAND, *shell, HOLD]) as holder:
+    with casino.running([*PITBOOK, *shell, HOLD]) as holder:
         holder.until(lambda: holder.log == "True\n")
         assert casino.pitbook(*shell, ASK).split() == ["False", "True"]

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from casino.cli import main
-from tests.commands.running import COMMAND, ROOT, environment
+from tests.commands.running import PITBOOK, ROOT, environment
 from tests.rounds.logs import HEADER
 
 CASES = ROOT / "tests" / "cases"
@@ -48,7 +48,7 @@ def test_a_side_bet_that_lacks_its_suits_is_never_passed_over():
 
 def test_a_piped_log_is_audited_without_a_home_or_django(tmp_path):
     done = subprocess.run(
-        [sys.executable, "-X", "importtime", *COMMAND[1:], "audit", "-", "--game=roulette", "--json"],
+        [sys.executable, "-X", "importtime", "-P", *PITBOOK, "audit", "-", "--game=roulette", "--json"],
         input=WRONG,
         env=environment(PITBOOK_HOME=tmp_path / "home"),
         capture_output=True,

@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 from uuid import uuid4
 
+import pytest
 import requests
 from django.db import connection
 
@@ -15,10 +16,11 @@ from casino.house.models import Account
 from office.accounts import credentials
 from tests import worked_day
 from tests.api.caller import shown, signer
-from tests.backups.homes import ok
-from tests.commands.running import pitbook, refusal, serving, sql, until
+from tests.commands.running import ok, pitbook, refusal, serving, sql, until
 from tests.house import PASSWORD, PIN
 from tests.pit import DAY
+
+pytestmark = pytest.mark.slow
 
 
 class Program:
