@@ -6,6 +6,7 @@ from django.db import connection, reset_queries
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from casino.house.models import ApiToken
 from casino.records import journal, pdf
 from floats.results.to_date import finished_days
 from office.board.queries import whole_floor
@@ -36,20 +37,31 @@ def _no_pdfs(tour, monkeypatch):
     monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
 
 
-def let_in(client, address):
-    """Whether it got past the sign-in and the role, to be answered or refused on its merits."""
+def outcome(client, address):
+    """Let in means past the sign-in and the role, to be answered or refused on its merits."""
     response = client.get(address)
     if response.status_code == 405:
         response = client.post(address, {}, "application/json", headers={"Idempotency-Key": "k"})
     assert response.status_code != 500, address
+    if response.status_code == 404:
+        return "not found"
     if response.status_code == 403 and f'name="{OWN_PIN}"' in response.text:
-        return True
-    return response.status_code not in (401, 403) and not response.get("Location", "").startswith("/sign-in/")
+        return "let in"
+    sent_to_sign_in = response.get("Location", "").startswith("/sign-in/")
+    return "kept out" if response.status_code in (401, 403) or sent_to_sign_in else "let in"
 
 
 def chosen(routes):
     """While working on a few pages, ROUTES=pattern tries only those."""
-    return {route: value for route, value in routes.items() if re.search(os.environ.get("ROUTES", ""), route)}
+    pattern = os.environ.get("ROUTES", "")
+    assert not (pattern and os.environ.get("CI")), "CI tries every route. Unset ROUTES."
+    return {route: value for route, value in routes.items() if re.search(pattern, route)}
+
+
+def spare_token(number):
+    """Only its owner can find a token."""
+    Caller().client(number)
+    return ApiToken.objects.latest("pk")
 
 
 def someone_who_may(route):
@@ -61,22 +73,26 @@ def test_the_table_of_roles_names_every_route():
 
 
 @pytest.mark.usefixtures("_no_pdfs")
+@pytest.mark.slow
 def test_every_route_against_every_role(tour):
     addresses, caller = tour.addresses(), Caller()
     closed = {route: roles for route, roles in chosen(WHO_MAY).items() if roles is not PUBLIC}
-    wrong = [(route, "nobody") for route in closed if let_in(Client(), addresses[route])]
+    stranger = Client()
+    wrong = [(route, "nobody") for route in closed if outcome(stranger, addresses[route]) != "kept out"]
     for role, number in PEOPLE.items():
         browser, program = signed_in(number), caller.client(number)
+        addresses["/account/tokens/{pk}/revoke/"] = f"/account/tokens/{spare_token(number).pk}/revoke/"
         for route, roles in closed.items():
             client = program if route.startswith("/api/") else browser
             if route == "/waiting/notices/{pk}/" and role in roles:
                 continue  # Open to every worker, and then only its addressee may end a notice.
-            if let_in(client, addresses[route]) != (role in roles):
-                wrong.append((route, role))
+            if (found := outcome(client, addresses[route])) != ("let in" if role in roles else "kept out"):
+                wrong.append((route, role.value, found))
     assert wrong == []
 
 
 @pytest.mark.usefixtures("_no_pdfs")
+@pytest.mark.slow
 def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
     def measure():
         counts = {}
