@@ -21,6 +21,7 @@ from floats.results.table_report import table_report
 from floats.slips.operations import request_fill
 from office.hourly.asking import open_periods
 from tables.floor.models import Period
+from tests.copies import undone
 from tests.logbook.desk import hours, read
 from tests.pit import DAY, ZONE, faces
 
@@ -106,6 +107,7 @@ def test_putting_right_what_came_before_a_reading_changes_its_result(pit):
 
 @pytest.mark.both_databases
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_the_board_and_the_tracker_follow_a_tray_through_random_play(pit, seed):
     luck, tray, won, read_at = Random(seed), 26_700, 0, None
     pit.open("AR1")
@@ -274,7 +276,49 @@ def test_the_tracker_the_low_floats_and_the_sheet_never_walk_through_the_history
     pit.open("AR1")
     table, day = pit.table("AR1"), pit.day()
     steps = plan_of(lambda: (hours(pit), floats_now(open_periods(None)), table_report(table, day)))
-    assert not [step for step in steps if "form=" in step or "SCAN record" in step or "record_table" in step]
+    with connection.cursor() as cursor:
+        indexes = connection.introspection.get_constraints(cursor, Record._meta.db_table)
+    by_table = [
+        name for name, index in indexes.items() if index["index"] and index["columns"][0] == "table_id"
+    ]
+    assert by_table
+    assert not [step for step in steps if any(walk in step for walk in ("form=", "SCAN record", *by_table))]
+
+
+def instructions_for(read):
+    """How many SQLite runs, whatever its tables and indexes are called."""
+    run = []
+    connection.connection.set_progress_handler(lambda: run.append(1), 1)
+    try:
+        read()
+    finally:
+        connection.connection.set_progress_handler(None, 1)
+    return len(run)
+
+
+def test_a_busier_yesterday_is_no_more_work_for_the_tracker_the_low_floats_the_sheet_or_the_board(pit):
+    def work_after(rounds):
+        with undone(pit):
+            for _ in range(rounds):
+                pit.click("AR1", 100)
+                pit.fill("AR1", {25: 20})
+                read(pit, "AR1", 26_700)
+            pit.close("AR1")
+            pit.at(15, 13)
+            pit.start_day(today := DAY + timedelta(days=1))
+            pit.open("AR1")
+            table, day = pit.table("AR1"), pit.day(today)
+            reads = {
+                "tracker": lambda: hours(pit, today),
+                "low floats": lambda: floats_now(open_periods(None)),
+                "sheet": lambda: table_report(table, day),
+                "board": running,
+            }
+            # The first of two runs prepares the statements.
+            return {name: (instructions_for(each), instructions_for(each))[1] for name, each in reads.items()}
+
+    pit.open("AR1")
+    assert work_after(5) == work_after(1)
 
 
 def test_the_boards_queries_never_walk_through_the_history(db):
