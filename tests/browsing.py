@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from django.conf import settings
 from django.db import connections
 from django.test import Client
@@ -17,6 +17,15 @@ OFFLINE = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+]
+DISABLED_FEATURES = [
+    # They double the cost of each tablet and each page: an address bar, and new frames and processes.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "RenderDocument", "SpareRendererForSitePerProcess"),
+    # Playwright's own list, which this one replaces.
+    *("AimEnabled", "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay"),
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+    *("SuppressFullscreenFromUnfocusedView", "ThirdPartyStoragePartitioning"),
 ]
 
 
@@ -31,7 +40,8 @@ def launch(browser_type, *arguments, **options):
     path = next(filter(None, map(shutil.which, NAMES)), browser_type.executable_path)
     if not Path(path).exists():
         pytest.skip("Chromium is not installed. Run scripts/test, which installs it.")
-    return browser_type.launch(executable_path=path, args=[*OFFLINE, *arguments], **options)
+    switches = [*OFFLINE, f"--disable-features={','.join(DISABLED_FEATURES)}", *arguments]
+    return browser_type.launch(executable_path=path, args=switches, **options)
 
 
 @pytest.fixture(scope="session")
@@ -103,9 +113,12 @@ def sign_in_as(page, site, account):
 def serious_findings(page, only=None):
     """What axe rates serious or critical on the page as it stands, one line for each element."""
     options = {"resultTypes": ["violations"]} | ({"runOnly": [only]} if only else {})
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    violations = page.evaluate("async (options) => (await axe.run(options)).violations", options)
     return [
         f"{violation['id']} at {node['target']}: {node['failureSummary']}"
-        for violation in Axe().run(page, options=options).response["violations"]
+        for violation in violations
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
