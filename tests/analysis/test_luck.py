@@ -123,6 +123,7 @@ def test_recorded_bets_come_first_and_overlapping_logs_count_once(pit):
     assert judged()["tables"]["AR1"]["bases"] == ["history"]
 
 
+@pytest.mark.slow
 def test_ratings_and_dealers_from_days_that_were_played(pit):
     desk, par = PlayersDesk(pit), pit.par("AR1")
     pit.now = pit.now.replace(month=2, day=9)

@@ -77,6 +77,7 @@ def test_the_workbook_has_numbers_as_numbers_and_text_as_text(played):
     assert list(book["Set-up changes"].values)[-1][2].endswith("<b>Zed</b> (999)")
 
 
+@pytest.mark.slow
 def test_the_pdf_has_every_part(played):
     response = Caller().client("701").get("/api/v1/months/2026-03/report.pdf")
     text = " ".join(

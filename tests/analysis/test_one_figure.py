@@ -53,6 +53,7 @@ def file(path):
     return signed_in("701").get(path).content
 
 
+@pytest.mark.slow
 def test_days_the_overview_and_both_reports_agree_on_a_month_with_imported_days(pit):
     import_earlier(pit)
     play(pit)
@@ -84,6 +85,7 @@ def test_days_the_overview_and_both_reports_agree_on_a_month_with_imported_days(
     assert "Month to date 1–14 Mar 2026" in printed
 
 
+@pytest.mark.slow
 def test_a_day_joins_the_month_at_the_same_moment_on_every_page(pit):
     import_earlier(pit)
     play(pit)
@@ -128,6 +130,7 @@ def test_a_signed_report_keeps_its_sums_when_imports_come_and_go(pit):
     assert verify().findings == []
 
 
+@pytest.mark.slow
 def test_a_revision_made_before_reports_took_in_imports_still_reads_as_it_was_signed(pit, monkeypatch):
     import_earlier(pit)
     play(pit)

@@ -68,6 +68,7 @@ def test_the_worked_day_by_currency_table_game_and_shift(played):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_it_follows_a_correction_of_a_day_whose_figures_were_kept(played):
     assert_equal_to_the_reports(DAY)
     assert KeptDay.objects.count() == 1

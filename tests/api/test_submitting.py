@@ -100,6 +100,7 @@ def test_a_body_that_is_not_a_sound_json_object_is_refused_cleanly(api):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_every_write_refuses_values_of_the_wrong_kind_in_all_its_fields(api, house):
     house.add_person("999", *WORKERS)
     inputs = {entry.path: entry.Input for entry in (*entries().values(), *ACTIONS.values())}

@@ -1,5 +1,7 @@
 """The worked day, entered through the API alone."""
 
+import pytest
+
 from casino.records.verification import verify
 from tests import worked_day as worked
 from tests.api.caller import shown, signer
@@ -122,6 +124,7 @@ def count_room(api):
     api.sign(*counts, counter_1="801", counter_2="802", supervisor="101", cashier="401")
 
 
+@pytest.mark.slow
 def test_the_worked_day_through_the_api_gives_its_results_and_its_six_exceptions(api):
     unseal(api)
     early(api)

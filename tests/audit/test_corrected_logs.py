@@ -79,6 +79,7 @@ def test_the_managers_hear_of_a_replacement_and_the_pit_does_not(desk, pit):
     [(BY_302, [("302", -180)]), (PAID_340, [("301", -10)]), (PAID_350, [])],
     ids=["dealer", "amount", "now correct"],
 )
+@pytest.mark.slow
 def test_a_corrected_row_counts_once_whatever_columns_the_log_has(
     desk, row, expected, missing, around, decided_first
 ):
@@ -218,6 +219,7 @@ def test_a_corrected_dealer_that_an_earlier_version_took_for_a_repeat_waits(desk
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_the_tally_is_that_of_the_last_upload_however_the_log_was_corrected(desk, seed):
     dice = random.Random(seed)
     missing = ["", "time", "round", "round time player"][seed]

@@ -74,6 +74,7 @@ def test_an_error_confirmed_after_sign_off_reaches_the_managers_and_changes_no_r
     assert (export(pit.day(), kind="json"), Revision.objects.count()) == before
 
 
+@pytest.mark.slow
 def test_every_format_of_the_managers_edition_has_the_error_and_the_pits_pdf_does_not(desk, pit):
     desk.confirm(desk.audit(*NIGHT), 3)
     play_and_sign_off(pit)
@@ -91,6 +92,7 @@ def test_every_format_of_the_managers_edition_has_the_error_and_the_pits_pdf_doe
 
 
 @pytest.mark.parametrize("number", ["101", "201", "301", "401"])
+@pytest.mark.slow
 def test_the_pit_and_the_cash_desk_see_nothing_of_surveillances_findings(desk, pit, number):
     log = desk.audit(*NIGHT)
     confirmed, doubted = desk.confirm(log, 3, 4)

@@ -129,6 +129,7 @@ def refusal(pit, client, address):
 
 
 @pytest.mark.parametrize("state", STATES)
+@pytest.mark.slow
 def test_every_step_that_is_offered_is_accepted(pit, state):
     for done in STATES[state]:
         done(pit)

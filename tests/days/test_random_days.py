@@ -144,6 +144,7 @@ def check_everything(pit, days):
 
 @pytest.mark.both_databases
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+@pytest.mark.slow
 def test_after_every_step_the_board_the_report_and_the_overview_agree_with_the_tally(pit, seed, monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: pit.now)
     days = RandomDays(pit, Random(seed))

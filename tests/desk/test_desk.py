@@ -211,6 +211,7 @@ def steps_to(read):
     return len(steps)
 
 
+@pytest.mark.slow
 def test_each_day_is_right_by_itself_and_costs_the_same_as_history_grows(pit, cage):
     costs = []
     story = play_days(pit, cage, range(14, 22), Random(7), 1000, 0)

@@ -58,6 +58,7 @@ def test_a_picture_with_no_metadata_is_copied_byte_for_byte(kind):
     assert stripped(picture(kind), f"image/{kind.lower()}") == picture(kind)
 
 
+@pytest.mark.slow
 def test_gps_is_in_no_pdf_and_no_download_and_the_evidence_still_verifies(desk):
     scan = io.BytesIO()
     Image.new("RGB", (64, 48)).save(scan, "PDF", comment=b"Oysterbay")

@@ -2,6 +2,7 @@ import io
 from datetime import timedelta
 from decimal import Decimal
 
+import pytest
 from pypdf import PdfReader
 
 from casino.records.attachments.operations import withdraw_attachment
@@ -17,6 +18,7 @@ from tests.players.desk import Desk as Players
 from tests.reports.reading import pages
 
 
+@pytest.mark.slow
 def test_a_three_page_dispute_keeps_its_last_words_its_signatures_and_its_files(pit, desk):
     story = "\n".join(f"Line {n} of what the player remembers of that spin, at length." for n in range(170))
     dispute = desk.open(player=NewPlayer(name="<b>Ana</b>"), player_account=f"{story} Her last words.")
@@ -111,6 +113,7 @@ def test_the_check_goes_by_the_limits_when_the_dispute_arose(pit, desk):
     assert "used other rules" not in visit("101", f"/disputes/{dispute.pk}/").text
 
 
+@pytest.mark.slow
 def test_the_blanks_ask_only_what_a_person_can_write(house):
     (dispute,), (rating,) = (pages(print_blank(FORMS[code]).pdf()) for code in ("dispute", "rating"))
     assert ("One entry to a line" in dispute, dispute.count("In their own words")) == (False, 3)

@@ -54,6 +54,7 @@ ORDERS = [list(OUTAGE), list(OUTAGE)[::-1], *(Random(n).sample(list(OUTAGE), len
 
 @pytest.mark.both_databases
 @pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.slow
 def test_an_outage_across_a_shift_count_gives_the_same_figures_in_any_order(pit, order):
     pit.open("AR1", box="A")
     pit.click("AR1", 1000)

@@ -26,6 +26,7 @@ def test_the_stored_blackjack_figures_are_the_computed_ones():
     assert (quick.edge, quick.sd) == pytest.approx((worked.edge, worked.sd))
 
 
+@pytest.mark.slow
 def test_the_stored_pontoon_figures_are_the_computed_ones_and_serve_only_the_usual_odds():
     quick = house_edge(PONTOON)
     assert (quick.edge, quick.sd) == pytest.approx(strategy.estimate(PONTOON))
@@ -40,6 +41,7 @@ def test_the_stored_pontoon_figures_are_the_computed_ones_and_serve_only_the_usu
         (poker, replace(STUD, two_pair=3)),
     ],
 )
+@pytest.mark.slow
 def test_a_simulation_agrees_with_the_quick_figure(rules, game):
     run, quick = rules.simulate(game, rounds=30_000, seed=1), house_edge(game)
     low, high = run.interval

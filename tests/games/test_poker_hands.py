@@ -11,6 +11,7 @@ from casino.rules.cards import RANKS, SUITS, Card, parse_cards
 from casino.rules.poker import Rank, strength
 
 
+@pytest.mark.slow
 def test_every_hand_of_the_pack_falls_into_its_class_as_often_as_counting_says():
     """Hands that differ only in suit, and are no flush, rank alike: so one stands for all of them."""
     found, different = Counter(), set()

@@ -20,6 +20,7 @@ from tests.whole.tour import tour_of
 TELLTALE = re.compile(rb"zebra|surveillance note|surveillance log|report in confidence", re.IGNORECASE)
 
 
+@pytest.mark.slow
 def test_nothing_that_the_pit_or_the_cash_desk_can_open_shows_a_sign_of_it(pit, monkeypatch):
     tour = tour_of(pit)
     monkeypatch.setattr(pdf, "_weasyprint", lambda: None)

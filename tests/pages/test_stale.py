@@ -114,6 +114,7 @@ def test_a_page_drawn_for_a_period_that_has_ended_is_refused_and_keeps_its_figur
 
 
 @pytest.mark.parametrize("code", MONEY)
+@pytest.mark.slow
 def test_ordinary_play_makes_no_page_stale(pit, code):
     pit.open("AR1")
     page = visit("101", f"/do/{code}/?table=AR1&colour=red")

@@ -168,6 +168,7 @@ def random_round(chance, game, chips):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_what_is_due_can_always_be_made_from_the_tables_chips_and_paying_it_is_correct(house, seed):
     chance, usd = random.Random(seed), house.currencies["USD"]
     for value in set(VALUES) - {100, 250, 500, 2500, 10_000}:

@@ -69,6 +69,7 @@ def test_a_latecomer_relieves_the_others():
     assert {change["to"] for change in answer["changes"] if change["name"] != "Late"} == {"break"}
 
 
+@pytest.mark.slow
 def test_replanning_breaks_no_rule_and_covers_as_much_as_planning_afresh():
     for seed in range(40):
         luck, pit = Random(seed), pits.varied(seed)

@@ -7,6 +7,7 @@ from tests.planner.exact import fewest_uncovered
 from tests.planner.pits import all_round, planned
 
 
+@pytest.mark.slow
 def test_no_rule_is_broken_in_seeded_pits():
     """`benchmarks/rota.py` runs a thousand."""
     for seed in range(120):
@@ -45,10 +46,12 @@ def test_thirty_tables_are_covered_with_breaks_shared_evenly(dealers, breaks):
     assert {row.count("break") for row in answer["plan"].values()} == breaks
 
 
+@pytest.mark.slow
 def test_tight_strings_with_scarce_skills_are_covered():
     assert sum(not planned(pits.strings(seed))["uncovered"] for seed in range(40)) >= 38
 
 
+@pytest.mark.slow
 def test_small_pits_are_covered_as_well_as_by_an_exact_solver():
     extra = []
     for pit in map(pits.scarce, range(100)):

@@ -65,6 +65,7 @@ def test_a_move_names_its_cause():
     assert reasons(pit) == ["A relative or friend of New plays at T1."]
 
 
+@pytest.mark.slow
 def test_every_move_that_remains_has_a_cause_and_no_rule_is_broken_to_save_one():
     for seed in range(40):
         luck, pit = Random(seed), pits.varied(seed) | {"stay_put": True}

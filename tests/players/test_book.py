@@ -72,6 +72,7 @@ def test_a_card_number_alone_is_enough(desk):
     assert "by Wong (card W77)" in page.text
 
 
+@pytest.mark.slow
 def test_fifty_thousand_players_make_no_page_longer(desk, wong):
     desk.buy(wong, "AR1", 100)
     client, pages = signed_in("101"), ["/do/click/?table=AR1", "/players/find/?q=o", "/players/?q=o"]

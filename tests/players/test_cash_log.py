@@ -175,6 +175,7 @@ def test_the_cash_desk_pays_before_any_day_has_begun(pit):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_the_reports_due_match_a_plain_count_whatever_is_voided_merged_and_parted(pit, desk, seed):
     luck, entries = Random(seed), [desk.add(f"P{n}") for n in range(5)]
     into, sums = {}, {}

@@ -45,6 +45,7 @@ def says(content):
 
 @both_databases
 @pytest.mark.parametrize("form", sorted(FORMS))
+@pytest.mark.slow
 def test_every_form_is_found_by_each_table_and_person_that_it_names_and_by_one_day(pit, form):
     record = stage(pit, form).record()
     for _ in ("as it is written", "as it is signed"):
@@ -64,6 +65,7 @@ def test_every_form_is_found_by_each_table_and_person_that_it_names_and_by_one_d
 
 
 @both_databases
+@pytest.mark.slow
 def test_a_register_its_exports_and_the_api_take_a_range_of_days(pit):
     for day in (12, 13, 14, 15):
         pit.at(day, 13)

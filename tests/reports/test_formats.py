@@ -156,6 +156,7 @@ def test_a_corrected_day_changes_later_holds_but_not_those_of_a_finished_report(
     assert [month(day) for day in reversed(days)] == ["1500.00", "300.00", "900.00"]
 
 
+@pytest.mark.slow
 def test_a_fill_voided_and_reissued_counts_once_everywhere(pit):
     pit.open("AR1")
     wrong = pit.fill("AR1", {500: 10})
@@ -192,6 +193,7 @@ def test_a_total_with_a_pending_part_says_so(pit):
     assert all(text in first for text in ("PROVISIONAL", "Incomplete: 1 result pending", "Not signed off"))
 
 
+@pytest.mark.slow
 def test_a_blind_count_is_in_no_kind_of_report(pit):
     pit.open("AR1")
     pit.write("AR1", "closing_sheet", pit.par("AR1") | {25: 7391}, "101")
@@ -206,6 +208,7 @@ def test_a_blind_count_is_in_no_kind_of_report(pit):
     assert "A blind count" in texts[-1]
 
 
+@pytest.mark.slow
 def test_a_day_with_1760_count_lines_uses_them_all(pit):
     faces = range(1, 23)
     pit.house.add_currency("XTS", 0, dict.fromkeys(faces, "#ffffff"), 1000, [100])

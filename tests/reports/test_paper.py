@@ -36,6 +36,7 @@ def with_heading(html):
 
 
 @pytest.mark.parametrize(("name", "size"), [("A4", (595, 842)), ("Letter", (612, 792))])
+@pytest.mark.slow
 def test_a_pdf_is_pdf_a_on_the_paper_of_the_house(house, name, size):
     house.change(paper=name)
     document = PdfReader(io.BytesIO(printing.print_blank(FORMS["fill"]).pdf()))
@@ -44,6 +45,7 @@ def test_a_pdf_is_pdf_a_on_the_paper_of_the_house(house, name, size):
     assert (metadata.pdfaid_part, metadata.pdfaid_conformance) == ("3", "B")
 
 
+@pytest.mark.slow
 def test_every_blank_form_is_one_page_with_its_places_and_a_space_for_its_number(house):
     house.change(paper="Letter")
     for form in printing.blank_forms():
@@ -75,6 +77,7 @@ def test_a_blind_sheet_and_a_seal_in_place_are_not_printed(pit):
     assert "K04471" not in words(alone(pit, pit.record_seals("AR2", "K04471", "K04472")))
 
 
+@pytest.mark.slow
 def test_300_seal_entries_and_very_long_reasons_keep_their_last_words_and_signatures(pit):
     pit.open("AR1")
     pit.record_seals("AR2", "S0")
@@ -100,6 +103,7 @@ def test_300_seal_entries_and_very_long_reasons_keep_their_last_words_and_signat
     assert "Joyce Massawe" in single[-1].split("Signatures")[1]
 
 
+@pytest.mark.slow
 def test_the_longest_account_of_an_incident_stays_on_the_paper(pit):
     pit.open("AR1")
     desk.report(
@@ -115,6 +119,7 @@ def test_the_longest_account_of_an_incident_stays_on_the_paper(pit):
 
 
 @pytest.mark.parametrize("name", ["陳美玲", "عائشة"])
+@pytest.mark.slow
 def test_a_name_prints_or_the_pdf_says_which_font_is_missing(pit, name):
     change_staff(pit.house.act, staff=pit.person("401"), name=name)
     pit.start_day()
@@ -190,6 +195,7 @@ def test_without_pango_the_same_pages_print_from_the_browser(pit, short_day, cli
     assert capsys.readouterr().out == ""
 
 
+@pytest.mark.slow
 def test_the_largest_figures_stay_on_the_page(pit):
     pit.house.add_currency("VND", 0, {500_000_000: "#ffffff"}, 10**9, [500_000_000])
     pit.house.add_table("B1", "other", "VND", par={500_000_000: 9000}, limits=(1, 10), packs=0)

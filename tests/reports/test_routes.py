@@ -43,6 +43,7 @@ def play(pit, on, *tables):
     pit.sign_off(on)
 
 
+@pytest.mark.slow
 def test_the_api_and_the_pages_give_the_same_files_as_the_command(short_day, auditor):
     assert auditor.get(f"{API}/").json() == auditor.get(f"{DAY}report.json").json() == data(short_day)
     assert auditor.get(f"{API}/?shift=Late&revision=1").json()["shift"] == "Late"

@@ -15,6 +15,8 @@ from tests.disputes.desk import Desk
 from tests.logbook import desk
 from tests.reports.reading import words
 
+pytestmark = pytest.mark.slow
+
 # DejaVu has none of these, so they come from the colour font.
 EMOJI = "🧿🧩🦄🧲"
 

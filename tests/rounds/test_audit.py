@@ -149,6 +149,7 @@ def awkward_log(chance, game):
         ("returned", None, {"chips": (200, 500)}),
     ],
 )
+@pytest.mark.slow
 def test_the_short_way_finds_just_what_settling_every_row_finds(game, column, limits, chips):
     chance, under = random.Random(game + column), rules(game, limits, **chips)
     header, lines = (

@@ -106,6 +106,7 @@ def test_no_view_can_run_one_without_the_answer(house):
         screen.reset(before)
 
 
+@pytest.mark.slow
 def test_pages_and_routes_ask_as_the_table_says(pit):
     addresses, caller = tour_of(pit).addresses(), Caller()
     browsers, anchor = {number: signed_in(number) for number in PEOPLE.values()}, journal.anchor()

@@ -65,6 +65,7 @@ def period(random, month):
     return [first + timedelta(n) for n in range((end - first).days)]
 
 
+@pytest.mark.slow
 def test_the_days_read_are_the_calendars_or_the_file_is_refused():
     random = Random(1)
     for _ in range(400):

@@ -240,6 +240,7 @@ def test_a_dealer_is_one_dealer_in_any_letter_case(api, pit):
     assert [(row["name"], row["count"]) for row in found["by_dealer"]] == [("J. Smith", 2)]
 
 
+@pytest.mark.slow
 def test_450_000_spins_parted_by_spaces_are_read():
     answer = command("wheel", " ".join(str(n % 37) for n in range(450_000)), "--json")
     assert json.loads(answer.stdout)["spins"] == 450_000

@@ -64,6 +64,7 @@ def test_unquoted_thousands_are_refused_even_where_they_spill_into_a_spare_colum
 
 @readers()
 @pytest.mark.parametrize("label", ["Total", "Day total", "SUB-TOTAL:", "Grand Total", "Итого"])
+@pytest.mark.slow
 def test_a_row_labelled_as_a_total_in_any_column_is_left_out(api, reader, label):
     for at in range(len(reader.columns)):
         for others in (reader.sum_of(reader.rows[:2]), reader.table()[2]):

@@ -49,6 +49,7 @@ def read(content):
 )
 @example(cells=[(700, 1, "all"), (1_200, 0, "Sum"), (1_900, 1, "AR1 Result")], lines=[])
 @example(cells=[(700, 6, "Итого"), (1_200, 5, "Err:502"), (1_900, 3, "#N/A")], lines=[])
+@pytest.mark.slow
 def test_the_short_way_and_the_long_way_agree(cells, lines):
     rows = [HEADER, *(["2026-03-14", str(n), "red", "10", "1", "10", "Seen"] for n in range(ROWS))]
     for row, at, cell in cells:

@@ -34,6 +34,7 @@ def test_an_arc_runs_on_past_the_zero():
         assert wheel_odds.arc_counts(counts, width)[start] == wanted
 
 
+@pytest.mark.slow
 def test_few_fair_wheels_ever_alarm_however_often_they_are_looked_at():
     looks = np.random.default_rng(1).multinomial(100, [1 / 37] * 37, size=(300, 60)).cumsum(axis=1)
     assert (wheel_odds.log_odds(looks) >= math.log(100)).any(axis=1).sum() <= 3

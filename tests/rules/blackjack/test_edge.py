@@ -33,10 +33,12 @@ def test_the_built_in_game_has_an_edge_of_0_518_per_cent():
         ({"decks": 2}, -0.23, 0.02),
     ],
 )
+@pytest.mark.slow
 def test_an_option_moves_the_edge_as_published(option, published, within):
     assert points(**option) - points() == pytest.approx(published, abs=within)
 
 
+@pytest.mark.slow
 def test_the_hole_card_game_has_the_published_edge_and_variance():
     # The Wizard of Odds simulates 0.628% and 1.346 with a cut card, which adds a little to the edge.
     result = edge(Blackjack(hole_card=True, hits_soft_17=True))
