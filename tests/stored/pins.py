@@ -54,7 +54,7 @@ def described_now():
 
 
 def api_lines():
-    whole = compact(described_now(), prose={"description", "summary", "example", "examples"})
+    whole = compact(described_now(), prose={"description", "summary", "title", "example", "examples"})
     return json.dumps(whole, indent=1, sort_keys=True).splitlines()
 
 
