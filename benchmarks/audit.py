@@ -45,7 +45,16 @@ def bare_pass(path: Path) -> None:
 
 def audited(path: Path, *options: str) -> tuple[float, float, dict[str, int]]:
     """Processor seconds, peak megabytes and the summary."""
-    command = [sys.executable, "-m", "casino", "audit", str(path), "--game=roulette", "--summary", "--json"]
+    command = [
+        sys.executable,
+        "-m",
+        "office.cli",
+        "audit",
+        str(path),
+        "--game=roulette",
+        "--summary",
+        "--json",
+    ]
     with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         printed = process.stdout.read()
         _, _, usage = os.wait4(process.pid, 0)

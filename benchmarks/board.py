@@ -20,7 +20,7 @@ def main() -> None:
     settings.ROOT_URLCONF = "benchmarks.names"
     client = Client(SERVER_NAME="localhost")
     boss = Account.objects.filter(staff__role_codes="pit_boss")[0]
-    client.force_login(boss, backend="casino.house.access.StaffBackend")
+    client.force_login(boss, backend="casino.web.access.StaffBackend")
 
     def page(address: str, shows: bytes) -> Callable[[], None]:
         def fetch() -> None:

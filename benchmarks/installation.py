@@ -16,7 +16,7 @@ import psycopg
 
 from benchmarks.harness import require_syncing
 
-PITBOOK = [sys.executable, "-m", "casino"]
+PITBOOK = [sys.executable, "-m", "office.cli"]
 START_WITHIN_S = 120
 SECRETS = {"PITBOOK_SECRET_KEY": "secret-key", "PITBOOK_PIN_PEPPER": "pin-pepper"}
 

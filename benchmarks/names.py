@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.template import engines
 from django.urls import path
 
-from casino import urls
-from casino.house.access import allow
 from casino.house.roles import EVERYONE
+from casino.web.access import allow
+from office import urls
 from tables.floor.models import Table
 
 LIST = "<ul>{% for table in tables %}<li>{{ table.name }}</li>{% endfor %}</ul>"

@@ -37,7 +37,7 @@ def casino(days: int, line: Connection) -> None:
     # As the nightly run does.
     keeping.keep()
     client = Client(SERVER_NAME="localhost")
-    client.force_login(Account.objects.get(username="701"), backend="casino.house.access.StaffBackend")
+    client.force_login(Account.objects.get(username="701"), backend="casino.web.access.StaffBackend")
     line.send(f"{days:4} days, {Record.objects.count():7,} forms")
     while line.recv():
         start = time.process_time()

@@ -15,8 +15,8 @@ BASELINE = "a bare durable commit of one row"
 def main() -> None:
     from casino.house.models import Staff
     from casino.records import journal
-    from casino.records.acts import Act, Signer
     from casino.records.models import Record
+    from casino.records.operations import OperationContext, Signer
     from casino.records.signing import Shown, sign
     from floats.slips.operations import request_fill
     from office.demo.playing import play
@@ -36,11 +36,13 @@ def main() -> None:
     waiting: list[Record] = []
 
     def ask() -> None:
-        waiting[:] = [request_fill(Act(people["pit_boss"], next(keys)), table=table, chips=chips)]
+        waiting[:] = [
+            request_fill(OperationContext(people["pit_boss"], next(keys)), table=table, chips=chips)
+        ]
 
     def signature(place: str) -> Callable[[], None]:
         def give() -> None:
-            act, signer = Act(people[place], next(keys)), Signer(people[place])
+            act, signer = OperationContext(people[place], next(keys)), Signer(people[place])
             waiting[:] = sign(act, shown=[Shown.of(waiting[0])], place=place, signer=signer)
             if (waiting[0].status == "in_effect") != (place == roles[-1]):
                 raise SystemExit(f"{waiting[0]} did not take effect with its last signature.")

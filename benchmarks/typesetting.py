@@ -22,7 +22,7 @@ PIECES = {
 
 def main() -> None:
     from casino.house.models import Staff
-    from casino.records.acts import Act, Signer
+    from casino.records.operations import OperationContext, Signer
     from office.demo.playing import play
     from office.reports.printing import print_record
     from tables.logbook.operations import report_incident
@@ -31,7 +31,9 @@ def main() -> None:
     boss, seconds = Staff.objects.filter(role_codes="pit_boss")[0], {}
     for name, piece in PIECES.items():
         account = (piece * LENGTH)[:LENGTH]
-        record = report_incident(Act(boss), kind="irregularity", account=account, signer=Signer(boss))
+        record = report_incident(
+            OperationContext(boss), kind="irregularity", account=account, signer=Signer(boss)
+        )
         printout, times = print_record(record, by=boss), []
         for _ in range(3):
             start = time.process_time()

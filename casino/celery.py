@@ -3,7 +3,6 @@
 import logging
 import os
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 
 from celery import Celery, signals
 from django.conf import settings
@@ -56,12 +55,7 @@ app.conf.update(
 )
 
 
-def _folders_with_tasks() -> list[str]:
-    # By name, because the records import this module. Celery asks only once Django is ready.
-    return [module.__package__ for module in import_module("casino.records.discovery").load("tasks")]
-
-
-app.autodiscover_tasks(_folders_with_tasks)
+app.autodiscover_tasks()
 
 
 # Early too, because a worker can warn before it sets up its log.

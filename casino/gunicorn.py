@@ -6,10 +6,9 @@ import sys
 
 from django.db import Error, connection
 
-from casino import logs
-from casino.cli import readiness, shared
-from casino.cli.server import THREADS
+from casino import logs, startup
 from casino.refusals import Refused
+from casino.startup import THREADS
 
 MOST_WORKERS = 64
 _log = logging.getLogger(__name__)
@@ -19,7 +18,7 @@ def _workers() -> int:
     # Each thread keeps a connection, and PostgreSQL allows 100 unless it is told otherwise.
     given = os.environ.get("PITBOOK_WORKERS") or str(min(max(os.cpu_count() or 1, 2), 4))
     if not given.isdecimal() or not 1 <= int(given) <= MOST_WORKERS:
-        raise shared.Stop(f"PITBOOK_WORKERS must be a whole number from 1 to {MOST_WORKERS}.")
+        raise Refused(f"PITBOOK_WORKERS must be a whole number from 1 to {MOST_WORKERS}.")
     return int(given)
 
 
@@ -28,10 +27,10 @@ def _prepare() -> int:
     logs.write_json()
     try:
         count = _workers()
-        readiness.require_shared_secrets()
-        shared.start_django()
-        readiness.require_ready()
-    except (shared.Stop, Refused) as refusal:
+        startup.require_shared_secrets()
+        startup.start_django()
+        startup.require_ready()
+    except Refused as refusal:
         _log.critical(refusal.message)
         sys.exit(2)
     except Error as error:
@@ -54,7 +53,7 @@ timeout = 60
 graceful_timeout = 35
 # Longer than the proxy keeps an idle connection, so that it never sends a form down one that is closing.
 keepalive = 130
-# casino.proxy alone decides whose headers to believe.
+# casino.wsgi alone decides whose headers to believe.
 forwarded_allow_ips = ""
 secure_scheme_headers: dict[str, str] = {}
 control_socket_disable = True

@@ -12,12 +12,29 @@ class Refused(Exception):
         self.message = message
         self.field = field
 
+    @property
+    def errors(self) -> dict[str, str]:
+        return {self.field: self.message} if self.field else {}
+
 
 class Invalid(Refused):
     """What was typed cannot be right."""
 
     status = 400
     code = "invalid"
+
+
+class InvalidFields(Invalid):
+    """Several fields are wrong, each with its own message."""
+
+    def __init__(self, errors: dict[str, str]) -> None:
+        named = (text if name == "non_field_errors" else f"{name}: {text}" for name, text in errors.items())
+        super().__init__(" ".join(named))
+        self._errors = errors
+
+    @property
+    def errors(self) -> dict[str, str]:
+        return self._errors
 
 
 class Forbidden(Refused):

@@ -1,5 +1,7 @@
-"""Django looks for an app's models here. Each folder keeps its own."""
+"""Django looks for an app's models here. Each procedure keeps its own."""
 
-from casino.records import discovery
-
-discovery.load("models", ["floats"])
+import floats.count.models
+import floats.desk.models
+import floats.results.models
+import floats.sheets.models
+import floats.slips.models

@@ -1,5 +1,9 @@
-"""Django looks for an app's models here. Each folder keeps its own."""
+"""Django looks for an app's models here. Each procedure keeps its own."""
 
-from casino.records import discovery
-
-discovery.load("models", ["office"])
+import office.analysis.models
+import office.days.models
+import office.mail.models
+import office.nightly.models
+import office.results.models
+import office.safeguards.models
+import office.witness.models

@@ -1,5 +1,7 @@
-"""Django looks for an app's models here. Each folder keeps its own."""
+"""Django looks for an app's models here. Each procedure keeps its own."""
 
-from casino.records import discovery
-
-discovery.load("models", ["surveillance"])
+import surveillance.audit.models
+import surveillance.cards.models
+import surveillance.log.models
+import surveillance.seals.models
+import surveillance.wheels.models

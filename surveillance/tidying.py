@@ -1,7 +1,7 @@
 """Which shift answers for a wheel or a pouch that has been opened and has to be sealed again."""
 
 from casino.house.models import Shift
-from casino.records.issuing import Where
+from casino.records.issuing import RecordScope
 from casino.records.models import Record
 from tables.floor import queries
 from tables.floor.models import Table
@@ -13,10 +13,10 @@ def last_used(table: Table, opened_by: Record) -> Shift | None:
     return max(shifts, key=lambda shift: shift.order, default=None)
 
 
-def where_to_reseal(table: Table, opened_by: Record | None) -> Where:
+def where_to_reseal(table: Table, opened_by: Record | None) -> RecordScope:
     """Where the table closed, unless the seal was broken after that, for an opening that never came."""
     if table.pit.shift is None and table.period is None:
-        return Where(None, table)
+        return RecordScope(None, table)
     closed = queries.where_it_closed(table)
     if opened_by and opened_by.shift and closed.shift and opened_by.shift.order > closed.shift.order:
         return queries.where(table)

@@ -1,5 +1,10 @@
-"""Django looks for an app's models here. Each folder keeps its own."""
+"""Django looks for an app's models here. Each procedure keeps its own."""
 
-from casino.records import discovery
-
-discovery.load("models", ["tables"])
+import tables.breaks.models
+import tables.colours.models
+import tables.disputes.models
+import tables.floor.models
+import tables.logbook.models
+import tables.payouts.models
+import tables.players.models
+import tables.staffing.models

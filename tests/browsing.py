@@ -106,7 +106,7 @@ def page(new_page):
 def sign_in_as(page, site, account):
     """Hand the browser a session for this account, without going through the sign-in page."""
     client, name = Client(), settings.SESSION_COOKIE_NAME
-    client.force_login(account, backend="casino.house.access.StaffBackend")
+    client.force_login(account, backend="casino.web.access.StaffBackend")
     page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": site.url}])
 
 

@@ -5,9 +5,13 @@ import pytest
 from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
+import office.urls
 from floats.results.to_date import finished_days
 from office.board.queries import whole_floor
 from tests import migrated
+
+# Submissions are registered as the URLconf is imported, and some tests are parametrized by them.
+assert office.urls.urlpatterns
 
 pytest_plugins = ["tests.browsing", "tests.copies"]
 

@@ -8,7 +8,7 @@ from functools import cache
 from casino.house.models import Currency, Float, House, Staff
 from casino.house.roles import Role
 from casino.records import journal
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from office.accounts import credentials, practice
 from office.setup.operations import chips, floor, staff
 from office.setup.operations import house as settings
@@ -74,7 +74,7 @@ class BuiltHouse:
     @property
     def act(self):
         """The casino manager, at work on the set-up."""
-        return Act(self.staff["701"], now=FOUNDED)
+        return OperationContext(self.staff["701"], now=FOUNDED)
 
     def add_person(self, number, *roles, name=None):
         person = staff.add_staff(self.act, number=number, name=name or f"Person {number}", roles=roles)

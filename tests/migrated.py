@@ -26,7 +26,7 @@ from casino import migrating
 from casino.home import DATABASE_FILE
 from casino.house.kinds import Evidence
 from casino.records import guards
-from casino.records.turns import turn
+from casino.records.sqlite3.base import turn
 
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / ".pytest_cache/d/migrated"

@@ -10,11 +10,11 @@ from zoneinfo import ZoneInfo
 
 from casino.house import rows
 from casino.house.models import Day, Staff
-from casino.records import operations as records
 from casino.records import signing
-from casino.records.acts import Act, Paper, Signer
+from casino.records import voids as records
 from casino.records.models import Notice, Record, Signature, Standing, Status
-from casino.records.registry import may_sign
+from casino.records.operations import OperationContext, Paper, Signer
+from casino.records.record_types import may_sign
 from floats.count.operations import count_box
 from floats.results.queries import results
 from floats.sheets import operations as sheets
@@ -98,7 +98,7 @@ class Pit:
 
     def act(self, by="101", **options):
         self.now += timedelta(seconds=1)
-        return Act(self.person(by), now=self.now, **options)
+        return OperationContext(self.person(by), now=self.now, **options)
 
     def signer(self, number):
         return Signer(self.person(number))
@@ -117,7 +117,7 @@ class Pit:
         while (standing := rows.by_key(Standing, record.pk)).status == Status.PENDING:
             record = rows.by_key(Record, record.pk)
             record.standing = standing
-            place = signing.empty_places(record, rows.where(Signature, record_id=record.pk))[0]
+            place = signing.empty_slots(record, rows.where(Signature, record_id=record.pk))[0]
             signer = self.signer(who.get(place.code) or self.someone_for(record, place, who))
             signing.sign(self.act("601"), shown=self.shown(record), place=place.code, signer=signer)
         return self.fresh(record)

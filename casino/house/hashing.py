@@ -6,6 +6,8 @@ import hmac
 from django.conf import settings
 from django.contrib.auth.hashers import Argon2PasswordHasher, check_password, make_password
 
+MAX_PASSWORD = 200
+
 
 class PasswordHasher(Argon2PasswordHasher):
     """Argon2id at OWASP's minimum: a PIN is checked at every signature, so it has to be quick."""

@@ -6,10 +6,13 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import models
+from django.dispatch import Signal
 from django.utils import timezone
 
 from casino.house.models import Heartbeat
 
+# Sent by `/healthz` with `house` and `now`. Each receiver returns more to report, by name.
+health_requested = Signal()
 _started = time.monotonic()
 
 

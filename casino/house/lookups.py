@@ -11,7 +11,7 @@ from typing import Any, ClassVar, TypeVar
 from django.core.exceptions import EmptyResultSet
 from django.db import models
 
-from casino.house.models.players import folded
+from casino.house.models import folded
 from casino.house.remarks import Masked
 
 # No letter beyond Unicode's first two planes has a case, and no accent lies beyond them.

@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 
 from casino.house import rows
 from casino.house.models import Currency, Day, Denomination, House, ShiftPattern, Staff
-from casino.refusals import Invalid
+from casino.house.roles import Roles, in_words
+from casino.refusals import Forbidden, Invalid
 from casino.rules import money
 
 # Pieces by face value in major units, as people and the API give them: {Decimal("2.50"): 73}.
@@ -77,3 +78,11 @@ def counted(
     if money.total(found) > money.MAX_MINOR:
         raise Invalid(f"That is beyond the largest amount, {currency.show(money.MAX_MINOR)}.", field=field)
     return dict(sorted(found.items(), reverse=True))
+
+
+def require(staff: Staff, roles: Roles) -> None:
+    if not staff.active:
+        raise Forbidden(f"{staff} has been switched off. Ask a manager.")
+    if not staff.holds(roles):
+        who = f"the {in_words(roles)}" if roles else "nobody"
+        raise Forbidden(f"This is for {who}. {staff} does not hold that role.")

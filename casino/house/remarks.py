@@ -5,13 +5,14 @@ changed: an operation reads it as it was written, and so do verification and bac
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import Any
 
 from django.db import models
+from django.dispatch import Signal
 
 MASK = "••••••"
 # A shorter number is as likely to be a serial or a bet, so it is masked only straight after the word "seal".
@@ -23,8 +24,8 @@ _MAY_HOLD_ONE = re.compile(
     rf"(?=[\w/.-]{{0,30}}\d)[\w/.-]{{{FEWEST_CHARACTERS}}}|{_AFTER_SEAL}\S*\d", re.IGNORECASE
 )
 
-Numbers = Callable[[], Iterable[str]]
-_sources: list[Numbers] = []
+# Each receiver returns the numbers that are to be masked now.
+hidden_numbers_requested = Signal()
 _as_written: ContextVar[bool] = ContextVar("as_written", default=False)
 _remembered: ContextVar[list[re.Pattern[str] | None] | None] = ContextVar("hidden_numbers", default=None)
 
@@ -49,11 +50,6 @@ class LongRemarkField(MaskedOnReading, models.TextField):
     def deconstruct(self) -> Any:
         name, _, args, options = super().deconstruct()
         return name, "django.db.models.TextField", args, options
-
-
-def hide(numbers: Numbers) -> None:
-    """Name a query of the numbers to mask."""
-    _sources.append(numbers)
 
 
 def masked(text: str) -> str:
@@ -126,7 +122,8 @@ def _numbers_in(text: str, pattern: re.Pattern[str]) -> set[str]:
 
 
 def _hidden() -> re.Pattern[str] | None:
-    numbers = frozenset(number for source in _sources for number in source())
+    answers: list[tuple[Any, Any]] = hidden_numbers_requested.send(None)
+    numbers = frozenset(number for _, some in answers for number in some)
     return _pattern(numbers) if numbers else None
 
 

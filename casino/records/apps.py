@@ -6,9 +6,8 @@ class RecordsConfig(AppConfig):
     name = "casino.records"
 
     def ready(self) -> None:
-        from casino.records import discovery, grants, guards
+        from casino.records import grants, guards, voids  # noqa: F401
 
-        discovery.load("declarations")
         pre_migrate.connect(guards.before_migrating, sender=self)
         post_migrate.connect(guards.after_migrating, sender=self)
-        post_migrate.connect(grants.after_migrating, sender=self)
+        post_migrate.connect(grants.grant_to_serving_role, sender=self)

@@ -9,8 +9,7 @@ from django.db import models
 from django.utils.text import capfirst
 
 from casino.house.kinds import MoneyField
-from casino.house.models import Currency, House
-from casino.house.models.days import long_date
+from casino.house.models import Currency, House, long_date
 
 
 class Cell(NamedTuple):

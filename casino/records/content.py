@@ -11,8 +11,8 @@ from casino.house.models import Currency, House, Staff
 from casino.records import cells, signing
 from casino.records.cells import Cell
 from casino.records.models import Body, Line, PieceLine, Record, Signature
-from casino.records.places import Place
-from casino.records.registry import Form, form_of
+from casino.records.record_types import RecordType, record_type_of
+from casino.records.slots import SignatureSlot
 from casino.rules import money
 
 PIECE_COLUMNS = ("Value", "Pieces", "Worth")
@@ -42,8 +42,8 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class PlaceView:
-    place: Place
+class SlotView:
+    place: SignatureSlot
     signature: Signature | None
     due: bool
     named: Staff | None
@@ -55,7 +55,7 @@ class Content:
     title: str
     facts: Sequence[Fact]
     grids: Sequence[Grid]
-    places: Sequence[PlaceView]
+    places: Sequence[SlotView]
     concealed: bool
 
 
@@ -66,7 +66,7 @@ class Blank:
     title: str
     facts: Sequence[str]
     grids: Sequence[Grid]
-    places: Sequence[Place]
+    places: Sequence[SignatureSlot]
 
 
 def content_of(record: Record) -> Content:
@@ -84,7 +84,7 @@ def contents_of(records: Iterable[Record]) -> list[Content]:
         return [_content(fresh[key], rows[key], staff) for key in keys]
 
 
-def blank(form: Form) -> Blank:
+def blank(form: RecordType) -> Blank:
     own = [cells.label(column) for column in cells.columns(form.body)] if form.body else []
     grids = [
         *(
@@ -96,13 +96,13 @@ def blank(form: Form) -> Blank:
     ]
     asked = form.blank_asks or [*own, form.amount_label, "Reason"]
     facts = ["Paper number", "Gaming day", "Shift", "Table", "Time", *asked]
-    return Blank(form.title, facts, grids, form.places_in(House.get()))
+    return Blank(form.title, facts, grids, form.slots_in(House.get()))
 
 
 def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
     wanted: dict[Any, list[int]] = defaultdict(list)
     for record in records:
-        form = form_of(record)
+        form = record_type_of(record)
         figures = [] if record.standing.concealed else [*form.lines, *([PieceLine] if form.parts else [])]
         for model in filter(None, [form.body, *figures]):
             wanted[model].append(record.pk)
@@ -110,8 +110,8 @@ def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
     for model, keys in wanted.items():
         for row in cells.read_rows(model, keys):
             rows[row.record_id].append(row)
-    for form in {form_of(record) for record in records}:
-        mine = [row for record in records if form_of(record) is form for row in rows[record.pk]]
+    for form in {record_type_of(record) for record in records}:
+        mine = [row for record in records if record_type_of(record) is form for row in rows[record.pk]]
         if lines := [row for row in mine if isinstance(row, form.lines)]:
             form.mask(lines)
     for signature in Signature.objects.filter(record__in=records).order_by("pk"):
@@ -120,7 +120,7 @@ def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
 
 
 def _content(record: Record, rows: Sequence[Any], staff: dict[int, Staff]) -> Content:
-    form = form_of(record)
+    form = record_type_of(record)
     lines = [row for row in rows if isinstance(row, form.lines)]
     grids = [
         *_piece_grids(record, [row for row in rows if isinstance(row, PieceLine)]),
@@ -156,7 +156,7 @@ def _where_and_when(record: Record) -> Iterator[tuple[str, str, Cell]]:
 def _what_and_why(record: Record) -> Iterator[tuple[str, str, Cell]]:
     if record.currency and record.visible_amount is not None:
         text, value = cells.amount(record.visible_amount, record.currency)
-        yield "amount", form_of(record).amount_label, Cell(f"{record.currency} {text}", value)
+        yield "amount", record_type_of(record).amount_label, Cell(f"{record.currency} {text}", value)
     if record.replaces:
         yield "replaces", record.relation, cells.row_named(record.replaces)
     if record.visible_reason:
@@ -173,7 +173,7 @@ def _own_facts(record: Record, body: Body | None) -> Iterator[Fact]:
 
 
 def _piece_grids(record: Record, lines: Sequence[PieceLine]) -> Iterator[Grid]:
-    for part, heading in form_of(record).parts.items():
+    for part, heading in record_type_of(record).parts.items():
         pieces = dict(sorted(((p.value, p.pieces) for p in lines if p.part == part), reverse=True))
         if pieces and record.currency:
             yield _piece_grid(part, heading, pieces, record.currency)
@@ -204,10 +204,10 @@ def _line_grid(model: type[Line], lines: Sequence[Line], currency: Currency | No
     )
 
 
-def _places(record: Record, signatures: Sequence[Signature], staff: dict[int, Staff]) -> list[PlaceView]:
+def _places(record: Record, signatures: Sequence[Signature], staff: dict[int, Staff]) -> list[SlotView]:
     filled = {signature.place: signature for signature in signatures}
-    due, named = signing.places_due(record, signatures), record.standing.named
+    due, named = signing.slots_due(record, signatures), record.standing.named
     return [
-        PlaceView(place, filled.get(place.code), place in due, staff.get(named.get(place.code, 0)))
-        for place in signing.all_places(record, signatures)
+        SlotView(place, filled.get(place.code), place in due, staff.get(named.get(place.code, 0)))
+        for place in signing.all_slots(record, signatures)
     ]

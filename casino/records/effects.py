@@ -3,12 +3,12 @@
 from casino.house import rows
 from casino.records import journal, notices
 from casino.records.models import Record, Status
-from casino.records.registry import form_of
+from casino.records.record_types import record_type_of
 from casino.records.revisions import revise
 
 
 def take_effect(record: Record) -> None:
-    form = form_of(record)
+    form = record_type_of(record)
     rows.follow(record, "shift", "day")
     rows.follow(record, "period")
     journal.put(record.standing, status=Status.IN_EFFECT, effect_entry=journal.current().number, claim=None)
@@ -45,7 +45,7 @@ def mark_void(record: Record, *, by: Record) -> None:
 def carry_out_void(record: Record, *, by: Record) -> None:
     """Void a record, with its partner if it has one, and undo what it had begun."""
     for voided in filter(None, [record, record.standing.partner]):
-        form, was_in_effect = form_of(voided), voided.status == Status.IN_EFFECT
+        form, was_in_effect = record_type_of(voided), voided.status == Status.IN_EFFECT
         mark_void(voided, by=by)
         if was_in_effect:
             form.on_void(voided)

@@ -14,7 +14,7 @@ from casino.refusals import Invalid
 READ_ONLY_APPS = ("auth", "contenttypes")
 
 
-def after_migrating(**_: Any) -> None:
+def grant_to_serving_role(**_: Any) -> None:
     if connection.vendor == "postgresql" and settings.DATABASE_ROLE:
         grant(settings.DATABASE_ROLE)
 

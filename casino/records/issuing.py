@@ -11,17 +11,17 @@ from django.utils import timezone
 from casino.house import rows
 from casino.house.models import Currency, House, Shift, Staff
 from casino.records import canonical, effects, journal, signing
-from casino.records.acts import Act, Paper, Signer
 from casino.records.models import Body, Book, Line, PieceLine, Record, Standing, Status
-from casino.records.places import MANAGER, Place
-from casino.records.registry import FORMS, Form
+from casino.records.operations import OperationContext, Paper, Signer
+from casino.records.record_types import RECORD_TYPES, RecordType
+from casino.records.slots import MANAGER, SignatureSlot
 from casino.refusals import Invalid, Refused
 
 CLOCK_SLACK = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
-class Where:
+class RecordScope:
     """What a record belongs to."""
 
     shift: Shift | None
@@ -31,14 +31,14 @@ class Where:
     late: bool = False
 
     @classmethod
-    def of(cls, record: Record) -> "Where":
+    def of(cls, record: Record) -> "RecordScope":
         return cls(record.shift, record.table, record.period)
 
 
 def issue(
-    act: Act,
-    declared: type[Form],
-    where: Where,
+    ctx: OperationContext,
+    declared: type[RecordType],
+    where: RecordScope,
     *,
     summary: str,
     body: Body | None = None,
@@ -48,7 +48,7 @@ def issue(
     amount: int | None = None,
     reason: str = "",
     claim: str | None = None,
-    places: Sequence[Place] | None = None,
+    slots: Sequence[SignatureSlot] | None = None,
     named: Mapping[str, Staff | None] | None = None,
     replaces: Record | None = None,
     author: Staff | None = None,
@@ -62,24 +62,24 @@ def issue(
     that is in effect is a correction, which a manager and a witness sign. Replacing a void one is a reissue,
     which keeps its paper number and time. A `signer` fills a place straight away.
     """
-    form, paper = FORMS[declared.code], paper_of(act, replaces)
+    form, paper = RECORD_TYPES[declared.code], paper_of(ctx, replaces)
     late = where.late and not form.housekeeping
     is_correction = replaces is not None and replaces.status == Status.IN_EFFECT
-    places = list(form.places_in(House.get()) if places is None else places)
+    slots = list(form.slots_in(House.get()) if slots is None else slots)
     if replaces is not None:
         _check_replaceable(replaces, form, reason=reason)
     if is_correction:
-        places, claim, named = list(form.correction_places), None, None
-    elif late and MANAGER not in places:
-        places.append(MANAGER)
+        slots, claim, named = list(form.correction_slots), None, None
+    elif late and MANAGER not in slots:
+        slots.append(MANAGER)
     elif not (late or form.housekeeping):
         check_day_is_open(where.shift)
     check_unclaimed(claim)
     if paper:
-        _check_paper(paper, form, act.now, replaces)
+        _check_paper(paper, form, ctx.now, replaces)
 
     serial = next_serial(form)
-    author = author or (signer.staff if signer else act.by)
+    author = author or (signer.staff if signer else ctx.by)
     record = Record(
         form=form.code,
         serial=serial,
@@ -88,32 +88,32 @@ def issue(
         shift=where.shift,
         table=where.table,  # type: ignore[misc]
         period=where.period,
-        happened_at=paper.happened_at if paper else act.now,
-        recorded_at=act.now,
+        happened_at=paper.happened_at if paper else ctx.now,
+        recorded_at=ctx.now,
         author=author,
         author_name=str(author),
-        key=act.key,
+        key=ctx.key,
         paper_number=paper.number if paper else "",
         replaces=replaces,
         is_correction=is_correction,
         is_late=late and not is_correction,
         reason=reason.strip(),
-        place_codes=" ".join(place.code for place in places),
+        place_codes=" ".join(place.code for place in slots),
         summary=summary,
         currency=currency,
         amount=amount,
         salt=secrets.token_hex(16),
     )
     parts: list[Body | Line] = [*([body] if body else []), *lines, *_piece_lines(pieces or {})]
-    named_codes = signing.name_places(places, named or {})
+    named_codes = signing.name_slots(slots, named or {})
     write_down(record, parts, claim=claim, concealed=concealed, named_codes=named_codes)
     signing.check_may_be_named(record, named or {})
     if replaces is not None:
         _link(replaces, record)
-    if not places:
+    if not slots:
         effects.take_effect(record)
     elif signer:
-        signing.sign_first_free_place(record, signer)
+        signing.sign_first_free_slot(record, signer)
     return record
 
 
@@ -176,10 +176,10 @@ def time_of(record: Record) -> datetime | None:
     return first.happened_at if first.paper_number or not first.is_late else None
 
 
-def paper_of(act: Act, replaces: Record | None) -> Paper | None:
+def paper_of(ctx: OperationContext, replaces: Record | None) -> Paper | None:
     """The paper that is being entered: the one given, or else that of the void form which is reissued."""
-    if act.paper or replaces is None or replaces.status == Status.IN_EFFECT:
-        return act.paper
+    if ctx.paper or replaces is None or replaces.status == Status.IN_EFFECT:
+        return ctx.paper
     entered = next((each for each in versions_of(replaces) if each.paper_number), None)
     return Paper(entered.paper_number, entered.happened_at) if entered else None
 
@@ -202,7 +202,7 @@ def other_version(record: Record) -> Record | None:
     return None
 
 
-def _check_replaceable(record: Record, form: Form, *, reason: str) -> None:
+def _check_replaceable(record: Record, form: RecordType, *, reason: str) -> None:
     if record.form != form.code:
         raise Invalid(f"{record} is another kind of form, so a {form.title.lower()} cannot replace it.")
     if other := other_version(record):
@@ -221,7 +221,7 @@ def _link(replaced: Record, record: Record) -> None:
         effects.report_void(replaced, reason=record.visible_reason or f"{record} replaces it.")
 
 
-def _check_paper(paper: Paper, form: Form, now: datetime, replaces: Record | None) -> None:
+def _check_paper(paper: Paper, form: RecordType, now: datetime, replaces: Record | None) -> None:
     if not paper.number.strip():
         raise Invalid("Give the number on the paper form.", field="paper_number")
     check_not_to_come(paper, now)
@@ -233,7 +233,7 @@ def _check_paper(paper: Paper, form: Form, now: datetime, replaces: Record | Non
             raise Refused(f"Paper no. {paper.number} is already entered, as {first}.", field="paper_number")
 
 
-def next_serial(form: Form) -> int:
+def next_serial(form: RecordType) -> int:
     for book in rows.where(Book, form=form.code):
         return journal.put(book, last_serial=book.last_serial + 1).last_serial
     return journal.add(Book(form=form.code, last_serial=1)).last_serial

@@ -1,7 +1,7 @@
 """The only way to write evidence or state: inside one journal entry, under the one write lock."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -10,13 +10,14 @@ from functools import cache
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
+from django.dispatch import Signal
 
 from casino.house import remarks, rows
 from casino.house.kinds import Evidence, State
 from casino.house.models import House, Staff
 from casino.records import canonical
 from casino.records.models import Head, JournalEntry
-from casino.records.turns import turn
+from casino.records.sqlite3.base import turn
 from casino.refusals import Invalid
 
 Row = TypeVar("Row", bound=Evidence | State)
@@ -40,13 +41,8 @@ class OpenEntry:
 
 
 _open: ContextVar[OpenEntry | None] = ContextVar("journal_entry", default=None)
-RemarkCheck = Callable[[Sequence[models.Model]], None]
-_remark_checks: list[RemarkCheck] = []
-
-
-def check_remarks(check: RemarkCheck) -> None:
-    """Name a check that is given each entry's new rows with remarks, and may add to the entry."""
-    _remark_checks.append(check)
+# Sent inside an entry whose new remarks will be masked. `found` has each such row, with its hidden numbers.
+hidden_number_written = Signal()
 
 
 def is_open() -> bool:
@@ -72,8 +68,8 @@ def writing(action: str, *, by: Staff | None, now: datetime, key: str | None = N
         token = _open.set(entry)
         try:
             yield entry
-            for check in _remark_checks:
-                check(tuple(entry.with_remarks))
+            if found := remarks.holding_numbers(entry.with_remarks):
+                hidden_number_written.send(None, found=found)
         finally:
             _open.reset(token)
         if entry.writes:

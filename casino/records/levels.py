@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Case, Exists, IntegerChoices, IntegerField, OuterRef, Q, QuerySet, When
 
 from casino.records.models import Notice
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
 
 
 class Level(IntegerChoices):
@@ -121,7 +121,7 @@ def of(notice: Notice) -> Level:
 
 def with_level(notices: QuerySet[Notice]) -> QuerySet[Any]:
     """Each with its `level`."""
-    bodies = {form.alert_kind: form.body for form in FORMS.values() if form.body}
+    bodies = {form.alert_kind: form.body for form in RECORD_TYPES.values() if form.body}
     by_body = [
         When(
             Q(kind=kind) & Exists(body._default_manager.filter(Q(kind__in=kinds), record=OuterRef("record"))),

@@ -16,14 +16,14 @@ from casino.house.models import House, Shift, Staff
 from casino.house.queries import cut_over
 from casino.records import cells
 from casino.records.models import Line, Record, Signature, Standing, Status
-from casino.records.registry import FORMS, Form
+from casino.records.record_types import RECORD_TYPES, RecordType
 
 Keys = QuerySet[Any, Any]
 # Any time zone's cut-over on these days is a moment that Python can hold.
 _EARLIEST, _LATEST = date(2, 1, 1), date(9998, 1, 1)
 
 
-def day_column(form: Form) -> str | None:
+def day_column(form: RecordType) -> str | None:
     """A record of no shift is of the day that its body names, if it has one column for a day."""
     dates = (
         [each.name for each in cells.columns(form.body) if type(each) is models.DateField]
@@ -42,7 +42,9 @@ def of_days(since: date | None, until: date | None) -> list[Keys]:
     )
     by_clock = Record.objects.filter(shift=None, happened_at__gte=begins, happened_at__lt=ends)
     sources = [Record.objects.filter(shift__in=shifts).values("pk")]
-    for body, column in {form.body: name for form in FORMS.values() if (name := day_column(form))}.items():
+    for body, column in {
+        form.body: name for form in RECORD_TYPES.values() if (name := day_column(form))
+    }.items():
         dated = _shown(body).filter(record__shift=None, **{f"{column}__isnull": False})
         sources.append(dated.filter(**{f"{column}__range": (first, last)}))
         by_clock = by_clock.exclude(pk__in=dated)
@@ -107,7 +109,7 @@ def _shown(model: Any) -> Keys:
 
 
 def _pointing_at(target: type[models.Model], rows: Any) -> Iterator[Keys]:
-    for model in dict.fromkeys(model for form in FORMS.values() for model in form.models):
+    for model in dict.fromkeys(model for form in RECORD_TYPES.values() for model in form.models):
         for column in cells.columns(model):
             if column.related_model is target:
                 yield _shown(model).filter(**{f"{column.name}__in": rows})
@@ -116,7 +118,7 @@ def _pointing_at(target: type[models.Model], rows: Any) -> Iterator[Keys]:
 def _text_columns(declared_in: str) -> Iterator[tuple[Keys, str]]:
     """Each column that a form declares, after the keys of the records that show it."""
     found: dict[tuple[Any, str], list[str]] = defaultdict(list)
-    for form in FORMS.values():
+    for form in RECORD_TYPES.values():
         for model in (Record, *form.models):
             for column in cells.columns(model):
                 if column.name in getattr(form, declared_in):

@@ -6,8 +6,7 @@ from difflib import SequenceMatcher
 
 from django.db.models import Q, QuerySet
 
-from casino.house.models import Player
-from casino.house.models.players import folded
+from casino.house.models import Player, folded
 
 TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "sir", "mme"})
 # How much of two spellings must agree: one wrong letter in seven.

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from casino.house.access import require
 from casino.house.models import Shift, Staff
-from casino.house.queries import active_staff
+from casino.house.queries import active_staff, require
 from casino.house.roles import MANAGERS, WORKERS, Role, Roles
 from casino.records import journal, levels
-from casino.records.acts import Act, Pin, operation
 from casino.records.models import Acknowledgement, Notice, NoticeStanding, Record, SetupChange
+from casino.records.operations import OperationContext, Pin, operation
 from casino.records.revisions import revise
 from casino.refusals import Forbidden, Refused
 
@@ -101,12 +100,12 @@ def closes_a_question(notice: Notice) -> bool:
 
 
 @operation(WORKERS, pin=Pin.EACH_TIME, only_if=lambda given: closes_a_question(given["notice"]))
-def acknowledge(act: Act, *, notice: Notice, note: str = "") -> Notice:
+def acknowledge(ctx: OperationContext, *, notice: Notice, note: str = "") -> Notice:
     if notice.addressee_id is None:
-        require(act.by, notice.addressees)
-    elif notice.addressee_id != act.by.pk:
+        require(ctx.by, notice.addressees)
+    elif notice.addressee_id != ctx.by.pk:
         raise Forbidden("Only the person that this alert names can acknowledge it.")
     if not notice.standing.is_open:
         raise Refused(f"{notice.acknowledgement.by_name} has already acknowledged this.")
-    end(notice, by=act.by, note=note)
+    end(notice, by=ctx.by, note=note)
     return notice

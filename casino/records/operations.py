@@ -1,98 +1,212 @@
-"""What can be done to a record of any form, besides signing it."""
+"""What every operation shares: who may do it, the lock, and doing a repeated submission only once."""
 
+import json
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from functools import update_wrapper
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
+
+from django.apps import apps
+from django.db.models import Model
+from django.utils import timezone
+
+from casino.house import remarks, rows
+from casino.house.kinds import State
 from casino.house.models import Staff
-from casino.house.roles import PIT_DESK, WORKERS, Role
-from casino.records import journal, notices, signing
-from casino.records.acts import Act, Signer, operation
-from casino.records.declarations import OverrideForm, VoidForm, needs_manager
-from casino.records.issuing import Where, issue, require_reason
-from casino.records.models import Override, Record, Status, Void
-from casino.records.places import MANAGER, PLACES, WITNESS, Place
-from casino.records.registry import form_of, may_read
-from casino.refusals import Forbidden, Invalid, Refused
+from casino.house.queries import require
+from casino.house.roles import Roles
+from casino.records import canonical, journal
+from casino.records.models import JournalEntry, Record
+from casino.refusals import PinNeeded, Refused
+from casino.registry import Registry
 
-VOIDERS = PIT_DESK | {Role.SURVEILLANCE, Role.CASHIER, Role.COUNT_TEAM}
-
-
-def check_readable(staff: Staff, record: Record) -> None:
-    if not may_read(staff, record):
-        raise Forbidden("That form cannot be shown on this sign-in.")
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+# By name, which is the journal's `action`.
+OPERATIONS: Registry["Operation[..., Any]"] = Registry()
 
 
-def check_voidable(record: Record) -> None:
-    standing, advice = record.standing, form_of(record).instead_of_void
-    if standing.status == Status.VOID:
-        raise Refused(f"{record} is already void.")
-    if standing.awaiting:
-        raise Refused(f"{standing.awaiting} is already waiting on {record}. Sign that, or withdraw it.")
-    if standing.status == Status.IN_EFFECT and advice:
-        raise Refused(f"{record} is in effect and cannot be voided. {advice}")
+class KeyReused(Refused):
+    code = "key_reused"
 
 
-def places_to_void(record: Record) -> list[Place]:
-    places = list(form_of(record).void_places(record))
-    if needs_manager(record):
-        return [MANAGER, WITNESS] if len(places) > 1 else [MANAGER]
-    return places
+class Pin(StrEnum):
+    """What an operation asks of a signed-in screen, which anybody may be standing at. A token needs none."""
+
+    # It is signed, or it only notes what is going on in the pit.
+    NONE = "none"
+    # It changes set-up, where one answer covers a few minutes.
+    RECENT = "recent"
+    # It moves money, closes a question, or hands out a credential.
+    EACH_TIME = "each time"
 
 
-@operation(VOIDERS)
-def void(act: Act, *, record: Record, reason: str, signer: Signer) -> Record:
-    """Void a record. It keeps its number, and is void once the void's own places are signed."""
-    check_readable(act.by, record)
-    return begin_void(act, record, reason=reason, signer=signer)
+class Screen(Protocol):
+    """The browser that the present request came from."""
+
+    # The PIN or password that came with the request.
+    answer: str
+
+    def is_confirmed(self, pin: Pin) -> bool:
+        """Whether it needs no answer, having a token or a recent one."""
+
+    def confirm(self, pin: Pin) -> None:
+        """Raises `PinNeeded` unless its answer is right."""
 
 
-def begin_void(act: Act, record: Record, *, reason: str, signer: Signer | None) -> Record:
-    check_voidable(record)
-    require_reason(reason)
-    # Signed only once the target is marked: a single signature finishes it.
-    voiding = issue(
-        act,
-        VoidForm,
-        Where.of(record),
-        summary=f"Voids {record}: {reason.strip()}",
-        body=Void(target=record),
-        reason=reason,
-        places=places_to_void(record),
-        author=signer.staff if signer else None,
-        audience=record.audience,
-    )
-    for held in filter(None, [record, record.standing.partner]):
-        journal.put(held.standing, awaiting=voiding)
-    if signer:
-        signing.sign_first_free_place(voiding, signer)
-    return voiding
+# Middleware sets it for every request, so that no view can leave it out. Tasks and commands have none.
+screen: ContextVar[Screen | None] = ContextVar("screen", default=None)
+PinTest = Callable[[Mapping[str, Any]], bool]
 
 
-@operation(WORKERS)
-def override(act: Act, *, record: Record, place: str, staff: Staff, reason: str, signer: Signer) -> Record:
-    """A manager lets someone else finish what a dealer or inspector began."""
-    check_readable(act.by, record)
-    require_reason(reason)
-    named = record.standing.named
-    signatures = list(record.signatures.all())
-    empty = [p.code for p in signing.empty_places(record, signatures)]
-    if record.status != Status.PENDING or place not in named or place not in empty:
-        raise Refused(f"{record} has no such empty place that is kept for a named person.", field="place")
-    if staff.pk in {signature.staff_id for signature in signatures} or staff.pk == named[place]:
-        raise Invalid(f"{staff} is already on {record}. Name someone else.", field="staff")
-    people = {code: Staff.objects.get(pk=pk) for code, pk in named.items()}
-    was, label = people[place], PLACES[place].label
-    codes = signing.name_places([PLACES[code] for code in named], people | {place: staff})
-    signing.check_may_be_named(record, {place: staff})
-    text = f"{staff} finishes {record} as {label.lower()} in place of {was}"
-    change = issue(
-        act,
-        OverrideForm,
-        Where.of(record),
-        summary=text,
-        body=Override(target=record, place=label, was=str(was), now=str(staff)),
-        reason=reason,
-        signer=signer,
-        audience=record.audience,
-    )
-    for changed in filter(None, [record, record.standing.partner]):
-        journal.put(changed.standing, named_codes=codes)
-    notices.raise_exception("override", f"{text}: {reason}", record=change)
-    return change
+@dataclass(frozen=True)
+class Paper:
+    """A form that was kept on paper during an outage."""
+
+    number: str
+    happened_at: datetime
+
+
+@dataclass(frozen=True)
+class OperationContext:
+    """One submission: from whose screen or token, under which key, and when."""
+
+    by: Staff
+    key: str | None = None
+    now: datetime = field(default_factory=timezone.now)
+    paper: Paper | None = None
+    # A page's own checks, entered round the work: under the lock, and never for a repeat of the key.
+    guard: Callable[[], AbstractContextManager[None]] = field(default=nullcontext, compare=False)
+
+
+@dataclass(frozen=True)
+class Signer:
+    """A person whose PIN has just been checked. `pins.check_pin` makes these."""
+
+    staff: Staff
+
+
+class Operation(Generic[Arguments, Answer]):
+    """A write. It runs under the lock, on freshly read rows, and leaves one journal entry or nothing."""
+
+    def __init__(
+        self,
+        work: Callable[Concatenate[OperationContext, Arguments], Answer],
+        roles: Roles,
+        pin: Pin,
+        only_if: PinTest | None,
+    ) -> None:
+        self.work = work
+        self.roles = roles
+        self.pin = pin
+        self.only_if = only_if
+        self.name = work.__name__
+        update_wrapper(self, work)
+        OPERATIONS[self.name] = self
+
+    def __call__(self, ctx: OperationContext, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        if journal.is_open():
+            require(ctx.by, self.roles)
+            return self.work(ctx, *args, **kwargs)
+        self.require_pin(ctx.by, kwargs)
+        with journal.writing(self.name, by=ctx.by, now=ctx.now, key=ctx.key) as entry:
+            refresh([ctx.by, *kwargs.values()], set())
+            require(ctx.by, self.roles)
+            if ctx.key is None:
+                with ctx.guard():
+                    return self.work(ctx, *args, **kwargs)
+            content = canonical.sha256(ctx.key, canonical.text(jsonable([self.name, ctx.paper, kwargs])))
+            for first in rows.where(JournalEntry, by_id=ctx.by.pk, key=ctx.key):
+                return cast(Answer, _repeat(json.loads(first.text), content))
+            with ctx.guard():
+                answer = self.work(ctx, *args, **kwargs)
+            entry.extras = {"content": content, "answer": jsonable(answer)}
+            return answer
+
+    def screen_to_ask(self, arguments: Mapping[str, Any]) -> Screen | None:
+        """The present screen, if it has yet to give a PIN for this."""
+        at = screen.get()
+        if at is None or self.pin is Pin.NONE or at.is_confirmed(self.pin):
+            return None
+        return at if self.only_if is None or self.only_if(arguments) else None
+
+    def require_pin(self, by: Staff, arguments: Mapping[str, Any]) -> None:
+        if (at := self.screen_to_ask(arguments)) is None:
+            return
+        require(by, self.roles)
+        try:
+            at.confirm(self.pin)
+        except PinNeeded as needed:
+            needed.action = self.name.replace("_", " ")
+            needed.subjects = [str(value) for value in arguments.values() if isinstance(value, Model)]
+            raise
+
+
+def operation(
+    roles: Roles, *, pin: Pin = Pin.NONE, only_if: PinTest | None = None
+) -> Callable[[Callable[Concatenate[OperationContext, Arguments], Answer]], Operation[Arguments, Answer]]:
+    """Declare a write. It takes keyword arguments, and returns a row, a list of rows or None.
+
+    `only_if` is given its arguments, where only some of them call for the `pin`.
+    """
+    return lambda work: Operation(work, roles, pin, only_if)
+
+
+def refresh(value: Any, done: set[int]) -> None:
+    """Rules are checked against rows as they are under the lock, not as the caller last read them."""
+    if id(value) in done:
+        return
+    done.add(id(value))
+    if isinstance(value, Model):
+        if isinstance(value, State) or remarks.is_masked(value):
+            rows.refresh(value)
+        value._state.fields_cache.clear()
+        value.__dict__.pop("_prefetched_objects_cache", None)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            refresh(item, done)
+    elif is_dataclass(value):
+        for part in fields(value):
+            refresh(getattr(value, part.name), done)
+
+
+def jsonable(value: Any) -> Any:
+    """Arguments or an answer as JSON, with each row given by its key."""
+    if isinstance(value, Model):
+        return {"table": value._meta.db_table, "key": value.pk}
+    if isinstance(value, Decimal):
+        return str(value.normalize())
+    if isinstance(value, Mapping):
+        return {str(jsonable(name)): jsonable(item) for name, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(jsonable(item) for item in value)
+    if isinstance(value, list | tuple):
+        return [jsonable(item) for item in value]
+    if is_dataclass(value):
+        return [jsonable(getattr(value, part.name)) for part in fields(value) if part.compare]
+    return canonical.plain(value)
+
+
+def _recall(stored: Any) -> Any:
+    if isinstance(stored, list):
+        return [_recall(item) for item in stored]
+    if stored is None:
+        return None
+    model = next(m for m in apps.get_models() if m._meta.db_table == stored["table"])
+    return model._default_manager.get(pk=stored["key"])
+
+
+def _repeat(first: dict[str, Any], content: str) -> Any:
+    answer = _recall(first["answer"])
+    if first["content"] != content:
+        earlier = f" as {answer}" if isinstance(answer, Record) else ""
+        raise KeyReused(
+            f"This was already sent{earlier}, with other content, and that stands. "
+            "If you mean a second one, send it again as a new form."
+        )
+    return answer

@@ -1,21 +1,28 @@
-"""Checking a PIN. It is slow on purpose, so it happens before the write lock is taken."""
+"""Checking a PIN, and telling others when one that was reset is used.
+
+The check is slow on purpose, so it happens before the write lock is taken.
+"""
 
 import logging
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 from django.db import OperationalError
 from django.db.models import F
 
 from casino import faults
-from casino.house import hashing
-from casino.house.models import Account, Staff
-from casino.house.models.people import MAX_PIN_MISSES
-from casino.house.roles import MANAGERS
-from casino.records import journal, notices, resets
-from casino.records.acts import Signer
+from casino.house import hashing, rows
+from casino.house.models import MAX_PIN_MISSES, Account, Reset, Staff
+from casino.house.queries import clock_day
+from casino.house.roles import MANAGERS, OVERSIGHT
+from casino.records import cells, journal, notices
+from casino.records.models import Record
+from casino.records.operations import Signer
+from casino.records.record_types import RECORD_TYPES
 from casino.refusals import Forbidden
 
 log = logging.getLogger(__name__)
+NEWS_LASTS = timedelta(days=7)
 
 
 class WrongPin(Forbidden):
@@ -43,7 +50,7 @@ def check_pin(staff: Staff, pin: str, *, now: datetime, field: str = "signer") -
         raise _locked(staff, field)
     left = MAX_PIN_MISSES - misses
     tries = "1 try" if left == 1 else f"{left} tries"
-    news = resets.news_for(staff, now=now)
+    news = news_for(staff, now=now)
     raise WrongPin(f"That is not the PIN of {staff}.{news} {tries} left before it locks.", field=field)
 
 
@@ -76,3 +83,38 @@ def _report_lock(staff: Staff, *, now: datetime) -> None:
 def _locked(staff: Staff, field: str) -> WrongPin:
     advice = "A manager can free it, or they can with their password under My account."
     return WrongPin(f"The PIN of {staff} is locked. {advice}", field=field)
+
+
+def tell(staff: Staff, text: str) -> None:
+    """Whoever resets a PIN could have chosen it, so others are told, and its first signatures are marked."""
+    notices.alert_the_others("credentials_reset", text, also=staff)
+
+
+def news_for(staff: Staff, *, now: datetime) -> str:
+    """What to add when a PIN is wrong. A dealer may never sign in, and so would see no alert."""
+    reset = Reset.objects.filter(staff=staff, at__gt=now - NEWS_LASTS).first()
+    return f" It was reset by {reset.by_name} on {cells.moment(reset.at).text}." if reset else ""
+
+
+def note_use(record: Record, people: Iterable[Staff]) -> None:
+    """These people have just given their PINs on the record."""
+    now = journal.current().now
+    for staff in people:
+        for reset in rows.where(Reset, staff_id=staff.pk):
+            if reset.is_in_doubt(now):
+                _report(record, staff, reset)
+
+
+def _report(record: Record, staff: Staff, reset: Reset) -> None:
+    now, readers = journal.current().now, RECORD_TYPES[record.audience].readers
+    text = f"{staff} signed {record} with a PIN that was reset by {reset.by_name}, with no witness."
+    if readers <= OVERSIGHT:
+        # An exception is printed in the day's report, where it would tell the floor of a form closed to it.
+        notices.alert("reset_pin_used", text, to=readers & MANAGERS, record=record)
+        return
+    Reset.objects.filter(pk=reset.pk, first_signed_at=None).update(first_signed_at=now)
+    # The form's own day counts too, or a form of another day, or of none, would keep it out of this report.
+    reported_in = record.shift.day_id if record.shift else 0
+    subject = f"reset-{staff.pk}-{reset.at.timestamp():.0f}-{clock_day(now)}-{reported_in}"
+    advice = "Check with them that this signature, and their later ones of the day, are theirs."
+    notices.raise_exception("reset_pin_used", f"{text} {advice}", record=record, subject=subject)

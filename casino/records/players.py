@@ -7,9 +7,7 @@ from typing import Any, overload
 from django.db.models import Case, Q, QuerySet, When
 from django.utils import timezone
 
-from casino.house.models import Player
-from casino.house.models.days import long_date
-from casino.house.models.players import entries_of, folded
+from casino.house.models import Player, entries_of, folded, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import PIT_LEADERS, Role, only
 from casino.records import journal, namesakes, notices

@@ -13,31 +13,31 @@ from casino.house.queries import active_staff
 from casino.house.roles import RESULT_READERS, Role
 from casino.records import levels, notices, signing
 from casino.records.models import Notice, Record, Signature, Standing, Status
-from casino.records.places import Place
-from casino.records.registry import FORMS, Form, form_of, readable_by
+from casino.records.record_types import RECORD_TYPES, RecordType, readable_by, record_type_of
+from casino.records.slots import SignatureSlot
 
 
 @dataclass(frozen=True)
 class Round:
     """Records of one kind that wait for the same place, so that one PIN signs them all."""
 
-    place: Place
+    place: SignatureSlot
     records: Sequence[Record]
 
     @property
     def title(self) -> str:
-        return " and ".join(dict.fromkeys(form_of(record).title for record in self.records))
+        return " and ".join(dict.fromkeys(record_type_of(record).title for record in self.records))
 
 
 def readable(staff: Staff) -> QuerySet[Record]:
     return Record.objects.whole().filter(audience__in=readable_by(staff))
 
 
-def forms_for(staff: Staff) -> list[Form]:
-    return [FORMS[code] for code in readable_by(staff)]
+def forms_for(staff: Staff) -> list[RecordType]:
+    return [RECORD_TYPES[code] for code in readable_by(staff)]
 
 
-def registers(forms: Sequence[Form]) -> dict[str, list[Form]]:
+def registers(forms: Sequence[RecordType]) -> dict[str, list[RecordType]]:
     """These forms by the register that lists them, in alphabetical order."""
     names = sorted({form.register for form in forms})
     return {name: [form for form in forms if form.register == name] for name in names}
@@ -49,17 +49,17 @@ def pending() -> QuerySet[Record]:
     return Record.objects.filter(pk__in=waiting).order_by("pk")
 
 
-def place_for(
+def slot_for(
     staff: Staff, record: Record, signatures: Sequence[Signature], people: Iterable[Staff]
-) -> Place | None:
+) -> SignatureSlot | None:
     """The place that waits for this person. One where they could only stand in does not."""
     empty = signing.vacancies(record, signatures, people)
-    due = signing.places_due(record, signatures)
+    due = signing.slots_due(record, signatures)
     own = (place for place in due if place.code in empty.named or place.is_for(staff))
     return next((place for place in own if empty.is_open_to(staff, place)), None)
 
 
-def _places_for(staff: Staff, *related: str) -> Iterator[tuple[Record, Place]]:
+def _places_for(staff: Staff, *related: str) -> Iterator[tuple[Record, SignatureSlot]]:
     keys = list(Standing.objects.filter(status=Status.PENDING, blocked="").values_list("record", flat=True))
     if not keys:
         return
@@ -68,13 +68,13 @@ def _places_for(staff: Staff, *related: str) -> Iterator[tuple[Record, Place]]:
         signatures[signature.record_id].append(signature)
     records = Record.objects.filter(pk__in=keys, audience__in=readable_by(staff)).order_by("pk")
     for record in records.select_related("standing", *related):
-        if place := place_for(staff, record, signatures[record.pk], people):
+        if place := slot_for(staff, record, signatures[record.pk], people):
             yield record, place
 
 
 def rounds_for(staff: Staff) -> list[Round]:
     """What waits for this person's signature, oldest first."""
-    found: dict[tuple[Place, int | str], list[Record]] = defaultdict(list)
+    found: dict[tuple[SignatureSlot, int | str], list[Record]] = defaultdict(list)
     for record, place in _places_for(staff, "shift__day", "table", "currency"):
         partner = record.standing.partner_id
         found[place, min(partner, record.pk) if partner else record.form].append(record)

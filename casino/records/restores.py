@@ -9,9 +9,9 @@ from django.utils import timezone
 from casino.house.models import House, Shift
 from casino.house.roles import MANAGERS, RESULT_READERS
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
 from casino.records.models import Book, LostSerials, Record, Restore
-from casino.records.registry import FORMS
+from casino.records.operations import OperationContext, Pin, operation
+from casino.records.record_types import RECORD_TYPES
 from casino.refusals import Invalid, Refused
 
 MOST_LOST = 100_000
@@ -61,7 +61,7 @@ def in_words(lost: LostSerials) -> str:
 
 
 def _named(form: str, serials: range) -> str:
-    return f"{FORMS[form].title} {serials[0]}" + (f" to {serials[-1]}" if len(serials) > 1 else "")
+    return f"{RECORD_TYPES[form].title} {serials[0]}" + (f" to {serials[-1]}" if len(serials) > 1 else "")
 
 
 def note_restore(*, taken_at: datetime | None, is_move: bool, now: datetime) -> Restore:
@@ -77,7 +77,7 @@ def note_restore(*, taken_at: datetime | None, is_move: bool, now: datetime) -> 
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
-def skip_used_serials(act: Act, *, last_used: Mapping[str, int]) -> Restore:
+def skip_used_serials(ctx: OperationContext, *, last_used: Mapping[str, int]) -> Restore:
     """By form, the last serial that was used before the restore. More can be said later, but none unsaid."""
     restore = require_latest()
     known = last_known(restore)
@@ -92,7 +92,7 @@ def skip_used_serials(act: Act, *, last_used: Mapping[str, int]) -> Restore:
         "Restore", f"Said {'which' if found else 'that no more'} serials were used after the backup"
     )
     # An exception is printed in the day's report, so it names no book that is closed to the pit.
-    if told := [in_words(lost) for lost in found if FORMS[lost.form].readers >= RESULT_READERS]:
+    if told := [in_words(lost) for lost in found if RECORD_TYPES[lost.form].readers >= RESULT_READERS]:
         notices.raise_exception("lost_serials", " ".join(told), shift=_shift_in_hand())
     restore.settled = True
     return restore

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from casino.house import rows
-from casino.house.access import require
 from casino.house.models import Staff
-from casino.house.queries import active_staff
+from casino.house.queries import active_staff, require
 from casino.house.roles import MANAGERS, PIT_LEADERS, WORKERS, Role, in_words
-from casino.records import effects, journal, notices, resets
-from casino.records.acts import Act, Signer, operation
+from casino.records import effects, journal, notices, pins
 from casino.records.models import Record, Signature, Standing, Status
-from casino.records.places import PLACES, WITNESS, Place
-from casino.records.registry import FORMS, form_of, may_read, may_sign
-from casino.records.vacancies import Vacancies
+from casino.records.operations import OperationContext, Signer, operation
+from casino.records.record_types import RECORD_TYPES, may_read, may_sign, record_type_of
+from casino.records.slots import SLOTS, WITNESS, SignatureSlot, Vacancies
 from casino.refusals import Forbidden, Invalid, Refused
 
 Manner = Signature.Manner
@@ -38,48 +36,48 @@ class Shown:
         return cls(record.pk, record.digest)
 
 
-def all_places(record: Record, signatures: Sequence[Signature]) -> list[Place]:
+def all_slots(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
     """Its places, with one for a witness when "nobody available" would leave fewer than two people."""
-    places = [PLACES[code] for code in record.place_codes.split()]
+    places = [SLOTS[code] for code in record.place_codes.split()]
     empty = sum(signature.manner == Manner.NOBODY for signature in signatures)
     return [*places, WITNESS] if empty and len(places) - empty < 2 else places
 
 
-def empty_places(record: Record, signatures: Sequence[Signature]) -> list[Place]:
+def empty_slots(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
     filled = {signature.place for signature in signatures}
-    return [place for place in all_places(record, signatures) if place.code not in filled]
+    return [place for place in all_slots(record, signatures) if place.code not in filled]
 
 
-def places_due(record: Record, signatures: Sequence[Signature]) -> list[Place]:
+def slots_due(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
     """The empty places that can be signed right now."""
     standing = record.standing
     if standing.status != Status.PENDING or standing.blocked or standing.awaiting_id:
         return []
-    empty = empty_places(record, signatures)
+    empty = empty_slots(record, signatures)
     return empty[:1] if _waits_for_first(record, signatures) else empty
 
 
 def vacancies(record: Record, signatures: Sequence[Signature], people: Iterable[Staff]) -> Vacancies:
     """`people` is `active_staff()`, which several records can share."""
     signed = {signature.staff_id for signature in signatures if signature.staff_id}
-    empty, allows = empty_places(record, signatures), partial(may_sign, record=record)
+    empty, allows = empty_slots(record, signatures), partial(may_sign, record=record)
     return Vacancies(empty, record.standing.named, signed, people, allows)
 
 
 def check_may_be_named(record: Record, named: Mapping[str, Staff | None]) -> None:
     """To keep a place for someone can strand an approval, just as their signature would."""
-    if not any(PLACES[code].approval for code in record.place_codes.split()):
+    if not any(SLOTS[code].approval for code in record.place_codes.split()):
         return
     for code, staff in named.items():
         if staff is not None and code in record.place_codes.split():
-            place = PLACES[code]
+            place = SLOTS[code]
             empty = vacancies(record, rows.where(Signature, record_id=record.pk), active_staff())
             stranded = empty.without_name(place).stranded_by(staff, place)
             if stranded and stranded.approval:
                 raise _needed_elsewhere(record, staff, place, stranded)
 
 
-def name_places(places: Sequence[Place], named: Mapping[str, Staff | None]) -> str:
+def name_slots(places: Sequence[SignatureSlot], named: Mapping[str, Staff | None]) -> str:
     """Keep places for the people who began a procedure."""
     kept = {place: staff for place in places if (staff := named.get(place.code))}
     for place, staff in kept.items():
@@ -90,19 +88,21 @@ def name_places(places: Sequence[Place], named: Mapping[str, Staff | None]) -> s
 
 
 @operation(WORKERS)
-def sign(act: Act, *, shown: Sequence[Shown], place: str, signer: Signer) -> list[Record]:
+def sign(ctx: OperationContext, *, shown: Sequence[Shown], place: str, signer: Signer) -> list[Record]:
     """One PIN signs the same place on all the records shown together, or on none of them."""
-    records = _load(act, shown)
+    records = _load(ctx, shown)
     for record in records:
         _fill(record, _signature(place, signer.staff), signer.staff)
     return records
 
 
 @operation(WORKERS)
-def mark_nobody(act: Act, *, shown: Sequence[Shown], place: str, reason: str, signer: Signer) -> list[Record]:
+def mark_nobody(
+    ctx: OperationContext, *, shown: Sequence[Shown], place: str, reason: str, signer: Signer
+) -> list[Record]:
     """Say that nobody is there to fill a place. Two different people must still sign."""
     require(signer.staff, PIT_LEADERS | {Role.SURVEILLANCE})
-    records = _load(act, shown)
+    records = _load(ctx, shown)
     for record in records:
         signatures = list(record.signatures.all())
         others = len(record.place_codes.split()) - 1 - sum(s.manner == Manner.NOBODY for s in signatures)
@@ -123,7 +123,7 @@ def mark_nobody(act: Act, *, shown: Sequence[Shown], place: str, reason: str, si
 
 @operation(WORKERS)
 def attest(
-    act: Act,
+    ctx: OperationContext,
     *,
     shown: Sequence[Shown],
     place: str,
@@ -139,7 +139,7 @@ def attest(
         raise Invalid("The absent signer, the manager and the witness are three different people.")
     if _place(place).approval:
         raise Refused(f"The place of the {_place(place).label.lower()} is signed in person.")
-    records = _load(act, shown)
+    records = _load(ctx, shown)
     vouched_by = f"{manager.staff} and {witness.staff}"
     # They did the work while they held their roles, even if they have left since.
     absent = copy(absent)
@@ -152,26 +152,26 @@ def attest(
     return records
 
 
-def sign_first_free_place(record: Record, signer: Signer) -> None:
-    places = [PLACES[code] for code in record.place_codes.split()]
+def sign_first_free_slot(record: Record, signer: Signer) -> None:
+    places = [SLOTS[code] for code in record.place_codes.split()]
     admitted = [place for place in places if place.admits(signer.staff)]
     empty = vacancies(record, [], active_staff())
     place = [*(place for place in admitted if empty.is_open_to(signer.staff, place)), *admitted, *places][0]
     _fill(record, _signature(place.code, signer.staff), signer.staff)
 
 
-def _place(code: str) -> Place:
-    if code not in PLACES:
+def _place(code: str) -> SignatureSlot:
+    if code not in SLOTS:
         raise Invalid(f"No form has a place called “{code}”.", field="place")
-    return PLACES[code]
+    return SLOTS[code]
 
 
-def _load(act: Act, shown: Sequence[Shown]) -> list[Record]:
+def _load(ctx: OperationContext, shown: Sequence[Shown]) -> list[Record]:
     digests = {seen.id: seen.digest for seen in shown}
     if not 1 <= len(digests) <= MAX_TOGETHER:
         raise Invalid(f"Sign from 1 to {MAX_TOGETHER} forms together.")
     records = [record for key in sorted(digests) if 0 < key < 2**63 for record in rows.where(Record, id=key)]
-    if len(records) < len(digests) or not all(may_read(act.by, record) for record in records):
+    if len(records) < len(digests) or not all(may_read(ctx.by, record) for record in records):
         raise Forbidden("One of these forms does not exist, or cannot be shown on this sign-in.")
     for record in records:
         record.standing = rows.by_key(Standing, record.pk)
@@ -207,7 +207,7 @@ def _fill_by_exception(record: Record, signature: Signature, staff: Staff | None
         raise Invalid("Give the reason.", field="reason")
     given = list(record.signatures.all())
     in_person = any(each.manner in (Manner.SIGNED, Manner.STOOD_IN) for each in given)
-    if not in_person and len(empty_places(record, [*given, signature])) == 0:
+    if not in_person and len(empty_slots(record, [*given, signature])) == 0:
         raise Refused(f"At least one place on {record} is signed in person. If nobody can, void it.")
     notices.raise_exception(signature.manner, f"On {record}, {what}: {signature.reason}", record=record)
     _fill(record, signature, staff)
@@ -225,14 +225,14 @@ def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
     signature.record, signature.digest, signature.at = record, record.digest, journal.current().now
     signatures.append(journal.add(signature))
     vouchers = [person for person in (signature.voucher, signature.witness) if person]
-    resets.note_use(record, vouchers or filter(None, [staff]))
-    if not empty_places(record, signatures):
+    pins.note_use(record, vouchers or filter(None, [staff]))
+    if not empty_slots(record, signatures):
         effects.take_effect(record)
 
 
 def _check_reader(record: Record, staff: Staff) -> None:
     if not may_sign(staff, record):
-        readers = in_words(FORMS[record.audience].readers & WORKERS)
+        readers = in_words(RECORD_TYPES[record.audience].readers & WORKERS)
         raise Forbidden(
             f"{staff} may not read this form, and so cannot sign its void. That is for the {readers}.",
             field="signer",
@@ -240,11 +240,11 @@ def _check_reader(record: Record, staff: Staff) -> None:
 
 
 def _waits_for_first(record: Record, signatures: Sequence[Signature]) -> bool:
-    return form_of(record).first_signs_first and not signatures and not record.is_correction
+    return record_type_of(record).first_signs_first and not signatures and not record.is_correction
 
 
-def _check_place(record: Record, place: Place, signatures: Sequence[Signature]) -> None:
-    empty = empty_places(record, signatures)
+def _check_place(record: Record, place: SignatureSlot, signatures: Sequence[Signature]) -> None:
+    empty = empty_slots(record, signatures)
     if taken := next((s for s in signatures if s.place == place.code), None):
         who = taken.staff_name or "“nobody available”"
         raise AlreadySigned(f"The {place.label.lower()}'s place on {record} is already filled, by {who}.")
@@ -257,10 +257,12 @@ def _check_place(record: Record, place: Place, signatures: Sequence[Signature]) 
         raise Refused(f"The {empty[0].label.lower()} signs {record} first.")
 
 
-def _check_person(record: Record, place: Place, staff: Staff, signatures: Sequence[Signature]) -> None:
+def _check_person(
+    record: Record, place: SignatureSlot, staff: Staff, signatures: Sequence[Signature]
+) -> None:
     if mine := next((s for s in signatures if s.staff_id == staff.pk), None):
         raise AlreadySigned(
-            f"{staff} has already signed {record} as {PLACES[mine.place].label.lower()}. "
+            f"{staff} has already signed {record} as {SLOTS[mine.place].label.lower()}. "
             "Nobody fills two places on one form: ask someone else."
         )
     _check_admitted(place, staff, field="signer")
@@ -274,7 +276,7 @@ def _check_person(record: Record, place: Place, staff: Staff, signatures: Sequen
         raise Refused(f"{staff} has another place on {record}. Nobody fills two places on one form.")
 
 
-def _needed_elsewhere(record: Record, staff: Staff, place: Place, stranded: Place) -> Refused:
+def _needed_elsewhere(record: Record, staff: Staff, place: SignatureSlot, stranded: SignatureSlot) -> Refused:
     way_round = "" if place.approval else ", or mark that place “Nobody available”"
     return Refused(
         f"{staff} is needed as {stranded.label.lower()} on {record}: nobody else is free to sign there. "
@@ -282,7 +284,7 @@ def _needed_elsewhere(record: Record, staff: Staff, place: Place, stranded: Plac
     )
 
 
-def _check_admitted(place: Place, staff: Staff, *, field: str) -> None:
+def _check_admitted(place: SignatureSlot, staff: Staff, *, field: str) -> None:
     if not place.admits(staff):
         barred = f", and not for {in_words(place.barred)}" if staff.holds(place.barred) else ""
         raise Forbidden(

@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from casino.celery import app
 from casino.records import erasure, held_files
-from casino.records.turns import turn
+from casino.records.sqlite3.base import turn
 
 
 @app.task(name="pitbook.finish_erasure")

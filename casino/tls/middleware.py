@@ -8,10 +8,11 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
 
-from casino.house.access import is_refresh
-from casino.house.limits import refusal
 from casino.tls.views import bookmarked, secure_origin
+from casino.web.access import is_refresh
+from casino.web.errors import refusal_response
 
 Responder = Callable[[HttpRequest], HttpResponse]
 
@@ -41,7 +42,7 @@ def _refused(request: HttpRequest) -> HttpResponse:
         f"This server takes nothing over plain HTTP, so nothing was recorded. Use {secure_origin(request)}/. "
         "A password, PIN or token that was sent with this request was not encrypted: change it."
     )
-    return refusal(request, 400, "https_required", detail)
+    return refusal_response(request, 400, "https_required", detail)
 
 
 def _led_on(request: HttpRequest) -> HttpResponse:
@@ -50,6 +51,4 @@ def _led_on(request: HttpRequest) -> HttpResponse:
         onward = secure_origin(request) + path
     else:
         onward = f"{reverse('trust')}?{urlencode({'next': path})}"
-    return (
-        HttpResponse(headers={"HX-Redirect": onward}) if is_refresh(request) else HttpResponseRedirect(onward)
-    )
+    return HttpResponseClientRedirect(onward) if is_refresh(request) else HttpResponseRedirect(onward)

@@ -12,9 +12,9 @@ from django.shortcuts import render
 from django.urls import Resolver404, resolve
 from django.views.decorators.http import require_safe
 
-from casino.house.access import public
 from casino.refusals import Refused
 from casino.tls import authority, links
+from casino.web.access import public
 
 
 @public

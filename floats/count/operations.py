@@ -8,15 +8,22 @@ from casino.house.models import Denomination, House
 from casino.house.queries import Pieces, counted, minor
 from casino.house.roles import PIT_LEADERS, Role
 from casino.records import journal
-from casino.records.acts import Act, operation
-from casino.records.issuing import Where, check_unclaimed, issue
+from casino.records.issuing import RecordScope, check_unclaimed, issue
 from casino.records.models import Record, Status
-from casino.records.places import CASHIER, COUNTERS, OUTSIDE_COUNTERS, OUTSIDE_SUPERVISOR, SUPERVISOR, Place
+from casino.records.operations import OperationContext, operation
+from casino.records.slots import (
+    CASHIER,
+    COUNTERS,
+    OUTSIDE_COUNTERS,
+    OUTSIDE_SUPERVISOR,
+    SUPERVISOR,
+    SignatureSlot,
+)
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.count import queries
-from floats.count.declarations import SoftCountForm
 from floats.count.models import SlipTick, SoftCount
+from floats.count.record_types import SoftCountType
 from floats.slips.queries import slips_in
 from tables.floor.models import Box
 
@@ -25,7 +32,7 @@ NOTHING = Decimal(0)
 
 @operation(PIT_LEADERS | {Role.COUNT_TEAM, Role.CASHIER})
 def count_box(
-    act: Act,
+    ctx: OperationContext,
     *,
     box: Box,
     recount: Decimal,
@@ -62,9 +69,9 @@ def count_box(
             "The recount does not agree with the notes and plaques. Both count again.", field="recount"
         )
     record = issue(
-        act,
-        SoftCountForm,
-        Where(period.shift, box.table, period, late=box.day.signed_off is not None),
+        ctx,
+        SoftCountType,
+        RecordScope(period.shift, box.table, period, late=box.day.signed_off is not None),
         summary=f"Box {box} from {queries.described(box)}",
         body=body,
         lines=_ticks(box, slips_found, corrects=replaces if correcting else None),
@@ -72,7 +79,7 @@ def count_box(
         currency=currency,
         amount=drop,
         claim=f"box-{box.pk}",
-        places=_places(counters),
+        slots=_places(counters),
         replaces=replaces,
         reason=reason,
     )
@@ -108,7 +115,7 @@ def _ticks(box: Box, found: Sequence[Record], *, corrects: Record | None) -> lis
     ]
 
 
-def _places(counters: int) -> list[Place]:
+def _places(counters: int) -> list[SignatureSlot]:
     if not 2 <= counters <= len(COUNTERS):
         raise Invalid(f"From 2 to {len(COUNTERS)} people count a box.", field="counters")
     if House.get().signers == House.Signers.INDEPENDENT:

@@ -1,20 +1,19 @@
 from datetime import timedelta
 from typing import Any
 
-from django.urls import path
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.api_reading import valid_query
 from casino.house.queries import clock_day
 from casino.records import journal
-from casino.records.fields import CurrencyField, as_given
 from casino.rules import money
+from casino.web.fields import CurrencyField, as_given
+from casino.web.params import validated
 from floats.desk import queries
-from floats.desk.declarations import DESK_READERS
+from floats.desk.record_types import DESK_READERS
 from floats.desk.trays import Chips
 
 USUAL_DAYS = 31
@@ -85,7 +84,7 @@ class DeskChipsView(views.APIView):
 
     @extend_schema(parameters=[DeskChipsQuery], responses=DeskChipsSerializer)
     def get(self, request: Request) -> Response:
-        given = valid_query(DeskChipsQuery, request)
+        given = validated(DeskChipsQuery, request.query_params)
         currency = given["currency"]
         until = given.get("until") or clock_day(timezone.now())
         since = given.get("since") or until - timedelta(days=min(USUAL_DAYS, until.toordinal()) - 1)
@@ -95,6 +94,3 @@ class DeskChipsView(views.APIView):
                 latest = queries.moved_since(last, currency)
         answer = {"currency": currency.code, "counts": counts, "moved_since": latest}
         return Response(DeskChipsSerializer(answer, context={"currency": currency}).data)
-
-
-urlpatterns = [path("desk-chips/", DeskChipsView.as_view())]

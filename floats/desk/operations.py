@@ -3,22 +3,21 @@
 from datetime import date as Date
 from datetime import datetime, timedelta
 
-from casino.house.models import Currency, Day, Denomination, Float, Shift
-from casino.house.models.days import long_date
+from casino.house.models import Currency, Day, Denomination, Float, Shift, long_date
 from casino.house.queries import Pieces, clock_day, counted, denominations
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal
-from casino.records.acts import Act, operation
-from casino.records.issuing import Where, issue, require_reason
+from casino.records.issuing import RecordScope, issue, require_reason
 from casino.records.models import Record, Status
 from casino.records.moments import Moment
-from casino.records.places import SURVEILLANCE
-from casino.records.registry import FORMS, body_of
+from casino.records.operations import OperationContext, operation
+from casino.records.record_types import RECORD_TYPES, body_of
+from casino.records.slots import SURVEILLANCE
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.desk import queries
-from floats.desk.declarations import DeskCountForm, StockChangeForm
 from floats.desk.models import DeskCount, StockChange, Tray, TrayPar
+from floats.desk.record_types import DeskCountType, StockChangeType
 from floats.sheets.queries import last_period
 from tables.floor import queries as floor
 from tables.floor.models import Pit
@@ -28,7 +27,7 @@ DESK_STAFF = MANAGERS | {Role.CASHIER}
 
 @operation(DESK_STAFF)
 def count_desk(
-    act: Act,
+    ctx: OperationContext,
     *,
     currency: Currency,
     chips: Pieces,
@@ -42,7 +41,7 @@ def count_desk(
         was = body_of(replaces, DeskCount)
         body, needed = DeskCount(date=was.date, at=was.at), set(replaces.pieces())
     else:
-        at = act.paper.happened_at if act.paper else act.now
+        at = ctx.paper.happened_at if ctx.paper else ctx.now
         body, needed = DeskCount(date=_day_for(currency, at, date), at=at), values_to_count(currency)
     found = counted(chips, currency, field="chips", required=needed)
     if not found:
@@ -50,9 +49,9 @@ def count_desk(
     if replaces and not money.difference(found, replaces.pieces()):
         raise Invalid(f"Those are the figures that {replaces} already has.", field="chips")
     record = issue(
-        act,
-        DeskCountForm,
-        Where.of(replaces) if replaces else _where(body.date),
+        ctx,
+        DeskCountType,
+        RecordScope.of(replaces) if replaces else _where(body.date),
         summary=f"The cash desk’s {currency} chips, for {long_date(body.date)}",
         body=body,
         pieces={"chips": found},
@@ -71,7 +70,7 @@ def count_desk(
 
 def check_correctable(record: Record, currency: Currency) -> None:
     if (record.form, record.status, record.currency_id) != (
-        DeskCountForm.code,
+        DeskCountType.code,
         Status.IN_EFFECT,
         currency.pk,
     ):
@@ -102,10 +101,10 @@ def _day_for(currency: Currency, at: datetime, date: Date | None) -> Date:
     return date
 
 
-def _where(date: Date) -> Where:
+def _where(date: Date) -> RecordScope:
     """The desk keeps its own hours: a day that has not begun, or is signed off, does not stop it."""
     shifts = Shift.objects.filter(day__in=Day.objects.filter(date=date, signed_off=None)).order_by("position")
-    return Where(shifts.filter(pk__in=Pit.objects.values("shift")).last() or shifts.last())
+    return RecordScope(shifts.filter(pk__in=Pit.objects.values("shift")).last() or shifts.last())
 
 
 def _note_trays(count: Record, currency: Currency, at: datetime) -> None:
@@ -128,20 +127,22 @@ def _copy_trays(old: Record, new: Record) -> None:
 
 
 @operation(DESK_STAFF)
-def change_stock(act: Act, *, currency: Currency, kind: str, chips: Pieces, reason: str = "") -> Record:
+def change_stock(
+    ctx: OperationContext, *, currency: Currency, kind: str, chips: Pieces, reason: str = ""
+) -> Record:
     """State all the chips that the house owns, or record chips bought new or destroyed at the desk."""
     if kind not in StockChange.Kind.values:
         raise Invalid("Chips are owned, bought or destroyed.", field="kind")
-    at, is_statement = act.paper.happened_at if act.paper else act.now, kind == StockChange.Kind.OWNED
+    at, is_statement = ctx.paper.happened_at if ctx.paper else ctx.now, kind == StockChange.Kind.OWNED
     found = counted(
         chips, currency, field="chips", required=values_to_count(currency) if is_statement else ()
     )
     if not any(found.values()):
         raise Invalid("Enter the chips.", field="chips")
     owned = queries.stock_of(currency).at(
-        Moment(at, journal.current().number, act.now if act.paper else None)
+        Moment(at, journal.current().number, ctx.now if ctx.paper else None)
     )
-    places = list(FORMS[StockChangeForm.code].places)
+    places = list(RECORD_TYPES[StockChangeType.code].slots)
     if kind == StockChange.Kind.DESTROYED:
         places.append(SURVEILLANCE)
         if owned is not None and (over := [v for v, pieces in found.items() if pieces > owned.get(v, 0)]):
@@ -149,8 +150,8 @@ def change_stock(act: Act, *, currency: Currency, kind: str, chips: Pieces, reas
     if kind == StockChange.Kind.DESTROYED or (is_statement and owned is not None):
         require_reason(reason)
     return issue(
-        act,
-        StockChangeForm,
+        ctx,
+        StockChangeType,
         _where(clock_day(at)),
         summary=f"{StockChange.Kind(kind).label}, in {currency}: {currency.listed(found)}",
         body=StockChange(kind=kind, at=at),
@@ -158,6 +159,6 @@ def change_stock(act: Act, *, currency: Currency, kind: str, chips: Pieces, reas
         currency=currency,
         amount=money.total(found),
         reason=reason,
-        places=places,
+        slots=places,
         claim=f"chip-stock-{currency.pk}",
     )

@@ -9,7 +9,7 @@ from django.db.models import F, OuterRef, Q, Subquery
 
 from casino.records.models import PieceLine, Record, Signature, Status
 from casino.records.moments import COLUMNS, Moment, in_order, with_originals
-from casino.records.places import CASHIER
+from casino.records.slots import CASHIER
 from casino.rules import money
 from floats.desk.models import Tray
 from floats.sheets.models import Count

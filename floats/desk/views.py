@@ -8,8 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from casino.house.access import allow, staff_of
-from casino.house.downloads import csv_download
 from casino.house.models import Currency, Denomination, House
 from casino.house.queries import clock_day, denominations
 from casino.records import journal
@@ -17,9 +15,11 @@ from casino.records import queries as records
 from casino.refusals import Invalid
 from casino.rules import money
 from casino.tabular.writer import Cell
+from casino.web.access import allow, staff_of
+from casino.web.downloads import csv_download
 from floats.desk import operations, queries, sheet
-from floats.desk.declarations import DESK_READERS, DeskCountForm, StockChangeForm
 from floats.desk.figures import Position
+from floats.desk.record_types import DESK_READERS, DeskCountType, StockChangeType
 from floats.desk.sheet import Row, worth
 
 DAYS_SHOWN = 14
@@ -53,7 +53,7 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
                 shown.desk, queries.moved_since(latest, currency), start="The last count"
             )
         is_stated = queries.stock_of(currency).now is not None
-    forms = [DeskCountForm.code, StockChangeForm.code]
+    forms = [DeskCountType.code, StockChangeType.code]
     context = {
         "currencies": currencies,
         "currency": currency,

@@ -7,14 +7,14 @@ from decimal import Decimal
 
 from casino.house.queries import Pieces, counted, minor
 from casino.house.roles import PIT_DESK
-from casino.records.acts import Act, operation
-from casino.records.issuing import Where, issue
+from casino.records.issuing import RecordScope, issue
 from casino.records.models import Record
+from casino.records.operations import OperationContext, operation
 from casino.refusals import Invalid, Refused
 from casino.rules import money
-from floats.results.declarations import EstimateForm
 from floats.results.low_floats import running_out
 from floats.results.models import HourlyEstimate
+from floats.results.record_types import EstimateType
 from tables.floor import queries as floor
 from tables.floor.models import Table
 
@@ -29,7 +29,7 @@ class Reading:
 
 @operation(PIT_DESK)
 def read_float(
-    act: Act, *, table: Table, amount: Decimal | None = None, chips: Pieces | None = None
+    ctx: OperationContext, *, table: Table, amount: Decimal | None = None, chips: Pieces | None = None
 ) -> Record:
     """Say what a float holds now. It takes the place of every earlier reading."""
     period, currency = floor.open_period(table, lid_may_be_locked=True), table.currency
@@ -45,9 +45,9 @@ def read_float(
     if total is None:
         raise Invalid("Give the chips by value, or the float’s total.", field="amount")
     return issue(
-        act,
-        EstimateForm,
-        Where(period.shift, table, period),
+        ctx,
+        EstimateType,
+        RecordScope(period.shift, table, period),
         summary=f"Float read at {table}",
         body=HourlyEstimate(period=period, value_low=value_low),
         pieces={"chips": found},
@@ -57,19 +57,19 @@ def read_float(
 
 
 @operation(PIT_DESK)
-def read_floats(act: Act, *, readings: Sequence[Reading]) -> list[Record]:
+def read_floats(ctx: OperationContext, *, readings: Sequence[Reading]) -> list[Record]:
     """One pass round the tables. A refusal's field is `readings.<table>`."""
     if not 1 <= len(readings) <= MAX_TABLES:
         raise Invalid(f"Give the float of at least one table, and at most {MAX_TABLES}.", field="readings")
     table, times = Counter(reading.table for reading in readings).most_common(1)[0]
     if times > 1:
         raise Invalid(f"{table} is given twice. Give each table once.", field=f"readings.{table}")
-    return [_read(act, reading) for reading in readings]
+    return [_read(ctx, reading) for reading in readings]
 
 
-def _read(act: Act, reading: Reading) -> Record:
+def _read(ctx: OperationContext, reading: Reading) -> Record:
     try:
-        return read_float(act, table=reading.table, amount=reading.amount)
+        return read_float(ctx, table=reading.table, amount=reading.amount)
     except Refused as refusal:
         refusal.field = f"readings.{reading.table}"
         raise

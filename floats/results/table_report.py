@@ -8,7 +8,7 @@ from itertools import groupby
 from casino.house.models import Day
 from casino.house.roles import FLOOR_READERS
 from casino.records.models import Record
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
 from floats.results.hourly import Point, points
 from floats.results.timeline import CLICK, Event, Timeline, timelines
 from floats.slips.queries import CREDIT, FILL
@@ -78,7 +78,11 @@ def table_report(table: Table, day: Day) -> TableReport:
     results, parts = {point.record: point.result for point in read}, list[Part]()
     for line in lines:
         parts.append(_part(line, results, drop=sum(part.drop for part in parts)))
-    forms = [code for code, form in FORMS.items() if form.register in NOTED and form.readers >= FLOOR_READERS]
+    forms = [
+        code
+        for code, form in RECORD_TYPES.items()
+        if form.register in NOTED and form.readers >= FLOOR_READERS
+    ]
     # Found from the day: the table's or the form's own index would lead through all their history.
     days = Record.objects.in_effect().filter(shift__in=day.shifts.values("pk"), audience__in=forms)
     noted = [r for r in days.order_by("happened_at", "pk") if r.table_id == table.pk and r.form in forms]

@@ -6,15 +6,15 @@ from casino.house.models import Currency
 from casino.house.queries import Pieces, counted
 from casino.house.roles import PIT_DESK, PIT_LEADERS, Role
 from casino.records import journal, notices
-from casino.records.acts import Act, Signer, operation
-from casino.records.issuing import Where, issue, paper_of, require_reason
+from casino.records.issuing import RecordScope, issue, paper_of, require_reason
 from casino.records.models import Record, Status
-from casino.records.operations import begin_void
+from casino.records.operations import OperationContext, Signer, operation
+from casino.records.voids import begin_void
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.slips import queries
-from floats.slips.declarations import CreditForm, FillForm, SlipForm, SlipParkingForm, SlipRefusalForm
 from floats.slips.models import SlipParking, SlipRefusal
+from floats.slips.record_types import CreditType, FillType, SlipParkingType, SlipRefusalType, SlipType
 from tables.floor import periods
 from tables.floor.models import Period, Table
 
@@ -23,7 +23,7 @@ AT_THE_SLIP = PIT_DESK | {Role.DEALER, Role.CASHIER}
 
 @operation(PIT_LEADERS)
 def request_fill(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     chips: Pieces,
@@ -32,12 +32,12 @@ def request_fill(
     reason: str = "",
 ) -> Record:
     """Ask the cash desk for chips. The float changes once the table has signed for them."""
-    return _slip(act, FillForm, table, chips, replaces=replaces, named=period, reason=reason)
+    return _slip(ctx, FillType, table, chips, replaces=replaces, named=period, reason=reason)
 
 
 @operation(PIT_LEADERS)
 def request_credit(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     chips: Pieces,
@@ -46,12 +46,12 @@ def request_credit(
     reason: str = "",
 ) -> Record:
     """Send chips back to the cash desk. The float changes once the cashier has signed for them."""
-    return _slip(act, CreditForm, table, chips, replaces=replaces, named=period, reason=reason)
+    return _slip(ctx, CreditType, table, chips, replaces=replaces, named=period, reason=reason)
 
 
 @operation(AT_THE_SLIP)
 def refuse_slip(
-    act: Act, *, record: Record, reason: str, signer: Signer, found: Pieces | None = None
+    ctx: OperationContext, *, record: Record, reason: str, signer: Signer, found: Pieces | None = None
 ) -> Record:
     """The receiver will not sign. This begins the slip's void, which is returned for signing."""
     _check_on_its_way(record)
@@ -59,9 +59,9 @@ def refuse_slip(
     currency = cast(Currency, record.currency)
     pieces = counted(found or {}, currency, field="found")
     refusal = issue(
-        act,
-        SlipRefusalForm,
-        Where.of(record),
+        ctx,
+        SlipRefusalType,
+        RecordScope.of(record),
         summary=f"{record} refused by {signer.staff}",
         body=SlipRefusal(slip=record),
         pieces={"found": pieces},
@@ -73,11 +73,13 @@ def refuse_slip(
     what = f" Found: {currency.listed(pieces)}." if pieces else ""
     text = f"{signer.staff} refused {record} ({record.table}).{what} {reason}"
     notices.raise_exception("refusal", text, record=refusal)
-    return begin_void(act, record, reason=f"{refusal} by {signer.staff}.{what} {reason}"[:2000], signer=None)
+    return begin_void(ctx, record, reason=f"{refusal} by {signer.staff}.{what} {reason}"[:2000], signer=None)
 
 
 @operation(AT_THE_SLIP)
-def park_slip(act: Act, *, record: Record, chips_moved: bool, reason: str, signer: Signer) -> Record:
+def park_slip(
+    ctx: OperationContext, *, record: Record, chips_moved: bool, reason: str, signer: Signer
+) -> Record:
     """A manager lets a table be counted with a slip unfinished.
 
     If its chips had moved, the count includes them, so the slip can still be signed into its period. If they
@@ -91,9 +93,9 @@ def park_slip(act: Act, *, record: Record, chips_moved: bool, reason: str, signe
         raise Refused(f"{record} is already parked.")
     text = f"{record} ({record.table}) parked {'after' if chips_moved else 'before'} its chips moved"
     parking = issue(
-        act,
-        SlipParkingForm,
-        Where.of(record),
+        ctx,
+        SlipParkingType,
+        RecordScope.of(record),
         summary=text,
         body=SlipParking(slip=record, chips_moved=chips_moved),
         reason=reason,
@@ -106,8 +108,8 @@ def park_slip(act: Act, *, record: Record, chips_moved: bool, reason: str, signe
 
 
 def _slip(
-    act: Act,
-    form: type[SlipForm],
+    ctx: OperationContext,
+    form: type[SlipType],
     table: Table,
     chips: Pieces,
     *,
@@ -125,19 +127,19 @@ def _slip(
         raise Refused(
             f"{replaces} is still on its way. Void it first, and then reissue it.", field="replaces"
         )
-    if replaces is not None and named is None and not act.paper and queries.parked_after_moving(replaces):
-        named = periods.kept_by(replaces, act.now)
-    where = periods.period_for(act, table, named=named, replaces=replaces)
-    if where.late and not paper_of(act, replaces):
+    if replaces is not None and named is None and not ctx.paper and queries.parked_after_moving(replaces):
+        named = periods.kept_by(replaces, ctx.now)
+    where = periods.period_for(ctx, table, named=named, replaces=replaces)
+    if where.late and not paper_of(ctx, replaces):
         require_reason(reason)
     pieces = {value: count for value, count in counted(chips, table.currency, field="chips").items() if count}
     if not pieces:
         raise Invalid("Enter the chips.", field="chips")
     return issue(
-        act,
+        ctx,
         form,
         where,
-        summary=f"{'To' if form is FillForm else 'From'} {table}: {table.currency.listed(pieces)}",
+        summary=f"{'To' if form is FillType else 'From'} {table}: {table.currency.listed(pieces)}",
         pieces={"chips": pieces},
         currency=table.currency,
         amount=money.total(pieces),

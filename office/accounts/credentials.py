@@ -10,10 +10,9 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 
 from casino.house import hashing
+from casino.house.hashing import MAX_PASSWORD
 from casino.house.models import Staff
 from casino.refusals import Invalid
-
-MAX_PASSWORD = 200
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from uuid import uuid4
 from django import forms
 from django.utils import timezone
 
+from casino.house import hashing
 from casino.records import pins
-from casino.records.acts import Signer
+from casino.records.operations import Signer
 from casino.refusals import Invalid, Refused
 from office.accounts import credentials, queries
 from office.accounts.operations import MAX_TOKEN_DAYS
@@ -35,7 +36,7 @@ class Form(forms.Form):
 def _secret(label: str, *, autocomplete: str, **options: Any) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete, **options.pop("attrs", {})})
     return forms.CharField(
-        label=label, widget=widget, strip=False, max_length=credentials.MAX_PASSWORD, **options
+        label=label, widget=widget, strip=False, max_length=hashing.MAX_PASSWORD, **options
     )
 
 

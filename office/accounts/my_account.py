@@ -9,11 +9,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from casino.house import hashing
-from casino.house.access import allow, staff_of
 from casino.house.models import ApiToken
 from casino.house.roles import EVERYONE, MANAGERS
-from casino.records.acts import Act
-from office.accounts import operations, passwords, queries
+from casino.records.operations import OperationContext
+from casino.web import passwords
+from casino.web.access import allow, staff_of
+from office.accounts import operations, queries
 from office.accounts.credentials import Owner, Secret
 from office.accounts.forms import ChangeForm, Form, OwnerForm, TokenForm
 from office.accounts.views import page_methods, stay_in
@@ -47,12 +48,12 @@ def account(request: HttpRequest) -> HttpResponse:
 
 
 def _owner(request: HttpRequest, form: Form) -> Owner:
-    return passwords.owner(request, form.cleaned_data["password"], form.cleaned_data.get("code", ""))
+    return Owner(passwords.confirm(request, form.cleaned_data["password"], form.cleaned_data.get("code", "")))
 
 
 def _change(request: HttpRequest, form: ChangeForm) -> HttpResponse:
     owner = _owner(request, form)
-    operations.change_credentials(Act(owner.staff), owner=owner, credentials=form.chosen())
+    operations.change_credentials(OperationContext(owner.staff), owner=owner, credentials=form.chosen())
     stay_in(request)
     messages.success(request, "Saved.")
     return redirect("account")
@@ -60,7 +61,7 @@ def _change(request: HttpRequest, form: ChangeForm) -> HttpResponse:
 
 def _free(request: HttpRequest, form: Form) -> HttpResponse:
     owner = _owner(request, form)
-    operations.free_own_pin(Act(owner.staff), owner=owner)
+    operations.free_own_pin(OperationContext(owner.staff), owner=owner)
     messages.success(request, "Your PIN works again.")
     return redirect("account")
 
@@ -68,8 +69,8 @@ def _free(request: HttpRequest, form: Form) -> HttpResponse:
 def _make_token(request: HttpRequest, form: Form) -> str:
     data, secret = form.cleaned_data, Secret()
     owner = _owner(request, form)
-    act = Act(owner.staff, str(data["key"]))
-    token = operations.make_token(act, owner=owner, name=data["name"], days=data["days"], secret=secret)
+    ctx = OperationContext(owner.staff, str(data["key"]))
+    token = operations.make_token(ctx, owner=owner, name=data["name"], days=data["days"], secret=secret)
     if token.digest == secret.digest:
         return secret.text
     messages.warning(
@@ -84,7 +85,7 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     staff = staff_of(request)
     tokens = ApiToken.objects.all() if staff.holds(MANAGERS) else staff.account.tokens.all()
     token = get_object_or_404(tokens, pk=pk)
-    operations.revoke_token(Act(staff), token=token)
+    operations.revoke_token(OperationContext(staff), token=token)
     messages.success(request, f"“{token.name}” no longer works.")
     owner = token.account.staff
     return redirect("account") if owner == staff else redirect("setup-person", owner.pk)

@@ -8,8 +8,8 @@ from django.contrib.auth.hashers import make_password
 from casino.house import totp
 from casino.house.models import Account, ApiToken, Invitation, Reset, Staff
 from casino.house.roles import CASINO_MANAGERS, EVERYONE, MANAGERS, WORKERS
-from casino.records import journal, notices, resets
-from casino.records.acts import Act, Pin, Signer, operation
+from casino.records import journal, notices, pins
+from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.refusals import Forbidden, Invalid, Refused
 from office.accounts import queries
 from office.accounts.credentials import Credentials, Owner, Phone, Secret
@@ -59,9 +59,9 @@ def _store(staff: Staff, credentials: Credentials) -> str:
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
-def invite(act: Act, *, staff: Staff, secret: Secret) -> Staff:
+def invite(ctx: OperationContext, *, staff: Staff, secret: Secret) -> Staff:
     """Make the one-time link by which a person chooses their PIN and password. It replaces any earlier."""
-    _require_charge(act.by, staff)
+    _require_charge(ctx.by, staff)
     _issue_link(staff, secret)
     return staff
 
@@ -115,7 +115,7 @@ def _reset(staff: Staff, credentials: Credentials, *, by_name: str, witness: Sig
     Reset.objects.filter(staff=staff).delete()
     Reset.objects.create(staff=staff, at=entry.now, by_name=by_name, witnessed=bool(witness))
     notices.log_change(staff, f"Reset: {chosen} chosen by one-time link, {seen}")
-    resets.tell(staff, f"The credentials of {staff} were reset by {by_name}: {chosen}, {seen}.")
+    pins.tell(staff, f"The credentials of {staff} were reset by {by_name}: {chosen}, {seen}.")
 
 
 def _check_witness(witness: Staff, staff: Staff) -> None:
@@ -130,52 +130,52 @@ def _check_witness(witness: Staff, staff: Staff) -> None:
 
 
 @operation(EVERYONE)
-def change_credentials(act: Act, *, owner: Owner, credentials: Credentials) -> Staff:
-    store(_own(act, owner), credentials, how="under My account")
-    return act.by
+def change_credentials(ctx: OperationContext, *, owner: Owner, credentials: Credentials) -> Staff:
+    store(_own(ctx, owner), credentials, how="under My account")
+    return ctx.by
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
-def free_pin(act: Act, *, staff: Staff) -> Staff:
-    _require_charge(act.by, staff)
-    return _free(act, staff, "Locked PIN freed by a manager")
+def free_pin(ctx: OperationContext, *, staff: Staff) -> Staff:
+    _require_charge(ctx.by, staff)
+    return _free(ctx, staff, "Locked PIN freed by a manager")
 
 
 @operation(EVERYONE)
-def free_own_pin(act: Act, *, owner: Owner) -> Staff:
-    return _free(act, _own(act, owner), "Locked PIN freed by its owner, with their password")
+def free_own_pin(ctx: OperationContext, *, owner: Owner) -> Staff:
+    return _free(ctx, _own(ctx, owner), "Locked PIN freed by its owner, with their password")
 
 
 @operation(MANAGERS)
-def turn_on_two_step(act: Act, *, owner: Owner, phone: Phone) -> Staff:
-    account = Account.objects.get(staff=_own(act, owner))
+def turn_on_two_step(ctx: OperationContext, *, owner: Owner, phone: Phone) -> Staff:
+    account = Account.objects.get(staff=_own(ctx, owner))
     if account.has_two_step:
         raise Refused("Two-step sign-in is already on. To move to a new phone, turn it off first.")
-    step = totp.step_of(phone.code, account, phone.salt, now=act.now)
+    step = totp.step_of(phone.code, account, phone.salt, now=ctx.now)
     if step is None:
         advice = "Type the six digits that it shows now, and check the phone's clock."
         raise Invalid(f"That is not the app's code for this key. {advice}", field="code")
     Account.objects.filter(pk=account.pk).update(totp_salt=phone.salt, totp_step=step)
-    notices.log_change(act.by, "Two-step sign-in turned on")
-    _revoke_all(act.by)
-    return act.by
+    notices.log_change(ctx.by, "Two-step sign-in turned on")
+    _revoke_all(ctx.by)
+    return ctx.by
 
 
 @operation(EVERYONE)
-def turn_off_two_step(act: Act, *, owner: Owner) -> Staff:
-    return _end_two_step(_own(act, owner), "by its owner")
+def turn_off_two_step(ctx: OperationContext, *, owner: Owner) -> Staff:
+    return _end_two_step(_own(ctx, owner), "by its owner")
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
-def reset_two_step(act: Act, *, staff: Staff) -> Staff:
+def reset_two_step(ctx: OperationContext, *, staff: Staff) -> Staff:
     """For a lost phone."""
-    _require_charge(act.by, staff)
-    return _reset_two_step(staff, f"by {act.by}")
+    _require_charge(ctx.by, staff)
+    return _reset_two_step(staff, f"by {ctx.by}")
 
 
 def _reset_two_step(staff: Staff, how: str) -> Staff:
     _end_two_step(staff, how)
-    resets.tell(staff, f"The two-step sign-in of {staff} was turned off {how}.")
+    pins.tell(staff, f"The two-step sign-in of {staff} was turned off {how}.")
     return staff
 
 
@@ -188,30 +188,30 @@ def _end_two_step(staff: Staff, how: str) -> Staff:
 
 
 @operation(EVERYONE)
-def make_token(act: Act, *, owner: Owner, name: str, days: int, secret: Secret) -> ApiToken:
-    staff = _own(act, owner)
+def make_token(ctx: OperationContext, *, owner: Owner, name: str, days: int, secret: Secret) -> ApiToken:
+    staff = _own(ctx, owner)
     name = " ".join(name.split())
     if not 0 < len(name) <= 60 or not name.isprintable():
         raise Invalid("Say what the token is for, in up to 60 characters.", field="name")
     if not 1 <= days <= MAX_TOKEN_DAYS:
         raise Invalid(f"A token lasts from 1 to {MAX_TOKEN_DAYS} days.", field="days")
-    if queries.live_tokens(staff, now=act.now).count() >= MAX_TOKENS:
+    if queries.live_tokens(staff, now=ctx.now).count() >= MAX_TOKENS:
         raise Refused(f"You already have {MAX_TOKENS} tokens. Revoke one first.")
     notices.log_change(staff, f"API token “{name}” made, for {days} {'day' if days == 1 else 'days'}")
     return ApiToken.objects.create(
         account=staff.account,
         name=name,
         digest=secret.digest,
-        created_at=act.now,
-        expires_at=act.now + timedelta(days=days),
+        created_at=ctx.now,
+        expires_at=ctx.now + timedelta(days=days),
     )
 
 
 @operation(EVERYONE, pin=Pin.RECENT)
-def revoke_token(act: Act, *, token: ApiToken) -> ApiToken:
+def revoke_token(ctx: OperationContext, *, token: ApiToken) -> ApiToken:
     """One's own or, for a manager, anyone's."""
-    owner = token.account.staff if act.by.holds(MANAGERS) else act.by
-    live = queries.live_tokens(owner, now=act.now).filter(pk=token.pk).first()
+    owner = token.account.staff if ctx.by.holds(MANAGERS) else ctx.by
+    live = queries.live_tokens(owner, now=ctx.now).filter(pk=token.pk).first()
     if live is None:
         raise Refused("That is not one of your tokens, or it has already ended.", field="token")
     notices.log_change(owner, f"API token “{live.name}” revoked")
@@ -223,10 +223,10 @@ def _revoke_all(staff: Staff) -> None:
         token.revoke()
 
 
-def _own(act: Act, owner: Owner) -> Staff:
-    if owner.staff.pk != act.by.pk:
+def _own(ctx: OperationContext, owner: Owner) -> Staff:
+    if owner.staff.pk != ctx.by.pk:
         raise Forbidden("Only its owner changes an account.")
-    return act.by
+    return ctx.by
 
 
 def _require_charge(manager: Staff, staff: Staff) -> None:
@@ -248,10 +248,10 @@ def _issue_link(staff: Staff, secret: Secret) -> None:
     notices.log_change(staff, "One-time link issued, to choose a PIN and password")
 
 
-def _free(act: Act, staff: Staff, text: str) -> Staff:
+def _free(ctx: OperationContext, staff: Staff, text: str) -> Staff:
     if not Account.objects.get(staff=staff).pin_locked:
         raise Refused(f"The PIN of {staff} is not locked.")
-    _unlock(staff, by=act.by)
+    _unlock(staff, by=ctx.by)
     notices.log_change(staff, text)
     return staff
 

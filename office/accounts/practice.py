@@ -7,7 +7,7 @@ from django.conf import settings
 from casino.house.models import House, Staff
 from casino.house.queries import active_staff
 from casino.house.roles import Role
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from office.accounts import operations
 from office.accounts.credentials import Credentials, Secret, hashed
 from tables.floor.models import Pit
@@ -27,11 +27,11 @@ def credentials() -> Credentials:
     return hashed(password=PASSWORD, pin=PIN)
 
 
-def enrol(act: Act, staff: Staff, chosen: Credentials | None = None) -> None:
+def enrol(ctx: OperationContext, staff: Staff, chosen: Credentials | None = None) -> None:
     """Play a manager issuing a link and its owner using it."""
     secret = Secret()
-    operations.invite(act, staff=staff, secret=secret)
-    operations.accept_invitation(secret=secret, credentials=chosen or credentials(), now=act.now)
+    operations.invite(ctx, staff=staff, secret=secret)
+    operations.accept_invitation(secret=secret, credentials=chosen or credentials(), now=ctx.now)
 
 
 def cast() -> list[tuple[Role, Staff]]:

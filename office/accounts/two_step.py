@@ -9,12 +9,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 
 from casino.house import totp
-from casino.house.access import allow, require, staff_of
 from casino.house.models import Account, House
+from casino.house.queries import require
 from casino.house.roles import EVERYONE, MANAGERS
-from casino.records.acts import Act
-from office.accounts import operations, passwords
-from office.accounts.credentials import Phone
+from casino.records.operations import OperationContext
+from casino.web import passwords
+from casino.web.access import allow, staff_of
+from office.accounts import operations
+from office.accounts.credentials import Owner, Phone
 from office.accounts.forms import OwnerForm
 from office.accounts.views import page_methods, stay_in
 
@@ -52,12 +54,14 @@ def _to_scan(account: Account, salt: str) -> dict[str, str]:
 
 
 def _switch(request: HttpRequest, account: Account, *, password: str, code: str) -> None:
-    owner = passwords.owner(request, password, code)
+    owner = Owner(passwords.confirm(request, password, code))
     if account.has_two_step:
-        operations.turn_off_two_step(Act(owner.staff), owner=owner)
+        operations.turn_off_two_step(OperationContext(owner.staff), owner=owner)
         messages.success(request, "Two-step sign-in is off.")
     else:
-        operations.turn_on_two_step(Act(owner.staff), owner=owner, phone=Phone(request.session[_SALT], code))
+        operations.turn_on_two_step(
+            OperationContext(owner.staff), owner=owner, phone=Phone(request.session[_SALT], code)
+        )
         del request.session[_SALT]
         messages.success(request, "Two-step sign-in is on. From now on, give a code with your password.")
     stay_in(request)

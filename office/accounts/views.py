@@ -1,20 +1,21 @@
 """Signing in and out, and choosing a PIN and password by a one-time link."""
 
 from django.contrib import auth, messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from casino.backup import recovery
-from casino.house.access import public, staff_of
 from casino.house.models import Account, House
-from casino.house.roles import CASINO_MANAGERS, MANAGERS, WORKERS
+from casino.house.roles import CASINO_MANAGERS, EVERYONE, MANAGERS, WORKERS
 from casino.records import restores
-from casino.records.pages import parking
-from office.accounts import idle, operations, passwords, practice, queries
+from casino.web import middleware, parked_forms, passwords
+from casino.web.access import allow, public, staff_of
+from casino.web.middleware import LAPSES_AT, seconds_left
+from casino.web.redirects import back_url
+from office.accounts import operations, practice, queries
 from office.accounts.credentials import Secret
 from office.accounts.forms import JoinForm, SignInForm
 
@@ -25,26 +26,17 @@ _NO_MATCH = "That staff number and password do not go together. A PIN does not w
 _NO_MATCH_WITH_CODE = f"{_NO_MATCH} With two-step sign-in, it may be the code. {passwords.EACH_CODE_ONCE}"
 
 
-def onward(request: HttpRequest, otherwise: str = "/") -> str:
-    """The address in `next`, if it is one of this site's."""
-    target = request.POST.get("next") or request.GET.get("next", "")
-    is_ours = (
-        target.startswith("/") and target.isprintable() and url_has_allowed_host_and_scheme(target, None)
-    )
-    return target if is_ours else otherwise
-
-
 def let_in(request: HttpRequest, account: Account) -> None:
     # A session that has lapsed is never revived: its cookie may have been copied from the idle screen.
     request.session.flush()
     request.session.clear_expired()
-    auth.login(request, account, backend="casino.house.access.StaffBackend")
-    idle.note_activity(request)
+    auth.login(request, account, backend="casino.web.access.StaffBackend")
+    middleware.note_activity(request)
 
 
 def _landing(request: HttpRequest) -> str:
     """A manager who was going nowhere in particular is first asked for what only a manager can do."""
-    wanted, staff = onward(request), staff_of(request)
+    wanted, staff = back_url(request), staff_of(request)
     if wanted != "/":
         return wanted
     if staff.holds(MANAGERS) and restores.unsettled():
@@ -77,10 +69,10 @@ def sign_in(request: HttpRequest) -> HttpResponse:
             )
             if account:
                 let_in(request, account)
-                return redirect(parking.on_signing_in(request, _landing(request), now=timezone.now()))
+                return redirect(parked_forms.on_signing_in(request, _landing(request), now=timezone.now()))
             form.add_error(None, _NO_MATCH_WITH_CODE if asks_code else _NO_MATCH)
-    context = {"form": form, "next": onward(request), "cast": practice.cast(), "asks_code": asks_code}
-    context["was_idle"] = idle.has_lapsed(request)
+    context = {"form": form, "next": back_url(request), "cast": practice.cast(), "asks_code": asks_code}
+    context["was_idle"] = middleware.has_lapsed(request)
     if context["cast"]:
         context |= {"pin": practice.PIN, "password": practice.PASSWORD}
     return render(request, "accounts/sign_in.html", context, status=form.http_status)
@@ -92,7 +84,7 @@ def sign_in_for_practice(request: HttpRequest) -> HttpResponse:
     for role, staff in practice.cast():
         if role == request.POST.get("role"):
             let_in(request, staff.account)
-            return redirect(parking.on_signing_in(request, "/", now=timezone.now()))
+            return redirect(parked_forms.on_signing_in(request, "/", now=timezone.now()))
     raise Http404
 
 
@@ -117,7 +109,22 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
                 now=timezone.now(),
             )
             messages.success(request, f"Saved for {staff}.")
-            return redirect(onward(request) if request.user.is_authenticated else "sign-in")
-    context = {"form": form, "person": staff, "signs": staff.holds(WORKERS), "next": onward(request)}
+            return redirect(back_url(request) if request.user.is_authenticated else "sign-in")
+    context = {"form": form, "person": staff, "signs": staff.holds(WORKERS), "next": back_url(request)}
     context["doubtful_password"] = queries.has_doubtful_password(staff)
     return render(request, "accounts/join.html", context, status=form.http_status)
+
+
+@allow(EVERYONE)
+@require_safe
+def activity(request: HttpRequest) -> HttpResponse:
+    """A page asks here to say that someone is typing or, as a refresh, to learn how long it has."""
+    return JsonResponse({"seconds_left": seconds_left(request)})
+
+
+@public
+@require_POST
+def leave_on_the_wall(request: HttpRequest) -> HttpResponse:
+    if auth.SESSION_KEY in request.session:
+        request.session[LAPSES_AT] = 0
+    return redirect("break-wall")

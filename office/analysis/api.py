@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 
 from django.http import HttpResponse
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import views
@@ -9,17 +8,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.chance import luck
-from casino.house.access import staff_of
-from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress
-from casino.house.downloads import MEDIA_TYPES
 from casino.house.roles import OVERSIGHT, SETUP_READERS
-from casino.records.api.imports import PreviewView, import_paths
-from casino.records.imports import Preview
-from casino.records.pdf import PDF_TYPE
-from office.analysis import asking, data, monthly, overview, queries, shapes
+from casino.web.access import staff_of
+from casino.web.api.base import FileByURL
+from casino.web.api.imports import PreviewView
+from casino.web.downloads import MEDIA_TYPES
+from casino.web.errors import RefusalSerializer
+from casino.web.imports import Preview
+from casino.web.pdf import PDF_TYPE
+from office.analysis import asking, data, monthly, overview, queries, serializers
 from office.analysis.data import Data
-from office.analysis.imports import ImportResults
 from office.analysis.luck import wording
 from office.analysis.luck.judging import Finding, judge
 from office.analysis.luck.periods import LuckQuery, Period
@@ -33,7 +31,7 @@ class OverviewView(views.APIView):
     roles = OVERSIGHT
 
     @extend_schema(
-        operation_id="overview", parameters=[asking.OverviewQuery], responses=shapes.OverviewSerializer
+        operation_id="overview", parameters=[asking.OverviewQuery], responses=serializers.OverviewSerializer
     )
     def get(self, request: Request) -> Response:
         asked = asking.asked_by(asking.valid(asking.OverviewQuery, request.query_params))
@@ -46,7 +44,7 @@ class OverviewView(views.APIView):
                 "open_exceptions": queries.open_exceptions(staff_of(request)).count(),
                 "currencies": [data.of_currency(headlines[each.currency], each) for each in details],
             }
-        return Response(shapes.OverviewSerializer(found).data)
+        return Response(serializers.OverviewSerializer(found).data)
 
 
 class DailyResultsView(views.APIView):
@@ -57,17 +55,17 @@ class DailyResultsView(views.APIView):
     @extend_schema(
         operation_id="daily_results",
         parameters=[asking.ResultsQuery],
-        responses=shapes.DailyResultsSerializer,
+        responses=serializers.DailyResultsSerializer,
     )
     def get(self, request: Request) -> Response:
         found = asking.daily_results(asking.valid(asking.ResultsQuery, request.query_params))
         rows = [data.of_row(r.row, r.currency) | {"record": r.record and r.record.pk} for r in found.results]
-        return Response(shapes.DailyResultsSerializer({**vars(found.span), "results": rows}).data)
+        return Response(serializers.DailyResultsSerializer({**vars(found.span), "results": rows}).data)
 
 
 class MonthlyView(views.APIView):
     roles = SETUP_READERS
-    content_negotiation_class = ByAddress
+    content_negotiation_class = FileByURL
 
     def report(self, request: Request, month: str) -> monthly.Monthly:
         given = asking.valid(asking.ReportQuery, request.query_params)
@@ -80,13 +78,15 @@ class MonthlyJson(MonthlyView):
     @extend_schema(
         operation_id="monthly_report",
         parameters=[asking.ReportQuery],
-        responses=shapes.MonthlyReportSerializer,
+        responses=serializers.MonthlyReportSerializer,
     )
     def get(self, request: Request, month: str) -> Response:
         report = self.report(request, month)
         currencies = [data.of_currency(report.headlines[each.currency], each) for each in report.details]
         found = {"month": month, "as_of": report.at, "anchor": report.anchor, "currencies": currencies}
-        return Response(shapes.MonthlyReportSerializer({**found, **data.of_controls(report.controls)}).data)
+        return Response(
+            serializers.MonthlyReportSerializer({**found, **data.of_controls(report.controls)}).data
+        )
 
 
 class MonthlyPdf(MonthlyView):
@@ -114,7 +114,11 @@ class MonthlyWorkbook(MonthlyView):
 
 
 class ResultsPreview(PreviewView):
-    Output, operation_id, input_name = shapes.ResultsPreviewSerializer, "preview_results", "PreviewUpload"
+    Output, operation_id, input_name = (
+        serializers.ResultsPreviewSerializer,
+        "preview_results",
+        "PreviewUpload",
+    )
 
     def more(self, preview: Preview) -> Data:
         found, report = preview.found, preview.report
@@ -131,7 +135,7 @@ class LuckView(views.APIView):
 
     roles = OVERSIGHT
 
-    @extend_schema(operation_id="luck", parameters=[LuckQuery], responses=shapes.LuckSerializer)
+    @extend_schema(operation_id="luck", parameters=[LuckQuery], responses=serializers.LuckSerializer)
     def get(self, request: Request) -> Response:
         given, calendar = asking.valid(LuckQuery, request.query_params), Calendar.read()
         found = judge(Period.holding(calendar.month(given["month"]), given["span"]).span(calendar))
@@ -152,7 +156,7 @@ class LuckView(views.APIView):
                 for each in found.dealers
             ],
         }
-        return Response(shapes.LuckSerializer(answer).data)
+        return Response(serializers.LuckSerializer(answer).data)
 
 
 def _finding(finding: Finding, tested: int) -> Data:
@@ -175,14 +179,3 @@ def _finding(finding: Finding, tested: int) -> Data:
 
 def _days(rows: Iterable[Row]) -> list[Data]:
     return [{"date": row.date, "table": row.table} for row in rows]
-
-
-urlpatterns = [
-    path("overview/", OverviewView.as_view()),
-    path("daily-results/", DailyResultsView.as_view()),
-    path("months/<slug:month>/report/", MonthlyJson.as_view()),
-    path("months/<slug:month>/report.pdf", MonthlyPdf.as_view()),
-    path("months/<slug:month>/report.xlsx", MonthlyWorkbook.as_view()),
-    *import_paths(ImportResults(), "result-imports", "result-import-previews", view=ResultsPreview),
-    path("luck/", LuckView.as_view()),
-]

@@ -6,13 +6,12 @@ from typing import Any
 from django.http import HttpResponse, QueryDict
 from rest_framework import serializers
 
-from casino.house.api_access import flatten
-from casino.house.downloads import download
-from casino.house.models import Currency
-from casino.house.models.players import folded
+from casino.house.models import Currency, folded
 from casino.records.models import Record
 from casino.refusals import Invalid
 from casino.rules import money
+from casino.web.downloads import download
+from casino.web.errors import flatten
 from floats.results.figures import COUNTED, ESTIMATED, PENDING
 from office.analysis import queries
 from office.analysis.monthly import Monthly
@@ -21,7 +20,7 @@ from office.analysis.workbook import workbook
 from office.results.figures import IMPORTED, Row, Sum, game_name, grouped, total
 from office.results.queries import import_behind
 from office.results.spans import YEARS, Calendar, Span
-from office.setup.entries.base import CurrencyField
+from office.setup.submissions.base import CurrencyField
 from tables.floor.models import Game
 
 MOST_DAYS = 366

@@ -5,14 +5,14 @@ from typing import Any
 from django.urls import reverse
 
 from casino.house.models import Currency
-from casino.records.imports import Import, Preview, Upload
 from casino.records.models import Record
 from casino.refusals import Refused
 from casino.tabular import Importer
+from casino.web.imports import Import, Preview, Upload
 from office.analysis import operations
 from office.analysis.operations import Batch, clashes
 from office.analysis.results_file import LAYOUT, ResultsFile
-from office.setup.entries.base import CurrencyField
+from office.setup.submissions.base import CurrencyField
 
 
 class ResultsUpload(Upload):
@@ -22,6 +22,7 @@ class ResultsUpload(Upload):
 class ImportResults(Import):
     """Import earlier daily results, as `multipart/form-data`. Void the record to withdraw them."""
 
+    path, preview_path, schema_name = "result-imports", "result-import-previews", "result-import"
     title, operation, Input = "Import earlier results", operations.import_results, ResultsUpload
     layout, template = LAYOUT, "analysis/import_preview.html"
 
@@ -36,7 +37,7 @@ class ImportResults(Import):
         return found
 
     def save(self, preview: Preview) -> Record:
-        return operations.import_results(preview.act, batch=_batch(preview))
+        return operations.import_results(preview.ctx, batch=_batch(preview))
 
     def done(self, answer: Any, preview: Preview) -> tuple[str, str]:
         return f"Recorded: {answer}. {answer.summary}.", reverse("result-imports")

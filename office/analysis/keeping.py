@@ -15,7 +15,7 @@ from django.utils import timezone
 from casino.house.models import Day
 from casino.records import journal
 from casino.records.models import Revision
-from casino.records.turns import Busy
+from casino.records.sqlite3.base import Busy
 from floats.results.queries import results_by_day
 from office.analysis.models import KeptDay, KeptFigure
 from office.results.figures import Row

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from casino.house.models import Currency, House, Staff
 from casino.records import journal
-from casino.records.pdf import Printout
+from casino.web.pdf import Printout
 from office.analysis import drawing, overview, queries
 from office.analysis.controls import Controls, controls
 from office.analysis.overview import MONTH, YEAR, Asked, Compared, Detail

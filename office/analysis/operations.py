@@ -5,20 +5,19 @@ from datetime import date, datetime
 
 from django.utils import timezone
 
-from casino.house.models import House
-from casino.house.models.days import long_date
+from casino.house.models import House, long_date
 from casino.house.queries import first_day
 from casino.house.roles import MANAGERS
 from casino.records import journal
-from casino.records.acts import Act, Pin, operation
-from casino.records.issuing import Where, issue
+from casino.records.issuing import RecordScope, issue
 from casino.records.models import Record
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Refused
 from casino.tabular import bare
-from office.results.declarations import ResultImportForm
 from office.results.figures import Row, grouped
 from office.results.models import ImportedResult, ResultImport
 from office.results.queries import import_behind
+from office.results.record_types import ResultImportType
 from office.results.spans import Span
 
 
@@ -52,17 +51,17 @@ def clashes(batch: Batch) -> list[str]:
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
-def import_results(act: Act, *, batch: Batch) -> Record:
+def import_results(ctx: OperationContext, *, batch: Batch) -> Record:
     span = batch.span
-    if span.until >= cut_off(act.now):
-        raise Refused(f"Only days before {long_date(cut_off(act.now))} can be imported.", field="file")
+    if span.until >= cut_off(ctx.now):
+        raise Refused(f"Only days before {long_date(cut_off(ctx.now))} can be imported.", field="file")
     if found := clashes(batch):
         raise Refused(found[0], field="file")
     count = len(batch.rows)
     record = issue(
-        act,
-        ResultImportForm,
-        Where(None),
+        ctx,
+        ResultImportType,
+        RecordScope(None),
         summary=f"{count:,} daily result{'s' * (count > 1)} from {batch.name}, {span}",
         body=ResultImport(
             file_name=batch.name, file_digest=batch.digest, since=span.since, until=span.until, results=count

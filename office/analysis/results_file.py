@@ -7,8 +7,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from casino.house.models import Currency
-from casino.house.models.days import long_date
+from casino.house.models import Currency, long_date
 from casino.records.journal import UNSTORABLE
 from casino.rules import money
 from casino.rules.settlement import Unreadable

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from casino.house.models import Currency
-from casino.records.templatetags.figures import percent
+from casino.web.templatetags.figures import percent
 from floats.results.figures import ESTIMATED, PENDING
 from office.analysis.overview import Compared, Detail, Step
 from office.results.figures import IMPORTED, Sum

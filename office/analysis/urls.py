@@ -1,6 +1,8 @@
 from django.urls import path, re_path
 
-from office.analysis import views
+from casino.web.api.routes import api_routes, import_routes
+from office.analysis import api, views
+from office.analysis.imports import ImportResults
 from office.analysis.luck.views import luck_or_leak
 
 urlpatterns = [
@@ -9,4 +11,14 @@ urlpatterns = [
     path("overview/imports/", views.imports, name="result-imports"),
     path("luck/", luck_or_leak, name="luck"),
     re_path(r"^overview/(?P<month>[-\w]+)/report\.(?P<kind>pdf|xlsx)$", views.monthly_report, name="monthly"),
+    api_routes(
+        "analysis",
+        path("overview/", api.OverviewView.as_view()),
+        path("daily-results/", api.DailyResultsView.as_view()),
+        path("months/<slug:month>/report/", api.MonthlyJson.as_view()),
+        path("months/<slug:month>/report.pdf", api.MonthlyPdf.as_view()),
+        path("months/<slug:month>/report.xlsx", api.MonthlyWorkbook.as_view()),
+        *import_routes(ImportResults(), api.ResultsPreview),
+        path("luck/", api.LuckView.as_view()),
+    ),
 ]

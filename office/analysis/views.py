@@ -12,13 +12,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods
 from rest_framework import serializers
 
-from casino.house.access import allow, staff_of
 from casino.house.models import Currency, House, Staff
 from casino.house.roles import MANAGERS, OVERSIGHT, SETUP_READERS
 from casino.records import levels
-from casino.records.pages.forms import submission_key
-from casino.records.pages.imports import is_for_preview, preview_page
 from casino.records.queries import urgent_count
+from casino.web.access import allow, staff_of
+from casino.web.forms import submission_key
+from casino.web.pagination import paginate
+from casino.web.views.imports import is_for_preview, preview_page
 from office.analysis import asking, drawing, monthly, overview, queries
 from office.analysis.data import of_years
 from office.analysis.imports import ImportResults
@@ -124,7 +125,7 @@ def _detail(
 def daily_results(request: HttpRequest) -> HttpResponse:
     given = asking.valid(asking.ResultsQuery, request.GET)
     found = asking.daily_results(given)
-    page = Paginator(found.results, RESULTS_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, found.results, RESULTS_A_PAGE)
     words = [game_name(v) if k == "game" else str(v) for k, v in given.items() if k not in ("since", "until")]
     context = {
         "span": found.span,
@@ -151,4 +152,4 @@ def imports(request: HttpRequest) -> HttpResponse:
     if is_for_preview(request):
         return preview_page(request, ImportResults(), request.path, lambda found: {"years": of_years(found)})
     context = {"imports": imported(), "may_import": staff_of(request).holds(MANAGERS), "before": cut_off()}
-    return render(request, "analysis/imports.html", context | {"entry": ImportResults()})
+    return render(request, "analysis/imports.html", context | {"submission": ImportResults()})

@@ -1,14 +1,13 @@
 """The pit board as JSON."""
 
-from django.urls import path
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.access import staff_of
 from casino.records import journal
-from casino.records.entries import entries
+from casino.web.access import staff_of
+from casino.web.submissions import SUBMISSIONS
 from office.board import queries
 from office.board.queries import Tile
 from office.board.steps import Step
@@ -21,7 +20,7 @@ class NextStepSerializer(serializers.Serializer):
     record = serializers.IntegerField(allow_null=True, help_text="The record to sign or recount.")
 
     def get_route(self, step: Step) -> str | None:
-        return f"{entries()[step.entry].path}/" if step.entry else None
+        return f"{SUBMISSIONS[step.entry].path}/" if step.entry else None
 
 
 class ColourInPlaySerializer(serializers.Serializer):
@@ -81,6 +80,3 @@ class BoardView(views.APIView):
         with journal.snapshot():
             found = queries.board(staff_of(request))
         return Response(BoardSerializer(found, context={"pits": {pit.pk: pit for pit in found.pits}}).data)
-
-
-urlpatterns = [path("board/", BoardView.as_view())]

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from casino.house.roles import WORKERS, Roles
-from casino.records.entries import entries
+from casino.web.submissions import SUBMISSIONS
 from office.board.steps import RECOUNT, Step
 
 
@@ -22,11 +22,11 @@ class Linker(NamedTuple):
     here: str
 
     def may(self, code: str) -> bool:
-        return not self.roles.isdisjoint(entries()[code].roles)
+        return not self.roles.isdisjoint(SUBMISSIONS[code].roles)
 
     def entry(self, code: str, **subject: Any) -> str:
         """Empty for someone who may not use it."""
-        return self.to(reverse("entry", args=[code]), **subject) if self.may(code) else ""
+        return self.to(reverse("submission", args=[code]), **subject) if self.may(code) else ""
 
     def entries(self, labelled: Iterable[tuple[str, str]], **subject: Any) -> list[Link]:
         return [Link(label, self.entry(code, **subject)) for code, label in labelled if self.may(code)]

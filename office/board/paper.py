@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from casino.house.access import allow, staff_of
 from casino.house.roles import WORKERS
-from casino.records.entries import entries
-from casino.records.pages import onward
 from casino.refusals import Invalid
+from casino.web import redirects
+from casino.web.access import allow, staff_of
+from casino.web.submissions import SUBMISSIONS
 from office.board import actions, queries
 from office.board.links import Link, Linker
 from office.board.steps import Step
@@ -52,7 +52,7 @@ def from_paper(request: HttpRequest) -> HttpResponse:
     table = next((each for each in tables if each.name == name), None)
     if name and tables and table is None:
         raise Invalid(f"There is no table “{name[:40]}” in use. Open the board to see those that are.")
-    context: dict[str, Any] = {"tables": tables, "table": table, "back": onward.way_back(request)}
+    context: dict[str, Any] = {"tables": tables, "table": table, "back": redirects.back_url(request)}
     if table:
         tile = queries.board(staff, pk=table.pk).tiles[0]
         timed = [
@@ -66,13 +66,13 @@ def from_paper(request: HttpRequest) -> HttpResponse:
         in_turn, context["reasons"] = actions.sift(filter(linker.may_take, own), table)
         groups = {"Placed by the paper’s time": timed, f"As {table} stands now": in_turn}
     else:
-        every = [Step(entry.title, code) for code, entry in entries().items()]
+        every = [Step(entry.title, code) for code, entry in SUBMISSIONS.items()]
         others = sorted(step for step in every if all(step.entry != each.entry for each in MONEY))
         groups = {
             "Money at a table": list(MONEY),
-            "Other forms of a table": [step for step in others if "table" in entries()[step.entry].subject],
+            "Other forms of a table": [step for step in others if "table" in SUBMISSIONS[step.entry].subject],
             "Pit, cards and cash desk": [
-                step for step in others if "table" not in entries()[step.entry].subject
+                step for step in others if "table" not in SUBMISSIONS[step.entry].subject
             ],
         }
     at = {"table": table.name} if table else {}
@@ -81,4 +81,4 @@ def from_paper(request: HttpRequest) -> HttpResponse:
 
 
 def _links(linker: Linker, steps: Sequence[Step], **subject: str) -> list[Link]:
-    return linker.steps((step for step in steps if entries()[step.entry].on_paper), **subject, paper="1")
+    return linker.steps((step for step in steps if SUBMISSIONS[step.entry].on_paper), **subject, paper="1")

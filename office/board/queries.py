@@ -15,7 +15,7 @@ from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role
 from casino.records import journal
 from casino.records import queries as records
 from casino.records.models import Record
-from casino.records.registry import readable_by
+from casino.records.record_types import readable_by
 from floats.results.running import Running, running
 from floats.sheets.queries import awaiting_exchange
 from office.board import pits
@@ -24,12 +24,12 @@ from office.board.supplies import Supplies, float_currencies
 from office.days.queries import day_to_start
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
+from tables.colours import queries as colours
+from tables.colours.queries import Marker
 from tables.disputes.models import DisputeStanding
 from tables.disputes.queries import UNCLOSED
 from tables.floor.models import Phase, Pit, Table
 from tables.logbook import barred
-from tables.markers import queries as colours
-from tables.markers.queries import Marker
 
 # Dealers, chippers and cashiers see where each table stands, but none of its figures.
 BOARD_READERS = FLOOR_READERS | PIT_STAFF | {Role.CASHIER}

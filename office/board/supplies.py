@@ -6,7 +6,7 @@ from functools import cached_property
 from casino.house.models import Float
 from casino.records import queries as records
 from casino.records.models import Record
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
 from floats.sheets.models import Exchange, FloatMove
 from surveillance.cards import queries as cards
 from surveillance.cards.models import Movement, Place, Pouch, PouchLine, Spares
@@ -15,7 +15,7 @@ from surveillance.cards.models import Movement, Place, Pouch, PouchLine, Spares
 class Supplies:
     def __init__(self, unsigned: Collection[str]) -> None:
         """`unsigned` holds the codes of the forms that are waiting for signatures."""
-        is_moving = any(PouchLine in FORMS[code].lines for code in unsigned)
+        is_moving = any(PouchLine in RECORD_TYPES[code].lines for code in unsigned)
         moving = cards.moving().select_related("record") if is_moving else []
         lines = {line.number: line.record for line in moving}
         # Pits and packs of the pouches that can be drawn, and the pits that have something to send back.
@@ -48,7 +48,7 @@ class Supplies:
 def float_currencies(unsigned: Collection[str] | None = None) -> set[int]:
     """Those in which the cash desk has a float to give out. Knowing the `unsigned` forms saves asking."""
     floats = Float.objects.filter(active=True, table__isnull=True)
-    if unsigned is None or any(FORMS[code].body in (FloatMove, Exchange) for code in unsigned):
+    if unsigned is None or any(RECORD_TYPES[code].body in (FloatMove, Exchange) for code in unsigned):
         pending = records.pending().values("pk")
         floats = floats.exclude(pk__in=FloatMove.objects.filter(record__in=pending).values("float"))
         floats = floats.exclude(pk__in=Exchange.objects.filter(record__in=pending).values("float"))

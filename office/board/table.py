@@ -7,22 +7,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from casino.house.access import allow, staff_of
 from casino.house.models import Staff
 from casino.house.roles import FLOOR_READERS
 from casino.records import queries as records
-from casino.records.entries import entries
 from casino.records.models import Record
-from casino.records.pages.forms import EntryForm
+from casino.web.access import allow, staff_of
+from casino.web.forms import SubmissionForm
+from casino.web.live import render_live
+from casino.web.submissions import SUBMISSIONS
 from floats.results.low_floats import floats_now
 from office.board import actions, paper, queries, tiles
 from office.board.links import Link, Linker
-from office.board.live import render_live
 from office.board.queries import BOARD_READERS, Tile
 from tables.disputes.queries import open_disputes
 from tables.floor.models import Game, Period, Phase, Table
 from tables.logbook import barred
-from tables.payouts.declarations import CHECK_USERS
+from tables.payouts.record_types import CHECK_USERS
 
 MOST_RECORDS = 50
 
@@ -38,14 +38,16 @@ def _read(request: HttpRequest, pk: int) -> dict[str, Any]:
     found, linker = queries.board(staff, pk=pk), Linker(staff.roles, request.path)
     tile, recent = found.tiles[0], _recent(staff, table)
     clicks = tile.is_live and linker.may("click")
-    click = entries()["click"]
+    click = SUBMISSIONS["click"]
     return {
         **tiles.context_of(tile, linker),
         "table": table,
         "shows_results": found.shows_results,
         **(_offers(tile, table, linker) if table.active else {}),
         **(_floor(tile, table) if staff.holds(FLOOR_READERS) else {}),
-        "clicker": EntryForm(click, click.page(staff, {"table": table}), staff) if clicks else None,
+        "clicker": SubmissionForm(click, click.page_options(staff, {"table": table}), staff)
+        if clicks
+        else None,
         "clicker_state": click.stamp(staff, {"table": table}) if clicks else "",
         "clicker_url": linker.entry("click", table=table.name),
         "checks_payouts": bool(table.rules) and staff.holds(CHECK_USERS),

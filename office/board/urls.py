@@ -1,6 +1,7 @@
 from django.urls import path
 
-from office.board import paper, table, views, waiting
+from casino.web.api.routes import api_routes
+from office.board import api, paper, table, views, waiting
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -9,4 +10,5 @@ urlpatterns = [
     path("from-paper/", paper.from_paper, name="from-paper"),
     path("waiting/", waiting.waiting, name="waiting"),
     path("waiting/notices/<int:pk>/", waiting.acknowledge, name="acknowledge"),
+    api_routes("board", path("board/", api.BoardView.as_view())),
 ]

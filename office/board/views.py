@@ -12,14 +12,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import mark_safe
 
-from casino.house.access import allow, staff_of
 from casino.house.models import House
 from casino.house.queries import clock_day
 from casino.house.roles import EVERYONE, FLOOR_READERS, MANAGERS, PIT_STAFF, Role
 from casino.refusals import Invalid
+from casino.web.access import allow, staff_of
+from casino.web.live import render_live
 from office.board import queries, tiles
 from office.board.links import Link, Linker
-from office.board.live import render_live
 from office.board.pits import START
 from office.board.queries import BOARD_READERS, Board
 from office.days.queries import far_from_last_played
@@ -58,7 +58,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @allow(BOARD_READERS)
 def board(request: HttpRequest) -> HttpResponse:
     params = {"pit": request.GET["pit"]} if request.GET.get("pit") else {}
-    return render_live(request, "board/board.html", lambda: _board(request, params), **params)
+    return render_live(request, "board/board.html", lambda: _board(request, params))
 
 
 def _board(request: HttpRequest, params: dict[str, str]) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -12,19 +11,20 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from casino.house.access import allow, staff_of
 from casino.house.models import Day, Staff
 from casino.house.queries import clock_day
 from casino.house.roles import EVERYONE, MANAGERS, WORKERS, Role
 from casino.records import notices, queries
-from casino.records.acts import Act
 from casino.records.models import Notice
-from casino.records.pages.forms import submission_key
-from casino.records.pages.onward import asked_for
-from casino.records.registry import readable_by
+from casino.records.operations import OperationContext
+from casino.records.record_types import readable_by
 from casino.refusals import Refused
+from casino.web.access import allow, staff_of
+from casino.web.forms import submission_key
+from casino.web.live import render_live
+from casino.web.pagination import paginate
+from casino.web.redirects import next_url
 from office.board.links import Link, Linker
-from office.board.live import render_live
 from office.days.queries import ahead_of_the_clock
 from surveillance.audit import queries as audit
 from surveillance.audit.operations import DECIDERS
@@ -77,8 +77,7 @@ class Task:
 @allow(EVERYONE)
 def waiting(request: HttpRequest) -> HttpResponse:
     findings = audit.queue_version() if staff_of(request).holds(DECIDERS) else ""
-    params = {"page": request.GET["page"]} if "page" in request.GET else {}
-    return render_live(request, "board/waiting.html", lambda: _read(request), findings, **params)
+    return render_live(request, "board/waiting.html", lambda: _read(request), also=findings)
 
 
 @allow(WORKERS)
@@ -86,20 +85,20 @@ def waiting(request: HttpRequest) -> HttpResponse:
 def acknowledge(request: HttpRequest, pk: int) -> HttpResponse:
     staff = staff_of(request)
     notice = get_object_or_404(queries.readable_notices(staff), pk=pk)
-    act = Act(staff, submission_key(request.POST.get("_key", "")))
+    ctx = OperationContext(staff, submission_key(request.POST.get("_key", "")))
     try:
-        notices.acknowledge(act, notice=notice, note=request.POST.get("note", "").strip())
+        notices.acknowledge(ctx, notice=notice, note=request.POST.get("note", "").strip())
     except Refused as refusal:
         messages.error(request, refusal.message)
     else:
         messages.success(request, "Acknowledged.")
-    return redirect(asked_for(request) or "waiting")
+    return redirect(next_url(request) or "waiting")
 
 
 def _read(request: HttpRequest) -> dict[str, Any]:
     staff = staff_of(request)
     linker, readable = Linker(staff.roles, request.path), readable_by(staff)
-    page = Paginator(queries.open_notices_for(staff), NOTICES_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, queries.open_notices_for(staff), NOTICES_A_PAGE)
     starts = dict(start for role, some in STARTS.items() if role in staff.roles for start in some)
     return {
         "rounds": [(each, _to_sign(each, linker)) for each in queries.rounds_for(staff)],

@@ -1,4 +1,3 @@
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -9,7 +8,7 @@ from rest_framework.views import APIView
 
 from casino.house.models import Day
 from casino.house.roles import SETUP_READERS
-from casino.records.api.shapes import LevelField
+from casino.web.api.serializers import LevelField
 from office.days import queries
 
 
@@ -37,6 +36,3 @@ class BeforeSignOff(APIView):
         row = get_object_or_404(Day, date=day)
         found = {"obstacles": queries.obstacles(row), "to_acknowledge": queries.to_acknowledge(row)}
         return Response(BeforeSignOffSerializer(found).data)
-
-
-urlpatterns = [path("days/<slug:day>/sign-off/", BeforeSignOff.as_view())]

@@ -12,19 +12,19 @@ from casino.house.models import Shift
 from casino.house.roles import FLOOR_READERS
 from casino.records import queries as records
 from casino.records.models import Record
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
 from floats.results.low_floats import floats_now
 from office.days.queries import last_handover
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
+from tables.colours import queries as colours
 from tables.disputes import queries as disputes
 from tables.disputes.models import Level, Stage
 from tables.floor.models import Period, Phase, Pit
 from tables.logbook import barred, messages
 from tables.logbook import queries as incidents
 from tables.logbook.kinds import Kind
-from tables.markers import queries as colours
-from tables.ratings import queries as players
+from tables.players import queries as players
 
 FLAGGED = "Flagged player"
 Found = TypeVar("Found")
@@ -170,7 +170,7 @@ def _low_floats(watch: Watch) -> Iterator[Item]:
 
 
 def _forms(watch: Watch) -> Iterator[Item]:
-    audiences = [code for code, form in FORMS.items() if form.readers >= FLOOR_READERS]
+    audiences = [code for code, form in RECORD_TYPES.items() if form.readers >= FLOOR_READERS]
     for record in (
         records.pending().filter(table__pit=watch.pit, audience__in=audiences).select_related("table")
     ):

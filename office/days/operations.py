@@ -3,33 +3,34 @@
 import datetime
 from collections.abc import Sequence
 
-from casino.house.models import Day, Shift
-from casino.house.models.days import long_date
+from casino.house.models import Day, Shift, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, PIT_LEADERS, Role
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, Signer, operation
-from casino.records.issuing import Where, check_day_is_open, check_unclaimed, issue, require_reason
+from casino.records.issuing import RecordScope, check_day_is_open, check_unclaimed, issue, require_reason
 from casino.records.models import Notice, Record
-from casino.records.places import INCOMING, OUTGOING
+from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.records.revisions import revise
+from casino.records.slots import INCOMING, OUTGOING
 from casino.refusals import Invalid, Refused
 from office.days import queries, withdrawing
-from office.days.declarations import DayWithdrawalForm, HandoverForm, SignOffForm
 from office.days.gathering import gather
 from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, SignOff
+from office.days.record_types import DayWithdrawalType, HandoverType, SignOffType
 from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.models import Phase, Pit
-from tables.ratings.redating import redate
+from tables.players.redating import redate
 
 MAX_DAYS_BACK = 366
 
 
 @operation(PIT_LEADERS)
-def start_day(act: Act, *, date: datetime.date | None = None, pit: Pit | None = None, shift: str = "") -> Day:
+def start_day(
+    ctx: OperationContext, *, date: datetime.date | None = None, pit: Pit | None = None, shift: str = ""
+) -> Day:
     """Move idle pits into a day: by default all of them, into the first shift of the day that is due."""
-    into = _named_shift(_begin(act, date or queries.day_to_start(act.now)), shift)
+    into = _named_shift(_begin(ctx, date or queries.day_to_start(ctx.now)), shift)
     check_day_is_open(into)
     pits = [pit] if pit else list(Pit.objects.filter(active=True))
     reasons = {each: _why_not_start(each, into) for each in pits}
@@ -41,16 +42,16 @@ def start_day(act: Act, *, date: datetime.date | None = None, pit: Pit | None = 
         if not reasons[each]:
             for loose in queries.left_out_overnight(each, into):
                 loose.report()
-            boss = act.by if act.by.holds([Role.PIT_BOSS]) else None
+            boss = ctx.by if ctx.by.holds([Role.PIT_BOSS]) else None
             journal.put(each, shift=into, boss=boss, handed_over_at=None)
     return into.day
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
-def move_back(act: Act, *, pit: Pit, date: datetime.date, reason: str, shift: str = "") -> Day:
+def move_back(ctx: OperationContext, *, pit: Pit, date: datetime.date, reason: str, shift: str = "") -> Day:
     """Undo a day started, or a handover made, too soon. No table may have been counted into it."""
     require_reason(reason)
-    was, into = floor.pit_shift(pit), _named_shift(_begin(act, date), shift)
+    was, into = floor.pit_shift(pit), _named_shift(_begin(ctx, date), shift)
     check_day_is_open(into)
     check_unclaimed(f"handover-{pit.pk}")
     if into.order >= was.order:
@@ -61,34 +62,34 @@ def move_back(act: Act, *, pit: Pit, date: datetime.date, reason: str, shift: st
         if table.period and table.period.shift.order > into.order:
             raise Refused(f"{table} has been counted into {table.period.shift}, so {pit} cannot go back.")
     journal.put(pit, shift=into, handed_over_at=None)
-    notices.raise_exception("moved_back", f"{act.by} moved {pit} back from {was}: {reason}", shift=into)
+    notices.raise_exception("moved_back", f"{ctx.by} moved {pit} back from {was}: {reason}", shift=into)
     return into.day
 
 
 @operation(MANAGERS)
 def withdraw_day(
-    act: Act, *, day: Day, reason: str, signer: Signer, date: datetime.date | None = None
+    ctx: OperationContext, *, day: Day, reason: str, signer: Signer, date: datetime.date | None = None
 ) -> Record:
     """Give a day its true date, by default the one that is due. If that has begun too, the two become one."""
     require_reason(reason)
-    date, was = date or queries.day_to_start(act.now), day.date
-    _check_recent(act, date)
-    withdrawing.check(day, date, today=clock_day(act.now))
+    date, was = date or queries.day_to_start(ctx.now), day.date
+    _check_recent(ctx, date)
+    withdrawing.check(day, date, today=clock_day(ctx.now))
     true_day = Day.objects.filter(date=date).first()
     shifts = (
         withdrawing.shifts_instead(day, true_day).values() if true_day else day.shifts.order_by("position")
     )
     record = issue(
-        act,
-        DayWithdrawalForm,
-        Where(next(iter(shifts))),
+        ctx,
+        DayWithdrawalType,
+        RecordScope(next(iter(shifts))),
         summary=f"{long_date(was)} withdrawn: it was {long_date(date)}",
         body=DayWithdrawal(was=was, now=date),
         reason=reason,
         signer=signer,
     )
     # The cash log goes by the clock. On a date that is still to come, all of it is the wrong clock's.
-    cash_days = {was: date} if was > clock_day(act.now) else {}
+    cash_days = {was: date} if was > clock_day(ctx.now) else {}
     for joined in Day.with_withdrawn.filter(date=was, withdrawn__isnull=False):
         journal.put(joined, date=date)
     if true_day:
@@ -102,27 +103,27 @@ def withdraw_day(
 
 
 @operation(PIT_LEADERS)
-def hand_over(act: Act, *, pit: Pit, double_shift: bool = False, message: str = "") -> Record:
+def hand_over(ctx: OperationContext, *, pit: Pit, double_shift: bool = False, message: str = "") -> Record:
     """Move a pit into its next shift. Its tables are counted one by one, before or after."""
     ending = floor.pit_shift(pit)
     check_unclaimed(f"handover-{pit.pk}")
     into = shifts.following(ending)
     check_day_is_open(into)
     return issue(
-        act,
-        HandoverForm,
-        Where(ending),
+        ctx,
+        HandoverType,
+        RecordScope(ending),
         summary=f"{pit} from {ending.name} into {into}",
         body=Handover(pit=pit, into=into, message=message.strip()),
         lines=[OpenItem(subject=item.subject[:MAX_SUBJECT], text=item.text) for item in gather(pit)],
-        places=[OUTGOING] if double_shift else [OUTGOING, INCOMING],
+        slots=[OUTGOING] if double_shift else [OUTGOING, INCOMING],
         claim=f"handover-{pit.pk}",
     )
 
 
 @operation(MANAGERS)
 def sign_off(
-    act: Act, *, day: Day, signer: Signer, acknowledged: Sequence[str] = (), remarks: str = ""
+    ctx: OperationContext, *, day: Day, signer: Signer, acknowledged: Sequence[str] = (), remarks: str = ""
 ) -> Record:
     """Finish a day, and so fix its reports. Each open exception has to be acknowledged by its key."""
     if obstacles := queries.obstacles(day):
@@ -135,24 +136,24 @@ def sign_off(
         notices.end(item.source if isinstance(item.source, Notice) else item.source.report(), by=signer.staff)
     exceptions = Notice.objects.filter(day=day, is_exception=True).count()
     return issue(
-        act,
-        SignOffForm,
-        Where(day.shifts.order_by("position").last()),
+        ctx,
+        SignOffType,
+        RecordScope(day.shifts.order_by("position").last()),
         summary=f"{day} signed off",
         body=SignOff(day=day, exceptions=exceptions, remarks=remarks.strip()),
         signer=signer,
     )
 
 
-def _begin(act: Act, date: datetime.date) -> Shift:
-    _check_recent(act, date)
-    if (doubt := queries.far_from_last_played(date)) and not act.by.holds(MANAGERS):
+def _begin(ctx: OperationContext, date: datetime.date) -> Shift:
+    _check_recent(ctx, date)
+    if (doubt := queries.far_from_last_played(date)) and not ctx.by.holds(MANAGERS):
         raise Refused(f"{doubt} If the clock is right, a manager starts this day.", field="date")
     return shifts.first_shift(date)
 
 
-def _check_recent(act: Act, date: datetime.date) -> None:
-    if (clock_day(act.now) - date).days > MAX_DAYS_BACK:
+def _check_recent(ctx: OperationContext, date: datetime.date) -> None:
+    if (clock_day(ctx.now) - date).days > MAX_DAYS_BACK:
         raise Invalid("That is more than a year ago. Check the date.", field="date")
 
 

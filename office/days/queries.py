@@ -6,8 +6,7 @@ from datetime import date, datetime, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from casino.house.models import Day, Shift
-from casino.house.models.days import long_date
+from casino.house.models import Day, Shift, long_date
 from casino.house.queries import clock_day
 from casino.records import levels
 from casino.records.models import Notice, Record, in_effect

@@ -6,20 +6,20 @@ from datetime import date, timedelta
 
 from django.db.models import Max, Model, Q, QuerySet
 
-from casino.house.models import Day, Shift
-from casino.house.models.days import long_date
-from casino.records import journal, moving
-from casino.records.issuing import Where
+from casino.house.models import Day, Shift, long_date
+from casino.records import journal
+from casino.records.issuing import RecordScope
 from casino.records.models import Record
-from casino.records.registry import FORMS
+from casino.records.moves import Move, move
+from casino.records.record_types import RECORD_TYPES
 from casino.refusals import Invalid, Refused
 from floats.sheets.models import Count
 from office.days.models import Handover
+from tables.colours import following
 from tables.disputes import adjustments
 from tables.floor import boxes
 from tables.floor import queries as floor
 from tables.floor.models import Box, Period, Pit, Table
-from tables.markers import following
 
 
 def check(day: Day, true_date: date, *, today: date) -> None:
@@ -74,19 +74,19 @@ def merge(day: Day, true_day: Day, *, cash_days: Mapping[date, date], cause: Rec
             journal.put(table, period=again)
     for pit in Pit.objects.filter(shift__in=shifts):
         journal.put(pit, shift=shifts[floor.pit_shift(pit)], handed_over_at=None)
-    forms = [code for code, form in FORMS.items() if form.moves]
+    forms = [code for code, form in RECORD_TYPES.items() if form.moves]
     starting = Count.objects.filter(starts__in=periods).values("record")
     records = Record.objects.in_effect().filter(
         Q(period__in=periods) | Q(pk__in=starting), audience__in=forms
     )
     instead: dict[Model, Model] = {**periods}  # type: ignore[dict-item]
     moves = [
-        moving.Move(record, Where(period.shift, record.table, period), instead, cash_days)
+        Move(record, RecordScope(period.shift, record.table, period), instead, cash_days)
         for record in records.order_by("pk")
         if record.form in forms and record.period
         for period in [periods.get(record.period, record.period)]
     ]
-    moving.move(moves, cause=cause)
+    move(moves, cause=cause)
     adjustments.move(shifts, cause=cause)
     following.move(shifts, cause=cause)
     journal.put(day, date=true_day.date, withdrawn=journal.current().number)

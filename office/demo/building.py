@@ -8,7 +8,7 @@ from itertools import cycle, islice
 
 from casino.house.models import Currency, Staff
 from casino.house.roles import Role
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from office.accounts import practice
 from office.demo import timetable
 from office.demo.tray import Chips
@@ -93,8 +93,8 @@ class Casino:
 
 
 class _Hiring:
-    def __init__(self, act: Act) -> None:
-        self.act = act
+    def __init__(self, ctx: OperationContext) -> None:
+        self.act = ctx
         self.names = zip(cycle(_GIVEN.split()), cycle(_FAMILY.split()))
 
     def __call__(self, role: Role, first_number: int, how_many: int = 1) -> list[Staff]:
@@ -116,11 +116,11 @@ def build(*, tables: int, zone: str, now: datetime) -> Casino:
         name=NAME,
         time_zone=zone,
     )
-    act = Act(manager, now=now)
-    hire = _Hiring(act)
-    house.add_shift(act, name="Early", starts=timetable.EARLY)
-    house.add_shift(act, name="Late", starts=timetable.LATE)
-    pits = [floor.add_pit(act, name=name) for name in ("Main", "Salon")[: 1 + (tables >= TWO_PITS_FROM)]]
+    ctx = OperationContext(manager, now=now)
+    hire = _Hiring(ctx)
+    house.add_shift(ctx, name="Early", starts=timetable.EARLY)
+    house.add_shift(ctx, name="Late", starts=timetable.LATE)
+    pits = [floor.add_pit(ctx, name=name) for name in ("Main", "Salon")[: 1 + (tables >= TWO_PITS_FROM)]]
     bosses = {pit: hire(Role.PIT_BOSS, 101 + 2 * n, 2) for n, pit in enumerate(pits)}
     hire(Role.CHIPPER, 451)
     hire(Role.AUDITOR, 901)
@@ -131,35 +131,37 @@ def build(*, tables: int, zone: str, now: datetime) -> Casino:
         cashiers=hire(Role.CASHIER, 401, 2),
         counters=hire(Role.COUNT_TEAM, 801, 2),
         bosses=bosses,
-        stations=_stations(act, hire, tables, bosses),
+        stations=_stations(ctx, hire, tables, bosses),
     )
 
 
-def _currency(act: Act, code: str) -> Currency:
-    currency = chips.add_currency(act, code=code, decimals=2)
+def _currency(ctx: OperationContext, code: str) -> Currency:
+    currency = chips.add_currency(ctx, code=code, decimals=2)
     values = [("chip", face, colour) for face, colour in _COLOURS.items()]
     values += [("plaque", str(PLAQUE), "#c9a227"), *(("note", str(face), "") for face in _NOTES[code])]
     for kind, face, colour in values:
-        chips.add_denomination(act, currency=currency, kind=kind, value=Decimal(face), colour=colour)
+        chips.add_denomination(ctx, currency=currency, kind=kind, value=Decimal(face), colour=colour)
     return currency
 
 
-def _stations(act: Act, hire: _Hiring, tables: int, bosses: dict[Pit, list[Staff]]) -> list[Station]:
-    currencies = {code: _currency(act, code) for code in _NOTES}
+def _stations(
+    ctx: OperationContext, hire: _Hiring, tables: int, bosses: dict[Pit, list[Staff]]
+) -> list[Station]:
+    currencies = {code: _currency(ctx, code) for code in _NOTES}
     # Three digits number the dealers of a small house; a large one needs four.
     scale = 1 if tables < 50 else 10
     dealers = hire(Role.DEALER, 300 * scale + 1, 2 * tables)
     inspectors = hire(Role.INSPECTOR, 200 * scale + 1, 2 * -(-tables // TABLES_PER_INSPECTOR))
     pits = list(bosses)
     for name in filter(None, (layout.rules for layout in _LAYOUTS[:tables])):
-        games.confirm_pay_table(act, built_in=name)
+        games.confirm_pay_table(ctx, built_in=name)
     stations, numbered = [], Counter[str]()
     for n, layout in enumerate(islice(cycle(_LAYOUTS), tables)):
         numbered[layout.prefix] += 1
         pit = pits[0 if n < (tables + 1) // 2 else -1]
         par = {Decimal(face): pieces for face, pieces in layout.par.items()}
         table = floor.add_table(
-            act,
+            ctx,
             name=f"{layout.prefix}{numbered[layout.prefix]}",
             pit=pit,
             game=layout.game,

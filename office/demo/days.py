@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from casino.house.models import Day
 from casino.records import notices, signing
-from casino.records.acts import Signer
+from casino.records.operations import Signer
 from casino.records.queries import open_notices_for
 from office.days import operations as days
 from office.days.queries import to_acknowledge
@@ -93,8 +93,8 @@ class GamingDay:
             needed[cards.usual_packs(pit)] += SPARE_POUCHES
             for packs, pouches in needed.items():
                 numbers = [f"P-{hands.next_number()}" for _ in range(pouches)]
-                act = hands.act(hands.casino.surveillance)
-                hands.sign(book.issue_pouches(act, pit=pit, pouches=numbers, packs=packs), self.crew_in(pit))
+                ctx = hands.act(hands.casino.surveillance)
+                hands.sign(book.issue_pouches(ctx, pit=pit, pouches=numbers, packs=packs), self.crew_in(pit))
 
     def table_day(self, sitting: Sitting) -> Story:
         luck, mishaps = sitting.luck, sitting.mishaps

@@ -7,8 +7,8 @@ from itertools import count
 
 from casino.house.models import Staff
 from casino.records import signing
-from casino.records.acts import Act, Signer
 from casino.records.models import Record
+from casino.records.operations import OperationContext, Signer
 from casino.records.signing import Shown
 from office.demo.building import Casino, Crew
 from office.demo.timetable import Story
@@ -36,9 +36,9 @@ class Hands:
                 return
             self.now = max(self.now, moment)
 
-    def act(self, by: Staff) -> Act:
+    def act(self, by: Staff) -> OperationContext:
         self.now = min(self.now + self._pace, self.end)
-        return Act(by, now=self.now)
+        return OperationContext(by, now=self.now)
 
     def next_number(self) -> str:
         """From the roll of pre-printed seals."""
@@ -48,7 +48,7 @@ class Hands:
         """Everyone signs their place, but for the places that are to be left waiting."""
         together = [records] if isinstance(records, Record) else records
         shown, people = [Shown.of(record) for record in together], self._people(crew)
-        for place in signing.empty_places(together[0], list(together[0].signatures.all())):
+        for place in signing.empty_slots(together[0], list(together[0].signatures.all())):
             if place.code not in leaving:
                 person = people[place.code]
                 signing.sign(self.act(person), shown=shown, place=place.code, signer=Signer(person))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from casino.records.acts import Signer
+from casino.records.operations import Signer
 from office.demo.sitting import Sitting
 from tables.floor.models import Game
 from tables.payouts.checking import Bet, Round

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from django.db import transaction
 from django.utils import timezone
 
-from casino.house.models.days import long_date
+from casino.house.models import long_date
 from casino.house.queries import active_staff
 from casino.house.roles import Role
 from office.accounts.practice import PASSWORD, PIN

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from django.core.files.base import ContentFile
 
-from casino.records.acts import Signer
+from casino.records.operations import Signer
 from casino.tabular.writer import csv_bytes
 from office.demo import timetable
 from office.demo.building import Station

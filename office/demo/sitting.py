@@ -7,9 +7,9 @@ from decimal import Decimal
 from enum import Enum, auto
 from random import Random
 
-from casino.records.acts import Signer
 from casino.records.models import Record
-from casino.records.operations import void
+from casino.records.operations import Signer
+from casino.records.voids import void
 from floats.count.operations import count_box
 from floats.sheets import operations as sheets
 from floats.sheets.queries import CHIP_SUMMARY, CLOSING_SHEET
@@ -19,10 +19,10 @@ from office.demo.hands import Hands
 from office.demo.tray import Chips, Tray, notes_for, worth
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
+from tables.colours import display
+from tables.colours.terms import set_of
 from tables.floor import operations as floor
 from tables.floor.models import Box, Click
-from tables.markers import display
-from tables.markers.terms import set_of
 
 STACK_OF_HUNDREDS = {Decimal(100): 20}
 

@@ -1,22 +1,20 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from casino.house.access import staff_of
-from casino.house.api_reading import ByAddress, results_of
 from casino.house.lookups import named
 from casino.house.models import Day
 from casino.house.roles import FLOOR_READERS, RESULT_READERS
-from casino.records import journal, pdf
-from casino.records.api.submitting import route
+from casino.records import journal
 from casino.refusals import Invalid
-from floats.results.entries import PassEntry
+from casino.web import pdf
+from casino.web.access import staff_of
+from casino.web.api.base import FileByURL, results_of
 from floats.results.hourly import Tracker, tracker
 from floats.results.low_floats import floats_now
 from floats.results.table_report import table_report
@@ -79,7 +77,7 @@ class TableReportView(Reading):
 class TableReportPdfView(Reading):
     """The table report sheet on paper."""
 
-    content_negotiation_class = ByAddress
+    content_negotiation_class = FileByURL
 
     @extend_schema(
         operation_id="table_report_pdf",
@@ -90,14 +88,3 @@ class TableReportPdfView(Reading):
         table, day = _table_and_day(request)
         pdf.require()
         return paper.print_sheet(table, day, by=staff_of(request)).as_file()
-
-
-urlpatterns = [
-    path("hourly/", HourlyView.as_view()),
-    path(
-        f"{PassEntry.path}/", route(PassEntry(), type("HourlyPass", (PassEntry.Input,), {}), "pass").as_view()
-    ),
-    path("float-estimates/", FloatsView.as_view()),
-    path("table-report/", TableReportView.as_view()),
-    path("table-report/pdf/", TableReportPdfView.as_view()),
-]

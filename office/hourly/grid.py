@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from casino.house.models import Currency, Staff
 from casino.house.roles import RESULT_READERS
-from casino.records.templatetags.figures import clock
+from casino.web.templatetags.figures import clock
 from floats.results.hourly import Cell, Series, Tracker
 from office import charts
 

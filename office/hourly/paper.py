@@ -3,7 +3,7 @@ from django.utils import timezone
 from casino.house.models import Day, House, Staff
 from casino.house.roles import RESULT_READERS
 from casino.records import journal
-from casino.records.pdf import Printout
+from casino.web.pdf import Printout
 from floats.results.table_report import table_report
 from tables.floor.models import Table
 

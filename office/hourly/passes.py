@@ -7,15 +7,15 @@ from typing import Self
 from django.http import QueryDict
 
 from casino.house.models import House, Staff
-from casino.records.acts import KeyReused
 from casino.records.models import Record
-from casino.records.pages.forms import submission_key
-from casino.records.staleness import Stale
-from casino.records.unusual import Question, Unusual
+from casino.records.operations import KeyReused
 from casino.refusals import Refused
 from casino.rules import money
-from floats.results.entries import PassEntry
+from casino.web.forms import submission_key
+from casino.web.staleness import Stale
+from casino.web.unusual import Question, Unusual
 from floats.results.operations import Reading
+from floats.results.submissions import PassSubmission
 from tables.floor.models import Table
 
 PREFIX = "readings."
@@ -36,7 +36,7 @@ class Pass:
 
     @classmethod
     def fresh(cls, staff: Staff) -> Self:
-        return cls(drawn_from=PassEntry().stamp(staff, {}))
+        return cls(drawn_from=PassSubmission().stamp(staff, {}))
 
     @classmethod
     def sent(cls, data: QueryDict) -> Self:
@@ -51,7 +51,7 @@ class Pass:
         if self.faults:
             self.status = 400
             return []
-        entry, data = PassEntry(), {"readings": readings}
+        entry, data = PassSubmission(), {"readings": readings}
         questions = [each for each in entry.questions(readings) if each.digest not in self.asked]
         try:
             saved = entry.submit(

@@ -11,13 +11,13 @@ from django.template.defaultfilters import pluralize
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_GET
 
-from casino.house.access import allow, require, staff_of
-from casino.house.models import Currency, Day
-from casino.house.models.days import long_date
+from casino.house.models import Currency, Day, long_date
+from casino.house.queries import require
 from casino.house.roles import FLOOR_READERS, RESULT_READERS
 from casino.records import journal
 from casino.records.models import Record
-from casino.records.pages.entering import SENT_COOKIE
+from casino.web.access import allow, staff_of
+from casino.web.views.submissions import SENT_COOKIE
 from floats.results.hourly import Tracker, tracker
 from floats.results.low_floats import FloatNow, floats_now
 from floats.results.operations import read_floats

@@ -9,9 +9,10 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from casino.house.models import House
-from casino.records import journal, levels, pdf
+from casino.records import journal, levels
 from casino.records.models import Notice, Revision
-from casino.records.templatetags.figures import moment
+from casino.web import pdf
+from casino.web.templatetags.figures import moment
 from office.reports import layout, queries
 from office.reports.report import Summary, summarise
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 from casino.house.roles import CASINO_MANAGERS, MANAGERS
 from casino.mail import is_address
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
-from casino.records.templatetags.figures import moment
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
+from casino.web.templatetags.figures import moment
 from office.mail import outbox, queries
 from office.mail.models import Mail, MailingList
 
@@ -16,7 +16,7 @@ TEST_SUBJECT = "Test message"
 
 
 @operation(CASINO_MANAGERS, pin=Pin.EACH_TIME)
-def set_mail_addresses(act: Act, *, addresses: str) -> MailingList:
+def set_mail_addresses(ctx: OperationContext, *, addresses: str) -> MailingList:
     """Those who are taken off are told, and still get whatever happened before."""
     old, new = queries.addresses(), _checked(addresses)
     row = MailingList.objects.first() or journal.add(MailingList(id=1))
@@ -29,14 +29,14 @@ def set_mail_addresses(act: Act, *, addresses: str) -> MailingList:
     outbox.post(
         dict.fromkeys([*old, *new]),
         "The mail addresses were changed",
-        f"On {moment(act.now)}, {act.by} changed who is sent signed reports and urgent alerts.\n\n"
+        f"On {moment(ctx.now)}, {ctx.by} changed who is sent signed reports and urgent alerts.\n\n"
         f"Before: {was}\nNow: {now}\n\nAnchor: {journal.anchor()}\n",
     )
     return row
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def send_test_mail(act: Act) -> MailingList:
+def send_test_mail(ctx: OperationContext) -> MailingList:
     """Whatever has failed is tried again with it."""
     if queries.is_practice():
         raise Refused("A practice casino sends no mail.")
@@ -44,12 +44,12 @@ def send_test_mail(act: Act) -> MailingList:
         raise Refused(
             "No address is named yet. A casino manager names them in Set-up, under Mail and witness."
         )
-    last_minute = (act.now - timedelta(minutes=1), act.now)
+    last_minute = (ctx.now - timedelta(minutes=1), ctx.now)
     if Mail.objects.filter(subject__endswith=TEST_SUBJECT, created_at__range=last_minute).exists():
         raise Refused("A test message was asked for less than a minute ago. Wait for that one.")
-    queries.unsent().update(due_at=act.now)
+    queries.unsent().update(due_at=ctx.now)
     notices.log_change("Mail", "Test message asked for")
-    outbox.post(addresses, TEST_SUBJECT, f"{act.by} asked for this on {moment(act.now)}. Mail is working.\n")
+    outbox.post(addresses, TEST_SUBJECT, f"{ctx.by} asked for this on {moment(ctx.now)}. Mail is working.\n")
     return MailingList.objects.get()
 
 

@@ -1,11 +1,10 @@
-from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.api_reading import results_of
 from casino.records import journal
+from casino.web.api.base import results_of
 from office.days.gathering import Group, gather
 from office.hourly.api import Reading
 from office.hourly.asking import pit_in
@@ -37,6 +36,3 @@ class OpenItems(Reading):
             pits = [chosen] if chosen else Pit.objects.filter(active=True).select_related("shift__day")
             found = [{"pit": pit.name, "items": gather(pit)} for pit in pits]
         return Response({"results": OpenInAPitSerializer(found, many=True).data})
-
-
-urlpatterns = [path("open-items/", OpenItems.as_view())]

@@ -4,19 +4,19 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 
-from casino.house.access import allow, staff_of
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import FLOOR_READERS, WORKERS
-from casino.records.pages.forms import submission_key
+from casino.web.access import allow, staff_of
+from casino.web.forms import submission_key
+from casino.web.live import render_live
 from office.board.links import Linker
-from office.board.live import render_live
 from office.days import gathering
 from office.days.queries import last_handover
 from office.hourly.asking import pit_in
 from tables.floor.models import Pit
 from tables.logbook import messages
-from tables.logbook.entries import ADDRESSEES
+from tables.logbook.submissions import ADDRESSEES
 
 LATELY = 8
 

@@ -11,7 +11,7 @@ from office.analysis.tasks import check_luck
 from office.nightly.models import NightlyRun
 from office.safeguards import running as safeguards
 from surveillance.wheels.tasks import check_wheels
-from tables.ratings.tasks import start_thresholds
+from tables.players.tasks import start_thresholds
 
 NIGHTLY = (start_thresholds, check_wheels, check_luck)
 

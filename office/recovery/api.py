@@ -1,13 +1,12 @@
-from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.backup import recovery
-from casino.house.api_reading import Listing
 from casino.house.roles import OVERSIGHT
 from casino.records.models import Restore
+from casino.web.api.base import ListView
 from office.recovery.serializers import RecoveryKeySerializer, RestoreSerializer
 
 
@@ -23,12 +22,9 @@ class RecoveryKeyView(views.APIView):
         return Response(RecoveryKeySerializer({"kept": key is not None, **about}).data)
 
 
-class RestoreList(Listing):
+class RestoreList(ListView):
     """Each time that the casino was restored from a backup, with the serials that were lost."""
 
     roles = OVERSIGHT
     serializer_class = RestoreSerializer
     queryset = Restore.objects.prefetch_related("lost_serials")
-
-
-urlpatterns = [path("recovery-key/", RecoveryKeyView.as_view()), path("restores/", RestoreList.as_view())]

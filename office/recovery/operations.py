@@ -7,30 +7,32 @@ from casino.backup import age, recovery
 from casino.house.models import RecoveryKey
 from casino.house.roles import CASINO_MANAGERS
 from casino.records import notices
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from office.recovery import sheet
 
 
 @operation(CASINO_MANAGERS, pin=Pin.EACH_TIME)
-def show_recovery_key(act: Act) -> RecoveryKey:
-    key = recovery.in_use() or recovery.offer(now=act.now)
+def show_recovery_key(ctx: OperationContext) -> RecoveryKey:
+    key = recovery.in_use() or recovery.offer(now=ctx.now)
     notices.log_change(recovery.SUBJECT, f"Key {key.name} was shown")
     if key.kept_at:
-        notices.alert_the_others("recovery_key", f"{act.by} has had the recovery key shown again.")
+        notices.alert_the_others("recovery_key", f"{ctx.by} has had the recovery key shown again.")
     return key
 
 
 @operation(CASINO_MANAGERS, pin=Pin.EACH_TIME)
-def replace_recovery_key(act: Act) -> RecoveryKey:
+def replace_recovery_key(ctx: OperationContext) -> RecoveryKey:
     """The key in use stays so until the new one is kept."""
-    key = recovery.offer(now=act.now, anew=True)
+    key = recovery.offer(now=ctx.now, anew=True)
     notices.log_change(recovery.SUBJECT, f"Key {key.name} was made and shown")
     return key
 
 
 @operation(CASINO_MANAGERS, pin=Pin.EACH_TIME)
-def keep_recovery_key(act: Act, *, typed: Mapping[int, str], from_file: Sequence[str]) -> RecoveryKey:
+def keep_recovery_key(
+    ctx: OperationContext, *, typed: Mapping[int, str], from_file: Sequence[str]
+) -> RecoveryKey:
     """The proof is the sheet's groups, by their numbers, or else the keys in a file."""
     if (key := recovery.offered()) is None:
         raise Refused("No recovery key is waiting to be kept.")
@@ -41,6 +43,6 @@ def keep_recovery_key(act: Act, *, typed: Mapping[int, str], from_file: Sequence
         if not hmac.compare_digest(age.as_printed(typed.get(number, "")), sheet.groups(text)[number - 1]):
             raise Invalid(f"That is not group {number} of key {key.name}.", field=f"group_{number}")
     if recovery.is_kept():
-        notices.alert_the_others("recovery_key", f"{act.by} has replaced the recovery key.")
+        notices.alert_the_others("recovery_key", f"{ctx.by} has replaced the recovery key.")
     recovery.keep(key)
     return key

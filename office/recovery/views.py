@@ -9,12 +9,12 @@ from django.views.decorators.debug import sensitive_post_parameters, sensitive_v
 from django.views.decorators.http import require_safe
 
 from casino.backup import recovery
-from casino.house.access import allow, staff_of
 from casino.house.queries import active_staff
 from casino.house.roles import CASINO_MANAGERS, MANAGERS, SETUP_READERS
 from casino.records import restores
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.refusals import PinNeeded
+from casino.web.access import allow, staff_of
 from office.accounts.views import page_methods
 from office.recovery import operations, sheet
 from office.recovery.forms import ProofForm
@@ -40,7 +40,7 @@ def show_sheet(request: HttpRequest) -> HttpResponse:
     if request.POST.get("once", "") != request.session.get(_ONCE):
         return redirect("recovery-key")
     show = operations.replace_recovery_key if "replace" in request.POST else operations.show_recovery_key
-    shown = show(Act(staff_of(request)))
+    shown = show(OperationContext(staff_of(request)))
     del request.session[_ONCE]
     return render(request, "recovery/sheet.html", sheet.contents(shown))
 
@@ -56,7 +56,7 @@ def proof(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.refusals():
             try:
-                operations.keep_recovery_key(Act(staff_of(request)), **form.proof())
+                operations.keep_recovery_key(OperationContext(staff_of(request)), **form.proof())
             except PinNeeded as needed:
                 wrong = needed.refusal.message
             else:

@@ -9,14 +9,14 @@ from django.utils import timezone
 from casino.house.models import House, Shift, Staff
 from casino.house.queries import clock_day, cut_over
 from casino.records import journal, restores
-from casino.records.content import Content, PlaceView, contents_of
+from casino.records.content import Content, SlotView, contents_of
 from casino.records.mentions import day_column
 from casino.records.models import LostSerials, Record, Signature, Status
-from casino.records.pdf import Printout
-from casino.records.registry import FORMS, form_of
+from casino.records.record_types import RECORD_TYPES, record_type_of
 from casino.refusals import Invalid
 from casino.rules import money
 from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
+from casino.web.pdf import Printout
 from office.reports import register_rows
 from office.reports.filed import Filed
 
@@ -77,7 +77,7 @@ def _places(contents: Sequence[Content]) -> Iterator[list[Cell]]:
         shift = record.shift or (shifts[own["shift"].value["id"]] if "shift" in own else None)
         if record.shift:
             day = record.shift.day.date.isoformat()
-        elif dated := own.get(day_column(form_of(record)) or ""):
+        elif dated := own.get(day_column(record_type_of(record)) or ""):
             day = dated.value
         else:
             day = clock_day(record.happened_at, starts).isoformat()
@@ -92,9 +92,9 @@ def _row(content: Content, place: Sequence[Cell]) -> list[Cell]:
         money.to_major(minor, record.currency.decimals) if record.currency and minor is not None else None
     )
     outcome = next((fact for fact in content.facts if fact.name == "outcome"), None)
-    uncounted = outcome is not None and outcome.value in form_of(record).uncounted_outcomes
+    uncounted = outcome is not None and outcome.value in record_type_of(record).uncounted_outcomes
     return [
-        form_of(record).title,
+        record_type_of(record).title,
         record.serial,
         Status(record.status).label,
         *place,
@@ -117,7 +117,7 @@ def _row(content: Content, place: Sequence[Cell]) -> list[Cell]:
 
 def _lost_row(lost: LostSerials) -> list[Cell]:
     cells = {
-        "Form": FORMS[lost.form].title,
+        "Form": RECORD_TYPES[lost.form].title,
         "Status": "Lost in a restore",
         "Summary": restores.in_words(lost),
     }
@@ -140,7 +140,7 @@ def _details(content: Content) -> Iterator[str]:
         yield f"{grid.heading}: {', '.join(rows)}"
 
 
-def _signed(place: PlaceView, signature: Signature) -> str:
+def _signed(place: SlotView, signature: Signature) -> str:
     who = f"{signature.staff_name} ({signature.staff_number})" if signature.staff_number else ""
     manner = "" if signature.manner == Signature.Manner.SIGNED else signature.get_manner_display().lower()
     return f"{place.place.label}: {', '.join(filter(None, [who, manner]))}"

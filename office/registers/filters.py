@@ -4,12 +4,9 @@ import django_filters
 from django import forms
 from django_filters.fields import ChoiceField
 
-from casino.house.api_reading import IsoDateFilter, WholeNumberFilter
-from casino.house.models import Staff
-from casino.house.models.days import long_date
-from casino.house.models.players import folded
-from casino.records.filters import RecordFilter
+from casino.house.models import Staff, folded, long_date
 from casino.records.models import Status
+from casino.web.filters import IsoDateFilter, RecordFilter, WholeNumberFilter
 from tables.floor.models import Table
 
 

@@ -7,18 +7,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.text import slugify
 
-from casino.house.access import allow, staff_of
-from casino.house.api_access import flatten
-from casino.house.downloads import download
 from casino.house.models import Staff
 from casino.house.roles import EVERYONE, OVERSIGHT
 from casino.records import journal, queries, restores
 from casino.records.models import JournalEntry, LostSerials, Record
 from casino.refusals import Invalid
+from casino.web.access import allow, staff_of
+from casino.web.downloads import download
+from casino.web.errors import flatten
 from office.registers import exports
 from office.registers.filters import RegisterFilter
-from surveillance.cards.declarations import CARD_READERS
 from surveillance.cards.models import Place, Pouch, Spares
+from surveillance.cards.record_types import CARD_READERS
 
 PAGE_SIZE = 50
 RECENT = 5_000

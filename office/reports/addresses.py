@@ -6,10 +6,10 @@ from datetime import date
 
 from django.http import HttpResponse, QueryDict
 
-from casino.house.access import require
-from casino.house.downloads import download
 from casino.house.models import Day, Shift, Staff
+from casino.house.queries import require
 from casino.refusals import Invalid
+from casino.web.downloads import download
 from office.reports import exports, queries
 from office.reports.annex import MANAGERS_EDITION, READERS, Annex, annex_of
 

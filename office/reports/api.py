@@ -5,19 +5,19 @@ from typing import Any
 import django_filters
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.access import staff_of
-from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress, DaysFilter, IsoDateFilter, Listing, YesNoFilter
 from casino.house.roles import EVERYONE, RESULT_READERS
-from casino.records import pdf
 from casino.records.models import Revision
+from casino.web import pdf
+from casino.web.access import staff_of
+from casino.web.api.base import FileByURL, ListView
+from casino.web.errors import RefusalSerializer
+from casino.web.filters import DaysFilter, IsoDateFilter, YesNoFilter
 from office.reports import addresses, exports, printing, queries
 from office.reports.report import build
 from office.reports.serializers import ReportSerializer, RevisionSerializer
@@ -43,7 +43,7 @@ def _wanted(request: Request, day: str) -> addresses.Wanted:
 
 
 class FileView(views.APIView):
-    content_negotiation_class = ByAddress
+    content_negotiation_class = FileByURL
     http_method_names = ["get", "options"]
 
 
@@ -63,7 +63,7 @@ class ReportView(views.APIView):
         return Response(exports.as_json(report, wanted.annex))
 
 
-def _report_file(kind: str) -> type[FileView]:
+def report_file_view(kind: str) -> type[FileView]:
     class ReportFileView(FileView):
         """The same report as a file. A finished report's PDF is the archived one."""
 
@@ -86,7 +86,7 @@ class RevisionFilter(DaysFilter):
     archived = YesNoFilter()
 
 
-class RevisionList(Listing):
+class RevisionList(ListView):
     """Finished reports, newest first. A sign-off makes the first, and each later correction one more."""
 
     roles = RESULT_READERS
@@ -118,12 +118,3 @@ class BlankFormView(FileView):
     @extend_schema(operation_id="blank_form", responses=_answers(pdf.PDF_TYPE))
     def get(self, request: Request, code: str) -> HttpResponse:
         return printing.print_blank(printing.find_form(code)).as_file()
-
-
-urlpatterns = [
-    path("days/<slug:day>/report/", ReportView.as_view()),
-    *(path(f"days/<slug:day>/report.{k}", _report_file(k).as_view()) for k in ("pdf", "xlsx", "csv")),
-    path("revisions/", RevisionList.as_view()),
-    path("records/<int:id>/pdf/", RecordPdfView.as_view()),
-    path("forms/<slug:code>/blank/", BlankFormView.as_view()),
-]

@@ -2,8 +2,9 @@
 
 from django.utils import timezone
 
-from casino.records import journal, pdf
+from casino.records import journal
 from casino.records.models import Archive, Revision
+from casino.web import pdf
 from office.reports import paper
 from office.reports.report import build
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.utils.text import slugify
 
-from casino.house.downloads import MEDIA_TYPES
 from casino.house.models import Day, Shift
 from casino.refusals import Invalid
 from casino.tabular.writer import csv_bytes, xlsx_bytes
+from casino.web.downloads import MEDIA_TYPES
 from office.reports import archiving, paper, queries, sheets
 from office.reports.annex import Annex
 from office.reports.data import annex_data, data_of

@@ -11,8 +11,8 @@ from casino.records import signing
 from casino.records.content import Content, Grid, contents_of
 from casino.records.models import Record, Signature, Status
 from casino.records.models.records import RecordQuerySet, in_effect
-from casino.records.places import Place
-from casino.records.registry import FORMS, Form, form_of
+from casino.records.record_types import RECORD_TYPES, RecordType, record_type_of
+from casino.records.slots import SignatureSlot
 from tables.floor.models import Click, Table
 
 # SQLite takes only so many values in one statement.
@@ -26,7 +26,7 @@ EVERYDAY = (
 
 @dataclass(frozen=True)
 class Signed:
-    place: Place
+    place: SignatureSlot
     signature: Signature | None
 
 
@@ -51,7 +51,7 @@ class Filed:
         record, standing = content.record, content.record.standing
         given = {p.place.code: p.signature for p in content.places if p.signature}
         given = {place: signature for place, signature in given.items() if signature.entry <= entry}
-        places = [Signed(p, given.get(p.code)) for p in signing.all_places(record, list(given.values()))]
+        places = [Signed(p, given.get(p.code)) for p in signing.all_slots(record, list(given.values()))]
         if standing.void_entry is not None and standing.void_entry <= entry:
             return cls(content, Status.VOID, places, standing.voided_by)
         if standing.effect_entry is not None and standing.effect_entry <= entry:
@@ -63,8 +63,8 @@ class Filed:
         return self.content.record
 
     @property
-    def form(self) -> Form:
-        return form_of(self.record)
+    def form(self) -> RecordType:
+        return record_type_of(self.record)
 
     @property
     def pieces(self) -> list[Pieces]:
@@ -100,7 +100,7 @@ class Clicked:
 
 def shared() -> RecordQuerySet:
     """One report serves all its readers, so it holds only what every one of them may see."""
-    codes = [code for code, form in FORMS.items() if form.readers >= RESULT_READERS]
+    codes = [code for code, form in RECORD_TYPES.items() if form.readers >= RESULT_READERS]
     return Record.objects.filter(audience__in=codes).order_by("pk")
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from django.utils.http import urlencode
 
-from floats.count.declarations import SoftCountForm
+from floats.count.record_types import SoftCountType
 from floats.results.queries import Result, Results, Total
-from floats.sheets.declarations import OpeningForm
+from floats.sheets.record_types import OpeningType
 from floats.slips.queries import CREDIT, FILL
-from tables.floor.declarations import ClickForm
+from tables.floor.record_types import ClickType
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,13 @@ class Line:
         own |= {"period": str(row.period.pk)} if row.period and self.timed else {}
         filters = {
             # A shift count, like a box's count, is filed under only one of the periods that it bears on.
-            "counts": table | {"register": OpeningForm.register},
+            "counts": table | {"register": OpeningType.register},
             "fills": own | {"form": FILL},
             "credits": own | {"form": CREDIT},
             # Tips are known exactly when every box has been counted.
-            "drop": own | {"form": ClickForm.code}
+            "drop": own | {"form": ClickType.code}
             if row.tips is None
-            else table | {"form": SoftCountForm.code},
+            else table | {"form": SoftCountType.code},
             "win": own,
         }
         return {figure: urlencode(found) for figure, found in filters.items()}

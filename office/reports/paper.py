@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from casino.records.pdf import Printout
+from casino.web.pdf import Printout
 from office.reports import layout, register_rows
 from office.reports.annex import Annex
 from office.reports.holds import Hold, spans_of

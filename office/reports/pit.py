@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from casino.house.models import House, Shift
-from casino.records.templatetags.figures import clock
+from casino.web.templatetags.figures import clock
 from floats.results import hourly
 from floats.results.queries import Results
 from office import charts
 from office.reports.sections import Column, Heading, Row, Section
+from tables.breaks import queries as rotations
+from tables.colours import queries as colours
 from tables.disputes import queries as disputes
 from tables.logbook import queries as logbook
-from tables.markers import queries as colours
-from tables.ratings import queries as players
-from tables.rotations import queries as rotations
+from tables.players import queries as players
 
 _RECORD, _FORM = Column("record", kind="number"), Column("label", "Form", "name")
 _TABLE, _CURRENCY = Column("table", "Table", "name"), Column("currency", "Currency", "name")

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
-from casino.house.access import allow, staff_of
 from casino.house.roles import EVERYONE
+from casino.web.access import allow, staff_of
 from office.reports import printing
 
 

@@ -6,12 +6,11 @@ from django.utils import timezone
 
 from casino.house.models import House, Staff
 from casino.records import journal
-from casino.records.attachments.paper import printed_files
+from casino.records.attachments.queries import printed_files
 from casino.records.content import blank, content_of
 from casino.records.models import Print, Record
-from casino.records.operations import check_readable
-from casino.records.pdf import Printout
-from casino.records.registry import FORMS, Form
+from casino.records.record_types import RECORD_TYPES, RecordType, check_readable
+from casino.web.pdf import Printout
 from office.reports.filed import Filed
 from office.reports.queries import NoSuchReport
 
@@ -28,15 +27,15 @@ def find_record(pk: int, *, by: Staff) -> Record:
     return record
 
 
-def find_form(code: str) -> Form:
+def find_form(code: str) -> RecordType:
     forms = {form.code: form for form in blank_forms()}
     if code not in forms:
         raise NoSuchReport(f"No form is called “{code[:40]}”. There are: {', '.join(sorted(forms))}.")
     return forms[code]
 
 
-def blank_forms() -> list[Form]:
-    return [form for form in FORMS.values() if form.has_blank]
+def blank_forms() -> list[RecordType]:
+    return [form for form in RECORD_TYPES.values() if form.has_blank]
 
 
 def print_record(record: Record, *, by: Staff) -> Printout:
@@ -59,7 +58,7 @@ def print_record(record: Record, *, by: Staff) -> Printout:
     )
 
 
-def print_blank(form: Form) -> Printout:
+def print_blank(form: RecordType) -> Printout:
     empty = blank(form)
     is_log = not (empty.places or empty.grids)
     context = {"blank": empty, "is_log": is_log, "rows": range(LOG_ROWS if is_log else BLANK_ROWS)}

@@ -8,9 +8,7 @@ from datetime import date
 from django.db.models import CharField, Count, Exists, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Cast, Concat
 
-from casino.house.models import Day, House, Shift
-from casino.house.models.days import long_date
-from casino.house.models.players import folded
+from casino.house.models import Day, House, Shift, folded, long_date
 from casino.records.models import Acknowledgement, Archive, JournalEntry, Notice, Revision, SetupChange
 from casino.records.notices import open_notices
 from casino.refusals import Refused

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from casino.house.models import Currency, House
 from casino.records.content import Fact, Grid
-from casino.records.declarations import VoidForm
 from casino.records.models import Signature
+from casino.records.voids import VoidType
 from casino.rules import money
 from office.reports.filed import Filed, Signed
 
@@ -44,7 +44,7 @@ def registers(forms: Sequence[Filed], house: House) -> list[Register]:
     for filed in forms:
         row = Row(filed, list(_details(filed, house)), list(_history(filed)), list(_signers(filed)))
         found.setdefault(filed.form.register, Register(filed.form.register)).rows.append(row)
-    return sorted(found.values(), key=lambda r: (r.name == VoidForm.register, not r.has_amounts, r.name))
+    return sorted(found.values(), key=lambda r: (r.name == VoidType.register, not r.has_amounts, r.name))
 
 
 def _details(filed: Filed, house: House) -> Iterator[str]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from casino.records.templatetags import figures
 from casino.rules import money
+from casino.web.templatetags import figures
 from office.reports.register_rows import LONG
 
 # Amounts in minor units, beside their `currency`. A `record` is the id of the form behind the row.

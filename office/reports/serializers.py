@@ -11,7 +11,7 @@ from rest_framework import serializers
 from casino.records.models import Revision
 from office.reports import pit
 from office.reports.sections import Heading
-from surveillance.audit.shapes import BreakdownSerializer
+from surveillance.audit.serializers import BreakdownSerializer
 
 BASIS = "counted, estimated (from the clicker) or pending."
 

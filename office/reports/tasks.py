@@ -3,7 +3,7 @@
 import logging
 
 from casino.celery import app
-from casino.records import pdf
+from casino.web import pdf
 from office.reports import archiving
 from surveillance.audit.tasks import sweep_logs
 

@@ -1,16 +1,17 @@
 """The list of days, one day's results, and its report as a file."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_GET
 
-from casino.house.access import allow, staff_of
 from casino.house.models import Staff
 from casino.house.roles import RESULT_READERS
-from casino.records import journal, levels, pdf
-from casino.records.entries import entries
+from casino.records import journal, levels
+from casino.web import pdf
+from casino.web.access import allow, staff_of
+from casino.web.pagination import paginate
+from casino.web.submissions import SUBMISSIONS
 from office.days.queries import ahead_of_the_clock, obstacles
 from office.reports import addresses, layout, paper, queries
 from office.reports.annex import MANAGERS_EDITION, READERS, annex_of
@@ -37,9 +38,7 @@ def day(request: HttpRequest, day: str) -> HttpResponse:
         # Unless a revision is asked for, acknowledgements made since the latest one are shown too.
         as_of = report.entry if wanted.revision else journal.head().entry
         exceptions = queries.exceptions(wanted.day, wanted.shift, as_of=as_of)
-        page = Paginator(levels.gravest_first(exceptions), EXCEPTIONS_A_PAGE).get_page(
-            request.GET.get("page")
-        )
+        page = paginate(request, levels.gravest_first(exceptions), EXCEPTIONS_A_PAGE)
         choice = {"shift": wanted.shift.name if wanted.shift else None, "revision": wanted.revision}
         common = urlencode({name: value for name, value in choice.items() if value})
         may_read_annex = staff_of(request).holds(READERS)
@@ -77,6 +76,6 @@ def report(request: HttpRequest, day: str, kind: str) -> HttpResponse:
 
 def _may(staff: Staff) -> dict[str, bool]:
     return {
-        "may_start": staff.holds(entries()["start-day"].roles),
-        "may_sign_off": staff.holds(entries()["sign-off"].roles),
+        "may_start": staff.holds(SUBMISSIONS["start-day"].roles),
+        "may_sign_off": staff.holds(SUBMISSIONS["sign-off"].roles),
     }

@@ -7,9 +7,9 @@ from django.db.models import QuerySet, Value
 
 from casino.house.queries import first_day
 from casino.records.models import Record, in_effect
-from office.results.declarations import ResultImportForm
 from office.results.figures import IMPORTED
 from office.results.models import ImportedResult, ResultImport
+from office.results.record_types import ResultImportType
 from office.results.spans import Span
 
 
@@ -20,7 +20,7 @@ def imports() -> QuerySet[ResultImport]:
 
 def imports_in_effect(as_of: int | None = None) -> QuerySet[ResultImport]:
     # Naming the form lets SQLite find these few without reading every record's standing.
-    return imports().filter(in_effect(as_of, through="record"), record__form=ResultImportForm.code)
+    return imports().filter(in_effect(as_of, through="record"), record__form=ResultImportType.code)
 
 
 def imported_rows(*, before: date | None, as_of: int | None = None) -> QuerySet[Any]:

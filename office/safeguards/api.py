@@ -1,4 +1,3 @@
-from django.urls import path
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, views
@@ -52,6 +51,3 @@ class NightlyView(views.APIView):
         now = timezone.now()
         found = {**outcomes(House.get(), now), "schedule": heartbeats.schedule(now)}
         return Response(NightlySerializer(found).data)
-
-
-urlpatterns = [path("nightly/", NightlyView.as_view())]

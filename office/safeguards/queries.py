@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 
 from django.db import models
 from django.db.migrations.recorder import MigrationRecorder
+from django.dispatch import receiver
 
 from casino.backup import recovery
+from casino.house.heartbeats import health_requested
 from casino.house.models import House
 from casino.records import journal
 from casino.records.models import JournalEntry
@@ -58,6 +60,12 @@ class CopyOutcome(Outcome):
     shares_disk: bool = False
     name: str | None = None
     current_at: datetime | None = None
+
+
+@receiver(health_requested)
+def health(house: House, now: datetime, **_: object) -> dict[str, object]:
+    found = outcomes(house, now)
+    return {task: {"state": each.state, "succeeded_at": each.succeeded_at} for task, each in found.items()}
 
 
 def outcomes(house: House, now: datetime) -> dict[str, Outcome]:

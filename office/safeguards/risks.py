@@ -11,7 +11,7 @@ from casino.house import heartbeats
 from casino.house.models import Heartbeat, House
 from casino.house.roles import CASINO_MANAGERS, MANAGERS, OVERSIGHT, SETUP_READERS, Roles
 from casino.records import restores
-from casino.records.templatetags.figures import moment
+from casino.web.templatetags.figures import moment
 from office.mail import queries as mail
 from office.safeguards.queries import Condition, CopyCondition, CopyOutcome, copy_outcome, nightly_outcomes
 from office.witness import queries as witness

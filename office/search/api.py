@@ -1,12 +1,11 @@
-from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.access import staff_of
-from casino.house.api_reading import valid_query
 from casino.house.roles import EVERYONE
+from casino.web.access import staff_of
+from casino.web.params import validated
 from office.search import queries
 
 
@@ -51,9 +50,6 @@ class SearchView(views.APIView):
 
     @extend_schema(operation_id="search", parameters=[SearchSerializer], responses=FoundSerializer)
     def get(self, request: Request) -> Response:
-        given = valid_query(SearchSerializer, request)
+        given = validated(SearchSerializer, request.query_params)
         words, before = given["q"], given.get("before")
         return Response(FoundSerializer(queries.search(staff_of(request), words, before=before)).data)
-
-
-urlpatterns = [path("search/", SearchView.as_view())]

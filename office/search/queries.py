@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from casino.house.models import Staff
-from casino.house.models.players import folded
+from casino.house.models import Staff, folded
 from casino.house.roles import PLAYER_READERS
 from casino.records import journal, players
 from casino.refusals import Invalid
 from office.board.queries import BOARD_READERS
 from office.search import records
 from office.search.records import Hit
-from surveillance.cards.declarations import CARD_READERS
 from surveillance.cards.models import Pouch
+from surveillance.cards.record_types import CARD_READERS
 from tables.floor.models import Table
 
 LONGEST, MOST_OF_A_KIND = 100, 8

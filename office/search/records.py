@@ -17,12 +17,11 @@ from typing import Any
 from django.db import models
 from django.db.models import Max, Q, QuerySet
 
-from casino.house.models import Player, Staff
-from casino.house.models.players import folded
+from casino.house.models import Player, Staff, folded
 from casino.records import cells, queries
 from casino.records.content import Content, contents_of
 from casino.records.models import Line, Record
-from casino.records.registry import Form
+from casino.records.record_types import RecordType
 from surveillance.cards.models import Pouch
 from surveillance.numbers import MAX_LENGTH
 from surveillance.seals import queries as seals
@@ -99,11 +98,11 @@ def _proposed(staff: Staff, words: str, floor: int, top: int) -> list[int]:
     return sorted(keys, reverse=True)[:most]
 
 
-def _parts(forms: Sequence[Form]) -> list[Any]:
+def _parts(forms: Sequence[RecordType]) -> list[Any]:
     return list(dict.fromkeys(model for form in forms for model in form.models))
 
 
-def _visible(model: Any, forms: Sequence[Form]) -> QuerySet[Any]:
+def _visible(model: Any, forms: Sequence[RecordType]) -> QuerySet[Any]:
     rows: QuerySet[Any] = model.objects.filter(record__audience__in=[form.code for form in forms])
     if model in (SealLine, ReadingLine):
         return rows.filter(seals.unmasked())

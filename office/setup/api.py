@@ -1,15 +1,13 @@
 """Reading the set-up, and importing staff. Every other write is an entry, which has its route already."""
 
 import django_filters
-from django.urls import path
 
-from casino.house.api_reading import Listing, NameFilter, YesNoFilter
 from casino.house.models import Denomination, ShiftPattern
 from casino.house.roles import SETUP_READERS
-from casino.records.api.imports import import_paths
 from casino.records.models import SetupChange
+from casino.web.api.base import ListView
+from casino.web.filters import NameFilter, YesNoFilter
 from office.setup import serializers as shapes
-from office.setup.imports import ImportStaff
 from tables.floor.models import DropBox
 
 
@@ -28,7 +26,7 @@ class DropBoxFilter(django_filters.FilterSet):  # type: ignore[misc]
     active = YesNoFilter()
 
 
-class ChangeList(Listing):
+class ChangeList(ListView):
     """Every change to the house, its staff and their credentials, in words."""
 
     roles = SETUP_READERS
@@ -37,7 +35,7 @@ class ChangeList(Listing):
     queryset = SetupChange.objects.select_related("by")
 
 
-class ShiftPatternList(Listing):
+class ShiftPatternList(ListView):
     """The shifts that each new gaming day is given."""
 
     roles = SETUP_READERS
@@ -45,7 +43,7 @@ class ShiftPatternList(Listing):
     queryset = ShiftPattern.objects.all()
 
 
-class DenominationList(Listing):
+class DenominationList(ListView):
     """Chips, plaques and notes, each with the `id` by which it is changed."""
 
     roles = SETUP_READERS
@@ -54,25 +52,10 @@ class DenominationList(Listing):
     queryset = Denomination.objects.select_related("currency")
 
 
-class DropBoxList(Listing):
+class DropBoxList(ListView):
     """Numbered drop boxes. Their uses are in `boxes`."""
 
     roles = SETUP_READERS
     serializer_class = shapes.DropBoxSerializer
     filterset_class = DropBoxFilter
     queryset = DropBox.objects.select_related("table")
-
-
-urlpatterns = [
-    path("setup/changes/", ChangeList.as_view()),
-    path("shift-patterns/", ShiftPatternList.as_view()),
-    path("denominations/", DenominationList.as_view()),
-    path("drop-boxes/", DropBoxList.as_view()),
-    *import_paths(
-        ImportStaff(),
-        "setup/staff-imports",
-        "setup/staff-import-previews",
-        takes_json=True,
-        name="import-staff",
-    ),
-]

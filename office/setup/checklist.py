@@ -51,7 +51,7 @@ def steps(viewer: Staff) -> list[Step]:
 
 
 def _do(code: str, **query: str) -> str:
-    return reverse("entry", args=[code]) + (f"?{urlencode(query)}" if query else "")
+    return reverse("submission", args=[code]) + (f"?{urlencode(query)}" if query else "")
 
 
 def _recovery_key(viewer: Staff) -> Step:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from casino.house.models import House, Invitation, Staff
 from casino.records import journal
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.refusals import Refused
 from office.accounts.credentials import Credentials, Secret
 from office.accounts.operations import LINK_LIFE
@@ -67,23 +67,23 @@ def set_up(plan: Plan, *, secret: Secret, now: datetime) -> Staff:
             **plan.settings,
         )
         entry.by = manager
-        _furnish(Act(manager, now=now), plan)
+        _furnish(OperationContext(manager, now=now), plan)
         return manager
 
 
-def _furnish(act: Act, plan: Plan) -> None:
+def _furnish(ctx: OperationContext, plan: Plan) -> None:
     for row, (name, starts) in plan.shifts.items():
         with _within(row):
-            house.add_shift(act, name=name, starts=starts)
-    pit = floor.add_pit(act, name=FIRST_PIT)
+            house.add_shift(ctx, name=name, starts=starts)
+    pit = floor.add_pit(ctx, name=FIRST_PIT)
     for row, (code, tables) in plan.currencies.items():
         with _within(row):
-            currency = from_presets.add_preset_currency(act, code=code)
+            currency = from_presets.add_preset_currency(ctx, code=code)
             for game in (game for game, number in tables.items() for _ in range(number)):
-                from_presets.add_preset_table(act, pit=pit, game=game, currency=currency)
+                from_presets.add_preset_table(ctx, pit=pit, game=game, currency=currency)
     for row, (number, name, role) in plan.team.items():
         with _within(row):
-            staff.add_staff(act, number=number, name=name, roles={role})
+            staff.add_staff(ctx, number=number, name=name, roles={role})
 
 
 @contextmanager

@@ -7,11 +7,11 @@ from typing import Any
 from django.urls import reverse
 from rest_framework import serializers
 
-from casino.house.api import StaffSerializer
 from casino.house.models import Staff
-from casino.records.imports import Import, Preview, Upload
 from casino.refusals import Invalid
 from casino.tabular import Importer
+from casino.web.api.house import StaffSerializer
+from casino.web.imports import Import, Preview, Upload
 from office.setup.operations import staff
 from office.setup.staff_list import LAYOUT, StaffList
 
@@ -27,6 +27,7 @@ class StaffImport(Upload):
 class ImportStaff(Import):
     """Add everyone on a staff list who is new, or nobody. A refusal names the cells that are wrong."""
 
+    path, preview_path, schema_name = "setup/staff-imports", "setup/staff-import-previews", "import-staff"
     title, operation, Input = "Import staff", staff.import_staff, StaffImport
     layout, template = LAYOUT, "setup/import_preview.html"
     questions = Import.questions | {
@@ -47,13 +48,13 @@ class ImportStaff(Import):
 
     def read(self, importer: Importer, preview: Preview) -> StaffList:
         return StaffList(
-            importer, by=preview.act.by, numbers_as_shown=preview.data.get("numbers_as_shown", False)
+            importer, by=preview.ctx.by, numbers_as_shown=preview.data.get("numbers_as_shown", False)
         )
 
     def save(self, preview: Preview) -> dict[str, Any]:
         people, is_preview = preview.found.people, preview.data.get("preview", False)
         new = [Staff(number=p.number, name=p.name, role_codes=" ".join(p.roles)) for p in preview.found.new]
-        added = new if is_preview else staff.import_staff(preview.act, people=people)
+        added = new if is_preview else staff.import_staff(preview.ctx, people=people)
         return {
             "preview": is_preview,
             "added": added,

@@ -3,9 +3,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from casino.house.access import allow, staff_of
 from casino.house.roles import SETUP_READERS
 from casino.refusals import Refused
+from casino.web.access import allow, staff_of
 from office.mail import operations, queries
 from office.setup.views import show
 from office.witness.queries import looks

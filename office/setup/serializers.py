@@ -2,9 +2,9 @@
 
 from rest_framework import serializers
 
-from casino.house.api import DenominationSerializer
 from casino.house.models import ShiftPattern
 from casino.records.models import SetupChange
+from casino.web.api.house import DenominationSerializer
 from tables.floor.models import DropBox
 
 

@@ -10,19 +10,20 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from casino.house import hashing
-from casino.house.access import allow, staff_of
 from casino.house.models import Staff
 from casino.house.roles import MANAGERS, SETUP_READERS, WORKERS, Role
-from casino.records.acts import Act
 from casino.records.models import SetupChange
-from casino.records.pages.imports import is_for_preview, preview_page
+from casino.records.operations import OperationContext
 from casino.refusals import PinNeeded
 from casino.tls import links
+from casino.web.access import allow, staff_of
+from casino.web.middleware import forget_answer
+from casino.web.redirects import back_url
+from casino.web.views.imports import is_for_preview, preview_page
 from office.accounts import operations as accounts
 from office.accounts.credentials import Secret
 from office.accounts.queries import live_tokens
-from office.accounts.screens import forget_answer
-from office.accounts.views import onward, page_methods
+from office.accounts.views import page_methods
 from office.setup.imports import ImportStaff
 from office.setup.views import show
 
@@ -70,7 +71,9 @@ def _person_page(request: HttpRequest, whom: Staff, link: str = "") -> HttpRespo
 def invite(request: HttpRequest, pk: int) -> HttpResponse:
     secret = Secret()
     try:
-        whom = accounts.invite(Act(staff_of(request)), staff=get_object_or_404(Staff, pk=pk), secret=secret)
+        whom = accounts.invite(
+            OperationContext(staff_of(request)), staff=get_object_or_404(Staff, pk=pk), secret=secret
+        )
     except PinNeeded as needed:
         needed.action = "Let them choose a PIN and password"
         raise
@@ -78,7 +81,7 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     if "hand_over" in request.POST:
         return _person_page(request, whom, links.for_another_machine(request, link))
     forget_answer(request)
-    return redirect(f"{link}?{urlencode({'next': onward(request, reverse('setup-staff'))})}")
+    return redirect(f"{link}?{urlencode({'next': back_url(request, 'setup-staff')})}")
 
 
 @allow(MANAGERS)
@@ -86,4 +89,4 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
 def import_staff(request: HttpRequest) -> HttpResponse:
     if is_for_preview(request):
         return preview_page(request, ImportStaff(), request.path, preview=False)
-    return show(request, "import", "setup-staff", entry=ImportStaff(), roles=Role.labels)
+    return show(request, "import", "setup-staff", submission=ImportStaff(), roles=Role.labels)

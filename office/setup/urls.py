@@ -1,6 +1,9 @@
 from django.urls import path
 
-from office.setup import mail_views, staff_views, views
+from casino.web.api.routes import api_routes, import_routes, submission_routes
+from office.setup import api, mail_views, staff_views, views
+from office.setup.imports import ImportStaff
+from office.setup.submissions import chips, floor, games, house, second_copy, staff
 
 urlpatterns = [
     path("first-start/<slug:secret>/", views.start, name="first-start"),
@@ -17,4 +20,13 @@ urlpatterns = [
     path("setup/staff/import/", staff_views.import_staff, name="setup-import"),
     path("setup/staff/<int:pk>/", staff_views.person, name="setup-person"),
     path("setup/staff/<int:pk>/link/", staff_views.invite, name="setup-invite"),
+    api_routes(
+        "setup",
+        path("setup/changes/", api.ChangeList.as_view()),
+        path("shift-patterns/", api.ShiftPatternList.as_view()),
+        path("denominations/", api.DenominationList.as_view()),
+        path("drop-boxes/", api.DropBoxList.as_view()),
+        *import_routes(ImportStaff()),
+        *submission_routes(chips, floor, games, house, second_copy, staff),
+    ),
 ]

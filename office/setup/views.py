@@ -10,12 +10,12 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from casino.house.access import allow, public, staff_of
 from casino.house.lookups import showing
 from casino.house.models import Currency, Denomination, Float, House, ShiftPattern
 from casino.house.roles import MANAGERS, SETUP_READERS
 from casino.records.models import Restore, SetupChange
 from casino.rules.games import GAMES
+from casino.web.access import allow, public, staff_of
 from office.accounts.credentials import Secret
 from office.accounts.views import let_in, page_methods
 from office.safeguards.operations import set_second_copy

@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 from django.http import HttpRequest
 
-from casino.house.access import staff_of
+from casino.web.access import staff_of
 from office.board import paper
 from office.board.links import Linker
 

@@ -1,15 +1,14 @@
 from typing import Any
 
-from django.urls import path
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.api_reading import valid_query
 from casino.house.models import ApiToken
 from casino.house.roles import OVERSIGHT
+from casino.web.params import validated
 from casino.witness import proofs
 from office.witness import operations, queries
 
@@ -42,7 +41,7 @@ class ProofsView(views.APIView):
 
     @extend_schema(operation_id="journal_proofs", parameters=[ProofsQuery], responses=ProofsSerializer)
     def get(self, request: Request) -> Response:
-        asked = valid_query(ProofsQuery, request)
+        asked = validated(ProofsQuery, request.query_params)
         page = queries.prove(asked["after"], asked.get("challenge", ""))
         at_the_end = page.proofs and page.proofs[-1].entry == page.last
         if at_the_end and "challenge" in asked and isinstance(request.auth, ApiToken):
@@ -54,6 +53,3 @@ class ProofsView(views.APIView):
         if response.status_code == 401:
             response[proofs.CASINO_HEADER] = queries.casino_id()
         return response
-
-
-urlpatterns = [path(proofs.ROUTE, ProofsView.as_view())]

@@ -1,28 +1,20 @@
 import django_filters
 from django.http import HttpResponse
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import (
-    ByAddress,
-    DaysFilter,
-    IsoDateFilter,
-    Listing,
-    NameFilter,
-    WholeNumberFilter,
-    valid_query,
-)
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
-from casino.records.api.imports import import_paths
-from surveillance.audit import errors, export, queries, shapes
-from surveillance.audit.imports import UploadLog
+from casino.web.api.base import FileByURL, ListView
+from casino.web.errors import RefusalSerializer
+from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, WholeNumberFilter
+from casino.web.params import validated
+from surveillance.audit import errors, export, queries
 from surveillance.audit.models import Finding, Kind, RoundLog
+from surveillance.audit.serializers import BreakdownSerializer, FindingSerializer, RoundLogSerializer
 
 
 class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
@@ -30,11 +22,11 @@ class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
     sha256 = django_filters.CharFilter("digest")
 
 
-class LogList(Listing):
+class LogList(ListView):
     """Uploaded round logs, newest first."""
 
     roles = OVERSIGHT
-    serializer_class = shapes.RoundLogSerializer
+    serializer_class = RoundLogSerializer
     filterset_class = LogFilter
     queryset = queries.logs()
 
@@ -43,7 +35,7 @@ class LogView(generics.RetrieveAPIView):
     """One log, with the progress or the outcome of its audit."""
 
     roles = OVERSIGHT
-    serializer_class = shapes.RoundLogSerializer
+    serializer_class = RoundLogSerializer
     queryset = queries.logs()
     lookup_field = "id"
 
@@ -56,11 +48,11 @@ class FindingFilter(DaysFilter):
     day = IsoDateFilter(help_text="The gaming day.")
 
 
-class FindingList(Listing):
+class FindingList(ListView):
     """What the audits have found. With `status=waiting` it is the queue."""
 
     roles = OVERSIGHT
-    serializer_class = shapes.FindingSerializer
+    serializer_class = FindingSerializer
     filterset_class = FindingFilter
     queryset = queries.findings()
 
@@ -69,7 +61,7 @@ class FindingsFile(views.APIView):
     """A log's findings as CSV."""
 
     roles = OVERSIGHT
-    content_negotiation_class = ByAddress
+    content_negotiation_class = FileByURL
 
     @extend_schema(
         operation_id="round_log_findings_csv",
@@ -84,7 +76,7 @@ class DaysSerializer(serializers.Serializer):
     until = serializers.DateField(required=False, help_text="Included. By default the latest gaming day.")
 
 
-class PayoutErrorsSerializer(shapes.BreakdownSerializer):
+class PayoutErrorsSerializer(BreakdownSerializer):
     since = serializers.DateField()
     until = serializers.DateField()
 
@@ -98,18 +90,8 @@ class ErrorsView(views.APIView):
         operation_id="payout_errors", parameters=[DaysSerializer], responses=PayoutErrorsSerializer
     )
     def get(self, request: Request) -> Response:
-        given = valid_query(DaysSerializer, request)
+        given = validated(DaysSerializer, request.query_params)
         since, until = queries.span(given.get("since"), given.get("until"))
         with journal.snapshot():
             found = errors.Breakdown.of(errors.errors(since, until))
         return Response(PayoutErrorsSerializer({"since": since, "until": until, **vars(found)}).data)
-
-
-urlpatterns = [
-    *import_paths(UploadLog(), "round-log-uploads", "round-log-previews"),
-    path("round-logs/", LogList.as_view()),
-    path("round-logs/<int:id>/", LogView.as_view()),
-    path("round-logs/<int:id>/findings.csv", FindingsFile.as_view()),
-    path("findings/", FindingList.as_view()),
-    path("payout-errors/", ErrorsView.as_view()),
-]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from django.http import HttpResponse
 
-from casino.house.downloads import csv_download
 from casino.house.models import House
 from casino.rounds.export import kept_as_text
 from casino.rules import money
 from casino.tabular.writer import Cell
+from casino.web.downloads import csv_download
 from surveillance.audit import queries
 from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
 

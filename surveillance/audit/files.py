@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from casino.records.imports import importer_for
 from casino.rounds import BOUNDS, Audit, Progress
 from casino.tabular import MEGABYTE, Importer
+from casino.web.imports import importer_for
 from surveillance.audit.models import LogFile, RoundLog
 from surveillance.audit.placing import Floor
 

@@ -8,19 +8,18 @@ from typing import Any
 
 from rest_framework import serializers
 
-from casino.house.models import Day
-from casino.house.models.days import long_date
+from casino.house.models import Day, long_date
 from casino.house.queries import clock_day
 from casino.records import cells
-from casino.records.imports import Import, Preview, Upload, choices_in
 from casino.refusals import Invalid
 from casino.rounds.log import LAYOUT
 from casino.tabular import Choices, Importer, Unusable
+from casino.web.imports import Import, Preview, Upload, choices_in
 from surveillance.audit import operations, queries
 from surveillance.audit.files import UPLOAD_BOUNDS, open_log
 from surveillance.audit.models import RoundLog
 from surveillance.audit.placing import YEARS, Floor
-from surveillance.audit.shapes import RoundLogSerializer
+from surveillance.audit.serializers import RoundLogSerializer
 from tables.floor.fields import TableField
 from tables.floor.models import Table
 
@@ -37,6 +36,7 @@ class RoundLogUpload(Upload):
 class UploadLog(Import):
     """Upload a round log as `multipart/form-data`. It is audited in the background: follow its `stage`."""
 
+    path, preview_path, schema_name = "round-log-uploads", "round-log-previews", "round-log-upload"
     title, operation, Input = "Upload a round log", operations.keep_log, RoundLogUpload
     layout, template, takes_bad_rows = replace(LAYOUT, bounds=UPLOAD_BOUNDS), "audit/preview.html", True
 
@@ -64,7 +64,7 @@ class UploadLog(Import):
 
     def save(self, preview: Preview) -> dict[str, Any]:
         log, is_new = preview.found, preview.found.pk is None
-        kept = operations.keep_log(replace(preview.act, key=None), log=log, content=preview.content)
+        kept = operations.keep_log(replace(preview.ctx, key=None), log=log, content=preview.content)
         return {"log": queries.logs().get(pk=kept.pk), "repeated": not (is_new and kept is log)}
 
     def done(self, answer: Any, preview: Preview) -> tuple[str, str]:
@@ -72,7 +72,7 @@ class UploadLog(Import):
 
 
 def _new_log(preview: Preview) -> RoundLog:
-    day, now, choices = preview.data.get("day"), preview.act.now, choices_in(preview.data)
+    day, now, choices = preview.data.get("day"), preview.ctx.now, choices_in(preview.data)
     latest = max(clock_day(now), Day.objects.values_list("date", flat=True).last() or date.min)
     if day and not date(YEARS[0], 1, 1) <= day <= latest:
         raise Invalid(f"Give a gaming day that has been played. {long_date(day)} has not.", field="day")

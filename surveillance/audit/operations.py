@@ -6,18 +6,17 @@ from collections.abc import Callable, Sequence
 from django.db import transaction
 
 from casino.celery import queue
-from casino.house.models import Day
-from casino.house.models.days import long_date
+from casino.house.models import Day, long_date
 from casino.house.roles import MANAGERS, Role, only
 from casino.records import effects, notices
-from casino.records.acts import Act, Pin, Signer, operation
-from casino.records.issuing import Where, issue, require_reason
+from casino.records.issuing import RecordScope, issue, require_reason
 from casino.records.models import Record
-from casino.records.operations import check_voidable
+from casino.records.operations import OperationContext, Pin, Signer, operation
+from casino.records.voids import check_voidable
 from casino.refusals import Forbidden, Invalid, Refused
 from surveillance.audit import overlap, queries, readings
-from surveillance.audit.declarations import DecisionForm
 from surveillance.audit.models import Decision, Finding, FoundRow, Kind, LogFile, RoundLog
+from surveillance.audit.record_types import DecisionType
 
 # The duty manager stands in when no surveillance is on duty.
 DECIDERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)
@@ -28,10 +27,10 @@ BEFORE_REMOVING: list[Callable[[RoundLog], None]] = []
 
 
 @operation(DECIDERS)
-def keep_log(act: Act, *, log: RoundLog, content: bytes) -> RoundLog:
+def keep_log(ctx: OperationContext, *, log: RoundLog, content: bytes) -> RoundLog:
     if known := RoundLog.objects.filter(digest=log.digest).first():
         return known
-    log.uploaded_by, log.uploaded_at = act.by, act.now
+    log.uploaded_by, log.uploaded_at = ctx.by, ctx.now
     log.save()
     LogFile.objects.create(log=log, content=content)
     _ask_for_audit(log)
@@ -39,7 +38,7 @@ def keep_log(act: Act, *, log: RoundLog, content: bytes) -> RoundLog:
 
 
 @operation(DECIDERS, pin=Pin.RECENT)
-def audit_again(act: Act, *, log: RoundLog) -> RoundLog:
+def audit_again(ctx: OperationContext, *, log: RoundLog) -> RoundLog:
     """Decisions stand. Undecided findings are found afresh."""
     log = _fresh(log)
     if not log.is_running:
@@ -47,14 +46,14 @@ def audit_again(act: Act, *, log: RoundLog) -> RoundLog:
         for watcher in BEFORE_AUDITING_AGAIN:
             watcher(log)
         log.stage, log.attempts, log.percent, log.failure = RoundLog.Stage.QUEUED, 0, 0, ""
-        log.counts, log.notes, log.left_out, log.alive_at = None, [], 0, act.now
+        log.counts, log.notes, log.left_out, log.alive_at = None, [], 0, ctx.now
         log.save()
         _ask_for_audit(log)
     return log
 
 
 @operation(DECIDERS, pin=Pin.EACH_TIME)
-def remove_log(act: Act, *, log: RoundLog, reason: str) -> None:
+def remove_log(ctx: OperationContext, *, log: RoundLog, reason: str) -> None:
     """For a log given the wrong table or day. Its findings go unanswered, so the removal is on record."""
     log = _fresh(log)
     require_reason(reason)
@@ -71,12 +70,14 @@ def remove_log(act: Act, *, log: RoundLog, reason: str) -> None:
 
 
 @operation(DECIDERS)
-def confirm(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signer) -> list[Record]:
+def confirm(
+    ctx: OperationContext, *, findings: Sequence[Finding], reason: str, signer: Signer
+) -> list[Record]:
     """One PIN confirms them all, or none. Each replaces what was confirmed of its bet before."""
     chosen = undecided(findings)
     for finding in chosen:
         check_confirmable(finding)
-    records = [_decide(act, finding, Decision.Outcome.CONFIRMED, reason, signer) for finding in chosen]
+    records = [_decide(ctx, finding, Decision.Outcome.CONFIRMED, reason, signer) for finding in chosen]
     # The managers hear of a replacement as of any correction.
     new = [finding for finding, record in zip(chosen, records, strict=True) if not record.replaces]
     errors = Counter(finding.day for finding in new if finding.day)
@@ -88,12 +89,14 @@ def confirm(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signe
 
 
 @operation(DECIDERS)
-def dismiss(act: Act, *, findings: Sequence[Finding], reason: str, signer: Signer) -> list[Record]:
-    return [_decide(act, each, Decision.Outcome.DISMISSED, reason, signer) for each in undecided(findings)]
+def dismiss(
+    ctx: OperationContext, *, findings: Sequence[Finding], reason: str, signer: Signer
+) -> list[Record]:
+    return [_decide(ctx, each, Decision.Outcome.DISMISSED, reason, signer) for each in undecided(findings)]
 
 
 @operation(DECIDERS)
-def separate_finding(act: Act, *, finding: Finding, reason: str) -> None:
+def separate_finding(ctx: OperationContext, *, finding: Finding, reason: str) -> None:
     """For a row that was taken for an earlier log's bet. A correct one is then no finding."""
     require_reason(reason)
     finding = read_again(finding)
@@ -136,7 +139,9 @@ def check_confirmable(finding: Finding) -> None:
         )
 
 
-def _decide(act: Act, finding: Finding, outcome: Decision.Outcome, reason: str, signer: Signer) -> Record:
+def _decide(
+    ctx: OperationContext, finding: Finding, outcome: Decision.Outcome, reason: str, signer: Signer
+) -> Record:
     require_reason(reason)
     is_confirmed = outcome == Decision.Outcome.CONFIRMED
     earlier = readings.confirmed([finding.identity])
@@ -146,9 +151,9 @@ def _decide(act: Act, finding: Finding, outcome: Decision.Outcome, reason: str, 
     copied = {column.attname: getattr(finding, column.attname) for column in FoundRow._meta.fields}
     where = ", ".join(filter(None, [str(finding.table or ""), long_date(finding.day) if finding.day else ""]))
     record = issue(
-        act,
-        DecisionForm,
-        Where(None),
+        ctx,
+        DecisionType,
+        RecordScope(None),
         summary=f"{outcome.label}: {finding.verdict}{where and f' at {where}'}. {finding}",
         body=Decision(outcome=outcome, log_name=finding.log.name, log_digest=finding.log.digest, **copied),
         currency=finding.currency,

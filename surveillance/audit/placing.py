@@ -5,8 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from casino.house.models import House, Shift, Staff
-from casino.house.models.days import long_date
+from casino.house.models import House, Shift, Staff, long_date
 from casino.house.queries import cut_over
 from casino.rounds import Rules
 from casino.rounds.log import name_of

@@ -15,7 +15,7 @@ from django.utils import timezone
 from casino.house.models import House
 from casino.records import journal
 from casino.records.journal import storable
-from casino.records.turns import Busy
+from casino.records.sqlite3.base import Busy
 from casino.tabular import Report, Unusable
 from casino.tabular.account import how_read, label
 from surveillance.audit import overlap

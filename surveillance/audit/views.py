@@ -3,19 +3,19 @@
 from datetime import date
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET, require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
-from casino.house.access import allow, staff_of
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
-from casino.records.pages.imports import is_for_preview, preview_page
 from casino.refusals import Invalid
 from casino.rounds import Verdict
+from casino.web.access import allow, staff_of
+from casino.web.pagination import paginate
+from casino.web.views.imports import is_for_preview, preview_page
 from surveillance.audit import errors, export, findings, queries
 from surveillance.audit.imports import UploadLog
 from surveillance.audit.models import Finding, RoundLog
@@ -30,9 +30,9 @@ def logs(request: HttpRequest) -> HttpResponse:
     if is_for_preview(request):
         return preview_page(request, UploadLog(), request.path)
     context = {
-        "logs": Paginator(queries.logs().order_by("-pk"), LOGS_A_PAGE).get_page(request.GET.get("page")),
+        "logs": paginate(request, queries.logs().order_by("-pk"), LOGS_A_PAGE),
         "may_decide": staff_of(request).holds(DECIDERS),
-        "entry": UploadLog(),
+        "submission": UploadLog(),
     }
     return render(request, "audit/logs.html", context)
 
@@ -64,7 +64,7 @@ def _outcome(request: HttpRequest, log: RoundLog) -> dict[str, Any]:
         else [],
         "tabs": tabs,
         "status": status,
-        "findings": Paginator(shown, MOST_AT_ONCE).get_page(request.GET.get("page")),
+        "findings": paginate(request, shown, MOST_AT_ONCE),
         "may_decide": may_decide,
         "deciding": may_decide and status == Finding.Status.WAITING,
         "most": {"errors": findings.MOST_ERRORS, "unreadable": findings.MOST_UNREADABLE},
@@ -88,7 +88,7 @@ def payout_errors(request: HttpRequest) -> HttpResponse:
         return render(request, "audit/errors.html", {**typed, "problem": refusal.message}, status=400)
     with journal.snapshot():
         found = errors.Breakdown.of(errors.errors(since, until))
-    listed = Paginator(found.errors[::-1], ERRORS_A_PAGE).get_page(request.GET.get("page"))
+    listed = paginate(request, found.errors[::-1], ERRORS_A_PAGE)
     context = {"since": since.isoformat(), "until": until.isoformat(), "breakdown": found, "listed": listed}
     return render(request, "audit/errors.html", context)
 

@@ -1,10 +1,10 @@
 import django_filters
-from django.urls import path
 from rest_framework import serializers
 
-from casino.house.api_reading import Listing, NameFilter
-from surveillance.cards.declarations import CARD_READERS
+from casino.web.api.base import ListView
+from casino.web.filters import NameFilter
 from surveillance.cards.models import Place, Pouch, Spares
+from surveillance.cards.record_types import CARD_READERS
 
 
 class PouchSerializer(serializers.ModelSerializer):
@@ -35,7 +35,7 @@ class PouchFilter(django_filters.FilterSet):  # type: ignore[misc]
     table = NameFilter("table__name")
 
 
-class PouchList(Listing):
+class PouchList(ListView):
     """Every pouch, and the one place that it is in. `pit` and `table` are null unless that is the place."""
 
     roles = CARD_READERS
@@ -44,12 +44,9 @@ class PouchList(Listing):
     queryset = Pouch.objects.select_related("pit", "table")
 
 
-class SparesList(Listing):
+class SparesList(ListView):
     """The spare packs in each pit that has ever been issued any."""
 
     roles = CARD_READERS
     serializer_class = SparesSerializer
     queryset = Spares.objects.select_related("pit")
-
-
-urlpatterns = [path("pouches/", PouchList.as_view()), path("spare-packs/", SparesList.as_view())]

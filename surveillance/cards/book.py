@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 
 from casino.house.models import Shift
 from casino.house.roles import MANAGERS, PIT_LEADERS, Role
-from casino.records.acts import Act, operation
-from casino.records.issuing import Where, check_day_is_open, issue, require_reason
+from casino.records.issuing import RecordScope, check_day_is_open, issue, require_reason
 from casino.records.models import Record
-from casino.records.places import SURVEILLANCE
+from casino.records.operations import OperationContext, operation
+from casino.records.slots import SURVEILLANCE
 from casino.refusals import Invalid, Refused
 from surveillance import numbers
 from surveillance.cards import pouches as moves
 from surveillance.cards import queries
-from surveillance.cards.declarations import CardBookForm
 from surveillance.cards.models import (
     MAX_PACKS,
     MAX_POUCHES,
@@ -22,6 +21,7 @@ from surveillance.cards.models import (
     Pouch,
     PouchLine,
 )
+from surveillance.cards.record_types import CardBookType
 from tables.floor.models import Pit
 from tables.floor.queries import pit_shift
 
@@ -30,61 +30,68 @@ Kind = Movement.Kind
 
 
 @operation(MANAGERS | SURVEILLANCE.roles)
-def stock_pouches(act: Act, *, pouches: Sequence[str], packs: int | None = None) -> Record:
+def stock_pouches(ctx: OperationContext, *, pouches: Sequence[str], packs: int | None = None) -> Record:
     """Take new pouches into the store. Surveillance signs alone."""
     packs = queries.usual_packs() if packs is None else packs
     lines = _lines(pouches, lambda pouch: False, "Each new pouch needs a number of its own.", new=packs)
-    return _enter(act, Kind.STOCK, lines)
+    return _enter(ctx, Kind.STOCK, lines)
 
 
 @operation(KEEPERS)
 def issue_pouches(
-    act: Act, *, pit: Pit, pouches: Sequence[str] = (), packs: int | None = None, spare_packs: int = 0
+    ctx: OperationContext,
+    *,
+    pit: Pit,
+    pouches: Sequence[str] = (),
+    packs: int | None = None,
+    spare_packs: int = 0,
 ) -> Record:
     """Send pouches out to a pit. A number that is new to the book is registered, with `packs` packs."""
     check_day_is_open(pit_shift(pit))
     packs = queries.usual_packs(pit) if packs is None else packs
     lines = _lines(pouches, lambda p: p.place == Place.STORE, "Issue one from the store.", new=packs)
-    return _enter(act, Kind.ISSUE, lines, pit=pit, spare_packs=spare_packs)
+    return _enter(ctx, Kind.ISSUE, lines, pit=pit, spare_packs=spare_packs)
 
 
 @operation(KEEPERS)
-def return_pouches(act: Act, *, pit: Pit, pouches: Sequence[str] = (), spare_packs: int = 0) -> Record:
+def return_pouches(
+    ctx: OperationContext, *, pit: Pit, pouches: Sequence[str] = (), spare_packs: int = 0
+) -> Record:
     """Bring sealed pouches back to the store, from the pit or from a table that never opened them."""
     lines = _lines(pouches, lambda p: is_returnable(p, pit), f"Only a sealed pouch in {pit} can go back.")
     moves.check_spares(pit, spare_packs)
-    return _enter(act, Kind.RETURN, lines, pit=pit, spare_packs=spare_packs)
+    return _enter(ctx, Kind.RETURN, lines, pit=pit, spare_packs=spare_packs)
 
 
 @operation(KEEPERS)
-def cancel_pouches(act: Act, *, pouches: Sequence[str], reason: str = "") -> Record:
+def cancel_pouches(ctx: OperationContext, *, pouches: Sequence[str], reason: str = "") -> Record:
     """End pouches for good. One that is held needs a reason, which says what was found."""
     ending = (Place.STORE, Place.PIT, Place.HELD)
     lines = _lines(pouches, lambda p: p.place in ending, "Cancel one in the store, in a pit or on hold.")
     if Pouch.objects.filter(number__in=[line.number for line in lines], place=Place.HELD).exists():
         require_reason(reason)
-    return _enter(act, Kind.CANCEL, lines, reason=reason)
+    return _enter(ctx, Kind.CANCEL, lines, reason=reason)
 
 
 @operation(KEEPERS)
-def hold_pouch(act: Act, *, pouch: Pouch, reason: str, seal: str = "") -> Record:
+def hold_pouch(ctx: OperationContext, *, pouch: Pouch, reason: str, seal: str = "") -> Record:
     """Take a pouch from wherever it is, for investigation. Cards in play are sealed up as they are."""
     require_reason(reason)
     ended = (Place.HELD, Place.CANCELLED)
     (line,) = _lines([pouch.number], lambda p: p.place not in ended, "It cannot be held now.", field="pouch")
     if not pouch.seal or seal.strip():
         line.seal = moves.new_seal(seal, why=f"Pouch {pouch} is open.")
-    return _enter(act, Kind.HOLD, [line], pit=pouch.table.pit if pouch.table else pouch.pit, reason=reason)
+    return _enter(ctx, Kind.HOLD, [line], pit=pouch.table.pit if pouch.table else pouch.pit, reason=reason)
 
 
 @operation(KEEPERS)
-def release_pouch(act: Act, *, pouch: Pouch, reason: str, seal: str = "") -> Record:
+def release_pouch(ctx: OperationContext, *, pouch: Pouch, reason: str, seal: str = "") -> Record:
     """End a hold. The pouch goes to the store, under a new seal if it was opened meanwhile."""
     require_reason(reason)
     (line,) = _lines([pouch.number], lambda p: p.place == Place.HELD, "It is not held.", field="pouch")
     if seal.strip():
         line.seal = moves.new_seal(seal, why="")
-    return _enter(act, Kind.RELEASE, [line], reason=reason)
+    return _enter(ctx, Kind.RELEASE, [line], reason=reason)
 
 
 def is_returnable(pouch: Pouch, pit: Pit) -> bool:
@@ -118,7 +125,7 @@ def _lines(
 
 
 def _enter(
-    act: Act,
+    ctx: OperationContext,
     kind: Kind,
     lines: Sequence[PouchLine],
     *,
@@ -134,14 +141,14 @@ def _enter(
         kind, kind.label.lower()
     )
     return issue(
-        act,
-        CardBookForm,
-        Where(pit.shift if pit else _latest_shift()),
+        ctx,
+        CardBookType,
+        RecordScope(pit.shift if pit else _latest_shift()),
         summary=f"{_in_words(lines, spare_packs)} {moved}",
         body=Movement(kind=kind, pit=pit, spare_packs=spare_packs or None),
         lines=lines,
         reason=reason,
-        places=[SURVEILLANCE] if kind == Kind.STOCK else None,
+        slots=[SURVEILLANCE] if kind == Kind.STOCK else None,
     )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from casino.records.fields import RowField, TextsField
+from casino.web.fields import RowField, TextsField
 from surveillance.cards.models import MAX_PACKS, MAX_POUCHES, MAX_SPARE_PACKS, Place, Pouch
 
 

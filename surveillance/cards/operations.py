@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from casino.house.roles import PIT_DESK, Role
 from casino.records import notices
-from casino.records.acts import Act, operation
-from casino.records.issuing import Where, check_day_is_open, check_unclaimed, issue
+from casino.records.issuing import RecordScope, check_day_is_open, check_unclaimed, issue
 from casino.records.models import Record
+from casino.records.operations import OperationContext, operation
 from casino.refusals import Invalid, Refused
 from surveillance import tidying
 from surveillance.cards import naming, pouches, queries
-from surveillance.cards.declarations import CardCheckForm, DrawForm
 from surveillance.cards.models import CardCheck, CardLine, Draw, Occasion, Place, Pouch
+from surveillance.cards.record_types import CardCheckType, DrawType
 from tables.floor.models import Phase, Table
 from tables.floor.queries import current_shift, where
 
@@ -20,17 +20,17 @@ Fault = CardLine.Fault
 
 
 @operation(PIT_DESK | {Role.SURVEILLANCE})
-def draw_pouch(act: Act, *, table: Table, pouch: Pouch | None = None) -> Record:
+def draw_pouch(ctx: OperationContext, *, table: Table, pouch: Pouch | None = None) -> Record:
     """Give a table a pouch at random. Only a draw that was kept on paper names its pouch."""
     choice = pouches_to_draw(table)
-    if (pouch is None) != (act.paper is None):
+    if (pouch is None) != (ctx.paper is None):
         raise Invalid("A draw from paper names its pouch, and no other draw may.", field="pouch")
     if pouch and pouch not in choice:
         raise Refused(f"Pouch {pouch} could not be drawn for {table}: it is not among those in its pit.")
     drawn = pouch or secrets.choice(choice)
     return issue(
-        act,
-        DrawForm,
+        ctx,
+        DrawType,
         where(table),
         summary=f"Pouch {drawn} drawn for {table}",
         body=Draw(pouch=drawn, seal=drawn.seal, out_of=len(choice)),
@@ -39,7 +39,7 @@ def draw_pouch(act: Act, *, table: Table, pouch: Pouch | None = None) -> Record:
 
 @operation(PIT_DESK)
 def check_cards(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     occasion: str = "",
@@ -64,8 +64,8 @@ def check_cards(
         check.old_seal, check.seal_sound = pouch.seal, not seal_faulty
     result = finding or (f"{len(lines)} damaged" if lines else "all correct")
     record = issue(
-        act,
-        CardCheckForm,
+        ctx,
+        CardCheckType,
         _where(table, pouch, now),
         summary=f"Pouch {pouch} at {table}, {now.label.lower()}: {result}",
         body=check,
@@ -161,7 +161,7 @@ def _new_seal(pouch: Pouch, place: Place, typed: str) -> str | None:
     return None
 
 
-def _where(table: Table, pouch: Pouch, occasion: Occasion) -> Where:
+def _where(table: Table, pouch: Pouch, occasion: Occasion) -> RecordScope:
     if occasion == Occasion.CLOSE:
         return tidying.where_to_reseal(table, pouch.opened_by)
     check_day_is_open(current_shift(table))

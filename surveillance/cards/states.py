@@ -5,10 +5,10 @@ from typing import Any
 from django.db.models import QuerySet
 
 from casino.records.models import Record, Standing
-from casino.records.staleness import Given, Watched, of_row, of_rows
+from casino.web.staleness import Given, Watched, of_row, of_rows
 from surveillance.cards import queries
-from surveillance.cards.declarations import CardCheckForm
 from surveillance.cards.models import Pouch, Spares
+from surveillance.cards.record_types import CardCheckType
 
 
 def pouch(given: Given) -> list[Watched]:
@@ -23,7 +23,7 @@ def pouch_at_table(given: Given) -> list[Watched]:
     rows: QuerySet[Any]
     if there is None:
         # A pouch that has left names no table any more, so the table's last card check says who was first.
-        checks = Record.objects.filter(table=table, form=CardCheckForm.code)
+        checks = Record.objects.filter(table=table, form=CardCheckType.code)
         value, rows, now = None, Standing.objects.filter(record__in=checks), f"{table} now has no pouch."
     else:
         value, rows = (there.pk, there.opened_by_id), Pouch.objects.filter(pk=there.pk)

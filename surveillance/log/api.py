@@ -1,9 +1,7 @@
-from django.urls import path
-
-from casino.house.api_reading import Listing
+from casino.web.api.base import ListView
 from surveillance.log import queries
-from surveillance.log.declarations import WatchForm
 from surveillance.log.models import WatchEntry
+from surveillance.log.record_types import WatchType
 from tables.logbook.api import LOGGED, LoggedSerializer
 
 
@@ -13,13 +11,10 @@ class WatchEntrySerializer(LoggedSerializer):
         fields = [*LOGGED, "camera", "seen_at", "follows"]
 
 
-class WatchLog(Listing):
+class WatchLog(ListView):
     """Surveillance's own log, newest first. It is closed to pit and cash desk staff."""
 
-    roles = WatchForm.readers
+    roles = WatchType.readers
     serializer_class = WatchEntrySerializer
     filterset_class = queries.WatchFilter
     queryset = queries.notes()
-
-
-urlpatterns = [path("surveillance-log/", WatchLog.as_view())]

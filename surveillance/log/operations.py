@@ -7,14 +7,14 @@ from django.utils.text import Truncator
 from casino.house.models import Staff
 from casino.house.roles import MANAGERS, Role, only
 from casino.records import notices
-from casino.records.acts import Act, operation
 from casino.records.issuing import CLOCK_SLACK, issue
 from casino.records.models import Record
-from casino.records.operations import check_readable
+from casino.records.operations import OperationContext, operation
 from casino.records.players import Someone, without_listing
+from casino.records.record_types import check_readable
 from casino.refusals import Invalid
-from surveillance.log.declarations import WatchForm
 from surveillance.log.models import WatchEntry
+from surveillance.log.record_types import WatchType
 from tables.floor import periods
 from tables.floor.models import Table
 from tables.logbook.operations.incidents import SUMMARY_LENGTH
@@ -25,7 +25,7 @@ WATCHERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)
 
 @operation(WATCHERS)
 def write_note(
-    act: Act,
+    ctx: OperationContext,
     *,
     kind: str,
     account: str,
@@ -42,10 +42,10 @@ def write_note(
         raise Invalid(f"The kind is one of: {', '.join(WatchEntry.Kind.values)}.", field="kind")
     if not account.strip():
         raise Invalid("Say what was seen.", field="account")
-    if seen_at and seen_at > act.now + CLOCK_SLACK:
+    if seen_at and seen_at > ctx.now + CLOCK_SLACK:
         raise Invalid("That time is still to come. Give the time on the recording.", field="seen_at")
     if follows:
-        check_readable(act.by, follows)
+        check_readable(ctx.by, follows)
     body = WatchEntry(
         kind=kind,
         follows=follows,
@@ -57,7 +57,7 @@ def write_note(
     body.player, body.person = without_listing(player)
     words = Truncator(" ".join(account.split())).chars(SUMMARY_LENGTH)
     summary = f"{WatchEntry.Kind(kind).label}{f' at {table}' if table else ''}: {words}"
-    record = issue(act, WatchForm, periods.where_at(act, table), summary=summary, body=body)
+    record = issue(ctx, WatchType, periods.where_at(ctx, table), summary=summary, body=body)
     if tell_manager:
         notices.alert("surveillance", f"From surveillance. {summary}", to=MANAGERS, record=record)
     return record

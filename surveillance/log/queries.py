@@ -1,7 +1,7 @@
 import django_filters
 from django.db.models import QuerySet
 
-from casino.house.api_reading import WholeNumberFilter
+from casino.web.filters import WholeNumberFilter
 from surveillance.log.models import WatchEntry
 from tables.logbook.filters import LogFilter
 

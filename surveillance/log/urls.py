@@ -1,5 +1,9 @@
 from django.urls import path
 
-from surveillance.log import views
+from casino.web.api.routes import api_routes, submission_routes
+from surveillance.log import api, submissions, views
 
-urlpatterns = [path("surveillance-log/", views.watch_log, name="watch-log")]
+urlpatterns = [
+    path("surveillance-log/", views.watch_log, name="watch-log"),
+    api_routes("logbook", path("surveillance-log/", api.WatchLog.as_view()), *submission_routes(submissions)),
+]

@@ -1,10 +1,10 @@
 import django_filters
-from django.urls import path
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.house.api_reading import Listing, NameFilter, YesNoFilter
 from casino.house.roles import FLOOR_READERS
+from casino.web.api.base import ListView
+from casino.web.filters import NameFilter, YesNoFilter
 from surveillance.seals import queries
 from surveillance.seals.models import Wheel
 
@@ -37,13 +37,10 @@ class WheelFilter(django_filters.FilterSet):  # type: ignore[misc]
     held = YesNoFilter("held_by", "isnull", exclude=True)
 
 
-class WheelList(Listing):
+class WheelList(ListView):
     """The wheels in the seal register, as they stand now. It never gives a seal's number."""
 
     roles = FLOOR_READERS
     serializer_class = WheelSerializer
     filterset_class = WheelFilter
     queryset = Wheel.objects.select_related("table")
-
-
-urlpatterns = [path("wheel-seals/", WheelList.as_view())]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from django.db.models import Model, Q
+from django.dispatch import receiver
 
-from casino.house import remarks
 from casino.house.roles import MANAGERS, Role, only
 from casino.records import journal, notices
 from casino.records.models import Record, Status
@@ -12,14 +12,15 @@ from surveillance.seals.models import Seal, SealLine
 from tables.floor.models import Table
 
 
-def report(rows: Sequence[Model]) -> None:
+@receiver(journal.hidden_number_written)
+def report(found: Sequence[tuple[Model, set[str]]], **_: object) -> None:
     """It only adds an alert: a refusal would say that the number is right, and leave no trace."""
     by = journal.current().by
     if by is None:
         return
     # Or an operator could acknowledge their own.
     to = MANAGERS if by.holds({Role.SURVEILLANCE}) else only(Role.SURVEILLANCE)
-    for row, numbers in remarks.holding_numbers(rows):
+    for row, numbers in found:
         record = row if isinstance(row, Record) else getattr(row, "record", None)
         for table in _tables_with(numbers):
             text = (

@@ -5,21 +5,14 @@ from dataclasses import replace
 
 from casino.house.roles import MANAGERS, PIT_LEADERS, Role
 from casino.records import journal
-from casino.records.acts import Act, Pin, Signer, operation
-from casino.records.issuing import Where, check_unclaimed, issue, require_reason
+from casino.records.issuing import RecordScope, check_unclaimed, issue, require_reason
 from casino.records.models import Record
-from casino.records.registry import lines_of
+from casino.records.operations import OperationContext, Pin, Signer, operation
+from casino.records.record_types import lines_of
 from casino.refusals import Invalid, Refused
 from surveillance import numbers as printed
 from surveillance import tidying
 from surveillance.seals import queries, wheels
-from surveillance.seals.declarations import (
-    SealClearanceForm,
-    SealPlacingForm,
-    SealReadingForm,
-    SealRemovalForm,
-    SealSetupForm,
-)
 from surveillance.seals.models import (
     MAX_SEALS,
     Condition,
@@ -28,6 +21,13 @@ from surveillance.seals.models import (
     SealLine,
     SealRemoval,
     Wheel,
+)
+from surveillance.seals.record_types import (
+    SealClearanceType,
+    SealPlacingType,
+    SealReadingType,
+    SealRemovalType,
+    SealSetupType,
 )
 from tables.floor.models import Table
 from tables.floor.queries import where
@@ -38,7 +38,12 @@ Source = ReadingLine.Source
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def record_seals(
-    act: Act, *, table: Table, numbers: Sequence[str] = (), again: Sequence[str] = (), no_seals: bool = False
+    ctx: OperationContext,
+    *,
+    table: Table,
+    numbers: Sequence[str] = (),
+    again: Sequence[str] = (),
+    no_seals: bool = False,
 ) -> Record:
     """Start a wheel's register with the seals that are on it now, or with none."""
     check_unrecorded(table)
@@ -48,8 +53,8 @@ def record_seals(
     if found:
         wheels.check_sealable(table)
     return issue(
-        act,
-        SealSetupForm,
+        ctx,
+        SealSetupType,
         _where_now(table),
         summary=f"{_count(found).capitalize()} on {table} at set-up",
         lines=[SealLine(number=number) for number in found],
@@ -58,12 +63,14 @@ def record_seals(
 
 
 @operation(SEALERS)
-def place_seals(act: Act, *, table: Table, numbers: Sequence[str], again: Sequence[str]) -> Record:
+def place_seals(
+    ctx: OperationContext, *, table: Table, numbers: Sequence[str], again: Sequence[str]
+) -> Record:
     check_placeable(table)
     placed, wheel = _typed_twice(numbers, again), queries.wheel_of(table)
     return issue(
-        act,
-        SealPlacingForm,
+        ctx,
+        SealPlacingType,
         tidying.where_to_reseal(table, wheel.since if wheel else None),
         summary=f"{_count(placed)} put on {table}",
         lines=[SealLine(number=number) for number in placed],
@@ -73,7 +80,7 @@ def place_seals(act: Act, *, table: Table, numbers: Sequence[str], again: Sequen
 
 @operation(SEALERS)
 def remove_seals(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     numbers: Sequence[str] = (),
@@ -86,14 +93,14 @@ def remove_seals(
     read = printed.read(numbers, field="numbers", most=MAX_SEALS)
     _check_reading(table, read, on_wheel=len(expected), condition=condition, remarks=remarks)
     if read != expected and condition == Condition.INTACT and wheel.misread is None:
-        return _keep_misreading(act, wheel, read, remarks)
+        return _keep_misreading(ctx, wheel, read, remarks)
 
     first = [line.number for line in lines_of(wheel.misread, ReadingLine)] if wheel.misread else []
     readings = {Source.READING: first, Source.REREADING: read} if first else {Source.READING: read}
     finding = _finding(table, condition, strange=not set(read) <= set(expected))
     removal = issue(
-        act,
-        SealRemovalForm,
+        ctx,
+        SealRemovalType,
         where(table),
         summary=f"Seals off {table}. {finding or 'They agree with the register.'}",
         body=SealRemoval(condition=condition, agrees=read == expected),
@@ -112,13 +119,13 @@ def remove_seals(
 
 
 @operation(SEALERS)
-def clear_hold(act: Act, *, table: Table, reason: str, signer: Signer) -> Record:
+def clear_hold(ctx: OperationContext, *, table: Table, reason: str, signer: Signer) -> Record:
     """A manager lets a held table open."""
     wheel, cause = hold_on(table)
     require_reason(reason)
     return issue(
-        act,
-        SealClearanceForm,
+        ctx,
+        SealClearanceType,
         _where_now(table),
         summary=f"Hold on {table} cleared",
         body=SealClearance(cause=cause, held_for=wheel.held_for),
@@ -147,7 +154,7 @@ def readable_wheel(table: Table) -> Wheel:
         raise Refused(queries.why_not_open(table))
     if not wheel.sealed:
         raise Refused(f"The seals of {table} are already off, by {wheel.since}.")
-    if wheel.held_by and wheel.held_by.form == SealRemovalForm.code:
+    if wheel.held_by and wheel.held_by.form == SealRemovalType.code:
         raise Refused(
             f"{wheel.held_by} is void, but what it found stands. "
             f"A manager must clear the hold on {table} before its seals are read again."
@@ -171,8 +178,8 @@ def _claim(table: Table) -> str:
     return f"seals-{table.pk}"
 
 
-def _where_now(table: Table) -> Where:
-    return where(table) if table.pit.shift else Where(None, table)
+def _where_now(table: Table) -> RecordScope:
+    return where(table) if table.pit.shift else RecordScope(None, table)
 
 
 def _count(numbers: Sequence[str]) -> str:
@@ -201,11 +208,11 @@ def _check_reading(table: Table, read: Sequence[str], *, on_wheel: int, conditio
         raise Invalid("Keep seal numbers out of the remarks: a wrong one is not masked.", field="remarks")
 
 
-def _keep_misreading(act: Act, wheel: Wheel, read: Sequence[str], remarks: str) -> Record:
+def _keep_misreading(ctx: OperationContext, wheel: Wheel, read: Sequence[str], remarks: str) -> Record:
     # The paper's number belongs to the removal that follows.
     reading = issue(
-        replace(act, paper=None),
-        SealReadingForm,
+        replace(ctx, paper=None),
+        SealReadingType,
         where(wheel.table),
         summary=f"The seals read on {wheel.table} did not match the register. One re-read is allowed.",
         lines=[ReadingLine(source=Source.READING, number=number) for number in read],

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from django.db import connection
 from django.db.models import F, Q, QuerySet
+from django.dispatch import receiver
 
+from casino.house import remarks
 from casino.house.models import Day
 from casino.house.remarks import MASK
 from casino.records.models import Record
@@ -83,7 +85,8 @@ def _unread(wheel: Wheel) -> LooseEnd | None:
     return LooseEnd("seal", f"misread-{misread.pk}", text, misread.shift, wheel.pk)
 
 
-def hidden_numbers() -> list[str]:
+@receiver(remarks.hidden_numbers_requested)
+def hidden_numbers(**_: object) -> list[str]:
     """Those in place, or on a placing that is not signed yet. Most pages ask, hence the plain SQL."""
     with connection.cursor() as cursor:
         cursor.execute(

@@ -6,15 +6,15 @@ from typing import Any
 
 from rest_framework import serializers
 
-from casino.records.acts import Act
-from casino.records.imports import Import, Imported, Preview, Upload
 from casino.records.models import Record
+from casino.records.operations import OperationContext
 from casino.refusals import Invalid, Refused
 from casino.rounds.spins import LAYOUT, Spins
 from casino.tabular import Importer, Unusable
+from casino.web.imports import Import, Imported, Preview, Upload
 from surveillance.audit.files import UPLOAD_BOUNDS
 from surveillance.wheels import checking, operations
-from surveillance.wheels.entries import WheelField
+from surveillance.wheels.submissions import WheelField
 
 MOST_SPINS = 500_000
 FOR_00 = "Check that these are its spins. For a double zero, add a wheel with 38 pockets."
@@ -41,6 +41,7 @@ class SpinsGiven(Upload):
 class EnterSpins(Import):
     """Add spins to a wheel: `numbers` as text, or a `file` as `multipart/form-data`."""
 
+    path, preview_path, schema_name = "spin-lists", "spin-list-previews", "spin-list"
     title, operation, Input, template = "Add spins", operations.list_spins, SpinsGiven, "wheels/preview.html"
     layout = replace(LAYOUT, bounds=replace(UPLOAD_BOUNDS, line_length=UPLOAD_BOUNDS.file_bytes))
 
@@ -65,9 +66,9 @@ class EnterSpins(Import):
                 report.totals[0] |= {"already_entered": len(spins.numbers) - new, "new": new}
         return spins
 
-    def perform(self, act: Act, data: dict[str, Any]) -> Imported:
+    def perform(self, ctx: OperationContext, data: dict[str, Any]) -> Imported:
         try:
-            return super().perform(act, data)
+            return super().perform(ctx, data)
         except Refused as refusal:
             refusal.field = "numbers" if refusal.field == "file" and "file" not in data else refusal.field
             raise
@@ -78,8 +79,8 @@ class EnterSpins(Import):
         # A submission's key covers its keywords, so these two are given only where they count.
         given |= {} if spins.in_order else {"in_order": False}
         given |= {"all_new": True} if data.get("all_new") else {}
-        record = operations.list_spins(preview.act, **given, only_new=data.get("only_new", False))
-        checking.check_wheel(data["wheel"].pk, now=preview.act.now)
+        record = operations.list_spins(preview.ctx, **given, only_new=data.get("only_new", False))
+        checking.check_wheel(data["wheel"].pk, now=preview.ctx.now)
         return record
 
     def done(self, answer: Record, preview: Preview) -> tuple[str, str]:

@@ -8,15 +8,15 @@ from casino.chance import wheel_data
 from casino.chance.wheels import POCKETS, places
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal
-from casino.records.acts import Act, Pin, operation
-from casino.records.issuing import Where, issue, require_reason
+from casino.records.issuing import RecordScope, issue, require_reason
 from casino.records.models import Record
 from casino.records.notices import log_change
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules.roulette import Roulette
 from surveillance.wheels import queries, tallies
-from surveillance.wheels.declarations import SpinListForm
 from surveillance.wheels.models import LastCheck, ListedSpins, RouletteWheel, SpinList, Stay
+from surveillance.wheels.record_types import SpinListType
 from tables.floor import clock
 from tables.floor.models import Table
 from tables.payouts.queries import rules_at
@@ -26,10 +26,10 @@ KEEPERS = MANAGERS | {Role.SURVEILLANCE}
 
 @operation(KEEPERS, pin=Pin.RECENT)
 def add_wheel(
-    act: Act, *, name: str, table: Table | None = None, pockets: int | None = None
+    ctx: OperationContext, *, name: str, table: Table | None = None, pockets: int | None = None
 ) -> RouletteWheel:
     """By default it has the pockets of its table's game."""
-    return register(name, table, pockets, now=act.now)
+    return register(name, table, pockets, now=ctx.now)
 
 
 def register(name: str, table: Table | None, pockets: int | None, *, now: datetime) -> RouletteWheel:
@@ -44,7 +44,7 @@ def register(name: str, table: Table | None, pockets: int | None, *, now: dateti
 
 
 @operation(KEEPERS, pin=Pin.RECENT)
-def rename_wheel(act: Act, *, wheel: RouletteWheel, name: str) -> RouletteWheel:
+def rename_wheel(ctx: OperationContext, *, wheel: RouletteWheel, name: str) -> RouletteWheel:
     if name.strip() != wheel.name:
         log_change(f"Wheel {wheel}", f"Renamed {name.strip()}.")
         journal.put(wheel, name=_free(name, wheel))
@@ -52,21 +52,21 @@ def rename_wheel(act: Act, *, wheel: RouletteWheel, name: str) -> RouletteWheel:
 
 
 @operation(KEEPERS, pin=Pin.RECENT)
-def move_wheel(act: Act, *, wheel: RouletteWheel, table: Table | None = None) -> RouletteWheel:
+def move_wheel(ctx: OperationContext, *, wheel: RouletteWheel, table: Table | None = None) -> RouletteWheel:
     """With no table it goes out of use, and so does any wheel that it displaces."""
     if table == wheel.table:
         raise Refused(f"{wheel} is already {f'at {table}' if table else 'out of use'}.", field="table")
-    _move(wheel, table, act.now)
+    _move(wheel, table, ctx.now)
     return wheel
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
-def service_wheel(act: Act, *, wheel: RouletteWheel, reason: str) -> RouletteWheel:
+def service_wheel(ctx: OperationContext, *, wheel: RouletteWheel, reason: str) -> RouletteWheel:
     """Its test starts afresh. Earlier spins stay in the register."""
     require_reason(reason)
     logged = log_change(f"Wheel {wheel}", f"Serviced, so its test starts afresh: {reason}")
     LastCheck.objects.filter(wheel=wheel).delete()
-    return journal.put(wheel, serviced_at=act.now, serviced_entry=logged.entry, alarm=None)
+    return journal.put(wheel, serviced_at=ctx.now, serviced_entry=logged.entry, alarm=None)
 
 
 def redate(now: datetime) -> None:
@@ -86,7 +86,7 @@ def redate(now: datetime) -> None:
 
 @operation(KEEPERS)
 def list_spins(
-    act: Act,
+    ctx: OperationContext,
     *,
     wheel: RouletteWheel,
     numbers: str,
@@ -109,7 +109,7 @@ def list_spins(
     if earlier:
         body.continues = earlier.record
         summary += f", {len(spins) - earlier.spins:,} of them since {earlier.record}"
-    record = issue(act, SpinListForm, Where(None), summary=summary, body=body)
+    record = issue(ctx, SpinListType, RecordScope(None), summary=summary, body=body)
     journal.add(ListedSpins(record=record, numbers=numbers))
     LastCheck.objects.filter(wheel=wheel).delete()
     return record

@@ -4,7 +4,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from casino.celery import app
-from casino.records.turns import Busy
+from casino.records.sqlite3.base import Busy
 from surveillance.wheels import checking, gleaning, operations
 from surveillance.wheels.models import RouletteWheel
 

@@ -7,14 +7,15 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from casino.chance.wheel_odds import ALARM_AT
 from casino.chance.wheels import p_text
-from casino.house.access import allow, require, staff_of
-from casino.house.api_access import flatten
+from casino.house.queries import require
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
-from casino.records.acts import KeyReused
-from casino.records.pages.forms import submission_key
-from casino.records.pages.imports import is_for_preview, preview_page
+from casino.records.operations import KeyReused
 from casino.refusals import Refused
+from casino.web.access import allow, staff_of
+from casino.web.errors import flatten
+from casino.web.forms import submission_key
+from casino.web.views.imports import is_for_preview, preview_page
 from surveillance.wheels import drawing, operations, queries
 from surveillance.wheels.imports import EnterSpins, SpinsGiven
 from surveillance.wheels.models import RouletteWheel
@@ -58,7 +59,7 @@ def wheel(request: HttpRequest, pk: int) -> HttpResponse:
             "problems": problems,
             "may_keep": staff.holds(operations.KEEPERS),
             "may_service": staff.holds(operations.service_wheel.roles),
-            "entry": EnterSpins(),
+            "submission": EnterSpins(),
         }
         return render(request, "wheels/wheel.html", context, status=400 if problems else 200)
 

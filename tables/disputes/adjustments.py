@@ -8,9 +8,9 @@ from django.db.models.functions import Coalesce
 
 from casino.house.models import Shift
 from casino.records import journal, notices
-from casino.records.acts import Act, Paper
-from casino.records.issuing import Where
+from casino.records.issuing import RecordScope
 from casino.records.models import Record, Status, in_effect
+from casino.records.operations import OperationContext, Paper
 from casino.records.revisions import revise
 from tables.disputes.models import AdjustmentMove, DisputeDecision
 from tables.floor import periods
@@ -67,10 +67,12 @@ def follow(count: Record) -> None:
             count_in(payment.record, shift, count=count)
 
 
-def would_have_gone(record: Record, count: Record) -> Where:
+def would_have_gone(record: Record, count: Record) -> RecordScope:
     """Where the form belongs by its time, now that the count is in."""
     paper = Paper(record.paper_number, record.happened_at)
-    return periods.where_at(Act(count.author, now=journal.current().now, paper=paper), record.table)
+    return periods.where_at(
+        OperationContext(count.author, now=journal.current().now, paper=paper), record.table
+    )
 
 
 def count_in(record: Record, shift: Shift, *, count: Record) -> None:

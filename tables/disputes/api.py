@@ -3,7 +3,6 @@ from typing import Any
 import django_filters
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
-from django.urls import path
 from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -11,17 +10,20 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.access import staff_of
-from casino.house.api_access import RefusalSerializer
-from casino.house.api_reading import ByAddress, DaysFilter, IsoDateFilter, Listing, NameFilter, YesNoFilter
 from casino.house.roles import FLOOR_READERS
-from casino.records import journal, pdf
-from tables.disputes import deadlines, shapes
+from casino.records import journal
+from casino.web import pdf
+from casino.web.access import staff_of
+from casino.web.api.base import FileByURL, ListView
+from casino.web.errors import RefusalSerializer
+from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, YesNoFilter
+from tables.disputes import deadlines
 from tables.disputes.cases import cases_of
 from tables.disputes.dossier import dossier_of, find
-from tables.disputes.entries.settings import DisputeTimesSerializer, InspectorLimitSerializer
 from tables.disputes.models import DisputeStanding, InspectorLimit, Level, Stage
 from tables.disputes.paper import case_printout
+from tables.disputes.serializers import CaseSerializer, DisputeSerializer, Listed
+from tables.disputes.submissions.settings import DisputeTimesSerializer, InspectorLimitSerializer
 
 
 class DisputeFilter(DaysFilter):
@@ -39,11 +41,11 @@ class DisputeFilter(DaysFilter):
         return found.filter(past) if wanted else found.exclude(past)
 
 
-class DisputeList(Listing):
+class DisputeList(ListView):
     """Disputes, newest first, each with what it waits for and by when."""
 
     roles = FLOOR_READERS
-    serializer_class = shapes.DisputeSerializer
+    serializer_class = DisputeSerializer
     filterset_class = DisputeFilter
     queryset = DisputeStanding.objects.all()
 
@@ -51,9 +53,7 @@ class DisputeList(Listing):
         with journal.snapshot():
             page = super().paginate_queryset(queryset) or []
             cases = cases_of(row.pk for row in page)
-        return [
-            shapes.Listed(case, row.waiting_for, row.due_at) for case, row in zip(cases, page, strict=True)
-        ]
+        return [Listed(case, row.waiting_for, row.due_at) for case, row in zip(cases, page, strict=True)]
 
 
 class DisputeView(views.APIView):
@@ -61,17 +61,17 @@ class DisputeView(views.APIView):
 
     roles = FLOOR_READERS
 
-    @extend_schema(responses=shapes.CaseSerializer)
+    @extend_schema(responses=CaseSerializer)
     def get(self, request: Request, id: int) -> Response:
         with journal.snapshot():
-            return Response(shapes.CaseSerializer(dossier_of(find(id))).data)
+            return Response(CaseSerializer(dossier_of(find(id))).data)
 
 
 class CaseFile(views.APIView):
     """The whole case as one PDF, with its files inside."""
 
     roles = FLOOR_READERS
-    content_negotiation_class = ByAddress
+    content_negotiation_class = FileByURL
 
     @extend_schema(
         operation_id="dispute_case_pdf",
@@ -97,11 +97,3 @@ class SettingsView(views.APIView):
         return Response(
             DisputeSettingsSerializer({"times": deadlines.times(), "inspector_limits": limits}).data
         )
-
-
-urlpatterns = [
-    path("disputes/", DisputeList.as_view()),
-    path("disputes/<int:id>/", DisputeView.as_view()),
-    path("disputes/<int:id>/case.pdf", CaseFile.as_view()),
-    path("dispute-settings/", SettingsView.as_view()),
-]

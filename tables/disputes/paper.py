@@ -4,8 +4,8 @@ from django.utils import timezone
 
 from casino.house.models import House, Staff
 from casino.records import journal
-from casino.records.attachments.paper import printed_files
-from casino.records.pdf import Printout
+from casino.records.attachments.queries import printed_files
+from casino.web.pdf import Printout
 from tables.disputes.dossier import dossier_of, find
 
 

@@ -26,8 +26,8 @@ from tables.disputes.models import (
 )
 from tables.floor import postings
 from tables.floor.models import Pit, Table
-from tables.payouts.declarations import CheckedRoundForm
 from tables.payouts.queries import rules_at
+from tables.payouts.record_types import CheckedRoundType
 
 UNCLOSED = (Stage.OPEN, Stage.SETTLED)
 CHECKED_BEFORE = timedelta(hours=1)
@@ -130,7 +130,7 @@ def can_be_checked(case: Case) -> bool:
 def checks_to_cite(case: Case) -> QuerySet[Record]:
     """Payout checks saved at its table from shortly before it was opened."""
     saved = Record.objects.in_effect().filter(
-        form=CheckedRoundForm.code,
+        form=CheckedRoundType.code,
         table=case.table,
         happened_at__gte=case.record.happened_at - CHECKED_BEFORE,
     )

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -11,14 +10,15 @@ from django.utils.http import urlencode
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
-from casino.house.access import allow, staff_of
 from casino.house.models import Staff
 from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_DESK
 from casino.records import journal
-from casino.records.acts import Act
-from casino.records.attachments.views import files_of
-from casino.records.entries import entries
 from casino.records.models import Record
+from casino.records.operations import OperationContext
+from casino.web.access import allow, staff_of
+from casino.web.pagination import paginate
+from casino.web.submissions import SUBMISSIONS
+from casino.web.views.attachments import files_of
 from tables.disputes import operations, queries, wording
 from tables.disputes.cases import Case, cases_of
 from tables.disputes.dossier import dossier_of, find
@@ -41,7 +41,7 @@ def disputes(request: HttpRequest) -> HttpResponse:
     with journal.snapshot():
         still_open = queries.open_disputes()
         ended = DisputeStanding.objects.exclude(stage__in=queries.UNCLOSED).order_by("-pk")
-        page = Paginator(ended.values_list("pk", flat=True), ON_A_PAGE).get_page(request.GET.get("page"))
+        page = paginate(request, ended.values_list("pk", flat=True), ON_A_PAGE)
         cases = cases_of([*(each.record.pk for each in still_open), *page])
     staff = staff_of(request)
     context = {
@@ -96,9 +96,9 @@ def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
     if check_first:
         yield check
     for label, code, applies in steps:
-        if applies and staff.holds(entries()[code].roles):
+        if applies and staff.holds(SUBMISSIONS[code].roles):
             address = urlencode({"dispute": str(case.record.pk), "next": here})
-            yield Button(label, f"{reverse('entry', args=[code])}?{address}")
+            yield Button(label, f"{reverse('submission', args=[code])}?{address}")
     if can_check and not check_first and case.stage == Stage.OPEN:
         yield check
 
@@ -113,7 +113,7 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
     def keep(saved: Record) -> str:
         # Under a key, because a save that is sent twice gives the same check twice.
         operations.write_up(
-            Act(staff_of(request), f"cite-{saved.pk}"), dispute=case.record, payout_check=saved
+            OperationContext(staff_of(request), f"cite-{saved.pk}"), dispute=case.record, payout_check=saved
         )
         return case.get_absolute_url()
 

@@ -2,11 +2,11 @@
 
 import django_filters
 from django.db.models import Prefetch
-from django.urls import path
 from rest_framework import serializers
 
-from casino.house.api_reading import DaysFilter, IsoDateFilter, Listing, NameFilter, YesNoFilter
 from casino.house.roles import EVERYONE
+from casino.web.api.base import ListView
+from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, YesNoFilter
 from tables.floor import queries
 from tables.floor.models import Box, Cover, Game, Period, Phase, Pit, Table
 
@@ -114,7 +114,7 @@ class BoxFilter(DaysFilter):
     stage = django_filters.ChoiceFilter(choices=Box.Stage.choices)
 
 
-class PitList(Listing):
+class PitList(ListView):
     """Pits, and the shift that each is in."""
 
     roles = EVERYONE
@@ -122,7 +122,7 @@ class PitList(Listing):
     queryset = Pit.objects.select_related("shift__day", "boss")
 
 
-class TableList(Listing):
+class TableList(ListView):
     """Tables as they stand now. `period` is the one in progress or, at a closed table, its last."""
 
     roles = EVERYONE
@@ -133,7 +133,7 @@ class TableList(Listing):
     )
 
 
-class PeriodList(Listing):
+class PeriodList(ListView):
     """Periods that have begun, each from one count of a table to the next."""
 
     roles = EVERYONE
@@ -142,7 +142,7 @@ class PeriodList(Listing):
     queryset = queries.begun().select_related("table", "pit", "shift__day", "float")
 
 
-class BoxList(Listing):
+class BoxList(ListView):
     """Each use of a drop box. A soft count names a box by this `id`."""
 
     roles = EVERYONE
@@ -151,11 +151,3 @@ class BoxList(Listing):
     queryset = Box.objects.select_related("drop_box", "table__currency", "day").prefetch_related(
         Prefetch("covers", Cover.objects.standing())
     )
-
-
-urlpatterns = [
-    path("pits/", PitList.as_view()),
-    path("tables/", TableList.as_view()),
-    path("periods/", PeriodList.as_view()),
-    path("boxes/", BoxList.as_view()),
-]

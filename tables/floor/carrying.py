@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from casino.records import journal, moving
-from casino.records.issuing import CLOCK_SLACK, Where, original_of, time_of
+from casino.records import journal
+from casino.records.issuing import CLOCK_SLACK, RecordScope, original_of, time_of
 from casino.records.models import Record, Status
-from casino.records.places import MANAGER
-from casino.records.registry import FORMS, Form, form_of
+from casino.records.moves import Move, check_movable, move
+from casino.records.record_types import RECORD_TYPES, RecordType, record_type_of
 from casino.records.revisions import revise
+from casino.records.slots import MANAGER
 from casino.refusals import Refused
 from tables.floor import boxes, queries
 from tables.floor.models import Box, Period, Table
@@ -18,7 +19,7 @@ from tables.floor.periods import ENDINGS
 AT_THE_END = (*ENDINGS, "chip_summary", "exchange", "float_return")
 
 
-class TimedForm(Form):
+class TimedType(RecordType):
     """A form whose time says which period, and which drop box, it belongs to."""
 
     moves = True
@@ -29,7 +30,7 @@ class TimedForm(Form):
 
 def timed_after(periods: Iterable[Period], moment: datetime, now: datetime) -> list[Record]:
     """What a wrong clock dated in the future, and what was added with no time, stays where it is."""
-    timed = [code for code, form in FORMS.items() if isinstance(form, TimedForm)]
+    timed = [code for code, form in RECORD_TYPES.items() if isinstance(form, TimedType)]
     # By audience, which has no index: the form's own would lead through every one ever written.
     found = Record.objects.standing_or_pending().filter(period__in=periods, audience__in=timed)
     return [
@@ -43,7 +44,7 @@ def timed_after(periods: Iterable[Period], moment: datetime, now: datetime) -> l
 def overtakes(period: Period, moment: datetime, now: datetime) -> bool:
     """Whether a count or a box change at that time comes before forms or boxes that the period has."""
     later = timed_after([period], moment, now)
-    moving.check_movable(later)
+    check_movable(later)
     return bool(later or boxes.changes_after(period, moment, now))
 
 
@@ -74,7 +75,7 @@ def put_on(cause: Record, table: Table, number: str, *, period: Period, thought:
     moves = [_move(record, period if record.period == thought else record.period) for record in records]
     if thought and thought != period and cause.form in ENDINGS:
         moves += [_move(record, period) for record in ending_of(thought) if record != cause]
-    moving.move([move for move in moves if move.instead], cause=cause)
+    move([move for move in moves if move.instead], cause=cause)
     revise([each.shift for each in changed], cause=cause)
 
 
@@ -84,10 +85,10 @@ def ending_of(period: Period) -> list[Record]:
     return [record for record in found.order_by("pk") if record.form in AT_THE_END]
 
 
-def _move(record: Record, period: Any) -> moving.Move:
-    form = form_of(record)
+def _move(record: Record, period: Any) -> Move:
+    form = record_type_of(record)
     pairs: list[tuple[Any, Any]] = [(record.period, period)]
-    if isinstance(form, TimedForm) and (box := form.box_of(record)):
+    if isinstance(form, TimedType) and (box := form.box_of(record)):
         pairs.append((box, queries.box_at(period, original_of(record).happened_at)))
     instead = {was: now for was, now in pairs if was != now}
-    return moving.Move(record, Where(period.shift, record.table, period), instead)
+    return Move(record, RecordScope(period.shift, record.table, period), instead)

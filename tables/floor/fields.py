@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from casino.records.fields import NumberedRowField, RowField
+from casino.web.fields import NumberedRowField, RowField
 from tables.floor import periods, queries
 from tables.floor.models import Box, Period, Pit, Table
 

@@ -9,21 +9,21 @@ from casino.house.models import Staff
 from casino.house.queries import clock_day, minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS
 from casino.records import players, signing
-from casino.records.acts import Act, operation
-from casino.records.issuing import Where, issue, require_reason, versions_of
+from casino.records.issuing import RecordScope, issue, require_reason, versions_of
 from casino.records.models import Record, Status
-from casino.records.places import DEALER, INSPECTOR
+from casino.records.operations import OperationContext, operation
 from casino.records.players import Someone
-from casino.records.registry import body_of
+from casino.records.record_types import body_of
+from casino.records.slots import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
 from tables.floor import boxes, carrying, periods, postings, queries, seats
-from tables.floor.declarations import BoxChangeForm, ClickForm, LidForm
 from tables.floor.models import Box, BoxChange, Click, Lid, Period, Posting, Table
+from tables.floor.record_types import BoxChangeType, ClickType, LidType
 
 
 @operation(PIT_DESK)
 def click(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     amount: Decimal,
@@ -35,14 +35,14 @@ def click(
 ) -> Record:
     """Note cash or plaques going into the box. Into a period that has ended, it takes a manager."""
     was = corrected_click(replaces, table) if replaces else None
-    where = periods.period_for(act, table, named=period, replaces=replaces)
+    where = periods.period_for(ctx, table, named=period, replaces=replaces)
     period = cast(Period, where.period)
     if was:
         box, at, day = was.box, *_first_written(was)
     else:
-        at = act.paper.happened_at if act.paper else act.now
-        box, day = queries.box_at(period, act.paper.happened_at if act.paper else None), None
-        if where.late and not act.paper:
+        at = ctx.paper.happened_at if ctx.paper else ctx.now
+        box, day = queries.box_at(period, ctx.paper.happened_at if ctx.paper else None), None
+        if where.late and not ctx.paper:
             at, day = period.started_at, period.shift.day.date
     dropped = minor(amount, table.currency, field="amount")
     if not dropped:
@@ -56,10 +56,10 @@ def click(
     if buyer := players.named(player, at=None if same_person else table):
         body.player = buyer
         body.seat = was.seat if was and same_person else seats.seat_for(buyer, period, at)
-        summary += f" by {buyer}. {players.warning(buyer, act.now)}"
+        summary += f" by {buyer}. {players.warning(buyer, ctx.now)}"
     return issue(
-        act,
-        ClickForm,
+        ctx,
+        ClickType,
         replace(where, late=where.late or box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED)),
         summary=summary.rstrip(". "),
         body=body,
@@ -71,7 +71,7 @@ def click(
 
 
 def corrected_click(record: Record, table: Table) -> Click:
-    if record.form != ClickForm.code or record.table_id != table.pk:
+    if record.form != ClickType.code or record.table_id != table.pk:
         raise Invalid(f"That is not a clicker entry of {table}.", field="replaces")
     if record.status != Status.IN_EFFECT:
         raise Refused(f"{record} is not in effect, so there is nothing to correct.", field="replaces")
@@ -88,7 +88,7 @@ def _first_written(was: Click) -> tuple[datetime, date | None]:
 
 
 @operation(PIT_DESK)
-def turn_lid(act: Act, *, table: Table, locked: bool) -> Record:
+def turn_lid(ctx: OperationContext, *, table: Table, locked: bool) -> Record:
     """Lock an idle table's lid, or unlock it. Two people do it, with no count."""
     queries.open_period(table, lid_may_be_locked=True)
     state = "locked" if locked else "unlocked"
@@ -96,16 +96,16 @@ def turn_lid(act: Act, *, table: Table, locked: bool) -> Record:
         raise Refused(f"The lid of {table} is already {state}.")
     summary = f"Lid of {table} {state}"
     return issue(
-        act, LidForm, queries.where(table), summary=summary, body=Lid(locked=locked), claim=f"lid-{table.pk}"
+        ctx, LidType, queries.where(table), summary=summary, body=Lid(locked=locked), claim=f"lid-{table.pk}"
     )
 
 
 @operation(PIT_LEADERS)
-def change_box(act: Act, *, table: Table, reason: str, box: str = "") -> Record:
+def change_box(ctx: OperationContext, *, table: Table, reason: str, box: str = "") -> Record:
     """Change a full or jammed box, with no count."""
-    paper = act.paper
+    paper = ctx.paper
     period = (
-        periods.span_at(act, table, paper).period
+        periods.span_at(ctx, table, paper).period
         if paper
         else queries.open_period(table, lid_may_be_locked=True)
     )
@@ -113,11 +113,11 @@ def change_box(act: Act, *, table: Table, reason: str, box: str = "") -> Record:
     box, old = box or queries.free_box(table), queries.box_at(period, paper.happened_at if paper else None)
     if boxes.check_free(box, table=table, day=period.shift.day, on_paper=bool(paper)) == old:
         raise Refused(f"Box {old} was already on {table}. Give the box that went on.", field="box")
-    late = bool(paper and carrying.is_late(period, paper.happened_at, act.now))
+    late = bool(paper and carrying.is_late(period, paper.happened_at, ctx.now))
     return issue(
-        act,
-        BoxChangeForm,
-        Where(period.shift, table, period, late=late),
+        ctx,
+        BoxChangeType,
+        RecordScope(period.shift, table, period, late=late),
         summary=f"Box {old} off {table}, box {box} on",
         body=BoxChange(taken_off=old, put_on=box),
         reason=reason,
@@ -127,8 +127,8 @@ def change_box(act: Act, *, table: Table, reason: str, box: str = "") -> Record:
 
 @operation(PIT_DESK)
 def post_staff(
-    act: Act, *, table: Table, dealer: Staff | None = None, inspector: Staff | None = None
+    ctx: OperationContext, *, table: Table, dealer: Staff | None = None, inspector: Staff | None = None
 ) -> Table:
     """Say who is at a table now. Forms propose these names."""
-    signing.name_places([DEALER, INSPECTOR], {DEALER.code: dealer, INSPECTOR.code: inspector})
+    signing.name_slots([DEALER, INSPECTOR], {DEALER.code: dealer, INSPECTOR.code: inspector})
     return postings.post(table, Posting.Source.HAND, dealer=dealer, inspector=inspector)

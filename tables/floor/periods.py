@@ -12,11 +12,17 @@ from typing import cast
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from casino.house.models import House, Shift
-from casino.house.models.days import long_date
-from casino.records.acts import Act, Paper
-from casino.records.issuing import CLOCK_SLACK, Where, check_not_to_come, original_of, paper_of, versions_of
+from casino.house.models import House, Shift, long_date
+from casino.records.issuing import (
+    CLOCK_SLACK,
+    RecordScope,
+    check_not_to_come,
+    original_of,
+    paper_of,
+    versions_of,
+)
 from casino.records.models import Record, Status
+from casino.records.operations import OperationContext, Paper
 from casino.refusals import Invalid, Refused
 from tables.floor import queries, shifts
 from tables.floor.models import Cover, Period, Phase, Pit, Table
@@ -45,25 +51,25 @@ class Span:
 
 
 def period_for(
-    act: Act, table: Table, *, named: Period | None = None, replaces: Record | None = None
-) -> Where:
+    ctx: OperationContext, table: Table, *, named: Period | None = None, replaces: Record | None = None
+) -> RecordScope:
     """For money that enters or leaves a float or a drop box. Into a period that has ended, it is late."""
     if named is not None and (named.table_id != table.pk or not queries.begun().filter(pk=named.pk).exists()):
         raise Invalid(f"{table} has no such period.", field="period")
     correcting = replaces is not None and replaces.status == Status.IN_EFFECT
-    kept = kept_by(replaces, act.now) if replaces is not None and _has_happened(replaces) else None
-    if paper := paper_of(act, replaces):
-        check_not_to_come(paper, act.now)
-        named = _on_paper(table, paper.happened_at, act.now, named=kept if correcting else named, likely=kept)
+    kept = kept_by(replaces, ctx.now) if replaces is not None and _has_happened(replaces) else None
+    if paper := paper_of(ctx, replaces):
+        check_not_to_come(paper, ctx.now)
+        named = _on_paper(table, paper.happened_at, ctx.now, named=kept if correcting else named, likely=kept)
     elif correcting or named is None:
         named = kept
     if named is not None and (correcting or queries.has_ended(named)):
-        return Where(named.shift, table, named, late=not correcting)
+        return RecordScope(named.shift, table, named, late=not correcting)
     # The lid may have been locked since the money moved.
     period = queries.open_period(table, lid_may_be_locked=named is not None and bool(paper or kept))
     if not (paper or kept):
         check_live(period)
-    return Where(period.shift, table, period)
+    return RecordScope(period.shift, table, period)
 
 
 def kept_by(record: Record, now: datetime) -> Period | None:
@@ -98,26 +104,30 @@ def check_live(period: Period) -> None:
 
 
 def where_at(
-    act: Act, table: Table | None = None, *, pit: Pit | None = None, replaces: Record | None = None
-) -> Where:
+    ctx: OperationContext,
+    table: Table | None = None,
+    *,
+    pit: Pit | None = None,
+    replaces: Record | None = None,
+) -> RecordScope:
     """For what needs no open table or day. From paper into a period or a day that is over, it is late."""
     if replaces is not None and replaces.status == Status.IN_EFFECT:
-        return Where.of(replaces)
-    if paper := paper_of(act, replaces):
-        check_not_to_come(paper, act.now)
-        found = _where_then(paper.happened_at, act.now, table, table.pit if table else pit)
+        return RecordScope.of(replaces)
+    if paper := paper_of(ctx, replaces):
+        check_not_to_come(paper, ctx.now)
+        found = _where_then(paper.happened_at, ctx.now, table, table.pit if table else pit)
         counted = found.period is not None and queries.has_ended(cast(Period, found.period))
         return replace(
             found, late=counted or (found.shift is not None and found.shift.day.signed_off is not None)
         )
     if table and table.pit.active and table.pit.shift:
         return queries.where(table)
-    return Where(pit.shift if pit else queries.furthest_shift(signed_off_too=True), table)
+    return RecordScope(pit.shift if pit else queries.furthest_shift(signed_off_too=True), table)
 
 
-def where_noted(act: Act, table: Table) -> Where:
+def where_noted(ctx: OperationContext, table: Table) -> RecordScope:
     """As `where_at`, for a paper that changes no count and no drop. It is late only after the sign-off."""
-    where = where_at(act, table)
+    where = where_at(ctx, table)
     if where.shift is None:
         raise Invalid("No gaming day holds that time. Check the time on the paper.", field="happened_at")
     return replace(where, late=where.shift.day.signed_off is not None)
@@ -133,10 +143,10 @@ def spans_holding(moment: datetime, now: datetime, **within: object) -> list[Spa
     return [span for span in holding if span.start] or holding
 
 
-def span_at(act: Act, table: Table, paper: Paper) -> Span:
+def span_at(ctx: OperationContext, table: Table, paper: Paper) -> Span:
     """The period that a count or a box change from paper falls in."""
-    check_not_to_come(paper, act.now)
-    holding = spans_holding(paper.happened_at, act.now, table=table)
+    check_not_to_come(paper, ctx.now)
+    holding = spans_holding(paper.happened_at, ctx.now, table=table)
     if not holding:
         raise _not_open(table, paper.happened_at)
     return holding[-1]
@@ -222,12 +232,12 @@ def _not_open(table: Table, moment: datetime) -> Invalid:
     )
 
 
-def _where_then(moment: datetime, now: datetime, table: Table | None, pit: Pit | None) -> Where:
+def _where_then(moment: datetime, now: datetime, table: Table | None, pit: Pit | None) -> RecordScope:
     if table and (own := spans_holding(moment, now, table=table)):
-        return Where(own[-1].period.shift, table, own[-1].period)
+        return RecordScope(own[-1].period.shift, table, own[-1].period)
     if others := spans_holding(moment, now, **({"pit": pit} if pit else {})):
-        return Where(max((span.period.shift for span in others), key=lambda shift: shift.order), table)
-    return Where(_shift_by_the_clock(moment, pit), table)
+        return RecordScope(max((span.period.shift for span in others), key=lambda shift: shift.order), table)
+    return RecordScope(_shift_by_the_clock(moment, pit), table)
 
 
 def _shift_by_the_clock(moment: datetime, pit: Pit | None) -> Shift | None:

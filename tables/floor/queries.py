@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from casino.house import rows
 from casino.house.models import Shift
-from casino.records.issuing import Where
+from casino.records.issuing import RecordScope
 from casino.records.models import Record
 from casino.refusals import Refused
 from tables.floor.models import Box, Cover, DropBox, Period, Phase, Pit, Table
@@ -42,15 +42,15 @@ def current_shift(table: Table) -> Shift:
     return max(shifts, key=lambda shift: shift.order)
 
 
-def where(table: Table) -> Where:
+def where(table: Table) -> RecordScope:
     """What a record made at this table now belongs to."""
-    return Where(current_shift(table), table, table.period if table.in_play else None)
+    return RecordScope(current_shift(table), table, table.period if table.in_play else None)
 
 
-def where_it_closed(table: Table) -> Where:
+def where_it_closed(table: Table) -> RecordScope:
     """For tidying up after a close, which stays in the table's own shift until that day is signed off."""
     if table.period and not table.in_play and table.period.shift.day.signed_off is None:
-        return Where(table.period.shift, table, table.period)
+        return RecordScope(table.period.shift, table, table.period)
     return where(table)
 
 

@@ -5,8 +5,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
-from casino.house.models import Player
-from casino.house.models.players import entries_of
+from casino.house.models import Player, entries_of
 from casino.records import journal
 from casino.records.models import Status
 from tables.floor import queries

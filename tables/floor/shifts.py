@@ -4,8 +4,7 @@ from datetime import date, datetime, timedelta
 
 from django.utils import timezone
 
-from casino.house.models import Day, House, Shift, ShiftPattern
-from casino.house.models.days import long_date
+from casino.house.models import Day, House, Shift, ShiftPattern, long_date
 from casino.house.queries import clock_day, cut_over
 from casino.records import journal
 from casino.refusals import Refused

@@ -1,6 +1,6 @@
 """What pages about a table or a pit act on."""
 
-from casino.records.staleness import Given, Watched, of_row
+from casino.web.staleness import Given, Watched, of_row
 from tables.floor.models import Pit, Table
 
 

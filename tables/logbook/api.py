@@ -2,18 +2,18 @@ from typing import Any
 
 import django_filters
 from django.db.models import QuerySet
-from django.urls import path
 from rest_framework import serializers
 
-from casino.house.access import staff_of
-from casino.house.api_reading import Listing, NameFilter, YesNoFilter
 from casino.house.roles import FLOOR_READERS
-from casino.records.api.shapes import AcknowledgementSerializer
 from casino.records.models import Status
+from casino.web.access import staff_of
+from casino.web.api.base import ListView
+from casino.web.api.serializers import AcknowledgementSerializer
+from casino.web.filters import NameFilter, YesNoFilter
 from tables.logbook import messages, queries
-from tables.logbook.declarations import ConfidentialForm
 from tables.logbook.filters import IncidentFilter
 from tables.logbook.models import Incident, Message
+from tables.logbook.record_types import ConfidentialType
 
 
 class LoggedSerializer(serializers.ModelSerializer):
@@ -41,10 +41,10 @@ class IncidentSerializer(LoggedSerializer):
         fields = [*LOGGED, "status", "pit", "cause", "error", "video", "in_confidence"]
 
     def get_in_confidence(self, incident: Incident) -> bool:
-        return incident.record.form == ConfidentialForm.code
+        return incident.record.form == ConfidentialType.code
 
 
-class IncidentList(Listing):
+class IncidentList(ListView):
     """Incidents, no-spins, reshuffles and procedure errors that the caller may read, newest first."""
 
     roles = FLOOR_READERS
@@ -85,7 +85,7 @@ class MessageFilter(django_filters.FilterSet):  # type: ignore[misc]
         return messages.still_open(found) if is_open else messages.finished(found)
 
 
-class MessageList(Listing):
+class MessageList(ListView):
     """The messages in the pits' books, newest first, with what has become of each."""
 
     roles = FLOOR_READERS
@@ -95,6 +95,3 @@ class MessageList(Listing):
 
     def paginate_queryset(self, queryset: Any) -> Any:
         return messages.threads(super().paginate_queryset(queryset) or [])
-
-
-urlpatterns = [path("incidents/", IncidentList.as_view()), path("messages/", MessageList.as_view())]

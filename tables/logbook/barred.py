@@ -5,10 +5,10 @@ from typing import cast
 
 from casino.house.models import Player
 from casino.records import players
+from tables.colours.models import Bank, Marking
+from tables.colours.palette import name_of
 from tables.floor import seats
 from tables.floor.models import Phase, Table
-from tables.markers.models import Bank, Marking
-from tables.markers.palette import name_of
 
 
 @dataclass

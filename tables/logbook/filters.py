@@ -3,13 +3,13 @@
 from typing import Any
 
 import django_filters
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from casino.house.api_reading import IsoDateFilter, NameFilter, WholeNumberFilter
 from casino.house.lookups import showing
 from casino.house.models import Staff
+from casino.web.filters import IsoDateFilter, NameFilter, WholeNumberFilter
+from casino.web.pagination import paginate
 from tables.floor.models import Table
 from tables.logbook.kinds import Kind
 
@@ -41,7 +41,7 @@ def browsing(request: HttpRequest, found: LogFilter, kinds: Any) -> dict[str, An
     rows = found.qs if found.is_valid() else found.queryset.none()
     return {
         "rows": rows,
-        "page": Paginator(rows.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": paginate(request, rows.order_by("-pk"), PAGE_SIZE),
         "problems": [f"{found.form[name].label}: {faults[0]}" for name, faults in found.errors.items()],
         "is_filtered": any(request.GET.get(name) for name in found.filters),
         "kinds": kinds,

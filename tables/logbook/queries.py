@@ -10,10 +10,10 @@ from django.db.models import Count, QuerySet
 
 from casino.house.models import Shift, Staff
 from casino.records.models import in_effect
-from casino.records.registry import readable_by
-from tables.logbook.declarations import IncidentForm
+from casino.records.record_types import readable_by
 from tables.logbook.kinds import Cause, Error, Kind
 from tables.logbook.models import Incident
+from tables.logbook.record_types import IncidentType
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def incidents(staff: Staff) -> QuerySet[Incident]:
 def in_shifts(shifts: Sequence[Shift], as_of: int | None = None) -> QuerySet[Incident]:
     """In effect, and never those made in confidence."""
     found = Incident.objects.filter(
-        in_effect(as_of, through="record"), record__audience=IncidentForm.code, record__shift__in=shifts
+        in_effect(as_of, through="record"), record__audience=IncidentType.code, record__shift__in=shifts
     )
     return found.select_related("record__table", "staff").order_by("record__happened_at", "pk")
 

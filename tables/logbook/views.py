@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from casino.house.access import allow, staff_of
 from casino.house.roles import FLOOR_READERS
-from casino.records.entries import entries
+from casino.web.access import allow, staff_of
+from casino.web.submissions import SUBMISSIONS
 from tables.logbook import queries
 from tables.logbook.filters import IncidentFilter, browsing
 from tables.logbook.kinds import Kind
@@ -24,9 +24,9 @@ def incidents(request: HttpRequest) -> HttpResponse:
     staff, back = staff_of(request), urlencode({"next": request.path})
     context = browsing(request, IncidentFilter(request.GET, queries.incidents(staff)), Kind.choices)
     context["starts"] = [
-        (label, f"{reverse('entry', args=[code])}?{back}")
+        (label, f"{reverse('submission', args=[code])}?{back}")
         for code, label in STARTS.items()
-        if staff.holds(entries()[code].roles)
+        if staff.holds(SUBMISSIONS[code].roles)
     ]
     context["tallies"] = {
         "Procedure errors by dealer": queries.errors_by_dealer(context["rows"]),

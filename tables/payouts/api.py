@@ -1,30 +1,24 @@
 """Checking and saving a payout, and reading games and dated rules."""
 
-from typing import Any
-
 import django_filters
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.api_reading import Listing, NameFilter, YesNoFilter
-from casino.house.roles import EVERYONE, Role, only
-from casino.records.acts import Act
-from casino.records.api.submitting import route, valid_input
-from casino.records.entries import Entry
-from casino.records.fields import MomentField, SignerField, StaffField
-from casino.records.models import Record
-from casino.records.pdf import PDF_TYPE
+from casino.house.roles import EVERYONE
 from casino.rules import games
-from tables.payouts import checking, operations, queries, signs
-from tables.payouts.declarations import CHECK_USERS, CHECKER
+from casino.web.api.base import ListView, valid_input
+from casino.web.fields import MomentField
+from casino.web.filters import NameFilter, YesNoFilter
+from casino.web.pdf import PDF_TYPE
+from tables.payouts import checking, queries, signs
 from tables.payouts.models import ConfirmedPayTable, HouseGame, TableRules
+from tables.payouts.record_types import CHECK_USERS
 from tables.payouts.serializers import (
     ConfirmedPayTableSerializer,
     HouseGameSerializer,
@@ -51,25 +45,6 @@ class PayoutCheckView(views.APIView):
         return Response(PayoutAnswer(checking.check(rules, round_of(data))).data)
 
 
-class SaveRound(Entry):
-    """Check one player's bets, and keep them with the answer as a signed record."""
-
-    path, title = "checked-rounds", "Save a checked round"
-    operation = operations.save_round
-
-    class Input(PayoutCheck):
-        dealer = StaffField(only(Role.DEALER), help_text="Who paid.")
-        signer = SignerField(CHECKER.roles, help_text="Who checked.")
-        rules = serializers.IntegerField(
-            required=False,
-            help_text="`rules` from a check's answer, to be refused if they have changed since.",
-        )
-
-    def perform(self, act: Act, data: dict[str, Any]) -> Record:
-        named = {name: data.get(name) for name in ("table", "dealer", "signer", "rules", "at")}
-        return super().perform(act, named | {"played": round_of(data)})  # type: ignore[no-any-return]
-
-
 class GameList(views.APIView):
     """The built-in games, each with its odds and options."""
 
@@ -84,7 +59,7 @@ class GameList(views.APIView):
         return Response({"results": [games.to_dict(game) for game in games.GAMES.values()]})
 
 
-class HouseGameList(Listing):
+class HouseGameList(ListView):
     """The house's own copies of built-in games, as last saved. A change may wait for its `from_day`."""
 
     roles = EVERYONE
@@ -92,7 +67,7 @@ class HouseGameList(Listing):
     queryset = HouseGame.objects.select_related("currency")
 
 
-class ConfirmedPayTableList(Listing):
+class ConfirmedPayTableList(ListView):
     """The pay tables that a manager has confirmed. A table can play any game that has one of them."""
 
     roles = EVERYONE
@@ -119,7 +94,7 @@ class TableRulesFilter(django_filters.FilterSet):  # type: ignore[misc]
         return rows.filter(wanted if upcoming else wanted | Q(from_day=None))
 
 
-class TableRulesList(Listing):
+class TableRulesList(ListView):
     """Each table's rules and limits, newest first. A row is in force from `since` until the table's next."""
 
     roles = EVERYONE
@@ -137,17 +112,3 @@ class SignView(views.APIView):
     def get(self, request: Request, id: int) -> HttpResponse:
         row = get_object_or_404(queries.dated_rules(), pk=id)
         return signs.sign_of(queries.in_force(row) or queries.refuse(row.table)).as_file()
-
-
-urlpatterns = [
-    path("payout-checks/", PayoutCheckView.as_view()),
-    path(
-        f"{SaveRound.path}/",
-        route(SaveRound(), type("CheckedRound", (SaveRound.Input,), {}), "checked-round").as_view(),
-    ),
-    path("games/", GameList.as_view()),
-    path("house-games/", HouseGameList.as_view()),
-    path("confirmed-pay-tables/", ConfirmedPayTableList.as_view()),
-    path("table-rules/", TableRulesList.as_view()),
-    path("table-rules/<int:id>/pdf/", SignView.as_view()),
-]

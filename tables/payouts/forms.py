@@ -7,10 +7,10 @@ from django.http import QueryDict
 from rest_framework import serializers
 
 from casino.house.queries import minor
-from casino.records.pages.controls import in_words
 from casino.refusals import Invalid
 from casino.rules import money, roulette
 from casino.rules.settlement import Unreadable
+from casino.web.controls import in_words
 from tables.payouts.queries import InForce
 
 _TEXTS = ("result", "multipliers", "dealer_cards", "terms", "colour_available")

@@ -4,21 +4,21 @@ from datetime import datetime
 
 from casino.house.models import Staff
 from casino.house.roles import Role
-from casino.records.acts import Act, Signer, operation
 from casino.records.issuing import issue
 from casino.records.models import Line, Record
+from casino.records.operations import OperationContext, Signer, operation
 from casino.refusals import Invalid, Refused
 from tables.floor.models import Table
 from tables.floor.queries import where
 from tables.payouts import checking, queries
 from tables.payouts.checking import Answer, Round
-from tables.payouts.declarations import CHECKER, CheckedRoundForm
 from tables.payouts.models import CheckedBet, CheckedPart, CheckedRound
+from tables.payouts.record_types import CHECKER, CheckedRoundType
 
 
 @operation(CHECKER.roles)
 def save_round(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     played: Round,
@@ -39,8 +39,8 @@ def save_round(
     chips = answer.chips
     colour = {chips.colour_value: chips.colour_pieces} if chips.colour_pieces else {}
     return issue(
-        act,
-        CheckedRoundForm,
+        ctx,
+        CheckedRoundType,
         where(table),
         summary=f"Payout by {dealer} at {table}: {verdict_in_words(answer).lower()}",
         body=_body(answer, played, dealer),

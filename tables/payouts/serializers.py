@@ -10,8 +10,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from casino.house.models import Currency
-from casino.records.fields import AmountField, as_given
 from casino.rules import games, money
+from casino.web.fields import AmountField, as_given
 from tables.floor.fields import TableField
 from tables.payouts import checking, queries, timeline, versions
 from tables.payouts.checking import Answer, Bet, Round

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from casino.house.models import House
 from casino.records import journal
-from casino.records.pdf import Printout
 from casino.rules import games, roulette
 from casino.rules.poker import Poker
 from casino.rules.settlement import show_odds
+from casino.web.pdf import Printout
 from tables.payouts import confirming
 from tables.payouts.queries import InForce
 

@@ -11,27 +11,27 @@ from django.template.loader import render_to_string
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
-from casino.house.access import allow, staff_of
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import Role
 from casino.records.models import Record
-from casino.records.pages.forms import submission_key
-from casino.records.pages.signers import Name, Names
 from casino.refusals import Refused
 from casino.rules import games, money
 from casino.rules.cards import RANKS
 from casino.rules.payout import cut
 from casino.rules.roulette import Roulette
+from casino.web.access import allow, staff_of
+from casino.web.controls import Name, Names
+from casino.web.forms import submission_key
 from tables.floor.models import Table
 from tables.payouts import checking, felt, forms, queries, signs
-from tables.payouts.api import SaveRound
 from tables.payouts.checking import Answer
-from tables.payouts.declarations import CHECK_USERS, CHECKER
 from tables.payouts.models import Terms
 from tables.payouts.operations import verdict_in_words
 from tables.payouts.queries import InForce
+from tables.payouts.record_types import CHECK_USERS, CHECKER
 from tables.payouts.serializers import PlayedRound, round_of
+from tables.payouts.submissions import SaveRound
 
 MOST_EARLIER_RULES = 100
 _PAGES = {

@@ -8,10 +8,10 @@ from decimal import Decimal
 
 from django.http import HttpResponse
 
-from casino.house.downloads import csv_download
 from casino.house.models import Staff
 from casino.refusals import Invalid
 from casino.tabular.writer import Cell
+from casino.web.downloads import csv_download
 from tables.staffing.letters import Calendar
 from tables.staffing.models import Duty
 from tables.staffing.rota import by_job, job_of

@@ -5,8 +5,7 @@ from collections import defaultdict
 from datetime import date
 from typing import Any
 
-from casino.house.models import Staff
-from casino.house.models.players import folded
+from casino.house.models import Staff, folded
 from casino.house.roles import PIT_STAFF
 from casino.rules.settlement import Unreadable
 from casino.tabular import Figure, Importer, Layout, LeaveOut, Row, Unusable, bare, text_of

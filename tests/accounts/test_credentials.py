@@ -8,8 +8,8 @@ from django.utils import timezone
 from casino.house.models import Account
 from casino.house.roles import Role
 from casino.records import notices
-from casino.records.acts import Act
 from casino.records.models import JournalEntry, SetupChange
+from casino.records.operations import OperationContext
 from casino.records.pins import WrongPin, check_pin
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid
@@ -42,7 +42,7 @@ def lock(staff):
 def link_for(house, number, *, by="701", now=None):
     secret = Secret()
     operations.invite(
-        Act(house.staff[by], now=now or timezone.now()), staff=house.staff[number], secret=secret
+        OperationContext(house.staff[by], now=now or timezone.now()), staff=house.staff[number], secret=secret
     )
     return f"/join/{secret.text}/"
 
@@ -93,7 +93,7 @@ def test_nobody_resets_their_own_credentials_or_a_seniors(house, by, number):
         link_for(house, number, by=by)
     lock(house.staff[number])
     with pytest.raises(Forbidden):
-        operations.free_pin(Act(house.staff[by]), staff=house.staff[number])
+        operations.free_pin(OperationContext(house.staff[by]), staff=house.staff[number])
 
 
 @pytest.mark.parametrize("pin", ["123", "123456789", "1111", "1234", "98765", "12a4", "٤٨٢٦"])
@@ -172,7 +172,7 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(house):
 
 def test_a_token_stops_when_its_days_are_up(house):
     staff, secret = house.staff["101"], Secret()
-    act = Act(staff, now=timezone.now() - timedelta(days=2))
+    act = OperationContext(staff, now=timezone.now() - timedelta(days=2))
     operations.make_token(act, owner=credentials.Owner(staff), name="Old", days=1, secret=secret)
     assert Api(secret.text).get("me/").status_code == 401
 

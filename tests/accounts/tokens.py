@@ -5,20 +5,20 @@ from uuid import uuid4
 from django.test import Client
 
 from casino.house.models import Account
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from office.accounts import operations
 from office.accounts.credentials import Owner, Secret
 
 
 def token_for(staff):
     secret = Secret()
-    operations.make_token(Act(staff), owner=Owner(staff), name="Tests", days=1, secret=secret)
+    operations.make_token(OperationContext(staff), owner=Owner(staff), name="Tests", days=1, secret=secret)
     return secret.text
 
 
 def browser_of(staff):
     client = Client()
-    client.force_login(Account.objects.get(staff=staff), backend="casino.house.access.StaffBackend")
+    client.force_login(Account.objects.get(staff=staff), backend="casino.web.access.StaffBackend")
     return client
 
 

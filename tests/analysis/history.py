@@ -3,8 +3,8 @@
 import hashlib
 
 from casino.house.models import Staff
-from casino.records.acts import Act
 from casino.records.models import Record
+from casino.records.operations import OperationContext
 from office.analysis import operations
 from office.analysis.imports import ImportResults
 from office.analysis.operations import Batch
@@ -17,7 +17,7 @@ def csv(*rows, header=HEADER):
 
 
 def previewed(content, **options):
-    return ImportResults().preview(Act(Staff.objects.first()), options, "earlier.csv", content)
+    return ImportResults().preview(OperationContext(Staff.objects.first()), options, "earlier.csv", content)
 
 
 def batch(*rows, header=HEADER):

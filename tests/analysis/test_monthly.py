@@ -7,7 +7,7 @@ from pypdf import PdfReader
 
 from casino.house.roles import Role
 from casino.records import journal
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from office.setup.operations import staff
 from tests import worked_day
 from tests.analysis.history import bring_in
@@ -44,7 +44,7 @@ def test_roles_are_as_they_were_at_the_end_of_the_month(pit):
     pit.start_day()
     manager = pit.person("701")
     with journal.writing("test", by=manager, now=(when := datetime(2026, 3, 1, 12, tzinfo=ZONE))):
-        staff.add_staff(Act(manager, now=when), number="999", name="Zed", roles=[Role.DEALER])
+        staff.add_staff(OperationContext(manager, now=when), number="999", name="Zed", roles=[Role.DEALER])
         journal.put(pit.person("301"), role_codes="inspector")
         journal.put(pit.person("302"), active=False)
 

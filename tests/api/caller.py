@@ -24,7 +24,7 @@ def shown(*records):
 def signed_in(number):
     """A browser's session, for pages."""
     client = Client()
-    client.force_login(Account.objects.get(username=number), backend="casino.house.access.StaffBackend")
+    client.force_login(Account.objects.get(username=number), backend="casino.web.access.StaffBackend")
     return client
 
 

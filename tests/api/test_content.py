@@ -3,7 +3,7 @@ from django.test.utils import CaptureQueriesContext
 
 from casino.records.content import blank, content_of, contents_of
 from casino.records.models import Record
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
 
 
 def facts(record):
@@ -67,6 +67,6 @@ def test_many_records_take_no_more_queries_than_one_of_each_form(house, pit):
 
 def test_a_blank_form_has_the_places_of_this_house(house):
     house.change(signers="small")
-    form = blank(FORMS["fill"])
+    form = blank(RECORD_TYPES["fill"])
     assert [place.label for place in form.places] == ["Pit boss", "Cashier", "Dealer"]
     assert [(grid.columns, grid.rows) for grid in form.grids] == [(("Value", "Pieces", "Worth"), [])]

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from casino.records.verification import verify
-from office.setup.entries import second_copy
+from office.setup.submissions import second_copy
 from tests.api.fuzzing.fuzzer import Fuzzer
 from tests.house import PASSWORD, PIN
 from tests.whole.tour import Tour

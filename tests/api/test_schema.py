@@ -11,7 +11,7 @@ from jsonschema import Draft7Validator
 from openapi_schema_validator import OAS30Validator, oas30_format_checker
 from openapi_spec_validator import OpenAPIV30SpecValidator
 
-from casino.records.entries import entries
+from casino.web.submissions import SUBMISSIONS
 from tests import worked_day
 from tests.api.test_reading import READERS
 from tests.browsing import sign_in_as
@@ -61,7 +61,7 @@ def test_the_description_is_valid_openapi_made_with_no_warning(tmp_path):
 
 def test_every_entry_is_a_route_that_asks_for_a_key(api):
     paths = api.get("301", "schema")["paths"]
-    for entry in entries().values():
+    for entry in SUBMISSIONS.values():
         (key,) = paths[f"/api/v1/{entry.path}/"]["post"]["parameters"]
         assert (key["name"], key["required"]) == ("Idempotency-Key", True)
 
@@ -78,7 +78,7 @@ def test_the_docs_name_every_form_route_and_only_routes_that_exist(api):
     routes = {
         re.sub(r"\{\w+\}", "{}", path.removeprefix("/api/v1/")) for path in api.get("901", "schema")["paths"]
     }
-    assert {f"{entry.path}/" for entry in entries().values() if "/" not in entry.path} <= named
+    assert {f"{entry.path}/" for entry in SUBMISSIONS.values() if "/" not in entry.path} <= named
     assert {re.sub(r"\{\w+\}", "{}", route) for route in named - NOT_DESCRIBED} <= routes
 
 

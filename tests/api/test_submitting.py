@@ -4,9 +4,9 @@ import pytest
 from django.test import Client
 
 from casino.house.roles import WORKERS
-from casino.records.api.actions import ACTIONS
-from casino.records.entries import entries
 from casino.records.models import Record
+from casino.web.actions import ACTIONS, Acknowledge, Sign
+from casino.web.submissions import SUBMISSIONS
 from tests.api.caller import shown, signed_in, signer
 
 FILL = {"table": "AR1", "chips": {"25": 80, "100": 20}}
@@ -53,7 +53,7 @@ def test_one_persons_key_never_answers_with_anothers_record(api):
 
 def test_a_repeat_by_someone_who_may_no_longer_read_the_record_is_only_a_receipt(api, monkeypatch):
     first = api.post("101", "fills", key="k", **FILL)
-    monkeypatch.setattr("floats.slips.declarations.FillForm.readers", frozenset({"auditor"}))
+    monkeypatch.setattr("floats.slips.record_types.FillType.readers", frozenset({"auditor"}))
     receipt = {name: first[name] for name in ("id", "form", "serial", "title", "status")}
     assert api.post("101", "fills", key="k", **FILL) == receipt
 
@@ -103,7 +103,9 @@ def test_a_body_that_is_not_a_sound_json_object_is_refused_cleanly(api):
 @pytest.mark.slow
 def test_every_write_refuses_values_of_the_wrong_kind_in_all_its_fields(api, house):
     house.add_person("999", *WORKERS)
-    inputs = {entry.path: entry.Input for entry in (*entries().values(), *ACTIONS.values())}
+    inputs = {
+        entry.path: entry.Input for entry in (*SUBMISSIONS.values(), *ACTIONS.values(), Sign, Acknowledge)
+    }
     for route, given in inputs.items():
         for value in (None, -(10**30), [[None]], [{"id": []}], {"staff": [1], "pin": {}}, "\x00", "x" * 3000):
             response = api.send("999", route, dict.fromkeys(given().fields, value))

@@ -9,9 +9,10 @@ from django.test import Client
 
 from casino.backup import exporting, restoring, taking, verify_export
 from casino.house.models import Invitation
-from casino.records import guards, journal, pdf, restores
+from casino.records import guards, journal, restores
 from casino.records.models import Book, LostSerials, Notice, Record
 from casino.records.verification import verify
+from casino.web import pdf
 from office.accounts.credentials import Secret
 from office.accounts.operations import invite
 from tests.api.caller import Caller, signed_in

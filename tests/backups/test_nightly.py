@@ -48,7 +48,7 @@ def states(client, **since):
 
 def as_manager(client, pit, address, **since):
     with after(**since):
-        client.force_login(pit.person("601").account, backend="casino.house.access.StaffBackend")
+        client.force_login(pit.person("601").account, backend="casino.web.access.StaffBackend")
         return client.get(address)
 
 

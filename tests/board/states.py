@@ -5,7 +5,7 @@ AR1 has a wheel and BJ1 has cards. A state's tables are those that it names.
 
 from datetime import timedelta
 
-from casino.records.acts import Paper
+from casino.records.operations import Paper
 from office.setup.operations.chips import change_float
 from office.setup.operations.floor import change_table
 from surveillance.cards import book

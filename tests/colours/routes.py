@@ -1,6 +1,6 @@
 from casino.records.players import NewPlayer
-from tables.markers import queries
-from tables.markers.models import Redemption
+from tables.colours import queries
+from tables.colours.models import Redemption
 from tests.colours.wheel import Wheel
 from tests.whole.roles import CA, DESK, IN, LEADERS, MANAGERS, RESULTS
 

@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from tables.markers import operations, queries
+from tables.colours import operations, queries
 from tests.colours.wheel import Wheel
 from tests.records.scenes import scene
 

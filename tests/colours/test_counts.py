@@ -5,7 +5,7 @@ import pytest
 from casino.records.models import Notice, Record
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
-from tables.markers import counting, operations
+from tables.colours import counting, operations
 from tests.api.caller import Caller
 from tests.colours.wheel import EIGHT, Wheel, at_par
 from tests.pages.posting import visit

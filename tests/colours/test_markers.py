@@ -6,12 +6,12 @@ import pytest
 
 from casino.records.models import Notice, SetupChange
 from casino.records.players import NewPlayer
-from casino.records.registry import body_of
+from casino.records.record_types import body_of
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
+from tables.colours import operations, queries
+from tables.colours.models import Marking
 from tables.floor.operations import post_staff
-from tables.markers import operations, queries
-from tables.markers.models import Marking
 from tests.colours.wheel import Wheel
 
 

@@ -7,8 +7,8 @@ from casino.records import journal
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from office.setup.operations.floor import change_pit, change_table
-from tables.markers import queries, views
-from tables.markers.models import Debt
+from tables.colours import queries, views
+from tables.colours.models import Debt
 from tests.api.caller import Caller
 from tests.colours.wheel import Wheel, at_par
 from tests.pages.posting import visit

@@ -6,13 +6,13 @@ from decimal import Decimal
 import pytest
 
 from casino.records import journal
-from casino.records.acts import Paper
 from casino.records.models import Record, Status
+from casino.records.operations import Paper
 from casino.records.players import NewPlayer
-from casino.records.registry import form_of
+from casino.records.record_types import record_type_of
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
-from tables.markers import operations, queries
+from tables.colours import operations, queries
 from tests.colours.wheel import at_par
 from tests.pages.posting import visit
 from tests.pit import DAY, ZONE
@@ -157,7 +157,7 @@ def test_a_desk_payment_that_a_paper_count_moves_into_the_next_day_is_in_that_da
     assert short_and_returned(*first, as_of=before)[1] == [("Late", 20_00)]
     assert (short_and_returned(*first)[1], short_and_returned(*second)[1]) == ([], [("Early", 20_00)])
     assert any(f"{paid} (AR1) now counts in" in each.text for each in pit.exceptions())
-    assert second[0] in form_of(paid).touches(paid)
+    assert second[0] in record_type_of(paid).touches(paid)
 
 
 def test_they_leave_a_withdrawn_day_for_the_true_shift(pit, wheel):

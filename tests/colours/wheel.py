@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from tables.markers import display, operations, queries
+from tables.colours import display, operations, queries
 
 EIGHT = ("red", "blue", "green", "yellow", "orange", "purple", "pink", "brown")
 

@@ -17,7 +17,7 @@ from tempfile import TemporaryFile
 
 from tests.commands.forks import Fork
 
-PITBOOK = ["-m", "casino"]
+PITBOOK = ["-m", "office.cli"]
 ROOT = Path(__file__).parents[2]
 PATIENCE_S = 240
 # With a broker named, `serve` starts no worker.

@@ -15,9 +15,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from casino.cli import main
 from casino.refusals import Invalid
 from casino.witness import client
+from office.cli import main
 from tests.commands.forks import Fork
 from tests.commands.running import (
     NO_WORKER,

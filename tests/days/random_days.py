@@ -12,9 +12,9 @@ import pytest
 
 from casino.house.models import Day
 from casino.records import journal, signing
-from casino.records.acts import Paper
 from casino.records.issuing import other_version
 from casino.records.models import Status
+from casino.records.operations import Paper
 from casino.refusals import Refused
 from office.days.queries import obstacles
 from tables.floor.models import Box

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from django.db import connection
 
-from casino.records.acts import Paper
+from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from floats.desk import operations, queries

@@ -6,7 +6,7 @@ from decimal import Decimal
 from PIL import Image
 from pypdf import PdfWriter
 
-from casino.records.attachments.inspecting import inspect
+from casino.records.attachments.files import inspect
 from casino.records.attachments.operations import attach
 from floats.sheets.operations import count_shift
 from tables.disputes import operations

@@ -8,12 +8,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import DatabaseError, connection, transaction
 from PIL import Image
 
-from casino.records import guards, pdf
+from casino.records import guards
 from casino.records.attachments import operations
-from casino.records.attachments.inspecting import inspect
+from casino.records.attachments.files import inspect
 from casino.records.models import Attachment
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
+from casino.web import pdf
 from tests.api.caller import Caller, signed_in
 from tests.disputes.desk import letter, picture
 

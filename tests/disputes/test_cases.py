@@ -7,10 +7,10 @@ import pytest
 
 from casino.house.roles import Role
 from casino.records import journal
-from casino.records.acts import Paper
 from casino.records.models import Notice, Status
+from casino.records.operations import Paper
 from casino.records.players import NewPlayer
-from casino.records.registry import may_read
+from casino.records.record_types import may_read
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.disputes import chasing, operations, queries
@@ -18,8 +18,8 @@ from tables.disputes.dossier import dossier_of
 from tables.disputes.kinds import kinds_at
 from tables.floor import postings
 from tables.floor.models import Game
-from tables.ratings.flags import due_count
-from tables.ratings.queries import in_report
+from tables.players.flags import due_count
+from tables.players.queries import in_report
 from tests.disputes.desk import BOTH
 from tests.pages.posting import visit
 from tests.pit import DAY

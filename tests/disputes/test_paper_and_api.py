@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from casino.records.attachments.operations import withdraw_attachment
 from casino.records.models import Record
 from casino.records.players import NewPlayer
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
 from office.reports.printing import print_blank
 from office.setup.operations.floor import change_table
 from tests.api.caller import Caller, signed_in, signer
@@ -115,7 +115,7 @@ def test_the_check_goes_by_the_limits_when_the_dispute_arose(pit, desk):
 
 @pytest.mark.slow
 def test_the_blanks_ask_only_what_a_person_can_write(house):
-    (dispute,), (rating,) = (pages(print_blank(FORMS[code]).pdf()) for code in ("dispute", "rating"))
+    (dispute,), (rating,) = (pages(print_blank(RECORD_TYPES[code]).pdf()) for code in ("dispute", "rating"))
     assert ("One entry to a line" in dispute, dispute.count("In their own words")) == (False, 3)
     assert ("Chips out" in rating, "edge" in rating) == (True, False)
 

@@ -6,13 +6,13 @@ import pytest
 
 from casino.house.models import Day
 from casino.records import journal
-from casino.records.acts import Paper
 from casino.records.models import Revision, Status
+from casino.records.operations import Paper
 from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.disputes import queries
-from tables.ratings.models import DeskPayment
+from tables.players.models import DeskPayment
 from tests.pages.posting import visit
 from tests.pit import DAY, ZONE
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from casino.records.acts import Paper
 from casino.records.models import Record, Status
-from casino.records.registry import form_of
+from casino.records.operations import Paper
+from casino.records.record_types import record_type_of
 from casino.refusals import Forbidden, Invalid, Refused
 from floats.sheets.operations import open_table
 from floats.slips.operations import refuse_slip
@@ -49,7 +49,7 @@ def test_only_one_version_of_a_slip_ever_stands(pit, ar1):
     second = pit.fill("AR1", {100: 5}, replaces=first, reason="Misread")
     pit.fill("AR1", {100: 6}, replaces=second, reason="Misread again")
     for stale in map(pit.fresh, (first, withdrawn, second)):
-        assert form_of(stale).offers(stale) == []
+        assert record_type_of(stale).links(stale) == []
         with pytest.raises(Refused, match="Fill 4 stands in its place"):
             pit.fill("AR1", {100: 6}, replaces=stale, reason="Again")
     assert fills(pit) == [600_00]

@@ -2,11 +2,11 @@ from decimal import Decimal
 
 import pytest
 
-from casino.records.acts import KeyReused
-from casino.records.entries import entries
 from casino.records.models import Notice, Record, Status
+from casino.records.operations import KeyReused
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
+from casino.web.submissions import SUBMISSIONS
 from floats.sheets import queries
 from floats.sheets.operations import open_table
 from office.setup.operations.chips import add_denomination
@@ -244,7 +244,7 @@ class TestExchange:
 
 def test_the_closing_page_proposes_those_at_the_table_and_not_the_first_counter(pit):
     def proposed():
-        page = entries()["closing"].page(pit.person("601"), {"table": pit.table("AR1")})
+        page = SUBMISSIONS["closing"].page_options(pit.person("601"), {"table": pit.table("AR1")})
         return [number for number, _ in page.choices["signer"]]
 
     pit.open("AR1", sign={"dealer": "303", "inspector": "203"})

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from casino.records.acts import Paper
 from casino.records.models import Record, Status
+from casino.records.operations import Paper
 from casino.records.signing import AlreadySigned
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused

@@ -10,8 +10,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from casino.records import journal
-from casino.records.acts import Paper
 from casino.records.models import Record
+from casino.records.operations import Paper
 from casino.refusals import Invalid, Refused
 from floats.results.hourly import hour_of, in_report
 from floats.results.low_floats import floats_now

@@ -5,8 +5,8 @@ import pytest
 from casino.house.models import Player
 from casino.house.roles import Role
 from casino.records import journal
-from casino.records.acts import Paper
 from casino.records.models import Record
+from casino.records.operations import Paper
 from casino.records.players import NewPlayer
 from casino.records.queries import open_notices_for
 from casino.refusals import Forbidden, Invalid, Refused

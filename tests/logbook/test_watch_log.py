@@ -5,11 +5,11 @@ import pytest
 
 from casino.house.models import Player
 from casino.house.roles import Role
-from casino.records import pdf
 from casino.records.models import Revision
 from casino.records.players import NewPlayer
 from casino.records.queries import open_notices_for, waiting_count
 from casino.refusals import Invalid, Refused
+from casino.web import pdf
 from tests import worked_day
 from tests.api.caller import Caller, signed_in
 from tests.disputes.desk import Desk

@@ -10,8 +10,8 @@ from pypdf import PdfReader
 
 from casino.house.models import House
 from casino.records import journal, players, verification
-from casino.records.acts import Act
 from casino.records.models import Revision, SetupChange
+from casino.records.operations import OperationContext
 from casino.refusals import Refused
 from office.mail import outbox, queries
 from office.mail.models import Mail
@@ -51,7 +51,7 @@ def no_connections(monkeypatch):
 
 
 def name(pit, *addresses):
-    set_mail_addresses(Act(pit.person("701")), addresses="\n".join(addresses))
+    set_mail_addresses(OperationContext(pit.person("701")), addresses="\n".join(addresses))
 
 
 def sent(office):
@@ -147,7 +147,7 @@ def test_history_is_not_sent_when_mail_is_first_set_up(pit, office, settings, na
     send_mail()
     settings.MAIL_SERVER = office.url
     name(pit, OWNER)
-    send_test_mail(Act(pit.person("701")))
+    send_test_mail(OperationContext(pit.person("701")))
     subjects = {message["Subject"].partition(": ")[2] for message in sent(office)}
     assert subjects == {"The mail addresses were changed", "Test message"}
 

@@ -105,7 +105,7 @@ class Tablet:
     def submit(self):
         self.give_own_pin()
         with self.page.expect_navigation():
-            self.page.locator("form.entry .button.primary").click()
+            self.page.locator("form.submission .button.primary").click()
         return self
 
     def sign(self, place, number, pin=PIN):

@@ -74,5 +74,5 @@ def chips(counts, field="chips", unit=100):
 
 def visit(number, url):
     client = Client()
-    client.force_login(Account.objects.get(username=number), backend="casino.house.access.StaffBackend")
+    client.force_login(Account.objects.get(username=number), backend="casino.web.access.StaffBackend")
     return Screen(client, client.get(url if isinstance(url, str) else url.get_absolute_url(), follow=True))

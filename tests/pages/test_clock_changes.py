@@ -6,9 +6,9 @@ import pytest
 from django.utils import timezone
 from rest_framework import serializers
 
-from casino.records.entries import entries
-from casino.records.fields import MomentField
 from casino.records.models import Record
+from casino.web.fields import MomentField
+from casino.web.submissions import SUBMISSIONS
 from tables.staffing.models import Duty
 from tests.pages.posting import chips, visit
 
@@ -91,5 +91,5 @@ def test_a_change_of_half_an_hour_is_asked_about_too():
 
 
 def test_every_date_and_time_that_an_entry_takes_is_such_a_field():
-    fields = [field for entry in entries().values() for field in entry.serializer()().fields.values()]
+    fields = [field for entry in SUBMISSIONS.values() for field in entry.serializer()().fields.values()]
     assert {type(field) for field in fields if isinstance(field, serializers.DateTimeField)} == {MomentField}

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from casino.records.models import Draft, Record
-from casino.records.pages import drafts
 from casino.refusals import Refused
+from casino.web import drafts
 from tests.pages.posting import by, chips, visit
 
 CLOSING = "/do/closing/?table=AR1"

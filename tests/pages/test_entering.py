@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from casino.records.entries import entries
 from casino.records.models import Record
+from casino.web.submissions import SUBMISSIONS
 from tests.pages.posting import by, chips, visit
 
 FILL, CLICK = "/do/fill/?table=AR1", "/do/click/?table=AR1"
@@ -172,7 +172,7 @@ def test_an_entry_is_closed_to_other_roles_and_to_those_who_may_not_read_its_sub
 def test_every_entry_answers_an_empty_form_with_a_page(pit):
     pit.house.add_person("999", "casino_manager", "pit_boss", "surveillance", "cashier", "count_team")
     fill = pit.fill("AR1", {25: 20}, sign=False)
-    for code in entries():
+    for code in SUBMISSIONS:
         screen = visit("999", f"/do/{code}/?table=AR1&record={fill.pk}")
         assert screen.status in (200, 400, 409), code
         if "_key" in screen.inputs:

@@ -202,7 +202,7 @@ def test_a_message_typed_on_its_own_page_outlasts_it_and_a_fill_waits_to_be_sent
         ("message", {"pit": "Main"}, "Message"),
     ):
         tablet.open(code, **about).type(label, "80")
-        close_while_waiting(tablet, tablet.page.locator("form.entry .button.primary"))
+        close_while_waiting(tablet, tablet.page.locator("form.submission .button.primary"))
     tablet.open("message", pit="Main").sees("Now recorded")
     expect(tablet.field("Message")).to_be_empty()
     tablet.open("fill", table="AR1").sees("This form was sent, but no answer came")

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
-from casino.records.entries import entries
 from casino.records.models import JournalEntry, Record
+from casino.web.submissions import SUBMISSIONS
 from office.setup.operations import floor as setup
 from tests.pages.posting import chips, visit
 
@@ -26,9 +26,9 @@ def refused(page, **typed):
     return answer
 
 
-@pytest.mark.parametrize("code", sorted(entries()))
+@pytest.mark.parametrize("code", sorted(SUBMISSIONS))
 def test_every_page_says_what_it_acts_on(code):
-    entry = entries()[code]
+    entry = SUBMISSIONS[code]
     assert hasattr(entry, "acts_on") or entry.edits, "Declare `acts_on` or `edits`: see Entry."
 
 

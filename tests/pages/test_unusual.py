@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from casino.records.entries import entries
 from casino.records.models import Book, JournalEntry, Record
+from casino.web.submissions import SUBMISSIONS
 from floats.desk.operations import change_stock, count_desk
 from tests.api.caller import Caller
 from tests.pages.posting import by, chips, visit
@@ -220,7 +220,7 @@ def test_the_hourly_tracker_asks_about_each_unusual_reading_and_then_keeps_them_
     assert amounts("hourly_estimate") == [260_490_00, 11_000_00]
 
 
-@pytest.mark.parametrize("code", [code for code, entry in sorted(entries().items()) if entry.usual])
+@pytest.mark.parametrize("code", [code for code, entry in sorted(SUBMISSIONS.items()) if entry.usual])
 def test_a_measure_is_declared_for_a_field_that_the_entry_has(code):
-    entry = entries()[code]
+    entry = SUBMISSIONS[code]
     assert entry.usual.keys() <= entry.serializer()().fields.keys()

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from casino.records import journal
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from office.setup.operations.floor import change_table
 from tests.api.caller import Caller, signed_in
 from tests.house import FOUNDED
@@ -99,7 +99,7 @@ def test_irregular_play_has_no_amount_due(check):
 
 
 def test_an_earlier_round_is_checked_under_the_limits_of_its_time(house, check):
-    later = Act(house.staff["701"], now=FOUNDED + timedelta(days=9))
+    later = OperationContext(house.staff["701"], now=FOUNDED + timedelta(days=9))
     change_table(later, table=house.tables["AR1"], maximum=Decimal(50))
     assert check({"17": 50}, result="17")["paid"] == "1750.00"
     assert check({"17": 50}, result="17", at="2026-01-06T20:00:00Z")["paid"] == "875.00"

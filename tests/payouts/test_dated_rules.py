@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from casino.records.acts import Act
 from casino.records.models import SetupChange
+from casino.records.operations import OperationContext
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
 from office.setup.operations.floor import change_table
@@ -24,7 +24,7 @@ def day(number):
 
 
 def on(house, number):
-    return Act(house.staff["701"], now=day(number))
+    return OperationContext(house.staff["701"], now=day(number))
 
 
 @pytest.fixture
@@ -131,7 +131,7 @@ def test_a_game_that_could_not_be_played_is_refused(house, salon, change, messag
 def test_only_a_manager_copies_a_game_and_never_under_a_name_in_use(house):
     copy = {"based_on": "blackjack", "currency": house.currencies["USD"]}
     with pytest.raises(Forbidden):
-        copy_game(Act(house.staff["101"]), name="mine", **copy)
+        copy_game(OperationContext(house.staff["101"]), name="mine", **copy)
     with pytest.raises(Refused, match="already a game roulette"):
         copy_game(house.act, name="Roulette", **copy)
 

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from casino.records import pdf
 from casino.records.verification import verify
 from casino.refusals import Invalid
+from casino.web import pdf
 from office.setup.operations.floor import change_table
 from office.setup.operations.games import change_game, copy_game
 from tables.payouts.queries import History, rules_at

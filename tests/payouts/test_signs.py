@@ -3,7 +3,7 @@ from decimal import Decimal
 
 from pypdf import PdfReader
 
-from casino.records import pdf
+from casino.web import pdf
 from office.setup.operations.floor import change_table
 from office.setup.operations.games import change_game, copy_game
 from tables.payouts.queries import rules_at

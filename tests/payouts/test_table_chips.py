@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.records.verification import verify
 from casino.rules import games, roulette
 from office.setup.operations.chips import add_denomination, change_float
@@ -96,7 +96,7 @@ def test_an_earlier_round_keeps_the_chips_of_its_time(house, stored_without_chip
             patch.setattr("tables.payouts.queries.par_values", lambda table: None)
         table = house.add_table("BJ2", "blackjack")
     assert blackjack("BJ2")["paid"] == "17.50"
-    later = Act(house.staff["701"], now=FOUNDED + timedelta(days=9))
+    later = OperationContext(house.staff["701"], now=FOUNDED + timedelta(days=9))
     change_float(later, float=table.home_float, par=faces(WITH_ONES))
     assert blackjack("BJ2")["paid"] == "18.50"
     assert blackjack("BJ2", at="2026-01-06T20:00:00Z")["paid"] == "17.50"

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from casino.cli import main
+from office.cli import main
 from tests.planner.checker import faults
 from tests.planner.pits import all_round
 

@@ -7,10 +7,10 @@ from django.db.models import Q
 
 from casino.house.models import Currency, Player
 from casino.records.models import Notice
-from tables.ratings import flags
-from tables.ratings.cash import cash_days
-from tables.ratings.operations import book, cash, identity, play
-from tables.ratings.play import plays
+from tables.players import flags
+from tables.players.cash import cash_days
+from tables.players.operations import book, cash, identity, play
+from tables.players.play import plays
 from tests.pit import DAY
 
 PASSPORT = {

@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 from casino.records.players import NewPlayer
-from tables.ratings.operations import book, cash, play
+from tables.players.operations import book, cash, play
 from tests.pit import DAY
 from tests.players.desk import Desk
 from tests.records.scenes import scene

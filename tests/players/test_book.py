@@ -8,7 +8,7 @@ from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.floor import seats
-from tables.ratings.operations import book
+from tables.players.operations import book
 from tests.api.caller import Caller, queries_for, signed_in
 from tests.pages.posting import visit
 from tests.pit import DAY

@@ -5,13 +5,13 @@ from random import Random
 import pytest
 
 from casino.records import journal
-from casino.records.acts import Paper
 from casino.records.models import Status
+from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.floor import operations as floor
-from tables.ratings import flags, queries
-from tables.ratings.operations import cash
+from tables.players import flags, queries
+from tables.players.operations import cash
 from tests.api.caller import Caller
 from tests.pages.posting import visit
 from tests.pit import DAY, ZONE

@@ -8,14 +8,14 @@ from playwright.sync_api import expect
 
 from casino.house.models import Player
 from casino.records import players
-from casino.records.acts import Paper
 from casino.records.models import Record, Status
+from casino.records.operations import Paper
 from casino.records.players import NewPlayer
 from casino.records.signing import AlreadySigned
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.ratings.models import Bar
-from tables.ratings.operations import book, cash
+from tables.players.models import Bar
+from tables.players.operations import book, cash
 from tests.api.caller import Caller
 from tests.browsing import assert_accessible
 from tests.pages.driver import Tablet

@@ -8,8 +8,8 @@ from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.floor import seats
-from tables.ratings import queries
-from tables.ratings.operations import book, play
+from tables.players import queries
+from tables.players.operations import book, play
 from tests.pages.posting import visit
 from tests.pit import DAY
 from tests.players.desk import Desk

@@ -5,9 +5,9 @@ import pytest
 from casino.records.models import JournalEntry
 from casino.records.verification import verify
 from casino.refusals import Refused
-from tables.ratings.entries.identity import IdentityEntry
-from tables.ratings.models import Identity
-from tables.ratings.operations import identity
+from tables.players.models import Identity
+from tables.players.operations import identity
+from tables.players.submissions.identity import IdentitySubmission
 from tests.api.caller import Caller, signed_in
 from tests.pages.posting import visit
 from tests.pit import DAY
@@ -119,7 +119,7 @@ def test_a_report_due_with_no_details_lacks_them_all(desk, wong):
 
 def test_the_identity_page_does_not_tell_a_cashier_what_was_bought_at_the_tables(desk, wong):
     def needed():
-        return IdentityEntry().page(desk.pit.person("401"), {"player": wong}).needed
+        return IdentitySubmission().page(desk.pit.person("401"), {"player": wong}).needed
 
     before = needed()
     desk.buy(wong, "AR1", 11_000)

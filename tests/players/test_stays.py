@@ -6,13 +6,13 @@ from decimal import Decimal
 import pytest
 
 from casino.records import journal
-from casino.records.acts import Paper
 from casino.records.models import Revision, Status
+from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Refused
 from tables.floor import seats
-from tables.ratings import queries
-from tables.ratings.operations import cash, play
+from tables.players import queries
+from tables.players.operations import cash, play
 from tests.pages.posting import by, visit
 from tests.pit import DAY, ZONE
 from tests.players.desk import Desk

@@ -11,8 +11,8 @@ from casino.records.verification import verify
 from office.nightly.tasks import NIGHTLY
 from office.setup.operations.from_presets import add_preset_currency
 from office.setup.presets import PRESETS
-from tables.ratings.models import Thresholds
-from tables.ratings.settings import Limits
+from tables.players.models import Thresholds
+from tables.players.settings import Limits
 from tests.api.caller import Caller
 from tests.pages.posting import visit
 from tests.pit import DAY

@@ -6,8 +6,8 @@ from casino.records import journal
 from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Refused
-from tables.markers import operations as colours
-from tables.ratings import flags, queries
+from tables.colours import operations as colours
+from tables.players import flags, queries
 from tests.api.caller import Caller
 from tests.colours.wheel import Wheel
 from tests.disputes.desk import Desk as Disputes

@@ -94,13 +94,16 @@ class Writer:
     def _submit(self, key, done):
         from casino.house.models import Staff
         from casino.records import signing
-        from casino.records.acts import Act, Signer
         from casino.records.models import Record
+        from casino.records.operations import OperationContext, Signer
         from floats.slips.operations import request_fill
         from tables.floor.models import Table
         from tables.floor.operations import click
 
-        act, table = Act(Staff.objects.get(number="101"), key=key), Table.objects.get(name=self.table)
+        act, table = (
+            OperationContext(Staff.objects.get(number="101"), key=key),
+            Table.objects.get(name=self.table),
+        )
         lap, step = divmod(len(done), len(STEPS))
         if STEPS[step] == "fill":
             return request_fill(act, table=table, chips={Decimal(25): lap + 1})

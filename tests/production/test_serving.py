@@ -5,7 +5,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from casino.proxy import behind_proxy
+from casino.wsgi import behind_proxy
 from tests.commands.homes import home_with
 from tests.commands.running import PATIENCE_S
 from tests.house import PASSWORD

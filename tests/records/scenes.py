@@ -3,7 +3,7 @@
 from datetime import timedelta
 from decimal import Decimal
 
-from casino.records import operations as records
+from casino.records import voids as records
 from casino.records.models import Record
 from floats.count.operations import count_box
 from floats.sheets import operations as sheets

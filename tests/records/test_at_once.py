@@ -7,8 +7,8 @@ import pytest
 from django.db import connection
 
 from casino.house.models import Account
-from casino.records.acts import Act
 from casino.records.models import Record, Signature
+from casino.records.operations import OperationContext
 from casino.records.pins import WrongPin, check_pin
 from casino.records.verification import verify
 from casino.refusals import Refused
@@ -38,7 +38,7 @@ def at_once(*jobs):
 
 
 def filling(pit, chips, key=None):
-    act, table = Act(pit.person("101"), key, now=pit.now), pit.table("AR1")
+    act, table = OperationContext(pit.person("101"), key, now=pit.now), pit.table("AR1")
     return lambda: request_fill(act, table=table, chips=faces(chips))
 
 

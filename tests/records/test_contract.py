@@ -7,10 +7,10 @@ from django.db import DatabaseError, connection, transaction
 
 from casino.house.models import Staff
 from casino.house.roles import Role
-from casino.records import guards, journal, operations, signing
-from casino.records.acts import KeyReused
+from casino.records import guards, journal, signing, voids
 from casino.records.models import PieceLine, Record, Signature, Standing, Status
-from casino.records.registry import FORMS, may_read
+from casino.records.operations import KeyReused
+from casino.records.record_types import RECORD_TYPES, may_read
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
 from tests.areas import every
@@ -35,13 +35,13 @@ def run(sql, *values):
 
 def rows_of(record):
     """Each table in which this record has a row."""
-    form = FORMS[record.form]
+    form = RECORD_TYPES[record.form]
     models = [model for model in (form.body, *form.lines, PieceLine, Signature) if model]
     return [model._meta.db_table for model in models if model.objects.filter(record=record).exists()]
 
 
 def test_every_form_has_a_scene():
-    assert set(SCENES) == set(FORMS)
+    assert set(SCENES) == set(RECORD_TYPES)
 
 
 def a_failed_submission_leaves_nothing_and_uses_no_serial(pit, form, submission):
@@ -76,7 +76,7 @@ def an_auditor_cannot_submit_it(pit, form, submission):
 
 def it_takes_effect_with_its_last_signature_and_not_before(pit, form, submission):
     record = submission.record()
-    while empty := signing.empty_places(record, list(record.signatures.all())):
+    while empty := signing.empty_slots(record, list(record.signatures.all())):
         assert record.status == Status.PENDING
         record = pit.sign(record, empty[0].code, pit.someone_for(record, empty[0]))
     assert record.status == Status.IN_EFFECT
@@ -89,7 +89,7 @@ def it_takes_effect_with_its_last_signature_and_not_before(pit, form, submission
 def nobody_fills_two_places_whatever_their_roles(pit, form, submission):
     pit.house.add_person("999", *(set(Role) - {Role.AUDITOR}))
     record = submission.record()
-    first, *rest = signing.empty_places(record, list(record.signatures.all()))
+    first, *rest = signing.empty_slots(record, list(record.signatures.all()))
     kept = record.standing.named
     if not record.signatures.exists():
         pit.sign(record, first.code, pit.someone_for(record, first) if first.code in kept else "999")
@@ -100,7 +100,7 @@ def nobody_fills_two_places_whatever_their_roles(pit, form, submission):
 
 def a_signature_needs_the_role_and_the_form_as_it_was_shown(pit, form, submission):
     record = submission.record()
-    place = signing.empty_places(record, list(record.signatures.all()))[0]
+    place = signing.empty_slots(record, list(record.signatures.all()))[0]
     with pytest.raises(Forbidden):
         pit.sign(record, place.code, "901")
     other = [signing.Shown(seen.id, "0" * 64) for seen in pit.shown(record)]
@@ -128,15 +128,15 @@ def only_those_who_may_read_it_sign_its_void(pit, form, submission):
     strangers = [staff.number for staff in Staff.objects.all() if not may_read(staff, record)]
 
     def begin(number):
-        return operations.void(pit.act("701"), record=record, reason="Wrong", signer=pit.signer(number))
+        return voids.void(pit.act("701"), record=record, reason="Wrong", signer=pit.signer(number))
 
     for number in strangers:
         with pytest.raises(Refused):
             begin(number)
-    if record.status == Status.IN_EFFECT and FORMS[form].instead_of_void:
+    if record.status == Status.IN_EFFECT and RECORD_TYPES[form].instead_of_void:
         return
     voiding = pit.fresh(begin("701"))
-    for place in signing.places_due(voiding, list(voiding.signatures.all())):
+    for place in signing.slots_due(voiding, list(voiding.signatures.all())):
         for number in strangers:
             with pytest.raises(Forbidden):
                 pit.sign(voiding, place.code, number)
@@ -189,7 +189,7 @@ FOR_EVERY_SIGNED_FORM = [
 ]
 
 
-@pytest.mark.parametrize("form", sorted(FORMS))
+@pytest.mark.parametrize("form", sorted(RECORD_TYPES))
 def test_it_keeps_the_contract(pit, form):
     submission = stage(pit, form)
     for clause in FOR_EVERY_FORM if form in AT_ONCE else FOR_EVERY_FORM + FOR_EVERY_SIGNED_FORM:

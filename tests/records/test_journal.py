@@ -8,7 +8,6 @@ from casino.house.kinds import Evidence, State, Working
 from casino.house.models import Staff
 from casino.records import canonical, guards, journal
 from casino.records.content import content_of
-from casino.records.discovery import DEPARTMENTS
 from casino.records.models import Head, JournalEntry, PieceLine, Record
 from casino.records.verification import verify
 from casino.refusals import Invalid
@@ -34,7 +33,11 @@ def findings():
 
 
 def test_every_model_is_exactly_one_kind_of_data():
-    ours = [model for model in apps.get_models() if model.__module__.startswith(DEPARTMENTS)]
+    ours = [
+        model
+        for model in apps.get_models()
+        if model.__module__.startswith(("casino", "tables", "surveillance", "floats", "office"))
+    ]
     assert len(ours) > 40
     assert [m for m in ours if sum(issubclass(m, kind) for kind in (Evidence, State, Working)) != 1] == []
 

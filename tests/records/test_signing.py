@@ -1,12 +1,12 @@
 import pytest
 
 from casino.house.roles import Role
-from casino.records import notices, operations, signing
-from casino.records.filters import RecordFilter
+from casino.records import notices, signing, voids
 from casino.records.models import Record, SetupChange, Status
 from casino.records.pins import WrongPin, check_pin
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
+from casino.web.filters import RecordFilter
 from office.setup.operations.staff import change_staff
 from tests.house import PIN
 
@@ -77,8 +77,8 @@ def test_the_staff_who_began_an_opening_finish_it_unless_a_manager_overrides(pit
         pit.sign(opening, "dealer", "302")
     change = {"record": opening, "place": "dealer", "staff": pit.person("302"), "reason": "Taken ill"}
     with pytest.raises(Forbidden):
-        operations.override(pit.act(), signer=pit.signer("101"), **change)
-    operations.override(pit.act(), signer=pit.signer("601"), **change)
+        voids.override(pit.act(), signer=pit.signer("101"), **change)
+    voids.override(pit.act(), signer=pit.signer("601"), **change)
     pit.sign(opening, "dealer", "302")
     assert [notice.kind for notice in pit.exceptions()] == ["override"]
 

@@ -7,15 +7,24 @@ import pytest
 
 from casino.house.models import Staff
 from casino.house.roles import Role
-from casino.records import operations, queries, signing
-from casino.records.acts import operation
-from casino.records.issuing import Where, issue
+from casino.records import queries, signing, voids
+from casino.records.issuing import RecordScope, issue
 from casino.records.models import Status
-from casino.records.places import CASHIER, DEALER, INSPECTOR, MANAGER, PIT_BOSS, RECEIVER, RUNNER, WITNESS
-from casino.records.vacancies import Vacancies
+from casino.records.operations import operation
+from casino.records.slots import (
+    CASHIER,
+    DEALER,
+    INSPECTOR,
+    MANAGER,
+    PIT_BOSS,
+    RECEIVER,
+    RUNNER,
+    WITNESS,
+    Vacancies,
+)
 from casino.refusals import Refused
 from office.setup.operations.staff import change_staff
-from tables.floor.declarations import LidForm
+from tables.floor.record_types import LidType
 from tests.pages.posting import visit
 
 
@@ -52,7 +61,7 @@ def test_a_sole_manager_does_not_sign_a_late_fill_as_pit_boss(pit, late_fill):
 def test_the_late_fill_is_then_finished_with_the_manager_in_the_managers_place(pit, late_fill):
     done = late_fill
     while done.status == Status.PENDING:
-        place = signing.empty_places(done, done.signatures.all())[0]
+        place = signing.empty_slots(done, done.signatures.all())[0]
         done = sign(pit, done, place.code, pit.someone_for(done, place))
     assert (done.status, done.signatures.get(place="manager").staff_number) == (Status.IN_EFFECT, "701")
 
@@ -95,8 +104,8 @@ def test_a_sole_manager_is_not_the_witness_of_a_correction(house, pit):
 
 @operation(frozenset(Role))
 def write_late(act, **options):
-    where = Where(None, late=True)
-    return issue(act, LidForm, where, summary="A form that is late", places=[PIT_BOSS], **options)
+    where = RecordScope(None, late=True)
+    return issue(act, LidType, where, summary="A form that is late", slots=[PIT_BOSS], **options)
 
 
 def test_a_sole_manager_who_signs_as_they_write_takes_the_managers_place(house, pit):
@@ -119,7 +128,7 @@ def test_a_change_of_staff_does_not_name_the_sole_manager(house, pit):
     page = visit("102", f"{record.get_absolute_url()}do/override/")
     assert ('<option value="102"' in page.html, '<option value="701"' in page.html) == (True, False)
     with pytest.raises(Refused, match="is needed as manager"):
-        operations.override(
+        voids.override(
             pit.act("701"),
             record=record,
             place="pit_boss",

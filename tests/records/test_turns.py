@@ -8,7 +8,8 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from casino.house.models import Account
-from casino.records import journal, turns
+from casino.records import journal
+from casino.records.sqlite3 import base
 from office.nightly.models import NightlyRun
 from tests.api.caller import Caller
 from tests.house import PASSWORD
@@ -32,11 +33,11 @@ def turn_is_taken():
 
 
 def test_a_writer_that_cannot_get_its_turn_is_refused_and_gets_it_later(pit, client, monkeypatch):
-    monkeypatch.setattr(turns, "LOCK_TIMEOUT_S", 0.02)
+    monkeypatch.setattr(base, "LOCK_TIMEOUT_S", 0.02)
     client.raise_request_exception = False
     sign_in = {"username": "101", "password": PASSWORD}
     with another_process_has_the_turn():
-        with pytest.raises(turns.Busy, match="nothing was saved"):
+        with pytest.raises(base.Busy, match="nothing was saved"):
             pit.start_day()
         assert client.post("/sign-in/", sign_in).status_code == 503
         with journal.snapshot():
@@ -49,7 +50,7 @@ def test_a_witness_is_given_its_proofs_though_its_look_cannot_be_noted(house, mo
     """As on a full disk, which must not blind it."""
     caller = Caller()
     last = caller.get("501", "journal/proofs")["last"]
-    monkeypatch.setattr(turns, "LOCK_TIMEOUT_S", 0.02)
+    monkeypatch.setattr(base, "LOCK_TIMEOUT_S", 0.02)
     with another_process_has_the_turn():
         assert caller.get("501", "journal/proofs", challenge="abc")["results"][-1]["entry"] == last
 

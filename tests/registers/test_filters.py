@@ -8,9 +8,9 @@ import pytest
 from casino.house.models import Staff
 from casino.house.roles import Role
 from casino.records.content import contents_of
-from casino.records.filters import RecordFilter
 from casino.records.models import Record
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
+from casino.web.filters import RecordFilter
 from office.registers import exports, views
 from tables.floor.models import Table
 from tests.api.caller import Caller, signed_in
@@ -44,7 +44,7 @@ def says(content):
 
 
 @both_databases
-@pytest.mark.parametrize("form", sorted(FORMS))
+@pytest.mark.parametrize("form", sorted(RECORD_TYPES))
 @pytest.mark.slow
 def test_every_form_is_found_by_each_table_and_person_that_it_names_and_by_one_day(pit, form):
     record = stage(pit, form).record()

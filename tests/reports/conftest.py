@@ -2,7 +2,7 @@ import builtins
 
 import pytest
 
-from casino.records import pdf
+from casino.web import pdf
 from tests import worked_day
 from tests.copies import played_once
 

@@ -32,5 +32,5 @@ def data(day, **choices):
 
 
 def signed_in(client, house, number):
-    client.force_login(house.staff[number].account, backend="casino.house.access.StaffBackend")
+    client.force_login(house.staff[number].account, backend="casino.web.access.StaffBackend")
     return client

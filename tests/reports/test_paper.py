@@ -10,10 +10,10 @@ from django.utils.safestring import mark_safe
 from pypdf import PdfReader
 
 from casino.house.models import House
-from casino.records import pdf
 from casino.records.models import Print
-from casino.records.pdf import Printout
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
+from casino.web import pdf
+from casino.web.pdf import Printout
 from office.reports import paper, printing
 from office.reports.exports import export
 from office.reports.queries import find_shift
@@ -39,7 +39,7 @@ def with_heading(html):
 @pytest.mark.slow
 def test_a_pdf_is_pdf_a_on_the_paper_of_the_house(house, name, size):
     house.change(paper=name)
-    document = PdfReader(io.BytesIO(printing.print_blank(FORMS["fill"]).pdf()))
+    document = PdfReader(io.BytesIO(printing.print_blank(RECORD_TYPES["fill"]).pdf()))
     box, metadata = document.pages[0].mediabox, document.xmp_metadata
     assert (round(box.width), round(box.height)) == size
     assert (metadata.pdfaid_part, metadata.pdfaid_conformance) == ("3", "B")
@@ -50,7 +50,7 @@ def test_every_blank_form_is_one_page_with_its_places_and_a_space_for_its_number
     house.change(paper="Letter")
     for form in printing.blank_forms():
         (page,) = pages(printing.print_blank(form).pdf())
-        assert all(text in page for text in (form.title, "Paper number", *(p.label for p in form.places)))
+        assert all(text in page for text in (form.title, "Paper number", *(p.label for p in form.slots)))
 
 
 def test_a_void_and_a_reprint_are_marked(pit):

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connections
 
-from casino.records import journal, notices, pdf, verification
+from casino.records import journal, notices, verification
 from casino.records.models import Archive, Record, Revision
+from casino.web import pdf
 from office.reports import archiving, paper, tasks
 from office.reports.exports import export
 from office.reports.queries import NoSuchReport, find_day, find_shift

@@ -142,7 +142,7 @@ def test_a_day_says_what_stands_in_the_way_of_its_sign_off(pit, client):
     pit.open("AR1")
     page = signed_in(client, pit.house, "701").get(DAY).text
     assert "AR1 is still open" in page
-    assert f"{reverse('entry', args=['sign-off'])}?day=2026-03-14" in page
+    assert f"{reverse('submission', args=['sign-off'])}?day=2026-03-14" in page
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from casino.records import pdf, typesetter
+from casino.web import pdf, typesetter
 from office.reports import printing
 from office.reports.exports import export
 from tables.disputes.paper import case_printout

@@ -5,7 +5,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from casino.cli import main
+from office.cli import main
 from tests.commands.running import PITBOOK, ROOT, environment
 from tests.rounds.logs import HEADER
 

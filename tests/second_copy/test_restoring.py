@@ -6,9 +6,9 @@ import pytest
 from django.core.management import call_command
 
 from casino.backup import age, format, taking
-from casino.cli.second_copy import backup_at
 from casino.records import journal
 from casino.refusals import Refused
+from office.cli.second_copy import backup_at
 from tests.second_copy.test_choosing import choose
 
 

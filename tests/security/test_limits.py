@@ -4,8 +4,9 @@ import sys
 import pytest
 from django.test import Client
 
-from casino.house import limits
-from casino.settings import security
+from casino import settings as product_settings
+from casino.web import middleware as web_middleware
+from casino.web.middleware import LimitsMiddleware
 from tests.accounts.tokens import api_of, browser_of
 
 MIB = 2**20
@@ -15,7 +16,7 @@ MIB = 2**20
 def clock(monkeypatch, settings):
     settings.REQUESTS_A_MINUTE = 3
     now = [1000.0]
-    monkeypatch.setattr(limits, "monotonic", lambda: now[0])
+    monkeypatch.setattr(web_middleware, "monotonic", lambda: now[0])
     return now
 
 
@@ -47,8 +48,8 @@ def test_made_up_tokens_are_held_by_their_address_s_allowance(db, client, clock)
 
 
 def test_the_default_rate_has_room_for_a_hundred_screens_on_one_sign_in(house, client, clock, settings):
-    settings.REQUESTS_A_MINUTE = security.REQUESTS_A_MINUTE
-    middleware = limits.LimitsMiddleware(lambda request: None)
+    settings.REQUESTS_A_MINUTE = product_settings.REQUESTS_A_MINUTE
+    middleware = LimitsMiddleware(lambda request: None)
     request = client.get("/sign-in/").wsgi_request
     # The quickest page that stays open refreshes every 3 s.
     assert {middleware(request) for _ in range(100 * 20)} == {None}

@@ -14,11 +14,11 @@ from django.utils import timezone
 
 from casino.house.models import Account, Staff
 from casino.records import journal, notices
-from casino.records.acts import Act, Operation, Pin, screen
-from casino.records.entries import entries
 from casino.records.models import Record
+from casino.records.operations import Operation, OperationContext, Pin, screen
 from casino.refusals import PinNeeded
-from office.accounts.screens import BrowserScreen
+from casino.web.middleware import BrowserScreen
+from casino.web.submissions import SUBMISSIONS
 from tests.accounts.test_sign_in import sign_in
 from tests.api.caller import Caller, signed_in
 from tests.clock import RunningClock
@@ -101,7 +101,7 @@ def test_no_view_can_run_one_without_the_answer(house):
         for each in filter(needs_pin, operations()):
             if each.name not in DEPENDS:
                 with pytest.raises(PinNeeded):
-                    each(Act(everything))
+                    each(OperationContext(everything))
     finally:
         screen.reset(before)
 
@@ -113,10 +113,10 @@ def test_pages_and_routes_ask_as_the_table_says(pit):
     asked, wanted = {}, {}
     for route, roles in WHO_MAY.items():
         if route.startswith("/do/"):
-            entry = entries()[route.split("/")[2]]
+            entry = SUBMISSIONS[route.split("/")[2]]
         else:
             entry = getattr(
-                getattr(resolve(addresses[route].partition("?")[0]).func, "cls", None), "entry", None
+                getattr(resolve(addresses[route].partition("?")[0]).func, "cls", None), "submission", None
             )
         if entry is None or entry.operation.name in DEPENDS:
             continue

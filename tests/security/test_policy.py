@@ -4,7 +4,7 @@ from pathlib import Path
 from django.conf import settings
 from playwright.sync_api import expect
 
-from casino.records import pdf
+from casino.web import pdf
 from tests.accounts.tokens import browser_of
 from tests.pages.driver import Tablet
 

@@ -15,12 +15,12 @@ from playwright.sync_api import expect
 
 from casino.backup import taking
 from casino.records import erasure
-from casino.records.entries import entries
 from casino.records.models import Draft, Record
 from casino.records.tasks import finish_erasure
 from casino.records.verification import verify
-from tables.ratings.models import Identity
-from tables.ratings.operations import identity
+from casino.web.submissions import SUBMISSIONS
+from tables.players.models import Identity
+from tables.players.operations import identity
 from tests.house import PASSWORD, PIN
 from tests.pages.driver import Tablet
 from tests.pages.posting import by, chips, visit
@@ -71,7 +71,7 @@ def test_a_secret_or_somebody_else_s_form_is_dropped_at_a_sign_out_and_the_write
 
 def test_a_page_with_identity_details_or_a_seal_s_number_is_declared_secret():
     telling = {"in_confidence", "document_number", "numbers", "seal", "recount"}
-    found = {code: entry for code, entry in entries().items() if telling & set(entry.Input().fields)}
+    found = {code: entry for code, entry in SUBMISSIONS.items() if telling & set(entry.Input().fields)}
     assert len(found) >= 9
     assert [code for code, entry in found.items() if not entry.is_secret or entry.outlasts_page] == []
 
@@ -199,7 +199,7 @@ def test_in_a_browser_the_owner_s_pin_is_in_no_storage(pit, page, site):
     tablet = Tablet(page, site).sign_in("401").open("cash-out", currency="USD").type("Amount", 1234)
     tablet.type("PIN", "90817263")
     page.context.set_offline(True)
-    page.locator("form.entry .button.primary").click()
+    page.locator("form.submission .button.primary").click()
     expect(page.get_by_role("dialog")).to_contain_text("Keep this page open")
     assert "1234" in page.evaluate(STORED)
     assert "90817263" not in page.evaluate(STORED)

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from casino.house.models import Staff
 from casino.house.roles import Role
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.refusals import Invalid
 from office.setup.imports import ImportStaff
 from tests.accounts.tokens import api_of, browser_of
@@ -24,7 +24,9 @@ PEOPLE = [("D17", "Zoë Müller", {"dealer", "inspector"}), ("0418", "Seán O'Ne
 
 def read(house, content, *, by="701", as_shown=False):
     content = content.encode() if isinstance(content, str) else content
-    preview = ImportStaff().preview(Act(house.staff[by]), {"numbers_as_shown": as_shown}, "", content)
+    preview = ImportStaff().preview(
+        OperationContext(house.staff[by]), {"numbers_as_shown": as_shown}, "", content
+    )
     if preview.refusal:
         raise preview.refusal
     return [(person.number, person.name, person.roles) for person in preview.found.people]

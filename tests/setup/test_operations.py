@@ -7,8 +7,8 @@ from casino.house.models import Denomination, ShiftPattern
 from casino.house.queries import cut_over
 from casino.house.roles import Role
 from casino.records import journal
-from casino.records.acts import Act
 from casino.records.models import SetupChange
+from casino.records.operations import OperationContext
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
 from office.setup import presets
@@ -137,7 +137,7 @@ def test_what_was_switched_off_comes_back_only_with_what_it_needs(house):
 
 
 def test_only_a_casino_manager_makes_or_unmakes_a_manager(house):
-    duty = Act(house.staff["601"])
+    duty = OperationContext(house.staff["601"])
     with pytest.raises(Forbidden):
         staff.add_staff(duty, number="602", name="Tumaini", roles=[Role.DUTY_MANAGER])
     for number, change in [

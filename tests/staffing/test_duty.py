@@ -7,10 +7,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from casino.records import journal
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.rotations import outlook, spans
-from tables.rotations.loading import load
+from tables.breaks import outlook, spans
+from tables.breaks.loading import load
 from tables.staffing import queries
 from tables.staffing.letters import Calendar
 from tables.staffing.models import Duty
@@ -27,7 +27,7 @@ def at(hour, minute=0):
 
 
 def boss(pit, hour, minute=0, by="101"):
-    return Act(pit.person(by), now=at(hour, minute))
+    return OperationContext(pit.person(by), now=at(hour, minute))
 
 
 def hours_on(start=12, end=22):
@@ -116,8 +116,8 @@ def test_a_night_when_the_clocks_change_counts_the_hours_that_passed(pit, roster
     rota.set_letter(pit.house.act, letter="N", name="Night", starts=time(22), ends=time(6))
     roster({"301": "N"}, day)
     (due,) = spells(day, day, Calendar())
-    duty.report_for_duty(Act(pit.person("101"), now=due.starts), staff=pit.person("301"))
-    duty.send_home(Act(pit.person("101"), now=due.ends), staff=pit.person("301"))
+    duty.report_for_duty(OperationContext(pit.person("101"), now=due.starts), staff=pit.person("301"))
+    duty.send_home(OperationContext(pit.person("101"), now=due.ends), staff=pit.person("301"))
     assert spells(day, day, Calendar())[0].worked == timedelta(hours=hours)
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from casino.house.models import Staff
 from casino.house.queries import clock_day
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.refusals import Invalid, Refused
 from tables.staffing.imports import ImportRota
 from tables.staffing.letters import Calendar
@@ -26,7 +26,9 @@ def written(days=3):
 
 
 def read(content, month):
-    preview = ImportRota().preview(Act(Staff.objects.first()), {"month": month}, "rota.csv", content)
+    preview = ImportRota().preview(
+        OperationContext(Staff.objects.first()), {"month": month}, "rota.csv", content
+    )
     if preview.found is None:
         raise preview.refusal
     return preview
@@ -163,7 +165,7 @@ def test_a_pit_boss_types_and_imports_the_rota_and_reports_someone_in_one_tap(pi
     expect(page.get_by_text("The rota is saved.")).to_be_visible()
     assert written() == WANTED
 
-    act = Act(boss)
+    act = OperationContext(boss)
     shifts = Calendar().shifts(today := clock_day(act.now))
     letter = "E" if act.now < shifts[0][1] else "L"
     cells = [operations.RotaCell(pit.person(number), today, letter) for number in ("301", "302", "303")]

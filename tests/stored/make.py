@@ -11,6 +11,7 @@ import json
 import os
 from pathlib import Path
 
+from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.harness import empty_casino
@@ -29,6 +30,7 @@ def store_pins(_):
     with empty_casino():
         from tests.stored import pins
 
+        call_command("check", verbosity=0)
         for name, lines in pins.PINS.items():
             pins.write(name, lines())
 

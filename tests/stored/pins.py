@@ -4,7 +4,6 @@ After a change that is meant, `python -m tests.stored.make pins` writes them aga
 """
 
 import dataclasses
-import gc
 import gzip
 import hashlib
 import json
@@ -21,12 +20,11 @@ from zipfile import ZipFile
 import pytest
 from django.core.management import call_command
 from django.db import connection
-from django.urls import get_resolver
 from drf_spectacular.renderers import OpenApiJsonRenderer
 
 from casino.backup.exporting import export
-from casino.records.acts import Operation
-from casino.records.api.schema import description
+from casino.records.operations import OPERATIONS
+from casino.web.api.schema import description
 from tests.api.caller import signed_in
 from tests.clock import set_clock
 from tests.stored.promises import compact
@@ -55,17 +53,19 @@ def described_now():
 
 def api_lines():
     whole = compact(described_now(), prose={"description", "summary", "title", "example", "examples"})
+    whole = json.loads(json.dumps(whole), object_hook=_with_sorted_choices)
     return json.dumps(whole, indent=1, sort_keys=True).splitlines()
+
+
+def _with_sorted_choices(part):
+    """Their order means nothing, and follows the order of imports."""
+    return part | {"enum": sorted(part["enum"], key=str)} if isinstance(part.get("enum"), list) else part
 
 
 def operation_lines():
     """A submission's hash covers the operation's name, its keywords and its dataclasses' field order."""
-    assert get_resolver().url_patterns
-    return sorted(_signature(each) for each in gc.get_objects() if _is_ours(each))
-
-
-def _is_ours(thing):
-    return type(thing) is Operation and not thing.work.__module__.startswith("tests.")
+    ours = (each for each in OPERATIONS.values() if not each.work.__module__.startswith("tests."))
+    return sorted(map(_signature, ours))
 
 
 def _signature(operation):

@@ -4,10 +4,10 @@ from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
 
 from casino.house.models import Day
-from casino.records import journal, operations, signing
-from casino.records.acts import Act, Signer
+from casino.records import journal, signing, voids
 from casino.records.content import content_of
 from casino.records.models import Notice, Record
+from casino.records.operations import OperationContext, Signer
 from surveillance.cards import book
 from surveillance.cards import operations as cards
 from surveillance.cards.models import Pouch
@@ -36,7 +36,7 @@ class Room:
         self.start(FIRST_DAY)
 
     def act(self, by="101", **more):
-        return Act(self.house.staff[by], now=self.now, **more)
+        return OperationContext(self.house.staff[by], now=self.now, **more)
 
     def table(self, name):
         return Table.objects.get(name=name)
@@ -83,14 +83,14 @@ class Room:
     def sign(self, *records):
         """Fill every empty place, with one PIN a place for all of them."""
         shown = [signing.Shown.of(record) for record in records]
-        for place in signing.empty_places(records[0], list(records[0].signatures.all())):
+        for place in signing.empty_slots(records[0], list(records[0].signatures.all())):
             signer = Signer(self.house.staff[SIGNERS[place.code]])
             signing.sign(self.act(), shown=shown, place=place.code, signer=signer)
         return Record.objects.get(pk=records[0].pk)
 
     def void(self, record):
         signer = Signer(self.house.staff["102"])
-        self.sign(operations.void(self.act(), record=record, reason="In error", signer=signer))
+        self.sign(voids.void(self.act(), record=record, reason="In error", signer=signer))
 
     def read(self, name, *numbers, **more):
         return seals.remove_seals(self.act(), table=self.table(name), numbers=numbers, **more)

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 from django.db import IntegrityError, transaction
 
-from casino.records import operations as records
-from casino.records.acts import Paper, Signer
+from casino.records import voids as records
 from casino.records.models import Status
 from casino.records.notices import open_notices
+from casino.records.operations import Paper, Signer
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from surveillance.cards import book, naming, operations, queries

@@ -12,9 +12,9 @@ from pypdf import PdfReader
 from casino.house.remarks import MASK
 from casino.house.roles import MANAGERS
 from casino.records import notices
-from casino.records.acts import operation
 from casino.records.content import contents_of
 from casino.records.models import Notice, Record
+from casino.records.operations import operation
 from casino.records.verification import verify
 from casino.refusals import Invalid
 from surveillance.cards import queries as cards
@@ -38,7 +38,7 @@ LISTS = [
 @pytest.fixture
 def shown(room, client):
     """The numbers that a casino manager can find by any way of reading."""
-    client.force_login(room.house.staff["701"].account, backend="casino.house.access.StaffBackend")
+    client.force_login(room.house.staff["701"].account, backend="casino.web.access.StaffBackend")
     room.unseal("AR1")
 
     def look():
@@ -84,7 +84,7 @@ def test_a_number_cannot_be_left_in_the_remarks(room):
 
 
 def test_the_api_answers_a_misreading_and_a_removal_without_a_number(room, client):
-    client.force_login(room.house.staff["501"].account, backend="casino.house.access.StaffBackend")
+    client.force_login(room.house.staff["501"].account, backend="casino.web.access.StaffBackend")
     for key, form in (("first-reading", "seal_reading"), ("second-reading", "seal_removal")):
         sent = {"table": "AR2", "numbers": ["004473", "004479"]}
         reply = client.post(
@@ -115,7 +115,7 @@ def test_reading_the_register_takes_no_more_queries_for_more_wheels(room):
 
 
 def test_a_printed_form_masks_the_seals_in_place(room, client):
-    client.force_login(room.house.staff["701"].account, backend="casino.house.access.StaffBackend")
+    client.force_login(room.house.staff["701"].account, backend="casino.web.access.StaffBackend")
     set_up = Record.objects.get(form="seal_setup", table__name="AR1")
 
     def printed():

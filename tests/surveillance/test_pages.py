@@ -10,7 +10,7 @@ from tests.surveillance.room import rows
 
 @pytest.fixture
 def desk(room, client):
-    client.force_login(room.house.staff["601"].account, backend="casino.house.access.StaffBackend")
+    client.force_login(room.house.staff["601"].account, backend="casino.web.access.StaffBackend")
     return client
 
 

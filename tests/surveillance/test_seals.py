@@ -3,8 +3,8 @@ from datetime import timedelta
 
 import pytest
 
-from casino.records.acts import Act, Paper
 from casino.records.models import Notice, Record, Status
+from casino.records.operations import OperationContext, Paper
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from surveillance.seals import operations, queries
@@ -174,7 +174,7 @@ def test_set_up_records_a_wheel_once_and_takes_a_manager(house):
     assert "no seals for AR1" in queries.why_not_open(table)
     assert queries.states() == {}
     with pytest.raises(Forbidden):
-        operations.record_seals(Act(house.staff["101"]), table=table, no_seals=True)
+        operations.record_seals(OperationContext(house.staff["101"]), table=table, no_seals=True)
     with pytest.raises(Invalid, match="number of each seal"):
         operations.record_seals(manager, table=table)
     assert operations.record_seals(manager, table=table, no_seals=True).status == Status.IN_EFFECT

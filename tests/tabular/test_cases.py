@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from casino.cli import main
 from casino.house.models import Staff
+from office.cli import main
 from surveillance.audit import tasks
 from surveillance.audit.models import RoundLog
 from tests.audit.desk import Desk

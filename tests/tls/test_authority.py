@@ -8,10 +8,10 @@ from cryptography import x509
 from cryptography.x509.oid import ExtendedKeyUsageOID
 from django.utils import timezone
 
-from casino.cli import https
 from casino.refusals import Refused
 from casino.tls import authority
 from casino.tls.certificates import IssuedCertificate
+from office.cli import https
 from tests.tls.handshakes import server_context, shown_to
 
 

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casino.cli import main
 from casino.rounds.spins import Spins
 from casino.rules.roulette.layout import WHEELS
 from casino.tabular import Importer, Unusable
+from office.cli import main
 from tests.tabular.files import saved
 
 SPINS = ["17", "0", "32", "5", "5", "36"]

@@ -8,8 +8,8 @@ from django.db import OperationalError
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from casino.records.acts import Act
 from casino.records.models import Notice
+from casino.records.operations import OperationContext
 from casino.records.queries import open_notices_for
 from casino.records.verification import verify
 from casino.refusals import Refused
@@ -115,7 +115,9 @@ def test_audited_rounds_count_once_each_and_go_with_their_log(pit):
 
 def test_spins_follow_the_wheel_that_was_on_the_table_at_the_time(pit, wheel):
     moved = pit.act("501").now + timedelta(hours=1)
-    spare = operations.add_wheel(Act(pit.person("501"), now=moved), name="W-2", table=pit.table("AR1"))
+    spare = operations.add_wheel(
+        OperationContext(pit.person("501"), now=moved), name="W-2", table=pit.table("AR1")
+    )
     around = [(moved + timedelta(minutes=step)).isoformat() for step in (-1, 1)]
     Desk(pit).audit(row(1, 17, around[0]), row(2, 5, around[1]))
     tasks.sweep_spins()
@@ -145,7 +147,7 @@ def test_spins_logged_before_a_service_cannot_be_typed_in_after_it(pit, wheel):
 
 def test_a_moved_wheel_takes_no_spins_from_before_it_came(pit, wheel):
     now = pit.act("501").now
-    operations.move_wheel(Act(pit.person("501"), now=now), wheel=wheel, table=pit.table("AR2"))
+    operations.move_wheel(OperationContext(pit.person("501"), now=now), wheel=wheel, table=pit.table("AR2"))
     earlier, later = ((now + timedelta(minutes=step)).isoformat() for step in (-1, 1))
     Desk(pit).audit(
         row(1, 17, earlier), *(r.replace("AR1", "AR2") for r in (row(2, 5, earlier), row(3, 8, later)))

@@ -29,7 +29,7 @@ PEEK = """async (address) => {
     const response = await fetch(address);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const subjects = [...page.querySelectorAll(".subjects a")].map((link) => link.getAttribute("href"));
-    return {status: response.status, is_form: Boolean(page.querySelector("form.entry")), subjects};
+    return {status: response.status, is_form: Boolean(page.querySelector("form.submission")), subjects};
 }"""
 FILES = (".csv", ".xlsx", ".pdf", ".json", ".zip", "/pdf/", "/file/")
 LEADS_NOWHERE = ("blank-form", "record-action", "table-sign", "break-sheet", "attachment-preview")

@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 import pytest
 from pypdf import PdfReader
 
-from casino.records.entries import entries
-from casino.records.fields import RecordField
 from casino.records.models import Record
+from casino.web.fields import RecordField
+from casino.web.submissions import SUBMISSIONS
 from tests.api.caller import signed_in
 from tests.disputes.desk import Desk
 from tests.logbook import desk
@@ -74,7 +74,7 @@ def pages_given(tour, record, table):
     subjects = tour.subjects()
     return [
         f"/do/{code}/?{urlencode(subjects[code] | {'table': table, name: record.pk})}"
-        for code, entry in entries().items()
+        for code, entry in SUBMISSIONS.items()
         for name in (*entry.subject, *entry.carried)
         if isinstance(entry.Input().fields[name], RecordField)
     ]

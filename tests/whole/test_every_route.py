@@ -7,7 +7,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from casino.house.models import ApiToken
-from casino.records import journal, pdf
+from casino.records import journal
+from casino.web import pdf
 from floats.results.to_date import finished_days
 from office.board.queries import whole_floor
 from tests.api.caller import Caller, signed_in

@@ -6,12 +6,12 @@ import pytest
 
 from casino.house.models import Account
 from casino.house.roles import Role
-from casino.records.entries import entries
 from casino.records.pins import check_pin
 from casino.refusals import Refused
+from casino.web.submissions import SUBMISSIONS
 from office.safeguards.models import SecondCopy
-from tables.rotations import operations as breaks
-from tables.rotations.replanning import Wish
+from tables.breaks import operations as breaks
+from tables.breaks.replanning import Wish
 from tables.staffing.operations import duty
 from tests import worked_day
 from tests.clock import set_clock
@@ -34,7 +34,7 @@ def unreached(pit, new_page, site, monkeypatch):
         faults = {}
         for role in roles:
             person = Crawl(new_page(), site, pit.person(PEOPLE[role]).account)
-            missing = person.find(form for form in forms if role in entries()[form[0]].roles)
+            missing = person.find(form for form in forms if role in SUBMISSIONS[form[0]].roles)
             faults[role.value] = [*sorted(missing), *person.broken]
             person.page.close()
         return {role: found for role, found in faults.items() if found}
@@ -60,8 +60,8 @@ def give_every_form_a_subject(pit):
 @pytest.mark.parametrize("share", SHARES)
 def test_links_lead_from_home_to_every_form_that_a_role_may_write(pit, unreached, share):
     give_every_form_a_subject(pit)
-    live = [(code, False) for code in entries() if code not in AFTER_THE_CLOSE]
-    on_paper = [(code, True) for code, entry in entries().items() if entry.on_paper]
+    live = [(code, False) for code in SUBMISSIONS if code not in AFTER_THE_CLOSE]
+    on_paper = [(code, True) for code, entry in SUBMISSIONS.items() if entry.on_paper]
     assert unreached(SHARES[share], [*live, *on_paper]) == {}
 
 

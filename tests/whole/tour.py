@@ -13,9 +13,9 @@ from django.urls import get_resolver
 
 from casino.house.models import Denomination, ShiftPattern
 from casino.house.roles import Role
-from casino.records.entries import entries
 from casino.records.models import Notice, Record
-from casino.records.pages.actions import ACTIONS
+from casino.web.actions import ACTIONS
+from casino.web.submissions import SUBMISSIONS
 from office.setup.operations.games import copy_game
 from surveillance.cards import book
 from surveillance.cards.models import Pouch
@@ -58,7 +58,7 @@ def routes():
     for route in _walk(get_resolver().url_patterns, "/"):
         found.add(re.sub(r"[\^$\\]", "", _PARAMETER.sub(lambda m: f"{{{m[1] or m[2]}}}", route)))
     found -= {"/do/{code}/", "/records/{pk}/do/{action}/"}
-    found |= {f"/do/{code}/" for code in entries()}
+    found |= {f"/do/{code}/" for code in SUBMISSIONS}
     return found | {f"/records/{{pk}}/do/{action}/" for action in ACTIONS}
 
 
@@ -157,7 +157,7 @@ class Tour:
         special |= _ask_the_areas("subjects", self)
         return {
             code: special[code] if code in special else {name: usual[name] for name in entry.subject}
-            for code, entry in entries().items()
+            for code, entry in SUBMISSIONS.items()
         }
 
     def addresses(self):

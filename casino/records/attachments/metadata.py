@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from PIL import ExifTags, Image
 
-from casino.records.pdf import PDF_TYPE
+from casino.records.attachments.files import PDF_TYPE
 
 _EXIF = b"Exif\0\0"
 # In a scan, 0xFF is followed by a zero or a restart. Anything else is a marker, perhaps after padding.

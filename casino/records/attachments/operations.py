@@ -4,13 +4,12 @@ import hashlib
 
 from casino.house.roles import PIT_DESK, PIT_LEADERS, Role
 from casino.records import journal
-from casino.records.acts import Act, Pin, operation
 from casino.records.attachments import queries
-from casino.records.attachments.inspecting import MEGABYTE, Inspected, TooLarge
+from casino.records.attachments.files import MEGABYTE, Inspected, TooLarge
 from casino.records.issuing import require_reason
 from casino.records.models import Attachment, AttachmentWithdrawal, Record, Status
-from casino.records.operations import check_readable
-from casino.records.registry import form_of
+from casino.records.operations import OperationContext, Pin, operation
+from casino.records.record_types import check_readable, record_type_of
 from casino.refusals import Refused
 
 MOST_FILES = 20
@@ -18,14 +17,14 @@ MOST_MEGABYTES_IN_ALL = 40
 
 
 def takes_files(record: Record) -> bool:
-    return form_of(record).takes_files and record.status != Status.VOID
+    return record_type_of(record).takes_files and record.status != Status.VOID
 
 
 @operation(PIT_DESK | {Role.SURVEILLANCE, Role.CASHIER})
-def attach(act: Act, *, record: Record, file: Inspected, caption: str = "") -> Attachment:
-    check_readable(act.by, record)
+def attach(ctx: OperationContext, *, record: Record, file: Inspected, caption: str = "") -> Attachment:
+    check_readable(ctx.by, record)
     if not takes_files(record):
-        why = "is void" if form_of(record).takes_files else "is not a form that carries files"
+        why = "is void" if record_type_of(record).takes_files else "is not a form that carries files"
         raise Refused(f"{record} {why}, so nothing can be attached to it.", field="record")
     digest = hashlib.sha256(file.content).hexdigest()
     carried = list(queries.listed().filter(record=record, withdrawal=None))
@@ -46,9 +45,9 @@ def attach(act: Act, *, record: Record, file: Inspected, caption: str = "") -> A
             media_type=file.media_type,
             size=len(file.content),
             sha256=digest,
-            by=act.by,
-            by_name=str(act.by),
-            at=act.now,
+            by=ctx.by,
+            by_name=str(ctx.by),
+            at=ctx.now,
             preview=file.preview,
             content=file.content,
         )
@@ -56,14 +55,14 @@ def attach(act: Act, *, record: Record, file: Inspected, caption: str = "") -> A
 
 
 @operation(PIT_LEADERS | {Role.SURVEILLANCE}, pin=Pin.EACH_TIME)
-def withdraw_attachment(act: Act, *, attachment: Attachment, reason: str) -> Attachment:
-    check_readable(act.by, attachment.record)
+def withdraw_attachment(ctx: OperationContext, *, attachment: Attachment, reason: str) -> Attachment:
+    check_readable(ctx.by, attachment.record)
     require_reason(reason)
     if attachment.is_withdrawn:
         raise Refused(f"{attachment.withdrawal.by_name} has already withdrawn {attachment}.")
     journal.add(
         AttachmentWithdrawal(
-            attachment=attachment, reason=reason.strip(), by=act.by, by_name=str(act.by), at=act.now
+            attachment=attachment, reason=reason.strip(), by=ctx.by, by_name=str(ctx.by), at=ctx.now
         )
     )
     return attachment

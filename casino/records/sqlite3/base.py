@@ -5,18 +5,25 @@ https://sqlite.org/wal.html#walresetbug. SQLite checkpoints at the end of a comm
 own write lock, so only a lock that is held around the whole commit keeps the two apart.
 """
 
+import fcntl
+import os
 import re
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from django.db import OperationalError
+from django.db import OperationalError, connection, connections
 from django.db.backends.sqlite3 import base
 
-from casino.records.turns import Busy, turn
+from casino.refusals import Refused
 
 # Whatever is not known to be a read is taken for a write.
 _READ = re.compile(r"\s*(SELECT|BEGIN DEFERRED|PRAGMA (?!.*(checkpoint|vacuum|optimize)))", re.IGNORECASE)
+LOCK_TIMEOUT_S = 30
+POLL_S = 0.002
+_threads = threading.Lock()
 
 
 class Cursor(base.SQLiteCursorWrapper):
@@ -78,3 +85,48 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def close(self) -> None:
         with self.held:
             super().close()
+
+
+class Busy(Refused):
+    status = 503
+    code = "busy"
+
+    def __init__(self) -> None:
+        super().__init__("The database is busy and nothing was saved. Send the form again.")
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    """Queue for the write lock: among this process's threads, and then among processes.
+
+    SQLite's own busy handler sleeps ever longer, and starves a writer for seconds. It may be nested.
+    """
+    if connection.vendor != "sqlite" or getattr(connection, "has_turn", False):
+        yield
+        return
+    deadline = time.monotonic() + LOCK_TIMEOUT_S
+    with ExitStack() as stack:
+        if not _threads.acquire(timeout=LOCK_TIMEOUT_S):
+            raise Busy
+        stack.callback(_threads.release)
+        # Locked directly: the filelock package takes longer to do this than a signature takes to commit.
+        file = os.open(f"{connection.settings_dict['NAME']}.lock", os.O_CREAT | os.O_RDWR, 0o600)
+        stack.callback(os.close, file)
+        while not _locked(file):
+            if time.monotonic() > deadline:
+                raise Busy
+            time.sleep(POLL_S)
+        # Closing the file is not enough if this process forks meanwhile.
+        stack.callback(fcntl.flock, file, fcntl.LOCK_UN)
+        database = connections["default"]
+        database.has_turn = True  # type: ignore[attr-defined]
+        stack.callback(delattr, database, "has_turn")
+        yield
+
+
+def _locked(file: int) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

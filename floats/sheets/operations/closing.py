@@ -6,25 +6,25 @@ from casino.house.models import House, Staff
 from casino.house.queries import Pieces, counted
 from casino.house.roles import MANAGERS, PIT_DESK, Role
 from casino.records import journal, notices
-from casino.records.acts import Act, Paper, Signer, operation
-from casino.records.issuing import Where, check_unclaimed, issue, paper_of
+from casino.records.issuing import RecordScope, check_unclaimed, issue, paper_of
 from casino.records.models import Record
-from casino.records.places import DEALER, INSPECTOR, PIT_BOSS, PLACES, Place
-from casino.records.registry import FORMS
+from casino.records.operations import OperationContext, Paper, Signer, operation
+from casino.records.record_types import RECORD_TYPES, record_type_of
+from casino.records.slots import DEALER, INSPECTOR, PIT_BOSS, SLOTS, SignatureSlot
 from casino.refusals import Forbidden, Invalid, Refused
 from casino.rules import money
 from floats.sheets import checks, queries
-from floats.sheets.declarations import reveal_sheets
 from floats.sheets.models import Count
+from floats.sheets.record_types import reveal_sheets
+from tables.colours import counting
 from tables.floor import carrying, periods
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
-from tables.markers import counting
 
 
 @operation(PIT_DESK | {Role.DEALER})
 def write_closing(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     sheet: str,
@@ -38,7 +38,7 @@ def write_closing(
     """Write the closing sheet or the chip summary. The PIN says who counted; all sign once both agree."""
     if sheet not in queries.CLOSING_PAIR:
         raise Invalid("A close has a closing sheet and a chip summary.", field="sheet")
-    period, form, author = period_to_close(table), FORMS[sheet], signer.staff
+    period, form, author = period_to_close(table), RECORD_TYPES[sheet], signer.staff
     pending = sheets_in(table)
     other = next((record for code, record in pending.items() if code != sheet), None)
     claim = f"{sheet}-{table.pk}"
@@ -54,7 +54,7 @@ def write_closing(
     )
     if dealer and DEALER.code not in named:
         named[DEALER.code] = dealer
-    late = _check_time(act, period, paper_of(act, replaces))
+    late = _check_time(ctx, period, paper_of(ctx, replaces))
     late = other.is_late if other else late
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(period))
     colour_lines = counting.lines_for(table, colours)
@@ -63,9 +63,9 @@ def write_closing(
         colour_lines = counting.copied_from(replaces)
     apart = _disagreements(found, {line.colour: line.pieces for line in colour_lines}, other, table)
     record = issue(
-        act,
+        ctx,
         type(form),
-        Where(period.shift, table, period, late=late),
+        RecordScope(period.shift, table, period, late=late),
         summary=f"{table} closes: counted by {author}",
         body=Count(float=period.float, par=period.float.par_total, ends=period),
         lines=colour_lines,
@@ -74,7 +74,7 @@ def write_closing(
         amount=money.total(found),
         reason=reason or (_recount_reason(replaces, found, colours or {}, table) if replaces else ""),
         claim=claim,
-        places=[PLACES[code] for code in other.place_codes.split()] if other else None,
+        slots=[SLOTS[code] for code in other.place_codes.split()] if other else None,
         named=named,
         replaces=replaces,
         author=author,
@@ -82,7 +82,7 @@ def write_closing(
     )
     journal.put(table, phase=Phase.CLOSING)
     if other is None:
-        missing = next(FORMS[code].title.lower() for code in queries.CLOSING_PAIR if code != sheet)
+        missing = next(RECORD_TYPES[code].title.lower() for code in queries.CLOSING_PAIR if code != sheet)
         journal.put(record.standing, blocked=f"The {missing} is not in yet.")
     else:
         _pair(record, other, apart)
@@ -102,27 +102,27 @@ def period_to_close(table: Table) -> Period:
     return checks.may_count(table, to="close")
 
 
-def _check_time(act: Act, period: Period, paper: Paper | None) -> bool:
+def _check_time(ctx: OperationContext, period: Period, paper: Paper | None) -> bool:
     """True if forms are timed after the close, which then takes a manager."""
     if paper is None:
         periods.check_live(period)
         return False
-    at, span = paper.happened_at, periods.span_at(act, period.table, paper)
-    holding = [each.period for each in periods.spans_holding(at, act.now, table=period.table)]
+    at, span = paper.happened_at, periods.span_at(ctx, period.table, paper)
+    holding = [each.period for each in periods.spans_holding(at, ctx.now, table=period.table)]
     if period not in holding or (period.followed_by and period.followed_by.started_at < at):
         raise Invalid(
             f"At {periods.in_words(at)}, {period.table} was in {periods.described(span.period)}, "
             "which has its own last count. Check the time on the paper.",
             field="happened_at",
         )
-    return bool(carrying.timed_after([period], paper.happened_at, act.now))
+    return bool(carrying.timed_after([period], paper.happened_at, ctx.now))
 
 
 def sheets_in(table: Table) -> dict[str, Record]:
     return {r.form: r for r in floor.pending_at(table, *queries.CLOSING_PAIR).filter(is_correction=False)}
 
 
-def _place_of(sheet: str, author: Staff, *, reason: str) -> Place:
+def _place_of(sheet: str, author: Staff, *, reason: str) -> SignatureSlot:
     """The place that writing a sheet keeps for its author."""
     small = House.get().signers == House.Signers.SMALL
     if sheet == queries.CLOSING_SHEET:
@@ -141,7 +141,7 @@ def _place_of(sheet: str, author: Staff, *, reason: str) -> Place:
     return DEALER
 
 
-def _named(other: Record | None, place: Place, author: Staff) -> dict[str, Staff]:
+def _named(other: Record | None, place: SignatureSlot, author: Staff) -> dict[str, Staff]:
     named = {code: Staff.objects.get(pk=pk) for code, pk in other.standing.named.items()} if other else {}
     if other and (other.author == author or any(s == author for c, s in named.items() if c != place.code)):
         raise Refused(f"{author} is already on {other}. Someone else makes the second count.", field="signer")
@@ -218,7 +218,7 @@ def _report_recounts(sheet: Record) -> None:
     written = Record.objects.filter(period=sheet.period_id, form=sheet.form).count()
     if written > queries.MOST_RECOUNTS:
         text = (
-            f"The {FORMS[sheet.form].title.lower()} of {sheet.table} has been written {written} times, "
+            f"The {record_type_of(sheet).title.lower()} of {sheet.table} has been written {written} times, "
             f"last by {sheet.author_name}, and the sheets still disagree. Watch the next count."
         )
         notices.alert("recounts", text, to=MANAGERS | {Role.SURVEILLANCE}, record=sheet)

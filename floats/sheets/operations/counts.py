@@ -5,22 +5,22 @@ from datetime import datetime, timedelta
 from casino.house.models import Day, Float, Shift, Staff
 from casino.house.queries import Pieces, clock_day, counted
 from casino.house.roles import PIT_DESK
-from casino.records import journal, moving
-from casino.records.acts import Act, Paper, operation
-from casino.records.issuing import Where, check_day_is_open, check_not_to_come, check_unclaimed, issue
+from casino.records import journal, moves
+from casino.records.issuing import RecordScope, check_day_is_open, check_not_to_come, check_unclaimed, issue
 from casino.records.models import Record
-from casino.records.places import DEALER, INSPECTOR
+from casino.records.operations import OperationContext, Paper, operation
+from casino.records.slots import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.sheets import checks, queries
-from floats.sheets.declarations import OpeningForm, ShiftCountForm
 from floats.sheets.models import Count
+from floats.sheets.record_types import OpeningType, ShiftCountType
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
+from tables.colours import counting
 from tables.floor import boxes, carrying, periods, shifts
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
-from tables.markers import counting
 
 # How far a count may be made from the time at which its shift is due to start or end.
 SLACK = timedelta(hours=2)
@@ -28,7 +28,7 @@ SLACK = timedelta(hours=2)
 
 @operation(PIT_DESK)
 def open_table(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     chips: Pieces,
@@ -44,8 +44,8 @@ def open_table(
     check_unclaimed(claim)
     if table.phase != Phase.CLOSED:
         raise checks.was_done(table, queries.OPENING, "is already open")
-    before, after = _closed_between(act, table, act.paper) if act.paper else (None, None)
-    into = _opens_in(act, table, shift, before=before, after=after)
+    before, after = _closed_between(ctx, table, ctx.paper) if ctx.paper else (None, None)
+    into = _opens_in(ctx, table, shift, before=before, after=after)
     check_day_is_open(into)
     chip_float = checks.may_open(table, into.day)
     checks.nothing_unsigned(table, queries.EXCHANGE, "float_return", to="open")
@@ -58,13 +58,13 @@ def open_table(
     box = box or floor.free_box(table)
     boxes.check_free(box, table=table, day=into.day)
     _report_what_was_left_out(table, into)
-    period = _new_period(act, table, into, chip_float, followed_by=after)
-    overtaken = before and carrying.overtakes(before, period.started_at, act.now)
+    period = _new_period(ctx, table, into, chip_float, followed_by=after)
+    overtaken = before and carrying.overtakes(before, period.started_at, ctx.now)
     journal.put(table, phase=Phase.OPENING)
     return issue(
-        act,
-        OpeningForm,
-        Where(into, table, period, late=bool(overtaken or after) or into != floor.current_shift(table)),
+        ctx,
+        OpeningType,
+        RecordScope(into, table, period, late=bool(overtaken or after) or into != floor.current_shift(table)),
         summary=f"{table} opens with {str(chip_float).lower()}, {'not ' if gaps else ''}as it was left",
         body=Count(float=chip_float, par=chip_float.par_total, starts=period, box=box),
         lines=colour_lines,
@@ -79,15 +79,15 @@ def open_table(
 
 @operation(PIT_DESK)
 def count_shift(
-    act: Act, *, table: Table, chips: Pieces, change_box: bool | None = None, box: str = ""
+    ctx: OperationContext, *, table: Table, chips: Pieces, change_box: bool | None = None, box: str = ""
 ) -> Record:
     """End one period and start the next. Unless told, the box is changed only for a new day."""
     claim = f"count-{table.pk}"
     check_unclaimed(claim)
     ending, shift, followed_by = (
-        _counted_on_paper(act, table, act.paper) if act.paper else _counted_now(table)
+        _counted_on_paper(ctx, table, ctx.paper) if ctx.paper else _counted_now(table)
     )
-    late = bool(act.paper and carrying.is_late(ending, act.paper.happened_at, act.now))
+    late = bool(ctx.paper and carrying.is_late(ending, ctx.paper.happened_at, ctx.now))
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(ending))
     if not floor.has_ended(ending):
         check_day_is_open(shift)
@@ -99,15 +99,15 @@ def count_shift(
         )
     if new_day or change_box or (box and change_box is None):
         box = box or floor.free_box(table)
-        boxes.check_free(box, table=table, day=shift.day, on_paper=bool(act.paper))
+        boxes.check_free(box, table=table, day=shift.day, on_paper=bool(ctx.paper))
     else:
         box = ""
     boxed = f"box {box} on" if box else "the box stays on"
-    starting = _new_period(act, table, shift, ending.float, followed_by=followed_by)
+    starting = _new_period(ctx, table, shift, ending.float, followed_by=followed_by)
     return issue(
-        act,
-        ShiftCountForm,
-        Where(ending.shift, table, ending, late=late),
+        ctx,
+        ShiftCountType,
+        RecordScope(ending.shift, table, ending, late=late),
         summary=f"{table} from {ending.shift.name} into {shift}; {boxed}",
         body=Count(float=ending.float, par=ending.float.par_total, ends=ending, starts=starting, box=box),
         pieces={"chips": found},
@@ -131,10 +131,12 @@ def _counted_now(table: Table) -> tuple[Period, Shift, None]:
     return ending, counted_into(table) or shifts.following(ending.shift), None
 
 
-def _counted_on_paper(act: Act, table: Table, paper: Paper) -> tuple[Period, Shift, Period | None]:
+def _counted_on_paper(
+    ctx: OperationContext, table: Table, paper: Paper
+) -> tuple[Period, Shift, Period | None]:
     """The period that it ends, the shift that it starts, and any period that has begun since."""
-    at, span = paper.happened_at, periods.span_at(act, table, paper)
-    ending, (_, after) = span.period, periods.around(table, at, act.now)
+    at, span = paper.happened_at, periods.span_at(ctx, table, paper)
+    ending, (_, after) = span.period, periods.around(table, at, ctx.now)
     if any(end and abs(end - at) < timedelta(minutes=1) for end in (span.start, span.end)):
         raise Invalid(
             f"{table} already has a count at {periods.in_words(at)}. Check the time on the paper.",
@@ -142,7 +144,7 @@ def _counted_on_paper(act: Act, table: Table, paper: Paper) -> tuple[Period, Shi
         )
     if not floor.has_ended(ending):
         checks.may_count(table, to="be counted")
-    moving.check_movable(carrying.ending_of(ending))
+    moves.check_movable(carrying.ending_of(ending))
     # The handovers may be on paper too, and not entered yet.
     shift = max(shifts.following(ending.shift), shifts.due_at(at + SLACK), key=lambda each: each.order)
     if after and shift.order > after.period.shift.order:
@@ -150,10 +152,10 @@ def _counted_on_paper(act: Act, table: Table, paper: Paper) -> tuple[Period, Shi
     return ending, shift, after.period if after else None
 
 
-def _closed_between(act: Act, table: Table, paper: Paper) -> tuple[Period | None, Period | None]:
+def _closed_between(ctx: OperationContext, table: Table, paper: Paper) -> tuple[Period | None, Period | None]:
     """The periods before and after an opening from paper."""
-    check_not_to_come(paper, act.now)
-    before, after = periods.around(table, paper.happened_at, act.now)
+    check_not_to_come(paper, ctx.now)
+    before, after = periods.around(table, paper.happened_at, ctx.now)
     if before and before.end and paper.happened_at < before.end.replace(second=0, microsecond=0):
         raise Invalid(
             f"{table} was already open at {periods.in_words(paper.happened_at)}, in "
@@ -163,11 +165,13 @@ def _closed_between(act: Act, table: Table, paper: Paper) -> tuple[Period | None
     return before.period if before else None, after.period if after else None
 
 
-def _opens_in(act: Act, table: Table, name: str, *, before: Period | None, after: Period | None) -> Shift:
+def _opens_in(
+    ctx: OperationContext, table: Table, name: str, *, before: Period | None, after: Period | None
+) -> Shift:
     """The present shift or, from paper, the one that its time falls in, unless it names another."""
     offered = [floor.current_shift(table)]
-    if act.paper:
-        at = act.paper.happened_at
+    if ctx.paper:
+        at = ctx.paper.happened_at
         days = {clock_day(at - SLACK), clock_day(at + SLACK)}
         offered = [
             shift
@@ -206,7 +210,7 @@ def shifts_to_open_in(table: Table) -> list[Shift]:
 
 
 def _new_period(
-    act: Act, table: Table, shift: Shift, chip_float: Float, *, followed_by: Period | None
+    ctx: OperationContext, table: Table, shift: Shift, chip_float: Float, *, followed_by: Period | None
 ) -> Period:
     return journal.add(
         Period(
@@ -217,7 +221,7 @@ def _new_period(
             game=table.game,
             minimum=table.minimum,
             maximum=table.maximum,
-            started_at=act.paper.happened_at if act.paper else act.now,
+            started_at=ctx.paper.happened_at if ctx.paper else ctx.now,
             followed_by=followed_by,
         )
     )

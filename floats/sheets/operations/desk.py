@@ -6,15 +6,15 @@ from typing import cast
 from casino.house.models import Float, House
 from casino.house.queries import Pieces, counted
 from casino.house.roles import PIT_DESK, Role
-from casino.records.acts import Act, Paper, operation
-from casino.records.issuing import Where, issue
+from casino.records.issuing import RecordScope, issue
 from casino.records.models import Record
-from casino.records.places import DEALER, INSPECTOR
+from casino.records.operations import OperationContext, Paper, operation
+from casino.records.slots import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.sheets import checks, queries
-from floats.sheets.declarations import ExchangeForm, FloatIssueForm, FloatReturnForm
 from floats.sheets.models import Exchange, FloatMove
+from floats.sheets.record_types import ExchangeType, FloatIssueType, FloatReturnType
 from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
@@ -23,7 +23,7 @@ AT_THE_DESK = PIT_DESK | {Role.CASHIER}
 
 
 @operation(AT_THE_DESK)
-def issue_float(act: Act, *, table: Table, float: Float | None = None) -> Record:
+def issue_float(ctx: OperationContext, *, table: Table, float: Float | None = None) -> Record:
     """Sign a float out to a table: by default, the table's own."""
     chip_float = float or table.home_float
     if chip_float is None:
@@ -33,8 +33,8 @@ def issue_float(act: Act, *, table: Table, float: Float | None = None) -> Record
     if first := Record.objects.pending().filter(pk__in=moves).first():
         raise Refused(f"{first.author_name} was first, with {first} for {first.table}. Sign that or void it.")
     return issue(
-        act,
-        FloatIssueForm,
+        ctx,
+        FloatIssueType,
         floor.where(table),
         summary=f"{chip_float} out to {table}",
         body=FloatMove(float=chip_float),
@@ -43,15 +43,15 @@ def issue_float(act: Act, *, table: Table, float: Float | None = None) -> Record
 
 
 @operation(AT_THE_DESK)
-def return_float(act: Act, *, table: Table) -> Record:
+def return_float(ctx: OperationContext, *, table: Table) -> Record:
     checks.closed(table)
     if table.float is None:
         raise Refused(f"{table} has no float to return.")
     where = floor.where_it_closed(table)
     return issue(
-        act,
-        FloatReturnForm,
-        Where(where.shift, table, table.period),
+        ctx,
+        FloatReturnType,
+        RecordScope(where.shift, table, table.period),
         summary=f"{table.float} back from {table}",
         body=FloatMove(float=table.float),
         claim=f"float-at-{table.pk}",
@@ -60,7 +60,7 @@ def return_float(act: Act, *, table: Table) -> Record:
 
 @operation(AT_THE_DESK)
 def exchange(
-    act: Act,
+    ctx: OperationContext,
     *,
     table: Table,
     excess: Pieces | None = None,
@@ -68,7 +68,7 @@ def exchange(
     and_return: bool = True,
 ) -> list[Record]:
     """Record what really moved after a close. Being neither fill nor credit, it changes no result."""
-    closing = closing_to_exchange(table, act.paper, act.now)
+    closing = closing_to_exchange(table, ctx.paper, ctx.now)
     chip_float, currency = cast(Period, closing.period).float, table.currency
     out = {v: n for v, n in counted(excess or {}, currency, field="excess").items() if n}
     into = {v: n for v, n in counted(issued or {}, currency, field="issued").items() if n}
@@ -82,9 +82,9 @@ def exchange(
     signed = {signature.place: signature.staff for signature in closing.signatures.all()}
     state = "off par" if money.difference(left, chip_float.par()) else "at par"
     record = issue(
-        act,
-        ExchangeForm,
-        Where(floor.where_it_closed(table).shift if is_last else closing.shift, table, closing.period),
+        ctx,
+        ExchangeType,
+        RecordScope(floor.where_it_closed(table).shift if is_last else closing.shift, table, closing.period),
         summary=f"{chip_float} from {table}, left {state}",
         body=Exchange(
             float=chip_float,
@@ -103,9 +103,9 @@ def exchange(
         },
     )
     still_out = (
-        is_last and table.float == chip_float and not floor.pending_at(table, FloatReturnForm.code).exists()
+        is_last and table.float == chip_float and not floor.pending_at(table, FloatReturnType.code).exists()
     )
-    return [record, return_float(act, table=table)] if and_return and still_out else [record]
+    return [record, return_float(ctx, table=table)] if and_return and still_out else [record]
 
 
 def closing_to_exchange(table: Table, paper: Paper | None = None, now: datetime | None = None) -> Record:

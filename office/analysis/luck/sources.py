@@ -11,8 +11,8 @@ from office.analysis.models import LoggedPlay
 from office.results.figures import grouped
 from office.results.spans import ONE_DAY, Span
 from surveillance.audit.models import RoundLog
-from tables.ratings.queries import rated_play
-from tables.rotations.queries import minutes_dealt
+from tables.breaks.queries import minutes_dealt
+from tables.players.queries import rated_play
 
 # A table's id, and a gaming day.
 Key = tuple[int, date]

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_GET
 
 from casino.chance import dealers, luck
 from casino.chance.luck import Verdict
-from casino.house.access import allow
 from casino.house.roles import OVERSIGHT
+from casino.web.access import allow
 from office import charts
 from office.analysis import asking
 from office.analysis.luck import wording

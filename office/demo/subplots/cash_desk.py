@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from casino.house.models import Currency, Float, Staff
 from casino.records import signing
-from casino.records.acts import Signer
 from casino.records.models import Record
+from casino.records.operations import Signer
 from floats.desk import operations
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
@@ -46,8 +46,8 @@ class CashDesk(Subplot):
 
     def _stock(self, currency: Currency, kind: str, chips: Counter[int], reason: str = "") -> None:
         casino = self.hands.casino
-        act, pieces = self.hands.act(casino.cashiers[0]), _faces(chips, currency)
-        record = operations.change_stock(act, currency=currency, kind=kind, chips=pieces, reason=reason)
+        ctx, pieces = self.hands.act(casino.cashiers[0]), _faces(chips, currency)
+        record = operations.change_stock(ctx, currency=currency, kind=kind, chips=pieces, reason=reason)
         self._sign(record, casino.cashiers[0], casino.manager)
 
     def _count(self, currency: Currency, cashier: Staff) -> None:

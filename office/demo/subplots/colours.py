@@ -9,9 +9,9 @@ from casino.records.players import NewPlayer
 from office.demo.sitting import Sitting
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
-from tables.markers import operations, queries
-from tables.markers.palette import USUAL
-from tables.markers.terms import terms_at
+from tables.colours import operations, queries
+from tables.colours.palette import USUAL
+from tables.colours.terms import terms_at
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay

@@ -9,17 +9,17 @@ from PIL import Image, ImageDraw
 from casino.house.models import Staff
 from casino.house.roles import Role
 from casino.records import notices, signing
-from casino.records.acts import Signer
-from casino.records.attachments.inspecting import inspect
+from casino.records.attachments.files import inspect
 from casino.records.attachments.operations import attach
 from casino.records.models import Record
+from casino.records.operations import Signer
 from casino.records.players import NewPlayer
 from office.demo.sitting import Sitting
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
 from tables.disputes import operations as disputes
-from tables.disputes.declarations import PAYER
 from tables.disputes.kinds import Kind
+from tables.disputes.record_types import PAYER
 from tables.floor.models import Game
 from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
@@ -55,8 +55,8 @@ class Disputes(Subplot):
             self._held_bet(playing[0])
 
     def _open(self, sitting: Sitting, kind: Kind, **given: Any) -> Record:
-        act = self.hands.act(sitting.crew.inspector)
-        return disputes.open_dispute(act, table=sitting.table, kind=kind, **given)
+        ctx = self.hands.act(sitting.crew.inspector)
+        return disputes.open_dispute(ctx, table=sitting.table, kind=kind, **given)
 
     def _decide(self, dispute: Record, by: Staff, **terms: Any) -> Record:
         return disputes.decide(self.hands.act(by), dispute=dispute, signer=Signer(by), **terms)

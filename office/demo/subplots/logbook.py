@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from casino.house.models import Staff
 from casino.house.roles import Role
 from casino.records import notices
-from casino.records.acts import Signer
 from casino.records.models import Record
+from casino.records.operations import Signer
 from casino.records.players import NewPlayer
 from floats.results.operations import Reading, read_float, read_floats
 from office.demo.subplots import Subplot
@@ -74,22 +74,22 @@ class Logbook(Subplot):
     def _error(self, playing: list["Sitting"]) -> Record:
         table, crew = playing[0].table, playing[0].crew
         error = self.luck.choice([each for each in errors_at(table) if each != Error.OTHER])
-        act = self.hands.act(crew.inspector)
+        ctx = self.hands.act(crew.inspector)
         return book.note_error(
-            act, table=table, error=error, dealer=table.dealer or crew.dealer, signer=Signer(act.by)
+            ctx, table=table, error=error, dealer=table.dealer or crew.dealer, signer=Signer(ctx.by)
         )
 
     def _no_spin(self, playing: list["Sitting"]) -> Record | None:
         for sitting in (each for each in playing if each.table.has_wheel):
-            act = self.hands.act(sitting.crew.inspector)
+            ctx = self.hands.act(sitting.crew.inspector)
             cause = self.luck.choice([Cause.BALL_OUT, Cause.SHORT_SPIN, Cause.BALL_STUCK])
-            return book.call_no_spin(act, table=sitting.table, cause=cause, signer=Signer(act.by))
+            return book.call_no_spin(ctx, table=sitting.table, cause=cause, signer=Signer(ctx.by))
         return None
 
     def _incident(self, playing: list["Sitting"]) -> Record:
-        (kind, account), act = self.luck.choice(_OBSERVED), self.hands.act(playing[0].crew.inspector)
+        (kind, account), ctx = self.luck.choice(_OBSERVED), self.hands.act(playing[0].crew.inspector)
         return book.report_incident(
-            act, kind=kind, account=account, table=playing[0].table, signer=Signer(act.by)
+            ctx, kind=kind, account=account, table=playing[0].table, signer=Signer(ctx.by)
         )
 
     def _watch(self, playing: list["Sitting"]) -> Record:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from casino.house.models import Currency, Player, Staff
 from casino.records import notices
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.records.players import NewPlayer, Someone
 from office.demo.sitting import Sitting
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story, interleaved
 from tables.floor.operations import click
-from tables.ratings import flags
-from tables.ratings.operations import book, cash, identity, play
+from tables.players import flags
+from tables.players.operations import book, cash, identity, play
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay
@@ -98,9 +98,9 @@ class Players(Subplot):
         if day.ago == 2:
             yield day.at(26)
             reported = {"cash_in": Decimal(10_500), "cash_out": Decimal(chips)}
-            act, reference = hands.act(casino.manager), f"CR-{day.date:%y%m%d}-1"
+            ctx, reference = hands.act(casino.manager), f"CR-{day.date:%y%m%d}-1"
             cash.mark_filed(
-                act, player=player, day=day.date, currency=currency, reference=reference, **reported
+                ctx, player=player, day=day.date, currency=currency, reference=reference, **reported
             )
 
     def _identify(self, player: Player, by: Staff) -> None:
@@ -113,7 +113,7 @@ class Players(Subplot):
         }
         identity.take_identity(self.hands.act(by), player=player, details=identity.Details(details))
 
-    def _by(self, sitting: Sitting) -> Act:
+    def _by(self, sitting: Sitting) -> OperationContext:
         return self.hands.act(sitting.crew.inspector)
 
     def _buy(self, sitting: Sitting, player: Someone, amount: int) -> None:
@@ -123,8 +123,8 @@ class Players(Subplot):
 
     def _leave(self, sitting: Sitting, player: Player, chips: int, bet: int) -> None:
         chips -= chips % 100
-        act, table = self._by(sitting), sitting.table
-        play.rate(act, table=table, player=player, chips_out=Decimal(chips), average_bet=Decimal(bet))
+        ctx, table = self._by(sitting), sitting.table
+        play.rate(ctx, table=table, player=player, chips_out=Decimal(chips), average_bet=Decimal(bet))
 
     def _hand_over(self, sitting: Sitting, amount: int) -> None:
         """What crosses the float is the table's usual luck, so that its hold stays believable."""

@@ -42,8 +42,8 @@ class PokerLog(Subplot):
             return
         rows = [row for station in stations for row in self._rows(station, day)]
         content, name = csv_bytes([COLUMNS, *rows]), f"poker-{day.date - timedelta(days=1)}.csv"
-        act = self.hands.act(self.hands.casino.surveillance)
-        running.audit(UploadLog().perform(act, {"file": ContentFile(content, name)}).answer["log"].pk)
+        ctx = self.hands.act(self.hands.casino.surveillance)
+        running.audit(UploadLog().perform(ctx, {"file": ContentFile(content, name)}).answer["log"].pk)
 
     def _rows(self, station: Station, day: "GamingDay") -> Iterator[tuple[str | int, ...]]:
         table = station.table

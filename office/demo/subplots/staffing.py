@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from casino.house.models import Staff
 from casino.house.queries import clock_day
 from casino.house.roles import Role
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.records.players import NewPlayer
 from office.accounts import practice
 from office.demo.building import TABLES_PER_INSPECTOR
@@ -132,5 +132,5 @@ class Staffing(Subplot):
         duty.report_for_duty(self._boss(shift), staff=latecomer)
         return coming
 
-    def _boss(self, shift: str) -> Act:
+    def _boss(self, shift: str) -> OperationContext:
         return self.hands.act(self.regulars[shift][0])

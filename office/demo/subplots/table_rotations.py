@@ -4,14 +4,14 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from casino.planner import BREAK, Job
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
+from tables.breaks import following, operations, spans
+from tables.breaks.loading import load
+from tables.breaks.night import Night
+from tables.breaks.replanning import Wish
 from tables.floor.models import Phase
-from tables.rotations import following, operations, spans
-from tables.rotations.loading import load
-from tables.rotations.night import Night
-from tables.rotations.replanning import Wish
 from tables.staffing.operations.duty import send_home
 
 if TYPE_CHECKING:
@@ -60,5 +60,5 @@ class Rotations(Subplot):
     def _night(self) -> Night:
         return load(spans.find(self.hands.now), self.hands.now)
 
-    def _boss(self) -> Act:
+    def _boss(self) -> OperationContext:
         return self.hands.act(self.hands.casino.stations[0].late.boss)

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from casino.cli.shared import require_migrated
 from casino.refusals import Refused
+from casino.startup import require_migrated
 from casino.tls import links
 from office.accounts.operations import LINK_LIFE
 from office.setup import first_start

@@ -11,13 +11,13 @@ from casino.house.models import Currency, Denomination, Float, ParLine
 from casino.house.queries import Pieces, counted, minor
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from office.setup.operations import changes
 from tables.floor.models import Table
 from tables.payouts import dating
-from tables.ratings import thresholds
+from tables.players import thresholds
 
 MAX_DECIMALS = 3
 MAX_VALUES = 40
@@ -30,7 +30,12 @@ class DenominationChanges(TypedDict, total=False):
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_currency(
-    act: Act, *, code: str, decimals: int, log_from: Decimal | None = None, flag_above: Decimal | None = None
+    ctx: OperationContext,
+    *,
+    code: str,
+    decimals: int,
+    log_from: Decimal | None = None,
+    flag_above: Decimal | None = None,
 ) -> Currency:
     """The cash log's figures are the preset's unless they are given. With neither, the managers are asked."""
     code = code.strip().upper()
@@ -47,7 +52,7 @@ def add_currency(
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_denomination(
-    act: Act, *, currency: Currency, kind: str, value: Decimal, colour: str = ""
+    ctx: OperationContext, *, currency: Currency, kind: str, value: Decimal, colour: str = ""
 ) -> Denomination:
     kind = changes.one_of(kind, Denomination.Kind.values, field="kind")
     worth = minor(value, currency, field="value")
@@ -65,7 +70,7 @@ def add_denomination(
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def change_denomination(
-    act: Act, *, denomination: Denomination, **wanted: Unpack[DenominationChanges]
+    ctx: OperationContext, *, denomination: Denomination, **wanted: Unpack[DenominationChanges]
 ) -> Denomination:
     """A value never changes. One that is switched off is no longer offered, but can still be counted."""
     if "colour" in wanted:
@@ -89,7 +94,7 @@ def next_float_number() -> str:
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def add_float(act: Act, *, currency: Currency, par: Pieces, number: str = "") -> Float:
+def add_float(ctx: OperationContext, *, currency: Currency, par: Pieces, number: str = "") -> Float:
     """Without a number, it takes the lowest that is free."""
     number = changes.label(number or next_float_number(), field="number", most=20)
     changes.require_new(number, Float.objects.values_list("number", flat=True), noun="float", field="number")
@@ -102,7 +107,9 @@ def add_float(act: Act, *, currency: Currency, par: Pieces, number: str = "") ->
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def change_float(act: Act, *, float: Float, par: Pieces | None = None, active: bool | None = None) -> Float:
+def change_float(
+    ctx: OperationContext, *, float: Float, par: Pieces | None = None, active: bool | None = None
+) -> Float:
     """A new par moves no chips: the float reaches it at its next closing exchange."""
     currency, before = float.currency, float.par()
     pieces = before if par is None else _par(par, currency)

@@ -7,7 +7,7 @@ from casino.house.models import Currency, Float
 from casino.house.queries import Pieces, minor
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules.roulette import Roulette
 from office.setup.operations import changes
@@ -42,7 +42,7 @@ class DropBoxChanges(TypedDict, total=False):
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def add_pit(act: Act, *, name: str) -> Pit:
+def add_pit(ctx: OperationContext, *, name: str) -> Pit:
     name = changes.label(name, field="name", most=30)
     changes.require_new(name, Pit.objects.values_list("name", flat=True), noun="pit", field="name")
     notices.log_change(f"Pit {name}", "Added")
@@ -50,7 +50,7 @@ def add_pit(act: Act, *, name: str) -> Pit:
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def change_pit(act: Act, *, pit: Pit, active: bool) -> Pit:
+def change_pit(ctx: OperationContext, *, pit: Pit, active: bool) -> Pit:
     if pit.active and not active:
         if table := pit.tables.filter(active=True).first():
             raise Refused(f"{table} is in {pit}. Move it or switch it off first.", field="active")
@@ -63,7 +63,7 @@ def change_pit(act: Act, *, pit: Pit, active: bool) -> Pit:
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_table(
-    act: Act,
+    ctx: OperationContext,
     *,
     name: str,
     pit: Pit,
@@ -84,7 +84,7 @@ def add_table(
     if par and any(par.values()):
         if home_float:
             raise Invalid("Choose a float that exists, or give a par for a new one, not both.", field="par")
-        home_float = add_float(act, currency=currency, par=par)
+        home_float = add_float(ctx, currency=currency, par=par)
     rules = rules or dating.USUAL_RULES[changes.one_of(game, Game.values, field="game")]
     usual = _equipment(game, rules, currency)
     table = Table(
@@ -108,7 +108,7 @@ def add_table(
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def change_table(act: Act, *, table: Table, **given: Unpack[TableChanges]) -> Table:
+def change_table(ctx: OperationContext, *, table: Table, **given: Unpack[TableChanges]) -> Table:
     """A period keeps the limits that it began with. A table's name and currency never change."""
     wanted: dict[str, Any] = {**given}
     for limit in wanted.keys() & {"minimum", "maximum"}:
@@ -189,7 +189,7 @@ def _require_at_rest(table: Table, *, field: str) -> None:
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def add_drop_box(act: Act, *, number: str, table: Table | None = None) -> DropBox:
+def add_drop_box(ctx: OperationContext, *, number: str, table: Table | None = None) -> DropBox:
     number = changes.tidy(number, field="number", most=30)
     changes.require_new(number, DropBox.objects.values_list("number", flat=True), noun="box", field="number")
     notices.log_change(f"Drop box {number}", f"Added, for {table or 'any table'}")
@@ -197,7 +197,7 @@ def add_drop_box(act: Act, *, number: str, table: Table | None = None) -> DropBo
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def change_drop_box(act: Act, *, drop_box: DropBox, **wanted: Unpack[DropBoxChanges]) -> DropBox:
+def change_drop_box(ctx: OperationContext, *, drop_box: DropBox, **wanted: Unpack[DropBoxChanges]) -> DropBox:
     if wanted.get("active") is False and (use := queries.uncounted_boxes().filter(drop_box=drop_box).first()):
         raise Refused(f"Box {drop_box} holds the drop of {use.table}. Count it first.", field="active")
     return changes.apply(drop_box, wanted, {"table": ("Table", words)}, subject=f"Drop box {drop_box}")

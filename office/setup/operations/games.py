@@ -7,12 +7,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from casino.house.models import Currency
-from casino.house.models.days import long_date
+from casino.house.models import Currency, long_date
 from casino.house.queries import clock_day, minor
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules import games
 from casino.rules.roulette import Roulette
@@ -33,7 +32,9 @@ _FIXED = {"name", "other_titles", "drawn_from_cards"}
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def copy_game(act: Act, *, based_on: str, name: str, currency: Currency, title: str = "") -> HouseGame:
+def copy_game(
+    ctx: OperationContext, *, based_on: str, name: str, currency: Currency, title: str = ""
+) -> HouseGame:
     """Its limits and smallest chip are amounts, so a copy is for the tables of one currency."""
     original = games.GAMES[changes.one_of(based_on, games.GAMES, field="based_on")]
     name = changes.label(name, field="name", most=30)
@@ -48,16 +49,18 @@ def copy_game(act: Act, *, based_on: str, name: str, currency: Currency, title: 
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def confirm_pay_table(act: Act, *, built_in: str) -> ConfirmedPayTable:
+def confirm_pay_table(ctx: OperationContext, *, built_in: str) -> ConfirmedPayTable:
     names = [name for name, game in games.GAMES.items() if games.pay_table(game)]
     game = games.GAMES[changes.one_of(built_in, names, field="built_in")]
     if done := confirming.confirmation_of(game):
         raise Refused(f"{done.by} has already confirmed this pay table. Tables can play {game.title}.")
-    return confirming.confirm(game, act.by)
+    return confirming.confirm(game, ctx.by)
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def change_game(act: Act, /, *, game: HouseGame, from_day: date | None = None, **given: Any) -> HouseGame:
+def change_game(
+    ctx: OperationContext, /, *, game: HouseGame, from_day: date | None = None, **given: Any
+) -> HouseGame:
     """It holds at each table from that gaming day, and never backwards.
 
     Saving a game confirms its pay table.
@@ -70,7 +73,7 @@ def change_game(act: Act, /, *, game: HouseGame, from_day: date | None = None, *
     if given.get("active") is False and tables:
         raise Refused(f"{tables[0]} plays {game}. Give it other rules first.", field="active")
     earlier = versions.versions_of(game)
-    from_day = _checked_day(act, game, from_day) if from_day else usual_day(game, act.now)
+    from_day = _checked_day(ctx, game, from_day) if from_day else usual_day(game, ctx.now)
     own = {name: _amount(given[name], game, name) for name in amounts_of(was) if name in given}
     _check_limits({name: own.get(name, getattr(game, name)) for name in amounts_of(was)})
     options = {name: _option(was, name, given[name]) for name in options_of(was) if name in given}
@@ -84,7 +87,7 @@ def change_game(act: Act, /, *, game: HouseGame, from_day: date | None = None, *
         notices.log_change(f"Game {game}", "; ".join(said))
         journal.put(game, game=dating.as_text(now))
     if games.pay_table(now):
-        confirming.confirm(now, act.by)
+        confirming.confirm(now, ctx.by)
 
     def face(amount: int | None) -> str:
         return "usual" if amount is None else game.currency.face(amount)
@@ -106,14 +109,14 @@ def usual_day(game: HouseGame, now: datetime) -> date | None:
     return versions.waits_for(game, now) or following
 
 
-def _checked_day(act: Act, game: HouseGame, day: date) -> date:
-    today = versions.present_day(game, act.now)
+def _checked_day(ctx: OperationContext, game: HouseGame, day: date) -> date:
+    today = versions.present_day(game, ctx.now)
     if day < today:
         raise Invalid(
             f"Rounds that have been played keep their rules. Choose {long_date(today)} or later.",
             field="from_day",
         )
-    if day > max(today, clock_day(act.now)) + LONGEST_WAIT:
+    if day > max(today, clock_day(ctx.now)) + LONGEST_WAIT:
         raise Invalid("That is more than a year away. Check the date.", field="from_day")
     return day
 

@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 from casino.house.models import House, Invitation, ShiftPattern, Staff
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules.money import NUMBER_FORMATS
 from office.accounts import operations as accounts
@@ -79,7 +79,7 @@ def found_house(
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def change_house(act: Act, **settings: Unpack[Settings]) -> House:
+def change_house(ctx: OperationContext, **settings: Unpack[Settings]) -> House:
     return changes.apply(House.get(), _checked({**settings}), _HOUSE, subject="House")
 
 
@@ -99,7 +99,7 @@ def _checked(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def add_shift(act: Act, *, name: str, starts: time, begins_day: bool = False) -> ShiftPattern:
+def add_shift(ctx: OperationContext, *, name: str, starts: time, begins_day: bool = False) -> ShiftPattern:
     """The first one added begins the gaming day. A day that has begun keeps the shifts that it had."""
     name, starts = changes.label(name, field="name", most=30), _to_the_minute(starts)
     _require_slot(name, starts, list(ShiftPattern.objects.filter(active=True)))
@@ -110,7 +110,7 @@ def add_shift(act: Act, *, name: str, starts: time, begins_day: bool = False) ->
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def change_shift(
-    act: Act, *, shift: ShiftPattern, begins_day: bool = False, **wanted: Unpack[ShiftChanges]
+    ctx: OperationContext, *, shift: ShiftPattern, begins_day: bool = False, **wanted: Unpack[ShiftChanges]
 ) -> ShiftPattern:
     others = list(ShiftPattern.objects.filter(active=True).exclude(pk=shift.pk))
     wanted["name"] = changes.label(wanted.get("name", shift.name), field="name", most=30)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from casino.house.models import Staff
 from casino.house.roles import CASINO_MANAGERS, MANAGERS, Role, Roles
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Forbidden, Invalid, Refused
 from office.accounts import operations as accounts
 from office.setup.operations import changes
@@ -66,8 +66,8 @@ def _enter_new(number: str, name: str, roles: Collection[str]) -> Staff:
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def add_staff(act: Act, *, number: str, name: str, roles: Collection[str]) -> Staff:
-    check_grant(act.by, frozenset(roles))
+def add_staff(ctx: OperationContext, *, number: str, name: str, roles: Collection[str]) -> Staff:
+    check_grant(ctx.by, frozenset(roles))
     return enter(number=number, name=name, roles=roles)
 
 
@@ -85,7 +85,7 @@ def already_entered(person: Person, known: Mapping[str, Staff]) -> bool:
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def import_staff(act: Act, *, people: Sequence[Person]) -> list[Staff]:
+def import_staff(ctx: OperationContext, *, people: Sequence[Person]) -> list[Staff]:
     """Add everyone on the list who is new, or nobody."""
     if len(people) > MAX_IMPORT:
         raise Invalid(f"One import takes {MAX_IMPORT:,} people. Split the list.")
@@ -94,7 +94,7 @@ def import_staff(act: Act, *, people: Sequence[Person]) -> list[Staff]:
     for person in people:
         person = replace(person, number=check_number(person.number))
         if not already_entered(person, known):
-            check_grant(act.by, person.roles)
+            check_grant(ctx.by, person.roles)
             added.append(_enter_new(person.number, person.name, person.roles))
             known[person.number.casefold()] = added[-1]
     return added
@@ -102,7 +102,7 @@ def import_staff(act: Act, *, people: Sequence[Person]) -> list[Staff]:
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
 def change_staff(
-    act: Act,
+    ctx: OperationContext,
     *,
     staff: Staff,
     name: str | None = None,
@@ -117,7 +117,7 @@ def change_staff(
     )
     # Switching someone on or off gives or takes away every role that they have.
     moved = staff.roles ^ after.roles if staff.active == after.active else staff.roles | after.roles
-    check_grant(act.by, moved)
+    check_grant(ctx.by, moved)
     if staff.holds(CASINO_MANAGERS) and not after.holds(CASINO_MANAGERS):
         _require_another_casino_manager(staff)
     if moved & MANAGERS:

@@ -7,15 +7,15 @@ from casino.house.models import Staff
 from casino.house.queries import minor
 from casino.house.roles import MANAGERS, PIT_DESK
 from casino.records import notices
-from casino.records.acts import Act, Signer, operation
-from casino.records.issuing import Where, issue, paper_of
+from casino.records.issuing import RecordScope, issue, paper_of
 from casino.records.models import Record, Status
-from casino.records.places import MANAGER
+from casino.records.operations import OperationContext, Signer, operation
+from casino.records.slots import MANAGER
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.disputes import adjustments, claims, deadlines, queries
 from tables.disputes.cases import Case, rank
-from tables.disputes.declarations import DECIDER, PAYER, DecisionForm, DisputeForm
 from tables.disputes.models import DisputeDecision, Level
+from tables.disputes.record_types import DECIDER, PAYER, DecisionType, DisputeType
 from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
@@ -26,7 +26,7 @@ _NOT_OPEN: dict[str, str] = {Phase.COUNTING: "is being counted", Phase.CLOSING: 
 
 @operation(PIT_DESK)
 def decide(
-    act: Act,
+    ctx: OperationContext,
     *,
     dispute: Record,
     outcome: str,
@@ -56,12 +56,12 @@ def decide(
     if not reason.strip() and (by_the_rules is False or (paid and not by_the_rules)):
         raise Invalid(_why_a_reason(case), field="reason")
     at_the_desk = bool(paid) and paid_at == PaidAt.CASH_DESK
-    where = _where(act, case.table, replaces, at_the_table=bool(paid) and not at_the_desk)
+    where = _where(ctx, case.table, replaces, at_the_table=bool(paid) and not at_the_desk)
     # The manager that a late form takes may be the one who decides it.
     decider = MANAGER if where.late and MANAGER.admits(signer.staff) else DECIDER
     record = issue(
-        act,
-        DecisionForm,
+        ctx,
+        DecisionType,
         where,
         summary=f"{case}: {Outcome(outcome).label.lower()}{', by the rules' if by_the_rules else ''}",
         body=DisputeDecision(
@@ -77,10 +77,10 @@ def decide(
         currency=case.currency,
         amount=paid or None,
         reason=reason,
-        places=[decider, PAYER] if at_the_desk else [decider],
+        slots=[decider, PAYER] if at_the_desk else [decider],
         replaces=replaces,
         signer=signer,
-        audience=DecisionForm.code if at_the_desk else DisputeForm.code,
+        audience=DecisionType.code if at_the_desk else DisputeType.code,
     )
     if departure:
         text = f"{record} ({case.table}) departs from the claim. {departure} {signer.staff}: {record.reason}"
@@ -95,28 +95,30 @@ def check_reissuable(case: Case, record: Record) -> None:
         raise Invalid(f"That is not a void decision on {case} with a payment.", field="replaces")
 
 
-def _where(act: Act, table: Table, replaces: Record | None, *, at_the_table: bool) -> Where:
+def _where(
+    ctx: OperationContext, table: Table, replaces: Record | None, *, at_the_table: bool
+) -> RecordScope:
     """A payment at the table is in the win of the period that it left. Nothing else needs an open table."""
     if at_the_table:
-        if not (act.paper or replaces) and (state := why_table_cannot_pay(table)):
+        if not (ctx.paper or replaces) and (state := why_table_cannot_pay(table)):
             raise Refused(
                 f"{table} {state}, so nothing can leave its float. Pay at the cash desk. If the table paid "
                 "earlier, give the time under “Entered late from paper”.",
                 field="paid_at",
             )
-        return periods.period_for(act, table, replaces=replaces)
-    if replaces and replaces.standing.effect_entry and not paper_of(act, replaces):
+        return periods.period_for(ctx, table, replaces=replaces)
+    if replaces and replaces.standing.effect_entry and not paper_of(ctx, replaces):
         return _where_it_was_paid(replaces)
-    where = periods.where_at(act, table, replaces=replaces)
+    where = periods.where_at(ctx, table, replaces=replaces)
     if where.shift is None:
         raise Invalid("No gaming day holds that time. Check the time on the paper.", field="happened_at")
     return where
 
 
-def _where_it_was_paid(decision: Record) -> Where:
+def _where_it_was_paid(decision: Record) -> RecordScope:
     shift, period = adjustments.shift_of(decision), decision.period
     late = shift.day.signed_off is not None or (period is not None and floor.has_ended(period))
-    return Where(shift, decision.table, period if shift == decision.shift else None, late=late)
+    return RecordScope(shift, decision.table, period if shift == decision.shift else None, late=late)
 
 
 def why_table_cannot_pay(table: Table) -> str:

@@ -2,15 +2,15 @@
 
 from casino.house.roles import MANAGERS, PIT_DESK
 from casino.records import notices
-from casino.records.acts import Act, Signer, operation
 from casino.records.issuing import issue, require_reason
 from casino.records.models import Record
-from casino.records.places import MANAGER
+from casino.records.operations import OperationContext, Signer, operation
+from casino.records.slots import MANAGER
 from casino.refusals import Invalid, Refused
 from tables.disputes import deadlines, queries
 from tables.disputes.cases import Case, Step, rank
-from tables.disputes.declarations import ANSWERS_AT, EscalationForm
 from tables.disputes.models import DisputeEscalation, Level
+from tables.disputes.record_types import ANSWERS_AT, EscalationType
 from tables.floor import periods
 
 
@@ -25,7 +25,7 @@ def check_not_sent(case: Case) -> None:
 
 
 @operation(PIT_DESK)
-def escalate(act: Act, *, dispute: Record, to: str, reason: str = "") -> Record:
+def escalate(ctx: OperationContext, *, dispute: Record, to: str, reason: str = "") -> Record:
     """This reopens a dispute that has been decided."""
     case = queries.standing_case(dispute)
     check_not_sent(case)
@@ -34,26 +34,28 @@ def escalate(act: Act, *, dispute: Record, to: str, reason: str = "") -> Record:
         raise Invalid("Pass it to the pit boss or to a manager.", field="to")
     if to not in levels_above(case):
         raise Refused(f"{case} is already with the {case.level.label.lower()}. It only goes up.", field="to")
-    return _pass_up(act, case, Level(to), reason)
+    return _pass_up(ctx, case, Level(to), reason)
 
 
-def pass_up_if_too_large(act: Act, case: Case) -> None:
+def pass_up_if_too_large(ctx: OperationContext, case: Case) -> None:
     """It must not sit waiting for an inspector who may no longer decide it."""
     waits_for_one = case.level == Level.INSPECTOR and not (case.decision or case.unpaid)
     if waits_for_one and case.at_stake > deadlines.inspector_limit(case.table):
         amount = f"{case.currency} {case.currency.show(case.at_stake)}"
-        _pass_up(act, case, Level.PIT_BOSS, f"{amount} is over an inspector's limit.")
+        _pass_up(ctx, case, Level.PIT_BOSS, f"{amount} is over an inspector's limit.")
 
 
-def _pass_up(act: Act, case: Case, to: Level, reason: str) -> Record:
-    record = _step(act, case, Step(to.value), reason=reason)
-    text = f"{act.by} has passed you {case} to decide. {case.record.summary}. {reason}".strip()
+def _pass_up(ctx: OperationContext, case: Case, to: Level, reason: str) -> Record:
+    record = _step(ctx, case, Step(to.value), reason=reason)
+    text = f"{ctx.by} has passed you {case} to decide. {case.record.summary}. {reason}".strip()
     notices.alert("dispute", text, to=ANSWERS_AT[to], record=case.record)
     return record
 
 
 @operation(PIT_DESK)
-def ask_for_regulator(act: Act, *, dispute: Record, withdrawn: bool = False, reason: str = "") -> Record:
+def ask_for_regulator(
+    ctx: OperationContext, *, dispute: Record, withdrawn: bool = False, reason: str = ""
+) -> Record:
     """The player's own request. It is due at once, and no decision of the house ends it."""
     case = queries.standing_case(dispute)
     check_not_sent(case)
@@ -63,7 +65,7 @@ def ask_for_regulator(act: Act, *, dispute: Record, withdrawn: bool = False, rea
         )
     if withdrawn:
         require_reason(reason)
-    record = _step(act, case, Step.WITHDRAWN if withdrawn else Step.ASKED, reason=reason)
+    record = _step(ctx, case, Step.WITHDRAWN if withdrawn else Step.ASKED, reason=reason)
     if withdrawn:
         notices.raise_exception(
             "dispute_regulator", f"{record.summary} ({case.table}): {reason}", record=record
@@ -76,28 +78,34 @@ def ask_for_regulator(act: Act, *, dispute: Record, withdrawn: bool = False, rea
 
 @operation(PIT_DESK)
 def send_to_regulator(
-    act: Act, *, dispute: Record, signer: Signer, reference: str = "", reason: str = ""
+    ctx: OperationContext, *, dispute: Record, signer: Signer, reference: str = "", reason: str = ""
 ) -> Record:
     """A manager records that it has been sent. Pitbook itself sends nothing."""
     case = queries.standing_case(dispute)
     check_not_sent(case)
     queries.check_nothing_is_unpaid(case)
-    record = _step(act, case, Step.REGULATOR, reason=reason, reference=reference.strip(), signer=signer)
+    record = _step(ctx, case, Step.REGULATOR, reason=reason, reference=reference.strip(), signer=signer)
     text = f"{case} was sent to the regulator. {dispute.summary}. {reason}".strip()
     notices.raise_exception("dispute_regulator", text, record=record)
     return record
 
 
 def _step(
-    act: Act, case: Case, step: Step, *, reason: str, reference: str = "", signer: Signer | None = None
+    ctx: OperationContext,
+    case: Case,
+    step: Step,
+    *,
+    reason: str,
+    reference: str = "",
+    signer: Signer | None = None,
 ) -> Record:
     return issue(
-        act,
-        EscalationForm,
-        periods.where_at(act, case.table),
+        ctx,
+        EscalationType,
+        periods.where_at(ctx, case.table),
         summary=f"{case}: {step.label[0].lower()}{step.label[1:]}",
         body=DisputeEscalation(dispute=case.record, step=step.value, reference=reference),
         reason=reason,
-        places=[MANAGER] if signer else [],
+        slots=[MANAGER] if signer else [],
         signer=signer,
     )

@@ -7,20 +7,20 @@ from casino.house.models import Staff
 from casino.house.queries import minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS, Role, only
 from casino.records import notices, players
-from casino.records.acts import Act, operation
 from casino.records.issuing import issue
 from casino.records.models import Record, Status
+from casino.records.operations import OperationContext, operation
 from casino.refusals import Invalid, Refused
 from tables.disputes import claims, deadlines, queries
 from tables.disputes.cases import SIDES, Case, case_of, rank
-from tables.disputes.declarations import DisputeForm, NoteForm
 from tables.disputes.kinds import Kind, kinds_at
 from tables.disputes.models import Dispute, DisputeNote, Level
 from tables.disputes.operations.escalating import pass_up_if_too_large
+from tables.disputes.record_types import DisputeType, NoteType
 from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Period, Table
-from tables.payouts.declarations import CheckedRoundForm
+from tables.payouts.record_types import CheckedRoundType
 
 _TEXTS = ("video", *SIDES)
 
@@ -38,34 +38,34 @@ class Given(TypedDict, total=False):
 
 @operation(PIT_DESK)
 def open_dispute(
-    act: Act, *, table: Table, kind: str, period: Period | None = None, **given: Unpack[Given]
+    ctx: OperationContext, *, table: Table, kind: str, period: Period | None = None, **given: Unpack[Given]
 ) -> Record:
     """The table and the kind are enough. Without a dealer, it names whoever was dealing."""
     if kind not in kinds_at(table.game):
         kinds = ", ".join(kinds_at(table.game))
         raise Invalid(f"That does not arise at {table}. Choose from: {kinds}.", field="kind")
-    where = periods.period_for(act, table, named=period) if period else periods.where_at(act, table)
-    if where.shift is None and not act.paper:
+    where = periods.period_for(ctx, table, named=period) if period else periods.where_at(ctx, table)
+    if where.shift is None and not ctx.paper:
         floor.pit_shift(table.pit)
-    if given.get("dealer") is None and (act.paper or not where.late):
-        given["dealer"] = queries.dealer_at(table, act.paper.happened_at if act.paper else None)
+    if given.get("dealer") is None and (ctx.paper or not where.late):
+        given["dealer"] = queries.dealer_at(table, ctx.paper.happened_at if ctx.paper else None)
     columns = _columns(table, given, at=table)
     level = deadlines.first_level(table, max(columns["claimed"] or 0, columns["held"] or 0))
     record = issue(
-        act,
-        DisputeForm,
+        ctx,
+        DisputeType,
         where,
         summary=f"{Kind(kind).label} at {table}",
         body=Dispute(kind=kind, level=level.value, **columns),
         currency=table.currency,
     )
-    _tell_of_a_held_bet(act, record, table, columns["held"])
+    _tell_of_a_held_bet(ctx, record, table, columns["held"])
     return record
 
 
 @operation(PIT_DESK | {Role.SURVEILLANCE})
 def write_up(
-    act: Act, *, dispute: Record, payout_check: Record | None = None, **given: Unpack[Given]
+    ctx: OperationContext, *, dispute: Record, payout_check: Record | None = None, **given: Unpack[Given]
 ) -> Record:
     """An account is added to those already given. A name or an amount stands in place of the earlier one."""
     case = queries.standing_case(dispute)
@@ -81,15 +81,15 @@ def write_up(
     if not added:
         raise Invalid("Nothing here is new. Give an account, a name, an amount or a video reference.")
     record = issue(
-        act,
-        NoteForm,
-        periods.where_at(act, case.table),
+        ctx,
+        NoteType,
+        periods.where_at(ctx, case.table),
         summary=f"{case}: {', '.join(added)}",
         body=DisputeNote(dispute=dispute, payout_check=payout_check, **columns),
         currency=case.currency,
     )
-    _tell_of_a_held_bet(act, dispute, case.table, columns["held"])
-    pass_up_if_too_large(act, case_of(dispute))
+    _tell_of_a_held_bet(ctx, dispute, case.table, columns["held"])
+    pass_up_if_too_large(ctx, case_of(dispute))
     return record
 
 
@@ -143,7 +143,7 @@ def _check_claim(case: Case, claimed: int) -> None:
 
 
 def _check_evidence(case: Case, check: Record) -> None:
-    if check.form != CheckedRoundForm.code or check.table_id != case.table.pk:
+    if check.form != CheckedRoundType.code or check.table_id != case.table.pk:
         raise Invalid(f"That is not a payout check saved at {case.table}.", field="payout_check")
     if check.status != Status.IN_EFFECT:
         raise Refused(f"{check} is void. Check the payout again.", field="payout_check")
@@ -151,7 +151,7 @@ def _check_evidence(case: Case, check: Record) -> None:
         raise Refused(f"{case} already cites {check}.", field="payout_check")
 
 
-def _tell_of_a_held_bet(act: Act, dispute: Record, table: Table, held: int | None) -> None:
-    if held and not act.by.holds(PIT_LEADERS):
+def _tell_of_a_held_bet(ctx: OperationContext, dispute: Record, table: Table, held: int | None) -> None:
+    if held and not ctx.by.holds(PIT_LEADERS):
         text = f"A bet of {table.currency} {table.currency.show(held)} is held at {table}, for {dispute}."
         notices.alert("dispute", text, to=only(Role.PIT_BOSS), record=dispute)

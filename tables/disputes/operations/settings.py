@@ -6,13 +6,15 @@ from casino.house.models import Currency
 from casino.house.queries import minor
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from tables.disputes import deadlines, queries
 from tables.disputes.models import DisputeTimes, InspectorLimit
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def set_inspector_limit(act: Act, *, currency: Currency, amount: Decimal | None = None) -> InspectorLimit:
+def set_inspector_limit(
+    ctx: OperationContext, *, currency: Currency, amount: Decimal | None = None
+) -> InspectorLimit:
     """Without an amount, it goes back to each table's maximum bet."""
     most = None if amount is None else minor(amount, currency, field="amount")
     known = InspectorLimit.objects.filter(currency=currency).first()
@@ -27,7 +29,7 @@ def set_inspector_limit(act: Act, *, currency: Currency, amount: Decimal | None 
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def set_times(act: Act, /, **allowed: int) -> DisputeTimes:
+def set_times(ctx: OperationContext, /, **allowed: int) -> DisputeTimes:
     """The disputes that are open take the new times."""
     times = DisputeTimes.objects.first() or journal.add(DisputeTimes(pk=1))
     if changed := {name: value for name, value in allowed.items() if getattr(times, name) != value}:

@@ -8,19 +8,19 @@ from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, PIT_DESK, PIT_LEADERS, WORKERS, Role, only
 from casino.records import notices, players
-from casino.records.acts import Act, Signer, operation
 from casino.records.issuing import issue
 from casino.records.models import Record
-from casino.records.places import DEALER, PIT_BOSS, Place
+from casino.records.operations import OperationContext, Signer, operation
 from casino.records.players import without_listing
-from casino.records.registry import Form
+from casino.records.record_types import RecordType
+from casino.records.slots import DEALER, PIT_BOSS, SignatureSlot
 from casino.refusals import Invalid, Refused
 from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Pit, Table
-from tables.logbook.declarations import OBSERVER, REPORTER, ConfidentialForm, IncidentForm
 from tables.logbook.kinds import REPORTED, Cause, Error, Kind, errors_at
 from tables.logbook.models import Incident
+from tables.logbook.record_types import OBSERVER, REPORTER, ConfidentialType, IncidentType
 
 SUMMARY_LENGTH = 160
 # Each of these roles gets an alert of its own, so that one's acknowledgement does not hide it from another.
@@ -35,7 +35,7 @@ TOLD: dict[str, Sequence[str]] = {
 
 @operation(WORKERS)
 def report_incident(
-    act: Act,
+    ctx: OperationContext,
     *,
     kind: str,
     account: str,
@@ -57,56 +57,73 @@ def report_incident(
     body = Incident(kind=kind, pit=pit, staff=staff, video=video.strip(), account=account.strip())
     if not in_confidence:
         body.player = players.named(player)
-        return _write(act, body, table, signer)
-    if act.paper:
+        return _write(ctx, body, table, signer)
+    if ctx.paper:
         raise Invalid(
             "A late entry is listed in the day’s report, which pit bosses read. "
             "Leave out the paper’s number and time, and give them in the account.",
             field="paper_number",
         )
     body.player, body.person = without_listing(player)
-    return _write(act, body, table, signer, form=ConfidentialForm)
+    return _write(ctx, body, table, signer, form=ConfidentialType)
 
 
 @operation(PIT_DESK)
 def call_no_spin(
-    act: Act, *, table: Table, cause: str, signer: Signer, dealer: Staff | None = None, remarks: str = ""
+    ctx: OperationContext,
+    *,
+    table: Table,
+    cause: str,
+    signer: Signer,
+    dealer: Staff | None = None,
+    remarks: str = "",
 ) -> Record:
     check_wheel(table)
-    _check_in_play(act, table)
+    _check_in_play(ctx, table)
     if cause not in Cause.values:
         raise Invalid(f"The cause is one of: {', '.join(Cause.values)}.", field="cause")
     if cause == Cause.OTHER and not remarks.strip():
         raise Invalid("Say what the cause was.", field="remarks")
-    dealer = _dealer(act, table, dealer)
+    dealer = _dealer(ctx, table, dealer)
     body = Incident(kind=Kind.NO_SPIN, cause=cause, staff=dealer, account=remarks.strip())
-    return _write(act, body, table, signer)
+    return _write(ctx, body, table, signer)
 
 
 @operation(PIT_LEADERS)
 def reshuffle(
-    act: Act, *, table: Table, signer: Signer, player: players.Someone | None = None, remarks: str = ""
+    ctx: OperationContext,
+    *,
+    table: Table,
+    signer: Signer,
+    player: players.Someone | None = None,
+    remarks: str = "",
 ) -> Record:
     """Only the pit boss grants a player's request for a reshuffle. The duty manager is told at once."""
     check_cards(table)
-    _check_in_play(act, table)
+    _check_in_play(ctx, table)
     body = Incident(kind=Kind.RESHUFFLE, player=players.named(player, at=table), account=remarks.strip())
-    return _write(act, body, table, signer, place=PIT_BOSS)
+    return _write(ctx, body, table, signer, place=PIT_BOSS)
 
 
 @operation(OBSERVER.roles)
 def note_error(
-    act: Act, *, table: Table, error: str, signer: Signer, dealer: Staff | None = None, remarks: str = ""
+    ctx: OperationContext,
+    *,
+    table: Table,
+    error: str,
+    signer: Signer,
+    dealer: Staff | None = None,
+    remarks: str = "",
 ) -> Record:
     if error not in (possible := errors_at(table)):
         raise Invalid(f"At {table} the error is one of: {', '.join(possible)}.", field="error")
     if error == Error.OTHER and not remarks.strip():
         raise Invalid("Say what the error was.", field="remarks")
-    dealer = _dealer(act, table, dealer)
+    dealer = _dealer(ctx, table, dealer)
     if dealer is None:
         raise Invalid("Say who was dealing.", field="dealer")
     body = Incident(kind=Kind.DEALER_ERROR, error=error, staff=dealer, account=remarks.strip())
-    return _write(act, body, table, signer, place=OBSERVER)
+    return _write(ctx, body, table, signer, place=OBSERVER)
 
 
 def check_wheel(table: Table) -> None:
@@ -119,40 +136,40 @@ def check_cards(table: Table) -> None:
         raise Refused(f"No cards are dealt at {table}.")
 
 
-def _check_in_play(act: Act, table: Table) -> None:
-    if not (act.paper or table.in_play):
+def _check_in_play(ctx: OperationContext, table: Table) -> None:
+    if not (ctx.paper or table.in_play):
         floor.open_period(table)
 
 
-def _dealer(act: Act, table: Table, named: Staff | None) -> Staff | None:
+def _dealer(ctx: OperationContext, table: Table, named: Staff | None) -> Staff | None:
     """Whoever is posted there now says nothing about the time on a paper."""
     if named and not DEALER.admits(named):
         raise Invalid(f"{named} is not a dealer.", field="dealer")
-    return named or (None if act.paper else table.dealer)
+    return named or (None if ctx.paper else table.dealer)
 
 
 def _write(
-    act: Act,
+    ctx: OperationContext,
     body: Incident,
     table: Table | None,
     signer: Signer,
     *,
-    form: type[Form] = IncidentForm,
-    place: Place = REPORTER,
+    form: type[RecordType] = IncidentType,
+    place: SignatureSlot = REPORTER,
 ) -> Record:
     body.pit = table.pit if table else body.pit
     at = f" at {table}" if table else f" in {body.pit}" if body.pit else ""
     words = Truncator(" ".join((body.detail or body.account).split())).chars(SUMMARY_LENGTH)
     record = issue(
-        act,
+        ctx,
         form,
-        periods.where_at(act, table, pit=body.pit),
+        periods.where_at(ctx, table, pit=body.pit),
         summary=f"{Kind(body.kind).label}{at}{words and f': {words}'}",
         body=body,
-        places=[place],
+        slots=[place],
         signer=signer,
     )
-    for role in _who_to_tell(body.kind, signer.staff, in_confidence=form is ConfidentialForm):
+    for role in _who_to_tell(body.kind, signer.staff, in_confidence=form is ConfidentialType):
         notices.alert(
             "incident", f"{record.author_name} reports. {record.summary}", to=only(role), record=record
         )

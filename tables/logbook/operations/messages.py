@@ -6,23 +6,23 @@ from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import PIT_DESK, WORKERS, Role, only
 from casino.records import notices
-from casino.records.acts import Act, operation
 from casino.records.issuing import issue
 from casino.records.models import Record, Status
+from casino.records.operations import OperationContext, operation
 from casino.refusals import Invalid, Refused
 from tables.floor import periods
 from tables.floor.models import Pit
 from tables.logbook import messages
-from tables.logbook.declarations import MessageDoneForm, MessageForm
 from tables.logbook.models import Message, MessageDone
 from tables.logbook.operations.incidents import SUMMARY_LENGTH
+from tables.logbook.record_types import MessageDoneType, MessageType
 
 WRITERS = PIT_DESK | {Role.SURVEILLANCE}
 
 
 @operation(WRITERS)
 def write_message(
-    act: Act, *, pit: Pit, text: str, to_role: str = "", to_staff: Staff | None = None
+    ctx: OperationContext, *, pit: Pit, text: str, to_role: str = "", to_staff: Staff | None = None
 ) -> Record:
     """It stays open until it is dealt with. An alert also waits for its addressee to acknowledge it."""
     if not (text := text.strip()):
@@ -31,29 +31,29 @@ def write_message(
         raise Refused(f"{pit} is out of use, so nobody reads its book.", field="pit")
     _check_addressee(to_role, to_staff)
     record = issue(
-        act,
-        MessageForm,
-        periods.where_at(act, pit=pit),
+        ctx,
+        MessageType,
+        periods.where_at(ctx, pit=pit),
         summary=f"{pit}: {_shortened(text)}",
         body=Message(pit=pit, text=text, to_role=to_role, to_staff=to_staff),
     )
     if to_role or to_staff:
-        alert = f"From {act.by}, {pit}: {text}"
+        alert = f"From {ctx.by}, {pit}: {text}"
         notices.alert(messages.ALERT, alert, to=to_staff or only(to_role), record=record)
     return record
 
 
 @operation(WRITERS)
-def deal_with(act: Act, *, message: Record, note: str = "") -> Record:
+def deal_with(ctx: OperationContext, *, message: Record, note: str = "") -> Record:
     """Its alert goes on waiting, unless this is its addressee."""
     written = check_open(message)
     for alert in notices.open_notices().filter(kind=messages.ALERT, record=message):
-        if alert.is_for(act.by):
-            notices.end(alert, by=act.by, note=note.strip())
+        if alert.is_for(ctx.by):
+            notices.end(alert, by=ctx.by, note=note.strip())
     return issue(
-        act,
-        MessageDoneForm,
-        periods.where_at(act, pit=written.pit),
+        ctx,
+        MessageDoneType,
+        periods.where_at(ctx, pit=written.pit),
         summary=f"{message} is dealt with{f': {_shortened(note)}' if note.strip() else ''}",
         body=MessageDone(message=message, note=note.strip()),
     )

@@ -2,10 +2,9 @@
 
 from datetime import date, datetime, timedelta
 
-from casino.house.models import Staff
-from casino.house.models.days import long_date
+from casino.house.models import Staff, long_date
 from casino.house.roles import MANAGERS, PIT_LEADERS
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from tables.staffing.models import Duty
 from tables.staffing.operations.noting import (
@@ -33,71 +32,71 @@ from tables.staffing.spells import EARLY_FOR_ROTA, spell_of
 
 @operation(PIT_LEADERS)
 def report_for_duty(
-    act: Act, *, staff: Staff, at: datetime | None = None, until: datetime | None = None
+    ctx: OperationContext, *, staff: Staff, at: datetime | None = None, until: datetime | None = None
 ) -> Duty:
-    at = past(at, act.now)
-    _require_off_duty(act, present(staff), at)
+    at = past(at, ctx.now)
+    _require_off_duty(ctx, present(staff), at)
     duty = awaited(staff, at, within=EARLY_FOR_ROTA)
-    require_clear(duty, at, act.now, field="at")
-    return _report(act, duty, at, until)
+    require_clear(duty, at, ctx.now, field="at")
+    return _report(ctx, duty, at, until)
 
 
 @operation(PIT_LEADERS)
-def report_several(act: Act, *, staff: list[Staff]) -> list[Duty]:
+def report_several(ctx: OperationContext, *, staff: list[Staff]) -> list[Duty]:
     people, on_duty = list(dict.fromkeys(staff)), all_present()
     for person in people:
-        _require_off_duty(act, on_duty.get(person.pk), act.now)
-    return [_report(act, duty, act.now) for duty in all_awaited(people, act.now, within=EARLY_FOR_ROTA)]
+        _require_off_duty(ctx, on_duty.get(person.pk), ctx.now)
+    return [_report(ctx, duty, ctx.now) for duty in all_awaited(people, ctx.now, within=EARLY_FOR_ROTA)]
 
 
-def _require_off_duty(act: Act, open_duty: Duty | None, at: datetime) -> None:
+def _require_off_duty(ctx: OperationContext, open_duty: Duty | None, at: datetime) -> None:
     if open_duty is None:
         return
-    if not is_forgotten(open_duty, at) and not is_dated_ahead(open_duty, act.now):
+    if not is_forgotten(open_duty, at) and not is_dated_ahead(open_duty, ctx.now):
         raise Refused(f"{open_duty.staff} has been on duty since {clock(spell_of(open_duty).starts)}.")
-    close_forgotten(act, open_duty)
+    close_forgotten(ctx, open_duty)
 
 
-def _report(act: Act, duty: Duty, at: datetime, until: datetime | None = None) -> Duty:
+def _report(ctx: OperationContext, duty: Duty, at: datetime, until: datetime | None = None) -> Duty:
     until = after(until or duty.due_until, at, field="until")
     text = f"Reported at {clock(at)}"
-    return note(act, duty, text, status=Status.PRESENT, arrived_at=at, due_until=until, reported=True)
+    return note(ctx, duty, text, status=Status.PRESENT, arrived_at=at, due_until=until, reported=True)
 
 
 @operation(PIT_LEADERS)
 def note_late(
-    act: Act, *, staff: Staff, expected: datetime, day: date | None = None, reason: str = ""
+    ctx: OperationContext, *, staff: Staff, expected: datetime, day: date | None = None, reason: str = ""
 ) -> Duty:
     """They have said when they will come. The break list leaves them out until then."""
-    duty = missed(staff, day, act.now)
-    if not (duty.rostered_from or act.now) < expected < duty.due_until:
-        span = f"{clock(duty.rostered_from or act.now)} and {clock(duty.due_until)}"
+    duty = missed(staff, day, ctx.now)
+    if not (duty.rostered_from or ctx.now) < expected < duty.due_until:
+        span = f"{clock(duty.rostered_from or ctx.now)} and {clock(duty.due_until)}"
         raise Invalid(f"Give a time between {span}.", field="expected")
     text = f"Running late, expected at {clock(expected)}"
-    return note(act, duty, text, reason, status=Status.EXPECTED, due_from=expected)
+    return note(ctx, duty, text, reason, status=Status.EXPECTED, due_from=expected)
 
 
 @operation(PIT_LEADERS)
 def note_absent(
-    act: Act, *, staff: Staff, sick: bool = False, day: date | None = None, reason: str = ""
+    ctx: OperationContext, *, staff: Staff, sick: bool = False, day: date | None = None, reason: str = ""
 ) -> Duty:
     """They miss that day's spell: by default the one that is under way or, failing that, their next."""
-    duty, status = missed(staff, day, act.now), Status.SICK if sick else Status.ABSENT
+    duty, status = missed(staff, day, ctx.now), Status.SICK if sick else Status.ABSENT
     if duty.pk and duty.status == status:
         raise Refused(f"{staff} is already noted as {status.label.lower()}.")
-    return note(act, duty, status.label, reason, status=status, due_from=duty.rostered_from or duty.due_from)
+    return note(ctx, duty, status.label, reason, status=status, due_from=duty.rostered_from or duty.due_from)
 
 
 @operation(PIT_LEADERS)
 def send_home(
-    act: Act, *, staff: Staff, sick: bool = False, at: datetime | None = None, reason: str = ""
+    ctx: OperationContext, *, staff: Staff, sick: bool = False, at: datetime | None = None, reason: str = ""
 ) -> Duty:
     """End their spell. Someone who was never seen to arrive is taken to have come when they were due."""
-    return _send_home(act, staff, present(staff), sick=sick, at=at, reason=reason)
+    return _send_home(ctx, staff, present(staff), sick=sick, at=at, reason=reason)
 
 
 def _send_home(
-    act: Act,
+    ctx: OperationContext,
     staff: Staff,
     duty: Duty | None,
     *,
@@ -105,15 +104,15 @@ def _send_home(
     at: datetime | None = None,
     reason: str = "",
 ) -> Duty:
-    if duty and is_dated_ahead(duty, act.now):
-        return close_forgotten(act, duty)
-    if duty and at is None and is_forgotten(duty, act.now):
+    if duty and is_dated_ahead(duty, ctx.now):
+        return close_forgotten(ctx, duty)
+    if duty and at is None and is_forgotten(duty, ctx.now):
         due = f"{clock(duty.due_until)} on the gaming day of {long_date(duty.day)}"
         raise Invalid(
             f"{staff} was due to finish at {due}. Send them home with the time they left.", field="at"
         )
     # The clock may have been put back since they came.
-    at = max(act.now, spell_of(duty).starts) if duty and at is None else past(at, act.now)
+    at = max(ctx.now, spell_of(duty).starts) if duty and at is None else past(at, ctx.now)
     duty = duty or _under_way(staff, at)
     arrived = duty.arrived_at or duty.due_from
     if duty.arrived_at is None:
@@ -126,7 +125,7 @@ def _send_home(
     if at - arrived > LONGEST_SPELL:
         raise Invalid(f"{staff} came more than 24 hours before that. Give the time they left.", field="at")
     text, status = ("Went home sick", Status.SICK) if sick else ("Went home", Status.LEFT)
-    return note(act, duty, f"{text} at {clock(at)}", reason, status=status, arrived_at=arrived, left_at=at)
+    return note(ctx, duty, f"{text} at {clock(at)}", reason, status=status, arrived_at=arrived, left_at=at)
 
 
 def _under_way(staff: Staff, at: datetime) -> Duty:
@@ -138,48 +137,56 @@ def _under_way(staff: Staff, at: datetime) -> Duty:
 
 
 @operation(PIT_LEADERS)
-def send_several_home(act: Act, *, staff: list[Staff]) -> list[Duty]:
+def send_several_home(ctx: OperationContext, *, staff: list[Staff]) -> list[Duty]:
     on_duty = all_present()
-    return [_send_home(act, person, on_duty.get(person.pk)) for person in dict.fromkeys(staff)]
+    return [_send_home(ctx, person, on_duty.get(person.pk)) for person in dict.fromkeys(staff)]
 
 
 @operation(PIT_LEADERS)
-def change_finish(act: Act, *, staff: Staff, until: datetime, reason: str = "") -> Duty:
+def change_finish(ctx: OperationContext, *, staff: Staff, until: datetime, reason: str = "") -> Duty:
     """They will stay on, or go early."""
     duty = present(staff)
     if duty is None:
         raise Refused(f"{staff} has not reported for duty. Report them first.")
     after(until, spell_of(duty).starts, field="until")
     text = f"Finish: {clock(duty.due_until)} → {clock(until)}"
-    return note(act, duty, text, reason, due_until=until)
+    return note(ctx, duty, text, reason, due_until=until)
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
-def correct_hours(act: Act, *, duty: Duty, arrived: datetime, left: datetime, reason: str) -> Duty:
+def correct_hours(
+    ctx: OperationContext, *, duty: Duty, arrived: datetime, left: datetime, reason: str
+) -> Duty:
     require_standing(duty, reason)
-    after(past(left, act.now, field="left"), arrived, field="left")
+    after(past(left, ctx.now, field="left"), arrived, field="left")
     if abs(arrived - duty.due_from) > LONGEST_SPELL:
         raise Invalid("That is more than a day from this spell. Check the date.", field="arrived")
     require_clear(duty, arrived, left, field="arrived")
     text = f"Hours: {clock(duty.arrived_at)}–{clock(duty.left_at)} → {clock(arrived)}–{clock(left)}"
     status = Status.SICK if duty.status == Status.SICK and duty.arrived_at else Status.LEFT
-    return note(act, duty, text, reason, status=status, arrived_at=arrived, left_at=left, reported=True)
+    return note(ctx, duty, text, reason, status=status, arrived_at=arrived, left_at=left, reported=True)
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_hours(
-    act: Act, *, staff: Staff, arrived: datetime, left: datetime, reason: str, day: date | None = None
+    ctx: OperationContext,
+    *,
+    staff: Staff,
+    arrived: datetime,
+    left: datetime,
+    reason: str,
+    day: date | None = None,
 ) -> Duty:
     """A spell that nobody noted at the time."""
-    past(arrived, act.now, field="arrived")
-    duty = missed(staff, day, act.now) if day else awaited(staff, arrived, within=EARLY_FOR_ROTA)
-    return correct_hours(act, duty=duty, arrived=arrived, left=left, reason=reason)
+    past(arrived, ctx.now, field="arrived")
+    duty = missed(staff, day, ctx.now) if day else awaited(staff, arrived, within=EARLY_FOR_ROTA)
+    return correct_hours(ctx, duty=duty, arrived=arrived, left=left, reason=reason)
 
 
 @operation(PIT_LEADERS, pin=Pin.RECENT)
-def void_duty(act: Act, *, duty: Duty, reason: str) -> Duty:
+def void_duty(ctx: OperationContext, *, duty: Duty, reason: str) -> Duty:
     """It was noted in error, and the rota stands again. Once a spell is over, this is for a manager."""
     require_standing(duty, reason)
-    if act.now > duty.due_until + FORGOTTEN and not act.by.holds(MANAGERS):
+    if ctx.now > duty.due_until + FORGOTTEN and not ctx.by.holds(MANAGERS):
         raise Refused("That spell is over. Ask a manager to strike it out.")
-    return note(act, duty, "Struck out", reason, status=Status.VOID)
+    return note(ctx, duty, "Struck out", reason, status=Status.VOID)

@@ -6,12 +6,11 @@ from datetime import date
 
 from django.db.models import Q
 
-from casino.house.models import Staff
-from casino.house.models.days import long_date
+from casino.house.models import Staff, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, PIT_LEADERS, PIT_STAFF
 from casino.records import journal, notices, players
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from tables.floor.models import Game, Table
 from tables.staffing.models import GRADED_STAFF, TOP_GRADE, Connection, Skill, TableGrade, Trainee
@@ -26,7 +25,7 @@ class Grading:
 
 
 @operation(PIT_LEADERS)
-def set_grades(act: Act, *, grades: list[Grading]) -> list[Skill]:
+def set_grades(ctx: OperationContext, *, grades: list[Grading]) -> list[Skill]:
     known = {(skill.staff_id, skill.game): skill for skill in Skill.objects.all()}
     changed, lines = [], defaultdict(list)
     for each in grades:
@@ -49,7 +48,7 @@ def set_grades(act: Act, *, grades: list[Grading]) -> list[Skill]:
 
 
 @operation(PIT_LEADERS)
-def set_trainee(act: Act, *, staff: Staff, trainee: bool) -> Staff:
+def set_trainee(ctx: OperationContext, *, staff: Staff, trainee: bool) -> Staff:
     _require_in_the_pit(staff)
     row = Trainee.objects.filter(staff=staff).first()
     if trainee != bool(row and row.active):
@@ -59,10 +58,10 @@ def set_trainee(act: Act, *, staff: Staff, trainee: bool) -> Staff:
 
 
 @operation(PIT_LEADERS)
-def set_last_dealt(act: Act, *, staff: Staff, game: str, day: date) -> Staff:
+def set_last_dealt(ctx: OperationContext, *, staff: Staff, game: str, day: date) -> Staff:
     """For what was dealt before the break list was kept here, or elsewhere."""
     _require_graded(staff, game)
-    if day > clock_day(act.now):
+    if day > clock_day(ctx.now):
         raise Invalid("That day has not come yet.", field="day")
     skill = Skill.objects.filter(staff=staff, game=game).first()
     journal.put(skill, last_dealt=day) if skill else note_dealt(staff, game, day)
@@ -80,7 +79,7 @@ def note_dealt(staff: Staff, game: str, day: date) -> None:
 
 
 @operation(PIT_LEADERS)
-def set_table_grade(act: Act, *, table: Table, grade: int) -> Table:
+def set_table_grade(ctx: OperationContext, *, table: Table, grade: int) -> Table:
     if not 1 <= grade <= TOP_GRADE:
         raise Invalid(f"Give a grade from 1 to {TOP_GRADE}.", field="grade")
     row = TableGrade.objects.filter(table=table).first()
@@ -91,7 +90,9 @@ def set_table_grade(act: Act, *, table: Table, grade: int) -> Table:
 
 
 @operation(PIT_LEADERS)
-def declare_connection(act: Act, *, staff: Staff, player: players.Someone, kind: str) -> Connection:
+def declare_connection(
+    ctx: OperationContext, *, staff: Staff, player: players.Someone, kind: str
+) -> Connection:
     """The managers are told, unless it is one of them who notes it."""
     _require_in_the_pit(staff)
     if kind not in Connection.Kind.values:
@@ -101,21 +102,21 @@ def declare_connection(act: Act, *, staff: Staff, player: players.Someone, kind:
     if theirs.filter(Q(player=named.main_id) | Q(player__merged_into=named.main_id), active=True).exists():
         raise Refused(f"{staff} has already declared {named}.", field="player")
     if row := theirs.filter(player=named).first():
-        journal.put(row, kind=kind, declared_at=act.now, active=True)
+        journal.put(row, kind=kind, declared_at=ctx.now, active=True)
     else:
-        row = journal.add(Connection(staff=staff, player=named, kind=kind, declared_at=act.now))
+        row = journal.add(Connection(staff=staff, player=named, kind=kind, declared_at=ctx.now))
     text = f"a {Connection.Kind(kind).label.lower()} among the players: {named}"
     notices.log_change(staff, f"Declared {text}")
-    if not act.by.holds(MANAGERS):
+    if not ctx.by.holds(MANAGERS):
         notices.alert("connection_declared", f"{staff} has declared {text}.", to=MANAGERS)
     return row
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
-def withdraw_connection(act: Act, *, connection: Connection, reason: str) -> Connection:
+def withdraw_connection(ctx: OperationContext, *, connection: Connection, reason: str) -> Connection:
     if not connection.active:
         raise Refused("That has already been withdrawn.")
-    if connection.staff_id == act.by.pk:
+    if connection.staff_id == ctx.by.pk:
         raise Refused("Another manager has to withdraw a declaration of your own.")
     if not reason.strip():
         raise Invalid("Give a reason.", field="reason")

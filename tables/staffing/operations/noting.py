@@ -5,11 +5,10 @@ from datetime import date, datetime, timedelta
 from statistics import multimode
 from typing import Any
 
-from casino.house.models import House, Staff
-from casino.house.models.days import long_date
+from casino.house.models import House, Staff, long_date
 from casino.house.roles import PIT_STAFF
 from casino.records import journal
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from casino.refusals import Invalid, Refused
 from tables.staffing.letters import DAY, Calendar, Hours
 from tables.staffing.models import TABLE_STAFF, Duty, DutyNote
@@ -73,9 +72,9 @@ def is_forgotten(duty: Duty, at: datetime) -> bool:
     return at >= duty.due_until + FORGOTTEN
 
 
-def close_forgotten(act: Act, duty: Duty) -> Duty:
-    why = "Noted by a wrong clock" if is_dated_ahead(duty, act.now) else "Never signed out"
-    return note(act, duty, f"{why}: the hours are unknown", status=Status.LEFT)
+def close_forgotten(ctx: OperationContext, duty: Duty) -> Duty:
+    why = "Noted by a wrong clock" if is_dated_ahead(duty, ctx.now) else "Never signed out"
+    return note(ctx, duty, f"{why}: the hours are unknown", status=Status.LEFT)
 
 
 def missed(staff: Staff, day: date | None, now: datetime) -> Duty:
@@ -104,14 +103,14 @@ def _from_rota(spell: Spell) -> Duty:
     )
 
 
-def note(act: Act, duty: Duty, text: str, reason: str = "", **changes: Any) -> Duty:
+def note(ctx: OperationContext, duty: Duty, text: str, reason: str = "", **changes: Any) -> Duty:
     if duty.pk:
         journal.put(duty, **changes)
     else:
         for name, value in changes.items():
             setattr(duty, name, value)
         journal.add(duty)
-    journal.add(DutyNote(duty=duty, at=act.now, by=act.by, text=text, reason=reason.strip()))
+    journal.add(DutyNote(duty=duty, at=ctx.now, by=ctx.by, text=text, reason=reason.strip()))
     return duty
 
 

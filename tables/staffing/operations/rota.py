@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from datetime import date, time
 
-from casino.house.models import Staff
-from casino.house.models.days import long_date
+from casino.house.models import Staff, long_date
 from casino.house.roles import MANAGERS, PIT_LEADERS, PIT_STAFF
 from casino.records import journal, notices
-from casino.records.acts import Act, Pin, operation
+from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from tables.staffing.letters import Calendar
 from tables.staffing.models import FormerHours, RotaLetter, RotaMonth
@@ -36,7 +35,7 @@ class RotaCell:
 
 
 @operation(PIT_LEADERS)
-def write_rota(act: Act, *, cells: list[RotaCell]) -> list[RotaMonth]:
+def write_rota(ctx: OperationContext, *, cells: list[RotaCell]) -> list[RotaMonth]:
     """Only these cells change, so two people can work on one month at once."""
     if len(cells) > MOST_CELLS:
         raise Invalid(f"At most {MOST_CELLS:,} cells can be written at once.", field="cells")
@@ -74,18 +73,18 @@ def write_rota(act: Act, *, cells: list[RotaCell]) -> list[RotaMonth]:
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_letter(
-    act: Act, *, letter: str, name: str, starts: time | None = None, ends: time | None = None
+    ctx: OperationContext, *, letter: str, name: str, starts: time | None = None, ends: time | None = None
 ) -> RotaLetter:
     if known := Calendar().letters.get(letter.strip().upper()):
         raise Refused(
             f"{known.letter} already means {known}. Choose another, or change that.", field="letter"
         )
-    return set_letter(act, letter=letter, name=name, starts=starts, ends=ends)
+    return set_letter(ctx, letter=letter, name=name, starts=starts, ends=ends)
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def set_letter(
-    act: Act,
+    ctx: OperationContext,
     *,
     letter: str,
     name: str,
@@ -104,12 +103,12 @@ def set_letter(
     if letter not in calendar.letters and len(calendar.letters) >= MOST_LETTERS:
         raise Refused(f"A house has at most {MOST_LETTERS} rota letters.")
     if not active:
-        _require_unused(letter, calendar.day_of(act.now))
+        _require_unused(letter, calendar.day_of(ctx.now))
     _keep_letters(calendar)
     values = {"name": name, "starts": starts, "ends": ends, "active": active}
     row = RotaLetter.objects.filter(letter=letter).first()
-    if row and (row.starts, row.ends) != (starts, ends) and _was_used(letter, calendar.day_of(act.now)):
-        journal.add(FormerHours(letter=letter, starts=row.starts, ends=row.ends, until=act.now))
+    if row and (row.starts, row.ends) != (starts, ends) and _was_used(letter, calendar.day_of(ctx.now)):
+        journal.add(FormerHours(letter=letter, starts=row.starts, ends=row.ends, until=ctx.now))
     row = journal.put(row, **values) if row else journal.add(RotaLetter(letter=letter, **values))
     was, now = calendar.letters.get(letter, "none"), Calendar().letters[letter]
     notices.log_change(f"Rota letter {letter}", f"{was} → {now}" + ("" if active else ". Switched off"))

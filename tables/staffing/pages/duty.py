@@ -7,15 +7,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 from rest_framework import serializers
 
-from casino.house.access import allow, staff_of
 from casino.house.roles import MANAGERS, PIT_LEADERS
-from casino.records.pages.controls import in_words
-from casino.records.pages.forms import submission_key
 from casino.refusals import Invalid
+from casino.web.access import allow, staff_of
+from casino.web.controls import in_words
+from casino.web.fields import NearDateField
+from casino.web.forms import submission_key
 from tables.staffing import hours, roll
 from tables.staffing.letters import DAY, Calendar
 from tables.staffing.models import STAFFING_READERS
-from tables.staffing.shapes import NearDateField
 from tables.staffing.spells import spells
 
 

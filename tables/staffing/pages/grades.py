@@ -7,11 +7,11 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
-from casino.house.access import allow, staff_of
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, PIT_LEADERS
-from casino.records.pages.forms import submission_key
 from casino.refusals import Invalid, Refused
+from casino.web.access import allow, staff_of
+from casino.web.forms import submission_key
 from tables.floor.models import Game
 from tables.staffing import queries
 from tables.staffing.models import STAFFING_READERS, TOP_GRADE

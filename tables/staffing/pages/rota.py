@@ -8,12 +8,12 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
-from casino.house.access import allow, staff_of
-from casino.house.downloads import csv_download
 from casino.house.roles import MANAGERS, PIT_LEADERS
-from casino.records.pages.forms import submission_key
-from casino.records.pages.imports import is_for_preview, preview_page
 from casino.refusals import Refused
+from casino.web.access import allow, staff_of
+from casino.web.downloads import csv_download
+from casino.web.forms import submission_key
+from casino.web.views.imports import is_for_preview, preview_page
 from tables.staffing.imports import ImportRota
 from tables.staffing.letters import DAY, Calendar
 from tables.staffing.models import ROTA_READERS
@@ -98,7 +98,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
     month = _month(request, calendar)
     tones = _tones(calendar)
     if not is_for_preview(request):
-        return render(request, "staffing/import.html", _frame(month, calendar) | {"entry": ImportRota()})
+        return render(request, "staffing/import.html", _frame(month, calendar) | {"submission": ImportRota()})
 
     def changes(found: RotaFile) -> dict[str, Any]:
         pairs = ((row, map(sheet.Cell, row.letters, new)) for row, new in found.rows if new != row.letters)

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.http import HttpRequest
 
-from casino.house.access import require, staff_of
 from casino.house.models import Staff
+from casino.house.queries import require
 from casino.house.roles import PIT_LEADERS
-from casino.records.acts import Act
-from casino.records.pages.forms import submission_key
+from casino.records.operations import OperationContext
 from casino.refusals import Invalid
+from casino.web.access import staff_of
+from casino.web.forms import submission_key
+from casino.web.pagination import paginate
 
 # A month of this many stays within the number of fields that a request may have.
 ROWS_A_PAGE = 100
@@ -59,8 +61,8 @@ def _typed(request: HttpRequest, width: int) -> Iterator[Typed]:
                 yield Typed(staff, column, was, tidied)
 
 
-def act_of(request: HttpRequest) -> Act:
-    return Act(staff_of(request), submission_key(request.POST.get("key", "")))
+def act_of(request: HttpRequest) -> OperationContext:
+    return OperationContext(staff_of(request), submission_key(request.POST.get("key", "")))
 
 
 def cells_of(
@@ -75,4 +77,4 @@ def cells_of(
 
 
 def page_of(request: HttpRequest, rows: Sequence[Row]) -> "Page[Row]":
-    return Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    return paginate(request, rows, ROWS_A_PAGE)

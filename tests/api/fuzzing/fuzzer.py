@@ -25,8 +25,8 @@ from schemathesis.core.failures import FailureGroup
 from casino.house.hashing import token_digest
 from casino.house.models import Account, ApiToken
 from casino.house.roles import EVERYONE, MANAGERS
-from casino.records.fields import PiecesField, RowField, SignerField
 from casino.refusals import Refused
+from casino.web.fields import PiecesField, RowField, SignerField
 from office.accounts import credentials
 from tests.api.fuzzing.stages import Stage
 from tests.api.fuzzing.values import Values
@@ -269,7 +269,7 @@ class Route:
         return self.values.real(name, self.shapes[name], field, self.operation.path)
 
     def _begin(self):
-        self.staff, entry = self.caller(), getattr(self.view, "entry", None)
+        self.staff, entry = self.caller(), getattr(self.view, "submission", None)
         route, staged = self.operation.path.split("/")[-2], None
         # Earlier requests may have left the house unable to play it.
         with suppress(Refused):

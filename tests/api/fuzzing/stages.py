@@ -5,7 +5,7 @@ from uuid import uuid4
 from django.utils import timezone
 
 from casino.house.models import Staff
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from tables.floor.models import Table
 from tests.colours.wheel import Wheel
 from tests.disputes.desk import BOTH, Desk
@@ -28,7 +28,7 @@ class Stage(Pit):
         self.numbers = iter(lambda: uuid4().hex[:10], None)
 
     def act(self, by="101", **options):
-        return Act(self.person(by), now=timezone.now(), **options)
+        return OperationContext(self.person(by), now=timezone.now(), **options)
 
     def request_for(self, route):
         """The values that the route will take, or None if it needs no stage."""

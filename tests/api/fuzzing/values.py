@@ -12,11 +12,11 @@ from rest_framework.serializers import ValidationError
 from casino.house.models import Day, Player, Shift, Staff
 from casino.house.roles import MANAGERS
 from casino.records.content import content_of
-from casino.records.entries import Page
-from casino.records.fields import RowField
 from casino.records.models import Attachment, Record, Status
-from casino.records.registry import FORMS
+from casino.records.record_types import RECORD_TYPES
 from casino.refusals import Refused
+from casino.web.fields import RowField
+from casino.web.submissions import PageOptions
 from office.days.queries import to_acknowledge
 from surveillance.audit.models import Finding, RoundLog
 from surveillance.cards.models import Pouch
@@ -171,7 +171,7 @@ class Values:
             model = IDS.get(path.split("/")[3]) if path else None
             return self.row(model) if model else self._record("dispute")
         if name == "code" and "forms" in path:
-            return self.pick(FORMS)
+            return self.pick(RECORD_TYPES)
         if name in ("slot", "opens", "closes"):
             return self.luck.randrange(48)
         if name == "password":
@@ -219,14 +219,14 @@ class Values:
                 if None in values.values():
                     break
                 given = {name: fields[name].run_validation(value) for name, value in values.items()}
-                page = entry.page(staff, given)
+                page = entry.page_options(staff, given)
                 for name, pieces in page.expected.items():
                     values[name] = {page.currency.plain(value): count for value, count in pieces.items()}
                 values |= {name: value for name, value in page.initial.items() if value not in (None, "")}
                 values |= self.pick([proposal.values for proposal in page.proposals], {})
                 values.pop("signer", None)
                 return values | staged, page
-        return staged, Page()
+        return staged, PageOptions()
 
     def _subject(self, entry, name, field):
         if offered := entry.subjects(name):
@@ -260,7 +260,7 @@ class Values:
         )
 
     def _record(self, name):
-        forms = [code for code in FORMS if name in code] or [self.pick(FORMS)]
+        forms = [code for code in RECORD_TYPES if name in code] or [self.pick(RECORD_TYPES)]
         alike = Record.objects.filter(form=forms[0]).exists()
         return self.row(Record, form=forms[0]) if alike else self.row(Record)
 

@@ -1,0 +1,158 @@
+"""A form's declaration is all that the rest of the product knows about it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from django.db.models import Model
+
+from casino.house.models import House, Shift, Staff
+from casino.house.roles import Roles
+from casino.records.models import Body, Line, Record
+from casino.records.slots import INSPECTOR, MANAGER, VOIDER, WITNESS, SignatureSlot
+from casino.refusals import Forbidden, Refused
+from casino.registry import Registry
+
+RECORD_TYPES: Registry["RecordType"] = Registry()
+BodyRow = TypeVar("BodyRow", bound=Body)
+LineRow = TypeVar("LineRow", bound=Line)
+
+
+class SubmissionLink(NamedTuple):
+    """A link to a submission's page."""
+
+    code: str
+    label: str
+    params: Mapping[str, Any]
+
+
+class RecordType:
+    """Subclass it in a folder's `record_types`. Hooks run inside the operation's journal entry."""
+
+    # Stored with every record and offered by the API, so it never changes.
+    code: ClassVar[str]
+    title: ClassVar[str]
+    # The register that lists it.
+    register: ClassVar[str]
+    readers: ClassVar[Roles]
+    body: ClassVar[type[Body] | None] = None
+    lines: ClassVar[tuple[type[Line], ...]] = ()
+    # Lines that only tie it to other rows, and are never shown.
+    unshown_lines: ClassVar[tuple[type[Line], ...]] = ()
+    # Text columns of its header, body or lines into which the product writes names, for the filters.
+    staff_named_in: ClassVar[Sequence[str]] = ()
+    tables_named_in: ClassVar[Sequence[str]] = ()
+    # The columns of chips, plaques or notes that it has, by part, with their headings.
+    parts: ClassVar[Mapping[str, str]] = {}
+    amount_label: ClassVar[str] = "Amount"
+    # Values of its body's `outcome` under which its amount is in no total.
+    uncounted_outcomes: ClassVar[Sequence[str]] = ()
+    # Whatever its places admit, it is signed only by those who may read it.
+    signed_by_readers: ClassVar[bool] = False
+    slots: ClassVar[Sequence[SignatureSlot]] = ()
+    correction_slots: ClassVar[Sequence[SignatureSlot]] = (MANAGER, WITNESS)
+    # Nobody else signs until the first place is filled.
+    first_signs_first: ClassVar[bool] = False
+    # It changes no result, so it needs no manager after the day's sign-off. It still revises the reports.
+    housekeeping: ClassVar[bool] = False
+    # Results are read from it, and nothing points at it, so it can be written again in another period.
+    moves: ClassVar[bool] = False
+    void_is_exception: ClassVar[bool] = True
+    # The kind of alert that it raises, where its body's `kind` decides how grave that is.
+    alert_kind: ClassVar[str] = ""
+    # False for one that the product works out, which nobody could fill in on paper.
+    has_blank: ClassVar[bool] = True
+    # What its blank asks for after the time. By default every column, even those that the product works out.
+    blank_asks: ClassVar[Sequence[str]] = ()
+    # Headings on its blank, each over lines to write on.
+    blank_passages: ClassVar[Sequence[str]] = ()
+    # Photos and PDFs can be attached to it. Never for a blind count or a seal, which a photo would give away.
+    takes_files: ClassVar[bool] = False
+    # What to do about a mistake once it is in effect. None means that it can simply be voided.
+    instead_of_void: ClassVar[str | None] = "It records something that was done. Enter a new form to undo it."
+
+    def __init_subclass__(cls) -> None:
+        if "code" in vars(cls):
+            RECORD_TYPES[cls.code] = cls()
+
+    @property
+    def models(self) -> list[type[Body | Line]]:
+        return [model for model in (self.body, *self.lines) if model]
+
+    def slots_in(self, house: House) -> Sequence[SignatureSlot]:
+        small = house.signers == House.Signers.SMALL
+        return [place for place in self.slots if not (small and place is INSPECTOR)]
+
+    def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
+        """One person may take back what nobody has signed. Anything else takes two."""
+        return (VOIDER, WITNESS) if record.signatures.exists() else (VOIDER,)
+
+    def is_settled(self, record: Record) -> bool:
+        """Whether later forms rest on this one's figures, so that changing it takes a manager."""
+        return False
+
+    def touches(self, record: Record) -> Sequence[Shift]:
+        """The shifts whose reports change with this record."""
+        return [record.shift] if record.shift else []
+
+    def links(self, record: Record) -> Sequence[SubmissionLink]:
+        """What else its page offers to do with it now, besides signing, voiding and printing."""
+        return []
+
+    def case_page(self, record: Record, viewer: Staff | None = None) -> str | None:
+        """The address of a page that gathers it with the rest of its story, if there is one for them."""
+        return None
+
+    def mask(self, lines: Sequence[Line]) -> None:
+        """Blot out, on these copies of the lines of any of its records, whatever may not be seen yet."""
+
+    def on_effect(self, record: Record) -> None:
+        """Its last place has been filled. A refusal here refuses that signature."""
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        """It has taken effect in place of a record that was in effect."""
+        raise Refused(f"{replaced} cannot be corrected.")
+
+    def on_move(self, record: Record, moved: Record, instead: Mapping[Model, Model]) -> None:
+        """It has been written in place of `moved`, naming these rows instead."""
+
+    def on_abandon(self, record: Record) -> None:
+        """It has been voided before taking effect."""
+
+    def on_correction_abandoned(self, record: Record) -> None:
+        """A correction has been voided before taking effect, so what it would have replaced stands."""
+
+    def on_void(self, record: Record) -> None:
+        """It has been voided after taking effect."""
+
+
+def record_type_of(record: Record) -> RecordType:
+    return RECORD_TYPES[record.form]
+
+
+def home_of(record: Record) -> str:
+    return record_type_of(record).case_page(record) or record.get_absolute_url()
+
+
+def readable_by(staff: Staff) -> list[str]:
+    return [code for code, form in RECORD_TYPES.items() if staff.holds(form.readers)]
+
+
+def may_read(staff: Staff, record: Record) -> bool:
+    return staff.holds(RECORD_TYPES[record.audience].readers)
+
+
+def may_sign(staff: Staff, record: Record) -> bool:
+    return not record_type_of(record).signed_by_readers or may_read(staff, record)
+
+
+def body_of(record: Record, model: type[BodyRow]) -> BodyRow:
+    return model._default_manager.get(record=record)
+
+
+def lines_of(record: Record, model: type[LineRow]) -> list[LineRow]:
+    return list(model._default_manager.filter(record=record).order_by("pk"))
+
+
+def check_readable(staff: Staff, record: Record) -> None:
+    if not may_read(staff, record):
+        raise Forbidden("That form cannot be shown on this sign-in.")

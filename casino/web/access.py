@@ -1,0 +1,156 @@
+"""Who is signed in, and who may use a page or route. One that names no roles is closed to everybody."""
+
+import secrets
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from axes.models import AccessAttempt
+from django.contrib.auth.backends import ModelBackend
+from django.db import transaction
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
+from django_htmx.middleware import HtmxDetails
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import authentication, exceptions, permissions
+from rest_framework.request import Request
+
+from casino import faults
+from casino.house import totp
+from casino.house.hashing import token_digest
+from casino.house.models import Account, ApiToken, Staff
+from casino.house.queries import require
+from casino.house.roles import Roles
+from casino.refusals import Forbidden, Invalid
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+def allow(roles: Roles) -> Callable[[View], View]:
+    def mark(view: View) -> View:
+        view.roles = roles  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def public(view: View) -> View:
+    """For the few pages that come before a sign-in."""
+    view.is_public = True  # type: ignore[attr-defined]
+    return view
+
+
+def unattended(view: View) -> View:
+    """For a page that stays up on a screen that has been signed out for being idle. It must only read."""
+    view.is_unattended = True  # type: ignore[attr-defined]
+    return view
+
+
+def is_refresh(request: HttpRequest) -> bool:
+    return bool(HtmxDetails(request))
+
+
+def staff_of(request: HttpRequest) -> Staff:
+    if not isinstance(request.user, Account):
+        raise Forbidden("Sign in first.")
+    return request.user.staff
+
+
+class StaffBackend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **more: Any,
+    ) -> Account | None:
+        """With two-step sign-in a password is never enough, and a wrong code is a miss like any other."""
+        faults.require_room()
+        account = super().authenticate(request, username, password)
+        if account is None:
+            return None
+        _write_as_for_a_miss(account)
+        if not account.has_two_step:
+            return account
+        return account if totp.spend(more.get("totp_token", ""), account, now=timezone.now()) else None
+
+    def get_user(self, user_id: Any) -> Account | None:
+        """Read on every request, so that a leaver's open browser stops at once."""
+        found = Account.objects.select_related("staff").filter(pk=user_id, staff__active=True)
+        return next(iter(found), None)
+
+
+def _write_as_for_a_miss(account: Account) -> None:
+    """Where a wrong password could not be counted, as on a full disk, the right one fails in the same way."""
+    with transaction.atomic():
+        unique = secrets.token_hex()
+        AccessAttempt.objects.create(
+            username=account.username, user_agent=unique, failures_since_start=0
+        ).delete()
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[Account, ApiToken]:
+        live = ApiToken.objects.filter(expires_at__gt=timezone.now(), account__staff__active=True)
+        token = live.select_related("account__staff").filter(digest=token_digest(key)).first()
+        if token is None:
+            raise exceptions.AuthenticationFailed(
+                "This token is unknown, expired or revoked. Make a new one."
+            )
+        return token.account, token
+
+
+class TokenScheme(OpenApiAuthenticationExtension):
+    target_class = TokenAuthentication
+    name = "token"
+    priority = 1
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class HasRole(permissions.BasePermission):
+    """A route that names no `roles` is closed to everybody."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        if not request.user.is_authenticated:
+            return False
+        require(staff_of(request), getattr(view, "roles", frozenset()))
+        return True
+
+
+class KnownFilters(permissions.BasePermission):
+    """A route takes the filters in its description, once each. A misspelt one would widen the answer."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        for name, values in request.query_params.lists():
+            known = _filters(view.__class__)
+            if name not in known:
+                advice = f"Use: {', '.join(known)}." if known else "This route takes none."
+                raise Invalid(f"There is no filter “{name[:40]}” here. {advice}")
+            if len(values) > 1:
+                raise Invalid(f"Give “{name}” once.", field=name)
+        return True
+
+
+@cache
+def _filters(view: Any) -> list[str]:
+    if hasattr(view, "filterset_class"):
+        return [*(view.filterset_class.base_filters if view.filterset_class else ()), "limit", "cursor"]
+    # This is where `extend_schema` keeps what it was told.
+    described = getattr(getattr(view, "get", None), "kwargs", {}).get("schema")
+    if described is None:
+        return []
+    schema = described()
+    schema.view, schema.method = view(), "GET"
+    schema.view.request, schema.view.kwargs = None, {}
+    names = []
+    for given in schema.get_override_parameters():
+        if not isinstance(given, OpenApiParameter):
+            names += given().fields
+        elif given.location == OpenApiParameter.QUERY:
+            names.append(given.name)
+    return names

@@ -1,0 +1,234 @@
+"""An entry's fields as controls, with what has been typed into them and what was wrong with it."""
+
+import json
+import re
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from rest_framework import serializers
+from rest_framework.fields import empty
+
+from casino.house.models import Staff
+from casino.house.roles import FLOAT_READERS
+from casino.records.operations import Pin
+from casino.refusals import Invalid, Refused
+from casino.web import controls, fields
+from casino.web.controls import Control, Pieces, SignerControl, Typed, Unreadable
+from casino.web.player_picker import PlayerPicker
+from casino.web.staleness import as_taken
+from casino.web.submissions import PageOptions, Submission
+from casino.web.unusual import Check, Figure, Question, up_to_par
+
+PAPER = ("paper_number", "happened_at")
+
+
+@dataclass(frozen=True)
+class Button:
+    """A proposal. It carries its own figures, so that what is sent is what was on the screen."""
+
+    label: str
+    detail: str
+    typed: str
+
+
+def submission_key(sent: str = "") -> str:
+    """The key that came with a form, or a fresh one."""
+    return sent if re.fullmatch("[A-Za-z0-9_-]{8,100}", sent) else secrets.token_urlsafe(18)
+
+
+def control_for(name: str, field: serializers.Field, page: PageOptions) -> type[Control]:
+    if own := getattr(field, "control", None):
+        return cast(type[Control], own)
+    if isinstance(field, fields.KnownPlayerField):
+        return PlayerPicker
+    if isinstance(field, fields.SignerField):
+        return SignerControl
+    if isinstance(field, fields.PiecesField):
+        return Pieces
+    if isinstance(field, serializers.ListField):
+        typed_in = isinstance(field.child, serializers.CharField) and name not in page.choices
+        return controls.Texts if typed_in else controls.Ticks
+    if isinstance(field, serializers.MultipleChoiceField):
+        return controls.Ticks
+    if name in page.choices or isinstance(field, serializers.ChoiceField | fields.RowField):
+        return controls.Choice
+    if isinstance(field, fields.AmountField):
+        return controls.Amount
+    if isinstance(field, fields.MomentField):
+        return controls.Moment
+    if isinstance(field, serializers.BooleanField):
+        return controls.Switch
+    return controls.Paragraph if controls.Paragraph.suits(field) else Control
+
+
+class SubmissionForm:
+    def __init__(
+        self, submission: Submission, page: PageOptions, viewer: Staff, *, drawn_from: str = ""
+    ) -> None:
+        self.submission, self.page, self.viewer = submission, page, viewer
+        self.key = submission_key()
+        self.typed: Typed = {}
+        self.error = ""
+        # The stamp of the state that it shows, and who has moved that state since.
+        self.drawn_from, self.stale = drawn_from, ""
+        # What it is asking about, and the digests of all that it has asked about.
+        self.questions: Sequence[Question] = ()
+        self.asked: set[str] = set()
+        unseen = {*submission.subject, *submission.carried, *page.omit}
+        self.controls = {
+            name: control_for(name, field, page)(name, field, page, self.typed)
+            for name, field in submission.serializer()().fields.items()
+            if name not in unseen and not field.read_only
+        }
+        self.signers = [control for control in self.controls.values() if isinstance(control, SignerControl)]
+        for signer in self.signers:
+            signer.viewer = viewer.number
+        # What was wrong with the PIN of whoever is signed in.
+        self.pin_error = ""
+
+    def start(self, address: Mapping[str, str]) -> None:
+        """Fill in the first values. The address may make a choice, but never gives a figure."""
+        self.typed.update(self._first_values())
+        for name, control in self.controls.items():
+            if type(control) is controls.Choice and address.get(name) in [o.value for o in control.options]:
+                self.typed[name] = [address[name]]
+            if isinstance(control, PlayerPicker) and address.get(name, "").isdecimal():
+                self.typed[name] = [address[name]]
+
+    def start_again(self, names: Collection[str]) -> None:
+        """Put these fields back to the page's first values."""
+        for name in [each for each in self.typed if each.partition(":")[0] in names]:
+            del self.typed[name]
+        self.typed.update(self._write({name: self.page.initial.get(name) for name in names}))
+
+    def _first_values(self) -> Typed:
+        defaults = {name: c.field.default for name, c in self.controls.items()}
+        values = {name: value for name, value in defaults.items() if not callable(value)}
+        # A blind count is as often written on someone else's sign-in, so its author always taps a name.
+        for signer in [] if self.submission.blind else self.signers[:1]:
+            offered = [option.value for option in signer.options]
+            if self.viewer.number in offered and signer.field.required:
+                values[signer.name] = self.viewer.number
+        return self._write(values | self.page.initial)
+
+    def take(self, proposal: str) -> None:
+        """Put a tapped proposal's figures over what was typed."""
+        try:
+            # Encoding refuses the half characters that JSON can spell and no page can show.
+            typed = json.loads(proposal).items()
+            self.typed.update({name: [text.encode().decode() for text in texts] for name, texts in typed})
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            raise Invalid("That button could not be read. Open the page again.") from None
+
+    def validated(self, address: Mapping[str, Any], shown: Collection[str]) -> dict[str, Any] | None:
+        """What the entry takes, or None with each fault noted at its control."""
+        data = dict(address)
+        for name in filter(shown.__contains__, self.controls):
+            try:
+                if (value := self.controls[name].read()) is not empty:
+                    data[name] = value
+            except Unreadable as error:
+                self.complain(name, str(error))
+        for name in self.page.needed.intersection(PAPER, shown, self.controls):
+            if not (data.get(name) or self.controls[name].error):
+                self.complain(name, "This is needed.")
+        if self.faults:
+            return None
+        serializer = self.submission.serializer()(data=data)
+        if serializer.is_valid():
+            return dict(serializer.validated_data)
+        for name, detail in serializer.errors.items():
+            self.complain(name, controls.in_words(detail))
+        return None
+
+    def to_ask(self, data: Mapping[str, Any]) -> list[Question]:
+        """About each unusual figure that was typed, and has not been asked about."""
+        discreet = self.submission.blind or not self.viewer.holds(FLOAT_READERS)
+        questions = [
+            Question(name, control.label, text, data[name])
+            for name, control in self.controls.items()
+            if data.get(name) is not None and (check := self._check_for(control))
+            if (text := check(Figure(data[name], data, self.page.currency, discreet)))
+            if not self._is_proposed(control, data[name])
+        ]
+        return [question for question in questions if question.digest not in self.asked]
+
+    def ask(self, questions: Sequence[Question]) -> None:
+        self.questions = questions
+        self.asked |= {question.digest for question in questions}
+
+    def _check_for(self, control: Control) -> Check | None:
+        if self.submission.usual is None or self.submission.edits:
+            return None
+        is_money = isinstance(control.field, fields.AmountField | fields.PiecesField) and self.page.currency
+        return self.submission.usual.get(control.name, up_to_par() if is_money else None)
+
+    def _is_proposed(self, control: Control, value: Any) -> bool:
+        """What the page itself filled in is no slip of the finger."""
+        offered = (self.page.initial, *(proposal.values for proposal in self.page.proposals))
+        return any(as_taken(control.field, each.get(control.name)) == value for each in offered)
+
+    def complain(self, name: str, message: str) -> None:
+        if name in self.controls:
+            self.controls[name].error = message
+        else:
+            self.error = f"{self.error} {message}".strip()
+
+    def refuse(self, refusal: Refused) -> None:
+        self.complain(refusal.field, refusal.message)
+
+    @property
+    def asks_pin(self) -> bool:
+        chosen = {name: texts[0] for name, texts in self.typed.items() if texts}
+        return self.submission.operation.screen_to_ask(chosen) is not None
+
+    @property
+    def pin_lasts(self) -> bool:
+        return self.submission.operation.pin is Pin.RECENT
+
+    @property
+    def has_pad(self) -> bool:
+        return bool(self.signers) or self.asks_pin
+
+    @property
+    def faults(self) -> list[Control]:
+        return [control for control in self.controls.values() if control.error]
+
+    @property
+    def folded(self) -> list[Control]:
+        names = {*self.page.folded, *(PAPER if self.submission.on_paper and not self.page.from_paper else ())}
+        return [c for name, c in self.controls.items() if name in names and c not in self.signers]
+
+    @property
+    def leading(self) -> list[Control]:
+        return [c for name, c in self.controls.items() if name in self.page.leading and c not in self.folded]
+
+    @property
+    def unfolded(self) -> list[Control]:
+        apart = [*self.leading, *self.folded, *self.signers]
+        return [control for control in self.controls.values() if control not in apart]
+
+    @property
+    def fold_is_open(self) -> bool:
+        first = self._first_values()
+        changed = {name.partition(":")[0] for name, texts in self.typed.items() if texts != first.get(name)}
+        return any(c.error or (c.is_filled and c.name in changed) for c in self.folded)
+
+    @property
+    def fold_label(self) -> str:
+        more = any(control.name not in PAPER for control in self.folded)
+        if "paper_number" not in self.controls or self.page.from_paper:
+            return "More"
+        return "Entered late from paper, and more" if more else "Entered late from paper"
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [Button(p.label, p.detail, json.dumps(self._write(p.values))) for p in self.page.proposals]
+
+    def _write(self, values: Mapping[str, Any]) -> Typed:
+        typed: Typed = {}
+        for name in values.keys() & self.controls.keys():
+            typed |= self.controls[name].write(values[name])
+        return dict(sorted(typed.items()))

@@ -1,0 +1,81 @@
+"""Long lists a page at a time, on pages and in the API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from rest_framework import exceptions, pagination
+from rest_framework.pagination import Cursor
+from rest_framework.request import Request
+
+from casino.refusals import Invalid
+from casino.web.params import WHOLE_NUMBER, number_param
+
+
+@dataclass(frozen=True)
+class KeysetPage:
+    """Newest first, and found by key, so that it costs the same however long the list."""
+
+    rows: Sequence[Any]
+    # What `before` is for the next page, if there is one.
+    older: int | None
+
+
+def paginate(request: HttpRequest, rows: Any, size: int) -> Page:
+    """The page that `?page=` names. `parts/pages.html` draws its links."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def keys_before(request: HttpRequest, rows: QuerySet[Any], size: int) -> list[int]:
+    """One more than a page. Keys come first, or SQLite would join every row of the list before sorting."""
+    if (before := number_param(request.GET, "before")) is not None:
+        rows = rows.filter(pk__lt=before)
+    return list(rows.order_by("-pk").values_list("pk", flat=True)[: size + 1])
+
+
+def keyset_page(rows: QuerySet[Any], keys: Sequence[int], size: int) -> KeysetPage:
+    """Of the keys from `keys_before`. `parts/older.html` draws its links."""
+    found = list(rows.filter(pk__in=keys[:size]).order_by("-pk"))
+    return KeysetPage(found, keys[size - 1] if len(keys) > size else None)
+
+
+class CursorPagination(pagination.CursorPagination):
+    """The API's lists: newest first, so that a page costs the same however long the history."""
+
+    ordering = "-pk"
+    page_size = 100
+    page_size_query_param = "limit"
+    max_page_size = 500
+
+    def get_page_size(self, request: Request) -> int:
+        limit = request.query_params.get("limit", str(self.page_size))
+        if not WHOLE_NUMBER.fullmatch(limit) or not 1 <= int(limit) <= self.max_page_size:
+            raise Invalid(f"Give a limit from 1 to {self.max_page_size}.", field="limit")
+        return int(limit)
+
+    def decode_cursor(self, request: Request) -> Cursor | None:
+        wrong = Invalid("Follow the link in `next` or `previous` as it is given.", field="cursor")
+        try:
+            cursor = super().decode_cursor(request)
+        except exceptions.NotFound:
+            raise wrong from None
+        # Text that is no cursor at all decodes to an empty one, which would start the list again.
+        if cursor and not (any(cursor) and WHOLE_NUMBER.fullmatch(str(cursor.position or 0))):
+            raise wrong
+        return cursor
+
+    def get_schema_operation_parameters(self, view: Any) -> Any:
+        cursor, limit = super().get_schema_operation_parameters(view)
+        limits = {"minimum": 1, "maximum": self.max_page_size, "default": self.page_size}
+        return [
+            {**cursor, "description": "From the link in `next` or `previous`."},
+            {**limit, "description": "The most results on a page.", "schema": {"type": "integer", **limits}},
+        ]
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        link = {"type": "string", "format": "uri", "nullable": True}
+        parts = {"next": link, "previous": link, "results": schema}
+        return {"type": "object", "properties": parts, "required": list(parts)}

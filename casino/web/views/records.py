@@ -1,0 +1,178 @@
+"""A record's page, and the page of several that are signed together."""
+
+import re
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.views.decorators.debug import sensitive_post_parameters
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.house.queries import require
+from casino.house.roles import EVERYONE
+from casino.records import canonical, signing
+from casino.records.content import Content, contents_of
+from casino.records.models import Record, Status
+from casino.records.operations import KeyReused, OperationContext
+from casino.records.record_types import check_readable, record_type_of
+from casino.records.slots import SLOTS, SignatureSlot
+from casino.records.voids import VoidType
+from casino.refusals import Invalid, Refused
+from casino.web import controls, links, redirects
+from casino.web.access import allow, is_refresh, staff_of
+from casino.web.actions import ACTIONS
+from casino.web.fields import SignerField
+from casino.web.forms import submission_key
+from casino.web.sheets import sheets_of
+from casino.web.signature_pad import pad_for, vacancies_of
+from casino.web.views.attachments import files_of
+from casino.web.views.submissions import Subject, SubmissionPage
+
+_KEYS = re.compile("[0-9]{1,18}(,[0-9]{1,18})*")
+
+
+@allow(EVERYONE)
+@sensitive_post_parameters()
+def record_page(request: HttpRequest, pk: int) -> HttpResponse:
+    return _respond(request, _read(request, [pk]))
+
+
+@allow(EVERYONE)
+@sensitive_post_parameters()
+def sign_page(request: HttpRequest) -> HttpResponse:
+    listed = request.GET.get("records", "")
+    if not _KEYS.fullmatch(listed) or listed.count(",") >= signing.MAX_TOGETHER:
+        raise Invalid(f"Open from 1 to {signing.MAX_TOGETHER} forms together, from Waiting for me.")
+    return _respond(request, _read(request, [int(key) for key in listed.split(",")]))
+
+
+@allow(EVERYONE)
+@sensitive_post_parameters()
+def action_page(request: HttpRequest, pk: int, action: str) -> HttpResponse:
+    """Open to whoever holds one of `ACTIONS[action].operation.roles`, and may read the record."""
+    if action not in ACTIONS:
+        raise Http404
+    require(staff_of(request), ACTIONS[action].operation.roles)
+    content = _read(request, [pk])[0]
+    back = redirects.signing_url(request, [content.record])
+    submission = ACTIONS[action]().for_record(content)
+    onward = back if submission.returns_to_record else ""
+    return SubmissionPage(
+        request, submission, Subject(submission.preset()), back=back, onward=onward
+    ).respond()
+
+
+def _read(request: HttpRequest, keys: Sequence[int]) -> list[Content]:
+    """These records and their partners, if the viewer may read them all."""
+    records = Record.objects.select_related("standing__partner").in_bulk([k for k in keys if k < 2**63])
+    if len(records) < len(set(keys)):
+        raise Http404
+    pairs = [(records[key], records[key].standing.partner) for key in keys]
+    shown = list(dict.fromkeys(record for pair in pairs for record in pair if record))
+    for record in shown:
+        check_readable(staff_of(request), record)
+    return contents_of(shown)
+
+
+def _respond(request: HttpRequest, contents: Sequence[Content]) -> HttpResponse:
+    if request.method != "POST":
+        if request.GET.get("seen") == _fingerprint(contents):
+            return HttpResponse(status=204)
+        return _show(request, contents)
+    require(staff_of(request), signing.sign.roles)
+    try:
+        _sign(request, contents)
+    except Refused as refusal:
+        return _show(request, contents_of(content.record for content in contents), refusal)
+    records = list(Record.objects.whole().filter(pk__in=[c.record.pk for c in contents]).order_by("pk"))
+    if any(record.status == Status.PENDING for record in records):
+        return HttpResponseRedirect(redirects.signing_url(request, [c.record for c in contents]) + "#pad")
+    messages.success(request, f"Signed: {redirects.described(records)}")
+    return HttpResponseRedirect(_after_signing(request, records))
+
+
+def _after_signing(request: HttpRequest, records: Sequence[Record]) -> str:
+    """Back where they came from, but by way of a form just voided if it can be written again."""
+    if len(records) == 1 and records[0].form == VoidType.code:
+        voided = Record.objects.whole().filter(standing__voided_by=records[0], standing__partner=None).first()
+        if voided and links.own_links(request, voided):
+            return redirects.signing_url(request, [voided])
+    return redirects.back_url(request)
+
+
+def _sign(request: HttpRequest, contents: Sequence[Content]) -> None:
+    sent = request.POST
+    place, seen = SLOTS.get(sent.get("place", "")), set(sent.getlist("shown"))
+    shown = [content for content in contents if f"{content.record.pk}:{content.record.digest}" in seen]
+    if place is None or not shown or len(shown) < len(seen):
+        raise Refused("That is not the form that was shown. Read it again, and sign.")
+    try:
+        signer = SignerField().run_validation({"staff": sent.get("signer"), "pin": sent.get("signer:pin")})
+    except serializers.ValidationError as error:
+        raise Invalid(controls.in_words(error.detail)) from error
+    # In a round of several tables each dealer signs their own. With none of their own, signing says why not.
+    theirs = _theirs(shown, signer.staff, place) or shown
+    signing.sign(
+        OperationContext(staff_of(request), submission_key(sent.get("_key", ""))),
+        shown=[signing.Shown.of(content.record) for content in theirs],
+        place=place.code,
+        signer=signer,
+    )
+
+
+def _theirs(shown: Sequence[Content], staff: Staff, place: SignatureSlot) -> list[Content]:
+    """With those that they have signed there, so that a PIN which is sent twice is the same submission."""
+    empty = vacancies_of(shown)
+    return [
+        content
+        for content in shown
+        if empty[content.record.pk].is_open_to(staff, place)
+        or any(v.place == place and v.signature and v.signature.staff_id == staff.pk for v in content.places)
+    ]
+
+
+def _fingerprint(contents: Sequence[Content]) -> str:
+    """Changes whenever the page would."""
+    states = [
+        (
+            s.status,
+            s.blocked,
+            s.awaiting_id,
+            s.concealed,
+            s.named_codes,
+            [bool(v.signature) for v in c.places],
+        )
+        for c in contents
+        for s in [c.record.standing]
+    ]
+    return canonical.sha256(repr(states))[:16]
+
+
+def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | None = None) -> HttpResponse:
+    staff, records = staff_of(request), [content.record for content in contents]
+    given = request.POST if refusal else request.GET
+    pad = pad_for(contents, staff, place=given.get("place", ""), chosen=given.get("signer", ""))
+    is_one = len(records) == 1 or (len(records) == 2 and records[0].standing.partner_id == records[1].pk)
+    same_place = pad and pad.place.code == given.get("place") and not isinstance(refusal, KeyReused)
+    context = {
+        "heading": redirects.listed(records) if len(records) <= 2 else f"{len(records)} forms",
+        "sheets": sheets_of(request, contents),
+        "files": files_of(records[0], staff) if is_one and record_type_of(records[0]).takes_files else None,
+        "case_page": record_type_of(records[0]).case_page(records[0], staff) if is_one else None,
+        "side_by_side": is_one and len(records) == 2 and not pad,
+        "pad": pad,
+        "together": links.sign_together_link(request, contents, pad) if pad else None,
+        "links": links.links_for(request, contents[0]) if is_one else [],
+        "slot_actions": links.slot_action_links(request, contents[0]) if is_one else [],
+        "key": submission_key(request.POST.get("_key", "") if same_place else ""),
+        "refusal": refusal,
+        "here": redirects.signing_url(request, records),
+        "poll": redirects.signing_url(request, records, seen=_fingerprint(contents)),
+        "is_live": any(r.status == Status.PENDING or r.standing.awaiting_id for r in records),
+        "back": redirects.back_url(request),
+        "next": redirects.next_url(request),
+    }
+    template = "records/signing.html" if is_refresh(request) else "records/record.html"
+    return render(request, template, context, status=refusal.status if refusal else 200)

@@ -1,0 +1,319 @@
+"""The one page that shows any entry, and sends it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.http import urlencode
+from django.views.decorators.debug import sensitive_post_parameters
+from rest_framework import serializers
+
+from casino.house.models import Currency, Staff
+from casino.house.queries import require
+from casino.house.roles import EVERYONE
+from casino.records.models import JournalEntry, Record
+from casino.records.operations import KeyReused, Signer, refresh
+from casino.records.record_types import check_readable
+from casino.refusals import Invalid, PinNeeded, Refused
+from casino.web import controls, drafts, links, redirects
+from casino.web.access import allow, staff_of
+from casino.web.controls import Typed
+from casino.web.forms import PAPER, SubmissionForm, submission_key
+from casino.web.staleness import Stale
+from casino.web.submissions import SUBMISSIONS, PageOptions, Submission
+from casino.web.unusual import Unusual
+
+# Tells the browser which half-entered form it may now forget.
+SENT_COOKIE = "pitbook_sent"
+
+
+@allow(EVERYONE)
+@sensitive_post_parameters()
+def submission_page(request: HttpRequest, code: str) -> HttpResponse:
+    """Open to whoever holds one of `SUBMISSIONS[code].roles`."""
+    submission = SUBMISSIONS.get(code)
+    if submission is None:
+        raise Http404
+    require(staff_of(request), submission.roles)
+    subject = find_subject(request, submission)
+    if isinstance(subject, SubjectChoice):
+        if len(subject.links) == 1 and not subject.error:
+            return HttpResponseRedirect(request.path + subject.links[0][1])
+        context: dict[str, Any] = {
+            "submission": submission,
+            "question": subject,
+            "back": redirects.back_url(request),
+        }
+        return render(request, "records/subject.html", context, status=400 if subject.error else 200)
+    try:
+        visit = SubmissionPage(request, submission, subject)
+    except Refused as refusal:
+        context = {
+            "message": refusal.message,
+            "alternatives": links.alternative_links(request, submission, subject.given),
+        }
+        return render(request, "refused.html", context, status=refusal.status)
+    return visit.respond()
+
+
+def hold_blind_count(request: HttpRequest) -> str:
+    """If this is a blind count, keep it for the name that it gives, and say what became of it.
+
+    It is as often typed on someone else's sign-in, so it is never kept for whoever was signed in.
+    """
+    match = request.resolver_match
+    submission = SUBMISSIONS.get(match.kwargs["code"]) if match and match.url_name == "submission" else None
+    if submission is None or not (submission.blind and "signer" in submission.serializer()().fields):
+        return ""
+    try:
+        require(staff_of(request), submission.roles)
+        subject = find_subject(request, submission)
+        if isinstance(subject, SubjectChoice):
+            raise Invalid(subject.error)
+        said = SubmissionPage(request, submission, subject).hold()
+    except Refused as refusal:
+        said = refusal.message
+    return f"This screen was signed out while idle. {said}"
+
+
+@dataclass
+class Subject:
+    # As the API takes it, and as the rows that it names.
+    address: dict[str, Any] = field(default_factory=dict)
+    given: dict[str, Any] = field(default_factory=dict)
+
+
+class SubmissionPage:
+    """One request to the page of an entry whose subject is known."""
+
+    def __init__(
+        self,
+        request: HttpRequest,
+        submission: Submission,
+        subject: Subject,
+        *,
+        back: str = "",
+        onward: str = "",
+    ) -> None:
+        self.request, self.submission, self.subject = request, submission, subject
+        self.staff = staff_of(request)
+        self.back = back or redirects.back_url(request)
+        # Where to go once it is sent, in place of the usual.
+        self.onward = onward
+        self.is_post = request.method == "POST"
+        self.shown = request.POST.get("_shown", "").split()
+        # Why the page could not be opened afresh, if it could not.
+        self.dead_end = ""
+        self._draw(request.POST.get("_state"))
+        in_url = {name: value for name, value in subject.address.items() if name in request.GET}
+        self.topic = f"{request.path}?{urlencode(in_url, doseq=True)}"
+        self.keeps_drafts = submission.blind and any(signer.name == "signer" for signer in self.form.signers)
+        # A form that waited for this person to sign in again.
+        self.parked = vars(request).pop("parked", None)
+        if self.is_post:
+            self._fill_in(dict(request.POST.lists()))
+
+    def _draw(self, drawn_from: str | None = None) -> None:
+        """The stamp is taken before the page is read, so that it is never newer than what is shown."""
+        stamp = self.submission.stamp(self.staff, self.subject.given) if drawn_from is None else drawn_from
+        self.form = SubmissionForm(self.submission, self._page(), self.staff, drawn_from=stamp)
+
+    def _fill_in(self, typed: Typed) -> None:
+        self.form.drawn_from = typed.get("_state", [self.form.drawn_from])[-1]
+        self.form.key = submission_key(typed.get("_key", [""])[-1])
+        self.form.asked = set(typed.get("_asked", [""])[-1].split())
+        self.form.typed.update(typed)
+
+    def respond(self) -> HttpResponse:
+        try:
+            return self._act() if self.is_post else self._start()
+        except PinNeeded as needed:
+            self.form.pin_error = needed.refusal.message
+            return self._show(needed.refusal.status)
+        except Stale as stale:
+            self._catch_up(stale)
+            return self._show(stale.status)
+        except Unusual as unusual:
+            self.form.ask(unusual.questions)
+            return self._show(unusual.status)
+        except Refused as refusal:
+            self.form.refuse(refusal)
+            if isinstance(refusal, KeyReused):
+                self.form.key = submission_key()
+            return self._show(refusal.status)
+
+    def _catch_up(self, stale: Stale) -> None:
+        """Draw the page as things now stand, with what was typed, so that sending it again is a choice."""
+        sent = self.form
+        refresh(list(self.subject.given.values()), set())
+        self._draw()
+        self.form.key, self.form.asked, self.form.stale = sent.key, sent.asked, stale.message
+        self.form.typed.update(sent.typed)
+        self.form.start_again(stale.untouched)
+
+    def _start(self) -> HttpResponse:
+        if not self.parked:
+            self.form.start(self.request.GET.dict())
+            return self._show()
+        self._fill_in(self.parked["typed"])
+        for proposal in self.parked["typed"].get("_proposal", []):
+            self.form.take(proposal)
+        return self._show()
+
+    def _page(self) -> PageOptions:
+        """A sent form is read as it was shown: the house may have moved on, even by this very form."""
+        from_paper = self.submission.on_paper and self.request.GET.get("paper")
+        try:
+            page = (self.submission.paper_page_options if from_paper else self.submission.page_options)(
+                self.staff, self.subject.given
+            )
+        except Refused as refusal:
+            if "_shown" not in self.request.POST:
+                raise
+            currencies = {currency.code: currency for currency in Currency.objects.all()}
+            currency = currencies.get(self.request.POST.get("_currency", ""))
+            self.dead_end = refusal.message
+            page = PageOptions(
+                currency=currency, omit=set(self.submission.serializer()().fields), no_totals=True
+            )
+        if from_paper:
+            # Left blank, it would be entered as happening now.
+            page = replace(page, from_paper=True, needed={*page.needed, *PAPER})
+        if page.from_paper:
+            # What is proposed for the table as it stands now says nothing of what a paper holds.
+            page = replace(page, proposals=[], leading=set(PAPER))
+        return replace(page, omit=page.omit - set(self.shown))
+
+    def _act(self) -> HttpResponse:
+        sent = self.request.POST
+        if sent.get("_draft") == "hold":
+            try:
+                return JsonResponse({"kept": True, "said": self.hold()})
+            except Refused as refusal:
+                return JsonResponse({"kept": False, "said": refusal.message})
+        if self.keeps_drafts and "_draft" in sent:
+            return self._reopen() if sent["_draft"] == "reopen" else self._keep()
+        if "_proposal" in sent:
+            self.form.take(sent["_proposal"])
+            if self.form.has_pad:
+                return self._show()
+        data = self.form.validated(self.subject.address, self.shown or self.form.controls)
+        if data is None:
+            return self._show(400)
+        answer = self.submission.submit(
+            by=self.staff,
+            key=self.form.key,
+            data=data,
+            drawn_from=self.form.drawn_from,
+            questions=self.form.to_ask(data),
+        )
+        if self.keeps_drafts and "signer" in data:
+            drafts.erase(data["signer"], self.topic, key=self.form.key)
+        response = HttpResponseRedirect(
+            redirects.after_submission(self.request, self.submission, answer, self.onward)
+        )
+        response.set_cookie(SENT_COOKIE, self.form.key, samesite="Strict", secure=self.request.is_secure())
+        return response
+
+    def _author(self) -> Signer:
+        control = self.form.controls["signer"]
+        try:
+            return cast(Signer, control.field.run_validation(control.read()))
+        except serializers.ValidationError as error:
+            raise Invalid(controls.in_words(error.detail), field="signer") from error
+
+    def _count(self) -> Typed:
+        form = self.form
+        kept = {name for name, c in form.controls.items() if c not in form.signers and not c.is_secret}
+        return {name: texts for name, texts in form.typed.items() if name.partition(":")[0] in kept}
+
+    def hold(self) -> str:
+        """Keep the count for the name that is tapped. It takes no PIN, and gives nothing back."""
+        number, key = self.request.POST.get("signer", ""), self.form.key
+        names = [each.value for control in self.form.signers for each in control.options]
+        if not self.keeps_drafts or number not in names:
+            raise Invalid("The count was not kept: no name was tapped, and it may be shown to nobody else.")
+        if JournalEntry.objects.filter(by=self.staff, key=key).exists():
+            return "This count has been handed in."
+        named = Staff.objects.get(number=number)
+        drafts.hold(named, self.topic, self._count(), key=key, now=timezone.now())
+        if not drafts.is_held(named, self.topic, key):
+            raise Refused(
+                f"An earlier count is kept for {named}, and this one is not. "
+                "“Reopen my count” brings that back, and “Keep for later” replaces it."
+            )
+        return f"The count is kept for {named}. “Reopen my count” brings it back, with that PIN."
+
+    def _keep(self) -> HttpResponse:
+        author = self._author()
+        drafts.keep(author, self.topic, self._count(), key=self.form.key, now=timezone.now())
+        messages.success(self.request, f"The count is kept for {author.staff}. It reopens here, to that PIN.")
+        return HttpResponseRedirect(self.request.get_full_path())
+
+    def _reopen(self) -> HttpResponse:
+        author = self._author()
+        typed = drafts.reopen(author, self.topic, key=self.form.key, now=timezone.now())
+        self.form.typed.clear()
+        self.form.typed.update(typed, signer=[author.staff.number])
+        return self._show()
+
+    def _show(self, status: int = 200) -> HttpResponse:
+        about = [str(self.subject.given[name]) for name in self.submission.subject]
+        context: dict[str, Any] = {
+            "submission": self.submission,
+            "form": self.form,
+            "page": self.form.page,
+            "heading": self.form.page.heading or " · ".join([self.submission.title, *about]),
+            "back": self.back,
+            "dead_end": self.dead_end,
+            "is_post": self.is_post or bool(self.parked),
+            "keeps_drafts": self.keeps_drafts,
+            "remembered_as": "" if self.submission.blind else f"{self.staff.pk} {self.topic}",
+        }
+        return render(self.request, "records/submission.html", context, status=status)
+
+
+@dataclass(frozen=True)
+class SubjectChoice:
+    """A part of the subject that the address lacks, with a link for each answer."""
+
+    label: str
+    links: Sequence[tuple[str, str]]
+    error: str = ""
+
+
+def find_subject(request: HttpRequest, submission: Submission) -> Subject | SubjectChoice:
+    fields, subject = submission.serializer()().fields, Subject()
+    for name in (*submission.subject, *submission.carried):
+        many = isinstance(fields[name], serializers.ListField)
+        text = request.GET.getlist(name) if many else request.GET.get(name)
+        if not text and name in submission.subject:
+            return _subject_choice(request, submission, fields[name])
+        if not text:
+            continue
+        try:
+            row = fields[name].run_validation(text)
+        except serializers.ValidationError as error:
+            if name in submission.subject:
+                return _subject_choice(request, submission, fields[name], controls.in_words(error.detail))
+            raise Invalid(controls.in_words(error.detail)) from error
+        if isinstance(row, Record):
+            check_readable(staff_of(request), row)
+        subject.address[name], subject.given[name] = text, row
+    return subject
+
+
+def _subject_choice(
+    request: HttpRequest, submission: Submission, part: serializers.Field, error: str = ""
+) -> SubjectChoice:
+    name = str(part.field_name)
+    options = submission.subjects(name)
+    links = [
+        (str(label), f"?{urlencode({**dict(request.GET.lists()), name: value}, doseq=True)}")
+        for value, label in (controls.own_options(part) if options is None else options)
+    ]
+    return SubjectChoice(str(part.label), links, error)

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class FloatsConfig(AppConfig):
+    name = "floats"
+
+    def ready(self) -> None:
+        """Register each procedure's record types and signal receivers."""
+        import floats.count.record_types
+        import floats.desk.record_types
+        import floats.results.record_types
+        import floats.sheets.record_types
+        import floats.slips.record_types

@@ -1,3 +1,0 @@
-from floats.sheets.entries import counts, desk
-
-__all__ = ["counts", "desk"]

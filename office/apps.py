@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class OfficeConfig(AppConfig):
+    name = "office"
+
+    def ready(self) -> None:
+        """Register each procedure's record types and signal receivers."""
+        import office.days.record_types
+        import office.results.record_types
+        import office.safeguards.queries

@@ -1,0 +1,8 @@
+"""Celery looks for an app's tasks here. Each procedure keeps its own."""
+
+import office.analysis.tasks
+import office.mail.tasks
+import office.nightly.tasks
+import office.recovery.tasks
+import office.reports.tasks
+import office.safeguards.tasks

@@ -1,0 +1,79 @@
+"""Each procedure's pages and API routes. Importing them also registers its submissions."""
+
+from django.urls import include, path
+
+import casino.tls.urls
+import casino.web.errors
+import casino.web.urls
+import floats.count.urls
+import floats.desk.urls
+import floats.results.urls
+import floats.sheets.urls
+import floats.slips.urls
+import office.accounts.urls
+import office.analysis.urls
+import office.board.urls
+import office.days.urls
+import office.hourly.urls
+import office.mail.urls
+import office.messages.urls
+import office.recovery.urls
+import office.registers.urls
+import office.reports.urls
+import office.safeguards.urls
+import office.search.urls
+import office.setup.urls
+import office.witness.urls
+import surveillance.audit.urls
+import surveillance.cards.urls
+import surveillance.log.urls
+import surveillance.seals.urls
+import surveillance.wheels.urls
+import tables.breaks.urls
+import tables.colours.urls
+import tables.disputes.urls
+import tables.floor.urls
+import tables.logbook.urls
+import tables.payouts.urls
+import tables.players.urls
+import tables.staffing.urls
+
+URLCONFS = (
+    casino.tls.urls,
+    casino.web.urls,
+    tables.breaks.urls,
+    tables.colours.urls,
+    tables.disputes.urls,
+    tables.floor.urls,
+    tables.logbook.urls,
+    tables.payouts.urls,
+    tables.players.urls,
+    tables.staffing.urls,
+    surveillance.audit.urls,
+    surveillance.cards.urls,
+    surveillance.log.urls,
+    surveillance.seals.urls,
+    surveillance.wheels.urls,
+    floats.count.urls,
+    floats.desk.urls,
+    floats.results.urls,
+    floats.sheets.urls,
+    floats.slips.urls,
+    office.accounts.urls,
+    office.analysis.urls,
+    office.board.urls,
+    office.days.urls,
+    office.hourly.urls,
+    office.mail.urls,
+    office.messages.urls,
+    office.recovery.urls,
+    office.registers.urls,
+    office.reports.urls,
+    office.safeguards.urls,
+    office.search.urls,
+    office.setup.urls,
+    office.witness.urls,
+)
+urlpatterns = [path("", include(urlconf)) for urlconf in URLCONFS]
+
+handler404 = casino.web.errors.not_found

@@ -1,0 +1,45 @@
+from collections.abc import Sequence
+
+from casino.house.models import Shift
+from casino.house.roles import MANAGERS, OVERSIGHT, Role
+from casino.records.models import Record
+from casino.records.record_types import RecordType
+from casino.records.slots import SURVEILLANCE, VOIDER, SignatureSlot
+from surveillance.audit import readings
+from surveillance.audit.models import Decision, Finding
+
+# The usual witness could be anyone from the pit, who may not see what they would be signing.
+OVERSEER = SignatureSlot("overseer", "Manager or surveillance", MANAGERS | {Role.SURVEILLANCE}, approval=True)
+
+
+class DecisionType(RecordType):
+    """Its table and shift are in its body and not its header, so that no list of the pit's names it."""
+
+    code = "audit_decision"
+    title = "Audit decision"
+    register = "Payout audit"
+    readers = OVERSIGHT
+    body = Decision
+    amount_label = "Recorded less due"
+    uncounted_outcomes = (Decision.Outcome.DISMISSED,)
+    slots = correction_slots = (SURVEILLANCE,)
+    housekeeping = True
+    # An exception would be printed in the report that pit bosses read.
+    void_is_exception = False
+    has_blank = False
+    instead_of_void = None
+
+    def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
+        return (VOIDER, OVERSEER)
+
+    def touches(self, record: Record) -> Sequence[Shift]:
+        return []
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        """The operation that confirms a later reading settles its findings."""
+
+    def on_void(self, record: Record) -> None:
+        decided = Finding.objects.filter(decision=record)
+        identities = set(decided.values_list("identity", flat=True))
+        decided.update(decision=None)
+        readings.settle(identities)

@@ -1,3 +1,0 @@
-from surveillance.cards.entries import book, table
-
-__all__ = ["book", "table"]

@@ -1,0 +1,174 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rest_framework import serializers
+
+from casino.house.models import Staff
+from casino.house.roles import WORKERS, Role
+from casino.records.slots import DEALER, PIT_BOSS
+from casino.web.fields import PlayerField, ReasonField, RecordField, SignerField, StaffField
+from casino.web.submissions import PageOptions, Proposal, Submission
+from tables.floor.fields import PitField, TableField
+from tables.floor.models import Table
+from tables.floor.submissions import staff_at
+from tables.logbook import messages, operations
+from tables.logbook.kinds import REPORTED, Cause, Error, errors_at
+from tables.logbook.models import MAX_ACCOUNT
+from tables.logbook.operations.incidents import check_cards, check_wheel
+from tables.logbook.operations.messages import check_open
+from tables.logbook.record_types import OBSERVER
+
+ADDRESSEES = [(role.value, role.label) for role in Role if role in WORKERS]
+
+
+def _tables(**only: Any) -> Sequence[tuple[Any, str]]:
+    return [(table.name, table.name) for table in Table.objects.filter(active=True, **only)]
+
+
+def _dealer_field() -> StaffField:
+    return StaffField(DEALER.roles, required=False, help_text="By default, whoever is posted there.")
+
+
+class IncidentSubmission(Submission):
+    """Report an irregularity, an approach to staff, suspected cheating, conduct, or something observed."""
+
+    code, path, title, button = "incident", "incident-reports", "Report an incident", "Sign and report"
+    operation = operations.report_incident
+    on_paper = True
+    acts_on = ()
+    # Any report may turn out to be in confidence, and its writer is known only by the PIN at the end.
+    private = True
+    may_answer_receipt = True
+
+    class Input(serializers.Serializer):
+        kind = serializers.ChoiceField([(kind.value, kind.label) for kind in REPORTED])
+        account = ReasonField(label="What happened", max_length=MAX_ACCOUNT)
+        table = TableField(required=False)
+        staff = StaffField(label="Member of staff", required=False)
+        player = PlayerField(required=False)
+        in_confidence = serializers.BooleanField(
+            default=False, help_text="Only managers, surveillance and auditors see it. The pit is not told."
+        )
+        pit = PitField(required=False, help_text="Where it was not at a table.")
+        video = serializers.CharField(
+            label="Video reference", max_length=100, required=False, allow_blank=True
+        )
+        signer = SignerField(label="Reported by")
+
+    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        return PageOptions(folded={"pit", "video"})
+
+
+class NoSpinSubmission(Submission):
+    """Note a no-spin, with its cause."""
+
+    code, path, title, button = "no-spin", "no-spins", "No-spin", "Sign"
+    operation = operations.call_no_spin
+    subject = ("table",)
+    on_paper = True
+    acts_on = ()
+    may_answer_receipt = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        cause = serializers.ChoiceField(Cause.choices)
+        dealer = _dealer_field()
+        remarks = ReasonField(required=False)
+        signer = SignerField(label="Reported by")
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        return _tables(has_wheel=True)
+
+    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        check_wheel(given["table"])
+        causes = [Proposal(cause.label, {"cause": cause.value}) for cause in Cause]
+        return PageOptions(initial=staff_at(given["table"]), proposals=causes)
+
+
+class ReshuffleSubmission(Submission):
+    """The pit boss grants a player's request for a reshuffle. The duty manager is alerted."""
+
+    code, path, title, button = "reshuffle", "reshuffles", "Reshuffle on request", "Sign and tell the manager"
+    operation = operations.reshuffle
+    subject = ("table",)
+    on_paper = True
+    acts_on = ()
+    may_answer_receipt = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        player = PlayerField(label="Asked for by", required=False)
+        remarks = ReasonField(required=False)
+        signer = SignerField(PIT_BOSS.roles | PIT_BOSS.stand_ins, label="Pit boss")
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        return _tables(packs__gt=0)
+
+    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        check_cards(given["table"])
+        return PageOptions(
+            facts=[("Who may grant it", "Only the pit boss, never the dealer or the inspector")]
+        )
+
+
+class DealerErrorSubmission(Submission):
+    """Note a dealer's error of procedure. Each game has its own list."""
+
+    code, path, title, button = "dealer-error", "dealer-errors", "Procedure error", "Sign"
+    operation = operations.note_error
+    subject = ("table",)
+    on_paper = True
+    acts_on = ()
+    may_answer_receipt = True
+
+    class Input(serializers.Serializer):
+        table = TableField()
+        error = serializers.ChoiceField(Error.choices)
+        dealer = _dealer_field()
+        remarks = ReasonField(required=False)
+        signer = SignerField(OBSERVER.roles, label="Seen by")
+
+    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        errors = [(error.value, error.label) for error in errors_at(given["table"])]
+        return PageOptions(initial=staff_at(given["table"]), choices={"error": errors}, needed={"dealer"})
+
+
+class MessageSubmission(Submission):
+    """Write in a pit's message book. Give `to_role` or `to_staff` to alert someone as well."""
+
+    code, path, title, button = "message", "pit-messages", "Message", "Write it in the book"
+    operation = operations.write_message
+    subject = ("pit",)
+    on_paper = True
+    acts_on = ()
+    outlasts_page = True
+    may_answer_receipt = True
+
+    class Input(serializers.Serializer):
+        pit = PitField()
+        text = ReasonField(label="Message")
+        to_role = serializers.ChoiceField(ADDRESSEES, label="Alert a role", required=False)
+        to_staff = StaffField(label="Or a person", required=False)
+
+
+class MessageDoneSubmission(Submission):
+    """Say that a message has been dealt with. Voiding the answer opens the message again."""
+
+    code, path, title, button = "message-done", "message-answers", "Dealt with", "Dealt with"
+    operation = operations.deal_with
+    subject = ("message",)
+    acts_on = ()
+    outlasts_page = True
+    may_answer_receipt = True
+
+    class Input(serializers.Serializer):
+        message = RecordField()
+        note = ReasonField(label="What was done", required=False)
+
+    def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
+        waiting = messages.still_open(messages.all_messages()).order_by("pk")
+        return [(message.pk, message.record.summary) for message in waiting]
+
+    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        message = check_open(given["message"])
+        return PageOptions(facts=[(f"From {message.record.author_name}", message.text)])

@@ -1,3 +1,0 @@
-from tables.markers.entries import owed, play, settings
-
-__all__ = ["owed", "play", "settings"]

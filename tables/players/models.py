@@ -1,0 +1,211 @@
+from django.db import models
+
+from casino.house.kinds import Evidence, MoneyField, State, Working
+from casino.house.models import Currency, Player, long_date
+from casino.house.remarks import LongRemarkField
+from casino.records.models import Body, Line, Record
+from tables.floor.models import Game, Seat
+
+
+class PlayerChange(Evidence):
+    """A line of a player's history. It keeps what stood before, so a finished report reads as it did."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    at = models.DateTimeField()
+    by_name = models.CharField(max_length=110)
+    text = LongRemarkField()
+    was_called = models.CharField(max_length=200)
+    was_merged_into = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        db_table = "player_change"
+        indexes = [models.Index(fields=["entry"], name="player_change_entry")]
+
+
+class Merge(State):
+    """Two entries are one person. `Player.merged_into` follows from those that stand."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    into = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    stands = models.BooleanField(default=True)
+
+    class Meta:
+        db_table = "player_merge"
+        constraints = [
+            models.UniqueConstraint(fields=["player"], condition=models.Q(stands=True), name="one_merge")
+        ]
+
+
+class Bar(State):
+    """It stays with the entry that it was put on. `Player.bar` follows from those that stand."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=15, choices=Player.Bar)
+    until = models.DateField(null=True)
+    stands = models.BooleanField(default=True)
+
+    class Meta:
+        db_table = "player_bar"
+
+    def __str__(self) -> str:
+        length = f"until {long_date(self.until)}" if self.until else "with no end"
+        return f"{self.get_kind_display()} {length}"
+
+
+class ExclusionVoid(Body):
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    exclusion = models.ForeignKey(Bar, models.PROTECT, related_name="+", verbose_name="entered in error")
+
+    class Meta:
+        db_table = "exclusion_void"
+
+
+class Identity(Working):
+    FOR_A_REPORT = ("full_name", "born", "address", "document", "document_number")
+
+    player = models.OneToOneField(Player, models.PROTECT, related_name="+")
+    full_name = models.CharField(max_length=120)
+    born = models.DateField("date of birth", null=True)
+    address = models.CharField(max_length=300, blank=True)
+    document = models.CharField(max_length=80)
+    document_number = models.CharField(max_length=40)
+    tax_number = models.CharField(max_length=40, blank=True)
+    occupation = models.CharField(max_length=80, blank=True)
+    taken_at = models.DateTimeField()
+    taken_by = models.CharField(max_length=110)
+
+    class Meta:
+        db_table = "player_identity"
+
+
+class Seating(Body):
+    """A player sits down. Its record's amount is the chips that they brought."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="+", verbose_name="at the table")
+
+    class Meta:
+        db_table = "seating"
+
+
+class Rating(Body):
+    """Its record's amount is the chips out. Buy-ins stay on the clicker, so that their corrections follow."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    game = models.CharField(max_length=30, choices=Game)
+    minutes = models.PositiveIntegerField("minutes played")
+    chips_in = MoneyField("chips brought")
+    average_bet = MoneyField(null=True)
+    rounds = models.PositiveIntegerField(null=True)
+    # Null where the rounds were counted.
+    pace = models.PositiveIntegerField("rounds an hour, assumed", null=True)
+    edge = models.CharField("house edge, %", max_length=12, blank=True)
+    theoretical_win = MoneyField(null=True)
+    remark = models.TextField("no theoretical win", blank=True)
+
+    class Meta:
+        db_table = "rating"
+
+
+class RatedSeat(Line):
+    """A stay that a rating closes. There are two where two entries at one table proved to be one person."""
+
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="+")
+
+    class Meta:
+        db_table = "rated_seat"
+
+
+class DeskDeal(Body):
+    """Chips cashed, or bought, at the cash desk."""
+
+    class Means(models.TextChoices):
+        CASH = "cash", "Cash"
+        OTHER = "other", "Cheque or transfer"
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    means = models.CharField("paid in", max_length=10, choices=Means)
+    cash_day = models.DateField("player's day", db_index=True)
+
+    class Meta:
+        db_table = "desk_deal"
+
+
+class DeskPayment(Evidence):
+    """Whose cash out another form's amount is, such as a dispute's payment. A record's latest row stands."""
+
+    record = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    # Null where nobody is named.
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    cash_day = models.DateField("player's day", db_index=True)
+    at = models.DateTimeField()
+    by_name = models.CharField(max_length=110)
+
+    class Meta:
+        db_table = "desk_payment"
+
+
+class Filing(Body):
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    cash_day = models.DateField("player's day", db_index=True)
+    cash_in = MoneyField("cash in, as reported")
+    cash_out = MoneyField("cash out, as reported")
+    reference = models.CharField(max_length=80)
+
+    class Meta:
+        db_table = "cash_filing"
+
+
+class Flag(State):
+    """Saves adding up all history to find the reports due. `flags.review` keeps it true."""
+
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    # Where nobody is named: the form that the cash was first entered on, however it is corrected.
+    record = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+")
+    cash_day = models.DateField()
+    currency = models.ForeignKey(Currency, models.PROTECT, related_name="+")
+    is_up = models.BooleanField()
+    is_due = models.BooleanField(db_index=True)
+
+    class Meta:
+        db_table = "cash_flag"
+        constraints = [models.UniqueConstraint(fields=["player", "cash_day", "currency"], name="one_flag")]
+
+
+class Thresholds(Evidence):
+    """One currency's, from a day on. Earlier days keep theirs. Null switches one off."""
+
+    currency = models.ForeignKey(Currency, models.PROTECT, related_name="+")
+    since = models.DateField()
+    log_from = MoneyField()
+    flag_above = MoneyField(null=True)
+    large_from = MoneyField(null=True)
+    days_to_file = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        db_table = "cash_thresholds"
+
+    def __str__(self) -> str:
+        return str(self.currency)
+
+    @property
+    def in_words(self) -> str:
+        face = self.currency.face
+        parts = [
+            f"Logged from {face(self.log_from)}" if self.log_from else "All cash is logged",
+            "nothing is flagged" if self.flag_above is None else f"flagged above {face(self.flag_above)}",
+            "" if self.days_to_file is None else f"{self.days_to_file} days to file",
+            "" if self.large_from is None else f"a large player from {face(self.large_from)}",
+        ]
+        return f"{'; '.join(filter(None, parts))}."
+
+
+class Pace(State):
+    game = models.CharField(max_length=30, choices=Game, unique=True)
+    rounds_an_hour = models.PositiveSmallIntegerField()
+
+    class Meta:
+        db_table = "game_pace"
+
+    def __str__(self) -> str:
+        return f"{self.get_game_display()}, {self.rounds_an_hour} rounds an hour"

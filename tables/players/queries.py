@@ -1,0 +1,141 @@
+"""What the report, the handover, the board and the analysis read about players."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, cast
+
+from django.db.models import Field, Q
+from django.utils.text import get_text_list
+
+from casino.house.models import Currency, Day, Shift
+from casino.records.models import in_effect
+from tables.floor.models import Click, Pit
+from tables.players import flags
+from tables.players.cash import CashDay, cash_days, desk_payments, worth_logging
+from tables.players.models import DeskDeal, Identity
+from tables.players.people import NOBODY, Person
+from tables.players.play import Play, Rated, plays, rated
+from tables.players.settings import Limits
+
+
+@dataclass(frozen=True)
+class Notable:
+    """A large player, or one in the cash log. Amounts are in minor units, and None is unknown."""
+
+    person: Person
+    currency: Currency
+    tables: Sequence[str]
+    bought: int
+    # The player's: positive when they won. It leaves out `unsettled`, which has no chips out yet.
+    result: int | None
+    unsettled: int
+    average_bet: int | None
+    minutes: int | None
+    theoretical_win: int | None
+    # Their whole day or days in the cash log, at every table and the cash desk.
+    cash: Sequence[CashDay]
+
+    @property
+    def flagged(self) -> bool:
+        return any(row.flagged for row in self.cash)
+
+    @property
+    def cash_note(self) -> str:
+        """`Flagged: USD 10,001.00 cash in`. Empty for someone who is not in the cash log."""
+        return "; ".join(f"{'Flagged' if row.flagged else 'Logged'}: {row.figures}" for row in self.cash)
+
+    @property
+    def line(self) -> str:
+        """All of it in a sentence or two."""
+        currency, parts = self.currency, []
+        if self.bought:
+            parts.append(f"bought {currency} {currency.show(self.bought)}")
+        if self.result is not None:
+            outcome = f"{'won' if self.result > 0 else 'lost'} {currency} {currency.show(abs(self.result))}"
+            parts.append(f"{outcome if self.result else 'broke even'}{' so far' if self.unsettled else ''}")
+        elif self.tables and self.person != NOBODY:
+            parts.append("no chips out noted")
+        who = f"{self.person} ({self.person.bar.lower()})" if self.person.bar else str(self.person)
+        played = f"{who} at {', '.join(self.tables) or 'the cash desk'}{': ' if parts else ''}"
+        return " ".join(f"{text}." for text in (played + ", ".join(parts), self.cash_note) if text)
+
+
+def in_report(shifts: Iterable[Shift], *, as_of: int) -> list[Notable]:
+    """For shifts of one gaming day."""
+    return _notable(Q(record__shift__in=list(shifts)), as_of)
+
+
+def for_handover(pit: Pit, *, day: Day | None = None, as_of: int | None = None) -> list[Notable]:
+    """In this pit so far in `day`, by default its own. The cash log's figures are the whole house's."""
+    if pit.shift is None:
+        return []
+    return _notable(Q(record__shift__day=day or pit.shift.day_id, record__table__pit=pit), as_of)
+
+
+def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
+    standing = in_effect(as_of, through="record") & chosen
+    clicks = Click.objects.filter(standing, worth_logging(Limits(as_of)), cash_day__isnull=False)
+    touched = {
+        **dict(clicks.values_list("record", "cash_day")),
+        **dict(DeskDeal.objects.filter(standing).values_list("record", "cash_day")),
+        **dict(desk_payments(as_of).filter(chosen).values_list("record", "cash_day")),
+    }
+    played = plays(chosen, as_of=as_of)
+    here = {(play.person, play.currency) for play in played}
+    logged: dict[tuple[Person, Currency], list[CashDay]] = {}
+    unnamed = []
+    rows = cash_days(Q(cash_day__in=set(touched.values())), as_of=as_of)
+    alerted = flags.alerted_unnamed([row for row in rows if row.is_unnamed and row.flagged], as_of)
+    for row in reversed(rows):
+        if row.is_unnamed:
+            (moved,) = row.movements
+            if moved.record_id in touched and moved.record_id in alerted:
+                unnamed.append(_cash_only(NOBODY, row.currency, [row], [moved.table] if moved.table else []))
+            continue
+        # With no threshold set, all cash is logged, which makes nobody notable.
+        stands_out = row.flagged or (row.logged and row.thresholds.log_from)
+        key = (row.person, row.currency)
+        if stands_out and (key in here or any(each.record_id in touched for each in row.movements)):
+            logged.setdefault(key, []).append(row)
+    found = [
+        _from_play(play, cash)
+        for play in played
+        if (cash := logged.pop((play.person, play.currency), [])) or play.is_large
+    ]
+    return [*found, *(_cash_only(*key, cash, []) for key, cash in logged.items()), *unnamed]
+
+
+def _cash_only(person: Person, currency: Currency, cash: Sequence[CashDay], tables: Sequence[str]) -> Notable:
+    return Notable(person, currency, tables, 0, None, 0, None, None, None, cash)
+
+
+def _from_play(play: Play, cash: Sequence[CashDay]) -> Notable:
+    shared = Notable.__dataclass_fields__.keys() - {"cash"}
+    return Notable(**{name: getattr(play, name) for name in shared}, cash=cash)
+
+
+def rated_play(since: date, until: date, *, as_of: int | None = None) -> list[Rated]:
+    """Ratings in effect. Both gaming days are included."""
+    return rated(Q(record__shift__day__date__range=(since, until)), as_of=as_of)
+
+
+def identities(persons: Iterable[Person]) -> dict[int, list[str]]:
+    """By the id of each whose details are held: the fields that a report needs and none of them has."""
+    mains = {person.id for person in persons}
+    lacking: dict[int, list[str]] = {}
+    held = Identity.objects.filter(Q(player__in=mains) | Q(player__merged_into__in=mains))
+    for row in held.select_related("player"):
+        so_far = lacking.get(row.player.main_id, Identity.FOR_A_REPORT)
+        lacking[row.player.main_id] = [name for name in so_far if not getattr(row, name)]
+    return lacking
+
+
+def lacks(row: CashDay, held: Mapping[int, list[str]]) -> list[str]:
+    """The identity details that a report due is without. `held` is from `identities`."""
+    return held.get(row.person.id, list(Identity.FOR_A_REPORT)) if row.is_due else []
+
+
+def details_in_words(names: Sequence[str]) -> str:
+    labels: list[Any] = [cast(Field, Identity._meta.get_field(name)).verbose_name for name in names]
+    return str(get_text_list(labels, "and"))

@@ -1,0 +1,183 @@
+from collections.abc import Sequence
+from typing import Any
+
+from casino.house.models import Shift, entries_of
+from casino.house.roles import FLOOR_READERS, PLAYER_READERS, Role, only
+from casino.records import journal, notices
+from casino.records.issuing import other_version
+from casino.records.models import Record, Status, in_effect
+from casino.records.record_types import RecordType, SubmissionLink, body_of, lines_of
+from casino.records.slots import MANAGER, VOIDER, WITNESS, SignatureSlot
+from casino.refusals import Refused
+from tables.floor import seats
+from tables.floor.carrying import TimedType
+from tables.floor.models import Click, Seat
+from tables.floor.queries import has_ended
+from tables.floor.record_types import ClickType
+from tables.players import bars, cash, flags, payments, stays
+from tables.players.history import note
+from tables.players.models import DeskDeal, ExclusionVoid, Filing, RatedSeat, Rating, Seating
+
+REGISTER = "Players"
+
+
+def review_day_of(body: Click | DeskDeal | Filing) -> None:
+    if body.cash_day:
+        flags.review_cash(body.record, body.player, body.cash_day)
+
+
+def rated_in(seat: int) -> list[Shift]:
+    closing = RatedSeat.objects.filter(in_effect(through="record"), seat=seat)
+    return [line.record.shift for line in closing.select_related("record__shift__day") if line.record.shift]
+
+
+ClickType.watchers.append(review_day_of)
+ClickType.counted_in.append(rated_in)
+payments.NAMED_ON[ClickType.code] = lambda record: SubmissionLink(
+    ClickType.code, payments.NAME_THE_PLAYER, {"table": str(record.table), "replaces": record.pk}
+)
+
+
+class PlayerType(RecordType):
+    """Written by one person with no signature, like the clicker."""
+
+    register = REGISTER
+    instead_of_void = None
+
+    def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
+        return (VOIDER,)
+
+    def correcting(self, record: Record, entry: str, **subject: Any) -> Sequence[SubmissionLink]:
+        if record.status != Status.IN_EFFECT or record.standing.awaiting_id or other_version(record):
+            return []
+        return [SubmissionLink(entry, "Correct", {**subject, "replaces": record.pk})]
+
+
+class SeatingType(PlayerType, TimedType):
+    code = stays.SEATING
+    title = "Sit-down"
+    readers = FLOOR_READERS
+    body = Seating
+    amount_label = "Chips brought"
+    has_blank = False
+    void_is_exception = False
+
+    def on_void(self, record: Record) -> None:
+        seat = body_of(record, Seating).seat
+        others = Seating.objects.filter(in_effect(through="record"), seat=seat)
+        closing = RatedSeat.objects.filter(seat=seat).exclude(record__standing__status=Status.VOID).first()
+        left = (seat.chips_in or 0) - (record.amount or 0)
+        if closing or left < 0:
+            rating = closing.record if closing else "its rating"
+            raise Refused(f"That stay has been rated since. Correct the chips brought on {rating} instead.")
+        journal.put(seat, chips_in=left if left or others.exists() else None)
+        seats.give_up_if_empty(seat)
+
+
+class RatingType(PlayerType, TimedType):
+    code = "rating"
+    title = "Rating"
+    readers = FLOOR_READERS
+    body = Rating
+    unshown_lines = (RatedSeat,)
+    amount_label = "Chips out"
+    blank_asks = ("Player", "Minutes played", "Chips brought", "Average bet", "Chips out")
+    void_is_exception = False
+
+    def links(self, record: Record) -> Sequence[SubmissionLink]:
+        return self.correcting(record, "rating", table=str(record.table))
+
+    def on_effect(self, record: Record) -> None:
+        for line in lines_of(record, RatedSeat):
+            seat = line.seat
+            if seat.stage == Seat.Stage.RATED:
+                raise Refused(f"That stay has been rated since {record} was written. Void it.")
+            until = stays.ended_at(seat, record.happened_at, is_live=not record.paper_number)
+            journal.put(seat, stage=Seat.Stage.RATED, until=until)
+            if record.paper_number:
+                stays.cut(record, seat)
+
+    def on_abandon(self, record: Record) -> None:
+        for line in lines_of(record, RatedSeat):
+            seats.give_up_if_empty(line.seat)
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        """It closes the same stays."""
+
+    def on_void(self, record: Record) -> None:
+        """If it was meant for somebody else, they are still playing."""
+        theirs = entries_of(body_of(record, Rating).player.main_id)
+        is_over = record.period is None or has_ended(record.period)
+        gone = is_over or seats.taken().filter(theirs, table=record.table_id).exists()
+        for line in lines_of(record, RatedSeat):
+            journal.put(line.seat, stage=Seat.Stage.LEFT if gone else Seat.Stage.PLAYING)
+            seats.give_up_if_empty(line.seat)
+
+
+class DeskDealType(PlayerType):
+    readers = PLAYER_READERS
+    body = DeskDeal
+    blank_asks = ("Player", "Currency", "Amount", "Paid in")
+
+    def links(self, record: Record) -> Sequence[SubmissionLink]:
+        return self.correcting(record, self.code.replace("_", "-"), currency=str(record.currency))
+
+    def on_effect(self, record: Record) -> None:
+        review_day_of(body_of(record, DeskDeal))
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        self.on_effect(replaced)
+        self.on_effect(record)
+
+    def on_void(self, record: Record) -> None:
+        self.on_effect(record)
+
+
+class CashOutType(DeskDealType):
+    code = cash.CASH_OUT
+    title = "Cash-out"
+
+
+class DeskBuyInType(DeskDealType):
+    code = cash.DESK_BUY_IN
+    title = "Desk buy-in"
+
+
+class ExclusionVoidType(RecordType):
+    code = "exclusion_void"
+    title = "Exclusion void"
+    register = REGISTER
+    readers = PLAYER_READERS
+    body = ExclusionVoid
+    slots = (MANAGER, WITNESS)
+    housekeeping = True
+    has_blank = False
+    void_is_exception = False
+    instead_of_void = "If the player did exclude themselves, enter that again."
+
+    def on_effect(self, record: Record) -> None:
+        bar = body_of(record, ExclusionVoid).exclusion
+        text = f"The self-exclusion of {bar.player} was entered in error, and is void: {record.reason}"
+        note(bar.player, text)
+        journal.put(bar, stands=False)
+        bars.spread(bar.player.main_id)
+        notices.raise_exception("exclusion_void", text, record=record)
+        notices.alert(bars.BAR_CHANGED, text, to=only(Role.SURVEILLANCE), record=record)
+
+
+class FilingType(PlayerType):
+    code = "cash_filing"
+    title = "Report filed"
+    readers = FLOOR_READERS
+    body = Filing
+    housekeeping = True
+    has_blank = False
+
+    def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
+        return (MANAGER,)
+
+    def on_effect(self, record: Record) -> None:
+        review_day_of(body_of(record, Filing))
+
+    def on_void(self, record: Record) -> None:
+        self.on_effect(record)
