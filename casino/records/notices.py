@@ -49,10 +49,12 @@ def raise_exception(
     )
 
 
-def alert(kind: str, text: str, *, to: Roles | Staff, record: Record | None = None) -> Notice:
+def alert(
+    kind: str, text: str, *, to: Roles | Staff, record: Record | None = None, about: str | None = None
+) -> Notice:
     """It waits for the person named, or for any one holder of the roles, to acknowledge it."""
     person, roles = (to, frozenset[str]()) if isinstance(to, Staff) else (None, to)
-    notice = Notice(kind=kind, text=text, is_exception=False, record=record, addressee=person)
+    notice = Notice(kind=kind, text=text, is_exception=False, record=record, addressee=person, about=about)
     return _raise(notice, roles, record.shift if record else None)
 
 

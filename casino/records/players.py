@@ -57,9 +57,10 @@ def named(who: Someone | None, *, at: object = None, field: str = "player") -> P
     player = who if isinstance(who, Player) else _add(who, field)
     now = journal.current().now
     if at and (barred := warning(player, now)):
-        text = f"{barred} Named at {at} on {long_date(clock_day(now))}."
-        if not Notice.objects.filter(kind=BARRED_PLAYER, text=text).exists():
-            alert(BARRED_PLAYER, text)
+        day = clock_day(now)
+        about = f"player-{player.pk}-{player.bar}-{player.bar_until}-{day}-{at}"[:120]
+        if not Notice.objects.filter(kind=BARRED_PLAYER, about=about).exists():
+            alert(BARRED_PLAYER, f"{barred} Named at {at} on {long_date(day)}.", about=about)
     return player
 
 
@@ -68,9 +69,9 @@ def is_same(who: Someone | None, known: Player | None) -> bool:
     return isinstance(who, Player) and known is not None and who.main_id == known.main_id
 
 
-def alert(kind: str, text: str) -> None:
+def alert(kind: str, text: str, *, about: str | None = None) -> None:
     for addressees in (PIT_LEADERS, only(Role.SURVEILLANCE)):
-        notices.alert(kind, text, to=addressees)
+        notices.alert(kind, text, to=addressees, about=about)
 
 
 def add(columns: dict[str, Any]) -> Player:

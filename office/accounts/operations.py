@@ -4,11 +4,13 @@ from datetime import datetime, timedelta
 
 from axes.utils import reset as forget_wrong_passwords
 from django.contrib.auth.hashers import make_password
+from django.db.models import Exists, OuterRef
 
 from casino.house import totp
 from casino.house.models import Account, ApiToken, Invitation, Reset, Staff
 from casino.house.roles import CASINO_MANAGERS, EVERYONE, MANAGERS, WORKERS
 from casino.records import journal, notices, pins
+from casino.records.models import JournalEntry
 from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.refusals import Forbidden, Invalid, Refused
 from office.accounts import queries
@@ -258,5 +260,7 @@ def _free(ctx: OperationContext, staff: Staff, text: str) -> Staff:
 
 def _unlock(staff: Staff, *, by: Staff | None) -> None:
     Account.objects.filter(staff=staff).update(pin_misses=0)
-    for alert in notices.open_notices().filter(kind="pin_locked", text__contains=f"({staff.number}) is"):
+    # The entry that raises such an alert is made in the name of the PIN's owner.
+    theirs = JournalEntry.objects.filter(entry=OuterRef("entry"), by=staff)
+    for alert in notices.open_notices().filter(Exists(theirs), kind="pin_locked"):
         notices.end(alert, by=by or staff, note="The PIN is no longer locked.")

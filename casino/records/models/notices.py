@@ -12,6 +12,8 @@ class Notice(Evidence):
     kind = models.CharField(max_length=30)
     # Names the fact, where the same one could be noticed twice: `unsealed-3-41`.
     subject = models.CharField(max_length=60, null=True, unique=True)
+    # What an alert is about, where several can be about one thing and code has to find them: `staff-12`.
+    about = models.CharField(max_length=120, null=True)
     text = LongRemarkField()
     is_exception = models.BooleanField()
     addressee_codes = models.CharField(max_length=200)
