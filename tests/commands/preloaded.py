@@ -1,29 +1,58 @@
 """What the fork server imports, once for all its children. Nothing here may read Django's settings."""
 
+# ruff: noqa: F401
 import gc
-import os
 from contextlib import suppress
-from importlib import import_module
 
-MODULES = """
-    argon2 celery.app.amqp celery.apps.beat celery.apps.worker celery.bin.celery chardet click
-    cryptography.x509 environ filelock gunicorn.app.wsgiapp kombu.transport.redis minio numpy openpyxl
-    paramiko PIL.Image platformdirs psycopg pytest requests segno waitress yaml
+import argon2
+import celery.app.amqp
+import celery.apps.beat
+import celery.apps.worker
+import celery.bin.celery
+import chardet
+import click
+import cryptography.x509
+import django.contrib.auth.hashers
+import django.contrib.postgres.fields
+import django.core.management.commands.migrate
+import django.core.wsgi
+import django.db.backends.postgresql.base
+import django.db.backends.sqlite3.base
+import django.forms
+import django.template.backends.django
+import django.test
+import django.views.generic
+import environ
+import filelock
+import gunicorn.app.wsgiapp
+import kombu.transport.redis
+import minio
+import numpy
+import openpyxl
+import paramiko
+import PIL.Image
+import platformdirs
+import psycopg
+import pyotp
+import pyrage
+import pytest
+import requests
+import rest_framework.serializers
+import segno
+import waitress
+import yaml
+from django.conf import settings
 
-    django.contrib.auth.hashers django.contrib.postgres.fields django.core.management.commands.migrate
-    django.core.wsgi django.db.backends.postgresql.base django.db.backends.sqlite3.base django.forms
-    django.template.backends.django django.test django.views.generic rest_framework.serializers
+import casino.planner
+import casino.rounds
+import casino.rules
+import casino.tabular
 
-    casino.planner casino.rounds casino.rules casino.tabular
-""".split()  # noqa: SIM905
-
-# So that a module which does read them fails here, and does not keep the tests' settings.
-os.environ.pop("DJANGO_SETTINGS_MODULE", None)
-for name in MODULES:
-    import_module(name)
 with suppress(OSError):
-    import_module("weasyprint")
+    import weasyprint
 
-# A quarter of a migration's time went on looking for garbage.
+assert not settings.configured, "Every child would have the tests' own settings."
+
+# By default the collector would walk all of this in each child, again and again.
 gc.freeze()
 gc.set_threshold(100_000)

@@ -69,10 +69,12 @@ def refusal(*arguments, **variables):
 
 
 def until(condition):
-    deadline = time.monotonic() + PATIENCE_S
+    deadline, pause_s = time.monotonic() + PATIENCE_S, 0.02
     while not (found := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.1)
+        time.sleep(pause_s)
+        # Asking may cost a request or a connection, and the longest waits are for a schedule.
+        pause_s = min(pause_s * 1.3, 1)
     return found
 
 

@@ -31,6 +31,7 @@ def test_it_is_the_late_shift_in_the_practice_casino_at_every_hour_of_the_world(
         assert now.astimezone(ZoneInfo(night_zone(now))).hour in (23, 0, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 def test_a_finished_day_adds_up_and_the_next_is_in_full_swing(db):
     play(days=1, tables=8, now=NOW)
@@ -59,6 +60,7 @@ def test_even_the_smallest_house_has_something_waiting_for_each_role(db, tables)
     assert roles_with_something_waiting() >= SIGNING_ROLES
 
 
+@pytest.mark.slow
 def test_the_seed_fixes_every_amount(db):
     def amounts(seed):
         with transaction.atomic():

@@ -14,8 +14,10 @@ from casino import settings as product
 from casino.backup import age
 from casino.house.models import Account
 from office.accounts import credentials
+from office.reports.tasks import sweep
 from tests import worked_day
 from tests.api.caller import shown, signer
+from tests.commands.homes import made_once
 from tests.commands.running import ok, pitbook, refusal, serving, sql, until
 from tests.house import PASSWORD, PIN
 from tests.pit import DAY
@@ -63,8 +65,9 @@ class Program:
 
 
 def home_after_a_night(pit, home, settings):
-    """The worked day signed off, and a table open on the next."""
+    """The worked day signed off and archived, and a table open on the next."""
     worked_day.play(pit)
+    sweep()
     pit.at(15, 12)
     pit.start_day(DAY.replace(day=15))
     pit.open("AR1")
@@ -76,11 +79,11 @@ def home_after_a_night(pit, home, settings):
     (home / "pin-pepper").write_text(settings.PIN_PEPPER)
     with closing(sqlite3.connect(home / "pitbook.sqlite3")) as file:
         connection.connection.backup(file)
-    return home
 
 
-def test_the_drill(transactional_db, pit, server, settings, tmp_path):
-    home, key = home_after_a_night(pit, tmp_path / "home", settings), tmp_path / "key.txt"
+def test_the_drill(transactional_db, pit, server, settings, tmp_path, tmp_path_factory):
+    made = made_once(tmp_path_factory, "after-a-night", lambda new: home_after_a_night(pit, new, settings))
+    home, key = shutil.copytree(made, tmp_path / "home"), tmp_path / "key.txt"
     ok("recovery-key", "--out", key, "--home", home)
     with serving("serve", home) as running:
         manager = Program(running).sign_in("701")

@@ -11,6 +11,8 @@ from casino.refusals import Refused
 from office.cli.second_copy import backup_at
 from tests.second_copy.test_choosing import choose
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def sent(pit, api, key, monkeypatch):

@@ -26,6 +26,8 @@ from tests.commands.running import until
 from tests.pages.posting import visit
 from tests.second_copy.test_choosing import choose
 
+pytestmark = pytest.mark.slow
+
 START = datetime(2026, 3, 14, 20, tzinfo=UTC)
 
 
