@@ -13,7 +13,7 @@ from django.db.migrations.exceptions import MigrationSchemaMissing
 from psycopg.errors import InsufficientPrivilege
 
 from casino.backup.format import Row
-from casino.backup.schema import Shape
+from casino.backup.schema import TableSchema
 from casino.refusals import Refused
 
 BATCH_ROWS = 200
@@ -29,7 +29,7 @@ def _run(sql: str, *values: Any) -> list[Any]:
         return cursor.fetchall() if cursor.description else []
 
 
-def _batches(shape: Shape, selected: Iterable[str]) -> Iterator[list[Any]]:
+def _batches(shape: TableSchema, selected: Iterable[str]) -> Iterator[list[Any]]:
     size = 1 if "bytes" in shape.columns.values() else BATCH_ROWS
     with connection.chunked_cursor() as cursor:
         cursor.execute(f'SELECT {", ".join(selected)} FROM "{shape.name}" ORDER BY "{shape.key}"')
@@ -71,14 +71,14 @@ def _stored_time(value: Any) -> Any:
 class SQLite:
     """A value that is not of its column's type goes out, and comes back, as it is."""
 
-    def read(self, shape: Shape) -> Iterator[list[Row]]:
+    def read(self, shape: TableSchema) -> Iterator[list[Row]]:
         out: Conversions = {"timestamp": _filed_time, "boolean": lambda v: {0: False, 1: True}.get(v, v)}
         convert = _converter(shape.columns, out)
         # The driver converts by declared type unless a column is part of an expression.
         for batch in _batches(shape, (f'+"{column}"' for column in shape.columns)):
             yield list(map(convert, batch))
 
-    def last_id(self, shape: Shape) -> int | None:
+    def last_id(self, shape: TableSchema) -> int | None:
         return next(
             (seq for (seq,) in _run("SELECT seq FROM sqlite_sequence WHERE name = %s", shape.name)), None
         )
@@ -110,16 +110,16 @@ class SQLite:
                 sql, map(_converter(columns, {"timestamp": _stored_time}), rows)
             )
 
-    def number_from(self, shape: Shape, last_id: int) -> None:
+    def number_from(self, shape: TableSchema, last_id: int) -> None:
         _run("DELETE FROM sqlite_sequence WHERE name = %s", shape.name)
         _run("INSERT INTO sqlite_sequence VALUES (%s, %s)", shape.name, last_id)
 
 
 class PostgreSQL:
-    def read(self, shape: Shape) -> Iterator[list[Row]]:
+    def read(self, shape: TableSchema) -> Iterator[list[Row]]:
         return _batches(shape, (f'"{c}"{"::text" * (kind == "json")}' for c, kind in shape.columns.items()))
 
-    def last_id(self, shape: Shape) -> int | None:
+    def last_id(self, shape: TableSchema) -> int | None:
         sql = (
             "SELECT CASE WHEN has_sequence_privilege(name, 'SELECT, USAGE') "
             "THEN pg_sequence_last_value(name) END FROM pg_get_serial_sequence(%s, %s) AS name"
@@ -175,7 +175,7 @@ class PostgreSQL:
             for row in rows:
                 copy.write_row(row)
 
-    def number_from(self, shape: Shape, last_id: int) -> None:
+    def number_from(self, shape: TableSchema, last_id: int) -> None:
         # setval() is undone with the transaction only if the sequence was restarted in it.
         _run(f'ALTER TABLE "{shape.name}" ALTER "{shape.key}" RESTART')
         if last_id:
@@ -194,5 +194,5 @@ def empty(table: str) -> None:
     _run(f'DELETE FROM "{table}"')
 
 
-def highest_key(shape: Shape) -> int:
+def highest_key(shape: TableSchema) -> int:
     return int(_run(f'SELECT MAX("{shape.key}") FROM "{shape.name}"')[0][0] or 0)

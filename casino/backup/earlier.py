@@ -13,7 +13,7 @@ from typing import BinaryIO, cast
 from django.conf import settings
 
 from casino.backup import age, folder, format, recovery
-from casino.backup.writing import UNFINISHED, alone_in, new_file, sync_folder
+from casino.backup.files import UNFINISHED, alone_in, new_file, sync_folder
 from casino.house.models import RecoveryKey
 from casino.records import journal
 from casino.records.models import JournalEntry

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from casino.backup import format, recovery
-from casino.backup.writing import UNFINISHED
+from casino.backup.files import UNFINISHED
 from casino.records.models import JournalEntry
 from casino.refusals import Invalid, Refused
 

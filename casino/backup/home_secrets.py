@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from casino.backup.writing import new_file
+from casino.backup.files import new_file
 from casino.home import PEPPER_FILE, TLS_FOLDER
 from casino.refusals import Refused
 

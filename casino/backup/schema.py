@@ -27,7 +27,7 @@ Migration = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Shape:
+class TableSchema:
     name: str
     columns: dict[str, str]
     key: str
@@ -47,11 +47,11 @@ def load() -> MigrationLoader:
     return MigrationLoader(connection)
 
 
-def shapes(loader: MigrationLoader, migrations: set[Migration]) -> dict[str, Shape]:
+def table_schemas(loader: MigrationLoader, migrations: set[Migration]) -> dict[str, TableSchema]:
     """The tables as they are once these migrations have run, by name."""
     state = loader.project_state(sorted(migrations))
     found = [
-        Shape(
+        TableSchema(
             meta.db_table,
             {str(field.column): _type(field) for field in meta.local_concrete_fields},
             str(meta.pk.column),

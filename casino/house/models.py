@@ -14,6 +14,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import dateformat
 from django.utils.crypto import salted_hmac
 
 from casino.house import hashing, remarks, rows
@@ -180,7 +181,7 @@ class ParLine(State):
 
 
 def long_date(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
+    return dateformat.format(day, "j F Y")
 
 
 class ShiftPattern(State):

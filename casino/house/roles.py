@@ -1,6 +1,7 @@
 """Roles, and the groups of them that rules are written in."""
 
 from django.db import models
+from django.utils.text import get_text_list
 
 
 class Role(models.TextChoices):
@@ -43,5 +44,4 @@ SETUP_READERS = MANAGERS | {Role.AUDITOR}
 
 def in_words(roles: Roles) -> str:
     """`casino manager, duty manager or pit boss`."""
-    *most, last = [role.label.lower() for role in Role if role in roles]
-    return f"{', '.join(most)} or {last}" if most else last
+    return str(get_text_list([role.label.lower() for role in Role if role in roles], "or"))

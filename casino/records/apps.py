@@ -6,8 +6,11 @@ class RecordsConfig(AppConfig):
     name = "casino.records"
 
     def ready(self) -> None:
-        from casino.records import grants, guards, voids  # noqa: F401
+        from casino.records import (
+            guards,
+            voids,  # noqa: F401
+        )
 
         pre_migrate.connect(guards.before_migrating, sender=self)
         post_migrate.connect(guards.after_migrating, sender=self)
-        post_migrate.connect(grants.grant_to_serving_role, sender=self)
+        post_migrate.connect(guards.grant_to_serving_role, sender=self)

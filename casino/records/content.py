@@ -84,56 +84,63 @@ def contents_of(records: Iterable[Record]) -> list[Content]:
         return [_content(fresh[key], rows[key], staff) for key in keys]
 
 
-def blank(form: RecordType) -> Blank:
-    own = [cells.label(column) for column in cells.columns(form.body)] if form.body else []
+def blank(record_type: RecordType) -> Blank:
+    own = [cells.label(column) for column in cells.columns(record_type.body)] if record_type.body else []
     grids = [
         *(
             Grid(part, text, PIECE_COLUMNS, [], ("Total", "", ""), [True] * 3, {}, [])
-            for part, text in form.parts.items()
+            for part, text in record_type.parts.items()
         ),
-        *(_line_grid(model, [], None) for model in form.lines),
-        *(Grid("", text, ("In their own words",), [], (), [False], {}, []) for text in form.blank_passages),
+        *(_line_grid(model, [], None) for model in record_type.lines),
+        *(
+            Grid("", text, ("In their own words",), [], (), [False], {}, [])
+            for text in record_type.blank_passages
+        ),
     ]
-    asked = form.blank_asks or [*own, form.amount_label, "Reason"]
+    asked = record_type.blank_asks or [*own, record_type.amount_label, "Reason"]
     facts = ["Paper number", "Gaming day", "Shift", "Table", "Time", *asked]
-    return Blank(form.title, facts, grids, form.slots_in(House.get()))
+    return Blank(record_type.title, facts, grids, record_type.slots_in(House.get()))
 
 
 def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
     wanted: dict[Any, list[int]] = defaultdict(list)
     for record in records:
-        form = record_type_of(record)
-        figures = [] if record.standing.concealed else [*form.lines, *([PieceLine] if form.parts else [])]
-        for model in filter(None, [form.body, *figures]):
+        record_type = record_type_of(record)
+        figures = (
+            []
+            if record.standing.concealed
+            else [*record_type.lines, *([PieceLine] if record_type.parts else [])]
+        )
+        for model in filter(None, [record_type.body, *figures]):
             wanted[model].append(record.pk)
     rows: dict[int, list[Any]] = defaultdict(list)
     for model, keys in wanted.items():
         for row in cells.read_rows(model, keys):
             rows[row.record_id].append(row)
-    for form in {record_type_of(record) for record in records}:
-        mine = [row for record in records if record_type_of(record) is form for row in rows[record.pk]]
-        if lines := [row for row in mine if isinstance(row, form.lines)]:
-            form.mask(lines)
+    for record_type in {record_type_of(record) for record in records}:
+        mine = [row for record in records if record_type_of(record) is record_type for row in rows[record.pk]]
+        if lines := [row for row in mine if isinstance(row, record_type.lines)]:
+            record_type.mask(lines)
     for signature in Signature.objects.filter(record__in=records).order_by("pk"):
         rows[signature.record_id].append(signature)
     return rows
 
 
 def _content(record: Record, rows: Sequence[Any], staff: dict[int, Staff]) -> Content:
-    form = record_type_of(record)
-    lines = [row for row in rows if isinstance(row, form.lines)]
+    record_type = record_type_of(record)
+    lines = [row for row in rows if isinstance(row, record_type.lines)]
     grids = [
         *_piece_grids(record, [row for row in rows if isinstance(row, PieceLine)]),
         *(
             _line_grid(model, found, record.currency)
-            for model in form.lines
+            for model in record_type.lines
             if (found := [line for line in lines if type(line) is model])
         ),
     ]
     body = next((row for row in rows if isinstance(row, Body)), None)
     facts = [*_facts(_where_and_when(record)), *_own_facts(record, body), *_facts(_what_and_why(record))]
-    places = _places(record, [row for row in rows if isinstance(row, Signature)], staff)
-    return Content(record, record.label, facts, grids, places, record.standing.concealed)
+    slots = _slot_views(record, [row for row in rows if isinstance(row, Signature)], staff)
+    return Content(record, record.label, facts, grids, slots, record.standing.concealed)
 
 
 def _facts(found: Iterable[tuple[str, str, Cell]]) -> list[Fact]:
@@ -204,10 +211,10 @@ def _line_grid(model: type[Line], lines: Sequence[Line], currency: Currency | No
     )
 
 
-def _places(record: Record, signatures: Sequence[Signature], staff: dict[int, Staff]) -> list[SlotView]:
+def _slot_views(record: Record, signatures: Sequence[Signature], staff: dict[int, Staff]) -> list[SlotView]:
     filled = {signature.place: signature for signature in signatures}
     due, named = signing.slots_due(record, signatures), record.standing.named
     return [
-        SlotView(place, filled.get(place.code), place in due, staff.get(named.get(place.code, 0)))
-        for place in signing.all_slots(record, signatures)
+        SlotView(slot, filled.get(slot.code), slot in due, staff.get(named.get(slot.code, 0)))
+        for slot in signing.all_slots(record, signatures)
     ]

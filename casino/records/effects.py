@@ -8,25 +8,25 @@ from casino.records.revisions import revise
 
 
 def take_effect(record: Record) -> None:
-    form = record_type_of(record)
+    record_type = record_type_of(record)
     rows.follow(record, "shift", "day")
     rows.follow(record, "period")
     journal.put(record.standing, status=Status.IN_EFFECT, effect_entry=journal.current().number, claim=None)
     if record.is_correction and record.replaces:
         replaced = record.replaces
         mark_void(replaced, by=record)
-        form.on_correction(record, replaced)
+        record_type.on_correction(record, replaced)
         text = f"{replaced}{_of(replaced)} is void, corrected by {record}: {record.reason}"
         notices.raise_exception("correction", text, record=record)
     else:
-        form.on_effect(record)
+        record_type.on_effect(record)
     if record.paper_number:
         text = f"{record}{_of(record)} was entered late, from paper no. {record.paper_number}."
         notices.raise_exception("late_entry", text, record=record)
     elif record.is_late:
         text = f"{record}{_of(record)} was added to {record.shift} afterwards."
         notices.raise_exception("late_entry", f"{text} {record.reason}".strip(), record=record)
-    revise(form.touches(record), cause=record)
+    revise(record_type.touches(record), cause=record)
 
 
 def mark_void(record: Record, *, by: Record) -> None:
@@ -45,17 +45,17 @@ def mark_void(record: Record, *, by: Record) -> None:
 def carry_out_void(record: Record, *, by: Record) -> None:
     """Void a record, with its partner if it has one, and undo what it had begun."""
     for voided in filter(None, [record, record.standing.partner]):
-        form, was_in_effect = record_type_of(voided), voided.status == Status.IN_EFFECT
+        record_type, was_in_effect = record_type_of(voided), voided.status == Status.IN_EFFECT
         mark_void(voided, by=by)
         if was_in_effect:
-            form.on_void(voided)
-            revise(form.touches(voided), cause=by)
+            record_type.on_void(voided)
+            revise(record_type.touches(voided), cause=by)
         elif voided.is_correction and voided.replaces:
             journal.put(voided.replaces.standing, awaiting=None)
-            form.on_correction_abandoned(voided)
+            record_type.on_correction_abandoned(voided)
         else:
-            form.on_abandon(voided)
-        if form.void_is_exception or (was_in_effect and form.is_settled(voided)):
+            record_type.on_abandon(voided)
+        if record_type.void_is_exception or (was_in_effect and record_type.is_settled(voided)):
             report_void(voided, reason=by.reason)
 
 

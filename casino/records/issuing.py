@@ -1,4 +1,4 @@
-"""Giving a form its serial and writing it down."""
+"""Issuing a record: giving it its serial, and writing its rows."""
 
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
@@ -56,35 +56,35 @@ def issue(
     audience: str = "",
     concealed: bool = False,
 ) -> Record:
-    """Write a record. It takes effect when its places are filled, at once if it has none.
+    """Write a record. It takes effect when its slots are filled, at once if it has none.
 
     `claim` names what it is about, so that only one such form is pending at a time. Replacing a record
     that is in effect is a correction, which a manager and a witness sign. Replacing a void one is a reissue,
-    which keeps its paper number and time. A `signer` fills a place straight away.
+    which keeps its paper number and time. A `signer` fills a slot straight away.
     """
-    form, paper = RECORD_TYPES[declared.code], paper_of(ctx, replaces)
-    late = where.late and not form.housekeeping
+    record_type, paper = RECORD_TYPES[declared.code], paper_of(ctx, replaces)
+    late = where.late and not record_type.housekeeping
     is_correction = replaces is not None and replaces.status == Status.IN_EFFECT
-    slots = list(form.slots_in(House.get()) if slots is None else slots)
+    slots = list(record_type.slots_in(House.get()) if slots is None else slots)
     if replaces is not None:
-        _check_replaceable(replaces, form, reason=reason)
+        _check_replaceable(replaces, record_type, reason=reason)
     if is_correction:
-        slots, claim, named = list(form.correction_slots), None, None
+        slots, claim, named = list(record_type.correction_slots), None, None
     elif late and MANAGER not in slots:
         slots.append(MANAGER)
-    elif not (late or form.housekeeping):
+    elif not (late or record_type.housekeeping):
         check_day_is_open(where.shift)
     check_unclaimed(claim)
     if paper:
-        _check_paper(paper, form, ctx.now, replaces)
+        _check_paper(paper, record_type, ctx.now, replaces)
 
-    serial = next_serial(form)
+    serial = next_serial(record_type)
     author = author or (signer.staff if signer else ctx.by)
     record = Record(
-        form=form.code,
+        form=record_type.code,
         serial=serial,
-        label=f"{form.title} {serial}",
-        audience=audience or form.code,
+        label=f"{record_type.title} {serial}",
+        audience=audience or record_type.code,
         shift=where.shift,
         table=where.table,  # type: ignore[misc]
         period=where.period,
@@ -98,16 +98,17 @@ def issue(
         is_correction=is_correction,
         is_late=late and not is_correction,
         reason=reason.strip(),
-        place_codes=" ".join(place.code for place in slots),
+        place_codes=" ".join(slot.code for slot in slots),
         summary=summary,
         currency=currency,
         amount=amount,
         salt=secrets.token_hex(16),
     )
     parts: list[Body | Line] = [*([body] if body else []), *lines, *_piece_lines(pieces or {})]
-    named_codes = signing.name_slots(slots, named or {})
+    named_codes = signing.name_slots(slots, named) if named else ""
     write_down(record, parts, claim=claim, concealed=concealed, named_codes=named_codes)
-    signing.check_may_be_named(record, named or {})
+    if named:
+        signing.check_may_be_named(record, named)
     if replaces is not None:
         _link(replaces, record)
     if not slots:
@@ -202,9 +203,11 @@ def other_version(record: Record) -> Record | None:
     return None
 
 
-def _check_replaceable(record: Record, form: RecordType, *, reason: str) -> None:
-    if record.form != form.code:
-        raise Invalid(f"{record} is another kind of form, so a {form.title.lower()} cannot replace it.")
+def _check_replaceable(record: Record, record_type: RecordType, *, reason: str) -> None:
+    if record.form != record_type.code:
+        raise Invalid(
+            f"{record} is another kind of form, so a {record_type.title.lower()} cannot replace it."
+        )
     if other := other_version(record):
         raise Refused(f"{record} has already been replaced: {other} stands in its place. Work from that one.")
     if record.standing.awaiting:
@@ -221,22 +224,22 @@ def _link(replaced: Record, record: Record) -> None:
         effects.report_void(replaced, reason=record.visible_reason or f"{record} replaces it.")
 
 
-def _check_paper(paper: Paper, form: RecordType, now: datetime, replaces: Record | None) -> None:
+def _check_paper(paper: Paper, record_type: RecordType, now: datetime, replaces: Record | None) -> None:
     if not paper.number.strip():
         raise Invalid("Give the number on the paper form.", field="paper_number")
     check_not_to_come(paper, now)
     own = [version.pk for version in versions_of(replaces)] if replaces else []
-    for same in Record.objects.filter(form=form.code, paper_number=paper.number).exclude(pk__in=own):
+    for same in Record.objects.filter(form=record_type.code, paper_number=paper.number).exclude(pk__in=own):
         # A correction stands for the paper too, though it has no paper number.
         first = other_version(same) if same.status == Status.VOID else same
         if first and original_of(first).paper_number == paper.number:
             raise Refused(f"Paper no. {paper.number} is already entered, as {first}.", field="paper_number")
 
 
-def next_serial(form: RecordType) -> int:
-    for book in rows.where(Book, form=form.code):
+def next_serial(record_type: RecordType) -> int:
+    for book in rows.where(Book, form=record_type.code):
         return journal.put(book, last_serial=book.last_serial + 1).last_serial
-    return journal.add(Book(form=form.code, last_serial=1)).last_serial
+    return journal.add(Book(form=record_type.code, last_serial=1)).last_serial
 
 
 def _piece_lines(pieces: Mapping[str, Mapping[int, int]]) -> list[PieceLine]:

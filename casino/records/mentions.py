@@ -23,11 +23,11 @@ Keys = QuerySet[Any, Any]
 _EARLIEST, _LATEST = date(2, 1, 1), date(9998, 1, 1)
 
 
-def day_column(form: RecordType) -> str | None:
+def day_column(record_type: RecordType) -> str | None:
     """A record of no shift is of the day that its body names, if it has one column for a day."""
     dates = (
-        [each.name for each in cells.columns(form.body) if type(each) is models.DateField]
-        if form.body
+        [each.name for each in cells.columns(record_type.body) if type(each) is models.DateField]
+        if record_type.body
         else []
     )
     return dates[0] if len(dates) == 1 else None
@@ -43,7 +43,7 @@ def of_days(since: date | None, until: date | None) -> list[Keys]:
     by_clock = Record.objects.filter(shift=None, happened_at__gte=begins, happened_at__lt=ends)
     sources = [Record.objects.filter(shift__in=shifts).values("pk")]
     for body, column in {
-        form.body: name for form in RECORD_TYPES.values() if (name := day_column(form))
+        record_type.body: name for record_type in RECORD_TYPES.values() if (name := day_column(record_type))
     }.items():
         dated = _shown(body).filter(record__shift=None, **{f"{column}__isnull": False})
         sources.append(dated.filter(**{f"{column}__range": (first, last)}))
@@ -109,7 +109,9 @@ def _shown(model: Any) -> Keys:
 
 
 def _pointing_at(target: type[models.Model], rows: Any) -> Iterator[Keys]:
-    for model in dict.fromkeys(model for form in RECORD_TYPES.values() for model in form.models):
+    for model in dict.fromkeys(
+        model for record_type in RECORD_TYPES.values() for model in record_type.models
+    ):
         for column in cells.columns(model):
             if column.related_model is target:
                 yield _shown(model).filter(**{f"{column.name}__in": rows})
@@ -118,10 +120,10 @@ def _pointing_at(target: type[models.Model], rows: Any) -> Iterator[Keys]:
 def _text_columns(declared_in: str) -> Iterator[tuple[Keys, str]]:
     """Each column that a form declares, after the keys of the records that show it."""
     found: dict[tuple[Any, str], list[str]] = defaultdict(list)
-    for form in RECORD_TYPES.values():
-        for model in (Record, *form.models):
+    for record_type in RECORD_TYPES.values():
+        for model in (Record, *record_type.models):
             for column in cells.columns(model):
-                if column.name in getattr(form, declared_in):
-                    found[model, column.name].append(form.code)
+                if column.name in getattr(record_type, declared_in):
+                    found[model, column.name].append(record_type.code)
     for (model, name), codes in found.items():
         yield Record.objects.filter(form__in=codes).values("pk") if model is Record else _shown(model), name

@@ -55,17 +55,17 @@ def move(moves: Sequence[Move], *, cause: Record) -> None:
 
 
 def _write_again(move: Move, cause: Record) -> Record:
-    record, form = move.record, record_type_of(move.record)
+    record, record_type = move.record, record_type_of(move.record)
     again = _unsaved(record)
-    again.serial = next_serial(form)
-    again.label = f"{form.title} {again.serial}"
+    again.serial = next_serial(record_type)
+    again.label = f"{record_type.title} {again.serial}"
     again.shift, again.period = move.to.shift, move.to.period  # type: ignore[assignment]
     again.happened_at, again.recorded_at = original_of(record).happened_at, journal.current().now
     again.replaces, again.is_correction, again.place_codes = record, True, ""
     signed = f" Its signatures are on {record}." if record.signatures.exists() else ""
     again.reason = f"{cause} moved it, and it counts in {move.to.shift}.{signed}"
     again.key, again.salt = None, secrets.token_hex(16)
-    models = filter(None, [form.body, *form.lines, *form.unshown_lines, PieceLine])
+    models = filter(None, [record_type.body, *record_type.lines, *record_type.unshown_lines, PieceLine])
     parts: list[Body | Line] = [
         _pointed(_unsaved(part), move)
         for model in models
@@ -74,7 +74,7 @@ def _write_again(move: Move, cause: Record) -> Record:
     write_down(again, parts)
     journal.put(again.standing, status=Status.IN_EFFECT, effect_entry=journal.current().number)
     effects.mark_void(record, by=again)
-    form.on_move(again, record, move.instead)
+    record_type.on_move(again, record, move.instead)
     return again
 
 

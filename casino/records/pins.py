@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from django.db import OperationalError
 from django.db.models import F
+from django.utils.translation import ngettext
 
 from casino import faults
 from casino.house import hashing, rows
@@ -49,7 +50,7 @@ def check_pin(staff: Staff, pin: str, *, now: datetime, field: str = "signer") -
     if misses is None or misses >= MAX_PIN_MISSES:
         raise _locked(staff, field)
     left = MAX_PIN_MISSES - misses
-    tries = "1 try" if left == 1 else f"{left} tries"
+    tries = ngettext("%d try", "%d tries", left) % left
     news = news_for(staff, now=now)
     raise WrongPin(f"That is not the PIN of {staff}.{news} {tries} left before it locks.", field=field)
 

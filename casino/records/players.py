@@ -10,7 +10,7 @@ from django.utils import timezone
 from casino.house.models import Player, entries_of, folded, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import PIT_LEADERS, Role, only
-from casino.records import journal, namesakes, notices
+from casino.records import journal, notices, player_names
 from casino.records.models import Notice
 from casino.refusals import Invalid
 
@@ -92,7 +92,7 @@ def alert_to_namesake(player: Player, barred: Player) -> None:
 
 def barred_namesakes(player: Player, now: datetime) -> list[Player]:
     others = Player.objects.filter(barred_now(now)).exclude(entries_of(player.main_id, "pk"))
-    return namesakes.matches(player.name or player.description, others)[:MOST_MATCHES]
+    return player_names.matches(player.name or player.description, others)[:MOST_MATCHES]
 
 
 def barred_now(now: datetime) -> Q:
@@ -104,7 +104,7 @@ def alike(name: str) -> list[Player]:
     if journal.UNSTORABLE.search(name):
         return []
     barred = Player.objects.filter(barred_now(timezone.now())).order_by("-pk")
-    return namesakes.alike(name, first=barred, most=MOST_MATCHES)
+    return player_names.alike(name, first=barred, most=MOST_MATCHES)
 
 
 def without_listing(who: Someone | None) -> tuple[Player | None, str]:

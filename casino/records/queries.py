@@ -39,8 +39,8 @@ def forms_for(staff: Staff) -> list[RecordType]:
 
 def registers(forms: Sequence[RecordType]) -> dict[str, list[RecordType]]:
     """These forms by the register that lists them, in alphabetical order."""
-    names = sorted({form.register for form in forms})
-    return {name: [form for form in forms if form.register == name] for name in names}
+    names = sorted({record_type.register for record_type in forms})
+    return {name: [record_type for record_type in forms if record_type.register == name] for name in names}
 
 
 def pending() -> QuerySet[Record]:
@@ -55,11 +55,11 @@ def slot_for(
     """The place that waits for this person. One where they could only stand in does not."""
     empty = signing.vacancies(record, signatures, people)
     due = signing.slots_due(record, signatures)
-    own = (place for place in due if place.code in empty.named or place.is_for(staff))
-    return next((place for place in own if empty.is_open_to(staff, place)), None)
+    own = (slot for slot in due if slot.code in empty.named or slot.is_for(staff))
+    return next((slot for slot in own if empty.is_open_to(staff, slot)), None)
 
 
-def _places_for(staff: Staff, *related: str) -> Iterator[tuple[Record, SignatureSlot]]:
+def _slots_for(staff: Staff, *related: str) -> Iterator[tuple[Record, SignatureSlot]]:
     keys = list(Standing.objects.filter(status=Status.PENDING, blocked="").values_list("record", flat=True))
     if not keys:
         return
@@ -68,20 +68,20 @@ def _places_for(staff: Staff, *related: str) -> Iterator[tuple[Record, Signature
         signatures[signature.record_id].append(signature)
     records = Record.objects.filter(pk__in=keys, audience__in=readable_by(staff)).order_by("pk")
     for record in records.select_related("standing", *related):
-        if place := slot_for(staff, record, signatures[record.pk], people):
-            yield record, place
+        if slot := slot_for(staff, record, signatures[record.pk], people):
+            yield record, slot
 
 
 def rounds_for(staff: Staff) -> list[Round]:
     """What waits for this person's signature, oldest first."""
     found: dict[tuple[SignatureSlot, int | str], list[Record]] = defaultdict(list)
-    for record, place in _places_for(staff, "shift__day", "table", "currency"):
+    for record, slot in _slots_for(staff, "shift__day", "table", "currency"):
         partner = record.standing.partner_id
-        found[place, min(partner, record.pk) if partner else record.form].append(record)
+        found[slot, min(partner, record.pk) if partner else record.form].append(record)
     most = signing.MAX_TOGETHER
     return [
-        Round(place, alike[start : start + most])
-        for (place, _), alike in found.items()
+        Round(slot, alike[start : start + most])
+        for (slot, _), alike in found.items()
         for start in range(0, len(alike), most)
     ]
 
@@ -112,4 +112,4 @@ def readable_notices(staff: Staff) -> QuerySet[Notice]:
 
 def waiting_count(staff: Staff) -> int:
     """Every page's header shows this, so it reads as little as it can."""
-    return len(list(_places_for(staff))) + notices.open_notices().filter(addressed_to(staff)).count()
+    return len(list(_slots_for(staff))) + notices.open_notices().filter(addressed_to(staff)).count()

@@ -1,4 +1,4 @@
-"""A form's declaration is all that the rest of the product knows about it."""
+"""A record type declares one of the pit's forms: its columns, who signs and reads it, and what follows."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -46,15 +46,15 @@ class RecordType:
     amount_label: ClassVar[str] = "Amount"
     # Values of its body's `outcome` under which its amount is in no total.
     uncounted_outcomes: ClassVar[Sequence[str]] = ()
-    # Whatever its places admit, it is signed only by those who may read it.
+    # Whatever its slots admit, it is signed only by those who may read it.
     signed_by_readers: ClassVar[bool] = False
     slots: ClassVar[Sequence[SignatureSlot]] = ()
     correction_slots: ClassVar[Sequence[SignatureSlot]] = (MANAGER, WITNESS)
-    # Nobody else signs until the first place is filled.
+    # Nobody else signs until the first slot is filled.
     first_signs_first: ClassVar[bool] = False
     # It changes no result, so it needs no manager after the day's sign-off. It still revises the reports.
     housekeeping: ClassVar[bool] = False
-    # Results are read from it, and nothing points at it, so it can be written again in another period.
+    # Results are read from it and no row refers to it, so it can be moved to another period.
     moves: ClassVar[bool] = False
     void_is_exception: ClassVar[bool] = True
     # The kind of alert that it raises, where its body's `kind` decides how grave that is.
@@ -80,7 +80,7 @@ class RecordType:
 
     def slots_in(self, house: House) -> Sequence[SignatureSlot]:
         small = house.signers == House.Signers.SMALL
-        return [place for place in self.slots if not (small and place is INSPECTOR)]
+        return [slot for slot in self.slots if not (small and slot is INSPECTOR)]
 
     def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
         """One person may take back what nobody has signed. Anything else takes two."""
@@ -103,10 +103,10 @@ class RecordType:
         return None
 
     def mask(self, lines: Sequence[Line]) -> None:
-        """Blot out, on these copies of the lines of any of its records, whatever may not be seen yet."""
+        """Mask whatever may not be seen yet, on these unsaved copies of its records' lines."""
 
     def on_effect(self, record: Record) -> None:
-        """Its last place has been filled. A refusal here refuses that signature."""
+        """Its last slot has been filled. A refusal here refuses that signature."""
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         """It has taken effect in place of a record that was in effect."""

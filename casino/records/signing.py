@@ -1,4 +1,4 @@
-"""Filling a record's places: by signing, by attesting, or by saying that nobody was there."""
+"""Filling a record's signature slots: by signing, by attesting, or by saying that nobody was there."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -38,14 +38,14 @@ class Shown:
 
 def all_slots(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
     """Its places, with one for a witness when "nobody available" would leave fewer than two people."""
-    places = [SLOTS[code] for code in record.place_codes.split()]
+    slots = [SLOTS[code] for code in record.place_codes.split()]
     empty = sum(signature.manner == Manner.NOBODY for signature in signatures)
-    return [*places, WITNESS] if empty and len(places) - empty < 2 else places
+    return [*slots, WITNESS] if empty and len(slots) - empty < 2 else slots
 
 
 def empty_slots(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
     filled = {signature.place for signature in signatures}
-    return [place for place in all_slots(record, signatures) if place.code not in filled]
+    return [slot for slot in all_slots(record, signatures) if slot.code not in filled]
 
 
 def slots_due(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
@@ -70,21 +70,21 @@ def check_may_be_named(record: Record, named: Mapping[str, Staff | None]) -> Non
         return
     for code, staff in named.items():
         if staff is not None and code in record.place_codes.split():
-            place = SLOTS[code]
+            slot = SLOTS[code]
             empty = vacancies(record, rows.where(Signature, record_id=record.pk), active_staff())
-            stranded = empty.without_name(place).stranded_by(staff, place)
+            stranded = empty.without_name(slot).stranded_by(staff, slot)
             if stranded and stranded.approval:
-                raise _needed_elsewhere(record, staff, place, stranded)
+                raise _needed_elsewhere(record, staff, slot, stranded)
 
 
-def name_slots(places: Sequence[SignatureSlot], named: Mapping[str, Staff | None]) -> str:
+def name_slots(slots: Sequence[SignatureSlot], named: Mapping[str, Staff | None]) -> str:
     """Keep places for the people who began a procedure."""
-    kept = {place: staff for place in places if (staff := named.get(place.code))}
-    for place, staff in kept.items():
-        _check_admitted(place, staff, field=place.code)
+    kept = {slot: staff for slot in slots if (staff := named.get(slot.code))}
+    for slot, staff in kept.items():
+        _check_admitted(slot, staff, field=slot.code)
     if len(set(kept.values())) < len(kept):
         raise Invalid("Nobody fills two places on one form. Name a different person for each.")
-    return " ".join(f"{place.code}={staff.pk}" for place, staff in kept.items())
+    return " ".join(f"{slot.code}={staff.pk}" for slot, staff in kept.items())
 
 
 @operation(WORKERS)
@@ -107,9 +107,9 @@ def mark_nobody(
         signatures = list(record.signatures.all())
         others = len(record.place_codes.split()) - 1 - sum(s.manner == Manner.NOBODY for s in signatures)
         fewest = 2 if WITNESS.code in record.place_codes.split() else 1
-        if _place(place).approval or others < fewest:
+        if _slot(place).approval or others < fewest:
             raise Refused(
-                f"{record} cannot do without its {_place(place).label.lower()}. Find one, or void it."
+                f"{record} cannot do without its {_slot(place).label.lower()}. Find one, or void it."
             )
         if place in record.standing.named:
             raise Refused(
@@ -117,7 +117,7 @@ def mark_nobody(
             )
         signature = Signature(place=place, manner=Manner.NOBODY, vouched_by=str(signer.staff), reason=reason)
         signature.voucher = signer.staff
-        _fill_by_exception(record, signature, None, f"no {_place(place).label.lower()} was available")
+        _fill_by_exception(record, signature, None, f"no {_slot(place).label.lower()} was available")
     return records
 
 
@@ -137,8 +137,8 @@ def attest(
     require(witness.staff, WORKERS)
     if len({absent, manager.staff, witness.staff}) < 3:
         raise Invalid("The absent signer, the manager and the witness are three different people.")
-    if _place(place).approval:
-        raise Refused(f"The place of the {_place(place).label.lower()} is signed in person.")
+    if _slot(place).approval:
+        raise Refused(f"The place of the {_slot(place).label.lower()} is signed in person.")
     records = _load(ctx, shown)
     vouched_by = f"{manager.staff} and {witness.staff}"
     # They did the work while they held their roles, even if they have left since.
@@ -153,14 +153,14 @@ def attest(
 
 
 def sign_first_free_slot(record: Record, signer: Signer) -> None:
-    places = [SLOTS[code] for code in record.place_codes.split()]
-    admitted = [place for place in places if place.admits(signer.staff)]
+    slots = [SLOTS[code] for code in record.place_codes.split()]
+    admitted = [slot for slot in slots if slot.admits(signer.staff)]
     empty = vacancies(record, [], active_staff())
-    place = [*(place for place in admitted if empty.is_open_to(signer.staff, place)), *admitted, *places][0]
-    _fill(record, _signature(place.code, signer.staff), signer.staff)
+    slot = [*(slot for slot in admitted if empty.is_open_to(signer.staff, slot)), *admitted, *slots][0]
+    _fill(record, _signature(slot.code, signer.staff), signer.staff)
 
 
-def _place(code: str) -> SignatureSlot:
+def _slot(code: str) -> SignatureSlot:
     if code not in SLOTS:
         raise Invalid(f"No form has a place called “{code}”.", field="place")
     return SLOTS[code]
@@ -196,7 +196,7 @@ def _check_signable(record: Record) -> None:
 
 
 def _signature(place: str, staff: Staff) -> Signature:
-    manner = Manner.SIGNED if _place(place).is_for(staff) else Manner.STOOD_IN
+    manner = Manner.SIGNED if _slot(place).is_for(staff) else Manner.STOOD_IN
     return Signature(
         place=place, manner=manner, staff=staff, staff_number=staff.number, staff_name=staff.name
     )
@@ -215,13 +215,13 @@ def _fill_by_exception(record: Record, signature: Signature, staff: Staff | None
 
 def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
     signatures = rows.where(Signature, record_id=record.pk)
-    place = _place(signature.place)
+    slot = _slot(signature.place)
     if staff is not None:
         _check_reader(record, staff)
-        _check_person(record, place, staff, signatures)
-    _check_place(record, place, signatures)
-    if staff and (stranded := vacancies(record, signatures, active_staff()).stranded_by(staff, place)):
-        raise _needed_elsewhere(record, staff, place, stranded)
+        _check_person(record, slot, staff, signatures)
+    _check_slot(record, slot, signatures)
+    if staff and (stranded := vacancies(record, signatures, active_staff()).stranded_by(staff, slot)):
+        raise _needed_elsewhere(record, staff, slot, stranded)
     signature.record, signature.digest, signature.at = record, record.digest, journal.current().now
     signatures.append(journal.add(signature))
     vouchers = [person for person in (signature.voucher, signature.witness) if person]
@@ -243,52 +243,48 @@ def _waits_for_first(record: Record, signatures: Sequence[Signature]) -> bool:
     return record_type_of(record).first_signs_first and not signatures and not record.is_correction
 
 
-def _check_place(record: Record, place: SignatureSlot, signatures: Sequence[Signature]) -> None:
+def _check_slot(record: Record, slot: SignatureSlot, signatures: Sequence[Signature]) -> None:
     empty = empty_slots(record, signatures)
-    if taken := next((s for s in signatures if s.place == place.code), None):
+    if taken := next((s for s in signatures if s.place == slot.code), None):
         who = taken.staff_name or "“nobody available”"
-        raise AlreadySigned(f"The {place.label.lower()}'s place on {record} is already filled, by {who}.")
-    if place not in empty:
+        raise AlreadySigned(f"The {slot.label.lower()}'s place on {record} is already filled, by {who}.")
+    if slot not in empty:
         wanted = ", ".join(p.label.lower() for p in empty)
-        raise Invalid(
-            f"{record} has no place for a {place.label.lower()}. It needs: {wanted}.", field="place"
-        )
-    if _waits_for_first(record, signatures) and place is not empty[0]:
+        raise Invalid(f"{record} has no place for a {slot.label.lower()}. It needs: {wanted}.", field="place")
+    if _waits_for_first(record, signatures) and slot is not empty[0]:
         raise Refused(f"The {empty[0].label.lower()} signs {record} first.")
 
 
-def _check_person(
-    record: Record, place: SignatureSlot, staff: Staff, signatures: Sequence[Signature]
-) -> None:
+def _check_person(record: Record, slot: SignatureSlot, staff: Staff, signatures: Sequence[Signature]) -> None:
     if mine := next((s for s in signatures if s.staff_id == staff.pk), None):
         raise AlreadySigned(
             f"{staff} has already signed {record} as {SLOTS[mine.place].label.lower()}. "
             "Nobody fills two places on one form: ask someone else."
         )
-    _check_admitted(place, staff, field="signer")
+    _check_admitted(slot, staff, field="signer")
     named = record.standing.named
-    if named.get(place.code, staff.pk) != staff.pk:
+    if named.get(slot.code, staff.pk) != staff.pk:
         raise Refused(
-            f"{Staff.objects.get(pk=named[place.code])} began {record} as {place.label.lower()} "
+            f"{Staff.objects.get(pk=named[slot.code])} began {record} as {slot.label.lower()} "
             "and finishes it. Only a manager's override changes that."
         )
-    if place.code not in named and staff.pk in named.values():
+    if slot.code not in named and staff.pk in named.values():
         raise Refused(f"{staff} has another place on {record}. Nobody fills two places on one form.")
 
 
-def _needed_elsewhere(record: Record, staff: Staff, place: SignatureSlot, stranded: SignatureSlot) -> Refused:
-    way_round = "" if place.approval else ", or mark that place “Nobody available”"
+def _needed_elsewhere(record: Record, staff: Staff, slot: SignatureSlot, stranded: SignatureSlot) -> Refused:
+    advice = "" if slot.approval else ", or mark that place “Nobody available”"
     return Refused(
         f"{staff} is needed as {stranded.label.lower()} on {record}: nobody else is free to sign there. "
-        f"Ask someone else to be the {place.label.lower()}{way_round}."
+        f"Ask someone else to be the {slot.label.lower()}{advice}."
     )
 
 
-def _check_admitted(place: SignatureSlot, staff: Staff, *, field: str) -> None:
-    if not place.admits(staff):
-        barred = f", and not for {in_words(place.barred)}" if staff.holds(place.barred) else ""
+def _check_admitted(slot: SignatureSlot, staff: Staff, *, field: str) -> None:
+    if not slot.admits(staff):
+        barred = f", and not for {in_words(slot.barred)}" if staff.holds(slot.barred) else ""
         raise Forbidden(
-            f"{staff} cannot sign as {place.label.lower()}. "
-            f"That place is for the {in_words(place.roles | place.stand_ins)}{barred}.",
+            f"{staff} cannot sign as {slot.label.lower()}. "
+            f"That place is for the {in_words(slot.roles | slot.stand_ins)}{barred}.",
             field=field,
         )

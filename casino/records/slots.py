@@ -1,6 +1,6 @@
-"""The places that forms have for signatures, and who may fill each.
+"""The slots that records have for signatures, and who may fill each.
 
-Records store a place's code, so a code keeps its meaning for good.
+Pages, columns and the API call a slot a "place". Records store its code, so a code never changes its meaning.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -76,7 +76,7 @@ OUTSIDE_COUNTERS = tuple(
 class Vacancies:
     """A record's empty slots, matched with those who could fill them, so that no signature strands it."""
 
-    places: Sequence[SignatureSlot]
+    slots: Sequence[SignatureSlot]
     # Who a place is kept for, by its code, and who has signed. People are given by their keys.
     named: Mapping[str, int]
     signed: Collection[int]
@@ -85,62 +85,58 @@ class Vacancies:
     # Whether the form takes this person's signature at all.
     allows: Callable[[Staff], bool] = lambda _: True
 
-    def is_open_to(self, staff: Staff, place: SignatureSlot) -> bool:
-        return self._could_fill(staff, place) and self.stranded_by(staff, place) is None
+    def is_open_to(self, staff: Staff, slot: SignatureSlot) -> bool:
+        return self._could_fill(staff, slot) and self.stranded_by(staff, slot) is None
 
-    def stranded_by(self, staff: Staff, place: SignatureSlot) -> SignatureSlot | None:
+    def stranded_by(self, staff: Staff, slot: SignatureSlot) -> SignatureSlot | None:
         """The place that could no longer be filled if this person took that one.
 
         A house with too few people for a form is not held up. They go to its approvals first, since any
         other place can be marked "nobody available".
         """
-        others = [each for each in self.places if each != place]
+        others = [each for each in self.slots if each != slot]
         if not any(self._could_fill(staff, each) for each in others):
             return None
-        best, left = self._fillable(self.places), self._fillable(others, without=staff.pk)
-        if _worth([place, *left]) >= _worth(best):
+        best, left = self._fillable(self.slots), self._fillable(others, without=staff.pk)
+        if _worth([slot, *left]) >= _worth(best):
             return None
-        return next(each for each in best if each != place and each not in left)
+        return next(each for each in best if each != slot and each not in left)
 
-    def without_name(self, place: SignatureSlot) -> "Vacancies":
+    def without_name(self, slot: SignatureSlot) -> "Vacancies":
         """As if that place were kept for nobody."""
-        return replace(self, named={code: key for code, key in self.named.items() if code != place.code})
+        return replace(self, named={code: key for code, key in self.named.items() if code != slot.code})
 
-    def _could_fill(self, staff: Staff, place: SignatureSlot) -> bool:
-        if staff.pk in self.signed or not (place.admits(staff) and self.allows(staff)):
+    def _could_fill(self, staff: Staff, slot: SignatureSlot) -> bool:
+        if staff.pk in self.signed or not (slot.admits(staff) and self.allows(staff)):
             return False
-        if place.code in self.named:
-            return self.named[place.code] == staff.pk
+        if slot.code in self.named:
+            return self.named[slot.code] == staff.pk
         return staff.pk not in self.named.values()
 
     @cached_property
     def _candidates(self) -> dict[SignatureSlot, list[int]]:
         """One more than there are places is as good as any number."""
-        enough = len(self.places) + 1
+        enough = len(self.slots) + 1
         return {
-            place: list(islice((each.pk for each in self.people if self._could_fill(each, place)), enough))
-            for place in self.places
+            slot: list(islice((each.pk for each in self.people if self._could_fill(each, slot)), enough))
+            for slot in self.slots
         }
 
-    def _fillable(
-        self, places: Sequence[SignatureSlot], *, without: int | None = None
-    ) -> list[SignatureSlot]:
+    def _fillable(self, slots: Sequence[SignatureSlot], *, without: int | None = None) -> list[SignatureSlot]:
         """A largest matching, by augmenting paths. A place that has been matched stays matched."""
         given: dict[int, SignatureSlot] = {}
 
-        def fill(place: SignatureSlot, tried: set[int | None]) -> bool:
-            for person in self._candidates[place]:
+        def fill(slot: SignatureSlot, tried: set[int | None]) -> bool:
+            for person in self._candidates[slot]:
                 if person not in tried:
                     tried.add(person)
                     if person not in given or fill(given[person], tried):
-                        given[person] = place
+                        given[person] = slot
                         return True
             return False
 
-        return [
-            place for place in sorted(places, key=lambda each: not each.approval) if fill(place, {without})
-        ]
+        return [slot for slot in sorted(slots, key=lambda each: not each.approval) if fill(slot, {without})]
 
 
 def _worth(filled: Sequence[SignatureSlot]) -> tuple[int, int]:
-    return sum(place.approval for place in filled), len(filled)
+    return sum(slot.approval for slot in filled), len(filled)

@@ -61,11 +61,11 @@ class OverrideType(RecordType):
 
 
 def needs_manager(record: Record) -> bool:
-    form = record_type_of(record)
+    record_type = record_type_of(record)
     reported = record.status == Status.IN_EFFECT and any(
-        shift.day.reported_in.signed_off for shift in form.touches(record)
+        shift.day.reported_in.signed_off for shift in record_type.touches(record)
     )
-    return reported or form.is_settled(record)
+    return reported or record_type.is_settled(record)
 
 
 def check_voidable(record: Record) -> None:

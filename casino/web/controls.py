@@ -106,7 +106,7 @@ class Control:
         return f"records/controls/{self.template}.html"
 
 
-class Paragraph(Control):
+class TextArea(Control):
     template, whole = "paragraph", True
 
     @staticmethod
@@ -202,7 +202,7 @@ class Choice(Control):
         return [Option(value, label, value in chosen) for value, label in labels.items()]
 
 
-class Ticks(Choice):
+class Checkboxes(Choice):
     def __init__(self, name: str, field: serializers.Field, page: PageOptions, typed: Typed) -> None:
         super().__init__(name, field, page, typed)
         self.template, self.whole = "ticks", True
@@ -216,7 +216,7 @@ class Ticks(Choice):
         return self.typed.get(self.name) or ([] if may_be_empty else empty)
 
 
-class Texts(Control):
+class TextList(Control):
     template = "texts"
 
     def __init__(self, name: str, field: serializers.Field, page: PageOptions, typed: Typed) -> None:
@@ -243,11 +243,11 @@ def own_options(field: serializers.Field) -> Sequence[tuple[Any, str]]:
     return field.options() if isinstance(field, RowField) else []
 
 
-def in_words(detail: Any) -> str:
+def error_text(detail: Any) -> str:
     """A serializer's complaint about one field, however it is nested."""
     if isinstance(detail, Mapping | list):
         parts = detail.values() if isinstance(detail, Mapping) else detail
-        return " ".join(dict.fromkeys(in_words(part) for part in parts))
+        return " ".join(dict.fromkeys(error_text(part) for part in parts))
     lacking = getattr(detail, "code", "") in ("required", "blank", "null", "empty")
     return "This is needed." if lacking else str(detail)
 

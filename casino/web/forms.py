@@ -1,4 +1,4 @@
-"""An entry's fields as controls, with what has been typed into them and what was wrong with it."""
+"""A submission's fields as controls, with what has been typed into them and what was wrong with it."""
 
 import json
 import re
@@ -49,9 +49,9 @@ def control_for(name: str, field: serializers.Field, page: PageOptions) -> type[
         return Pieces
     if isinstance(field, serializers.ListField):
         typed_in = isinstance(field.child, serializers.CharField) and name not in page.choices
-        return controls.Texts if typed_in else controls.Ticks
+        return controls.TextList if typed_in else controls.Checkboxes
     if isinstance(field, serializers.MultipleChoiceField):
-        return controls.Ticks
+        return controls.Checkboxes
     if name in page.choices or isinstance(field, serializers.ChoiceField | fields.RowField):
         return controls.Choice
     if isinstance(field, fields.AmountField):
@@ -60,7 +60,7 @@ def control_for(name: str, field: serializers.Field, page: PageOptions) -> type[
         return controls.Moment
     if isinstance(field, serializers.BooleanField):
         return controls.Switch
-    return controls.Paragraph if controls.Paragraph.suits(field) else Control
+    return controls.TextArea if controls.TextArea.suits(field) else Control
 
 
 class SubmissionForm:
@@ -88,14 +88,14 @@ class SubmissionForm:
         # What was wrong with the PIN of whoever is signed in.
         self.pin_error = ""
 
-    def start(self, address: Mapping[str, str]) -> None:
-        """Fill in the first values. The address may make a choice, but never gives a figure."""
+    def start(self, query: Mapping[str, str]) -> None:
+        """Fill in the first values. The URL may make a choice, but never gives a figure."""
         self.typed.update(self._first_values())
         for name, control in self.controls.items():
-            if type(control) is controls.Choice and address.get(name) in [o.value for o in control.options]:
-                self.typed[name] = [address[name]]
-            if isinstance(control, PlayerPicker) and address.get(name, "").isdecimal():
-                self.typed[name] = [address[name]]
+            if type(control) is controls.Choice and query.get(name) in [o.value for o in control.options]:
+                self.typed[name] = [query[name]]
+            if isinstance(control, PlayerPicker) and query.get(name, "").isdecimal():
+                self.typed[name] = [query[name]]
 
     def start_again(self, names: Collection[str]) -> None:
         """Put these fields back to the page's first values."""
@@ -116,15 +116,15 @@ class SubmissionForm:
     def take(self, proposal: str) -> None:
         """Put a tapped proposal's figures over what was typed."""
         try:
-            # Encoding refuses the half characters that JSON can spell and no page can show.
+            # Encoding refuses lone surrogates, which JSON can spell and no page can show.
             typed = json.loads(proposal).items()
             self.typed.update({name: [text.encode().decode() for text in texts] for name, texts in typed})
         except (ValueError, TypeError, AttributeError, RecursionError):
             raise Invalid("That button could not be read. Open the page again.") from None
 
-    def validated(self, address: Mapping[str, Any], shown: Collection[str]) -> dict[str, Any] | None:
-        """What the entry takes, or None with each fault noted at its control."""
-        data = dict(address)
+    def validated(self, preset: Mapping[str, Any], shown: Collection[str]) -> dict[str, Any] | None:
+        """What the submission takes, or None with each fault noted at its control."""
+        data = dict(preset)
         for name in filter(shown.__contains__, self.controls):
             try:
                 if (value := self.controls[name].read()) is not empty:
@@ -140,7 +140,7 @@ class SubmissionForm:
         if serializer.is_valid():
             return dict(serializer.validated_data)
         for name, detail in serializer.errors.items():
-            self.complain(name, controls.in_words(detail))
+            self.complain(name, controls.error_text(detail))
         return None
 
     def to_ask(self, data: Mapping[str, Any]) -> list[Question]:

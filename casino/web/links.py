@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 from django.urls import resolve, reverse
 from django.utils.http import urlencode
+from django.utils.translation import ngettext
 
 from casino.records import queries, signing
 from casino.records.content import Content
@@ -36,12 +37,12 @@ def own_links(request: HttpRequest, record: Record) -> list[Link]:
 
 
 def alternative_links(request: HttpRequest, submission: Submission, given: Mapping[str, Any]) -> list[Link]:
-    """From an entry's refused page: what has to come first, and the table, which shows its next step."""
+    """From a submission's refused page: what has to come first, and the table, which shows its next step."""
     staff, links = staff_of(request), []
     for offer in submission.alternatives(given):
         if staff.holds(SUBMISSIONS[offer.code].roles):
-            address = urlencode({**offer.params, "next": redirects.back_url(request)})
-            links.append(Link(offer.label, f"{reverse('submission', args=[offer.code])}?{address}"))
+            query = urlencode({**offer.params, "next": redirects.back_url(request)})
+            links.append(Link(offer.label, f"{reverse('submission', args=[offer.code])}?{query}"))
     if table := given.get("table"):
         url = reverse("table", args=[table.pk])
         if staff.holds(vars(resolve(url).func)["roles"]):
@@ -90,6 +91,6 @@ def sign_together_link(request: HttpRequest, contents: Sequence[Content], pad: P
     ][: max(0, signing.MAX_TOGETHER - len(shown))]
     if not others:
         return None
-    many = "the other waiting form" if len(others) == 1 else f"the {len(others)} other waiting forms"
+    many = ngettext("the other waiting form", "the {} other waiting forms", len(others)).format(len(others))
     url = redirects.signing_url(request, [*shown, *others], place=pad.place.code)
     return Link(f"Sign together with {many} like this", url)

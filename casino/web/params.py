@@ -15,8 +15,8 @@ from casino.web.fields import NearDateField
 WHOLE_NUMBER = re.compile("[0-9]{1,18}")
 
 
-def validated(shape: type[serializers.Serializer], sent: Mapping[str, Any]) -> dict[str, Any]:
-    given = shape(data={name: value for name, value in sent.items() if value != ""})
+def validated(serializer_class: type[serializers.Serializer], sent: Mapping[str, Any]) -> dict[str, Any]:
+    given = serializer_class(data={name: value for name, value in sent.items() if value != ""})
     if not given.is_valid():
         raise InvalidFields({name: flatten(error) for name, error in given.errors.items()})
     return dict(given.validated_data)

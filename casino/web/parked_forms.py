@@ -39,7 +39,7 @@ _SECRET = re.compile(r"(^|[:_])(pin|password|csrfmiddlewaretoken)($|_)")
 
 @dataclass
 class Parked:
-    # The page that shows the form, and the address that the form is sent to.
+    # The page that shows the form, and the URL that the form is sent to.
     page: str
     action: str
     typed: Typed

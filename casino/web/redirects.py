@@ -30,7 +30,7 @@ def back_url(request: HttpRequest, otherwise: str = "home") -> str:
 
 
 def with_next(request: HttpRequest, path: str, **params: Any) -> str:
-    """An address that remembers where the person came from."""
+    """A URL that remembers where the person came from."""
     given = {name: value for name, value in {**params, "next": next_url(request)}.items() if value != ""}
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 

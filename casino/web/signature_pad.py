@@ -50,33 +50,33 @@ def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chos
     return Pad(first, due[first], _names(free, due[first], first, viewer, chosen if asked else ""))
 
 
-def _is_own(staff: Staff, place: SignatureSlot) -> bool:
+def _is_own(staff: Staff, slot: SignatureSlot) -> bool:
     """A place that nearly anyone may fill is nobody's own."""
-    return place.is_for(staff) and place.roles not in (WORKERS, RUNNER.roles)
+    return slot.is_for(staff) and slot.roles not in (WORKERS, RUNNER.roles)
 
 
 def _names(
-    free: list[Staff], contents: Sequence[Content], place: SignatureSlot, viewer: Staff, chosen: str
+    free: list[Staff], contents: Sequence[Content], slot: SignatureSlot, viewer: Staff, chosen: str
 ) -> Names:
-    likely = _likely(contents, place, viewer)
+    likely = _likely(contents, slot, viewer)
     rank = {key: position for position, key in enumerate(dict.fromkeys(likely))}
-    free.sort(key=lambda staff: (not place.is_for(staff) and staff != viewer, rank.get(staff.pk, len(rank))))
-    own = [staff for staff in free if _is_own(staff, place)]
+    free.sort(key=lambda staff: (not slot.is_for(staff) and staff != viewer, rank.get(staff.pk, len(rank))))
+    own = [staff for staff in free if _is_own(staff, slot)]
     obvious = [staff for staff in own if staff.pk in rank or len(own) == 1] or (
         free if len(free) == 1 else []
     )
     if chosen not in {staff.number for staff in free}:
         chosen = obvious[0].number if obvious else ""
     notes = {True: "", False: ", standing in"}
-    return Names([Name(s.number, s.name, s.number + notes[place.is_for(s)]) for s in free], chosen)
+    return Names([Name(s.number, s.name, s.number + notes[slot.is_for(s)]) for s in free], chosen)
 
 
-def _likely(contents: Sequence[Content], place: SignatureSlot, viewer: Staff) -> list[int]:
+def _likely(contents: Sequence[Content], slot: SignatureSlot, viewer: Staff) -> list[int]:
     """Who is probably at hand, the likeliest first."""
-    named = [v.named.pk for c in contents for v in c.places if v.place == place and v.named]
+    named = [v.named.pk for c in contents for v in c.places if v.place == slot and v.named]
     tables = [content.record.table for content in contents if content.record.table]
     dealers, inspectors = [t.dealer_id for t in tables], [t.inspector_id for t in tables]
     bosses = [table.pit.boss_id for table in tables[:1]]
-    posted = {DEALER: dealers, INSPECTOR: inspectors, OUTGOING: bosses}.get(place, [])
-    mine = [viewer.pk] if _is_own(viewer, place) else []
+    posted = {DEALER: dealers, INSPECTOR: inspectors, OUTGOING: bosses}.get(slot, [])
+    mine = [viewer.pk] if _is_own(viewer, slot) else []
     return [key for key in [*mine, *named, *posted, viewer.pk, *dealers, *inspectors, *bosses] if key]

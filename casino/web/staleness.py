@@ -1,8 +1,8 @@
 """A page says which state it was drawn from, and is refused if that has moved.
 
-An entry lists what it acts on as `Watched` values. Its page carries a stamp: the journal's last entry, and a
-digest of each value. The digests decide whether the page is stale, so a change that was undone is no change.
-The journal then says who was first.
+A submission lists what it acts on as `Watched` values. Its page carries a stamp: the journal's last entry,
+and a digest of each value. The digests decide whether the page is stale, so a change that was undone is no
+change. The journal then says who was first.
 """
 
 import json
@@ -24,7 +24,7 @@ from casino.records.operations import jsonable
 from casino.records.record_types import may_read
 from casino.refusals import Refused
 
-# An entry's subject as rows. When the page is sent, also all that was typed.
+# A submission's subject as rows. When the page is sent, also all that was typed.
 Given = Mapping[str, Any]
 
 _STAMP = re.compile(r"([0-9]{1,18})((?: [0-9a-f]{8}:[0-9a-f]{12})*)")

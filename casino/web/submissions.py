@@ -36,7 +36,7 @@ class Proposal:
 
 @dataclass
 class PageOptions:
-    """How an entry's page looks for one subject. Values are as the API takes them; none of this is a rule."""
+    """How a submission's page looks for one subject. Values are as the API takes them. None is a rule."""
 
     heading: str = ""
     # Lines above the fields, as (label, text).
@@ -84,9 +84,9 @@ class Submission:
     # Called with the valid input as keyword arguments. Its roles are the page's and the route's.
     operation: ClassVar[Operation[..., Any]]
     Input: ClassVar[type[serializers.Serializer]]
-    # Fields that the page takes from its address, and asks for first if they are not there.
+    # Fields that the page takes from its URL, and asks for first if they are not there.
     subject: ClassVar[tuple[str, ...]] = ()
-    # Fields that the address may give. The page carries them along unseen.
+    # Fields that the URL may give. The page carries them along unseen.
     carried: ClassVar[tuple[str, ...]] = ()
     # Every page declares one of these two, or both. It is refused if that has moved since it was drawn.
     # `acts_on = ()` says that it only adds something, or that its operation refuses it whenever it is stale.
@@ -94,7 +94,7 @@ class Submission:
     # The page starts from the present values of this model's rows, and saves them all.
     edits: ClassVar[type[Model] | None] = None
     # How the page tells an unusual figure, by field. An amount or pieces not listed are unusual above
-    # par. None, for a field or for the whole entry, asks nothing; nor does a page that `edits`.
+    # par. None, for a field or for the whole submission, asks nothing; nor does a page that `edits`.
     usual: ClassVar[Mapping[str, Check | None] | None] = {}
     # It can be entered late from paper, and so also takes `paper_number` and `happened_at`.
     on_paper: ClassVar[bool] = False
@@ -102,7 +102,7 @@ class Submission:
     blind: ClassVar[bool] = False
     # Nothing typed is kept, in the browser or on the server.
     private: ClassVar[bool] = False
-    # Sent with no network, it is kept in the browser, and the next page sends it. Only for an entry that
+    # Sent with no network, it is kept in the browser, and the next page sends it. Only for a submission that
     # takes no PIN, and that is refused or is still right when it arrives hours late.
     outlasts_page: ClassVar[bool] = False
     # How the API answers when the operation returns something other than records.
@@ -148,11 +148,11 @@ class Submission:
         return staleness.stamp(self.watched(staff, given))
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
-        """What to offer when the address lacks this part of the subject. None for the field's own options."""
+        """What to offer when the URL lacks this part of the subject. None for the field's own options."""
         return None
 
     def alternatives(self, given: Mapping[str, Any]) -> Sequence[SubmissionLink]:
-        """What to do instead, when `page` refuses."""
+        """What to do instead, when `page_options` refuses."""
         return []
 
     def for_request(self, request: HttpRequest) -> "Submission":
@@ -164,7 +164,7 @@ class Submission:
         return work(ctx, **data)
 
     def after(self, answer: Any) -> str | None:
-        """The address to go on to. None for the usual: a pending record's page, else where they came from."""
+        """The URL to go on to. None for the usual: a pending record's page, else where they came from."""
         return None
 
     def serializer(self) -> type[serializers.Serializer]:

@@ -92,7 +92,7 @@ def render(html: str, enclosed: Files) -> Rendered:
     """After `load`, and in one thread at a time."""
     import weasyprint
 
-    # The default fetcher would embed any local file or address that a document named.
+    # The default fetcher would embed any local file or URL that a document named.
     source = weasyprint.HTML(string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols=("data",)))
     text_direction.mark(source.etree_element)
     document = source.render()

@@ -24,7 +24,7 @@ TIMES_OVER_FOR_A_VALUE = 10
 
 @dataclass(frozen=True)
 class Figure:
-    """What was typed in one field, with all that the entry was given."""
+    """What was typed in one field, with all that the submission was given."""
 
     value: Any
     given: Mapping[str, Any]

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from casino.mail import NotSent, Rejected, Server
 from casino.refusals import Refused
-from casino.witness import looks
+from casino.witness import checks
 from casino.witness.client import Casino, NoAnswer, TokenRefused
 from casino.witness.store import Store, now
 
@@ -28,14 +28,14 @@ class Watch:
         """It leaves the alarm raised, or the new head kept. It raises `NoAnswer` if neither."""
         before = store.head
         try:
-            finding = (looks.whole if whole else looks.quick)(self.casino, store)
+            finding = (checks.whole if whole else checks.quick)(self.casino, store)
         except TokenRefused as refusal:
-            if not (finding := looks.who_refused(refusal, self.casino, store)):
+            if not (finding := checks.who_refused(refusal, self.casino, store)):
                 raise
         if finding and not whole:
             # A quick look does not find the first entry that changed. The casino may now take it all back.
             with suppress(NoAnswer):
-                finding = looks.whole(self.casino, store) or finding
+                finding = checks.whole(self.casino, store) or finding
         if finding:
             alarm = f"{finding.text} The last anchor kept is {store.anchor}." if store.head else finding.text
             store.set(alarm=alarm, alarm_at=now())
@@ -54,9 +54,9 @@ class Watch:
         if not store.get("alarm"):
             raise Refused("No alarm is raised, so there is nothing to accept.")
         was, count = store.anchor, 0
-        if finding := looks.whole(self.casino, store, accepting=True):
+        if finding := checks.whole(self.casino, store, accepting=True):
             count = store.set_aside(finding.entry)
-            if looks.whole(self.casino, store, accepting=True):
+            if checks.whole(self.casino, store, accepting=True):
                 raise Refused("The journal changed again just now. The alarm stays raised.")
         text = (
             f"The alarm of {store.get('alarm_at')} is accepted: {reason}\n"

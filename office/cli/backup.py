@@ -12,11 +12,11 @@ from office.cli.verify import open_for_reading
 def backup(file: Path) -> None:
     """Write the casino to a new FILE, even while serving. Once the recovery key is kept, it is encrypted."""
     open_for_reading()
-    from casino.backup import taking
+    from casino.backup import snapshot
 
-    if not taking.holds_casino():
+    if not snapshot.holds_casino():
         raise shared.no_casino()
-    taken = taking.take(file)
+    taken = snapshot.take(file)
     click.echo(f"Backed up {taken.rows:,} rows to {file} ({taken.size:,} bytes).")
     click.echo(f"Anchor: {taken.anchor}")
     if not taken.is_encrypted:

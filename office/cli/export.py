@@ -20,9 +20,9 @@ def export(since: datetime, until: datetime, file: Path) -> None:
     """Write a period's journal, reports and spreadsheets to a new ZIP FILE, for an auditor."""
     open_for_reading()
     startup.require_migrated()
-    from casino.backup import exporting
+    from casino.backup import exports
 
-    done = exporting.export(file, since.date(), until.date())
+    done = exports.export(file, since.date(), until.date())
     if done.findings:
         click.echo("\n".join(map(printable, done.findings)))
         click.echo(f"{file} was written, but it does NOT verify. See what is wrong: pitbook verify")

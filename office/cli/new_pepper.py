@@ -20,9 +20,9 @@ def new_pepper() -> None:
     """Start again with a new PIN pepper, when the old one is gone for good. Every PIN ends."""
     shared.require_database_file()
     shared.start_without_making_secrets()
-    from casino.backup import pepper, taking
+    from casino.backup import pepper, snapshot
 
-    if not taking.holds_casino():
+    if not snapshot.holds_casino():
         raise shared.no_casino()
     if pepper.fits():
         raise Stop("The PIN pepper is not lost: this machine has the casino's. Nothing was changed.")

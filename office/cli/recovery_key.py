@@ -4,7 +4,7 @@ import click
 from django.utils import timezone
 
 from casino import startup
-from casino.backup.writing import new_file
+from casino.backup.files import new_file
 from casino.refusals import Refused
 from office.cli import basics, shared
 

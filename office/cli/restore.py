@@ -56,10 +56,10 @@ def restore(
         _require_room_for(pepper)
         with _home_as_it_was_on_failure():
             shared.start_without_making_secrets(pepper=pepper)
-            from casino.backup import restoring
+            from casino.backup import restoration
 
             try:
-                verdict = restoring.restore(
+                verdict = restoration.restore(
                     file,
                     keys=keys,
                     anchor=anchor,
@@ -67,7 +67,7 @@ def restore(
                     is_move=move,
                     progress=basics.progress,
                 )
-            except restoring.Unverified as refusal:
+            except restoration.Unverified as refusal:
                 basics.progress(describe(refusal.verdict, anchor))
                 advice = "Use another backup or, to have these records as they are, add --accept-findings."
                 raise Refused(f"{refusal.message} {advice}") from None

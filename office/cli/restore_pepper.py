@@ -6,7 +6,7 @@ import click
 from django.conf import settings
 
 from casino.backup import age, format, home_secrets
-from casino.backup.writing import new_file
+from casino.backup.files import new_file
 from casino.home import PEPPER_FILE, PEPPER_VARIABLE
 from casino.refusals import Refused
 from office.cli import basics, shared
@@ -46,9 +46,9 @@ def _require_fit(found: str) -> None:
         raise Refused(f"The pepper comes from {PEPPER_VARIABLE} here. Add --out FILE, and set it from that.")
     shared.require_database_file()
     shared.start_without_making_secrets(pepper=found)
-    from casino.backup import pepper, taking
+    from casino.backup import pepper, snapshot
 
-    if not taking.holds_casino():
+    if not snapshot.holds_casino():
         raise shared.no_casino()
     if not pepper.fits():
         raise Refused("The backup's pepper is another casino's, or has been replaced. Use another backup.")

@@ -8,7 +8,7 @@ from django.db import connection
 from filelock import FileLock, Timeout
 
 from casino import startup
-from casino.backup.writing import alone_in
+from casino.backup.files import alone_in
 from casino.home import SERVING_LOCK, find_home
 from casino.refusals import Refused
 from office.cli import basics, https, server, shared
@@ -61,14 +61,14 @@ def migrating_alone() -> Iterator[None]:
 
 
 def _back_up() -> None:
-    from casino.backup import folder, taking
+    from casino.backup import folder, snapshot
 
-    if not taking.holds_casino():
+    if not snapshot.holds_casino():
         return
     basics.progress("Backing up before the upgrade.")
     try:
         path = folder.new_path(folder.BEFORE_UPGRADE)
-        taking.take(path)
+        snapshot.take(path)
     except Refused as refusal:
         advice = "Make room, or name another folder with PITBOOK_BACKUP_DIR."
         raise Stop(

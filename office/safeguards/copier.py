@@ -17,7 +17,7 @@ from django.db import models
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from casino.backup import format, recovery, taking
+from casino.backup import format, recovery, snapshot
 from casino.backup.copies import names
 from casino.backup.copies.names import Copy
 from casino.backup.copies.store import Store
@@ -141,7 +141,7 @@ def _require_mounted(store: Store, casino: str) -> None:
 
 def _take(path: Path) -> str:
     """It is opened here with the recovery key, so a copy that reads back the same will open too."""
-    taken = taking.take(path)
+    taken = snapshot.take(path)
     if not (taken.is_encrypted and taken.has_pepper):
         raise Refused("This machine's PIN pepper is not the casino's, so a copy would restore no PINs.")
     return format.check(path, recovery.keys()).anchor

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import DatabaseError
 from django.utils import timezone
 
-from casino.backup import folder, format, recovery, taking
+from casino.backup import folder, format, recovery, snapshot
 from casino.house.models import House
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices, verification
@@ -72,7 +72,7 @@ def _back_up(_: Safeguard) -> str:
     # Under a name of their own, so that they never push out the last backups of sound records.
     kind = folder.UNVERIFIED if is_in_doubt() else folder.NIGHTLY
     path = folder.new_path(kind)
-    taken = taking.take(path)
+    taken = snapshot.take(path)
     # Without the pepper, this machine cannot open an encrypted one.
     if not taken.is_encrypted or taken.has_pepper:
         try:

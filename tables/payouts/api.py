@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from casino.house.roles import EVERYONE
 from casino.rules import games
-from casino.web.api.base import ListView, valid_input
+from casino.web.api.base import ListView, validated_body
 from casino.web.fields import MomentField
 from casino.web.filters import NameFilter, YesNoFilter
 from casino.web.pdf import PDF_TYPE
@@ -40,7 +40,7 @@ class PayoutCheckView(views.APIView):
 
     @extend_schema(summary="Check a payout", request=PayoutCheck, responses=PayoutAnswer)
     def post(self, request: Request) -> Response:
-        data = valid_input(PayoutCheck, request)
+        data = validated_body(PayoutCheck, request)
         rules = queries.require_rules(data["table"], data.get("at"))
         return Response(PayoutAnswer(checking.check(rules, round_of(data))).data)
 

@@ -10,7 +10,7 @@ from casino.house.queries import minor
 from casino.refusals import Invalid
 from casino.rules import money, roulette
 from casino.rules.settlement import Unreadable
-from casino.web.controls import in_words
+from casino.web.controls import error_text
 from tables.payouts.queries import InForce
 
 _TEXTS = ("result", "multipliers", "dealer_cards", "terms", "colour_available")
@@ -27,7 +27,7 @@ def read(
     given = shape(data=data)
     if not given.is_valid():
         name, detail = next(iter(given.errors.items()))
-        words = in_words(detail)
+        words = error_text(detail)
         raise Invalid(words if name == "signer" else f"{given.fields[name].label}: {words}", field=name)
     return dict(given.validated_data)
 

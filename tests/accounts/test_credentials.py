@@ -234,3 +234,11 @@ def test_a_manager_sees_and_revokes_anyone_s_token(house):
     assert (by_page.get("me/").status_code, by_api.get("me/").status_code) == (401, 200)
     managers.post("account/token-revocations", token=second)
     assert by_api.get("me/").status_code == 401
+
+
+def test_freeing_a_pin_ends_the_alert_of_its_owner_alone_whatever_anybody_is_called(house):
+    namesake = house.add_person("399", Role.DEALER, name="Asha (301) is away")
+    for staff in (namesake, house.staff["301"]):
+        lock(staff)
+    operations.free_pin(OperationContext(house.staff["701"]), staff=house.staff["301"])
+    assert ["(399)" in alert.text for alert in notices.open_notices()] == [True]

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from casino.backup import exporting, restoring, taking, verify_export
+from casino.backup import exports, restoration, snapshot, verify_export
 from casino.house.models import Invitation
 from casino.records import guards, journal, restores
 from casino.records.models import Book, LostSerials, Notice, Record
@@ -27,7 +27,7 @@ SAY = "/do/used-serials/"
 def lose_all_and_restore(file, **options):
     guards.drop()
     call_command("flush", interactive=False, verbosity=0)
-    return restoring.restore(file, anchor=None, accept_findings=False, progress=lambda _: None, **options)
+    return restoration.restore(file, anchor=None, accept_findings=False, progress=lambda _: None, **options)
 
 
 def fill(pit):
@@ -43,7 +43,7 @@ def restored(pit):
 
 
 def export_findings(tmp_path):
-    return exporting.export(tmp_path / f"{journal.head().entry}.zip", DAY, DAY).findings
+    return exports.export(tmp_path / f"{journal.head().entry}.zip", DAY, DAY).findings
 
 
 @pytest.mark.both_databases
@@ -54,7 +54,7 @@ def test_last_nights_backup_is_an_exception_ends_tokens_and_skips_what_a_manager
     fill(pit)
     program, browser = Caller().client("101"), signed_in("101")
     invite(pit.act("701"), staff=pit.person("301"), secret=Secret())
-    anchor = taking.take(tmp_path / "backup").anchor
+    anchor = snapshot.take(tmp_path / "backup").anchor
     assert (fill(pit), fill(pit)) == (2, 3)
     lost_anchor = journal.anchor()
 
@@ -81,7 +81,7 @@ def test_last_nights_backup_is_an_exception_ends_tokens_and_skips_what_a_manager
 
 def test_a_move_keeps_tokens_and_asks_nothing_but_is_still_in_the_journal(transactional_db, pit, tmp_path):
     program = Caller().client("101")
-    taking.take(tmp_path / "backup")
+    snapshot.take(tmp_path / "backup")
     lose_all_and_restore(tmp_path / "backup", is_move=True)
     assert program.get("/api/v1/me/").status_code == 200
     assert RED not in visit("601", "/").text

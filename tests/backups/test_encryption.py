@@ -11,7 +11,7 @@ from threading import active_count
 
 import pytest
 
-from casino.backup import age, earlier, folder, format, home_secrets, recovery, taking
+from casino.backup import age, earlier, folder, format, home_secrets, recovery, snapshot
 from casino.records import journal
 from casino.records.models import Notice
 from casino.refusals import Invalid
@@ -48,12 +48,12 @@ def test_zcat_shows_nothing_once_the_key_is_kept_and_age_opens_everything(pit, t
     desk = Desk(pit)
     desk.identify(desk.add("Wei Tan"))
     recovery.offer(now=NOW)
-    taking.take(plain := tmp_path / "plain")
+    snapshot.take(plain := tmp_path / "plain")
     assert PASSPORT.encode() in gzip.decompress(plain.read_bytes())
     assert secrets_in(plain) == {}
 
     keep_a_key()
-    taking.take(file := tmp_path / "encrypted")
+    snapshot.take(file := tmp_path / "encrypted")
     assert subprocess.run(["zcat", file], capture_output=True).stdout == b""
     assert PASSPORT.encode() not in file.read_bytes()
     (key := tmp_path / "key").write_text(recovery.as_file(recovery.in_use()))
@@ -68,7 +68,7 @@ def test_zcat_shows_nothing_once_the_key_is_kept_and_age_opens_everything(pit, t
 
 def test_a_backup_cut_off_or_altered_anywhere_or_with_another_key_is_refused(house, tmp_path):
     key, threads = keep_a_key(), active_count()
-    taking.take(file := tmp_path / "backup")
+    snapshot.take(file := tmp_path / "backup")
     whole = file.read_bytes()
     assert format.check(file, [KEY, key]).anchor == journal.anchor()
     with pytest.raises(Invalid, match="is encrypted"):
@@ -85,7 +85,7 @@ def test_a_backup_cut_off_or_altered_anywhere_or_with_another_key_is_refused(hou
 
 
 def test_a_backup_can_put_no_file_anywhere_but_among_the_secrets(house, tmp_path):
-    taking.take(plain := tmp_path / "plain")
+    snapshot.take(plain := tmp_path / "plain")
     for name in ("tls/../pitbook.sqlite3", "/etc/passwd", "tls//key", "secret-key", "tls"):
         (file := tmp_path / "forged").write_bytes(format.start({name: b"x"}) + plain.read_bytes())
         with pytest.raises(Invalid, match="none of the home's secrets"):
@@ -136,7 +136,7 @@ def test_earlier_backups_are_encrypted_where_they_lie_and_again_when_the_key_is_
         where / name
         for name in ("before-upgrade-20260301T000000Z.pitbook", "nightly-20260302T000000Z.pitbook", "mine")
     )
-    taking.take(whole)
+    snapshot.take(whole)
     content = whole.read_bytes()
     cut.write_bytes(content[:-9])
     own.write_bytes(content)
@@ -159,7 +159,7 @@ def test_earlier_backups_are_encrypted_where_they_lie_and_again_when_the_key_is_
 
 
 def test_an_earlier_backup_that_cannot_be_encrypted_stays_and_is_reported(house, settings, monkeypatch):
-    taking.take(file := folder.new_path(folder.NIGHTLY))
+    snapshot.take(file := folder.new_path(folder.NIGHTLY))
     content = file.read_bytes()
     keep_a_key()
     monkeypatch.setattr(earlier.shutil, "copyfileobj", lambda old, new: new.write(old.read(100)))
@@ -175,14 +175,14 @@ def test_encrypted_backups_are_pruned_by_their_place_in_the_journal_but_never_an
         plain.write(b"Theirs")
     for file in ours:
         keep_a_key()
-        taking.take(file)
+        snapshot.take(file)
     folder.prune(folder.NIGHTLY, newest=ours[-1], kept="2")
     assert set(settings.BACKUP_DIR.iterdir()) == {theirs, *ours[1:]}
 
 
 def test_a_key_about_to_replace_an_exposed_one_is_not_in_a_backup_that_the_exposed_one_opens(house, tmp_path):
     exposed, coming = keep_a_key(), recovery.offer(now=NOW)
-    taking.take(tmp_path / "backup")
+    snapshot.take(tmp_path / "backup")
     with age.decrypted(tmp_path / "backup", [exposed]) as plain:
         text = gzip.decompress(plain.read()).decode()
     assert (recovery.in_use().identity in text, coming.identity in text) == (True, False)
@@ -208,7 +208,7 @@ def test_secrets_that_are_put_in_a_home_are_taken_back_if_the_restore_then_fails
 
 
 def test_another_casinos_plain_backup_in_the_same_folder_is_left_for_its_own_key(house, monkeypatch):
-    taking.take(file := folder.new_path(folder.NIGHTLY))
+    snapshot.take(file := folder.new_path(folder.NIGHTLY))
     content = file.read_bytes()
     keep_a_key()
     monkeypatch.setattr(earlier.journal, "first_hash", lambda: "f" * 64)

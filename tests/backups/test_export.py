@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from casino.backup import exporting
+from casino.backup.exports import export
 from casino.records import guards, journal
 from casino.records.models import Archive, Revision
 from casino.refusals import Invalid
@@ -138,14 +138,14 @@ def test_a_blind_count_stays_out_of_the_spreadsheets_and_a_formula_stays_text(pi
     pit.void(pit.fill("AR1", {25: 80}), reason='=HYPERLINK("x")\nZoë')
     pit.write("AR1", "closing_sheet", pit.par("AR1"), "101")
     file = tmp_path / "export.zip"
-    assert exporting.export(file, DAY, DAY).findings == []
+    assert export(file, DAY, DAY).findings == []
     records = {row["Record"]: row for row in sheet(file, "records.csv")}
     assert records["Void 1"]["Reason"].startswith('\'=HYPERLINK("x")')
     assert (records["Fill 1"]["Amount"], records["Fill 1"]["Amount in effect"]) == ("2000.00", "")
     assert records["Closing sheet 1"]["Amount"] == ""
     assert "Closing sheet 1" not in {row["Record"] for row in sheet(file, "pieces.csv")}
     with pytest.raises(Invalid, match="Its days run from 2026-03-14 to 2026-03-14"):
-        exporting.export(tmp_path / "none.zip", date(2026, 4, 1), date(2026, 4, 30))
+        export(tmp_path / "none.zip", date(2026, 4, 1), date(2026, 4, 30))
     assert list(tmp_path.iterdir()) == [file]
 
 
@@ -155,5 +155,5 @@ def test_a_pdf_swapped_in_the_database_is_exported_and_named(pit, tmp_path):
         journal.add(Archive(revision=journal.add(Revision(day=pit.day(), number=1)), pdf=b"%PDF", at=pit.now))
     with guards.lifted():
         Archive.objects.update(pdf=b"%PDF another")
-    done = exporting.export(tmp_path / "export.zip", DAY, DAY)
+    done = export(tmp_path / "export.zip", DAY, DAY)
     assert done.findings == ["'reports/2026-03-14-r1.pdf' is not as the journal has it."]

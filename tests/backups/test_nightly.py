@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from casino.backup import databases, format
 from casino.house.models import House
-from casino.records import canonical, grants, guards, journal, notices
+from casino.records import canonical, guards, journal, notices
 from casino.records.models import Head, JournalEntry, Record
 from casino.refusals import Refused
 from office.nightly.tasks import nightly
@@ -189,7 +189,7 @@ def test_the_role_that_serves_can_do_the_nightly_work_and_cannot_restore(pit, fo
     if connection.vendor == "postgresql":
         # Undone with the test's transaction.
         connection.cursor().execute("CREATE ROLE nightly_server")
-        grants.grant("nightly_server")
+        guards.grant("nightly_server")
         connection.cursor().execute("SET LOCAL ROLE nightly_server")
     night(days=0)
     assert states(client, days=0) == ("ok", "ok")
@@ -247,13 +247,13 @@ def test_a_success_dated_in_the_future_does_not_hide_a_worker_that_has_stopped(p
 def test_a_backup_that_does_not_read_back_pushes_out_no_older_one(house, folder, settings, monkeypatch):
     settings.BACKUPS_KEPT = "1"
     night()
-    (good,), take = names(folder), safeguards.taking.take
+    (good,), take = names(folder), safeguards.snapshot.take
 
     def take_and_spoil(path):
         taken = take(path)
         path.write_bytes(path.read_bytes()[:-20])
         return taken
 
-    monkeypatch.setattr(safeguards.taking, "take", take_and_spoil)
+    monkeypatch.setattr(safeguards.snapshot, "take", take_and_spoil)
     night(days=1)
     assert (names(folder), bool(Safeguard.objects.get(task="backup").failure)) == ([good], True)

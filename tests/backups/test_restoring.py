@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 import pytest
 from django.db import connection
 
-from casino.backup import format, restoring, taking
-from casino.backup.writing import new_file
+from casino.backup import format, restoration, snapshot
+from casino.backup.files import new_file
 from casino.house.models import Account, Invitation
 from casino.records import guards
 from casino.records.models import Draft
@@ -22,7 +22,7 @@ on_each_database = pytest.mark.both_databases
 
 
 def restore(file, anchor=None, accept_findings=False):
-    return restoring.restore(file, anchor=anchor, accept_findings=accept_findings, progress=lambda _: None)
+    return restoration.restore(file, anchor=anchor, accept_findings=accept_findings, progress=lambda _: None)
 
 
 def everything():
@@ -96,7 +96,7 @@ def test_a_backup_altered_with_its_checksums_recomputed_is_refused_and_changes_n
         forge(backup := Opened(busy / "whole.pitbook"))
         with pytest.raises(Refused) as refusal:
             restore(backup.save(file), anchor_of("0.2.0"))
-        findings = refusal.value.verdict.findings if isinstance(refusal.value, restoring.Unverified) else []
+        findings = refusal.value.verdict.findings if isinstance(refusal.value, restoration.Unverified) else []
         assert why in " ".join([refusal.value.message, *findings])
         assert everything() == before
     # Past the command's first reading, as if it had been cut since: every row is loaded before it shows.
@@ -115,7 +115,7 @@ def test_every_value_comes_back_as_it_was_and_no_id_is_given_out_twice(transacti
     backup.rows["account"][0]["last_login"] = "2026-03-14T20:00:00.000001Z"
     backup.rows["account"][1]["last_login"] = "2026-03-14T20:00:00.000000Z"
     assert restore(backup.save(tmp_path / "first")).ok
-    taking.take(tmp_path / "second")
+    snapshot.take(tmp_path / "second")
     again = Opened(tmp_path / "second")
     for each in (backup, again):
         for table, heading in each.headings.items():

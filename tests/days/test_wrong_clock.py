@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 from django.utils import timezone
 
-from casino.backup.exporting import export
+from casino.backup.exports import export
 from casino.house.models import Day
 from casino.records.models import Record
 from casino.records.verification import verify

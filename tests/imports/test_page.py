@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 from django.db.models import F
 
-from casino.backup import exporting
+from casino.backup import exports
 from casino.celery import EVERY_S
 from casino.house.models import Staff
 from casino.records.models import HeldFile, Record
@@ -169,7 +169,7 @@ def test_a_held_file_is_its_owners_alone_for_twelve_hours_and_is_never_exported(
     page = preview("701", RESULTS, ONE_RESULT, "waiting-file.csv")
     assert "no longer kept" in signed_in("601").get(page.url).text
     assert signed_in("901").get(page.url).status_code == 403
-    exporting.export(tmp_path / "export.zip", DAY, DAY)
+    exports.export(tmp_path / "export.zip", DAY, DAY)
     with ZipFile(tmp_path / "export.zip") as export:
         assert not [name for name in export.namelist() if b"waiting-file" in export.read(name)]
 

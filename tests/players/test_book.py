@@ -148,3 +148,10 @@ def test_a_bar_follows_a_merge_and_goes_back_with_its_own_entry(desk, wong):
     assert "Wong is barred. Named at AR1" in desk.alerts("barred_player")[0].text
     desk.unmerge(known)
     assert (desk.fresh(wong).bar, desk.fresh(known).bar) == ("", "barred")
+
+
+def test_two_barred_players_of_one_name_each_raise_their_own_alert(desk):
+    for player in (desk.add("Wong"), desk.add("Wong")):
+        desk.bar(player)
+        desk.buy(player, "AR1", 100)
+    assert len([alert for alert in desk.alerts("barred_player") if "pit_boss" in alert.addressees]) == 2

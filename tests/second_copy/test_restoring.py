@@ -5,7 +5,7 @@ import resource
 import pytest
 from django.core.management import call_command
 
-from casino.backup import age, format, taking
+from casino.backup import age, format, snapshot
 from casino.records import journal
 from casino.refusals import Refused
 from office.cli.second_copy import backup_at
@@ -58,8 +58,8 @@ def test_another_casinos_copies_and_a_planted_plain_backup_are_passed_over(sent,
     with theirs.open("wb") as file, age.encrypted(file, age.recipient_of(age.new_key())) as plain:
         plain.write(b"theirs")
     with monkeypatch.context() as patch:
-        patch.setattr(taking.recovery, "stored_key", lambda: None)
-        taking.take(folder.path / name.replace("-000001-", "-000009-"))
+        patch.setattr(snapshot.recovery, "stored_key", lambda: None)
+        snapshot.take(folder.path / name.replace("-000001-", "-000009-"))
     with backup_at(folder.url, [key], copy=None, host_key=None) as file:
         assert (file.name, format.check(file, [key]).anchor) == (name, anchor)
 

@@ -13,7 +13,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
-from casino.backup import age, format, recovery, taking
+from casino.backup import age, format, recovery, snapshot
 from casino.backup.copies import names, targets, visits
 from casino.backup.copies.folder import Folder
 from casino.house.models import Account, House
@@ -114,11 +114,11 @@ def test_whatever_changes_is_there_in_half_an_hour_and_a_quiet_casino_sends_noth
 def test_where_a_copy_takes_long_the_next_is_begun_soon_enough_to_arrive_within_the_hour(
     night, key, folder, monkeypatch
 ):
-    def slowly(path, take=taking.take):
+    def slowly(path, take=snapshot.take):
         night.now += timedelta(minutes=20)
         return take(path)
 
-    monkeypatch.setattr(taking, "take", slowly)
+    monkeypatch.setattr(snapshot, "take", slowly)
     night.choose(folder)
     night.works()
     while not copier.due(night.now):

@@ -13,7 +13,7 @@ from django.db import connection
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from casino.backup import taking
+from casino.backup import snapshot
 from casino.records import erasure
 from casino.records.models import Draft, Record
 from casino.records.tasks import finish_erasure
@@ -126,7 +126,7 @@ def test_identity_details_half_typed_and_then_erased_are_in_no_file(
     assert secrets[0] in on_disk()
 
     visit("601", f"/do/erase-identity/?player={wong.pk}").send(reason="Asked for", pin=PIN)
-    taking.take(tmp_path / "after.pitbook")
+    snapshot.take(tmp_path / "after.pitbook")
     backup = gzip.decompress((tmp_path / "after.pitbook").read_bytes())
     assert b"Identity details erased" in backup
     assert [secret for secret in secrets if secret in on_disk() + backup] == []

@@ -22,7 +22,7 @@ from django.core.management import call_command
 from django.db import connection
 from drf_spectacular.renderers import OpenApiJsonRenderer
 
-from casino.backup.exporting import export
+from casino.backup.exports import export
 from casino.records.operations import OPERATIONS
 from casino.web.api.schema import description
 from tests.api.caller import signed_in

@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from casino.backup.copies.names import UNFINISHED
 from casino.backup.copies.store import Store
-from casino.backup.writing import sync_folder
+from casino.backup.files import sync_folder
 from casino.refusals import Invalid
 
 BLOCK_DEVICES, NAMED_DEVICES = Path("/sys/dev/block"), Path("/sys/class/block")

@@ -22,12 +22,8 @@
     (name) => BigInt(form.dataset[name]),
   );
   const decimals = Number(form.dataset.decimals);
-  const unit = 10n ** BigInt(decimals);
 
-  const show = (minor) => {
-    const whole = String(minor / unit).replace(/\B(?=(\d{3})+$)/g, separator);
-    return minor % unit ? `${whole}${mark}${String(minor % unit).padStart(decimals, "0")}` : whole;
-  };
+  const show = (minor) => money.show(minor, form.dataset, { trim: true });
   // Null for anything that is not plainly one amount: the server then has the last word.
   const amountIn = (input) => {
     const [whole, fraction = "", ...rest] = input.value.trim().split(mark);

@@ -4,7 +4,7 @@ window.payoutCheck = (game) => {
   const form = document.getElementById("check");
   const answer = document.getElementById("answer");
   const save = document.getElementById("save");
-  const { separator, mark } = form.dataset;
+  const { mark } = form.dataset;
   const decimals = Number(form.dataset.decimals);
   const TYPING_MS = 200;
   const KEPT = `pitbook.round.${form.dataset.keptAs}`;
@@ -14,17 +14,12 @@ window.payoutCheck = (game) => {
   let shown = null;
   let typing;
 
-  function written(minor) {
-    const digits = String(minor).padStart(decimals + 1, "0");
-    const whole = digits.slice(0, digits.length - decimals).replace(/\B(?=(\d{3})+$)/g, separator);
-    const fraction = digits.slice(digits.length - decimals);
-    return Number(fraction) ? whole + mark + fraction : whole;
-  }
+  const written = (minor) => money.show(minor, form.dataset, { trim: true });
 
   // Only for adding to a figure that stays in view. The server reads the text for itself.
   function amountIn(input) {
     const [, whole, fraction = ""] = input.value.trim().match(new RegExp(`^(.*?)(?:(?:[${mark}]|[.,](?=\\d\\d?$))(\\d+))?$`));
-    return Number(whole.replace(/\D/g, "") + fraction.padEnd(decimals, "0").slice(0, decimals));
+    return Number(whole.replace(/\D/g, "") + fraction.replace(/\D/g, "").padEnd(decimals, "0").slice(0, decimals));
   }
 
   async function post(what, more = []) {

@@ -2,15 +2,8 @@
 (() => {
   const WHOLE = /^[0-9]{1,12}$/;
 
-  const grouped = (number, box) => String(number).replace(/\B(?=(\d{3})+$)/g, box.dataset.separator);
-
-  function amount(minor, box) {
-    const decimals = Number(box.dataset.decimals);
-    const unit = 10n ** BigInt(decimals);
-    const fraction = decimals ? box.dataset.mark + String(minor % unit).padStart(decimals, "0") : "";
-    return grouped(minor / unit, box) + fraction;
-  }
-
+  const grouped = (number, box) => money.grouped(number, box.dataset);
+  const amount = (minor, box) => money.show(minor, box.dataset);
   const variance = (gap, show) => (gap === 0n ? "exact" : gap > 0n ? `over ${show(gap)}` : `short ${show(-gap)}`);
 
   // A BigInt, null for a blank row, or undefined for one that cannot be read.

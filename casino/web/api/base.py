@@ -44,7 +44,7 @@ class SubmissionView(views.APIView):
                 field=KEY_HEADER,
             )
         self._take_pin(request)
-        data = valid_input(self.Input, request)
+        data = validated_body(self.Input, request)
         data.pop("pin", None)
         check_none_is_closed(staff, data.values())
         answer = self.submission.for_request(request._request).submit(by=staff, key=key, data=data)
@@ -75,8 +75,8 @@ def check_none_is_closed(staff: Staff, given: Iterable[Any]) -> None:
             check_readable(staff, value)
 
 
-def valid_input(shape: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    given = shape(data=request.data)
+def validated_body(serializer_class: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    given = serializer_class(data=request.data)
     if unknown := dict(_unknown_keys(given, request.data)):
         raise serializers.ValidationError(unknown)
     given.is_valid(raise_exception=True)
@@ -107,7 +107,7 @@ def _unknown_keys(field: Any, data: Any, path: str = "") -> Iterator[tuple[str, 
 
 
 class FileByURL(negotiation.DefaultContentNegotiation):
-    """The address names the kind of file, whatever `Accept` says. A refusal is JSON."""
+    """The URL names the kind of file, whatever `Accept` says. A refusal is JSON."""
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
         return renderers[0], renderers[0].media_type

@@ -12,7 +12,7 @@ from casino.house.models import Staff
 from casino.records.operations import OperationContext
 from casino.refusals import Invalid
 from casino.web.access import staff_of
-from casino.web.api.base import SubmissionView, valid_input
+from casino.web.api.base import SubmissionView, validated_body
 from casino.web.imports import BadFile, Import, Imported, Preview
 
 
@@ -75,7 +75,7 @@ class PreviewView(views.APIView):
     input_name = ""
 
     def post(self, request: Request) -> Response:
-        data = valid_input(self.Input, request)
+        data = validated_body(self.Input, request)
         preview = self.submission.preview(
             OperationContext(staff_of(request)), data, *self.submission.file(data)
         )

@@ -80,7 +80,7 @@ def submission_view(
     also: dict[str, serializers.Field] | None = None,
 ) -> type[SubmissionView]:
     """`also` are the fields that `base` adds to the answer."""
-    given, answer = submission.serializer(), _answer_shape(submission)
+    given, answer = submission.serializer(), _answer_serializer(submission)
     if also:
         answer = type(_answer_name(submission), (answer,), also)
     if submission.operation.pin is not Pin.NONE:
@@ -110,7 +110,7 @@ def _answer_name(submission: Submission) -> str:
     return f"{submission.schema_name.title().replace('-', '')}Answer"
 
 
-def _answer_shape(submission: Submission) -> type[serializers.BaseSerializer]:
+def _answer_serializer(submission: Submission) -> type[serializers.BaseSerializer]:
     if submission.Output:
         # Most are called `Output`, and the schema needs a name for each.
         return type(_answer_name(submission), (submission.Output,), {})

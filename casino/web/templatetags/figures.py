@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from django import template
-from django.utils import timezone
+from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
 from casino.house.models import Currency, Denomination, House
@@ -54,16 +54,13 @@ def percent(hold: Decimal | None) -> str:
 @register.filter
 def clock(moment: datetime | None) -> str:
     """`21:40`, in the house's time zone."""
-    return f"{timezone.localtime(moment):%H:%M}" if moment else ""
+    return dateformat.format(timezone.localtime(moment), "H:i") if moment else ""
 
 
 @register.filter
 def moment(when: datetime | None) -> str:
     """`14 Mar 2026, 21:40`, in the house's time zone."""
-    if not when:
-        return ""
-    local = timezone.localtime(when)
-    return f"{local.day} {local:%b %Y, %H:%M}"
+    return dateformat.format(timezone.localtime(when), "j M Y, H:i") if when else ""
 
 
 @register.simple_tag

@@ -1,6 +1,6 @@
 """The one page between choosing a file and importing it.
 
-Its address names the held file and every choice, so Back, a reload and signing in again all return to it.
+Its URL names the held file and every choice, so Back, a reload and signing in again all return to it.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
+from django.utils import dateformat, timezone
 
 from casino.house.models import House
 from casino.house.queries import require
@@ -44,7 +44,7 @@ def preview_page(
 ) -> HttpResponse:
     """Shows a held file. Takes a new one, other choices, or the word to import what was shown.
 
-    `detail` gives the entry's own template more, from what was found. `fixed` is input that is not asked for.
+    `detail` adds to the template's context, from what was found. `fixed` is input that is not asked for.
     """
     require(staff := staff_of(request), submission.roles)
     sent, now = _sent(request, submission, fixed), timezone.now()
@@ -81,10 +81,10 @@ def _import(request: HttpRequest, submission: Import, preview: Preview, here: st
     if request.POST.get("seen") != _stamp(submission, preview) and not preview.is_repeat:
         messages.warning(request, CHANGED)
         return redirect(here)
-    said, address = submission.done(submission.save(preview), preview)
+    said, url = submission.done(submission.save(preview), preview)
     if said:
         messages.success(request, said)
-    return redirect(address)
+    return redirect(url)
 
 
 def _stamp(submission: Import, preview: Preview) -> str:
@@ -94,7 +94,7 @@ def _stamp(submission: Import, preview: Preview) -> str:
 
 
 def _sent(request: HttpRequest, submission: Import, fixed: Mapping[str, Any]) -> dict[str, Any]:
-    """The file's digest and the choices, from the form or else from the address."""
+    """The file's digest and the choices, from the form or else from the URL."""
     given = request.POST if request.method == "POST" else request.GET
     names = [name for name in ("digest", *submission.Input().fields) if name not in ("file", *fixed)]
     sent: dict[str, Any] = {name: given.get(name, "")[:200] for name in names}
@@ -181,7 +181,7 @@ def _shown(value: object) -> str:
         decimals = -int(Decimal(value).as_tuple().exponent)
         return money.show(int(value * 10**decimals), decimals, House.get().number_format)
     if isinstance(value, datetime):
-        return f"{value.day} {value:%b %Y, %H:%M %Z}".strip()
+        return dateformat.format(value, "j M Y, H:i e").strip()
     if isinstance(value, date):
-        return f"{value.day} {value:%b %Y}"
+        return dateformat.format(value, "j M Y")
     return str(value)

@@ -111,7 +111,7 @@ def _sign(request: HttpRequest, contents: Sequence[Content]) -> None:
     try:
         signer = SignerField().run_validation({"staff": sent.get("signer"), "pin": sent.get("signer:pin")})
     except serializers.ValidationError as error:
-        raise Invalid(controls.in_words(error.detail)) from error
+        raise Invalid(controls.error_text(error.detail)) from error
     # In a round of several tables each dealer signs their own. With none of their own, signing says why not.
     theirs = _theirs(shown, signer.staff, place) or shown
     signing.sign(

@@ -1,4 +1,4 @@
-"""The one page that shows any entry, and sends it."""
+"""The one page that shows any submission, and sends it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -29,6 +29,24 @@ from casino.web.unusual import Unusual
 
 # Tells the browser which half-entered form it may now forget.
 SENT_COOKIE = "pitbook_sent"
+
+
+@dataclass
+class Subject:
+    """What a submission's page is about, as its URL gives it."""
+
+    # As the API takes it, and as the rows that it names.
+    preset: dict[str, Any] = field(default_factory=dict)
+    given: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SubjectChoice:
+    """A part of the subject that the URL lacks, with a link for each answer."""
+
+    label: str
+    links: Sequence[tuple[str, str]]
+    error: str = ""
 
 
 @allow(EVERYONE)
@@ -80,15 +98,8 @@ def hold_blind_count(request: HttpRequest) -> str:
     return f"This screen was signed out while idle. {said}"
 
 
-@dataclass
-class Subject:
-    # As the API takes it, and as the rows that it names.
-    address: dict[str, Any] = field(default_factory=dict)
-    given: dict[str, Any] = field(default_factory=dict)
-
-
 class SubmissionPage:
-    """One request to the page of an entry whose subject is known."""
+    """One request to the page of a submission whose subject is known."""
 
     def __init__(
         self,
@@ -109,7 +120,7 @@ class SubmissionPage:
         # Why the page could not be opened afresh, if it could not.
         self.dead_end = ""
         self._draw(request.POST.get("_state"))
-        in_url = {name: value for name, value in subject.address.items() if name in request.GET}
+        in_url = {name: value for name, value in subject.preset.items() if name in request.GET}
         self.topic = f"{request.path}?{urlencode(in_url, doseq=True)}"
         self.keeps_drafts = submission.blind and any(signer.name == "signer" for signer in self.form.signers)
         # A form that waited for this person to sign in again.
@@ -201,7 +212,7 @@ class SubmissionPage:
             self.form.take(sent["_proposal"])
             if self.form.has_pad:
                 return self._show()
-        data = self.form.validated(self.subject.address, self.shown or self.form.controls)
+        data = self.form.validated(self.subject.preset, self.shown or self.form.controls)
         if data is None:
             return self._show(400)
         answer = self.submission.submit(
@@ -224,7 +235,7 @@ class SubmissionPage:
         try:
             return cast(Signer, control.field.run_validation(control.read()))
         except serializers.ValidationError as error:
-            raise Invalid(controls.in_words(error.detail), field="signer") from error
+            raise Invalid(controls.error_text(error.detail), field="signer") from error
 
     def _count(self) -> Typed:
         form = self.form
@@ -277,15 +288,6 @@ class SubmissionPage:
         return render(self.request, "records/submission.html", context, status=status)
 
 
-@dataclass(frozen=True)
-class SubjectChoice:
-    """A part of the subject that the address lacks, with a link for each answer."""
-
-    label: str
-    links: Sequence[tuple[str, str]]
-    error: str = ""
-
-
 def find_subject(request: HttpRequest, submission: Submission) -> Subject | SubjectChoice:
     fields, subject = submission.serializer()().fields, Subject()
     for name in (*submission.subject, *submission.carried):
@@ -299,11 +301,11 @@ def find_subject(request: HttpRequest, submission: Submission) -> Subject | Subj
             row = fields[name].run_validation(text)
         except serializers.ValidationError as error:
             if name in submission.subject:
-                return _subject_choice(request, submission, fields[name], controls.in_words(error.detail))
-            raise Invalid(controls.in_words(error.detail)) from error
+                return _subject_choice(request, submission, fields[name], controls.error_text(error.detail))
+            raise Invalid(controls.error_text(error.detail)) from error
         if isinstance(row, Record):
             check_readable(staff_of(request), row)
-        subject.address[name], subject.given[name] = text, row
+        subject.preset[name], subject.given[name] = text, row
     return subject
 
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 from casino.house.models import Player, entries_of
 from casino.house.queries import clock_day, require
 from casino.house.roles import MANAGERS, PIT_LEADERS
-from casino.records import journal, namesakes, players
+from casino.records import journal, player_names, players
 from casino.records.issuing import RecordScope, issue, require_reason
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, Signer, operation
@@ -125,7 +125,9 @@ def bar_player(
     bars.spread(barred.main_id)
     barred = Player.objects.get(pk=barred.pk)
     others = Player.objects.exclude(entries_of(barred.main_id, "pk")).exclude(players.barred_now(ctx.now))
-    for other in namesakes.in_the_book(barred.name or barred.description, others, most=players.MOST_MATCHES):
+    for other in player_names.in_the_book(
+        barred.name or barred.description, others, most=players.MOST_MATCHES
+    ):
         players.alert_to_namesake(other, barred)
     return barred
 

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.refusals import Invalid
 from casino.web.access import allow, staff_of
-from casino.web.controls import in_words
+from casino.web.controls import error_text
 from casino.web.fields import NearDateField
 from casino.web.forms import submission_key
 from tables.staffing import hours, roll
@@ -23,7 +23,7 @@ def _date(request: HttpRequest, name: str) -> date | None:
     try:
         return NearDateField().to_internal_value(text) if (text := request.GET.get(name)) else None
     except serializers.ValidationError as error:
-        raise Invalid(in_words(error.detail)) from None
+        raise Invalid(error_text(error.detail)) from None
 
 
 def _span(request: HttpRequest, calendar: Calendar) -> tuple[date, date]:

@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from casino.backup import age, databases, format, recovery, schema
-from casino.backup.writing import new_file
+from casino.backup.files import new_file
 from casino.home import PEPPER_FILE
 from casino.house.models import RecoveryKey
 from casino.records import canonical, journal
@@ -55,7 +55,7 @@ def take(path: Path) -> Taken:
         )
         tables = (
             (format.Table(s.name, s.columns, database.last_id(s) if s.numbered else None), _rows(s))
-            for s in schema.shapes(loader, migrations).values()
+            for s in schema.table_schemas(loader, migrations).values()
         )
         key = recovery.stored_key()
         secrets = recovery.secrets_for(key) if key else {}
@@ -65,7 +65,7 @@ def take(path: Path) -> Taken:
         return Taken(header.anchor, rows, stream.tell(), bool(key), PEPPER_FILE in secrets)
 
 
-def _rows(shape: schema.Shape) -> Iterator[list[format.Row]]:
+def _rows(shape: schema.TableSchema) -> Iterator[list[format.Row]]:
     if shape.name == HeldFile._meta.db_table:
         # Nobody has agreed to keep a file that was only previewed.
         return iter(())

@@ -14,7 +14,7 @@ from django.db.models import Max, Min
 from django.utils import timezone
 
 from casino.backup import verify_export as script
-from casino.backup.writing import new_file
+from casino.backup.files import new_file
 from casino.house.models import Currency, Shift
 from casino.records import journal
 from casino.records.models import Archive, Attachment, JournalEntry, Record, Revision

@@ -19,8 +19,8 @@ from django.utils import timezone
 
 from casino.backup import age, databases, format, home_secrets, pepper, recovery, schema
 from casino.backup.format import Damaged
-from casino.backup.schema import Migration, Shape
-from casino.backup.taking import holds_casino
+from casino.backup.schema import Migration, TableSchema
+from casino.backup.snapshot import holds_casino
 from casino.home import PEPPER_FILE, PEPPER_VARIABLE
 from casino.house.models import ApiToken, Invitation
 from casino.records import guards, restores, verification
@@ -55,7 +55,7 @@ def restore(
         _migrate_to(loader, migrations)
         progress("Loading the records.")
         with database.loading(findings):
-            _load(reader, schema.shapes(loader, migrations))
+            _load(reader, schema.table_schemas(loader, migrations))
         # Even with no migration to run: it installs the guards, and all else that follows migrating.
         call_command("migrate", verbosity=0, interactive=False)
         if not holds_casino():
@@ -143,7 +143,7 @@ def _migrate_to(loader: MigrationLoader, migrations: set[Migration]) -> None:
         executor.migrate(targets, plan=plan)
 
 
-def _load(reader: format.Reader, shapes: dict[str, Shape]) -> None:
+def _load(reader: format.Reader, shapes: dict[str, TableSchema]) -> None:
     database, awaited = databases.current(), dict(shapes)
     for table, rows in reader.tables():
         # Only names that the migrations know reach the SQL.
