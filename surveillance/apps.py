@@ -9,6 +9,6 @@ class SurveillanceConfig(AppConfig):
         import surveillance.audit.record_types
         import surveillance.cards.record_types
         import surveillance.log.record_types
-        import surveillance.seals.guesses
+        import surveillance.seals.operations
         import surveillance.seals.record_types
         import surveillance.wheels.record_types

@@ -23,7 +23,6 @@ from floats.slips import operations as slips
 from floats.slips.queries import slips_in
 from office.days import operations as days
 from office.days.queries import to_acknowledge
-from surveillance.cards import book
 from surveillance.cards import operations as cards
 from surveillance.cards import queries as card_queries
 from surveillance.seals import operations as seals
@@ -176,10 +175,10 @@ class Pit:
         return self._done(placing, sign)
 
     def issue_pouches(self, *pouches, pit=None, sign=True):
-        return self._done(book.issue_pouches(self.act("501"), pit=self.pit(pit), pouches=pouches), sign)
+        return self._done(cards.issue_pouches(self.act("501"), pit=self.pit(pit), pouches=pouches), sign)
 
     def return_pouches(self, *pouches, pit=None, sign=True):
-        return self._done(book.return_pouches(self.act("501"), pit=self.pit(pit), pouches=pouches), sign)
+        return self._done(cards.return_pouches(self.act("501"), pit=self.pit(pit), pouches=pouches), sign)
 
     def draw_pouch(self, table):
         return cards.draw_pouch(self.act(), table=self.table(table))

@@ -16,7 +16,7 @@ class Supplies:
     def __init__(self, unsigned: Collection[str]) -> None:
         """`unsigned` holds the codes of the forms that are waiting for signatures."""
         is_moving = any(PouchLine in RECORD_TYPES[code].lines for code in unsigned)
-        moving = cards.moving().select_related("record") if is_moving else []
+        moving = cards.pending_lines().select_related("record") if is_moving else []
         lines = {line.number: line.record for line in moving}
         # Pits and packs of the pouches that can be drawn, and the pits that have something to send back.
         self.to_draw: set[tuple[int, int]] = set()

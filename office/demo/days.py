@@ -21,7 +21,7 @@ from office.demo.payouts import SHOWPIECES, check_a_payout
 from office.demo.sitting import STACK_OF_HUNDREDS, Mishap, Sitting
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story, interleaved
-from surveillance.cards import book
+from surveillance.cards import operations
 from surveillance.cards import queries as cards
 from surveillance.cards.models import Place
 from tables.floor.models import Phase, Pit, Table
@@ -94,7 +94,9 @@ class GamingDay:
             for packs, pouches in needed.items():
                 numbers = [f"P-{hands.next_number()}" for _ in range(pouches)]
                 ctx = hands.act(hands.casino.surveillance)
-                hands.sign(book.issue_pouches(ctx, pit=pit, pouches=numbers, packs=packs), self.crew_in(pit))
+                hands.sign(
+                    operations.issue_pouches(ctx, pit=pit, pouches=numbers, packs=packs), self.crew_in(pit)
+                )
 
     def table_day(self, sitting: Sitting) -> Story:
         luck, mishaps = sitting.luck, sitting.mishaps
@@ -136,9 +138,9 @@ class GamingDay:
     def _retire_pouches(self, pit: Pit) -> None:
         hands, crew, surveillance = self.hands, self.crew_in(pit), self.hands.casino.surveillance
         numbers = list(cards.at_rest(Place.PIT).filter(pit=pit).values_list("number", flat=True))
-        hands.sign(book.return_pouches(hands.act(surveillance), pit=pit, pouches=numbers), crew)
+        hands.sign(operations.return_pouches(hands.act(surveillance), pit=pit, pouches=numbers), crew)
         reason = "Cards are used for one day only."
-        hands.sign(book.cancel_pouches(hands.act(surveillance), pouches=numbers, reason=reason), crew)
+        hands.sign(operations.cancel_pouches(hands.act(surveillance), pouches=numbers, reason=reason), crew)
 
     def _soft_count(self) -> None:
         counts = [sitting.count(inside) for sitting in self.sittings for inside in sitting.boxes]

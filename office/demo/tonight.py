@@ -6,7 +6,7 @@ from decimal import Decimal
 from floats.sheets.queries import CLOSING_SHEET
 from office.demo.days import GamingDay
 from office.demo.sitting import STACK_OF_HUNDREDS, Sitting
-from surveillance.cards import book
+from surveillance.cards import operations
 from tables.floor import operations as floor
 
 # Tables by their place in the list. Those that are not named here are simply in play.
@@ -38,7 +38,7 @@ def play_up_to_now(day: GamingDay) -> None:
 def _begin_issuing_a_pouch(sitting: Sitting) -> None:
     hands = sitting.hands
     pouches = [f"P-{hands.next_number()}"]
-    book.issue_pouches(hands.act(hands.casino.surveillance), pit=sitting.table.pit, pouches=pouches)
+    operations.issue_pouches(hands.act(hands.casino.surveillance), pit=sitting.table.pit, pouches=pouches)
 
 
 def _lock_the_lid(sitting: Sitting) -> None:

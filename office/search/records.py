@@ -23,9 +23,9 @@ from casino.records.content import Content, contents_of
 from casino.records.models import Line, Record
 from casino.records.record_types import RecordType
 from surveillance.cards.models import Pouch
-from surveillance.numbers import MAX_LENGTH
 from surveillance.seals import queries as seals
 from surveillance.seals.models import ReadingLine, SealLine
+from surveillance.seals.numbers import MAX_LENGTH
 
 PAGE_SIZE = 30
 # A phrase is looked for in this many records at a time, so that one search never holds up the tables.

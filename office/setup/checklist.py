@@ -11,8 +11,8 @@ from casino.house.models import Day, House, Staff
 from casino.house.queries import active_staff
 from casino.house.roles import CASINO_MANAGERS, WORKERS, Role
 from office.safeguards.queries import second_copy
-from surveillance.cards.book import stock_pouches
 from surveillance.cards.models import Place, Pouch
+from surveillance.cards.operations import stock_pouches
 from tables.floor.models import Table
 
 MOST_BUTTONS = 8

@@ -3,7 +3,7 @@ from django.db.models import Q
 
 from casino.house.kinds import State
 from casino.records.models import Body, Line, Record
-from surveillance.numbers import MAX_LENGTH
+from surveillance.seals.numbers import MAX_LENGTH
 from tables.floor.models import Pit, Table
 
 MAX_POUCHES = 100

@@ -2,11 +2,12 @@
 
 from django.db.models import QuerySet
 
-from casino.house.models import Day
+from casino.house.models import Day, Shift
 from casino.records.models import Record, in_effect
 from casino.records.notices import LooseEnd
-from surveillance import tidying
-from surveillance.cards.models import CardCheck, Occasion, Place, Pouch, PouchLine, Spares
+from casino.refusals import Refused
+from surveillance.cards.models import CardCheck, Occasion, Place, Pouch, PouchLine, PouchSeal, Spares
+from surveillance.seals import queries
 from tables.floor.models import Phase, Pit, Table
 from tables.floor.queries import current_shift, pending_at
 
@@ -19,34 +20,60 @@ def spare_packs(pit: Pit) -> int:
     return Spares.objects.filter(pit=pit).values_list("packs", flat=True).first() or 0
 
 
+def card_tables() -> QuerySet[Table]:
+    return Table.objects.filter(active=True, packs__gt=0)
+
+
 def usual_packs(pit: Pit | None = None) -> int:
     """How many packs most of these tables take."""
-    tables = Table.objects.filter(active=True, packs__gt=0)
+    tables = card_tables()
     packs = list((tables.filter(pit=pit) if pit else tables).values_list("packs", flat=True))
     return max(packs, key=packs.count, default=6)
 
 
-def moving() -> QuerySet[PouchLine]:
+def latest_shift() -> Shift | None:
+    shifts = [pit.shift for pit in Pit.objects.select_related("shift__day") if pit.shift]
+    return max(shifts, key=lambda shift: shift.order, default=None)
+
+
+def pending_lines() -> QuerySet[PouchLine]:
     """Lines of the book that are waiting for signatures."""
     waiting = Record.objects.pending().values("pk")
     return PouchLine.objects.filter(record__in=waiting)
 
 
 def at_rest(*places: str) -> QuerySet[Pouch]:
-    found = Pouch.objects.filter(place__in=places).exclude(number__in=moving().values("number"))
+    """The pouches in these places that no pending form is about to move."""
+    found = Pouch.objects.filter(place__in=places).exclude(number__in=pending_lines().values("number"))
     return found.select_related("pit", "table").order_by("number")
 
 
 def drawable(table: Table) -> list[Pouch]:
-    """A change of pouch gives other cards, unless the pit has no others."""
+    """The pouch that has just been changed is left out, unless the pit has no other."""
     pouches = list(at_rest(Place.PIT).filter(pit=table.pit_id, packs=table.packs))
     last = CardCheck.objects.filter(in_effect(through="record"), record__table=table).order_by("pk").last()
     changed = last.pouch_id if last and last.occasion == Occasion.CHANGE else None
     return [pouch for pouch in pouches if pouch.pk != changed] or pouches
 
 
+def check_at_rest(number: str, *, field: str) -> None:
+    if line := pending_lines().filter(number=number).first():
+        raise Refused(f"Pouch {number} is on {line.record}. Sign that or void it first.", field=field)
+
+
+def check_unused(number: str, *, field: str) -> None:
+    if used := PouchSeal.objects.filter(number=number).first():
+        advice = "Use a new seal." if field == "seal" else f"If this is that pouch, enter it as {used.pouch}."
+        raise Refused(f"Pouch {used.pouch} has already been sealed under {number}. {advice}", field=field)
+
+
+def check_spares(pit: Pit, leaving: int) -> None:
+    if leaving > (held := spare_packs(pit)):
+        raise Refused(f"By the book, the spare packs in {pit} come to {held}.", field="spare_packs")
+
+
 def is_checked_on(pouch: Pouch, day: Day) -> bool:
-    """Or since, for an opening from paper. By date, which a withdrawn day shares with the true one."""
+    """A later day counts too, for an opening from paper. Dates are compared, as a day may be withdrawn."""
     return bool(pouch.opened_by and pouch.opened_by.shift and pouch.opened_by.shift.day.date >= day.date)
 
 
@@ -68,7 +95,7 @@ def occasions(table: Table, pouch: Pouch) -> list[Occasion]:
 
 
 def states() -> dict[int, str]:
-    """By table. Cards checked on an earlier day count as only drawn once their table is closed."""
+    """By table id. Cards checked on an earlier day count as only drawn once their table is closed."""
     rows = Pouch.objects.filter(place=Place.TABLE).values_list(
         "table",
         "table__phase",
@@ -105,8 +132,9 @@ def loose_ends(day: Day) -> list[LooseEnd]:
 
 
 def left_out(pouch: Pouch) -> LooseEnd | None:
+    """The loose end for a pouch that lies open at a closed table."""
     table, check = pouch.table, pouch.opened_by
-    if table is None or check is None or (shift := tidying.last_used(table, check)) is None:
+    if table is None or check is None or (shift := queries.last_used_shift(table, check)) is None:
         return None
     text = f"The cards of pouch {pouch} were left unsealed at {table} while it was closed."
     subject = f"cards-out-{check.pk}-{table.period_id or 0}"

@@ -1,14 +1,13 @@
 from django.urls import path
 
 from casino.web.api.routes import api_routes, submission_routes
-from surveillance.cards import api
-from surveillance.cards.submissions import book, table
+from surveillance.cards import api, submissions
 
 urlpatterns = [
     api_routes(
         "cards",
         path("pouches/", api.PouchList.as_view()),
         path("spare-packs/", api.SparesList.as_view()),
-        *submission_routes(book, table),
+        *submission_routes(submissions),
     )
 ]

@@ -1,3 +1,5 @@
+"""Looking up surveillance's notes, for the page and the API alike."""
+
 import django_filters
 from django.db.models import QuerySet
 

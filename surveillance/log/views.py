@@ -13,4 +13,4 @@ from tables.logbook.filters import browsing
 def watch_log(request: HttpRequest) -> HttpResponse:
     context = browsing(request, queries.WatchFilter(request.GET, queries.notes()), WatchEntry.Kind.choices)
     context["may_write"] = staff_of(request).holds(WATCHERS)
-    return render(request, "logbook/watch_log.html", context, status=400 if context["problems"] else 200)
+    return render(request, "log/watch_log.html", context, status=400 if context["problems"] else 200)

@@ -3,7 +3,7 @@ from django.db.models import Q
 
 from casino.house.kinds import State
 from casino.records.models import Body, Line, Record
-from surveillance.numbers import MAX_LENGTH
+from surveillance.seals.numbers import MAX_LENGTH
 from tables.floor.models import Table
 
 MAX_SEALS = 8
@@ -16,7 +16,7 @@ class Condition(models.TextChoices):
 
 
 class Wheel(State):
-    """A table's wheel, from the first time that the register hears of it."""
+    """A table's wheel in the seal register. The table's first seal form creates it."""
 
     table = models.OneToOneField(Table, models.PROTECT, primary_key=True, related_name="wheel")
     sealed = models.BooleanField()
@@ -40,7 +40,7 @@ class Wheel(State):
 
 
 class Seal(State):
-    """One use of a seal's number."""
+    """A seal that is on a wheel, or once was."""
 
     wheel = models.ForeignKey(Wheel, models.PROTECT, related_name="seals", db_index=False)
     number = models.CharField(max_length=MAX_LENGTH, db_index=True)

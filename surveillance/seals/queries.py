@@ -1,4 +1,4 @@
-"""Where each wheel stands. Nothing that leaves this folder holds the number of a seal in place."""
+"""Where each wheel stands. The number of a seal in place is masked wherever it is shown."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,15 @@ from django.db.models import F, Q, QuerySet
 from django.dispatch import receiver
 
 from casino.house import remarks
-from casino.house.models import Day
+from casino.house.models import Day, Shift
 from casino.house.remarks import MASK
-from casino.records.models import Record
+from casino.records.issuing import RecordScope
+from casino.records.models import Record, Status
 from casino.records.notices import LooseEnd
-from surveillance import tidying
+from casino.refusals import Refused
 from surveillance.seals.models import ReadingLine, Seal, SealLine, Wheel
 from tables.floor.models import Phase, Table
-from tables.floor.queries import pending_at
+from tables.floor.queries import pending_at, where, where_it_closed
 
 
 def wheel_of(table: Table) -> Wheel | None:
@@ -40,7 +41,7 @@ def state_name(sealed: bool, held_by: int | None) -> str:
 
 
 def states() -> dict[int, str]:
-    """By table. A wheel that the register has not heard of is absent."""
+    """By table id. A wheel that is not in the register is left out."""
     rows = Wheel.objects.filter(table__has_wheel=True).values_list("table", "sealed", "held_by")
     return {table: state_name(sealed, held_by) for table, sealed, held_by in rows}
 
@@ -61,23 +62,46 @@ def why_not_open(table: Table) -> str:
     return ""
 
 
+def check_sealable(table: Table) -> None:
+    if table.phase != Phase.CLOSED:
+        raise Refused(f"{table} is not closed. Close it before its wheel is sealed.")
+    if Wheel.objects.filter(table=table, sealed=True).exists():
+        raise Refused(f"The wheel of {table} is already sealed. To change its seals, remove them first.")
+
+
+def where_to_reseal(table: Table, opened_by: Record | None) -> RecordScope:
+    """The shift in which the table closed, or the present one if it was unsealed later and never opened."""
+    if table.pit.shift is None and table.period is None:
+        return RecordScope(None, table)
+    closed = where_it_closed(table)
+    if opened_by and opened_by.shift and closed.shift and opened_by.shift.order > closed.shift.order:
+        return where(table)
+    return closed
+
+
+def last_used_shift(table: Table, opened_by: Record) -> Shift | None:
+    """The shift that answers for a wheel or pouch left open: the later of its opening and its last play."""
+    shifts = filter(None, [opened_by.shift, table.period.shift if table.period else None])
+    return max(shifts, key=lambda shift: shift.order, default=None)
+
+
 def loose_ends(day: Day) -> list[LooseEnd]:
     """Closed wheels left unsealed, and misreadings never read again, from this day or an earlier one."""
     wheels = Wheel.objects.filter(table__in=wheel_tables(), table__phase=Phase.CLOSED).order_by("pk")
     wheels = wheels.select_related("table__period__shift__day", "since__shift__day", "misread__shift__day")
-    found = (_unread(wheel) if wheel.sealed else _unsealed(wheel, day) for wheel in wheels)
+    found = (_not_read_again(wheel) if wheel.sealed else _left_unsealed(wheel, day) for wheel in wheels)
     return [end for end in found if end and end.shift.day.date <= day.date]
 
 
-def _unsealed(wheel: Wheel, day: Day) -> LooseEnd:
+def _left_unsealed(wheel: Wheel, day: Day) -> LooseEnd:
     table = wheel.table
-    shift = tidying.last_used(table, wheel.since) or day.shifts.order_by("-position")[0]
+    shift = last_used_shift(table, wheel.since) or day.shifts.order_by("-position")[0]
     subject = f"unsealed-{wheel.since_id}-{table.period_id or 0}"
     text = f"The wheel of {table} was left unsealed while closed."
     return LooseEnd("unsealed", subject, text, shift, table.pk)
 
 
-def _unread(wheel: Wheel) -> LooseEnd | None:
+def _not_read_again(wheel: Wheel) -> LooseEnd | None:
     misread = wheel.misread
     if misread is None or misread.shift is None or wheel.held_by_id:
         return None
@@ -87,13 +111,20 @@ def _unread(wheel: Wheel) -> LooseEnd | None:
 
 @receiver(remarks.hidden_numbers_requested)
 def hidden_numbers(**_: object) -> list[str]:
-    """Those in place, or on a placing that is not signed yet. Most pages ask, hence the plain SQL."""
+    """Those in place, or on a placing that is not signed yet. Plain SQL, because most pages need them."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT number FROM seal WHERE in_place UNION ALL SELECT number FROM seal_line "
             "WHERE record_id IN (SELECT record_id FROM standing WHERE status = 'pending')"
         )
         return [number for (number,) in cursor.fetchall()]
+
+
+def tables_sealed_with(numbers: set[str]) -> list[Table]:
+    """Including those whose placing is not signed yet."""
+    on_wheels = Seal.objects.filter(in_place=True, number__in=numbers).values("wheel")
+    unsigned = SealLine.objects.filter(record__standing__status=Status.PENDING, number__in=numbers)
+    return list(Table.objects.filter(Q(pk__in=on_wheels) | Q(pk__in=unsigned.values("record__table"))))
 
 
 def unmasked() -> Q:
@@ -103,7 +134,7 @@ def unmasked() -> Q:
 
 
 def mask(lines: Sequence[SealLine | ReadingLine]) -> None:
-    """Blot out every number written since the wheel's last removal, and any that is on some wheel now.
+    """Mask every number written since the wheel's last removal, and any that is on some wheel now.
 
     Wrong readings and void forms are masked too: they are often right in all but one digit.
     """

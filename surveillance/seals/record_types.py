@@ -1,13 +1,15 @@
+"""The forms of the wheel seal register, and what each does to its wheel."""
+
 from collections.abc import Sequence
 from typing import cast
 
-from casino.house.roles import FLOOR_READERS
-from casino.records import journal
+from casino.house.roles import CASINO_MANAGERS, FLOOR_READERS
+from casino.records import journal, notices
 from casino.records.models import Line, Record
 from casino.records.record_types import RecordType, SubmissionLink, lines_of
 from casino.records.slots import MANAGER, PIT_BOSS, SURVEILLANCE
-from surveillance.seals import queries, wheels
-from surveillance.seals.models import ReadingLine, SealClearance, SealLine, SealRemoval, Wheel
+from surveillance.seals import queries
+from surveillance.seals.models import ReadingLine, Seal, SealClearance, SealLine, SealRemoval, Wheel
 from tables.floor.record_types import table_of
 
 
@@ -30,10 +32,6 @@ class SealType(RecordType):
         return []
 
 
-def _numbers(record: Record) -> list[str]:
-    return [line.number for line in lines_of(record, SealLine)]
-
-
 class SealSetupType(SealType):
     code = "seal_setup"
     title = "Seals at set-up"
@@ -42,7 +40,7 @@ class SealSetupType(SealType):
     instead_of_void = "Remove the seals, reading them as they are."
 
     def on_effect(self, record: Record) -> None:
-        wheels.seal(table_of(record), _numbers(record), by=record)
+        _put_seals_on(record)
 
 
 class SealPlacingType(SealType):
@@ -54,9 +52,8 @@ class SealPlacingType(SealType):
     instead_of_void = "Remove the seals, reading them as they are, and put on new ones."
 
     def on_effect(self, record: Record) -> None:
-        table = table_of(record)
-        wheels.check_sealable(table)
-        wheels.seal(table, _numbers(record), by=record)
+        queries.check_sealable(table_of(record))
+        _put_seals_on(record)
 
 
 class SealReadingType(SealType):
@@ -77,7 +74,10 @@ class SealRemovalType(SealType):
     instead_of_void = "The seals are off. Put on new ones."
 
     def on_effect(self, record: Record) -> None:
-        wheels.unseal(by=record)
+        wheel = Wheel.objects.get(table=cast(int, record.table_id))
+        for seal in wheel.seals.filter(in_place=True):
+            journal.put(seal, in_place=False)
+        journal.put(wheel, sealed=False, since=record, removal=record, misread=None)
 
 
 class SealClearanceType(SealType):
@@ -90,3 +90,25 @@ class SealClearanceType(SealType):
 
     def on_effect(self, record: Record) -> None:
         journal.put(Wheel.objects.get(table=cast(int, record.table_id)), held_by=None, held_for="")
+
+
+def _put_seals_on(record: Record) -> None:
+    """A number used before is recorded all the same, and reported: refusing it would give it away."""
+    table, numbers = table_of(record), [line.number for line in lines_of(record, SealLine)]
+    reused = Seal.objects.filter(number__in=numbers).exists()
+    if wheel := queries.wheel_of(table):
+        journal.put(wheel, sealed=True, since=record)
+    else:
+        wheel = journal.add(Wheel(table=table, sealed=bool(numbers), since=record))
+    for number in numbers:
+        journal.add(Seal(wheel=wheel, number=number))
+    if reused:
+        hold_wheel(wheel, f"A seal put on {table} has a number that was used before.", by=record)
+
+
+def hold_wheel(wheel: Wheel, finding: str, *, by: Record) -> None:
+    """Keep its table from opening until a manager clears it."""
+    journal.put(wheel, held_by=by, held_for=f"{wheel.held_for} {finding}".strip())
+    notices.raise_exception("seal", f"{by}: {finding}", record=by)
+    text = f"{finding} The table is held until a manager clears it."
+    notices.alert("seal", text, to=CASINO_MANAGERS, record=by)

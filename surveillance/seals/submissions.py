@@ -1,6 +1,5 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
-from urllib.parse import urlencode
 
 from django.db.models import Q
 from django.urls import reverse
@@ -18,10 +17,10 @@ from surveillance.seals.record_types import SealReadingType
 from tables.floor.fields import TableField
 from tables.floor.models import Phase
 
-_ZEROS = "One in each box, in any order. Leading zeros count."
+_NUMBERS_HELP = "One in each box, in any order. Leading zeros count."
 
 
-def _the_wheel(given: Given) -> list[Watched]:
+def _wheel_state(given: Given) -> list[Watched]:
     table = given["table"]
 
     def now() -> str:
@@ -38,15 +37,15 @@ def _the_wheel(given: Given) -> list[Watched]:
 
 class WheelSubmission(Submission):
     subject = ("table",)
-    # The tables to offer.
-    among: ClassVar[Q]
-    acts_on = (_the_wheel,)
+    # Which tables to offer.
+    table_filter: ClassVar[Q]
+    acts_on = (_wheel_state,)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
-        return [(table.name, table.name) for table in queries.wheel_tables().filter(self.among)]
+        return [(table.name, table.name) for table in queries.wheel_tables().filter(self.table_filter)]
 
 
-def _two_typings(count: int) -> dict[str, int]:
+def _boxes(count: int) -> dict[str, int]:
     # One box to spare, for a cover that takes another seal.
     return {"numbers": count + 1, "again": count + 1}
 
@@ -56,19 +55,19 @@ class SealsSetupSubmission(WheelSubmission):
 
     code, path, title, button = "seals-setup", "seal-setups", "Seals on the wheel now", "Record the seals"
     operation = operations.record_seals
-    among = Q(wheel__isnull=True)
+    table_filter = Q(wheel__isnull=True)
     blind = True
 
     class Input(serializers.Serializer):
         table = TableField()
-        numbers = TextsField(label="Seal numbers", required=False, help_text=_ZEROS)
+        numbers = TextsField(label="Seal numbers", required=False, help_text=_NUMBERS_HELP)
         again = TextsField(label="The same numbers again", required=False)
         no_seals = serializers.BooleanField(label="It has no seals on", default=False)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         operations.check_unrecorded(given["table"])
         return PageOptions(
-            boxes=_two_typings(2),
+            boxes=_boxes(2),
             folded={"no_seals"},
             proposals=[Proposal("No seals are on it", {"no_seals": True}, "It can open straight away")],
         )
@@ -79,17 +78,17 @@ class SealPlacingSubmission(WheelSubmission):
 
     code, path, title, button = "seal-placing", "seal-placings", "Seal the wheel", "Go on to sign"
     operation = operations.place_seals
-    among = Q(phase=Phase.CLOSED) & ~Q(wheel__sealed=True)
+    table_filter = Q(phase=Phase.CLOSED) & ~Q(wheel__sealed=True)
     on_paper = blind = True
 
     class Input(serializers.Serializer):
         table = TableField()
-        numbers = TextsField(label="Seal numbers", help_text=_ZEROS)
+        numbers = TextsField(label="Seal numbers", help_text=_NUMBERS_HELP)
         again = TextsField(label="The same numbers again", help_text="Read them off the seals afresh.")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         operations.check_placeable(given["table"])
-        return PageOptions(boxes=_two_typings(queries.usual_count(given["table"])))
+        return PageOptions(boxes=_boxes(queries.usual_count(given["table"])))
 
 
 class SealRemovalSubmission(WheelSubmission):
@@ -101,34 +100,34 @@ class SealRemovalSubmission(WheelSubmission):
 
     code, path, title, button = "seal-removal", "seal-removals", "Unseal the wheel", "Check the seals"
     operation = operations.remove_seals
-    among = Q(wheel__sealed=True)
+    table_filter = Q(wheel__sealed=True)
     on_paper = blind = True
 
     class Input(serializers.Serializer):
         table = TableField()
-        numbers = TextsField(label="Numbers on the seals", required=False, help_text=_ZEROS)
+        numbers = TextsField(label="Numbers on the seals", required=False, help_text=_NUMBERS_HELP)
         condition = serializers.ChoiceField(Condition.choices, default=Condition.INTACT)
         remarks = ReasonField(required=False)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         wheel = operations.readable_wheel(given["table"])
-        page = PageOptions(
+        options = PageOptions(
             boxes={"numbers": len(queries.numbers_on(wheel))},
             initial={"condition": Condition.INTACT},
             folded={"remarks"},
         )
         if wheel.misread:
-            page.heading = f"No match on {given['table']}: read the seals again"
-            page.facts = [
+            options.heading = f"No match on {given['table']}: read the seals again"
+            options.facts = [
                 ("First reading", f"It did not match the register, and is kept as {wheel.misread}."),
                 ("This reading", "The one re-read allowed. It stands as read: a mismatch holds the table."),
             ]
-        return page
+        return options
 
     def after(self, answer: Record) -> str | None:
         if answer.form != SealReadingType.code:
             return None
-        return f"{reverse('submission', args=[self.code])}?{urlencode({'table': str(answer.table)})}"
+        return reverse("submission", args=[self.code], query={"table": str(answer.table)})
 
 
 class SealClearanceSubmission(WheelSubmission):
@@ -136,7 +135,7 @@ class SealClearanceSubmission(WheelSubmission):
 
     code, path, title, button = "seal-clearance", "seal-clearances", "Clear a held wheel", "Clear the hold"
     operation = operations.clear_hold
-    among = Q(wheel__held_by__isnull=False)
+    table_filter = Q(wheel__held_by__isnull=False)
     on_paper = True
 
     class Input(serializers.Serializer):

@@ -8,7 +8,7 @@ from datetime import timedelta
 from casino.records.operations import Paper
 from office.setup.operations.chips import change_float
 from office.setup.operations.floor import change_table
-from surveillance.cards import book
+from surveillance.cards import operations
 from surveillance.cards.models import Pouch
 from tests.colours.wheel import Wheel
 from tests.pit import DAY
@@ -23,7 +23,7 @@ def sign_off(pit):
 
 def hold_pouch(pit, sign=True):
     pouch = Pouch.objects.get(table__name="BJ1")
-    held = book.hold_pouch(pit.act("501"), pouch=pouch, reason="An ace is missing", seal="88001")
+    held = operations.hold_pouch(pit.act("501"), pouch=pouch, reason="An ace is missing", seal="88001")
     return pit.finish(held) if sign else held
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from surveillance.cards import book
+from surveillance.cards import operations
 from tests.colours.wheel import Wheel, at_par
 from tests.copies import played_once
 
@@ -16,7 +16,7 @@ def wheel(pit):
 def _open_card_roulette(pit):
     pit.house.add_table("CR1", rules="card-roulette")
     pit.start_day()
-    pit.finish(book.issue_pouches(pit.act("501"), pit=pit.pit(), pouches=["C-1"], packs=1))
+    pit.finish(operations.issue_pouches(pit.act("501"), pit=pit.pit(), pouches=["C-1"], packs=1))
     pit.open("CR1")
 
 

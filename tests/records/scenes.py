@@ -10,7 +10,6 @@ from floats.sheets import operations as sheets
 from floats.slips import operations as slips
 from office.days import operations as days
 from surveillance.audit import operations as audit
-from surveillance.cards import book
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
 from tables.floor import operations as floor
@@ -93,7 +92,7 @@ def seal_placing(pit):
 @scene
 def card_book(pit):
     pit.start_day()
-    return book.issue_pouches, {"pit": pit.pit(), "pouches": ["P-118"]}
+    return cards.issue_pouches, {"pit": pit.pit(), "pouches": ["P-118"]}
 
 
 @scene

@@ -8,7 +8,6 @@ from casino.records import journal, signing, voids
 from casino.records.content import content_of
 from casino.records.models import Notice, Record
 from casino.records.operations import OperationContext, Signer
-from surveillance.cards import book
 from surveillance.cards import operations as cards
 from surveillance.cards.models import Pouch
 from surveillance.seals import operations as seals
@@ -106,7 +105,9 @@ class Room:
         return seals.clear_hold(self.act(), table=self.table(name), reason=reason, signer=signer)
 
     def issue(self, *pouches, **more):
-        return self.sign(book.issue_pouches(self.act("501"), **{"pit": self.pit, "pouches": pouches, **more}))
+        return self.sign(
+            cards.issue_pouches(self.act("501"), **{"pit": self.pit, "pouches": pouches, **more})
+        )
 
     def draw(self, name="BJ1"):
         cards.draw_pouch(self.act(), table=self.table(name))

@@ -9,7 +9,7 @@ from casino.records.notices import open_notices
 from casino.records.operations import Paper, Signer
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from surveillance.cards import book, naming, operations, queries
+from surveillance.cards import operations, queries
 from surveillance.cards.models import Pouch
 from tests.surveillance.room import FIRST_DAY, exceptions, rows, whereabouts
 
@@ -36,16 +36,16 @@ def test_a_day_of_cards_from_issue_to_return_raises_no_exception(room):
     room.close("BJ1")
     room.sign(room.check(seal="S-1"))
     (unused,) = {"P-118", "P-119"} - {drawn.number}
-    room.sign(book.return_pouches(room.act(), pit=room.pit, pouches=[unused]))
+    room.sign(operations.return_pouches(room.act(), pit=room.pit, pouches=[unused]))
     assert (whereabouts(drawn.number), whereabouts(unused)) == ("in Main", "in the store")
     assert (state(room), exceptions(), queries.loose_ends(room.day)) == (None, [], [])
     assert verify().findings == []
 
 
 def test_a_pouch_moves_only_when_the_book_is_signed(room):
-    room.void(book.issue_pouches(room.act(), pit=room.pit, pouches=["P-1"]))
+    room.void(operations.issue_pouches(room.act(), pit=room.pit, pouches=["P-1"]))
     assert not Pouch.objects.exists()
-    book.issue_pouches(room.act(), pit=room.pit, pouches=["P-1"])
+    operations.issue_pouches(room.act(), pit=room.pit, pouches=["P-1"])
     with pytest.raises(Refused, match="P-1 is on Card book entry 2"):
         room.issue("P-1")
     with pytest.raises(Refused, match="Ask surveillance"):
@@ -60,18 +60,18 @@ def test_a_pouch_is_in_exactly_one_place(room):
     with pytest.raises(Refused, match="P-1 is in Main"):
         room.issue("P-1", pit=other)
     with pytest.raises(Refused, match="P-1 is in Main"):
-        book.return_pouches(room.act(), pit=other, pouches=["P-1"])
+        operations.return_pouches(room.act(), pit=other, pouches=["P-1"])
     with pytest.raises(IntegrityError), transaction.atomic():
         Pouch.objects.update(table=room.table("BJ1"))
 
 
 def test_surveillance_stocks_the_store_alone_and_each_number_once(room):
     with pytest.raises(Forbidden):
-        book.stock_pouches(room.act("101"), pouches=["P-1"])
-    stocked = room.sign(book.stock_pouches(room.act("501"), pouches=["P-1"], packs=8))
+        operations.stock_pouches(room.act("101"), pouches=["P-1"])
+    stocked = room.sign(operations.stock_pouches(room.act("501"), pouches=["P-1"], packs=8))
     assert stocked.place_codes == "surveillance"
     with pytest.raises(Refused, match="P-1 is in the store"):
-        book.stock_pouches(room.act("501"), pouches=["P-1"])
+        operations.stock_pouches(room.act("501"), pouches=["P-1"])
     assert rows(room.issue("P-1")) == [("P-1", "8", "P-1")]
 
 
@@ -81,7 +81,7 @@ def test_the_draw_is_among_the_pits_own_pouches_of_the_right_size(room):
     room.issue("P-1", "P-2", "LEAVING")
     room.issue("EIGHT", packs=8)
     room.issue("ELSEWHERE", pit=other)
-    book.return_pouches(room.act(), pit=room.pit, pouches=["LEAVING"])
+    operations.return_pouches(room.act(), pit=room.pit, pouches=["LEAVING"])
     seen = set()
     # Either of two is missed in 40 fair draws once in 5 × 10¹¹ runs.
     for _ in range(40):
@@ -192,8 +192,8 @@ def test_an_unsound_pouch_is_held_before_anybody_signs_and_surveillance_is_told_
     room.draw()
     check = room.check(seal="S-1", seal_faulty=True)
     with pytest.raises(Refused, match="P-1 is held"):
-        book.return_pouches(room.act(), pit=room.pit, pouches=["P-1"])
-    room.sign(book.release_pouch(room.act("501"), pouch=Pouch.objects.get(), reason="Misread"))
+        operations.return_pouches(room.act(), pit=room.pit, pouches=["P-1"])
+    room.sign(operations.release_pouch(room.act("501"), pouch=Pouch.objects.get(), reason="Misread"))
     assert room.sign(check).status == Status.IN_EFFECT
     assert (whereabouts("P-1"), len(told("surveillance"))) == ("in the store", 1)
 
@@ -202,14 +202,14 @@ def test_an_unsound_pouch_is_held_before_anybody_signs_and_surveillance_is_told_
 def test_a_finding_left_unsigned_by_an_earlier_release_still_holds_its_pouch(room, monkeypatch, ending):
     room.deal("P-1")
     with monkeypatch.context() as earlier:
-        earlier.setattr(operations.pouches, "hold_if_unsound", lambda check: None)
+        earlier.setattr(operations, "hold_if_unsound", lambda check: None)
         check = room.check(seal="S-1", missing=["AS"])
     getattr(room, ending)(check)
     assert (whereabouts("P-1"), len(told("surveillance"))) == ("held for investigation", 1)
 
 
 def test_a_hold_in_the_book_is_withdrawn_only_by_those_who_could_release_it(room):
-    hold = book.hold_pouch(room.act("501"), pouch=room.deal("P-1"), reason="Marked backs", seal="S-1")
+    hold = operations.hold_pouch(room.act("501"), pouch=room.deal("P-1"), reason="Marked backs", seal="S-1")
     voiding = records.void(room.act(), record=hold, reason="No need", signer=Signer(room.house.staff["101"]))
     assert (voiding.place_codes, voiding.status) == ("surveillance pit_boss", Status.PENDING)
     room.sign(voiding)
@@ -234,7 +234,7 @@ def test_with_no_spare_pack_a_damaged_pouch_leaves_play(room):
 
 def test_no_more_spare_packs_come_back_than_went_out(room):
     room.issue(spare_packs=3)
-    first, second = (book.return_pouches(room.act(), pit=room.pit, spare_packs=2) for _ in "12")
+    first, second = (operations.return_pouches(room.act(), pit=room.pit, spare_packs=2) for _ in "12")
     room.sign(first)
     with pytest.raises(Refused, match="come to 1"):
         room.sign(second)
@@ -259,7 +259,8 @@ def test_cards_can_be_re_sealed_and_returned_after_sign_off_but_not_issued(room)
     room.sign_off()
     room.sign(room.check(seal="S-1"))
     assert (
-        room.sign(book.return_pouches(room.act(), pit=room.pit, pouches=["P-1"])).status == Status.IN_EFFECT
+        room.sign(operations.return_pouches(room.act(), pit=room.pit, pouches=["P-1"])).status
+        == Status.IN_EFFECT
     )
     with pytest.raises(Refused, match="Start the next day"):
         room.issue("P-1")
@@ -268,18 +269,21 @@ def test_cards_can_be_re_sealed_and_returned_after_sign_off_but_not_issued(room)
 @pytest.mark.both_databases
 def test_cards_in_play_are_sealed_when_held_then_released_and_cancelled_for_good(room):
     pouch = room.deal("P-1")
-    for ending in (book.cancel_pouches, lambda act, **more: book.return_pouches(act, pit=room.pit, **more)):
+    for ending in (
+        operations.cancel_pouches,
+        lambda act, **more: operations.return_pouches(act, pit=room.pit, **more),
+    ):
         with pytest.raises(Refused, match="P-1 is at BJ1"):
             ending(room.act(), pouches=["P-1"])
     with pytest.raises(Invalid, match="is open"):
-        book.hold_pouch(room.act("501"), pouch=pouch, reason="Marked backs")
-    room.sign(book.hold_pouch(room.act("501"), pouch=pouch, reason="Marked backs", seal="S-1"))
+        operations.hold_pouch(room.act("501"), pouch=pouch, reason="Marked backs")
+    room.sign(operations.hold_pouch(room.act("501"), pouch=pouch, reason="Marked backs", seal="S-1"))
     assert state(room) is None
     with pytest.raises(Invalid, match="reason"):
-        book.cancel_pouches(room.act(), pouches=["P-1"])
-    room.sign(book.release_pouch(room.act("501"), pouch=pouch, reason="Nothing found", seal="S-2"))
+        operations.cancel_pouches(room.act(), pouches=["P-1"])
+    room.sign(operations.release_pouch(room.act("501"), pouch=pouch, reason="Nothing found", seal="S-2"))
     assert whereabouts("P-1") == "in the store"
-    room.sign(book.cancel_pouches(room.act(), pouches=["P-1"]))
+    room.sign(operations.cancel_pouches(room.act(), pouches=["P-1"]))
     with pytest.raises(Refused, match="P-1 is cancelled"):
         room.issue("P-1")
 
@@ -288,7 +292,7 @@ def test_a_check_cannot_take_effect_on_a_pouch_that_has_left(room):
     room.issue("P-1")
     room.draw()
     check = room.check()
-    room.sign(book.return_pouches(room.act(), pit=room.pit, pouches=["P-1"]))
+    room.sign(operations.return_pouches(room.act(), pit=room.pit, pouches=["P-1"]))
     with pytest.raises(Refused, match="now in the store"):
         room.sign(check)
 
@@ -302,12 +306,15 @@ def test_a_small_house_checks_cards_without_an_inspector(room):
 
 def test_every_card_has_its_own_name_however_it_is_typed():
     pack = [rank + suit for rank in [*"A23456789", "10", *"JQK"] for suit in "HCDS"]
-    names = naming.cards(pack, field="missing")
+    names = operations._parse_cards(pack, field="missing")
     assert len(set(names)) == 52
-    assert naming.cards(names, field="missing") == names
-    assert naming.cards(["q ♥\ufe0f", "", "TS"], field="missing") == ["Queen of hearts", "Ten of spades"]
+    assert operations._parse_cards(names, field="missing") == names
+    assert operations._parse_cards(["q ♥\ufe0f", "", "TS"], field="missing") == [
+        "Queen of hearts",
+        "Ten of spades",
+    ]
     with pytest.raises(Invalid, match="“11H” is not a card"):
-        naming.cards(["11H"], field="missing")
+        operations._parse_cards(["11H"], field="missing")
 
 
 def test_cards_that_stayed_in_play_into_another_day_are_re_sealed_at_that_days_close(room):

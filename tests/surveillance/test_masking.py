@@ -7,11 +7,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 from pypdf import PdfReader
 
 from casino.house.remarks import MASK
 from casino.house.roles import MANAGERS
-from casino.records import notices
+from casino.records import journal, notices
 from casino.records.content import contents_of
 from casino.records.models import Notice, Record
 from casino.records.operations import operation
@@ -208,6 +209,16 @@ def test_one_alert_stands_for_each_writer_and_a_writer_cannot_acknowledge_their_
     assert [re.findall("AR[12]", each.text) for each in told_of_a_number(pit, "501")] == [["AR2"], ["AR1"]]
     desk.watch(pit, "Seal 17 was handled", kind="cheating")
     assert [len(told_of_a_number(pit, number)) for number in ("501", "601")] == [2, 1]
+
+
+def test_a_writer_who_changes_name_gets_no_second_alert_about_the_same_wheel(pit):
+    pit.start_day()
+    pit.record_seals("AR2", "17", "18")
+    desk.write(pit, "Seal 17 is loose", by="201")
+    with journal.writing("rename", by=None, now=timezone.now()):
+        journal.put(pit.person("201"), name="Someone Else")
+    desk.write(pit, "Seal 18 is loose too", by="201")
+    assert len(told_of_a_number(pit, "501")) == 1
 
 
 def test_a_form_that_starts_from_a_masked_remark_does_not_store_the_mask(pit):

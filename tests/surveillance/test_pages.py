@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from casino.records.models import Record
-from surveillance.cards import book
+from surveillance.cards import operations
 from surveillance.cards.models import Pouch
 from tests.browsing import assert_accessible, sign_in_as
 from tests.surveillance.room import rows
@@ -32,7 +32,7 @@ def test_the_page_says_that_a_reading_did_not_match_and_takes_one_more(page, sit
 
 
 def test_pouches_go_out_and_come_back_in_one_tap(page, site, room):
-    room.sign(book.stock_pouches(room.act("501"), pouches=["P-1", "P-2", "P-3"]))
+    room.sign(operations.stock_pouches(room.act("501"), pouches=["P-1", "P-2", "P-3"]))
     sign_in_as(page, site, room.house.staff["501"].account)
     for code, proposal, serial in (("issue", "From the store", 2), ("return", "All that is in Main", 3)):
         page.goto(f"/do/pouch-{code}/?pit=Main")

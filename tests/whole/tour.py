@@ -17,7 +17,7 @@ from casino.records.models import Notice, Record
 from casino.web.actions import ACTIONS
 from casino.web.submissions import SUBMISSIONS
 from office.setup.operations.games import copy_game
-from surveillance.cards import book
+from surveillance.cards import operations
 from surveillance.cards.models import Pouch
 from tables.floor.models import DropBox
 from tables.payouts.queries import rules_at
@@ -82,7 +82,9 @@ class Tour:
             pit.house.add_table(name)
         pit.house.add_table("CARDS", "blackjack")
         pit.issue_pouches("P-1", "P-2", "P-3", "P-4")
-        pit.finish(book.hold_pouch(pit.act("501"), pouch=Pouch.objects.get(number="P-4"), reason="Bent"))
+        pit.finish(
+            operations.hold_pouch(pit.act("501"), pouch=Pouch.objects.get(number="P-4"), reason="Bent")
+        )
         for name in ("AR1", "BJ1", "OPEN", "SHUT"):
             pit.open(name)
             pit.click(name, 500)

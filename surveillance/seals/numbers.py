@@ -9,8 +9,8 @@ MAX_LENGTH = 30
 _NUMBER = re.compile(rf"[\w/.-]{{1,{MAX_LENGTH}}}")
 
 
-def read(typed: Sequence[str], *, field: str, most: int) -> list[str]:
-    """Sorted, without the boxes left blank. A refusal never repeats a number, which may be a wheel's."""
+def parse_numbers(typed: Sequence[str], *, field: str, most: int) -> list[str]:
+    """Sorted, without blanks. A refusal never quotes a number, because it may be a seal's in place."""
     numbers = [text.strip().upper() for text in typed if text.strip()]
     if len(numbers) > most:
         raise Invalid(f"One form takes at most {most} numbers.", field=field)
@@ -24,6 +24,6 @@ def read(typed: Sequence[str], *, field: str, most: int) -> list[str]:
     return sorted(numbers)
 
 
-def among(text: str) -> set[str]:
-    """The words of a remark that could be numbers."""
+def numbers_in(text: str) -> set[str]:
+    """The words of a remark that could be a seal's number."""
     return {word.strip(".") for word in _NUMBER.findall(text.upper())}
