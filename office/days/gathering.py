@@ -24,7 +24,7 @@ from tables.floor.models import Period, Phase, Pit
 from tables.logbook import barred, messages
 from tables.logbook import queries as incidents
 from tables.logbook.kinds import Kind
-from tables.players import queries as players
+from tables.players.queries import activity as players
 
 FLAGGED = "Flagged player"
 Found = TypeVar("Found")

@@ -20,7 +20,7 @@ from office.days.record_types import DayWithdrawalType, HandoverType, SignOffTyp
 from tables.floor import queries as floor
 from tables.floor import shifts
 from tables.floor.models import Phase, Pit
-from tables.players.redating import redate
+from tables.players.operations.cash_log import redate_cash
 
 MAX_DAYS_BACK = 366
 
@@ -96,7 +96,7 @@ def withdraw_day(
         withdrawing.merge(day, true_day, cash_days=cash_days, cause=record)
     else:
         journal.put(day, date=date)
-    redate(cash_days, cause=record)
+    redate_cash(cash_days, cause=record)
     revise((true_day or day).shifts.all(), cause=record)
     notices.raise_exception("day_withdrawn", f"{record.summary}. {record.reason}", record=record)
     return record

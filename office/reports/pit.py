@@ -13,7 +13,7 @@ from tables.breaks import queries as rotations
 from tables.colours import queries as colours
 from tables.disputes import queries as disputes
 from tables.logbook import queries as logbook
-from tables.players import queries as players
+from tables.players.queries import activity as players
 
 _RECORD, _FORM = Column("record", kind="number"), Column("label", "Form", "name")
 _TABLE, _CURRENCY = Column("table", "Table", "name"), Column("currency", "Currency", "name")
@@ -169,6 +169,6 @@ def _incident(found: logbook.Reported) -> Row:
     return vars(found) | {"text": f"{lead} {account}".strip()}
 
 
-def _player(found: players.Notable) -> Row:
+def _player(found: players.NotablePlayer) -> Row:
     about = {"player": found.person.id or None, "name": found.person, "tables": ", ".join(found.tables)}
     return vars(found) | about | {"flagged": found.flagged, "cash_log": found.cash_note}

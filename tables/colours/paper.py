@@ -14,7 +14,7 @@ from tables.colours.models import Bank, CashIn, ColourCount, Marking
 from tables.floor import periods, seats
 from tables.floor import queries as floor
 from tables.floor.models import Posting, Table
-from tables.players.stays import MINUTE
+from tables.players.queries.play import MINUTE
 
 
 def place(

@@ -15,7 +15,9 @@ from tables.colours.models import Bank, CashIn, Marking, Redemption, TopUp
 from tables.disputes.adjustments import shift_of
 from tables.floor.models import Phase
 from tables.floor.record_types import table_of
-from tables.players import payments
+from tables.players.operations import cash_log
+from tables.players.queries.cash import latest_payment
+from tables.players.record_types import NAME_THE_PLAYER, NAMING_LINKS
 
 # The cashier pays for pieces that left a table, and so needs to know what they were marked at.
 COLOUR_READERS = PLAYER_READERS
@@ -124,14 +126,14 @@ class RedemptionType(ColourType):
     void_is_exception = True
 
     def links(self, record: Record) -> Sequence[SubmissionLink]:
-        is_paid = record.status == Status.IN_EFFECT and payments.latest_for(record)
+        is_paid = record.status == Status.IN_EFFECT and latest_payment(record)
         return [_naming(record)] if is_paid else []
 
     def on_effect(self, record: Record) -> None:
-        payments.review(record)
+        cash_log.review_payment(record)
 
     def on_void(self, record: Record) -> None:
-        payments.review(record)
+        cash_log.review_payment(record)
         redemption = body_of(record, Redemption)
         debt = redemption.debt
         journal.put(debt, outstanding=debt.outstanding + redemption.pieces)
@@ -139,10 +141,10 @@ class RedemptionType(ColourType):
 
 
 def _naming(record: Record) -> SubmissionLink:
-    return SubmissionLink("name-payee", payments.NAME_THE_PLAYER, {"record": record.pk})
+    return SubmissionLink("name-payee", NAME_THE_PLAYER, {"record": record.pk})
 
 
-payments.NAMED_ON[RedemptionType.code] = _naming
+NAMING_LINKS[RedemptionType.code] = _naming
 
 
 def _moved_on(record: Record, colour: str) -> Refused:

@@ -15,7 +15,8 @@ from tables.disputes import adjustments
 from tables.disputes.cases import PAYERS_PLACE, Case, case_of
 from tables.disputes.deadlines import bring_up_to_date
 from tables.disputes.models import Dispute, DisputeDecision, DisputeEscalation, DisputeNote, Level
-from tables.players import payments
+from tables.players.operations import cash_log
+from tables.players.record_types import NAME_THE_PLAYER, NAMING_LINKS
 
 DECIDER = SignatureSlot("dispute_decider", "Decided by", PIT_DESK, approval=True)
 PAYER = SignatureSlot(PAYERS_PLACE, "Cashier who paid", only(Role.CASHIER), approval=True)
@@ -38,7 +39,7 @@ def _log_the_cash(dispute: Record) -> None:
     for record in _paid_at_the_desk(case):
         signed = _first_paid(record)
         paid_at = record.happened_at if record.paper_number else signed.at
-        payments.put_down_to(case.player, record, at=paid_at, by_name=f"{signed.staff or signed.voucher}")
+        cash_log.put_down_to(case.player, record, at=paid_at, by_name=f"{signed.staff or signed.voucher}")
 
 
 class CaseType(RecordType):
@@ -153,14 +154,14 @@ class DecisionType(CaseType):
 
     def on_void(self, record: Record) -> None:
         super().on_void(record)
-        payments.review(record)
+        cash_log.review_payment(record)
 
     def on_abandon(self, record: Record) -> None:
         bring_up_to_date(self.dispute_of(record))
 
 
-payments.NAMED_ON[DecisionType.code] = lambda record: SubmissionLink(
-    "dispute-note", payments.NAME_THE_PLAYER, {"dispute": body_of(record, DisputeDecision).dispute_id}
+NAMING_LINKS[DecisionType.code] = lambda record: SubmissionLink(
+    "dispute-note", NAME_THE_PLAYER, {"dispute": body_of(record, DisputeDecision).dispute_id}
 )
 
 

@@ -8,7 +8,7 @@ from tables.floor.models import Game, Seat
 
 
 class PlayerChange(Evidence):
-    """A line of a player's history. It keeps what stood before, so a finished report reads as it did."""
+    """A line of a player's history. It keeps the earlier name and merge, for finished reports."""
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
     at = models.DateTimeField()
@@ -23,7 +23,7 @@ class PlayerChange(Evidence):
 
 
 class Merge(State):
-    """Two entries are one person. `Player.merged_into` follows from those that stand."""
+    """Two entries are one person. `Player.merged_into` is derived from the merges that stand."""
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
     into = models.ForeignKey(Player, models.PROTECT, related_name="+")
@@ -37,7 +37,7 @@ class Merge(State):
 
 
 class Bar(State):
-    """It stays with the entry that it was put on. `Player.bar` follows from those that stand."""
+    """It stays with the entry that it was put on. `Player.bar` is derived from the bars that stand."""
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=15, choices=Player.Bar)
@@ -89,7 +89,7 @@ class Seating(Body):
 
 
 class Rating(Body):
-    """Its record's amount is the chips out. Buy-ins stay on the clicker, so that their corrections follow."""
+    """Its record's amount is the chips out. Buy-ins are read from the clicker, so corrections count."""
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
     game = models.CharField(max_length=30, choices=Game)
@@ -132,7 +132,7 @@ class DeskDeal(Body):
 
 
 class DeskPayment(Evidence):
-    """Whose cash out another form's amount is, such as a dispute's payment. A record's latest row stands."""
+    """Who was paid in cash on another procedure's record, such as a dispute. Its latest row counts."""
 
     record = models.ForeignKey(Record, models.PROTECT, related_name="+")
     # Null where nobody is named.
@@ -157,10 +157,10 @@ class Filing(Body):
 
 
 class Flag(State):
-    """Saves adding up all history to find the reports due. `flags.review` keeps it true."""
+    """Saves adding up all history to find the reports due. `review_flags` keeps it up to date."""
 
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
-    # Where nobody is named: the form that the cash was first entered on, however it is corrected.
+    # Where nobody is named: the record that the cash was first entered on, even after a correction.
     record = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+")
     cash_day = models.DateField()
     currency = models.ForeignKey(Currency, models.PROTECT, related_name="+")
@@ -173,7 +173,7 @@ class Flag(State):
 
 
 class Thresholds(Evidence):
-    """One currency's, from a day on. Earlier days keep theirs. Null switches one off."""
+    """A currency's thresholds from a day on. Earlier days keep theirs. Null switches a threshold off."""
 
     currency = models.ForeignKey(Currency, models.PROTECT, related_name="+")
     since = models.DateField()

@@ -1,40 +1,48 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from casino.house.models import Shift, entries_of
+from casino.house.models import entries_of
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS, Role, only
-from casino.records import journal, notices
-from casino.records.issuing import other_version
+from casino.records import journal, moves, notices
+from casino.records.issuing import RecordScope, original_of, other_version
 from casino.records.models import Record, Status, in_effect
 from casino.records.record_types import RecordType, SubmissionLink, body_of, lines_of
 from casino.records.slots import MANAGER, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Refused
+from casino.registry import Registry
 from tables.floor import seats
 from tables.floor.carrying import TimedType
 from tables.floor.models import Click, Seat
 from tables.floor.queries import has_ended
 from tables.floor.record_types import ClickType
-from tables.players import bars, cash, flags, payments, stays
-from tables.players.history import note
 from tables.players.models import DeskDeal, ExclusionVoid, Filing, RatedSeat, Rating, Seating
+from tables.players.operations import cash_log
+from tables.players.operations.book import BAR_CHANGED, add_to_history, spread_bar
+from tables.players.queries.cash import CASH_OUT, DESK_BUY_IN
+from tables.players.queries.play import (
+    SEATING,
+    brought_before,
+    ended_at,
+    noted_around,
+    rated_in,
+    stays_spanning,
+)
 
 REGISTER = "Players"
+# For each record type that moves cash, by its code: the link to the page that names its player afterwards.
+NAMING_LINKS: Registry[Callable[[Record], SubmissionLink]] = Registry()
+NAME_THE_PLAYER = "Name the player"
 
 
 def review_day_of(body: Click | DeskDeal | Filing) -> None:
     if body.cash_day:
-        flags.review_cash(body.record, body.player, body.cash_day)
-
-
-def rated_in(seat: int) -> list[Shift]:
-    closing = RatedSeat.objects.filter(in_effect(through="record"), seat=seat)
-    return [line.record.shift for line in closing.select_related("record__shift__day") if line.record.shift]
+        cash_log.review_cash(body.record, body.player, body.cash_day)
 
 
 ClickType.watchers.append(review_day_of)
 ClickType.counted_in.append(rated_in)
-payments.NAMED_ON[ClickType.code] = lambda record: SubmissionLink(
-    ClickType.code, payments.NAME_THE_PLAYER, {"table": str(record.table), "replaces": record.pk}
+NAMING_LINKS[ClickType.code] = lambda record: SubmissionLink(
+    ClickType.code, NAME_THE_PLAYER, {"table": str(record.table), "replaces": record.pk}
 )
 
 
@@ -47,14 +55,14 @@ class PlayerType(RecordType):
     def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
         return (VOIDER,)
 
-    def correcting(self, record: Record, entry: str, **subject: Any) -> Sequence[SubmissionLink]:
+    def correction_links(self, record: Record, code: str, **subject: Any) -> Sequence[SubmissionLink]:
         if record.status != Status.IN_EFFECT or record.standing.awaiting_id or other_version(record):
             return []
-        return [SubmissionLink(entry, "Correct", {**subject, "replaces": record.pk})]
+        return [SubmissionLink(code, "Correct", {**subject, "replaces": record.pk})]
 
 
 class SeatingType(PlayerType, TimedType):
-    code = stays.SEATING
+    code = SEATING
     title = "Sit-down"
     readers = FLOOR_READERS
     body = Seating
@@ -85,27 +93,27 @@ class RatingType(PlayerType, TimedType):
     void_is_exception = False
 
     def links(self, record: Record) -> Sequence[SubmissionLink]:
-        return self.correcting(record, "rating", table=str(record.table))
+        return self.correction_links(record, "rating", table=str(record.table))
 
     def on_effect(self, record: Record) -> None:
         for line in lines_of(record, RatedSeat):
             seat = line.seat
             if seat.stage == Seat.Stage.RATED:
                 raise Refused(f"That stay has been rated since {record} was written. Void it.")
-            until = stays.ended_at(seat, record.happened_at, is_live=not record.paper_number)
+            until = ended_at(seat, record.happened_at, is_live=not record.paper_number)
             journal.put(seat, stage=Seat.Stage.RATED, until=until)
             if record.paper_number:
-                stays.cut(record, seat)
+                _split_stays(record, seat)
 
     def on_abandon(self, record: Record) -> None:
         for line in lines_of(record, RatedSeat):
             seats.give_up_if_empty(line.seat)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
-        """It closes the same stays."""
+        """A correction closes the same stays, so nothing changes."""
 
     def on_void(self, record: Record) -> None:
-        """If it was meant for somebody else, they are still playing."""
+        """The rating may have been meant for somebody else, so the player gets the seat back if they can."""
         theirs = entries_of(body_of(record, Rating).player.main_id)
         is_over = record.period is None or has_ended(record.period)
         gone = is_over or seats.taken().filter(theirs, table=record.table_id).exists()
@@ -114,13 +122,28 @@ class RatingType(PlayerType, TimedType):
             seats.give_up_if_empty(line.seat)
 
 
+def _split_stays(rating: Record, part: Seat) -> None:
+    """Move what was noted before a paper's time into the stay that it closes."""
+    at = rating.happened_at
+    for seat in stays_spanning(part.table, part.player, at):
+        if seat == part:
+            continue
+        (earlier, later), brought = noted_around(seat, at), brought_before(seat, at)
+        moved = [each for each in earlier if each.form != SEATING or seat.stage != Seat.Stage.RATED]
+        moves.move([moves.Move(each, RecordScope.of(each), {seat: part}) for each in moved], cause=rating)
+        if brought:
+            journal.put(part, chips_in=(part.chips_in or 0) + brought)
+            journal.put(seat, chips_in=(seat.chips_in or 0) - brought or None)
+        journal.put(seat, since=min(original_of(each).happened_at for each in later))
+
+
 class DeskDealType(PlayerType):
     readers = PLAYER_READERS
     body = DeskDeal
     blank_asks = ("Player", "Currency", "Amount", "Paid in")
 
     def links(self, record: Record) -> Sequence[SubmissionLink]:
-        return self.correcting(record, self.code.replace("_", "-"), currency=str(record.currency))
+        return self.correction_links(record, self.code.replace("_", "-"), currency=str(record.currency))
 
     def on_effect(self, record: Record) -> None:
         review_day_of(body_of(record, DeskDeal))
@@ -134,12 +157,12 @@ class DeskDealType(PlayerType):
 
 
 class CashOutType(DeskDealType):
-    code = cash.CASH_OUT
+    code = CASH_OUT
     title = "Cash-out"
 
 
 class DeskBuyInType(DeskDealType):
-    code = cash.DESK_BUY_IN
+    code = DESK_BUY_IN
     title = "Desk buy-in"
 
 
@@ -158,11 +181,11 @@ class ExclusionVoidType(RecordType):
     def on_effect(self, record: Record) -> None:
         bar = body_of(record, ExclusionVoid).exclusion
         text = f"The self-exclusion of {bar.player} was entered in error, and is void: {record.reason}"
-        note(bar.player, text)
+        add_to_history(bar.player, text)
         journal.put(bar, stands=False)
-        bars.spread(bar.player.main_id)
+        spread_bar(bar.player.main_id)
         notices.raise_exception("exclusion_void", text, record=record)
-        notices.alert(bars.BAR_CHANGED, text, to=only(Role.SURVEILLANCE), record=record)
+        notices.alert(BAR_CHANGED, text, to=only(Role.SURVEILLANCE), record=record)
 
 
 class FilingType(PlayerType):

@@ -1,25 +1,45 @@
-"""What the API answers with. Amounts are decimal strings in the row's currency, and null is unknown."""
+"""The API's parameters and answers. Amounts are in the row's currency, and null is unknown."""
 
-from typing import Any
-
-from drf_spectacular.utils import extend_schema_field
+import django_filters
+from django.db.models import QuerySet
+from django.utils import timezone
 from rest_framework import serializers
 
 from casino.house.models import Player
 from casino.records import players
-from tables.players import queries
-from tables.players.cash import CashDay
+from casino.web.fields import KnownPlayerField, MoneyField, NearDateField
+from casino.web.filters import WholeNumberFilter, YesNoFilter
 from tables.players.models import Identity, PlayerChange
+from tables.players.queries.cash import CashDay, missing_details
 
 
-@extend_schema_field({"type": "string", "format": "decimal", "example": "1250.50"})
-class Money(serializers.Field):
-    def get_attribute(self, instance: Any) -> str | None:
-        minor = super().get_attribute(instance)
-        return None if minor is None else str(instance.currency.plain(minor))
+class DayParams(serializers.Serializer):
+    day = NearDateField(required=False, help_text="By default the present gaming day.")
 
-    def to_representation(self, value: str) -> str:
-        return value
+
+class PlayerDayParams(DayParams):
+    player = KnownPlayerField(required=False, help_text="With no `day`, gives all of this person's days.")
+
+
+class PlayerFilter(django_filters.FilterSet):  # type: ignore[misc]
+    q = django_filters.CharFilter(method="_matching", help_text="Words of a name, card or description.")
+    card = django_filters.CharFilter(method="_holding")
+    merged_into = WholeNumberFilter()
+    barred = YesNoFilter(method="_barred", help_text="Barred or self-excluded now.")
+
+    def _matching(self, found: QuerySet[Player], name: str, text: str) -> QuerySet[Player]:
+        return found & players.matching(text)
+
+    def _holding(self, found: QuerySet[Player], name: str, text: str) -> QuerySet[Player]:
+        return found.filter(card=players.card_number(text))
+
+    def _barred(self, found: QuerySet[Player], name: str, wanted: bool) -> QuerySet[Player]:
+        barred = players.barred_now(timezone.now())
+        return found.filter(barred if wanted else ~barred)
+
+
+class PlayerChangeFilter(django_filters.FilterSet):  # type: ignore[misc]
+    player = WholeNumberFilter()
 
 
 class PlayerSerializer(serializers.ModelSerializer):
@@ -55,7 +75,7 @@ class SeatSerializer(serializers.Serializer):
     since = serializers.DateTimeField()
 
 
-class PersonRow(serializers.Serializer):
+class PersonDaySerializer(serializers.Serializer):
     player = serializers.IntegerField(
         source="person.id", help_text="The entry that any others are merged into."
     )
@@ -67,33 +87,33 @@ class PersonRow(serializers.Serializer):
 class RatedSerializer(serializers.Serializer):
     record = serializers.IntegerField(source="record_id")
     table = serializers.CharField()
-    bought = Money()
-    chips_in = Money()
-    chips_out = Money(allow_null=True)
-    result = Money(allow_null=True)
-    average_bet = Money(allow_null=True)
+    bought = MoneyField()
+    chips_in = MoneyField()
+    chips_out = MoneyField(allow_null=True)
+    result = MoneyField(allow_null=True)
+    average_bet = MoneyField(allow_null=True)
     minutes = serializers.IntegerField()
     rounds = serializers.IntegerField(allow_null=True)
     edge = serializers.CharField(help_text="In per cent. Empty where the game has none.")
-    theoretical_win = Money(allow_null=True)
+    theoretical_win = MoneyField(allow_null=True)
     remark = serializers.CharField(help_text="Why there is no theoretical win, if there is none.")
 
 
-class PlaySerializer(PersonRow):
+class PlaySerializer(PersonDaySerializer):
     tables = serializers.ListField(child=serializers.CharField())
-    bought = Money(help_text="Cash and plaques.")
-    result = Money(allow_null=True, help_text="The player's: positive when they won.")
-    unsettled = Money(help_text="Bought with no chips out noted. The result leaves it out.")
-    average_bet = Money(allow_null=True)
+    bought = MoneyField(help_text="Cash and plaques.")
+    result = MoneyField(allow_null=True, help_text="The player's: positive when they won.")
+    unsettled = MoneyField(help_text="Bought with no chips out noted. The result leaves it out.")
+    average_bet = MoneyField(allow_null=True)
     minutes = serializers.IntegerField(allow_null=True)
-    theoretical_win = Money(allow_null=True)
+    theoretical_win = MoneyField(allow_null=True)
     large = serializers.BooleanField(source="is_large")
     ratings = RatedSerializer(many=True)
 
 
-class CashDaySerializer(PersonRow):
-    cash_in = Money()
-    cash_out = Money()
+class CashDaySerializer(PersonDaySerializer):
+    cash_in = MoneyField()
+    cash_out = MoneyField()
     logged = serializers.BooleanField()
     flagged = serializers.BooleanField()
     due = serializers.BooleanField(source="is_due", help_text="A report is to be filed, or amended.")
@@ -110,7 +130,7 @@ class CashDaySerializer(PersonRow):
         return row.person.id in self.context["identified"]
 
     def get_lacks(self, row: CashDay) -> list[str]:
-        return queries.lacks(row, self.context["identified"])
+        return missing_details(row, self.context["identified"])
 
     def get_records(self, row: CashDay) -> list[int]:
         return [each.record_id for each in row.movements]
@@ -118,9 +138,9 @@ class CashDaySerializer(PersonRow):
 
 class ThresholdsSerializer(serializers.Serializer):
     currency = serializers.CharField(source="currency.code")
-    log_from = Money()
-    flag_above = Money(allow_null=True)
-    large_from = Money(allow_null=True)
+    log_from = MoneyField()
+    flag_above = MoneyField(allow_null=True)
+    large_from = MoneyField(allow_null=True)
     days_to_file = serializers.IntegerField(allow_null=True)
 
 

@@ -1,8 +1,7 @@
 from django.urls import path
 
 from casino.web.api.routes import api_routes, submission_routes
-from tables.players import api, views
-from tables.players.submissions import book, cash, identity, play
+from tables.players import api, submissions, views
 
 urlpatterns = [
     path("players/", views.players_page, name="players"),
@@ -22,6 +21,6 @@ urlpatterns = [
         path("cash-log/", api.CashLogView.as_view()),
         path("cash-log.csv", api.CashLogFile.as_view(), name="cash-log-file"),
         path("reports-due/", api.DueView.as_view()),
-        *submission_routes(book, cash, identity, play),
+        *submission_routes(submissions),
     ),
 ]

@@ -18,8 +18,8 @@ from tables.disputes.dossier import dossier_of
 from tables.disputes.kinds import kinds_at
 from tables.floor import postings
 from tables.floor.models import Game
-from tables.players.flags import due_count
-from tables.players.queries import in_report
+from tables.players.queries.activity import in_report
+from tables.players.queries.cash import due_count
 from tests.disputes.desk import BOTH
 from tests.pages.posting import visit
 from tests.pit import DAY

@@ -7,10 +7,9 @@ from django.db.models import Q
 
 from casino.house.models import Currency, Player
 from casino.records.models import Notice
-from tables.players import flags
-from tables.players.cash import cash_days
-from tables.players.operations import book, cash, identity, play
-from tables.players.play import plays
+from tables.players.operations import bars, book, cash, play
+from tables.players.queries.cash import cash_days, reports_due
+from tables.players.queries.play import plays
 from tests.pit import DAY
 
 PASSPORT = {
@@ -59,11 +58,11 @@ class Desk:
         return book.undo_merge(self.pit.act(), player=player, reason="Brothers")
 
     def bar(self, player, kind="barred", **options):
-        return book.bar_player(self.pit.act(), player=player, kind=kind, reason="Past posting", **options)
+        return bars.bar_player(self.pit.act(), player=player, kind=kind, reason="Past posting", **options)
 
     def identify(self, player, by="401", key=None, **changes):
-        details = identity.Details(PASSPORT | changes)
-        return identity.take_identity(self.pit.act(by, key=key), player=player, details=details)
+        details = book.Details(PASSPORT | changes)
+        return book.take_identity(self.pit.act(by, key=key), player=player, details=details)
 
     def file(self, player, cash_in, cash_out=0, day=DAY):
         figures = {"cash_in": Decimal(cash_in), "cash_out": Decimal(cash_out), "reference": "R-1"}
@@ -85,7 +84,7 @@ class Desk:
         }
 
     def due(self):
-        return [(row.person.name, row.day) for row in flags.reports_due()]
+        return [(row.person.name, row.day) for row in reports_due()]
 
     def plays(self):
         return {each.person.name: each for each in plays(Q())}

@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 from casino.records.players import NewPlayer
-from tables.players.operations import book, cash, play
+from tables.players.operations import bars, cash, play
 from tests.pit import DAY
 from tests.players.desk import Desk
 from tests.records.scenes import scene
@@ -23,7 +23,7 @@ def seating(pit):
 @scene
 def exclusion_void(pit):
     wong = Desk(pit).bar(NewPlayer("Wong"), "self_excluded")
-    return book.void_exclusion, {"player": wong, "reason": "His brother", "signer": pit.signer("601")}
+    return bars.void_exclusion, {"player": wong, "reason": "His brother", "signer": pit.signer("601")}
 
 
 @scene

@@ -8,7 +8,7 @@ from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.floor import seats
-from tables.players.operations import book
+from tables.players.operations import bars, book
 from tests.api.caller import Caller, queries_for, signed_in
 from tests.pages.posting import visit
 from tests.pit import DAY
@@ -138,7 +138,7 @@ def test_a_bar_runs_to_the_end_of_its_last_gaming_day_or_until_it_is_lifted(pit,
         desk.bar(wong, until=DAY)
     desk.bar(wong)
     assert desk.bar(wong, until=date(2026, 4, 1)).bar_until is None, "a shorter bar does not end a longer"
-    assert book.lift_bar(pit.act("601"), player=wong, reason="Cleared").bar == ""
+    assert bars.lift_bar(pit.act("601"), player=wong, reason="Cleared").bar == ""
 
 
 def test_a_bar_follows_a_merge_and_goes_back_with_its_own_entry(desk, wong):

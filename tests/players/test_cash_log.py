@@ -10,8 +10,9 @@ from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.floor import operations as floor
-from tables.players import flags, queries
 from tables.players.operations import cash
+from tables.players.queries import activity
+from tables.players.queries.cash import due_count, reports_due
 from tests.api.caller import Caller
 from tests.pages.posting import visit
 from tests.pit import DAY, ZONE
@@ -86,11 +87,11 @@ def test_a_cash_in_of_9500_corrected_to_10500_says_so_everywhere_and_is_flagged(
     assert (desk.log(DAY), desk.log(NEXT_DAY)) == ({"Wong": (10_500, 0, True)}, {})
     assert desk.due() == [("Wong", DAY)]
     assert len(desk.alerts("cash_flag")) == 1
-    (row,) = queries.in_report(pit.day().shifts.all(), as_of=journal.head().entry)
+    (row,) = activity.in_report(pit.day().shifts.all(), as_of=journal.head().entry)
     assert row.line == (
         "Wong at AR1: bought USD 10,500.00, lost USD 10,500.00. Flagged: USD 10,500.00 cash in."
     )
-    assert [each.line for each in queries.for_handover(pit.pit())] == [row.line]
+    assert [each.line for each in activity.for_handover(pit.pit())] == [row.line]
     for address in (f"/cash-log/?day={DAY}", f"/players/?day={DAY}"):
         text = visit("101", address).text
         assert ("10,500.00" in text, "9,500" in text) == (True, False)
@@ -132,7 +133,7 @@ def test_striking_out_or_correcting_lowers_the_flag(pit, desk, wong):
     pit.void(desk.buy(wong, "AR1", 11_000))
     paid = desk.cash_out(wong, 12_000)
     desk.cash_out(wong, 1200, replaces=paid, reason="One nought too many")
-    assert (desk.log(), desk.due(), flags.due_count()) == ({}, [], 0)
+    assert (desk.log(), desk.due(), due_count()) == ({}, [], 0)
     assert [n.text.partition(",")[0] for n in desk.alerts("cash_flag_lowered")] == [
         "Wong is no longer flagged in USD for 14 March 2026"
     ] * 2
@@ -142,7 +143,7 @@ def test_a_report_is_due_until_filed_and_again_if_its_figures_change(pit, desk, 
     with pytest.raises(Refused, match="No report is due"):
         desk.file(wong, 0)
     desk.buy(wong, "AR1", 11_000)
-    assert flags.reports_due()[0].file_by == date(2026, 3, 29)
+    assert reports_due()[0].file_by == date(2026, 3, 29)
     desk.file(wong, 11_000)
     assert desk.due() == []
     with pytest.raises(Refused, match="already marked this as filed"):
@@ -204,5 +205,5 @@ def test_the_reports_due_match_a_plain_count_whatever_is_voided_merged_and_parte
             totals[main(player).name, way] = totals.get((main(player).name, way), 0) + cash_sum
         expected = {name for (name, _), total in totals.items() if total > 10_000}
         assert {name for name, _ in desk.due()} == expected
-        assert flags.due_count() == len(expected)
+        assert due_count() == len(expected)
     assert verify().findings == []

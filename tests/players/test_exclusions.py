@@ -15,7 +15,7 @@ from casino.records.signing import AlreadySigned
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.players.models import Bar
-from tables.players.operations import book, cash
+from tables.players.operations import bars, book, cash
 from tests.api.caller import Caller
 from tests.browsing import assert_accessible
 from tests.pages.driver import Tablet
@@ -113,9 +113,9 @@ def test_a_sale_that_was_made_on_paper_is_recorded_as_an_exception(pit, desk, em
 def test_an_exclusion_runs_its_term(pit, desk, wong):
     desk.bar(wong, "self_excluded", until=DAY)
     with pytest.raises(Refused, match="A self-exclusion runs its term"):
-        book.lift_bar(pit.act("601"), player=wong, reason="He asked")
+        bars.lift_bar(pit.act("601"), player=wong, reason="He asked")
     desk.bar(wong)
-    assert book.lift_bar(pit.act("601"), player=wong, reason="Cleared").bar == "self_excluded"
+    assert bars.lift_bar(pit.act("601"), player=wong, reason="Cleared").bar == "self_excluded"
     pit.at(15, 11, 59)
     with pytest.raises(Refused, match="self-excluded until 14 March 2026"):
         sell(desk, wong)
@@ -146,7 +146,7 @@ def test_of_two_exclusions_only_the_one_named_is_voided(pit, desk, wong):
 
     def void(number="601", **which):
         given = {"player": wong, "reason": "A slip", "signer": pit.signer(number), **which}
-        return book.void_exclusion(pit.act("601"), **given)
+        return bars.void_exclusion(pit.act("601"), **given)
 
     with pytest.raises(Invalid, match="Choose which"):
         void()

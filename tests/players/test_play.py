@@ -8,8 +8,9 @@ from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from tables.floor import seats
-from tables.players import queries
 from tables.players.operations import book, play
+from tables.players.queries import activity
+from tables.players.queries.play import rated_play
 from tests.pages.posting import visit
 from tests.pit import DAY
 from tests.players.desk import Desk
@@ -27,7 +28,7 @@ def test_a_rating_gives_the_result_and_the_theoretical_win(pit, desk, wong):
     desk.buy(wong, "AR1", 1000, kind="plaques")
     pit.at(14, 16)
     desk.rate(wong, "AR1", chips_out=9000, average_bet=185)
-    (rated,) = queries.rated_play(DAY, DAY)
+    (rated,) = rated_play(DAY, DAY)
     # Two hours at 38 spins, and a single-zero wheel keeps 1 in 37: 185 × 76 ÷ 37.
     assert (rated.minutes, rated.rounds, rated.theoretical_win) == (120, 76, 380_00)
     assert (rated.bought, rated.result) == (3000_00, 5500_00)
@@ -114,7 +115,7 @@ def test_a_player_is_at_a_table_from_a_buy_in_until_rated_struck_out_or_closed(p
     assert seats.at_tables() == {}
     pit.at(14, 15)
     desk.rate(wong, "AR3", chips_out=0)
-    assert queries.rated_play(DAY, DAY)[-1].minutes == 60, "until the close"
+    assert rated_play(DAY, DAY)[-1].minutes == 60, "until the close"
 
 
 def test_a_stay_before_a_close_is_not_settled_by_the_next_one(pit, desk, wong):
@@ -143,7 +144,7 @@ def test_a_stay_across_a_shift_count_has_its_result_in_the_shift_that_ends_it(pi
     pit.shift_count("AR1")
     desk.rate(wong, "AR1", chips_out=0)
     early, late = (
-        queries.in_report([shift], as_of=journal.head().entry) for shift in pit.day().shifts.order_by("pk")
+        activity.in_report([shift], as_of=journal.head().entry) for shift in pit.day().shifts.order_by("pk")
     )
     assert [(row.bought, row.result, row.unsettled) for row in early + late] == [
         (6000_00, None, 0),
@@ -160,7 +161,7 @@ def test_a_finished_report_is_not_changed_by_merges_names_voids_or_thresholds(pi
     desk.merge(twin, lee)
     desk.cash_out(desk.add("Desk only"), 3000)
     entry = journal.head().entry
-    before = queries.in_report(pit.day().shifts.all(), as_of=entry)
+    before = activity.in_report(pit.day().shifts.all(), as_of=entry)
     assert [row.line for row in before] == [
         "Lee at AR1, BJ1: bought USD 11,000.00, no chips out noted. Flagged: USD 11,000.00 cash in.",
         "Wong at AR1: bought USD 6,000.00, no chips out noted. Logged: USD 6,000.00 cash in.",
@@ -173,7 +174,7 @@ def test_a_finished_report_is_not_changed_by_merges_names_voids_or_thresholds(pi
     desk.rate(wong, "AR1", chips_out=1)
     pit.void(struck)
     desk.set_thresholds("USD", 1, Decimal(2), 3)
-    assert [r.line for r in queries.in_report(pit.day().shifts.all(), as_of=entry)] == [
+    assert [r.line for r in activity.in_report(pit.day().shifts.all(), as_of=entry)] == [
         r.line for r in before
     ]
 
@@ -188,7 +189,7 @@ def test_a_handover_has_its_own_pits_players_with_their_cash_in_the_whole_house(
     desk.buy(desk.add("Small"), "S1", 100)
     desk.buy(plaques := desk.add("Plaques"), "S1", 1000, kind="plaques")
     desk.cash_out(plaques, 12_000)
-    assert [(row.bought, row.cash_note) for row in queries.for_handover(pit.pit("Salon"))] == [
+    assert [(row.bought, row.cash_note) for row in activity.for_handover(pit.pit("Salon"))] == [
         (1000_00, "Flagged: USD 12,000.00 cash out"),
         (100_00, "Flagged: USD 10,100.00 cash in"),
     ]
@@ -237,7 +238,7 @@ def test_changing_a_buy_in_revises_the_later_shift_that_holds_its_rating(pit, ch
         desk.buy(desk.add("Lee"), "AR1", 6000, replaces=bought, reason="It was Lee")
     assert rating.shift != bought.shift
     latest = Revision.objects.filter(shift=rating.shift).latest("number")
-    lost = [row.result for row in queries.in_report([rating.shift], as_of=latest.entry)]
+    lost = [row.result for row in activity.in_report([rating.shift], as_of=latest.entry)]
     assert lost == ([-7000_00] if change == "late" else [])
 
 

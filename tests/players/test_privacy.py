@@ -6,8 +6,8 @@ from casino.records.models import JournalEntry
 from casino.records.verification import verify
 from casino.refusals import Refused
 from tables.players.models import Identity
-from tables.players.operations import identity
-from tables.players.submissions.identity import IdentitySubmission
+from tables.players.operations import book
+from tables.players.submissions import IdentitySubmission
 from tests.api.caller import Caller, signed_in
 from tests.pages.posting import visit
 from tests.pit import DAY
@@ -36,7 +36,7 @@ def test_identity_details_are_not_in_the_journal_even_as_a_digest_and_can_be_era
     assert json.loads(texts[-1])["content"] == json.loads(texts[-2])["content"]
     desk.merge(wong, main := desk.add("Mr Wong"))
     assert Caller().rows("901", f"players/{main.pk}/identity")[0]["document_number"] == "OTHER"
-    identity.erase_identity(pit.act("601"), player=main, reason="Five years have passed")
+    book.erase_identity(pit.act("601"), player=main, reason="Five years have passed")
     assert (Identity.objects.count(), verify().findings) == (0, [])
 
 
@@ -99,7 +99,7 @@ def test_details_are_neither_erased_nor_left_incomplete_while_a_report_is_due(pi
     assert "Lacks date of birth and address" in visit("101", "/cash-log/").text
     for entry in (wong, twin):
         with pytest.raises(Refused, match="A report is due for Wong, for 14 March 2026"):
-            identity.erase_identity(pit.act("601"), player=entry, reason="He asked")
+            book.erase_identity(pit.act("601"), player=entry, reason="He asked")
     page = visit("401", f"/do/identity/?player={wong.pk}").send(born="1971-06-09", address=" ")
     assert (page.status, page["born"], "Address: A report" in page.text) == (400, "1971-06-09", True)
     page.send(address="14 Jalan Kuning")
@@ -107,7 +107,7 @@ def test_details_are_neither_erased_nor_left_incomplete_while_a_report_is_due(pi
     with pytest.raises(Refused, match="needs this"):
         desk.identify(wong, address="")
     desk.file(wong, 11_000)
-    identity.erase_identity(pit.act("601"), player=wong, reason="He asked")
+    book.erase_identity(pit.act("601"), player=wong, reason="He asked")
     assert Identity.objects.count() == 0
 
 

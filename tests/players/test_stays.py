@@ -11,8 +11,9 @@ from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Refused
 from tables.floor import seats
-from tables.players import queries
 from tables.players.operations import cash, play
+from tables.players.queries import activity
+from tables.players.queries.play import rated_play
 from tests.pages.posting import by, visit
 from tests.pit import DAY, ZONE
 from tests.players.desk import Desk
@@ -30,7 +31,7 @@ def rate_from_paper(pit, player, hour, chips_out, **more):
 
 
 def results():
-    return [each.result // 100 for each in queries.rated_play(DAY, NEXT)]
+    return [each.result // 100 for each in rated_play(DAY, NEXT)]
 
 
 def take_back_links():
@@ -109,7 +110,7 @@ def test_a_rating_from_paper_counts_in_its_own_shift(pit, desk, wong):
     rating = rate_from_paper(pit, wong, 21, 0)
     assert (rating.shift.name, rating.period, rating.status) == ("Early", bought.period, Status.IN_EFFECT)
     shifts, now = pit.day().shifts.order_by("pk"), journal.head().entry
-    reported = [[(r.result, r.minutes) for r in queries.in_report([shift], as_of=now)] for shift in shifts]
+    reported = [[(r.result, r.minutes) for r in activity.in_report([shift], as_of=now)] for shift in shifts]
     assert reported == [[(-6000_00, 120)], []]
 
 
@@ -134,7 +135,7 @@ def test_into_a_day_that_is_signed_off_it_takes_a_manager_and_revises_the_report
     with pytest.raises(Refused, match="was first"):
         rate_from_paper(pit, next_day, 21, 0)
     pit.finish(rating)
-    (rated,) = queries.rated_play(DAY, DAY)
+    (rated,) = rated_play(DAY, DAY)
     assert (rated.result, rated.minutes) == (-6000_00, 120)
     assert Revision.objects.filter(shift=rating.shift).latest("number").cause == rating
 
@@ -171,7 +172,7 @@ def test_a_rating_from_paper_leaves_out_what_was_bought_after_it(pit, desk, wong
     if not rated_first:
         desk.rate(wong, "AR1", chips_out=0)
     assert sum(results()) == -6100
-    assert sorted(each.bought for each in queries.rated_play(DAY, DAY)) == [4000_00, 7000_00]
+    assert sorted(each.bought for each in rated_play(DAY, DAY)) == [4000_00, 7000_00]
     assert (desk.log(), len(desk.alerts("cash_flag"))) == ({"Wong": (11_000, 0, True)}, 1)
     assert (desk.alerts("cash_flag_lowered"), seats.at_tables(), verify().findings) == ([], {}, [])
 
@@ -183,7 +184,7 @@ def test_paper_buy_ins_and_ratings_give_the_same_results_in_either_order(pit, de
         desk.buy(wong, "AR1", amount, act=paper(pit, hour))
     for hour, chips_out in ((15, 1000), (17, 0)):
         rate_from_paper(pit, wong, hour, chips_out)
-    assert [(each.result, each.minutes) for each in queries.rated_play(DAY, DAY)] == [
+    assert [(each.result, each.minutes) for each in rated_play(DAY, DAY)] == [
         (700_00, 120),
         (-300_00, 60),
     ]
@@ -205,7 +206,7 @@ def test_what_a_late_shift_count_moves_is_the_same_cash_and_the_same_stay(pit, d
     assert desk.log() == {"Nobody named": (15_000, 0, True), "Wong": (11_000, 0, True)}
     assert (len(desk.due()), results()) == (2, [-11_100])
     shifts, now = pit.day().shifts.order_by("pk"), journal.head().entry
-    assert [[r.result for r in queries.in_report([each], as_of=now)] for each in shifts] == [
+    assert [[r.result for r in activity.in_report([each], as_of=now)] for each in shifts] == [
         [],
         [-11_100_00, None],
     ]

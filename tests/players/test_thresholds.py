@@ -12,7 +12,7 @@ from office.nightly.tasks import NIGHTLY
 from office.setup.operations.from_presets import add_preset_currency
 from office.setup.presets import PRESETS
 from tables.players.models import Thresholds
-from tables.players.settings import Limits
+from tables.players.queries.cash import ThresholdHistory
 from tests.api.caller import Caller
 from tests.pages.posting import visit
 from tests.pit import DAY
@@ -76,7 +76,7 @@ def test_a_stored_currency_gets_its_presets_figures_before_its_next_cash_and_man
     pounds = stored_by_an_earlier_version(pit, "GBP")
     assert figures()["GBP"]["flag_above"] == "7500.00"
     # Reports that were finished before the upgrade keep the figures of their time.
-    assert Limits(journal.head().entry).on(DAY, pounds.pk).flag_above is None
+    assert ThresholdHistory(journal.head().entry).on(DAY, pounds.pk).flag_above is None
     pit.at(15, 13)
     for _ in range(2):
         desk.cash_out(wong, 25_000, "GBP")
@@ -84,7 +84,7 @@ def test_a_stored_currency_gets_its_presets_figures_before_its_next_cash_and_man
     assert ("GBP" in told.text, "flagged above 7,500" in told.text) == (True, True)
     assert told.addressees == {"casino_manager", "duty_manager"}
     assert desk.due() == [("Wong", date(2026, 3, 15))]
-    assert Limits().on(DAY, pounds.pk).flag_above is None
+    assert ThresholdHistory().on(DAY, pounds.pk).flag_above is None
     assert verify().findings == []
 
 

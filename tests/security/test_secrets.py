@@ -20,7 +20,7 @@ from casino.records.tasks import finish_erasure
 from casino.records.verification import verify
 from casino.web.submissions import SUBMISSIONS
 from tables.players.models import Identity
-from tables.players.operations import identity
+from tables.players.operations import book
 from tests.house import PASSWORD, PIN
 from tests.pages.driver import Tablet
 from tests.pages.posting import by, chips, visit
@@ -140,14 +140,14 @@ def test_no_copy_is_left_where_sqlite_moved_rows_or_a_backup_was_reading(transac
     for player in players * 2:
         desk.identify(player, document_number=f"P{player.pk}X", address="a" * random.randrange(300))
     for player in random.sample(players[1:], 60):
-        identity.erase_identity(pit.act("601"), player=player, reason="Asked for")
+        book.erase_identity(pit.act("601"), player=player, reason="Asked for")
         assert f"P{player.pk}X".encode() not in on_disk()
     assert Identity.objects.count() == 60
 
     monkeypatch.setattr(erasure, "WAIT_MS", 0)
     reader = sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)
     reader.execute("BEGIN").execute("SELECT count(*) FROM record").fetchall()
-    identity.erase_identity(pit.act("601"), player=players[0], reason="Asked for")
+    book.erase_identity(pit.act("601"), player=players[0], reason="Asked for")
     assert f"P{players[0].pk}X".encode() in on_disk()
     reader.execute("COMMIT")
     finish_erasure()

@@ -12,7 +12,7 @@ from office.results.figures import grouped
 from office.results.spans import ONE_DAY, Span
 from surveillance.audit.models import RoundLog
 from tables.breaks.queries import minutes_dealt
-from tables.players.queries import rated_play
+from tables.players.queries.play import rated_play
 
 # A table's id, and a gaming day.
 Key = tuple[int, date]

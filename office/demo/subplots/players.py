@@ -13,8 +13,8 @@ from office.demo.sitting import Sitting
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story, interleaved
 from tables.floor.operations import click
-from tables.players import flags
-from tables.players.operations import book, cash, identity, play
+from tables.players.operations import bars, book, cash, play
+from tables.players.queries.cash import CASH_FLAG
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay
@@ -38,7 +38,7 @@ class Players(Subplot):
         for currency in Currency.objects.exclude(code="USD"):
             limits = {"log_from": Decimal(2000), "flag_above": Decimal(10_000), "large_from": Decimal(5000)}
             cash.set_thresholds(hands.act(manager), currency=currency, days_to_file=None, **limits)
-        book.bar_player(
+        bars.bar_player(
             hands.act(manager),
             player=NewPlayer("Conrad Veil", "19044", "Grey beard, reading glasses"),
             kind=Player.Bar.SELF_EXCLUDED,
@@ -88,7 +88,7 @@ class Players(Subplot):
         )
         if day.ago == 2:
             self._identify(player, boss)
-        for alert in notices.open_notices().filter(kind=flags.CASH_FLAG):
+        for alert in notices.open_notices().filter(kind=CASH_FLAG):
             notices.acknowledge(hands.act(boss), notice=alert)
         yield day.at(21.2)
         chips = 16_500 if day.ago == 2 else 3200
@@ -111,7 +111,7 @@ class Players(Subplot):
             "document": "Passport (specimen)",
             "document_number": "X0000000",
         }
-        identity.take_identity(self.hands.act(by), player=player, details=identity.Details(details))
+        book.take_identity(self.hands.act(by), player=player, details=book.Details(details))
 
     def _by(self, sitting: Sitting) -> OperationContext:
         return self.hands.act(sitting.crew.inspector)

@@ -17,7 +17,7 @@ from casino.rules import money
 from office.setup.operations import changes
 from tables.floor.models import Table
 from tables.payouts import dating
-from tables.players import thresholds
+from tables.players.operations import cash_log
 
 MAX_DECIMALS = 3
 MAX_VALUES = 40
@@ -46,7 +46,7 @@ def add_currency(
     changes.require_new(code, Currency.objects.values_list("code", flat=True), noun="currency", field="code")
     notices.log_change(f"Currency {code}", f"Added, with {decimals or 'no'} decimals")
     currency = journal.add(Currency(code=code, decimals=decimals))
-    thresholds.for_new_currency(currency, log_from, flag_above)
+    cash_log.add_first_thresholds(currency, log_from, flag_above)
     return currency
 
 

@@ -18,9 +18,10 @@ from tables.colours.terms import check_colour
 from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
-from tables.players import payments
-from tables.players.history import note
 from tables.players.models import DeskPayment
+from tables.players.operations import cash_log
+from tables.players.operations.book import add_to_history
+from tables.players.queries.cash import latest_payment
 from tables.players.roles import AT_THE_CASH_DESK
 
 Way = Redemption.Way
@@ -68,7 +69,7 @@ def redeem_colour(
     )
     if way == Way.DESK:
         payee = players.named(player or debt.player, at="the cash desk")
-        payments.put_down_to(payee, record, at=record.happened_at, by_name=record.author_name)
+        cash_log.put_down_to(payee, record, at=record.happened_at, by_name=record.author_name)
     journal.put(debt, outstanding=debt.outstanding - pieces)
     banks.lose(bank, -put_back)
     if way == Way.FOUND:
@@ -93,16 +94,16 @@ def name_payee(ctx: OperationContext, *, record: Record, player: Someone) -> Pla
     paid = payment_on(record)
     payee = players.named(player)
     if payee != paid.player:
-        note(payee, f"Named as the player who was paid on {record}.")
+        add_to_history(payee, f"Named as the player who was paid on {record}.")
         if paid.player:
-            note(paid.player, f"It was {payee} who was paid on {record}.")
-        payments.put_down_to(payee, record, at=paid.at, by_name=paid.by_name)
+            add_to_history(paid.player, f"It was {payee} who was paid on {record}.")
+        cash_log.put_down_to(payee, record, at=paid.at, by_name=paid.by_name)
         revise(record_type_of(record).touches(record), cause=None)
     return payee
 
 
 def payment_on(record: Record) -> DeskPayment:
-    paid = payments.latest_for(record) if record.form == RedemptionType.code else None
+    paid = latest_payment(record) if record.form == RedemptionType.code else None
     if paid is None or record.status != Status.IN_EFFECT:
         raise Refused(f"{record} is not a colour return in effect that was paid at the cash desk.")
     return paid

@@ -15,7 +15,7 @@ from tables.colours import operations, queries
 from tables.colours.fields import CountField, DebtField
 from tables.colours.operations.owed import WHO_ENTERS, Way, check_still_owed, payment_on
 from tables.floor.models import Phase
-from tables.players.submissions.base import PlayerSubmission
+from tables.players.submissions import PlayerSubmission
 
 
 def _the_debt(given: Given) -> list[Watched]:

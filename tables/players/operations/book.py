@@ -1,24 +1,32 @@
-"""Keeping the book of players: adding, renaming, merging and barring."""
+"""The book of players: adding, renaming and merging entries, and their identity details.
 
-from datetime import date, datetime
+The journal records that identity details were taken or erased, but never what they are.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
 
 from django.db.models import Q
 
-from casino.house.models import Player, entries_of
-from casino.house.queries import clock_day, require
+from casino.house.models import Player, Staff, entries_of, long_date
 from casino.house.roles import MANAGERS, PIT_LEADERS
-from casino.records import journal, player_names, players
-from casino.records.issuing import RecordScope, issue, require_reason
-from casino.records.models import Record
-from casino.records.operations import OperationContext, Pin, Signer, operation
-from casino.records.players import NewPlayer, Someone
+from casino.records import erasure, journal, players
+from casino.records.issuing import require_reason
+from casino.records.operations import OperationContext, Pin, operation
+from casino.records.players import NewPlayer
 from casino.refusals import Invalid, Refused
-from tables.floor.queries import furthest_shift
-from tables.players import bars, flags
-from tables.players.history import note
-from tables.players.models import Bar, ExclusionVoid, Merge
-from tables.players.record_types import ExclusionVoidType
-from tables.players.roles import BOOK_KEEPERS
+from tables.floor import seats
+from tables.players.models import Bar, Identity, Merge, PlayerChange
+from tables.players.operations import cash_log
+from tables.players.queries.cash import first_due_for
+from tables.players.queries.people import identities_of
+from tables.players.roles import BOOK_KEEPERS, IDENTITY_READERS, IDENTITY_TAKERS
+
+BAR_CHANGED = "bar_changed"
+BLANK_DETAILS = {"born": None, "address": "", "tax_number": "", "occupation": ""}
+REQUIRED_DETAILS = ("full_name", "document", "document_number")
 
 
 @operation(BOOK_KEEPERS)
@@ -48,12 +56,12 @@ def change_player(
     if "card" in changed:
         _check_card_is_free(columns["card"])
     if changed:
-        said = [f"{part.capitalize()} was “{getattr(player, part) or ''}”." for part in changed]
-        note(player, " ".join(said).replace("“”", "blank"))
+        before = {part: f"“{text}”" if (text := getattr(player, part)) else "blank" for part in changed}
+        add_to_history(player, " ".join(f"{part.capitalize()} was {text}." for part, text in before.items()))
         barred, known_as = players.warning(player, ctx.now), player.name or player.description
         journal.put(player, **columns)
         if barred and changed != ["description"]:
-            players.alert(bars.BAR_CHANGED, f"{barred} {ctx.by} has changed that entry to {player}.")
+            players.alert(BAR_CHANGED, f"{barred} {ctx.by} has changed that entry to {player}.")
         if known_as != (player.name or player.description):
             players.alert_to_barred_namesakes(player)
     return player
@@ -66,11 +74,11 @@ def _check_card_is_free(card: str | None) -> None:
 
 @operation(PIT_LEADERS, pin=Pin.EACH_TIME)
 def merge_players(ctx: OperationContext, *, player: Player, into: Player, reason: str = "") -> Player:
-    """Count one entry, and any merged into it, as another. No form is rewritten."""
+    """Count one entry, and any merged into it, as another. No record is rewritten."""
     if player.main_id == into.main_id:
         raise Refused(f"{player} and {into} are already one person. Choose someone else.", field="into")
     player, into = player.main, into.main
-    note(player, f"{player} merged into {into}. {reason}")
+    add_to_history(player, f"{player} merged into {into}. {reason}")
     journal.add(Merge(player=player, into=into))
     _regroup(entries_of(player.pk, "pk") | entries_of(into.pk, "pk"))
     return into
@@ -78,20 +86,20 @@ def merge_players(ctx: OperationContext, *, player: Player, into: Player, reason
 
 @operation(PIT_LEADERS, pin=Pin.EACH_TIME)
 def undo_merge(ctx: OperationContext, *, player: Player, reason: str) -> Player:
-    """The entry takes back the forms that name it, its own bar and identity, and those merged into it."""
+    """The entry takes back the records that name it, its own bar and identity, and those merged into it."""
     require_reason(reason)
     merge = Merge.objects.filter(player=player, stands=True).first()
     if merge is None:
         raise Refused(f"{player} is not merged into anyone.")
     text = f"{player} is not {merge.into}: the merge is undone. {reason}"
     for each in (player, player.main):
-        note(each, text)
+        add_to_history(each, text)
     journal.put(merge, stands=False)
     bar, both = players.bar_on(player, ctx.now), (player.pk, player.main_id)
     _regroup(entries_of(player.main_id, "pk"))
     for each in Player.objects.filter(pk__in=both) if bar else []:
         if not players.bar_on(each, ctx.now):
-            players.alert(bars.BAR_CHANGED, f"{each} is no longer {bar.lower()}, as {ctx.by} undid a merge.")
+            players.alert(BAR_CHANGED, f"{each} is no longer {bar.lower()}, as {ctx.by} undid a merge.")
     return Player.objects.get(pk=player.pk)
 
 
@@ -103,85 +111,89 @@ def _regroup(chosen: Q) -> None:
         while main in into:
             main = into[main]
         if main != entry.main_id:
-            note(entry, "")
+            add_to_history(entry, "")
             journal.put(entry, merged_into=None if main == entry.pk else entries[main])
     for main in {entry.main_id for entry in entries.values()}:
-        bars.spread(main)
-    flags.review(Q(player__in=list(entries)))
+        spread_bar(main)
+    cash_log.review_flags(Q(player__in=list(entries)))
 
 
-@operation(PIT_LEADERS, pin=Pin.EACH_TIME)
-def bar_player(
-    ctx: OperationContext, *, player: Someone, kind: str, reason: str, until: date | None = None
-) -> Player:
-    require_reason(reason)
-    if kind not in Player.Bar.values:
-        raise Invalid("A player is barred or self-excluded.", field="kind")
-    if until and until < clock_day(ctx.now):
-        raise Invalid("That day has passed. Give the bar's last day, or none.", field="until")
-    barred = players.named(player)
-    bar = journal.add(Bar(player=barred, kind=kind, until=until))
-    note(barred, f"{bar}. {reason}")
-    bars.spread(barred.main_id)
-    barred = Player.objects.get(pk=barred.pk)
-    others = Player.objects.exclude(entries_of(barred.main_id, "pk")).exclude(players.barred_now(ctx.now))
-    for other in player_names.in_the_book(
-        barred.name or barred.description, others, most=players.MOST_MATCHES
-    ):
-        players.alert_to_namesake(other, barred)
-    return barred
+def spread_bar(main: int) -> None:
+    """Copy a person's longest bar to all their entries, so that a warning needs no further query."""
+    bars = Bar.objects.filter(entries_of(main), stands=True)
+    longest = max(bars, key=lambda bar: (bar.until or date.max, bar.pk), default=None)
+    kind, until = (longest.kind, longest.until) if longest else ("", None)
+    for entry in Player.objects.filter(entries_of(main, "pk")):
+        if (entry.bar, entry.bar_until) != (kind, until):
+            journal.put(entry, bar=kind, bar_until=until)
+    for seat in seats.taken().filter(entries_of(main)):
+        players.named(seat.player, at=seat.table)
 
 
-@operation(MANAGERS, pin=Pin.EACH_TIME)
-def lift_bar(ctx: OperationContext, *, player: Player, reason: str) -> Player:
-    """A self-exclusion stays."""
-    require_reason(reason)
-    check_liftable(player, ctx.now)
-    note(player, f"No longer barred. {reason}")
-    for bar in Bar.objects.filter(entries_of(player.main_id), kind=Player.Bar.BARRED, stands=True):
-        journal.put(bar, stands=False)
-    bars.spread(player.main_id)
-    return Player.objects.get(pk=player.pk)
-
-
-def check_liftable(player: Player, now: datetime) -> None:
-    if bars.in_force(player, now).filter(kind=Player.Bar.BARRED).exists():
-        return
-    if excluded := bars.exclusions(player, now):
-        raise Refused(
-            f"{bars.in_words(player, excluded[0])}. A self-exclusion runs its term. "
-            "Only one that was entered in error is voided, by a manager and a witness."
+def add_to_history(player: Player, text: str) -> None:
+    """Call it before the change. A line with no text is never shown: only finished reports read it."""
+    entry = journal.current()
+    journal.add(
+        PlayerChange(
+            player=player,
+            at=entry.now,
+            by_name=str(entry.by),
+            text=text.strip(),
+            was_called=str(player),
+            was_merged_into_id=player.merged_into_id,
         )
-    raise Refused(f"{player} is not barred.")
-
-
-@operation(MANAGERS)
-def void_exclusion(
-    ctx: OperationContext, *, player: Player, reason: str, signer: Signer, exclusion: Bar | None = None
-) -> Record:
-    """For one that was entered in error. It holds until a witness has signed too."""
-    require_reason(reason)
-    require(signer.staff, MANAGERS)
-    standing = voidable_exclusions(player, ctx.now)
-    if exclusion is None and len(standing) > 1:
-        each = "; ".join(f"no. {bar.pk}, {bar}" for bar in standing)
-        raise Invalid(f"{player} has more than one: {each}. Choose which.", field="exclusion")
-    exclusion = exclusion or standing[0]
-    if exclusion not in standing:
-        raise Invalid(f"That is not a self-exclusion that {player} is under.", field="exclusion")
-    return issue(
-        ctx,
-        ExclusionVoidType,
-        RecordScope(furthest_shift()),
-        summary=f"Voids the self-exclusion of {player}, as entered in error",
-        body=ExclusionVoid(player=player, exclusion=exclusion),
-        reason=reason,
-        claim=f"exclusion-{exclusion.pk}",
-        signer=signer,
     )
 
 
-def voidable_exclusions(player: Player, now: datetime) -> list[Bar]:
-    if not (found := bars.exclusions(player, now)):
-        raise Refused(f"{player} is not self-excluded.")
-    return found
+@dataclass(frozen=True)
+class Details:
+    # Not compared, which keeps them out of the submission's digest too: a birthday is quickly guessed.
+    values: Mapping[str, Any] = field(compare=False, repr=False)
+
+
+@operation(IDENTITY_TAKERS, pin=Pin.EACH_TIME)
+def take_identity(ctx: OperationContext, *, player: Player, details: Details) -> Player:
+    """The details replace any that this entry has."""
+    check_may_take_identity(ctx.by, player)
+    values = {**BLANK_DETAILS, **details.values}
+    for name in REQUIRED_DETAILS:
+        if not values.get(name, "").strip():
+            raise Invalid("This is needed.", field=name)
+    for name in Identity.FOR_A_REPORT if first_due_for(player) else ():
+        if not str(values[name] or "").strip():
+            raise Invalid("A report that is due for this player needs this.", field=name)
+    for name, value in values.items():
+        if isinstance(value, str) and journal.UNSTORABLE.search(value):
+            raise Invalid("The text holds a control character. Type it again.", field=name)
+    if values["born"] and not (values["born"].year >= 1900 and values["born"] < ctx.now.date()):
+        raise Invalid("Check the year of birth.", field="born")
+    taken = {"taken_at": ctx.now, "taken_by": str(ctx.by)}
+    _, is_new = Identity.objects.update_or_create(player=player, defaults=values | taken)
+    add_to_history(player, f"Identity details {'taken' if is_new else 'changed'}.")
+    return player
+
+
+def check_may_take_identity(staff: Staff, player: Player) -> None:
+    if not staff.holds(IDENTITY_READERS) and identities_of(player).exists():
+        raise Refused(f"Identity details are already held for {player}. The cash desk can change them.")
+
+
+@operation(MANAGERS, pin=Pin.EACH_TIME)
+def erase_identity(ctx: OperationContext, *, player: Player, reason: str) -> Player:
+    """Erase the details held under every entry of this person."""
+    require_reason(reason)
+    check_erasable(player)
+    erased, _ = identities_of(player).delete()
+    if not erased:
+        raise Refused(f"No identity details are held for {player}.")
+    erasure.leave_no_trace(Identity)
+    add_to_history(player, f"Identity details erased. {reason}")
+    return player
+
+
+def check_erasable(player: Player) -> None:
+    if day := first_due_for(player):
+        raise Refused(
+            f"A report is due for {player.main}, for {long_date(day)}, and needs these details. "
+            "They can be erased once it is marked as filed."
+        )

@@ -17,12 +17,12 @@ from casino.records.record_types import body_of
 from casino.refusals import Invalid, Refused
 from tables.floor import periods
 from tables.floor.queries import furthest_shift
-from tables.players import bars, flags, thresholds
-from tables.players.cash import CashDay, cash_days
 from tables.players.models import DeskDeal, Filing, Thresholds
+from tables.players.operations import cash_log
+from tables.players.queries.cash import CashDay, ThresholdHistory, cash_days
+from tables.players.queries.people import describe_bar, exclusions_in_force
 from tables.players.record_types import CashOutType, DeskBuyInType, DeskDealType, FilingType
 from tables.players.roles import AT_THE_CASH_DESK
-from tables.players.settings import Limits
 
 
 @operation(AT_THE_CASH_DESK, pin=Pin.EACH_TIME)
@@ -37,7 +37,7 @@ def cash_out(
     reason: str = "",
 ) -> Record:
     """The cash desk pays a player for chips or plaques."""
-    return _deal(ctx, CashOutType, player, currency, amount, means, replaces, reason)
+    return _desk_deal(ctx, CashOutType, player, currency, amount, means, replaces, reason)
 
 
 @operation(AT_THE_CASH_DESK, pin=Pin.EACH_TIME)
@@ -52,12 +52,12 @@ def desk_buy_in(
     reason: str = "",
 ) -> Record:
     """The cash desk sells a player chips or plaques."""
-    return _deal(ctx, DeskBuyInType, player, currency, amount, means, replaces, reason)
+    return _desk_deal(ctx, DeskBuyInType, player, currency, amount, means, replaces, reason)
 
 
-def _deal(
+def _desk_deal(
     ctx: OperationContext,
-    form: type[DeskDealType],
+    record_type: type[DeskDealType],
     player: Someone,
     currency: Currency,
     amount: Decimal,
@@ -70,26 +70,28 @@ def _deal(
         raise Invalid("Give the amount.", field="amount")
     if means not in DeskDeal.Means.values:
         raise Invalid("It is paid in cash, or by other means.", field="means")
-    was = corrected_deal(replaces, form.code) if replaces else None
+    was = corrected_deal(replaces, record_type.code) if replaces else None
     if was:
-        where, day = RecordScope.of(was.record), was.cash_day
+        scope, day = RecordScope.of(was.record), was.cash_day
     elif ctx.paper:
-        where, day = periods.where_at(ctx), clock_day(ctx.paper.happened_at)
+        scope, day = periods.where_at(ctx), clock_day(ctx.paper.happened_at)
     else:
         # The cash desk also pays while no day is open.
-        where, day = RecordScope(furthest_shift()), clock_day(ctx.now)
+        scope, day = RecordScope(furthest_shift()), clock_day(ctx.now)
     is_same = was is not None and players.is_same(player, was.player)
     person = players.named(player, at=None if is_same else "the cash desk")
-    excluded = bars.exclusions(person, ctx.now) if form is DeskBuyInType and not is_same else []
+    excluded = exclusions_in_force(person, ctx.now) if record_type is DeskBuyInType and not is_same else []
     # A sale on paper, or one being corrected, has been made, and the cash log must have it.
     if excluded and not (ctx.paper or was):
-        text = f"{bars.in_words(person, excluded[0])}, so the cash desk cannot sell them chips."
+        text = f"{describe_bar(person, excluded[0])}, so the cash desk cannot sell them chips."
         raise Refused(f"{text} It can still pay them out.", field="player")
-    what = f"{DeskDeal.Means(means).label} {'paid to' if form is CashOutType else 'taken from'} {person}"
+    what = (
+        f"{DeskDeal.Means(means).label} {'paid to' if record_type is CashOutType else 'taken from'} {person}"
+    )
     record = issue(
         ctx,
-        form,
-        where,
+        record_type,
+        scope,
         summary=f"{what}. {players.warning(person, ctx.now)}".rstrip(". "),
         body=DeskDeal(player=person, means=means, cash_day=day),
         currency=currency,
@@ -98,20 +100,20 @@ def _deal(
         reason=reason,
     )
     if excluded:
-        text = f"{record} records a sale at the cash desk, and {bars.in_words(person, excluded[0])}."
+        text = f"{record} records a sale at the cash desk, and {describe_bar(person, excluded[0])}."
         notices.raise_exception("excluded_sale", text, record=record)
     return record
 
 
-def corrected_deal(record: Record, form: str) -> DeskDeal:
-    if record.form != form:
+def corrected_deal(record: Record, code: str) -> DeskDeal:
+    if record.form != code:
         raise Invalid("That is another kind of form.", field="replaces")
     if record.status != Status.IN_EFFECT:
         raise Refused(f"{record} is not in effect, so there is nothing to correct.", field="replaces")
     return body_of(record, DeskDeal)
 
 
-def to_report(player: Player, day: date, currency: Currency) -> CashDay:
+def report_due(player: Player, day: date, currency: Currency) -> CashDay:
     """The line of the cash log for which a report is due."""
     found = cash_days(entries_of(player.main_id) & Q(cash_day=day))
     row = next((row for row in found if row.currency == currency), None)
@@ -134,7 +136,7 @@ def mark_filed(
     reference: str,
 ) -> Record:
     """Say that a person has filed a report. While the log's figures differ from these, it stays due."""
-    to_report(player, day, currency)
+    report_due(player, day, currency)
     if not reference.strip():
         raise Invalid("Give the report's reference.", field="reference")
     body = Filing(
@@ -158,7 +160,7 @@ def set_thresholds(
     large_from: Decimal | None,
     days_to_file: int | None,
 ) -> Thresholds:
-    """From the clock's present gaming day on."""
+    """They apply from the present gaming day by the clock."""
     today = clock_day(ctx.now)
     new = Thresholds(
         currency=currency,
@@ -168,9 +170,9 @@ def set_thresholds(
         large_from=None if large_from is None else minor(large_from, currency, field="large_from"),
         days_to_file=days_to_file,
     )
-    thresholds.check(new)
-    was = Limits().on(today, currency.pk)
+    cash_log.check_thresholds(new)
+    was = ThresholdHistory().on(today, currency.pk)
     notices.log_change(f"Cash log in {currency}", f"{new.in_words} Before: {was.in_words}")
     journal.add(new)
-    flags.review(Q(cash_day__gte=today))
+    cash_log.review_flags(Q(cash_day__gte=today))
     return new

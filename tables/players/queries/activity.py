@@ -1,26 +1,30 @@
-"""What the report, the handover, the board and the analysis read about players."""
+"""Play and cash together: the notable players of a report or handover, and the records naming a player."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
-from typing import Any, cast
+from typing import Any
 
-from django.db.models import Field, Q
-from django.utils.text import get_text_list
+from django.db.models import Q, QuerySet
 
-from casino.house.models import Currency, Day, Shift
-from casino.records.models import in_effect
+from casino.house.models import Currency, Day, Shift, Staff
+from casino.records import queries as records
+from casino.records.models import Record, in_effect
 from tables.floor.models import Click, Pit
-from tables.players import flags
-from tables.players.cash import CashDay, cash_days, desk_payments, worth_logging
-from tables.players.models import DeskDeal, Identity
-from tables.players.people import NOBODY, Person
-from tables.players.play import Play, Rated, plays, rated
-from tables.players.settings import Limits
+from tables.players.models import DeskDeal, ExclusionVoid, Filing, Rating, Seating
+from tables.players.queries.cash import (
+    CashDay,
+    ThresholdHistory,
+    alerted_unnamed,
+    cash_days,
+    desk_payments,
+    worth_logging,
+)
+from tables.players.queries.people import NOBODY, Person
+from tables.players.queries.play import Play, plays
 
 
 @dataclass(frozen=True)
-class Notable:
+class NotablePlayer:
     """A large player, or one in the cash log. Amounts are in minor units, and None is unknown."""
 
     person: Person
@@ -61,21 +65,21 @@ class Notable:
         return " ".join(f"{text}." for text in (played + ", ".join(parts), self.cash_note) if text)
 
 
-def in_report(shifts: Iterable[Shift], *, as_of: int) -> list[Notable]:
+def in_report(shifts: Iterable[Shift], *, as_of: int) -> list[NotablePlayer]:
     """For shifts of one gaming day."""
     return _notable(Q(record__shift__in=list(shifts)), as_of)
 
 
-def for_handover(pit: Pit, *, day: Day | None = None, as_of: int | None = None) -> list[Notable]:
+def for_handover(pit: Pit, *, day: Day | None = None, as_of: int | None = None) -> list[NotablePlayer]:
     """In this pit so far in `day`, by default its own. The cash log's figures are the whole house's."""
     if pit.shift is None:
         return []
     return _notable(Q(record__shift__day=day or pit.shift.day_id, record__table__pit=pit), as_of)
 
 
-def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
+def _notable(chosen: Q, as_of: int | None) -> list[NotablePlayer]:
     standing = in_effect(as_of, through="record") & chosen
-    clicks = Click.objects.filter(standing, worth_logging(Limits(as_of)), cash_day__isnull=False)
+    clicks = Click.objects.filter(standing, worth_logging(ThresholdHistory(as_of)), cash_day__isnull=False)
     touched = {
         **dict(clicks.values_list("record", "cash_day")),
         **dict(DeskDeal.objects.filter(standing).values_list("record", "cash_day")),
@@ -86,7 +90,7 @@ def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
     logged: dict[tuple[Person, Currency], list[CashDay]] = {}
     unnamed = []
     rows = cash_days(Q(cash_day__in=set(touched.values())), as_of=as_of)
-    alerted = flags.alerted_unnamed([row for row in rows if row.is_unnamed and row.flagged], as_of)
+    alerted = alerted_unnamed([row for row in rows if row.is_unnamed and row.flagged], as_of)
     for row in reversed(rows):
         if row.is_unnamed:
             (moved,) = row.movements
@@ -106,36 +110,20 @@ def _notable(chosen: Q, as_of: int | None) -> list[Notable]:
     return [*found, *(_cash_only(*key, cash, []) for key, cash in logged.items()), *unnamed]
 
 
-def _cash_only(person: Person, currency: Currency, cash: Sequence[CashDay], tables: Sequence[str]) -> Notable:
-    return Notable(person, currency, tables, 0, None, 0, None, None, None, cash)
+def _cash_only(
+    person: Person, currency: Currency, cash: Sequence[CashDay], tables: Sequence[str]
+) -> NotablePlayer:
+    return NotablePlayer(person, currency, tables, 0, None, 0, None, None, None, cash)
 
 
-def _from_play(play: Play, cash: Sequence[CashDay]) -> Notable:
-    shared = Notable.__dataclass_fields__.keys() - {"cash"}
-    return Notable(**{name: getattr(play, name) for name in shared}, cash=cash)
+def _from_play(play: Play, cash: Sequence[CashDay]) -> NotablePlayer:
+    shared = NotablePlayer.__dataclass_fields__.keys() - {"cash"}
+    return NotablePlayer(**{name: getattr(play, name) for name in shared}, cash=cash)
 
 
-def rated_play(since: date, until: date, *, as_of: int | None = None) -> list[Rated]:
-    """Ratings in effect. Both gaming days are included."""
-    return rated(Q(record__shift__day__date__range=(since, until)), as_of=as_of)
-
-
-def identities(persons: Iterable[Person]) -> dict[int, list[str]]:
-    """By the id of each whose details are held: the fields that a report needs and none of them has."""
-    mains = {person.id for person in persons}
-    lacking: dict[int, list[str]] = {}
-    held = Identity.objects.filter(Q(player__in=mains) | Q(player__merged_into__in=mains))
-    for row in held.select_related("player"):
-        so_far = lacking.get(row.player.main_id, Identity.FOR_A_REPORT)
-        lacking[row.player.main_id] = [name for name in so_far if not getattr(row, name)]
-    return lacking
-
-
-def lacks(row: CashDay, held: Mapping[int, list[str]]) -> list[str]:
-    """The identity details that a report due is without. `held` is from `identities`."""
-    return held.get(row.person.id, list(Identity.FOR_A_REPORT)) if row.is_due else []
-
-
-def details_in_words(names: Sequence[str]) -> str:
-    labels: list[Any] = [cast(Field, Identity._meta.get_field(name)).verbose_name for name in names]
-    return str(get_text_list(labels, "and"))
+def records_naming(staff: Staff, theirs: Q) -> QuerySet[Record]:
+    """Latest first, including void ones."""
+    bodies: tuple[Any, ...] = (Click, Seating, Rating, DeskDeal, Filing, ExclusionVoid)
+    click, *others = (body.objects.filter(theirs).values("record") for body in bodies)
+    paid = desk_payments(None).filter(theirs).values("record")
+    return records.readable(staff).filter(pk__in=click.union(*others, paid)).order_by("-pk")

@@ -10,7 +10,7 @@ from django.utils import timezone
 from casino.rules import money
 from casino.tabular.writer import Cell
 from casino.web.downloads import csv_download
-from tables.players.cash import CashDay
+from tables.players.queries.cash import CashDay
 
 HEADINGS = "day player_id player time place form written_by currency cash_in cash_out day_in day_out flagged"
 

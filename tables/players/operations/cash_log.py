@@ -1,0 +1,188 @@
+"""Keeping the cash log's flags and thresholds up to date. Other operations and hooks call these."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
+
+from django.db.models import Q
+
+from casino.house.models import Currency, Player, entries_of, long_date
+from casino.house.queries import clock_day, minor
+from casino.house.roles import MANAGERS, PIT_LEADERS
+from casino.records import journal, moves, notices
+from casino.records.issuing import RecordScope, other_version, versions_of
+from casino.records.models import Record, Status, in_effect
+from casino.refusals import Invalid
+from tables.floor.models import Click
+from tables.players.models import DeskDeal, DeskPayment, Flag, Thresholds
+from tables.players.presets import preset
+from tables.players.queries.cash import (
+    CASH_FLAG,
+    FLAG_LOWERED,
+    UNNAMED_CASH,
+    CashDay,
+    ThresholdHistory,
+    alerted_unnamed,
+    cash_days,
+    desk_payments,
+    latest_payment,
+)
+
+CHECK_THRESHOLDS = "cash_thresholds"
+
+
+def review_cash(record: Record, player: Player | None, day: date) -> None:
+    """Call it when a record's cash has taken effect, become void, or been put down to another player."""
+    if player:
+        review_flags(entries_of(player.main_id) & Q(cash_day=day))
+    elif record.currency_id and record.amount:
+        above = _ensure_thresholds().on(day, record.currency_id).flag_above
+        if above is not None and record.amount > above:
+            review_flags(Q(player=None, cash_day=day))
+
+
+def review_flags(chosen: Q) -> None:
+    """Raise and lower flags after a change of cash, merges or thresholds. `chosen` is as for `cash_days`."""
+    _ensure_thresholds()
+    flags = {(f.player_id, f.record_id, f.cash_day, f.currency_id): f for f in Flag.objects.filter(chosen)}
+    for row in cash_days(chosen):
+        if row.is_unnamed and not row.flagged:
+            continue
+        player, record = (None, _first_version(row).pk) if row.is_unnamed else (row.person.id, None)
+        flag = flags.pop((player, record, row.day, row.currency.pk), None)
+        if row.flagged and not (flag and flag.is_up):
+            _alert_to_flag(row, is_first=flag is None)
+        if flag:
+            _set_flag(flag, is_up=row.flagged, is_due=row.is_due)
+        elif row.flagged or row.is_due:
+            about = {"player_id": player, "record_id": record, "cash_day": row.day, "currency": row.currency}
+            journal.add(Flag(**about, is_up=row.flagged, is_due=row.is_due))
+    for flag in flags.values():
+        _set_flag(flag, is_up=False, is_due=False)
+
+
+def _first_version(row: CashDay) -> Record:
+    *_, first = versions_of(Record.objects.get(pk=row.movements[0].record_id))
+    return first
+
+
+def _set_flag(flag: Flag, *, is_up: bool, is_due: bool) -> None:
+    # One PIN strikes a buy-in out, and that must not quietly take a report off the list.
+    if flag.is_up and not is_up and not _has_passed_on(flag):
+        what = flag.player or f"The unnamed cash on {flag.record}"
+        text = f"{what} is no longer flagged in {flag.currency} for {long_date(flag.cash_day)}"
+        notices.alert(FLAG_LOWERED, f"{text}, after a change by {journal.current().by}.", to=MANAGERS)
+    if (flag.is_up, flag.is_due) != (is_up, is_due):
+        journal.put(flag, is_up=is_up, is_due=is_due)
+
+
+def _has_passed_on(flag: Flag) -> bool:
+    """Its cash now counts under a player: the one that an entry was merged into, or one who was named."""
+    if flag.record is None:
+        return flag.player is not None and flag.player.merged_into_id is not None
+    latest = other_version(flag.record) if flag.record.status == Status.VOID else flag.record
+    if latest is None or (latest.amount or 0) < (flag.record.amount or 0):
+        return False
+    named = Q(record=latest, player__isnull=False)
+    return Click.objects.filter(named).exists() or desk_payments(None).filter(named).exists()
+
+
+def _alert_to_flag(row: CashDay, *, is_first: bool) -> None:
+    over = f"on {long_date(row.day)}, which is more than {row.currency.face(row.thresholds.flag_above or 0)}"
+    if row.is_unnamed:
+        (moved,) = row.movements
+        text = (
+            f"Nobody is named for {row.figures} at {moved.table or 'the cash desk'} {over}. "
+            "Name the player, under Cash log, and take identity details: a report is due."
+        )
+        notices.alert(UNNAMED_CASH, text, to=PIT_LEADERS, record=Record.objects.get(pk=moved.record_id))
+    elif not (is_first and alerted_unnamed([row])):
+        text = f"{row.person} has {row.figures} {over}. Take identity details: a report is due."
+        notices.alert(CASH_FLAG, text, to=PIT_LEADERS)
+
+
+def put_down_to(player: Player | None, record: Record, *, at: datetime, by_name: str) -> None:
+    """Log another procedure's record as cash paid to this player, in place of anyone named before."""
+    last = latest_payment(record)
+    if last is None or last.player != player:
+        journal.add(DeskPayment(record=record, player=player, cash_day=clock_day(at), at=at, by_name=by_name))
+        review_payment(record)
+
+
+def review_payment(record: Record) -> None:
+    """As `review_cash`, for a record given to `put_down_to`. It reviews the previous player too."""
+    for payment in DeskPayment.objects.filter(record=record).order_by("-pk")[:2]:
+        review_cash(record, payment.player, payment.cash_day)
+
+
+def redate_cash(dates: Mapping[date, date], *, cause: Record) -> None:
+    """Move cash that a wrong clock dated in the future to its true date, and review both days' flags."""
+    misdated = in_effect(through="record") & Q(cash_day__in=dates)
+    records = [each.record for model in (Click, DeskDeal) for each in model.objects.filter(misdated)]
+    moves.move([moves.Move(record, RecordScope.of(record), {}, dates) for record in records], cause=cause)
+    for was in desk_payments(None).filter(cash_day__in=dates):
+        kept = {"record": was.record, "player": was.player, "at": was.at, "by_name": was.by_name}
+        journal.add(DeskPayment(**kept, cash_day=dates[was.cash_day]))
+    review_flags(Q(cash_day__in=[*dates, *dates.values()]))
+
+
+def check_thresholds(thresholds: Thresholds) -> None:
+    if thresholds.flag_above is not None and thresholds.flag_above < thresholds.log_from:
+        raise Invalid("The flag cannot be lower than where the log starts.", field="flag_above")
+    if thresholds.days_to_file is not None and not 0 <= thresholds.days_to_file <= 365:
+        raise Invalid("Give from 0 to 365 days.", field="days_to_file")
+
+
+def add_first_thresholds(currency: Currency, log_from: Decimal | None, flag_above: Decimal | None) -> None:
+    """For a new currency. A figure that is not given comes from its preset."""
+    first = preset(currency)
+    first.since = date.min
+    if log_from is not None:
+        first.log_from = minor(log_from, currency, field="log_from")
+    if flag_above is not None:
+        first.flag_above = minor(flag_above, currency, field="flag_above")
+        first.large_from = first.flag_above // 2
+    check_thresholds(first)
+    journal.add(first)
+    if first.flag_above is None:
+        _ask_for_figures(currency)
+
+
+def start_thresholds(now: datetime) -> None:
+    """For the scheduled task. If every currency has thresholds, it takes no lock and writes nothing."""
+    if ThresholdHistory().unset():
+        with journal.writing("start_thresholds", by=None, now=now):
+            _ensure_thresholds()
+
+
+def _ensure_thresholds() -> ThresholdHistory:
+    """Give each currency that has no thresholds its preset, and review today's cash against it."""
+    history = ThresholdHistory()
+    if not (unset := history.unset()):
+        return history
+    today = clock_day(journal.current().now)
+    for currency in unset:
+        _add_preset(currency, today)
+    review_flags(Q(cash_day__gte=today))
+    return ThresholdHistory()
+
+
+def _add_preset(currency: Currency, today: date) -> None:
+    """From today on, so that earlier days and their reports stay as they were."""
+    first = preset(currency)
+    first.since = today
+    journal.add(first)
+    if first.flag_above is None:
+        _ask_for_figures(currency)
+        return
+    notices.log_change(f"Cash log in {currency}", f"Starting figures. {first.in_words}")
+    text = (
+        f"The cash log now has starting figures in {currency}. {first.in_words} Check them against your "
+        "own law, under Cash log. Cash before this gaming day has not been flagged."
+    )
+    notices.alert(CHECK_THRESHOLDS, text, to=MANAGERS)
+
+
+def _ask_for_figures(currency: Currency) -> None:
+    text = f"Nothing is flagged in {currency}, which has no figures. Give its thresholds under Cash log."
+    notices.alert(CHECK_THRESHOLDS, text, to=MANAGERS)
