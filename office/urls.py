@@ -21,7 +21,6 @@ import office.recovery.urls
 import office.registers.urls
 import office.reports.urls
 import office.safeguards.urls
-import office.search.urls
 import office.setup.urls
 import office.witness.urls
 import surveillance.audit.urls
@@ -70,7 +69,6 @@ URLCONFS = (
     office.registers.urls,
     office.reports.urls,
     office.safeguards.urls,
-    office.search.urls,
     office.setup.urls,
     office.witness.urls,
 )

@@ -35,7 +35,7 @@ def export(records: QuerySet[Record], kind: str) -> bytes:
     """Oldest first, as a book is read. A workbook has a second sheet, with a row for each value counted."""
     contents = _contents(records, "An export", MAX_ROWS)
     with House.remembered():
-        rows = [HEADINGS, *map(_row, contents, _places(contents))]
+        rows = [HEADINGS, *map(_row, contents, _whereabouts(contents))]
     rows += map(_lost_row, restores.beside(content.record for content in contents))
     if kind == "csv":
         return csv_bytes(rows)
@@ -45,9 +45,9 @@ def export(records: QuerySet[Record], kind: str) -> bytes:
 
 def printout(records: QuerySet[Record], title: str, asked: Sequence[str], *, by: Staff) -> Printout:
     with journal.snapshot(), House.remembered():
-        head, house = journal.head(), House.get()
+        entry, anchor, house = journal.head().entry, journal.anchor(), House.get()
         contents = _contents(records, "A PDF", MAX_PRINTED)
-        forms = [Filed.as_of(content, head.entry) for content in contents]
+        forms = [Filed.as_of(content, entry) for content in contents]
         lost = restores.beside(content.record for content in contents)
     context = {
         "registers": register_rows.registers(forms, house),
@@ -57,7 +57,7 @@ def printout(records: QuerySet[Record], title: str, asked: Sequence[str], *, by:
         "printed_by": str(by),
         "printed_at": timezone.now(),
     }
-    return Printout("paper/registers.html", house, title, f"{head.entry}:{head.hash}", context)
+    return Printout("registers/paper.html", house, title, anchor, context)
 
 
 def _contents(records: QuerySet[Record], file: str, most: int) -> list[Content]:
@@ -67,7 +67,7 @@ def _contents(records: QuerySet[Record], file: str, most: int) -> list[Content]:
     return contents_of(found)
 
 
-def _places(contents: Sequence[Content]) -> Iterator[list[Cell]]:
+def _whereabouts(contents: Sequence[Content]) -> Iterator[list[Cell]]:
     """Each one's gaming day, shift and table, as the filters find it: by its header, or else by its body."""
     bodies = [{fact.name: fact for fact in content.facts if fact.own} for content in contents]
     shifts = Shift.objects.in_bulk({own["shift"].value["id"] for own in bodies if "shift" in own})
@@ -85,7 +85,7 @@ def _places(contents: Sequence[Content]) -> Iterator[list[Cell]]:
         yield [day, shift.name if shift else None, table]
 
 
-def _row(content: Content, place: Sequence[Cell]) -> list[Cell]:
+def _row(content: Content, whereabouts: Sequence[Cell]) -> list[Cell]:
     record = content.record
     minor = record.visible_amount
     amount = (
@@ -97,7 +97,7 @@ def _row(content: Content, place: Sequence[Cell]) -> list[Cell]:
         record_type_of(record).title,
         record.serial,
         Status(record.status).label,
-        *place,
+        *whereabouts,
         timezone.localtime(record.happened_at).isoformat(" ", "seconds"),
         record.summary,
         _named(record.currency),
@@ -106,7 +106,7 @@ def _row(content: Content, place: Sequence[Cell]) -> list[Cell]:
         amount if record.status == Status.IN_EFFECT and not uncounted else None,
         "; ".join(_details(content)) or None,
         record.author_name,
-        "; ".join(_signed(place, place.signature) for place in content.places if place.signature) or None,
+        "; ".join(_signed(each, each.signature) for each in content.places if each.signature) or None,
         record.visible_reason or None,
         record.paper_number or None,
         _named(record.replaces),
@@ -140,10 +140,10 @@ def _details(content: Content) -> Iterator[str]:
         yield f"{grid.heading}: {', '.join(rows)}"
 
 
-def _signed(place: SlotView, signature: Signature) -> str:
+def _signed(view: SlotView, signature: Signature) -> str:
     who = f"{signature.staff_name} ({signature.staff_number})" if signature.staff_number else ""
     manner = "" if signature.manner == Signature.Manner.SIGNED else signature.get_manner_display().lower()
-    return f"{place.place.label}: {', '.join(filter(None, [who, manner]))}"
+    return f"{view.place.label}: {', '.join(filter(None, [who, manner]))}"
 
 
 def _piece_rows(content: Content) -> Iterator[list[Cell]]:

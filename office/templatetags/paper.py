@@ -1,3 +1,5 @@
+"""Links to the forms that can be entered late from paper: `{% load paper %}`."""
+
 from typing import Any
 
 from django import template

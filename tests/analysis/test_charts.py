@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from office import charts
-from office.charts.frame import ticks
+from office.charts import ticks
 
 HOURS = ["20:00", "21:00", "22:00", "23:00", "00:00"]
 WIN = charts.Series("Win", [100, -50, None, 200, 300], estimated=[False] * 4 + [True])

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from office.search import queries, records
+from office.registers import queries
 from surveillance.cards.models import Draw
 from tests import worked_day
 from tests.api.caller import Caller, signed_in
@@ -111,8 +111,8 @@ def test_surveillance_s_findings_stay_closed_to_the_pit(pit):
 
 @pytest.mark.parametrize(("page", "window"), [(2, 1000), (30, 3), (2, 3)])
 def test_looking_further_back_finds_each_record_once(open_pit, monkeypatch, page, window):
-    monkeypatch.setattr(records, "PAGE_SIZE", page)
-    monkeypatch.setattr(records, "WINDOW", window)
+    monkeypatch.setattr(queries, "HITS_A_PAGE", page)
+    monkeypatch.setattr(queries, "WINDOW", window)
     for _ in range(5):
         open_pit.void(open_pit.fill("AR1", {25: 20}), reason="A slip of the pen")
     seen, more = [], {}

@@ -1,12 +1,14 @@
-"""The API's filters, with the controls that a page needs."""
+"""The registers' filters, which are the API's with a page's controls, and the JSON of a search."""
 
 import django_filters
 from django import forms
 from django_filters.fields import ChoiceField
+from rest_framework import serializers
 
 from casino.house.models import Staff, folded, long_date
 from casino.records.models import Status
 from casino.web.filters import IsoDateFilter, RecordFilter, WholeNumberFilter
+from office.registers import queries
 from tables.floor.models import Table
 
 
@@ -19,7 +21,7 @@ def _people() -> list[tuple[str, str]]:
 
 
 class _NamedChoiceField(ChoiceField):  # type: ignore[misc]
-    """A name from an address is taken in any case or accents."""
+    """A name in a URL matches whatever its case and accents."""
 
     def to_python(self, value: str | None) -> str:
         names = [str(name) for name, _ in self.choices]
@@ -51,3 +53,37 @@ class RegisterFilter(RecordFilter):
                 labels = dict(getattr(self.form.fields[name], "choices", ()))
                 words.append(f"{name.capitalize()}: {labels.get(given[name], given[name])}")
         return words
+
+
+class SearchSerializer(serializers.Serializer):
+    q = serializers.CharField(
+        max_length=queries.MAX_QUERY_LENGTH,
+        default="",
+        allow_blank=True,
+        help_text="A serial, seal, pouch, name or phrase.",
+    )
+    before = serializers.IntegerField(required=False, min_value=1, max_value=10**18)
+
+
+class ThingSerializer(serializers.Serializer):
+    kind = serializers.CharField(help_text="table, pouch, staff or player.")
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    detail = serializers.CharField(allow_blank=True)
+
+
+class HitSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="record.pk")
+    form = serializers.CharField(source="record.form")
+    serial = serializers.IntegerField(source="record.serial")
+    status = serializers.CharField(source="record.status")
+    summary = serializers.CharField(source="record.summary")
+    excerpt = serializers.CharField(
+        source="text", allow_blank=True, help_text="Blank if it is in the summary."
+    )
+
+
+class FoundSerializer(serializers.Serializer):
+    things = ThingSerializer(many=True)
+    records = HitSerializer(many=True)
+    before = serializers.IntegerField(allow_null=True, help_text="Send it back to look further back.")
