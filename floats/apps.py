@@ -8,6 +8,7 @@ class FloatsConfig(AppConfig):
         """Register each procedure's record types and signal receivers."""
         import floats.count.record_types
         import floats.desk.record_types
+        import floats.results.queries.float_levels
         import floats.results.record_types
         import floats.sheets.record_types
         import floats.slips.record_types

@@ -6,7 +6,7 @@ from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
 import office.urls
-from floats.results.to_date import finished_days
+from floats.results.queries.days import finished_days
 from office.board.queries import whole_floor
 from tests import migrated
 

@@ -16,7 +16,7 @@ from casino.records.models import Notice, Record, Signature, Standing, Status
 from casino.records.operations import OperationContext, Paper, Signer
 from casino.records.record_types import may_sign
 from floats.count.operations import count_box
-from floats.results.queries import results
+from floats.results.queries.days import results
 from floats.sheets import operations as sheets
 from floats.sheets import queries as sheet_queries
 from floats.slips import operations as slips

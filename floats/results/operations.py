@@ -12,8 +12,8 @@ from casino.records.models import Record
 from casino.records.operations import OperationContext, operation
 from casino.refusals import Invalid, Refused
 from casino.rules import money
-from floats.results.low_floats import running_out
 from floats.results.models import HourlyEstimate
+from floats.results.queries.float_levels import running_out
 from floats.results.record_types import EstimateType
 from tables.floor import queries as floor
 from tables.floor.models import Table

@@ -1,4 +1,4 @@
-"""Hourly estimates. Asking for a fill is here too, because what it proposes reads them and the counts."""
+"""Hourly estimates, for one table or for many in one pass."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -6,39 +6,19 @@ from typing import Any
 from rest_framework import serializers
 
 from casino.house.models import Staff
-from casino.rules import money
 from casino.web.fields import AmountField, PiecesField
 from casino.web.staleness import Given, Watched
-from casino.web.submissions import PageOptions, Proposal, Submission
+from casino.web.submissions import PageOptions, Submission
 from casino.web.unusual import Figure, Question, far_from, too_many_of_one
-from floats.results.low_floats import FloatNow, fill_to_par, floats_now
 from floats.results.operations import MAX_TABLES, Reading, read_float, read_floats
-from floats.slips import operations
-from floats.slips.submissions import SlipSubmission, proposal
+from floats.results.queries.float_levels import FloatNow, floats_now
 from tables.floor import queries as floor
 from tables.floor import states
 from tables.floor.fields import TableField
 from tables.floor.models import Period, Phase, Table
 
 
-class FillSubmission(SlipSubmission):
-    """Ask the cash desk for chips for an open table."""
-
-    code, path, title = "fill", "fills", "Fill"
-    tag = "slips"
-    operation = operations.request_fill
-
-    def proposals(self, table: Table) -> list[Proposal]:
-        period = floor.open_period(table)
-        to_par = fill_to_par(period)
-        stacks = [
-            proposal(f"A stack of {table.currency.face(value)}s", table, {value: money.STACK})
-            for value in sorted(period.float.par(), reverse=True)[:3]
-        ]
-        return [proposal("Restore par", table, to_par), *stacks] if to_par else stacks
-
-
-def _near(figure: Figure, now: FloatNow | None) -> str:
+def _check_near(figure: Figure, now: FloatNow | None) -> str:
     if now is None or not now.par:
         return ""
     beside = f"{now.table} should hold about {figure.show(now.left)}."
@@ -50,8 +30,8 @@ def _floats_at(tables: Iterable[Table]) -> dict[Table, FloatNow]:
     return {each.table: each for each in floats_now(periods)}
 
 
-def _near_the_float(figure: Figure) -> str:
-    return _near(figure, _floats_at([figure.table]).get(figure.table))
+def _check_near_the_float(figure: Figure) -> str:
+    return _check_near(figure, _floats_at([figure.table]).get(figure.table))
 
 
 class EstimateSubmission(Submission):
@@ -61,7 +41,7 @@ class EstimateSubmission(Submission):
     operation = read_float
     subject = ("table",)
     acts_on = (states.period,)
-    usual = {"chips": _near_the_float, "amount": _near_the_float}
+    usual = {"chips": _check_near_the_float, "amount": _check_near_the_float}
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -105,5 +85,5 @@ class PassSubmission(Submission):
         return [
             Question(table.name, table.name, text, amount)
             for table, amount in ((reading.table, reading.amount) for reading in readings)
-            if (text := _near(Figure(amount, {"table": table}, table.currency), floats.get(table)))
+            if (text := _check_near(Figure(amount, {"table": table}, table.currency), floats.get(table)))
         ]

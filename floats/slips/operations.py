@@ -1,4 +1,4 @@
-"""Chips that travel between the cash desk and an open table."""
+"""Fills and credits: chips that travel between the cash desk and an open table."""
 
 from typing import cast
 
@@ -32,7 +32,7 @@ def request_fill(
     reason: str = "",
 ) -> Record:
     """Ask the cash desk for chips. The float changes once the table has signed for them."""
-    return _slip(ctx, FillType, table, chips, replaces=replaces, named=period, reason=reason)
+    return _issue_slip(ctx, FillType, table, chips, replaces=replaces, named=period, reason=reason)
 
 
 @operation(PIT_LEADERS)
@@ -46,7 +46,7 @@ def request_credit(
     reason: str = "",
 ) -> Record:
     """Send chips back to the cash desk. The float changes once the cashier has signed for them."""
-    return _slip(ctx, CreditType, table, chips, replaces=replaces, named=period, reason=reason)
+    return _issue_slip(ctx, CreditType, table, chips, replaces=replaces, named=period, reason=reason)
 
 
 @operation(AT_THE_SLIP)
@@ -107,9 +107,9 @@ def park_slip(
     return parking
 
 
-def _slip(
+def _issue_slip(
     ctx: OperationContext,
-    form: type[SlipType],
+    record_type: type[SlipType],
     table: Table,
     chips: Pieces,
     *,
@@ -117,8 +117,8 @@ def _slip(
     named: Period | None,
     reason: str,
 ) -> Record:
-    if replaces is not None and replaces.form != form.code:
-        raise Invalid(f"Only a {form.title.lower()} can be replaced by one.", field="replaces")
+    if replaces is not None and replaces.form != record_type.code:
+        raise Invalid(f"Only a {record_type.title.lower()} can be replaced by one.", field="replaces")
     if replaces is not None and replaces.table_id != table.pk:
         raise Invalid(
             f"{replaces} was not for {table}. A slip never goes from table to table.", field="replaces"
@@ -129,17 +129,17 @@ def _slip(
         )
     if replaces is not None and named is None and not ctx.paper and queries.parked_after_moving(replaces):
         named = periods.kept_by(replaces, ctx.now)
-    where = periods.period_for(ctx, table, named=named, replaces=replaces)
-    if where.late and not paper_of(ctx, replaces):
+    scope = periods.period_for(ctx, table, named=named, replaces=replaces)
+    if scope.late and not paper_of(ctx, replaces):
         require_reason(reason)
     pieces = {value: count for value, count in counted(chips, table.currency, field="chips").items() if count}
     if not pieces:
         raise Invalid("Enter the chips.", field="chips")
     return issue(
         ctx,
-        form,
-        where,
-        summary=f"{'To' if form is FillType else 'From'} {table}: {table.currency.listed(pieces)}",
+        record_type,
+        scope,
+        summary=f"{'To' if record_type is FillType else 'From'} {table}: {table.currency.listed(pieces)}",
         pieces={"chips": pieces},
         currency=table.currency,
         amount=money.total(pieces),

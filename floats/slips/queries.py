@@ -1,11 +1,27 @@
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
+from casino.house.models import Currency
 from casino.records.issuing import versions_of
 from casino.records.models import Record
 from floats.slips.models import SlipCopy, SlipParking
 from tables.floor.models import Box, Period
 
 FILL, CREDIT = SLIPS = ("fill", "credit")
+
+# Sent with a `period`. `floats.results` estimates what its float holds, and returns the chips that it lacks.
+fill_suggestion_requested = Signal()
+
+
+def suggested_fill(period: Period) -> dict[int, int]:
+    """The chips that would bring the float back to par."""
+    [(_, chips)] = fill_suggestion_requested.send(Period, period=period)
+    return dict(chips)
+
+
+def chips_in_words(currency: Currency, chips: dict[int, int]) -> str:
+    """With no line break between a number of chips and their value."""
+    return currency.listed(chips).replace(" × ", "\u00a0×\u00a0")
 
 
 def on_their_way(period: Period) -> QuerySet[Record]:
@@ -24,7 +40,7 @@ def chips_moved(slip: Record) -> bool:
 
 
 def parked_after_moving(slip: Record) -> bool:
-    """It, or a slip that it was written in place of."""
+    """Whether it, or a slip that it replaces, was parked after its chips had moved."""
     return SlipParking.objects.filter(slip__in=list(versions_of(slip)), chips_moved=True).exists()
 
 

@@ -1,7 +1,10 @@
-from collections.abc import Mapping
-from typing import Any
+"""The pages and routes for fills and credits, and for refusing or parking one."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
 
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -20,24 +23,14 @@ from floats.slips import operations, queries
 from tables.floor import periods, states
 from tables.floor import queries as floor
 from tables.floor.fields import PERIOD_HELP, PeriodField, TableField, period_choices
-from tables.floor.models import Table
+from tables.floor.models import Period, Table
 
-
-def slip_from(given: Mapping[str, Any], name: str) -> Record:
-    record: Record = given[name]
-    if record.form not in queries.SLIPS:
-        raise Invalid("That is not a fill or a credit.")
-    return record
-
-
-def proposal(label: str, table: Table, pieces: dict[int, int]) -> Proposal:
-    currency = table.currency
-    unbroken = currency.listed(pieces).replace(" × ", "\u00a0×\u00a0")
-    detail = f"{unbroken} =\u00a0{currency.show(money.total(pieces))}"
-    return Proposal(label, {"chips": as_given(pieces, currency.decimals)}, detail)
+Value = TypeVar("Value")
 
 
 class SlipSubmission(Submission):
+    """A valid POST never shows the page, so whatever is only shown is read lazily."""
+
     button = "Go on to sign"
     subject = ("table",)
     carried = ("replaces",)
@@ -55,11 +48,10 @@ class SlipSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        page = PageOptions(
-            currency=table.currency, choices={"period": period_choices(table)}, folded={"period", "reason"}
-        )
+        choices = {"period": _lazy(lambda: period_choices(table))}
+        page = PageOptions(currency=table.currency, choices=choices, folded={"period", "reason"})
         if given.get("replaces"):
-            replaced = slip_from(given, "replaces")
+            replaced = _slip_given(given, "replaces")
             page.facts.append(("Replaces", f"{replaced}. {replaced.summary}"))
             if replaced.status == Status.IN_EFFECT:
                 page.facts.append(("Signed by", "a manager and a witness"))
@@ -78,12 +70,29 @@ class SlipSubmission(Submission):
             page.facts.append(("Late entry only", refusal.message))
             page.from_paper = True
         else:
-            page.facts = [("Already on its way", f"{s}. {s.summary}") for s in queries.on_their_way(period)]
-            page.proposals = self.proposals(table)
+            page.facts = _lazy(
+                lambda: [("Already on its way", f"{s}. {s.summary}") for s in queries.on_their_way(period)]
+            )
+            page.proposals = _lazy(lambda: self.proposals(table, period))
         return page
 
-    def proposals(self, table: Table) -> list[Proposal]:
+    def proposals(self, table: Table, period: Period) -> list[Proposal]:
         return []
+
+
+class FillSubmission(SlipSubmission):
+    """Ask the cash desk for chips for an open table."""
+
+    code, path, title = "fill", "fills", "Fill"
+    operation = operations.request_fill
+
+    def proposals(self, table: Table, period: Period) -> list[Proposal]:
+        to_par = queries.suggested_fill(period)
+        stacks = [
+            chips_proposal(f"A stack of {table.currency.face(value)}s", table, {value: money.STACK})
+            for value in sorted(period.float.par(), reverse=True)[:3]
+        ]
+        return [chips_proposal("Restore par", table, to_par), *stacks] if to_par else stacks
 
 
 class CreditSubmission(SlipSubmission):
@@ -108,7 +117,7 @@ class RefuseSlipSubmission(Submission):
         signer = SignerField(RECEIVER.roles | RECEIVER.stand_ins, label="Receiver")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        slip = slip_from(given, "record")
+        slip = _slip_given(given, "record")
         return PageOptions(
             heading=f"Refuse {slip}",
             currency=slip.currency,
@@ -120,7 +129,7 @@ class RefuseSlipSubmission(Submission):
 def _receivers(slip: Record) -> list[Staff]:
     """Who may refuse it, the likeliest first: the cashiers for a credit, the table's staff for a fill."""
     able = [staff for staff in active_staff() if RECEIVER.admits(staff)]
-    if slip.form == CreditSubmission.code:
+    if slip.form == queries.CREDIT:
         return sorted(able, key=lambda staff: Role.CASHIER not in staff.roles)
     dealer, inspector = (slip.table.dealer_id, slip.table.inspector_id) if slip.table else (None, None)
     return sorted(able, key=lambda s: (s.pk != dealer, s.pk != inspector, Role.DEALER not in s.roles))
@@ -144,5 +153,22 @@ class ParkSlipSubmission(Submission):
         signer = SignerField(MANAGERS, label="Manager")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        slip = slip_from(given, "record")
+        slip = _slip_given(given, "record")
         return PageOptions(heading=f"Park {slip}", facts=[(str(slip), slip.summary)])
+
+
+def chips_proposal(label: str, table: Table, pieces: dict[int, int]) -> Proposal:
+    currency = table.currency
+    detail = f"{queries.chips_in_words(currency, pieces)} =\u00a0{currency.show(money.total(pieces))}"
+    return Proposal(label, {"chips": as_given(pieces, currency.decimals)}, detail)
+
+
+def _slip_given(given: Mapping[str, Any], name: str) -> Record:
+    record: Record = given[name]
+    if record.form not in queries.SLIPS:
+        raise Invalid("That is not a fill or a credit.")
+    return record
+
+
+def _lazy(read: Callable[[], Value]) -> Value:
+    return cast(Value, SimpleLazyObject(read))

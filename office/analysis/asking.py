@@ -12,7 +12,7 @@ from casino.refusals import Invalid
 from casino.rules import money
 from casino.web.downloads import download
 from casino.web.errors import flatten
-from floats.results.figures import COUNTED, ESTIMATED, PENDING
+from floats.results.queries.days import COUNTED, ESTIMATED, PENDING
 from office.analysis import queries
 from office.analysis.monthly import Monthly
 from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from floats.results.figures import ESTIMATED
+from floats.results.queries.days import ESTIMATED
 from office import charts
 from office.analysis.overview import MONTH, Detail, Step
 from office.results.figures import IMPORTED

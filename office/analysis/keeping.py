@@ -16,7 +16,7 @@ from casino.house.models import Day
 from casino.records import journal
 from casino.records.models import Revision
 from casino.records.sqlite3.base import Busy
-from floats.results.queries import results_by_day
+from floats.results.queries.days import results_by_day
 from office.analysis.models import KeptDay, KeptFigure
 from office.results.figures import Row
 from office.results.spans import Span

@@ -11,7 +11,7 @@ from django.utils.html import format_html
 
 from casino.house.models import Currency
 from casino.web.templatetags.figures import percent
-from floats.results.figures import ESTIMATED, PENDING
+from floats.results.queries.days import ESTIMATED, PENDING
 from office.analysis.overview import Compared, Detail, Step
 from office.results.figures import IMPORTED, Sum
 from office.results.spans import Span

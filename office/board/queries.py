@@ -16,7 +16,7 @@ from casino.records import journal
 from casino.records import queries as records
 from casino.records.models import Record
 from casino.records.record_types import readable_by
-from floats.results.running import Running, running
+from floats.results.queries.board import RunningResult, running_results
 from floats.sheets.queries import awaiting_exchange
 from office.board import pits
 from office.board.steps import RECOUNT, Situation, Step, next_step
@@ -153,7 +153,7 @@ class _Floor:
         self.rows = list(Table.objects.filter(**only).values_list(*_COLUMNS, named=True))
         self.by_key = {pit.pk: pit for pit in self.pits}
         self.currencies = Currency.objects.in_bulk()
-        self.running, self.colours = running(), colours.in_play()
+        self.running, self.colours = running_results(), colours.in_play()
         self.disputes, self.bars = _disputes(), _bars()
         self.wheels, self.cards = seals.states(), cards.states()
         self.unsigned = set(records.pending().values_list("form", flat=True))
@@ -212,11 +212,11 @@ class _Floor:
             step=next_step(situation._replace(needs_fill=low)),
         )
 
-    def _figures(self, row: Any, situation: Situation) -> Running | None:
+    def _figures(self, row: Any, situation: Situation) -> RunningResult | None:
         if not (row.phase in IN_PLAY or situation.played_today):
             return None
         # A table that has just been counted into a new day has nothing recorded in it yet.
-        return self.running.get(row.pk, Running(drop=0, result=None, low=False))
+        return self.running.get(row.pk, RunningResult(drop=0, result=None, low=False))
 
     def _signing(self, table: int, viewer: _Viewer) -> Step | None:
         moving = self.supplies.moving.get(table)

@@ -15,7 +15,7 @@ from casino.web.access import allow, staff_of
 from casino.web.forms import SubmissionForm
 from casino.web.live import render_live
 from casino.web.submissions import SUBMISSIONS
-from floats.results.low_floats import floats_now
+from floats.results.queries.float_levels import floats_now
 from office.board import actions, paper, queries, tiles
 from office.board.links import Link, Linker
 from office.board.queries import BOARD_READERS, Tile

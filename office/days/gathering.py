@@ -13,14 +13,14 @@ from casino.house.roles import FLOOR_READERS
 from casino.records import queries as records
 from casino.records.models import Record
 from casino.records.record_types import RECORD_TYPES
-from floats.results.low_floats import floats_now
+from floats.results.queries.float_levels import floats_now, open_periods
 from office.days.queries import last_handover
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.colours import queries as colours
 from tables.disputes import queries as disputes
 from tables.disputes.models import Level, Stage
-from tables.floor.models import Period, Phase, Pit
+from tables.floor.models import Phase, Pit
 from tables.logbook import barred, messages
 from tables.logbook import queries as incidents
 from tables.logbook.kinds import Kind
@@ -162,8 +162,7 @@ def _incidents(watch: Watch) -> Iterator[Item]:
 
 
 def _low_floats(watch: Watch) -> Iterator[Item]:
-    in_play = Period.objects.filter(pk__in=watch.pit.tables.filter(phase=Phase.OPEN).values("period"))
-    for each in floats_now(in_play):
+    for each in floats_now(open_periods(watch.pit)):
         if each.low and each.fill:
             url = reverse("table", args=[each.table.pk])
             yield Item(Group.LOW_FLOATS, each.table.name, f"Running low; ask for {each.fill_in_words}", url)

@@ -13,8 +13,7 @@ from casino.refusals import Refused
 from casino.web.fields import DayField, ReasonField, SignerField
 from casino.web.staleness import Given, Watched, of_row
 from casino.web.submissions import PageOptions, Submission
-from floats.results.figures import Total
-from floats.results.queries import results
+from floats.results.queries.days import Total, results
 from office.days import operations, queries, withdrawing
 from office.days.gathering import gather
 from tables.floor import queries as floor

@@ -15,9 +15,8 @@ from casino.refusals import Invalid
 from casino.web import pdf
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, results_of
-from floats.results.hourly import Tracker, tracker
-from floats.results.low_floats import floats_now
-from floats.results.table_report import table_report
+from floats.results.queries.float_levels import floats_now, open_periods
+from floats.results.queries.hours import Tracker, table_report, tracker
 from office.hourly import asking, paper
 from office.hourly.serializers import FloatEstimateSerializer, HourlySerializer, TableReportSerializer
 from tables.floor.models import Table
@@ -53,7 +52,7 @@ class FloatsView(Reading):
     @extend_schema(parameters=[PIT], responses=results_of("FloatEstimates", FloatEstimateSerializer))
     def get(self, request: Request) -> Response:
         with journal.snapshot():
-            found = floats_now(asking.open_periods(asking.pit_in(request.query_params)))
+            found = floats_now(open_periods(asking.pit_in(request.query_params)))
         return Response({"results": FloatEstimateSerializer(found, many=True, context=self.shown).data})
 
 

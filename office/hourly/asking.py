@@ -8,15 +8,11 @@ from casino.house.models import Day
 from casino.refusals import Invalid
 from office.reports.addresses import read_date
 from office.reports.queries import NoSuchReport, find_day
-from tables.floor.models import Period, Phase, Pit, Table
+from tables.floor.models import Phase, Pit, Table
 
 
 def tables_in(pit: Pit | None) -> QuerySet[Table]:
     return Table.objects.filter(pit=pit) if pit else Table.objects.all()
-
-
-def open_periods(pit: Pit | None) -> QuerySet[Period]:
-    return Period.objects.filter(pk__in=tables_in(pit).filter(phase=Phase.OPEN).values("period"))
 
 
 def day_in(query: QueryDict, tables: QuerySet[Table]) -> Day | None:

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from casino.house.models import Currency, Staff
 from casino.house.roles import RESULT_READERS
 from casino.web.templatetags.figures import clock
-from floats.results.hourly import Cell, Series, Tracker
+from floats.results.queries.hours import CurrencyHours, HourCell, Tracker
 from office import charts
 
 
@@ -45,7 +45,7 @@ def measures_for(staff: Staff) -> list[Measure]:
     return [measure for measure in MEASURES if staff.holds(RESULT_READERS) or not measure.is_result]
 
 
-def figures(cells: Sequence[Cell], measure: Measure) -> list[Figure]:
+def figures(cells: Sequence[HourCell], measure: Measure) -> list[Figure]:
     return [
         Figure(
             cell.change if measure.code == "change" else getattr(cell.point, measure.code),
@@ -72,7 +72,7 @@ def drawn(found: Tracker) -> list[tuple[Currency, SafeString]]:
     return [(each.currency, _chart(each, found.hours)) for each in found.totals if len(found.hours) > 1]
 
 
-def _chart(series: Series, hours: Sequence[datetime]) -> SafeString:
+def _chart(series: CurrencyHours, hours: Sequence[datetime]) -> SafeString:
     return charts.lines(
         f"The running result in {series.currency}, by the hour",
         [clock(hour) for hour in hours],

@@ -4,7 +4,7 @@ from casino.house.models import Day, House, Staff
 from casino.house.roles import RESULT_READERS
 from casino.records import journal
 from casino.web.pdf import Printout
-from floats.results.table_report import table_report
+from floats.results.queries.hours import table_report
 from tables.floor.models import Table
 
 # While the table is in play, so that the sheet can be carried on by hand.

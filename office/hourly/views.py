@@ -18,10 +18,9 @@ from casino.records import journal
 from casino.records.models import Record
 from casino.web.access import allow, staff_of
 from casino.web.views.submissions import SENT_COOKIE
-from floats.results.hourly import Tracker, tracker
-from floats.results.low_floats import FloatNow, floats_now
 from floats.results.operations import read_floats
-from floats.results.table_report import table_report
+from floats.results.queries.float_levels import FloatNow, floats_now, open_periods
+from floats.results.queries.hours import Tracker, table_report, tracker
 from office.board.links import Linker
 from office.hourly import asking, grid, paper
 from office.hourly.passes import Pass
@@ -84,7 +83,7 @@ def _tracker(request: HttpRequest, taken: Pass) -> dict[str, Any]:
     floats: list[FloatNow] = []
     for day in days:
         found = tracker(day.shifts.all(), pit=pit)
-        open_now = floats_now(asking.open_periods(pit).filter(shift__day=day))
+        open_now = floats_now(open_periods(pit).filter(shift__day=day))
         floats += open_now
         strays = typed_at - {each.table for each in floats} if day == days[-1] else set()
         grids.append(

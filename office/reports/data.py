@@ -6,7 +6,7 @@ from typing import Any
 
 from casino.house.models import Currency
 from casino.rules import money
-from floats.results.queries import Result, Total
+from floats.results.queries.days import Result, Total
 from office.reports.annex import Annex
 from office.reports.filed import Clicked, Filed, Signed
 from office.reports.holds import Hold, spans_of

@@ -10,7 +10,7 @@ from casino.house.models import Currency, Day
 from casino.house.queries import first_day
 from casino.records import journal
 from casino.records.models import Revision
-from floats.results.queries import Total, results_by_day
+from floats.results.queries.days import Total, results_by_day
 from office.reports import queries
 from office.results import to_date
 from office.results.figures import grouped

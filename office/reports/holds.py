@@ -6,7 +6,7 @@ from datetime import date
 from math import inf
 
 from casino.house.models import Currency, Day, Shift
-from floats.results.queries import Result, Total, results, totals
+from floats.results.queries.days import Result, Total, results, totals
 from office.results import to_date
 from office.results.figures import game_name, grouped
 from office.results.spans import Span

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.utils.http import urlencode
 
 from floats.count.record_types import SoftCountType
-from floats.results.queries import Result, Results, Total
+from floats.results.queries.days import Result, Results, Total
 from floats.sheets.record_types import OpeningType
 from floats.slips.queries import CREDIT, FILL
 from tables.floor.record_types import ClickType

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from casino.house.models import House, Shift
 from casino.web.templatetags.figures import clock
-from floats.results import hourly
-from floats.results.queries import Results
+from floats.results.queries.days import Results
+from floats.results.queries.hours import in_report
 from office import charts
 from office.reports.sections import Column, Heading, Row, Section
 from tables.breaks import queries as rotations
@@ -121,7 +121,7 @@ class InThePit:
 
 def in_the_pit(house: House, shifts: Sequence[Shift], results: Results, *, as_of: int) -> InThePit:
     marked, disputed = colours.in_report(shifts, as_of=as_of), disputes.in_report(shifts, as_of=as_of)
-    hours = hourly.in_report(shifts, as_of=as_of, zone=house.zone)
+    hours = in_report(shifts, as_of=as_of, zone=house.zone)
     events = [
         Section(COLOURS_SHORT, [vars(short) for short in marked.short]),
         Section(DISPUTES, [_dispute(each) for each in disputed.disputes]),

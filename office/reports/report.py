@@ -10,7 +10,7 @@ from casino.house.models import Day, House, Shift
 from casino.house.queries import first_day
 from casino.records import journal
 from casino.records.models import JournalEntry, Revision
-from floats.results.queries import Results, results
+from floats.results.queries.days import Results, results
 from office.days.models import Handover, SignOff
 from office.reports import filed, queries
 from office.reports.filed import Clicked, Filed

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
 from casino.rules import money
-from floats.results.figures import COUNTED, ESTIMATED, PENDING, known
+from floats.results.queries.days import COUNTED, ESTIMATED, PENDING, known
 from tables.floor.models import Game
 
 IMPORTED = "imported"

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from casino.house.models import Currency, Day
-from floats.results.figures import COUNTED, ESTIMATED, PENDING, Total, known
-from floats.results.to_date import daily_lines
+from floats.results.queries.days import COUNTED, ESTIMATED, PENDING, Total, daily_lines, known
 from office.results.figures import IMPORTED, Row, total
 from office.results.queries import imported_rows
 from office.results.spans import Span

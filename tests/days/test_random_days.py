@@ -12,7 +12,7 @@ from django.utils import timezone
 from casino.house.models import Day
 from casino.records.models import PieceLine, Record, in_effect
 from casino.records.verification import verify
-from floats.results.queries import results_by_day
+from floats.results.queries.days import results_by_day
 from floats.sheets import queries as sheets
 from office.analysis.queries import opened
 from office.board.queries import board

@@ -13,7 +13,7 @@ from casino.house.models import Day
 from casino.records.models import Record
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from floats.results.running import running
+from floats.results.queries.board import running_results
 from office.reports.report import build
 from tests.audit.desk import Desk as Surveillance
 from tests.desk.cage import AT_DESK, Cage, usd
@@ -90,7 +90,7 @@ def test_a_withdrawn_day_joins_the_true_one_where_that_has_begun(pit, played, tm
     wrong = play_ahead(pit)
     pit.withdraw_day(wrong)
     assert list(Day.objects.values_list("date", flat=True)) == [DAY]
-    assert running()[pit.table("AR1").pk][:2] == (1300_00, 500_00)
+    assert running_results()[pit.table("AR1").pk][:2] == (1300_00, 500_00)
     pit.click("AR1", 100)
     pit.credit("AR1", {100: 1}, act=on(pit, "5", 14, 16, 50))
     pit.close("AR1")

@@ -10,7 +10,7 @@ from casino.house.roles import Role
 from casino.records.models import JournalEntry, Notice, Record
 from casino.records.queries import waiting_count
 from casino.records.verification import verify
-from floats.results.queries import results
+from floats.results.queries.days import results
 from office.demo.playing import play
 from office.demo.timetable import night_zone
 from tables.floor.models import Phase, Pit, Table

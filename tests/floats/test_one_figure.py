@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from floats.results.running import running
+from floats.results.queries.board import running_results
 from office.board.queries import board
 from tests.floats.test_paper_order import PAR, hundreds, on
 from tests.logbook.desk import hours, read
@@ -64,7 +64,7 @@ def test_the_latest_reading_stands_on_the_tracker_too_when_the_clock_steps_back(
     read(pit, "AR1", 26_000)
     pit.at(14, 15)
     read(pit, "AR1", 25_000)
-    assert hours(pit).tables[0].latest.result == running()[pit.table("AR1").pk].result == -1700_00
+    assert hours(pit).tables[0].latest.result == running_results()[pit.table("AR1").pk].result == -1700_00
 
 
 def test_a_paper_follows_a_reading_that_a_wrong_clock_dated_in_the_future(pit):

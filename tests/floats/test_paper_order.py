@@ -8,7 +8,7 @@ from casino.records.models import Record, Status
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from floats.count.queries import clicked_into, periods_under
-from floats.results.running import running
+from floats.results.queries.board import running_results
 from floats.sheets.queries import as_last_left
 from floats.slips.queries import slips_in
 from tables.floor.models import Box
@@ -77,7 +77,7 @@ def test_an_outage_across_a_shift_count_gives_the_same_figures_in_any_order(pit,
         "C": (400, ["8"], ["Late"]),
     }
     assert {box.stage for box in pit.boxes("AR1")} == {Box.Stage.WAITING}
-    assert running()[pit.table("AR1").pk][:2] == (1900_00, 1300_00)
+    assert running_results()[pit.table("AR1").pk][:2] == (1900_00, 1300_00)
     assert as_last_left(pit.table("AR1").float) == usd(hundreds(97))
     pit.put_to_bed("AR1")
     assert verify().findings == []

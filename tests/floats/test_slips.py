@@ -7,8 +7,8 @@ from casino.records.operations import Paper
 from casino.records.signing import AlreadySigned
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from floats.results.low_floats import fill_to_par
-from floats.results.running import running
+from floats.results.queries.board import running_results
+from floats.results.queries.float_levels import fill_to_par
 from floats.slips.operations import refuse_slip
 from floats.slips.queries import slips_in
 from tests.pit import faces
@@ -173,10 +173,10 @@ def test_the_proposed_fill_restores_par_in_whole_stacks(pit):
 def test_the_running_figures_follow_the_clicker_and_the_last_count(pit):
     table = pit.table("AR1").pk
     pit.click("AR1", 3500)
-    assert running()[table] == (3500_00, None, False)
+    assert running_results()[table] == (3500_00, None, False)
     pit.fill("AR1", {100: 50})
     pit.shift_count("AR1", {1: 180, 5: 240, 25: 212, 100: 118, 500: 20})
     struck = pit.click("AR1", 16_000)
-    assert running()[table] == (19_500_00, 280_00, True)
+    assert running_results()[table] == (19_500_00, 280_00, True)
     pit.void(struck, by="201")
-    assert running()[table] == (3500_00, 280_00, False)
+    assert running_results()[table] == (3500_00, 280_00, False)

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from floats.results.hourly import tracker
 from floats.results.operations import read_float
+from floats.results.queries.hours import tracker
 from surveillance.log.operations import write_note
 from tables.logbook import operations as book
 from tests.pit import DAY, faces

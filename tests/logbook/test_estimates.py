@@ -13,13 +13,11 @@ from casino.records import journal
 from casino.records.models import Record
 from casino.records.operations import Paper
 from casino.refusals import Invalid, Refused
-from floats.results.hourly import hour_of, in_report
-from floats.results.low_floats import floats_now
 from floats.results.operations import Reading, read_floats
-from floats.results.running import running
-from floats.results.table_report import table_report
+from floats.results.queries.board import running_results
+from floats.results.queries.float_levels import floats_now, open_periods
+from floats.results.queries.hours import hour_of, in_report, table_report
 from floats.slips.operations import request_fill
-from office.hourly.asking import open_periods
 from tables.floor.models import Period
 from tests.copies import undone
 from tests.logbook.desk import hours, read
@@ -27,7 +25,7 @@ from tests.pit import DAY, ZONE, faces
 
 
 def on_the_board(pit, table="AR1"):
-    return running()[pit.table(table).pk]
+    return running_results()[pit.table(table).pk]
 
 
 def results(pit, table="AR1", **options):
@@ -257,7 +255,7 @@ def test_the_boards_figures_still_take_two_queries(pit):
     pit.open("AR1")
     read(pit, "AR1", 20_000)
     with CaptureQueriesContext(connection) as queries:
-        running()
+        running_results()
     assert len(queries) == 2
 
 
@@ -312,7 +310,7 @@ def test_a_busier_yesterday_is_no_more_work_for_the_tracker_the_low_floats_the_s
                 "tracker": lambda: hours(pit, today),
                 "low floats": lambda: floats_now(open_periods(None)),
                 "sheet": lambda: table_report(table, day),
-                "board": running,
+                "board": running_results,
             }
             # The first of two runs prepares the statements.
             return {name: (instructions_for(each), instructions_for(each))[1] for name, each in reads.items()}
@@ -322,6 +320,6 @@ def test_a_busier_yesterday_is_no_more_work_for_the_tracker_the_low_floats_the_s
 
 
 def test_the_boards_queries_never_walk_through_the_history(db):
-    steps = plan_of(running)
+    steps = plan_of(running_results)
     assert {step.split()[1] for step in steps if step.startswith("SCAN")} == {"t", "every_t"}
     assert not [step for step in steps if "form=" in step or "AUTOMATIC" in step]

@@ -7,7 +7,7 @@ import pytest
 
 from casino.records import verification
 from casino.refusals import Invalid
-from floats.results.to_date import finished_days
+from floats.results.queries.days import finished_days
 from office.reports.exports import export
 from office.reports.queries import find_shift
 from tests import worked_day

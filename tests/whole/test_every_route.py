@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from casino.house.models import ApiToken
 from casino.records import journal
 from casino.web import pdf
-from floats.results.to_date import finished_days
+from floats.results.queries.days import finished_days
 from office.board.queries import whole_floor
 from tests.api.caller import Caller, signed_in
 from tests.browsing import serious_findings, sign_in_as

@@ -20,7 +20,7 @@ from floats.sheets import checks, operations, queries
 from floats.sheets.operations.closing import period_to_close, sheets_in
 from floats.sheets.operations.corrections import check_correctable
 from floats.sheets.operations.counts import counted_into, shifts_to_open_in
-from floats.slips.submissions import proposal
+from floats.slips.submissions import chips_proposal
 from tables.colours.fields import ColoursField
 from tables.colours.submissions import sheets as colours
 from tables.floor import queries as floor
@@ -81,7 +81,7 @@ class OpeningSubmission(Submission):
             choices={"shift": [(each.name, str(each)) for each in shifts_to_open_in(table)]},
             folded={"dealer", "inspector", "shift"},
             omit={"inspector"} if House.get().signers == House.Signers.SMALL else set(),
-            proposals=[proposal("Counted, and all as left", table, expected)],
+            proposals=[chips_proposal("Counted, and all as left", table, expected)],
         )
         return colours.at_opening(page, table)
 

@@ -10,7 +10,7 @@ from casino.chance import dealers, luck
 from casino.chance.luck import Logged, Rated, Takings, Verdict
 from casino.chance.spread import Spread
 from casino.house.models import Currency, Staff
-from floats.results.figures import COUNTED
+from floats.results.queries.days import COUNTED
 from office.analysis import queries
 from office.analysis.luck import sources
 from office.analysis.luck.sources import Sources

@@ -1,4 +1,4 @@
-"""The board's drop and result: the day report's, carried on to the last reading of a float in play."""
+"""The board's drop and result: as in the day report, but up to the last reading of each float in play."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from django.db import connection
 
 from floats.results.models import ESTIMATE
-from floats.results.timeline import timelines
+from floats.results.queries.float_levels import is_low, timelines
 from tables.floor.models import Period
 
 # The board asks for these every few seconds, and the ORM takes longer to build them than they do to run.
-# CROSS JOIN keeps SQLite to this order, and `|| ''` off the index of forms. Left to choose, it starts from
-# every record that was ever written.
+# CROSS JOIN makes SQLite join in this order, and `|| ''` stops it using the index on `form`. Left to choose,
+# it starts from every record that was ever written.
 _TABLES = "gaming_table t CROSS JOIN period now_in CROSS JOIN shift now_shift CROSS JOIN chip_float f"
 _PERIODS = f"shift sh CROSS JOIN period p CROSS JOIN {_TABLES}"
 _DAYS = """
@@ -70,7 +70,7 @@ _SUMS = f"""
     WHERE b.stage IN ('waiting', 'counting') AND {_BOX_OF_ITS_TABLE}
 """
 # Each table's latest hourly estimate, and what has been done since. Where the order of entry may not be the
-# order of events, `timeline` says what came after it.
+# order of events, `timelines` says what came after it.
 _READINGS = """
     SELECT t.period_id, r.form, r.amount, e.value_low,
         r.paper_number <> '' OR r.replaces_id IS NOT NULL OR r.form = 'slip_parking'
@@ -89,7 +89,7 @@ _READINGS = """
 """
 
 
-class Running(NamedTuple):
+class RunningResult(NamedTuple):
     """A table in its latest gaming day."""
 
     drop: int
@@ -108,11 +108,7 @@ class _Reading:
     since: Counter[str] = field(default_factory=Counter)
 
 
-def is_low(left: int, par: int) -> bool:
-    return 2 * left < par
-
-
-def running() -> dict[int, Running]:
+def running_results() -> dict[int, RunningResult]:
     """By table, for every table that has ever opened."""
     days: dict[int, dict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     latest: dict[int, tuple[int, int]] = {}
@@ -123,7 +119,7 @@ def running() -> dict[int, Running]:
             latest[table] = current, par
         cursor.execute(_READINGS)
         readings = _readings(cursor.fetchall())
-    return {table: _running(periods, readings, *latest[table]) for table, periods in days.items()}
+    return {table: _running_result(periods, readings, *latest[table]) for table, periods in days.items()}
 
 
 def _readings(rows: Iterable[tuple[Any, ...]]) -> dict[int, _Reading]:
@@ -143,9 +139,9 @@ def _readings(rows: Iterable[tuple[Any, ...]]) -> dict[int, _Reading]:
     return readings
 
 
-def _running(
+def _running_result(
     periods: dict[int, Counter[str]], readings: dict[int, _Reading], current: int, par: int
-) -> Running:
+) -> RunningResult:
     drop, result, low = 0, None, False
     for period, sums in periods.items():
         drop += sums["click"] + sums["unclicked"]
@@ -163,7 +159,7 @@ def _running(
     # With nothing clicked all day, a closed table's result waits for its boxes, as in the report.
     if "closing_sheet" in periods[current] and periods[current]["uncounted"]:
         result = result if any(sums["click"] for sums in periods.values()) else None
-    return Running(drop, result, low)
+    return RunningResult(drop, result, low)
 
 
 def _moved(sums: Counter[str]) -> int:
