@@ -29,7 +29,7 @@ from tables.colours.queries import Marker
 from tables.disputes.models import DisputeStanding
 from tables.disputes.queries import UNCLOSED
 from tables.floor.models import Phase, Pit, Table
-from tables.logbook import barred
+from tables.logbook.queries import barred_at_tables
 
 # Dealers, chippers and cashiers see where each table stands, but none of its figures.
 BOARD_READERS = FLOOR_READERS | PIT_STAFF | {Role.CASHIER}
@@ -281,7 +281,7 @@ def _disputes() -> Counter[int]:
 
 
 def _bars() -> dict[int, str]:
-    return {each.table.pk: each.bar for each in reversed(barred.at_tables())}
+    return {each.table.pk: each.bar for each in reversed(barred_at_tables())}
 
 
 def _last_forms(tables: Sequence[int]) -> dict[int, str]:

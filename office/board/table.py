@@ -21,7 +21,7 @@ from office.board.links import Link, Linker
 from office.board.queries import BOARD_READERS, Tile
 from tables.disputes.queries import open_disputes
 from tables.floor.models import Game, Period, Phase, Table
-from tables.logbook import barred
+from tables.logbook.queries import barred_at_tables
 from tables.payouts.record_types import CHECK_USERS
 
 MOST_RECORDS = 50
@@ -62,7 +62,7 @@ def _floor(tile: Tile, table: Table) -> dict[str, Any]:
         "reads_floor": True,
         "float_now": low[0] if low else None,
         "disputes": [each for each in open_disputes(table.pit) if each.table == table],
-        "warnings": [each.text for each in barred.at_tables() if each.table == table] if tile.bar else [],
+        "warnings": [each.text for each in barred_at_tables() if each.table == table] if tile.bar else [],
     }
 
 

@@ -21,7 +21,6 @@ from tables.colours import queries as colours
 from tables.disputes import queries as disputes
 from tables.disputes.models import Level, Stage
 from tables.floor.models import Phase, Pit
-from tables.logbook import barred, messages
 from tables.logbook import queries as incidents
 from tables.logbook.kinds import Kind
 from tables.players.queries import activity as players
@@ -102,7 +101,7 @@ def _about(group: Group, record: Record, text: str, *, subject: object = None, u
 
 
 def _messages(pit: Pit) -> Iterator[Item]:
-    for thread in messages.open_in(pit):
+    for thread in incidents.open_threads(pit):
         record, text = thread.message.record, thread.message.text
         unread = thread.alert and not hasattr(thread.alert, "acknowledgement")
         waits = f" Not yet acknowledged: {thread.message.addressee}." if unread else ""
@@ -135,7 +134,7 @@ def _colours(watch: Watch) -> Iterator[Item]:
 
 
 def _barred(watch: Watch) -> Iterator[Item]:
-    for each in barred.at_tables():
+    for each in incidents.barred_at_tables():
         if each.table.pit_id == watch.pit.pk:
             yield Item(Group.PLAYERS, f"{each.bar} player", each.text, each.player.get_absolute_url())
 

@@ -15,7 +15,7 @@ from office.days import gathering
 from office.days.queries import last_handover
 from office.hourly.asking import pit_in
 from tables.floor.models import Pit
-from tables.logbook import messages
+from tables.logbook import queries
 from tables.logbook.submissions import ADDRESSEES
 
 LATELY = 8
@@ -39,7 +39,7 @@ def _read(request: HttpRequest, pit: Pit | None, pits: list[Pit]) -> dict[str, A
     if pit is None:
         return {}
     linker = Linker(staff_of(request).roles, f"{request.path}?{urlencode({'pit': pit.name})}")
-    finished = messages.finished(messages.all_messages().filter(pit=pit)).order_by("-pk")
+    finished = queries.finished(queries.all_messages().filter(pit=pit)).order_by("-pk")
     gathered = groupby(gathering.beside_the_messages(pit), lambda item: item.group)
     return {
         "pit": pit,
@@ -51,9 +51,9 @@ def _read(request: HttpRequest, pit: Pit | None, pits: list[Pit]) -> dict[str, A
         "people": [person for person in active_staff().order_by("name") if person.holds(WORKERS)],
         "open": [
             (thread, linker.entry("message-done", message=thread.message.pk), submission_key())
-            for thread in messages.open_in(pit)
+            for thread in queries.open_threads(pit)
         ],
-        "finished": messages.threads(finished[:LATELY]),
+        "finished": queries.threads(finished[:LATELY]),
         "groups": [(group, list(items)) for group, items in gathered],
         "handover": last_handover(pit),
         "hand_over": linker.entry("handover", pit=pit.name) if pit.shift else "",

@@ -162,7 +162,7 @@ def _dispute(found: disputes.ReportedDispute) -> Row:
     return vars(found) | {"record": found.record.pk, "label": found.record.label}
 
 
-def _incident(found: logbook.Reported) -> Row:
+def _incident(found: logbook.ReportedIncident) -> Row:
     """A summary holds only the start of a long account."""
     account = "" if found.account in found.summary else found.account
     lead = found.summary.partition(found.account[:40])[0].strip() if account else found.summary

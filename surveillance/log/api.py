@@ -2,13 +2,13 @@ from casino.web.api.base import ListView
 from surveillance.log import queries
 from surveillance.log.models import WatchEntry
 from surveillance.log.record_types import WatchType
-from tables.logbook.api import LOGGED, LoggedSerializer
+from tables.logbook.serializers import LOG_ENTRY_FIELDS, LogEntrySerializer
 
 
-class WatchEntrySerializer(LoggedSerializer):
+class WatchEntrySerializer(LogEntrySerializer):
     class Meta:
         model = WatchEntry
-        fields = [*LOGGED, "camera", "seen_at", "follows"]
+        fields = [*LOG_ENTRY_FIELDS, "camera", "seen_at", "follows"]
 
 
 class WatchLog(ListView):

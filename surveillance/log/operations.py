@@ -17,7 +17,7 @@ from surveillance.log.models import WatchEntry
 from surveillance.log.record_types import WatchType
 from tables.floor import periods
 from tables.floor.models import Table
-from tables.logbook.operations.incidents import SUMMARY_LENGTH
+from tables.logbook.operations import SUMMARY_LENGTH
 
 # The duty manager stands in when no surveillance is on duty.
 WATCHERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)

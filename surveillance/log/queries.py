@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from casino.web.filters import WholeNumberFilter
 from surveillance.log.models import WatchEntry
-from tables.logbook.filters import LogFilter
+from tables.logbook.serializers import LogFilter
 
 
 class WatchFilter(LogFilter):

@@ -3,10 +3,10 @@ from collections.abc import Sequence
 from casino.records.models import Record
 from casino.records.record_types import SubmissionLink
 from surveillance.log.models import WatchEntry
-from tables.logbook.record_types import ClosedType
+from tables.logbook.record_types import RestrictedType
 
 
-class WatchType(ClosedType):
+class WatchType(RestrictedType):
     code = "watch_entry"
     title = "Surveillance note"
     register = "Surveillance log"

@@ -1,4 +1,4 @@
-"""What the incident book sorts its entries by. The codes are stored, and never change."""
+"""The kinds of incident, no-spin and procedure error. The codes are stored, and never change."""
 
 from django.db import models
 
@@ -16,8 +16,8 @@ class Kind(models.TextChoices):
     DEALER_ERROR = "dealer_error", "Procedure error"
 
 
-# Those that are told in the writer's own words. Each of the others has a form of its own.
-REPORTED = (Kind.IRREGULARITY, Kind.APPROACH, Kind.CHEATING, Kind.CONDUCT, Kind.OBSERVATION)
+# The kinds that `report_incident` takes. Each of the others has an operation of its own.
+FREE_TEXT_KINDS = (Kind.IRREGULARITY, Kind.APPROACH, Kind.CHEATING, Kind.CONDUCT, Kind.OBSERVATION)
 
 
 class Cause(models.TextChoices):
@@ -74,7 +74,7 @@ _AT_ROULETTE = {
 
 
 def errors_at(table: Table) -> list[Error]:
-    """Those that can be made at this table's game."""
+    """The errors that can be made at this table's game."""
     impossible = set() if table.packs else _AT_CARDS | _AT_BLACKJACK
     if table.game == Game.ROULETTE:
         impossible |= _AT_BLACKJACK | (_AT_CARDS - {Error.NO_CUT})

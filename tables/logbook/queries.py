@@ -1,23 +1,46 @@
-"""Reading the incident book."""
+"""Reading the incident book and the message book, and the barred players that the pit is warned of."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
-from casino.house.models import Shift, Staff
-from casino.records.models import in_effect
+from casino.house.models import Player, Shift, Staff
+from casino.records import players
+from casino.records.models import Notice, Record, Status, in_effect
 from casino.records.record_types import readable_by
+from tables.colours.models import Bank, Marking
+from tables.colours.palette import name_of
+from tables.floor import seats
+from tables.floor.models import Phase, Pit, Table
 from tables.logbook.kinds import Cause, Error, Kind
-from tables.logbook.models import Incident
-from tables.logbook.record_types import IncidentType
+from tables.logbook.models import Incident, Message, MessageDone
+
+# The code of the record type for incidents that are not in confidence.
+INCIDENT = "incident"
+MESSAGE_ALERT = "message"
+
+
+def incidents(staff: Staff) -> QuerySet[Incident]:
+    """The incidents that this person may read, including void ones."""
+    found = Incident.objects.filter(record__audience__in=readable_by(staff))
+    record = ("record__standing", "record__table", "record__shift__day")
+    return found.select_related(*record, "pit", "staff", "player")
+
+
+def in_shifts(shifts: Sequence[Shift], as_of: int | None = None) -> QuerySet[Incident]:
+    """The incidents in effect, without those reported in confidence."""
+    found = Incident.objects.filter(
+        in_effect(as_of, through="record"), record__audience=INCIDENT, record__shift__in=shifts
+    )
+    return found.select_related("record__table", "staff").order_by("record__happened_at", "pk")
 
 
 @dataclass(frozen=True)
-class Reported:
+class ReportedIncident:
     """An incident in a report. All its text was fixed when it was written."""
 
     record: int
@@ -35,32 +58,9 @@ class Reported:
     author: str
 
 
-@dataclass(frozen=True)
-class Tally:
-    name: str
-    count: int
-    # Its causes or errors, the commonest first.
-    parts: Sequence[tuple[str, int]]
-
-
-def incidents(staff: Staff) -> QuerySet[Incident]:
-    """Those that this person may read, void ones included."""
-    found = Incident.objects.filter(record__audience__in=readable_by(staff))
-    record = ("record__standing", "record__table", "record__shift__day")
-    return found.select_related(*record, "pit", "staff", "player")
-
-
-def in_shifts(shifts: Sequence[Shift], as_of: int | None = None) -> QuerySet[Incident]:
-    """In effect, and never those made in confidence."""
-    found = Incident.objects.filter(
-        in_effect(as_of, through="record"), record__audience=IncidentType.code, record__shift__in=shifts
-    )
-    return found.select_related("record__table", "staff").order_by("record__happened_at", "pk")
-
-
-def in_report(shifts: Sequence[Shift], *, as_of: int) -> list[Reported]:
+def in_report(shifts: Sequence[Shift], *, as_of: int) -> list[ReportedIncident]:
     return [
-        Reported(
+        ReportedIncident(
             record=each.pk,
             label=each.record.label,
             at=each.record.happened_at,
@@ -75,6 +75,14 @@ def in_report(shifts: Sequence[Shift], *, as_of: int) -> list[Reported]:
         )
         for each in in_shifts(shifts, as_of)
     ]
+
+
+@dataclass(frozen=True)
+class Tally:
+    name: str
+    count: int
+    # Its causes or errors, the commonest first.
+    parts: Sequence[tuple[str, int]]
 
 
 def errors_by_dealer(found: QuerySet[Incident]) -> list[Tally]:
@@ -98,3 +106,88 @@ def _tallies(rows: Sequence[tuple[str, str, int]]) -> list[Tally]:
         parts.setdefault(name, Counter())[part] = count
     found = [Tally(name, own.total(), own.most_common()) for name, own in parts.items()]
     return sorted(found, key=lambda tally: -tally.count)
+
+
+@dataclass(frozen=True)
+class Thread:
+    """A message, and what has become of it."""
+
+    message: Message
+    alert: Notice | None
+    done: MessageDone | None
+
+    @property
+    def is_open(self) -> bool:
+        return self.done is None and self.message.record.status == Status.IN_EFFECT
+
+
+def all_messages() -> QuerySet[Message]:
+    return Message.objects.select_related("record__standing", "pit", "to_staff")
+
+
+def still_open(found: QuerySet[Message]) -> QuerySet[Message]:
+    return found.filter(in_effect(through="record"), ~Exists(_answers().filter(message=OuterRef("pk"))))
+
+
+def finished(found: QuerySet[Message]) -> QuerySet[Message]:
+    """Dealt with, or void."""
+    return found.filter(~in_effect(through="record") | Exists(_answers().filter(message=OuterRef("pk"))))
+
+
+def threads(messages: Iterable[Message]) -> list[Thread]:
+    messages = list(messages)
+    keys = [message.pk for message in messages]
+    raised = Notice.objects.filter(kind=MESSAGE_ALERT, record__in=keys).select_related("acknowledgement")
+    alerts = {alert.record_id: alert for alert in raised}
+    done = {each.message_id: each for each in _answers().filter(message__in=keys).select_related("record")}
+    return [Thread(message, alerts.get(message.pk), done.get(message.pk)) for message in messages]
+
+
+def open_threads(pit: Pit) -> list[Thread]:
+    """Oldest first."""
+    return threads(still_open(all_messages().filter(pit=pit)).order_by("pk"))
+
+
+def dealt_with(message: Record) -> MessageDone | None:
+    return _answers().filter(message=message).select_related("record").first()
+
+
+def _answers() -> QuerySet[MessageDone]:
+    return MessageDone.objects.filter(in_effect(through="record"))
+
+
+@dataclass
+class BarredAtTable:
+    """A barred or self-excluded player who is at a table now."""
+
+    table: Table
+    player: Player
+    colours: list[str] = field(default_factory=list)
+
+    @property
+    def bar(self) -> str:
+        return players.bar_on(self.player)
+
+    @property
+    def text(self) -> str:
+        colours = f", on {' and '.join(sorted(self.colours))}" if self.colours else ""
+        return f"{players.warning(self.player)} Playing at {self.table}{colours}."
+
+
+def barred_at_tables() -> list[BarredAtTable]:
+    """Each person once for each table, whether they have a seat, a colour or both."""
+    found: dict[tuple[int, int], BarredAtTable] = {}
+
+    def entry_for(table: Table, player: Player) -> BarredAtTable:
+        return found.setdefault((table.pk, player.main_id), BarredAtTable(table, player))
+
+    # The board calls this after every change, and `exists()` is far quicker than fetching the rows.
+    seated = seats.taken().exclude(player__bar="")
+    for seat in seated if seated.exists() else ():
+        entry_for(seat.table, seat.player)
+    marked = Bank.objects.filter(in_play=True, marking__player__bar__gt="").exclude(table__phase=Phase.CLOSED)
+    whole = marked.select_related("table", "marking__player__merged_into").order_by("pk")
+    for bank in whole if marked.exists() else ():
+        holder = cast(Player, cast(Marking, bank.marking).player)
+        entry_for(bank.table, holder).colours.append(name_of(bank.colour).lower())
+    return [each for each in found.values() if each.bar]

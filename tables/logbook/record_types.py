@@ -5,7 +5,7 @@ from casino.house.roles import FLOOR_READERS, OVERSIGHT, PIT_DESK, WORKERS, Role
 from casino.records.models import Record, Status
 from casino.records.record_types import RecordType, SubmissionLink
 from casino.records.slots import VOIDER, SignatureSlot
-from tables.logbook import messages
+from tables.logbook import queries
 from tables.logbook.models import Incident, Message, MessageDone
 
 REPORTER = SignatureSlot("reporter", "Reported by", WORKERS, approval=True)
@@ -13,7 +13,7 @@ OBSERVER = SignatureSlot("observer", "Seen by", PIT_DESK | {Role.SURVEILLANCE}, 
 
 
 class IncidentType(RecordType):
-    code = "incident"
+    code = queries.INCIDENT
     title = "Incident"
     register = "Incidents"
     readers = FLOOR_READERS
@@ -25,8 +25,8 @@ class IncidentType(RecordType):
     instead_of_void = None
 
 
-class ClosedType(RecordType):
-    """One that the pit and the cash desk must not learn of.
+class RestrictedType(RecordType):
+    """A record that the pit and the cash desk must not learn of.
 
     So it is never voided and revises no report: a void waits for signatures in plain view, and both show in
     reports that pit bosses read.
@@ -42,7 +42,7 @@ class ClosedType(RecordType):
         return []
 
 
-class ConfidentialType(ClosedType):
+class ConfidentialType(RestrictedType):
     code = "confidential_report"
     title = "Report in confidence"
     register = "Incidents"
@@ -52,7 +52,7 @@ class ConfidentialType(ClosedType):
     instead_of_void = "Write a further report that puts it right."
 
 
-class BookType(RecordType):
+class MessageBookType(RecordType):
     register = "Message book"
     readers = FLOOR_READERS
     housekeeping = True
@@ -63,18 +63,18 @@ class BookType(RecordType):
         return (VOIDER,)
 
 
-class MessageType(BookType):
+class MessageType(MessageBookType):
     code = "message"
     title = "Message"
     body = Message
 
     def links(self, record: Record) -> Sequence[SubmissionLink]:
-        if record.status == Status.IN_EFFECT and messages.dealt_with(record) is None:
+        if record.status == Status.IN_EFFECT and queries.dealt_with(record) is None:
             return [SubmissionLink("message-done", "Dealt with", {"message": record.pk})]
         return []
 
 
-class MessageDoneType(BookType):
+class MessageDoneType(MessageBookType):
     """Voiding it opens the message again."""
 
     code = "message_done"

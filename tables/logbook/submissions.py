@@ -11,11 +11,10 @@ from casino.web.submissions import PageOptions, Proposal, Submission
 from tables.floor.fields import PitField, TableField
 from tables.floor.models import Table
 from tables.floor.submissions import staff_at
-from tables.logbook import messages, operations
-from tables.logbook.kinds import REPORTED, Cause, Error, errors_at
+from tables.logbook import operations, queries
+from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, errors_at
 from tables.logbook.models import MAX_ACCOUNT
-from tables.logbook.operations.incidents import check_cards, check_wheel
-from tables.logbook.operations.messages import check_open
+from tables.logbook.operations import check_cards, check_open, check_wheel
 from tables.logbook.record_types import OBSERVER
 
 ADDRESSEES = [(role.value, role.label) for role in Role if role in WORKERS]
@@ -41,7 +40,7 @@ class IncidentSubmission(Submission):
     may_answer_receipt = True
 
     class Input(serializers.Serializer):
-        kind = serializers.ChoiceField([(kind.value, kind.label) for kind in REPORTED])
+        kind = serializers.ChoiceField([(kind.value, kind.label) for kind in FREE_TEXT_KINDS])
         account = ReasonField(label="What happened", max_length=MAX_ACCOUNT)
         table = TableField(required=False)
         staff = StaffField(label="Member of staff", required=False)
@@ -166,7 +165,7 @@ class MessageDoneSubmission(Submission):
         note = ReasonField(label="What was done", required=False)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
-        waiting = messages.still_open(messages.all_messages()).order_by("pk")
+        waiting = queries.still_open(queries.all_messages()).order_by("pk")
         return [(message.pk, message.record.summary) for message in waiting]
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:

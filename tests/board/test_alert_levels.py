@@ -9,7 +9,7 @@ from casino.house.roles import MANAGERS
 from casino.records import journal, notices
 from casino.records.models import Notice, NoticeStanding
 from surveillance.log.operations import write_note
-from tables.logbook.operations.incidents import report_incident
+from tables.logbook.operations import report_incident
 from tests.api.caller import Caller, signed_in
 from tests.board.reading import links, text_of, words
 

@@ -6,7 +6,7 @@ from casino.records.queries import open_notices_for, readable_notices, waiting_c
 from casino.refusals import Forbidden, Invalid, Refused
 from office.days.gathering import gather
 from office.days.models import OpenItem
-from tables.logbook import messages
+from tables.logbook import queries
 from tests.api.caller import Caller
 from tests.colours.wheel import Wheel
 from tests.disputes.desk import BOTH, Desk
@@ -15,7 +15,7 @@ from tests.pages.posting import visit
 
 
 def still_open(pit, name=None):
-    return [thread.message.text for thread in messages.open_in(pit.pit(name))]
+    return [thread.message.text for thread in queries.open_threads(pit.pit(name))]
 
 
 def gathered(handover):

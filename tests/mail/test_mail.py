@@ -18,7 +18,7 @@ from office.mail.models import Mail
 from office.mail.operations import send_test_mail, set_mail_addresses
 from office.mail.tasks import send_mail
 from surveillance.log.operations import write_note
-from tables.logbook.operations.incidents import report_incident
+from tables.logbook.operations import report_incident
 from tests.api.caller import Caller
 from tests.board.reading import links, words
 from tests.mail.post_office import PostOffice, body_of

@@ -14,7 +14,7 @@ from floats.desk.operations import change_stock
 from office.accounts import credentials, operations
 from office.accounts.credentials import Owner, Secret
 from office.setup.operations.staff import add_staff, change_staff
-from tables.logbook.operations.incidents import report_incident
+from tables.logbook.operations import report_incident
 from tests import worked_day
 from tests.accounts.test_credentials import BOTH, CHOICE, NEW_PIN, link_for, signs
 from tests.accounts.tokens import api_of

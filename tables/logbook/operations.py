@@ -1,4 +1,4 @@
-"""Each is one short form, signed by its author as it is sent. Whoever has to know is alerted."""
+"""Writing in the incident book and the message book, and alerting whoever has to know."""
 
 from collections.abc import Sequence
 
@@ -9,22 +9,30 @@ from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, PIT_DESK, PIT_LEADERS, WORKERS, Role, only
 from casino.records import notices, players
 from casino.records.issuing import issue
-from casino.records.models import Record
+from casino.records.models import Record, Status
 from casino.records.operations import OperationContext, Signer, operation
-from casino.records.players import without_listing
 from casino.records.record_types import RecordType
 from casino.records.slots import DEALER, PIT_BOSS, SignatureSlot
 from casino.refusals import Invalid, Refused
 from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Pit, Table
-from tables.logbook.kinds import REPORTED, Cause, Error, Kind, errors_at
-from tables.logbook.models import Incident
-from tables.logbook.record_types import OBSERVER, REPORTER, ConfidentialType, IncidentType
+from tables.logbook import queries
+from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, Kind, errors_at
+from tables.logbook.models import Incident, Message, MessageDone
+from tables.logbook.record_types import (
+    OBSERVER,
+    REPORTER,
+    ConfidentialType,
+    IncidentType,
+    MessageDoneType,
+    MessageType,
+)
 
 SUMMARY_LENGTH = 160
+MESSAGE_WRITERS = PIT_DESK | {Role.SURVEILLANCE}
 # Each of these roles gets an alert of its own, so that one's acknowledgement does not hide it from another.
-TOLD: dict[str, Sequence[str]] = {
+ROLES_TO_ALERT: dict[str, Sequence[str]] = {
     Kind.IRREGULARITY: [Role.CASINO_MANAGER],
     Kind.APPROACH: [Role.CASINO_MANAGER, Role.PIT_BOSS],
     Kind.CHEATING: [Role.CASINO_MANAGER, Role.SURVEILLANCE],
@@ -48,8 +56,8 @@ def report_incident(
     in_confidence: bool = False,
 ) -> Record:
     """Anyone may report. In confidence, only managers, surveillance and auditors ever see it."""
-    if kind not in REPORTED:
-        raise Invalid(f"The kind is one of: {', '.join(REPORTED)}.", field="kind")
+    if kind not in FREE_TEXT_KINDS:
+        raise Invalid(f"The kind is one of: {', '.join(FREE_TEXT_KINDS)}.", field="kind")
     if not account.strip():
         raise Invalid("Say what happened.", field="account")
     if table and pit and table.pit_id != pit.pk:
@@ -57,15 +65,15 @@ def report_incident(
     body = Incident(kind=kind, pit=pit, staff=staff, video=video.strip(), account=account.strip())
     if not in_confidence:
         body.player = players.named(player)
-        return _write(ctx, body, table, signer)
+        return _issue_incident(ctx, body, table, signer)
     if ctx.paper:
         raise Invalid(
             "A late entry is listed in the day’s report, which pit bosses read. "
             "Leave out the paper’s number and time, and give them in the account.",
             field="paper_number",
         )
-    body.player, body.person = without_listing(player)
-    return _write(ctx, body, table, signer, form=ConfidentialType)
+    body.player, body.person = players.without_listing(player)
+    return _issue_incident(ctx, body, table, signer, record_type=ConfidentialType)
 
 
 @operation(PIT_DESK)
@@ -86,7 +94,7 @@ def call_no_spin(
         raise Invalid("Say what the cause was.", field="remarks")
     dealer = _dealer(ctx, table, dealer)
     body = Incident(kind=Kind.NO_SPIN, cause=cause, staff=dealer, account=remarks.strip())
-    return _write(ctx, body, table, signer)
+    return _issue_incident(ctx, body, table, signer)
 
 
 @operation(PIT_LEADERS)
@@ -102,7 +110,7 @@ def reshuffle(
     check_cards(table)
     _check_in_play(ctx, table)
     body = Incident(kind=Kind.RESHUFFLE, player=players.named(player, at=table), account=remarks.strip())
-    return _write(ctx, body, table, signer, place=PIT_BOSS)
+    return _issue_incident(ctx, body, table, signer, slot=PIT_BOSS)
 
 
 @operation(OBSERVER.roles)
@@ -123,7 +131,7 @@ def note_error(
     if dealer is None:
         raise Invalid("Say who was dealing.", field="dealer")
     body = Incident(kind=Kind.DEALER_ERROR, error=error, staff=dealer, account=remarks.strip())
-    return _write(ctx, body, table, signer, place=OBSERVER)
+    return _issue_incident(ctx, body, table, signer, slot=OBSERVER)
 
 
 def check_wheel(table: Table) -> None:
@@ -142,45 +150,109 @@ def _check_in_play(ctx: OperationContext, table: Table) -> None:
 
 
 def _dealer(ctx: OperationContext, table: Table, named: Staff | None) -> Staff | None:
-    """Whoever is posted there now says nothing about the time on a paper."""
+    """By default whoever is posted there, but not for a paper: someone else may have been dealing then."""
     if named and not DEALER.admits(named):
         raise Invalid(f"{named} is not a dealer.", field="dealer")
     return named or (None if ctx.paper else table.dealer)
 
 
-def _write(
+def _issue_incident(
     ctx: OperationContext,
     body: Incident,
     table: Table | None,
     signer: Signer,
     *,
-    form: type[RecordType] = IncidentType,
-    place: SignatureSlot = REPORTER,
+    record_type: type[RecordType] = IncidentType,
+    slot: SignatureSlot = REPORTER,
 ) -> Record:
     body.pit = table.pit if table else body.pit
     at = f" at {table}" if table else f" in {body.pit}" if body.pit else ""
-    words = Truncator(" ".join((body.detail or body.account).split())).chars(SUMMARY_LENGTH)
+    words = _shortened(body.detail or body.account)
     record = issue(
         ctx,
-        form,
+        record_type,
         periods.where_at(ctx, table, pit=body.pit),
         summary=f"{Kind(body.kind).label}{at}{words and f': {words}'}",
         body=body,
-        slots=[place],
+        slots=[slot],
         signer=signer,
     )
-    for role in _who_to_tell(body.kind, signer.staff, in_confidence=form is ConfidentialType):
+    for role in _roles_to_alert(body.kind, signer.staff, in_confidence=record_type is ConfidentialType):
         notices.alert(
             "incident", f"{record.author_name} reports. {record.summary}", to=only(role), record=record
         )
     return record
 
 
-def _who_to_tell(kind: str, author: Staff, *, in_confidence: bool) -> list[str]:
-    """Nobody is told what their own role wrote, but for a manager. A role that nobody holds passes upward."""
-    roles = list(TOLD.get(kind, []))
+def _roles_to_alert(kind: str, author: Staff, *, in_confidence: bool) -> list[str]:
+    """Not the author's own role, unless it is a manager's. The casino manager stands in for a vacant one."""
+    roles = list(ROLES_TO_ALERT.get(kind, []))
     if in_confidence:
         roles = [Role.CASINO_MANAGER, *(role for role in roles if role == Role.SURVEILLANCE)]
     held = {role for staff in active_staff() for role in staff.roles} if roles else set()
     wanted = (role for role in roles if role in MANAGERS or role not in author.roles)
     return list(dict.fromkeys(role if role in held else Role.CASINO_MANAGER for role in wanted))
+
+
+@operation(MESSAGE_WRITERS)
+def write_message(
+    ctx: OperationContext, *, pit: Pit, text: str, to_role: str = "", to_staff: Staff | None = None
+) -> Record:
+    """It stays open until it is dealt with. An alert also waits for its addressee to acknowledge it."""
+    if not (text := text.strip()):
+        raise Invalid("Write the message.", field="text")
+    if not pit.active:
+        raise Refused(f"{pit} is out of use, so nobody reads its book.", field="pit")
+    _check_addressee(to_role, to_staff)
+    record = issue(
+        ctx,
+        MessageType,
+        periods.where_at(ctx, pit=pit),
+        summary=f"{pit}: {_shortened(text)}",
+        body=Message(pit=pit, text=text, to_role=to_role, to_staff=to_staff),
+    )
+    if to_role or to_staff:
+        alert = f"From {ctx.by}, {pit}: {text}"
+        notices.alert(queries.MESSAGE_ALERT, alert, to=to_staff or only(to_role), record=record)
+    return record
+
+
+def _check_addressee(role: str, staff: Staff | None) -> None:
+    if role and staff:
+        raise Invalid("Alert a role or a person, not both.", field="to_staff")
+    if staff and not staff.holds(WORKERS):
+        why = "only audits" if staff.active else "has been switched off"
+        raise Invalid(f"{staff} {why}, and could not acknowledge it. Choose someone else.", field="to_staff")
+    if role and not (role in WORKERS and any(person.holds([role]) for person in active_staff())):
+        raise Invalid("Nobody who could acknowledge it holds that role. Choose another.", field="to_role")
+
+
+@operation(MESSAGE_WRITERS)
+def deal_with(ctx: OperationContext, *, message: Record, note: str = "") -> Record:
+    """Its alert is acknowledged too, but only if this person is the addressee."""
+    written = check_open(message)
+    for alert in notices.open_notices().filter(kind=queries.MESSAGE_ALERT, record=message):
+        if alert.is_for(ctx.by):
+            notices.end(alert, by=ctx.by, note=note.strip())
+    return issue(
+        ctx,
+        MessageDoneType,
+        periods.where_at(ctx, pit=written.pit),
+        summary=f"{message} is dealt with{f': {_shortened(note)}' if note.strip() else ''}",
+        body=MessageDone(message=message, note=note.strip()),
+    )
+
+
+def check_open(message: Record) -> Message:
+    written = Message.objects.filter(record=message).first()
+    if written is None:
+        raise Invalid("That is not a message. Choose one from the message book.", field="message")
+    if message.status != Status.IN_EFFECT:
+        raise Refused(f"{message} is void.")
+    if done := queries.dealt_with(message):
+        raise Refused(f"{done.record.author_name} has already dealt with {message}.")
+    return written
+
+
+def _shortened(text: str) -> str:
+    return Truncator(" ".join(text.split())).chars(SUMMARY_LENGTH)
