@@ -27,6 +27,11 @@ def clock_day(now: datetime, cut_over_at: time | None = None) -> date:
     return local.date() - timedelta(days=local.time() < (cut_over_at or cut_over()))
 
 
+def latest_day(now: datetime) -> date:
+    """The latest gaming day that may have begun: the clock's tomorrow. A later one means a wrong clock."""
+    return clock_day(now) + timedelta(days=1)
+
+
 def first_day() -> date | None:
     return Day.objects.values_list("date", flat=True).first()
 

@@ -7,14 +7,14 @@ from casino.records.models import Record, in_effect
 from casino.records.notices import LooseEnd
 from floats.count.models import SlipTick
 from tables.floor.models import Box, Click, Cover, Period
-from tables.floor.queries import in_order
+from tables.floor.queries import periods_in_order
 
 _COVERS = Prefetch("covers", Cover.objects.standing().select_related("period__shift__day"))
 
 
 def periods_under(box: Box) -> list[Period]:
     prefetch_related_objects([box], _COVERS)
-    return in_order({cover.period for cover in box.covers.all()})
+    return periods_in_order({cover.period for cover in box.covers.all()})
 
 
 def described(box: Box) -> str:

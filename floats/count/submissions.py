@@ -12,8 +12,8 @@ from casino.web.unusual import TIMES_OVER, up_to_par
 from floats.count import operations, queries
 from floats.count.models import SoftCount
 from floats.slips.queries import slips_in
-from tables.floor.fields import BoxField
 from tables.floor.models import Box
+from tables.floor.serializers import BoxField
 
 
 def _the_box(given: Given) -> list[Watched]:

@@ -108,7 +108,7 @@ def _where(date: Date) -> RecordScope:
 
 
 def _note_trays(count: Record, currency: Currency, at: datetime) -> None:
-    begun = floor.begun().filter(started_at__lte=at).order_by("-started_at", "-pk")
+    begun = floor.begun_periods().filter(started_at__lte=at).order_by("-started_at", "-pk")
     for each in Float.objects.filter(currency=currency):
         if count.paper_number:
             last = begun.filter(float=each).values_list("pk", flat=True).first()

@@ -4,7 +4,7 @@ from casino.house.roles import FLOOR_READERS
 from casino.records.models import Record
 from casino.records.slots import VOIDER, SignatureSlot
 from floats.results.models import ESTIMATE, HourlyEstimate
-from tables.floor.carrying import TimedType
+from tables.floor.record_types import TimedType
 
 
 class EstimateType(TimedType):

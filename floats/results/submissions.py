@@ -13,9 +13,8 @@ from casino.web.unusual import Figure, Question, far_from, too_many_of_one
 from floats.results.operations import MAX_TABLES, Reading, read_float, read_floats
 from floats.results.queries.float_levels import FloatNow, floats_now
 from tables.floor import queries as floor
-from tables.floor import states
-from tables.floor.fields import TableField
 from tables.floor.models import Period, Phase, Table
+from tables.floor.serializers import TableField
 
 
 def _check_near(figure: Figure, now: FloatNow | None) -> str:
@@ -40,7 +39,7 @@ class EstimateSubmission(Submission):
     code, path, title, button = "hourly-estimate", "hourly-estimates", "Hourly estimate", "Save the reading"
     operation = read_float
     subject = ("table",)
-    acts_on = (states.period,)
+    acts_on = (floor.watch_period,)
     usual = {"chips": _check_near_the_float, "amount": _check_near_the_float}
 
     class Input(serializers.Serializer):
@@ -78,7 +77,7 @@ class PassSubmission(Submission):
     def watched(self, staff: Staff, given: Given) -> list[Watched]:
         """It is drawn for every table in play, and acts on those that were read."""
         read = [reading.table for reading in given.get("readings", ())]
-        return [states.period_of(table) for table in read or Table.objects.filter(phase=Phase.OPEN)]
+        return [floor.watched_period(table) for table in read or Table.objects.filter(phase=Phase.OPEN)]
 
     def questions(self, readings: Sequence[Reading]) -> list[Question]:
         floats = _floats_at(reading.table for reading in readings)

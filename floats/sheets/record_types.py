@@ -15,7 +15,7 @@ from floats.sheets.models import Count, Exchange, FloatMove
 from tables.colours import counting, following
 from tables.colours.models import ColourCount
 from tables.disputes import adjustments
-from tables.floor import boxes, carrying, periods, postings
+from tables.floor import operations, record_types
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Posting, Table
 from tables.floor.record_types import table_of
@@ -91,11 +91,11 @@ class OpeningType(CountType):
         dealer, inspector = signed.get(DEALER.code), signed.get(INSPECTOR.code)
         journal.put(table, phase=Phase.OPEN, period=period)
         if record.paper_number:
-            before = periods.before(period)
-            carrying.put_on(record, table, count.box, period=period, thought=before)
+            before = floor.period_before(period)
+            record_types.put_box_on_from_paper(record, table, count.box, period=period, assumed=before)
         else:
-            boxes.put_on(table, count.box, period=period, since=record.happened_at)
-        postings.post(
+            record_types.put_box_on(table, count.box, period=period, since=record.happened_at)
+        operations.add_posting(
             table, Posting.Source.OPENING, dealer=dealer, inspector=inspector, since=record.happened_at
         )
         report_opening(record, record.pieces("expected"), because=record.reason)
@@ -122,9 +122,9 @@ class ShiftCountType(CountType):
         if table.period_id == count.ends_id:
             journal.put(table, period=period)
         if record.paper_number:
-            carrying.put_on(record, table, count.box, period=period, thought=count.ends)
+            record_types.put_box_on_from_paper(record, table, count.box, period=period, assumed=count.ends)
         else:
-            boxes.put_on(table, count.box, period=period, since=record.happened_at)
+            record_types.put_box_on(table, count.box, period=period, since=record.happened_at)
         reveal_sheets(record)
         adjustments.follow(record)
         following.follow(record)
@@ -155,13 +155,15 @@ class BlindSheetType(CountType):
     def on_effect(self, record: Record) -> None:
         table = table_of(record)
         if not _sheets_pending(table):
-            boxes.take_off(table)
+            record_types.take_box_off(table)
             journal.put(table, phase=Phase.CLOSED)
             if cast(Period, record.period).followed_by_id:
-                journal.put(table, period=floor.begun().filter(table=table, followed_by=None).latest("pk"))
+                journal.put(
+                    table, period=floor.begun_periods().filter(table=table, followed_by=None).latest("pk")
+                )
             _report_later_forms(record)
             since = record.happened_at if record.paper_number else None
-            postings.post(table, Posting.Source.CLOSING, since=since)
+            operations.add_posting(table, Posting.Source.CLOSING, since=since)
             reveal_sheets(record)
             pair = filter(None, [record, record.standing.partner])
             counting.closed(table, sorted(pair, key=lambda sheet: sheet.form != queries.CLOSING_SHEET))
@@ -227,9 +229,11 @@ def _play_on(table: Table) -> None:
 
 def _report_later_forms(closing: Record) -> None:
     at, now = closing.happened_at, journal.current().now
-    if closing.paper_number and (later := carrying.timed_after([cast(Period, closing.period)], at, now)):
+    if closing.paper_number and (
+        later := record_types.records_timed_after([cast(Period, closing.period)], at, now)
+    ):
         text = (
-            f"{closing.table} closed at {periods.in_words(at)}, by its paper, but {later[0]}"
+            f"{closing.table} closed at {floor.describe_moment(at)}, by its paper, but {later[0]}"
             f"{f' and {len(later) - 1} more are' if later[1:] else ' is'} timed later. If the table was "
             "opened again on paper, enter that opening sheet, and they move into its period."
         )

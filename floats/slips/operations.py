@@ -15,8 +15,8 @@ from casino.rules import money
 from floats.slips import queries
 from floats.slips.models import SlipParking, SlipRefusal
 from floats.slips.record_types import CreditType, FillType, SlipParkingType, SlipRefusalType, SlipType
-from tables.floor import periods
 from tables.floor.models import Period, Table
+from tables.floor.queries import original_period, period_for
 
 AT_THE_SLIP = PIT_DESK | {Role.DEALER, Role.CASHIER}
 
@@ -128,8 +128,8 @@ def _issue_slip(
             f"{replaces} is still on its way. Void it first, and then reissue it.", field="replaces"
         )
     if replaces is not None and named is None and not ctx.paper and queries.parked_after_moving(replaces):
-        named = periods.kept_by(replaces, ctx.now)
-    scope = periods.period_for(ctx, table, named=named, replaces=replaces)
+        named = original_period(replaces, ctx.now)
+    scope = period_for(ctx, table, named=named, replaces=replaces)
     if scope.late and not paper_of(ctx, replaces):
         require_reason(reason)
     pieces = {value: count for value, count in counted(chips, table.currency, field="chips").items() if count}

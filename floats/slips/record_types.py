@@ -24,9 +24,8 @@ from casino.records.slots import (
 from floats.slips import queries
 from floats.slips.models import SlipCopy, SlipParking, SlipRefusal
 from tables.floor import queries as floor
-from tables.floor.carrying import TimedType
 from tables.floor.models import Box, Period, Phase
-from tables.floor.record_types import table_of
+from tables.floor.record_types import TimedType, table_of
 
 REGISTER = "Fills and credits"
 

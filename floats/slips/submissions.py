@@ -20,10 +20,10 @@ from casino.web.fields import PiecesField, ReasonField, RecordField, SignerField
 from casino.web.staleness import the_record
 from casino.web.submissions import PageOptions, Proposal, Submission
 from floats.slips import operations, queries
-from tables.floor import periods, states
 from tables.floor import queries as floor
-from tables.floor.fields import PERIOD_HELP, PeriodField, TableField, period_choices
 from tables.floor.models import Period, Table
+from tables.floor.queries import period_choices
+from tables.floor.serializers import PERIOD_HELP, PeriodField, TableField
 
 Value = TypeVar("Value")
 
@@ -35,7 +35,7 @@ class SlipSubmission(Submission):
     subject = ("table",)
     carried = ("replaces",)
     on_paper = True
-    acts_on = (states.live_period,)
+    acts_on = (floor.watch_live_period,)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -60,7 +60,7 @@ class SlipSubmission(Submission):
                 page.initial = {"paper_number": paper.number, "happened_at": paper.happened_at.isoformat()}
                 page.from_paper = True
             elif queries.chips_moved(replaced) or replaced.is_late:
-                page.facts.append(("Goes into", str(periods.kept_by(replaced, timezone.now()))))
+                page.facts.append(("Goes into", str(floor.original_period(replaced, timezone.now()))))
                 page.folded = {"period"}
                 page.omit = set() if replaced.is_late and replaced.status == Status.VOID else {"period"}
             return page

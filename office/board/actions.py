@@ -14,7 +14,6 @@ from office.board.supplies import float_currencies
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
 from tables.floor import queries as floor
-from tables.floor import shifts
 from tables.floor.models import Game, Phase, Table
 
 
@@ -124,7 +123,7 @@ def _may_count(table: Table) -> None:
     if shift.order > pit.order:
         raise Refused(f"{table} has been counted into {shift}. Its next count waits for the handover.")
     if shift == pit and not pits.can_follow(shift):
-        raise Refused(f"{table} cannot be counted into {shifts.name_following(shift)} yet.")
+        raise Refused(f"{table} cannot be counted into {floor.describe_next_shift(shift)} yet.")
 
 
 def _sheet_is_due(table: Table) -> None:

@@ -9,7 +9,7 @@ from casino.house.queries import clock_day
 from casino.records import queries as records
 from office.board.steps import Step
 from office.days.models import Handover
-from tables.floor import shifts
+from tables.floor import queries
 from tables.floor.models import Pit
 
 START = Step("Start the day", "start-day")
@@ -36,7 +36,7 @@ def shift_steps(shift: Shift | None, *, idle: bool, due: date) -> list[Step]:
 
 def can_follow(shift: Shift) -> bool:
     """Whether the next shift can be entered: it is not signed off, nor beyond the clock's tomorrow."""
-    if shifts.later_today(shift):
+    if queries.next_shift_today(shift):
         return shift.day.signed_off is None
     if day := Day.objects.filter(date=shift.day.date + timedelta(days=1)).first():
         return day.signed_off is None

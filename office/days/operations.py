@@ -17,8 +17,8 @@ from office.days import queries, withdrawing
 from office.days.gathering import gather
 from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, SignOff
 from office.days.record_types import DayWithdrawalType, HandoverType, SignOffType
+from tables.floor import operations
 from tables.floor import queries as floor
-from tables.floor import shifts
 from tables.floor.models import Phase, Pit
 from tables.players.operations.cash_log import redate_cash
 
@@ -107,7 +107,7 @@ def hand_over(ctx: OperationContext, *, pit: Pit, double_shift: bool = False, me
     """Move a pit into its next shift. Its tables are counted one by one, before or after."""
     ending = floor.pit_shift(pit)
     check_unclaimed(f"handover-{pit.pk}")
-    into = shifts.following(ending)
+    into = operations.next_shift(ending)
     check_day_is_open(into)
     return issue(
         ctx,
@@ -149,7 +149,7 @@ def _begin(ctx: OperationContext, date: datetime.date) -> Shift:
     _check_recent(ctx, date)
     if (doubt := queries.far_from_last_played(date)) and not ctx.by.holds(MANAGERS):
         raise Refused(f"{doubt} If the clock is right, a manager starts this day.", field="date")
-    return shifts.first_shift(date)
+    return operations.first_shift(date)
 
 
 def _check_recent(ctx: OperationContext, date: datetime.date) -> None:

@@ -17,8 +17,7 @@ from floats.results.queries.days import Total, results
 from office.days import operations, queries, withdrawing
 from office.days.gathering import gather
 from tables.floor import queries as floor
-from tables.floor import shifts, states
-from tables.floor.fields import PitField
+from tables.floor.serializers import PitField
 
 
 class StartDaySubmission(Submission):
@@ -26,7 +25,7 @@ class StartDaySubmission(Submission):
 
     code, path, title, button = "start-day", "day-starts", "Start the day", "Start the day"
     operation = operations.start_day
-    acts_on = (states.pit_shift,)
+    acts_on = (floor.watch_shift,)
 
     class Input(serializers.Serializer):
         date = serializers.DateField(
@@ -53,7 +52,7 @@ class MoveBackSubmission(Submission):
     operation = operations.move_back
     subject = ("pit",)
     Output = StartDaySubmission.Output
-    acts_on = (states.pit_shift,)
+    acts_on = (floor.watch_shift,)
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -72,7 +71,7 @@ class HandoverSubmission(Submission):
     operation = operations.hand_over
     subject = ("pit",)
     on_paper = True
-    acts_on = (states.pit_shift,)
+    acts_on = (floor.watch_shift,)
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -86,7 +85,7 @@ class HandoverSubmission(Submission):
             for group, items in groupby(gather(given["pit"]), lambda item: item.group)
         ]
         return PageOptions(
-            facts=[("From", str(ending)), ("Into", shifts.name_following(ending)), *still_open]
+            facts=[("From", str(ending)), ("Into", floor.describe_next_shift(ending)), *still_open]
         )
 
 

@@ -17,8 +17,8 @@ from floats.sheets.models import Count
 from office.days.models import Handover
 from tables.colours import following
 from tables.disputes import adjustments
-from tables.floor import boxes
 from tables.floor import queries as floor
+from tables.floor import record_types
 from tables.floor.models import Box, Period, Pit, Table
 
 
@@ -30,7 +30,9 @@ def check(day: Day, true_date: date, *, today: date) -> None:
     check_withdrawable(day, today=today)
     first, last = sorted((day.date, true_date))
     tables = _periods(day).values("table")
-    between = floor.begun().filter(table__in=tables, shift__day__date__gt=first, shift__day__date__lt=last)
+    between = floor.begun_periods().filter(
+        table__in=tables, shift__day__date__gt=first, shift__day__date__lt=last
+    )
     if played := between.select_related("table", "shift__day").first():
         advice = "Withdraw that day first." if played.shift.day.date > today else "Give a nearer date."
         raise Refused(f"{played.table} was played in between, on {played.shift.day}. {advice}", field="date")
@@ -66,7 +68,9 @@ def shifts_instead(day: Day, true_day: Day) -> dict[Shift, Shift]:
 def merge(day: Day, true_day: Day, *, cash_days: Mapping[date, date], cause: Record) -> None:
     """Results are read from the forms that move. The rest stay in its shifts, which take the true date."""
     shifts = shifts_instead(day, true_day)
-    periods = {period: _begin_again(period, shifts[period.shift]) for period in floor.in_order(_periods(day))}
+    periods = {
+        period: _begin_again(period, shifts[period.shift]) for period in floor.periods_in_order(_periods(day))
+    }
     for box in Box.objects.filter(day=day):
         journal.put(box, day=true_day)
     for period, again in periods.items():
@@ -93,7 +97,7 @@ def merge(day: Day, true_day: Day, *, cash_days: Mapping[date, date], cause: Rec
 
 
 def _periods(day: Day) -> QuerySet[Period]:
-    return floor.begun().filter(shift__day=day)
+    return floor.begun_periods().filter(shift__day=day)
 
 
 def _begin_again(period: Period, shift: Shift) -> Period:
@@ -101,5 +105,5 @@ def _begin_again(period: Period, shift: Shift) -> Period:
     again.pk, again.shift, again.followed_by = None, shift, None
     journal.add(again)
     for cover in floor.covers_of(period):
-        boxes.cover(cover.box, again, since=cover.since, replaces=cover)
+        record_types.add_cover(cover.box, again, since=cover.since, replaces=cover)
     return again

@@ -20,8 +20,8 @@ from surveillance.audit.files import UPLOAD_BOUNDS, open_log
 from surveillance.audit.models import RoundLog
 from surveillance.audit.placing import YEARS, Floor
 from surveillance.audit.serializers import RoundLogSerializer
-from tables.floor.fields import TableField
 from tables.floor.models import Table
+from tables.floor.serializers import TableField
 
 
 class RoundLogUpload(Upload):

@@ -12,8 +12,7 @@ from casino.rounds.log import name_of
 from casino.rules.settlement import Unreadable
 from surveillance.audit.models import RoundLog
 from tables.floor.models import Period, Table
-from tables.floor.postings import dealer_at
-from tables.floor.queries import begun
+from tables.floor.queries import begun_periods, dealer_at
 from tables.payouts.queries import History
 
 ONE_DAY = timedelta(days=1)
@@ -156,7 +155,7 @@ class Floor:
         if table is None:
             return []
         if (table.pk, day) not in self._periods:
-            near = begun().filter(table=table, shift__day__date__range=(day - ONE_DAY, day + ONE_DAY))
+            near = begun_periods().filter(table=table, shift__day__date__range=(day - ONE_DAY, day + ONE_DAY))
             played = near.select_related("shift__day")
             self._periods[table.pk, day] = list(played.order_by("started_at", "pk"))
         return self._periods[table.pk, day]

@@ -31,7 +31,7 @@ from surveillance.cards.record_types import CardBookType, CardCheckType, DrawTyp
 from surveillance.seals.numbers import parse_numbers
 from surveillance.seals.queries import where_to_reseal
 from tables.floor.models import Phase, Pit, Table
-from tables.floor.queries import current_shift, pit_shift, where
+from tables.floor.queries import current_scope, current_shift, pit_shift
 
 KEEPERS = PIT_LEADERS | {Role.SURVEILLANCE}
 MAX_CARDS = 60
@@ -218,7 +218,7 @@ def draw_pouch(ctx: OperationContext, *, table: Table, pouch: Pouch | None = Non
     return issue(
         ctx,
         DrawType,
-        where(table),
+        current_scope(table),
         summary=f"Pouch {drawn} drawn for {table}",
         body=Draw(pouch=drawn, seal=drawn.seal, out_of=len(choice)),
     )
@@ -373,7 +373,7 @@ def _scope(table: Table, pouch: Pouch, occasion: Occasion) -> RecordScope:
     if occasion == Occasion.CLOSE:
         return where_to_reseal(table, pouch.opened_by)
     check_day_is_open(current_shift(table))
-    return where(table)
+    return current_scope(table)
 
 
 def _report_if_left_overnight(table: Table, pouch: Pouch) -> None:

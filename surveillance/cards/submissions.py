@@ -18,7 +18,7 @@ from surveillance.cards import operations, queries
 from surveillance.cards.models import MAX_PACKS, MAX_POUCHES, MAX_SPARE_PACKS, Occasion, Place, Pouch, Spares
 from surveillance.cards.record_types import CardCheckType
 from surveillance.seals.numbers import MAX_LENGTH
-from tables.floor.fields import PitField, TableField
+from tables.floor.serializers import PitField, TableField
 
 SIGN = "Go on to sign"
 

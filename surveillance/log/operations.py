@@ -15,7 +15,7 @@ from casino.records.record_types import check_readable
 from casino.refusals import Invalid
 from surveillance.log.models import WatchEntry
 from surveillance.log.record_types import WatchType
-from tables.floor import periods
+from tables.floor import queries
 from tables.floor.models import Table
 from tables.logbook.operations import SUMMARY_LENGTH
 
@@ -57,7 +57,7 @@ def write_note(
     body.player, body.person = without_listing(player)
     words = Truncator(" ".join(account.split())).chars(SUMMARY_LENGTH)
     summary = f"{WatchEntry.Kind(kind).label}{f' at {table}' if table else ''}: {words}"
-    record = issue(ctx, WatchType, periods.where_at(ctx, table), summary=summary, body=body)
+    record = issue(ctx, WatchType, queries.scope_at(ctx, table), summary=summary, body=body)
     if tell_manager:
         notices.alert("surveillance", f"From surveillance. {summary}", to=MANAGERS, record=record)
     return record

@@ -9,7 +9,7 @@ from casino.web.fields import MomentField, PlayerField, ReasonField, RecordField
 from casino.web.submissions import PageOptions, Submission
 from surveillance.log.models import WatchEntry
 from surveillance.log.operations import write_note
-from tables.floor.fields import TableField
+from tables.floor.serializers import TableField
 from tables.logbook.models import MAX_ACCOUNT
 
 

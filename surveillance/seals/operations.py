@@ -34,7 +34,7 @@ from surveillance.seals.record_types import (
     hold_wheel,
 )
 from tables.floor.models import Table
-from tables.floor.queries import where
+from tables.floor.queries import current_scope
 
 SEALERS = PIT_LEADERS | {Role.SURVEILLANCE}
 Source = ReadingLine.Source
@@ -126,7 +126,7 @@ def remove_seals(
     removal = issue(
         ctx,
         SealRemovalType,
-        where(table),
+        current_scope(table),
         summary=f"Seals off {table}. {finding or 'They agree with the register.'}",
         body=SealRemoval(condition=condition, agrees=read == expected),
         lines=[
@@ -177,7 +177,7 @@ def _keep_misreading(ctx: OperationContext, wheel: Wheel, read: Sequence[str], r
     reading = issue(
         replace(ctx, paper=None),
         SealReadingType,
-        where(wheel.table),
+        current_scope(wheel.table),
         summary=f"The seals read on {wheel.table} did not match the register. One re-read is allowed.",
         lines=[ReadingLine(source=Source.READING, number=number) for number in read],
         reason=remarks,
@@ -249,7 +249,7 @@ def _claim(table: Table) -> str:
 
 
 def _where_now(table: Table) -> RecordScope:
-    return where(table) if table.pit.shift else RecordScope(None, table)
+    return current_scope(table) if table.pit.shift else RecordScope(None, table)
 
 
 def _count_in_words(numbers: Sequence[str]) -> str:

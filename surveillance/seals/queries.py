@@ -15,7 +15,7 @@ from casino.records.notices import LooseEnd
 from casino.refusals import Refused
 from surveillance.seals.models import ReadingLine, Seal, SealLine, Wheel
 from tables.floor.models import Phase, Table
-from tables.floor.queries import pending_at, where, where_it_closed
+from tables.floor.queries import closed_scope, current_scope, pending_at
 
 
 def wheel_of(table: Table) -> Wheel | None:
@@ -73,9 +73,9 @@ def where_to_reseal(table: Table, opened_by: Record | None) -> RecordScope:
     """The shift in which the table closed, or the present one if it was unsealed later and never opened."""
     if table.pit.shift is None and table.period is None:
         return RecordScope(None, table)
-    closed = where_it_closed(table)
+    closed = closed_scope(table)
     if opened_by and opened_by.shift and closed.shift and opened_by.shift.order > closed.shift.order:
-        return where(table)
+        return current_scope(table)
     return closed
 
 

@@ -14,8 +14,8 @@ from casino.web.submissions import PageOptions, Proposal, Submission
 from surveillance.seals import operations, queries
 from surveillance.seals.models import Condition, Wheel
 from surveillance.seals.record_types import SealReadingType
-from tables.floor.fields import TableField
 from tables.floor.models import Phase
+from tables.floor.serializers import TableField
 
 _NUMBERS_HELP = "One in each box, in any order. Leading zeros count."
 

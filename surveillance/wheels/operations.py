@@ -17,8 +17,8 @@ from casino.rules.roulette import Roulette
 from surveillance.wheels import queries, tallies
 from surveillance.wheels.models import LastCheck, ListedSpins, RouletteWheel, SpinList, Stay
 from surveillance.wheels.record_types import SpinListType
-from tables.floor import clock
 from tables.floor.models import Table
+from tables.floor.queries import CLOCK_LEEWAY, pits_ahead_of
 from tables.payouts.queries import rules_at
 
 KEEPERS = MANAGERS | {Role.SURVEILLANCE}
@@ -71,8 +71,8 @@ def service_wheel(ctx: OperationContext, *, wheel: RouletteWheel, reason: str) -
 
 def redate(now: datetime) -> None:
     """A service or a move made before the clock was put back dates from now, so that later spins count."""
-    latest = now + clock.LEEWAY
-    if not queries.dated_after(latest).exists() or clock.pits_ahead_of(now):
+    latest = now + CLOCK_LEEWAY
+    if not queries.dated_after(latest).exists() or pits_ahead_of(now):
         return
     with journal.writing("redate_wheels", by=None, now=now):
         for wheel in queries.dated_after(latest):

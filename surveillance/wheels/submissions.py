@@ -11,8 +11,8 @@ from casino.web.submissions import PageOptions, Submission
 from surveillance.wheels import operations
 from surveillance.wheels.models import RouletteWheel
 from surveillance.wheels.serializers import RouletteWheelSerializer
-from tables.floor.fields import TableField
 from tables.floor.models import Table
+from tables.floor.serializers import TableField
 
 
 class WheelField(NumberedRowField):

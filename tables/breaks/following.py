@@ -13,7 +13,7 @@ from tables.breaks.models import BreakList
 from tables.breaks.night import Night
 from tables.breaks.queries import newest
 from tables.breaks.stations import Station
-from tables.floor import clock, postings
+from tables.floor import operations, queries
 from tables.floor.models import Phase, Posting, Table
 from tables.staffing.operations.grades import note_dealt
 
@@ -32,7 +32,7 @@ def follow(now: datetime) -> None:
     with journal.writing("follow_break_list", by=None, now=now):
         catch_up(now)
         for each in _dated_ahead(now):
-            postings.post(
+            operations.add_posting(
                 each.table, each.source, dealer=each.dealer, inspector=each.inspector, chipper=each.chipper
             )
 
@@ -75,15 +75,15 @@ def crew_of(posting: Posting | None) -> Crew:
 
 def _running(now: datetime) -> QuerySet[BreakList]:
     """With any that a clock ended by running ahead, now that it has been put right."""
-    running = Q(ended=False) if clock.pits_ahead_of(now) else Q(ended=False) | Q(ends_at__gt=now)
+    running = Q(ended=False) if queries.pits_ahead_of(now) else Q(ended=False) | Q(ends_at__gt=now)
     return BreakList.objects.filter(running, starts_at__lte=now).order_by("starts_at")
 
 
 def _dated_ahead(now: datetime) -> list[Posting]:
     """Tables' last postings that were written before the clock was put back. They hold from now."""
-    last = Posting.objects.filter(newest(Posting.objects.all()), since__gt=now + clock.LEEWAY)
+    last = Posting.objects.filter(newest(Posting.objects.all()), since__gt=now + queries.CLOCK_LEEWAY)
     found = list(last.select_related("table", "dealer", "inspector", "chipper"))
-    ahead = clock.pits_ahead_of(now) if found else set()
+    ahead = queries.pits_ahead_of(now) if found else set()
     return [each for each in found if each.table.pit_id not in ahead]
 
 
@@ -103,7 +103,7 @@ def _post(
 ) -> None:
     for table, crew in _due(night, slot, last, overruling):
         dealer, inspector, chipper = (crew[job] for job in Job)
-        postings.post(table, LIST, dealer=dealer, inspector=inspector, chipper=chipper, since=since)
+        operations.add_posting(table, LIST, dealer=dealer, inspector=inspector, chipper=chipper, since=since)
         last[table.pk] = Posting(
             source=LIST, since=since, dealer=dealer, inspector=inspector, chipper=chipper
         )
@@ -119,7 +119,11 @@ def _due(
     moved = {night.holders.get((post, slot)) for post in overruling}
     for station in night.stations.values():
         table, posting = station.table, last.get(station.table.pk)
-        if table.phase not in CHANGEABLE or posting is None or posting.since > night.moment + clock.LEEWAY:
+        if (
+            table.phase not in CHANGEABLE
+            or posting is None
+            or posting.since > night.moment + queries.CLOCK_LEEWAY
+        ):
             continue
         is_later = posting.since >= night.span.start(slot + 1)
         by_hand = posting.source != LIST and posting.since >= night.span.start(slot)
@@ -163,4 +167,4 @@ def _stand_down(night: Night, last: dict[int, Posting]) -> None:
     for station in night.stations.values():
         posting = last.get(station.table.pk)
         if posting and posting.source == LIST and any(crew_of(posting).values()):
-            postings.post(station.table, LIST, since=night.span.ends_at)
+            operations.add_posting(station.table, LIST, since=night.span.ends_at)

@@ -39,8 +39,8 @@ from tables.breaks.submissions import (
     wish_of,
 )
 from tables.breaks.views import valid
-from tables.floor.fields import TableField
 from tables.floor.models import Game
+from tables.floor.serializers import TableField
 from tables.staffing.models import Duty
 from tables.staffing.spells import EARLY_FOR_ROTA
 

@@ -23,7 +23,7 @@ from tables.breaks.operations.house import LONGEST_RUN, MOST_WATCHED
 from tables.breaks.replanning import Wish
 from tables.breaks.slots import in_minutes
 from tables.breaks.spans import address
-from tables.floor.fields import TableField
+from tables.floor.serializers import TableField
 from tables.staffing.models import TABLE_STAFF
 
 MOST_SLOTS = 100

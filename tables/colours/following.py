@@ -11,8 +11,7 @@ from casino.records import journal
 from casino.records.models import Record, Status
 from tables.colours.models import Debt, Redemption
 from tables.disputes.adjustments import count_in, would_have_gone
-from tables.disputes.models import AdjustmentMove
-from tables.floor.models import Table
+from tables.floor.models import AdjustmentMove, Table
 
 Row = TypeVar("Row", Debt, Redemption)
 

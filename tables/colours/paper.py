@@ -11,7 +11,6 @@ from casino.records.issuing import CLOCK_SLACK, RecordScope
 from casino.records.models import Record, Status
 from casino.records.operations import OperationContext
 from tables.colours.models import Bank, CashIn, ColourCount, Marking
-from tables.floor import periods, seats
 from tables.floor import queries as floor
 from tables.floor.models import Posting, Table
 from tables.players.queries.play import MINUTE
@@ -23,29 +22,35 @@ def place(
     """Where a form at an open table belongs, and the table's close if one has come since."""
     if ctx.paper is None:
         floor.open_period(table, lid_may_be_locked=lid_may_be_locked)
-        return floor.where(table), None
-    periods.span_at(ctx, table, ctx.paper)
-    where = periods.where_noted(ctx, table)
+        return floor.current_scope(table), None
+    floor.span_at(ctx, table, ctx.paper)
+    where = floor.note_scope(ctx, table)
     if (close := close_since(ctx, table)) is None:
         floor.open_period(table, lid_may_be_locked=True)
     return where, close
 
 
 def close_since(ctx: OperationContext, table: Table) -> Posting | None:
-    return seats.closes(table.pk, ctx.paper.happened_at, ctx.now + CLOCK_SLACK).first() if ctx.paper else None
+    return (
+        floor.closings_between(table.pk, ctx.paper.happened_at, ctx.now + CLOCK_SLACK).first()
+        if ctx.paper
+        else None
+    )
 
 
 def is_after_the_close(record: Record) -> bool:
     if not record.paper_number:
         return False
-    closes = seats.closes(cast(int, record.table_id), record.happened_at, record.recorded_at + CLOCK_SLACK)
+    closes = floor.closings_between(
+        cast(int, record.table_id), record.happened_at, record.recorded_at + CLOCK_SLACK
+    )
     return closes.filter(entry__lt=record.entry).exists()
 
 
 def bank_at(table: Table, colour: str, moment: datetime) -> Bank:
     """The colour as the forms say that it was marked then. It is never saved."""
-    since = moment - periods.LONGEST
-    if close := seats.closes(table.pk, since, moment).last():
+    since = moment - floor.LONGEST_PERIOD
+    if close := floor.closings_between(table.pk, since, moment).last():
         since = close.since
     marked = Marking.objects.filter(
         colour=colour, record__table=table, record__happened_at__range=(since, moment + MINUTE)

@@ -12,9 +12,9 @@ from casino.records.issuing import RecordScope
 from casino.records.models import Record, Status, in_effect
 from casino.records.operations import OperationContext, Paper
 from casino.records.revisions import revise
-from tables.disputes.models import AdjustmentMove, DisputeDecision
-from tables.floor import periods
-from tables.floor.models import Table
+from tables.disputes.models import DisputeDecision
+from tables.floor import queries
+from tables.floor.models import AdjustmentMove, Table
 
 
 def _payments(as_of: int | None) -> QuerySet[DisputeDecision]:
@@ -70,7 +70,7 @@ def follow(count: Record) -> None:
 def would_have_gone(record: Record, count: Record) -> RecordScope:
     """Where the form belongs by its time, now that the count is in."""
     paper = Paper(record.paper_number, record.happened_at)
-    return periods.where_at(
+    return queries.scope_at(
         OperationContext(count.author, now=journal.current().now, paper=paper), record.table
     )
 

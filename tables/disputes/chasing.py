@@ -10,7 +10,7 @@ from casino.records.models import Notice
 from tables.disputes import deadlines, queries
 from tables.disputes.cases import case_of
 from tables.disputes.models import DisputeStanding, Level, Stage
-from tables.floor import clock
+from tables.floor.queries import pits_ahead_of
 
 OVERDUE = "dispute_overdue"
 # A player's request for the regulator is due at once, and has raised its own alert.
@@ -33,7 +33,7 @@ def chase(now: datetime) -> None:
 def _misdated(now: datetime) -> list[DisputeStanding]:
     """Those whose time was set under a clock that was days ahead."""
     far_off = list(queries.unclosed().filter(due_at__gt=now + deadlines.FAR_AHEAD))
-    if not far_off or clock.pits_ahead_of(now):
+    if not far_off or pits_ahead_of(now):
         return []
     allowed = deadlines.times()
     return [

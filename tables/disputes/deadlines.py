@@ -10,7 +10,7 @@ from casino.records import journal
 from casino.records.models import JournalEntry, Record
 from tables.disputes.cases import SIDES, Case, case_of
 from tables.disputes.models import DisputeStanding, DisputeTimes, InspectorLimit, Level, Stage
-from tables.floor import clock
+from tables.floor import queries
 from tables.floor.models import Table
 
 FAR_AHEAD = timedelta(days=1)
@@ -39,7 +39,7 @@ def level_of(staff: Staff) -> Level:
 def next_step(case: Case, allowed: DisputeTimes, now: datetime) -> tuple[str, datetime | None]:
     def put_right(moment: datetime) -> datetime:
         """What a wrong clock dated days ahead dates from the first entry made after it was put right."""
-        if moment <= now + FAR_AHEAD or clock.pits_ahead_of(now):
+        if moment <= now + FAR_AHEAD or queries.pits_ahead_of(now):
             return moment
         last = JournalEntry.objects.filter(at__gt=now + FAR_AHEAD).order_by("-entry").values("entry")[:1]
         following = JournalEntry.objects.filter(entry__gt=Subquery(last)).order_by("entry")

@@ -1,8 +1,8 @@
 from django.db import models
 from django.db.models import Q
 
-from casino.house.kinds import Evidence, MoneyField, State
-from casino.house.models import Currency, Player, Shift, Staff
+from casino.house.kinds import MoneyField, State
+from casino.house.models import Currency, Player, Staff
 from casino.house.remarks import RemarkField
 from casino.records.models import Body, Record
 from tables.disputes.kinds import Kind
@@ -92,17 +92,6 @@ class DisputeDecision(Body):
 
     class Meta:
         db_table = "dispute_decision"
-
-
-class AdjustmentMove(Evidence):
-    """A count from paper has shown the shift of a desk payment or a colour form. Its latest row stands."""
-
-    record = models.ForeignKey(Record, models.PROTECT, related_name="+")
-    shift = models.ForeignKey(Shift, models.PROTECT, related_name="+")
-    cause = models.ForeignKey(Record, models.PROTECT, related_name="+", db_index=False)
-
-    class Meta:
-        db_table = "dispute_adjustment_move"
 
 
 class DisputeEscalation(Body):

@@ -24,7 +24,7 @@ from tables.disputes.models import (
     Level,
     Stage,
 )
-from tables.floor import postings
+from tables.floor import queries
 from tables.floor.models import Pit, Table
 from tables.payouts.queries import rules_at
 from tables.payouts.record_types import CheckedRoundType
@@ -119,7 +119,7 @@ def to_reissue(case: Case) -> list[Record]:
 
 def dealer_at(table: Table, moment: datetime | None = None) -> Staff | None:
     """Who is dealing, or was then. Unknown stays unknown."""
-    dealer = postings.dealer_at(table, moment) if moment else table.dealer if table.in_play else None
+    dealer = queries.dealer_at(table, moment) if moment else table.dealer if table.in_play else None
     return dealer if dealer and Role.DEALER in dealer.roles else None
 
 

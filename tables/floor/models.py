@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from casino.house.kinds import Evidence, MoneyField, State
 from casino.house.models import Currency, Day, Float, House, Player, Shift, Staff
-from casino.records.models import Body
+from casino.records.models import Body, Record
 
 
 class Game(models.TextChoices):
@@ -99,7 +99,7 @@ class Period(Evidence):
     minimum = MoneyField()
     maximum = MoneyField()
     started_at = models.DateTimeField()
-    # Periods follow each other as they were written, but for one entered from paper after the next had begun.
+    # Set only on a period that was entered from paper after the next had begun. Others follow in id order.
     followed_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
@@ -163,7 +163,7 @@ class Cover(Evidence):
     box = models.ForeignKey(Box, models.PROTECT, related_name="covers")
     period = models.ForeignKey(Period, models.PROTECT, related_name="covers")
     since = models.DateTimeField()
-    # One that a form from paper, entered later, has shown to be wrong.
+    # The cover that a record from paper, entered later, has shown to be wrong.
     replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     objects = CoverQuerySet.as_manager()
@@ -187,7 +187,7 @@ class Seat(State):
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
     stage = models.CharField(max_length=10, choices=Stage, db_index=True)
     since = models.DateTimeField()
-    # The last sign of them, until they have left. Then when they did.
+    # When the player was last seen or, once they have left, when they left.
     until = models.DateTimeField()
     # The chips that they sat down with. Null where the stay is known only from its buy-ins.
     chips_in = MoneyField(null=True)
@@ -251,3 +251,14 @@ class Posting(Evidence):
 
     class Meta:
         db_table = "posting"
+
+
+class AdjustmentMove(Evidence):
+    """Moves a desk payment, or a shortage or return of colour chips, to another shift. The latest stands."""
+
+    record = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    shift = models.ForeignKey(Shift, models.PROTECT, related_name="+")
+    cause = models.ForeignKey(Record, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        db_table = "dispute_adjustment_move"

@@ -1,24 +1,33 @@
-"""What happens at an open table between its counts."""
+"""Operations at an open table, and the writes to postings, seats and shifts that other procedures share."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
-from typing import cast
+from typing import Any, cast
 
-from casino.house.models import Staff
-from casino.house.queries import clock_day, minor
+from django.db.models import Q, QuerySet
+
+from casino.house.models import Day, Player, Shift, ShiftPattern, Staff, entries_of, long_date
+from casino.house.queries import clock_day, latest_day, minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS
-from casino.records import players, signing
+from casino.records import journal, notices, players, signing
 from casino.records.issuing import RecordScope, issue, require_reason, versions_of
 from casino.records.models import Record, Status
 from casino.records.operations import OperationContext, operation
 from casino.records.players import Someone
 from casino.records.record_types import body_of
+from casino.records.revisions import revise
 from casino.records.slots import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
-from tables.floor import boxes, carrying, periods, postings, queries, seats
-from tables.floor.models import Box, BoxChange, Click, Lid, Period, Posting, Table
-from tables.floor.record_types import BoxChangeType, ClickType, LidType
+from tables.floor import queries
+from tables.floor.models import AdjustmentMove, Box, BoxChange, Click, Lid, Period, Posting, Seat, Table
+from tables.floor.record_types import BoxChangeType, ClickType, LidType, check_box_free, is_late_count
+
+# At a table that never closes, somebody unseen for this long is taken to have gone.
+LAPSES_AFTER = timedelta(hours=12)
+# A buy-in this long before the start that a rating gives still belongs to that stay.
+RATING_SLACK = timedelta(minutes=30)
 
 
 @operation(PIT_DESK)
@@ -35,14 +44,14 @@ def click(
 ) -> Record:
     """Note cash or plaques going into the box. Into a period that has ended, it takes a manager."""
     was = corrected_click(replaces, table) if replaces else None
-    where = periods.period_for(ctx, table, named=period, replaces=replaces)
-    period = cast(Period, where.period)
+    scope = queries.period_for(ctx, table, named=period, replaces=replaces)
+    period = cast(Period, scope.period)
     if was:
         box, at, day = was.box, *_first_written(was)
     else:
         at = ctx.paper.happened_at if ctx.paper else ctx.now
         box, day = queries.box_at(period, ctx.paper.happened_at if ctx.paper else None), None
-        if where.late and not ctx.paper:
+        if scope.late and not ctx.paper:
             at, day = period.started_at, period.shift.day.date
     dropped = minor(amount, table.currency, field="amount")
     if not dropped:
@@ -55,12 +64,12 @@ def click(
         body.cash_day = day or clock_day(at)
     if buyer := players.named(player, at=None if same_person else table):
         body.player = buyer
-        body.seat = was.seat if was and same_person else seats.seat_for(buyer, period, at)
+        body.seat = was.seat if was and same_person else seat_for(buyer, period, at)
         summary += f" by {buyer}. {players.warning(buyer, ctx.now)}"
     return issue(
         ctx,
         ClickType,
-        replace(where, late=where.late or box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED)),
+        replace(scope, late=scope.late or box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED)),
         summary=summary.rstrip(". "),
         body=body,
         currency=table.currency,
@@ -96,7 +105,12 @@ def turn_lid(ctx: OperationContext, *, table: Table, locked: bool) -> Record:
         raise Refused(f"The lid of {table} is already {state}.")
     summary = f"Lid of {table} {state}"
     return issue(
-        ctx, LidType, queries.where(table), summary=summary, body=Lid(locked=locked), claim=f"lid-{table.pk}"
+        ctx,
+        LidType,
+        queries.current_scope(table),
+        summary=summary,
+        body=Lid(locked=locked),
+        claim=f"lid-{table.pk}",
     )
 
 
@@ -105,15 +119,15 @@ def change_box(ctx: OperationContext, *, table: Table, reason: str, box: str = "
     """Change a full or jammed box, with no count."""
     paper = ctx.paper
     period = (
-        periods.span_at(ctx, table, paper).period
+        queries.span_at(ctx, table, paper).period
         if paper
         else queries.open_period(table, lid_may_be_locked=True)
     )
     require_reason(reason)
     box, old = box or queries.free_box(table), queries.box_at(period, paper.happened_at if paper else None)
-    if boxes.check_free(box, table=table, day=period.shift.day, on_paper=bool(paper)) == old:
+    if check_box_free(box, table=table, day=period.shift.day, on_paper=bool(paper)) == old:
         raise Refused(f"Box {old} was already on {table}. Give the box that went on.", field="box")
-    late = bool(paper and carrying.is_late(period, paper.happened_at, ctx.now))
+    late = bool(paper and is_late_count(period, paper.happened_at, ctx.now))
     return issue(
         ctx,
         BoxChangeType,
@@ -129,6 +143,146 @@ def change_box(ctx: OperationContext, *, table: Table, reason: str, box: str = "
 def post_staff(
     ctx: OperationContext, *, table: Table, dealer: Staff | None = None, inspector: Staff | None = None
 ) -> Table:
-    """Say who is at a table now. Forms propose these names."""
+    """Say who is at a table now. Pages offer these names as signers."""
     signing.name_slots([DEALER, INSPECTOR], {DEALER.code: dealer, INSPECTOR.code: inspector})
-    return postings.post(table, Posting.Source.HAND, dealer=dealer, inspector=inspector)
+    return add_posting(table, Posting.Source.HAND, dealer=dealer, inspector=inspector)
+
+
+# Postings and seats. From here on, each function runs inside an operation or a record type's hook.
+
+
+def add_posting(
+    table: Table,
+    source: str,
+    *,
+    dealer: Staff | None = None,
+    inspector: Staff | None = None,
+    chipper: Staff | None = None,
+    since: datetime | None = None,
+) -> Table:
+    """Record who is at a table from `since`. Every change of its staff comes through here."""
+    entry = journal.current()
+    since = since or entry.now
+    if table.pit_id in queries.pits_ahead_of(entry.now):
+        # Dated by the clock, it would overrule every posting of the days between.
+        since = max(since, queries.last_trusted_time(entry.now))
+    journal.add(
+        Posting(
+            table=table,
+            since=since,
+            source=source,
+            dealer=dealer,
+            inspector=inspector,
+            chipper=chipper,
+            by=None if source == Posting.Source.BREAK_LIST else entry.by,
+        )
+    )
+    if source == Posting.Source.CLOSING:
+        # Those who were at the table can still be rated.
+        for seat in Seat.objects.filter(table=table, stage=Seat.Stage.PLAYING):
+            journal.put(seat, stage=Seat.Stage.LEFT, until=max(seat.since, since))
+    return journal.put(table, dealer=dealer, inspector=inspector)
+
+
+def seat_for(player: Player, period: Period, at: datetime) -> Seat:
+    """The stay that a buy-in at this moment belongs to, which is begun if there is none."""
+    entry, here = journal.current(), Seat.objects.filter(table=period.table_id)
+    for lapsed in here.filter(until__lt=at - LAPSES_AFTER, stage=Seat.Stage.PLAYING):
+        journal.put(lapsed, stage=Seat.Stage.LEFT)
+    theirs = here.filter(entries_of(player.main_id)).exclude(stage=Seat.Stage.EMPTY).order_by("-pk")
+    in_play = not queries.has_ended(period)
+    new = Seat(table_id=period.table_id, player=player, since=at, until=at)
+    new.stage = Seat.Stage.PLAYING if in_play else Seat.Stage.LEFT
+    if in_play and at == entry.now:
+        # It comes after all that is in the journal, whatever the clock says.
+        if seat := theirs.filter(stage=Seat.Stage.PLAYING).first():
+            return journal.put(seat, until=max(seat.until, at))
+        new.begun_entry = entry.number
+    elif not in_play and at == period.started_at:
+        # A buy-in added afterwards with no time is dated at its period's start.
+        if stay := theirs.filter(since__lte=at, until__gt=at).first() or _only_stay(theirs, period):
+            return stay
+    elif stay := _stay_at(theirs, at):
+        return journal.put(stay, since=min(stay.since, at), until=max(stay.until, at))
+    return journal.add(new)
+
+
+def _stay_at(theirs: QuerySet[Seat], at: datetime) -> Seat | None:
+    """The stay that a buy-in would have joined, or begun, had it been entered at the time."""
+    near = theirs.filter(until__gte=at - LAPSES_AFTER, since__lte=at + LAPSES_AFTER)
+    last = near.filter(since__lte=at).order_by("until").last()
+    if last and last.until >= at:
+        return last
+    if (
+        last
+        and last.stage != Seat.Stage.RATED
+        and not queries.closings_between(last.table_id, last.since, at).exists()
+    ):
+        return last
+    following = near.filter(since__gt=at).order_by("since").first()
+    if following is None or queries.closings_between(following.table_id, at, following.since).exists():
+        return None
+    # A stay that is known only from its rating began when the rating says, or a little before.
+    is_noted = following.chips_in is not None or Click.objects.filter(seat=following).exists()
+    return following if is_noted or following.since - at <= RATING_SLACK else None
+
+
+def _only_stay(theirs: QuerySet[Seat], period: Period) -> Seat | None:
+    """Their stay in the period, if they had only one. With two, a buy-in could belong to either."""
+    during = theirs.filter(Q(until__gte=period.started_at) | Q(stage=Seat.Stage.PLAYING))
+    later = queries.begun_periods().filter(table=period.table_id, started_at__gt=period.started_at)
+    if following := later.order_by("started_at").first():
+        during = during.filter(since__lt=following.started_at)
+    return during[0] if len(during) == 1 else None
+
+
+# Gaming days and their shifts, which are created when a pit or a table first reaches them
+
+
+def first_shift(on: date) -> Shift:
+    """The first shift of a day, which is begun if it is new."""
+    day = Day.objects.filter(date=on).first()
+    if day is None:
+        now = journal.current().now
+        if on > latest_day(now):
+            today = long_date(clock_day(now))
+            raise Refused(f"By the clock the gaming day is {today}. {long_date(on)} cannot begin yet.")
+        patterns = list(ShiftPattern.objects.filter(active=True))
+        if not patterns:
+            raise Refused("The house has no shifts. A manager adds them under Set-up.")
+        day = journal.add(Day(date=on))
+        for position, pattern in enumerate(patterns):
+            journal.add(Shift(day=day, position=position, name=pattern.name, starts=pattern.starts))
+    return day.shifts.order_by("position")[0]
+
+
+def next_shift(shift: Shift) -> Shift:
+    return queries.next_shift_today(shift) or first_shift(shift.day.date + timedelta(days=1))
+
+
+def shift_due_at(moment: datetime) -> Shift:
+    """The shift that is due at that time by the house's shift pattern. Its day is begun if it is new."""
+    first = first_shift(clock_day(moment))
+    return max([first, *queries.shifts_due_by(moment)], key=lambda shift: shift.order)
+
+
+# Adjustments
+
+
+def move_adjustments(
+    found: Iterable[tuple[Any, Shift]], instead: Mapping[Shift, Shift], *, cause: Record
+) -> None:
+    """Count each of these, as `queries.adjustments_in` gives them, in the shift that replaces its own."""
+    for record_id, shift in {row.record_id: shift for row, shift in found}.items():
+        journal.add(AdjustmentMove(record_id=record_id, shift=instead[shift], cause=cause))
+
+
+def move_adjustment(record: Record, shift: Shift, *, count: Record) -> None:
+    """Count it in `shift`, where a count from paper shows that it belongs, and tell the managers."""
+    was = queries.adjustment_shift(record)
+    # Only a manager changes a day that is signed off, and one has signed a count that is late.
+    if shift != was and (count.is_late or (was.day.signed_off is None and shift.day.signed_off is None)):
+        journal.add(AdjustmentMove(record=record, shift=shift, cause=count))
+        text = f"By the time on {count}, {record} ({record.table}) now counts in {shift}, not in {was}."
+        notices.raise_exception("late_entry", text, record=record, shift=shift)
+        revise([was, shift], cause=count)

@@ -10,9 +10,10 @@ from casino.records.operations import OperationContext
 from casino.records.slots import DEALER, INSPECTOR
 from casino.web.fields import AmountField, PlayerField, ReasonField, RecordField, StaffField
 from casino.web.submissions import PageOptions, Proposal, Submission
-from tables.floor import operations, queries, seats, states
-from tables.floor.fields import PERIOD_HELP, PeriodField, TableField, period_choices
+from tables.floor import operations, queries
 from tables.floor.models import Click, Table
+from tables.floor.queries import period_choices
+from tables.floor.serializers import PERIOD_HELP, PeriodField, TableField
 
 
 class ClickSubmission(Submission):
@@ -23,7 +24,7 @@ class ClickSubmission(Submission):
     subject = ("table",)
     carried = ("replaces",)
     on_paper = True
-    acts_on = (states.live_period,)
+    acts_on = (queries.watch_live_period,)
     outlasts_page = True
 
     class Input(serializers.Serializer):
@@ -39,7 +40,7 @@ class ClickSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        page = PageOptions(currency=table.currency, choices={"player": seats.choices(table)})
+        page = PageOptions(currency=table.currency, choices={"player": queries.player_choices(table)})
         if replaced := given.get("replaces"):
             was = operations.corrected_click(replaced, table)
             page.heading = f"Correct {replaced}"
@@ -81,7 +82,7 @@ class LidSubmission(Submission):
     operation = operations.turn_lid
     subject = ("table",)
     on_paper = True
-    acts_on = (states.lid, states.period)
+    acts_on = (queries.watch_lid, queries.watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -101,7 +102,7 @@ class BoxChangeSubmission(Submission):
     operation = operations.change_box
     subject = ("table",)
     on_paper = True
-    acts_on = (states.box, states.period)
+    acts_on = (queries.watch_box, queries.watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -120,9 +121,9 @@ class BoxChangeSubmission(Submission):
 
 
 def staff_at(table: Table) -> dict[str, str]:
-    """Who is posted there, as a page's first values."""
+    """Who is posted there, as a page's initial values."""
     posted = {"dealer": table.dealer, "inspector": table.inspector}
-    return {place: staff.number for place, staff in posted.items() if staff and staff.active}
+    return {field: staff.number for field, staff in posted.items() if staff and staff.active}
 
 
 class PostingSubmission(Submission):

@@ -14,7 +14,6 @@ from casino.records.operations import OperationContext, Signer, operation
 from casino.records.record_types import RecordType
 from casino.records.slots import DEALER, PIT_BOSS, SignatureSlot
 from casino.refusals import Invalid, Refused
-from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Pit, Table
 from tables.logbook import queries
@@ -171,7 +170,7 @@ def _issue_incident(
     record = issue(
         ctx,
         record_type,
-        periods.where_at(ctx, table, pit=body.pit),
+        floor.scope_at(ctx, table, pit=body.pit),
         summary=f"{Kind(body.kind).label}{at}{words and f': {words}'}",
         body=body,
         slots=[slot],
@@ -207,7 +206,7 @@ def write_message(
     record = issue(
         ctx,
         MessageType,
-        periods.where_at(ctx, pit=pit),
+        floor.scope_at(ctx, pit=pit),
         summary=f"{pit}: {_shortened(text)}",
         body=Message(pit=pit, text=text, to_role=to_role, to_staff=to_staff),
     )
@@ -237,7 +236,7 @@ def deal_with(ctx: OperationContext, *, message: Record, note: str = "") -> Reco
     return issue(
         ctx,
         MessageDoneType,
-        periods.where_at(ctx, pit=written.pit),
+        floor.scope_at(ctx, pit=written.pit),
         summary=f"{message} is dealt with{f': {_shortened(note)}' if note.strip() else ''}",
         body=MessageDone(message=message, note=note.strip()),
     )

@@ -8,8 +8,8 @@ from casino.house.roles import WORKERS, Role
 from casino.records.slots import DEALER, PIT_BOSS
 from casino.web.fields import PlayerField, ReasonField, RecordField, SignerField, StaffField
 from casino.web.submissions import PageOptions, Proposal, Submission
-from tables.floor.fields import PitField, TableField
 from tables.floor.models import Table
+from tables.floor.serializers import PitField, TableField
 from tables.floor.submissions import staff_at
 from tables.logbook import operations, queries
 from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, errors_at

@@ -9,7 +9,7 @@ from casino.records.models import Line, Record
 from casino.records.operations import OperationContext, Signer, operation
 from casino.refusals import Invalid, Refused
 from tables.floor.models import Table
-from tables.floor.queries import where
+from tables.floor.queries import current_scope
 from tables.payouts import checking, queries
 from tables.payouts.checking import Answer, Round
 from tables.payouts.models import CheckedBet, CheckedPart, CheckedRound
@@ -41,7 +41,7 @@ def save_round(
     return issue(
         ctx,
         CheckedRoundType,
-        where(table),
+        current_scope(table),
         summary=f"Payout by {dealer} at {table}: {verdict_in_words(answer).lower()}",
         body=_body(answer, played, dealer),
         lines=_lines(answer),

@@ -12,7 +12,7 @@ from rest_framework import serializers
 from casino.house.models import Currency
 from casino.rules import games, money
 from casino.web.fields import AmountField, as_given
-from tables.floor.fields import TableField
+from tables.floor.serializers import TableField
 from tables.payouts import checking, queries, timeline, versions
 from tables.payouts.checking import Answer, Bet, Round
 from tables.payouts.models import MAX_TEXT, ConfirmedPayTable, GameCopy, HouseGame, TableRules, Terms, Verdict

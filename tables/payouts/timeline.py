@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from casino.records.issuing import CLOCK_SLACK
 from tables.floor.models import Posting
-from tables.floor.queries import begun
+from tables.floor.queries import begun_periods
 from tables.payouts.models import TableRules
 
 
@@ -20,7 +20,7 @@ def start_of(row: TableRules) -> datetime:
     """For a row that still waits, the earliest that it is now expected."""
     if row.from_day is None:
         return row.since
-    periods = begun().filter(table=row.table_id).order_by("pk")
+    periods = begun_periods().filter(table=row.table_id).order_by("pk")
     starts = periods.values_list("started_at", flat=True)
     reached = starts.filter(shift__day__date__gte=row.from_day).first()
     start = cast(datetime, row.cut_over)

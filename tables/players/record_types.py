@@ -1,7 +1,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from casino.house.models import entries_of
+from django.dispatch import receiver
+
+from casino.house.models import Shift, entries_of
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS, Role, only
 from casino.records import journal, moves, notices
 from casino.records.issuing import RecordScope, original_of, other_version
@@ -10,11 +12,10 @@ from casino.records.record_types import RecordType, SubmissionLink, body_of, lin
 from casino.records.slots import MANAGER, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Refused
 from casino.registry import Registry
-from tables.floor import seats
-from tables.floor.carrying import TimedType
+from tables.floor import queries, record_types
 from tables.floor.models import Click, Seat
 from tables.floor.queries import has_ended
-from tables.floor.record_types import ClickType
+from tables.floor.record_types import ClickType, TimedType, click_changed, seat_shifts_requested
 from tables.players.models import DeskDeal, ExclusionVoid, Filing, RatedSeat, Rating, Seating
 from tables.players.operations import cash_log
 from tables.players.operations.book import BAR_CHANGED, add_to_history, spread_bar
@@ -39,8 +40,16 @@ def review_day_of(body: Click | DeskDeal | Filing) -> None:
         cash_log.review_cash(body.record, body.player, body.cash_day)
 
 
-ClickType.watchers.append(review_day_of)
-ClickType.counted_in.append(rated_in)
+@receiver(click_changed)
+def review_day_of_click(click: Click, **_: object) -> None:
+    review_day_of(click)
+
+
+@receiver(seat_shifts_requested)
+def shifts_of_ratings(seat_id: int, **_: object) -> list[Shift]:
+    return rated_in(seat_id)
+
+
 NAMING_LINKS[ClickType.code] = lambda record: SubmissionLink(
     ClickType.code, NAME_THE_PLAYER, {"table": str(record.table), "replaces": record.pk}
 )
@@ -79,7 +88,7 @@ class SeatingType(PlayerType, TimedType):
             rating = closing.record if closing else "its rating"
             raise Refused(f"That stay has been rated since. Correct the chips brought on {rating} instead.")
         journal.put(seat, chips_in=left if left or others.exists() else None)
-        seats.give_up_if_empty(seat)
+        record_types.free_seat_if_empty(seat)
 
 
 class RatingType(PlayerType, TimedType):
@@ -107,7 +116,7 @@ class RatingType(PlayerType, TimedType):
 
     def on_abandon(self, record: Record) -> None:
         for line in lines_of(record, RatedSeat):
-            seats.give_up_if_empty(line.seat)
+            record_types.free_seat_if_empty(line.seat)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         """A correction closes the same stays, so nothing changes."""
@@ -116,10 +125,10 @@ class RatingType(PlayerType, TimedType):
         """The rating may have been meant for somebody else, so the player gets the seat back if they can."""
         theirs = entries_of(body_of(record, Rating).player.main_id)
         is_over = record.period is None or has_ended(record.period)
-        gone = is_over or seats.taken().filter(theirs, table=record.table_id).exists()
+        gone = is_over or queries.taken_seats().filter(theirs, table=record.table_id).exists()
         for line in lines_of(record, RatedSeat):
             journal.put(line.seat, stage=Seat.Stage.LEFT if gone else Seat.Stage.PLAYING)
-            seats.give_up_if_empty(line.seat)
+            record_types.free_seat_if_empty(line.seat)
 
 
 def _split_stays(rating: Record, part: Seat) -> None:

@@ -30,9 +30,8 @@ from casino.web.staleness import Given, Watched, of_row
 from casino.web.submissions import PageOptions, Submission
 from casino.web.unusual import at_most, up_to_par
 from tables.floor import queries as floor
-from tables.floor import seats
-from tables.floor.fields import TableField
 from tables.floor.models import Game
+from tables.floor.serializers import TableField
 from tables.players.models import Bar, DeskDeal, Identity, Pace, PlayerChange, Thresholds
 from tables.players.operations import bars, book, cash, play
 from tables.players.queries.cash import ThresholdHistory, first_due_for, missing_details
@@ -306,7 +305,7 @@ class SitDownSubmission(Submission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
         floor.open_period(table)
-        return PageOptions(currency=table.currency, choices={"player": seats.choices(table)})
+        return PageOptions(currency=table.currency, choices={"player": floor.player_choices(table)})
 
 
 class RatingSubmission(Submission):

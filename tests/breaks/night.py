@@ -8,7 +8,7 @@ from casino.records.operations import OperationContext
 from tables.breaks import following, operations, replanning, spans
 from tables.breaks.loading import load
 from tables.breaks.replanning import Wish
-from tables.floor.postings import dealer_at
+from tables.floor.queries import dealer_at
 from tables.staffing.models import Skill
 from tests.house import FOUNDED
 

@@ -6,7 +6,7 @@ from casino.records import journal
 from casino.records.verification import verify
 from casino.refusals import Refused
 from tables.breaks import outlook, queries, tasks
-from tables.floor import postings
+from tables.floor import operations
 from tables.floor.operations import post_staff
 from tables.staffing.models import Skill
 from tables.staffing.operations.duty import send_home
@@ -138,7 +138,7 @@ def test_postings_that_a_paper_closing_predates_are_struck_through(dealt):
     dealt.at(13, 10)
     pit = dealt.pit
     with journal.writing("close", by=None, now=pit.now):
-        postings.post(pit.table("AR1"), "closing", since=pit.now.replace(hour=12, minute=50))
+        operations.add_posting(pit.table("AR1"), "closing", since=pit.now.replace(hour=12, minute=50))
     page = signed_in("501").get("/breaks/who-was-where/")
     shown = [
         (row.posting.dealer, row.is_superseded)

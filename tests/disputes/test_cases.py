@@ -16,8 +16,8 @@ from casino.refusals import Forbidden, Invalid, Refused
 from tables.disputes import chasing, operations, queries
 from tables.disputes.dossier import dossier_of
 from tables.disputes.kinds import kinds_at
-from tables.floor import postings
 from tables.floor.models import Game
+from tables.floor.operations import add_posting
 from tables.players.queries.activity import in_report
 from tables.players.queries.cash import due_count
 from tests.disputes.desk import BOTH
@@ -48,8 +48,8 @@ def test_it_names_whoever_is_dealing_or_was_when_the_paper_was_written(pit, desk
     then = pit.now + timedelta(minutes=1)
     pit.at(14, 13)
     with journal.writing("relief", by=pit.person("101"), now=pit.now):
-        postings.post(pit.table("AR1"), "break_list", dealer=pit.person("302"), since=then)
-        postings.post(pit.table("AR1"), "break_list", dealer=pit.person("303"))
+        add_posting(pit.table("AR1"), "break_list", dealer=pit.person("302"), since=then)
+        add_posting(pit.table("AR1"), "break_list", dealer=pit.person("303"))
     assert desk.case(desk.open()).dealer.number == "303"
     assert desk.case(desk.open(act=pit.act("201", paper=Paper("77", then)))).dealer.number == "302"
     assert desk.case(desk.open("card_call", "BJ1")).dealer is None

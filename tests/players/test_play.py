@@ -7,7 +7,7 @@ from casino.records.models import Revision
 from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
-from tables.floor import seats
+from tables.floor.queries import players_at_tables
 from tables.players.operations import book, play
 from tables.players.queries import activity
 from tables.players.queries.play import rated_play
@@ -17,7 +17,7 @@ from tests.players.desk import Desk
 
 
 def seated(pit):
-    return {table.name: seats.at_tables().get(table.pk) for table in pit.house.tables.values()}
+    return {table.name: players_at_tables().get(table.pk) for table in pit.house.tables.values()}
 
 
 @pytest.mark.both_databases
@@ -112,7 +112,7 @@ def test_a_player_is_at_a_table_from_a_buy_in_until_rated_struck_out_or_closed(p
     pit.close("AR3")
     pit.put_to_bed("AR3")
     pit.open("AR3")
-    assert seats.at_tables() == {}
+    assert players_at_tables() == {}
     pit.at(14, 15)
     desk.rate(wong, "AR3", chips_out=0)
     assert rated_play(DAY, DAY)[-1].minutes == 60, "until the close"
@@ -197,7 +197,7 @@ def test_a_handover_has_its_own_pits_players_with_their_cash_in_the_whole_house(
 
 def test_a_rating_of_someone_who_was_never_there_leaves_no_seat_when_voided(pit, desk, wong):
     pit.void(desk.rate(wong, "AR1", chips_out=500, minutes=30))
-    assert seats.at_tables() == {}
+    assert players_at_tables() == {}
 
 
 def test_a_forgotten_buy_in_joins_the_players_only_stay_in_its_period(pit, desk, wong):

@@ -10,7 +10,7 @@ from casino.records.models import Revision, Status
 from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Refused
-from tables.floor import seats
+from tables.floor.queries import players_at_tables, taken_seats
 from tables.players.operations import cash, play
 from tables.players.queries import activity
 from tables.players.queries.play import rated_play
@@ -42,9 +42,9 @@ def take_back_links():
 def test_a_player_who_sat_down_twice_is_put_right_by_a_link(pit, desk, wong):
     for _ in range(2):
         desk.sit(wong, "AR1", chips_in=500)
-    assert seats.taken().get().chips_in == 1000_00
+    assert taken_seats().get().chips_in == 1000_00
     visit("201", take_back_links()[-1]).send(by("201"), reason="Tapped twice")
-    assert (seats.taken().get().chips_in, len(take_back_links())) == (500_00, 1)
+    assert (taken_seats().get().chips_in, len(take_back_links())) == (500_00, 1)
     link = take_back_links()[0]
     desk.rate(wong, "AR1", chips_out=700)
     assert results() == [200]
@@ -58,7 +58,7 @@ def test_taking_back_the_only_sign_of_a_player_unseats_them(desk, wong):
     desk.buy(lee, "AR1", 50)
     for link in take_back_links():
         visit("201", link).send(by("201"), reason="Another table")
-    assert [(seat.player, seat.chips_in) for seat in seats.taken()] == [(lee, None)]
+    assert [(seat.player, seat.chips_in) for seat in taken_seats()] == [(lee, None)]
 
 
 @pytest.mark.parametrize("closed", [False, True])
@@ -70,7 +70,7 @@ def test_the_clock_steps_back_ten_minutes_after_a_700_buy_in(pit, desk, wong, mi
     if closed:
         pit.close("AR1")
     desk.rate(wong, "AR1", chips_out=0, **minutes)
-    assert (results(), desk.plays()["Wong"].unsettled, seats.at_tables()) == ([-700], 0, {})
+    assert (results(), desk.plays()["Wong"].unsettled, players_at_tables()) == ([-700], 0, {})
     pit.at(14, 13, 40)
     with pytest.raises(Refused, match="already rated"):
         desk.rate(wong, "AR1", chips_out=0, minutes=20)
@@ -155,7 +155,7 @@ def test_a_buy_in_from_paper_joins_the_stay_that_it_began(pit, desk, wong):
     pit.at(14, 16)
     desk.rate(wong, "AR1", chips_out=0)
     desk.buy(wong, "AR1", 700, act=paper(pit, 14, 30))
-    assert (results(), seats.at_tables()) == ([-800], {})
+    assert (results(), players_at_tables()) == ([-800], {})
 
 
 @pytest.mark.parametrize("rated_first", [False, True])
@@ -174,7 +174,7 @@ def test_a_rating_from_paper_leaves_out_what_was_bought_after_it(pit, desk, wong
     assert sum(results()) == -6100
     assert sorted(each.bought for each in rated_play(DAY, DAY)) == [4000_00, 7000_00]
     assert (desk.log(), len(desk.alerts("cash_flag"))) == ({"Wong": (11_000, 0, True)}, 1)
-    assert (desk.alerts("cash_flag_lowered"), seats.at_tables(), verify().findings) == ([], {}, [])
+    assert (desk.alerts("cash_flag_lowered"), players_at_tables(), verify().findings) == ([], {}, [])
 
 
 def test_paper_buy_ins_and_ratings_give_the_same_results_in_either_order(pit, desk, wong):

@@ -11,7 +11,7 @@ from casino.records.operations import OperationContext, Signer
 from surveillance.cards import operations as cards
 from surveillance.cards.models import Pouch
 from surveillance.seals import operations as seals
-from tables.floor import shifts
+from tables.floor import operations
 from tables.floor.models import Period, Phase, Pit, Table
 
 FIRST_DAY = date(2026, 3, 14)
@@ -56,7 +56,7 @@ class Room:
     def start(self, on):
         with self._writing():
             for pit in Pit.objects.all():
-                journal.put(pit, shift=shifts.first_shift(on))
+                journal.put(pit, shift=operations.first_shift(on))
 
     def next_day(self):
         self.now += timedelta(days=1)

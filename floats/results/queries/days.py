@@ -21,7 +21,7 @@ from floats.sheets.queries import COUNTS
 from floats.slips.models import SlipParking
 from floats.slips.queries import CREDIT, FILL, SLIPS
 from tables.floor.models import Click, Cover, Period, Pit, Table
-from tables.floor.queries import in_order
+from tables.floor.queries import periods_in_order
 
 COUNTED, ESTIMATED, PENDING = "counted", "estimated", "pending"
 MOST_CACHED_DAYS = 800
@@ -216,7 +216,7 @@ def _by_day(
     clicked = {period for period, _ in figures.clicks}
     found: dict[int, Results] = {}
     for (day, _), run in runs.items():
-        periods = in_order(run)
+        periods = periods_in_order(run)
         # Where nothing was clicked all day, an empty clicker says nothing about the drop.
         in_use = any(period.pk in clicked for period in periods)
         wanted = [period for period in periods if shift is None or period.shift_id == shift.pk]

@@ -105,7 +105,7 @@ def timelines(periods: QuerySet[Period], as_of: int | None = None) -> list[Timel
             period, Event._make([*firsts[period.pk], Moment(period.started_at, period.entry)])
         )
         for _, own in groupby(rows, lambda period: period.table_id)
-        for period in floor.in_order(own)
+        for period in floor.periods_in_order(own)
         if period.pk in firsts
     }
     for period, event in _events(keys, as_of):

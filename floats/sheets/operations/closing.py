@@ -17,8 +17,8 @@ from floats.sheets import checks, queries
 from floats.sheets.models import Count
 from floats.sheets.record_types import reveal_sheets
 from tables.colours import counting
-from tables.floor import carrying, periods
 from tables.floor import queries as floor
+from tables.floor import record_types
 from tables.floor.models import Period, Phase, Table
 
 
@@ -105,17 +105,17 @@ def period_to_close(table: Table) -> Period:
 def _check_time(ctx: OperationContext, period: Period, paper: Paper | None) -> bool:
     """True if forms are timed after the close, which then takes a manager."""
     if paper is None:
-        periods.check_live(period)
+        floor.check_live(period)
         return False
-    at, span = paper.happened_at, periods.span_at(ctx, period.table, paper)
-    holding = [each.period for each in periods.spans_holding(at, ctx.now, table=period.table)]
+    at, span = paper.happened_at, floor.span_at(ctx, period.table, paper)
+    holding = [each.period for each in floor.spans_holding(at, ctx.now, table=period.table)]
     if period not in holding or (period.followed_by and period.followed_by.started_at < at):
         raise Invalid(
-            f"At {periods.in_words(at)}, {period.table} was in {periods.described(span.period)}, "
+            f"At {floor.describe_moment(at)}, {period.table} was in {floor.describe_period(span.period)}, "
             "which has its own last count. Check the time on the paper.",
             field="happened_at",
         )
-    return bool(carrying.timed_after([period], paper.happened_at, ctx.now))
+    return bool(record_types.records_timed_after([period], paper.happened_at, ctx.now))
 
 
 def sheets_in(table: Table) -> dict[str, Record]:

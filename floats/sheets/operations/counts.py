@@ -18,7 +18,7 @@ from floats.sheets.record_types import OpeningType, ShiftCountType
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.colours import counting
-from tables.floor import boxes, carrying, periods, shifts
+from tables.floor import operations, record_types
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
 
@@ -56,10 +56,10 @@ def open_table(
         raise Invalid(f"Against how the float was left, {each}. Recount, or give the reason.", field="reason")
     colour_lines = counting.opening_lines(table, colours, reason=reason)
     box = box or floor.free_box(table)
-    boxes.check_free(box, table=table, day=into.day)
+    record_types.check_box_free(box, table=table, day=into.day)
     _report_what_was_left_out(table, into)
     period = _new_period(ctx, table, into, chip_float, followed_by=after)
-    overtaken = before and carrying.overtakes(before, period.started_at, ctx.now)
+    overtaken = before and record_types.overtakes(before, period.started_at, ctx.now)
     journal.put(table, phase=Phase.OPENING)
     return issue(
         ctx,
@@ -87,7 +87,7 @@ def count_shift(
     ending, shift, followed_by = (
         _counted_on_paper(ctx, table, ctx.paper) if ctx.paper else _counted_now(table)
     )
-    late = bool(ctx.paper and carrying.is_late(ending, ctx.paper.happened_at, ctx.now))
+    late = bool(ctx.paper and record_types.is_late_count(ending, ctx.paper.happened_at, ctx.now))
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(ending))
     if not floor.has_ended(ending):
         check_day_is_open(shift)
@@ -99,7 +99,7 @@ def count_shift(
         )
     if new_day or change_box or (box and change_box is None):
         box = box or floor.free_box(table)
-        boxes.check_free(box, table=table, day=shift.day, on_paper=bool(ctx.paper))
+        record_types.check_box_free(box, table=table, day=shift.day, on_paper=bool(ctx.paper))
     else:
         box = ""
     boxed = f"box {box} on" if box else "the box stays on"
@@ -120,33 +120,35 @@ def count_shift(
 def counted_into(table: Table) -> Shift | None:
     """The shift that a count would start: the pit's, if the table is behind it. None means a new day."""
     now, pit = floor.current_shift(table), floor.pit_shift(table.pit)
-    return pit if now.order < pit.order else shifts.later_today(now)
+    return pit if now.order < pit.order else floor.next_shift_today(now)
 
 
 def _counted_now(table: Table) -> tuple[Period, Shift, None]:
     ending = checks.may_count(table, to="be counted")
-    periods.check_live(ending)
+    floor.check_live(ending)
     if ending.shift.order > floor.pit_shift(table.pit).order:
         raise checks.was_done(table, queries.SHIFT_COUNT, f"has been counted into {ending.shift}")
-    return ending, counted_into(table) or shifts.following(ending.shift), None
+    return ending, counted_into(table) or operations.next_shift(ending.shift), None
 
 
 def _counted_on_paper(
     ctx: OperationContext, table: Table, paper: Paper
 ) -> tuple[Period, Shift, Period | None]:
     """The period that it ends, the shift that it starts, and any period that has begun since."""
-    at, span = paper.happened_at, periods.span_at(ctx, table, paper)
-    ending, (_, after) = span.period, periods.around(table, at, ctx.now)
+    at, span = paper.happened_at, floor.span_at(ctx, table, paper)
+    ending, (_, after) = span.period, floor.spans_around(table, at, ctx.now)
     if any(end and abs(end - at) < timedelta(minutes=1) for end in (span.start, span.end)):
         raise Invalid(
-            f"{table} already has a count at {periods.in_words(at)}. Check the time on the paper.",
+            f"{table} already has a count at {floor.describe_moment(at)}. Check the time on the paper.",
             field="happened_at",
         )
     if not floor.has_ended(ending):
         checks.may_count(table, to="be counted")
-    moves.check_movable(carrying.ending_of(ending))
+    moves.check_movable(record_types.ending_records(ending))
     # The handovers may be on paper too, and not entered yet.
-    shift = max(shifts.following(ending.shift), shifts.due_at(at + SLACK), key=lambda each: each.order)
+    shift = max(
+        operations.next_shift(ending.shift), operations.shift_due_at(at + SLACK), key=lambda each: each.order
+    )
     if after and shift.order > after.period.shift.order:
         shift = after.period.shift
     return ending, shift, after.period if after else None
@@ -155,11 +157,11 @@ def _counted_on_paper(
 def _closed_between(ctx: OperationContext, table: Table, paper: Paper) -> tuple[Period | None, Period | None]:
     """The periods before and after an opening from paper."""
     check_not_to_come(paper, ctx.now)
-    before, after = periods.around(table, paper.happened_at, ctx.now)
+    before, after = floor.spans_around(table, paper.happened_at, ctx.now)
     if before and before.end and paper.happened_at < before.end.replace(second=0, microsecond=0):
         raise Invalid(
-            f"{table} was already open at {periods.in_words(paper.happened_at)}, in "
-            f"{periods.described(before.period)}. Check the time on the paper.",
+            f"{table} was already open at {floor.describe_moment(paper.happened_at)}, in "
+            f"{floor.describe_period(before.period)}. Check the time on the paper.",
             field="happened_at",
         )
     return before.period if before else None, after.period if after else None
@@ -182,7 +184,7 @@ def _opens_in(
         ]
         if not offered:
             raise Invalid(
-                f"{periods.in_words(at)} is not in a shift that {table} can still open in. "
+                f"{floor.describe_moment(at)} is not in a shift that {table} can still open in. "
                 "Check the time on the paper.",
                 field="happened_at",
             )
@@ -196,8 +198,8 @@ def _shift_then(table: Table, at: datetime) -> list[Shift]:
     """The pit's if it had got there by then. Its handover may be on paper too, and not entered yet."""
     pit, handed_over_at = floor.pit_shift(table.pit), table.pit.handed_over_at
     if handed_over_at <= at if handed_over_at else clock_day(at + SLACK) >= pit.day.date:
-        return [max(pit, shifts.due_at(at), key=lambda shift: shift.order)]
-    return [shift for shift in shifts.due_by(at) if shift.order < pit.order][-1:]
+        return [max(pit, operations.shift_due_at(at), key=lambda shift: shift.order)]
+    return [shift for shift in floor.shifts_due_by(at) if shift.order < pit.order][-1:]
 
 
 def shifts_to_open_in(table: Table) -> list[Shift]:

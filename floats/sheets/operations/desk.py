@@ -15,7 +15,6 @@ from casino.rules import money
 from floats.sheets import checks, queries
 from floats.sheets.models import Exchange, FloatMove
 from floats.sheets.record_types import ExchangeType, FloatIssueType, FloatReturnType
-from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
 
@@ -35,7 +34,7 @@ def issue_float(ctx: OperationContext, *, table: Table, float: Float | None = No
     return issue(
         ctx,
         FloatIssueType,
-        floor.where(table),
+        floor.current_scope(table),
         summary=f"{chip_float} out to {table}",
         body=FloatMove(float=chip_float),
         claim=f"float-at-{table.pk}",
@@ -47,7 +46,7 @@ def return_float(ctx: OperationContext, *, table: Table) -> Record:
     checks.closed(table)
     if table.float is None:
         raise Refused(f"{table} has no float to return.")
-    where = floor.where_it_closed(table)
+    where = floor.closed_scope(table)
     return issue(
         ctx,
         FloatReturnType,
@@ -84,7 +83,7 @@ def exchange(
     record = issue(
         ctx,
         ExchangeType,
-        RecordScope(floor.where_it_closed(table).shift if is_last else closing.shift, table, closing.period),
+        RecordScope(floor.closed_scope(table).shift if is_last else closing.shift, table, closing.period),
         summary=f"{chip_float} from {table}, left {state}",
         body=Exchange(
             float=chip_float,
@@ -113,12 +112,12 @@ def closing_to_exchange(table: Table, paper: Paper | None = None, now: datetime 
     if House.get().rolling_float:
         raise Refused("Floats roll in this house, so there is no exchange. Return the float as it is.")
     if paper and now:
-        span, _ = periods.around(table, paper.happened_at, now)
+        span, _ = floor.spans_around(table, paper.happened_at, now)
         closing = queries.closing_of(span.period) if span else None
         if closing is None:
             raise Invalid(
-                f"{table} had not closed by {periods.in_words(paper.happened_at)}. Check the time on the "
-                "paper. If it was closed on paper, enter those sheets first.",
+                f"{table} had not closed by {floor.describe_moment(paper.happened_at)}. Check the time on "
+                "the paper. If it was closed on paper, enter those sheets first.",
                 field="happened_at",
             )
     else:

@@ -24,9 +24,8 @@ from floats.slips.submissions import chips_proposal
 from tables.colours.fields import ColoursField
 from tables.colours.submissions import sheets as colours
 from tables.floor import queries as floor
-from tables.floor import shifts, states
-from tables.floor.fields import TableField
 from tables.floor.models import Phase, Table
+from tables.floor.serializers import TableField
 
 
 def chip_rows(currency: Currency, needed: Iterable[int]) -> dict[str, Any]:
@@ -42,7 +41,7 @@ class OpeningSubmission(Submission):
     operation = operations.open_table
     subject = ("table",)
     on_paper = True
-    acts_on = (states.period, states.chip_float, states.pit_shift)
+    acts_on = (floor.watch_period, floor.watch_float, floor.watch_shift)
     usual = {"chips": near_par, "colours": colours.near_par}
 
     class Input(serializers.Serializer):
@@ -98,7 +97,7 @@ class ShiftCountSubmission(Submission):
     operation = operations.count_shift
     subject = ("table",)
     on_paper = True
-    acts_on = (states.period, states.box)
+    acts_on = (floor.watch_period, floor.watch_box)
     usual = {"chips": near_par}
 
     class Input(serializers.Serializer):
@@ -115,7 +114,7 @@ class ShiftCountSubmission(Submission):
         return PageOptions(
             facts=[
                 ("Ends", str(period.shift)),
-                ("Starts", str(into or shifts.name_following(period.shift))),
+                ("Starts", str(into or floor.describe_next_shift(period.shift))),
                 ("Box on the table", str(table.box)),
             ],
             currency=table.currency,
@@ -142,7 +141,7 @@ class ClosingSubmission(Submission):
     carried = ("replaces",)
     on_paper = True
     blind = True
-    acts_on = (states.period,)
+    acts_on = (floor.watch_period,)
     usual = {"chips": near_par, "colours": colours.near_par}
 
     class Input(serializers.Serializer):

@@ -11,9 +11,9 @@ from casino.web.submissions import PageOptions, Submission
 from floats.sheets import operations, queries
 from floats.sheets.models import Exchange
 from floats.sheets.operations.desk import closing_to_exchange
-from tables.floor import states
-from tables.floor.fields import TableField
 from tables.floor.models import Phase, Table
+from tables.floor.queries import watch_float, watch_period
+from tables.floor.serializers import TableField
 
 
 def _closed(tables: QuerySet[Table]) -> list[tuple[Any, str]]:
@@ -27,7 +27,7 @@ class FloatIssueSubmission(Submission):
     operation = operations.issue_float
     subject = ("table",)
     on_paper = True
-    acts_on = (states.chip_float, states.period)
+    acts_on = (watch_float, watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -52,7 +52,7 @@ class FloatReturnSubmission(Submission):
     operation = operations.return_float
     subject = ("table",)
     on_paper = True
-    acts_on = (states.chip_float, states.period)
+    acts_on = (watch_float, watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -71,7 +71,7 @@ class ExchangeSubmission(Submission):
     operation = operations.exchange
     subject = ("table",)
     on_paper = True
-    acts_on = (states.chip_float, states.period)
+    acts_on = (watch_float, watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()

@@ -11,9 +11,8 @@ from office.setup.operations import floor, from_presets
 from office.setup.serializers import DropBoxSerializer
 from office.setup.submissions.base import CurrencyField, SetupSubmission, switch, values_of
 from office.setup.submissions.games import rules_on_offer
-from tables.floor.api import PitSerializer, TableSerializer
-from tables.floor.fields import PitField, TableField
 from tables.floor.models import DropBox, Game, Pit, Table
+from tables.floor.serializers import PitField, PitSerializer, TableField, TableSerializer
 
 _FOR_GOOD = "It never changes."
 

@@ -15,7 +15,6 @@ from tables.colours.models import Bank, Debt, Redemption, TopUp
 from tables.colours.palette import name_of
 from tables.colours.record_types import RedemptionType, TopUpType
 from tables.colours.terms import check_colour
-from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
 from tables.players.models import DeskPayment
@@ -83,9 +82,9 @@ def _where(ctx: OperationContext, table: Table, way: str) -> RecordScope:
     if way == Way.TABLE:
         return paper.place(ctx, table)[0]
     if ctx.paper:
-        return periods.where_noted(ctx, table)
+        return floor.note_scope(ctx, table)
     # A debt outlives its table, and its pit.
-    return floor.where(table) if table.pit.active else RecordScope(floor.furthest_shift(), table)
+    return floor.current_scope(table) if table.pit.active else RecordScope(floor.furthest_shift(), table)
 
 
 @operation(AT_THE_CASH_DESK, pin=Pin.EACH_TIME)

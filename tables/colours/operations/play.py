@@ -15,7 +15,7 @@ from tables.colours.models import Bank, CashIn, Marking
 from tables.colours.palette import name_of
 from tables.colours.record_types import CashInType, MarkUpType, ReMarkType
 from tables.colours.terms import Terms, check_colour, terms_at
-from tables.floor import postings
+from tables.floor import queries
 from tables.floor.models import Posting, Table
 
 
@@ -161,7 +161,7 @@ def _at(
 
 
 def _dealer_then(ctx: OperationContext, table: Table) -> Staff | None:
-    return postings.dealer_at(table, ctx.paper.happened_at) if ctx.paper else None
+    return queries.dealer_at(table, ctx.paper.happened_at) if ctx.paper else None
 
 
 def _cut_out(amount: int, value: int, held: int) -> tuple[int, int | None]:

@@ -17,9 +17,8 @@ from tables.colours.models import Bank, Marking
 from tables.colours.palette import name_of
 from tables.colours.terms import check_colour, terms_at
 from tables.floor import queries as floor
-from tables.floor import seats, states
-from tables.floor.fields import TableField
 from tables.floor.models import Game, Phase, Table
+from tables.floor.serializers import TableField
 from tables.floor.submissions import staff_at
 
 _MARKING = "The mark-up or re-mark that was on the screen. If the marker has changed since, this is refused."
@@ -59,7 +58,7 @@ def _the_colour(given: Given) -> list[Watched]:
 class ColourSubmission(Submission):
     subject = ("table", "colour")
     on_paper = True
-    acts_on = (states.live_period, _the_colour)
+    acts_on = (floor.watch_live_period, _the_colour)
     outlasts_page = True
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
@@ -94,7 +93,7 @@ class ColourSubmission(Submission):
             warnings=[each.text for each in slot.owing],
             currency=table.currency,
             initial=staff_at(table),
-            choices={"player": seats.choices(table)},
+            choices={"player": floor.player_choices(table)},
         )
         return page, Bank.objects.filter(table=table, colour=colour).first() or Bank(
             table=table, colour=colour

@@ -12,8 +12,8 @@ from tables.colours.operations.settings import LIMITS, check_may_change
 from tables.colours.palette import MOST_COLOURS, PARS, Colour
 from tables.colours.serializers import ColourLimitsSerializer, ColourSetSerializer
 from tables.colours.terms import limits_of, set_of
-from tables.floor.fields import TableField
 from tables.floor.models import Game, Table
+from tables.floor.serializers import TableField
 
 
 class ColoursSubmission(Submission):

@@ -16,7 +16,6 @@ from tables.disputes import adjustments, claims, deadlines, queries
 from tables.disputes.cases import Case, rank
 from tables.disputes.models import DisputeDecision, Level
 from tables.disputes.record_types import DECIDER, PAYER, DecisionType, DisputeType
-from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
 
@@ -106,10 +105,10 @@ def _where(
                 "earlier, give the time under “Entered late from paper”.",
                 field="paid_at",
             )
-        return periods.period_for(ctx, table, replaces=replaces)
+        return floor.period_for(ctx, table, replaces=replaces)
     if replaces and replaces.standing.effect_entry and not paper_of(ctx, replaces):
         return _where_it_was_paid(replaces)
-    where = periods.where_at(ctx, table, replaces=replaces)
+    where = floor.scope_at(ctx, table, replaces=replaces)
     if where.shift is None:
         raise Invalid("No gaming day holds that time. Check the time on the paper.", field="happened_at")
     return where

@@ -11,7 +11,7 @@ from tables.disputes import deadlines, queries
 from tables.disputes.cases import Case, Step, rank
 from tables.disputes.models import DisputeEscalation, Level
 from tables.disputes.record_types import ANSWERS_AT, EscalationType
-from tables.floor import periods
+from tables.floor.queries import scope_at
 
 
 def levels_above(case: Case) -> list[Level]:
@@ -102,7 +102,7 @@ def _step(
     return issue(
         ctx,
         EscalationType,
-        periods.where_at(ctx, case.table),
+        scope_at(ctx, case.table),
         summary=f"{case}: {step.label[0].lower()}{step.label[1:]}",
         body=DisputeEscalation(dispute=case.record, step=step.value, reference=reference),
         reason=reason,

@@ -17,7 +17,6 @@ from tables.disputes.kinds import Kind, kinds_at
 from tables.disputes.models import Dispute, DisputeNote, Level
 from tables.disputes.operations.escalating import pass_up_if_too_large
 from tables.disputes.record_types import DisputeType, NoteType
-from tables.floor import periods
 from tables.floor import queries as floor
 from tables.floor.models import Period, Table
 from tables.payouts.record_types import CheckedRoundType
@@ -44,7 +43,7 @@ def open_dispute(
     if kind not in kinds_at(table.game):
         kinds = ", ".join(kinds_at(table.game))
         raise Invalid(f"That does not arise at {table}. Choose from: {kinds}.", field="kind")
-    where = periods.period_for(ctx, table, named=period) if period else periods.where_at(ctx, table)
+    where = floor.period_for(ctx, table, named=period) if period else floor.scope_at(ctx, table)
     if where.shift is None and not ctx.paper:
         floor.pit_shift(table.pit)
     if given.get("dealer") is None and (ctx.paper or not where.late):
@@ -83,7 +82,7 @@ def write_up(
     record = issue(
         ctx,
         NoteType,
-        periods.where_at(ctx, case.table),
+        floor.scope_at(ctx, case.table),
         summary=f"{case}: {', '.join(added)}",
         body=DisputeNote(dispute=dispute, payout_check=payout_check, **columns),
         currency=case.currency,

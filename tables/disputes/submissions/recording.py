@@ -17,8 +17,8 @@ from tables.disputes.kinds import Kind, kinds_at
 from tables.disputes.models import MAX_ACCOUNT, MAX_REFERENCE
 from tables.disputes.submissions.base import ButtonsField, CaseSubmission
 from tables.floor import queries as floor
-from tables.floor import seats, states
-from tables.floor.fields import PeriodField, TableField, period_choices
+from tables.floor.queries import period_choices
+from tables.floor.serializers import PeriodField, TableField
 
 
 def _account(label: str, help_text: str | None = None) -> ReasonField:
@@ -54,7 +54,7 @@ class OpenDispute(Submission):
     operation = operations.open_dispute
     subject = ("table",)
     on_paper = True
-    acts_on = (states.live_period,)
+    acts_on = (floor.watch_live_period,)
 
     class Input(_Where, Particulars):
         period = PeriodField(
@@ -80,7 +80,7 @@ class OpenDispute(Submission):
             ],
             choices={
                 "kind": [(kind.value, kind.label) for kind in kinds_at(table.game)],
-                "player": seats.choices(table),
+                "player": floor.player_choices(table),
                 "period": period_choices(table),
             },
             folded={*SIDES, "video", "period"},
@@ -112,7 +112,7 @@ class WriteUp(CaseSubmission):
         page.initial = {name: case.currency.plain(a) for name, a in amounts.items() if a is not None}
         page.initial |= {"player": case.player.pk} if case.player else {}
         page.initial |= {"dealer": case.dealer.number} if case.dealer else {}
-        page.choices["player"] = seats.choices(case.table)
+        page.choices["player"] = floor.player_choices(case.table)
         page.folded = set(SIDES) - set(case.unheard)
         page.omit = {"held"} if case.decision or case.unpaid else set()
         page.choices["payout_check"] = [(r.pk, f"{r}: {r.summary}") for r in queries.checks_to_cite(case)]

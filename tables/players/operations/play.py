@@ -21,7 +21,7 @@ from casino.records.players import Someone
 from casino.records.record_types import body_of, lines_of
 from casino.refusals import Invalid, Refused
 from casino.rules import money
-from tables.floor import periods, seats
+from tables.floor import operations
 from tables.floor import queries as floor
 from tables.floor.models import Game, Seat, Table
 from tables.players.models import Pace, RatedSeat, Rating, Seating
@@ -51,7 +51,7 @@ def sit_down(
     period = floor.open_period(table)
     brought = minor(chips_in or Decimal(0), table.currency, field="chips_in")
     person = players.named(player, at=table)
-    seat = seats.seat_for(person, period, ctx.now)
+    seat = operations.seat_for(person, period, ctx.now)
     summary = f"{person} sat down at {table}"
     if seat.chips_in is not None:
         summary += f" again, having brought {table.currency.face(seat.chips_in)} before"
@@ -59,7 +59,7 @@ def sit_down(
     issue(
         ctx,
         SeatingType,
-        floor.where(table),
+        floor.current_scope(table),
         summary=f"{summary}. {players.warning(person, ctx.now)}".rstrip(". "),
         body=Seating(player=person, seat=seat),
         currency=table.currency,
@@ -103,7 +103,7 @@ def rate(
         at, claim = max(seat.until for seat in closed), None
     else:
         is_live = ctx.paper is None
-        scope = floor.where_it_closed(table) if is_live else periods.where_noted(ctx, table)
+        scope = floor.closed_scope(table) if is_live else floor.note_scope(ctx, table)
         if longer := [] if is_live else stays_spanning(table, person, at):
             closed, brought = (
                 [_add_first_part(longer, at)],

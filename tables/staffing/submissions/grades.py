@@ -8,8 +8,8 @@ from casino.house.roles import PIT_STAFF
 from casino.records.operations import OperationContext
 from casino.web.fields import NearDateField, PlayerField, ReasonField, StaffField
 from casino.web.submissions import PageOptions, Submission
-from tables.floor.fields import TableField
 from tables.floor.models import Game
+from tables.floor.serializers import TableField
 from tables.staffing import queries
 from tables.staffing.models import GRADED_STAFF, TOP_GRADE, Connection, Skill, TableGrade, Trainee
 from tables.staffing.operations import grades as operations
