@@ -80,19 +80,20 @@ def swapped(cells: Iterable[str]) -> list[str]:
 
     These are such dates, unless they lie closer to the rest as they are.
     """
-
-    def span(days: list[Parts]) -> int:
-        places = [372 * (year or 0) + 31 * (month or 0) + day for day, month, year in days]
-        return max(places) - min(places)
-
     found = {cell: list(each.values()) for cell in cells if (each := readings(cell))}
     typed = [parts[0] for cell, parts in found.items() if len(parts) == 1 and _IN_FIGURES.match(cell)]
     held = {cell: parts[0] for cell, parts in found.items() if isinstance(cell, Date)}
     turned: list[Parts] = [(month or 0, day, year) for day, month, year in held.values()]
     if not typed or any(day > 12 for day, _, _ in held.values()):
         return []
-    is_closer = span(typed + turned) <= span([*typed, *held.values()])
+    is_closer = spread(typed + turned) <= spread([*typed, *held.values()])
     return [cell for cell, (day, month, _) in held.items() if is_closer and day != month]
+
+
+def spread(days: Iterable[Parts]) -> int:
+    """About how many days lie between the first and the last, taking every month as 31."""
+    places = [372 * (year or 0) + 31 * (month or 0) + day for day, month, year in days]
+    return max(places) - min(places)
 
 
 @lru_cache(maxsize=4096)

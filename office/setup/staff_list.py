@@ -12,7 +12,7 @@ from casino.tabular import Date, Figure, Header, Importer, Layout, Row, Unusable
 from casino.tabular.cells import AS_TEXT
 from office.setup.operations import changes
 from office.setup.operations.staff import MAX_IMPORT, Person, already_entered, check_grant, check_number
-from tables.staffing.rota_file import STAFF_NUMBER
+from tables.staffing.imports import STAFF_NUMBER
 
 _ROLES = {bare(role.value): role.value for role in Role} | {"croupier": Role.DEALER.value}
 _ROLES |= dict.fromkeys(("surveillanceofficer", "surveillanceoperator"), Role.SURVEILLANCE.value)

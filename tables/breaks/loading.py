@@ -17,8 +17,7 @@ from tables.breaks.relatives import barred_tables
 from tables.breaks.slots import Span
 from tables.breaks.stations import Station, stations
 from tables.floor.models import Phase
-from tables.staffing.queries import Member, crew
-from tables.staffing.spells import Spell
+from tables.staffing.queries.duty import CrewMember, Spell, crew
 
 OFF_DUTY = "off_duty"
 # How long before a shift its own staff may start.
@@ -69,8 +68,8 @@ def _hands(span: Span, now: datetime, rules: BreakRules, with_cells: set[str]) -
 
 
 def _belonging(
-    members: list[Member], span: Span, edges: list[datetime], with_cells: set[str]
-) -> list[Member]:
+    members: list[CrewMember], span: Span, edges: list[datetime], with_cells: set[str]
+) -> list[CrewMember]:
     """Not the last shift's leavers, nor the next shift's early starters if the pit shuts before then."""
 
     def is_for_the_next(spell: Spell) -> bool:

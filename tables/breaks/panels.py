@@ -42,7 +42,7 @@ from tables.breaks.views import valid
 from tables.floor.models import Game
 from tables.floor.serializers import TableField
 from tables.staffing.models import Duty
-from tables.staffing.spells import EARLY_FOR_ROTA
+from tables.staffing.queries.duty import EARLY_FOR_ROTA
 
 GET_OR_POST = require_http_methods(["GET", "POST"])
 _DUTIES = (

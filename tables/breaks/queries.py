@@ -16,9 +16,8 @@ from tables.breaks.models import Override, Step
 from tables.breaks.night import Night
 from tables.breaks.slots import Span
 from tables.floor.models import Posting, Table
-from tables.staffing.letters import DAY, Calendar
-from tables.staffing.queries import noted_away
-from tables.staffing.spells import spells
+from tables.staffing.queries.duty import noted_away, spells
+from tables.staffing.queries.rota import DAY, Calendar
 
 LIST_READERS = OVERSIGHT | PIT_STAFF
 # Those who also see why: who is sick, whose relative plays, and the reasons given.

@@ -2,7 +2,7 @@
 
 from tables.floor import queries
 from tables.floor.models import Table
-from tables.staffing.queries import connections
+from tables.staffing.queries.grades import connections
 
 
 def barred_tables() -> dict[int, frozenset[str]]:

@@ -7,7 +7,7 @@ from casino.house.models import long_date
 from casino.refusals import Invalid, Refused
 from tables.breaks.models import BreakList
 from tables.breaks.slots import Span
-from tables.staffing.letters import DAY, Calendar
+from tables.staffing.queries.rota import DAY, Calendar
 
 AHEAD = timedelta(days=31)
 FIRST_DAY = date(2000, 1, 1)

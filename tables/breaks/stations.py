@@ -12,7 +12,7 @@ from casino import planner
 from tables.breaks.models import Action, BreakList, BreakRules, TablePlan
 from tables.breaks.slots import Span
 from tables.floor.models import Game, Phase, Posting, Table
-from tables.staffing.queries import table_grades
+from tables.staffing.queries.grades import table_grades
 
 WATCH = " insp"
 # A table still in play after its hour is staffed for this many slots at a time.

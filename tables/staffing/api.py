@@ -1,38 +1,38 @@
 from datetime import date
 
-import django_filters
 from django.http import HttpResponse
 from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, views
+from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.queries import clock_day
 from casino.web.api.base import FileByURL, ListView
-from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, WholeNumberFilter, YesNoFilter
 from casino.web.params import validated
-from tables.staffing import hours, queries
-from tables.staffing.letters import Calendar
+from tables.staffing import exports
 from tables.staffing.models import ROTA_READERS, STAFFING_READERS, DutyNote
-from tables.staffing.rota import rota
+from tables.staffing.queries import duty, grades
+from tables.staffing.queries.rota import Calendar, rota_rows
 from tables.staffing.serializers import (
+    ConnectionFilter,
     ConnectionSerializer,
+    DutyNoteFilter,
     DutyNoteSerializer,
     GradesSerializer,
     HoursWorkedSerializer,
-    MonthField,
+    MonthSerializer,
     RotaSerializer,
     SpanSerializer,
     SpellsSerializer,
+    month_param,
 )
-from tables.staffing.spells import spells
 
 
-def _span(request: Request) -> tuple[date, date]:
+def _date_range(request: Request) -> tuple[date, date]:
     asked = validated(SpanSerializer, request.query_params)
-    return hours.span_of(asked.get("since"), asked.get("until"), clock_day(timezone.now()))
+    return duty.date_range(asked.get("since"), asked.get("until"), clock_day(timezone.now()))
 
 
 class GradesView(views.APIView):
@@ -42,14 +42,8 @@ class GradesView(views.APIView):
 
     @extend_schema(operation_id="grades", responses=GradesSerializer)
     def get(self, request: Request) -> Response:
-        tables = {table.name: grade for table, grade in queries.graded_tables()}
-        return Response(GradesSerializer({"staff": queries.graded_staff(), "tables": tables}).data)
-
-
-class ConnectionFilter(django_filters.FilterSet):  # type: ignore[misc]
-    staff = NameFilter("staff__number")
-    player = WholeNumberFilter()
-    active = YesNoFilter()
+        tables = {table.name: grade for table, grade in grades.graded_tables()}
+        return Response(GradesSerializer({"staff": grades.graded_staff(), "tables": tables}).data)
 
 
 class ConnectionList(ListView):
@@ -58,11 +52,7 @@ class ConnectionList(ListView):
     roles = STAFFING_READERS
     serializer_class = ConnectionSerializer
     filterset_class = ConnectionFilter
-    queryset = queries.declarations()
-
-
-class MonthSerializer(serializers.Serializer):
-    month = MonthField(required=False, help_text="By default this one.")
+    queryset = grades.declarations()
 
 
 class RotaView(views.APIView):
@@ -73,10 +63,8 @@ class RotaView(views.APIView):
     @extend_schema(operation_id="rota", parameters=[MonthSerializer], responses=RotaSerializer)
     def get(self, request: Request) -> Response:
         calendar = Calendar()
-        month = validated(MonthSerializer, request.query_params).get("month") or calendar.day_of(
-            timezone.now()
-        ).replace(day=1)
-        found = {"month": month, "letters": calendar.letters.values(), "rows": rota(month)}
+        month = month_param(request.query_params, calendar.day_of(timezone.now()))
+        found = {"month": month, "letters": calendar.letters.values(), "rows": rota_rows(month)}
         return Response(RotaSerializer(found).data)
 
 
@@ -87,13 +75,7 @@ class DutyView(views.APIView):
 
     @extend_schema(operation_id="duty", parameters=[SpanSerializer], responses=SpellsSerializer)
     def get(self, request: Request) -> Response:
-        return Response(SpellsSerializer(spells(*_span(request), Calendar())).data)
-
-
-class DutyNoteFilter(DaysFilter):
-    day = IsoDateFilter("duty__day")
-    duty = WholeNumberFilter()
-    staff = NameFilter("duty__staff__number")
+        return Response(SpellsSerializer(duty.spells(*_date_range(request), Calendar())).data)
 
 
 class DutyNoteList(ListView):
@@ -110,14 +92,10 @@ class HoursView(views.APIView):
 
     roles = STAFFING_READERS
 
-    @extend_schema(
-        operation_id="hours_worked",
-        parameters=[SpanSerializer],
-        responses=HoursWorkedSerializer,
-    )
+    @extend_schema(operation_id="hours_worked", parameters=[SpanSerializer], responses=HoursWorkedSerializer)
     def get(self, request: Request) -> Response:
-        since, until = _span(request)
-        totals = hours.totals(spells(since, until, Calendar()), timezone.now())
+        since, until = _date_range(request)
+        totals = duty.hours_totals(duty.spells(since, until, Calendar()), timezone.now())
         return Response(HoursWorkedSerializer({"since": since, "until": until, "totals": totals}).data)
 
 
@@ -133,4 +111,4 @@ class HoursFile(views.APIView):
         responses={(200, "text/csv"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request) -> HttpResponse:
-        return hours.hours_file(*_span(request))
+        return exports.hours_csv(*_date_range(request))

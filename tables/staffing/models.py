@@ -49,7 +49,7 @@ class TableGrade(State):
 
 
 class Connection(State):
-    """A player whom a member of staff has declared. It holds no words, so erasing the player leaves none."""
+    """A player whom a member of staff has declared. It holds no name, so erasing the player is enough."""
 
     class Kind(models.TextChoices):
         RELATIVE = "relative", "Relative"

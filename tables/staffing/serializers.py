@@ -1,17 +1,19 @@
-"""Staffing as the API takes and gives it."""
+"""Staffing as the API takes and gives it: fields, URL parameters, filters and answers."""
 
+import re
+from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Any
 
+import django_filters
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.refusals import Invalid
-from casino.web.fields import NearDateField, NumberedRowField
-from tables.staffing.hours import minutes
+from casino.web.fields import YEARS, NearDateField, NumberedRowField
+from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, WholeNumberFilter, YesNoFilter
+from casino.web.params import validated
 from tables.staffing.models import Connection, Duty, DutyNote
-from tables.staffing.rota import read_month
-from tables.staffing.spells import ROSTERED, Spell, spell_of
+from tables.staffing.queries.duty import ROSTERED, Spell, minutes, spell_of
 
 
 class DutyField(NumberedRowField):
@@ -25,13 +27,22 @@ class ConnectionField(NumberedRowField):
 @extend_schema_field({"type": "string", "example": "2026-03"})
 class MonthField(serializers.Field):
     def to_internal_value(self, data: Any) -> date:
-        try:
-            return read_month(str(data))
-        except Invalid as fault:
-            raise serializers.ValidationError(fault.message) from None
+        found = re.fullmatch(r"([0-9]{4})-(0[1-9]|1[0-2])", str(data))
+        if not found or int(found[1]) not in YEARS:
+            raise serializers.ValidationError("Give a month like 2026-03.")
+        return date(int(found[1]), int(found[2]), 1)
 
     def to_representation(self, value: date) -> str:
         return f"{value:%Y-%m}"
+
+
+class MonthSerializer(serializers.Serializer):
+    month = MonthField(required=False, help_text="By default this one.")
+
+
+def month_param(query: Mapping[str, Any], today: date) -> date:
+    """The first day of the month that `?month=` names, or else of today's."""
+    return validated(MonthSerializer, query).get("month") or today.replace(day=1)
 
 
 class SpanSerializer(serializers.Serializer):
@@ -39,7 +50,19 @@ class SpanSerializer(serializers.Serializer):
     until = NearDateField(required=False, help_text="Included. By default today.")
 
 
-class OfStaff(serializers.Serializer):
+class ConnectionFilter(django_filters.FilterSet):  # type: ignore[misc]
+    staff = NameFilter("staff__number")
+    player = WholeNumberFilter()
+    active = YesNoFilter()
+
+
+class DutyNoteFilter(DaysFilter):
+    day = IsoDateFilter("duty__day")
+    duty = WholeNumberFilter()
+    staff = NameFilter("duty__staff__number")
+
+
+class PersonSerializer(serializers.Serializer):
     staff = serializers.CharField(source="staff.number")
     name = serializers.CharField(source="staff.name")
 
@@ -52,7 +75,7 @@ class DutyNoteSerializer(serializers.ModelSerializer):
         fields = ["id", "duty", "at", "by", "text", "reason"]
 
 
-class SpellSerializer(OfStaff):
+class SpellSerializer(PersonSerializer):
     id = serializers.IntegerField(
         source="duty.pk", allow_null=True, help_text="Null until something is noted."
     )
@@ -91,7 +114,7 @@ class SpellsSerializer(serializers.Serializer):
         return super().to_representation({"spells": instance})
 
 
-class HoursTotalSerializer(OfStaff):
+class HoursTotalSerializer(PersonSerializer):
     spells = serializers.IntegerField(help_text="Those that they came for.")
     minutes_rostered = serializers.IntegerField()
     minutes_worked = serializers.IntegerField()
@@ -108,7 +131,7 @@ class HoursWorkedSerializer(serializers.Serializer):
     totals = HoursTotalSerializer(many=True)
 
 
-class AbilitySerializer(OfStaff):
+class AbilitySerializer(PersonSerializer):
     graded = serializers.BooleanField(source="ability.graded", help_text="If not, every grade counts as 1.")
     grades = serializers.DictField(source="ability.grades", child=serializers.IntegerField())
     last_dealt = serializers.DictField(source="ability.last_dealt", child=serializers.DateField())
@@ -120,7 +143,7 @@ class GradesSerializer(serializers.Serializer):
     tables = serializers.DictField(child=serializers.IntegerField(), help_text="The grade that each needs.")
 
 
-class ConnectionSerializer(OfStaff):
+class ConnectionSerializer(PersonSerializer):
     id = serializers.IntegerField()
     player = serializers.IntegerField(source="player_id")
     player_name = serializers.CharField(source="player")
@@ -137,7 +160,7 @@ class RotaLetterSerializer(serializers.Serializer):
     active = serializers.BooleanField()
 
 
-class RotaRowSerializer(OfStaff):
+class RotaRowSerializer(PersonSerializer):
     letters = serializers.ListField(child=serializers.CharField(), help_text="One for each day, or blank.")
 
 

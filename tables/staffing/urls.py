@@ -1,21 +1,17 @@
 from django.urls import path
 
 from casino.web.api.routes import api_routes, import_routes, submission_routes
-from tables.staffing import api
+from tables.staffing import api, submissions, views
 from tables.staffing.imports import ImportRota
-from tables.staffing.pages import duty, grades, rota
-from tables.staffing.submissions import duty as duty_submissions
-from tables.staffing.submissions import grades as grades_submissions
-from tables.staffing.submissions import rota as rota_submissions
 
 urlpatterns = [
-    path("duty/", duty.on_duty, name="duty"),
-    path("duty/hours/", duty.hours_worked, name="hours-worked"),
-    path("duty/hours.csv", duty.hours_file, name="hours-worked-csv"),
-    path("rota/", rota.month_page, name="rota"),
-    path("rota/import/", rota.import_page, name="rota-import"),
-    path("rota/month.csv", rota.month_file, name="rota-csv"),
-    path("grades/", grades.grades_page, name="grades"),
+    path("duty/", views.duty_page, name="duty"),
+    path("duty/hours/", views.hours_page, name="hours-worked"),
+    path("duty/hours.csv", views.hours_csv, name="hours-worked-csv"),
+    path("rota/", views.rota_page, name="rota"),
+    path("rota/import/", views.rota_import_page, name="rota-import"),
+    path("rota/month.csv", views.rota_csv, name="rota-csv"),
+    path("grades/", views.grades_page, name="grades"),
     api_routes(
         "staffing",
         path("grades/", api.GradesView.as_view()),
@@ -26,6 +22,6 @@ urlpatterns = [
         path("duty-notes/", api.DutyNoteList.as_view()),
         path("hours-worked/", api.HoursView.as_view()),
         path("hours-worked.csv", api.HoursFile.as_view()),
-        *submission_routes(duty_submissions, grades_submissions, rota_submissions),
+        *submission_routes(submissions),
     ),
 ]

@@ -11,11 +11,10 @@ from casino.records.operations import OperationContext
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.breaks import outlook, spans
 from tables.breaks.loading import load
-from tables.staffing import queries
-from tables.staffing.letters import Calendar
 from tables.staffing.models import Duty
 from tables.staffing.operations import duty, rota
-from tables.staffing.spells import spells
+from tables.staffing.queries.duty import crew, spells
+from tables.staffing.queries.rota import Calendar
 from tests.api.caller import Caller, signed_in
 from tests.pit import DAY, ZONE
 
@@ -33,14 +32,12 @@ def boss(pit, hour, minute=0, by="101"):
 def hours_on(start=12, end=22):
     """The whole hours that each of the crew can work."""
     edges = [at(hour) for hour in range(start, end + 1)]
-    return {
-        m.staff.number: [start + n for n in sorted(m.slots(edges))] for m in queries.crew(at(start), at(end))
-    }
+    return {m.staff.number: [start + n for n in sorted(m.slots(edges))] for m in crew(at(start), at(end))}
 
 
 def test_with_no_rota_and_no_grades_everyone_is_in_and_deals_everything(pit):
     assert hours_on() == {number: list(range(12, 22)) for number in TABLE_STAFF}
-    assert set(queries.crew(at(12), at(22))[3].ability.grades.values()) == {1}
+    assert set(crew(at(12), at(22))[3].ability.grades.values()) == {1}
 
 
 def test_with_no_rota_one_going_sick_leaves_the_others_in(pit):

@@ -5,14 +5,14 @@ import pytest
 from casino.records.models import Notice, SetupChange
 from casino.records.players import NewPlayer
 from casino.refusals import Invalid, Refused
-from tables.staffing import queries
 from tables.staffing.operations import grades
+from tables.staffing.queries.grades import abilities, connections
 from tests.api.caller import Caller, signed_in
 from tests.pit import DAY
 
 
 def ability(pit, number):
-    return queries.abilities([pit.person(number)])[pit.person(number).pk]
+    return abilities([pit.person(number)])[pit.person(number).pk]
 
 
 def test_once_graded_in_one_game_someone_deals_only_what_they_are_graded_in(pit):
@@ -41,13 +41,13 @@ def test_a_game_not_dealt_for_a_year_is_rusty(pit):
 def test_a_declaration_tells_the_managers_and_one_of_them_may_withdraw_it(pit):
     faraji = pit.person("301")
     declared = grades.declare_connection(pit.act(), staff=faraji, player=NewPlayer("Ana Ruiz"), kind="friend")
-    assert queries.connections() == {faraji.pk: {declared.player_id}}
+    assert connections() == {faraji.pk: {declared.player_id}}
     assert Notice.objects.get().addressees == {"casino_manager", "duty_manager"}
     with pytest.raises(Refused, match="already declared"):
         grades.declare_connection(pit.act(), staff=faraji, player=declared.player, kind="relative")
     caller = Caller()
     caller.post("601", "connection-withdrawals", connection=declared.pk, reason="Another Ana")
-    assert queries.connections() == {}
+    assert connections() == {}
     assert [(row["player_name"], row["active"]) for row in caller.rows("501", "connections")] == [
         ("Ana Ruiz", False)
     ]

@@ -1,4 +1,5 @@
 import io
+import re
 from datetime import date, time
 
 import pytest
@@ -11,9 +12,8 @@ from casino.house.queries import clock_day
 from casino.records.operations import OperationContext
 from casino.refusals import Invalid, Refused
 from tables.staffing.imports import ImportRota
-from tables.staffing.letters import Calendar
 from tables.staffing.operations import rota as operations
-from tables.staffing.rota import rota
+from tables.staffing.queries.rota import Calendar, rota_rows
 from tests.api.caller import Caller, signed_in
 from tests.browsing import assert_accessible, sign_in_as
 
@@ -22,7 +22,7 @@ WANTED = {"301": ["E", "L", "X"], "302": ["L", "", "H"]}
 
 
 def written(days=3):
-    return {row.staff.number: row.letters[:days] for row in rota(MARCH) if any(row.letters)}
+    return {row.staff.number: row.letters[:days] for row in rota_rows(MARCH) if any(row.letters)}
 
 
 def read(content, month):
@@ -54,6 +54,23 @@ def test_two_people_typing_in_one_row_lose_nothing(pit):
     assert (clash.status_code, written()) == (409, {"301": ["E", "L", ""]})
     assert "on 1 March 2026 to E" in clash.text
     assert 'value="X" data-saved="E"' in clash.text
+
+
+def test_a_sheet_that_is_sent_twice_does_not_undo_a_later_change(pit, roster):
+    browser, pk, rest = signed_in("101"), pit.person("301").pk, [""] * 30
+    key = re.search(r'name="_key" value="([^"]+)"', browser.get("/rota/?month=2026-03").text)[1]
+    sheet = {"_key": key, f"was:{pk}": "," * 30, f"row:{pk}": ["E", *rest]}
+    browser.post("/rota/?month=2026-03", sheet)
+    assert written(1) == {"301": ["E"]}
+    roster({"301": ""}, MARCH)
+    assert browser.post("/rota/?month=2026-03", sheet).status_code == 302
+    assert written() == {}
+
+
+@pytest.mark.parametrize("month", ["0001-01", "9999-12", "2026-13", "March"])
+def test_a_month_that_is_far_off_or_misspelt_is_refused(pit, month):
+    assert "like 2026-03" in Caller().get("101", "rota", 400, month=month)["detail"]
+    assert signed_in("101").get("/rota/", {"month": month}).status_code == 400
 
 
 def test_an_unknown_letter_is_named_with_its_cell(pit):

@@ -8,8 +8,8 @@ import pytest
 from openpyxl import Workbook
 
 from casino.tabular import Importer, Unusable
-from tables.staffing import rota_days
-from tables.staffing.rota_file import LAYOUT, RotaFile
+from tables.staffing import imports
+from tables.staffing.imports import LAYOUT, RotaFile
 
 MARCH = date(2027, 3, 1)
 ROTA = "No,Name,1,2,3\n301,Faraji Said,E,L,X\n"
@@ -23,7 +23,7 @@ def columns(content, month):
     """The column of each day of the month."""
     importer = Importer(BytesIO(content if isinstance(content, bytes) else content.encode()))
     with importer:
-        (header,) = rota_days.of_month(importer.headers(LAYOUT, refine=rota_days.add_days), month, "")
+        (header,) = imports.headers_for_month(importer.headers(LAYOUT, refine=imports.add_days), month, "")
     return {int(name): at for name, at in header.at.items() if name.isdigit()}
 
 

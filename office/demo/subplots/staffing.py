@@ -16,8 +16,8 @@ from office.demo.subplots import Subplot
 from office.demo.timetable import Story
 from office.setup.operations.staff import add_staff
 from tables.floor.models import Game
-from tables.staffing.letters import DAY
 from tables.staffing.operations import duty, grades, rota
+from tables.staffing.queries.rota import DAY
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay

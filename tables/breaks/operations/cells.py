@@ -17,8 +17,8 @@ from tables.breaks.night import Hand, Mark, Night
 from tables.breaks.replanning import Wish
 from tables.breaks.saving import Stale
 from tables.staffing.models import Duty
-from tables.staffing.operations.duty import send_home
-from tables.staffing.operations.noting import close_forgotten, is_forgotten, present
+from tables.staffing.operations.duty import close_forgotten, send_home
+from tables.staffing.queries.duty import current_duty, is_forgotten
 
 
 @operation(PIT_LEADERS)
@@ -116,7 +116,7 @@ def undo(ctx: OperationContext, *, day: date | None = None, shift: str = "") -> 
 
 def _send_home(ctx: OperationContext, hand: Hand, *, sick: bool) -> None:
     """It ends the spell that is on this list, not an earlier one from which they were never signed out."""
-    earlier = present(hand.staff)
+    earlier = current_duty(hand.staff)
     if earlier and hand.status != Duty.Status.PRESENT and is_forgotten(earlier, ctx.now):
         close_forgotten(ctx, earlier)
     send_home(ctx, staff=hand.staff, sick=sick)

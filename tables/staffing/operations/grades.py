@@ -70,7 +70,7 @@ def set_last_dealt(ctx: OperationContext, *, staff: Staff, game: str, day: date)
 
 
 def note_dealt(staff: Staff, game: str, day: date) -> None:
-    """Keep “last dealt” up to date, from inside another operation. Only a wrong clock gives a future day."""
+    """Update “last dealt”, inside another operation. A stored day in the future is from a wrong clock."""
     skill = Skill.objects.filter(staff=staff, game=game).first()
     if skill is None:
         journal.add(Skill(staff=staff, game=game, last_dealt=day))

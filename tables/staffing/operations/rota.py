@@ -8,10 +8,8 @@ from casino.house.roles import MANAGERS, PIT_LEADERS, PIT_STAFF
 from casino.records import journal, notices
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
-from tables.staffing.letters import Calendar
 from tables.staffing.models import FormerHours, RotaLetter, RotaMonth
-from tables.staffing.rota import YEARS, letters_in
-from tables.staffing.spells import days_of
+from tables.staffing.queries.rota import Calendar, days_of, letters_in
 
 MOST_CELLS = 31_000
 MOST_LETTERS = 40
@@ -45,7 +43,7 @@ def write_rota(ctx: OperationContext, *, cells: list[RotaCell]) -> list[RotaMont
     written: dict[tuple[Staff, date], list[str]] = {}
     logged = []
     for cell in cells:
-        letter, month = _checked(cell, calendar), cell.day.replace(day=1)
+        letter, month = _checked_letter(cell, calendar), cell.day.replace(day=1)
         if (letters := written.get((cell.staff, month))) is None:
             letters = written[cell.staff, month] = letters_in(stored.get((cell.staff.pk, month)), month)
         there = letters[cell.day.day - 1]
@@ -53,13 +51,13 @@ def write_rota(ctx: OperationContext, *, cells: list[RotaCell]) -> list[RotaMont
             continue
         if cell.was not in (None, there):
             raise Overtaken(
-                f"Someone has just changed {_place(cell)} to {there or 'blank'}. Nothing was saved."
+                f"Someone has just changed {_cell_name(cell)} to {there or 'blank'}. Nothing was saved."
             )
         letters[cell.day.day - 1] = letter
-        logged.append(f"{_place(cell)}: {there or 'blank'} → {letter or 'blank'}")
+        logged.append(f"{_cell_name(cell)}: {there or 'blank'} → {letter or 'blank'}")
     if not logged:
         return []
-    _keep_letters(calendar)
+    _store_letters(calendar)
     more = f"; and {len(logged) - _CELLS_LOGGED:,} more" if len(logged) > _CELLS_LOGGED else ""
     notices.log_change("Rota", "; ".join(logged[:_CELLS_LOGGED]) + more)
     changed = []
@@ -69,6 +67,19 @@ def write_rota(ctx: OperationContext, *, cells: list[RotaCell]) -> list[RotaMont
             new = RotaMonth(staff=staff, month=month, letters=text)
             changed.append(journal.put(row, letters=text) if row else journal.add(new))
     return changed
+
+
+def _checked_letter(cell: RotaCell, calendar: Calendar) -> str:
+    letter = calendar.read(cell.letter)
+    if letter is None:
+        raise Invalid(f"{_cell_name(cell)}: {calendar.unknown_message(cell.letter)}", field="cells")
+    if letter and not cell.staff.holds(PIT_STAFF):
+        raise Refused(f"{cell.staff} is not one of the pit's staff.", field="cells")
+    return letter
+
+
+def _cell_name(cell: RotaCell) -> str:
+    return f"{cell.staff} on {long_date(cell.day)}"
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
@@ -104,7 +115,7 @@ def set_letter(
         raise Refused(f"A house has at most {MOST_LETTERS} rota letters.")
     if not active:
         _require_unused(letter, calendar.day_of(ctx.now))
-    _keep_letters(calendar)
+    _store_letters(calendar)
     values = {"name": name, "starts": starts, "ends": ends, "active": active}
     row = RotaLetter.objects.filter(letter=letter).first()
     if row and (row.starts, row.ends) != (starts, ends) and _was_used(letter, calendar.day_of(ctx.now)):
@@ -115,24 +126,9 @@ def set_letter(
     return row
 
 
-def _checked(cell: RotaCell, calendar: Calendar) -> str:
-    letter = calendar.read(cell.letter)
-    if cell.day.year not in YEARS:
-        raise Invalid("That is too far from today. Check the year.", field="cells")
-    if letter is None:
-        raise Invalid(f"{_place(cell)}: {calendar.unknown(cell.letter)}", field="cells")
-    if letter and not cell.staff.holds(PIT_STAFF):
-        raise Refused(f"{cell.staff} is not one of the pit's staff.", field="cells")
-    return letter
-
-
-def _place(cell: RotaCell) -> str:
-    return f"{cell.staff} on {long_date(cell.day)}"
-
-
-def _keep_letters(calendar: Calendar) -> None:
-    """Once they are in use, the letters no longer follow the shifts: renaming one would orphan its cells."""
-    for each in () if calendar.stored else calendar.letters.values():
+def _store_letters(calendar: Calendar) -> None:
+    """Store the default letters at their first use, so that renaming a shift cannot orphan its cells."""
+    for each in () if calendar.is_stored else calendar.letters.values():
         journal.add(RotaLetter(letter=each.letter, name=each.name, starts=each.starts, ends=each.ends))
 
 

@@ -1,17 +1,20 @@
-"""The rota's letters, and the hours that they stand for."""
+"""The rota: its letters, the hours that they stand for, and a month's rows."""
 
-from collections.abc import Sequence
+from calendar import monthrange
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from string import ascii_uppercase
 
 from django.utils import timezone
 
-from casino.house.models import House, ShiftPattern
-from tables.staffing.models import FormerHours, RotaLetter
+from casino.house.models import House, ShiftPattern, Staff
+from casino.house.roles import PIT_STAFF, Role
+from tables.staffing.models import FormerHours, RotaLetter, RotaMonth
 
 DAY = timedelta(days=1)
 _AWAY = (("X", "Day off"), ("H", "Holiday"))
+_JOBS = (Role.PIT_BOSS, Role.INSPECTOR, Role.DEALER, Role.CHIPPER)
 
 Hours = tuple[datetime, datetime]
 
@@ -37,10 +40,10 @@ class Calendar:
         self.cut_over = self.patterns[0].starts if self.patterns else time(0)
         rows = RotaLetter.objects.all()
         stored = [Letter(row.letter, row.name, row.starts, row.ends, row.active) for row in rows]
-        self.stored = bool(stored)
+        self.is_stored = bool(stored)
         self.letters = {each.letter: each for each in stored or _from_shifts(self.patterns)}
         self._former = list(FormerHours.objects.all())
-        # A change that is dated later than this was made while the clock was ahead.
+        # A change of hours that is dated after this was made while the clock was running ahead.
         self._now = timezone.now()
 
     @property
@@ -59,7 +62,7 @@ class Calendar:
             names.setdefault("OFF", names["DAY OFF"])
         return names.get(text)
 
-    def unknown(self, typed: str) -> str:
+    def unknown_message(self, typed: str) -> str:
         return f"“{typed[:20]}” is not a rota letter. Use {', '.join(each.letter for each in self.offered)}."
 
     def day_of(self, moment: datetime) -> date:
@@ -97,7 +100,7 @@ class Calendar:
 
 
 def _from_shifts(patterns: Sequence[ShiftPattern]) -> list[Letter]:
-    """Until a house has letters of its own, each shift goes by its initial."""
+    """Until a house has letters of its own, each shift's letter is its initial."""
     found: list[Letter] = []
     taken = {letter for letter, _ in _AWAY}
     for pattern, following in zip(patterns, [*patterns[1:], *patterns[:1]], strict=True):
@@ -105,3 +108,45 @@ def _from_shifts(patterns: Sequence[ShiftPattern]) -> list[Letter]:
         taken.add(letter)
         found.append(Letter(letter, pattern.name, pattern.starts, following.starts))
     return [*found, *(Letter(letter, name) for letter, name in _AWAY)]
+
+
+@dataclass(frozen=True)
+class RotaRow:
+    staff: Staff
+    # One for each day of the month, blank where there is none.
+    letters: list[str]
+
+    @property
+    def job(self) -> str:
+        return job_of(self.staff)
+
+
+def rota_rows(month: date) -> list[RotaRow]:
+    """All the pit's staff, senior jobs first, and any leaver who was on that month's rota."""
+    stored = {row.staff_id: row for row in RotaMonth.objects.filter(month=month) if row.letters.strip(",")}
+    people = [staff for staff in Staff.objects.all() if staff.holds(PIT_STAFF) or staff.pk in stored]
+    return [RotaRow(staff, letters_in(stored.get(staff.pk), month)) for staff in sorted(people, key=by_job)]
+
+
+def days_in(month: date) -> list[date]:
+    return [month.replace(day=day) for day in range(1, monthrange(month.year, month.month)[1] + 1)]
+
+
+def letters_in(row: RotaMonth | None, month: date) -> list[str]:
+    return row.letters.split(",") if row else [""] * len(days_in(month))
+
+
+def days_of(row: RotaMonth, first: date = date.min, last: date = date.max) -> Iterator[tuple[date, str]]:
+    """Each day from `first` to `last` that has a letter, with that letter."""
+    letters = row.letters.split(",")
+    wanted = range(max((first - row.month).days, 0), min((last - row.month).days + 1, len(letters)))
+    return ((row.month + DAY * index, letters[index]) for index in wanted if letters[index])
+
+
+def job_of(staff: Staff) -> str:
+    return next((str(role.label) for role in _JOBS if role in staff.roles), "Other")
+
+
+def by_job(staff: Staff) -> tuple[int, str]:
+    """A sort key: senior jobs first, then by staff number."""
+    return next((rank for rank, role in enumerate(_JOBS) if role in staff.roles), len(_JOBS)), staff.number
