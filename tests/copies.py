@@ -9,6 +9,7 @@ import io
 import pickle
 import threading
 from contextlib import contextmanager
+from copy import copy
 from functools import cache, wraps
 
 import pytest
@@ -87,12 +88,12 @@ def played_once(play):
 @contextmanager
 def undone(pit):
     """Whatever is written inside is rolled back, so that the next case can use the same scene."""
-    now = pit.now
+    before = pit.now, copy(pit.numbers)
     with transaction.atomic():
         yield
         connection.check_constraints()
         transaction.set_rollback(True)
-    pit.now = now
+    pit.now, pit.numbers = before
 
 
 def _may_copy(pit):

@@ -53,7 +53,8 @@ class Secret:
     table: str
 
     def is_in(self, text):
-        return re.search(r"(?<![\d.,])(?:" + "|".join(map(re.escape, self.spellings)) + r")(?!\d)", text)
+        found = [re.escape(spelling) for spelling in self.spellings if spelling in text]
+        return found and re.search(r"(?<![\d.,])(?:" + "|".join(found) + r")(?!\d)", text)
 
 
 def everything(tour, addresses, role, secret):
