@@ -17,8 +17,8 @@ from casino.records.operations import OperationContext, Paper, Signer
 from casino.records.record_types import may_sign
 from floats.count.operations import count_box
 from floats.results.queries.days import results
-from floats.sheets import operations as sheets
 from floats.sheets import queries as sheet_queries
+from floats.sheets.operations import closings, counts, desk
 from floats.slips import operations as slips
 from floats.slips.queries import slips_in
 from office.days import operations as days
@@ -192,7 +192,7 @@ class Pit:
     # Opening.
 
     def issue_float(self, table, sign=True, **options):
-        return self._done(sheets.issue_float(self.act(), table=self.table(table), **options), sign)
+        return self._done(desk.issue_float(self.act(), table=self.table(table), **options), sign)
 
     @played_once
     def prepare(self, table):
@@ -220,7 +220,7 @@ class Pit:
         if chips is None:
             left = sheet_queries.as_last_left(self.table(table).float)
             chips = dict.fromkeys(self.par(table), 0) | self.as_faces(table, left)
-        opening = sheets.open_table(act or self.act(), table=self.table(table), chips=faces(chips), **options)
+        opening = counts.open_table(act or self.act(), table=self.table(table), chips=faces(chips), **options)
         return self._done(opening, sign)
 
     # In play.
@@ -257,7 +257,7 @@ class Pit:
     def shift_count(self, table, chips=None, sign=True, act=None, **options):
         chips = faces(chips or self.par(table))
         return self._done(
-            sheets.count_shift(act or self.act(), table=self.table(table), chips=chips, **options), sign
+            counts.count_shift(act or self.act(), table=self.table(table), chips=chips, **options), sign
         )
 
     # Closing.
@@ -265,7 +265,7 @@ class Pit:
     def write(self, table, sheet, chips, by, act=None, **options):
         """One of the two blind sheets."""
         signer, row = self.signer(by), self.table(table)
-        return sheets.write_closing(
+        return closings.write_closing(
             act or self.act(), table=row, sheet=sheet, chips=faces(chips), signer=signer, **options
         )
 
@@ -285,7 +285,7 @@ class Pit:
                 sheet_queries.last_closing(row.float).pieces(), row.float.par()
             )
             excess, issued = (self.as_faces(table, part) for part in to_par)
-        made = sheets.exchange(
+        made = desk.exchange(
             act or self.act(),
             table=row,
             excess=faces(excess or {}),
@@ -295,7 +295,7 @@ class Pit:
         return next(iter([self._done(record, sign) for record in made]))
 
     def return_float(self, table, sign=True):
-        return self._done(sheets.return_float(self.act(), table=self.table(table)), sign)
+        return self._done(desk.return_float(self.act(), table=self.table(table)), sign)
 
     @played_once
     def put_to_bed(self, table):
@@ -307,7 +307,7 @@ class Pit:
             self.reseal_cards(table)
 
     def correct(self, record, chips, reason="Miscounted", sign=True):
-        made = sheets.correct_count(self.act("601"), record=record, chips=faces(chips), reason=reason)
+        made = counts.correct_count(self.act("601"), record=record, chips=faces(chips), reason=reason)
         return self._done(next(each for each in made if each.form == record.form), sign)
 
     # The count room.

@@ -8,8 +8,8 @@ from casino.house.models import Denomination, House
 from casino.house.queries import Pieces, counted, minor
 from casino.house.roles import PIT_LEADERS, Role
 from casino.records import journal
-from casino.records.issuing import RecordScope, check_unclaimed, issue
-from casino.records.models import Record, Status
+from casino.records.issuing import RecordScope, issue
+from casino.records.models import Record
 from casino.records.operations import OperationContext, operation
 from casino.records.slots import (
     CASHIER,
@@ -19,7 +19,7 @@ from casino.records.slots import (
     SUPERVISOR,
     SignatureSlot,
 )
-from casino.refusals import Invalid, Refused
+from casino.refusals import Invalid
 from casino.rules import money
 from floats.count import queries
 from floats.count.models import SlipTick, SoftCount
@@ -48,7 +48,7 @@ def count_box(
     reason: str = "",
 ) -> Record:
     """`recount` is the second counter's own total of notes, coins and plaques. It has to agree."""
-    correcting = check_countable(box, replaces)
+    correcting = queries.check_countable(box, replaces)
     currency, period = box.table.currency, queries.periods_under(box)[-1]
     pieces = {
         "notes": counted(notes or {}, currency, field="notes", kind=Denomination.Kind.NOTE),
@@ -79,27 +79,13 @@ def count_box(
         currency=currency,
         amount=drop,
         claim=f"box-{box.pk}",
-        slots=_places(counters),
+        slots=_slots(counters),
         replaces=replaces,
         reason=reason,
     )
     if not correcting:
         journal.put(box, stage=Box.Stage.COUNTING)
     return record
-
-
-def check_countable(box: Box, replaces: Record | None) -> bool:
-    """Refuse a box that is not ready. True if this corrects its count."""
-    if replaces is not None and not SoftCount.objects.filter(record=replaces, box=box).exists():
-        raise Invalid(f"That is not a count of box {box}.", field="replaces")
-    if replaces is not None and replaces.status == Status.IN_EFFECT:
-        return True
-    check_unclaimed(f"box-{box.pk}")
-    if box.stage == Box.Stage.ON_TABLE:
-        raise Refused(f"Box {box} is still on {box.table}. It comes off at a count, a close or a box change.")
-    if box.stage == Box.Stage.COUNTED:
-        raise Refused(f"Box {box} has already been counted. A manager can correct that count.")
-    return False
 
 
 def _ticks(box: Box, found: Sequence[Record], *, corrects: Record | None) -> list[SlipTick]:
@@ -115,7 +101,7 @@ def _ticks(box: Box, found: Sequence[Record], *, corrects: Record | None) -> lis
     ]
 
 
-def _places(counters: int) -> list[SignatureSlot]:
+def _slots(counters: int) -> list[SignatureSlot]:
     if not 2 <= counters <= len(COUNTERS):
         raise Invalid(f"From 2 to {len(COUNTERS)} people count a box.", field="counters")
     if House.get().signers == House.Signers.INDEPENDENT:

@@ -1,11 +1,15 @@
+"""A drop box's periods, clicker total and slips, and whether it can be counted."""
+
 from collections.abc import Iterable, Iterator
 
 from django.db.models import Prefetch, Sum, prefetch_related_objects
 
 from casino.house.models import Day
-from casino.records.models import Record, in_effect
+from casino.records.issuing import check_unclaimed
+from casino.records.models import Record, Status, in_effect
 from casino.records.notices import LooseEnd
-from floats.count.models import SlipTick
+from casino.refusals import Invalid, Refused
+from floats.count.models import SlipTick, SoftCount
 from tables.floor.models import Box, Click, Cover, Period
 from tables.floor.queries import periods_in_order
 
@@ -28,8 +32,22 @@ def clicked_into(box: Box) -> int:
     return int(clicks.aggregate(total=Sum("record__amount"))["total"] or 0)
 
 
+def check_countable(box: Box, replaces: Record | None) -> bool:
+    """Refuse a box that is not ready. True if this corrects its count."""
+    if replaces is not None and not SoftCount.objects.filter(record=replaces, box=box).exists():
+        raise Invalid(f"That is not a count of box {box}.", field="replaces")
+    if replaces is not None and replaces.status == Status.IN_EFFECT:
+        return True
+    check_unclaimed(f"box-{box.pk}")
+    if box.stage == Box.Stage.ON_TABLE:
+        raise Refused(f"Box {box} is still on {box.table}. It comes off at a count, a close or a box change.")
+    if box.stage == Box.Stage.COUNTED:
+        raise Refused(f"Box {box} has already been counted. A manager can correct that count.")
+    return False
+
+
 def ticked(count: Record, slips: Iterable[Record]) -> dict[Record, bool]:
-    """Those that a count looked for, under whatever serial they had then, and whether it found each."""
+    """The slips that a count looked for, under whatever serial they had then, and whether it found each."""
     ticks = dict(SlipTick.objects.filter(record=count).values_list("slip", "found"))
     return {slip: ticks[version.pk] for slip in slips for version in _copies(slip) if version.pk in ticks}
 

@@ -62,7 +62,7 @@ class SoftCountSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         box = given["box"]
-        correcting = operations.check_countable(box, given.get("replaces"))
+        correcting = queries.check_countable(box, given.get("replaces"))
         slips = [(slip.pk, queries.as_written(slip)) for slip in slips_in(box)]
         return PageOptions(
             heading=f"Soft count: box {box}",

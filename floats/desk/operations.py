@@ -1,19 +1,19 @@
 """Counting the cash desk's chips, and changing what the house owns."""
 
 from datetime import date as Date
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from casino.house.models import Currency, Day, Denomination, Float, Shift, long_date
-from casino.house.queries import Pieces, clock_day, counted, denominations
+from casino.house.models import Currency, Day, Float, Shift, long_date
+from casino.house.queries import Pieces, clock_day, counted
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal
 from casino.records.issuing import RecordScope, issue, require_reason
-from casino.records.models import Record, Status
+from casino.records.models import Record
 from casino.records.moments import Moment
 from casino.records.operations import OperationContext, operation
-from casino.records.record_types import RECORD_TYPES, body_of
+from casino.records.record_types import body_of
 from casino.records.slots import SURVEILLANCE
-from casino.refusals import Invalid, Refused
+from casino.refusals import Invalid
 from casino.rules import money
 from floats.desk import queries
 from floats.desk.models import DeskCount, StockChange, Tray, TrayPar
@@ -37,12 +37,12 @@ def count_desk(
 ) -> Record:
     """Count the loose chips. A correction keeps the day and the moment of the count that it `replaces`."""
     if replaces:
-        check_correctable(replaces, currency)
+        queries.check_correctable(replaces, currency)
         was = body_of(replaces, DeskCount)
         body, needed = DeskCount(date=was.date, at=was.at), set(replaces.pieces())
     else:
         at = ctx.paper.happened_at if ctx.paper else ctx.now
-        body, needed = DeskCount(date=_day_for(currency, at, date), at=at), values_to_count(currency)
+        body, needed = DeskCount(date=_day_for(currency, at, date), at=at), queries.values_to_count(currency)
     found = counted(chips, currency, field="chips", required=needed)
     if not found:
         raise Invalid("Enter the chips.", field="chips")
@@ -51,7 +51,7 @@ def count_desk(
     record = issue(
         ctx,
         DeskCountType,
-        RecordScope.of(replaces) if replaces else _where(body.date),
+        RecordScope.of(replaces) if replaces else _scope(body.date),
         summary=f"The cash desk’s {currency} chips, for {long_date(body.date)}",
         body=body,
         pieces={"chips": found},
@@ -68,29 +68,8 @@ def count_desk(
     return record
 
 
-def check_correctable(record: Record, currency: Currency) -> None:
-    if (record.form, record.status, record.currency_id) != (
-        DeskCountType.code,
-        Status.IN_EFFECT,
-        currency.pk,
-    ):
-        raise Refused(f"Only a count of the desk’s {currency} chips that is in effect is corrected here.")
-
-
-def values_to_count(currency: Currency) -> set[int]:
-    """Every chip in use, and any withdrawn one that the desk still had at its last count."""
-    last = queries.counts_in(currency).first()
-    held = [value for value, pieces in last.record.pieces().items() if pieces] if last else []
-    return {*held, *(chip.value for chip in denominations(currency, Denomination.Kind.CHIP) if chip.active)}
-
-
-def days_to_count(now: datetime) -> list[Date]:
-    """The clock's gaming day or, for a count made just after the cut-over, the one before."""
-    return [clock_day(now), clock_day(now) - timedelta(days=1)]
-
-
 def _day_for(currency: Currency, at: datetime, date: Date | None) -> Date:
-    offered = days_to_count(at)
+    offered = queries.days_to_count(at)
     date = date or offered[0]
     if date not in offered:
         raise Invalid(f"This count is for {' or '.join(map(long_date, offered))}.", field="date")
@@ -101,7 +80,7 @@ def _day_for(currency: Currency, at: datetime, date: Date | None) -> Date:
     return date
 
 
-def _where(date: Date) -> RecordScope:
+def _scope(date: Date) -> RecordScope:
     """The desk keeps its own hours: a day that has not begun, or is signed off, does not stop it."""
     shifts = Shift.objects.filter(day__in=Day.objects.filter(date=date, signed_off=None)).order_by("position")
     return RecordScope(shifts.filter(pk__in=Pit.objects.values("shift")).last() or shifts.last())
@@ -135,16 +114,16 @@ def change_stock(
         raise Invalid("Chips are owned, bought or destroyed.", field="kind")
     at, is_statement = ctx.paper.happened_at if ctx.paper else ctx.now, kind == StockChange.Kind.OWNED
     found = counted(
-        chips, currency, field="chips", required=values_to_count(currency) if is_statement else ()
+        chips, currency, field="chips", required=queries.values_to_count(currency) if is_statement else ()
     )
     if not any(found.values()):
         raise Invalid("Enter the chips.", field="chips")
     owned = queries.stock_of(currency).at(
         Moment(at, journal.current().number, ctx.now if ctx.paper else None)
     )
-    places = list(RECORD_TYPES[StockChangeType.code].slots)
+    slots = list(StockChangeType.slots)
     if kind == StockChange.Kind.DESTROYED:
-        places.append(SURVEILLANCE)
+        slots.append(SURVEILLANCE)
         if owned is not None and (over := [v for v, pieces in found.items() if pieces > owned.get(v, 0)]):
             raise Invalid(f"That is more {currency.face(over[0])}s than the house owns.", field="chips")
     if kind == StockChange.Kind.DESTROYED or (is_statement and owned is not None):
@@ -152,13 +131,13 @@ def change_stock(
     return issue(
         ctx,
         StockChangeType,
-        _where(clock_day(at)),
+        _scope(clock_day(at)),
         summary=f"{StockChange.Kind(kind).label}, in {currency}: {currency.listed(found)}",
         body=StockChange(kind=kind, at=at),
         pieces={"chips": found},
         currency=currency,
         amount=money.total(found),
         reason=reason,
-        slots=places,
+        slots=slots,
         claim=f"chip-stock-{currency.pk}",
     )

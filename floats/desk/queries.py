@@ -1,36 +1,148 @@
-"""Chips outstanding, count by count. Each count is read with its own periods, whatever came before."""
+"""The cash desk's chips and the chips outstanding, by chip value and count by count.
 
-from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+Each count is read with its own periods only, so the cost does not grow with the history.
+"""
 
-from django.db.models import Q, QuerySet
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import date, datetime, timedelta
+from typing import Any
 
-from casino.house.models import Currency, Float
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+
+from casino.house.models import Currency, Denomination, Float
+from casino.house.queries import clock_day, denominations
 from casino.records.issuing import original_of
-from casino.records.models import in_effect
-from casino.records.moments import Moment, in_order
-from casino.refusals import Invalid
+from casino.records.models import PieceLine, Record, Signature, Status, in_effect
+from casino.records.moments import COLUMNS, Moment, in_order, with_originals
+from casino.records.slots import CASHIER
+from casino.refusals import Invalid, Refused
 from casino.rules import money
-from floats.desk.figures import Kind, Movements, Position, Stock, minus
 from floats.desk.models import DeskCount, StockChange, Tray
-from floats.desk.trays import Books, Chips, summed, total
-from floats.sheets.queries import EXCHANGE
-from floats.slips.queries import CREDIT, FILL
-from tables.floor.models import Cover
+from floats.sheets.models import Count
+from floats.sheets.queries import CLOSING_SHEET, COUNTS, EXCHANGE, OPENING, SHIFT_COUNT
+from floats.slips.queries import CREDIT, FILL, SLIPS
+from tables.floor.models import Cover, Period
 
-CHIP_STOCK = "chip_stock"
+DESK_COUNT, CHIP_STOCK = "desk_count", "chip_stock"
 MOST_DAYS = 92
+_CHIP_FORMS = (*SLIPS, *COUNTS, EXCHANGE)
+Kind = StockChange.Kind
+# Pieces by minor value.
+Chips = dict[int, int]
 # A count's trays, by float.
 Trays = Mapping[int, Tray]
 
 
+@dataclass(frozen=True)
+class Movements:
+    """Pieces into the desk are positive, and pieces out of it negative."""
+
+    fills: Chips
+    credits: Chips
+    exchanges: Chips
+    # Floats made up from the desk's chips, or broken up into them.
+    floats: Chips
+    bought: Chips
+    destroyed: Chips
+
+    @property
+    def net(self) -> Chips:
+        return summed(getattr(self, part.name) for part in fields(self))
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where every chip was when the desk was counted. None is unknown."""
+
+    count: Record
+    date: date
+    at: datetime
+    desk: Chips
+    floats: Chips
+    owned: Chips | None
+    # A table was in play, or a slip was on its way, so the floats are not all as counted.
+    unsettled: bool
+    # The count before it, and what has moved since that. None for the first.
+    before: Chips | None
+    moved: Movements | None
+
+    @property
+    def outstanding(self) -> Chips | None:
+        """The chips that players hold."""
+        if self.owned is None:
+            return None
+        return money.difference(self.owned, money.combined(self.desk, self.floats))
+
+    @property
+    def basis(self) -> str:
+        """How far `outstanding` can be relied on, in the words used for results."""
+        return "pending" if self.owned is None else "estimated" if self.unsettled else "counted"
+
+    @property
+    def by_the_books(self) -> Chips | None:
+        return None if self.before is None or self.moved is None else summed([self.before, self.moved.net])
+
+    @property
+    def from_players(self) -> Chips | None:
+        """What no form explains: chips cashed at the desk, less chips sold there."""
+        return None if self.by_the_books is None else money.difference(self.desk, self.by_the_books)
+
+    @property
+    def too_many(self) -> Chips:
+        return {value: -pieces for value, pieces in (self.outstanding or {}).items() if pieces < 0}
+
+
+@dataclass(frozen=True)
+class Stock:
+    """Every stock form in effect, as (moment, kind, chips), oldest first."""
+
+    changes: Sequence[tuple[Moment, str, Chips]]
+
+    def between(self, kind: str, after: Moment, until: Moment | None) -> Chips:
+        within = (each for each in self.changes if _is_between(each[0], after, until))
+        return summed(chips for _, its_kind, chips in within if its_kind == kind)
+
+    @property
+    def now(self) -> Chips | None:
+        return self.at(self.changes[-1][0]) if self.changes else None
+
+    def at(self, moment: Moment) -> Chips | None:
+        """From the last statement of all that is owned or, before the first, backwards from that one."""
+        stated = [(at, chips) for at, kind, chips in self.changes if kind == Kind.OWNED]
+        if not stated:
+            return None
+        at, owned = next((each for each in reversed(stated) if not each[0].follows(moment)), stated[0])
+        span = (moment, at) if at.follows(moment) else (at, moment)
+        gained = money.difference(self.between(Kind.BOUGHT, *span), self.between(Kind.DESTROYED, *span))
+        return summed([owned, _negated(gained) if at.follows(moment) else gained])
+
+
 def counts_in(currency: Currency) -> QuerySet[DeskCount]:
-    """Those in effect, latest first."""
+    """The desk counts in effect, latest first."""
     # Without a condition on the date, SQLite starts from the table of all records.
     found = DeskCount.objects.filter(
         in_effect(through="record"), record__currency=currency, date__gt=date.min
     )
     return found.select_related("record__standing").order_by("-date", "-at", "-pk")
+
+
+def values_to_count(currency: Currency) -> set[int]:
+    """Every chip in use, and any withdrawn one that the desk still had at its last count."""
+    last = counts_in(currency).first()
+    held = [value for value, pieces in last.record.pieces().items() if pieces] if last else []
+    return {*held, *(chip.value for chip in denominations(currency, Denomination.Kind.CHIP) if chip.active)}
+
+
+def days_to_count(now: datetime) -> list[date]:
+    """The clock's gaming day or, for a count made just after the cut-over, the one before."""
+    return [clock_day(now), clock_day(now) - timedelta(days=1)]
+
+
+def check_correctable(record: Record, currency: Currency) -> None:
+    if (record.form, record.status, record.currency_id) != (DESK_COUNT, Status.IN_EFFECT, currency.pk):
+        raise Refused(f"Only a count of the desk’s {currency} chips that is in effect is corrected here.")
 
 
 def stock_of(currency: Currency) -> Stock:
@@ -56,10 +168,12 @@ def positions(currency: Currency, *, since: date, until: date) -> list[Position]
         return []
     earlier = every.filter(date__lt=since).first()
     trays = _trays([*counts, earlier] if earlier else counts)
-    books = Books(_spanned(list(trays.values()), until=max(count.at for count in counts)))
-    ledger = _Ledger(books, stock_of(currency), trays)
+    float_records = _FloatRecords(
+        _periods_spanned(list(trays.values()), until=max(count.at for count in counts))
+    )
+    history = _DeskHistory(float_records, stock_of(currency), trays)
     return [
-        ledger.position(count, before) for count, before in zip(counts, [*counts[1:], earlier], strict=True)
+        history.position(count, before) for count, before in zip(counts, [*counts[1:], earlier], strict=True)
     ]
 
 
@@ -69,8 +183,10 @@ def moved_since(count: DeskCount, currency: Currency) -> Movements:
     floats = Float.objects.filter(currency=currency).values_list("pk", flat=True)
     wanted = Q(pk=0)
     for key in floats:
-        wanted |= Q(float=key, pk__gte=_first_written(trays.get(key)))
-    return _Ledger(Books(wanted), stock_of(currency), {}).movements(moment_of(count), None, floats={})
+        wanted |= Q(float=key, pk__gte=_lowest_period_id(trays.get(key)))
+    return _DeskHistory(_FloatRecords(wanted), stock_of(currency), {}).movements(
+        moment_of(count), None, floats={}
+    )
 
 
 def _trays(counts: Sequence[DeskCount]) -> dict[int, dict[int, Tray]]:
@@ -84,7 +200,7 @@ def _trays(counts: Sequence[DeskCount]) -> dict[int, dict[int, Tray]]:
     return found
 
 
-def _first_written(tray: Tray | None) -> int:
+def _lowest_period_id(tray: Tray | None) -> int:
     """The lowest id among the period that its float was in and those that follow it."""
     period = tray.period if tray else None
     while period and period.followed_by:
@@ -92,7 +208,7 @@ def _first_written(tray: Tray | None) -> int:
     return period.pk if period else 0
 
 
-def _spanned(counts: Sequence[Trays], *, until: datetime) -> Q:
+def _periods_spanned(counts: Sequence[Trays], *, until: datetime) -> Q:
     """For each float, its periods from the first that these counts found it in to the last.
 
     With them go any that were entered afterwards, from paper or in place of a withdrawn day's.
@@ -103,18 +219,118 @@ def _spanned(counts: Sequence[Trays], *, until: datetime) -> Q:
         last = max((tray.period_id or 0) if tray else 0 for tray in own)
         instead = Cover.objects.filter(replaces__gt=0, replaces__period__lte=last).values("period")
         known = Q(pk__lte=last) | Q(started_at__lte=until) | Q(pk__in=instead)
-        wanted |= Q(known, float=key, pk__gte=min(map(_first_written, own)))
+        wanted |= Q(known, float=key, pk__gte=min(map(_lowest_period_id, own)))
     return wanted
 
 
-class _Ledger:
-    def __init__(self, books: Books, stock: Stock, trays: Mapping[int, Trays]) -> None:
-        self.books, self.stock, self.trays = books, stock, trays
+@dataclass(frozen=True)
+class _ChipRecord:
+    """A slip, a sheet or an exchange, at the moment that its chips crossed the counter or were counted."""
+
+    form: str
+    moment: Moment
+    parts: dict[str, Chips] = field(default_factory=lambda: defaultdict(dict))
+
+
+@dataclass(frozen=True)
+class _Holding:
+    chips: Chips
+    # False while its table is in play: these are then its last count, with the slips since.
+    counted: bool
+
+
+class _FloatRecords:
+    """What the floats held, and what crossed the desk, from the records in effect of some periods."""
+
+    def __init__(self, wanted: Q) -> None:
+        periods = Period.objects.filter(wanted)
+        self.records: dict[int, list[_ChipRecord]] = defaultdict(list)
+        # For each slip that the table has not yet signed for, when the cashier signed it.
+        self.under_way: list[Moment] = []
+        starting = Count.objects.filter(starts__in=periods.values("pk"))
+        here = Q(period__in=periods.values("pk")) | Q(pk__in=starting.values("record"))
+        # Filter on `audience`, which has no index. With the index on `form`, SQLite reads every slip.
+        by_key = self._read(here & Q(audience__in=_CHIP_FORMS))
+        self.starts: dict[int, _ChipRecord] = {}
+        # Each float's periods that have begun, in order.
+        self.periods: dict[int, list[int]] = defaultdict(list)
+        firsts = [row for row in starting.values_list("record", "starts", "float") if row[0] in by_key]
+        for key, period, chip_float in in_order(firsts, lambda row: by_key[row[0]].moment):
+            self.starts[period] = by_key[key]
+            self.periods[chip_float].append(period)
+
+    def _read(self, wanted: Q) -> dict[int, _ChipRecord]:
+        cashier = Signature.objects.filter(record=OuterRef("pk"), place=CASHIER.code)
+        rows = Record.objects.annotate(
+            done=F("standing__effect_entry"),
+            passed_at=Subquery(cashier.values("at")),
+            passed=Subquery(cashier.values("entry")),
+        ).values_list(
+            *(*COLUMNS, "form", "period", "is_late", "passed", "passed_at"),
+            *("period__started_at", "standing__status"),
+            named=True,
+        )
+        found = {}
+        for row, first in with_originals(rows, wanted):
+            if row.form in _CHIP_FORMS and row.standing__status == Status.IN_EFFECT:
+                found[row.pk] = _ChipRecord(row.form, _moment_of_row(first))
+                self.records[row.period].append(found[row.pk])
+            elif row.form in _CHIP_FORMS and row.standing__status == Status.PENDING and row.passed:
+                self.under_way.append(_moment_of_row(first))
+        lines = PieceLine.objects.filter(record__in=Record.objects.filter(wanted).values("pk"))
+        for key, part, value, pieces in lines.values_list("record", "part", "value", "pieces"):
+            if key in found:
+                found[key].parts[part][value] = pieces
+        return found
+
+    def between(self, after: Moment, until: Moment | None) -> list[_ChipRecord]:
+        every = (record for records in self.records.values() for record in records)
+        return [record for record in every if _is_between(record.moment, after, until)]
+
+    def periods_by(self, tray: Tray, at: Moment) -> list[int]:
+        """The periods of the tray's float that had begun by then, whenever their sheets were entered."""
+        return [
+            period for period in self.periods[tray.float_id] if not self.starts[period].moment.follows(at)
+        ]
+
+    def holding(self, tray: Tray, at: Moment) -> _Holding:
+        if not (begun := self.periods_by(tray, at)):
+            return _Holding({line.value: line.pieces for line in tray.par_lines.all()}, counted=True)
+        records = [record for record in self.records[begun[-1]] if not record.moment.follows(at)]
+        if last := next((record for record in records if record.form in (CLOSING_SHEET, SHIFT_COUNT)), None):
+            into, out = _chips_on(records, EXCHANGE, "issued"), _chips_on(records, EXCHANGE, "excess")
+        else:
+            last, into, out = self.starts[begun[-1]], _chips_on(records, FILL), _chips_on(records, CREDIT)
+        chips = money.difference(money.combined(last.parts["chips"], into), out)
+        return _Holding(chips, counted=last.form == CLOSING_SHEET)
+
+    def first_out(self, tray: Tray, *, after: Moment, until: Moment) -> Chips | None:
+        """What its float was expected to hold at its first opening in that time, if it had one."""
+        for start in (self.starts[period] for period in self.periods[tray.float_id]):
+            if start.form == OPENING and _is_between(start.moment, after, until):
+                return start.parts["expected"]
+        return None
+
+
+def _moment_of_row(row: Any) -> Moment:
+    """A form that was added afterwards with no time is taken to be from the start of its period."""
+    if row.paper_number or row.form in COUNTS:
+        return Moment.of(row)
+    if row.is_late:
+        return Moment(row.period__started_at, row.entry, row.recorded_at)
+    return Moment.of(row, at=row.passed_at, entry=row.passed)
+
+
+class _DeskHistory:
+    """Works out positions and movements. `trays` holds each count's, by its id."""
+
+    def __init__(self, float_records: _FloatRecords, stock: Stock, trays: Mapping[int, Trays]) -> None:
+        self.float_records, self.stock, self.trays = float_records, stock, trays
 
     def position(self, count: DeskCount, before: DeskCount | None) -> Position:
         at = moment_of(count)
-        held = [self.books.holding(tray, at) for tray in self.trays[count.pk].values() if tray.in_use]
-        under_way = not all(passed.follows(at) for passed in self.books.under_way)
+        held = [self.float_records.holding(tray, at) for tray in self.trays[count.pk].values() if tray.in_use]
+        under_way = not all(passed.follows(at) for passed in self.float_records.under_way)
         return Position(
             count=count.record,
             date=count.date,
@@ -130,27 +346,49 @@ class _Ledger:
         )
 
     def movements(self, after: Moment, until: Moment | None, *, floats: Chips) -> Movements:
-        papers = self.books.between(after, until)
+        records = self.float_records.between(after, until)
         return Movements(
-            fills=minus(total(papers, FILL)),
-            credits=total(papers, CREDIT),
-            exchanges=money.difference(total(papers, EXCHANGE, "excess"), total(papers, EXCHANGE, "issued")),
+            fills=_negated(_chips_on(records, FILL)),
+            credits=_chips_on(records, CREDIT),
+            exchanges=money.difference(
+                _chips_on(records, EXCHANGE, "excess"), _chips_on(records, EXCHANGE, "issued")
+            ),
             floats=floats,
             bought=self.stock.between(Kind.BOUGHT, after, until),
-            destroyed=minus(self.stock.between(Kind.DESTROYED, after, until)),
+            destroyed=_negated(self.stock.between(Kind.DESTROYED, after, until)),
         )
 
     def _floats(self, before: DeskCount, count: DeskCount) -> Chips:
         """A float takes its chips from the desk when it comes into use, and gives them back when it goes."""
-        books, earlier, moved = self.books, self.trays[before.pk], []
+        float_records, earlier, moved = self.float_records, self.trays[before.pk], []
         then, at = moment_of(before), moment_of(count)
         for key, tray in self.trays[count.pk].items():
-            was, now = earlier.get(key), books.holding(tray, at).chips
-            if not (was and was.in_use and books.periods_by(was, then)):
-                first = books.first_out(tray, after=then, until=at)
-                moved.append(minus(now if first is None else first))
+            was, now = earlier.get(key), float_records.holding(tray, at).chips
+            if not (was and was.in_use and float_records.periods_by(was, then)):
+                first = float_records.first_out(tray, after=then, until=at)
+                moved.append(_negated(now if first is None else first))
                 if was and was.in_use:
-                    moved.append(books.holding(was, then).chips)
+                    moved.append(float_records.holding(was, then).chips)
             if not tray.in_use:
                 moved.append(now)
         return summed(moved)
+
+
+def summed(counts: Iterable[Mapping[int, int]]) -> Chips:
+    found: Chips = defaultdict(int)
+    for count in counts:
+        for value, pieces in count.items():
+            found[value] += pieces
+    return {value: found[value] for value in sorted(found, reverse=True) if found[value]}
+
+
+def _negated(chips: Chips) -> Chips:
+    return {value: -pieces for value, pieces in chips.items()}
+
+
+def _chips_on(records: Iterable[_ChipRecord], form: str, part: str = "chips") -> Chips:
+    return summed(record.parts[part] for record in records if record.form == form)
+
+
+def _is_between(moment: Moment, after: Moment, until: Moment | None) -> bool:
+    return moment.follows(after) and not (until and moment.follows(until))

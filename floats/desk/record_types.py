@@ -22,7 +22,7 @@ class DeskType(RecordType):
 
 
 class DeskCountType(DeskType):
-    code = "desk_count"
+    code = queries.DESK_COUNT
     title = "Desk count"
     body = DeskCount
     parts = {"chips": "Counted"}

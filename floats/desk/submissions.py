@@ -63,7 +63,7 @@ class DeskCountSubmission(Submission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         currency, replaces = given["currency"], given.get("replaces")
         if replaces:
-            operations.check_correctable(replaces, currency)
+            queries.check_correctable(replaces, currency)
             return PageOptions(
                 heading=f"Correct {replaces}",
                 facts=[("Corrects", replaces.summary), ("Signed by", "a manager and a witness")],
@@ -74,11 +74,11 @@ class DeskCountSubmission(Submission):
                 needed={"reason"},
             )
         check_unclaimed(f"desk-count-{currency.pk}")
-        days = operations.days_to_count(timezone.now())
+        days = queries.days_to_count(timezone.now())
         return PageOptions(
             facts=[("Gaming day by the clock", long_date(days[0]))],
             currency=currency,
-            rows={"chips": sorted(operations.values_to_count(currency), reverse=True)},
+            rows={"chips": sorted(queries.values_to_count(currency), reverse=True)},
             choices={"date": [(day.isoformat(), long_date(day)) for day in days]},
             folded={"date", "reason"},
         )
@@ -112,6 +112,6 @@ class StockSubmission(Submission):
         return PageOptions(
             facts=[("The house owns", stands if owned is None else currency.listed(owned))],
             currency=currency,
-            rows={"chips": sorted({*operations.values_to_count(currency), *(owned or {})}, reverse=True)},
+            rows={"chips": sorted({*queries.values_to_count(currency), *(owned or {})}, reverse=True)},
             initial={"kind": StockChange.Kind.OWNED if owned is None else StockChange.Kind.BOUGHT},
         )

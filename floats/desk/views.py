@@ -1,6 +1,7 @@
 """The cash desk's chips: one count in full, and the days around it."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
@@ -17,12 +18,36 @@ from casino.rules import money
 from casino.tabular.writer import Cell
 from casino.web.access import allow, staff_of
 from casino.web.downloads import csv_download
-from floats.desk import operations, queries, sheet
-from floats.desk.figures import Position
+from casino.web.params import date_param
+from floats.desk import operations, queries
+from floats.desk.queries import Chips, Movements, Position, summed
 from floats.desk.record_types import DESK_READERS, DeskCountType, StockChangeType
-from floats.desk.sheet import Row, worth
 
 DAYS_SHOWN = 14
+MOVEMENTS = {
+    "fills": "Fills",
+    "credits": "Credits",
+    "exchanges": "Closing exchanges",
+    "floats": "Floats made up or broken up",
+    "bought": "Bought new",
+    "destroyed": "Destroyed",
+}
+# These show even when nothing has moved.
+USUAL_MOVEMENTS = ("fills", "credits", "exchanges")
+
+
+class GridRow(NamedTuple):
+    """A line of the sum from one count to the next, with a column for each chip value."""
+
+    label: str
+    chips: Chips | None
+    # A movement, which is written with its sign. Otherwise a balance.
+    is_change: bool = False
+    is_total: bool = False
+
+    @property
+    def worth(self) -> int | None:
+        return _worth(self.chips)
 
 
 class DayRow(NamedTuple):
@@ -42,14 +67,16 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
     currency = _currency(request, currencies)
     with journal.snapshot():
         latest = queries.counts_in(currency).first()
-        until = _until(request) or (latest.date if latest and _is_old(latest.date, today) else today)
+        until = date_param(request.GET, "until") or (
+            latest.date if latest and _is_old(latest.date, today) else today
+        )
         since = until - timedelta(days=DAYS_SHOWN - 1)
         positions = queries.positions(currency, since=since, until=until)
         wanted = (each for each in positions if str(each.count.pk) == request.GET.get("count"))
         shown = next(wanted, positions[0] if positions else None)
-        grids = {"shown": sheet.rows_of(shown)} if shown else {}
+        grids = {"shown": _position_rows(shown)} if shown else {}
         if latest and shown and shown.count.pk == latest.pk:
-            grids["since"] = sheet.moves(
+            grids["since"] = _movement_rows(
                 shown.desk, queries.moved_since(latest, currency), start="The last count"
             )
         is_stated = queries.stock_of(currency).now is not None
@@ -61,9 +88,9 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
         "earlier": since - timedelta(days=1),
         "later": min(until + timedelta(days=DAYS_SHOWN), today) if until < today else None,
         "shown": shown,
-        "outstanding": worth(shown.outstanding) if shown else None,
+        "outstanding": _worth(shown.outstanding) if shown else None,
         "too_many": currency.listed(shown.too_many) if shown and shown.too_many else "",
-        "grids": _drawn(grids, currency),
+        "grids": _grids_as_text(grids, currency),
         "days": _days(positions, until),
         "is_stated": is_stated,
         "waiting": records.pending().filter(audience__in=forms, currency=currency),
@@ -76,13 +103,13 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
 def desk_chips_csv(request: HttpRequest) -> HttpResponse:
     """The longest span that can be read at once, with a row for each count and chip value."""
     currency = _currency(request, list(Currency.objects.all()))
-    until = _until(request) or clock_day(timezone.now())
+    until = date_param(request.GET, "until") or clock_day(timezone.now())
     with journal.snapshot():
         found = queries.positions(currency, since=until - timedelta(days=queries.MOST_DAYS - 1), until=until)
-    headings = ["Gaming day", "Count", "Basis", "Currency", "Value", *sheet.MOVES.values()]
+    headings = ["Gaming day", "Count", "Basis", "Currency", "Value", *MOVEMENTS.values()]
     rows: list[list[Cell]] = [[*headings, "From players", "At the desk", "In floats", "Owned", "Outstanding"]]
     for each in reversed(found):
-        moves = [getattr(each.moved, name, None) for name in sheet.MOVES]
+        moves = [getattr(each.moved, name, None) for name in MOVEMENTS]
         parts = [*moves, each.from_players, each.desk, each.floats, each.owned, each.outstanding]
         for value in sorted({value for part in parts for value in part or ()}, reverse=True):
             about = [each.date.isoformat(), each.count.label, each.basis, currency.code]
@@ -97,18 +124,6 @@ def _currency(request: HttpRequest, currencies: Sequence[Currency]) -> Currency:
         if code.upper() in ("", currency.code):
             return currency
     raise Invalid(f"There is no currency “{code[:10]}”. Choose from: {', '.join(map(str, currencies))}.")
-
-
-def _until(request: HttpRequest) -> date | None:
-    if not (text := request.GET.get("until")):
-        return None
-    try:
-        until = date.fromisoformat(text)
-    except ValueError:
-        until = date.min
-    if not 1970 < until.year < 3000:
-        raise Invalid(f"“{text[:20]}” is not a gaming day. Give one like 2026-03-14.")
-    return until
 
 
 def _is_old(day: date, today: date) -> bool:
@@ -128,16 +143,43 @@ def _days(positions: Sequence[Position], until: date) -> list[DayRow]:
 def _sums(position: Position) -> list[int | None]:
     moved = position.moved.net if position.moved else None
     parts = (moved, position.from_players, position.desk, position.floats, position.outstanding)
-    return [worth(part) for part in parts]
+    return [_worth(part) for part in parts]
 
 
-def _drawn(grids: dict[str, list[Row]], currency: Currency) -> dict[str, Any]:
+def _position_rows(position: Position) -> list[GridRow]:
+    rows = []
+    if position.before is not None and position.moved:
+        rows = _movement_rows(position.before, position.moved)
+        rows.append(GridRow("From players, less sold to them", position.from_players, is_change=True))
+    return [
+        *rows,
+        GridRow("Counted at the desk", position.desk, is_total=True),
+        GridRow("In floats", position.floats),
+        GridRow("The house owns", position.owned),
+        GridRow("Outstanding", position.outstanding, is_total=True),
+    ]
+
+
+def _movement_rows(before: Chips, moved: Movements, *, start: str = "The count before") -> list[GridRow]:
+    parts = {part.name: getattr(moved, part.name) for part in fields(moved)}
+    return [
+        GridRow(start, before),
+        *(
+            GridRow(MOVEMENTS[name], chips, is_change=True)
+            for name, chips in parts.items()
+            if chips or name in USUAL_MOVEMENTS
+        ),
+        GridRow("By the books", summed([before, moved.net]), is_total=True),
+    ]
+
+
+def _grids_as_text(grids: dict[str, list[GridRow]], currency: Currency) -> dict[str, Any]:
     """Each grid's rows with their cells as text, under the same chips."""
     used = {value for rows in grids.values() for row in rows for value in row.chips or ()}
     chips = [chip for chip in denominations(currency, Denomination.Kind.CHIP) if chip.value in used]
     number_format = House.get().number_format
 
-    def cell(row: Row, value: int) -> str:
+    def cell(row: GridRow, value: int) -> str:
         if row.chips is None or (row.is_change and not row.chips.get(value)):
             return "–"
         pieces = row.chips.get(value, 0)
@@ -148,3 +190,7 @@ def _drawn(grids: dict[str, list[Row]], currency: Currency) -> dict[str, Any]:
         for name, rows in grids.items()
     }
     return {"chips": chips, **cells}
+
+
+def _worth(chips: Chips | None) -> int | None:
+    return None if chips is None else money.total(chips)

@@ -10,7 +10,7 @@ from casino.records.models import Record, Status
 from casino.records.record_types import RecordType, SubmissionLink, body_of
 from casino.records.slots import CASHIER, COLLECTOR, DEALER, INSPECTOR, OUTGOING, PIT_BOSS
 from casino.rules import money
-from floats.sheets import checks, queries
+from floats.sheets import queries
 from floats.sheets.models import Count, Exchange, FloatMove
 from tables.colours import counting, following
 from tables.colours.models import ColourCount
@@ -35,13 +35,13 @@ class FloatIssueType(RecordType):
 
     def on_effect(self, record: Record) -> None:
         table, chip_float = table_of(record), body_of(record, FloatMove).float
-        checks.float_may_go_out(chip_float, table)
+        queries.check_float_may_go_out(chip_float, table)
         with dating.changing([table]):
             journal.put(table, float=chip_float)
 
 
 class FloatReturnType(RecordType):
-    code = "float_return"
+    code = queries.FLOAT_RETURN
     title = "Float return"
     register = FLOATS
     readers = FLOAT_READERS
@@ -86,7 +86,7 @@ class OpeningType(CountType):
     def on_effect(self, record: Record) -> None:
         table, count = table_of(record), body_of(record, Count)
         period = cast(Period, count.starts)
-        checks.may_open(table, period.shift.day)
+        queries.check_may_open(table, period.shift.day)
         signed = {signature.place: signature.staff for signature in record.signatures.all()}
         dealer, inspector = signed.get(DEALER.code), signed.get(INSPECTOR.code)
         journal.put(table, phase=Phase.OPEN, period=period)
@@ -98,13 +98,13 @@ class OpeningType(CountType):
         operations.add_posting(
             table, Posting.Source.OPENING, dealer=dealer, inspector=inspector, since=record.happened_at
         )
-        report_opening(record, record.pieces("expected"), because=record.reason)
+        _report_opening(record, record.pieces("expected"), because=record.reason)
         counting.opened(table, record)
         adjustments.follow(record)
         following.follow(record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
-        report_opening(record, record.pieces("expected"), because=record.reason)
+        _report_opening(record, record.pieces("expected"), because=record.reason)
 
     def on_abandon(self, record: Record) -> None:
         journal.put(table_of(record), phase=Phase.CLOSED)
@@ -118,7 +118,7 @@ class ShiftCountType(CountType):
     def on_effect(self, record: Record) -> None:
         table, count = table_of(record), body_of(record, Count)
         period = cast(Period, count.starts)
-        _play_on(table)
+        _resume_play(table)
         if table.period_id == count.ends_id:
             journal.put(table, period=period)
         if record.paper_number:
@@ -130,7 +130,7 @@ class ShiftCountType(CountType):
         following.follow(record)
 
     def on_abandon(self, record: Record) -> None:
-        _play_on(table_of(record))
+        _resume_play(table_of(record))
 
 
 class BlindSheetType(CountType):
@@ -183,9 +183,9 @@ class ClosingSheetType(BlindSheetType):
     def on_correction(self, record: Record, replaced: Record) -> None:
         count = body_of(record, Count)
         if opening := queries.next_opening(record, count.float):
-            report_opening(opening, queries.left_by(record), because=f"{replaced} was corrected")
+            _report_opening(opening, queries.left_by(record), because=f"{replaced} was corrected")
         elif exchange := queries.exchange_after(record):
-            stands = in_words(money.difference(record.pieces(), replaced.pieces()), record)
+            stands = _gaps_in_words(money.difference(record.pieces(), replaced.pieces()), record)
             text = f"{count.float} now stands {stands} against {exchange}, which is unchanged."
             notices.raise_exception("float_variance", text, record=record)
 
@@ -207,7 +207,7 @@ class ExchangeType(RecordType):
     instead_of_void = "Those chips have moved. Any difference shows when the float is next opened."
 
 
-def in_words(gaps: dict[int, int], record: Record) -> str:
+def _gaps_in_words(gaps: dict[int, int], record: Record) -> str:
     """`short 500.00 (25s short 20)`."""
     currency = cast(Currency, record.currency)
     each = ", ".join(f"{currency.face(v)}s {money.variance(gap, 0)}" for v, gap in gaps.items())
@@ -215,13 +215,13 @@ def in_words(gaps: dict[int, int], record: Record) -> str:
     return f"{currency.variance(worth) if worth else 'right in total'} ({each})"
 
 
-def report_opening(opening: Record, expected: dict[int, int], *, because: str) -> None:
+def _report_opening(opening: Record, expected: dict[int, int], *, because: str) -> None:
     if gaps := money.difference(opening.pieces(), expected):
-        text = f"{opening.table} opened {in_words(gaps, opening)} on {opening}: {because}"
+        text = f"{opening.table} opened {_gaps_in_words(gaps, opening)} on {opening}: {because}"
         notices.raise_exception("float_variance", text, record=opening)
 
 
-def _play_on(table: Table) -> None:
+def _resume_play(table: Table) -> None:
     """A count from paper, for a period that has ended since, never stopped the table."""
     if table.phase == Phase.COUNTING:
         journal.put(table, phase=Phase.OPEN)

@@ -1,4 +1,4 @@
 from casino.web.api.routes import api_routes, submission_routes
-from floats.sheets.submissions import counts, desk
+from floats.sheets import submissions
 
-urlpatterns = [api_routes("sheets", *submission_routes(counts, desk))]
+urlpatterns = [api_routes("sheets", *submission_routes(submissions))]

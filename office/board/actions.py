@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable
 
 from casino.records.issuing import check_day_is_open, check_unclaimed
 from casino.refusals import Refused
-from floats.sheets import checks
 from floats.sheets import queries as sheets
-from floats.sheets.operations.closing import period_to_close, sheets_in
 from office.board import pits
 from office.board.queries import Tile
 from office.board.steps import CLOSE_FROM_PAPER, RESEAL, Step
@@ -114,12 +112,12 @@ def _float_is_free(table: Table) -> None:
 
 
 def _may_open(table: Table) -> None:
-    checks.may_open(table, floor.current_shift(table).day)
-    checks.nothing_unsigned(table, sheets.EXCHANGE, "float_return", to="open")
+    sheets.check_may_open(table, floor.current_shift(table).day)
+    sheets.check_nothing_unsigned(table, sheets.EXCHANGE, "float_return", to="open")
 
 
 def _may_count(table: Table) -> None:
-    shift, pit = checks.may_count(table, to="be counted").shift, floor.pit_shift(table.pit)
+    shift, pit = sheets.check_may_count(table, to="be counted").shift, floor.pit_shift(table.pit)
     if shift.order > pit.order:
         raise Refused(f"{table} has been counted into {shift}. Its next count waits for the handover.")
     if shift == pit and not pits.can_follow(shift):
@@ -127,8 +125,8 @@ def _may_count(table: Table) -> None:
 
 
 def _sheet_is_due(table: Table) -> None:
-    period_to_close(table)
-    if len(sheets_in(table)) == len(sheets.CLOSING_PAIR):
+    sheets.period_to_close(table)
+    if len(sheets.sheets_in(table)) == len(sheets.CLOSING_PAIR):
         raise Refused("Both closing sheets are in.")
 
 

@@ -11,7 +11,7 @@ from casino.records.models import Record
 from casino.records.operations import Signer
 from casino.records.voids import void
 from floats.count.operations import count_box
-from floats.sheets import operations as sheets
+from floats.sheets.operations import closings, counts, desk
 from floats.sheets.queries import CHIP_SUMMARY, CLOSING_SHEET
 from floats.slips.operations import request_credit, request_fill
 from office.demo.building import PLAQUE, Station
@@ -71,9 +71,9 @@ class Sitting:
         else:
             cards.draw_pouch(hands.act(crew.boss), table=table)
             hands.sign(cards.check_cards(hands.act(crew.inspector), table=table), crew)
-        hands.sign(sheets.issue_float(hands.act(crew.inspector), table=table), crew)
+        hands.sign(desk.issue_float(hands.act(crew.inspector), table=table), crew)
         colour_set = set_of(table)
-        opening = sheets.open_table(
+        opening = counts.open_table(
             hands.act(crew.boss),
             table=table,
             chips=self.tray.chips,
@@ -126,7 +126,7 @@ class Sitting:
 
     def change_shift(self) -> None:
         hands, table = self.hands, self.table
-        count = sheets.count_shift(
+        count = counts.count_shift(
             hands.act(self.crew.boss), table=table, chips=self.tray.chips, change_box=True
         )
         hands.sign(count, self.crew)
@@ -136,7 +136,7 @@ class Sitting:
 
     def write_sheet(self, sheet: str, chips: Chips, replaces: Record | None = None) -> Record:
         author = self.crew.boss if sheet == CLOSING_SHEET else self.crew.inspector
-        return sheets.write_closing(
+        return closings.write_closing(
             self.hands.act(author),
             table=self.table,
             sheet=sheet,
@@ -153,7 +153,7 @@ class Sitting:
             wrong = self.write_sheet(CHIP_SUMMARY, chips | {Decimal(25): chips[Decimal(25)] + 20})
         hands.sign([sheet, self.write_sheet(CHIP_SUMMARY, chips, replaces=wrong)], crew)
         excess, issued = self.tray.over_par(), self.tray.under_par()
-        for record in sheets.exchange(hands.act(crew.inspector), table=table, excess=excess, issued=issued):
+        for record in desk.exchange(hands.act(crew.inspector), table=table, excess=excess, issued=issued):
             hands.sign(record, crew)
         if table.has_wheel:
             numbers = hands.seals[table.name] = [hands.next_number(), hands.next_number()]

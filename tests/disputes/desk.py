@@ -8,7 +8,7 @@ from pypdf import PdfWriter
 
 from casino.records.attachments.files import inspect
 from casino.records.attachments.operations import attach
-from floats.sheets.operations import count_shift
+from floats.sheets.operations.counts import count_shift
 from tables.disputes import operations
 from tables.disputes.cases import case_of
 from tables.payouts.checking import Bet, Round

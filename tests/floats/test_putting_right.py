@@ -6,7 +6,7 @@ from casino.records.models import Record, Status
 from casino.records.operations import Paper
 from casino.records.record_types import record_type_of
 from casino.refusals import Forbidden, Invalid, Refused
-from floats.sheets.operations import open_table
+from floats.sheets.operations.counts import open_table
 from floats.slips.operations import refuse_slip
 from office.setup.operations.staff import change_staff
 

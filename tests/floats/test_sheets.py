@@ -8,7 +8,7 @@ from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from casino.web.submissions import SUBMISSIONS
 from floats.sheets import queries
-from floats.sheets.operations import open_table
+from floats.sheets.operations.counts import open_table
 from office.setup.operations.chips import add_denomination
 from tests.pages.posting import visit
 from tests.pit import faces

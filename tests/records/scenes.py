@@ -6,7 +6,7 @@ from decimal import Decimal
 from casino.records import voids as records
 from casino.records.models import Record
 from floats.count.operations import count_box
-from floats.sheets import operations as sheets
+from floats.sheets.operations import closings, counts, desk
 from floats.slips import operations as slips
 from office.days import operations as days
 from surveillance.audit import operations as audit
@@ -112,13 +112,13 @@ def card_check(pit):
 @scene
 def float_issue(pit):
     pit.start_day()
-    return sheets.issue_float, {"table": "AR1"}
+    return desk.issue_float, {"table": "AR1"}
 
 
 @scene
 def opening(pit):
     pit.prepare("AR1")
-    return sheets.open_table, {"table": "AR1", "chips": pit.par("AR1")}
+    return counts.open_table, {"table": "AR1", "chips": pit.par("AR1")}
 
 
 @scene
@@ -196,14 +196,14 @@ def override(pit):
 @scene
 def shift_count(pit):
     pit.open("AR1")
-    return sheets.count_shift, {"table": "AR1", "chips": pit.par("AR1")}
+    return counts.count_shift, {"table": "AR1", "chips": pit.par("AR1")}
 
 
 @scene
 def closing_sheet(pit):
     pit.open("AR1")
     count = {"table": "AR1", "chips": pit.par("AR1")}
-    return sheets.write_closing, count | {"sheet": "closing_sheet", "signer": pit.signer("101")}
+    return closings.write_closing, count | {"sheet": "closing_sheet", "signer": pit.signer("101")}
 
 
 @scene
@@ -211,7 +211,7 @@ def chip_summary(pit):
     pit.open("AR1")
     pit.write("AR1", "closing_sheet", pit.par("AR1"), "101")
     count = {"table": "AR1", "chips": pit.par("AR1")}
-    return sheets.write_closing, count | {"sheet": "chip_summary", "signer": pit.signer("201")}
+    return closings.write_closing, count | {"sheet": "chip_summary", "signer": pit.signer("201")}
 
 
 def _closed(pit):
@@ -223,13 +223,13 @@ def _closed(pit):
 @scene
 def exchange(pit):
     _closed(pit)
-    return sheets.exchange, {"table": "AR1", "excess": faces({5: 20}), "and_return": False}
+    return desk.exchange, {"table": "AR1", "excess": faces({5: 20}), "and_return": False}
 
 
 @scene
 def float_return(pit):
     _closed(pit)
-    return sheets.return_float, {"table": "AR1"}
+    return desk.return_float, {"table": "AR1"}
 
 
 @scene

@@ -12,7 +12,7 @@ from casino.records.operations import OperationContext
 from casino.records.pins import WrongPin, check_pin
 from casino.records.verification import verify
 from casino.refusals import Refused
-from floats.sheets.operations import write_closing
+from floats.sheets.operations.closings import write_closing
 from floats.slips.operations import request_fill
 from tests.pit import faces
 

@@ -1,18 +1,20 @@
-"""The two counts that start a period."""
+"""Counts of a float that start a period, and the correction of any count."""
 
 from datetime import datetime, timedelta
+from typing import cast
 
-from casino.house.models import Day, Float, Shift, Staff
+from casino.house.models import Currency, Float, Shift, Staff
 from casino.house.queries import Pieces, clock_day, counted
-from casino.house.roles import PIT_DESK
+from casino.house.roles import PIT_DESK, PIT_LEADERS
 from casino.records import journal, moves
 from casino.records.issuing import RecordScope, check_day_is_open, check_not_to_come, check_unclaimed, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Paper, operation
+from casino.records.record_types import body_of, record_type_of
 from casino.records.slots import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
 from casino.rules import money
-from floats.sheets import checks, queries
+from floats.sheets import queries
 from floats.sheets.models import Count
 from floats.sheets.record_types import OpeningType, ShiftCountType
 from surveillance.cards import queries as cards
@@ -40,15 +42,14 @@ def open_table(
     colours: counting.Counted | None = None,
 ) -> Record:
     """Count the float in. A difference from how it was last left is kept, explained and reported."""
-    claim = f"count-{table.pk}"
+    claim = queries.count_claim(table)
     check_unclaimed(claim)
     if table.phase != Phase.CLOSED:
-        raise checks.was_done(table, queries.OPENING, "is already open")
+        raise queries.already_done(table, queries.OPENING, "is already open")
     before, after = _closed_between(ctx, table, ctx.paper) if ctx.paper else (None, None)
     into = _opens_in(ctx, table, shift, before=before, after=after)
     check_day_is_open(into)
-    chip_float = checks.may_open(table, into.day)
-    checks.nothing_unsigned(table, queries.EXCHANGE, "float_return", to="open")
+    chip_float = queries.check_may_begin_opening(table, into.day)
     expected = queries.as_last_left(chip_float, before=after)
     found = counted(chips, table.currency, field="chips", required={*expected, *chip_float.par()})
     if (gaps := money.difference(found, expected)) and not reason.strip():
@@ -77,12 +78,69 @@ def open_table(
     )
 
 
+def _closed_between(ctx: OperationContext, table: Table, paper: Paper) -> tuple[Period | None, Period | None]:
+    """The periods before and after an opening from paper."""
+    check_not_to_come(paper, ctx.now)
+    before, after = floor.spans_around(table, paper.happened_at, ctx.now)
+    if before and before.end and paper.happened_at < before.end.replace(second=0, microsecond=0):
+        raise Invalid(
+            f"{table} was already open at {floor.describe_moment(paper.happened_at)}, in "
+            f"{floor.describe_period(before.period)}. Check the time on the paper.",
+            field="happened_at",
+        )
+    return before.period if before else None, after.period if after else None
+
+
+def _opens_in(
+    ctx: OperationContext, table: Table, name: str, *, before: Period | None, after: Period | None
+) -> Shift:
+    """The present shift or, from paper, the one that its time falls in, unless it names another."""
+    offered = [floor.current_shift(table)]
+    if ctx.paper:
+        at = ctx.paper.happened_at
+        days = {clock_day(at - SLACK), clock_day(at + SLACK)}
+        offered = [
+            shift
+            for shift in [*_shift_then(table, at), *queries.shifts_to_open_in(table)]
+            if shift.day.date in days
+            and not (before and shift.order < before.shift.order)
+            and not (after and shift.order > after.shift.order)
+        ]
+        if not offered:
+            raise Invalid(
+                f"{floor.describe_moment(at)} is not in a shift that {table} can still open in. "
+                "Check the time on the paper.",
+                field="happened_at",
+            )
+    for shift in offered:
+        if not name or shift.name.casefold() == name.casefold():
+            return shift
+    raise Invalid(f"{table} can open in: {'; '.join(map(str, dict.fromkeys(offered)))}.", field="shift")
+
+
+def _shift_then(table: Table, at: datetime) -> list[Shift]:
+    """The pit's shift, if it had begun by then. Its handover may be on paper too, and not entered yet."""
+    pit, handed_over_at = floor.pit_shift(table.pit), table.pit.handed_over_at
+    if handed_over_at <= at if handed_over_at else clock_day(at + SLACK) >= pit.day.date:
+        return [max(pit, operations.shift_due_at(at), key=lambda shift: shift.order)]
+    return [shift for shift in floor.shifts_due_by(at) if shift.order < pit.order][-1:]
+
+
+def _report_what_was_left_out(table: Table, shift: Shift) -> None:
+    """Opening would otherwise hide that the wheel or the cards had been out since an earlier day."""
+    if table.period and table.period.shift.day_id != shift.day_id:
+        day = table.period.shift.day
+        for loose in [*seals.loose_ends(day), *cards.loose_ends(day)]:
+            if loose.table == table.pk:
+                loose.report()
+
+
 @operation(PIT_DESK)
 def count_shift(
     ctx: OperationContext, *, table: Table, chips: Pieces, change_box: bool | None = None, box: str = ""
 ) -> Record:
     """End one period and start the next. Unless told, the box is changed only for a new day."""
-    claim = f"count-{table.pk}"
+    claim = queries.count_claim(table)
     check_unclaimed(claim)
     ending, shift, followed_by = (
         _counted_on_paper(ctx, table, ctx.paper) if ctx.paper else _counted_now(table)
@@ -117,18 +175,12 @@ def count_shift(
     )
 
 
-def counted_into(table: Table) -> Shift | None:
-    """The shift that a count would start: the pit's, if the table is behind it. None means a new day."""
-    now, pit = floor.current_shift(table), floor.pit_shift(table.pit)
-    return pit if now.order < pit.order else floor.next_shift_today(now)
-
-
 def _counted_now(table: Table) -> tuple[Period, Shift, None]:
-    ending = checks.may_count(table, to="be counted")
+    ending = queries.check_may_count(table, to="be counted")
     floor.check_live(ending)
-    if ending.shift.order > floor.pit_shift(table.pit).order:
-        raise checks.was_done(table, queries.SHIFT_COUNT, f"has been counted into {ending.shift}")
-    return ending, counted_into(table) or operations.next_shift(ending.shift), None
+    if queries.is_ahead_of_its_pit(table, ending):
+        raise queries.already_done(table, queries.SHIFT_COUNT, f"has been counted into {ending.shift}")
+    return ending, queries.counted_into(table) or operations.next_shift(ending.shift), None
 
 
 def _counted_on_paper(
@@ -143,7 +195,7 @@ def _counted_on_paper(
             field="happened_at",
         )
     if not floor.has_ended(ending):
-        checks.may_count(table, to="be counted")
+        queries.check_may_count(table, to="be counted")
     moves.check_movable(record_types.ending_records(ending))
     # The handovers may be on paper too, and not entered yet.
     shift = max(
@@ -152,63 +204,6 @@ def _counted_on_paper(
     if after and shift.order > after.period.shift.order:
         shift = after.period.shift
     return ending, shift, after.period if after else None
-
-
-def _closed_between(ctx: OperationContext, table: Table, paper: Paper) -> tuple[Period | None, Period | None]:
-    """The periods before and after an opening from paper."""
-    check_not_to_come(paper, ctx.now)
-    before, after = floor.spans_around(table, paper.happened_at, ctx.now)
-    if before and before.end and paper.happened_at < before.end.replace(second=0, microsecond=0):
-        raise Invalid(
-            f"{table} was already open at {floor.describe_moment(paper.happened_at)}, in "
-            f"{floor.describe_period(before.period)}. Check the time on the paper.",
-            field="happened_at",
-        )
-    return before.period if before else None, after.period if after else None
-
-
-def _opens_in(
-    ctx: OperationContext, table: Table, name: str, *, before: Period | None, after: Period | None
-) -> Shift:
-    """The present shift or, from paper, the one that its time falls in, unless it names another."""
-    offered = [floor.current_shift(table)]
-    if ctx.paper:
-        at = ctx.paper.happened_at
-        days = {clock_day(at - SLACK), clock_day(at + SLACK)}
-        offered = [
-            shift
-            for shift in [*_shift_then(table, at), *shifts_to_open_in(table)]
-            if shift.day.date in days
-            and not (before and shift.order < before.shift.order)
-            and not (after and shift.order > after.shift.order)
-        ]
-        if not offered:
-            raise Invalid(
-                f"{floor.describe_moment(at)} is not in a shift that {table} can still open in. "
-                "Check the time on the paper.",
-                field="happened_at",
-            )
-    for shift in offered:
-        if not name or shift.name.casefold() == name.casefold():
-            return shift
-    raise Invalid(f"{table} can open in: {'; '.join(map(str, dict.fromkeys(offered)))}.", field="shift")
-
-
-def _shift_then(table: Table, at: datetime) -> list[Shift]:
-    """The pit's if it had got there by then. Its handover may be on paper too, and not entered yet."""
-    pit, handed_over_at = floor.pit_shift(table.pit), table.pit.handed_over_at
-    if handed_over_at <= at if handed_over_at else clock_day(at + SLACK) >= pit.day.date:
-        return [max(pit, operations.shift_due_at(at), key=lambda shift: shift.order)]
-    return [shift for shift in floor.shifts_due_by(at) if shift.order < pit.order][-1:]
-
-
-def shifts_to_open_in(table: Table) -> list[Shift]:
-    """Latest first: the last day's worth."""
-    now = floor.current_shift(table)
-    days = Day.objects.filter(date__range=(now.day.date - timedelta(days=1), now.day.date))
-    recent = Shift.objects.filter(day__in=days).select_related("day").order_by("day__date", "position")
-    by_name = {shift.name: shift for shift in recent if shift.order <= now.order}
-    return sorted(by_name.values(), key=lambda shift: shift.order, reverse=True)
 
 
 def _new_period(
@@ -229,10 +224,33 @@ def _new_period(
     )
 
 
-def _report_what_was_left_out(table: Table, shift: Shift) -> None:
-    """Opening would otherwise hide that the wheel or the cards had been out since an earlier day."""
-    if table.period and table.period.shift.day_id != shift.day_id:
-        day = table.period.shift.day
-        for loose in [*seals.loose_ends(day), *cards.loose_ends(day)]:
-            if loose.table == table.pk:
-                loose.report()
+@operation(PIT_LEADERS)
+def correct_count(ctx: OperationContext, *, record: Record, chips: Pieces, reason: str) -> list[Record]:
+    """Replace a count, over a manager's and a witness's signatures. Both closing sheets go together."""
+    queries.check_correctable(record)
+    found = counted(chips, cast(Currency, record.currency), field="chips", required=record.pieces())
+    if not money.difference(found, record.pieces()):
+        raise Invalid(f"Those are the figures that {record} already has.", field="chips")
+    wrong = sorted(filter(None, [record, record.standing.partner]), key=lambda sheet: sheet.pk)
+    corrections = [_replace(ctx, sheet, found, reason) for sheet in wrong]
+    if len(corrections) == 2:
+        for one, other in (corrections, corrections[::-1]):
+            journal.put(one.standing, partner=other)
+    return corrections
+
+
+def _replace(ctx: OperationContext, wrong: Record, found: dict[int, int], reason: str) -> Record:
+    was = body_of(wrong, Count)
+    return issue(
+        ctx,
+        type(record_type_of(wrong)),
+        RecordScope.of(wrong),
+        summary=f"Corrects {wrong}, in {wrong.period}",
+        body=Count(float=was.float, par=was.par, ends=was.ends, starts=was.starts, box=was.box),
+        lines=counting.copied_from(wrong),
+        pieces={"chips": found, "expected": wrong.pieces("expected")},
+        currency=wrong.currency,
+        amount=money.total(found),
+        reason=reason,
+        replaces=wrong,
+    )

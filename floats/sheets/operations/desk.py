@@ -1,18 +1,17 @@
-"""A float's dealings with the cash desk: going out, being brought back to par, and coming home."""
+"""A float's dealings with the cash desk: its issue, its exchange back to par, and its return."""
 
-from datetime import datetime
 from typing import cast
 
-from casino.house.models import Float, House
+from casino.house.models import Float
 from casino.house.queries import Pieces, counted
 from casino.house.roles import PIT_DESK, Role
 from casino.records.issuing import RecordScope, issue
 from casino.records.models import Record
-from casino.records.operations import OperationContext, Paper, operation
+from casino.records.operations import OperationContext, operation
 from casino.records.slots import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
 from casino.rules import money
-from floats.sheets import checks, queries
+from floats.sheets import queries
 from floats.sheets.models import Exchange, FloatMove
 from floats.sheets.record_types import ExchangeType, FloatIssueType, FloatReturnType
 from tables.floor import queries as floor
@@ -27,7 +26,7 @@ def issue_float(ctx: OperationContext, *, table: Table, float: Float | None = No
     chip_float = float or table.home_float
     if chip_float is None:
         raise Invalid(f"{table} has no float of its own. Say which one goes out.", field="float")
-    checks.float_may_go_out(chip_float, table)
+    queries.check_float_may_go_out(chip_float, table)
     moves = FloatMove.objects.filter(float=chip_float).values("record")
     if first := Record.objects.pending().filter(pk__in=moves).first():
         raise Refused(f"{first.author_name} was first, with {first} for {first.table}. Sign that or void it.")
@@ -37,23 +36,22 @@ def issue_float(ctx: OperationContext, *, table: Table, float: Float | None = No
         floor.current_scope(table),
         summary=f"{chip_float} out to {table}",
         body=FloatMove(float=chip_float),
-        claim=f"float-at-{table.pk}",
+        claim=queries.float_claim(table),
     )
 
 
 @operation(AT_THE_DESK)
 def return_float(ctx: OperationContext, *, table: Table) -> Record:
-    checks.closed(table)
+    queries.check_closed(table)
     if table.float is None:
         raise Refused(f"{table} has no float to return.")
-    where = floor.closed_scope(table)
     return issue(
         ctx,
         FloatReturnType,
-        RecordScope(where.shift, table, table.period),
+        RecordScope(floor.closed_scope(table).shift, table, table.period),
         summary=f"{table.float} back from {table}",
         body=FloatMove(float=table.float),
-        claim=f"float-at-{table.pk}",
+        claim=queries.float_claim(table),
     )
 
 
@@ -67,7 +65,7 @@ def exchange(
     and_return: bool = True,
 ) -> list[Record]:
     """Record what really moved after a close. Being neither fill nor credit, it changes no result."""
-    closing = closing_to_exchange(table, ctx.paper, ctx.now)
+    closing = queries.closing_to_exchange(table, ctx.paper, ctx.now)
     chip_float, currency = cast(Period, closing.period).float, table.currency
     out = {v: n for v, n in counted(excess or {}, currency, field="excess").items() if n}
     into = {v: n for v, n in counted(issued or {}, currency, field="issued").items() if n}
@@ -105,35 +103,3 @@ def exchange(
         is_last and table.float == chip_float and not floor.pending_at(table, FloatReturnType.code).exists()
     )
     return [record, return_float(ctx, table=table)] if and_return and still_out else [record]
-
-
-def closing_to_exchange(table: Table, paper: Paper | None = None, now: datetime | None = None) -> Record:
-    """The table's last close or, from paper, its last before that time."""
-    if House.get().rolling_float:
-        raise Refused("Floats roll in this house, so there is no exchange. Return the float as it is.")
-    if paper and now:
-        span, _ = floor.spans_around(table, paper.happened_at, now)
-        closing = queries.closing_of(span.period) if span else None
-        if closing is None:
-            raise Invalid(
-                f"{table} had not closed by {floor.describe_moment(paper.happened_at)}. Check the time on "
-                "the paper. If it was closed on paper, enter those sheets first.",
-                field="happened_at",
-            )
-    else:
-        checks.closed(table)
-        closing = queries.last_closing(table.period.float) if table.period else None
-        if closing is None or closing.period_id != table.period_id:
-            raise Refused(f"{table} has no float that it has just closed with.")
-        if (
-            other := Table.objects.filter(float=cast(Period, closing.period).float)
-            .exclude(pk=table.pk)
-            .first()
-        ):
-            raise Refused(
-                f"{other.float} has since gone out to {other}. Any difference shows at its opening."
-            )
-    if done := queries.exchange_after(closing):
-        later = " If this follows a later close that is on paper, enter those sheets first." if paper else ""
-        raise Refused(f"{done.author_name} was first: {done} has already dealt with this float.{later}")
-    return closing

@@ -8,7 +8,7 @@ from casino.house.models import Currency, Float, Staff
 from casino.records import signing
 from casino.records.models import Record
 from casino.records.operations import Signer
-from floats.desk import operations
+from floats.desk import operations, queries
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
 
@@ -26,9 +26,7 @@ class CashDesk(Subplot):
         self.owned: dict[Currency, Counter[int]] = {}
         for currency in Currency.objects.all():
             in_floats = _in_floats(currency)
-            owned = Counter(
-                {v: 3 * in_floats[v] + SPARE for v in sorted(operations.values_to_count(currency))}
-            )
+            owned = Counter({v: 3 * in_floats[v] + SPARE for v in sorted(queries.values_to_count(currency))})
             self.owned[currency] = owned
             self._stock(currency, "owned", owned)
             self._count(currency, casino.cashiers[0])

@@ -1,7 +1,5 @@
 """The blind close: two people count the float apart, and the table closes only when they agree."""
 
-from typing import cast
-
 from casino.house.models import House, Staff
 from casino.house.queries import Pieces, counted
 from casino.house.roles import MANAGERS, PIT_DESK, Role
@@ -13,13 +11,13 @@ from casino.records.record_types import RECORD_TYPES, record_type_of
 from casino.records.slots import DEALER, INSPECTOR, PIT_BOSS, SLOTS, SignatureSlot
 from casino.refusals import Forbidden, Invalid, Refused
 from casino.rules import money
-from floats.sheets import checks, queries
+from floats.sheets import queries
 from floats.sheets.models import Count
 from floats.sheets.record_types import reveal_sheets
 from tables.colours import counting
-from tables.floor import queries as floor
 from tables.floor import record_types
 from tables.floor.models import Period, Phase, Table
+from tables.floor.queries import check_live, describe_moment, describe_period, span_at, spans_holding
 
 
 @operation(PIT_DESK | {Role.DEALER})
@@ -38,8 +36,8 @@ def write_closing(
     """Write the closing sheet or the chip summary. The PIN says who counted; all sign once both agree."""
     if sheet not in queries.CLOSING_PAIR:
         raise Invalid("A close has a closing sheet and a chip summary.", field="sheet")
-    period, form, author = period_to_close(table), RECORD_TYPES[sheet], signer.staff
-    pending = sheets_in(table)
+    period, record_type, author = queries.period_to_close(table), RECORD_TYPES[sheet], signer.staff
+    pending = queries.sheets_in(table)
     other = next((record for code, record in pending.items() if code != sheet), None)
     claim = f"{sheet}-{table.pk}"
     if replaces is None:
@@ -49,8 +47,8 @@ def write_closing(
         journal.put(replaces.standing, claim=None, partner=None)
     if other and other.standing.awaiting:
         raise Refused(f"{other} is being voided. Sign {other.standing.awaiting}, or withdraw that first.")
-    named = _named(
-        other, _place_of(sheet, author, reason=reason or (replaces.reason if replaces else "")), author
+    named = _named_signers(
+        other, _slot_of(sheet, author, reason=reason or (replaces.reason if replaces else "")), author
     )
     if dealer and DEALER.code not in named:
         named[DEALER.code] = dealer
@@ -64,7 +62,7 @@ def write_closing(
     apart = _disagreements(found, {line.colour: line.pieces for line in colour_lines}, other, table)
     record = issue(
         ctx,
-        type(form),
+        type(record_type),
         RecordScope(period.shift, table, period, late=late),
         summary=f"{table} closes: counted by {author}",
         body=Count(float=period.float, par=period.float.par_total, ends=period),
@@ -92,38 +90,24 @@ def write_closing(
     return record
 
 
-def period_to_close(table: Table) -> Period:
-    if table.phase == Phase.CLOSED:
-        raise checks.was_done(table, queries.CLOSING_SHEET, "is closed")
-    if table.phase == Phase.CLOSING:
-        return cast(Period, table.period)
-    floor.open_period(table)
-    counting.check_none_marked(table)
-    return checks.may_count(table, to="close")
-
-
 def _check_time(ctx: OperationContext, period: Period, paper: Paper | None) -> bool:
     """True if forms are timed after the close, which then takes a manager."""
     if paper is None:
-        floor.check_live(period)
+        check_live(period)
         return False
-    at, span = paper.happened_at, floor.span_at(ctx, period.table, paper)
-    holding = [each.period for each in floor.spans_holding(at, ctx.now, table=period.table)]
+    at, span = paper.happened_at, span_at(ctx, period.table, paper)
+    holding = [each.period for each in spans_holding(at, ctx.now, table=period.table)]
     if period not in holding or (period.followed_by and period.followed_by.started_at < at):
         raise Invalid(
-            f"At {floor.describe_moment(at)}, {period.table} was in {floor.describe_period(span.period)}, "
+            f"At {describe_moment(at)}, {period.table} was in {describe_period(span.period)}, "
             "which has its own last count. Check the time on the paper.",
             field="happened_at",
         )
     return bool(record_types.records_timed_after([period], paper.happened_at, ctx.now))
 
 
-def sheets_in(table: Table) -> dict[str, Record]:
-    return {r.form: r for r in floor.pending_at(table, *queries.CLOSING_PAIR).filter(is_correction=False)}
-
-
-def _place_of(sheet: str, author: Staff, *, reason: str) -> SignatureSlot:
-    """The place that writing a sheet keeps for its author."""
+def _slot_of(sheet: str, author: Staff, *, reason: str) -> SignatureSlot:
+    """The signature slot that is kept for the author of a sheet."""
     small = House.get().signers == House.Signers.SMALL
     if sheet == queries.CLOSING_SHEET:
         if not PIT_BOSS.admits(author):
@@ -141,17 +125,17 @@ def _place_of(sheet: str, author: Staff, *, reason: str) -> SignatureSlot:
     return DEALER
 
 
-def _named(other: Record | None, place: SignatureSlot, author: Staff) -> dict[str, Staff]:
+def _named_signers(other: Record | None, slot: SignatureSlot, author: Staff) -> dict[str, Staff]:
     named = {code: Staff.objects.get(pk=pk) for code, pk in other.standing.named.items()} if other else {}
-    if other and (other.author == author or any(s == author for c, s in named.items() if c != place.code)):
+    if other and (other.author == author or any(s == author for c, s in named.items() if c != slot.code)):
         raise Refused(f"{author} is already on {other}. Someone else makes the second count.", field="signer")
-    if named.get(place.code, author) != author:
+    if named.get(slot.code, author) != author:
         raise Refused(
-            f"{named[place.code]} began this close as {place.label.lower()} and finishes it. "
+            f"{named[slot.code]} began this close as {slot.label.lower()} and finishes it. "
             "Only a manager's override changes that.",
             field="signer",
         )
-    return named | {place.code: author}
+    return named | {slot.code: author}
 
 
 def _check_recount(replaces: Record, mine: Record | None, other: Record | None, author: Staff) -> None:
@@ -189,7 +173,7 @@ def _recount_reason(replaces: Record, found: dict[int, int], colours: counting.C
 def _disagreements(
     chips: dict[int, int], colours: counting.Counted, other: Record | None, table: Table
 ) -> list[str]:
-    """The values and colours, and never by how much."""
+    """The chip values and colours that differ. It never says by how much."""
     if other is None:
         return []
     faces = [f"{table.currency.face(value)}s" for value in money.difference(chips, other.pieces())]
