@@ -30,6 +30,7 @@ def spin(*wagers, game="roulette"):
 
 @pytest.mark.parametrize("basis", trial.BASES)
 @pytest.mark.parametrize("floor", ["roulette", "cards"])
+@pytest.mark.slow
 def test_the_band_holds_its_share_of_fair_months(floor, basis):
     runs = list(trial.periods(pool(floor), basis, length=30, trials=500, past=120))
     assert len(runs) > 490
@@ -39,6 +40,7 @@ def test_the_band_holds_its_share_of_fair_months(floor, basis):
 
 
 @pytest.mark.parametrize("basis", trial.BASES)
+@pytest.mark.slow
 def test_a_fifth_of_a_card_tables_drop_falls_under_the_band(basis):
     rng, under = Random(1), []
     for _ in range(50):

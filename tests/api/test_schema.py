@@ -82,6 +82,7 @@ def test_the_docs_name_every_form_route_and_only_routes_that_exist(api):
     assert {re.sub(r"\{\w+\}", "{}", route) for route in named - NOT_DESCRIBED} <= routes
 
 
+@pytest.mark.slow
 def test_answers_have_the_shape_that_the_description_gives(api, pit):
     worked_day.play(pit, sign_off=False)
     pit.open("AR1", sign=False)

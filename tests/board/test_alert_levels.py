@@ -52,6 +52,7 @@ def buried(pit):
     return pit
 
 
+@pytest.mark.slow
 def test_after_5000_old_alerts_one_of_cheating_comes_first_and_the_rest_are_paged(buried, notices_read):
     first = words("701", "/waiting/")
     assert re.search(r"Notices 5,001 [^.]*\. Suspected cheating: Past posting on 17 Urgent Alert", first)

@@ -92,6 +92,7 @@ def test_a_manager_changes_the_rules_on_their_page(shift):
 
 
 @pytest.mark.parametrize("more", [0, 60])
+@pytest.mark.slow
 def test_the_list_prints_on_one_sheet(shift, more):
     for n in range(more):
         shift.pit.house.add_person(f"39{n:02}", Role.DEALER, name=f"<b>Relief {n}")

@@ -29,6 +29,7 @@ def test_tidying_up_after_the_sign_off_reaches_the_report(pit):
     assert reported(pit)[2:] == ["cards"]
 
 
+@pytest.mark.slow
 def test_a_corrected_closing_revises_the_later_day_that_gets_the_variance(pit):
     closings = []
     for day in (DAY, NEXT_DAY):

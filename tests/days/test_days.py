@@ -174,6 +174,7 @@ def test_a_table_that_opens_twice_in_a_day(pit, table):
     assert pit.exceptions() == []
 
 
+@pytest.mark.slow
 def test_a_house_with_two_pits_that_never_closes(pit):
     pit.house.add_table("AR7", pit=pit.house.add_pit("Salon"))
     par = pit.par("AR1")

@@ -24,6 +24,8 @@ from tests.pages.posting import by, visit
 from tests.pit import DAY
 from tests.players.desk import Desk
 
+pytestmark = pytest.mark.slow
+
 NEXT, AHEAD = date(2026, 3, 15), timedelta(days=300)
 
 

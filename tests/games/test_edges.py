@@ -21,6 +21,7 @@ def test_each_figure_says_what_it_rests_on():
     assert house_edge(replace(RUSSIAN, flush=6)) is None
 
 
+@pytest.mark.slow
 def test_the_stored_blackjack_figures_are_the_computed_ones():
     quick, worked = house_edge(SEVENS), blackjack.edge(games.GAMES["blackjack"])
     assert (quick.edge, quick.sd) == pytest.approx((worked.edge, worked.sd))
@@ -55,6 +56,7 @@ def test_better_odds_lower_studs_edge_by_what_they_pay():
     assert moved == pytest.approx(4 / 2_598_960 * 0.563 * 200, rel=0.01)
 
 
+@pytest.mark.slow
 def test_the_command_marks_each_figure():
     sevens, stud, russian = (
         answer("edge", name) for name in ("super-sevens", "caribbean-stud", "russian-poker")

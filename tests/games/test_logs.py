@@ -69,6 +69,7 @@ _WAGERS = st.builds(
 @pytest.mark.parametrize("game", [STUD, RUSSIAN, PONTOON, SEVENS], ids=lambda game: game.name)
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(wagers=st.lists(_WAGERS, min_size=1, max_size=2))
+@pytest.mark.slow
 def test_no_text_crashes_the_rules_and_nobody_loses_more_than_they_staked(game, wagers):
     for wager, due in zip(wagers, play(game, *wagers, limits=(5, 100)), strict=True):
         assert isinstance(due, Settlement | Unreadable)

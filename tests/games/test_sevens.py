@@ -50,6 +50,7 @@ def test_six_decks_give_the_house_11_400_per_cent():
     assert f"{float(blackjack.sevens_edge(SEVENS).edge):.3%}" == "11.400%"
 
 
+@pytest.mark.slow
 def test_the_edge_is_the_mean_of_every_deal_as_it_is_settled():
     game = replace(SEVENS, decks=3, two_sevens=40)
     shoe = {"7c": 3, "7d": 3, "7h": 3, "7s": 3, "2": 144}

@@ -141,6 +141,7 @@ def test_a_double_zero_on_a_wheel_of_37_is_refused_with_what_can_be_done(pit):
     assert refused.json()["errors"]["file"].endswith("add a wheel with 38 pockets.")
 
 
+@pytest.mark.slow
 def test_the_staff_routes_state_the_size_that_they_take(pit):
     api, route = Caller(), "setup/staff-import-previews"
     assert "1.4 MB" in api.get("901", "schema")["paths"][f"/api/v1/{route}/"]["post"]["description"]

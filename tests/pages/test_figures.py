@@ -45,6 +45,7 @@ def test_a_chip_is_drawn_in_its_colour_and_marked_briefly(house):
 
 
 @pytest.mark.parametrize("number", ["101", "301", "401", "501", "701", "801", "901"])
+@pytest.mark.slow
 def test_every_link_in_the_header_opens_for_whoever_sees_it(house, number):
     screen = visit(number, "/no-such-page/")
     assert screen.status == 404

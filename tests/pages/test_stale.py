@@ -102,6 +102,7 @@ MONEY = {
 
 
 @pytest.mark.parametrize("code", MONEY)
+@pytest.mark.slow
 def test_a_page_drawn_for_a_period_that_has_ended_is_refused_and_keeps_its_figures(pit, code):
     pit.open("AR1")
     page = visit("101", f"/do/{code}/?table=AR1&colour=red")
@@ -290,6 +291,7 @@ SETTINGS = {
 
 
 @pytest.mark.parametrize("address", SETTINGS)
+@pytest.mark.slow
 def test_a_setting_that_is_open_on_two_screens_is_not_put_back_by_the_second(pit, address):
     change, told = SETTINGS[address]
     second = visit("701", f"/do/{address}")

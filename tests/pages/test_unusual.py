@@ -90,6 +90,7 @@ AT_A_TABLE = {
 
 @pytest.mark.parametrize("code", AT_A_TABLE)
 @pytest.mark.parametrize("is_unusual", [True, False])
+@pytest.mark.slow
 def test_every_kind_of_page_asks_about_an_unusual_figure_and_no_other(pit, code, is_unusual):
     pit.open("AR1")
     who, unusual, ordinary = AT_A_TABLE[code]

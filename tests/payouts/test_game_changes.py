@@ -126,6 +126,7 @@ def test_a_waiting_change_can_be_added_to_put_off_and_undone(pit, change):
     assert straight(pit) == 33
 
 
+@pytest.mark.slow
 def test_the_new_sign_prints_beforehand_and_is_reached_from_the_games(pit, change, monkeypatch):
     monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
     api, client, table = Caller(), signed_in("701"), pit.table("AR1")

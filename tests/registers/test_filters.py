@@ -87,6 +87,7 @@ def test_a_register_its_exports_and_the_api_take_a_range_of_days(pit):
 
 @both_databases
 @pytest.mark.parametrize("recent", [1, 4, 7])
+@pytest.mark.slow
 def test_pages_miss_nothing_whether_or_not_the_latest_records_fill_them(pit, monkeypatch, recent):
     monkeypatch.setattr(views, "PAGE_SIZE", 2)
     monkeypatch.setattr(views, "RECENT", recent)
@@ -177,6 +178,7 @@ def test_no_filter_tells_the_pit_of_a_report_in_confidence_or_a_note_of_surveill
     assert report.label in listed("701", f"?person={report.author.number}")
 
 
+@pytest.mark.slow
 def test_a_pdf_past_its_limit_is_refused_and_never_cut_short(pit, monkeypatch):
     monkeypatch.setattr(exports, "MAX_PRINTED", 1)
     pit.open("AR1")

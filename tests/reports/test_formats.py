@@ -63,6 +63,7 @@ def test_json_csv_and_excel_show_the_worked_day(worked):
     assert {"report": "anchor", "value": report["anchor"]} in sheet(book, "Report")
 
 
+@pytest.mark.slow
 def test_the_first_page_holds_the_results_the_exceptions_and_the_signatures(worked):
     first, *rest = every = pages(export(worked))
     for (table, shift), (*amounts, basis) in PERIODS.items():
@@ -119,6 +120,7 @@ def test_a_shift_report_has_only_its_own_periods_and_exceptions(worked):
     ]
 
 
+@pytest.mark.slow
 def test_hold_to_date_starts_again_with_the_month_and_the_year(pit):
     for when, hundreds in (("2025-12-31", 1), ("2026-02-28", 2), ("2026-03-13", 4), ("2026-03-14", 8)):
         pit.start_day(date.fromisoformat(when), by="701")
@@ -135,6 +137,7 @@ def test_hold_to_date_starts_again_with_the_month_and_the_year(pit):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_corrected_day_changes_later_holds_but_not_those_of_a_finished_report(pit):
     def month(day):
         (row,) = (row for row in data(pit.day(day))["holds"] if row["span"] == "month" and row["table"])

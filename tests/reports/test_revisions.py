@@ -28,6 +28,7 @@ def everything(day, revision):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_correction_makes_a_new_revision_and_leaves_the_earlier_one(pit, short_day):
     before, archived = everything(short_day, 1), export(short_day)
     pit.correct(pit.closing, pit.par("AR1") | {100: 103}, reason="Three chips were under the lid")
@@ -42,6 +43,7 @@ def test_a_correction_makes_a_new_revision_and_leaves_the_earlier_one(pit, short
     assert "Corrects Closing sheet 1" in " ".join(rest)
 
 
+@pytest.mark.slow
 def test_a_revision_shows_signatures_and_acknowledgements_as_they_were_then(pit, short_day):
     pit.soft_count(pit.boxes("AR1")[0], {100: 3}, replaces=soft_count(), reason="A note was stuck")
     waiting = pit.correct(pit.closing, pit.par("AR1") | {100: 103}, sign=False)
@@ -61,6 +63,7 @@ def soft_count():
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_later_changes_to_the_set_up_do_not_alter_a_finished_report(pit, short_day):
     before = everything(short_day, 1)
     for person in pit.house.staff.values():
@@ -87,6 +90,7 @@ def test_the_sweep_archives_each_due_report_once_and_the_pdf_served_is_that_one(
     assert verification.verify().ok
 
 
+@pytest.mark.slow
 def test_one_report_that_fails_does_not_hold_up_the_rest(pit, short_day, monkeypatch, caplog):
     lay_out = paper.printout
     monkeypatch.setattr(paper, "printout", lambda report: lay_out(report) if report.shift is None else 1 / 0)
@@ -96,6 +100,7 @@ def test_one_report_that_fails_does_not_hold_up_the_rest(pit, short_day, monkeyp
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_two_workers_that_render_at_once_keep_one_pdf(transactional_db, pit, short_day, monkeypatch):
     both_have_rendered, render = threading.Barrier(2, timeout=120), pdf.Printout.pdf
 

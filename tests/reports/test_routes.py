@@ -99,6 +99,7 @@ def test_a_form_prints_only_for_those_who_may_read_it(pit, client):
         assert "Fill 1" in words(client.get(f"{prefix}/records/{fill.pk}/pdf/").content)
 
 
+@pytest.mark.slow
 def test_queries_do_not_grow_with_tables_or_history(pit, auditor):
     def counts(on):
         return [
@@ -125,6 +126,7 @@ def test_the_days_are_paged_without_a_gap(pit, auditor):
     assert "/do/" not in first
 
 
+@pytest.mark.slow
 def test_each_figure_opens_the_forms_behind_it(worked, auditor):
     page = auditor.get(DAY).text
     for figure, form in [

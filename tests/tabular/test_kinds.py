@@ -13,6 +13,8 @@ import pytest
 from tests.tabular.files import ABOVE, FORMATS, LEFT, UNCALCULATED, WORKBOOKS, Formatted, Hidden, Sheet, saved
 from tests.tabular.readers import IVAN, LOG, READERS, RESULTS, ROTA, SPELLINGS, SPINS, STAFF, TALLY, spelt
 
+pytestmark = pytest.mark.slow
+
 
 def readers(*some):
     return pytest.mark.parametrize("reader", some or READERS, ids=str)

@@ -80,6 +80,7 @@ def test_plain_rows_do_take_the_short_way():
     ],
     ids=["hidden", "merged", "format", "error", "total"],
 )
+@pytest.mark.slow
 def test_a_workbook_takes_the_short_way_but_for_a_block_with_an_odd_row(odd):
     plain = [["2026-03-14", 1, "red", 10, 1, 10, "Seen"]] * 700
     content = workbook(HEADER, *plain, odd, *plain)
