@@ -24,7 +24,7 @@ def main() -> None:
     from casino.house.models import Staff
     from casino.records.operations import OperationContext, Signer
     from office.demo.playing import play
-    from office.reports.printing import print_record
+    from office.reports.operations import print_record
     from tables.logbook.operations import report_incident
 
     play(days=1, tables=2)

@@ -7,5 +7,5 @@ class OfficeConfig(AppConfig):
     def ready(self) -> None:
         """Register each procedure's record types and signal receivers."""
         import office.days.record_types
-        import office.results.record_types
+        import office.reports.record_types
         import office.safeguards.queries

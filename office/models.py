@@ -4,6 +4,6 @@ import office.analysis.models
 import office.days.models
 import office.mail.models
 import office.nightly.models
-import office.results.models
+import office.reports.models
 import office.safeguards.models
 import office.witness.models

@@ -11,18 +11,16 @@ from casino.chance import luck
 from casino.house.roles import OVERSIGHT, SETUP_READERS
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL
-from casino.web.api.imports import PreviewView
 from casino.web.downloads import MEDIA_TYPES
 from casino.web.errors import RefusalSerializer
-from casino.web.imports import Preview
 from casino.web.pdf import PDF_TYPE
 from office.analysis import asking, data, monthly, overview, queries, serializers
 from office.analysis.data import Data
 from office.analysis.luck import wording
 from office.analysis.luck.judging import Finding, judge
 from office.analysis.luck.periods import LuckQuery, Period
-from office.results.figures import Row
-from office.results.spans import Calendar
+from office.reports.figures import DailyResult
+from office.reports.queries.days import Calendar
 
 
 class OverviewView(views.APIView):
@@ -113,23 +111,6 @@ class MonthlyWorkbook(MonthlyView):
         return asking.monthly_workbook(self.report(request, month))
 
 
-class ResultsPreview(PreviewView):
-    Output, operation_id, input_name = (
-        serializers.ResultsPreviewSerializer,
-        "preview_results",
-        "PreviewUpload",
-    )
-
-    def more(self, preview: Preview) -> Data:
-        found, report = preview.found, preview.report
-        return {
-            "results": len(found.rows) if found else 0,
-            "totals": data.of_years(found) if found else [],
-            "notes": report.remarks,
-            "problems": [*report.problems, *report.questions.values()],
-        }
-
-
 class LuckView(views.APIView):
     """Each table's and game's win for a month or a quarter, against the band that chance allows."""
 
@@ -177,5 +158,5 @@ def _finding(finding: Finding, tested: int) -> Data:
     }
 
 
-def _days(rows: Iterable[Row]) -> list[Data]:
+def _days(rows: Iterable[DailyResult]) -> list[Data]:
     return [{"date": row.date, "table": row.table} for row in rows]

@@ -12,14 +12,16 @@ from casino.refusals import Invalid
 from casino.rules import money
 from casino.web.downloads import download
 from casino.web.errors import flatten
+from casino.web.fields import CurrencyField
 from floats.results.queries.days import COUNTED, ESTIMATED, PENDING
 from office.analysis import queries
 from office.analysis.monthly import Monthly
 from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked
 from office.analysis.workbook import workbook
-from office.results.figures import IMPORTED, Row, Sum, game_name, grouped, total
-from office.results.queries import import_behind
-from office.results.spans import YEARS, Calendar, Span
+from office.reports.figures import IMPORTED, YEARS, Span, Sum, game_name, grouped, total
+from office.reports.figures import DailyResult as Row
+from office.reports.queries.days import Calendar
+from office.reports.queries.results import import_records
 from office.setup.submissions.base import CurrencyField
 from tables.floor.models import Game
 
@@ -110,7 +112,7 @@ def daily_results(given: dict[str, Any]) -> DailyResults:
     wanted = {name: folded(given[name]) for name in ("table", "game", "shift", "basis") if name in given}
     with queries.opened(span) as book:
         rows = book.rows(span, by_shift="shift" in given)
-        records = import_behind(span)
+        records = import_records(span)
     rows = [row for row in rows if all(folded(getattr(row, name)) == text for name, text in wanted.items())]
     rows = [row for row in rows if "currency" not in given or row.currency == given["currency"].pk]
     rows.sort(key=lambda row: (row.date, book.table_order(row.table)))

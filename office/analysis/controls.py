@@ -13,9 +13,8 @@ from casino.house.queries import cut_over
 from casino.house.roles import Role
 from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, SetupChange
 from casino.records.queries import readable, readable_notices
-from office.reports.queries import Raised
-from office.results.figures import grouped
-from office.results.spans import add_months, month_end
+from office.reports.figures import add_months, grouped, month_end
+from office.reports.queries.days import ReportedException
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Voider:
 
 @dataclass(frozen=True)
 class Controls:
-    exceptions: Sequence[Raised]
+    exceptions: Sequence[ReportedException]
     voids: Sequence[Voided]
     changes: Sequence[SetupChange]
     # As they were at the end of the month, or are now if it is not over.
@@ -67,7 +66,7 @@ def controls(month: date, reader: Staff) -> Controls:
         standing__voided_by__recorded_at__gte=start, standing__voided_by__recorded_at__lt=end
     )
     return Controls(
-        exceptions=[Raised(notice, ended.get(notice.pk)) for notice in raised],
+        exceptions=[ReportedException(notice, ended.get(notice.pk)) for notice in raised],
         voids=[
             Voided(record, record.standing.voided_by)
             for record in voided.select_related("standing__voided_by__standing").order_by(

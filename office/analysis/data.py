@@ -8,9 +8,7 @@ from casino.house.models import Currency
 from casino.rules import money
 from office.analysis.controls import Controls
 from office.analysis.overview import Compared, Detail
-from office.analysis.results_file import ResultsFile
-from office.results.figures import Part, Row, Sum, game_name, grouped, total
-from office.results.spans import Span
+from office.reports.figures import DailyResult, Span, Subtotal, Sum
 
 Data = dict[str, Any]
 
@@ -19,7 +17,7 @@ def major(minor: float | None, currency: Currency) -> Decimal | None:
     return None if minor is None else money.to_major(round(minor), currency.decimals)
 
 
-def _amounts(source: Sum | Part | Row, currency: Currency) -> Data:
+def _amounts(source: Sum | Subtotal | DailyResult, currency: Currency) -> Data:
     return {"drop": major(source.drop, currency), "win": major(source.win, currency)}
 
 
@@ -61,7 +59,7 @@ def of_currency(headlines: Sequence[Compared], detail: Detail) -> Data:
     }
 
 
-def of_row(row: Row, currency: Currency) -> Data:
+def of_row(row: DailyResult, currency: Currency) -> Data:
     about = {"shift": row.shift or None, "currency": currency.code, "hold": money.hold(row.win, row.drop)}
     return {**row._asdict(), **_amounts(row, currency), **about}
 
@@ -103,15 +101,3 @@ def of_controls(found: Controls) -> dict[str, list[Data]]:
             {"number": one.number, "name": one.name, "roles": sorted(one.roles)} for one in found.staff
         ],
     }
-
-
-def of_years(found: ResultsFile) -> list[Data]:
-    """What a file of earlier results holds, by year and table. No table is now called as a `former` one."""
-    years = grouped(found.rows, lambda row: (row.date.year, row.currency, row.table, row.game))
-    lines = []
-    for (year, key, table, game), own in sorted(years.items()):
-        currency, whole = found.currencies[key], total(own)
-        about = {"year": year, "table": table, "former": table not in found.tables, "days": len(own)}
-        played = {"game": game, "game_name": game_name(game), "currency": currency}
-        lines.append({**about, **played, "total": whole, **_amounts(whole, currency)})
-    return lines

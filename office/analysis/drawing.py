@@ -6,7 +6,7 @@ from itertools import accumulate
 from floats.results.queries.days import ESTIMATED
 from office import charts
 from office.analysis.overview import MONTH, Detail, Step
-from office.results.figures import IMPORTED
+from office.reports.figures import IMPORTED
 
 
 def drawn(detail: Detail, kind: str, *, paper: bool = False) -> list[tuple[str, str]]:

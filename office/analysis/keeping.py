@@ -18,8 +18,7 @@ from casino.records.models import Revision
 from casino.records.sqlite3.base import Busy
 from floats.results.queries.days import results_by_day
 from office.analysis.models import KeptDay, KeptFigure
-from office.results.figures import Row
-from office.results.spans import Span
+from office.reports.figures import DailyResult, Span
 
 # Days saved under one taking of the write lock.
 BATCH = 15
@@ -33,10 +32,10 @@ def unkept(span: Span | None = None) -> QuerySet[Any]:
     return stamped.exclude(revised=F("stamp"))
 
 
-def from_forms(days: Sequence[Day]) -> list[Row]:
+def from_forms(days: Sequence[Day]) -> list[DailyResult]:
     found = results_by_day(days, by_shift=True) if days else {}
     return [
-        Row(day.date, shift, row.table.name, row.game, row.currency.pk, row.basis, row.drop, row.win)
+        DailyResult(day.date, shift, row.table.name, row.game, row.currency.pk, row.basis, row.drop, row.win)
         for day in days
         for row in (*found[day.pk].tables, *found[day.pk].shifts)
         for shift in [row.shift.name if row.shift else ""]

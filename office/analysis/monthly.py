@@ -14,8 +14,7 @@ from office.analysis import drawing, overview, queries
 from office.analysis.controls import Controls, controls
 from office.analysis.overview import MONTH, YEAR, Asked, Compared, Detail
 from office.analysis.showing import Writer
-from office.results.figures import Row
-from office.results.spans import Span, month_end
+from office.reports.figures import DailyResult, Span, month_end
 
 # How many digits of figures fit across a page beside the day and its total.
 DIGITS_ACROSS = 72
@@ -30,7 +29,7 @@ class Monthly:
     headlines: dict[Currency, list[Compared]]
     details: Sequence[Detail]
     year: Sequence[Detail]
-    days: Sequence[Row]
+    days: Sequence[DailyResult]
     currencies: dict[int, Currency]
     controls: Controls
     begins: date | None

@@ -6,8 +6,8 @@ from datetime import date
 
 from casino.house.models import Currency, ShiftPattern
 from office.analysis.queries import Book
-from office.results.figures import Row, Sum, game_name, grouped, total
-from office.results.spans import ONE_DAY, Calendar, Span, month_end
+from office.reports.figures import ONE_DAY, DailyResult, Span, Sum, game_name, grouped, month_end, total
+from office.reports.queries.days import Calendar
 from tables.floor.models import Game
 
 MONTH, YEAR = "month", "year"
@@ -151,7 +151,7 @@ def details(book: Book, asked: Asked, currencies: Sequence[Currency]) -> list[De
     return found
 
 
-def _of_day(rows: Sequence[Row], day: date) -> dict[int, Sum]:
+def _of_day(rows: Sequence[DailyResult], day: date) -> dict[int, Sum]:
     own = grouped((row for row in rows if row.date == day), lambda row: row.currency)
     return {currency: total(each, one_day=True) for currency, each in own.items()}
 
@@ -159,7 +159,7 @@ def _of_day(rows: Sequence[Row], day: date) -> dict[int, Sum]:
 def _lines(
     currency: Currency,
     spans: tuple[Span, Span],
-    both: Sequence[Sequence[Row]],
+    both: Sequence[Sequence[DailyResult]],
     by: str,
     order: Callable[[str], int | tuple[object, ...]],
 ) -> list[Compared]:
@@ -177,7 +177,7 @@ def _lines(
     ]
 
 
-def _steps(span: Span, rows: Sequence[Row], kind: str) -> list[Step]:
+def _steps(span: Span, rows: Sequence[DailyResult], kind: str) -> list[Step]:
     one_day = kind == MONTH
     by_start = grouped(rows, lambda row: row.date if one_day else row.date.replace(day=1))
     steps = []

@@ -17,9 +17,8 @@ from casino.records.notices import open_notices
 from casino.records.queries import readable_notices
 from office.analysis import keeping
 from office.analysis.models import KeptFigure
-from office.results.figures import Part, Row, Sum
-from office.results.queries import imported_rows
-from office.results.spans import Span
+from office.reports.figures import DailyResult, Span, Subtotal, Sum
+from office.reports.queries.results import imported_results
 from tables.floor.models import Table
 
 
@@ -32,25 +31,27 @@ class Book:
         self._kept = KeptFigure.objects.filter(day__day__withdrawn=None).exclude(
             day__in=[day.pk for day in days]
         )
-        self._imported = imported_rows(before=first_day())
+        self._imported = imported_results(before=first_day())
         self.currencies = Currency.objects.in_bulk()
         self.tables = {table.name: table for table in Table.objects.all()}
 
-    def rows(self, span: Span, *, by_shift: bool = False) -> list[Row]:
+    def rows(self, span: Span, *, by_shift: bool = False) -> list[DailyResult]:
         """In order of date. Imported days have no shifts."""
         kept = self._kept.exclude(shift="") if by_shift else self._kept.filter(shift="")
         sources: list[QuerySet[Any]] = [kept] if by_shift else [kept, self._imported]
         found = [row for row in self._from_forms if row.date in span and bool(row.shift) == by_shift]
         for source in sources:
-            found += map(Row._make, source.filter(date__range=span.ends).values_list(*Row._fields))
+            found += map(
+                DailyResult._make, source.filter(date__range=span.ends).values_list(*DailyResult._fields)
+            )
         return sorted(found, key=lambda row: row.date)
 
     def sums(self, span: Span) -> dict[int, Sum]:
         """By the currency's id. The database adds them up, so a year costs little more than a month."""
-        parts: dict[int, list[Part]] = defaultdict(list)
+        parts: dict[int, list[Subtotal]] = defaultdict(list)
         for row in self._from_forms:
             if row.date in span and not row.shift:
-                parts[row.currency].append(Part(row.basis, 1, row.drop, row.win))
+                parts[row.currency].append(Subtotal(row.basis, 1, row.drop, row.win))
         sources: list[QuerySet[Any]] = [self._kept.filter(shift=""), self._imported]
         for source in sources:
             groups = source.filter(date__range=span.ends).values_list("currency", "basis")
@@ -58,7 +59,7 @@ class Book:
                 Count("pk"), models.Sum("drop"), models.Sum("win")
             ):
                 drop, win = (None if amount is None else int(amount) for amount in amounts)
-                parts[currency].append(Part(basis, results, drop, win))
+                parts[currency].append(Subtotal(basis, results, drop, win))
         return {currency: Sum.of(own) for currency, own in parts.items()}
 
     def begins(self) -> date | None:

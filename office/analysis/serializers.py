@@ -5,7 +5,6 @@ from typing import Any
 from rest_framework import serializers as s
 
 from casino.chance.luck import Verdict
-from casino.web.api.imports import PreviewSerializer
 from office.reports.serializers import amount, moment
 
 _BASIS = "counted, estimated (from the clicker), imported or pending."
@@ -133,24 +132,6 @@ class MonthlyReportSerializer(s.Serializer):
     voids = MonthlyVoidSerializer(many=True)
     setup_changes = MonthlyChangeSerializer(many=True)
     staff = MonthlyRolesSerializer(many=True, help_text="As at the end of the month.")
-
-
-class PreviewTotalSerializer(s.Serializer):
-    year = s.IntegerField()
-    table = s.CharField()
-    former = s.BooleanField(help_text="No table has this name now.")
-    game = s.CharField()
-    currency = s.CharField()
-    days = s.IntegerField()
-    drop = amount()
-    win = amount()
-
-
-class ResultsPreviewSerializer(PreviewSerializer):
-    results = s.IntegerField()
-    totals = PreviewTotalSerializer(many=True)
-    notes = s.ListField(child=s.CharField())
-    problems = s.ListField(child=s.CharField(), help_text="The import would be refused if there is any.")
 
 
 class DayToReviewSerializer(s.Serializer):

@@ -13,8 +13,7 @@ from casino.house.models import Currency
 from casino.web.templatetags.figures import percent
 from floats.results.queries.days import ESTIMATED, PENDING
 from office.analysis.overview import Compared, Detail, Step
-from office.results.figures import IMPORTED, Sum
-from office.results.spans import Span
+from office.reports.figures import IMPORTED, Span, Sum
 
 MEASURES = {"win": "Win", "drop": "Drop", "hold": "Hold"}
 MARKS = {ESTIMATED: "*", PENDING: "†", IMPORTED: "‡"}

@@ -1,14 +1,12 @@
 from django.urls import path, re_path
 
-from casino.web.api.routes import api_routes, import_routes
+from casino.web.api.routes import api_routes
 from office.analysis import api, views
-from office.analysis.imports import ImportResults
 from office.analysis.luck.views import luck_or_leak
 
 urlpatterns = [
     path("overview/", views.home, name="overview"),
     path("overview/results/", views.daily_results, name="daily-results"),
-    path("overview/imports/", views.imports, name="result-imports"),
     path("luck/", luck_or_leak, name="luck"),
     re_path(r"^overview/(?P<month>[-\w]+)/report\.(?P<kind>pdf|xlsx)$", views.monthly_report, name="monthly"),
     api_routes(
@@ -18,7 +16,6 @@ urlpatterns = [
         path("months/<slug:month>/report/", api.MonthlyJson.as_view()),
         path("months/<slug:month>/report.pdf", api.MonthlyPdf.as_view()),
         path("months/<slug:month>/report.xlsx", api.MonthlyWorkbook.as_view()),
-        *import_routes(ImportResults(), api.ResultsPreview),
         path("luck/", api.LuckView.as_view()),
     ),
 ]

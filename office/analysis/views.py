@@ -9,7 +9,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 from rest_framework import serializers
 
 from casino.house.models import Currency, House, Staff
@@ -19,16 +19,11 @@ from casino.records.queries import urgent_count
 from casino.web.access import allow, staff_of
 from casino.web.forms import submission_key
 from casino.web.pagination import paginate
-from casino.web.views.imports import is_for_preview, preview_page
 from office.analysis import asking, drawing, monthly, overview, queries
-from office.analysis.data import of_years
-from office.analysis.imports import ImportResults
-from office.analysis.operations import cut_off
 from office.analysis.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, Asked, Detail
 from office.analysis.showing import MEASURES, Writer
-from office.results.figures import game_name
-from office.results.queries import imports as imported
-from office.results.spans import Calendar
+from office.reports.figures import game_name
+from office.reports.queries.days import Calendar
 from office.safeguards.queries import outcomes
 from office.safeguards.risks import risks
 from office.witness.queries import looks
@@ -144,12 +139,3 @@ def monthly_report(request: HttpRequest, month: str, kind: str) -> HttpResponse:
     asked = asking.asked_by({**asking.valid(asking.ReportQuery, request.GET), "month": month})
     report = monthly.build(asked, staff_of(request))
     return report.printout().as_file_or_page() if kind == "pdf" else asking.monthly_workbook(report)
-
-
-@allow(OVERSIGHT)
-@require_http_methods(["GET", "POST"])
-def imports(request: HttpRequest) -> HttpResponse:
-    if is_for_preview(request):
-        return preview_page(request, ImportResults(), request.path, lambda found: {"years": of_years(found)})
-    context = {"imports": imported(), "may_import": staff_of(request).holds(MANAGERS), "before": cut_off()}
-    return render(request, "analysis/imports.html", context | {"submission": ImportResults()})

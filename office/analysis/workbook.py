@@ -7,7 +7,7 @@ from office.analysis import data
 from office.analysis.data import Data
 from office.analysis.monthly import Monthly
 from office.analysis.overview import MONTH, YEAR
-from office.reports.sheets import sheet_of
+from office.reports.exports.files import sheet_of
 
 _SUM = ("since", "until", "drop", "win", "hold", "basis", "pending")
 _COMPARED = " ".join([*_SUM, *(f"before_{name}" for name in _SUM), "change"])

@@ -40,11 +40,13 @@ def report(day: datetime | None, shift: str | None, out: Path, edition: str | No
 
     if House.find() is None:
         raise shared.no_casino()
-    queries = shared.by_name("office.reports.queries")
+    queries = shared.by_name("office.reports.queries.days")
     found = queries.find_day(day.date() if day else None)
     part = queries.find_shift(found, shift)
-    annex = shared.by_name("office.reports.annex").annex_of(found, part) if edition else None
-    _write(out, shared.by_name("office.reports.exports").export(found, shift=part, kind=kind, annex=annex))
+    annex = shared.by_name("office.reports.queries.reports").annex_of(found, part) if edition else None
+    _write(
+        out, shared.by_name("office.reports.exports.files").export(found, shift=part, kind=kind, annex=annex)
+    )
     basics.progress(f"Wrote the report of {part or found} to {out}.")
 
 

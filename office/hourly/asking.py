@@ -6,8 +6,8 @@ from django.http import QueryDict
 from casino.house import lookups
 from casino.house.models import Day
 from casino.refusals import Invalid
-from office.reports.addresses import read_date
-from office.reports.queries import NoSuchReport, find_day
+from casino.web.params import parse_date
+from office.reports.queries.days import NoSuchReport, find_day
 from tables.floor.models import Phase, Pit, Table
 
 
@@ -18,7 +18,7 @@ def tables_in(pit: Pit | None) -> QuerySet[Table]:
 def day_in(query: QueryDict, tables: QuerySet[Table]) -> Day | None:
     """By default, the latest on which one of these tables has been open."""
     if text := query.get("day"):
-        return find_day(read_date(text, field="day"))
+        return find_day(parse_date(text, field="day"))
     latest = tables.aggregate(date=Max("period__shift__day__date"))["date"]
     return Day.objects.filter(date=latest).first() if latest else None
 

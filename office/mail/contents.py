@@ -13,8 +13,9 @@ from casino.records import journal, levels
 from casino.records.models import Notice, Revision
 from casino.web import pdf
 from casino.web.templatetags.figures import moment
-from office.reports import layout, queries
-from office.reports.report import Summary, summarise
+from office.reports.exports import printouts
+from office.reports.queries import days
+from office.reports.queries.reports import Summary, summarise
 
 # An incident, a report in confidence and a note of surveillance's cannot be told apart by it.
 REPORTED = "Something has been reported that needs a manager now"
@@ -56,11 +57,11 @@ def report(revision: Revision) -> tuple[str, list[File]]:
 
 def _printout(summary: Summary) -> pdf.Printout:
     assert summary.revision
-    exceptions = levels.with_level(queries.exceptions(summary.day, summary.shift, as_of=summary.entry))
+    exceptions = levels.with_level(days.exceptions(summary.day, summary.shift, as_of=summary.entry))
     counts = Counter(exceptions.values_list("level", flat=True))
     context = {
         "report": summary,
-        "blocks": layout.blocks(summary.results, whole="Shift" if summary.shift else "Day"),
+        "blocks": printouts.result_blocks(summary.results, whole="Shift" if summary.shift else "Day"),
         "exceptions": ", ".join(f"{counts[level]} {level.code}" for level in sorted(counts)) or "none",
     }
     return pdf.Printout(

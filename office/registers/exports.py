@@ -17,8 +17,8 @@ from casino.refusals import Invalid
 from casino.rules import money
 from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
 from casino.web.pdf import Printout
-from office.reports import register_rows
-from office.reports.filed import Filed
+from office.reports.exports import printouts
+from office.reports.queries.records import RecordSnapshot
 
 MAX_ROWS = 10_000
 # A row takes some milliseconds to lay out, and every other PDF waits meanwhile.
@@ -47,13 +47,13 @@ def printout(records: QuerySet[Record], title: str, asked: Sequence[str], *, by:
     with journal.snapshot(), House.remembered():
         entry, anchor, house = journal.head().entry, journal.anchor(), House.get()
         contents = _contents(records, "A PDF", MAX_PRINTED)
-        forms = [Filed.as_of(content, entry) for content in contents]
+        snapshots = [RecordSnapshot.as_of(content, entry) for content in contents]
         lost = restores.beside(content.record for content in contents)
     context = {
-        "registers": register_rows.registers(forms, house),
+        "registers": printouts.registers(snapshots, house),
         "asked": asked,
         "lost": list(map(restores.in_words, lost)),
-        "count": len(forms),
+        "count": len(snapshots),
         "printed_by": str(by),
         "printed_at": timezone.now(),
     }

@@ -1,8 +1,7 @@
-"""Reports, their revisions, and single forms as PDF."""
+"""Reports, their revisions, single forms as PDF, and the preview of an import."""
 
 from typing import Any
 
-import django_filters
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
@@ -16,11 +15,20 @@ from casino.records.models import Revision
 from casino.web import pdf
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, ListView
+from casino.web.api.imports import PreviewView
 from casino.web.errors import RefusalSerializer
-from casino.web.filters import DaysFilter, IsoDateFilter, YesNoFilter
-from office.reports import addresses, exports, printing, queries
-from office.reports.report import build
-from office.reports.serializers import ReportSerializer, RevisionSerializer
+from casino.web.imports import Preview
+from office.reports import operations
+from office.reports.exports import files, printouts
+from office.reports.queries import days, records
+from office.reports.queries.reports import build_report
+from office.reports.serializers import (
+    ReportSerializer,
+    ResultsPreviewSerializer,
+    RevisionFilter,
+    RevisionSerializer,
+    report_choice,
+)
 
 CHOICES = [
     OpenApiParameter("shift", str, description="A shift's name. By default the whole day."),
@@ -33,13 +41,9 @@ CHOICES = [
 WHICH_REPORT = [OpenApiParameter("day", OpenApiTypes.DATE, "path", description="The gaming day."), *CHOICES]
 
 
-def _answers(media_type: str) -> dict[Any, Any]:
+def _file_responses(media_type: str) -> dict[Any, Any]:
     no_pango = {503: RefusalSerializer} if media_type == pdf.PDF_TYPE else {}
     return {(200, media_type.partition(";")[0]): OpenApiTypes.BINARY, 404: RefusalSerializer, **no_pango}
-
-
-def _wanted(request: Request, day: str) -> addresses.Wanted:
-    return addresses.wanted(day, request.query_params, by=staff_of(request))
 
 
 class FileView(views.APIView):
@@ -58,9 +62,9 @@ class ReportView(views.APIView):
         responses={200: ReportSerializer, 404: RefusalSerializer},
     )
     def get(self, request: Request, day: str) -> Response:
-        wanted = _wanted(request, day)
-        report = build(wanted.day, shift=wanted.shift, revision=wanted.revision)
-        return Response(exports.as_json(report, wanted.annex))
+        choice = report_choice(day, request.query_params, by=staff_of(request))
+        report = build_report(choice.day, shift=choice.shift, revision=choice.revision)
+        return Response(files.as_json(report, choice.annex))
 
 
 def report_file_view(kind: str) -> type[FileView]:
@@ -72,18 +76,12 @@ def report_file_view(kind: str) -> type[FileView]:
         @extend_schema(
             operation_id=f"report_{kind}",
             parameters=WHICH_REPORT,
-            responses=_answers(exports.KINDS[kind]),
+            responses=_file_responses(files.KINDS[kind]),
         )
         def get(self, request: Request, day: str) -> HttpResponseBase:
-            return _wanted(request, day).file(kind)
+            return files.report_download(report_choice(day, request.query_params, by=staff_of(request)), kind)
 
     return ReportFileView
-
-
-class RevisionFilter(DaysFilter):
-    day = IsoDateFilter("day__date", help_text="The gaming day.")
-    shift = django_filters.CharFilter("shift__name", "folded_exact")
-    archived = YesNoFilter()
 
 
 class RevisionList(ListView):
@@ -94,7 +92,7 @@ class RevisionList(ListView):
     filterset_class = RevisionFilter
 
     def get_queryset(self) -> QuerySet[Revision]:
-        return queries.every_revision()
+        return days.every_revision()
 
 
 class RecordPdfView(FileView):
@@ -102,12 +100,12 @@ class RecordPdfView(FileView):
 
     roles = EVERYONE
 
-    @extend_schema(operation_id="record_pdf", responses=_answers(pdf.PDF_TYPE))
+    @extend_schema(operation_id="record_pdf", responses=_file_responses(pdf.PDF_TYPE))
     def get(self, request: Request, id: int) -> HttpResponse:
         staff = staff_of(request)
-        record = printing.find_record(id, by=staff)
+        record = records.find_record(id, by=staff)
         pdf.require()
-        return printing.print_record(record, by=staff).as_file()
+        return operations.print_record(record, by=staff).as_file()
 
 
 class BlankFormView(FileView):
@@ -115,6 +113,20 @@ class BlankFormView(FileView):
 
     roles = EVERYONE
 
-    @extend_schema(operation_id="blank_form", responses=_answers(pdf.PDF_TYPE))
+    @extend_schema(operation_id="blank_form", responses=_file_responses(pdf.PDF_TYPE))
     def get(self, request: Request, code: str) -> HttpResponse:
-        return printing.print_blank(printing.find_form(code)).as_file()
+        return printouts.print_blank(records.find_blank_form(code)).as_file()
+
+
+class ResultsPreview(PreviewView):
+    Output = ResultsPreviewSerializer
+    operation_id, input_name = "preview_results", "PreviewUpload"
+
+    def more(self, preview: Preview) -> dict[str, Any]:
+        found, report = preview.found, preview.report
+        return {
+            "results": len(found.rows) if found else 0,
+            "totals": found.yearly_totals() if found else [],
+            "notes": report.remarks,
+            "problems": [*report.problems, *report.questions.values()],
+        }

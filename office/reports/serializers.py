@@ -1,29 +1,54 @@
-"""The JSON of a report. Its keys are a promise to outside scripts: add to them, and change none."""
+"""Reading which report a URL asks for, and the JSON of reports and imports.
+
+Its keys are a promise to outside scripts: add to them, and change none.
+"""
 
 from collections.abc import Callable
 from datetime import UTC
-from decimal import Decimal
 from typing import Any, cast
 
-from drf_spectacular.utils import extend_schema_field
+import django_filters
+from django.http import QueryDict
 from rest_framework import serializers
 
+from casino.house.models import Staff
+from casino.house.queries import require
 from casino.records.models import Revision
-from office.reports import pit
-from office.reports.sections import Heading
+from casino.refusals import Invalid
+from casino.web.api.imports import PreviewSerializer
+from casino.web.fields import MoneyField
+from casino.web.filters import DaysFilter, IsoDateFilter, YesNoFilter
+from casino.web.params import number_param, parse_date
+from office.reports import sections
+from office.reports.queries import days
+from office.reports.queries.reports import ANNEX_READERS, MANAGERS_EDITION, ReportChoice, annex_of
+from office.reports.sections import SectionSpec
 from surveillance.audit.serializers import BreakdownSerializer
 
 BASIS = "counted, estimated (from the clicker) or pending."
 
 
-@extend_schema_field({"type": "string", "format": "decimal", "example": "-413.50"})
-class Figure(serializers.Field):
-    def to_representation(self, value: Decimal) -> str:
-        return f"{value:f}"
+def report_choice(day: str, query: QueryDict, *, by: Staff) -> ReportChoice:
+    found, revision = days.find_day(parse_date(day, field="day")), number_param(query, "revision")
+    shift, edition = days.find_shift(found, query.get("shift")), query.get("edition", "")
+    if not edition and not query.get("annex"):
+        return ReportChoice(found, shift, revision)
+    if edition != MANAGERS_EDITION:
+        raise Invalid(
+            f"Only the managers' edition has an annex. Ask for edition={MANAGERS_EDITION}.", field="edition"
+        )
+    require(by, ANNEX_READERS)
+    return ReportChoice(found, shift, revision, annex_of(found, shift, number_param(query, "annex")))
 
 
-def amount(help_text: str = "In major units. Null while it is not known.") -> Figure:
-    return Figure(allow_null=True, help_text=help_text)
+class RevisionFilter(DaysFilter):
+    day = IsoDateFilter("day__date", help_text="The gaming day.")
+    shift = django_filters.CharFilter("shift__name", "folded_exact")
+    archived = YesNoFilter()
+
+
+def amount(help_text: str = "In major units. Null while it is not known.") -> MoneyField:
+    return MoneyField(allow_null=True, help_text=help_text)
 
 
 def moment(**options: Any) -> serializers.DateTimeField:
@@ -69,7 +94,7 @@ class ReportHoldSerializer(ReportTotalSerializer):
     basis = serializers.CharField(
         help_text="The weakest of its results': counted, imported, estimated or pending."
     )
-    imported = serializers.IntegerField(help_text="How many imported daily results it takes in.")
+    imported = serializers.IntegerField(help_text="How many imported daily results it includes.")
 
 
 class ReportClickerSerializer(serializers.Serializer):
@@ -77,9 +102,9 @@ class ReportClickerSerializer(serializers.Serializer):
     shift = serializers.CharField()
     entries = serializers.IntegerField()
     currency = serializers.CharField()
-    cash = Figure()
-    plaques = Figure()
-    total = Figure()
+    cash = MoneyField()
+    plaques = MoneyField()
+    total = MoneyField()
 
 
 class ReportExceptionSerializer(serializers.Serializer):
@@ -98,7 +123,7 @@ class ReportSignatureSerializer(serializers.Serializer):
     record = serializers.IntegerField()
     label = serializers.CharField()  # type: ignore[assignment]
     place = serializers.CharField()
-    manner = serializers.CharField(allow_null=True, help_text="Null while the place is empty.")
+    manner = serializers.CharField(allow_null=True, help_text="Null until it is signed.")
     number = serializers.CharField(allow_blank=True)
     name = serializers.CharField(allow_blank=True)
     vouched_by = serializers.CharField(allow_blank=True)
@@ -108,9 +133,9 @@ class ReportSignatureSerializer(serializers.Serializer):
 
 class ReportPiecesSerializer(serializers.Serializer):
     part = serializers.CharField()
-    value = Figure()
+    value = MoneyField()
     pieces = serializers.IntegerField()
-    worth = Figure()
+    worth = MoneyField()
 
 
 class ReportFormSerializer(serializers.Serializer):
@@ -140,7 +165,7 @@ class AnnexSerializer(serializers.Serializer):
     payout_errors = BreakdownSerializer(source="breakdown")
 
 
-def _rows(heading: Heading) -> serializers.BaseSerializer:
+def _rows(spec: SectionSpec) -> serializers.BaseSerializer:
     kinds: dict[str, Callable[[], serializers.Field]] = {
         "money": amount,
         "result": amount,
@@ -150,10 +175,10 @@ def _rows(heading: Heading) -> serializers.BaseSerializer:
     }
     fields = {
         column.key: kinds.get(column.kind, lambda: serializers.CharField(allow_blank=True))()
-        for column in heading.columns
+        for column in spec.columns
     }
-    shape = type(f"Report{heading.key.title().replace('_', '')}Row", (serializers.Serializer,), fields)
-    return cast(serializers.BaseSerializer, shape(many=True, help_text=heading.note or None))
+    shape = type(f"Report{spec.key.title().replace('_', '')}Row", (serializers.Serializer,), fields)
+    return cast(serializers.BaseSerializer, shape(many=True, help_text=spec.note or None))
 
 
 class ReportSerializer(serializers.Serializer):
@@ -177,13 +202,13 @@ class ReportSerializer(serializers.Serializer):
     )
     clicker = ReportClickerSerializer(many=True)
     forms = ReportFormSerializer(many=True)
-    adjustments = _rows(pit.ADJUSTMENTS)
-    colours_short = _rows(pit.COLOURS_SHORT)
-    disputes = _rows(pit.DISPUTES)
-    incidents = _rows(pit.INCIDENTS)
-    players = _rows(pit.PLAYERS)
-    break_overrides = _rows(pit.OVERRULED)
-    hourly = _rows(pit.HOURLY)
+    adjustments = _rows(sections.ADJUSTMENTS)
+    colours_short = _rows(sections.COLOURS_SHORT)
+    disputes = _rows(sections.DISPUTES)
+    incidents = _rows(sections.INCIDENTS)
+    players = _rows(sections.PLAYERS)
+    break_overrides = _rows(sections.BREAK_OVERRIDES)
+    hourly = _rows(sections.HOURLY)
     annex = AnnexSerializer(required=False, help_text="Only in the managers' edition.")
 
 
@@ -202,3 +227,23 @@ class RevisionSerializer(serializers.ModelSerializer):
     class Meta:
         model = Revision
         fields = ["id", "day", "shift", "number", "anchor", "at", "cause", "archived"]
+
+
+class PreviewTotalSerializer(serializers.Serializer):
+    year = serializers.IntegerField()
+    table = serializers.CharField()
+    former = serializers.BooleanField(help_text="No table has this name now.")
+    game = serializers.CharField()
+    currency = serializers.CharField()
+    days = serializers.IntegerField()
+    drop = amount()
+    win = amount()
+
+
+class ResultsPreviewSerializer(PreviewSerializer):
+    results = serializers.IntegerField()
+    totals = PreviewTotalSerializer(many=True)
+    notes = serializers.ListField(child=serializers.CharField())
+    problems = serializers.ListField(
+        child=serializers.CharField(), help_text="The import would be refused if there is any."
+    )

@@ -4,7 +4,8 @@ import logging
 
 from casino.celery import app
 from casino.web import pdf
-from office.reports import archiving
+from office.reports import operations
+from office.reports.queries import days
 from surveillance.audit.tasks import sweep_logs
 
 log = logging.getLogger(__name__)
@@ -14,15 +15,15 @@ log = logging.getLogger(__name__)
 def archive_report(revision_id: int) -> None:
     # Without Pango the report stays due, and the first sweep after it is installed archives it.
     if pdf.available():
-        archiving.archive(revision_id)
+        operations.archive(revision_id)
 
 
 @app.task(name="pitbook.sweep")
 def sweep() -> None:
     """Archive whatever is due and not done. One report that fails does not hold up the rest."""
-    for revision_id in archiving.due():
+    for revision_id in days.unarchived_revisions():
         try:
-            # Someone is watching an uploaded log, and a worker that does one thing at a time is here.
+            # Someone may be waiting for an uploaded log, which a lone worker would leave until the end.
             sweep_logs()
             archive_report(revision_id)
         except Exception:

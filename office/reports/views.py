@@ -1,81 +1,133 @@
-"""The list of days, one day's results, and its report as a file."""
+"""The list of days, one day's report, printing a form, and importing earlier results."""
+
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import urlencode
-from django.views.decorators.http import require_GET
+from django.urls import reverse
+from django.views.decorators.http import require_GET, require_http_methods
 
 from casino.house.models import Staff
-from casino.house.roles import RESULT_READERS
+from casino.house.roles import EVERYONE, MANAGERS, OVERSIGHT, RESULT_READERS
 from casino.records import journal, levels
 from casino.web import pdf
 from casino.web.access import allow, staff_of
 from casino.web.pagination import paginate
+from casino.web.params import date_param
 from casino.web.submissions import SUBMISSIONS
+from casino.web.views.imports import is_for_preview, preview_page
 from office.days.queries import ahead_of_the_clock, obstacles
-from office.reports import addresses, layout, paper, queries
-from office.reports.annex import MANAGERS_EDITION, READERS, annex_of
-from office.reports.days import recent
-from office.reports.report import build, summarise
+from office.reports import operations
+from office.reports.exports import files, printouts
+from office.reports.imports import ImportResults
+from office.reports.queries import days, records, reports, results
+from office.reports.queries.reports import ANNEX_READERS, MANAGERS_EDITION, Annex, ReportChoice
+from office.reports.serializers import report_choice
 
 EXCEPTIONS_A_PAGE = 50
 
 
 @allow(RESULT_READERS)
 @require_GET
-def days(request: HttpRequest) -> HttpResponse:
-    until = request.GET.get("until", "")
-    found = recent(addresses.read_date(until, field="until") if until else None)
-    return render(request, "reports/days.html", {"recent": found, "until": until, **_may(staff_of(request))})
+def day_list(request: HttpRequest) -> HttpResponse:
+    until = date_param(request.GET, "until")
+    context = {"recent": days.recent_days(until), "until": until, **_permissions(staff_of(request))}
+    return render(request, "reports/days.html", context)
 
 
 @allow(RESULT_READERS)
 @require_GET
-def day(request: HttpRequest, day: str) -> HttpResponse:
+def day_page(request: HttpRequest, day: str) -> HttpResponse:
+    staff = staff_of(request)
     with journal.snapshot():
-        wanted = addresses.wanted(day, request.GET, by=staff_of(request))
-        report = summarise(wanted.day, shift=wanted.shift, revision=wanted.revision)
+        choice = report_choice(day, request.GET, by=staff)
+        report = reports.summarise(choice.day, shift=choice.shift, revision=choice.revision)
         # Unless a revision is asked for, acknowledgements made since the latest one are shown too.
-        as_of = report.entry if wanted.revision else journal.head().entry
-        exceptions = queries.exceptions(wanted.day, wanted.shift, as_of=as_of)
+        as_of = report.entry if choice.revision else journal.head().entry
+        exceptions = days.exceptions(choice.day, choice.shift, as_of=as_of)
         page = paginate(request, levels.gravest_first(exceptions), EXCEPTIONS_A_PAGE)
-        choice = {"shift": wanted.shift.name if wanted.shift else None, "revision": wanted.revision}
-        common = urlencode({name: value for name, value in choice.items() if value})
-        may_read_annex = staff_of(request).holds(READERS)
-        annex = wanted.annex or (annex_of(wanted.day, wanted.shift) if may_read_annex else None)
-        if annex and annex.number:
-            choice |= {"edition": MANAGERS_EDITION, "annex": wanted.annex.number if wanted.annex else None}
+        annex = choice.annex
+        if annex is None and staff.holds(ANNEX_READERS):
+            annex = reports.annex_of(choice.day, choice.shift)
         context = {
             "report": report,
             "annex": annex,
-            "common_choice": common,
-            "blocks": layout.blocks(report.results, whole="Shift" if wanted.shift else "Day"),
-            "exceptions": queries.acknowledged(page, as_of=as_of),
+            "files": _file_urls(choice, annex),
+            "blocks": printouts.result_blocks(report.results, whole="Shift" if choice.shift else "Day"),
+            "exceptions": days.acknowledged(page, as_of=as_of),
             "page": page,
-            "unacknowledged": not wanted.revision and exceptions.filter(acknowledgement=None).exists(),
-            "shifts": queries.shifts_of(wanted.day),
-            "revisions": list(queries.revisions(wanted.day, wanted.shift)),
-            "obstacles": obstacles(wanted.day) if wanted.day.signed_off is None else [],
-            "is_ahead": wanted.day in ahead_of_the_clock(),
-            "choice": urlencode({name: value for name, value in choice.items() if value}),
-            **queries.neighbours(wanted.day),
+            "unacknowledged": not choice.revision and exceptions.filter(acknowledgement=None).exists(),
+            "shifts": days.shifts_of(choice.day),
+            "revisions": list(days.revisions(choice.day, choice.shift)),
+            "obstacles": obstacles(choice.day) if choice.day.signed_off is None else [],
+            "is_ahead": choice.day in ahead_of_the_clock(),
+            **days.neighbours(choice.day),
         }
-    return render(request, "reports/day.html", context | _may(staff_of(request)))
+    return render(request, "reports/day.html", context | _permissions(staff))
 
 
-@allow(RESULT_READERS)
-@require_GET
-def report(request: HttpRequest, day: str, kind: str) -> HttpResponse:
-    wanted = addresses.wanted(day, request.GET, by=staff_of(request))
-    try:
-        return wanted.file(kind)
-    except pdf.NoPango:
-        built = build(wanted.day, shift=wanted.shift, revision=wanted.revision)
-        return paper.printout(built, wanted.annex).as_page()
+def _file_urls(choice: ReportChoice, annex: Annex | None) -> dict[str, str]:
+    """By kind: the managers' edition, if its annex has anything. `pit_pdf` is always the pit's edition."""
+
+    def url(kind: str, **more: Any) -> str:
+        query = {"shift": choice.shift and choice.shift.name, "revision": choice.revision, **more}
+        given = {name: value for name, value in query.items() if value}
+        return reverse("report", args=[choice.day.date, kind], query=given)
+
+    managers = {"edition": MANAGERS_EDITION, "annex": choice.annex and choice.annex.number}
+    edition = managers if annex and annex.number else {}
+    return {kind: url(kind, **edition) for kind in files.KINDS} | {"pit_pdf": url("pdf")}
 
 
-def _may(staff: Staff) -> dict[str, bool]:
+def _permissions(staff: Staff) -> dict[str, bool]:
     return {
         "may_start": staff.holds(SUBMISSIONS["start-day"].roles),
         "may_sign_off": staff.holds(SUBMISSIONS["sign-off"].roles),
     }
+
+
+@allow(RESULT_READERS)
+@require_GET
+def report_file(request: HttpRequest, day: str, kind: str) -> HttpResponse:
+    choice = report_choice(day, request.GET, by=staff_of(request))
+    try:
+        return files.report_download(choice, kind)
+    except pdf.NoPango:
+        report = reports.build_report(choice.day, shift=choice.shift, revision=choice.revision)
+        return printouts.report_printout(report, choice.annex).as_page()
+
+
+@allow(EVERYONE)
+@require_GET
+def record_pdf(request: HttpRequest, pk: int) -> HttpResponse:
+    staff = staff_of(request)
+    return operations.print_record(records.find_record(pk, by=staff), by=staff).as_file_or_page()
+
+
+@allow(EVERYONE)
+@require_GET
+def blank_form(request: HttpRequest, code: str) -> HttpResponse:
+    return printouts.print_blank(records.find_blank_form(code)).as_file_or_page()
+
+
+@allow(EVERYONE)
+@require_GET
+def blank_forms(request: HttpRequest) -> HttpResponse:
+    record_types = sorted(records.blank_forms(), key=lambda each: each.register)
+    return render(request, "reports/blank_forms.html", {"record_types": record_types})
+
+
+@allow(OVERSIGHT)
+@require_http_methods(["GET", "POST"])
+def result_imports(request: HttpRequest) -> HttpResponse:
+    if is_for_preview(request):
+        return preview_page(
+            request, ImportResults(), request.path, lambda found: {"years": found.yearly_totals()}
+        )
+    context = {
+        "imports": results.result_imports(),
+        "may_import": staff_of(request).holds(MANAGERS),
+        "before": results.cut_off(),
+        "submission": ImportResults(),
+    }
+    return render(request, "reports/imports.html", context)

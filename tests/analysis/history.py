@@ -5,9 +5,9 @@ import hashlib
 from casino.house.models import Staff
 from casino.records.models import Record
 from casino.records.operations import OperationContext
-from office.analysis import operations
-from office.analysis.imports import ImportResults
-from office.analysis.operations import Batch
+from office.reports import operations
+from office.reports.imports import ImportResults
+from office.reports.queries.results import Batch
 
 HEADER = "Date,Table,Drop,Win"
 

@@ -1,4 +1,4 @@
-from office.analysis.operations import import_results
+from office.reports.operations import import_results
 from tests.analysis.history import batch
 from tests.records.scenes import scene
 

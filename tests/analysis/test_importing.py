@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from casino.records.models import Record
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
-from office.analysis.operations import import_results
+from office.reports.operations import import_results
 from tests.analysis.history import batch, bring_in, csv, previewed
 from tests.api.caller import Caller, signed_in
 from tests.house import PIN

@@ -8,7 +8,7 @@ from casino.records.queries import open_notices_for
 from casino.records.verification import verify
 from office.analysis.luck import sources
 from office.analysis.tasks import check_luck
-from office.results.spans import Span
+from office.reports.figures import Span
 from surveillance.audit.operations import remove_log
 from tests.analysis.history import bring_in
 from tests.api.caller import Caller, signed_in

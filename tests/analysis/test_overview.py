@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from casino.records.models import Notice, Record
 from casino.records.verification import verify
 from office.analysis.models import KeptDay, KeptFigure
-from office.results.spans import Span
+from office.reports.figures import Span
 from tests import worked_day
 from tests.analysis.history import bring_in
 from tests.api.caller import Caller, signed_in

@@ -7,7 +7,7 @@ import pytest
 from casino.records.models import Status
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
-from office.reports.annex import annex_of
+from office.reports.queries.reports import annex_of
 from surveillance.audit import comparing, errors, operations, queries, tasks
 from surveillance.audit.models import RoundLog
 from tests.api.caller import Caller, signed_in

@@ -7,7 +7,7 @@ from casino.records.verification import verify
 from casino.rounds.log import name_of
 from office.analysis.luck.weighing import weigh_logs
 from office.analysis.models import LoggedPlay
-from office.reports.annex import annex_of
+from office.reports.queries.reports import annex_of
 from surveillance.audit.models import QUOTED, Decision
 from tests.api.caller import Caller
 from tests.audit.desk import listed

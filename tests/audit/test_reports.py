@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 
 from casino.records.models import Revision
-from office.reports.annex import annex_of
-from office.reports.exports import export
+from office.reports.exports.files import export
+from office.reports.queries.reports import annex_of
 from surveillance.audit import operations
 from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round

@@ -6,15 +6,15 @@ import pytest
 
 from casino.refusals import Refused
 from office.days.operations import move_back
-from office.reports.exports import export
-from office.reports.report import build
+from office.reports.exports.files import export
+from office.reports.queries.reports import build_report
 from tests.pit import DAY
 
 NEXT_DAY = date(2026, 3, 15)
 
 
 def reported(pit, on=DAY):
-    return [raised.notice.kind for raised in build(pit.day(on)).exceptions]
+    return [raised.notice.kind for raised in build_report(pit.day(on)).exceptions]
 
 
 def test_tidying_up_after_the_sign_off_reaches_the_report(pit):
@@ -25,7 +25,7 @@ def test_tidying_up_after_the_sign_off_reaches_the_report(pit):
     assert reported(pit) == ["cards_left_out", "float_left_out"]
     exchange = pit.exchange("BJ1")
     pit.check_cards("BJ1", occasion="close", seal="S1", missing=["AS"])
-    assert exchange in [filed.record for filed in build(pit.day()).forms]
+    assert exchange in [filed.record for filed in build_report(pit.day()).forms]
     assert reported(pit)[2:] == ["cards"]
 
 

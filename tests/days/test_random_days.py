@@ -16,8 +16,8 @@ from floats.results.queries.days import results_by_day
 from floats.sheets import queries as sheets
 from office.analysis.queries import opened
 from office.board.queries import board
-from office.reports.report import summarise
-from office.results.spans import Span
+from office.reports.figures import Span
+from office.reports.queries.reports import summarise
 from tables.disputes import queries as disputes
 from tests.days.random_days import RandomDays
 from tests.logbook.desk import hours

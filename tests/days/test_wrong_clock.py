@@ -14,7 +14,7 @@ from casino.records.models import Record
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from floats.results.queries.board import running_results
-from office.reports.report import build
+from office.reports.queries.reports import build_report
 from tests.audit.desk import Desk as Surveillance
 from tests.desk.cage import AT_DESK, Cage, usd
 from tests.disputes.desk import Desk as Disputes
@@ -103,7 +103,7 @@ def test_a_withdrawn_day_joins_the_true_one_where_that_has_begun(pit, played, tm
     assert (cage.latest.outstanding, cage.latest.from_players) == (usd({100: 3}), {})
     pit.put_to_bed("AR1")
     pit.sign_off()
-    assert "A chip on the floor" in str(build(pit.day()).pit)
+    assert "A chip on the floor" in str(build_report(pit.day()).pit)
     assert export(tmp_path / "14.zip", DAY, DAY).findings == []
     with ZipFile(tmp_path / "14.zip") as package:
         rows = list(csv.DictReader(io.StringIO(package.read("records.csv").decode("utf-8-sig"))))
@@ -123,7 +123,7 @@ def test_a_day_that_was_signed_off_in_the_future_is_withdrawn_too(pit, played):
     pit.sign_off(wrong)
     visit("701", "/overview/")
     pit.withdraw_day(wrong, date=DAY)
-    assert build(pit.day()).results.totals[0].win == 400_00
+    assert build_report(pit.day()).results.totals[0].win == 400_00
     api = visit("701", "/api/v1/daily-results/?since=2026-03-01&until=2026-03-31").response.json()
     assert [row["win"] for row in api["results"]] == ["400.00"]
 
@@ -200,7 +200,7 @@ def test_the_float_is_as_the_later_of_two_wrong_days_left_it(pit, played):
 def test_what_stayed_in_a_withdrawn_day_follows_when_its_true_day_is_withdrawn_too(pit, played):
     pit.withdraw_day(play_ahead(pit))
     pit.withdraw_day(DAY, date=NEXT)
-    assert "A chip on the floor" in str(build(pit.day(NEXT)).pit)
+    assert "A chip on the floor" in str(build_report(pit.day(NEXT)).pit)
 
 
 def test_what_stayed_in_a_withdrawn_day_is_voided_by_a_manager_once_the_true_day_is_signed_off(pit, played):
@@ -210,7 +210,7 @@ def test_what_stayed_in_a_withdrawn_day_is_voided_by_a_manager_once_the_true_day
     pit.sign_off()
     voiding = pit.void(Record.objects.get(form="incident"))
     assert "manager" in voiding.place_codes
-    assert build(pit.day()).revision.number == 2
+    assert build_report(pit.day()).revision.number == 2
 
 
 @pytest.mark.both_databases

@@ -9,7 +9,7 @@ from casino.records.attachments.operations import withdraw_attachment
 from casino.records.models import Record
 from casino.records.players import NewPlayer
 from casino.records.record_types import RECORD_TYPES
-from office.reports.printing import print_blank
+from office.reports.exports.printouts import print_blank
 from office.setup.operations.floor import change_table
 from tests.api.caller import Caller, signed_in, signer
 from tests.disputes.desk import BOTH, letter, picture

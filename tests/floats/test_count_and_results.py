@@ -5,8 +5,8 @@ import pytest
 from casino.house.roles import Role
 from casino.records import journal
 from casino.refusals import Forbidden, Invalid, Refused
-from office.results import to_date
-from office.results.spans import Span
+from office.reports.figures import Span
+from office.reports.queries import results
 from tests.pit import DAY
 
 
@@ -130,9 +130,9 @@ def test_hold_to_date_sums_the_days_that_have_a_result(pit):
         pit.start_day(DAY.replace(day=day + 1))
         pit.open("AR1")
     usd = pit.table("AR1").currency
-    row = to_date.summed(to_date.played(Span(DAY, DAY.replace(day=15))), usd)
+    row = results.total_to_date(results.played_results(Span(DAY, DAY.replace(day=15))), usd)
     assert (row.drop, row.win, row.hold) == (4000_00, 800_00, Decimal("20.0"))
-    row = to_date.summed(to_date.played(Span(DAY.replace(day=15), DAY.replace(day=16))), usd)
+    row = results.total_to_date(results.played_results(Span(DAY.replace(day=15), DAY.replace(day=16))), usd)
     assert (row.win, row.pending, row.hold) == (600_00, 1, None)
 
 

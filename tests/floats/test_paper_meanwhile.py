@@ -5,7 +5,7 @@ import pytest
 from casino.records.verification import verify
 from casino.refusals import Refused
 from floats.sheets.queries import as_last_left
-from office.reports.report import build
+from office.reports.queries.reports import build_report
 from tests.desk.cage import AT_DESK, Cage, usd
 from tests.floats.test_paper_order import PAR, by_period, hundreds, on
 from tests.pages.posting import visit
@@ -65,7 +65,7 @@ def test_a_revision_keeps_the_drop_of_a_box_that_later_goes_into_the_next_day(pi
     pit.soft_count("AR1", {100: 3})
     pit.sign_off()
     pit.shift_count("AR1", box="B", act=on(pit, "1", 15, 12))
-    assert [build(pit.day(), revision=n).results.totals[0].drop for n in (1, 2)] == [1300_00, 1000_00]
+    assert [build_report(pit.day(), revision=n).results.totals[0].drop for n in (1, 2)] == [1300_00, 1000_00]
 
 
 def test_a_box_that_turns_out_to_have_been_on_in_two_days_is_not_counted_twice(pit):

@@ -1,7 +1,7 @@
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from office.results.models import ImportedResult
+from office.reports.models import ImportedResult
 from surveillance.audit.models import RoundLog
 from tests.browsing import assert_accessible
 from tests.house import PASSWORD

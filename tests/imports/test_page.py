@@ -9,7 +9,7 @@ from casino.celery import EVERY_S
 from casino.house.models import Staff
 from casino.records.models import HeldFile, Record
 from casino.records.tasks import forget_held_files
-from office.results.models import ImportedResult
+from office.reports.models import ImportedResult
 from surveillance.audit import tasks
 from surveillance.audit.models import RoundLog
 from surveillance.wheels.models import RouletteWheel, SpinList

@@ -7,7 +7,7 @@ import json
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
-from office.reports.exports import export
+from office.reports.exports.files import export
 
 
 def pages(pdf):

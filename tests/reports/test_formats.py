@@ -8,8 +8,8 @@ import pytest
 from casino.records import verification
 from casino.refusals import Invalid
 from floats.results.queries.days import finished_days
-from office.reports.exports import export
-from office.reports.queries import find_shift
+from office.reports.exports.files import export
+from office.reports.queries.days import find_shift
 from tests import worked_day
 from tests.reports.reading import csv_rows, data, pages, sheet, words
 from tests.worked_day import COLUMNS, PERIODS, TABLES, TOTALS, assert_exceptions

@@ -14,10 +14,12 @@ from casino.records.models import Print
 from casino.records.record_types import RECORD_TYPES
 from casino.web import pdf
 from casino.web.pdf import Printout
-from office.reports import paper, printing
-from office.reports.exports import export
-from office.reports.queries import find_shift
-from office.reports.report import build
+from office.reports import operations
+from office.reports.exports import printouts
+from office.reports.exports.files import export
+from office.reports.queries import records
+from office.reports.queries.days import find_shift
+from office.reports.queries.reports import build_report
 from office.setup.operations.staff import change_staff
 from tables.logbook.models import MAX_ACCOUNT
 from tests.logbook import desk
@@ -28,18 +30,20 @@ NO_FONT = "\U0010fffd"
 
 
 def alone(pit, record):
-    return printing.print_record(pit.fresh(record), by=pit.person("701")).pdf()
+    return operations.print_record(pit.fresh(record), by=pit.person("701")).pdf()
 
 
 def with_heading(html):
-    return Printout("paper/blank.html", House.get(), "Test", "1:abc", {"blank": {"title": mark_safe(html)}})
+    return Printout(
+        "reports/paper/blank.html", House.get(), "Test", "1:abc", {"blank": {"title": mark_safe(html)}}
+    )
 
 
 @pytest.mark.parametrize(("name", "size"), [("A4", (595, 842)), ("Letter", (612, 792))])
 @pytest.mark.slow
 def test_a_pdf_is_pdf_a_on_the_paper_of_the_house(house, name, size):
     house.change(paper=name)
-    document = PdfReader(io.BytesIO(printing.print_blank(RECORD_TYPES["fill"]).pdf()))
+    document = PdfReader(io.BytesIO(printouts.print_blank(RECORD_TYPES["fill"]).pdf()))
     box, metadata = document.pages[0].mediabox, document.xmp_metadata
     assert (round(box.width), round(box.height)) == size
     assert (metadata.pdfaid_part, metadata.pdfaid_conformance) == ("3", "B")
@@ -48,8 +52,8 @@ def test_a_pdf_is_pdf_a_on_the_paper_of_the_house(house, name, size):
 @pytest.mark.slow
 def test_every_blank_form_is_one_page_with_its_places_and_a_space_for_its_number(house):
     house.change(paper="Letter")
-    for form in printing.blank_forms():
-        (page,) = pages(printing.print_blank(form).pdf())
+    for form in records.blank_forms():
+        (page,) = pages(printouts.print_blank(form).pdf())
         assert all(text in page for text in (form.title, "Paper number", *(p.label for p in form.slots)))
 
 
@@ -109,7 +113,7 @@ def test_the_longest_account_of_an_incident_stays_on_the_paper(pit):
     desk.report(
         pit, account=f"{'Z' * 3000} {'a chip fell ' * 570}at last".ljust(MAX_ACCOUNT, "!"), table="AR1"
     )
-    printout = paper.printout(build(pit.day()))
+    printout = printouts.report_printout(build_report(pit.day()))
     for page in pdf._weasyprint().HTML(string=printout.html()).render().pages:
         texts = [box for box in page._page_box.descendants() if getattr(box, "text", "").strip()]
         assert max(box.position_x + box.width for box in texts) < page.width
@@ -123,7 +127,7 @@ def test_the_longest_account_of_an_incident_stays_on_the_paper(pit):
 def test_a_name_prints_or_the_pdf_says_which_font_is_missing(pit, name):
     change_staff(pit.house.act, staff=pit.person("401"), name=name)
     pit.start_day()
-    printout = printing.print_record(pit.issue_float("AR1"), by=pit.person("701"))
+    printout = operations.print_record(pit.issue_float("AR1"), by=pit.person("701"))
     text, (_, without_a_font) = words(printout.pdf()), pdf._render(printout.html())
     for character in name:
         if ord(character) in without_a_font:
@@ -204,7 +208,7 @@ def test_the_largest_figures_stay_on_the_page(pit):
     pit.credit("B1", {500_000_000: 3000})
     pit.close("B1")
     pit.soft_count("B1", {500_000_000: 2000})
-    html = paper.printout(build(pit.day(), shift=find_shift(pit.day(), "Early"))).html()
+    html = printouts.report_printout(build_report(pit.day(), shift=find_shift(pit.day(), "Early"))).html()
     for page in pdf._weasyprint().HTML(string=html).render().pages:
         texts = [box for box in page._page_box.descendants() if getattr(box, "text", "").strip()]
         assert all(box.position_x + box.width < page.width - 40 for box in texts)

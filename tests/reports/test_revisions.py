@@ -9,10 +9,12 @@ from django.db import connections
 from casino.records import journal, notices, verification
 from casino.records.models import Archive, Record, Revision
 from casino.web import pdf
-from office.reports import archiving, paper, tasks
-from office.reports.exports import export
-from office.reports.queries import NoSuchReport, find_day, find_shift
-from office.reports.report import build
+from office.reports import operations, tasks
+from office.reports.exports import printouts
+from office.reports.exports.files import export
+from office.reports.queries import days
+from office.reports.queries.days import NoSuchReport, find_day, find_shift
+from office.reports.queries.reports import build_report
 from office.setup.operations.staff import change_staff
 from tests.reports.reading import data, pages, sheet, words
 
@@ -23,7 +25,7 @@ def everything(day, revision):
     return [
         *(export(day, kind=kind, revision=revision) for kind in ("json", "csv")),
         *(sheet(book, name) for name in ("Tables", "Exceptions", "Forms", "Signatures", "Report")),
-        paper.printout(build(day, revision=revision)).html(),
+        printouts.report_printout(build_report(day, revision=revision)).html(),
     ]
 
 
@@ -78,13 +80,13 @@ def test_a_finished_report_keeps_the_number_format_of_its_time(pit, short_day):
 
 
 def test_the_sweep_archives_each_due_report_once_and_the_pdf_served_is_that_one(pit, short_day):
-    assert len(archiving.due()) == 3
+    assert len(days.unarchived_revisions()) == 3
     tasks.sweep()
     head = journal.anchor()
     tasks.sweep()
     tasks.archive_report(Revision.objects.first().pk)
 
-    assert (archiving.due(), journal.anchor()) == ([], head)
+    assert (days.unarchived_revisions(), journal.anchor()) == ([], head)
     for archive in Archive.objects.all():
         assert export(short_day, shift=archive.revision.shift) == bytes(archive.pdf)
     assert verification.verify().ok
@@ -92,8 +94,10 @@ def test_the_sweep_archives_each_due_report_once_and_the_pdf_served_is_that_one(
 
 @pytest.mark.slow
 def test_one_report_that_fails_does_not_hold_up_the_rest(pit, short_day, monkeypatch, caplog):
-    lay_out = paper.printout
-    monkeypatch.setattr(paper, "printout", lambda report: lay_out(report) if report.shift is None else 1 / 0)
+    lay_out = printouts.report_printout
+    monkeypatch.setattr(
+        printouts, "report_printout", lambda report: lay_out(report) if report.shift is None else 1 / 0
+    )
     tasks.sweep()
     assert [archive.revision.shift for archive in Archive.objects.all()] == [None]
     assert "next sweep" in caplog.text
@@ -112,7 +116,7 @@ def test_two_workers_that_render_at_once_keep_one_pdf(transactional_db, pit, sho
 
     def work(revision):
         try:
-            return archiving.archive(revision)
+            return operations.archive(revision)
         finally:
             connections.close_all()
 
@@ -125,7 +129,7 @@ def test_two_workers_that_render_at_once_keep_one_pdf(transactional_db, pit, sho
 
 def test_without_pango_reports_stay_due(pit, short_day, no_pango):
     tasks.sweep()
-    assert len(archiving.due()) == 3
+    assert len(days.unarchived_revisions()) == 3
 
 
 def test_a_report_that_does_not_exist_is_refused_with_what_does(pit):

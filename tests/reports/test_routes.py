@@ -10,8 +10,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from casino.records.models import Record
-from office.reports.days import PAGE
-from office.reports.exports import KINDS, export
+from office.reports.exports.files import KINDS, export
+from office.reports.queries.days import DAYS_A_PAGE
 from tests.browsing import assert_accessible, sign_in_as
 from tests.reports.reading import data, signed_in, words
 from tests.worked_day import SHIFT_COUNTS
@@ -75,7 +75,7 @@ def test_a_bad_address_says_what_is_wrong(pit, auditor):
         ("days/2026-03-15/report", 404, "The latest is 2026-03-14"),
         ("days/2026-03-14/report?shift=Night", 404, "It has: Early, Late"),
         ("days/2026-03-14/report?revision=2", 404, "has no revision 2"),
-        ("days/2026-03-14/report?revision=last", 400, "leave it out for the latest"),
+        ("days/2026-03-14/report?revision=last", 400, "as a whole number, or leave it out"),
     ]:
         for address in (
             f"/{path.replace('report', 'report.csv')}",
@@ -116,7 +116,7 @@ def test_queries_do_not_grow_with_tables_or_history(pit, auditor):
 
 
 def test_the_days_are_paged_without_a_gap(pit, auditor):
-    days = [date(2026, 2, 20) + timedelta(days=n) for n in range(PAGE + 2)]
+    days = [date(2026, 2, 20) + timedelta(days=n) for n in range(DAYS_A_PAGE + 2)]
     for day in days:
         pit.start_day(day)
     first = auditor.get("/days/").text

@@ -8,8 +8,8 @@ from PIL import Image
 from pypdf import PdfReader
 
 from casino.web import pdf, typesetter
-from office.reports import printing
-from office.reports.exports import export
+from office.reports import operations
+from office.reports.exports.files import export
 from tables.disputes.paper import case_printout
 from tests.disputes.desk import Desk
 from tests.logbook import desk
@@ -25,7 +25,7 @@ EMOJI = "🧿🧩🦄🧲"
 def incident(pit):
     """The printout of an incident with this account."""
     pit.open("AR1")
-    return lambda account: printing.print_record(desk.report(pit, account=account), by=pit.person("701"))
+    return lambda account: operations.print_record(desk.report(pit, account=account), by=pit.person("701"))
 
 
 def pictures(content):

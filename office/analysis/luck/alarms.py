@@ -10,7 +10,8 @@ from office.analysis.luck import wording
 from office.analysis.luck.judging import Judgement, judge
 from office.analysis.luck.periods import MONTH, QUARTER, Period
 from office.analysis.models import LuckAlarm
-from office.results.spans import ONE_DAY, Calendar, add_months
+from office.reports.figures import ONE_DAY, add_months
+from office.reports.queries.days import Calendar
 
 # A period is still checked for this long after it ends, while its last counts and logs come in.
 GRACE = 10 * ONE_DAY

@@ -14,8 +14,7 @@ from floats.results.queries.days import COUNTED
 from office.analysis import queries
 from office.analysis.luck import sources
 from office.analysis.luck.sources import Sources
-from office.results.figures import IMPORTED, Row, game_name, grouped
-from office.results.spans import ONE_DAY, Span
+from office.reports.figures import IMPORTED, ONE_DAY, DailyResult, Span, game_name, grouped
 from tables.floor.models import Game
 
 BETS, RATINGS, HISTORY = "bets", "ratings", "history"
@@ -39,7 +38,7 @@ class Finding:
     game: str
     table: str | None
     # The days that are judged, in order, and the spread of the running total after each.
-    days: Sequence[Row]
+    days: Sequence[DailyResult]
     path: dict[date, Spread] = field(default_factory=dict)
     bases: Sequence[str] = ()
     # Days of play that are not: still estimated or pending, or without the logs or ratings.
@@ -90,7 +89,7 @@ class DealerFinding:
     staff: Staff
     chance: float
     # The days that they dealt, worst first.
-    days: Sequence[Row]
+    days: Sequence[DailyResult]
 
 
 @dataclass(frozen=True)
@@ -135,13 +134,17 @@ def judge(span: Span) -> Judgement:
     return Judgement(span, tables, games, len(chances), standing_out, tested)
 
 
-def _table(currency: Currency, rows: Sequence[Row], span: Span, table: int, known: Sources) -> Finding:
+def _table(
+    currency: Currency, rows: Sequence[DailyResult], span: Span, table: int, known: Sources
+) -> Finding:
     """On the best basis that there is enough of. An estimate is never judged: the clicker may be wrong."""
     sure = [row for row in rows if row.basis in (COUNTED, IMPORTED)]
     past, days = [row for row in sure if row.date < span.since], [row for row in sure if row.date in span]
     played = sum(row.date in span for row in rows)
 
-    def found(basis: str, judged: Sequence[Row], path: Sequence[Spread] | None, evidence: int) -> Finding:
+    def found(
+        basis: str, judged: Sequence[DailyResult], path: Sequence[Spread] | None, evidence: int
+    ) -> Finding:
         steps = dict(zip((row.date for row in judged), path, strict=True)) if path else {}
         bases, left_out = [basis] if path else [], played - len(judged)
         imported = basis == HISTORY and any(row.basis == IMPORTED for row in past)
@@ -149,7 +152,7 @@ def _table(currency: Currency, rows: Sequence[Row], span: Span, table: int, know
             currency, rows[0].game, rows[0].table, judged, steps, bases, left_out, evidence, imported
         )
 
-    def rated(some: Sequence[Row]) -> dict[Row, Rated]:
+    def rated(some: Sequence[DailyResult]) -> dict[DailyResult, Rated]:
         given = {row: known.ratings.get((table, row.date)) for row in some}
         return {row: Rated(row.drop or 0, row.win or 0, *its) for row, its in given.items() if its}
 
@@ -179,7 +182,9 @@ def _game(tables: Sequence[Finding]) -> Finding:
     return Finding(tables[0].currency, tables[0].game, None, days, path, bases, parts=parts)
 
 
-def _dealt_by(staff: Staff, dealt: Sequence[Sequence[tuple[Row, dict[int, float]]]]) -> list[Row]:
+def _dealt_by(
+    staff: Staff, dealt: Sequence[Sequence[tuple[DailyResult, dict[int, float]]]]
+) -> list[DailyResult]:
     """By how much of each day's loss, as a share of the table's usual drop, fell in their time."""
     scored = []
     for days in filter(None, dealt):

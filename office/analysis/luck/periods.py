@@ -6,7 +6,8 @@ from datetime import date
 from rest_framework import serializers
 
 from office.analysis.asking import MonthQuery
-from office.results.spans import Calendar, Span, add_months, quarter_start
+from office.reports.figures import Span, add_months, quarter_start
+from office.reports.queries.days import Calendar
 
 MONTH, QUARTER = "month", "quarter"
 

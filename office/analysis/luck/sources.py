@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from casino.chance.spread import Spread
 from office.analysis.models import LoggedPlay
-from office.results.figures import grouped
-from office.results.spans import ONE_DAY, Span
+from office.reports.figures import ONE_DAY, Span, grouped
 from surveillance.audit.models import RoundLog
 from tables.breaks.queries import minutes_dealt
 from tables.players.queries.play import rated_play

@@ -18,7 +18,7 @@ from office.analysis.luck.judging import Finding, Judgement, judge
 from office.analysis.luck.periods import MONTH, QUARTER, LuckQuery, Period
 from office.analysis.showing import Writer
 from office.analysis.views import month_links, switch
-from office.results.spans import Calendar
+from office.reports.queries.days import Calendar
 from surveillance.audit.errors import errors
 
 SPANS = {MONTH: "Month", QUARTER: "Quarter"}

@@ -8,7 +8,7 @@ from casino.chance import luck
 from casino.chance.luck import Verdict
 from casino.house.models import Currency
 from office.analysis.luck.judging import BETS, HISTORY, RATINGS, DealerFinding, Finding
-from office.results.figures import Row
+from office.reports.figures import DailyResult
 
 LABELS = {
     Verdict.TOO_LITTLE: "Too little play to tell",
@@ -23,7 +23,7 @@ MOST_DAYS = 4
 
 @dataclass(frozen=True)
 class Shortfall:
-    row: Row
+    row: DailyResult
     # Under what was expected of that day, in minor units.
     amount: int
 

@@ -4,11 +4,12 @@ import hashlib
 from datetime import date, timedelta
 
 from casino.house.models import House
-from office.analysis.operations import Batch, import_results
 from office.demo.building import Station
 from office.demo.subplots import Subplot
 from office.demo.tray import Tray
-from office.results.figures import IMPORTED, Row
+from office.reports.figures import IMPORTED, DailyResult
+from office.reports.operations import import_results
+from office.reports.queries.results import Batch
 
 MOST_RESULTS, FEWEST_DAYS = 6000, 95
 HOLD, SPREAD = 0.16, 0.35
@@ -29,11 +30,11 @@ class EarlierResults(Subplot):
         batch = Batch("earlier-results.xlsx", hashlib.sha256(repr(rows).encode()).hexdigest(), rows)
         import_results(self.hands.act(self.hands.casino.manager), batch=batch)
 
-    def _row(self, station: Station, day: date, *, leaking: bool) -> Row:
+    def _row(self, station: Station, day: date, *, leaking: bool) -> DailyResult:
         table, tray = station.table, Tray(station.par, station.usual_buy_in, self.luck)
         bought = [tray.buy_in() for _ in range(self.luck.randint(8, 13))]
         win = sum(round(each * self.luck.gauss(LEAKING_HOLD if leaking else HOLD, SPREAD)) for each in bought)
         unit = 10**table.currency.decimals
-        return Row(
+        return DailyResult(
             day, "", table.name, table.game, table.currency.pk, IMPORTED, sum(bought) * unit, win * unit
         )

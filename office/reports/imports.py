@@ -1,4 +1,4 @@
-"""A file of daily results, read whole: what it would import. Whatever could mean two things is refused."""
+"""Reading a file of results from before Pitbook. Whatever could mean two things is refused."""
 
 import re
 import unicodedata
@@ -7,17 +7,22 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+from django.urls import reverse
+
 from casino.house.models import Currency, long_date
 from casino.records.journal import UNSTORABLE
+from casino.records.models import Record
+from casino.refusals import Refused
 from casino.rules import money
 from casino.rules.settlement import Unreadable
-from casino.tabular import Importer, Layout, LeaveOut, Unusable, bare, text_of
-from casino.tabular import Row as Line
+from casino.tabular import Importer, Layout, LeaveOut, Row, Unusable, bare, text_of
 from casino.tabular import Table as Sheet
 from casino.tabular.currencies import agree
-from office.analysis.operations import cut_off
-from office.results.figures import IMPORTED, Row, Sum, grouped, total
-from office.results.spans import YEARS
+from casino.web.fields import CurrencyField
+from casino.web.imports import Import, Preview, Upload
+from office.reports import operations
+from office.reports.figures import IMPORTED, YEARS, DailyResult, Sum, game_name, grouped, total
+from office.reports.queries.results import Batch, clashes, cut_off
 from tables.floor.models import Game, Table
 
 LAYOUT = Layout(
@@ -51,12 +56,12 @@ class ResultsFile:
     """Every sheet that has the header is read, such as one for each year."""
 
     def __init__(self, importer: Importer, currency: Currency | None = None) -> None:
-        self.before, self.usual, report = cut_off(), currency, importer.report
+        self.before, self.default_currency, report = cut_off(), currency, importer.report
         self.currencies = {each.pk: each for each in Currency.objects.all()}
         tables = list(Table.objects.select_related("currency"))
         self.tables = {bare(table.name): table for table in tables} | {table.name: table for table in tables}
         self.former: dict[str, str] = {}
-        self._days: dict[tuple[date, str], dict[str, Row]] = {}
+        self._days: dict[tuple[date, str], dict[str, DailyResult]] = {}
         layout = replace(LAYOUT, real={"table": lambda name: bare(name) in self.tables})
         for sheet in importer.tables(layout, importer.headers(layout)):
             sheet.read(partial(self._result, sheet))
@@ -66,7 +71,18 @@ class ResultsFile:
         for key, own in grouped(self.rows, lambda row: row.currency).items():
             report.totals.append({"results": len(own)} | _figures(total(own), self.currencies[key]))
 
-    def _result(self, sheet: Sheet, line: Line) -> dict[str, Any]:
+    def yearly_totals(self) -> list[dict[str, Any]]:
+        """By year and table, for the preview. A `former` table is one that is not in set-up."""
+        years = grouped(self.rows, lambda row: (row.date.year, row.currency, row.table, row.game))
+        lines = []
+        for (year, key, table, game), own in sorted(years.items()):
+            currency, whole = self.currencies[key], total(own)
+            about = {"year": year, "table": table, "former": table not in self.tables, "days": len(own)}
+            played = {"game": game, "game_name": game_name(game), "currency": currency, "total": whole}
+            lines.append(_figures(whole, currency) | about | played)
+        return lines
+
+    def _result(self, sheet: Sheet, line: Row) -> dict[str, Any]:
         if {line.get("drop").lower(), line.get("win").lower()} <= {"", "n/a", "n.a.", "na", "closed"}:
             raise LeaveOut("with neither a drop nor a win")
         labels = map(line.get, LAYOUT.labels)
@@ -83,7 +99,7 @@ class ResultsFile:
         if drop < 0:
             raise Unreadable("A drop cannot be negative.", "drop")
         game = _GAMES.get(bare(line.get("game"))) or (table.game if table else Game.OTHER.value)
-        row = Row(day, bare(line.get("shift")), name, game, currency.pk, IMPORTED, drop, win)
+        row = DailyResult(day, bare(line.get("shift")), name, game, currency.pk, IMPORTED, drop, win)
         # A table's day is one row, or one row for each shift.
         for place, other in (shifts := self._days.setdefault((day, name), {})).items():
             if row.shift == other.shift or not (row.shift and other.shift) or row.currency != other.currency:
@@ -99,11 +115,13 @@ class ResultsFile:
             raise Unreadable(f"{long_date(day)} cannot be imported: only days {span} can.", "date")
         return day
 
-    def _currency(self, sheet: Sheet, line: Line, name: str, table: Table | None) -> Currency:
+    def _currency(self, sheet: Sheet, line: Row, name: str, table: Table | None) -> Currency:
         """The table's own, unless the row or a heading gives another of the house's by its code."""
         said = sheet.currencies.of_row(line) or sheet.currencies.headed
         fitting = [each for each in self.currencies.values() if not said or agree(said, each.code)]
-        own = table.currency if table else self.usual or (fitting[0] if len(fitting) == 1 else None)
+        own = (
+            table.currency if table else self.default_currency or (fitting[0] if len(fitting) == 1 else None)
+        )
         if not (currency := next((each for each in fitting if each.code == said), own)):
             cause = f"No table is now called “{name}”, so its currency is unknown."
             raise Unreadable(f"{cause} Give one of the house's in a Currency column, or choose it.", "table")
@@ -111,7 +129,7 @@ class ResultsFile:
         return currency
 
 
-def _amount(sheet: Sheet, line: Line, column: str, currency: Currency) -> int:
+def _amount(sheet: Sheet, line: Row, column: str, currency: Currency) -> int:
     if not line.get(column):
         raise Unreadable(f"The {column} is missing. If it was nothing, write 0.", column)
     if abs(amount := sheet.amount(line.get(column), column, currency.decimals, currency.code)[0]) > LARGEST:
@@ -119,11 +137,43 @@ def _amount(sheet: Sheet, line: Line, column: str, currency: Currency) -> int:
     return amount
 
 
-def _figures(of: Row | Sum, currency: Currency) -> dict[str, Any]:
+def _figures(of: DailyResult | Sum, currency: Currency) -> dict[str, Any]:
     drop, win = (money.to_major(minor or 0, currency.decimals) for minor in (of.drop, of.win))
     return {"currency": currency.code, "drop": drop, "win": win}
 
 
-def _whole_day(shifts: list[Row]) -> Row:
+def _whole_day(shifts: list[DailyResult]) -> DailyResult:
     whole = total(shifts)
     return shifts[-1]._replace(shift="", drop=whole.drop, win=whole.win)
+
+
+class ResultsUpload(Upload):
+    currency = CurrencyField(required=False, help_text="For rows of a former table that give no currency.")
+
+
+class ImportResults(Import):
+    """Import earlier daily results, as `multipart/form-data`. Void the record to withdraw them."""
+
+    path, preview_path, schema_name = "result-imports", "result-import-previews", "result-import"
+    title, operation, Input = "Import earlier results", operations.import_results, ResultsUpload
+    layout, template = LAYOUT, "reports/import_preview.html"
+
+    def currencies(self) -> list[Currency]:
+        return list(Currency.objects.all())
+
+    def read(self, importer: Importer, preview: Preview) -> ResultsFile:
+        preview.found = found = ResultsFile(importer, preview.data.get("currency"))
+        # A submission that is sent again clashes with itself, and is answered by the operation.
+        if found.rows and not preview.is_repeat and (held := clashes(_batch(preview))):
+            raise Refused(" ".join(held), field="file")
+        return found
+
+    def save(self, preview: Preview) -> Record:
+        return operations.import_results(preview.ctx, batch=_batch(preview))
+
+    def done(self, answer: Any, preview: Preview) -> tuple[str, str]:
+        return f"Recorded: {answer}. {answer.summary}.", reverse("result-imports")
+
+
+def _batch(preview: Preview) -> Batch:
+    return Batch(preview.name or "results", preview.digest, preview.found.rows)

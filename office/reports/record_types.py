@@ -4,11 +4,11 @@ from casino.house.roles import OVERSIGHT
 from casino.records.models import Record
 from casino.records.record_types import RecordType
 from casino.records.slots import MANAGER, SignatureSlot
-from office.results.models import ResultImport
+from office.reports.models import ResultImport
 
 
 class ResultImportType(RecordType):
-    """It belongs to no shift, and changes no report. Voiding it withdraws all its results."""
+    """It belongs to no shift, and revises no report. Voiding it withdraws all its results."""
 
     code = "result_import"
     title = "Import of results"

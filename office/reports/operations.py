@@ -1,0 +1,73 @@
+"""Archiving reports, counting the copies of a form, and importing the results of the years before Pitbook."""
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import ngettext
+
+from casino.house.models import Staff, long_date
+from casino.house.roles import MANAGERS
+from casino.records import journal
+from casino.records.issuing import RecordScope, issue
+from casino.records.models import Archive, Print, Record, Revision
+from casino.records.operations import OperationContext, Pin, operation
+from casino.records.record_types import check_readable
+from casino.refusals import Refused
+from casino.web import pdf
+from casino.web.pdf import Printout
+from office.reports.exports import printouts
+from office.reports.models import ImportedResult, ResultImport
+from office.reports.queries.days import archived_pdf
+from office.reports.queries.reports import build_report
+from office.reports.queries.results import Batch, clashes, cut_off
+from office.reports.record_types import ResultImportType
+
+
+def archive(revision_id: int) -> bytes:
+    """A revision's PDF. However many ask at once, one rendering is kept, and all of them get that one."""
+    if kept := archived_pdf(revision_id):
+        return kept
+    pdf.require()
+    revision = Revision.objects.select_related("day", "shift").get(pk=revision_id)
+    # Rendering takes seconds, and the tables must not wait for it.
+    report = build_report(revision.day, shift=revision.shift, revision=revision.number)
+    content = printouts.report_printout(report).pdf()
+    with journal.writing("archive_report", by=None, now=timezone.now()) as entry:
+        if kept := archived_pdf(revision_id):
+            return kept
+        journal.add(Archive(revision=revision, pdf=content, at=entry.now))
+    return content
+
+
+def print_record(record: Record, *, by: Staff) -> Printout:
+    """Each call is one more copy, and every copy after the first is marked as a reprint."""
+    check_readable(by, record)
+    with transaction.atomic():
+        Print.objects.bulk_create([Print(record=record)], ignore_conflicts=True)
+        Print.objects.filter(record=record).update(copies=F("copies") + 1)
+        copy = Print.objects.get(record=record).copies
+    return printouts.record_printout(record, copy=copy, by=by)
+
+
+@operation(MANAGERS, pin=Pin.EACH_TIME)
+def import_results(ctx: OperationContext, *, batch: Batch) -> Record:
+    """A wrong import is withdrawn by voiding it."""
+    span = batch.span
+    if span.until >= cut_off(ctx.now):
+        raise Refused(f"Only days before {long_date(cut_off(ctx.now))} can be imported.", field="file")
+    if found := clashes(batch):
+        raise Refused(found[0], field="file")
+    count = len(batch.rows)
+    record = issue(
+        ctx,
+        ResultImportType,
+        RecordScope(None),
+        summary=f"{count:,} daily {ngettext('result', 'results', count)} from {batch.name}, {span}",
+        body=ResultImport(
+            file_name=batch.name, file_digest=batch.digest, since=span.since, until=span.until, results=count
+        ),
+    )
+    for row in batch.rows:
+        figures = {name: getattr(row, name) for name in ("date", "table", "game", "drop", "win")}
+        journal.add(ImportedResult(record=record, currency_id=row.currency, **figures))
+    return record
