@@ -22,7 +22,6 @@ from office.reports.figures import IMPORTED, YEARS, Span, Sum, game_name, groupe
 from office.reports.figures import DailyResult as Row
 from office.reports.queries.days import Calendar
 from office.reports.queries.results import import_records
-from office.setup.submissions.base import CurrencyField
 from tables.floor.models import Game
 
 MOST_DAYS = 366

@@ -6,6 +6,8 @@ from tables.floor.models import Game, Table
 
 
 class Kind(models.TextChoices):
+    """The labels are in signed-off reports, which a change to one would alter."""
+
     IRREGULARITY = "irregularity", "Irregularity"
     APPROACH = "approach", "Approach to staff"
     CHEATING = "cheating", "Suspected cheating"

@@ -1,3 +1,5 @@
+import unicodedata
+
 from django.db import models
 
 from casino.house.models import Player, Staff
@@ -5,7 +7,7 @@ from casino.house.remarks import RemarkField
 from casino.house.roles import Role
 from casino.records.models import Body, Record
 from casino.records.models.records import MAX_REASON
-from tables.floor.models import Pit
+from tables.floor.models import Pit, Table
 from tables.logbook.kinds import Cause, Error, Kind
 
 MAX_ACCOUNT = 10_000
@@ -32,6 +34,16 @@ class Incident(Body):
     def detail(self) -> str:
         """The cause or the error, if it has one."""
         return self.get_cause_display() or self.get_error_display()
+
+    @property
+    def quote(self) -> str:
+        """What its summary quotes after the heading, on one line."""
+        return unicodedata.normalize("NFC", " ".join((self.detail or self.account).split()))
+
+    def heading(self, table: Table | None) -> str:
+        """`No-spin at AR1`. The names of tables and pits never change."""
+        at = f" at {table}" if table else f" in {self.pit}" if self.pit else ""
+        return f"{Kind(self.kind).label}{at}"
 
 
 class Message(Body):

@@ -165,13 +165,12 @@ def _issue_incident(
     slot: SignatureSlot = REPORTER,
 ) -> Record:
     body.pit = table.pit if table else body.pit
-    at = f" at {table}" if table else f" in {body.pit}" if body.pit else ""
-    words = _shortened(body.detail or body.account)
+    words = _shortened(body.quote)
     record = issue(
         ctx,
         record_type,
         floor.scope_at(ctx, table, pit=body.pit),
-        summary=f"{Kind(body.kind).label}{at}{words and f': {words}'}",
+        summary=f"{body.heading(table)}{words and f': {words}'}",
         body=body,
         slots=[slot],
         signer=signer,

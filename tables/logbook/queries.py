@@ -36,7 +36,7 @@ def in_shifts(shifts: Sequence[Shift], as_of: int | None = None) -> QuerySet[Inc
     found = Incident.objects.filter(
         in_effect(as_of, through="record"), record__audience=INCIDENT, record__shift__in=shifts
     )
-    return found.select_related("record__table", "staff").order_by("record__happened_at", "pk")
+    return found.select_related("record__table", "staff", "pit").order_by("record__happened_at", "pk")
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,10 @@ class ReportedIncident:
     at: datetime
     table: str
     kind: str
-    kind_label: str
-    # The cause of a no-spin, or the procedure error.
-    detail: str
     # The number of the member of staff that it is about. A name may change.
     staff: str
-    account: str
-    summary: str
+    # The summary, with the whole of the account.
+    text: str
     author: str
 
 
@@ -66,15 +63,24 @@ def in_report(shifts: Sequence[Shift], *, as_of: int) -> list[ReportedIncident]:
             at=each.record.happened_at,
             table=each.record.table.name if each.record.table else "",
             kind=each.kind,
-            kind_label=each.get_kind_display(),
-            detail=each.detail,
             staff=each.staff.number if each.staff else "",
-            account=each.account,
-            summary=each.record.summary,
+            text=_in_full(each),
             author=each.record.author_name,
         )
         for each in in_shifts(shifts, as_of)
     ]
+
+
+def _in_full(incident: Incident) -> str:
+    """Signed-off reports hold this text, so what it gives for an incident must never change."""
+    record, account = incident.record, incident.account
+    heading = incident.heading(record.table)
+    if not account or (incident.detail and account in f"{heading}: {incident.detail}"):
+        return record.summary
+    # A summary quotes only the start of a long account, so the whole account takes the place of that.
+    if incident.quote.startswith(account[:40]):
+        return f"{heading}: {account}"
+    return f"{record.summary} {account}"
 
 
 @dataclass(frozen=True)

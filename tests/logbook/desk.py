@@ -23,7 +23,7 @@ def hours(pit, on=DAY, **options):
 
 
 def report(
-    pit, kind="irregularity", account="A chip on the floor", *, by="201", table=None, act=None, **more
+    pit, /, kind="irregularity", account="A chip on the floor", *, by="201", table=None, act=None, **more
 ):
     table = table and pit.table(table)
     return book.report_incident(

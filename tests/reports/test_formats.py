@@ -11,6 +11,7 @@ from floats.results.queries.days import finished_days
 from office.reports.exports.files import export
 from office.reports.queries.days import find_shift
 from tests import worked_day
+from tests.logbook import desk
 from tests.reports.reading import csv_rows, data, pages, sheet, words
 from tests.worked_day import COLUMNS, PERIODS, TABLES, TOTALS, assert_exceptions
 
@@ -235,3 +236,23 @@ def test_an_unknown_kind_of_file_is_refused(pit):
     pit.start_day()
     with pytest.raises(Invalid, match="pdf, xlsx, csv, json"):
         export(pit.day(), kind="docx")
+
+
+def test_an_incident_is_reported_with_its_whole_account(pit):
+    pit.open("AR1")
+    long = "A chip was found on the floor beside the wheel. " * 5 + "Nobody claimed it."
+    desk.report(pit, account="A chip on the floor", table="AR1")
+    desk.report(pit, account=long, table="AR1")
+    desk.report(pit, account=long, pit=pit.pit())
+    desk.report(pit, account="Two\nlines", table="AR1")
+    for remarks in ("", "It hit a player", "left the wheel"):
+        desk.no_spin(pit, "AR1", remarks=remarks)
+    assert [row["text"] for row in data(pit.day())["incidents"]] == [
+        "Irregularity at AR1: A chip on the floor",
+        f"Irregularity at AR1: {long}",
+        f"Irregularity in Main: {long}",
+        "Irregularity at AR1: Two lines Two\nlines",
+        "No-spin at AR1: The ball left the wheel",
+        "No-spin at AR1: The ball left the wheel It hit a player",
+        "No-spin at AR1: The ball left the wheel",
+    ]

@@ -177,7 +177,7 @@ def _pit_sections(house: House, shifts: Sequence[Shift], results: Results, *, as
     events = [
         Section(COLOURS_SHORT, [vars(short) for short in marked.short]),
         Section(DISPUTES, [_dispute(each) for each in disputed.disputes]),
-        Section(INCIDENTS, [_incident(each) for each in logbook.in_report(shifts, as_of=as_of)]),
+        Section(INCIDENTS, [vars(each) for each in logbook.in_report(shifts, as_of=as_of)]),
         Section(PLAYERS, [_player(each) for each in players.in_report(shifts, as_of=as_of)]),
         Section(BREAK_OVERRIDES, [vars(each) for each in breaks.in_report(shifts, as_of=as_of)]),
     ]
@@ -212,13 +212,6 @@ def _adjustments(
 
 def _dispute(found: disputes.ReportedDispute) -> Row:
     return vars(found) | {"record": found.record.pk, "label": found.record.label}
-
-
-def _incident(found: logbook.ReportedIncident) -> Row:
-    """A summary holds only the start of a long account."""
-    account = "" if found.account in found.summary else found.account
-    lead = found.summary.partition(found.account[:40])[0].strip() if account else found.summary
-    return vars(found) | {"text": f"{lead} {account}".strip()}
 
 
 def _player(found: players.NotablePlayer) -> Row:
