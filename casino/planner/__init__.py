@@ -8,7 +8,7 @@
 
 from casino.planner.moves import TableMove, table_moves
 from casino.planner.pit import BREAK, OFF, BadPit, Job, Person, Pit, Post, Rows, Table, Watch, watches_of
-from casino.planner.planning import Change, Plan, plan
+from casino.planner.plans import Change, Plan, plan
 from casino.planner.rules import Breach, Rule, breaches, posts_for, would_break
 from casino.planner.shortfalls import Cause, Shortfall, shortfalls
 

@@ -1,4 +1,4 @@
-"""What is to be planned. Time is counted in slots, from 0."""
+"""What is to be planned: the tables, the staff and the rules. Time is counted in slots, from 0."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence

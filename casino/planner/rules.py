@@ -26,18 +26,20 @@ class Breach:
     rule: Rule
     person: str
     slot: int
-    # It names no time, so that the caller can put the slot's beside it.
+    # It mentions no time: the caller adds the slot's.
     text: str
+    # The tables, posts, people or game that it concerns, which tell it from others of its rule and cell.
+    about: tuple[str, ...] = ()
 
 
 def breaches(pit: Pit, rows: Rows) -> list[Breach]:
     """Every rule that these rows break, from `pit.now` on."""
-    whole = whole_rows(pit, rows)
-    found = [breach for person in pit.staff for breach in _in_row(pit, person, whole[person.name])]
+    padded = padded_rows(pit, rows)
+    found = [breach for person in pit.staff for breach in _row_breaches(pit, person, padded[person.name])]
     for slot in range(pit.now, pit.slots):
         holders: dict[str, Person] = {}
         for person in pit.staff:
-            cell = whole[person.name][slot]
+            cell = padded[person.name][slot]
             if cell in pit.post_named and holders.setdefault(cell, person) is not person:
                 found.append(_taken(person, slot, cell, holders[cell]))
     return sorted(found, key=lambda breach: breach.slot)
@@ -45,20 +47,22 @@ def breaches(pit: Pit, rows: Rows) -> list[Breach]:
 
 def would_break(pit: Pit, rows: Rows, name: str, slot: int, cell: str) -> list[Breach]:
     """The rules that would be broken by writing `cell` there, and that are not broken without it."""
-    person, row = pit.person_named[name], _whole_row(pit, rows.get(name, ()))
-    without = set(_in_row(pit, person, [*row[:slot], OFF, *row[slot + 1 :]]))
-    standing = without & set(_in_row(pit, person, row))
-    found = [b for b in _in_row(pit, person, [*row[:slot], cell, *row[slot + 1 :]]) if b not in standing]
+    person, row = pit.person_named[name], _padded_row(pit, rows.get(name, ()))
+    without = set(_row_breaches(pit, person, [*row[:slot], OFF, *row[slot + 1 :]]))
+    standing = without & set(_row_breaches(pit, person, row))
+    found = [
+        b for b in _row_breaches(pit, person, [*row[:slot], cell, *row[slot + 1 :]]) if b not in standing
+    ]
     if post := pit.post_named.get(cell):
         for other in pit.staff:
-            theirs = _whole_row(pit, rows.get(other.name, ()))
+            theirs = _padded_row(pit, rows.get(other.name, ()))
             if other is not person and theirs[slot] == cell:
                 found.append(_taken(person, slot, cell, other))
             if other is not person and _held(other, theirs, post, slot):
-                found.append(Breach(Rule.STEADY, name, slot, _must_stay(other, post)))
+                found.append(_must_stay(person, slot, post, other))
         later = slot + 1
         if later in post.steady and row[later] != cell and not any(b.rule is Rule.STEADY for b in found):
-            found.append(Breach(Rule.STEADY, name, later, _must_stay(person, post)))
+            found.append(_must_stay(person, later, post, person))
     return found
 
 
@@ -68,41 +72,41 @@ def posts_for(pit: Pit, name: str, slot: int) -> list[Post]:
     return [
         post
         for post in pit.posts
-        if slot in post.open and all(b.rule is Rule.RUSTY for b in misfits(person, post, slot))
+        if slot in post.open and all(b.rule is Rule.RUSTY for b in post_breaches(person, post, slot))
     ]
 
 
-def misfits(person: Person, post: Post, slot: int) -> Iterator[Breach]:
-    """What stands between this person and this post, whatever else they do."""
+def post_breaches(person: Person, post: Post, slot: int) -> Iterator[Breach]:
+    """The rules that this person breaks by being at this post, whatever is in their other cells."""
 
-    def breach(rule: Rule, text: str) -> Breach:
-        return Breach(rule, person.name, slot, text)
+    def breach(rule: Rule, about: str, text: str) -> Breach:
+        return Breach(rule, person.name, slot, text, (about,))
 
     if post.job not in person.jobs:
-        yield breach(Rule.JOB, f"{person} is not {'an' if post.job is Job.INSPECTOR else 'a'} {post.job}.")
+        article = "an" if post.job is Job.INSPECTOR else "a"
+        yield breach(Rule.JOB, post.job, f"{person} is not {article} {post.job}.")
     for table in post.tables_at(slot):
         if table.name in person.barred:
-            yield breach(Rule.BARRED, f"A relative or friend of {person} plays at {table.name}.")
+            yield breach(Rule.BARRED, table.name, f"A relative or friend of {person} plays at {table.name}.")
         if post.job is Job.CHIPPER:
             continue
         if (grade := person.skills.get(table.game, 0)) < table.grade:
             has = f"grade {grade}" if grade else "none"
-            yield breach(
-                Rule.GRADE, f"{table.name} needs grade {table.grade} in {table.game}, and {person} has {has}."
-            )
+            text = f"{table.name} needs grade {table.grade} in {table.game}, and {person} has {has}."
+            yield breach(Rule.GRADE, table.name, text)
         elif post.job is Job.DEALER and table.game in person.rusty:
-            yield breach(Rule.RUSTY, f"{person} has not dealt {table.game} for a long time.")
+            yield breach(Rule.RUSTY, table.game, f"{person} has not dealt {table.game} for a long time.")
 
 
-def whole_rows(pit: Pit, rows: Rows) -> dict[str, list[str]]:
-    return {person.name: _whole_row(pit, rows.get(person.name, ())) for person in pit.staff}
+def padded_rows(pit: Pit, rows: Rows) -> dict[str, list[str]]:
+    return {person.name: _padded_row(pit, rows.get(person.name, ())) for person in pit.staff}
 
 
-def _whole_row(pit: Pit, row: Sequence[str]) -> list[str]:
+def _padded_row(pit: Pit, row: Sequence[str]) -> list[str]:
     return [cell or OFF for cell in row[: pit.slots]] + [OFF] * (pit.slots - len(row))
 
 
-def _in_row(pit: Pit, person: Person, row: Sequence[str]) -> Iterator[Breach]:
+def _row_breaches(pit: Pit, person: Person, row: Sequence[str]) -> Iterator[Breach]:
     run, most = person.run_before, pit.longest_run(person)
     for slot, cell in enumerate(row):
         run = 0 if cell in RESTING else run + 1
@@ -112,7 +116,7 @@ def _in_row(pit: Pit, person: Person, row: Sequence[str]) -> Iterator[Breach]:
             yield Breach(Rule.LOCKED, person.name, slot, f"This cell of {person} is locked.")
         left = pit.post_named.get(row[slot - 1]) if slot and row[slot - 1] != cell else None
         if left and _held(person, row, left, slot):
-            yield Breach(Rule.STEADY, person.name, slot, _must_stay(person, left))
+            yield _must_stay(person, slot, left, person)
         if not run:
             continue
         if slot not in person.on:
@@ -122,8 +126,8 @@ def _in_row(pit: Pit, person: Person, row: Sequence[str]) -> Iterator[Breach]:
             yield Breach(Rule.RUN, person.name, slot, text)
         if post := pit.post_named.get(cell):
             if slot not in post.open:
-                yield Breach(Rule.CLOSED, person.name, slot, f"{cell} is not open then.")
-            yield from misfits(person, post, slot)
+                yield Breach(Rule.CLOSED, person.name, slot, f"{cell} is not open then.", (cell,))
+            yield from post_breaches(person, post, slot)
 
 
 def _held(person: Person, row: Sequence[str], post: Post, slot: int) -> bool:
@@ -131,9 +135,10 @@ def _held(person: Person, row: Sequence[str], post: Post, slot: int) -> bool:
     return slot in post.steady and row[slot - 1] == post.name and slot in person.on
 
 
-def _must_stay(person: Person, post: Post) -> str:
-    return f"{person} must stay at {post.name} until the opening or closing is done."
+def _must_stay(person: Person, slot: int, post: Post, holder: Person) -> Breach:
+    text = f"{holder} must stay at {post.name} until the opening or closing is done."
+    return Breach(Rule.STEADY, person.name, slot, text, (post.name, holder.name))
 
 
 def _taken(person: Person, slot: int, cell: str, holder: Person) -> Breach:
-    return Breach(Rule.TAKEN, person.name, slot, f"{holder} is already at {cell} then.")
+    return Breach(Rule.TAKEN, person.name, slot, f"{holder} is already at {cell} then.", (cell, holder.name))

@@ -1,4 +1,4 @@
-"""Which posts are uncovered, when and why, and what would mend it."""
+"""Which posts are uncovered, when and why, and what would cover them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,10 +6,9 @@ from enum import StrEnum
 from functools import cache
 from itertools import islice
 
-from casino.planner.board import REST, Board
-from casino.planner.fitness import members, packed
+from casino.planner.board import REST, Board, members, packed
 from casino.planner.pit import Job, Pit, Post, Rows
-from casino.planner.rules import whole_rows
+from casino.planner.rules import padded_rows
 
 _NAMES_SHOWN = 3
 
@@ -34,7 +33,7 @@ class Shortfall:
     job: Job
     slot: int
     cause: Cause
-    # These name no time, so that the caller can put the slot's beside them.
+    # These mention no time: the caller adds the slot's.
     why: str
     # Any one of them would cover it.
     remedies: tuple[str, ...]
@@ -42,8 +41,8 @@ class Shortfall:
 
 def shortfalls(pit: Pit, rows: Rows) -> list[Shortfall]:
     """What these rows leave uncovered, from `pit.now` on."""
-    whole = whole_rows(pit, rows)
-    board = Board(replace(pit, locked={}, now=pit.slots), whole)
+    padded = padded_rows(pit, rows)
+    board = Board(replace(pit, locked={}, now=pit.slots), padded)
     board.pit, board.future = pit, range(pit.now, pit.slots)
     return explain(board)
 
@@ -51,27 +50,27 @@ def shortfalls(pit: Pit, rows: Rows) -> list[Shortfall]:
 def explain(board: Board) -> list[Shortfall]:
     @cache
     def fit(post: int, slot_tables: tuple[str, ...], graded: bool, barred: bool) -> int:
-        whole = board.pit.posts[post]
-        tables = [table for table in whole.tables if table.name in slot_tables]
-        return packed(board.fitness.fit_for(whole, tables, graded=graded, barred=barred))
+        found = board.pit.posts[post]
+        tables = [table for table in found.tables if table.name in slot_tables]
+        return packed(board.eligibility.fit_for(found, tables, graded=graded, barred=barred))
 
     found = []
     for slot in board.future:
-        if holes := board.holes(slot):
-            moment = _Moment(board, slot)
-            for post in holes:
+        if empty_posts := board.empty_posts(slot):
+            state = _SlotState(board, slot)
+            for post in empty_posts:
                 names = tuple(table.name for table in board.pit.posts[post].tables_at(slot))
                 found.append(
-                    moment.shortfall(post, fit(post, names, False, True), fit(post, names, True, False))
+                    state.shortfall(post, fit(post, names, False, True), fit(post, names, True, False))
                 )
     return found
 
 
-class _Moment:
+class _SlotState:
     """What everyone is doing in one slot."""
 
     def __init__(self, board: Board, slot: int) -> None:
-        pit, on = board.pit, board.fitness.on
+        pit, on = board.pit, board.eligibility.on
         self.board, self.slot, self.on = board, slot, on[slot]
         idle = [person for person, row in enumerate(board.cells) if row[slot] == REST]
         self.idle = sum(1 << person for person in idle)
@@ -83,7 +82,7 @@ class _Moment:
 
     def shortfall(self, number: int, but_for_grade: int, but_for_bar: int) -> Shortfall:
         post = self.board.pit.posts[number]
-        fit = self.board.fitness.at[self.slot].people[number]
+        fit = self.board.eligibility.at[self.slot].people[number]
         cause, why = self._cause(number, fit & self.on, but_for_bar)
         remedies = () if cause is Cause.STEADY else self._remedies(post, fit, but_for_grade, but_for_bar)
         tables = " and ".join(table.name for table in post.tables_at(self.slot))
@@ -96,7 +95,7 @@ class _Moment:
         if not able:
             if barred := but_for_bar & self.on:
                 return Cause.BARRED, f"A relative or friend of {self._names(barred)} plays there."
-            if packed(self.board.fitness.holds[post.job]) & self.on:
+            if packed(self.board.eligibility.holds[post.job]) & self.on:
                 return Cause.GRADE, f"There is no {post.job}{self._with_grade(post)} on duty."
             return Cause.NO_STAFF, f"There is no {post.job} on duty."
         if free := able & self.free:
