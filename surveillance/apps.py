@@ -11,4 +11,5 @@ class SurveillanceConfig(AppConfig):
         import surveillance.log.record_types
         import surveillance.seals.operations
         import surveillance.seals.record_types
+        import surveillance.wheels.operations
         import surveillance.wheels.record_types

@@ -91,6 +91,7 @@ class Judge:
             decimals=decimals,
             notes=(f"Cell {cell} ({fault.column}): {fault}" if cell else str(fault),),
             cell=cell,
+            fault=fault,
             game=rules.game.name if rules else "",
             time=time,
         )

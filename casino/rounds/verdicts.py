@@ -9,7 +9,7 @@ from typing import Any
 
 from casino.rules import money
 from casino.rules.games import Game
-from casino.rules.settlement import Conditions, Settlement
+from casino.rules.settlement import Conditions, Settlement, Unreadable
 
 
 class Verdict(StrEnum):
@@ -54,6 +54,8 @@ class Row:
     game: str = ""
     time: datetime | None = None
     settlement: Settlement | None = None
+    # Why an unreadable row is so. Its note says the same, after the name of its cell.
+    fault: Unreadable | None = field(default=None, compare=False)
 
     @property
     def difference(self) -> int | None:

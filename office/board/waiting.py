@@ -27,7 +27,7 @@ from casino.web.redirects import next_url
 from office.board.links import Link, Linker
 from office.days.queries import ahead_of_the_clock
 from surveillance.audit import queries as audit
-from surveillance.audit.operations import DECIDERS
+from surveillance.audit.operations.logs import DECIDERS
 from surveillance.seals.models import Wheel
 from tables.floor.models import Box
 from tables.floor.queries import uncounted_boxes

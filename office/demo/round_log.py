@@ -12,8 +12,8 @@ from casino.tabular.writer import csv_bytes
 from office.demo import timetable
 from office.demo.building import Station
 from office.demo.hands import Hands
-from surveillance.audit import operations, running
 from surveillance.audit.imports import UploadLog
+from surveillance.audit.operations import logs, runs
 
 COLUMNS = ("table", "round", "time", "dealer", "player", "bet", "stake", "result", "net")
 SPINS, FIRST_HOUR, SPINS_AN_HOUR = 160, 19, 30
@@ -44,11 +44,9 @@ def upload(hands: Hands, day: date, zone: ZoneInfo, luck: Random) -> None:
     content = csv_bytes([COLUMNS, *_rows(station, day, zone, luck)])
     file = ContentFile(content, f"{station.table}-{day}.csv")
     log = UploadLog().perform(hands.act(watcher), {"file": file}).answer["log"]
-    running.audit(log.pk)
+    runs.run_audit(log.pk)
     seen = list(log.findings.order_by("line")[:CONFIRMED])
-    operations.confirm(
-        hands.act(watcher), findings=seen, reason="Seen on the recording", signer=Signer(watcher)
-    )
+    logs.confirm(hands.act(watcher), findings=seen, reason="Seen on the recording", signer=Signer(watcher))
 
 
 def _rows(station: Station, day: date, zone: ZoneInfo, luck: Random) -> Iterator[tuple[str | int, ...]]:

@@ -1,8 +1,7 @@
-import django_filters
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers, views
+from rest_framework import generics, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -10,16 +9,17 @@ from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.web.api.base import FileByURL, ListView
 from casino.web.errors import RefusalSerializer
-from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, WholeNumberFilter
 from casino.web.params import validated
-from surveillance.audit import errors, export, queries
-from surveillance.audit.models import Finding, Kind, RoundLog
-from surveillance.audit.serializers import BreakdownSerializer, FindingSerializer, RoundLogSerializer
-
-
-class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
-    stage = django_filters.ChoiceFilter(choices=RoundLog.Stage.choices)
-    sha256 = django_filters.CharFilter("digest")
+from surveillance.audit import exports, queries
+from surveillance.audit.models import RoundLog
+from surveillance.audit.serializers import (
+    DaysSerializer,
+    FindingFilter,
+    FindingSerializer,
+    LogFilter,
+    PayoutErrorsSerializer,
+    RoundLogSerializer,
+)
 
 
 class LogList(ListView):
@@ -38,14 +38,6 @@ class LogView(generics.RetrieveAPIView):
     serializer_class = RoundLogSerializer
     queryset = queries.logs()
     lookup_field = "id"
-
-
-class FindingFilter(DaysFilter):
-    log = WholeNumberFilter()
-    status = django_filters.ChoiceFilter(choices=Finding.Status.choices)
-    verdict = django_filters.ChoiceFilter(choices=Kind.choices)
-    table = NameFilter("table__name")
-    day = IsoDateFilter(help_text="The gaming day.")
 
 
 class FindingList(ListView):
@@ -68,17 +60,7 @@ class FindingsFile(views.APIView):
         responses={(200, "text/csv"): OpenApiTypes.BINARY, 404: RefusalSerializer},
     )
     def get(self, request: Request, id: int) -> HttpResponse:
-        return export.findings_file(generics.get_object_or_404(RoundLog, pk=id))
-
-
-class DaysSerializer(serializers.Serializer):
-    since = serializers.DateField(required=False, help_text="By default 29 days before `until`.")
-    until = serializers.DateField(required=False, help_text="Included. By default the latest gaming day.")
-
-
-class PayoutErrorsSerializer(BreakdownSerializer):
-    since = serializers.DateField()
-    until = serializers.DateField()
+        return exports.findings_csv(generics.get_object_or_404(RoundLog, pk=id))
 
 
 class ErrorsView(views.APIView):
@@ -91,7 +73,7 @@ class ErrorsView(views.APIView):
     )
     def get(self, request: Request) -> Response:
         given = validated(DaysSerializer, request.query_params)
-        since, until = queries.span(given.get("since"), given.get("until"))
+        since, until = queries.error_days(given.get("since"), given.get("until"))
         with journal.snapshot():
-            found = errors.Breakdown.of(errors.errors(since, until))
+            found = queries.Breakdown.of(queries.payout_errors(since, until))
         return Response(PayoutErrorsSerializer({"since": since, "until": until, **vars(found)}).data)

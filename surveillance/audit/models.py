@@ -55,7 +55,7 @@ class RoundLog(Working):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     size = models.IntegerField()
-    # For rows that do not say.
+    # For rows that give no table, or no date.
     table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
     day = models.DateField(null=True)
     date_order = models.CharField(max_length=12, choices=DateOrder, blank=True)
@@ -67,7 +67,7 @@ class RoundLog(Working):
     uploaded_at = models.DateTimeField()
 
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.QUEUED, db_index=True)
-    # The run that holds it, and when that last gave a sign of life.
+    # The token of the run that is auditing it, and that run's last heartbeat.
     run = models.CharField(max_length=32, blank=True)
     alive_at = models.DateTimeField(null=True)
     attempts = models.IntegerField(default=0)
@@ -79,7 +79,7 @@ class RoundLog(Working):
     failure = models.TextField(blank=True)
     # The tables and days that it has rounds of. Null until it has been compared with the logs before it.
     covers = models.JSONField(null=True)
-    # Its lines that surveillance has said are no bet of an earlier log.
+    # Its lines that surveillance has separated from the bets of earlier logs.
     apart = models.JSONField(null=True)
 
     class Meta:
@@ -110,7 +110,7 @@ class RoundLog(Working):
 
 
 class LogFile(Working):
-    """Apart from its log, so that neither a list nor a note of progress touches the bytes."""
+    """A table of its own, so that listing logs and saving progress never load the bytes."""
 
     log = models.OneToOneField(RoundLog, models.CASCADE, primary_key=True, related_name="file")
     content = models.BinaryField()

@@ -5,10 +5,10 @@ from casino.house.roles import MANAGERS, OVERSIGHT, Role
 from casino.records.models import Record
 from casino.records.record_types import RecordType
 from casino.records.slots import SURVEILLANCE, VOIDER, SignatureSlot
-from surveillance.audit import readings
 from surveillance.audit.models import Decision, Finding
+from surveillance.audit.operations import readings
 
-# The usual witness could be anyone from the pit, who may not see what they would be signing.
+# The usual witness could be anyone from the pit, who is not allowed to read what they would sign.
 OVERSEER = SignatureSlot("overseer", "Manager or surveillance", MANAGERS | {Role.SURVEILLANCE}, approval=True)
 
 
@@ -36,10 +36,10 @@ class DecisionType(RecordType):
         return []
 
     def on_correction(self, record: Record, replaced: Record) -> None:
-        """The operation that confirms a later reading settles its findings."""
+        """The operation that confirms a later reading updates the findings itself."""
 
     def on_void(self, record: Record) -> None:
         decided = Finding.objects.filter(decision=record)
         identities = set(decided.values_list("identity", flat=True))
         decided.update(decision=None)
-        readings.settle(identities)
+        readings.update_statuses(identities)

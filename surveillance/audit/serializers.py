@@ -1,24 +1,13 @@
 """The JSON of logs, findings and payout errors. Its keys are a promise: add to them, and change none."""
 
 from datetime import UTC
-from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
+import django_filters
 from rest_framework import serializers
 
-from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
-
-
-@extend_schema_field({"type": "string", "format": "decimal", "example": "-180.00"})
-class Amount(serializers.Field):
-    """In major units of its row's `currency`."""
-
-    def get_attribute(self, instance: Any) -> str | None:
-        minor = getattr(instance, str(self.field_name))
-        return None if minor is None else str(instance.currency.plain(minor))
-
-    def to_representation(self, value: str) -> str:
-        return value
+from casino.web.fields import MoneyField, NearDateField
+from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, WholeNumberFilter
+from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, Kind, RoundLog
 
 
 class VerdictCountsSerializer(serializers.Serializer):
@@ -54,9 +43,9 @@ class FindingSerializer(serializers.ModelSerializer):
     dealer = serializers.CharField(source="dealer_name", allow_blank=True)
     dealer_number = serializers.CharField(source="dealer.number", allow_null=True)
     currency = serializers.CharField(source="currency.code", allow_null=True)
-    due = Amount(allow_null=True)
-    recorded = Amount(allow_null=True)
-    difference = Amount(allow_null=True, help_text="Recorded less due.")
+    due = MoneyField(allow_null=True)
+    recorded = MoneyField(allow_null=True)
+    difference = MoneyField(allow_null=True, help_text="Recorded less due.")
 
     class Meta:
         model = Finding
@@ -80,15 +69,15 @@ class PayoutErrorSerializer(serializers.Serializer):
     kind = serializers.CharField(help_text="overpaid, underpaid or irregular.")
     slip = serializers.CharField(allow_blank=True)
     currency = serializers.CharField()
-    difference = Amount(allow_null=True, help_text="Recorded less due. Null for irregular play.")
+    difference = MoneyField(allow_null=True, help_text="Recorded less due. Null for irregular play.")
 
 
 class PayoutTallySerializer(serializers.Serializer):
     name = serializers.CharField(allow_blank=True)
     currency = serializers.CharField()
     count = serializers.IntegerField(source="errors")
-    overpaid = Amount()
-    underpaid = Amount()
+    overpaid = MoneyField()
+    underpaid = MoneyField()
 
 
 class BreakdownSerializer(serializers.Serializer):
@@ -97,3 +86,26 @@ class BreakdownSerializer(serializers.Serializer):
     by_table = PayoutTallySerializer(many=True)
     by_kind = PayoutTallySerializer(many=True)
     rows = PayoutErrorSerializer(many=True, source="errors")
+
+
+class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
+    stage = django_filters.ChoiceFilter(choices=RoundLog.Stage.choices)
+    sha256 = django_filters.CharFilter("digest")
+
+
+class FindingFilter(DaysFilter):
+    log = WholeNumberFilter()
+    status = django_filters.ChoiceFilter(choices=Finding.Status.choices)
+    verdict = django_filters.ChoiceFilter(choices=Kind.choices)
+    table = NameFilter("table__name")
+    day = IsoDateFilter(help_text="The gaming day.")
+
+
+class DaysSerializer(serializers.Serializer):
+    since = NearDateField(required=False, help_text="By default 29 days before `until`.")
+    until = NearDateField(required=False, help_text="Included. By default the latest gaming day.")
+
+
+class PayoutErrorsSerializer(BreakdownSerializer):
+    since = serializers.DateField()
+    until = serializers.DateField()

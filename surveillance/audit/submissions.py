@@ -3,6 +3,7 @@ from typing import Any
 
 from django.urls import reverse
 from django.utils.text import capfirst
+from django.utils.translation import ngettext
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -10,9 +11,10 @@ from casino.records.operations import OperationContext
 from casino.refusals import Invalid
 from casino.web.fields import NumberedRowField, ReasonField, SignerField
 from casino.web.submissions import PageOptions, Proposal, Submission
-from surveillance.audit import operations, queries, readings
+from surveillance.audit import queries
 from surveillance.audit.models import Finding, RoundLog
-from surveillance.audit.operations import DECIDERS, MOST_AT_ONCE
+from surveillance.audit.operations import logs
+from surveillance.audit.operations.logs import DECIDERS, MOST_AT_ONCE
 from surveillance.audit.serializers import RoundLogSerializer
 
 
@@ -24,7 +26,7 @@ class LogField(NumberedRowField):
     model, noun = RoundLog, "round log"
 
 
-class Deciding(Submission):
+class DecisionSubmission(Submission):
     carried = ("findings",)
     # Offered as buttons that fill in the reason.
     usual_reasons: tuple[str, ...]
@@ -38,48 +40,48 @@ class Deciding(Submission):
     def chosen(self, given: Mapping[str, Any]) -> list[Finding]:
         if not given.get("findings"):
             raise Invalid("No finding is ticked. Go back to the log, and tick one or more.")
-        return operations.undecided(given["findings"])
+        return logs.undecided(given["findings"])
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         findings = self.chosen(given)
         checks = queries.checks_like(findings)
         return PageOptions(
-            heading=f"{self.button} {len(findings)} finding{'s' * (len(findings) > 1)}",
+            heading=f"{self.button} {len(findings)} {ngettext('finding', 'findings', len(findings))}",
             facts=[(str(f), _described(f, f.caution, _like_a_check(checks.get(f.pk)))) for f in findings],
             proposals=[Proposal(reason, {"reason": reason}) for reason in self.usual_reasons],
         )
 
 
-class Confirm(Deciding):
+class ConfirmFindings(DecisionSubmission):
     """Confirm findings as payout errors. Each gets a signed record, which can be voided.
 
     It replaces the record of any earlier reading of the same bet that was confirmed.
     """
 
     code, path, title, button = "confirm-findings", "finding-confirmations", "Confirm findings", "Confirm"
-    operation = operations.confirm
+    operation = logs.confirm
     usual_reasons = ("Seen on the recording", "Agreed by the inspector")
     acts_on = ()
 
     def chosen(self, given: Mapping[str, Any]) -> list[Finding]:
         findings = super().chosen(given)
         for finding in findings:
-            operations.check_confirmable(finding)
+            logs.check_confirmable(finding)
         return findings
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        page = super().page_options(staff, given)
-        bets = readings.confirmed({finding.identity for finding in given["findings"]})
+        options = super().page_options(staff, given)
+        bets = queries.confirmations({finding.identity for finding in given["findings"]})
         if earlier := ", ".join(str(decision.record) for decision in bets):
-            page.warnings.append(f"The later reading replaces the earlier, so this voids {earlier}.")
-        return page
+            options.warnings.append(f"The later reading replaces the earlier, so this voids {earlier}.")
+        return options
 
 
-class Dismiss(Deciding):
+class DismissFindings(DecisionSubmission):
     """Dismiss findings. Each gets a signed record, which can be voided."""
 
     code, path, title, button = "dismiss-findings", "finding-dismissals", "Dismiss findings", "Dismiss"
-    operation = operations.dismiss
+    operation = logs.dismiss
     usual_reasons = ("The log is wrong", "Put right at the table", "Already recorded")
     acts_on = ()
 
@@ -93,7 +95,7 @@ class SeparateFinding(Submission):
         "Not the same bet",
         "Keep them apart",
     )
-    operation = operations.separate_finding
+    operation = logs.separate_finding
     subject = ("finding",)
     acts_on = ()
     private = True
@@ -110,30 +112,29 @@ class SeparateFinding(Submission):
         return [(finding.pk, str(finding)) for finding in found.order_by("-pk")[:MOST_AT_ONCE]]
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        finding = operations.read_again(given["finding"])
-        earlier = queries.findings().filter(identity=finding.identity, log__lt=finding.log_id).order_by("log")
-        facts = [(str(each), _described(each)) for each in (*earlier.select_related("log"), finding)]
+        finding = logs.read_again(given["finding"])
+        facts = [(str(each), _described(each)) for each in (*queries.earlier_readings(finding), finding)]
         return PageOptions(
             facts=[*facts, ("What happens", "Each is decided by itself. Managers can read why.")]
         )
 
     def perform(self, ctx: OperationContext, data: dict[str, Any]) -> dict[str, int]:
-        operations.separate_finding(ctx, **data)
+        logs.separate_finding(ctx, **data)
         return {"separated": data["finding"].pk}
 
 
-class AboutALog(Submission):
+class LogSubmission(Submission):
     subject = ("log",)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
         return list(RoundLog.objects.order_by("-pk").values_list("pk", "name")[:20])
 
 
-class AuditAgain(AboutALog):
+class AuditAgain(LogSubmission):
     """Audit a log again. Decisions stand, and findings that were left out take the room of decided ones."""
 
     code, path, title, button = "audit-again", "round-log-audits", "Audit again", "Audit again"
-    operation = operations.audit_again
+    operation = logs.audit_again
     Output = RoundLogSerializer
     acts_on = ()
 
@@ -144,14 +145,14 @@ class AuditAgain(AboutALog):
         return PageOptions(facts=[("What happens", "Decisions stand. Every other row is audited afresh.")])
 
     def perform(self, ctx: OperationContext, data: dict[str, Any]) -> RoundLog:
-        return queries.logs().get(pk=operations.audit_again(ctx, **data).pk)
+        return queries.logs().get(pk=logs.audit_again(ctx, **data).pk)
 
 
-class RemoveLog(AboutALog):
+class RemoveLog(LogSubmission):
     """Remove a log on which nothing has been decided, with its findings. The removal stays on record."""
 
     code, path, title, button = "remove-log", "round-log-removals", "Remove a log", "Remove"
-    operation = operations.remove_log
+    operation = logs.remove_log
     acts_on = ()
     private = True
 
@@ -168,7 +169,7 @@ class RemoveLog(AboutALog):
         )
 
     def perform(self, ctx: OperationContext, data: dict[str, Any]) -> dict[str, int]:
-        operations.remove_log(ctx, **data)
+        logs.remove_log(ctx, **data)
         return {"removed": data["log"].pk}
 
     def after(self, answer: Any) -> str:

@@ -1,9 +1,7 @@
 """The uploaded logs, one log's findings, and the errors that have been confirmed."""
 
-from datetime import date
 from typing import Any
 
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET, require_http_methods
@@ -13,13 +11,15 @@ from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.refusals import Invalid
 from casino.rounds import Verdict
-from casino.web.access import allow, staff_of
+from casino.web.access import allow, is_refresh, staff_of
+from casino.web.live import render_live
 from casino.web.pagination import paginate
+from casino.web.params import date_param
 from casino.web.views.imports import is_for_preview, preview_page
-from surveillance.audit import errors, export, findings, queries
+from surveillance.audit import exports, imports, queries
 from surveillance.audit.imports import UploadLog
 from surveillance.audit.models import Finding, RoundLog
-from surveillance.audit.operations import DECIDERS, MOST_AT_ONCE
+from surveillance.audit.operations.logs import DECIDERS, MOST_AT_ONCE
 
 LOGS_A_PAGE, ERRORS_A_PAGE = 25, 100
 
@@ -42,32 +42,33 @@ def logs(request: HttpRequest) -> HttpResponse:
 def log(request: HttpRequest, pk: int) -> HttpResponse:
     with journal.snapshot():
         found = get_object_or_404(queries.logs(), pk=pk)
-        if "HX-Request" in request.headers:
-            if not found.is_running:
-                return HttpResponseClientRefresh()
-            return render(request, "audit/progress.html", {"log": found})
-        return render(request, "audit/log.html", _outcome(request, found))
+        context = {"log": found, "may_decide": staff_of(request).holds(DECIDERS)}
+        if found.is_running:
+            progress = f"-{found.stage}-{found.percent}"
+            return render_live(
+                request, "audit/log.html", context.copy, part="audit/progress.html", also=progress
+            )
+        if is_refresh(request):
+            return HttpResponseClientRefresh()
+        return render(request, "audit/log.html", context | _outcome(request, found))
 
 
 def _outcome(request: HttpRequest, log: RoundLog) -> dict[str, Any]:
-    sizes = dict(log.findings.values_list("status").annotate(Count("pk")).order_by())
+    sizes = queries.status_counts(log)
     tabs = [(status, label, sizes[status]) for status, label in Finding.Status.choices if status in sizes]
     asked = request.GET.get("status", "")
     status = asked if asked in sizes else tabs[0][0] if tabs else ""
     shown = queries.findings().filter(log=log, status=status).order_by("line")
     shown = shown.annotate(is_read_again=queries.has_earlier_reading())
-    may_decide = staff_of(request).holds(DECIDERS)
     return {
-        "log": log,
         "counts": [(v.value, log.counts[v]) for v in Verdict if v != Verdict.SETTLED or log.counts[v]]
         if log.counts
         else [],
         "tabs": tabs,
         "status": status,
         "findings": paginate(request, shown, MOST_AT_ONCE),
-        "may_decide": may_decide,
-        "deciding": may_decide and status == Finding.Status.WAITING,
-        "most": {"errors": findings.MOST_ERRORS, "unreadable": findings.MOST_UNREADABLE},
+        "deciding": staff_of(request).holds(DECIDERS) and status == Finding.Status.WAITING,
+        "most": {"errors": imports.MOST_ERRORS, "unreadable": imports.MOST_UNREADABLE},
     }
 
 
@@ -75,7 +76,7 @@ def _outcome(request: HttpRequest, log: RoundLog) -> dict[str, Any]:
 @require_GET
 def findings_file(request: HttpRequest, pk: int) -> HttpResponse:
     with journal.snapshot():
-        return export.findings_file(get_object_or_404(RoundLog, pk=pk))
+        return exports.findings_csv(get_object_or_404(RoundLog, pk=pk))
 
 
 @allow(OVERSIGHT)
@@ -83,18 +84,11 @@ def findings_file(request: HttpRequest, pk: int) -> HttpResponse:
 def payout_errors(request: HttpRequest) -> HttpResponse:
     typed = {name: request.GET.get(name, "") for name in ("since", "until")}
     try:
-        since, until = queries.span(*(_date(text) for text in typed.values()))
+        since, until = queries.error_days(*(date_param(typed, name) for name in typed))
     except Invalid as refusal:
         return render(request, "audit/errors.html", {**typed, "problem": refusal.message}, status=400)
     with journal.snapshot():
-        found = errors.Breakdown.of(errors.errors(since, until))
+        found = queries.Breakdown.of(queries.payout_errors(since, until))
     listed = paginate(request, found.errors[::-1], ERRORS_A_PAGE)
     context = {"since": since.isoformat(), "until": until.isoformat(), "breakdown": found, "listed": listed}
     return render(request, "audit/errors.html", context)
-
-
-def _date(text: str) -> date | None:
-    try:
-        return date.fromisoformat(text) if text else None
-    except ValueError:
-        raise Invalid(f"“{text[:40]}” is not a date. Give one like 2026-03-14.") from None

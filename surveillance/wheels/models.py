@@ -68,7 +68,7 @@ class ListedSpins(Evidence):
 
 
 class Gleaning(Working):
-    """An audited log's spins have been taken from it. They go when the log does."""
+    """Marks an audited log whose spins have been taken. They are deleted with it."""
 
     log = models.OneToOneField(RoundLog, models.CASCADE, primary_key=True, related_name="gleaning")
 
@@ -90,7 +90,7 @@ class LoggedSpins(Working):
 
 
 class LastCheck(Working):
-    """So that the list of wheels need not read every spin."""
+    """A wheel's latest result, so that the list of wheels need not read every spin."""
 
     wheel = models.OneToOneField(RouletteWheel, models.CASCADE, primary_key=True, related_name="last_check")
     at = models.DateTimeField()

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import compress
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
 
 from casino.chance import wheel_data
 from casino.chance import wheels as chance
@@ -20,7 +20,7 @@ from tables.floor.models import Table
 
 
 @dataclass(frozen=True)
-class Tested:
+class CheckedWheel:
     wheel: RouletteWheel
     check: chance.Check
     listed: int
@@ -30,7 +30,7 @@ class Tested:
 
 
 @dataclass(frozen=True)
-class Entered:
+class CountedList:
     """A list or a tally that is in effect."""
 
     body: SpinList
@@ -48,8 +48,19 @@ def tables_without_a_wheel() -> QuerySet[Table]:
     return Table.objects.filter(~Exists(there), has_wheel=True, active=True)
 
 
-def tested(wheel: RouletteWheel) -> Tested:
-    """A log may come after a list of the same spins. Counted twice, they would make the wheel look biased."""
+def stays(wheel: RouletteWheel) -> QuerySet[Stay]:
+    return Stay.objects.filter(wheel=wheel).select_related("table").order_by("-pk")
+
+
+def dated_after(moment: datetime) -> QuerySet[RouletteWheel]:
+    """The wheels whose last service or last move is dated later than this."""
+    moved = Stay.objects.filter(wheel=OuterRef("pk")).order_by("-pk").values("since")[:1]
+    found = RouletteWheel.objects.alias(moved_at=Subquery(moved))
+    return found.filter(Q(serviced_at__gt=moment) | Q(moved_at__gt=moment))
+
+
+def checked(wheel: RouletteWheel) -> CheckedWheel:
+    """Tests it for bias. Spins that are in both a list and a log count once, or it would look biased."""
     listed, logged = listed_spins(wheel), logged_spins(wheel)
     if listed and logged:
         known = chance.places(listed, wheel.pockets)
@@ -58,7 +69,16 @@ def tested(wheel: RouletteWheel) -> Tested:
     added = _tallied(wheel)
     tallied = np.repeat(chance.POCKETS[wheel.pockets], sum(added.values(), 0)).tolist()
     check = chance.check([*listed, *logged], wheel.pockets, tallied=tallied)
-    return Tested(wheel, check, len(listed), len(logged), {pk: int(own.sum()) for pk, own in added.items()})
+    return CheckedWheel(
+        wheel, check, len(listed), len(logged), {pk: int(own.sum()) for pk, own in added.items()}
+    )
+
+
+def spins_version(wheel: RouletteWheel) -> tuple[object, ...]:
+    """A value that changes whenever the wheel's spins may have."""
+    statuses = list(lists(wheel).values_list("pk", "record__standing__status"))
+    logs = LoggedSpins.objects.filter(table__in=stays(wheel).values("table"))
+    return wheel.serviced_at, wheel.table_id, statuses, logs.aggregate(Count("pk"), Max("pk"))
 
 
 def lists(wheel: RouletteWheel) -> QuerySet[SpinList]:
@@ -70,13 +90,13 @@ def lists(wheel: RouletteWheel) -> QuerySet[SpinList]:
 
 def listed_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
     """In the order spun, and so without tallies."""
-    texts = _numbers(_counted(wheel, ever=ever).filter(is_tally=None))
+    texts = _numbers(_lists_in_effect(wheel, ever=ever).filter(is_tally=None))
     return [number for text in texts.values() for number in text.split()]
 
 
-def entered(wheel: RouletteWheel, *, only_tallies: bool) -> dict[int, Entered]:
-    """By record, newest first, from before a service too."""
-    bodies = _counted(wheel, ever=True)
+def counted_lists(wheel: RouletteWheel, *, only_tallies: bool) -> dict[int, CountedList]:
+    """By record id, newest first. Lists from before the last service are included."""
+    bodies = _lists_in_effect(wheel, ever=True)
     bodies = bodies.filter(is_tally=True) if only_tallies else bodies
     texts, earlier = _numbers(bodies), dict(lists(wheel).values_list("record", "continues"))
     found = {}
@@ -85,13 +105,16 @@ def entered(wheel: RouletteWheel, *, only_tallies: bool) -> dict[int, Entered]:
         while after and after not in texts:
             after = earlier[after]
         counts = chance.counts_of(texts[body.record_id].split(), wheel.pockets)
-        found[body.record_id] = Entered(body, counts, after)
+        found[body.record_id] = CountedList(body, counts, after)
     return found
 
 
 def _tallied(wheel: RouletteWheel) -> dict[int, Counts]:
     """By record, what each tally since the last service adds to its reading before."""
-    tallies, tested = entered(wheel, only_tallies=True), set(_counted(wheel).values_list("record", flat=True))
+    tallies, tested = (
+        counted_lists(wheel, only_tallies=True),
+        set(_lists_in_effect(wheel).values_list("record", flat=True)),
+    )
     return {
         pk: tally.counts - (tallies[tally.after].counts if tally.after else 0)
         for pk, tally in tallies.items()
@@ -99,7 +122,7 @@ def _tallied(wheel: RouletteWheel) -> dict[int, Counts]:
     }
 
 
-def _counted(wheel: RouletteWheel, *, ever: bool = False) -> QuerySet[SpinList]:
+def _lists_in_effect(wheel: RouletteWheel, *, ever: bool = False) -> QuerySet[SpinList]:
     counted = lists(wheel).filter(in_effect(through="record"))
     if wheel.serviced_at and not ever:
         since = Q(record__happened_at__gte=wheel.serviced_at)
@@ -128,25 +151,8 @@ def logged_spins(wheel: RouletteWheel, *, ever: bool = False) -> list[str]:
     return [pocket for pocket in found.values() if pocket in pockets]
 
 
-def fed_by(log: RoundLog) -> QuerySet[RouletteWheel]:
-    """The wheels that have stood at a table of which this log has spins."""
-    tables = LoggedSpins.objects.filter(gleaning=log.pk).values("table")
-    return RouletteWheel.objects.filter(pk__in=Stay.objects.filter(table__in=tables).values("wheel"))
-
-
-def stays(wheel: RouletteWheel) -> QuerySet[Stay]:
-    return Stay.objects.filter(wheel=wheel).select_related("table").order_by("-pk")
-
-
-def dated_after(moment: datetime) -> QuerySet[RouletteWheel]:
-    """The wheels whose last service or last move is dated later than this."""
-    moved = Stay.objects.filter(wheel=OuterRef("pk")).order_by("-pk").values("since")[:1]
-    found = RouletteWheel.objects.alias(moved_at=Subquery(moved))
-    return found.filter(Q(serviced_at__gt=moment) | Q(moved_at__gt=moment))
-
-
 def _spans(wheel: RouletteWheel) -> Iterator[tuple[int, float, float]]:
-    """Table, from and until. A table's first wheel was there from the start, unless it stood elsewhere."""
+    """(Table, from, until). A table's first wheel counts as always there, unless it came from another."""
     every = list(Stay.objects.order_by("pk").values_list("pk", "wheel", "table", "since"))
     firsts = {table: pk for pk, _, table, _ in reversed(every)}
     own = [(pk, table, since.timestamp()) for pk, whose, table, since in every if whose == wheel.pk]
@@ -155,3 +161,14 @@ def _spans(wheel: RouletteWheel) -> Iterator[tuple[int, float, float]]:
         end = min((later for _, _, later in own[index:]), default=math.inf)
         if table:
             yield table, -math.inf if firsts[table] == pk == own[0][0] else since, end
+
+
+def unread_logs() -> QuerySet[RoundLog]:
+    """Audited logs whose spins have not been taken yet."""
+    return RoundLog.objects.filter(stage=RoundLog.Stage.AUDITED, gleaning=None).order_by("pk")
+
+
+def wheels_in(log: RoundLog) -> QuerySet[RouletteWheel]:
+    """The wheels that have stood at a table of which this log has spins."""
+    tables = LoggedSpins.objects.filter(gleaning=log.pk).values("table")
+    return RouletteWheel.objects.filter(pk__in=Stay.objects.filter(table__in=tables).values("wheel"))

@@ -6,11 +6,8 @@ from casino.records import journal
 from casino.records.models import Record
 from casino.records.record_types import RecordType, body_of
 from casino.records.slots import VOIDER, SignatureSlot
-from surveillance.audit import operations as audit
-from surveillance.audit.models import RoundLog
 from surveillance.audit.record_types import OVERSEER
-from surveillance.wheels import queries
-from surveillance.wheels.models import Gleaning, LastCheck, SpinList
+from surveillance.wheels.models import LastCheck, SpinList
 
 
 class SpinListType(RecordType):
@@ -35,19 +32,3 @@ class SpinListType(RecordType):
         wheel = body_of(record, SpinList).wheel
         journal.put(wheel, alarm=None)
         LastCheck.objects.filter(wheel=wheel).delete()
-
-
-def _forget_spins(log: RoundLog) -> None:
-    LastCheck.objects.filter(wheel__in=queries.fed_by(log)).delete()
-    Gleaning.objects.filter(log=log).delete()
-
-
-def _withdraw_spins(log: RoundLog) -> None:
-    """An alarm that rested on the wrong log must not stand in the way of a true one."""
-    for wheel in queries.fed_by(log).exclude(alarm=None):
-        journal.put(wheel, alarm=None)
-    _forget_spins(log)
-
-
-audit.BEFORE_AUDITING_AGAIN.append(_forget_spins)
-audit.BEFORE_REMOVING.append(_withdraw_spins)

@@ -30,7 +30,7 @@ def _roulette_tables() -> list[tuple[str, str]]:
     return list(Table.objects.filter(has_wheel=True, active=True).values_list("name", "name"))
 
 
-class AboutAWheel(Submission):
+class WheelSubmission(Submission):
     subject: ClassVar[tuple[str, ...]] = ("wheel",)
     Output = RouletteWheelSerializer
 
@@ -38,7 +38,7 @@ class AboutAWheel(Submission):
         return str(answer.get_absolute_url())
 
 
-class AddWheel(AboutAWheel):
+class AddWheel(WheelSubmission):
     """Add a physical wheel. A table's first wheel takes the spins of that table's earlier logs too."""
 
     code, path, title, button = "add-wheel", "wheel-additions", "Add a wheel", "Add"
@@ -56,7 +56,7 @@ class AddWheel(AboutAWheel):
         return PageOptions(choices={"table": _roulette_tables()}, folded={"pockets"})
 
 
-class RenameWheel(AboutAWheel):
+class RenameWheel(WheelSubmission):
     """Give a wheel another name."""
 
     code, path, title, button = "rename-wheel", "wheel-renamings", "Rename a wheel", "Rename"
@@ -71,18 +71,18 @@ class RenameWheel(AboutAWheel):
         return PageOptions(initial={"name": given["wheel"].name})
 
 
-def _where_it_is(given: Given) -> list[Watched]:
+def _wheel_location(given: Given) -> list[Watched]:
     wheel = given["wheel"]
     place = f"on {wheel.table}" if wheel.table else "out of use"
     return [of_row(wheel, "table_id", now=lambda: f"{wheel} is now {place}.")]
 
 
-class MoveWheel(AboutAWheel):
+class MoveWheel(WheelSubmission):
     """Put a wheel on a table from now on, or take it out of use. A wheel that was there goes out of use."""
 
     code, path, title, button = "move-wheel", "wheel-moves", "Move a wheel", "Move"
     operation = operations.move_wheel
-    acts_on = (_where_it_is,)
+    acts_on = (_wheel_location,)
 
     class Input(serializers.Serializer):
         wheel = WheelField()
@@ -93,7 +93,7 @@ class MoveWheel(AboutAWheel):
         return PageOptions(facts=[("Now", now)], choices={"table": _roulette_tables()})
 
 
-class ServiceWheel(AboutAWheel):
+class ServiceWheel(WheelSubmission):
     """Record that a wheel has been levelled or repaired. Its test starts afresh."""
 
     code, path, title, button = "service-wheel", "wheel-services", "Wheel serviced", "Start afresh"

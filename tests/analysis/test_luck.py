@@ -9,7 +9,7 @@ from casino.records.verification import verify
 from office.analysis.luck import sources
 from office.analysis.tasks import check_luck
 from office.reports.figures import Span
-from surveillance.audit.operations import remove_log
+from surveillance.audit.operations.logs import remove_log
 from tests.analysis.history import bring_in
 from tests.api.caller import Caller, signed_in
 from tests.audit.desk import Desk as AuditDesk

@@ -4,9 +4,10 @@ from types import SimpleNamespace
 
 from django.core.files.base import ContentFile
 
-from surveillance.audit import operations, tasks
+from surveillance.audit import tasks
 from surveillance.audit.imports import UploadLog
 from surveillance.audit.models import RoundLog
+from surveillance.audit.operations import logs
 
 HEADER = "table,round,time,dealer,player,bet,stake,result,net"
 # A straight pays 35 to 1 and a split 17 to 1.
@@ -36,15 +37,15 @@ class Desk:
         return RoundLog.objects.get(pk=log.pk)
 
     def again(self, log):
-        operations.audit_again(self.pit.act("501"), log=log)
+        logs.audit_again(self.pit.act("501"), log=log)
         tasks.sweep_logs()
         return RoundLog.objects.get(pk=log.pk)
 
     def confirm(self, log, *lines, by="501", reason="Seen on camera 4"):
-        return self._decide(operations.confirm, log, lines, by, reason)
+        return self._decide(logs.confirm, log, lines, by, reason)
 
     def dismiss(self, log, *lines, by="501", reason="The log is wrong"):
-        return self._decide(operations.dismiss, log, lines, by, reason)
+        return self._decide(logs.dismiss, log, lines, by, reason)
 
     def _decide(self, operation, log, lines, by, reason):
         findings = list(log.findings.filter(line__in=lines))

@@ -9,8 +9,9 @@ from openpyxl import Workbook
 from casino.records import journal
 from casino.refusals import Invalid
 from office.setup.operations.floor import change_table
-from surveillance.audit import comparing, errors, findings, operations, overlap, running, tasks
+from surveillance.audit import imports, queries, tasks
 from surveillance.audit.models import Finding, RoundLog
+from surveillance.audit.operations import logs, readings, runs
 from tests.audit.desk import CORRECT, HEADER, NIGHT, OVERPAID, UNDERPAID, csv, listed
 from tests.pit import DAY
 
@@ -140,7 +141,7 @@ def test_a_file_past_the_limit_is_refused(desk):
 
 
 def test_findings_past_the_cap_are_counted_and_come_once_the_first_are_decided(desk, monkeypatch):
-    monkeypatch.setattr(findings, "MOST_ERRORS", 2)
+    monkeypatch.setattr(imports, "MOST_ERRORS", 2)
     log = desk.audit(*wrong(3))
     assert (log.counts["underpaid"], log.left_out, listed(log, "line")) == (3, 1, [2, 3])
     desk.confirm(log, 2)
@@ -150,39 +151,39 @@ def test_findings_past_the_cap_are_counted_and_come_once_the_first_are_decided(d
 
 @pytest.mark.both_databases
 def test_an_audit_that_was_killed_half_way_is_finished_by_a_later_sweep(desk, monkeypatch):
-    log = desk.upload(csv(*wrong(comparing.BATCH + 5))).log
-    keep = overlap.keep
+    log = desk.upload(csv(*wrong(runs.BATCH + 5))).log
+    keep = readings.save_findings
 
     def die_on_the_second_batch(*arguments):
         if Finding.objects.exists():
             raise MemoryError
         keep(*arguments)
 
-    run = running.Run(log.pk)
+    run = runs.AuditRun(log.pk)
     with monkeypatch.context() as patch:
-        patch.setattr(overlap, "keep", die_on_the_second_batch)
+        patch.setattr(readings, "save_findings", die_on_the_second_batch)
         assert run.claim()
         with pytest.raises(MemoryError):
-            run.carry_out()
+            run.execute()
     tasks.sweep_logs()
-    assert Finding.objects.count() == comparing.BATCH, "it might still have been alive"
-    RoundLog.objects.update(alive_at=timezone.now() - running.SILENCE - timedelta(seconds=1))
+    assert Finding.objects.count() == runs.BATCH, "it might still have been alive"
+    RoundLog.objects.update(alive_at=timezone.now() - queries.SILENCE - timedelta(seconds=1))
     tasks.sweep_logs()
     tasks.audit_log(log.pk)
-    assert listed(log, "line") == list(range(2, comparing.BATCH + 7))
-    with pytest.raises(running.Superseded):
-        run.note(percent=1)
+    assert listed(log, "line") == list(range(2, runs.BATCH + 7))
+    with pytest.raises(runs.Superseded):
+        run.update(percent=1)
 
 
 def test_a_log_whose_worker_was_last_heard_of_in_the_future_is_taken_up_again(desk):
     log = desk.audit(CORRECT)
     RoundLog.objects.update(stage="auditing", alive_at=timezone.now() + timedelta(days=300))
-    assert list(running.due()) == [log]
+    assert list(queries.due_logs()) == [log]
 
 
 def test_a_log_that_keeps_killing_its_worker_is_given_up(desk):
     log = desk.upload(csv(*NIGHT)).log
-    RoundLog.objects.update(attempts=running.MOST_ATTEMPTS)
+    RoundLog.objects.update(attempts=runs.MOST_ATTEMPTS)
     tasks.sweep_logs()
     log.refresh_from_db()
     assert (log.stage, "cut off 3 times" in log.failure) == ("failed", True)
@@ -220,8 +221,8 @@ def test_a_row_is_confirmed_once_though_a_later_audit_finds_another_amount(desk,
     desk.confirm(log, 2)
     change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
     waiting = list(desk.again(log).findings.filter(status="waiting"))
-    operations.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
-    assert [error.difference for error in errors.errors(DAY, DAY)] == [-750_00]
+    logs.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
+    assert [error.difference for error in queries.payout_errors(DAY, DAY)] == [-750_00]
 
 
 def test_a_confirmed_row_that_a_later_audit_finds_correct_waits_to_be_taken_back(desk, pit):
@@ -229,5 +230,8 @@ def test_a_confirmed_row_that_a_later_audit_finds_correct_waits_to_be_taken_back
     desk.confirm(log, 2)
     change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
     waiting = list(desk.again(log).findings.filter(status="waiting"))
-    operations.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
-    assert (errors.errors(DAY, DAY), desk.again(log).findings.filter(status="waiting").count()) == ([], 0)
+    logs.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
+    assert (queries.payout_errors(DAY, DAY), desk.again(log).findings.filter(status="waiting").count()) == (
+        [],
+        0,
+    )

@@ -8,8 +8,10 @@ from casino.records.models import Status
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
 from office.reports.queries.reports import annex_of
-from surveillance.audit import comparing, errors, operations, queries, tasks
+from surveillance.audit import queries, tasks
 from surveillance.audit.models import RoundLog
+from surveillance.audit.operations import runs
+from surveillance.audit.operations.logs import confirm, remove_log
 from tests.api.caller import Caller, signed_in
 from tests.audit.desk import CORRECT, HEADER, NIGHT, OVERPAID, UNDERPAID, UNREADABLE, listed
 from tests.pages.posting import visit
@@ -25,13 +27,15 @@ AT = {"table": "AR1", "day": DAY}
 
 
 def charged():
-    return [(error.dealer_number, (error.difference or 0) // 100) for error in errors.errors(DAY, DAY)]
+    return [
+        (error.dealer_number, (error.difference or 0) // 100) for error in queries.payout_errors(DAY, DAY)
+    ]
 
 
 def confirm_what_waits(desk):
     for finding in queries.waiting().exclude(verdict="unreadable"):
         signer = desk.pit.signer("501")
-        operations.confirm(desk.pit.act("501"), findings=[finding], reason="Camera 4", signer=signer)
+        confirm(desk.pit.act("501"), findings=[finding], reason="Camera 4", signer=signer)
 
 
 def without(columns, *rows):
@@ -111,7 +115,9 @@ def test_any_cell_can_be_corrected(desk, pit, row, expected):
     desk.confirm(desk.audit(CORRECT, UNDERPAID, after), 3)
     desk.audit(CORRECT, row, after)
     confirm_what_waits(desk)
-    assert [(error.table.name, error.difference // 100) for error in errors.errors(DAY, DAY)] == expected
+    assert [
+        (error.table.name, error.difference // 100) for error in queries.payout_errors(DAY, DAY)
+    ] == expected
 
 
 @pytest.mark.parametrize(
@@ -146,7 +152,7 @@ def test_a_finding_that_a_later_log_puts_right_leaves_the_queue_until_that_log_i
     with pytest.raises(Refused, match=r"needs no decision\. A later reading"):
         desk.confirm(first, 3)
     assert listed(desk.again(first), "status") == ["replaced", "waiting", "replaced"]
-    operations.remove_log(pit.act("501"), log=later, reason="The wrong file")
+    remove_log(pit.act("501"), log=later, reason="The wrong file")
     assert listed(first, "status", "caution") == [("waiting", "")] * 3
 
 
@@ -198,7 +204,7 @@ def test_logs_that_were_audited_by_an_earlier_version_are_compared_by_the_next_s
     desk, monkeypatch, row, expected
 ):
     with monkeypatch.context() as patch:
-        patch.setattr(comparing.Comparer, "compare", lambda *_, **__: None)
+        patch.setattr(runs.LogComparer, "compare", lambda *_, **__: None)
         for version in (UNDERPAID, row):
             desk.audit(version)
             confirm_what_waits(desk)

@@ -7,8 +7,9 @@ from casino.records.content import content_of
 from casino.records.models import SetupChange
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from surveillance.audit import errors, operations, queries
+from surveillance.audit import queries
 from surveillance.audit.models import Finding, RoundLog
+from surveillance.audit.operations import logs
 from tests.audit.desk import CORRECT, NIGHT, OVERPAID, UNDERPAID, csv, listed
 from tests.pit import DAY
 
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.both_databases
 
 
 def differences():
-    return [error.difference for error in errors.errors(DAY, DAY)]
+    return [error.difference for error in queries.payout_errors(DAY, DAY)]
 
 
 def test_a_decision_is_signed_evidence_that_outlives_its_log(desk):
@@ -109,9 +110,9 @@ def test_rows_that_nothing_ties_together_both_wait_with_a_caution(desk):
 
 def test_removing_a_log_is_on_record_and_hands_its_bets_to_the_next(desk, pit):
     first, second = desk.audit(UNDERPAID), desk.audit(*NIGHT)
-    operations.remove_log(pit.act("501"), log=first, reason="Wrong day")
+    logs.remove_log(pit.act("501"), log=first, reason="Wrong day")
     assert "with 1 waiting" in SetupChange.objects.latest("pk").text
     assert listed(second, "status") == ["waiting"] * 3
     desk.dismiss(second, 5)
     with pytest.raises(Refused, match="rests on this log"):
-        operations.remove_log(pit.act("501"), log=second, reason="Tidying")
+        logs.remove_log(pit.act("501"), log=second, reason="Tidying")

@@ -3,7 +3,7 @@ import re
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
-from surveillance.audit import findings, tasks
+from surveillance.audit import imports, tasks
 from surveillance.audit.models import RoundLog
 from tests.api.caller import Caller, queries_for, signed_in, signer
 from tests.audit.desk import NIGHT, UNDERPAID, csv
@@ -55,7 +55,7 @@ def test_a_refused_upload_keeps_what_was_chosen_and_a_second_one_says_so(desk):
 
 
 def test_the_csv_keeps_text_as_text_and_says_what_it_leaves_out(desk, monkeypatch):
-    monkeypatch.setattr(findings, "MOST_ERRORS", 1)
+    monkeypatch.setattr(imports, "MOST_ERRORS", 1)
     log = desk.audit("AR1,2,2026-03-14 14:02,301,=1+1,8/11,10,8,180", UNDERPAID.replace("AR1,2", "AR1,3"))
     client = signed_in("701")
     row, note = csv_rows(client.get(f"/audit/logs/{log.pk}/findings.csv").content)
@@ -75,10 +75,11 @@ def test_a_bad_range_of_days_is_refused_with_its_cause(desk):
         ("since=soon", "not a date"),
         ("since=2026-03-15", "after the last"),
         ("since=2020-01-01", "366"),
+        ("until=0001-01-01", "Check the year"),
     ]:
         answer = client.get(f"/audit/errors/?{query}")
         assert (answer.status_code, cause in answer.text) == (400, True)
-    assert client.get("/audit/errors/?until=0001-01-01").status_code == 200
+    assert client.get("/audit/errors/?until=1971-01-01").status_code == 200
 
 
 def test_no_page_makes_more_queries_for_more_logs_and_errors(desk):

@@ -6,7 +6,7 @@ import pytest
 from casino.records.models import Revision
 from office.reports.exports.files import export
 from office.reports.queries.reports import annex_of
-from surveillance.audit import operations
+from surveillance.audit.operations import logs
 from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
 from tests.api.caller import Caller, signed_in
@@ -135,8 +135,8 @@ def test_only_confirmed_findings_add_up_in_the_registers_export_which_gives_each
     desk.confirm(log, 3)
     (dismissal,) = desk.dismiss(log, 4)
     # Version 0.3.0 gave a dismissal its finding's amount.
-    issue = operations.issue
-    monkeypatch.setattr(operations, "issue", lambda *a, **k: issue(*a, **k | {"amount": -180_00}))
+    issue = logs.issue
+    monkeypatch.setattr(logs, "issue", lambda *a, **k: issue(*a, **k | {"amount": -180_00}))
     desk.dismiss(log, 6)
     file = signed_in("501").get("/registers/export.csv?register=Payout+audit").content
     assert [(row["Outcome"], row["Amount in effect"]) for row in csv_rows(file)] == [

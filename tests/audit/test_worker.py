@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from casino.house.hashing import token_digest
-from surveillance.audit.files import UPLOAD_BOUNDS
+from surveillance.audit.imports import UPLOAD_BOUNDS
 from tests.commands.conftest import demo_user, played, played_once  # noqa: F401
 from tests.commands.running import PATIENCE_S, serving, sql, until
 

@@ -9,7 +9,7 @@ from floats.count.operations import count_box
 from floats.sheets.operations import closings, counts, desk
 from floats.slips import operations as slips
 from office.days import operations as days
-from surveillance.audit import operations as audit
+from surveillance.audit.operations import logs as audit
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
 from tables.floor import operations as floor

@@ -77,12 +77,12 @@ def test_a_voided_tally_can_be_entered_again(pit, wheel, tally):
 def test_tallies_lists_and_logs_add_up_and_only_ordered_spins_are_doubted(pit, wheel, listed, tally):
     second, smaller, typed, logged = spun(3_000, seed=2), spun(400, seed=3), spun(300, seed=4), ["5"] * 12
     tally(SPINS), listed(typed), tally(second), tally(smaller)
-    assert queries.tested(wheel).check.doubts == ()
+    assert queries.checked(wheel).check.doubts == ()
     Desk(pit).audit(*rows_of(logged))
     tasks.sweep_spins()
     listed(["8"] * 12)
     assert counts(wheel) == Counter(SPINS + second + smaller + typed + logged + ["8"] * 12)
-    assert queries.tested(wheel).check.doubts == check(typed + ["8"] * 12 + logged).doubts != ()
+    assert queries.checked(wheel).check.doubts == check(typed + ["8"] * 12 + logged).doubts != ()
 
 
 def test_a_running_tally_is_asked_about_and_then_adds_only_what_is_new(wheel, tally):

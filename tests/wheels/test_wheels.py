@@ -14,8 +14,8 @@ from casino.records.queries import open_notices_for
 from casino.records.verification import verify
 from casino.refusals import Refused
 from office.nightly.tasks import nightly
-from surveillance.audit.operations import remove_log
-from surveillance.wheels import checking, gleaning, operations, queries, tasks
+from surveillance.audit.operations.logs import remove_log
+from surveillance.wheels import imports, operations, queries, tasks
 from surveillance.wheels.models import LastCheck, RouletteWheel
 from tests.api.caller import Caller
 from tests.audit.desk import Desk
@@ -39,7 +39,7 @@ def enter(pit, wheel, numbers, **options):
 
 def counts(wheel):
     wheel.refresh_from_db()
-    return {pocket: n for pocket, n in queries.tested(wheel).check.counts.items() if n}
+    return {pocket: n for pocket, n in queries.checked(wheel).check.counts.items() if n}
 
 
 def alarms(pit, number):
@@ -171,44 +171,44 @@ def test_a_removed_log_takes_its_alarm_off_the_list_and_the_wheel_can_alarm_agai
 
 def test_a_log_that_is_audited_again_gives_its_spins_again(pit, wheel):
     log = Desk(pit).audit(row(1, 17))
-    with patch.object(gleaning, "_spins", return_value=[]):
+    with patch.object(imports, "_spins", return_value=[]):
         tasks.sweep_spins()
     Desk(pit).again(log)
     tasks.sweep_spins()
     assert (counts(wheel), LastCheck.objects.get().spins) == ({"17": 1}, 1)
 
 
-def test_a_log_that_cannot_be_gleaned_says_so_and_holds_up_nothing_else(pit, wheel):
+def test_a_log_that_cannot_be_read_for_spins_says_so_and_holds_up_nothing_else(pit, wheel):
     bad = Desk(pit).audit(row(1, 17))
     Desk(pit).audit(row(2, 5))
     enter(pit, wheel, BIASED)
-    real = gleaning._spins
-    with patch.object(gleaning, "_spins", lambda log: 1 / 0 if log == bad else real(log)):
+    real = imports._spins
+    with patch.object(imports, "_spins", lambda log: 1 / 0 if log == bad else real(log)):
         tasks.sweep_spins()
     bad.refresh_from_db()
     assert "could not be taken" in bad.notes[-1]
-    assert not gleaning.due().exists()
+    assert not queries.unread_logs().exists()
     assert LastCheck.objects.values_list("spins", "biased").get() == (3_001, True)
 
 
 def test_a_busy_database_only_puts_a_log_off(pit, wheel):
     Desk(pit).audit(row(1, 17))
-    with patch.object(gleaning, "_spins", side_effect=OperationalError):
+    with patch.object(imports, "_spins", side_effect=OperationalError):
         tasks.sweep_spins()
     tasks.sweep_spins()
     assert counts(wheel) == {"17": 1}
 
 
 def test_a_check_that_a_log_overtakes_is_not_kept(pit, wheel):
-    log, real = Desk(pit).audit(row(1, 17)), checking.journal.writing
+    log, real = Desk(pit).audit(row(1, 17)), operations.journal.writing
 
     def overtaken(*given, **named):
-        with patch.object(checking.journal, "writing", real):
-            gleaning.glean(log, now=timezone.now())
+        with patch.object(operations.journal, "writing", real):
+            operations.save_logged_spins(log, imports.spins_in(log), now=timezone.now())
         return real(*given, **named)
 
-    with patch.object(checking.journal, "writing", overtaken):
-        checking.check_wheel(wheel.pk, now=timezone.now())
+    with patch.object(operations.journal, "writing", overtaken):
+        operations.check_wheel(wheel.pk, now=timezone.now())
     tasks.sweep_spins()
     assert LastCheck.objects.get().spins == 1
 

@@ -19,7 +19,7 @@ from office.analysis.luck.periods import MONTH, QUARTER, LuckQuery, Period
 from office.analysis.showing import Writer
 from office.analysis.views import month_links, switch
 from office.reports.queries.days import Calendar
-from surveillance.audit.errors import errors
+from surveillance.audit.queries import payout_errors
 
 SPANS = {MONTH: "Month", QUARTER: "Quarter"}
 TONES = {Verdict.REVIEW: "bad", Verdict.BELOW: "warn", Verdict.WITHIN: "good", Verdict.ABOVE: "info"}
@@ -32,7 +32,7 @@ def luck_or_leak(request: HttpRequest) -> HttpResponse:
     given, calendar = asking.valid(LuckQuery, request.GET), Calendar.read()
     period = Period.holding(calendar.month(given["month"]), given["span"])
     found = judge(period.span(calendar))
-    wrong_payouts = Counter(error.table.name for error in errors(*found.span.ends))
+    wrong_payouts = Counter(error.table.name for error in payout_errors(*found.span.ends))
     verdicts = Counter(table.verdict for table in found.tables)
     worst_first = sorted(
         found.tables, key=lambda t: ORDER.index(t.verdict) if t.verdict in ORDER else len(ORDER)

@@ -17,9 +17,9 @@ from casino.rounds.log import name_of
 from casino.rounds.memo import Memo
 from casino.rules.roulette import Roulette
 from office.analysis.models import LoggedPlay, WeighedLog
-from surveillance.audit.files import open_log
+from surveillance.audit.imports import open_log
 from surveillance.audit.models import RoundLog
-from surveillance.audit.placing import Floor
+from surveillance.audit.queries import LogContext
 
 logger = logging.getLogger(__name__)
 
@@ -43,13 +43,13 @@ def weigh_logs() -> None:
 
 
 def _plays(log: RoundLog) -> list[LoggedPlay]:
-    floor, found = Floor(log), dict[tuple[int, date], LoggedPlay]()
-    with open_log(floor) as opened:
+    context, found = LogContext(log), dict[tuple[int, date], LoggedPlay]()
+    with open_log(context) as opened:
         for rows in _rounds(opened.rows()):
             first = rows[0]
             name = first.texts.get("table", "")
-            table, spread = floor.table(name), _spread(rows, floor.rules(name, first.time))
-            when = floor.when(table, first.time)
+            table, spread = context.table(name), _spread(rows, context.rules(name, first.time))
+            when = context.when(table, first.time)
             if table is None or when.day is None or spread is None:
                 continue
             if (table.pk, when.day) not in found:
@@ -63,7 +63,7 @@ def _plays(log: RoundLog) -> list[LoggedPlay]:
             if when.moment:
                 play.first_at = min(play.first_at or when.moment, when.moment)
                 play.last_at = max(play.last_at or when.moment, when.moment)
-            if dealer := floor.dealer(first.texts.get("dealer", "")):
+            if dealer := context.dealer(first.texts.get("dealer", "")):
                 play.dealers[str(dealer.pk)] = play.dealers.get(str(dealer.pk), 0) + 1
     return list(found.values())
 

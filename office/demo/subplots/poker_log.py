@@ -13,8 +13,8 @@ from casino.tabular.writer import csv_bytes
 from office.demo.building import Station
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
-from surveillance.audit import running
 from surveillance.audit.imports import UploadLog
+from surveillance.audit.operations import runs
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay
@@ -43,7 +43,7 @@ class PokerLog(Subplot):
         rows = [row for station in stations for row in self._rows(station, day)]
         content, name = csv_bytes([COLUMNS, *rows]), f"poker-{day.date - timedelta(days=1)}.csv"
         ctx = self.hands.act(self.hands.casino.surveillance)
-        running.audit(UploadLog().perform(ctx, {"file": ContentFile(content, name)}).answer["log"].pk)
+        runs.run_audit(UploadLog().perform(ctx, {"file": ContentFile(content, name)}).answer["log"].pk)
 
     def _rows(self, station: Station, day: "GamingDay") -> Iterator[tuple[str | int, ...]]:
         table = station.table

@@ -3,7 +3,7 @@
 from casino.rules.roulette.layout import WHEELS, around
 from office.demo.days import GamingDay
 from office.demo.subplots import Subplot
-from surveillance.wheels import checking, operations
+from surveillance.wheels import operations
 
 SPINS, HEAVY = 12_000, 1.2
 
@@ -20,4 +20,4 @@ class Wheels(Subplot):
             operations.list_spins(
                 hands.act(watcher), wheel=wheel, numbers=numbers, source=f"{table}-display.csv"
             )
-            checking.check_wheel(wheel.pk, now=hands.now)
+            operations.check_wheel(wheel.pk, now=hands.now)

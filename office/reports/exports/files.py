@@ -27,7 +27,7 @@ from office.reports.queries.reports import Annex, Report, ReportChoice, build_re
 from office.reports.queries.results import Hold, spans_of
 from office.reports.sections import SPECS
 from office.reports.serializers import ReportSerializer
-from surveillance.audit.errors import Error, Tally
+from surveillance.audit.queries import ErrorTally, PayoutError
 
 Data = dict[str, Any]
 Sheet = list[list[Cell]]
@@ -175,7 +175,7 @@ def _report_data(report: Report) -> Data:
     }
 
 
-def _amounts(source: Result | Total | ClickerTotal | Error | Tally, *names: str) -> Data:
+def _amounts(source: Result | Total | ClickerTotal | PayoutError | ErrorTally, *names: str) -> Data:
     found = {name: major(getattr(source, name), source.currency) for name in names}
     return {"currency": source.currency.code, **found}
 
@@ -305,7 +305,7 @@ def _annex_data(annex: Annex) -> Data:
     }
 
 
-def _error(error: Error) -> Data:
+def _error(error: PayoutError) -> Data:
     return {
         **{name: getattr(error, name) for name in ("played_at", "dealer", "dealer_number", "kind", "slip")},
         **_amounts(error, "difference"),

@@ -30,7 +30,7 @@ from office.reports.sections import (
     Row,
     Section,
 )
-from surveillance.audit.errors import Breakdown, changes, errors
+from surveillance.audit.queries import Breakdown, error_changes, payout_errors
 from tables.breaks import queries as breaks
 from tables.colours import queries as colours
 from tables.disputes import queries as disputes
@@ -147,7 +147,7 @@ def build_report(day: Day, *, shift: Shift | None = None, revision: int | None =
 def annex_of(day: Day, shift: Shift | None = None, number: int | None = None) -> Annex:
     """By default the latest. Each is read at its own journal entry, and so never changes."""
     with journal.snapshot():
-        entries = changes(day.date)
+        entries = error_changes(day.date)
         number = len(entries) if number is None else number
         if number > len(entries):
             raise NoSuchReport(f"{day} has no annex {number}. The latest is {len(entries)}.", field="annex")
@@ -155,7 +155,7 @@ def annex_of(day: Day, shift: Shift | None = None, number: int | None = None) ->
             return Annex(0, None, None, Breakdown.of([]), 0)
         entry = entries[number - 1]
         at, digest = JournalEntry.objects.values_list("at", "hash").get(entry=entry)
-        found = errors(day.date, day.date, as_of=entry)
+        found = payout_errors(day.date, day.date, as_of=entry)
     listed = [error for error in found if shift in (None, error.shift)]
     unplaced = sum(error.shift is None for error in found) if shift else 0
     return Annex(number, f"{entry}:{digest}", at, Breakdown.of(listed), unplaced)

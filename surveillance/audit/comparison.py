@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-# These say which bet a row is, and those what happened to it. A blank differs from nothing.
-NAMING = ("table", "day", "minute", "round", "player", "box", "bet")
+# The first say which bet a row is, and the second what happened to it. A blank cell matches any other.
+IDENTIFYING = ("table", "day", "minute", "round", "player", "box", "bet")
 PLAY = ("stake", "result", "multipliers", "cards", "dealer_cards", "insurance", "sevens", "action", "bought")
-COLUMNS = (*NAMING, *PLAY)
-# Those that are taken from the log as they stand. The house places a row's table and time.
+COLUMNS = (*IDENTIFYING, *PLAY)
+# The columns that are taken from the log as written. The table, day and minute are looked up.
 WRITTEN = COLUMNS[3:]
 NEIGHBOURS = (-3, -2, -1, 1, 2, 3)
 # Bounds the search in a log whose rows are nearly all alike.
@@ -88,7 +88,7 @@ class Comparison:
                     yield from (pair for pair in places if 0 <= pair[1] < len(self.later))
 
     def _rank(self, here: int, there: int) -> tuple[int, int] | None:
-        """None if they are not one bet. Of two that may be, the lesser is the likelier."""
+        """None if they are not one bet. The lower the rank, the likelier that they are."""
         old, new = self.earlier[here], self.later[there]
         is_unchanged = (old.cells, old.error) == (new.cells, new.error)
         # A correction takes one row out of the log and puts another in.
@@ -107,9 +107,9 @@ class Comparison:
         return None
 
     def _is_tied(self, old: LogRow, new: LogRow, changed: set[str], *, is_copy: bool) -> bool:
-        """By what the two rows themselves say."""
+        """Whether they are one bet by their own cells, whatever their neighbours."""
         is_named = _both_give(old, new, "player") or _both_give(old, new, "box")
-        if changed.intersection(NAMING) or ("cards" in changed and not is_named):
+        if changed.intersection(IDENTIFYING) or ("cards" in changed and not is_named):
             return False
         timed, numbered = _both_give(old, new, "minute"), _both_give(old, new, "round")
         other_dealer = bool(old.dealer and new.dealer and old.dealer != new.dealer)
@@ -123,7 +123,7 @@ class Comparison:
 
 def _is_edited(old: LogRow, new: LogRow, changed: set[str]) -> bool:
     """Whether a row that stands in another's place is that row, corrected."""
-    if changed.isdisjoint(NAMING) or old.verdict == "unreadable":
+    if changed.isdisjoint(IDENTIFYING) or old.verdict == "unreadable":
         return len(changed) <= 2
     # Another position or table has other rules, and so may have another error.
     return changed in ({"bet"}, {"table"}) or (len(changed) == 1 and old.error == new.error)

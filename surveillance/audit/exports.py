@@ -19,11 +19,11 @@ HEADINGS = (
 )
 
 
-def findings_file(log: RoundLog) -> HttpResponse:
+def findings_csv(log: RoundLog) -> HttpResponse:
     rows: list[list[Cell]] = [
         [*HEADINGS],
         *map(_row, queries.findings().filter(log=log).order_by("line")),
-        *_shortfall(log),
+        *_note_rows(log),
     ]
     return csv_download(f"findings-{log.pk}.csv", ([None if c == "" else c for c in row] for row in rows))
 
@@ -53,8 +53,8 @@ def _row(finding: Finding) -> list[Cell]:
     ]
 
 
-def _shortfall(log: RoundLog) -> Iterator[list[Cell]]:
-    """A file that is not the whole story says so in its last rows."""
+def _note_rows(log: RoundLog) -> Iterator[list[Cell]]:
+    """The last rows give the log's notes, and say if the list is incomplete."""
     notes = [
         *log.notes,
         log.left_out and f"Findings counted and not kept: {log.left_out:,}.",

@@ -1,9 +1,10 @@
-"""Uploading a round log, and deciding on what its audit finds."""
+"""Uploading and removing a round log, and deciding on what its audit finds."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from django.db import transaction
+from django.dispatch import Signal
 
 from casino.celery import queue
 from casino.house.models import Day, long_date
@@ -14,16 +15,17 @@ from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.records.voids import check_voidable
 from casino.refusals import Forbidden, Invalid, Refused
-from surveillance.audit import overlap, queries, readings
+from surveillance.audit import queries
 from surveillance.audit.models import Decision, Finding, FoundRow, Kind, LogFile, RoundLog
+from surveillance.audit.operations import readings
 from surveillance.audit.record_types import DecisionType
 
 # The duty manager stands in when no surveillance is on duty.
 DECIDERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)
 MOST_AT_ONCE = 50
-# For folders that take something from an audited log. Each is called before that log changes.
-BEFORE_AUDITING_AGAIN: list[Callable[[RoundLog], None]] = []
-BEFORE_REMOVING: list[Callable[[RoundLog], None]] = []
+# Each is sent with `log`, before that changes, for the folders that take something from an audited log.
+pre_audit_again = Signal()
+pre_remove_log = Signal()
 
 
 @operation(DECIDERS)
@@ -33,40 +35,49 @@ def keep_log(ctx: OperationContext, *, log: RoundLog, content: bytes) -> RoundLo
     log.uploaded_by, log.uploaded_at = ctx.by, ctx.now
     log.save()
     LogFile.objects.create(log=log, content=content)
-    _ask_for_audit(log)
+    _queue_audit(log)
     return log
 
 
 @operation(DECIDERS, pin=Pin.RECENT)
 def audit_again(ctx: OperationContext, *, log: RoundLog) -> RoundLog:
     """Decisions stand. Undecided findings are found afresh."""
-    log = _fresh(log)
+    log = _reload(log)
     if not log.is_running:
-        overlap.forget_undecided(log)
-        for watcher in BEFORE_AUDITING_AGAIN:
-            watcher(log)
+        readings.delete_findings(log.findings.filter(decision=None))
+        pre_audit_again.send(RoundLog, log=log)
         log.stage, log.attempts, log.percent, log.failure = RoundLog.Stage.QUEUED, 0, 0, ""
         log.counts, log.notes, log.left_out, log.alive_at = None, [], 0, ctx.now
         log.save()
-        _ask_for_audit(log)
+        _queue_audit(log)
     return log
 
 
 @operation(DECIDERS, pin=Pin.EACH_TIME)
 def remove_log(ctx: OperationContext, *, log: RoundLog, reason: str) -> None:
     """For a log given the wrong table or day. Its findings go unanswered, so the removal is on record."""
-    log = _fresh(log)
+    log = _reload(log)
     require_reason(reason)
     # A decision that was made on an overlapping log stays with that log's finding.
     made_here = Decision.objects.filter(record__in=log.findings.values("decision"), log_digest=log.digest)
     if decided := made_here.first():
         raise Refused(f"{decided.record} rests on this log, so it is kept. Void its decisions first.")
     waiting = log.findings.filter(status=Finding.Status.WAITING).count()
-    overlap.forget(log)
+    readings.delete_findings(log.findings.all())
     notices.log_change(f"Round log {log.pk}", f"Removed {log}, with {waiting:,} waiting in it: {reason}")
-    for watcher in BEFORE_REMOVING:
-        watcher(log)
+    pre_remove_log.send(RoundLog, log=log)
     log.delete()
+
+
+def _reload(log: RoundLog) -> RoundLog:
+    if found := RoundLog.objects.filter(pk=log.pk).first():
+        return found
+    raise Refused(f"{log} has been removed.")
+
+
+def _queue_audit(log: RoundLog) -> None:
+    log_id = log.pk
+    transaction.on_commit(lambda: queue("pitbook.audit_log", log_id), robust=True)
 
 
 @operation(DECIDERS)
@@ -95,25 +106,8 @@ def dismiss(
     return [_decide(ctx, each, Decision.Outcome.DISMISSED, reason, signer) for each in undecided(findings)]
 
 
-@operation(DECIDERS)
-def separate_finding(ctx: OperationContext, *, finding: Finding, reason: str) -> None:
-    """For a row that was taken for an earlier log's bet. A correct one is then no finding."""
-    require_reason(reason)
-    finding = read_again(finding)
-    notices.log_change(f"Round log {finding.log_id}", f"{finding} is no bet of an earlier log: {reason}")
-    overlap.separate(finding)
-
-
-def read_again(finding: Finding) -> Finding:
-    """As it stands now, if an earlier log has its bet."""
-    found = Finding.objects.filter(queries.has_earlier_reading(), pk=finding.pk).select_related("log").first()
-    if found is None:
-        raise Refused(f"{finding} is not taken for a bet of any earlier log.")
-    return found
-
-
 def undecided(findings: Sequence[Finding]) -> list[Finding]:
-    """As they stand now."""
+    """Reloads them, and refuses any that needs no decision."""
     keys = {finding.pk for finding in findings}
     if not 1 <= len(keys) <= MOST_AT_ONCE:
         raise Invalid(f"Choose from 1 to {MOST_AT_ONCE} findings.", field="findings")
@@ -144,7 +138,7 @@ def _decide(
 ) -> Record:
     require_reason(reason)
     is_confirmed = outcome == Decision.Outcome.CONFIRMED
-    earlier = readings.confirmed([finding.identity])
+    earlier = queries.confirmations([finding.identity])
     if signer.staff.pk in {each.dealer_id for each in (finding, *earlier)}:
         raise Forbidden(f"{signer.staff} dealt that round, so someone else decides on it.", field="signer")
     replaced = [each.record for each in earlier] if is_confirmed else []
@@ -167,16 +161,22 @@ def _decide(
         effects.mark_void(double, by=record)
     Finding.objects.filter(decision__in=replaced).update(decision=None)
     Finding.objects.filter(pk=finding.pk).update(decision=record)
-    readings.settle([finding.identity])
+    readings.update_statuses([finding.identity])
     return record
 
 
-def _fresh(log: RoundLog) -> RoundLog:
-    if found := RoundLog.objects.filter(pk=log.pk).first():
-        return found
-    raise Refused(f"{log} has been removed.")
+@operation(DECIDERS)
+def separate_finding(ctx: OperationContext, *, finding: Finding, reason: str) -> None:
+    """For a row that was taken for an earlier log's bet. A correct one is then no finding."""
+    require_reason(reason)
+    finding = read_again(finding)
+    notices.log_change(f"Round log {finding.log_id}", f"{finding} is no bet of an earlier log: {reason}")
+    readings.separate(finding)
 
 
-def _ask_for_audit(log: RoundLog) -> None:
-    log_id = log.pk
-    transaction.on_commit(lambda: queue("pitbook.audit_log", log_id), robust=True)
+def read_again(finding: Finding) -> Finding:
+    """Reloads it, and refuses it unless an earlier log has its bet."""
+    found = Finding.objects.filter(queries.has_earlier_reading(), pk=finding.pk).select_related("log").first()
+    if found is None:
+        raise Refused(f"{finding} is not taken for a bet of any earlier log.")
+    return found
