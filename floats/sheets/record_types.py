@@ -12,8 +12,8 @@ from casino.records.slots import CASHIER, COLLECTOR, DEALER, INSPECTOR, OUTGOING
 from casino.rules import money
 from floats.sheets import queries
 from floats.sheets.models import Count, Exchange, FloatMove
-from tables.colours import counting, following
 from tables.colours.models import ColourCount
+from tables.colours.operations import banks, colour_counts
 from tables.disputes import adjustments
 from tables.floor import operations, record_types
 from tables.floor import queries as floor
@@ -99,9 +99,9 @@ class OpeningType(CountType):
             table, Posting.Source.OPENING, dealer=dealer, inspector=inspector, since=record.happened_at
         )
         _report_opening(record, record.pieces("expected"), because=record.reason)
-        counting.opened(table, record)
+        colour_counts.opened(table, record)
         adjustments.follow(record)
-        following.follow(record)
+        banks.follow_paper_count(record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         _report_opening(record, record.pieces("expected"), because=record.reason)
@@ -127,7 +127,7 @@ class ShiftCountType(CountType):
             record_types.put_box_on(table, count.box, period=period, since=record.happened_at)
         reveal_sheets(record)
         adjustments.follow(record)
-        following.follow(record)
+        banks.follow_paper_count(record)
 
     def on_abandon(self, record: Record) -> None:
         _resume_play(table_of(record))
@@ -166,9 +166,9 @@ class BlindSheetType(CountType):
             operations.add_posting(table, Posting.Source.CLOSING, since=since)
             reveal_sheets(record)
             pair = filter(None, [record, record.standing.partner])
-            counting.closed(table, sorted(pair, key=lambda sheet: sheet.form != queries.CLOSING_SHEET))
+            colour_counts.closed(table, sorted(pair, key=lambda sheet: sheet.form != queries.CLOSING_SHEET))
             adjustments.follow(record)
-            following.follow(record)
+            banks.follow_paper_count(record)
 
     def on_abandon(self, record: Record) -> None:
         table = table_of(record)

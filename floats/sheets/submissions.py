@@ -31,8 +31,8 @@ from floats.sheets import queries
 from floats.sheets.models import Exchange
 from floats.sheets.operations import closings, counts, desk
 from floats.slips.submissions import chips_proposal
-from tables.colours.fields import ColoursField
-from tables.colours.submissions import sheets as colours
+from tables.colours import submissions as colours
+from tables.colours.serializers import ColoursField
 from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
 from tables.floor.serializers import TableField
@@ -111,7 +111,7 @@ class OpeningSubmission(Submission):
             omit={"inspector"} if House.get().signers == House.Signers.SMALL else set(),
             proposals=[chips_proposal("Counted, and all as left", table, expected)],
         )
-        return colours.at_opening(page, table)
+        return colours.add_to_opening_page(page, table)
 
     def paper_page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         return replace(
@@ -207,7 +207,7 @@ class ClosingSubmission(Submission):
             initial={"sheet": due[0] if staff.holds(PIT_LEADERS) else due[-1]},
             folded={"dealer", "reason"},
         )
-        return colours.at_close(page, table)
+        return colours.add_to_closing_page(page, table)
 
     def alternatives(self, given: Mapping[str, Any]) -> Sequence[SubmissionLink]:
         return colours.cash_in_offers(given["table"])

@@ -15,7 +15,7 @@ from casino.records.record_types import RECORD_TYPES
 from casino.refusals import Invalid, Refused
 from floats.sheets.models import Count
 from office.days.models import Handover
-from tables.colours import following
+from tables.colours.operations import banks
 from tables.disputes import adjustments
 from tables.floor import queries as floor
 from tables.floor import record_types
@@ -92,7 +92,7 @@ def merge(day: Day, true_day: Day, *, cash_days: Mapping[date, date], cause: Rec
     ]
     move(moves, cause=cause)
     adjustments.move(shifts, cause=cause)
-    following.move(shifts, cause=cause)
+    banks.move_to_shifts(shifts, cause=cause)
     journal.put(day, date=true_day.date, withdrawn=journal.current().number)
 
 

@@ -19,8 +19,8 @@ from office.demo.hands import Hands
 from office.demo.tray import Chips, Tray, notes_for, worth
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
-from tables.colours import display
-from tables.colours.terms import set_of
+from tables.colours import queries
+from tables.colours.queries import colour_set_of
 from tables.floor import operations as floor
 from tables.floor.models import Box, Click
 
@@ -72,7 +72,7 @@ class Sitting:
             cards.draw_pouch(hands.act(crew.boss), table=table)
             hands.sign(cards.check_cards(hands.act(crew.inspector), table=table), crew)
         hands.sign(desk.issue_float(hands.act(crew.inspector), table=table), crew)
-        colour_set = set_of(table)
+        colour_set = colour_set_of(table)
         opening = counts.open_table(
             hands.act(crew.boss),
             table=table,
@@ -143,7 +143,7 @@ class Sitting:
             chips=chips,
             signer=Signer(author),
             replaces=replaces,
-            colours={colour: slot.held for colour, slot in display.slots(self.table).items()},
+            colours={colour: slot.held for colour, slot in queries.display_slots(self.table).items()},
         )
 
     def close(self) -> None:

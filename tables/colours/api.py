@@ -1,30 +1,14 @@
 from typing import Any
 
-import django_filters
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import generics
 
 from casino.web.api.base import ListView
-from casino.web.filters import NameFilter, YesNoFilter
-from tables.colours import display, queries, serializers
+from tables.colours import queries, serializers
 from tables.colours.models import Bank, Debt, Marking
-from tables.colours.palette import Colour
 from tables.colours.record_types import COLOUR_READERS
-from tables.colours.terms import terms_at
 from tables.floor.models import Table
-
-
-class MarkerFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = NameFilter("record__table__name")
-    pit = NameFilter("record__table__pit__name")
-    second_marker = YesNoFilter()
-
-
-class DebtFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = NameFilter("table__name")
-    pit = NameFilter("table__pit__name")
-    colour = django_filters.ChoiceFilter(choices=Colour.choices)
 
 
 class MarkerList(ListView):
@@ -32,7 +16,7 @@ class MarkerList(ListView):
 
     roles = COLOUR_READERS
     serializer_class = serializers.MarkerSerializer
-    filterset_class = MarkerFilter
+    filterset_class = serializers.MarkerFilter
     queryset = Marking.objects.filter(
         pk__in=Bank.objects.filter(in_play=True).values("marking")
     ).select_related("record__table", "record__currency")
@@ -43,7 +27,7 @@ class DebtList(ListView):
 
     roles = COLOUR_READERS
     serializer_class = serializers.ColourDebtSerializer
-    filterset_class = DebtFilter
+    filterset_class = serializers.DebtFilter
 
     def get_queryset(self) -> QuerySet[Debt]:
         return queries.owed()
@@ -57,4 +41,4 @@ class ChipDisplayView(generics.RetrieveAPIView):
 
     def get_object(self) -> Any:
         table = get_object_or_404(Table.objects.select_related("currency"), name=self.kwargs["table"])
-        return {"terms": terms_at(table), "colours": list(display.slots(table).values())}
+        return {"terms": queries.terms_at(table), "colours": list(queries.display_slots(table).values())}

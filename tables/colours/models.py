@@ -109,10 +109,11 @@ class Bank(State):
     colour = models.CharField(max_length=12, choices=Colour)
     # Pieces below par.
     missing = models.IntegerField(default=0)
-    # Its last marker since the table opened, and whether that is still up. Triggers keep the row there.
+    # Its last marker since the table opened. Triggers forbid deleting that row, so it needs no constraint.
     marking = models.ForeignKey(
         Marking, models.PROTECT, null=True, related_name="+", db_index=False, db_constraint=False
     )
+    # Whether that marker is still up.
     in_play = models.BooleanField(default=False)
     # The journal entry of its last count. A void of anything earlier no longer changes `missing`.
     counted = models.BigIntegerField(default=0)
@@ -143,7 +144,7 @@ class Debt(State):
     redeems_at = MoneyField()
     pieces = models.IntegerField()
     outstanding = models.IntegerField()
-    # A closing sheet that is corrected becomes void while its colours stay short, so a debt keeps its own.
+    # Not its record's: a closing sheet that is corrected becomes void while its colours stay short.
     effect_entry = models.BigIntegerField()
     void_entry = models.BigIntegerField(null=True)
 

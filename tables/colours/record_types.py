@@ -1,4 +1,4 @@
-"""Nobody signs these: the inspector enters each as it happens, naming the dealer."""
+"""Nobody signs these records: the inspector enters each as it happens, naming the dealer."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -10,10 +10,11 @@ from casino.records.models import Record, Status
 from casino.records.record_types import RecordType, SubmissionLink, body_of
 from casino.records.slots import VOIDER, SignatureSlot
 from casino.refusals import Refused
-from tables.colours import banks, paper
+from tables.colours import queries
 from tables.colours.models import Bank, CashIn, Marking, Redemption, TopUp
-from tables.disputes.adjustments import shift_of
+from tables.colours.operations import banks
 from tables.floor.models import Phase
+from tables.floor.queries import adjustment_shift
 from tables.floor.record_types import table_of
 from tables.players.operations import cash_log
 from tables.players.queries.cash import latest_payment
@@ -35,10 +36,10 @@ class ColourType(RecordType):
         return (VOIDER,)
 
     def touches(self, record: Record) -> Sequence[Shift]:
-        return list({record.shift, shift_of(record)}) if record.shift else []
+        return list({record.shift, adjustment_shift(record)}) if record.shift else []
 
     def on_abandon(self, record: Record) -> None:
-        """One that waits for a manager has moved its marker or its pieces already."""
+        """A late record that is waiting for a manager has moved its marker or its pieces already."""
         self.on_void(record)
 
 
@@ -57,24 +58,24 @@ class MarkUpType(ColourType):
     )
 
     def links(self, record: Record) -> Sequence[SubmissionLink]:
-        if record.status == Status.VOID or not paper.is_after_the_close(record):
+        if record.status == Status.VOID or not queries.is_after_the_close(record):
             return []
         marking = body_of(record, Marking)
         about = {"table": str(record.table), "colour": marking.colour, "marking": record.pk, "paper": 1}
-        ways = [
+        links = [
             SubmissionLink("cash-in", "Cash in, from paper", about),
             SubmissionLink("re-mark", "Re-mark, from paper", about),
         ]
-        return ways if paper.is_still_up(marking) else []
+        return links if queries.is_still_up(marking) else []
 
     def on_void(self, record: Record) -> None:
         marking = body_of(record, Marking)
-        if paper.is_after_the_close(record):
-            if not paper.is_still_up(marking):
+        if queries.is_after_the_close(record):
+            if not queries.is_still_up(marking):
                 raise _moved_on(record, marking.colour)
             banks.cancel_debts(record, None)
             return
-        bank = _as_it_left(record, marking.colour, marking=record.pk, in_play=True)
+        bank = _bank_to_undo(record, marking.colour, marking=record.pk, in_play=True)
         banks.cancel_debts(record, bank)
         before = body_of(marking.follows, Marking) if marking.follows else None
         journal.put(bank, marking=before, in_play=marking.was is not None)
@@ -97,11 +98,11 @@ class CashInType(ColourType):
     void_is_exception = True
 
     def on_void(self, record: Record) -> None:
-        if paper.is_after_the_close(record):
+        if queries.is_after_the_close(record):
             banks.cancel_debts(record, None)
             return
         cash_in = body_of(record, CashIn)
-        bank = _as_it_left(record, cash_in.colour, marking=cash_in.marking_id, in_play=False)
+        bank = _bank_to_undo(record, cash_in.colour, marking=cash_in.marking_id, in_play=False)
         banks.cancel_debts(record, bank)
         journal.put(bank, in_play=True)
 
@@ -113,7 +114,7 @@ class TopUpType(ColourType):
 
     def on_void(self, record: Record) -> None:
         top_up = body_of(record, TopUp)
-        if not paper.is_after_the_close(record):
+        if not queries.is_after_the_close(record):
             banks.undo_loss(banks.bank_of(table_of(record), top_up.colour), -top_up.pieces, of=record)
 
 
@@ -127,7 +128,7 @@ class RedemptionType(ColourType):
 
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         is_paid = record.status == Status.IN_EFFECT and latest_payment(record)
-        return [_naming(record)] if is_paid else []
+        return [_name_payee_link(record)] if is_paid else []
 
     def on_effect(self, record: Record) -> None:
         cash_log.review_payment(record)
@@ -140,11 +141,11 @@ class RedemptionType(ColourType):
         banks.undo_loss(banks.bank_of(debt.table, debt.colour), -redemption.put_back, of=record)
 
 
-def _naming(record: Record) -> SubmissionLink:
+def _name_payee_link(record: Record) -> SubmissionLink:
     return SubmissionLink("name-payee", NAME_THE_PLAYER, {"record": record.pk})
 
 
-NAMING_LINKS[RedemptionType.code] = _naming
+NAMING_LINKS[RedemptionType.code] = _name_payee_link
 
 
 def _moved_on(record: Record, colour: str) -> Refused:
@@ -153,8 +154,8 @@ def _moved_on(record: Record, colour: str) -> Refused:
     )
 
 
-def _as_it_left(record: Record, colour: str, *, marking: int, in_play: bool) -> Bank:
-    """A marker is undone last step first, and only while the table is open."""
+def _bank_to_undo(record: Record, colour: str, *, marking: int, in_play: bool) -> Bank:
+    """Only a colour's latest record can be undone, and only while the table is open."""
     table = table_of(record)
     bank = banks.bank_of(table, colour)
     if table.phase not in (Phase.OPEN, Phase.COUNTING) or bank.marking_id is None:

@@ -1,8 +1,7 @@
 from django.urls import path
 
 from casino.web.api.routes import api_routes, submission_routes
-from tables.colours import api, views
-from tables.colours.submissions import owed, play, settings, sheets
+from tables.colours import api, submissions, views
 
 urlpatterns = [
     path("colours/", views.colours_owed, name="colours-owed"),
@@ -12,6 +11,6 @@ urlpatterns = [
         path("colour-markers/", api.MarkerList.as_view()),
         path("colours-owed/", api.DebtList.as_view()),
         path("chip-displays/<str:table>/", api.ChipDisplayView.as_view()),
-        *submission_routes(owed, play, settings, sheets),
+        *submission_routes(submissions, submissions, submissions, submissions),
     ),
 ]

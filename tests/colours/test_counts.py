@@ -5,7 +5,7 @@ import pytest
 from casino.records.models import Notice, Record
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
-from tables.colours import counting, operations
+from tables.colours.operations import colour_counts, settings
 from tests.api.caller import Caller
 from tests.colours.wheel import EIGHT, Wheel, at_par
 from tests.pages.posting import visit
@@ -75,7 +75,7 @@ def test_pieces_newly_short_at_close_are_owed_once_at_their_last_marked_value(pi
     owed = [("red", 3, 3_00), ("red", 2, 10_00), ("blue", 1, 1_00)]
     assert wheel.owed() == owed
     correction = pit.correct(closing, pit.par("AR1") | {25: 199})
-    assert (counting.counted_on(correction), wheel.owed()) == (counted, owed)
+    assert (colour_counts.counted_on(correction), wheel.owed()) == (counted, owed)
     pit.open("AR1", colours=at_par())
     assert (wheel.slot("red").held, wheel.owed()) == (200, owed)
     assert verify().findings == []
@@ -137,12 +137,12 @@ def test_the_opening_page_proposes_par_but_asks_for_a_colour_that_was_left_short
     refused = screen.send({"colours:red": "2oo"}, _proposal=screen.proposals[0])
     assert ("is not a count of the red" in refused.text, refused["colours:red"]) == (True, "2oo")
     refused.send({"colours:red": "200"})
-    assert counting.counted_on(Record.objects.filter(form="opening").latest("pk")) == at_par()
+    assert colour_counts.counted_on(Record.objects.filter(form="opening").latest("pk")) == at_par()
 
 
 def test_a_manager_chooses_a_closed_tables_colours_and_par(pit):
     def choose(colours, par=300):
-        return operations.set_colours(pit.house.act, table=pit.table("AR1"), colours=colours, par=par)
+        return settings.set_colours(pit.house.act, table=pit.table("AR1"), colours=colours, par=par)
 
     with pytest.raises(Invalid, match="at most 8"):
         choose([*EIGHT, "lime"])

@@ -9,8 +9,9 @@ from casino.records.players import NewPlayer
 from casino.records.record_types import body_of
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.colours import operations, queries
+from tables.colours import queries
 from tables.colours.models import Marking
+from tables.colours.operations import settings
 from tables.floor.operations import post_staff
 from tests.colours.wheel import Wheel
 
@@ -75,7 +76,7 @@ def test_the_value_from_which_a_stack_is_proved_is_set_for_each_currency(pit, wh
     shillings.mark("red", 5000)
     with pytest.raises(Invalid, match="From 25,000 up"):
         shillings.mark("blue", 25_000)
-    operations.set_colour_limits(pit.house.act, currency=pit.house.currencies["USD"], prove_from=Decimal(5))
+    settings.set_colour_limits(pit.house.act, currency=pit.house.currencies["USD"], prove_from=Decimal(5))
     assert SetupChange.objects.latest("pk").text == "A stack is proved from: 25 → 5"
     with pytest.raises(Invalid, match="From 5 up"):
         wheel.mark("red", 5)
@@ -193,7 +194,7 @@ def test_card_roulette_wants_a_value_of_1_and_a_first_purchase_of_20(cards):
 
 def test_twenty_pieces_are_a_first_purchase_whatever_they_are_worth(pit, cards):
     usd = pit.house.currencies["USD"]
-    operations.set_colour_limits(pit.house.act, currency=usd, card_first_purchase=Decimal(50))
+    settings.set_colour_limits(pit.house.act, currency=usd, card_first_purchase=Decimal(50))
     with pytest.raises(Invalid, match="at least 20"):
         cards.mark("red", 1, amount=19)
     assert body_of(cards.mark("red", 1, amount=20), Marking).pieces == 20

@@ -12,7 +12,8 @@ from casino.records.players import NewPlayer
 from casino.records.record_types import record_type_of
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
-from tables.colours import operations, queries
+from tables.colours import queries
+from tables.colours.operations import debts, markers
 from tests.colours.wheel import at_par
 from tests.pages.posting import visit
 from tests.pit import DAY, ZONE
@@ -36,11 +37,11 @@ def test_each_goes_into_the_period_that_holds_its_time(pit, wheel):
     pit.shift_count("AR1")
     pit.at(14, 23)
     forms = [
-        red(pit, operations.mark_up, 14, value=Decimal(1)),
-        red(pit, operations.re_mark, 15, value=Decimal(5)),
-        red(pit, operations.cash_in, 16, pieces=10, short=3),
-        red(pit, operations.top_up_colour, 17, pieces=1),
-        operations.redeem_colour(paper(pit, 18), debt=queries.debts().get(), pieces=1, way="table"),
+        red(pit, markers.mark_up, 14, value=Decimal(1)),
+        red(pit, markers.re_mark, 15, value=Decimal(5)),
+        red(pit, markers.cash_in, 16, pieces=10, short=3),
+        red(pit, debts.top_up_colour, 17, pieces=1),
+        debts.redeem_colour(paper(pit, 18), debt=queries.debts().get(), pieces=1, way="table"),
     ]
     assert {(each.period, each.shift.name, each.status) for each in forms} == {(early, "Early", "in_effect")}
     reported = queries.in_report([early.shift], as_of=None)
@@ -50,7 +51,7 @@ def test_each_goes_into_the_period_that_holds_its_time(pit, wheel):
 
 def test_a_time_at_which_the_table_was_not_open_is_refused(pit, wheel):
     with pytest.raises(Invalid, match="AR1 was not open at 09:00"):
-        red(pit, operations.mark_up, 9, value=Decimal(1))
+        red(pit, markers.mark_up, 9, value=Decimal(1))
 
 
 @pytest.mark.both_databases
@@ -61,10 +62,10 @@ def test_after_the_close_they_leave_the_next_sitting_alone_and_nothing_is_owed_t
     pit.put_to_bed("AR1")
     pit.open("AR1", colours=at_par())
     wheel.mark("red", 10)
-    marked = red(pit, operations.mark_up, 14, value=Decimal(1), dealer=pit.person("301"))
+    marked = red(pit, markers.mark_up, 14, value=Decimal(1), dealer=pit.person("301"))
     with pytest.raises(Refused, match="Red is marked at 1"):
-        red(pit, operations.mark_up, 14, value=Decimal(2))
-    paid = red(pit, operations.cash_in, 15, pieces=10, short=3)
+        red(pit, markers.mark_up, 14, value=Decimal(2))
+    paid = red(pit, markers.cash_in, 15, pieces=10, short=3)
     assert (paid.amount, paid.period) == (10_00, marked.period)
     assert (wheel.slot("red").marker.value, wheel.slot("red").held) == (10_00, 200)
     assert wheel.owed() == [("red", 3, 3_00)]
@@ -91,8 +92,8 @@ def test_a_redemption_at_the_desk_is_cash_of_the_day_on_which_it_was_paid(pit):
     pit.house.add_table("VIP", limits=(1, 100))
     pit.open("VIP")
     table = {"table": pit.table("VIP"), "colour": "red"}
-    operations.mark_up(pit.act(), **table, value=Decimal(100), proved=True, player=NewPlayer("Wong"))
-    operations.cash_in(pit.act(), **table, pieces=0, short=120)
+    markers.mark_up(pit.act(), **table, value=Decimal(100), proved=True, player=NewPlayer("Wong"))
+    markers.cash_in(pit.act(), **table, pieces=0, short=120)
     pit.at(14, 23)
     pit.close("VIP")
     pit.put_to_bed("VIP")
@@ -101,9 +102,7 @@ def test_a_redemption_at_the_desk_is_cash_of_the_day_on_which_it_was_paid(pit):
     pit.start_day(NEXT)
 
     def redeem():
-        return operations.redeem_colour(
-            paper(pit, 21, "401"), debt=queries.debts().get(), pieces=120, way="desk"
-        )
+        return debts.redeem_colour(paper(pit, 21, "401"), debt=queries.debts().get(), pieces=120, way="desk")
 
     pit.void(redeem())
     record = redeem()

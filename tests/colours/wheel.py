@@ -2,7 +2,8 @@
 
 from decimal import Decimal
 
-from tables.colours import display, operations, queries
+from tables.colours import queries
+from tables.colours.operations import debts, markers
 
 EIGHT = ("red", "blue", "green", "yellow", "orange", "purple", "pink", "brown")
 
@@ -20,7 +21,7 @@ class Wheel:
         return self.pit.table(self.name)
 
     def slot(self, colour):
-        return display.slots(self.table)[colour]
+        return queries.display_slots(self.table)[colour]
 
     def owed(self):
         """(colour, pieces, minor units) for each shortage that is still owed here."""
@@ -31,16 +32,16 @@ class Wheel:
         return operation(self.pit.act(by), table=self.table, colour=colour, **options | amounts)
 
     def mark(self, colour, value, **options):
-        return self._do(operations.mark_up, colour, value=value, **options)
+        return self._do(markers.mark_up, colour, value=value, **options)
 
     def re_mark(self, colour, value, **options):
-        return self._do(operations.re_mark, colour, value=value, **options)
+        return self._do(markers.re_mark, colour, value=value, **options)
 
     def cash_in(self, colour, pieces, **options):
-        return self._do(operations.cash_in, colour, pieces=pieces, **options)
+        return self._do(markers.cash_in, colour, pieces=pieces, **options)
 
     def top_up(self, colour, **options):
-        return self._do(operations.top_up_colour, colour, by="101", **options)
+        return self._do(debts.top_up_colour, colour, by="101", **options)
 
     def leave_short(self, colour, value, short, **options):
         self.mark(colour, value, **options)
@@ -49,7 +50,7 @@ class Wheel:
     def redeem(self, pieces, way, by=None, debt=None, **options):
         debt = debt or queries.debts().filter(table=self.table).latest("pk")
         act = self.pit.act(by or {"table": "201", "desk": "401", "found": "101"}[way])
-        return operations.redeem_colour(act, debt=debt, pieces=pieces, way=way, **options)
+        return debts.redeem_colour(act, debt=debt, pieces=pieces, way=way, **options)
 
     def close(self, sheet=None, summary=None):
         """With each blind sheet's count of the colours, if it has one."""

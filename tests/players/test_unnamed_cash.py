@@ -6,7 +6,7 @@ from casino.records import journal
 from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Refused
-from tables.colours import operations as colours
+from tables.colours.operations import debts
 from tables.players.queries import activity, cash
 from tests.api.caller import Caller
 from tests.colours.wheel import Wheel
@@ -142,4 +142,4 @@ def test_colours_paid_to_nobody_named_can_be_put_down_to_a_player(pit, salon):
     assert (desk.log(), desk.due()) == ({"Wong": (0, 12_000, True)}, [("Wong", DAY)])
     assert [row.person.name for row in activity.in_report([pit.pit().shift], as_of=before)] == [NOBODY]
     with pytest.raises(Refused, match="paid at the cash desk"):
-        colours.name_payee(pit.act(), record=at_the_table, player=wong)
+        debts.name_payee(pit.act(), record=at_the_table, player=wong)

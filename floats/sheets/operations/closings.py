@@ -14,7 +14,7 @@ from casino.rules import money
 from floats.sheets import queries
 from floats.sheets.models import Count
 from floats.sheets.record_types import reveal_sheets
-from tables.colours import counting
+from tables.colours.operations import colour_counts
 from tables.floor import record_types
 from tables.floor.models import Period, Phase, Table
 from tables.floor.queries import check_live, describe_moment, describe_period, span_at, spans_holding
@@ -31,7 +31,7 @@ def write_closing(
     dealer: Staff | None = None,
     replaces: Record | None = None,
     reason: str = "",
-    colours: counting.Counted | None = None,
+    colours: colour_counts.Counted | None = None,
 ) -> Record:
     """Write the closing sheet or the chip summary. The PIN says who counted; all sign once both agree."""
     if sheet not in queries.CLOSING_PAIR:
@@ -55,10 +55,10 @@ def write_closing(
     late = _check_time(ctx, period, paper_of(ctx, replaces))
     late = other.is_late if other else late
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(period))
-    colour_lines = counting.lines_for(table, colours)
+    colour_lines = colour_counts.lines_for(table, colours)
     if replaces and not colour_lines:
         # A recount of the float alone leaves the colours as they were counted.
-        colour_lines = counting.copied_from(replaces)
+        colour_lines = colour_counts.copied_from(replaces)
     apart = _disagreements(found, {line.colour: line.pieces for line in colour_lines}, other, table)
     record = issue(
         ctx,
@@ -156,13 +156,15 @@ def _check_recount(replaces: Record, mine: Record | None, other: Record | None, 
         )
 
 
-def _recount_reason(replaces: Record, found: dict[int, int], colours: counting.Counted, table: Table) -> str:
-    was, were = replaces.pieces(), counting.counted_on(replaces)
+def _recount_reason(
+    replaces: Record, found: dict[int, int], colours: colour_counts.Counted, table: Table
+) -> str:
+    was, were = replaces.pieces(), colour_counts.counted_on(replaces)
     changed = [
         f"the {table.currency.face(v)}s are {found.get(v, 0)}, not {was.get(v, 0)}"
         for v in money.difference(found, was)
     ]
-    changed += [f"the {c} are {colours[c]}, not {were[c]}" for c in counting.differing(colours, were)]
+    changed += [f"the {c} are {colours[c]}, not {were[c]}" for c in colour_counts.differing(colours, were)]
     if not changed:
         raise Refused(
             f"The recount agrees with {replaces}, so it is the other sheet that has to be replaced."
@@ -171,13 +173,13 @@ def _recount_reason(replaces: Record, found: dict[int, int], colours: counting.C
 
 
 def _disagreements(
-    chips: dict[int, int], colours: counting.Counted, other: Record | None, table: Table
+    chips: dict[int, int], colours: colour_counts.Counted, other: Record | None, table: Table
 ) -> list[str]:
     """The chip values and colours that differ. It never says by how much."""
     if other is None:
         return []
     faces = [f"{table.currency.face(value)}s" for value in money.difference(chips, other.pieces())]
-    return faces + counting.differing(colours, counting.counted_on(other))
+    return faces + colour_counts.differing(colours, colour_counts.counted_on(other))
 
 
 def _pair(record: Record, other: Record, apart: list[str]) -> None:

@@ -19,7 +19,7 @@ from floats.sheets.models import Count
 from floats.sheets.record_types import OpeningType, ShiftCountType
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
-from tables.colours import counting
+from tables.colours.operations import colour_counts
 from tables.floor import operations, record_types
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
@@ -39,7 +39,7 @@ def open_table(
     inspector: Staff | None = None,
     reason: str = "",
     shift: str = "",
-    colours: counting.Counted | None = None,
+    colours: colour_counts.Counted | None = None,
 ) -> Record:
     """Count the float in. A difference from how it was last left is kept, explained and reported."""
     claim = queries.count_claim(table)
@@ -55,7 +55,7 @@ def open_table(
     if (gaps := money.difference(found, expected)) and not reason.strip():
         each = ", ".join(f"the {table.currency.face(v)}s are {money.variance(n, 0)}" for v, n in gaps.items())
         raise Invalid(f"Against how the float was left, {each}. Recount, or give the reason.", field="reason")
-    colour_lines = counting.opening_lines(table, colours, reason=reason)
+    colour_lines = colour_counts.opening_lines(table, colours, reason=reason)
     box = box or floor.free_box(table)
     record_types.check_box_free(box, table=table, day=into.day)
     _report_what_was_left_out(table, into)
@@ -247,7 +247,7 @@ def _replace(ctx: OperationContext, wrong: Record, found: dict[int, int], reason
         RecordScope.of(wrong),
         summary=f"Corrects {wrong}, in {wrong.period}",
         body=Count(float=was.float, par=was.par, ends=was.ends, starts=was.starts, box=was.box),
-        lines=counting.copied_from(wrong),
+        lines=colour_counts.copied_from(wrong),
         pieces={"chips": found, "expected": wrong.pieces("expected")},
         currency=wrong.currency,
         amount=money.total(found),

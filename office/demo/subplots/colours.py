@@ -9,9 +9,10 @@ from casino.records.players import NewPlayer
 from office.demo.sitting import Sitting
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
-from tables.colours import operations, queries
+from tables.colours import queries
+from tables.colours.operations import debts, markers
 from tables.colours.palette import USUAL
-from tables.colours.terms import terms_at
+from tables.colours.queries import terms_at
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay
@@ -31,7 +32,7 @@ class Colours(Subplot):
         sitting, colour = self.luck.choice(wheels), self.luck.choice(USUAL[1:])
         if day.ago % 2 and (debt := queries.owed().first()):
             cashier = self.hands.casino.cashiers[0]
-            operations.redeem_colour(self.hands.act(cashier), debt=debt, pieces=1, way="desk")
+            debts.redeem_colour(self.hands.act(cashier), debt=debt, pieces=1, way="desk")
         self._seen(sitting, self._mark(sitting, colour, times=5))
         yield day.at(self.luck.uniform(17, 21))
         short = self.luck.randint(2, 4) if day.ago in (1, 2, 4) else 0
@@ -52,7 +53,7 @@ class Colours(Subplot):
         table, terms = sitting.table, terms_at(sitting.table)
         worth = min(terms.usual * times, terms.most)
         value = Decimal(table.currency.plain(worth))
-        return operations.mark_up(
+        return markers.mark_up(
             self.hands.act(sitting.crew.inspector),
             table=table,
             colour=colour,
@@ -63,7 +64,7 @@ class Colours(Subplot):
         )
 
     def _cash_in(self, sitting: Sitting, colour: str, *, short: int) -> Record:
-        return operations.cash_in(
+        return markers.cash_in(
             self.hands.act(sitting.crew.inspector),
             table=sitting.table,
             colour=colour,

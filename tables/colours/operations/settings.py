@@ -11,7 +11,7 @@ from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from tables.colours.models import Bank, ColourLimits, ColourSet
 from tables.colours.palette import MOST_COLOURS, PARS, Colour
-from tables.colours.terms import limits_of, set_of
+from tables.colours.queries import colour_set_of, limits_of
 from tables.floor.models import Game, Phase, Table
 
 LIMITS = {
@@ -29,7 +29,7 @@ def set_colours(ctx: OperationContext, *, table: Table, colours: Collection[str]
         raise Invalid(f"Choose at most {MOST_COLOURS} of: {', '.join(Colour.values)}.", field="colours")
     if par not in PARS:
         raise Invalid(f"Par is {PARS[0]} or {PARS[1]} pieces of each colour.", field="par")
-    row = set_of(table)
+    row = colour_set_of(table)
     codes, was = " ".join(c for c in Colour.values if c in colours), _in_words(row)
     if row._state.adding:
         journal.add(row)

@@ -2,26 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.utils.translation import ngettext
+
 from casino.house import rows
 from casino.records import journal, notices
 from casino.records.models import Record
 from casino.refusals import Invalid, Refused
 from casino.rules import money
-from tables.colours import banks, queries, telling
+from tables.colours import queries
 from tables.colours.models import Bank, ColourCount
+from tables.colours.operations import banks
 from tables.colours.palette import name_of
-from tables.colours.terms import check_colour, set_of, terms_at
 from tables.floor.models import Table
 
 Counted = Mapping[str, int]
 
 
 def lines_for(table: Table, counted: Counted | None) -> list[ColourCount]:
-    """No figures at all is no count. Otherwise every colour needs one, because blank is not zero."""
+    """No figures means that they were not counted. Otherwise each colour needs one: blank is not zero."""
     if not counted:
         return []
     for colour in counted:
-        colour_set = check_colour(table, colour, field="colours")
+        colour_set = queries.check_colour(table, colour, field="colours")
     if blank := [colour for colour in colour_set.colours if colour not in counted]:
         raise Invalid(f"Give a figure for the {' and the '.join(blank)}. If none, enter 0.", field="colours")
     for colour, pieces in counted.items():
@@ -58,20 +60,20 @@ def copied_from(record: Record) -> list[ColourCount]:
 
 
 def differing(one: Counted, other: Counted) -> list[str]:
-    """A sheet without a count of the colours disagrees with nothing."""
+    """The colours on which two counts differ. None do if either sheet did not count them."""
     return [colour for colour in one if other and one[colour] != other.get(colour)]
 
 
 def check_none_marked(table: Table) -> None:
     if marked := queries.marked_at(table):
         each = " and ".join(f"{m.colour} at {table.currency.face(m.value)}" for m in marked)
-        them = "it" if len(marked) == 1 else "them"
+        them = ngettext("it", "them", len(marked))
         raise Refused(f"{table} cannot close with a colour still marked: {each}. Cash {them} in first.")
 
 
 def opened(table: Table, sheet: Record) -> None:
     lines = rows.where(ColourCount, record_id=sheet.pk)
-    _keep(table, lines)
+    _update_banks(table, lines)
     if below := _below_par(lines):
         text = f"{table} opened with colours below par ({below}) on {sheet}: {sheet.reason}"
         notices.raise_exception("colours_below_par", text, record=sheet)
@@ -85,29 +87,31 @@ def closed(table: Table, sheets: Sequence[Record]) -> None:
     if sheet:
         lines = rows.where(ColourCount, record_id=sheet.pk)
         for line in lines:
-            _hold_against_par(table, sheet, line, known.get(line.colour) or Bank(colour=line.colour))
-        _keep(table, lines)
-    elif played and set_of(table).colours:
+            _compare_with_bank(table, sheet, line, known.get(line.colour) or Bank(colour=line.colour))
+        _update_banks(table, lines)
+    elif played and queries.colour_set_of(table).colours:
         text = f"{table} closed on {sheets[0]} with no count of its colours, which had been in play."
         notices.raise_exception("colours_uncounted", text, record=sheets[0])
     for bank in played:
         journal.put(bank, marking=None)
 
 
-def _hold_against_par(table: Table, sheet: Record, line: ColourCount, bank: Bank) -> None:
+def _compare_with_bank(table: Table, sheet: Record, line: ColourCount, bank: Bank) -> None:
     gap, said = line.pieces - (line.par - bank.missing), f"{name_of(line.colour)} at the close of {table}"
     if gap < 0:
-        terms, last = terms_at(table), bank.marking
+        terms, last = queries.terms_at(table), bank.marking
         value = last.value if last else terms.usual
-        banks.owe(sheet, terms, line.colour, pieces=-gap, value=value, player=last.player if last else None)
-        text = f"{said}: {line.pieces} counted{telling.short(terms, -gap, value)}"
-        telling.tell(sheet, kind=telling.SHORT, text=text)
+        banks.add_debt(
+            sheet, terms, line.colour, pieces=-gap, value=value, player=last.player if last else None
+        )
+        text = f"{said}: {line.pieces} counted{banks.shortage_clause(terms, -gap, value)}"
+        banks.alert_pit_boss(sheet, kind=banks.SHORT, text=text)
     elif gap > 0:
         text = f"{said}: {line.pieces} counted, over {gap}. If they were owed, return them as found"
-        telling.tell(sheet, kind=telling.OVER, text=text)
+        banks.alert_pit_boss(sheet, kind=banks.OVER, text=text)
 
 
-def _keep(table: Table, lines: Sequence[ColourCount]) -> None:
+def _update_banks(table: Table, lines: Sequence[ColourCount]) -> None:
     known = {bank.colour: bank for bank in rows.where(Bank, table_id=table.pk)} if lines else {}
     for line in lines:
         missing = max(line.par - line.pieces, 0)

@@ -1,4 +1,4 @@
-"""Pieces that were short come back, or spares take their place."""
+"""Redeeming pieces that were short, and topping a colour up with spares."""
 
 from casino.house.models import Player
 from casino.house.roles import MANAGERS, PIT_DESK, PIT_LEADERS, Role, Roles, in_words
@@ -10,11 +10,11 @@ from casino.records.players import Someone
 from casino.records.record_types import record_type_of
 from casino.records.revisions import revise
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.colours import banks, paper
+from tables.colours import queries
 from tables.colours.models import Bank, Debt, Redemption, TopUp
+from tables.colours.operations import banks
 from tables.colours.palette import name_of
 from tables.colours.record_types import RedemptionType, TopUpType
-from tables.colours.terms import check_colour
 from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
 from tables.players.models import DeskPayment
@@ -47,19 +47,19 @@ def redeem_colour(
     """
     table, currency = debt.table, debt.table.currency
     _check_way(ctx, way, reason)
-    where = _where(ctx, table, way)
+    scope = _scope(ctx, table, way)
     check_still_owed(debt)
     if not 0 < pieces <= debt.outstanding:
         raise Invalid(f"Give from 1 to {debt.outstanding} pieces: no more are owed here.", field="pieces")
     bank = banks.bank_of(table, debt.colour)
     # Pieces at the cash desk, or found after the close, reach the table with the next top-up or opening.
     at_table = way != Way.DESK and table.phase in (Phase.OPEN, Phase.COUNTING)
-    put_back = min(pieces, bank.missing) if at_table and not paper.close_since(ctx, table) else 0
+    put_back = min(pieces, bank.missing) if at_table and not queries.close_since(ctx, table) else 0
     summary = f"{pieces} {debt.colour} from {table} at {currency.face(debt.redeems_at)}"
     record = issue(
         ctx,
         RedemptionType,
-        where,
+        scope,
         summary=f"{summary}: {Way(way).label.lower()}",
         body=Redemption(debt=debt, way=way, pieces=pieces, value=debt.redeems_at, put_back=put_back),
         currency=currency,
@@ -70,7 +70,7 @@ def redeem_colour(
         payee = players.named(player or debt.player, at="the cash desk")
         cash_log.put_down_to(payee, record, at=record.happened_at, by_name=record.author_name)
     journal.put(debt, outstanding=debt.outstanding - pieces)
-    banks.lose(bank, -put_back)
+    banks.add_missing(bank, -put_back)
     if way == Way.FOUND:
         notices.raise_exception(
             "colour_found", f"{summary} found, and no longer owed: {reason}", record=record
@@ -78,9 +78,9 @@ def redeem_colour(
     return record
 
 
-def _where(ctx: OperationContext, table: Table, way: str) -> RecordScope:
+def _scope(ctx: OperationContext, table: Table, way: str) -> RecordScope:
     if way == Way.TABLE:
-        return paper.place(ctx, table)[0]
+        return queries.scope_and_close(ctx, table)[0]
     if ctx.paper:
         return floor.note_scope(ctx, table)
     # A debt outlives its table, and its pit.
@@ -127,8 +127,8 @@ def _check_way(ctx: OperationContext, way: str, reason: str) -> None:
 @operation(PIT_LEADERS)
 def top_up_colour(ctx: OperationContext, *, table: Table, colour: str, pieces: int | None = None) -> Record:
     """Add spares to a colour at an open table: by default, up to par. What is owed stays owed."""
-    par = check_colour(table, colour).par
-    where, close = paper.place(ctx, table, lid_may_be_locked=True)
+    par = queries.check_colour(table, colour).par
+    scope, close = queries.scope_and_close(ctx, table, lid_may_be_locked=True)
     if close and not 0 < (pieces or 0) <= par:
         raise Invalid(f"Give the pieces that were added, from 1 to {par}.", field="pieces")
     bank = Bank(table=table, missing=pieces or 0) if close else banks.bank_of(table, colour)
@@ -138,11 +138,11 @@ def top_up_colour(ctx: OperationContext, *, table: Table, colour: str, pieces: i
     if not 0 < added <= bank.missing:
         raise Invalid(f"Give from 1 to {bank.missing} pieces, which brings it to par.", field="pieces")
     held = par - bank.missing + added
-    banks.lose(bank, -added)
+    banks.add_missing(bank, -added)
     return issue(
         ctx,
         TopUpType,
-        where,
+        scope,
         summary=f"{name_of(colour)} on {table} topped up by {added}, to {held}",
         body=TopUp(colour=colour, pieces=added, held=held),
     )
