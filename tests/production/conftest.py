@@ -13,12 +13,13 @@ from tests.production.parts import TOKEN, Casino, Postgres, Redis, short_folder
 
 ENROL = f"""
 from casino.house.models import Account, Staff
-from casino.records.acts import Act
+from casino.records.operations import OperationContext
 from office.accounts import credentials, operations
 Account.objects.update(pin_hash=credentials.hashed(pin={PIN!r}).pin_hash)
 Account.objects.update(password=credentials.hashed(password={PASSWORD!r}).password_hash)
 boss, secret = Staff.objects.get(number="101"), credentials.Secret({TOKEN!r})
-operations.make_token(Act(boss), owner=credentials.Owner(boss), name="Tests", days=1, secret=secret)
+context = OperationContext(boss)
+operations.make_token(context, owner=credentials.Owner(boss), name="Tests", days=1, secret=secret)
 """
 
 
