@@ -2,6 +2,7 @@
 
 import office.analysis.models
 import office.days.models
+import office.luck.models
 import office.mail.models
 import office.nightly.models
 import office.reports.models

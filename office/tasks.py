@@ -1,6 +1,6 @@
 """Celery looks for an app's tasks here. Each procedure keeps its own."""
 
-import office.analysis.tasks
+import office.luck.tasks
 import office.mail.tasks
 import office.nightly.tasks
 import office.recovery.tasks

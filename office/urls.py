@@ -15,6 +15,7 @@ import office.analysis.urls
 import office.board.urls
 import office.days.urls
 import office.hourly.urls
+import office.luck.urls
 import office.mail.urls
 import office.messages.urls
 import office.recovery.urls
@@ -63,6 +64,7 @@ URLCONFS = (
     office.board.urls,
     office.days.urls,
     office.hourly.urls,
+    office.luck.urls,
     office.mail.urls,
     office.messages.urls,
     office.recovery.urls,

@@ -1,54 +1,117 @@
-"""The JSON of this folder's routes. Add to its keys, and change none."""
+"""What a URL may ask for, the same for a page and its route, and the routes' JSON.
+
+Add to the JSON's keys, and change none.
+"""
 
 from typing import Any
 
-from rest_framework import serializers as s
+from rest_framework import serializers
 
-from casino.chance.luck import Verdict
+from casino.refusals import Invalid
+from casino.web.fields import CurrencyField
+from floats.results.queries.days import COUNTED, ESTIMATED, PENDING
+from office.analysis.exports import MEASURES
+from office.analysis.queries import LAST_YEAR, MONTH, PREVIOUS, YEAR, OverviewOptions
+from office.reports.figures import IMPORTED, YEARS, Span
+from office.reports.queries.days import Calendar
 from office.reports.serializers import amount, moment
+from tables.floor.models import Game
 
+MAX_DAYS = 366
+_A_DATE = {"invalid": "Give a date like 2026-03-14."}
 _BASIS = "counted, estimated (from the clicker), imported or pending."
+
+
+class MonthQuery(serializers.Serializer):
+    month = serializers.CharField(
+        default="", allow_blank=True, help_text="Like 2026-03. By default the last finished day's."
+    )
+
+
+class ReportQuery(serializers.Serializer):
+    against = serializers.ChoiceField(
+        [PREVIOUS, LAST_YEAR],
+        default=PREVIOUS,
+        help_text="Compare the month with the month before, or with the same month of the year before.",
+    )
+
+
+class OverviewQuery(MonthQuery, ReportQuery):
+    span = serializers.ChoiceField([MONTH, YEAR], default=MONTH, help_text="What the detail covers.")
+
+
+class PageQuery(OverviewQuery):
+    currency = serializers.CharField(required=False)
+    show = serializers.ChoiceField(list(MEASURES), default="win")
+
+
+def overview_options(given: dict[str, Any]) -> OverviewOptions:
+    calendar = Calendar.read()
+    return OverviewOptions(
+        calendar, calendar.month(given["month"]), given.get("span", MONTH), given["against"]
+    )
+
+
+class ResultsQuery(serializers.Serializer):
+    # Results can be imported from 1970, which `NearDateField` would refuse.
+    since = serializers.DateField(required=False, error_messages=_A_DATE, help_text="By default the 1st.")
+    until = serializers.DateField(required=False, error_messages=_A_DATE, help_text="By default today.")
+    currency = CurrencyField(required=False)
+    table = serializers.CharField(required=False)
+    game = serializers.ChoiceField(Game.choices, required=False)
+    shift = serializers.CharField(required=False, help_text="A shift's name, for its results alone.")
+    basis = serializers.ChoiceField([COUNTED, ESTIMATED, IMPORTED, PENDING], required=False)
+
+
+def results_span(given: dict[str, Any]) -> Span:
+    until = given.get("until") or Calendar.read().today
+    span = Span(given.get("since") or until.replace(day=1), until)
+    if not span or (span.until - span.since).days >= MAX_DAYS or span.until.year > YEARS[-1]:
+        raise Invalid(
+            f"Give a first day and a last, in that order, at most {MAX_DAYS} days apart.", field="since"
+        )
+    return span
 
 
 def _hold() -> Any:
     return amount("Win as a percentage of drop, to one decimal. Null without a drop, or if any is pending.")
 
 
-class SumPartSerializer(s.Serializer):
-    basis = s.CharField(help_text=_BASIS)
-    results = s.IntegerField(help_text="How many table-days, or table-shifts.")
+class SumPartSerializer(serializers.Serializer):
+    basis = serializers.CharField(help_text=_BASIS)
+    results = serializers.IntegerField(help_text="How many table-days, or table-shifts.")
     drop = amount()
     win = amount()
     hold = _hold()
 
 
-class SumSerializer(s.Serializer):
-    since = s.DateField()
-    until = s.DateField(help_text="Included. Before `since` if no day of the span is finished.")
+class SumSerializer(serializers.Serializer):
+    since = serializers.DateField()
+    until = serializers.DateField(help_text="Included. Before `since` if no day of the span is finished.")
     drop = amount()
     win = amount()
     hold = _hold()
-    pending = s.IntegerField(help_text="How many pending results the win leaves out.")
+    pending = serializers.IntegerField(help_text="How many pending results the win leaves out.")
     parts = SumPartSerializer(many=True, help_text="Empty if there was no play.")
 
 
-class ComparisonSerializer(s.Serializer):
-    name = s.CharField(help_text="today, yesterday, month or year; or a table, a game or a shift.")
+class ComparisonSerializer(serializers.Serializer):
+    name = serializers.CharField(help_text="today, yesterday, month or year; or a table, a game or a shift.")
     now = SumSerializer()
     before = SumSerializer()
     change = amount("In the win. Null unless both are known in full.")
 
 
 class StepTableSerializer(SumSerializer):
-    table = s.CharField()
+    table = serializers.CharField()
 
 
 class StepSerializer(SumSerializer):
     tables = StepTableSerializer(many=True)
 
 
-class OverviewCurrencySerializer(s.Serializer):
-    currency = s.CharField()
+class OverviewCurrencySerializer(serializers.Serializer):
+    currency = serializers.CharField()
     headlines = ComparisonSerializer(many=True)
     tables = ComparisonSerializer(many=True)
     games = ComparisonSerializer(many=True)
@@ -56,123 +119,79 @@ class OverviewCurrencySerializer(s.Serializer):
     steps = StepSerializer(many=True, help_text="Each day of the month, or each month of the year.")
 
 
-class OverviewSerializer(s.Serializer):
-    month = s.CharField()
-    span = s.CharField()
-    open_exceptions = s.IntegerField(help_text="They are listed by /notices/.")
+class OverviewSerializer(serializers.Serializer):
+    month = serializers.CharField()
+    span = serializers.CharField()
+    open_exceptions = serializers.IntegerField(help_text="They are listed by /notices/.")
     currencies = OverviewCurrencySerializer(many=True)
 
 
-class DailyResultSerializer(s.Serializer):
-    date = s.DateField()
-    shift = s.CharField(allow_null=True)
-    table = s.CharField()
-    game = s.CharField()
-    currency = s.CharField()
+class DailyResultSerializer(serializers.Serializer):
+    date = serializers.DateField()
+    shift = serializers.CharField(allow_null=True)
+    table = serializers.CharField()
+    game = serializers.CharField()
+    currency = serializers.CharField()
     drop = amount()
     win = amount()
     hold = _hold()
-    basis = s.CharField(help_text=_BASIS)
-    record = s.IntegerField(allow_null=True, help_text="The import that it came from.")
+    basis = serializers.CharField(help_text=_BASIS)
+    record = serializers.IntegerField(allow_null=True, help_text="The import that it came from.")
 
 
-class DailyResultsSerializer(s.Serializer):
-    since = s.DateField()
-    until = s.DateField()
+class DailyResultsSerializer(serializers.Serializer):
+    since = serializers.DateField()
+    until = serializers.DateField()
     results = DailyResultSerializer(many=True)
 
 
-class MonthlyExceptionSerializer(s.Serializer):
-    day = s.DateField(allow_null=True)
-    kind = s.CharField()
+class MonthlyExceptionSerializer(serializers.Serializer):
+    day = serializers.DateField(allow_null=True)
+    kind = serializers.CharField()
     at = moment()
-    text = s.CharField()
-    acknowledged_by = s.CharField(allow_null=True)
+    text = serializers.CharField()
+    acknowledged_by = serializers.CharField(allow_null=True)
     acknowledged_at = moment(allow_null=True)
-    note = s.CharField()
+    note = serializers.CharField()
 
 
-class MonthlyVoiderSerializer(s.Serializer):
-    person = s.CharField()
-    voided = s.IntegerField(help_text="Forms that they voided or corrected.")
-    own_forms_voided = s.IntegerField()
+class MonthlyVoiderSerializer(serializers.Serializer):
+    person = serializers.CharField()
+    voided = serializers.IntegerField(help_text="Forms that they voided or corrected.")
+    own_forms_voided = serializers.IntegerField()
 
 
-class MonthlyVoidSerializer(s.Serializer):
+class MonthlyVoidSerializer(serializers.Serializer):
     at = moment()
-    voided_by = s.CharField()
-    form = s.CharField()
-    record = s.IntegerField()
-    written_by = s.CharField()
-    table = s.CharField(allow_null=True)
-    void = s.CharField(help_text="The void, or the form that took its place.")
-    reason = s.CharField()
+    voided_by = serializers.CharField()
+    form = serializers.CharField()
+    record = serializers.IntegerField()
+    written_by = serializers.CharField()
+    table = serializers.CharField(allow_null=True)
+    void = serializers.CharField(help_text="The void, or the form that took its place.")
+    reason = serializers.CharField()
 
 
-class MonthlyChangeSerializer(s.Serializer):
+class MonthlyChangeSerializer(serializers.Serializer):
     at = moment()
-    by = s.CharField()
-    subject = s.CharField()
-    text = s.CharField()
+    by = serializers.CharField()
+    subject = serializers.CharField()
+    text = serializers.CharField()
 
 
-class MonthlyRolesSerializer(s.Serializer):
-    number = s.CharField()
-    name = s.CharField()
-    roles = s.ListField(child=s.CharField())
+class MonthlyRolesSerializer(serializers.Serializer):
+    number = serializers.CharField()
+    name = serializers.CharField()
+    roles = serializers.ListField(child=serializers.CharField())
 
 
-class MonthlyReportSerializer(s.Serializer):
-    month = s.CharField()
+class MonthlyReportSerializer(serializers.Serializer):
+    month = serializers.CharField()
     as_of = moment()
-    anchor = s.CharField()
+    anchor = serializers.CharField()
     currencies = OverviewCurrencySerializer(many=True)
     exceptions = MonthlyExceptionSerializer(many=True)
     voids_by_person = MonthlyVoiderSerializer(many=True)
     voids = MonthlyVoidSerializer(many=True)
     setup_changes = MonthlyChangeSerializer(many=True)
     staff = MonthlyRolesSerializer(many=True, help_text="As at the end of the month.")
-
-
-class DayToReviewSerializer(s.Serializer):
-    date = s.DateField()
-    table = s.CharField()
-
-
-class LuckStepSerializer(s.Serializer):
-    date = s.DateField()
-    win = amount("So far.")
-    expected = amount("So far.")
-    low = amount("The band's lower edge.")
-    high = amount("The band's upper edge.")
-
-
-class LuckFindingSerializer(s.Serializer):
-    table = s.CharField(allow_null=True, help_text="Null for a whole game.")
-    game = s.CharField()
-    currency = s.CharField()
-    verdict = s.CharField(help_text=f"One of: {', '.join(Verdict)}.")
-    sentence = s.CharField()
-    bases = s.ListField(child=s.CharField(), help_text="bets, ratings or history. A table has one at most.")
-    grounds = s.CharField()
-    chance = s.FloatField(allow_null=True, help_text="Of a result this low, before allowing for other tests.")
-    path = LuckStepSerializer(many=True, help_text="Empty if there is too little play to tell.")
-    review = DayToReviewSerializer(many=True)
-
-
-class LuckDealerSerializer(s.Serializer):
-    staff = s.CharField(help_text="The staff number.")
-    sentence = s.CharField()
-    chance = s.FloatField()
-    review = DayToReviewSerializer(many=True)
-
-
-class LuckSerializer(s.Serializer):
-    since = s.DateField()
-    until = s.DateField()
-    share = s.FloatField(help_text="The share of fair periods that a band holds.")
-    tested = s.IntegerField(help_text="Tables, games and dealers.")
-    dealers_tested = s.IntegerField()
-    tables = LuckFindingSerializer(many=True)
-    games = LuckFindingSerializer(many=True)
-    dealers = LuckDealerSerializer(many=True, help_text="Only those whose days stand out.")

@@ -2,12 +2,10 @@ from django.urls import path, re_path
 
 from casino.web.api.routes import api_routes
 from office.analysis import api, views
-from office.analysis.luck.views import luck_or_leak
 
 urlpatterns = [
     path("overview/", views.home, name="overview"),
     path("overview/results/", views.daily_results, name="daily-results"),
-    path("luck/", luck_or_leak, name="luck"),
     re_path(r"^overview/(?P<month>[-\w]+)/report\.(?P<kind>pdf|xlsx)$", views.monthly_report, name="monthly"),
     api_routes(
         "analysis",
@@ -16,6 +14,5 @@ urlpatterns = [
         path("months/<slug:month>/report/", api.MonthlyJson.as_view()),
         path("months/<slug:month>/report.pdf", api.MonthlyPdf.as_view()),
         path("months/<slug:month>/report.xlsx", api.MonthlyWorkbook.as_view()),
-        path("luck/", api.LuckView.as_view()),
     ),
 ]

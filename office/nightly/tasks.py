@@ -7,7 +7,7 @@ from django.utils import timezone
 from casino.celery import app
 from casino.house.models import House
 from casino.house.queries import clock_day
-from office.analysis.tasks import check_luck
+from office.luck.tasks import check_luck
 from office.nightly.models import NightlyRun
 from office.safeguards import running as safeguards
 from surveillance.wheels.tasks import check_wheels

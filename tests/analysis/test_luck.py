@@ -6,8 +6,8 @@ import pytest
 from casino.records.models import Notice
 from casino.records.queries import open_notices_for
 from casino.records.verification import verify
-from office.analysis.luck import sources
-from office.analysis.tasks import check_luck
+from office.luck import queries
+from office.luck.tasks import check_luck
 from office.reports.figures import Span
 from surveillance.audit.operations.logs import remove_log
 from tests.analysis.history import bring_in
@@ -94,7 +94,7 @@ def test_a_corrected_log_takes_the_place_of_the_first(pit):
             f"AR1,2,2026-03-14 14:02,301,A,17,10,17,{net}", "AR1,3,2026-03-14 14:04,301,A,17,10,5,-10"
         )
     check_luck()
-    (bets,) = sources.read(Span(DAY, DAY)).bets.values()
+    (bets,) = queries.read_sources(Span(DAY, DAY)).bets.values()
     assert (bets.rounds, bets.result) == (2, -330_00)
 
 

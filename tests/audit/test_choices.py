@@ -1,7 +1,7 @@
 """Whatever reads an uploaded log again reads it as it was uploaded."""
 
-from office.analysis.luck.weighing import weigh_logs
-from office.analysis.models import LoggedPlay
+from office.luck.models import LoggedPlay
+from office.luck.operations import weigh_logs
 from surveillance.audit import tasks
 from tests.audit.desk import UNDERPAID, listed
 from tests.imports.files import workbook

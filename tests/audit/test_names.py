@@ -5,8 +5,8 @@ import pytest
 from casino.records import canonical
 from casino.records.verification import verify
 from casino.rounds.log import name_of
-from office.analysis.luck.weighing import weigh_logs
-from office.analysis.models import LoggedPlay
+from office.luck.models import LoggedPlay
+from office.luck.operations import weigh_logs
 from office.reports.queries.reports import annex_of
 from surveillance.audit.models import QUOTED, Decision
 from tests.api.caller import Caller

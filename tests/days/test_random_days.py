@@ -14,7 +14,8 @@ from casino.records.models import PieceLine, Record, in_effect
 from casino.records.verification import verify
 from floats.results.queries.days import results_by_day
 from floats.sheets import queries as sheets
-from office.analysis.queries import opened
+from office.analysis.operations import keep_figures
+from office.analysis.queries import read_results
 from office.board.queries import board
 from office.reports.figures import Span
 from office.reports.queries.reports import summarise
@@ -115,7 +116,8 @@ def check_reports(pit, days):
 
 def check_overview(days):
     span = Span(DAY, days.day + timedelta(days=400))
-    with opened(span) as book:
+    keep_figures(span)
+    with read_results(span) as book:
         assert {
             (row.table, row.date): whole(book.currencies[row.currency], row.drop, row.win)
             for row in book.rows(span)

@@ -2,8 +2,8 @@ from django.utils import timezone
 
 from casino.celery import app
 from casino.house.models import House
-from office.analysis import keeping
-from office.analysis.luck import alarms, weighing
+from office.analysis.operations import keep_figures
+from office.luck import operations
 
 
 @app.task(name="pitbook.check_luck")
@@ -11,6 +11,6 @@ def check_luck() -> None:
     """It can run any number of times. It also readies the figures that the overview reads."""
     with House.remembered():
         if House.find():
-            keeping.keep()
-            weighing.weigh_logs()
-            alarms.check(timezone.now())
+            keep_figures()
+            operations.weigh_logs()
+            operations.raise_alarms(timezone.now())

@@ -1,14 +1,13 @@
-"""A finding in one plain sentence, what it rests on, and the days to look at."""
+"""A finding in one plain sentence, and what it rests on."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+
+from django.utils.translation import ngettext
 
 from casino.chance import luck
 from casino.chance.luck import Verdict
 from casino.house.models import Currency
-from office.analysis.luck.judging import BETS, HISTORY, RATINGS, DealerFinding, Finding
-from office.reports.figures import DailyResult
+from office.luck.queries import BETS, HISTORY, RATINGS, DealerFinding, Finding
 
 LABELS = {
     Verdict.TOO_LITTLE: "Too little play to tell",
@@ -18,17 +17,9 @@ LABELS = {
     Verdict.REVIEW: "Review the records",
 }
 BASES = {BETS: "recorded bets", RATINGS: "ratings", HISTORY: "their own history"}
-MOST_DAYS = 4
 
 
-@dataclass(frozen=True)
-class Shortfall:
-    row: DailyResult
-    # Under what was expected of that day, in minor units.
-    amount: int
-
-
-def about(minor: float, currency: Currency) -> str:
+def rounded(minor: float, currency: Currency) -> str:
     """To three figures, since a band is no more exact than that."""
     whole = minor / 10**currency.decimals
     digits = 2 - math.floor(math.log10(abs(whole))) if abs(whole) >= 100 else 0
@@ -42,7 +33,7 @@ def sentence(finding: Finding, tested: int) -> str:
     result = (
         f"{finding.name} {'lost' if finding.win < 0 else 'won'} {currency} {currency.face(abs(finding.win))}"
     )
-    low, high = (about(edge, currency) for edge in spread.band(luck.SHARE))
+    low, high = (rounded(edge, currency) for edge in spread.band(luck.SHARE))
     band = f"the {low} to {high} that chance allows"
     among = f"with {tested} results tested, one this low" if tested > 1 else "a result this low"
     endings = {
@@ -56,15 +47,15 @@ def sentence(finding: Finding, tested: int) -> str:
 
 def grounds(finding: Finding) -> str:
     """Which basis was used or, if none was, what is lacking."""
-    said = _of_game(finding) if finding.table is None else _of_table(finding)
+    text = _of_game(finding) if finding.table is None else _of_table(finding)
     if finding.left_out:
         why = (
             "not yet counted"
             if HISTORY in finding.bases or not finding.path
             else "not counted or not covered"
         )
-        said += f" It leaves out {_days(finding.left_out)} {why}."
-    return said + " Imported results are among them." * (finding.is_imported or finding.past_is_imported)
+        text += f" It leaves out {_days(finding.left_out)} {why}."
+    return text + " Imported results are among them." * (finding.is_imported or finding.past_is_imported)
 
 
 def _of_game(finding: Finding) -> str:
@@ -85,12 +76,12 @@ def _of_table(finding: Finding) -> str:
     if HISTORY in finding.bases:
         return f"From the table's own history: {days} against {finding.evidence} earlier ones."
     if len(finding.days) < luck.FEWEST_DAYS:
-        return f"It takes {luck.FEWEST_DAYS} counted days, and there {_are(len(finding.days))}."
+        return f"It takes {luck.FEWEST_DAYS} counted days, and {_there_are(len(finding.days))}."
     if finding.evidence >= luck.FEWEST_PAST_DAYS:
         return "Every earlier day held the same, so they say nothing of how results swing."
     return (
         f"Without logs or ratings of nearly all its play it takes {luck.FEWEST_PAST_DAYS} earlier days, "
-        f"and there {_are(finding.evidence)}."
+        f"and {_there_are(finding.evidence)}."
     )
 
 
@@ -102,21 +93,9 @@ def dealer_sentence(finding: DealerFinding) -> str:
     )
 
 
-def worst_days(finding: Finding) -> Sequence[Shortfall]:
-    if finding.verdict not in (Verdict.BELOW, Verdict.REVIEW):
-        return []
-    found = []
-    for table in finding.parts or [finding]:
-        before = 0.0
-        for row in table.days:
-            expected, before = table.path[row.date].mean - before, table.path[row.date].mean
-            found.append(Shortfall(row, round(expected - (row.win or 0))))
-    return sorted((day for day in found if day.amount > 0), key=lambda day: -day.amount)[:MOST_DAYS]
-
-
 def _days(number: int) -> str:
-    return f"{number} day{'s' * (number != 1)}"
+    return ngettext("%d day", "%d days", number) % number
 
 
-def _are(number: int) -> str:
-    return "is 1" if number == 1 else f"are {number or 'none'}"
+def _there_are(number: int) -> str:
+    return ngettext("there is %s", "there are %s", number) % (number or "none")

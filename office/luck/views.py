@@ -5,19 +5,21 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.utils.formats import date_format
 from django.views.decorators.http import require_GET
 
 from casino.chance import dealers, luck
 from casino.chance.luck import Verdict
 from casino.house.roles import OVERSIGHT
 from casino.web.access import allow
+from casino.web.params import validated
 from office import charts
-from office.analysis import asking
-from office.analysis.luck import wording
-from office.analysis.luck.judging import Finding, Judgement, judge
-from office.analysis.luck.periods import MONTH, QUARTER, LuckQuery, Period
-from office.analysis.showing import Writer
-from office.analysis.views import month_links, switch
+from office.analysis.operations import keep_figures
+from office.analysis.views import switch
+from office.luck import queries, sentences
+from office.luck.queries import MONTH, QUARTER, Finding, Judgement, Period
+from office.luck.serializers import LuckQuery
 from office.reports.queries.days import Calendar
 from surveillance.audit.queries import payout_errors
 
@@ -29,9 +31,11 @@ ORDER = (Verdict.REVIEW, Verdict.BELOW)
 @allow(OVERSIGHT)
 @require_GET
 def luck_or_leak(request: HttpRequest) -> HttpResponse:
-    given, calendar = asking.valid(LuckQuery, request.GET), Calendar.read()
-    period = Period.holding(calendar.month(given["month"]), given["span"])
-    found = judge(period.span(calendar))
+    given, calendar = validated(LuckQuery, request.GET), Calendar.read()
+    period = Period.containing(calendar.month(given["month"]), given["span"])
+    span = period.span(calendar)
+    keep_figures(queries.with_history(span))
+    found = queries.judge(span)
     wrong_payouts = Counter(error.table.name for error in payout_errors(*found.span.ends))
     verdicts = Counter(table.verdict for table in found.tables)
     worst_first = sorted(
@@ -42,40 +46,41 @@ def luck_or_leak(request: HttpRequest) -> HttpResponse:
         "found": found,
         "spans": switch(request, "span", SPANS, period.kind),
         "tally": [
-            (wording.LABELS[v], TONES.get(v, ""), verdicts[v]) for v in reversed(Verdict) if verdicts[v]
+            (sentences.LABELS[v], TONES.get(v, ""), verdicts[v]) for v in reversed(Verdict) if verdicts[v]
         ],
         "sections": [
             (heading, [_card(each, found, wrong_payouts) for each in findings])
             for heading, findings in (("Tables", worst_first), ("Games", found.games))
         ],
         "dealers": [
-            (wording.dealer_sentence(each), each.days[: wording.MOST_DAYS]) for each in found.dealers
+            (sentences.dealer_sentence(each), each.days[: queries.MAX_DAYS_TO_REVIEW])
+            for each in found.dealers
         ],
         "fewest_dealt": dealers.FEWEST_DAYS,
-        **month_links(request, calendar, period.first, period.months),
+        "neighbours": calendar.neighbours(period.first, period.months),
     }
-    return render(request, "analysis/luck.html", context)
+    return render(request, "luck/luck.html", context)
 
 
 def _card(finding: Finding, found: Judgement, wrong_payouts: Counter[str]) -> dict[str, Any]:
-    where = {"currency": finding.currency.code, "game": finding.game}
-    where |= {"table": finding.table} if finding.table else {}
+    filters = {"currency": finding.currency.code, "game": finding.game}
+    filters |= {"table": finding.table} if finding.table else {}
     # A game of one table would only repeat that table's chart.
     in_full = finding.is_a_test
     return {
         "finding": finding,
-        "label": wording.LABELS[finding.verdict],
+        "label": sentences.LABELS[finding.verdict],
         "tone": TONES.get(finding.verdict, ""),
-        "sentence": wording.sentence(finding, found.tested),
-        "grounds": wording.grounds(finding),
+        "sentence": sentences.sentence(finding, found.tested),
+        "grounds": sentences.grounds(finding),
         "chart": _chart(finding) if in_full else "",
         "worst": [
-            (day.row, wording.about(day.amount, finding.currency))
-            for day in wording.worst_days(finding)
+            (day.row, sentences.rounded(day.amount, finding.currency))
+            for day in queries.worst_days(finding)
             if in_full
         ],
         "wrong_payouts": sum(wrong_payouts[table.name] for table in finding.parts or [finding]),
-        "results": Writer(finding.currency).behind(found.span, where),
+        "results": reverse("daily-results", query=vars(found.span) | filters),
     }
 
 
@@ -84,7 +89,7 @@ def _chart(finding: Finding) -> str:
     one_month = len({day.month for day in finding.path}) == 1
     return charts.band(
         f"{finding.name}, {finding.currency}: the win so far against the band that chance allows",
-        [str(day.day) if one_month else f"{day.day} {day:%b}" for day in finding.path],
+        [str(day.day) if one_month else date_format(day, "j M") for day in finding.path],
         actual=charts.Series("Win so far", wins),
         expected=charts.Series("Expected", expected),
         low=low,
