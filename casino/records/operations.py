@@ -100,12 +100,14 @@ class Operation(Generic[Arguments, Answer]):
         roles: Roles,
         pin: Pin,
         only_if: PinTest | None,
+        title: str,
     ) -> None:
         self.work = work
         self.roles = roles
         self.pin = pin
         self.only_if = only_if
         self.name = work.__name__
+        self.title = title or self.name.replace("_", " ")
         update_wrapper(self, work)
         OPERATIONS[self.name] = self
 
@@ -142,19 +144,20 @@ class Operation(Generic[Arguments, Answer]):
         try:
             at.confirm(self.pin)
         except PinNeeded as needed:
-            needed.action = self.name.replace("_", " ")
+            needed.action = self.title
             needed.subjects = [str(value) for value in arguments.values() if isinstance(value, Model)]
             raise
 
 
 def operation(
-    roles: Roles, *, pin: Pin = Pin.NONE, only_if: PinTest | None = None
+    roles: Roles, *, pin: Pin = Pin.NONE, only_if: PinTest | None = None, title: str = ""
 ) -> Callable[[Callable[Concatenate[OperationContext, Arguments], Answer]], Operation[Arguments, Answer]]:
     """Declare a write. It takes keyword arguments, and returns a row, a list of rows or None.
 
-    `only_if` is given its arguments, where only some of them call for the `pin`.
+    `only_if` is given its arguments, where only some of them call for the `pin`. `title` heads the
+    page that asks for the PIN, where the operation's name would not do.
     """
-    return lambda work: Operation(work, roles, pin, only_if)
+    return lambda work: Operation(work, roles, pin, only_if, title)
 
 
 def refresh(value: Any, done: set[int]) -> None:

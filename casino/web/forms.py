@@ -3,10 +3,12 @@
 import json
 import re
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, cast
 
+from django import forms
 from rest_framework import serializers
 from rest_framework.fields import empty
 
@@ -232,3 +234,21 @@ class SubmissionForm:
         for name in values.keys() & self.controls.keys():
             typed |= self.controls[name].write(values[name])
         return dict(sorted(typed.items()))
+
+
+class OperationForm(forms.Form):
+    """For a page that takes a password or a key. It shows an operation's refusal beside what was typed."""
+
+    status = 400
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            self.add_error(refusal.field if refusal.field in self.fields else None, refusal.message)
+            self.status = refusal.status
+
+    @property
+    def http_status(self) -> int:
+        return self.status if self.errors else 200

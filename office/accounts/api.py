@@ -1,20 +1,14 @@
-"""Credentials by API. A secret is in the first answer only: a repeat of the same key gives null."""
+"""The lists of API tokens. None shows a token's secret."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from rest_framework import serializers
 
 from casino.house.models import ApiToken
 from casino.house.roles import EVERYONE, SETUP_READERS
 from casino.web.access import staff_of
 from casino.web.api.base import ListView
 from office.accounts import queries
-
-
-class TokenSerializer(serializers.ModelSerializer):
-    class Meta:
-        model = ApiToken
-        fields = ["id", "name", "created_at", "expires_at"]
+from office.accounts.serializers import StaffTokenSerializer, TokenSerializer
 
 
 class TokenList(ListView):
@@ -26,13 +20,6 @@ class TokenList(ListView):
 
     def get_queryset(self) -> QuerySet[ApiToken]:
         return queries.live_tokens(staff_of(self.request), now=timezone.now())
-
-
-class StaffTokenSerializer(TokenSerializer):
-    staff = serializers.CharField(source="account.username")
-
-    class Meta(TokenSerializer.Meta):
-        fields = [*TokenSerializer.Meta.fields, "staff"]
 
 
 class StaffTokenList(ListView):

@@ -42,7 +42,7 @@ class Owner:
 
 
 @dataclass(frozen=True)
-class Phone:
+class Authenticator:
     """An authenticator app that is being set up: the salt of its secret, and a code that it shows."""
 
     salt: str = field(compare=False, repr=False)

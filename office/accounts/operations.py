@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from axes.utils import reset as forget_wrong_passwords
 from django.contrib.auth.hashers import make_password
 from django.db.models import Exists, OuterRef
+from django.utils.translation import ngettext
 
 from casino.house import totp
 from casino.house.models import Account, ApiToken, Invitation, Reset, Staff
@@ -14,7 +15,7 @@ from casino.records.models import JournalEntry
 from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.refusals import Forbidden, Invalid, Refused
 from office.accounts import queries
-from office.accounts.credentials import Credentials, Owner, Phone, Secret
+from office.accounts.credentials import Authenticator, Credentials, Owner, Secret
 
 LINK_LIFE = timedelta(days=3)
 MAX_TOKEN_DAYS = 366
@@ -27,22 +28,18 @@ def open_account(staff: Staff) -> Account:
 
 
 def close_account(staff: Staff) -> None:
-    """For a leaver. Nothing comes back to life if they are switched on again."""
+    """For a leaver. No password, PIN or token works again if they are switched back on."""
     Account.objects.filter(staff=staff).update(password=make_password(None), pin_hash="", totp_salt="")
     cancel_links(staff)
-    _unlock(staff, by=journal.current().by)
-    _revoke_all(staff)
+    _unlock_pin(staff, by=journal.current().by)
+    _revoke_tokens(staff)
 
 
-def cancel_links(staff: Staff) -> None:
-    Invitation.objects.filter(staff=staff).delete()
+def store_credentials(staff: Staff, credentials: Credentials, *, how: str) -> None:
+    notices.log_change(staff, f"Chose {_store_hashes(staff, credentials)} {how}")
 
 
-def store(staff: Staff, credentials: Credentials, *, how: str) -> None:
-    notices.log_change(staff, f"Chose {_store(staff, credentials)} {how}")
-
-
-def _store(staff: Staff, credentials: Credentials) -> str:
+def _store_hashes(staff: Staff, credentials: Credentials) -> str:
     """Gives what was chosen, in words."""
     account = Account.objects.filter(staff=staff)
     chose = []
@@ -52,7 +49,7 @@ def _store(staff: Staff, credentials: Credentials) -> str:
         chose.append("a password")
     if credentials.pin_hash:
         account.update(pin_hash=credentials.pin_hash)
-        _unlock(staff, by=journal.current().by)
+        _unlock_pin(staff, by=journal.current().by)
         chose.append("a PIN")
     if not chose:
         raise Invalid("Give a new password, a new PIN or both.")
@@ -60,10 +57,16 @@ def _store(staff: Staff, credentials: Credentials) -> str:
     return " and ".join(chose)
 
 
-@operation(MANAGERS, pin=Pin.EACH_TIME)
+@operation(EVERYONE)
+def change_credentials(ctx: OperationContext, *, owner: Owner, credentials: Credentials) -> Staff:
+    store_credentials(_require_owner(ctx, owner), credentials, how="under My account")
+    return ctx.by
+
+
+@operation(MANAGERS, pin=Pin.EACH_TIME, title="Let them choose a PIN and password")
 def invite(ctx: OperationContext, *, staff: Staff, secret: Secret) -> Staff:
     """Make the one-time link by which a person chooses their PIN and password. It replaces any earlier."""
-    _require_charge(ctx.by, staff)
+    _require_authority(ctx.by, staff)
     _issue_link(staff, secret)
     return staff
 
@@ -71,12 +74,27 @@ def invite(ctx: OperationContext, *, staff: Staff, secret: Secret) -> Staff:
 def invite_from_the_command_line(
     *, staff: Staff, secret: Secret, now: datetime, lost_phone: bool = False
 ) -> None:
-    """For when no manager can sign in. Whoever runs it already holds the database."""
+    """For when no manager can sign in. Whoever runs it already has access to the database."""
     with journal.writing("invite", by=None, now=now):
         staff.refresh_from_db()
         _issue_link(staff, secret)
         if lost_phone:
             _reset_two_step(staff, "from the command line")
+
+
+def _issue_link(staff: Staff, secret: Secret) -> None:
+    if not staff.active:
+        raise Refused(f"{staff} has been switched off. Switch them on first.", field="staff")
+    cancel_links(staff)
+    entry = journal.current()
+    Invitation.objects.create(
+        staff=staff, digest=secret.digest, expires_at=entry.now + LINK_LIFE, issued_by=entry.by
+    )
+    notices.log_change(staff, "One-time link issued, to choose a PIN and password")
+
+
+def cancel_links(staff: Staff) -> None:
+    Invitation.objects.filter(staff=staff).delete()
 
 
 def accept_invitation(
@@ -92,14 +110,16 @@ def accept_invitation(
         issuer = str(invitation.issued_by or "the command line")
         if staff.account.has_chosen:
             entry.by = invitation.issued_by
-            _reset(staff, credentials, by_name=issuer, witness=witness)
+            _reset_credentials(staff, credentials, by_name=issuer, witness=witness)
         else:
             entry.by = staff
-            store(staff, credentials, how=f"by a one-time link from {issuer}")
+            store_credentials(staff, credentials, how=f"by a one-time link from {issuer}")
         return staff
 
 
-def _reset(staff: Staff, credentials: Credentials, *, by_name: str, witness: Signer | None) -> None:
+def _reset_credentials(
+    staff: Staff, credentials: Credentials, *, by_name: str, witness: Signer | None
+) -> None:
     entry = journal.current()
     if witness:
         _check_witness(witness.staff, staff)
@@ -109,7 +129,7 @@ def _reset(staff: Staff, credentials: Credentials, *, by_name: str, witness: Sig
                 field="new_password",
             )
     seen = f"witnessed by {witness.staff}" if witness else "with no witness"
-    chosen = _store(staff, credentials)
+    chosen = _store_hashes(staff, credentials)
     if last := Reset.objects.filter(staff=staff, witnessed=False).first():
         # Whoever chose those credentials could have made a token with them.
         for token in queries.live_tokens(staff, now=entry.now).filter(created_at__gte=last.at):
@@ -124,33 +144,43 @@ def _check_witness(witness: Staff, staff: Staff) -> None:
     entry = journal.current()
     if witness in (staff, entry.by):
         raise Invalid(f"The witness is neither {staff} nor whoever issued this link.", field="witness")
-    # Or one person could reset two PINs, and have each vouch for the other.
+    # Otherwise one person could reset two PINs, and have each vouch for the other.
     if any(reset.is_in_doubt(entry.now) for reset in Reset.objects.filter(staff=witness)):
         raise Refused(
             f"The PIN of {witness} was itself reset with no witness. Ask someone else.", field="witness"
         )
 
 
-@operation(EVERYONE)
-def change_credentials(ctx: OperationContext, *, owner: Owner, credentials: Credentials) -> Staff:
-    store(_own(ctx, owner), credentials, how="under My account")
-    return ctx.by
-
-
 @operation(MANAGERS, pin=Pin.EACH_TIME)
 def free_pin(ctx: OperationContext, *, staff: Staff) -> Staff:
-    _require_charge(ctx.by, staff)
-    return _free(ctx, staff, "Locked PIN freed by a manager")
+    _require_authority(ctx.by, staff)
+    return _free_pin(ctx, staff, "Locked PIN freed by a manager")
 
 
 @operation(EVERYONE)
 def free_own_pin(ctx: OperationContext, *, owner: Owner) -> Staff:
-    return _free(ctx, _own(ctx, owner), "Locked PIN freed by its owner, with their password")
+    return _free_pin(ctx, _require_owner(ctx, owner), "Locked PIN freed by its owner, with their password")
+
+
+def _free_pin(ctx: OperationContext, staff: Staff, text: str) -> Staff:
+    if not Account.objects.get(staff=staff).pin_locked:
+        raise Refused(f"The PIN of {staff} is not locked.")
+    _unlock_pin(staff, by=ctx.by)
+    notices.log_change(staff, text)
+    return staff
+
+
+def _unlock_pin(staff: Staff, *, by: Staff | None) -> None:
+    Account.objects.filter(staff=staff).update(pin_misses=0)
+    # The entry that raises such an alert is made in the name of the PIN's owner.
+    theirs = JournalEntry.objects.filter(entry=OuterRef("entry"), by=staff)
+    for alert in notices.open_notices().filter(Exists(theirs), kind="pin_locked"):
+        notices.end(alert, by=by or staff, note="The PIN is no longer locked.")
 
 
 @operation(MANAGERS)
-def turn_on_two_step(ctx: OperationContext, *, owner: Owner, phone: Phone) -> Staff:
-    account = Account.objects.get(staff=_own(ctx, owner))
+def turn_on_two_step(ctx: OperationContext, *, owner: Owner, phone: Authenticator) -> Staff:
+    account = Account.objects.get(staff=_require_owner(ctx, owner))
     if account.has_two_step:
         raise Refused("Two-step sign-in is already on. To move to a new phone, turn it off first.")
     step = totp.step_of(phone.code, account, phone.salt, now=ctx.now)
@@ -159,19 +189,19 @@ def turn_on_two_step(ctx: OperationContext, *, owner: Owner, phone: Phone) -> St
         raise Invalid(f"That is not the app's code for this key. {advice}", field="code")
     Account.objects.filter(pk=account.pk).update(totp_salt=phone.salt, totp_step=step)
     notices.log_change(ctx.by, "Two-step sign-in turned on")
-    _revoke_all(ctx.by)
+    _revoke_tokens(ctx.by)
     return ctx.by
 
 
 @operation(EVERYONE)
 def turn_off_two_step(ctx: OperationContext, *, owner: Owner) -> Staff:
-    return _end_two_step(_own(ctx, owner), "by its owner")
+    return _end_two_step(_require_owner(ctx, owner), "by its owner")
 
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
 def reset_two_step(ctx: OperationContext, *, staff: Staff) -> Staff:
     """For a lost phone."""
-    _require_charge(ctx.by, staff)
+    _require_authority(ctx.by, staff)
     return _reset_two_step(staff, f"by {ctx.by}")
 
 
@@ -191,7 +221,7 @@ def _end_two_step(staff: Staff, how: str) -> Staff:
 
 @operation(EVERYONE)
 def make_token(ctx: OperationContext, *, owner: Owner, name: str, days: int, secret: Secret) -> ApiToken:
-    staff = _own(ctx, owner)
+    staff = _require_owner(ctx, owner)
     name = " ".join(name.split())
     if not 0 < len(name) <= 60 or not name.isprintable():
         raise Invalid("Say what the token is for, in up to 60 characters.", field="name")
@@ -199,7 +229,7 @@ def make_token(ctx: OperationContext, *, owner: Owner, name: str, days: int, sec
         raise Invalid(f"A token lasts from 1 to {MAX_TOKEN_DAYS} days.", field="days")
     if queries.live_tokens(staff, now=ctx.now).count() >= MAX_TOKENS:
         raise Refused(f"You already have {MAX_TOKENS} tokens. Revoke one first.")
-    notices.log_change(staff, f"API token “{name}” made, for {days} {'day' if days == 1 else 'days'}")
+    notices.log_change(staff, f"API token “{name}” made, for {days} {ngettext('day', 'days', days)}")
     return ApiToken.objects.create(
         account=staff.account,
         name=name,
@@ -220,47 +250,20 @@ def revoke_token(ctx: OperationContext, *, token: ApiToken) -> ApiToken:
     return live.revoke()
 
 
-def _revoke_all(staff: Staff) -> None:
+def _revoke_tokens(staff: Staff) -> None:
     for token in queries.live_tokens(staff, now=journal.current().now):
         token.revoke()
 
 
-def _own(ctx: OperationContext, owner: Owner) -> Staff:
+def _require_owner(ctx: OperationContext, owner: Owner) -> Staff:
     if owner.staff.pk != ctx.by.pk:
         raise Forbidden("Only its owner changes an account.")
     return ctx.by
 
 
-def _require_charge(manager: Staff, staff: Staff) -> None:
+def _require_authority(manager: Staff, staff: Staff) -> None:
     if staff.pk == manager.pk:
         # Otherwise anyone at a manager's signed-in screen could take over that manager's signature.
         raise Forbidden("Your own password and PIN are under My account, where they need your password.")
     if staff.roles & MANAGERS and not manager.holds(CASINO_MANAGERS):
         raise Forbidden(f"{staff} is a manager. Only a casino manager resets a manager's sign-in or PIN.")
-
-
-def _issue_link(staff: Staff, secret: Secret) -> None:
-    if not staff.active:
-        raise Refused(f"{staff} has been switched off. Switch them on first.", field="staff")
-    cancel_links(staff)
-    entry = journal.current()
-    Invitation.objects.create(
-        staff=staff, digest=secret.digest, expires_at=entry.now + LINK_LIFE, issued_by=entry.by
-    )
-    notices.log_change(staff, "One-time link issued, to choose a PIN and password")
-
-
-def _free(ctx: OperationContext, staff: Staff, text: str) -> Staff:
-    if not Account.objects.get(staff=staff).pin_locked:
-        raise Refused(f"The PIN of {staff} is not locked.")
-    _unlock(staff, by=ctx.by)
-    notices.log_change(staff, text)
-    return staff
-
-
-def _unlock(staff: Staff, *, by: Staff | None) -> None:
-    Account.objects.filter(staff=staff).update(pin_misses=0)
-    # The entry that raises such an alert is made in the name of the PIN's owner.
-    theirs = JournalEntry.objects.filter(entry=OuterRef("entry"), by=staff)
-    for alert in notices.open_notices().filter(Exists(theirs), kind="pin_locked"):
-        notices.end(alert, by=by or staff, note="The PIN is no longer locked.")

@@ -17,7 +17,7 @@ PASSWORD = "practice-casino"
 
 
 def is_demo() -> bool:
-    """It takes both: a real house under the demo's server is safe, and so is a practice one under `serve`."""
+    """Only a practice house served by `pitbook demo`. Either alone must not open the one-tap sign-in."""
     house = House.find()
     return bool(settings.SERVING_DEMO and house and house.practice)
 
@@ -28,13 +28,13 @@ def credentials() -> Credentials:
 
 
 def enrol(ctx: OperationContext, staff: Staff, chosen: Credentials | None = None) -> None:
-    """Play a manager issuing a link and its owner using it."""
+    """Give a person their credentials as usual: a manager issues a link, and they use it."""
     secret = Secret()
     operations.invite(ctx, staff=staff, secret=secret)
     operations.accept_invitation(secret=secret, credentials=chosen or credentials(), now=ctx.now)
 
 
-def cast() -> list[tuple[Role, Staff]]:
+def staff_by_role() -> list[tuple[Role, Staff]]:
     """One person for each role: whoever runs a pit now, or else the holder with the lowest number."""
     if not is_demo():
         return []

@@ -7,24 +7,24 @@ from casino.refusals import Refused
 from office.accounts.credentials import Secret
 
 
-class DeadLink(Refused):
+class ExpiredLink(Refused):
     status = 410
     code = "dead_link"
 
 
 def invitation(secret: Secret, *, now: datetime) -> tuple[Invitation, Staff]:
-    """And whom it is for."""
+    """The unused, unexpired invitation with this secret, and whom it is for."""
     live = Invitation.objects.filter(digest=secret.digest, expires_at__gt=now, staff__active=True)
     found = live.select_related("staff__account", "issued_by").first()
     if found is None or found.staff is None:
-        raise DeadLink(
+        raise ExpiredLink(
             "This link has been used, has been replaced or has run out. Ask a manager for a new one."
         )
     return found, found.staff
 
 
 def has_doubtful_password(staff: Staff) -> bool:
-    """Whoever chose it at an unwitnessed reset could change the next PIN with it."""
+    """Whether it was chosen at an unwitnessed reset. Whoever chose it could change the next PIN with it."""
     return staff.account.has_usable_password() and Reset.objects.filter(staff=staff, witnessed=False).exists()
 
 
@@ -36,6 +36,6 @@ def anyone_has_two_step() -> bool:
     return Account.objects.exclude(totp_salt="").exists()
 
 
-def numbered(typed: str) -> Staff | None:
+def staff_by_number(typed: str) -> Staff | None:
     """Staff numbers are unique whatever their case, so a tablet's capital letter does no harm."""
     return Staff.objects.filter(number__iexact=typed.strip()).first() if typed.isprintable() else None

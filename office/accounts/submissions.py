@@ -1,3 +1,5 @@
+"""Credentials by API. A secret is in the first answer only: a repeat of the same key gives null."""
+
 from copy import copy
 from typing import Any
 
@@ -6,17 +8,17 @@ from django.urls import reverse
 from rest_framework import serializers
 
 from casino.house import hashing
-from casino.house.models import ApiToken, Invitation
+from casino.house.models import Invitation
 from casino.house.roles import EVERYONE
 from casino.records.operations import OperationContext
 from casino.tls import links
 from casino.web import passwords
 from casino.web.api.house import StaffSerializer
-from casino.web.fields import NumberedRowField, StaffField
+from casino.web.fields import StaffField
 from casino.web.submissions import Submission
 from office.accounts import credentials, operations
-from office.accounts.api import TokenSerializer
 from office.accounts.credentials import Owner, Secret
+from office.accounts.serializers import TokenField, TokenSerializer
 
 
 def _secret(**options: Any) -> serializers.CharField:
@@ -29,12 +31,8 @@ def _code() -> serializers.CharField:
     )
 
 
-class TokenField(NumberedRowField):
-    model, noun = ApiToken, "token"
-
-
 class AccountSubmission(Submission):
-    # Wrong passwords are counted by address, so checking one needs the request.
+    # Wrong passwords are counted by IP address, so checking one needs the request.
     request: HttpRequest
 
     def for_request(self, request: HttpRequest) -> Submission:

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from casino.web.api.routes import api_routes, submission_routes
-from office.accounts import api, my_account, submissions, two_step, views
+from office.accounts import api, submissions, views
 
 urlpatterns = [
     path("sign-in/", views.sign_in, name="sign-in"),
@@ -10,9 +10,9 @@ urlpatterns = [
     path("sign-in/activity/", views.activity, name="activity"),
     path("sign-out/to-the-wall/", views.leave_on_the_wall, name="leave-on-the-wall"),
     path("join/<slug:secret>/", views.join, name="join"),
-    path("account/", my_account.account, name="account"),
-    path("account/two-step/", two_step.two_step, name="two-step"),
-    path("account/tokens/<int:pk>/revoke/", my_account.revoke_token, name="revoke-token"),
+    path("account/", views.my_account, name="account"),
+    path("account/two-step/", views.two_step, name="two-step"),
+    path("account/tokens/<int:pk>/revoke/", views.revoke_token, name="revoke-token"),
     api_routes(
         "accounts",
         path("account/tokens/", api.TokenList.as_view()),

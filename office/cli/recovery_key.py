@@ -4,7 +4,6 @@ import click
 from django.utils import timezone
 
 from casino import startup
-from casino.backup.files import new_file
 from casino.refusals import Refused
 from office.cli import basics, shared
 
@@ -24,19 +23,14 @@ def recovery_key(out: Path, new: bool) -> None:
     shared.require_database_file()
     startup.start_django()
     startup.require_migrated()
-    from casino.backup import earlier, pepper, recovery
+    from casino.backup import earlier, pepper
     from casino.house.models import House
-    from casino.records import journal, notices
+    from office.recovery.operations import write_recovery_key
 
     if House.find() is None:
         raise shared.no_casino()
     pepper.require()
-    with new_file(out) as stream:
-        key = (None if new else recovery.in_use()) or recovery.offer(now=timezone.now(), anew=new)
-        stream.write(recovery.as_file(key).encode())
-    with journal.writing("write_recovery_key", by=None, now=timezone.now()):
-        notices.log_change(recovery.SUBJECT, f"Key {key.name} was written to a file.")
-        recovery.keep(key)
+    key = write_recovery_key(out, anew=new, now=timezone.now())
     click.echo(f"Recovery key {key.name} is in {out}. Backups are encrypted, and open only with it.")
     click.echo("Keep it away from this machine and from the backups: in the safe, and at head office.")
     try:

@@ -19,8 +19,8 @@ ON_PAPER = ("fill", "credit", "opening", "shift_count", "closing_sheet", "exchan
 USUALLY_LOST = 100
 
 
-def _far_beyond(form: str, figure: Figure) -> str:
-    more = figure.value - restores.last_known(restores.require_latest()).get(form, 0)
+def _unusual_skip(code: str, figure: Figure) -> str:
+    more = figure.value - restores.last_known(restores.require_latest()).get(code, 0)
     return f"That skips {more:,} serials, and cannot be undone." if more > USUALLY_LOST else ""
 
 
@@ -47,7 +47,7 @@ class UsedSerialsSubmission(Submission):
 
     @property
     def usual(self) -> Mapping[str, Check]:  # type: ignore[override]
-        return {form: partial(_far_beyond, form) for form in RECORD_TYPES}
+        return {code: partial(_unusual_skip, code) for code in RECORD_TYPES}
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         restore = restores.require_latest()

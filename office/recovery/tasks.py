@@ -7,9 +7,8 @@ from django.utils import timezone
 
 from casino.backup import earlier, pepper
 from casino.celery import app
-from casino.house.queries import clock_day
-from casino.records import journal, notices
 from casino.refusals import Refused
+from office.recovery import operations
 
 log = logging.getLogger(__name__)
 
@@ -20,14 +19,12 @@ def encrypt_earlier_backups() -> None:
         earlier.encrypt_all()
     except Refused as refusal:
         log.error(refusal.message)
-        now, text = timezone.now(), journal.UNSTORABLE.sub("?", refusal.message)
-        with journal.writing("encrypt_earlier_backups", by=None, now=now):
-            notices.raise_exception("backup_unencrypted", text, subject=f"unencrypted-{clock_day(now)}")
+        operations.report_unencrypted(refusal.message, now=timezone.now())
 
 
 @signals.worker_init.connect
 def _require_pepper(**_: object) -> None:
-    """With another, a worker's backups would lack the pepper. Celery passes over any error but an exit."""
+    """A worker with the wrong PIN pepper would back up without it. Only an exit stops Celery here."""
     try:
         pepper.require()
     except Refused as refusal:

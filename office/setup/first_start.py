@@ -14,7 +14,7 @@ from casino.records.operations import OperationContext
 from casino.refusals import Refused
 from office.accounts.credentials import Credentials, Secret
 from office.accounts.operations import LINK_LIFE
-from office.accounts.queries import DeadLink
+from office.accounts.queries import ExpiredLink
 from office.setup.operations import floor, from_presets, house, staff
 
 FIRST_PIT = "Main"
@@ -48,9 +48,9 @@ def link() -> str:
 
 def require_live(secret: Secret, *, now: datetime) -> None:
     if House.objects.exists():
-        raise DeadLink("This casino has been set up, so this link no longer works. Sign in instead.")
+        raise ExpiredLink("This casino has been set up, so this link no longer works. Sign in instead.")
     if not Invitation.objects.filter(staff=None, digest=secret.digest, expires_at__gt=now).exists():
-        raise DeadLink(
+        raise ExpiredLink(
             "This link is not the latest, or has run out. "
             "For a new one, start “pitbook serve” again or run “pitbook manage first_start”."
         )

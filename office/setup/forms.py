@@ -6,7 +6,7 @@ from django.forms import BoundField
 from casino.house.models import House
 from casino.house.roles import Role
 from casino.rules.money import NUMBER_FORMATS
-from office.accounts.forms import ChoiceForm
+from office.accounts.views import NewCredentialsForm
 from office.setup import presets
 from office.setup.first_start import Plan
 from office.setup.operations.house import Settings, time_zones
@@ -31,7 +31,7 @@ def zone_choices() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in time_zones()]
 
 
-class FirstStartForm(ChoiceForm):
+class FirstStartForm(NewCredentialsForm):
     name = forms.CharField(label="Name of the casino", max_length=80)
     time_zone = forms.ChoiceField(choices=lambda: [("", "Choose…"), *zone_choices()])
     number_format = forms.ChoiceField(label="Amounts are written", choices=[(f, f) for f in NUMBER_FORMATS])

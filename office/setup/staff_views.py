@@ -7,14 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from casino.house import hashing
 from casino.house.models import Staff
 from casino.house.roles import MANAGERS, SETUP_READERS, WORKERS, Role
 from casino.records.models import SetupChange
 from casino.records.operations import OperationContext
-from casino.refusals import PinNeeded
 from casino.tls import links
 from casino.web.access import allow, staff_of
 from casino.web.middleware import forget_answer
@@ -23,7 +22,6 @@ from casino.web.views.imports import is_for_preview, preview_page
 from office.accounts import operations as accounts
 from office.accounts.credentials import Secret
 from office.accounts.queries import live_tokens
-from office.accounts.views import page_methods
 from office.setup.imports import ImportStaff
 from office.setup.views import show
 
@@ -70,13 +68,8 @@ def _person_page(request: HttpRequest, whom: Staff, link: str = "") -> HttpRespo
 @require_POST
 def invite(request: HttpRequest, pk: int) -> HttpResponse:
     secret = Secret()
-    try:
-        whom = accounts.invite(
-            OperationContext(staff_of(request)), staff=get_object_or_404(Staff, pk=pk), secret=secret
-        )
-    except PinNeeded as needed:
-        needed.action = "Let them choose a PIN and password"
-        raise
+    whom = get_object_or_404(Staff, pk=pk)
+    accounts.invite(OperationContext(staff_of(request)), staff=whom, secret=secret)
     link = reverse("join", args=[secret.text])
     if "hand_over" in request.POST:
         return _person_page(request, whom, links.for_another_machine(request, link))
@@ -85,7 +78,7 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @allow(MANAGERS)
-@page_methods
+@require_http_methods(["GET", "HEAD", "POST"])
 def import_staff(request: HttpRequest) -> HttpResponse:
     if is_for_preview(request):
         return preview_page(request, ImportStaff(), request.path, preview=False)

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.house.lookups import showing
 from casino.house.models import Currency, Denomination, Float, House, ShiftPattern
@@ -17,7 +17,7 @@ from casino.records.models import Restore, SetupChange
 from casino.rules.games import GAMES
 from casino.web.access import allow, public, staff_of
 from office.accounts.credentials import Secret
-from office.accounts.views import let_in, page_methods
+from office.accounts.views import log_in
 from office.safeguards.operations import set_second_copy
 from office.safeguards.queries import copy_outcome
 from office.safeguards.risks import copy_risks
@@ -61,14 +61,14 @@ def show(request: HttpRequest, template: str, tab: str, status: int = 200, **con
 
 
 @public
-@page_methods
+@require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest, secret: str) -> HttpResponse:
     first_start.require_live(Secret(secret), now=timezone.now())
     form = FirstStartForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with form.refusals():
             manager = first_start.set_up(form.plan(), secret=Secret(secret), now=timezone.now())
-            let_in(request, manager.account)
+            log_in(request, manager.account)
             return redirect("recovery-key")
     return render(request, "setup/first_start.html", {"form": form}, status=form.http_status)
 

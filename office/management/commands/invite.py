@@ -18,7 +18,7 @@ class Command(BaseCommand):
         parser.add_argument("--lost-phone", action="store_true", help="also turn off their two-step sign-in")
 
     def handle(self, *args: Any, number: str, lost_phone: bool, **options: Any) -> None:
-        staff, secret = queries.numbered(number), Secret()
+        staff, secret = queries.staff_by_number(number), Secret()
         if staff is None:
             raise CommandError(f"There is no staff number {number!r} in this home.", returncode=2)
         try:

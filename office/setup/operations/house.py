@@ -72,7 +72,7 @@ def found_house(
         )
         notices.log_change("House", f"Set up as {house}, in {house.time_zone}")
         manager = enter(number=manager_number, name=manager_name, roles={Role.CASINO_MANAGER})
-        accounts.store(manager, credentials, how="at first start")
+        accounts.store_credentials(manager, credentials, how="at first start")
         Invitation.objects.filter(staff=None).delete()
         manager.refresh_from_db()
         return manager
