@@ -14,7 +14,7 @@ from floats.sheets import queries
 from floats.sheets.models import Count, Exchange, FloatMove
 from tables.colours.models import ColourCount
 from tables.colours.operations import banks, colour_counts
-from tables.disputes import adjustments
+from tables.disputes.operations import decisions
 from tables.floor import operations, record_types
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Posting, Table
@@ -100,7 +100,7 @@ class OpeningType(CountType):
         )
         _report_opening(record, record.pieces("expected"), because=record.reason)
         colour_counts.opened(table, record)
-        adjustments.follow(record)
+        decisions.move_payments_after_count(record)
         banks.follow_paper_count(record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
@@ -126,7 +126,7 @@ class ShiftCountType(CountType):
         else:
             record_types.put_box_on(table, count.box, period=period, since=record.happened_at)
         reveal_sheets(record)
-        adjustments.follow(record)
+        decisions.move_payments_after_count(record)
         banks.follow_paper_count(record)
 
     def on_abandon(self, record: Record) -> None:
@@ -167,7 +167,7 @@ class BlindSheetType(CountType):
             reveal_sheets(record)
             pair = filter(None, [record, record.standing.partner])
             colour_counts.closed(table, sorted(pair, key=lambda sheet: sheet.form != queries.CLOSING_SHEET))
-            adjustments.follow(record)
+            decisions.move_payments_after_count(record)
             banks.follow_paper_count(record)
 
     def on_abandon(self, record: Record) -> None:

@@ -27,7 +27,7 @@ from surveillance.seals import queries as seals
 from tables.colours import queries as colours
 from tables.colours.queries import Marker
 from tables.disputes.models import DisputeStanding
-from tables.disputes.queries import UNCLOSED
+from tables.disputes.queries.deadlines import UNCLOSED
 from tables.floor.models import Phase, Pit, Table
 from tables.logbook.queries import barred_at_tables
 

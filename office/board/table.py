@@ -19,7 +19,7 @@ from floats.results.queries.float_levels import floats_now
 from office.board import actions, paper, queries, tiles
 from office.board.links import Link, Linker
 from office.board.queries import BOARD_READERS, Tile
-from tables.disputes.queries import open_disputes
+from tables.disputes.queries.deadlines import open_disputes
 from tables.floor.models import Game, Period, Phase, Table
 from tables.logbook.queries import barred_at_tables
 from tables.payouts.record_types import CHECK_USERS

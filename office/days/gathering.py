@@ -18,8 +18,9 @@ from office.days.queries import last_handover
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.colours import queries as colours
-from tables.disputes import queries as disputes
 from tables.disputes.models import Level, Stage
+from tables.disputes.queries import deadlines
+from tables.disputes.queries import reports as disputes
 from tables.floor.models import Phase, Pit
 from tables.logbook import queries as incidents
 from tables.logbook.kinds import Kind
@@ -112,7 +113,7 @@ def _disputes(watch: Watch) -> Iterator[Item]:
     """Those that are open, from any day, and then those that were closed in this shift."""
     found = watch.news(lambda shifts, as_of: disputes.in_report(shifts, as_of=as_of).disputes)
     cases = {case.record.pk: case for case in found}
-    for each in disputes.open_disputes(watch.pit):
+    for each in deadlines.open_disputes(watch.pit):
         case = cases.pop(each.record.pk, None)
         has_moved = each.stage == Stage.SETTLED or each.level == Level.REGULATOR
         text = f"{each.text} {case.standing}" if case and has_moved else each.text

@@ -16,7 +16,7 @@ from casino.refusals import Invalid, Refused
 from floats.sheets.models import Count
 from office.days.models import Handover
 from tables.colours.operations import banks
-from tables.disputes import adjustments
+from tables.disputes.operations import decisions
 from tables.floor import queries as floor
 from tables.floor import record_types
 from tables.floor.models import Box, Period, Pit, Table
@@ -91,7 +91,7 @@ def merge(day: Day, true_day: Day, *, cash_days: Mapping[date, date], cause: Rec
         for period in [periods.get(record.period, record.period)]
     ]
     move(moves, cause=cause)
-    adjustments.move(shifts, cause=cause)
+    decisions.move_desk_payments(shifts, cause=cause)
     banks.move_to_shifts(shifts, cause=cause)
     journal.put(day, date=true_day.date, withdrawn=journal.current().number)
 

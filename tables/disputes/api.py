@@ -1,12 +1,9 @@
 from typing import Any
 
-import django_filters
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
-from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, views
+from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -16,29 +13,18 @@ from casino.web import pdf
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, ListView
 from casino.web.errors import RefusalSerializer
-from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, YesNoFilter
-from tables.disputes import deadlines
-from tables.disputes.cases import cases_of
-from tables.disputes.dossier import dossier_of, find
-from tables.disputes.models import DisputeStanding, InspectorLimit, Level, Stage
-from tables.disputes.paper import case_printout
-from tables.disputes.serializers import CaseSerializer, DisputeSerializer, Listed
-from tables.disputes.submissions.settings import DisputeTimesSerializer, InspectorLimitSerializer
-
-
-class DisputeFilter(DaysFilter):
-    stage = django_filters.ChoiceFilter(choices=Stage.choices)
-    level = django_filters.ChoiceFilter(choices=Level.choices)
-    table = NameFilter("dispute__table__name")
-    pit = NameFilter("dispute__table__pit__name")
-    day = IsoDateFilter("dispute__shift__day__date", help_text="The gaming day on which it was opened.")
-    overdue = YesNoFilter(method="by_overdue")
-
-    def by_overdue(
-        self, found: QuerySet[DisputeStanding], name: str, wanted: bool
-    ) -> QuerySet[DisputeStanding]:
-        past = Q(due_at__lte=timezone.now())
-        return found.filter(past) if wanted else found.exclude(past)
+from tables.disputes.exports import case_printout
+from tables.disputes.models import DisputeStanding, InspectorLimit
+from tables.disputes.queries import deadlines
+from tables.disputes.queries.cases import cases_of, get_case_or_404
+from tables.disputes.queries.reports import dossier_of
+from tables.disputes.serializers import (
+    CaseSerializer,
+    DisputeFilter,
+    DisputeSerializer,
+    DisputeSettingsSerializer,
+    ListedCase,
+)
 
 
 class DisputeList(ListView):
@@ -53,7 +39,7 @@ class DisputeList(ListView):
         with journal.snapshot():
             page = super().paginate_queryset(queryset) or []
             cases = cases_of(row.pk for row in page)
-        return [Listed(case, row.waiting_for, row.due_at) for case, row in zip(cases, page, strict=True)]
+        return [ListedCase(case, row.waiting_for, row.due_at) for case, row in zip(cases, page, strict=True)]
 
 
 class DisputeView(views.APIView):
@@ -64,7 +50,7 @@ class DisputeView(views.APIView):
     @extend_schema(responses=CaseSerializer)
     def get(self, request: Request, id: int) -> Response:
         with journal.snapshot():
-            return Response(CaseSerializer(dossier_of(find(id))).data)
+            return Response(CaseSerializer(dossier_of(get_case_or_404(id))).data)
 
 
 class CaseFile(views.APIView):
@@ -81,11 +67,6 @@ class CaseFile(views.APIView):
         return case_printout(id, by=staff_of(request)).as_file()
 
 
-class DisputeSettingsSerializer(serializers.Serializer):
-    times = DisputeTimesSerializer()
-    inspector_limits = InspectorLimitSerializer(many=True)
-
-
 class SettingsView(views.APIView):
     """The time allowed for each step, and an inspector's limit in each currency that has one."""
 
@@ -95,5 +76,5 @@ class SettingsView(views.APIView):
     def get(self, request: Request) -> Response:
         limits = InspectorLimit.objects.select_related("currency").order_by("pk")
         return Response(
-            DisputeSettingsSerializer({"times": deadlines.times(), "inspector_limits": limits}).data
+            DisputeSettingsSerializer({"times": deadlines.times_allowed(), "inspector_limits": limits}).data
         )

@@ -11,15 +11,15 @@ from casino.records.models import Record, Signature, Status
 from casino.records.record_types import RecordType, SubmissionLink, body_of
 from casino.records.slots import DESK_OR_MANAGER, MANAGER, WITNESS, SignatureSlot
 from casino.refusals import Refused
-from tables.disputes import adjustments
-from tables.disputes.cases import PAYERS_PLACE, Case, case_of
-from tables.disputes.deadlines import bring_up_to_date
 from tables.disputes.models import Dispute, DisputeDecision, DisputeEscalation, DisputeNote, Level
+from tables.disputes.operations.deadlines import update_standing
+from tables.disputes.queries.cases import PAYER_SLOT, Case, case_of
+from tables.floor.queries import adjustment_shift
 from tables.players.operations import cash_log
 from tables.players.record_types import NAME_THE_PLAYER, NAMING_LINKS
 
 DECIDER = SignatureSlot("dispute_decider", "Decided by", PIT_DESK, approval=True)
-PAYER = SignatureSlot(PAYERS_PLACE, "Cashier who paid", only(Role.CASHIER), approval=True)
+PAYER = SignatureSlot(PAYER_SLOT, "Cashier who paid", only(Role.CASHIER), approval=True)
 ANSWERS_AT = {Level.PIT_BOSS: only(Role.PIT_BOSS), Level.MANAGER: MANAGERS}
 
 
@@ -28,13 +28,13 @@ def _paid_at_the_desk(case: Case) -> list[Record]:
 
 
 def _first_paid(record: Record) -> Signature:
-    """The cashier's signature on the form that a reissue replaces, since the cash went out then."""
+    """The cashier's signature on the first version of a reissued decision, because the cash went out then."""
     done = [each for each in versions_of(record) if each.standing.effect_entry]
     return Signature.objects.filter(record__in=done, place=PAYER.code).earliest("pk")
 
 
 def _log_the_cash(dispute: Record) -> None:
-    """What the cash desk pays is the player's cash out, though they may be named only afterwards."""
+    """Put the cash desk's payments in the player's cash log, even if they are named only afterwards."""
     case = case_of(dispute)
     for record in _paid_at_the_desk(case):
         signed = _first_paid(record)
@@ -56,10 +56,10 @@ class CaseType(RecordType):
         return reverse("dispute", args=[self.dispute_of(record).pk])
 
     def on_effect(self, record: Record) -> None:
-        bring_up_to_date(self.dispute_of(record))
+        update_standing(self.dispute_of(record))
 
     def on_void(self, record: Record) -> None:
-        bring_up_to_date(self.dispute_of(record))
+        update_standing(self.dispute_of(record))
 
 
 class DisputeType(CaseType):
@@ -128,7 +128,7 @@ class DecisionType(CaseType):
         return (MANAGER, WITNESS)
 
     def touches(self, record: Record) -> Sequence[Shift]:
-        return list({*super().touches(record), adjustments.shift_of(record)}) if record.shift else []
+        return list({*super().touches(record), adjustment_shift(record)}) if record.shift else []
 
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         if record.status != Status.VOID or not record.amount or other_version(record):
@@ -157,7 +157,7 @@ class DecisionType(CaseType):
         cash_log.review_payment(record)
 
     def on_abandon(self, record: Record) -> None:
-        bring_up_to_date(self.dispute_of(record))
+        update_standing(self.dispute_of(record))
 
 
 NAMING_LINKS[DecisionType.code] = lambda record: SubmissionLink(

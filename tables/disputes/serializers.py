@@ -1,9 +1,11 @@
-"""How a dispute looks in JSON."""
+"""The API's filter and answers for disputes."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+import django_filters
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -11,29 +13,42 @@ from rest_framework import serializers
 from casino.records.attachments import queries as attachments
 from casino.web.api.serializers import RecordSerializer
 from casino.web.attachments import AttachmentSerializer
-from tables.disputes import wording
-from tables.disputes.cases import SIDES, Case
-from tables.disputes.dossier import Dossier
-from tables.disputes.kinds import Kind
-from tables.disputes.models import DisputeDecision, Level, Stage
+from casino.web.fields import MoneyField
+from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, YesNoFilter
+from tables.disputes.models import DisputeDecision, DisputeStanding, Kind, Level, Stage
+from tables.disputes.queries.cases import SIDES, Case, describe_standing
+from tables.disputes.queries.reports import Dossier
+
+
+class DisputeFilter(DaysFilter):
+    stage = django_filters.ChoiceFilter(choices=Stage.choices)
+    level = django_filters.ChoiceFilter(choices=Level.choices)
+    table = NameFilter("dispute__table__name")
+    pit = NameFilter("dispute__table__pit__name")
+    day = IsoDateFilter("dispute__shift__day__date", help_text="The gaming day on which it was opened.")
+    overdue = YesNoFilter(method="by_overdue")
+
+    def by_overdue(
+        self, found: QuerySet[DisputeStanding], name: str, wanted: bool
+    ) -> QuerySet[DisputeStanding]:
+        past = Q(due_at__lte=timezone.now())
+        return found.filter(past) if wanted else found.exclude(past)
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedCase:
     case: Case
     waiting_for: str
     due_at: datetime | None
 
 
-class _Amount(serializers.CharField):
-    """One of the case's amounts, in its currency."""
+@extend_schema_field({"type": "string"})
+class _PlainMoneyField(MoneyField):
+    """The API's description has always given these amounts no `format`."""
 
-    def __init__(self, help_text: str) -> None:
-        super().__init__(source="case", allow_null=True, help_text=help_text)
 
-    def to_representation(self, value: Any) -> Any:
-        minor = getattr(value, str(self.field_name))
-        return None if minor is None else value.currency.plain(minor)
+def _case_amount(name: str, help_text: str) -> MoneyField:
+    return _PlainMoneyField("case.currency", source=f"case.{name}", allow_null=True, help_text=help_text)
 
 
 class DisputeSerializer(serializers.Serializer):
@@ -48,10 +63,12 @@ class DisputeSerializer(serializers.Serializer):
     player_name = serializers.CharField(source="case.player_name", allow_blank=True)
     dealer = serializers.CharField(source="case.dealer.number", allow_null=True)
     currency = serializers.CharField(source="case.currency.code")
-    claimed = _Amount("Null if no amount was given.")
-    held = _Amount("The bet that is held now.")
-    paid = _Amount("By all its decisions.")
-    owed = _Amount("By the rules, less what has been paid. Null without a check that says what was paid.")
+    claimed = _case_amount("claimed", "Null if no amount was given.")
+    held = _case_amount("held", "The bet that is held now.")
+    paid = _case_amount("paid", "By all its decisions.")
+    owed = _case_amount(
+        "owed", "By the rules, less what has been paid. Null without a check that says what was paid."
+    )
     stage = serializers.ChoiceField(Stage.choices, source="case.stage")
     level = serializers.ChoiceField(Level.choices, source="case.rests_with")
     outcome = serializers.ChoiceField(
@@ -65,10 +82,10 @@ class DisputeSerializer(serializers.Serializer):
     overdue = serializers.SerializerMethodField()
     payout_check = serializers.IntegerField(source="case.check.pk", allow_null=True)
 
-    def get_standing(self, found: Listed) -> str:
-        return wording.standing(found.case)
+    def get_standing(self, found: ListedCase) -> str:
+        return describe_standing(found.case)
 
-    def get_overdue(self, found: Listed) -> bool:
+    def get_overdue(self, found: ListedCase) -> bool:
         return found.due_at is not None and found.due_at <= timezone.now()
 
 
@@ -102,3 +119,25 @@ class CaseSerializer(DisputeSerializer):
     @extend_schema_field(AttachmentSerializer(many=True))
     def get_attachments(self, dossier: Dossier) -> Any:
         return AttachmentSerializer(attachments.listed().filter(record=dossier.case.record), many=True).data
+
+
+class InspectorLimitSerializer(serializers.Serializer):
+    currency = serializers.CharField(source="currency.code")
+    amount = _PlainMoneyField(read_only=True, allow_null=True, help_text="Null for each table's maximum bet.")
+
+
+def _time(label: str, most: int) -> serializers.IntegerField:
+    return serializers.IntegerField(label=label, min_value=1, max_value=most, required=False)
+
+
+class DisputeTimesSerializer(serializers.Serializer):
+    inspector_minutes = _time("Minutes for an inspector", 1440)
+    pit_boss_minutes = _time("Minutes for the pit boss", 10_080)
+    manager_hours = _time("Hours for a manager", 2160)
+    regulator_days = _time("Days for the regulator", 730)
+    write_up_hours = _time("Hours to write up, once settled", 720)
+
+
+class DisputeSettingsSerializer(serializers.Serializer):
+    times = DisputeTimesSerializer()
+    inspector_limits = InspectorLimitSerializer(many=True)

@@ -1,9 +1,9 @@
 from django.utils import timezone
 
 from casino.celery import app
-from tables.disputes import chasing
+from tables.disputes.operations import deadlines
 
 
 @app.task(name="pitbook.chase_disputes")
 def chase_disputes() -> None:
-    chasing.chase(timezone.now())
+    deadlines.chase_overdue(timezone.now())

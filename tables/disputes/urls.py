@@ -1,8 +1,7 @@
 from django.urls import path
 
 from casino.web.api.routes import api_routes, submission_routes
-from tables.disputes import api, views
-from tables.disputes.submissions import deciding, recording, settings
+from tables.disputes import api, submissions, views
 
 urlpatterns = [
     path("disputes/", views.disputes, name="disputes"),
@@ -15,6 +14,6 @@ urlpatterns = [
         path("disputes/<int:id>/", api.DisputeView.as_view()),
         path("disputes/<int:id>/case.pdf", api.CaseFile.as_view()),
         path("dispute-settings/", api.SettingsView.as_view()),
-        *submission_routes(deciding, recording, settings),
+        *submission_routes(submissions),
     ),
 ]

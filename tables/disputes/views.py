@@ -1,12 +1,11 @@
 """The list of disputes, a case's page, its payout check and its PDF."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -15,19 +14,27 @@ from casino.house.roles import FLOOR_READERS, MANAGERS, PIT_DESK
 from casino.records import journal
 from casino.records.models import Record
 from casino.records.operations import OperationContext
-from casino.web.access import allow, staff_of
+from casino.web.access import allow, is_refresh, staff_of
+from casino.web.live import render_live
 from casino.web.pagination import paginate
 from casino.web.submissions import SUBMISSIONS
 from casino.web.views.attachments import files_of
-from tables.disputes import operations, queries, wording
-from tables.disputes.cases import Case, cases_of
-from tables.disputes.dossier import dossier_of, find
-from tables.disputes.models import DisputeStanding, Level, Stage
-from tables.disputes.operations.escalating import levels_above
-from tables.disputes.paper import case_printout
+from tables.disputes.exports import case_printout
+from tables.disputes.models import Level, Stage
+from tables.disputes.operations.cases import levels_above, open_dispute, write_up
+from tables.disputes.queries import deadlines
+from tables.disputes.queries.cases import (
+    Case,
+    can_be_checked,
+    case_in_effect,
+    cases_of,
+    describe_standing,
+    get_case_or_404,
+)
+from tables.disputes.queries.reports import dossier_of
 from tables.payouts import views as payouts
 
-ON_A_PAGE = 25
+PER_PAGE = 25
 
 
 class Button(NamedTuple):
@@ -38,21 +45,27 @@ class Button(NamedTuple):
 @allow(FLOOR_READERS)
 @require_safe
 def disputes(request: HttpRequest) -> HttpResponse:
-    with journal.snapshot():
-        still_open = queries.open_disputes()
-        ended = DisputeStanding.objects.exclude(stage__in=queries.UNCLOSED).order_by("-pk")
-        page = paginate(request, ended.values_list("pk", flat=True), ON_A_PAGE)
-        cases = cases_of([*(each.record.pk for each in still_open), *page])
+    def read() -> dict[str, Any]:
+        return _open_list() if is_refresh(request) else _open_list() | _rest_of_the_list(request)
+
+    return render_live(request, "disputes/list.html", read, part="disputes/open.html")
+
+
+def _open_list() -> dict[str, Any]:
+    found = deadlines.open_disputes()
+    cases = cases_of(each.record.pk for each in found)
+    return {"open": list(zip(found, cases, strict=True)), "overdue": sum(each.overdue for each in found)}
+
+
+def _rest_of_the_list(request: HttpRequest) -> dict[str, Any]:
     staff = staff_of(request)
-    context = {
-        "open": list(zip(still_open, cases, strict=False)),
-        "overdue": sum(each.overdue for each in still_open),
-        "ended": [(case, wording.standing(case)) for case in cases[len(still_open) :]],
+    page = paginate(request, deadlines.ended_disputes().values_list("pk", flat=True), PER_PAGE)
+    return {
+        "ended": [(case, describe_standing(case)) for case in cases_of(page)],
         "page": page,
-        "may_open": staff.holds(operations.open_dispute.roles),
+        "may_open": staff.holds(open_dispute.roles),
         "may_set": staff.holds(MANAGERS),
     }
-    return render(request, "disputes/list.html", context)
 
 
 @allow(FLOOR_READERS)
@@ -60,7 +73,7 @@ def disputes(request: HttpRequest) -> HttpResponse:
 def case_page(request: HttpRequest, pk: int) -> HttpResponse:
     staff = staff_of(request)
     with journal.snapshot():
-        case = find(pk)
+        case = get_case_or_404(pk)
         context = {
             "case": case,
             "dossier": dossier_of(case),
@@ -74,9 +87,12 @@ def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
     """What can be done next, the likeliest first."""
     here, is_sent = case.get_absolute_url(), case.level == Level.REGULATOR
     undecided = case.decision is None and case.unpaid is None
-    can_check = staff.holds(PIT_DESK) and queries.can_be_checked(case)
+    can_check = staff.holds(PIT_DESK) and can_be_checked(case)
     check_first = can_check and undecided and case.is_about_a_payout and not case.check and not case.asked_at
-    check = Button("Check the payout again" if case.check else "Check the payout", f"{here}check/")
+    check = Button(
+        "Check the payout again" if case.check else "Check the payout",
+        reverse("dispute-check", args=[case.record.pk]),
+    )
     asks = "Request withdrawn" if case.asked_at else "Player asks for the regulator"
     steps = [
         ("Send to the regulator", "dispute-referral", case.asked_at and not case.unpaid),
@@ -92,13 +108,13 @@ def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
     ]
     if case.unpaid:
         label = "Cashier to sign" if case.waits_for_the_desk else "Manager to sign"
-        yield Button(label, f"{case.unpaid.record.get_absolute_url()}?{urlencode({'next': here})}")
+        yield Button(label, reverse("record", args=[case.unpaid.pk], query={"next": here}))
     if check_first:
         yield check
     for label, code, applies in steps:
         if applies and staff.holds(SUBMISSIONS[code].roles):
-            address = urlencode({"dispute": str(case.record.pk), "next": here})
-            yield Button(label, f"{reverse('submission', args=[code])}?{address}")
+            query = {"dispute": str(case.record.pk), "next": here}
+            yield Button(label, reverse("submission", args=[code], query=query))
     if can_check and not check_first and case.stage == Stage.OPEN:
         yield check
 
@@ -108,11 +124,11 @@ def _buttons(case: Case, staff: Staff) -> Iterator[Button]:
 @require_http_methods(["GET", "HEAD", "POST"])
 def check(request: HttpRequest, pk: int) -> HttpResponse:
     """The payout check, by the rules when the dispute arose. What is saved there is cited in the case."""
-    case = queries.standing_case(find(pk).record)
+    case = case_in_effect(get_case_or_404(pk).record)
 
     def keep(saved: Record) -> str:
-        # Under a key, because a save that is sent twice gives the same check twice.
-        operations.write_up(
+        # A save that is sent twice returns the same check, so this key cites it only once.
+        write_up(
             OperationContext(staff_of(request), f"cite-{saved.pk}"), dispute=case.record, payout_check=saved
         )
         return case.get_absolute_url()

@@ -12,10 +12,15 @@ from casino.records.record_types import RecordType, SubmissionLink, body_of, lin
 from casino.records.slots import MANAGER, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Refused
 from casino.registry import Registry
-from tables.floor import queries, record_types
 from tables.floor.models import Click, Seat
-from tables.floor.queries import has_ended
-from tables.floor.record_types import ClickType, TimedType, click_changed, seat_shifts_requested
+from tables.floor.queries import has_ended, taken_seats
+from tables.floor.record_types import (
+    ClickType,
+    TimedType,
+    click_changed,
+    free_seat_if_empty,
+    seat_shifts_requested,
+)
 from tables.players.models import DeskDeal, ExclusionVoid, Filing, RatedSeat, Rating, Seating
 from tables.players.operations import cash_log
 from tables.players.operations.book import BAR_CHANGED, add_to_history, spread_bar
@@ -88,7 +93,7 @@ class SeatingType(PlayerType, TimedType):
             rating = closing.record if closing else "its rating"
             raise Refused(f"That stay has been rated since. Correct the chips brought on {rating} instead.")
         journal.put(seat, chips_in=left if left or others.exists() else None)
-        record_types.free_seat_if_empty(seat)
+        free_seat_if_empty(seat)
 
 
 class RatingType(PlayerType, TimedType):
@@ -116,7 +121,7 @@ class RatingType(PlayerType, TimedType):
 
     def on_abandon(self, record: Record) -> None:
         for line in lines_of(record, RatedSeat):
-            record_types.free_seat_if_empty(line.seat)
+            free_seat_if_empty(line.seat)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         """A correction closes the same stays, so nothing changes."""
@@ -125,10 +130,10 @@ class RatingType(PlayerType, TimedType):
         """The rating may have been meant for somebody else, so the player gets the seat back if they can."""
         theirs = entries_of(body_of(record, Rating).player.main_id)
         is_over = record.period is None or has_ended(record.period)
-        gone = is_over or queries.taken_seats().filter(theirs, table=record.table_id).exists()
+        gone = is_over or taken_seats().filter(theirs, table=record.table_id).exists()
         for line in lines_of(record, RatedSeat):
             journal.put(line.seat, stage=Seat.Stage.LEFT if gone else Seat.Stage.PLAYING)
-            record_types.free_seat_if_empty(line.seat)
+            free_seat_if_empty(line.seat)
 
 
 def _split_stays(rating: Record, part: Seat) -> None:

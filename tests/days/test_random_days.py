@@ -19,7 +19,7 @@ from office.analysis.queries import read_results
 from office.board.queries import board
 from office.reports.figures import Span
 from office.reports.queries.reports import summarise
-from tables.disputes import queries as disputes
+from tables.disputes.queries import reports as disputes
 from tests.days.random_days import RandomDays
 from tests.logbook.desk import hours
 from tests.pit import DAY

@@ -9,8 +9,8 @@ from pypdf import PdfWriter
 from casino.records.attachments.files import inspect
 from casino.records.attachments.operations import attach
 from floats.sheets.operations.counts import count_shift
-from tables.disputes import operations
-from tables.disputes.cases import case_of
+from tables.disputes.operations import cases, decisions
+from tables.disputes.queries.cases import case_of
 from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
 from tests.pit import faces
@@ -44,29 +44,29 @@ class Desk:
 
     def open(self, kind="underpaid", table="AR1", by="201", act=None, **given):
         act = act or self.pit.act(by)
-        return operations.open_dispute(act, table=self.pit.table(table), kind=kind, **_amounts(given))
+        return cases.open_dispute(act, table=self.pit.table(table), kind=kind, **_amounts(given))
 
     def note(self, dispute, by="201", **given):
-        return operations.write_up(self.pit.act(by), dispute=dispute, **_amounts(given))
+        return cases.write_up(self.pit.act(by), dispute=dispute, **_amounts(given))
 
     def decide(self, dispute, outcome="upheld", by="101", paper=None, **terms):
         terms = {"reason": "The tape shows it", **_amounts(terms)}
         act, signer = self.pit.act(paper=paper), self.pit.signer(by)
-        return operations.decide(act, dispute=dispute, outcome=outcome, signer=signer, **terms)
+        return decisions.decide(act, dispute=dispute, outcome=outcome, signer=signer, **terms)
 
     def count_from_paper(self, paper, table="AR1"):
         act, chips = self.pit.act(paper=paper), faces(self.pit.par(table))
         return self.pit.finish(count_shift(act, table=self.pit.table(table), chips=chips))
 
     def pass_up(self, dispute, to, by="201"):
-        return operations.escalate(self.pit.act(by), dispute=dispute, to=to)
+        return cases.escalate(self.pit.act(by), dispute=dispute, to=to)
 
     def ask(self, dispute, **options):
-        return operations.ask_for_regulator(self.pit.act("201"), dispute=dispute, **options)
+        return cases.ask_for_regulator(self.pit.act("201"), dispute=dispute, **options)
 
     def send(self, dispute, by="601", **options):
         signer = self.pit.signer(by)
-        return operations.send_to_regulator(self.pit.act(), dispute=dispute, signer=signer, **options)
+        return cases.send_to_regulator(self.pit.act(), dispute=dispute, signer=signer, **options)
 
     def check(self, table="AR1", bet="17", stake=10, result="17", recorded=None):
         paid = None if recorded is None else Decimal(recorded)

@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from tables.disputes import operations
+from tables.disputes.operations import cases, decisions
 from tests.disputes.desk import Desk
 from tests.records.scenes import scene
 
@@ -15,12 +15,12 @@ def _opened(pit):
 @scene
 def dispute(pit):
     pit.open("AR1")
-    return operations.open_dispute, {"table": "AR1", "kind": "not_paid", "claimed": Decimal(35)}
+    return cases.open_dispute, {"table": "AR1", "kind": "not_paid", "claimed": Decimal(35)}
 
 
 @scene
 def dispute_note(pit):
-    return operations.write_up, {"dispute": _opened(pit), "player_account": "My chip was on 17."}
+    return cases.write_up, {"dispute": _opened(pit), "player_account": "My chip was on 17."}
 
 
 @scene
@@ -31,9 +31,9 @@ def dispute_decision(pit):
         "paid_at": "cash_desk",
         "reason": "The tape shows it",
     }
-    return operations.decide, {"dispute": _opened(pit), **terms, "signer": pit.signer("101")}
+    return decisions.decide, {"dispute": _opened(pit), **terms, "signer": pit.signer("101")}
 
 
 @scene
 def dispute_escalation(pit):
-    return operations.send_to_regulator, {"dispute": _opened(pit), "signer": pit.signer("601")}
+    return cases.send_to_regulator, {"dispute": _opened(pit), "signer": pit.signer("601")}

@@ -13,13 +13,16 @@ from casino.records.players import NewPlayer
 from casino.records.record_types import may_read
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.disputes import chasing, operations, queries
-from tables.disputes.dossier import dossier_of
-from tables.disputes.kinds import kinds_at
+from tables.disputes.models import kinds_at
+from tables.disputes.operations.deadlines import OVERDUE, chase_overdue, set_inspector_limit, set_times
+from tables.disputes.queries import deadlines, reports
+from tables.disputes.queries.cases import Case
+from tables.disputes.queries.reports import dossier_of
 from tables.floor.models import Game
 from tables.floor.operations import add_posting
 from tables.players.queries.activity import in_report
 from tables.players.queries.cash import due_count
+from tests.api.caller import signed_in
 from tests.disputes.desk import BOTH
 from tests.pages.posting import visit
 from tests.pit import DAY
@@ -27,7 +30,7 @@ from tests.players.desk import Desk as Players
 
 
 def waiting(pit, minutes=0):
-    found = queries.open_disputes(now=pit.now + timedelta(minutes=minutes))
+    found = deadlines.open_disputes(now=pit.now + timedelta(minutes=minutes))
     return [(each.waiting_for, each.overdue) for each in found]
 
 
@@ -71,7 +74,7 @@ def test_settled_first_it_closes_only_when_both_sides_are_heard(pit, desk):
 def test_a_held_bet_is_reported_and_the_decision_says_who_gets_it(pit, desk):
     dispute = desk.open("whose_bet", held=10, **BOTH)
     assert alerted("dispute") == [["pit_boss"]]
-    assert queries.open_disputes()[0].text.endswith("A bet of 10.00 is held.")
+    assert deadlines.open_disputes()[0].text.endswith("A bet of 10.00 is held.")
     with pytest.raises(Invalid, match="who gets the held bet of 10"):
         desk.decide(dispute)
     desk.decide(dispute, "partly", held_to="shared")
@@ -86,7 +89,7 @@ def test_a_held_bet_is_reported_and_the_decision_says_who_gets_it(pit, desk):
     ids=["claimed", "paid"],
 )
 def test_an_inspector_decides_up_to_the_house_amount(pit, desk, opened, terms):
-    operations.set_inspector_limit(pit.act("601"), currency=pit.house.currencies["USD"], amount=Decimal(100))
+    set_inspector_limit(pit.act("601"), currency=pit.house.currencies["USD"], amount=Decimal(100))
     assert desk.decide(desk.open(claimed=100), by="201", payment=100).status == Status.IN_EFFECT
     dispute = desk.open(**opened)
     with pytest.raises(Forbidden, match="pit boss or manager signs"):
@@ -95,7 +98,7 @@ def test_an_inspector_decides_up_to_the_house_amount(pit, desk, opened, terms):
 
 
 def test_a_currency_without_a_limit_goes_by_the_tables_maximum(pit, desk):
-    operations.set_inspector_limit(pit.act("601"), currency=pit.house.currencies["USD"], amount=Decimal(0))
+    set_inspector_limit(pit.act("601"), currency=pit.house.currencies["USD"], amount=Decimal(0))
     levels = [desk.case(desk.open(table="AR2", claimed=amount)).level for amount in (25_000, 26_000)]
     assert levels == ["inspector", "pit_boss"]
     assert desk.case(desk.open(claimed=1)).level == "pit_boss"
@@ -167,7 +170,7 @@ def test_each_level_has_its_time_and_shuts_out_those_below(pit, desk):
         desk.pass_up(dispute, "pit_boss")
     assert alerted("dispute") == [["casino_manager", "duty_manager"], ["pit_boss"]]
     assert waiting(pit, 120) == [("A manager to decide", False)]
-    operations.set_times(pit.act("601"), manager_hours=2)
+    set_times(pit.act("601"), manager_hours=2)
     assert waiting(pit, 120) == [("A manager to decide", True)]
     assert verify().findings == []
 
@@ -181,12 +184,12 @@ def test_an_unsettled_dispute_is_sent_to_the_regulator(pit, desk):
     desk.send(dispute, reference="GB/2026/114")
     assert waiting(pit, 29 * 1440) == [("The regulator to rule", False)]
     assert [notice.kind for notice in pit.exceptions()] == ["dispute_regulator"]
-    (reported,) = queries.in_report([dispute.shift], as_of=None).disputes
+    (reported,) = reports.in_report([dispute.shift], as_of=None).disputes
     assert (reported.claimed, reported.standing) == (87_500, "Sent to the regulator.")
     with pytest.raises(Refused, match="already been sent"):
         desk.send(dispute)
     desk.decide(dispute, "rejected", by="701", ruling=True)
-    (reported,) = queries.in_report([dispute.shift], as_of=None).disputes
+    (reported,) = reports.in_report([dispute.shift], as_of=None).disputes
     assert (reported.stage, reported.standing) == ("closed", "Not upheld, decided by the regulator.")
 
 
@@ -218,7 +221,7 @@ def test_an_appeal_counts_what_was_already_paid(desk):
 @pytest.mark.both_databases
 def test_only_a_signed_payment_at_the_cash_desk_is_an_adjustment(pit, desk):
     def adjustments(as_of=None):
-        return [(str(a.table), a.amount) for a in queries.in_report([dispute.shift], as_of=as_of).adjustments]
+        return [(str(a.table), a.amount) for a in reports.in_report([dispute.shift], as_of=as_of).adjustments]
 
     dispute = desk.open(**BOTH)
     at_the_table = desk.decide(desk.open(**BOTH), payment=70)
@@ -232,7 +235,7 @@ def test_only_a_signed_payment_at_the_cash_desk_is_an_adjustment(pit, desk):
     paid = journal.head().entry
     pit.void(decision)
     assert [adjustments(entry) for entry in (before, paid, None)] == [[], [("AR1", -85_000)], []]
-    stages = [queries.in_report([dispute.shift], as_of=at).disputes[0].stage for at in (before, paid, None)]
+    stages = [reports.in_report([dispute.shift], as_of=at).disputes[0].stage for at in (before, paid, None)]
     assert stages == ["open", "closed", "open"]
     assert waiting(pit) == [("The inspector to decide", False)]
 
@@ -249,7 +252,7 @@ def test_a_later_payment_belongs_to_the_day_it_is_made(pit, desk):
     pit.start_day(DAY.replace(day=15))
     decision = pit.finish(desk.decide(dispute, payment=40, paid_at="cash_desk"))
     first, second = (
-        queries.in_report([r.shift], as_of=at) for r, at in [(dispute, signed_off), (decision, None)]
+        reports.in_report([r.shift], as_of=at) for r, at in [(dispute, signed_off), (decision, None)]
     )
     assert (first.adjustments, first.disputes[0].standing) == ((), "Unsettled, with the inspector.")
     assert [(a.amount, a.dispute) for a in second.adjustments] == [(-4000, dispute)]
@@ -263,8 +266,8 @@ def test_a_dispute_cannot_be_voided_from_under_its_decision(pit, desk):
     desk.ask(real)
     with pytest.raises(Refused, match="rests on Dispute 2"):
         pit.void(real, by="201")
-    assert [each.record for each in queries.open_disputes()] == [real]
-    assert [each.record for each in queries.in_report([real.shift], as_of=None).disputes] == [real]
+    assert [each.record for each in deadlines.open_disputes()] == [real]
+    assert [each.record for each in reports.in_report([real.shift], as_of=None).disputes] == [real]
 
 
 def test_one_from_paper_goes_into_its_period_over_a_managers_signature(pit, desk):
@@ -294,7 +297,7 @@ def test_a_pits_open_disputes_take_one_query(pit, desk, django_assert_num_querie
     desk.open()
     desk.open("pace", "AR9")
     with django_assert_num_queries(1):
-        (found,) = queries.open_disputes(salon, now=pit.now)
+        (found,) = deadlines.open_disputes(salon, now=pit.now)
         assert found.text == "Game too slow or too fast at AR9. Waiting for the inspector to decide."
 
 
@@ -303,7 +306,7 @@ def test_each_time_that_runs_out_alerts_those_above_once(pit, desk):
     def chased(minutes):
         pit.now += timedelta(minutes=minutes)
         before = journal.head().entry
-        chasing.chase(pit.now)
+        chase_overdue(pit.now)
         return [(n.text, Role.PIT_BOSS in n.addressees) for n in Notice.objects.filter(entry__gt=before)]
 
     dispute = desk.open()
@@ -363,22 +366,56 @@ def test_time_runs_from_when_a_clock_that_was_ahead_is_put_right(pit, desk, monk
     monkeypatch.setattr("django.utils.timezone.now", lambda: pit.now)
     pit.now += timedelta(days=300)
     dispute = desk.open()
-    chasing.chase(pit.now + timedelta(minutes=15))
+    chase_overdue(pit.now + timedelta(minutes=15))
     put_right = pit.now = pit.now - timedelta(days=300)
-    chasing.chase(pit.now)
+    chase_overdue(pit.now)
     pit.now += timedelta(minutes=5)
     desk.note(dispute, video="Camera 4")
     due = put_right + timedelta(minutes=15)
-    assert [each.due_at for each in queries.open_disputes()] == [due]
+    assert [each.due_at for each in deadlines.open_disputes()] == [due]
     assert dossier_of(desk.case(dispute)).due_at == due
     for _ in range(2):
-        chasing.chase(due)
-    assert Notice.objects.filter(kind=chasing.OVERDUE, at=due).count() == 1
+        chase_overdue(due)
+    assert Notice.objects.filter(kind=OVERDUE, at=due).count() == 1
     assert verify().findings == []
 
 
 def test_a_clock_that_is_days_behind_moves_no_deadline(pit, desk):
     desk.open()
     before = journal.head().entry
-    chasing.chase(pit.now - timedelta(days=300))
+    chase_overdue(pit.now - timedelta(days=300))
     assert journal.head().entry == before
+
+
+def test_a_case_lists_what_was_done_whatever_the_summaries_say(pit, desk, monkeypatch):
+    dispute = desk.open(claimed=10, held=10)
+    with monkeypatch.context() as patch:
+        patch.setattr(Case, "__str__", lambda case: "Shauri 1")
+        pit.void(desk.note(dispute, video="Camera 4", player=NewPlayer(name="Ana")))
+        desk.note(dispute, payout_check=(check := desk.check(recorded=340)))
+        desk.pass_up(dispute, "pit_boss")
+        desk.decide(dispute, payment=10, held_to="house")
+    events = dossier_of(desk.case(dispute)).events
+    assert [event.text for event in events] == [
+        "Opened: paid too little at AR1",
+        "Added: the player, a video reference",
+        f"Added: {check.label.lower()}",
+        "Passed to the pit boss",
+        "Decided: upheld, by the rules",
+    ]
+    assert [(fact.label, fact.text) for fact in events[1].facts] == [
+        ("Player", "Ana"),
+        ("Video reference", "Camera 4"),
+    ]
+    assert "Held bet: To the house" in visit("101", f"/disputes/{dispute.pk}/").text
+
+
+def test_the_open_disputes_are_sent_again_only_when_something_has_changed(pit, desk, monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.now", lambda: pit.now)
+    client, htmx = signed_in("101"), {"HX-Request": "true"}
+    refresh = client.get("/disputes/").context["refresh"]
+    assert client.get(refresh, headers=htmx).status_code == 204
+    desk.open()
+    part = client.get(refresh, headers=htmx).content.decode().strip()
+    assert part.startswith('<section id="open-disputes"')
+    assert "The inspector to decide" in part

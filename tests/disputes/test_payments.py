@@ -11,7 +11,7 @@ from casino.records.operations import Paper
 from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.disputes import queries
+from tables.disputes.queries import deadlines, reports
 from tables.players.models import DeskPayment
 from tests.pages.posting import visit
 from tests.pit import DAY, ZONE
@@ -29,7 +29,7 @@ def adjustments(pit, as_of=None):
         (day.date.day, shift.name, each.amount // 100)
         for day in Day.objects.all()
         for shift in day.shifts.all()
-        for each in queries.in_report([shift], as_of=as_of).adjustments
+        for each in reports.in_report([shift], as_of=as_of).adjustments
     ]
 
 
@@ -75,7 +75,7 @@ def test_a_payment_at_the_table_from_paper_goes_into_the_period_that_was_open_th
         desk.decide(dispute, payment=150, paper=paper(20, 30))
     decision = desk.decide(dispute, payment=150, paper=paper(19))
     assert (decision.period, decision.status) == (period, Status.PENDING)
-    assert queries.open_disputes()[0].waiting_for == "A manager to sign the late decision"
+    assert deadlines.open_disputes()[0].waiting_for == "A manager to sign the late decision"
     with pytest.raises(Refused, match="waits for a manager"):
         desk.decide(dispute, "rejected")
     pit.finish(decision)

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from casino.web import pdf, typesetter
 from office.reports import operations
 from office.reports.exports.files import export
-from tables.disputes.paper import case_printout
+from tables.disputes.exports import case_printout
 from tests.disputes.desk import Desk
 from tests.logbook import desk
 from tests.reports.reading import words

@@ -17,8 +17,8 @@ from casino.records.players import NewPlayer
 from office.demo.sitting import Sitting
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
-from tables.disputes import operations as disputes
-from tables.disputes.kinds import Kind
+from tables.disputes.models import Kind
+from tables.disputes.operations import cases, decisions
 from tables.disputes.record_types import PAYER
 from tables.floor.models import Game
 from tables.payouts.checking import Bet, Round
@@ -56,10 +56,10 @@ class Disputes(Subplot):
 
     def _open(self, sitting: Sitting, kind: Kind, **given: Any) -> Record:
         ctx = self.hands.act(sitting.crew.inspector)
-        return disputes.open_dispute(ctx, table=sitting.table, kind=kind, **given)
+        return cases.open_dispute(ctx, table=sitting.table, kind=kind, **given)
 
     def _decide(self, dispute: Record, by: Staff, **terms: Any) -> Record:
-        return disputes.decide(self.hands.act(by), dispute=dispute, signer=Signer(by), **terms)
+        return decisions.decide(self.hands.act(by), dispute=dispute, signer=Signer(by), **terms)
 
     def _short_payout(self, sitting: Sitting) -> None:
         """A split was overlooked, and the player came back for it at the cash desk."""
@@ -76,7 +76,7 @@ class Disputes(Subplot):
         played = Round(bets=bets, result="17", recorded=52 * chip)
         people: dict[str, Any] = {"dealer": crew.dealer, "signer": Signer(crew.inspector)}
         check = save_round(hands.act(crew.inspector), table=sitting.table, played=played, **people)
-        disputes.write_up(hands.act(crew.inspector), dispute=dispute, payout_check=check)
+        cases.write_up(hands.act(crew.inspector), dispute=dispute, payout_check=check)
         self._still(dispute, "Three chips touch 17")
         decision = self._decide(dispute, crew.boss, outcome="upheld", payment=17 * chip, paid_at="cash_desk")
         cashier = hands.casino.cashiers[0]
@@ -106,12 +106,12 @@ class Disputes(Subplot):
             staff_account="The bet came after I had called no more bets. I said so and returned it.",
         )
         self._decide(dispute, crew.boss, outcome="rejected", reason="The recording shows the bet was late.")
-        disputes.ask_for_regulator(hands.act(crew.boss), dispute=dispute, reason="He does not accept that.")
+        cases.ask_for_regulator(hands.act(crew.boss), dispute=dispute, reason="He does not accept that.")
 
     def _still(self, dispute: Record, caption: str) -> None:
         watcher = self.hands.casino.surveillance
         video = f"Camera 4, from {self.hands.now:%H:%M}"
-        disputes.write_up(self.hands.act(watcher), dispute=dispute, video=video)
+        cases.write_up(self.hands.act(watcher), dispute=dispute, video=video)
         attach(
             self.hands.act(watcher), record=dispute, file=inspect("camera-4.png", _layout()), caption=caption
         )

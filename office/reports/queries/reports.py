@@ -33,7 +33,7 @@ from office.reports.sections import (
 from surveillance.audit.queries import Breakdown, error_changes, payout_errors
 from tables.breaks import queries as breaks
 from tables.colours import queries as colours
-from tables.disputes import queries as disputes
+from tables.disputes.queries import reports as disputes
 from tables.logbook import queries as logbook
 from tables.players.queries import activity as players
 
@@ -188,7 +188,7 @@ def _pit_sections(house: House, shifts: Sequence[Shift], results: Results, *, as
 
 
 def _adjustments(
-    results: Results, marked: colours.ColoursInReport, disputed: disputes.Reported
+    results: Results, marked: colours.ColoursInReport, disputed: disputes.DisputesInReport
 ) -> Iterator[Row]:
     paid = [
         (each.table.name, each.currency, each.dispute.label, each.amount) for each in disputed.adjustments

@@ -17,7 +17,7 @@ from casino.records.issuing import require_reason
 from casino.records.operations import OperationContext, Pin, operation
 from casino.records.players import NewPlayer
 from casino.refusals import Invalid, Refused
-from tables.floor import queries
+from tables.floor.queries import taken_seats
 from tables.players.models import Bar, Identity, Merge, PlayerChange
 from tables.players.operations import cash_log
 from tables.players.queries.cash import first_due_for
@@ -126,7 +126,7 @@ def spread_bar(main: int) -> None:
     for entry in Player.objects.filter(entries_of(main, "pk")):
         if (entry.bar, entry.bar_until) != (kind, until):
             journal.put(entry, bar=kind, bar_until=until)
-    for seat in queries.taken_seats().filter(entries_of(main)):
+    for seat in taken_seats().filter(entries_of(main)):
         players.named(seat.player, at=seat.table)
 
 

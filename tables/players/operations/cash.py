@@ -15,8 +15,7 @@ from casino.records.operations import OperationContext, Pin, operation
 from casino.records.players import Someone
 from casino.records.record_types import body_of
 from casino.refusals import Invalid, Refused
-from tables.floor import queries
-from tables.floor.queries import furthest_shift
+from tables.floor.queries import furthest_shift, scope_at
 from tables.players.models import DeskDeal, Filing, Thresholds
 from tables.players.operations import cash_log
 from tables.players.queries.cash import CashDay, ThresholdHistory, cash_days
@@ -74,7 +73,7 @@ def _desk_deal(
     if was:
         scope, day = RecordScope.of(was.record), was.cash_day
     elif ctx.paper:
-        scope, day = queries.scope_at(ctx), clock_day(ctx.paper.happened_at)
+        scope, day = scope_at(ctx), clock_day(ctx.paper.happened_at)
     else:
         # The cash desk also pays while no day is open.
         scope, day = RecordScope(furthest_shift()), clock_day(ctx.now)

@@ -14,8 +14,8 @@ from casino.house.models import Currency, Player, Shift, entries_of
 from casino.records.issuing import time_of
 from casino.records.models import Record, in_effect
 from casino.rules.edges import house_edge
-from tables.floor import queries
 from tables.floor.models import Click, Pit, Seat, Table
+from tables.floor.queries import closings_between, taken_seats
 from tables.payouts.queries import rules_at
 from tables.players.models import Pace, RatedSeat, Rating, Seating
 from tables.players.presets import USUAL_PACE
@@ -242,7 +242,7 @@ def edge_at(table: Table, moment: datetime | None = None) -> Decimal | None:
 
 def seated_players(chosen: Q) -> list[tuple[Seat, Person, int, list[Record]]]:
     """Each seat, with its player, what they have bought since they sat down, and their sit-down records."""
-    taken = queries.taken_seats().filter(chosen).order_by("table", "pk")
+    taken = taken_seats().filter(chosen).order_by("table", "pk")
     clicks = Click.objects.filter(in_effect(through="record"), seat__in=taken.values("pk"))
     bought = defaultdict(int, clicks.values_list("seat").annotate(Sum("record__amount")))
     seatings = defaultdict(list)
@@ -292,7 +292,7 @@ def noted_around(seat: Seat, at: datetime) -> tuple[list[Record], list[Record]]:
 
 def ended_at(seat: Seat, at: datetime, *, is_live: bool) -> datetime:
     """When a stay that is rated at this moment ended: then, unless the table had closed."""
-    had_left = is_live or queries.closings_between(seat.table_id, seat.since, at).exists()
+    had_left = is_live or closings_between(seat.table_id, seat.since, at).exists()
     return seat.until if had_left and seat.stage != Seat.Stage.PLAYING else max(seat.since, at)
 
 

@@ -1,23 +1,40 @@
-"""Deciding a dispute, with any payment. It closes by itself once it is decided and every side is heard."""
+"""Deciding a dispute, with any payment, and keeping a payment at the cash desk in the right shift.
 
+A dispute closes by itself once it is decided and every side is heard.
+"""
+
+from collections.abc import Mapping
 from decimal import Decimal
+from typing import cast
+
+from django.db.models import Q
 
 from casino.house import remarks
-from casino.house.models import Staff
+from casino.house.models import Shift, Staff
 from casino.house.queries import minor
 from casino.house.roles import MANAGERS, PIT_DESK
-from casino.records import notices
+from casino.records import journal, notices
 from casino.records.issuing import RecordScope, issue, paper_of
 from casino.records.models import Record, Status
 from casino.records.operations import OperationContext, Signer, operation
 from casino.records.slots import MANAGER
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.disputes import adjustments, claims, deadlines, queries
-from tables.disputes.cases import Case, rank
 from tables.disputes.models import DisputeDecision, Level
+from tables.disputes.operations.deadlines import update_standing
+from tables.disputes.queries import deadlines
+from tables.disputes.queries.cases import (
+    Case,
+    case_in_effect,
+    check_nothing_is_unpaid,
+    describe_step,
+    desk_decisions,
+    disagreement,
+    rank,
+)
 from tables.disputes.record_types import DECIDER, PAYER, DecisionType, DisputeType
 from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
+from tables.floor.operations import move_adjustment, move_adjustments
 
 Outcome, PaidAt = DisputeDecision.Outcome, DisputeDecision.PaidAt
 _NOT_OPEN: dict[str, str] = {Phase.COUNTING: "is being counted", Phase.CLOSING: "is closing"}
@@ -38,7 +55,7 @@ def decide(
     replaces: Record | None = None,
 ) -> Record:
     """`payment` is on top of what the player has had. One at the cash desk counts once a cashier signs."""
-    case = queries.standing_case(dispute)
+    case = case_in_effect(dispute)
     check_undecided(case)
     if replaces:
         check_reissuable(case, replaces)
@@ -47,32 +64,33 @@ def decide(
     level = _authority(case, signer.staff, paid, ruling=ruling)
     by_the_rules = None if case.owed is None else paid == case.owed
     _check_terms(case, outcome, paid, held_to)
-    departure = claims.disagreement(
+    departure = disagreement(
         case, claimed=case.claimed, outcome=outcome, total=case.paid + paid, held_to=held_to
     )
     if departure:
         _check_departure(departure, signer.staff, reason)
     if not reason.strip() and (by_the_rules is False or (paid and not by_the_rules)):
-        raise Invalid(_why_a_reason(case), field="reason")
+        raise Invalid(_ask_for_reason(case), field="reason")
     at_the_desk = bool(paid) and paid_at == PaidAt.CASH_DESK
-    where = _where(ctx, case.table, replaces, at_the_table=bool(paid) and not at_the_desk)
-    # The manager that a late form takes may be the one who decides it.
-    decider = MANAGER if where.late and MANAGER.admits(signer.staff) else DECIDER
+    scope = _scope(ctx, case.table, replaces, at_the_table=bool(paid) and not at_the_desk)
+    # A late record needs a manager's signature, and that manager may be the one who decides it.
+    decider = MANAGER if scope.late and MANAGER.admits(signer.staff) else DECIDER
+    decision = DisputeDecision(
+        dispute=dispute,
+        outcome=outcome,
+        level=level.value,
+        paid_to=case.player_name if paid else "",
+        paid_at=paid_at if paid else "",
+        held_to=held_to,
+        payout_check=case.check.record if case.check else None,
+        by_the_rules=by_the_rules,
+    )
     record = issue(
         ctx,
         DecisionType,
-        where,
-        summary=f"{case}: {Outcome(outcome).label.lower()}{', by the rules' if by_the_rules else ''}",
-        body=DisputeDecision(
-            dispute=dispute,
-            outcome=outcome,
-            level=level.value,
-            paid_to=case.player_name if paid else "",
-            paid_at=paid_at if paid else "",
-            held_to=held_to,
-            payout_check=case.check.record if case.check else None,
-            by_the_rules=by_the_rules,
-        ),
+        scope,
+        summary=f"{case}: {describe_step(decision)}",
+        body=decision,
         currency=case.currency,
         amount=paid or None,
         reason=reason,
@@ -84,57 +102,24 @@ def decide(
     if departure:
         text = f"{record} ({case.table}) departs from the claim. {departure} {signer.staff}: {record.reason}"
         notices.raise_exception("dispute_departure", text, record=record)
-    deadlines.bring_up_to_date(dispute)
+    update_standing(dispute)
     return record
 
 
-def check_reissuable(case: Case, record: Record) -> None:
-    ours = DisputeDecision.objects.filter(record=record, dispute=case.record).exists()
-    if not (ours and record.status == Status.VOID and record.amount):
-        raise Invalid(f"That is not a void decision on {case} with a payment.", field="replaces")
-
-
-def _where(
-    ctx: OperationContext, table: Table, replaces: Record | None, *, at_the_table: bool
-) -> RecordScope:
-    """A payment at the table is in the win of the period that it left. Nothing else needs an open table."""
-    if at_the_table:
-        if not (ctx.paper or replaces) and (state := why_table_cannot_pay(table)):
-            raise Refused(
-                f"{table} {state}, so nothing can leave its float. Pay at the cash desk. If the table paid "
-                "earlier, give the time under “Entered late from paper”.",
-                field="paid_at",
-            )
-        return floor.period_for(ctx, table, replaces=replaces)
-    if replaces and replaces.standing.effect_entry and not paper_of(ctx, replaces):
-        return _where_it_was_paid(replaces)
-    where = floor.scope_at(ctx, table, replaces=replaces)
-    if where.shift is None:
-        raise Invalid("No gaming day holds that time. Check the time on the paper.", field="happened_at")
-    return where
-
-
-def _where_it_was_paid(decision: Record) -> RecordScope:
-    shift, period = adjustments.shift_of(decision), decision.period
-    late = shift.day.signed_off is not None or (period is not None and floor.has_ended(period))
-    return RecordScope(shift, decision.table, period if shift == decision.shift else None, late=late)
-
-
-def why_table_cannot_pay(table: Table) -> str:
-    """`is closed`, or blank if it can."""
-    if table.phase != Phase.OPEN:
-        return _NOT_OPEN.get(table.phase, "is closed")
-    return "has its lid locked" if table.lid_locked else ""
-
-
 def check_undecided(case: Case) -> None:
-    queries.check_nothing_is_unpaid(case)
+    check_nothing_is_unpaid(case)
     if case.decision:
         first = case.decision.record
         raise Refused(
             f"{first.author_name} has already decided {case}, with {first}. "
             "If the player does not accept that, pass it up."
         )
+
+
+def check_reissuable(case: Case, record: Record) -> None:
+    ours = DisputeDecision.objects.filter(record=record, dispute=case.record).exists()
+    if not (ours and record.status == Status.VOID and record.amount):
+        raise Invalid(f"That is not a void decision on {case} with a payment.", field="replaces")
 
 
 def may_decide(case: Case, staff: Staff, limit: int) -> bool:
@@ -186,7 +171,60 @@ def _check_departure(departure: str, staff: Staff, reason: str) -> None:
         raise Invalid(f"{departure} Give the reason, or change the outcome or the payment.", field="reason")
 
 
-def _why_a_reason(case: Case) -> str:
+def _ask_for_reason(case: Case) -> str:
     if case.owed is None:
         return "Give the reason for this payment."
     return f"The rules say that {case.currency.show(case.owed)} is owed. Say why you depart from them."
+
+
+def _scope(
+    ctx: OperationContext, table: Table, replaces: Record | None, *, at_the_table: bool
+) -> RecordScope:
+    """A payment at the table is in the win of the period that it left. Nothing else needs an open table."""
+    if at_the_table:
+        if not (ctx.paper or replaces) and (state := why_table_cannot_pay(table)):
+            raise Refused(
+                f"{table} {state}, so nothing can leave its float. Pay at the cash desk. If the table paid "
+                "earlier, give the time under “Entered late from paper”.",
+                field="paid_at",
+            )
+        return floor.period_for(ctx, table, replaces=replaces)
+    if replaces and replaces.standing.effect_entry and not paper_of(ctx, replaces):
+        return _scope_when_paid(replaces)
+    scope = floor.scope_at(ctx, table, replaces=replaces)
+    if scope.shift is None:
+        raise Invalid("No gaming day holds that time. Check the time on the paper.", field="happened_at")
+    return scope
+
+
+def _scope_when_paid(decision: Record) -> RecordScope:
+    shift, period = floor.adjustment_shift(decision), decision.period
+    late = shift.day.signed_off is not None or (period is not None and floor.has_ended(period))
+    return RecordScope(shift, decision.table, period if shift == decision.shift else None, late=late)
+
+
+def why_table_cannot_pay(table: Table) -> str:
+    """`is closed`, or blank if it can."""
+    if table.phase != Phase.OPEN:
+        return _NOT_OPEN.get(table.phase, "is closed")
+    return "has its lid locked" if table.lid_locked else ""
+
+
+def move_desk_payments(shifts: Mapping[Shift, Shift], *, cause: Record) -> None:
+    """Count the desk's payments of these shifts in the others instead. Void ones too, for their reissues."""
+    move_adjustments(floor.adjustments_in(desk_decisions(), list(shifts), as_of=None), shifts, cause=cause)
+
+
+def move_payments_after_count(count: Record) -> None:
+    """When a count from paper takes effect, put each desk payment made since its time in the right shift."""
+    if not count.paper_number:
+        return
+    now, table = journal.current().now, cast(Table, count.table)
+    # A live reissue was paid earlier than its own time says.
+    timed = ~Q(record__paper_number="") | Q(record__table=table, record__replaces=None)
+    since = desk_decisions().filter(
+        timed, record__table__pit=table.pit_id, record__happened_at__range=(count.happened_at, now)
+    )
+    for payment in since.exclude(record__standing__status=Status.VOID).order_by("pk"):
+        if shift := floor.scope_after_count(payment.record, count).shift:
+            move_adjustment(payment.record, shift, count=count)
