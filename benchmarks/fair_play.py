@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from casino.chance.luck import Logged, Rated, Takings
-from casino.chance.spread import Spread
+from casino.chance.spreads import Spread
 
 
 @dataclass(frozen=True)

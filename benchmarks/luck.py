@@ -5,8 +5,8 @@ from random import Random
 from statistics import fmean, quantiles
 
 from benchmarks.fair_play import FLOORS, FairDay, play, rota
-from casino.chance import dealers, luck
-from casino.chance.spread import Spread
+from casino.chance import luck
+from casino.chance.spreads import Spread
 
 BASES = ("bets", "ratings", "history")
 MONTH, QUARTER, PAST, RATED_PAST = 30, 91, 365, 90
@@ -60,13 +60,13 @@ def dealer_alarms(pool: Sequence[FairDay], *, length: int, trials: int, leak: fl
     """With a leak, how often dealer 0, on whose share of the drop it falls, stands out. Else, anybody."""
     rng, found = Random(length), 0
 
-    def dealt(day: FairDay) -> dealers.Dealt:
+    def dealt(day: FairDay) -> luck.Dealt:
         shares = rota(rng, 18)
         takings = day.less(leak * shares.get(0, 0)).takings
-        return dealers.Dealt(takings.drop, takings.win, shares)
+        return luck.Dealt(takings.drop, takings.win, shares)
 
     for _ in range(trials):
-        chances = dealers.chances([dealt(day) for day in rng.choices(pool, k=length)] for _ in range(10))
+        chances = luck.dealer_chances([dealt(day) for day in rng.choices(pool, k=length)] for _ in range(10))
         found += (chances[0] if leak else min(chances.values())) <= luck.alarm_chance(TESTED)
     return found / trials
 

@@ -1,39 +1,43 @@
-"""The band that chance allows a table's win, from its bets, its ratings or its own history. No Django.
+"""The band that chance allows a table's win, and whether a dealer's days went worse than chance allows.
 
-Each basis gives the spread of the running total after each day, or None where there is too little to tell.
+A band comes from bets, ratings or history. Each gives the spread of the running total after each day, or
+None where there is too little to tell.
 """
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import accumulate
-from statistics import fmean, median
+from statistics import NormalDist, fmean, median
 
-from casino.chance.spread import Spread
+from casino.chance.spreads import Spread
 
 SHARE = 0.95
-# Shared among all that is tested. It is this small because a running period is looked at every night.
+# The chance of a false alarm, shared among all that is tested. It is small because checks run every night.
 ALARM = 0.005
 FEWEST_DAYS, FEWEST_RATED_DAYS, FEWEST_PAST_DAYS, FEWEST_ROUNDS = 5, 20, 60, 500
 # Bets or ratings are needed on this share of the days, and ratings for this share of the drop.
 ENOUGH = 0.8
-# Logs hold a table's play if the count strays from them by no more than this, in standard deviations a day.
+# Logs are taken to be complete if the count is no further from them than this, in standard deviations a day.
 STRAY = 0.3
 # Ratings are made by eye, so all of a table's may be out by this share in the same direction.
 RATING_DOUBT = 0.25
 # Beyond this skew a few rounds decide the result, and no band of this shape fits.
 MOST_SKEW = 1.5
-# Tails are made longer than the normal curve's, by Student's curve with at most this freedom. Winners leave
+# The t distribution's degrees of freedom, at most. Its tails are longer than normal because winners leave
 # early, and the next high roller may be larger than any before. `benchmarks.luck` measures the outcome.
 BETS_FREEDOM, PAST_FREEDOM = 30, 12
+FEWEST_DAYS_DEALT = 8
+_NORMAL = NormalDist()
 
 
 class Verdict(StrEnum):
     TOO_LITTLE = "too_little"
     WITHIN = "within"
     ABOVE = "above"
-    # Under the band, but no further than one of so many tested may well be.
+    # Under the band, but not unusually so for the number of tables tested.
     BELOW = "below"
     REVIEW = "review"
 
@@ -67,6 +71,15 @@ class Rated:
     bought_in: float
 
 
+@dataclass(frozen=True, slots=True)
+class Dealt:
+    """One day of one table: its count, and each dealer's share of the dealing."""
+
+    drop: float
+    win: float
+    shares: Mapping[int, float]
+
+
 def verdict(spread: Spread | None, win: float, *, tested: int) -> Verdict:
     if spread is None:
         return Verdict.TOO_LITTLE
@@ -98,7 +111,7 @@ def from_bets(days: Sequence[Logged]) -> list[Spread] | None:
 
 
 def from_ratings(past: Sequence[Rated], days: Sequence[Rated]) -> list[Spread] | None:
-    """Ratings say how much was bet, but not on what. The table's own swings say how wild those bets are."""
+    """Ratings say how much was bet, but not on what. The variance comes from the table's past days."""
     drop, bought_in = sum(day.drop for day in days), sum(day.bought_in for day in days)
     past = [day for day in past if day.spread.variance]
     if len(days) < FEWEST_DAYS or len(past) < FEWEST_RATED_DAYS or not 0 < ENOUGH * drop <= bought_in:
@@ -150,7 +163,7 @@ def _stray(days: Sequence[Logged], sizes: Sequence[float]) -> float:
 def _swings(misses: Sequence[float], then: Sequence[float], now: Sequence[float]) -> list[Spread]:
     """From how far past days missed what was expected. `then` and `now` weigh each day's variance."""
     second, third, fourth = (sum(miss**power for miss in misses) / len(misses) for power in (2, 3, 4))
-    # Wild days make a variance harder to measure.
+    # Heavy tails make a variance harder to estimate.
     measured = 2 * (len(misses) - 1) / (max(fourth / second**2, 3) - 1)
     freedom, usual = max(1 / (1 / measured + 1 / PAST_FREEDOM), 3), fmean(then)
     path = []
@@ -158,3 +171,40 @@ def _swings(misses: Sequence[float], then: Sequence[float], now: Sequence[float]
         variance = second * weight / usual
         path.append(Spread(0, variance, third * (variance / second) ** 1.5 / math.sqrt(days), freedom))
     return path
+
+
+def dealer_chances(tables: Iterable[Sequence[Dealt]]) -> dict[int, float]:
+    """For each dealer who can be tested, the chance of days this poor if dealers were given days at random.
+
+    Days are compared by rank within their table, so one high roller weighs no more than any other bad night,
+    and currencies are never mixed.
+    """
+    sums: dict[int, float] = defaultdict(float)
+    variances: dict[int, float] = defaultdict(float)
+    worked: dict[int, int] = defaultdict(int)
+    for days in tables:
+        drop = sum(day.drop for day in days)
+        if len(days) < 2 or not drop:
+            continue
+        # By hold. A day with no drop is given the table's usual one.
+        scores = _normal_scores([day.win / (day.drop or drop / len(days)) for day in days])
+        width = sum(score**2 for score in scores) / (len(days) - 1)
+        for dealer in {dealer for day in days for dealer in day.shares}:
+            shares = [day.shares.get(dealer, 0) for day in days]
+            usual = fmean(shares)
+            sums[dealer] += sum(share * score for share, score in zip(shares, scores, strict=True))
+            variances[dealer] += width * sum((share - usual) ** 2 for share in shares)
+            worked[dealer] += sum(share > 0 for share in shares)
+    return {
+        dealer: _NORMAL.cdf(sums[dealer] / math.sqrt(variance))
+        for dealer, variance in variances.items()
+        if worked[dealer] >= FEWEST_DAYS_DEALT and variance > 1e-9
+    }
+
+
+def _normal_scores(values: Sequence[float]) -> list[float]:
+    """Equal values share a score, and the scores add up to zero."""
+    places: dict[float, list[float]] = defaultdict(list)
+    for rank, value in enumerate(sorted(values), 1):
+        places[value].append(_NORMAL.inv_cdf(rank / (len(values) + 1)))
+    return [fmean(places[value]) for value in values]

@@ -1,4 +1,4 @@
-"""Testing a roulette wheel for bias."""
+"""Testing a roulette wheel for bias, and its list of spins for signs that it was written down wrongly."""
 
 import math
 from collections.abc import Iterable
@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 
-from casino.chance import wheel_data, wheel_odds
-from casino.chance.wheel_data import Spins
+from casino.chance import wheel_odds
 from casino.chance.wheel_odds import ALARM_AT, ARC_WIDTHS, Counts
 from casino.rules.roulette.layout import WHEELS
 
@@ -20,10 +20,15 @@ FEWEST_A_POCKET = 5
 FEW_SPINS = 7_500
 UNUSUAL = 0.05
 MOST_ODDS = 10**9
+# Among 5 million fair spins, the same twelve come twice about once in 500,000 lists.
+STRETCH = 12
+RARE = 0.01
+# Each spin as its pocket's place on the wheel, from 0.
+Spins = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
-class Hot:
+class HotSpot:
     """The pocket, or arc of pockets, that stands out most. Its p-value allows for all that were looked at."""
 
     pockets: tuple[str, ...]
@@ -40,7 +45,11 @@ class Hot:
         return self.p_value >= UNUSUAL
 
     def as_json(self) -> dict[str, Any]:
-        figures = {"spins": self.spins, "expected": round(self.expected, 1), "p_value": _short(self.p_value)}
+        figures = {
+            "spins": self.spins,
+            "expected": round(self.expected, 1),
+            "p_value": _rounded(self.p_value),
+        }
         return {"pockets": _numbers(self.pockets), **figures}
 
 
@@ -50,8 +59,8 @@ class Check:
     counts: dict[str, int]
     chi_square: float | None
     p_value: float | None
-    hottest: Hot | None
-    arc: Hot | None
+    hottest: HotSpot | None
+    arc: HotSpot | None
     # For bias against fairness, up to `MOST_ODDS`.
     odds: float
     suspects: tuple[str, ...]
@@ -87,9 +96,9 @@ class Check:
             "spins": self.spins,
             "pockets": len(self.counts),
             "chi_square": None if self.chi_square is None else round(self.chi_square, 2),
-            "p_value": None if self.p_value is None else _short(self.p_value),
+            "p_value": None if self.p_value is None else _rounded(self.p_value),
             "biased": self.biased,
-            "odds": _short(self.odds),
+            "odds": _rounded(self.odds),
             "suspects": _numbers(self.suspects),
             "verdict": self.verdict,
             "hottest": self.hottest and self.hottest.as_json(),
@@ -127,7 +136,7 @@ def check(numbers: Iterable[str], pockets: int = 37, *, tallied: Iterable[str] =
         arc=_hottest(counts, ARC_WIDTHS) if len(spins) else None,
         odds=odds,
         suspects=_suspects(counts) if odds >= ALARM_AT else (),
-        doubts=tuple(wheel_data.doubts(spins, wheel, ordered=given)),
+        doubts=tuple(_doubts(spins, wheel, ordered=given)),
     )
 
 
@@ -138,13 +147,15 @@ def unusual_count(spins: int, pockets: int) -> int:
     return int(above[(tails < UNUSUAL).argmax()]) + 1
 
 
-def _hottest(counts: Counts, widths: tuple[int, ...]) -> Hot:
+def _hottest(counts: Counts, widths: tuple[int, ...]) -> HotSpot:
     spins, pockets, found = int(counts.sum()), len(counts), []
     for width in widths:
         hits = wheel_odds.arc_counts(counts, width)
         start, most, share = int(hits.argmax()), int(hits.max()), width / pockets
         alone = float(scipy.special.bdtrc(most - 1, spins, share))
-        hot = Hot(_arc(pockets, start, width), most, spins * share, min(1.0, alone * pockets * len(widths)))
+        hot = HotSpot(
+            _arc(pockets, start, width), most, spins * share, min(1.0, alone * pockets * len(widths))
+        )
         # Far enough out every p-value is 0, and the distance in standard deviations decides.
         found.append((alone, -(most - hot.expected) / math.sqrt(share * (1 - share)), hot))
     return min(found, key=lambda each: each[:2])[2]
@@ -169,5 +180,76 @@ def _numbers(pockets: Iterable[str]) -> list[int | str]:
     return [pocket if pocket == "00" else int(pocket) for pocket in pockets]
 
 
-def _short(figure: float) -> float:
+def _rounded(figure: float) -> float:
     return float(f"{figure:.3g}")
+
+
+def _doubts(spins: Spins, wheel: tuple[str, ...], *, ordered: Spins) -> list[str]:
+    """Signs of bad data, which looks like bias. `ordered` are those of the spins whose order is known."""
+    return [note for note in (_twice_running(ordered), _copied(ordered), _missing_zero(spins, wheel)) if note]
+
+
+def too_alike(one: Counts, other: Counts) -> bool:
+    """Whether two sets of counts agree more closely than different spins would, even on a biased wheel."""
+    if min(one.sum(), other.sum()) < STRETCH:
+        return False
+    seen = np.array([one, other])[:, one + other > 0]
+    expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
+    chi_square = ((seen - expected) ** 2 / expected).sum()
+    return bool(scipy.special.chdtr(max(seen.shape[1] - 1, 1), chi_square) < RARE / 100)
+
+
+def repeated(spins: Spins, *, among: Spins | None = None) -> NDArray[np.bool_]:
+    """Which spins lie in a stretch that has come earlier in the list, or else in `among`."""
+    stretches = _stretches(spins)
+    if among is None:
+        again = np.ones(len(stretches), dtype=bool)
+        again[np.unique(stretches, return_index=True)[1]] = False
+    else:
+        again = np.isin(stretches, _stretches(among))
+    marked = np.zeros(len(spins), dtype=bool)
+    for offset in range(STRETCH):
+        marked[offset : offset + len(again)] |= again
+    return marked
+
+
+def _stretches(spins: Spins) -> Spins:
+    """Every run of twelve as one number. 38 to the twelfth power just fits in 64 bits."""
+    packed = np.zeros(max(len(spins) - STRETCH + 1, 0), dtype=np.int64)
+    for offset in range(STRETCH):
+        packed = packed * 38 + spins[offset : offset + len(packed)]
+    return packed
+
+
+def _twice_running(spins: Spins) -> str:
+    pairs = len(spins) - 1
+    if pairs < 1:
+        return ""
+    # From the wheel's own counts, so that a heavy pocket is not taken for double entry.
+    counts = np.bincount(spins)
+    chance = float((counts * (counts - 1)).sum()) / (len(spins) * pairs)
+    seen = int((spins[1:] == spins[:-1]).sum())
+    said = f"The same number comes twice running {seen:,} times, where {pairs * chance:,.0f} would be usual."
+    if seen and scipy.special.bdtrc(seen - 1, pairs, chance) < RARE:
+        return f"{said} That suggests double entry{', or a sorted list' if seen > pairs / 2 else ''}."
+    if scipy.special.bdtr(seen, pairs, chance) < RARE / 10:
+        return f"{said} Whatever records the spins may be dropping repeats."
+    return ""
+
+
+def _copied(spins: Spins) -> str:
+    marked = repeated(spins)
+    if not marked.any():
+        return ""
+    return (
+        f"{int(marked.sum()):,} spins, the first being spin {int(marked.argmax()) + 1:,}, repeat an earlier "
+        f"stretch of {STRETCH} or more exactly. Part of the list has probably been entered twice."
+    )
+
+
+def _missing_zero(spins: Spins, wheel: tuple[str, ...]) -> str:
+    if (1 - 1 / len(wheel)) ** len(spins) > RARE / 100:
+        return ""
+    if "00" in wheel and wheel.index("00") not in spins:
+        return "00 never comes up. The wheel may have 37 pockets, or a spreadsheet has turned each 00 into 0."
+    return "" if wheel.index("0") in spins else "0 never comes up. It may have been left out of the list."

@@ -8,10 +8,9 @@
 """
 
 from casino.rounds.audit import Audit, Choose, Progress
-from casino.rounds.export import FindingsFile, write_findings
 from casino.rounds.log import BOUNDS, MAX_ROUND_ROWS
 from casino.rounds.spreads import observed_spread
-from casino.rounds.verdicts import FINDINGS, Row, Rules, Summary, Verdict
+from casino.rounds.verdicts import FINDINGS, FindingsFile, Row, Rules, Summary, Verdict, write_findings
 from casino.tabular import Unusable
 
 __all__ = [

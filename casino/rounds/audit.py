@@ -8,13 +8,23 @@ from itertools import chain, combinations
 from operator import itemgetter
 from typing import IO, Any, Self
 
-from casino.rounds.clock import Clock, Dated, Timed
-from casino.rounds.judging import Judge
-from casino.rounds.log import BOUNDS, CARDS, NAMES, POKER, RECORDED, ROULETTE, Log, Round
-from casino.rounds.memo import Memo
-from casino.rounds.screening import Screen
+from casino.rounds.judge import Judge, WagerReader
+from casino.rounds.log import (
+    BOUNDS,
+    CARDS,
+    NAMES,
+    POKER,
+    RECORDED,
+    ROULETTE,
+    Clock,
+    Dated,
+    Log,
+    Memo,
+    Round,
+    Timed,
+)
+from casino.rounds.screen import Screen
 from casino.rounds.verdicts import FINDINGS, Row, Rules, Summary, Verdict
-from casino.rounds.wagers import Reader
 from casino.rules import money
 from casino.rules.poker import Poker
 from casino.rules.roulette import Roulette
@@ -26,7 +36,7 @@ from casino.tabular.report import FIRST_ROWS
 
 # Gives the rules of a table at a time, or raises `Unreadable`.
 Choose = Callable[[str, datetime | None], Rules]
-# Is told the lines done, and the lines in all.
+# Called with the number of lines done, and the number in all.
 Progress = Callable[[int, int], object]
 PROGRESS_LINES, MOST_REMEMBERED = 5_000, 20_000
 
@@ -66,7 +76,7 @@ class Audit:
             self._log = Log(stack.enter_context(file), *needs, bounds=bounds)
             self._open = stack.pop_all()
         self._rules, self._progress = rules, progress
-        self._clock, self._reader = Clock(self._log, dated=dated, timed=timed), Reader(self._log)
+        self._clock, self._reader = Clock(self._log, dated=dated, timed=timed), WagerReader(self._log)
         self._screens = Memo(self._screen, most=50)
         self.summary, self.report = Summary(), file.report
         self.columns = frozenset(self._log.at)
@@ -89,7 +99,7 @@ class Audit:
         return (row for row in self._run(screened=True) if row.verdict in FINDINGS)
 
     def summarise(self) -> Summary:
-        deque(self._run(screened=True, names_slips=False), maxlen=0)
+        deque(self._run(screened=True, names_mistakes=False), maxlen=0)
         return self.summary
 
     def preview(self) -> None:
@@ -103,7 +113,7 @@ class Audit:
             rules, known = None, known if len(known) < MOST_REMEMBERED else {}
             for _, number, cells in records:
                 try:
-                    rules = rules or self._placed(records)[0]
+                    rules = rules or self._rules_and_time(records)[0]
                     # A workbook's number 1.125 and its text “1.125” are equal, and may be two amounts.
                     key = rules, wagered(cells), type(cells) is list or tuple(map(type, cells))
                     if key not in known or getattr(cells, "fault", None):
@@ -150,13 +160,12 @@ class Audit:
         report.used, report.refused, report.problems, report.left_out = 0, 0, [], []
         return self._log.batches()
 
-    def _run(self, *, screened: bool, names_slips: bool = True) -> Iterator[Row]:
+    def _run(self, *, screened: bool, names_mistakes: bool = True) -> Iterator[Row]:
         self.summary = Summary()
-        judge = Judge(self._reader)
-        judge.names_slips = names_slips
+        judge = Judge(self._reader, names_mistakes=names_mistakes)
         cleared = Verdict.CORRECT if self.has_recorded else Verdict.SETTLED
-        lines, told = self._log.table.header.sheet.lines, 0
-        self._log.table.alive = lambda: self._progress and self._progress(told, lines)
+        lines, reported = self._log.table.header.sheet.lines, 0
+        self._log.table.alive = lambda: self._progress and self._progress(reported, lines)
         for batch in self._batches():
             left = sum(map(len, batch))
             for row in self._judged(batch, judge, screened=screened):
@@ -167,25 +176,25 @@ class Audit:
                 yield row
             self.summary.counts[cleared] += left
             self.report.used = self.summary.rows - self.report.refused
-            self._mind_currencies(batch)
-            if self._progress and (line := batch[-1][-1][0]) >= told + PROGRESS_LINES:
-                self._progress(told := line, lines)
+            self._track_currencies(batch)
+            if self._progress and (line := batch[-1][-1][0]) >= reported + PROGRESS_LINES:
+                self._progress(reported := line, lines)
         if self._progress:
             self._progress(lines, lines)
 
     def _judged(self, batch: list[Round], judge: Judge, *, screened: bool) -> Iterator[Row]:
         if isinstance(self._rules, Rules) and not self._rules.currency:
-            yield from self._under(self._rules, None, batch, judge, screened=screened)
+            yield from self._judged_by(self._rules, None, batch, judge, screened=screened)
             return
         for records in batch:
             try:
-                rules, time = self._placed(records)
+                rules, time = self._rules_and_time(records)
             except Unreadable as fault:
                 yield from [judge.unreadable(record, fault) for record in records]
             else:
-                yield from self._under(rules, time, [records], judge, screened=screened)
+                yield from self._judged_by(rules, time, [records], judge, screened=screened)
 
-    def _under(
+    def _judged_by(
         self, rules: Rules, time: datetime | None, rounds: list[Round], judge: Judge, *, screened: bool
     ) -> Iterator[Row]:
         screen = self._screens[rules] if screened else None
@@ -197,7 +206,7 @@ class Audit:
             return Screen(self._log, rules.game, rules.conditions, rules.currency)
         return None
 
-    def _placed(self, records: Round) -> tuple[Rules, datetime | None]:
+    def _rules_and_time(self, records: Round) -> tuple[Rules, datetime | None]:
         rules, time, at = self._rules, None, self._log.at.get("table")
         if not isinstance(rules, Rules):
             time = self._clock.of(records)
@@ -206,7 +215,7 @@ class Audit:
             self._log.table.currencies.check(cells, rules.currency, "its table")
         return rules, time
 
-    def _mind_currencies(self, batch: list[Round]) -> None:
+    def _track_currencies(self, batch: list[Round]) -> None:
         if (at := self._log.at.get("currency")) is not None:
             for cells in {cells[at]: cells for records in batch for _, _, cells in records}.values():
                 self._log.table.currencies.of_row(cells)

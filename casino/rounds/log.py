@@ -1,14 +1,16 @@
-"""A round log's columns, and its rows gathered into rounds. Only a few thousand are held at a time."""
+"""A round log's columns, and its rows grouped into rounds. Only a few thousand are held at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, date, datetime, time
+from typing import TypeVar
 from unicodedata import normalize
 
-from casino.rounds.memo import Memo
 from casino.rules import roulette
 from casino.rules.settlement import Terms, Unreadable
-from casino.tabular import MEGABYTE, Bounds, Importer, Layout, Record, Unusable, text_of, tidy
+from casino.tabular import MEGABYTE, Bounds, Date, Importer, Layout, RawRow, Unusable, text_of, tidy
 from casino.tabular.table import SAMPLE_ROWS
 
 BOUNDS = Bounds(
@@ -36,7 +38,14 @@ _PARTED_NOTE = (
     "limits, so sort the log by table and round."
 )
 
-Round = list[Record]
+Round = list[RawRow]
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+# Puts a time of day on its date.
+Dated = Callable[[time], datetime]
+# Gives a date its time of day, which is otherwise midnight.
+Timed = Callable[[date], datetime]
+_IN_UTC = re.compile(r"[(\[] ?(?:UTC|GMT) ?[)\]]", re.I)
 
 
 def _is_bet(text: str) -> bool:
@@ -70,6 +79,19 @@ LAYOUT = Layout(
 )
 
 
+class Memo(dict[Key, Value]):
+    """Caches a function in a dict, which is quicker than `lru_cache`. It is emptied when full."""
+
+    def __init__(self, work_out: Callable[[Key], Value], most: int = 10_000) -> None:
+        self.work_out, self.most = work_out, most
+
+    def __missing__(self, key: Key) -> Value:
+        if len(self) >= self.most:
+            self.clear()
+        value = self[key] = self.work_out(key)
+        return value
+
+
 def name_of(cell: str) -> str:
     """A dealer, player, table or round, whatever its letter case, spacing and Unicode form."""
     text = text_of(cell)
@@ -79,7 +101,7 @@ def name_of(cell: str) -> str:
 
 
 def identity_of(cell: str) -> str:
-    """As `name_of`, but `1.77E+17` is nobody: a spreadsheet shortens many different numbers to that."""
+    """As `name_of`, but empty for `1.77E+17`: a spreadsheet shortens many different numbers to that."""
     name = name_of(cell)
     return "" if _SHORTENED.fullmatch(name) else name
 
@@ -102,7 +124,7 @@ class Log:
         last_round = last_table = last_key = None
         for block in self.table.blocks():
             if block and block[0][1] <= self.table.header.row + SAMPLE_ROWS:
-                self._mind_names(block)
+                self._note_shortened_names(block)
             for record in block:
                 cells = record[2]
                 if cells[round_at] != last_round or cells[table_at] != last_table:
@@ -133,13 +155,13 @@ class Log:
             yield batch
         self.report.check(rows=False)
 
-    def _mind_names(self, block: list[Record]) -> None:
+    def _note_shortened_names(self, block: list[RawRow]) -> None:
         for column in filter(self.at.__contains__, ("player", "bankroll")):
             for record in block:
                 if "+" in record[2][self.at[column]]:
                     self._identity(record, column)
 
-    def _identity(self, record: Record, column: str) -> str:
+    def _identity(self, record: RawRow, column: str) -> str:
         cell = tidy(record[2][self.at[column]])
         if not (name := identity_of(cell)) and cell:
             self._note(column, _SHORTENED_NOTE.format(self.table.place(record[1], column), column, cell[:40]))
@@ -149,3 +171,45 @@ class Log:
         if kind not in self._noted:
             self._noted.add(kind)
             self.report.note(text)
+
+
+class Clock:
+    """Reads a round's moment from the `time` and `date` columns. That decides which rules apply."""
+
+    def __init__(self, log: Log, *, dated: Dated | None, timed: Timed | None) -> None:
+        table, self._dated, self._timed = log.table, dated, timed
+        self._at = {name: at for name, at in log.at.items() if name in ("time", "date")}
+        self._dates = table.dates
+        self._zone = UTC if any(_IN_UTC.search(table.header.cells[at]) for at in self._at.values()) else None
+        # A workbook holds midnight just as it holds a bare date. The column's other cells tell which it is.
+        self._with_hours = {
+            n for n in self._at if any(isinstance(c, Date) and " " in c for c in table.sampled(n))
+        }
+
+    def of(self, records: Round) -> datetime | None:
+        day, hour = self._read(records, "time")
+        if day is None:
+            day, own_hour = self._read(records, "date")
+            hour = hour or own_hour
+        if day and hour:
+            return datetime.combine(day, hour, hour.tzinfo or self._zone)
+        if day:
+            return self._timed(day) if self._timed else datetime.combine(day, time.min, self._zone)
+        if hour and self._dated and (hour.tzinfo or self._zone):
+            raise Unreadable("A time in UTC needs its date. Write it like 2026-03-14 21:05.", "time")
+        return self._dated(hour) if hour and self._dated else None
+
+    def understood(self, records: Round) -> dict[str, object]:
+        """Each of the two cells that can be read, as a day, a time of day or both."""
+        found: dict[str, object] = {}
+        for name in self._at:
+            with suppress(Unreadable):
+                day, hour = self._read(records, name)
+                found[name] = datetime.combine(day, hour) if day and hour else day or hour or ""
+        return found
+
+    def _read(self, records: Round, name: str) -> tuple[date | None, time | None]:
+        at = self._at.get(name)
+        text = "" if at is None else next(filter(None, (tidy(cells[at]) for _, _, cells in records)), "")
+        day, hour = self._dates.read(text, name) if text else (None, None)
+        return day, hour or (time.min if name in self._with_hours and isinstance(text, Date) else None)

@@ -11,7 +11,7 @@ from casino.rounds import log
 from casino.rounds.log import identity_of, name_of
 from casino.rules.roulette.layout import WHEELS
 from casino.rules.settlement import Unreadable
-from casino.tabular import MEGABYTE, Header, Importer, Layout, LeaveOut, Row, Unusable, bare, text_of
+from casino.tabular import MEGABYTE, Header, Importer, Layout, LeaveOut, SheetRow, Unusable, bare, text_of
 
 MOST_SPINS = 5_000_000
 _HEADINGS = ("result", "winningnumber", "results", "winningnumbers", "pocket", "outcome", "number", "numbers")
@@ -102,7 +102,7 @@ class Spins:
         # `17,0` on every line is a spreadsheet's way to write 17, and not a zero at every other spin.
         comma = "." if "".join(lines).count(",") > 4 and all(map(_DECIMAL_COMMA.fullmatch, lines)) else ","
 
-        def read(row: Row) -> dict[str, Any]:
+        def read(row: SheetRow) -> dict[str, Any]:
             if any(row[at] in self._known for at in row.merged):
                 raise Unreadable("A number is merged across cells. Give each spin its own.")
             words = _words("\t".join(row).replace(",", comma))
@@ -134,7 +134,7 @@ class Spins:
         if self.in_order and len(self.numbers) > 3 and _numbers_rows(self.numbers[:50]):
             raise Unusable(f"These numbers only count the rows. {_NAME_THE_COLUMN}", "columns")
 
-    def _read_row(self, row: Row) -> dict[str, Any]:
+    def _read_row(self, row: SheetRow) -> dict[str, Any]:
         result, where, number = row.get("result"), name_of(row.get("table")), identity_of(row.get("round"))
         if self.in_order and (not result or _NO_RESULT.fullmatch(result)):
             raise LeaveOut("with no result")

@@ -1,15 +1,22 @@
-"""What a row is judged by, what is found of it, and the sum of a log."""
+"""The rules that a row is judged by, its verdict, a log's summary, and findings as CSV."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any
+from typing import IO, Any
 
 from casino.rules import money
 from casino.rules.games import Game
 from casino.rules.settlement import Conditions, Settlement, Unreadable
+from casino.tabular.writer import CsvWriter
+
+_QUOTED = (
+    *("table", "round", "time", "dealer", "player", "box", "bet", "stake"),
+    *("result", "multipliers", "cards", "dealer_cards", "insurance", "date"),
+    *("sevens", "action", "bought"),
+)
 
 
 class Verdict(StrEnum):
@@ -97,3 +104,31 @@ class Summary:
 
     def as_json(self) -> dict[str, int]:
         return {verdict.value: count for verdict, count in self.counts.items()}
+
+
+class FindingsFile:
+    """Writes findings as they are found. `file` is text, opened with `newline=""`."""
+
+    def __init__(self, file: IO[str]) -> None:
+        self.writer = CsvWriter(file)
+        self.writer.add(("line", "verdict", "due", "recorded", "difference", "cell", "notes", *_QUOTED))
+
+    def add(self, row: Row) -> None:
+        if row.verdict in FINDINGS:
+            minors = (row.due, row.recorded, row.difference)
+            amounts = (None if minor is None else money.to_major(minor, row.decimals) for minor in minors)
+            texts = (kept_as_text(name, row.texts.get(name, "")) or None for name in _QUOTED)
+            notes = " ".join(row.notes) or None
+            self.writer.add((row.line, row.verdict, *amounts, row.cell or None, notes, *texts))
+
+
+def write_findings(rows: Iterable[Row], file: IO[str]) -> None:
+    findings = FindingsFile(file)
+    for row in rows:
+        findings.add(row)
+
+
+def kept_as_text(name: str, text: str) -> str:
+    """Without the apostrophe, a spreadsheet makes a date of the split 5/8, 17.2 of 17,20 and 0 of 00."""
+    at_risk = text[:1].isdigit() and (text == "00" or any(mark in text for mark in "/-,"))
+    return f"'{text}" if at_risk and name in ("bet", "result") else text

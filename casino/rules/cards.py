@@ -65,7 +65,7 @@ def parse_card(text: str, column: str = "cards") -> Card:
 
 
 def parse_cards(text: str, column: str = "cards") -> tuple[Card, ...]:
-    """Cards parted by spaces or commas. No text is no cards.
+    """Cards separated by spaces or commas. An empty text gives none.
 
     >>> show_cards(parse_cards("ah, 10D 7"))
     'Ah Td 7'

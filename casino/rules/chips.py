@@ -82,7 +82,7 @@ def chips_of(values: tuple[int, ...], smallest: int = 1) -> Chips:
 
 
 def _least_by_remainder(values: tuple[int, ...]) -> dict[int, int]:
-    """The least amount that leaves each remainder by the smallest chip, which then makes all the higher."""
+    """By remainder modulo the smallest chip, the least amount that the chips make."""
     least: dict[int, int] = {}
     amounts = [0]
     while amounts:

@@ -10,14 +10,14 @@ from casino.rules.blackjack import Blackjack
 from casino.rules.games import Game
 from casino.rules.poker import CaribbeanStud
 from casino.rules.poker import edges as stud
-from casino.rules.pontoon import Pontoon, strategy
+from casino.rules.pontoon import Pontoon, edges
 from casino.rules.roulette import Roulette
 
 __all__ = ["Basis", "HouseEdge", "house_edge"]
 
 Basis = Literal["exact", "computed", "published", "estimated"]
 
-# What `blackjack.edge` takes seconds to work out for the built-in game. A test holds the two together.
+# What `blackjack.edge` takes seconds to work out for the built-in game. A test checks that they agree.
 _USUAL_BLACKJACK = (0.00517714609835275, 1.2858721806401967)
 # Likewise Pontoon's edge and standard deviation, which would hold up the tables for half a second.
 _USUAL_PONTOON = (0.05290821076115329, 1.1662207227357049)
@@ -25,7 +25,7 @@ _USUAL_PONTOON = (0.05290821076115329, 1.1662207227357049)
 
 @dataclass(frozen=True, slots=True)
 class HouseEdge:
-    """For each unit of the original bet or ante. `note` says how the figures were come by."""
+    """For each unit of the original bet or ante. `note` says how the figures were obtained."""
 
     edge: float
     sd: float
@@ -69,7 +69,7 @@ def _blackjack(game: Blackjack) -> HouseEdge:
 
 def _pontoon(game: Pontoon) -> HouseEdge:
     is_usual = game == replace(Pontoon(), name=game.name, title=game.title, decks=game.decks)
-    figures = _USUAL_PONTOON if is_usual else strategy.estimate(game)
+    figures = _USUAL_PONTOON if is_usual else edges.estimate(game)
     return HouseEdge(*figures, "estimated", "With the best play from an endless shoe.")
 
 

@@ -1,4 +1,4 @@
-"""Every game behind one door: by name, as plain data, and settled without knowing which game it is."""
+"""One interface to every game: find it by name, store it as plain data, settle a round, write its sign."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from dataclasses import fields
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from casino.registry import Registry
 from casino.rules import blackjack, poker, pontoon, roulette
 from casino.rules.blackjack import Blackjack, sevens
 from casino.rules.poker import CaribbeanStud, Poker, RussianPoker
@@ -13,7 +14,7 @@ from casino.rules.poker import signs as poker_signs
 from casino.rules.pontoon import Pontoon
 from casino.rules.pontoon import signs as pontoon_signs
 from casino.rules.roulette import Roulette
-from casino.rules.settlement import Conditions, Settlement, Terms, Unreadable, Wager, show_odds
+from casino.rules.settlement import NO_LIMITS, Conditions, Settlement, Terms, Unreadable, Wager, show_odds
 
 __all__ = [
     "FAMILIES", "GAMES", "Game", "family_of", "from_dict", "game_named", "likely_slip", "pay_table",
@@ -29,11 +30,12 @@ FAMILIES: dict[str, type[Game]] = {
     "caribbean-stud": CaribbeanStud,
     "russian-poker": RussianPoker,
 }
-GAMES: dict[str, Game] = {**roulette.GAMES, **blackjack.GAMES, **pontoon.GAMES, **poker.GAMES}
+GAMES = Registry[Game](
+    [*roulette.GAMES.items(), *blackjack.GAMES.items(), *pontoon.GAMES.items(), *poker.GAMES.items()]
+)
 
 _MAX_TEXT = 200
 _MAX_TEXTS = 50
-_NO_LIMITS = Conditions()
 _FRACTION = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,9}|/[1-9][0-9]{0,17})?")
 _WANTED: dict[object, str] = {
     bool: "true or false",
@@ -74,7 +76,7 @@ def to_dict(game: Game) -> dict[str, Any]:
 
 
 def from_dict(data: Mapping[str, object]) -> Game:
-    """Read what `to_dict` wrote, or raise a ValueError for people. An option left out has its usual value.
+    """Read what `to_dict` wrote, or raise a ValueError that says why. An option left out has its usual value.
 
     >>> from_dict({"family": "roulette", "name": "mean", "title": "Mean Roulette", "straight": 34}).straight
     34
@@ -92,7 +94,7 @@ def from_dict(data: Mapping[str, object]) -> Game:
 
 
 def settle_round(
-    game: Game, wagers: Sequence[Wager], conditions: Conditions = _NO_LIMITS
+    game: Game, wagers: Sequence[Wager], conditions: Conditions = NO_LIMITS
 ) -> list[Settlement | Unreadable]:
     """One answer for each wager of a round, in the order placed."""
     if isinstance(game, Roulette):
@@ -110,13 +112,11 @@ def likely_slip(
     settlement: Settlement,
     recorded: int,
     terms: Terms = "net",
-    conditions: Conditions = _NO_LIMITS,
+    conditions: Conditions = NO_LIMITS,
 ) -> str | None:
-    """The one usual slip that gives just the recorded amount, if there is one."""
-    if isinstance(game, Roulette):
-        return roulette.likely_slip(game, wager, settlement, recorded, terms, conditions)
-    slips = possible_slips(game, wager, settlement, recorded, terms, conditions)
-    return slips[0] if len(slips) == 1 else None
+    """The dealer's mistake that gives exactly `recorded`. None if no common one does, or if several do."""
+    mistakes = possible_slips(game, wager, settlement, recorded, terms, conditions)
+    return mistakes[0] if len(mistakes) == 1 else None
 
 
 def possible_slips(
@@ -125,12 +125,12 @@ def possible_slips(
     settlement: Settlement,
     recorded: int,
     terms: Terms = "net",
-    conditions: Conditions = _NO_LIMITS,
+    conditions: Conditions = NO_LIMITS,
 ) -> list[str]:
-    """Every usual slip that gives just the recorded amount."""
+    """Every common dealer's mistake that gives exactly `recorded`."""
     case = (wager, settlement, recorded, terms, conditions)
     if isinstance(game, Roulette):
-        return list(roulette.possible_slips(game, *case))
+        return roulette.possible_slips(game, *case)
     if isinstance(game, Poker):
         return poker.possible_slips(game, *case)
     if isinstance(game, Pontoon):
@@ -150,7 +150,7 @@ def pay_table(game: Game) -> Sequence[tuple[str, Fraction | int]]:
     return sevens.pay_table(game) if isinstance(game, Blackjack) and game.super_sevens else []
 
 
-def sign(game: Game, conditions: Conditions = _NO_LIMITS) -> list[str]:
+def sign(game: Game, conditions: Conditions = NO_LIMITS) -> list[str]:
     """The lines of a table's sign: its odds, limits and rules."""
     if isinstance(game, Roulette):
         return roulette.sign(game, conditions)

@@ -172,3 +172,6 @@ def show_odds(odds: Fraction | int) -> str:
     ('3 to 2', '35 to 1')
     """
     return f"{odds.numerator} to {odds.denominator}"
+
+
+NO_LIMITS = Conditions()

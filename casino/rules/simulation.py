@@ -1,4 +1,4 @@
-"""The figures of a seeded simulation, with the interval that chance leaves round them."""
+"""The figures of a seeded simulation, with their confidence interval."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ class Simulated:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Holds the true edge 95 times in 100."""
+        """The 95% confidence interval of the edge."""
         margin = _Z_95 * self.sd / sqrt(self.rounds)
         return self.edge - margin, self.edge + margin
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from casino.rules.money import BadAmount, to_minor
-from casino.tabular.cells import Figure, is_date, tidy
 from casino.tabular.currencies import SIGN
+from casino.tabular.sheets import Figure, is_date, tidy
 
 _CURRENCY = f"{SIGN}|[A-Z]{{3}}"
 _SIMPLE = re.compile(r"(-?[0-9]{1,9})(?:\.([0-9]{1,2}))?")

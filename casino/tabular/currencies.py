@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from casino.rules.settlement import Unreadable
-from casino.tabular.cells import tidy
-from casino.tabular.sheets import Unusable
+from casino.tabular.sheets import Unusable, tidy
 
 _DOLLARS = "USD AUD BBD BMD BND BSD BZD CAD FJD GYD HKD JMD KYD LRD NAD NZD SBD SGD SRD TTD TWD XCD ZWG"
 _POUNDS, _SHILLINGS = "GBP EGP FKP GIP LBP SDG SHP SSP SYP", "KES SOS TZS UGX"

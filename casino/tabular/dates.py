@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from dateutil import parser
 
 from casino.rules.settlement import Unreadable
-from casino.tabular.cells import Date
+from casino.tabular.sheets import Date
 
 DAY_FIRST, MONTH_FIRST = "day_first", "month_first"
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

@@ -7,9 +7,8 @@ from functools import lru_cache
 from itertools import islice
 
 from casino.tabular import currencies
-from casino.tabular.cells import address, bare, tidy
 from casino.tabular.layouts import IGNORE, Choices, Layout
-from casino.tabular.sheets import Sheet, Unusable
+from casino.tabular.sheets import Sheet, Unusable, address, bare, tidy
 
 MAX_ROWS_ABOVE, MAX_COLUMNS = 50, 1_000
 _WORDS = re.compile(r"[^;\t|]*[^\W\d][^;\t|]*")

@@ -12,6 +12,14 @@ from casino.tabular.sheets import Bounds, Unusable
 COUNT, LEAVE_OUT, IGNORE = "count", "leave_out", "ignore"
 MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 OPTIONS = {"decimal_mark": tuple(MARKS), "date_order": (DAY_FIRST, MONTH_FIRST)}
+# The encodings that spreadsheets save.
+ENCODINGS = {
+    "ascii": "ASCII", "utf-8": "UTF-8", "utf-8-sig": "UTF-8 with BOM", "utf-16": "UTF-16", "utf-32": "UTF-32",
+    "utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE", "cp1252": "Western European", "cp1257": "Baltic",
+    "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish",
+    "cp1255": "Hebrew", "cp1256": "Arabic", "cp874": "Thai", "cp932": "Japanese", "cp949": "Korean",
+    "gb18030": "Simplified Chinese", "big5hkscs": "Traditional Chinese",
+}  # fmt: skip
 OPTIONS |= dict.fromkeys(("hidden_rows", "sum_rows"), (COUNT, LEAVE_OUT))
 # Python also has codecs that are no character set, such as `unicode_escape`.
 _CHARACTER_SET = re.compile(r"ascii|utf-(?!7)|cp|iso|mac|koi|gb|big5|euc|shift|tis")

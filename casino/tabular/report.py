@@ -1,12 +1,21 @@
-"""The account of a file: how it was read, and whether each row was used, left out or refused."""
+"""The report on a file: how it was read, and whether each row was used, left out or refused."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from casino.tabular.dates import DAY_FIRST, MONTH_FIRST
+from casino.tabular.layouts import ENCODINGS
 from casino.tabular.sheets import Unusable
 
 FIRST_ROWS, MOST_NAMED, MOST_PROBLEMS = 10, 20, 50
+DECIMAL_MARKS = {".": "Point", ",": "Comma"}
+DATE_ORDERS = {DAY_FIRST: "Day first", MONTH_FIRST: "Month first"}
+_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "\n": ""}
+
+
+class RowsRefused(Unusable):
+    """The file is refused for the problems that its report already lists."""
 
 
 @dataclass
@@ -75,7 +84,7 @@ class Report:
 
     def stop(self, refusal: Unusable) -> None:
         """Puts what refused the whole file first, unless that was its own problems or a question."""
-        if not (refusal.choice in self.questions or str(refusal).startswith(tuple(self.problems))):
+        if not (refusal.choice in self.questions or isinstance(refusal, RowsRefused)):
             self.problems.insert(0, str(refusal))
             self.needs = list(dict.fromkeys(filter(None, [refusal.choice, *self.needs])))
 
@@ -83,7 +92,7 @@ class Report:
         """Raises `Unusable` while a question is open, or with `rows` while any row is refused."""
         if rows and self.problems:
             more = f" And {self.refused - 10:,} more." if self.refused > 10 else ""
-            raise Unusable(" ".join(self.problems[:10]) + more, *self.needs[:1])
+            raise RowsRefused(" ".join(self.problems[:10]) + more, *self.needs[:1])
         for choice, question in self.questions.items():
             raise Unusable(question, choice)
 
@@ -112,3 +121,27 @@ class Report:
         for line in (*found["rows"], *found["totals"]):
             line.update({name: str(v) for name, v in line.items() if not isinstance(v, int | None)})
         return found
+
+
+def label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def how_read(report: Report) -> list[tuple[str, str]]:
+    """Each choice that was made or found, under its label."""
+    facts = {
+        "Sheet": ", ".join(report.sheets_read),
+        "Encoding": ENCODINGS.get(report.encoding, report.encoding),
+        "Separator": _SEPARATORS.get(report.separator, report.separator),
+        "Header row": {None: "", 0: "None"}.get(report.header_row, str(report.header_row)),
+        "Decimal mark": DECIMAL_MARKS.get(report.decimal_mark, ""),
+        "Date order": DATE_ORDERS.get(report.date_order, ""),
+        "Currency": ", ".join(report.currencies),
+    }
+    return [(name, text) for name, text in facts.items() if text]
+
+
+def names_in(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The columns of these rows, less those that are empty throughout. A rota's days always stay."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    return [name for name in names if name.isdigit() or any(row.get(name, "") != "" for row in rows)]

@@ -159,7 +159,7 @@ def _rows(values: Iterable[list[Any]], marks: Marks, height: int, width: int) ->
 
 @cache
 def _marks(content: bytes) -> dict[str, Marks]:
-    """By sheet. Some formats, such as .xlsb, tell none. The account of the file then says so."""
+    """By sheet. Some formats, such as .xlsb, tell none. The file's report then says so."""
     with suppress(Exception):
         if not content.startswith(b"PK"):
             return dict(_xls(content))

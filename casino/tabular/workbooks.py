@@ -10,16 +10,15 @@ from itertools import chain
 from typing import IO
 
 from casino.tabular import unpack
-from casino.tabular.cells import Date, Figure
 from casino.tabular.report import Report
-from casino.tabular.sheets import MEGABYTE, Block, Bounds, Row, Sheet, Unusable
+from casino.tabular.sheets import MEGABYTE, Block, Bounds, Date, Figure, Sheet, SheetRow, Unusable
 
 # A ZIP archive, and old Excel.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNREADABLE = (
     "This file cannot be read as a spreadsheet. It may be damaged, have a password or be far too large."
 )
-_BLIND = (
+_NO_MARKS = (
     "This workbook's format does not tell which rows are hidden or merged, what currency a cell shows, or an "
     "error like #N/A from an empty cell. Save it as .xlsx to have those checked."
 )
@@ -29,11 +28,11 @@ def sheets(file: IO[bytes], unpacked: IO[bytes], bounds: Bounds, report: Report)
     _unpack(file, unpacked, bounds)
     unpacked.seek(0)
     found = []
-    for name, lines, is_hidden, is_blind in (json.loads(line) for line in unpacked if line[1:2] == b'"'):
+    for name, lines, is_hidden, lacks_marks in (json.loads(line) for line in unpacked if line[1:2] == b'"'):
         if lines > bounds.lines:
             raise Unusable(f"Sheet “{name}” has over {bounds.lines:,} rows. Split it.")
-        if is_hidden or is_blind:
-            report.note(f"Sheet “{name}” is hidden, and is left out." if is_hidden else _BLIND)
+        if is_hidden or lacks_marks:
+            report.note(f"Sheet “{name}” is hidden, and is left out." if is_hidden else _NO_MARKS)
         blocks = partial(_blocks, unpacked, unpacked.tell(), lines)
         found += [Sheet(blocks=blocks, lines=lines, name=name)] if lines else []
     report.sheets = [sheet.name for sheet in found]
@@ -45,7 +44,7 @@ def _blocks(unpacked: IO[bytes], at: int, lines: int) -> Iterator[Block]:
         unpacked.seek(at)
         rows = [json.loads(unpacked.readline()) for _ in range(min(500, lines + 1 - first))]
         at = unpacked.tell()
-        block = [Row(map(_cell, c), hidden=h, merged=dict(m)) for c, h, m in rows]
+        block = [SheetRow(map(_cell, c), hidden=h, merged=dict(m)) for c, h, m in rows]
         cells = list(chain.from_iterable(block))
         # Its text, which lets it take the short way, is given only where that tells all.
         is_marked = any(row.hidden or row.merged for row in block) or any(

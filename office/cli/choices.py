@@ -10,8 +10,8 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from casino.tabular import Choices, Report, Unusable
-from casino.tabular.account import how_read, label, names_in
 from casino.tabular.layouts import OPTIONS
+from casino.tabular.report import how_read, label, names_in
 from office.cli.basics import Stop, option_for, printable
 
 encoding_option = click.option("--encoding", metavar="NAME", default="", help="A text file's, like cp1251.")

@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 
 from casino.planner import BREAK, OFF, BadPit, Pit, Plan, Rule, plan
 from casino.planner.documents import MAX_CELLS, MAX_SLOTS, MAX_STAFF, MAX_TABLES, as_json, read_pit
-from casino.tabular import Choices, text
+from casino.tabular import Choices, delimited
 from office.cli.audit_view import console
 from office.cli.basics import Stop, home_option, printable, progress
 from office.cli.choices import encoding_option
@@ -57,8 +57,8 @@ def _load(name: str, encoding: str) -> Any:
         if len(content) > MAX_BYTES:
             raise Stop(printable(f"{name} is over {MAX_BYTES >> 20} MB, which is too much for a pit."))
         source = BytesIO(content)
-        blocks = text.blocks(
-            source, Choices(encoding=encoding).encoding or text.encoding_of(source), MAX_BYTES
+        blocks = delimited.text_blocks(
+            source, Choices(encoding=encoding).encoding or delimited.encoding_of(source), MAX_BYTES
         )
         document = "\n".join(blocks)
     try:

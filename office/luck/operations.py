@@ -11,15 +11,14 @@ from itertools import groupby
 from django.db.models import F, Q
 from django.utils import timezone
 
-from casino.chance import bets
+from casino.chance import spreads
 from casino.chance.luck import Verdict
-from casino.chance.spread import Spread
+from casino.chance.spreads import Spread
 from casino.house.models import House
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices
 from casino.rounds import Row, Rules
-from casino.rounds.log import name_of
-from casino.rounds.memo import Memo
+from casino.rounds.log import Memo, name_of
 from casino.rules.roulette import Roulette
 from office.luck import sentences
 from office.luck.models import LoggedPlay, LuckAlarm, WeighedLog
@@ -99,8 +98,8 @@ def _due(rows: Sequence[Row]) -> int:
 
 def _spread(rows: Sequence[Row], rules: Rules) -> Spread | None:
     if isinstance(rules.game, Roulette):
-        return bets.spin(rules.game, (row.settlement for row in rows if row.settlement))
-    return bets.deal(
+        return spreads.of_spin(rules.game, (row.settlement for row in rows if row.settlement))
+    return spreads.of_deal(
         rules.game, [min(row.stake, row.settlement.played) for row in rows if row.settlement], _due(rows)
     )
 

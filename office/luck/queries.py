@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from django.utils.formats import date_format
 
-from casino.chance import dealers, luck
+from casino.chance import luck
 from casino.chance.luck import Logged, Rated, Takings, Verdict
-from casino.chance.spread import Spread
+from casino.chance.spreads import Spread
 from casino.house.models import Currency, Staff
 from floats.results.queries.days import COUNTED
 from office.analysis import queries
@@ -249,7 +249,7 @@ def judge(span: Span) -> Judgement:
         [(r, known.dealing[k]) for r in rows if (k := (ids[r.table], r.date)) in known.dealing]
         for rows in counted
     ]
-    chances = dealers.chances([dealers.Dealt(r.drop or 0, r.win or 0, s) for r, s in days] for days in dealt)
+    chances = luck.dealer_chances([luck.Dealt(r.drop or 0, r.win or 0, s) for r, s in days] for days in dealt)
     tested = sum(finding.is_a_test for finding in (*tables, *games)) + len(chances)
     for finding in (*tables, *games):
         finding.verdict = luck.verdict(finding.spread, finding.win, tested=tested)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.views.decorators.http import require_GET
 
-from casino.chance import dealers, luck
+from casino.chance import luck
 from casino.chance.luck import Verdict
 from casino.house.roles import OVERSIGHT
 from casino.web.access import allow
@@ -56,7 +56,7 @@ def luck_or_leak(request: HttpRequest) -> HttpResponse:
             (sentences.dealer_sentence(each), each.days[: queries.MAX_DAYS_TO_REVIEW])
             for each in found.dealers
         ],
-        "fewest_dealt": dealers.FEWEST_DAYS,
+        "fewest_dealt": luck.FEWEST_DAYS_DEALT,
         "neighbours": calendar.neighbours(period.first, period.months),
     }
     return render(request, "luck/luck.html", context)

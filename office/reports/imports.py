@@ -15,7 +15,7 @@ from casino.records.models import Record
 from casino.refusals import Refused
 from casino.rules import money
 from casino.rules.settlement import Unreadable
-from casino.tabular import Importer, Layout, LeaveOut, Row, Unusable, bare, text_of
+from casino.tabular import Importer, Layout, LeaveOut, SheetRow, Unusable, bare, text_of
 from casino.tabular import Table as Sheet
 from casino.tabular.currencies import agree
 from casino.web.fields import CurrencyField
@@ -82,7 +82,7 @@ class ResultsFile:
             lines.append(_figures(whole, currency) | about | played)
         return lines
 
-    def _result(self, sheet: Sheet, line: Row) -> dict[str, Any]:
+    def _result(self, sheet: Sheet, line: SheetRow) -> dict[str, Any]:
         if {line.get("drop").lower(), line.get("win").lower()} <= {"", "n/a", "n.a.", "na", "closed"}:
             raise LeaveOut("with neither a drop nor a win")
         labels = map(line.get, LAYOUT.labels)
@@ -115,7 +115,7 @@ class ResultsFile:
             raise Unreadable(f"{long_date(day)} cannot be imported: only days {span} can.", "date")
         return day
 
-    def _currency(self, sheet: Sheet, line: Row, name: str, table: Table | None) -> Currency:
+    def _currency(self, sheet: Sheet, line: SheetRow, name: str, table: Table | None) -> Currency:
         """The table's own, unless the row or a heading gives another of the house's by its code."""
         said = sheet.currencies.of_row(line) or sheet.currencies.headed
         fitting = [each for each in self.currencies.values() if not said or agree(said, each.code)]
@@ -129,7 +129,7 @@ class ResultsFile:
         return currency
 
 
-def _amount(sheet: Sheet, line: Row, column: str, currency: Currency) -> int:
+def _amount(sheet: Sheet, line: SheetRow, column: str, currency: Currency) -> int:
     if not line.get(column):
         raise Unreadable(f"The {column} is missing. If it was nothing, write 0.", column)
     if abs(amount := sheet.amount(line.get(column), column, currency.decimals, currency.code)[0]) > LARGEST:

@@ -8,8 +8,8 @@ from casino.house.models import Staff
 from casino.house.roles import Role
 from casino.refusals import Invalid, Refused
 from casino.rules.settlement import Unreadable
-from casino.tabular import Date, Figure, Header, Importer, Layout, Row, Unusable, bare, is_date
-from casino.tabular.cells import AS_TEXT
+from casino.tabular import Date, Figure, Header, Importer, Layout, SheetRow, Unusable, bare, is_date
+from casino.tabular.sheets import AS_TEXT
 from office.setup.operations import changes
 from office.setup.operations.staff import MAX_IMPORT, Person, already_entered, check_grant, check_number
 from tables.staffing.imports import STAFF_NUMBER
@@ -38,7 +38,7 @@ class StaffList:
     def __init__(self, importer: Importer, *, by: Staff, numbers_as_shown: bool = False) -> None:
         self.table, self.by, report = importer.table(LAYOUT), by, importer.report
         self.known = {staff.number.casefold(): staff for staff in Staff.objects.all()}
-        self.people, self.new, self._rows = list[Person](), list[Person](), dict[str, Row]()
+        self.people, self.new, self._rows = list[Person](), list[Person](), dict[str, SheetRow]()
         self.table.read(self._read, shown=MAX_IMPORT)
         if report.is_empty:
             raise Unusable("There is nobody below the header.")
@@ -46,7 +46,7 @@ class StaffList:
         if (doubts := " ".join(list(self._lost_zeros())[:10])) and not numbers_as_shown:
             report.questions["numbers_as_shown"] = f"{doubts} {AS_TEXT} Or say that the numbers are right."
 
-    def _read(self, row: Row) -> dict[str, Any]:
+    def _read(self, row: SheetRow) -> dict[str, Any]:
         try:
             number = _number(row.get("number"))
             if (first := self._rows.setdefault(number.casefold(), row)) is not row:
@@ -83,7 +83,7 @@ def _number(text: str) -> str:
     return check_number(text.padded if isinstance(text, Figure) else str(text))
 
 
-def _name(row: Row, header: Header) -> str:
+def _name(row: SheetRow, header: Header) -> str:
     """Beside a surname alone, a column called Name holds first names."""
     is_whole = "name" in row.at and ("first_name" in row.at or bare(header.cells[row.at["name"]]) != "name")
     cells = [row.get(part) for part in (["name"] if is_whole else ["name", "first_name", "surname"])]
@@ -95,7 +95,7 @@ def _name(row: Row, header: Header) -> str:
     return name
 
 
-def _roles(row: Row, header: Header) -> frozenset[str]:
+def _roles(row: SheetRow, header: Header) -> frozenset[str]:
     """`Dealer, Inspector`, `pit_boss` and `Dealer and chipper` all do."""
     unheaded = (row[at] for at in range(row.at["roles"] + 1, len(row)) if not any(header.cells[at : at + 1]))
     if any(_ROLE.match(bare(cell)) for cell in unheaded):

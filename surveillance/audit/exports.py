@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.http import HttpResponse
 
 from casino.house.models import House
-from casino.rounds.export import kept_as_text
+from casino.rounds.verdicts import kept_as_text
 from casino.rules import money
 from casino.tabular.writer import Cell
 from casino.web.downloads import csv_download

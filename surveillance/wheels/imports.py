@@ -15,8 +15,7 @@ from casino.records.journal import storable
 from casino.records.models import Record
 from casino.records.operations import OperationContext
 from casino.refusals import Invalid, Refused
-from casino.rounds.clock import Clock
-from casino.rounds.log import ROULETTE, Log, Round, identity_of
+from casino.rounds.log import ROULETTE, Clock, Log, Round, identity_of
 from casino.rounds.spins import LAYOUT, Spins
 from casino.rules.roulette import Roulette, parse_outcome
 from casino.rules.settlement import Unreadable

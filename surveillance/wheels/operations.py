@@ -7,9 +7,8 @@ from datetime import date, datetime
 from django.dispatch import receiver
 from django.utils.translation import ngettext
 
-from casino.chance import wheel_data
-from casino.chance.wheel_data import too_alike
-from casino.chance.wheels import POCKETS, counts_of, places
+from casino.chance import wheels
+from casino.chance.wheels import POCKETS, counts_of, places, too_alike
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal, notices
 from casino.records.issuing import RecordScope, issue, require_reason
@@ -173,7 +172,7 @@ def spins_to_list(
 def _not_yet_entered(wheel: RouletteWheel, spins: Sequence[str], *, only_new: bool) -> Sequence[str]:
     """Spins that count twice would make a fair wheel look biased."""
     known = [*queries.listed_spins(wheel, ever=True), *queries.logged_spins(wheel, ever=True)]
-    again = wheel_data.repeated(places(spins, wheel.pockets), among=places(known, wheel.pockets))
+    again = wheels.repeated(places(spins, wheel.pockets), among=places(known, wheel.pockets))
     if again.all():
         raise Refused(f"Wheel {wheel} already has all of these spins, in this order. They count once.")
     if again.any() and not only_new:

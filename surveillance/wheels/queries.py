@@ -9,7 +9,6 @@ from itertools import compress
 import numpy as np
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
 
-from casino.chance import wheel_data
 from casino.chance import wheels as chance
 from casino.chance.wheel_odds import Counts
 from casino.records.models.records import in_effect
@@ -64,7 +63,7 @@ def checked(wheel: RouletteWheel) -> CheckedWheel:
     listed, logged = listed_spins(wheel), logged_spins(wheel)
     if listed and logged:
         known = chance.places(listed, wheel.pockets)
-        again = wheel_data.repeated(chance.places(logged, wheel.pockets), among=known)
+        again = chance.repeated(chance.places(logged, wheel.pockets), among=known)
         logged = list(compress(logged, ~again))
     added = _tallied(wheel)
     tallied = np.repeat(chance.POCKETS[wheel.pockets], sum(added.values(), 0)).tolist()

@@ -20,7 +20,7 @@ from casino.tabular import (
     Importer,
     Layout,
     LeaveOut,
-    Row,
+    SheetRow,
     Unusable,
     address,
     bare,
@@ -98,7 +98,7 @@ class RotaFile:
         cells = (RotaCell(row.staff, day, new[day.day - 1]) for row, new in self.rows for day in self.days)
         return [cell for cell in cells if cell.letter in offered]
 
-    def _read(self, row: Row) -> dict[str, Any]:
+    def _read(self, row: SheetRow) -> dict[str, Any]:
         if not (staff := self._staff(row)).holds(PIT_STAFF):
             raise LeaveOut("as not of the pit's staff")
         if self._other_month:
@@ -118,7 +118,7 @@ class RotaFile:
         understood = {str(day.day): letters[day.day - 1] for day in self.days}
         return {"number": staff.number, "name": staff.name, **understood}
 
-    def _staff(self, row: Row) -> Staff:
+    def _staff(self, row: SheetRow) -> Staff:
         cell, name = row.get("number"), row.get("name")
         number = cell.padded if isinstance(cell, Figure) else text_of(cell)
         staff, by_name = self._numbered.get(number.casefold()), self._named.get(_words(name), [])
@@ -142,7 +142,7 @@ class RotaFile:
         who = "more than one person" if by_name else "nobody"
         raise Unreadable(f"{who} is called “{name[:80]}”. Give the staff number.", "name")
 
-    def _is_about_nobody(self, row: Row) -> bool:
+    def _is_about_nobody(self, row: SheetRow) -> bool:
         """Weekdays, a heading such as “Dealers”, or a count of each day's staff."""
         headings = {bare(self.table.header.cells[row.at[name]]) for name in row.at.keys() & LAYOUT.columns}
         who = {bare(row.get(name)) for name in LAYOUT.columns} - {""}

@@ -10,9 +10,9 @@ import pytest
 
 from benchmarks import luck as trial
 from benchmarks.fair_play import FLOORS, play
-from casino.chance import bets, dealers, luck
+from casino.chance import luck, spreads
 from casino.chance.luck import Takings, Verdict
-from casino.chance.spread import Spread
+from casino.chance.spreads import Spread
 from casino.rules import roulette
 from casino.rules.games import GAMES
 from casino.rules.settlement import Wager
@@ -25,7 +25,7 @@ def pool(floor):
 
 def spin(*wagers, game="roulette"):
     settled = [roulette.settle(GAMES[game], Wager(bet=bet, stake=stake, result="5")) for bet, stake in wagers]
-    return bets.spin(GAMES[game], settled)
+    return spreads.of_spin(GAMES[game], settled)
 
 
 @pytest.mark.parametrize("basis", trial.BASES)
@@ -56,9 +56,9 @@ def test_fair_dealers_seldom_stand_out_and_a_leaking_one_does():
 
 
 def test_a_dealer_who_is_never_relieved_or_seldom_deals_is_not_tested():
-    alone = [dealers.Dealt(100, n, {1: 1}) for n in range(20)]
-    shared = [dealers.Dealt(100, n, {2 if n < 7 else 3: 1}) for n in range(20)]
-    assert set(dealers.chances([alone, shared])) == {3}
+    alone = [luck.Dealt(100, n, {1: 1}) for n in range(20)]
+    shared = [luck.Dealt(100, n, {2 if n < 7 else 3: 1}) for n in range(20)]
+    assert set(luck.dealer_chances([alone, shared])) == {3}
 
 
 def test_more_tests_need_a_lower_result():
@@ -83,8 +83,8 @@ def test_bets_on_one_spin_are_priced_together():
 
 
 def test_a_jackpot_widens_the_band():
-    assert bets.deal(GAMES["blackjack"], [100], 150).sd == pytest.approx(113, abs=2)
-    assert bets.deal(GAMES["blackjack"], [100], 500_000).sd == 500_000
+    assert spreads.of_deal(GAMES["blackjack"], [100], 150).sd == pytest.approx(113, abs=2)
+    assert spreads.of_deal(GAMES["blackjack"], [100], 500_000).sd == 500_000
 
 
 def test_logs_of_part_of_the_play_are_not_used():

@@ -5,7 +5,7 @@ import pytest
 
 from casino.rules import blackjack, games, poker, pontoon
 from casino.rules.edges import house_edge
-from casino.rules.pontoon import strategy
+from casino.rules.pontoon import edges
 from tests.games.table import PONTOON, RUSSIAN, SEVENS, STUD
 from tests.rounds.test_commands import answer
 
@@ -30,7 +30,7 @@ def test_the_stored_blackjack_figures_are_the_computed_ones():
 @pytest.mark.slow
 def test_the_stored_pontoon_figures_are_the_computed_ones_and_serve_only_the_usual_odds():
     quick = house_edge(PONTOON)
-    assert (quick.edge, quick.sd) == pytest.approx(strategy.estimate(PONTOON))
+    assert (quick.edge, quick.sd) == pytest.approx(edges.estimate(PONTOON))
     assert house_edge(replace(PONTOON, pontoon_odds=1)).edge > quick.edge + 0.04
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from casino.registry import AlreadyRegistered, Registry
 from casino.rules import games, limits, payout, roulette, settlement
 from casino.rules.settlement import Conditions, Limits
 
@@ -71,12 +72,19 @@ def test_the_sign_follows_the_game_and_its_limits(game, words):
 
 
 @pytest.mark.parametrize(
-    "module", [games, limits, payout, settlement, roulette, roulette.layout, roulette.spread]
+    "module", [games, limits, payout, settlement, roulette, roulette.layout, roulette.edges]
 )
 def test_the_examples_in_docstrings_hold(module):
     failed, tried = doctest.testmod(module)
     assert tried
     assert not failed
+
+
+def test_two_games_cannot_have_one_name():
+    with pytest.raises(AlreadyRegistered):
+        games.GAMES["roulette"] = games.GAMES["blackjack"]
+    with pytest.raises(AlreadyRegistered):
+        Registry([*roulette.GAMES.items(), ("roulette", ROULETTE)])
 
 
 def test_the_examples_in_the_manual_hold():

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casino.tabular import totals
+from casino.tabular import row_kinds
 
 
 def sums(*rows):
     """A bare amount is a real row's. One with a label may be a sum."""
-    return totals.sums(
+    return row_kinds.sums(
         lambda: ((n, *row) if isinstance(row, tuple) else (n, row, None) for n, row in enumerate(rows, 1))
     )
 
@@ -17,19 +17,19 @@ def sums(*rows):
     ["Total", "TOTALS:", "Sub-total", "Sub total", "Grand Total", "Day's total", "Gesamt", "Итого", "合计"],
 )
 def test_a_label_says_nothing_but_that_its_row_is_a_total(text):
-    assert totals.LABEL.fullmatch(text)
-    assert totals.may_be_named_in(f"a,{text},b".lower())
+    assert row_kinds.LABEL.fullmatch(text)
+    assert row_kinds.may_be_named_in(f"a,{text},b".lower())
 
 
 @pytest.mark.parametrize("text", ["AR1 Total", "Total for March", "All", "All tables", "Sum:", "AR1 Result"])
 def test_a_mention_says_more_or_less_than_that(text):
-    assert (bool(totals.MENTION.fullmatch(text)), bool(totals.LABEL.fullmatch(text))) == (True, False)
-    assert totals.may_be_named_in(f"a,{text},b".lower())
+    assert (bool(row_kinds.MENTION.fullmatch(text)), bool(row_kinds.LABEL.fullmatch(text))) == (True, False)
+    assert row_kinds.may_be_named_in(f"a,{text},b".lower())
 
 
 @pytest.mark.parametrize("text", ["Totally", "Summer", "Hamisi Ally", "call", "No Result", "Result", "17"])
 def test_other_words_are_neither(text):
-    assert (totals.LABEL.fullmatch(text), totals.MENTION.fullmatch(text)) == (None, None)
+    assert (row_kinds.LABEL.fullmatch(text), row_kinds.MENTION.fullmatch(text)) == (None, None)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from casino.backup.verify_export import as_csv
-from casino.rounds.export import kept_as_text
+from casino.rounds.verdicts import kept_as_text
 from casino.tabular.writer import csv_bytes, xlsx_bytes
 from tests.reports.reading import csv_rows, sheet
 

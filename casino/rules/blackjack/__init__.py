@@ -1,13 +1,13 @@
-"""Blackjack: settle a round, name a likely slip, write the table's sign, and compute strategy and edge."""
+"""Blackjack: settle a round, name a likely mistake, write the sign, and compute strategy and edge."""
 
-from casino.rules.blackjack.dealer import dealer_totals
 from casino.rules.blackjack.edges import Advice, Edge, edge
 from casino.rules.blackjack.game import GAMES, SURRENDERS, Blackjack
 from casino.rules.blackjack.hands import Hand, parse_hands, show_hands
-from casino.rules.blackjack.settling import settle_round
+from casino.rules.blackjack.mistakes import likely_slip, possible_slips
+from casino.rules.blackjack.settlement import settle_round
 from casino.rules.blackjack.sevens import edge as sevens_edge
 from casino.rules.blackjack.signs import sign
-from casino.rules.blackjack.slips import likely_slip, possible_slips
+from casino.rules.blackjack.strategy import dealer_totals
 
 __all__ = [
     "GAMES",

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from casino.rules.blackjack.game import BOXES, PLAYERS_A_BOX, Blackjack
 from casino.rules.blackjack.hands import Hand, parse_hands, show_hands, value
+from casino.rules.boxes import Limiter, box_named
 from casino.rules.cards import Card, parse_cards, show_cards, surplus
-from casino.rules.seating import Limiter, box_named
 from casino.rules.settlement import Conditions, Unreadable, Wager
 
 

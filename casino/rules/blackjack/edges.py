@@ -5,11 +5,21 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import sqrt
 
-from casino.rules.blackjack.dealer import VALUES, Cards, shoe
 from casino.rules.blackjack.game import Blackjack
 from casino.rules.blackjack.hands import count
-from casino.rules.blackjack.splitting import split, split_once
-from casino.rules.blackjack.strategy import DOUBLE, SPLIT, SURRENDER, Player, Worth, blend
+from casino.rules.blackjack.strategy import (
+    DOUBLE,
+    SPLIT,
+    SURRENDER,
+    VALUES,
+    Cards,
+    Player,
+    Worth,
+    blend,
+    shoe,
+    split,
+    split_once,
+)
 
 UP_CARDS = (*range(2, 11), 1)
 

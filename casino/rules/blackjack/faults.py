@@ -71,13 +71,13 @@ def _surrender_faults(game: Blackjack, hands: Sequence[Hand], dealer: Sequence[C
         yield "The hand was surrendered against an ace, which this game does not allow."
 
 
-def overdrawn(game: Blackjack, dealer: Sequence[Card]) -> str:
-    """The dealer took a card after the hand was complete."""
+def overdrawn(game: Blackjack, dealer: Sequence[Card], *, natural: str = "blackjack") -> str:
+    """The dealer took a card after the hand was complete. `natural` is the name of 21 in two cards."""
     values = [value(card) for card in dealer]
     for held in range(2, len(values)):
         points, soft = count(values[:held])
         if not game.dealer_draws(points, soft):
-            on = "blackjack" if (held, points) == (2, 21) else _called(points, soft)
+            on = natural if (held, points) == (2, 21) else _called(points, soft)
             return f"The dealer drew on {on}, and must stand on {_stands_on(game)}."
     return ""
 

@@ -56,8 +56,8 @@ def notes(game: Blackjack, hands: Sequence[Hand]) -> Iterator[str]:
         )
 
 
-def slips(game: Blackjack, part: SideBet, conditions: Conditions) -> Iterator[tuple[str, int]]:
-    """Each slip, with what the side bet would have come to."""
+def mistakes(game: Blackjack, part: SideBet, conditions: Conditions) -> Iterator[tuple[str, int]]:
+    """Each mistake, with what the side bet would have come to."""
     if not part.sevens:
         yield "A losing Super Sevens bet was not taken.", 0
         yield "Super Sevens was paid, though the first card was no seven.", part.stake * game.one_seven

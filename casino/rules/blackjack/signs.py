@@ -2,8 +2,7 @@
 
 from casino.rules.blackjack import sevens
 from casino.rules.blackjack.game import BOXES, INSURANCE_ODDS, MAX_HANDS, PLAYERS_A_BOX, Blackjack
-from casino.rules.blackjack.settling import NO_LIMITS
-from casino.rules.settlement import Conditions, show_odds
+from casino.rules.settlement import NO_LIMITS, Conditions, show_odds
 
 _SURRENDER = {
     "none": "No surrender.",

@@ -1,11 +1,11 @@
-"""Caribbean Stud and Russian Poker: rank a hand, settle a round and name a likely slip."""
+"""Caribbean Stud and Russian Poker: rank a hand, settle a round and name the dealer's likely mistake."""
 
+from casino.rules.poker.boxes import Purchase, parse_bought
 from casino.rules.poker.edges import PUBLISHED_EDGE, simulate
 from casino.rules.poker.game import GAMES, CaribbeanStud, Poker, RussianPoker
 from casino.rules.poker.hands import Rank, Strength, second_combinations, strength
-from casino.rules.poker.reading import Purchase, parse_bought
-from casino.rules.poker.settling import settle_round
-from casino.rules.poker.slips import possible_slips
+from casino.rules.poker.mistakes import possible_slips
+from casino.rules.poker.settlement import settle_round
 
 __all__ = [
     "GAMES", "PUBLISHED_EDGE", "CaribbeanStud", "Poker", "Purchase", "Rank", "RussianPoker", "Strength",

@@ -1,13 +1,34 @@
-"""What the bets of one poker round share: the dealer's hand, the boxes, their limits and the one pack."""
+"""Reading a poker round's rows, and what its bets share: the dealer's hand, the boxes and the one pack."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
-from casino.rules.cards import Card, parse_cards, show_cards, surplus
+from casino.rules.boxes import Limiter, box_named
+from casino.rules.cards import MAX_TEXT, Card, parse_cards, show_cards, surplus
 from casino.rules.poker.game import BOXES
-from casino.rules.poker.reading import Purchase, has_raised, parse_bought
-from casino.rules.seating import Limiter, box_named
 from casino.rules.settlement import Conditions, Unreadable, Wager
+
+_RAISES = ("raise", "raised", "raises", "call", "called", "play", "played", "bet")
+_FOLDS = ("fold", "folded", "folds")
+_BETWEEN = re.compile(r"\band\b|[ ,;+&|/]")
+_NOTHING = ("", "-", "–", "—", "no", "none", "nothing", "n/a", "na", "false", "0")
+
+
+class Purchase(StrEnum):
+    """Each costs one ante."""
+
+    EXCHANGE = "exchange"
+    SIXTH = "sixth"
+    DEALER_CARD = "dealer card"
+
+
+_PURCHASES = {
+    Purchase.EXCHANGE: re.compile(r"\bexchanged?\b"),
+    Purchase.SIXTH: re.compile(r"\b(?:sixth|6th)(?: card)?\b"),
+    Purchase.DEALER_CARD: re.compile(r"\bdealer(?:['’]?s)?[ -]?card\b"),
+}
 
 
 @dataclass(slots=True)
@@ -40,7 +61,11 @@ class Round:
 
     def seat(self, wager: Wager) -> Bet:
         _check_amounts(wager)
-        raised, bought, cards = has_raised(wager.action), parse_bought(wager.bought), parse_cards(wager.cards)
+        raised, bought, cards = (
+            _has_raised(wager.action),
+            parse_bought(wager.bought),
+            parse_cards(wager.cards),
+        )
         if raised and not cards:
             raise Unreadable("The player's cards are missing. Write them like Ah Kd 9c 5d 2c.", "cards")
         dealer = self._dealer_with(parse_cards(wager.dealer_cards, "dealer_cards"))
@@ -85,6 +110,34 @@ class Round:
             )
         box.cards = _fuller(box.cards, cards)
         return box
+
+
+def parse_bought(text: str) -> tuple[Purchase, ...]:
+    """In the order of play, however they were written.
+
+    >>> [str(purchase) for purchase in parse_bought("Dealer card, sixth")]
+    ['sixth', 'dealer card']
+    """
+    left = " ".join(text[:MAX_TEXT].casefold().replace("_", " ").split())
+    if left in _NOTHING and len(text) <= MAX_TEXT:
+        return ()
+    bought = []
+    for purchase, pattern in _PURCHASES.items():
+        left, found = pattern.subn(" ", left, count=1)
+        bought += [purchase] * found
+    if len(text) > MAX_TEXT or not bought or _BETWEEN.sub("", left):
+        advice = "Write any of exchange, sixth and dealer card, each once, or leave it empty."
+        raise Unreadable(f"“{text[:40]}” is not clear as what was bought. {advice}", "bought")
+    return tuple(bought)
+
+
+def _has_raised(action: str) -> bool:
+    """Whether `action` says raise, and not fold. Anything else is Unreadable."""
+    word = action.strip().casefold()
+    if word not in (*_RAISES, *_FOLDS):
+        said = f"“{action[:20]}” is not an action" if word else "The action is missing"
+        raise Unreadable(f"{said}. Write raise or fold.", "action")
+    return word in _RAISES
 
 
 def _check_amounts(wager: Wager) -> None:

@@ -67,4 +67,7 @@ class RussianPoker(Poker):
     exchange_and_sixth: bool = False
 
 
-GAMES: dict[str, CaribbeanStud | RussianPoker] = {g.name: g for g in (CaribbeanStud(), RussianPoker())}
+GAMES: dict[str, CaribbeanStud | RussianPoker] = {
+    "caribbean-stud": CaribbeanStud(),
+    "russian-poker": RussianPoker(),
+}

@@ -1,8 +1,7 @@
 """A poker table's sign of rules, odds and limits."""
 
 from casino.rules.poker.game import BOXES, PAID_RANKS, Poker, RussianPoker
-from casino.rules.poker.settling import NO_LIMITS
-from casino.rules.settlement import Conditions
+from casino.rules.settlement import NO_LIMITS, Conditions
 
 
 def pay_table(game: Poker) -> list[tuple[str, int]]:

@@ -3,9 +3,8 @@
 from fractions import Fraction
 
 from casino.rules.blackjack.game import BOXES, MAX_HANDS, PLAYERS_A_BOX
-from casino.rules.blackjack.settling import NO_LIMITS
 from casino.rules.pontoon.game import Bonus, Pontoon
-from casino.rules.settlement import Conditions
+from casino.rules.settlement import NO_LIMITS, Conditions
 
 
 def pay_table(game: Pontoon) -> list[tuple[str, Fraction]]:

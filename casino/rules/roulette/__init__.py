@@ -6,18 +6,21 @@
 """
 
 from casino.rules.roulette.bets import Bet, every_bet, limits_of, range_of, wheel
-from casino.rules.roulette.colours import in_colour
-from casino.rules.roulette.edges import Edge, UltraReturn, edge, ultra_return
+from casino.rules.roulette.edges import Edge, Spread, UltraReturn, edge, ultra_return
 from casino.rules.roulette.game import GAMES, Roulette
 from casino.rules.roulette.layout import Position, colour
-from casino.rules.roulette.outcome import Outcome, parse_multipliers, parse_outcome
-from casino.rules.roulette.pricing import PlainRate, plain_rate
-from casino.rules.roulette.reading import parse_bet
-from casino.rules.roulette.settling import order_of_paying, settle, settle_round
+from casino.rules.roulette.mistakes import likely_slip, possible_slips
+from casino.rules.roulette.notation import Outcome, parse_bet, parse_multipliers, parse_outcome
+from casino.rules.roulette.settlement import (
+    PlainRate,
+    in_colour,
+    in_whole_units,
+    order_of_paying,
+    plain_rate,
+    settle,
+    settle_round,
+)
 from casino.rules.roulette.signs import sign
-from casino.rules.roulette.slips import likely_slip, possible_slips
-from casino.rules.roulette.spread import Spread
-from casino.rules.roulette.whole_units import in_whole_units
 
 __all__ = [
     "GAMES",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from casino.registry import Registry
 from casino.rules.roulette.layout import KINDS, Kind
 
 MAX_ODDS = 100_000
@@ -112,4 +113,4 @@ _CARDS = Roulette(
 )
 _HALF = replace(_ROULETTE, name="roulette-half", title="Roulette, half back on zero", zero_takes_half=True)
 
-GAMES = {game.name: game for game in (_ROULETTE, _HALF, _LIVE, _ULTRA, _CARDS)}
+GAMES = Registry((game.name, game) for game in (_ROULETTE, _HALF, _LIVE, _ULTRA, _CARDS))

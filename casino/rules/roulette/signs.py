@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from casino.rules.roulette.bets import MOST_NEIGHBOURS, SECTIONS, range_of
 from casino.rules.roulette.game import Roulette
 from casino.rules.roulette.layout import Kind, positions
-from casino.rules.roulette.settling import NO_LIMITS
-from casino.rules.settlement import Conditions
+from casino.rules.settlement import NO_LIMITS, Conditions
 
 _ON_THE_SIGN: tuple[Kind, ...] = (
     "straight", "split", "street", "corner", "top line", "six line", "dozen", "column", "even chance",

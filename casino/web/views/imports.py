@@ -21,9 +21,8 @@ from casino.records.operations import KeyReused, OperationContext, jsonable
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from casino.tabular import Layout, Report
-from casino.tabular.account import DATE_ORDERS, DECIMAL_MARKS, how_read, label, names_in
-from casino.tabular.layouts import IGNORE
-from casino.tabular.text import ENCODINGS
+from casino.tabular.layouts import ENCODINGS, IGNORE
+from casino.tabular.report import DATE_ORDERS, DECIMAL_MARKS, how_read, label, names_in
 from casino.web.access import staff_of
 from casino.web.errors import flatten
 from casino.web.forms import submission_key

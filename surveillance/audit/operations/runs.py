@@ -18,10 +18,9 @@ from casino.records import journal
 from casino.records.journal import storable
 from casino.records.sqlite3.base import Busy
 from casino.rounds import Audit, Row, Verdict
-from casino.rounds.log import identity_of, name_of
-from casino.rounds.memo import Memo
+from casino.rounds.log import Memo, identity_of, name_of
 from casino.tabular import Report, Unusable
-from casino.tabular.account import how_read, label
+from casino.tabular.report import how_read, label
 from surveillance.audit.comparison import WRITTEN, Cells, Comparison, LogRow
 from surveillance.audit.imports import FindingCollector, open_log
 from surveillance.audit.models import Finding, LogFile, RoundLog

@@ -6,12 +6,12 @@ from dataclasses import replace
 from casino.rules.settlement import Conditions, Part, Settlement, Terms, Unreadable, Wager
 
 # A mistake, the parts that it touches, and what it would have made of them.
-Slip = tuple[str, tuple[Part, ...], tuple[int, ...]]
+Mistake = tuple[str, tuple[Part, ...], tuple[int, ...]]
 Settle = Callable[[list[Wager], Conditions], list[Settlement | Unreadable]]
 
 
-def fitting(
-    slips: Iterable[Slip],
+def mistakes_giving(
+    mistakes: Iterable[Mistake],
     settle: Settle,
     wager: Wager,
     settlement: Settlement,
@@ -19,18 +19,18 @@ def fitting(
     terms: Terms,
     conditions: Conditions,
 ) -> list[str]:
-    """Those of a game's `slips`, and of the ones that any game has, that give exactly `recorded`."""
+    """Those of a game's `mistakes`, and of the ones that any game has, that give exactly `recorded`."""
     due = settlement.due(terms)
     if settlement.irregular or recorded == due:
         return []
     found = list(_of_any_game(settle, wager, settlement, terms, conditions))
-    for slip, parts, amounts in slips:
+    for mistake, parts, amounts in mistakes:
         if terms != "paid":
-            found.append((slip, due - sum(part.amount for part in parts) + sum(amounts)))
+            found.append((mistake, due - sum(part.amount for part in parts) + sum(amounts)))
         elif min(amounts) >= 0:
             # Winnings alone cannot tell a bet that was taken from one that was only not paid.
-            found.append((slip, due - sum(max(part.amount, 0) for part in parts) + sum(amounts)))
-    return list(dict.fromkeys(slip for slip, amount in found if amount == recorded))
+            found.append((mistake, due - sum(max(part.amount, 0) for part in parts) + sum(amounts)))
+    return list(dict.fromkeys(mistake for mistake, amount in found if amount == recorded))
 
 
 def _of_any_game(

@@ -1,8 +1,9 @@
-"""Reading a bet as a log or a person writes it."""
+"""Reading bets, results and multipliers as a log or a person writes them."""
 
 import re
 import unicodedata
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from casino.rules.roulette import bets
 from casino.rules.roulette.bets import Bet
@@ -62,6 +63,75 @@ _NEIGHBOURS = re.compile(
 )
 _COMPLETE = re.compile(r"complete (?:on )?([0-9]+)|([0-9]+) (?:complete|to the maximum)")
 _INSIDE = re.compile(r"[0-9]+(?:-[0-9]+|(?:/[0-9]+)*|(?:, [0-9]+)*)")
+NO_SPIN = "no spin"
+CANCELLED = "cancelled"
+_VOID = {
+    "no spin": NO_SPIN,
+    "no-spin": NO_SPIN,
+    "nospin": NO_SPIN,
+    "cancelled": CANCELLED,
+    "canceled": CANCELLED,
+}
+_MULTIPLIER = re.compile(r"([0-9]{1,2})x([0-9]{1,6})")
+
+
+class Outcome(NamedTuple):
+    """`result` is a pocket, "no spin" or "cancelled". `multiplier` is the winning number's, or 0."""
+
+    result: str
+    multiplier: int = 0
+    irregular: str = ""
+
+    @property
+    def void(self) -> bool:
+        return self.result in (NO_SPIN, CANCELLED)
+
+
+def parse_bet(game: Roulette, text: str) -> Bet:
+    """Read a bet, or raise `Unreadable`. `str(bet)` reads back as the same bet."""
+    return _parse_bet(text, game.double_zero, game.announced_bets)
+
+
+def parse_outcome(game: Roulette, result: str, multipliers: str = "") -> Outcome:
+    """Read a result, with the multipliers if the game has them, or raise `Unreadable`."""
+    outcome = _parse_result(game, result)
+    if not (game.most_multiplied and multipliers) or outcome.void or outcome.irregular:
+        return outcome
+    return _multiplied(game, outcome.result, multipliers)
+
+
+def parse_multipliers(game: Roulette, text: str) -> tuple[tuple[str, int], ...]:
+    """Read `17x100 5x50` as (pocket, multiplier) pairs, without judging them by the game's range."""
+    pairs = []
+    for word in (
+        re.sub(" ?[x×] ?", "x", tidy(text, "multipliers")).replace(",", " ").replace(";", " ").split()
+    ):
+        found = _MULTIPLIER.fullmatch(word)
+        if not found:
+            message = f"{quoted(text)} is not clear as multipliers. Write them like 17x100 5x50."
+            raise Unreadable(message, "multipliers")
+        pairs.append((read_pocket(found[1], game.double_zero, "multipliers"), int(found[2])))
+    return tuple(pairs)
+
+
+def drawn(game: Roulette, text: str) -> list[str]:
+    """The numbers in a result: one, or the three cards."""
+    shape = r"[0-9]+(?:(?:,? [0-9]+){2})?" if game.drawn_from_cards else "[0-9]+"
+    if not re.fullmatch(shape, words := tidy(text, "result")):
+        cause = f"{quoted(text)} is not a result." if words else "No result is given."
+        cards = " the three cards," if game.drawn_from_cards else ""
+        raise Unreadable(f"{cause} Give the winning number,{cards} “no spin” or “cancelled”.", "result")
+    return [read_pocket(word, game.double_zero, "result") for word in words.replace(",", "").split()]
+
+
+def read_pocket(text: str, double_zero: bool, column: str) -> str:
+    pocket = text[1] if len(text) == 2 and text[0] == "0" != text[1] else text
+    if pocket not in WHEELS[double_zero]:
+        zeros = "0, 00" if double_zero else "0"
+        raise Unreadable(
+            f"{quoted(text)} is not a number of this game, which has {zeros} and 1 to 36.", column
+        )
+    return pocket
 
 
 def tidy(text: str, column: str) -> str:
@@ -77,23 +147,8 @@ def quoted(text: str) -> str:
     return f"“{text.strip()[:40]}”"
 
 
-def read_pocket(text: str, double_zero: bool, column: str) -> str:
-    pocket = text[1] if len(text) == 2 and text[0] == "0" != text[1] else text
-    if pocket not in WHEELS[double_zero]:
-        zeros = "0, 00" if double_zero else "0"
-        raise Unreadable(
-            f"{quoted(text)} is not a number of this game, which has {zeros} and 1 to 36.", column
-        )
-    return pocket
-
-
-def parse_bet(game: Roulette, text: str) -> Bet:
-    """Read a bet, or raise `Unreadable`. `str(bet)` reads back as the same bet."""
-    return _parse(text, game.double_zero, game.announced_bets)
-
-
 @lru_cache(maxsize=4096)
-def _parse(text: str, double_zero: bool, announced_bets: bool) -> Bet:
+def _parse_bet(text: str, double_zero: bool, announced_bets: bool) -> Bet:
     words = tidy(text, "bet")
     if not words:
         raise Unreadable("No bet is given.", "bet")
@@ -176,3 +231,32 @@ def _announced(words: str) -> Bet | None:
             raise Unreadable(f"A bet takes 0 to {bets.MOST_NEIGHBOURS} neighbours on each side.", "bet")
         return bets.neighbours(read_pocket(found[1] or found[3], False, "bet"), reach)
     return None
+
+
+@lru_cache(maxsize=4096)
+def _parse_result(game: Roulette, text: str) -> Outcome:
+    if void := _VOID.get(tidy(text, "result")):
+        return Outcome(void)
+    numbers = drawn(game, text)
+    fault = (
+        "One card was drawn twice, and the pack has one of each." if len({*numbers}) < len(numbers) else ""
+    )
+    return Outcome(numbers[len(numbers) // 2], irregular=fault)
+
+
+@lru_cache(maxsize=1024)
+def _multiplied(game: Roulette, pocket: str, text: str) -> Outcome:
+    pairs = parse_multipliers(game, text)
+    return Outcome(pocket, dict(pairs).get(pocket, 0), _broken_rule(game, pairs))
+
+
+def _broken_rule(game: Roulette, pairs: tuple[tuple[str, int], ...]) -> str:
+    if len(dict(pairs)) < len(pairs):
+        return "One number carries two multipliers."
+    if len(pairs) > game.most_multiplied:
+        return f"{len(pairs)} numbers carry a multiplier, and the most is {game.most_multiplied}."
+    low, high = game.lowest_multiplier, game.highest_multiplier
+    for pocket, multiplier in pairs:
+        if not low <= multiplier <= high:
+            return f"{pocket} carries {multiplier}×, and multipliers run from {low}× to {high}×."
+    return ""

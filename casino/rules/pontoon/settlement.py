@@ -1,24 +1,24 @@
-"""Settle a Pontoon round's bets together. Boxes, limits, doubles and splits are blackjack's."""
+"""Settling a Pontoon round. Boxes, limits, doubles and splits are blackjack's."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from casino.rules.blackjack import faults
 from casino.rules.blackjack.boxes import Bet, Round
 from casino.rules.blackjack.hands import Hand, total, value
-from casino.rules.blackjack.paying import LOST, gain
-from casino.rules.blackjack.settling import NO_LIMITS
+from casino.rules.blackjack.settlement import LOST, gain
+from casino.rules.blackjack.strategy import VALUES
+from casino.rules.boxes import seat_all
 from casino.rules.cards import Card
-from casino.rules.pontoon import dealer
 from casino.rules.pontoon.game import MOST_CARDS, TOO_MANY, Bonus, Pontoon, rank_of
-from casino.rules.seating import seat_all
-from casino.rules.settlement import Conditions, Part, Settlement, Unreadable, Wager, rounding_notes
+from casino.rules.settlement import NO_LIMITS, Conditions, Part, Settlement, Unreadable, Wager, rounding_notes
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome(Part):
-    """A part that remembers how it came about, from which slips are worked out."""
+class PontoonPart(Part):
+    """A part with how it came about, from which a dealer's mistakes are worked out."""
 
     rank: int
     tied: bool
@@ -48,7 +48,7 @@ def _settle(game: Pontoon, table: Round, bet: Bet) -> Settlement | Unreadable:
     if not bet.played:
         return Settlement(stake=stake, played=0, notes=bet.notes)
     ranks = {number: rank_of([value(card) for card in hand.cards], split=split) for number, hand in backed}
-    waits = {number: dealer.cards_needed(game, rank, table.dealer) for number, rank in ranks.items()}
+    waits = {number: _dealer_cards_needed(game, rank, table.dealer) for number, rank in ranks.items()}
     needed = None if None in waits.values() else max(wait or 0 for wait in waits.values())
     if needed != 0 and not table.dealer:
         message = "The dealer's cards are missing. Write them in the order dealt, like T 7."
@@ -61,12 +61,36 @@ def _settle(game: Pontoon, table: Round, bet: Bet) -> Settlement | Unreadable:
         label += ", doubled" * hand.doubled
         on_it = bet.played * (1 + hand.doubled)
         label, amount = f"Hand {number}: {label}" if split else label, gain(on_it, odds, table.conditions)
-        parts.append(Outcome(label, on_it, odds, amount, ranks[number], tied, hand.doubled))
+        parts.append(PontoonPart(label, on_it, odds, amount, ranks[number], tied, hand.doubled))
     # With no hand left waiting, a dealer rightly stops short.
     later = "" if needed is None else _later_fault(game, table)
     notes = (*bet.notes, *([f"{later} This bet was already decided."] if later else []))
     notes = (*notes, *rounding_notes(parts, table.conditions))
     return Settlement(stake=stake, played=sum(part.stake for part in parts), parts=tuple(parts), notes=notes)
+
+
+def _dealer_cards_needed(game: Pontoon, rank: int, dealer: Sequence[Card]) -> int | None:
+    """How many of the dealer's cards decide a hand of this rank. None is the whole hand.
+
+    A hand waits while the dealer's could still equal or beat it.
+    """
+    values = tuple(value(card) for card in dealer[:MOST_CARDS])
+    if rank == TOO_MANY:
+        return 0
+    if rank < Bonus.TRICK:
+        return 2 if rank_of(values[:2]) == Bonus.PONTOON else None
+    for held in range(1, len(values) + 1):
+        if not game.dealer_draws(values[:held]) or _best_possible(game, tuple(sorted(values[:held]))) < rank:
+            return held
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _best_possible(game: Pontoon, values: tuple[int, ...]) -> int:
+    """The highest rank that these cards can still come to."""
+    if not game.dealer_draws(values):
+        return rank_of(values)
+    return max(_best_possible(game, tuple(sorted((*values, drawn)))) for drawn in VALUES)
 
 
 def _turn(number: int, wait: int | None, dealer_cards: int) -> tuple[int, int]:
@@ -104,8 +128,16 @@ def _player_faults(table: Round, bet: Bet) -> Iterator[str]:
 
 def _dealer_fault(game: Pontoon, table: Round, needed: int | None) -> str:
     if needed is None:
-        return dealer.fault(game, table.dealer) or table.surplus(len(table.dealer))
+        return _complete_hand_fault(game, table.dealer) or table.surplus(len(table.dealer))
     return table.surplus(needed)
+
+
+def _complete_hand_fault(game: Pontoon, dealer: Sequence[Card]) -> str:
+    if overdrawn := faults.overdrawn(game.dealt_as, dealer[:MOST_CARDS], natural="Pontoon"):
+        return overdrawn
+    if len(dealer) > MOST_CARDS:
+        return f"The dealer has {len(dealer)} cards. No hand has more than five."
+    return "" if len(dealer) == MOST_CARDS else faults.underdrawn(game.dealt_as, dealer)
 
 
 def _later_fault(game: Pontoon, table: Round) -> str:

@@ -1,4 +1,4 @@
-"""Seating a card round's bets. The minimum is each player's, and the maximum each box's."""
+"""Seating bets at the boxes of any card game. The minimum is each player's, and the maximum each box's."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar

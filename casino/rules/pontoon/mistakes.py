@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
-from casino.rules.blackjack.paying import EVENS, LOST, STAND_OFF, gain, rounded_up
-from casino.rules.blackjack.settling import NO_LIMITS
+from casino.rules.blackjack.settlement import EVENS, LOST, STAND_OFF, gain, rounded_up
+from casino.rules.mistakes import Mistake, mistakes_giving
 from casino.rules.pontoon.game import Bonus, Pontoon
-from casino.rules.pontoon.settling import Outcome, settle_round
-from casino.rules.settlement import Conditions, Settlement, Terms, Wager, show_odds
-from casino.rules.slips import Slip, fitting
+from casino.rules.pontoon.settlement import PontoonPart, settle_round
+from casino.rules.settlement import NO_LIMITS, Conditions, Settlement, Terms, Wager, show_odds
 
 
 def possible_slips(
@@ -21,23 +20,27 @@ def possible_slips(
     conditions: Conditions = NO_LIMITS,
 ) -> list[str]:
     """Every common mistake that gives exactly `recorded`."""
-    parts = (part for part in settlement.parts if isinstance(part, Outcome))
-    slips = (slip for part in parts for slip in _slips(game, part, conditions, split="|" in wager.cards))
-    return fitting(slips, partial(settle_round, game), wager, settlement, recorded, terms, conditions)
+    parts = (part for part in settlement.parts if isinstance(part, PontoonPart))
+    mistakes = (
+        mistake for part in parts for mistake in _mistakes(game, part, conditions, split="|" in wager.cards)
+    )
+    return mistakes_giving(
+        mistakes, partial(settle_round, game), wager, settlement, recorded, terms, conditions
+    )
 
 
-def _slips(game: Pontoon, part: Outcome, conditions: Conditions, *, split: bool) -> Iterator[Slip]:
-    for slip, odds in _wrong_odds(game, part, split=split):
+def _mistakes(game: Pontoon, part: PontoonPart, conditions: Conditions, *, split: bool) -> Iterator[Mistake]:
+    for mistake, odds in _wrong_odds(game, part, split=split):
         if odds != part.odds:
-            yield slip, (part,), (gain(part.stake, odds, conditions),)
+            yield mistake, (part,), (gain(part.stake, odds, conditions),)
     if part.doubled:
-        slip = f"The double was not {'paid' if part.odds > 0 else 'taken'}."
-        yield slip, (part,), (gain(part.stake // 2, part.odds, conditions),)
+        mistake = f"The double was not {'paid' if part.odds > 0 else 'taken'}."
+        yield mistake, (part,), (gain(part.stake // 2, part.odds, conditions),)
     if part.amount < part.stake * part.odds:
         yield "The payout was rounded up.", (part,), (rounded_up(part, conditions),)
 
 
-def _wrong_odds(game: Pontoon, part: Outcome, *, split: bool) -> Iterator[tuple[str, Fraction]]:
+def _wrong_odds(game: Pontoon, part: PontoonPart, *, split: bool) -> Iterator[tuple[str, Fraction]]:
     if part.tied:
         yield "A tie was left to stand off, as in blackjack. The dealer wins ties.", STAND_OFF
         yield "A tie was paid. The dealer wins ties.", game.odds(part.rank)

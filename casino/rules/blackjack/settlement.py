@@ -1,14 +1,17 @@
-"""What one bet wins and loses, part by part, in the order in which the dealer takes and pays."""
+"""Settling a blackjack round: what each bet wins and loses, in the order in which it is taken and paid."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 
+from casino.rules.blackjack import faults, sevens
+from casino.rules.blackjack.boxes import Bet, Round
 from casino.rules.blackjack.game import INSURANCE_ODDS, Blackjack
 from casino.rules.blackjack.hands import Hand, has_blackjack, is_blackjack, total, value
+from casino.rules.boxes import seat_all
 from casino.rules.cards import Card
-from casino.rules.settlement import Conditions, Part
+from casino.rules.settlement import NO_LIMITS, Conditions, Part, Settlement, Unreadable, Wager, rounding_notes
 
 LOST, HALF_LOST, STAND_OFF, EVENS = Fraction(-1), Fraction(-1, 2), Fraction(0), Fraction(1)
 
@@ -26,8 +29,8 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome(Part):
-    """A part that remembers how it came about, from which slips are worked out."""
+class BlackjackPart(Part):
+    """A part with how it came about, from which a dealer's mistakes are worked out."""
 
     kind: Kind
     doubled: bool = False
@@ -77,7 +80,7 @@ class Play:
             needed = 2 if self.dealer_blackjack else None
         return needed if needed is None or not self.insurance else 2
 
-    def parts(self) -> tuple[Outcome, ...]:
+    def parts(self) -> tuple[BlackjackPart, ...]:
         if self.ended_by_hole_card:
             label = "The original bet loses to the dealer's blackjack"
             parts = [self._part(label, self.bet, LOST, Kind.SHOWDOWN)]
@@ -89,12 +92,14 @@ class Play:
             parts.append(self._part("Insurance loses", self.insurance, LOST, Kind.INSURANCE_LOST))
         return _in_order_of_paying(parts)
 
-    def _hand(self, number: int, hand: Hand) -> Outcome:
+    def _hand(self, number: int, hand: Hand) -> BlackjackPart:
         label, odds, kind = self._result(hand)
         label += ", doubled" * hand.doubled
         label = f"Hand {number}: {label}" if len(self.hands) > 1 else label[0].upper() + label[1:]
         stake = self.bet * (1 + hand.doubled)
-        return Outcome(label, stake, odds, gain(stake, odds, self.conditions), kind, hand.doubled, hand.total)
+        return BlackjackPart(
+            label, stake, odds, gain(stake, odds, self.conditions), kind, hand.doubled, hand.total
+        )
 
     def _result(self, hand: Hand) -> tuple[str, Fraction, Kind]:
         if self.even_money:
@@ -111,8 +116,93 @@ class Play:
             return f"{hand.total} loses to the dealer's blackjack", LOST, Kind.SHOWDOWN
         return *_showdown(hand.total, total(self.dealer)), Kind.SHOWDOWN
 
-    def _part(self, label: str, stake: int, odds: Fraction, kind: Kind) -> Outcome:
-        return Outcome(label, stake, odds, gain(stake, odds, self.conditions), kind)
+    def _part(self, label: str, stake: int, odds: Fraction, kind: Kind) -> BlackjackPart:
+        return BlackjackPart(label, stake, odds, gain(stake, odds, self.conditions), kind)
+
+
+def settle_round(
+    game: Blackjack, wagers: Sequence[Wager], conditions: Conditions = NO_LIMITS
+) -> list[Settlement | Unreadable]:
+    """One answer for each wager, in order. A bad row is returned as its Unreadable, never raised.
+
+    >>> [due] = settle_round(Blackjack(), [Wager(stake=1000, cards="A K", dealer_cards="7")])
+    >>> due.net
+    1500
+    """
+    table = Round(game, conditions)
+    seated = seat_all(table.seat, wagers)
+    return [bet if isinstance(bet, Unreadable) else _settle(table, bet) for bet in seated]
+
+
+def _settle(table: Round, bet: Bet) -> Settlement | Unreadable:
+    wager = bet.wager
+    insurance = min(wager.insurance, bet.played // 2)
+    play = Play(
+        table.game, table.conditions, bet.hands, table.dealer, bet.played, insurance, wager.even_money
+    )
+    stake = wager.stake + bet.played * (play.stakes - 1) + wager.insurance + wager.sevens
+    if not bet.played:
+        return Settlement(stake=stake, played=0, notes=bet.notes)
+    needed = play.dealer_cards_needed()
+    if needed != 0 and not table.dealer:
+        message = "The dealer's cards are missing. Write them in the order dealt, like T 7."
+        return Unreadable(message, "dealer_cards")
+    fault = (
+        bet.fault
+        or faults.player_fault(table.game, wager, bet.hands, table.dealer)
+        or _dealer_fault(table, needed)
+    )
+    if fault:
+        return Settlement(stake=stake, played=0, notes=bet.notes, irregular=fault)
+    parts: tuple[Part, ...] = play.parts()
+    notes = (*bet.notes, *_insurance_notes(play, wager), *_play_notes(table, play, needed))
+    if wager.sevens:
+        try:
+            # It is decided by the box's own cards, so it is settled before the hand is.
+            parts = (sevens.settle(table.game, wager.sevens, bet.hands, table.conditions), *parts)
+        except Unreadable as unreadable:
+            return unreadable
+        notes = (*notes, *sevens.notes(table.game, bet.hands))
+    notes = (*notes, *rounding_notes(parts, table.conditions))
+    return Settlement(stake=stake, played=sum(part.stake for part in parts), parts=parts, notes=notes)
+
+
+def _dealer_fault(table: Round, needed: int | None) -> str:
+    """A fault in as many of the dealer's cards as the bet needs, or in the shoe up to there."""
+    game, dealer = table.game, table.dealer
+    if needed is None:
+        return faults.overdrawn(game, dealer) or faults.underdrawn(game, dealer) or table.surplus(len(dealer))
+    return faults.underdrawn(game, dealer) if len(dealer) < needed else table.surplus(needed)
+
+
+def _insurance_notes(play: Play, wager: Wager) -> list[str]:
+    limits, show = play.conditions.limits, play.conditions.show
+    notes = []
+    if play.insurance < wager.insurance:
+        notes.append(
+            f"Insurance is half the bet at most: {show(wager.insurance - play.insurance)} is handed back."
+        )
+    if limits and 0 < 2 * wager.insurance < limits.minimum:
+        notes.append(
+            f"Insurance of {show(wager.insurance)} is under half the minimum. It is settled as placed."
+        )
+    return notes
+
+
+def _play_notes(table: Round, play: Play, needed: int | None) -> list[str]:
+    notes = []
+    if play.ended_by_hole_card:
+        notes.append("Play went on though the hole card made blackjack. Doubles and splits are handed back.")
+    if needed is not None and (later := _later_fault(table)):
+        notes.append(f"{later} This bet was already decided.")
+    return notes
+
+
+def _later_fault(table: Round) -> str:
+    # With no hand left to beat, a dealer rightly stops at one card or two. A third commits to the hand.
+    if len(table.dealer) > 2:
+        return _dealer_fault(table, None)
+    return table.surplus(len(table.dealer))
 
 
 def gain(stake: int, odds: Fraction, conditions: Conditions) -> int:
@@ -136,9 +226,9 @@ def _showdown(player: int, dealer: int) -> tuple[str, Fraction]:
     return (f"{player} beats {dealer}", EVENS) if player > dealer else (f"{player} loses to {dealer}", LOST)
 
 
-def _in_order_of_paying(parts: Sequence[Outcome]) -> tuple[Outcome, ...]:
+def _in_order_of_paying(parts: Sequence[BlackjackPart]) -> tuple[BlackjackPart, ...]:
     # Hands are played from the dealer's left and paid from the dealer's right: the last is paid first.
-    def place(numbered: tuple[int, Outcome]) -> tuple[int, int]:
+    def place(numbered: tuple[int, BlackjackPart]) -> tuple[int, int]:
         number, part = numbered
         return part.kind.value, -number if part.kind is Kind.SHOWDOWN else number
 

@@ -8,16 +8,15 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from casino.rounds.log import Log, Round, name_of
-from casino.rounds.memo import Memo
+from casino.rounds.log import Log, Memo, Round, name_of
 from casino.rules import roulette
 from casino.rules.settlement import Conditions, Terms, Unreadable, Wager
-from casino.tabular import Row, text_of, tidy
+from casino.tabular import SheetRow, text_of, tidy
 
 # A stake that is a multiple of the first figure is due the second for each. (0, 0) where that is not so.
 Rate = tuple[int, int]
 # A bet's pieces, and for each of its positions: its name, the pieces on it and its maximum.
-Spread = tuple[int, tuple[tuple[str, int, int], ...]]
+Positions = tuple[int, tuple[tuple[str, int, int], ...]]
 _NO_RATE = (0, 0)
 
 
@@ -58,7 +57,7 @@ class Screen:
                 stake = stakes[cells[stake_at]]
                 if (
                     not (unit and stake)
-                    or (type(cells) is Row and cells.fault)
+                    or (type(cells) is SheetRow and cells.fault)
                     or (stake % unit and not self._is_in_chips(stake, unit))
                     or (recorded_at is not None and stake * due // unit != amounts[cells[recorded_at]])
                 ):
@@ -144,7 +143,7 @@ class Screen:
             return _NO_RATE
         return _NO_RATE if settlement.irregular else (unit, settlement.due(self.terms))
 
-    def _spread(self, cell: str) -> Spread:
+    def _spread(self, cell: str) -> Positions:
         limits = self.conditions.limits
         try:
             bet = roulette.parse_bet(self.game, text_of(cell))

@@ -4,12 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 
 from casino.rules.cards import parse_cards
+from casino.rules.mistakes import Mistake, mistakes_giving
 from casino.rules.poker.game import Poker, RussianPoker
 from casino.rules.poker.hands import Rank, strength
-from casino.rules.poker.paying import EVENS, LOST, STAND_OFF, Ending, Kind, Outcome, capped, gain
-from casino.rules.poker.settling import NO_LIMITS, settle_round
-from casino.rules.settlement import Conditions, Settlement, Terms, Wager
-from casino.rules.slips import Slip, fitting
+from casino.rules.poker.settlement import (
+    EVENS,
+    LOST,
+    STAND_OFF,
+    Ending,
+    Kind,
+    PokerPart,
+    capped,
+    gain,
+    settle_round,
+)
+from casino.rules.settlement import NO_LIMITS, Conditions, Settlement, Terms, Wager
 
 
 def possible_slips(
@@ -21,16 +30,20 @@ def possible_slips(
     conditions: Conditions = NO_LIMITS,
 ) -> list[str]:
     """Every common mistake that gives exactly `recorded`."""
-    slips = _slips(game, wager, [part for part in settlement.parts if isinstance(part, Outcome)], conditions)
-    return fitting(slips, partial(settle_round, game), wager, settlement, recorded, terms, conditions)
+    mistakes = _mistakes(
+        game, wager, [part for part in settlement.parts if isinstance(part, PokerPart)], conditions
+    )
+    return mistakes_giving(
+        mistakes, partial(settle_round, game), wager, settlement, recorded, terms, conditions
+    )
 
 
-def _slips(game: Poker, wager: Wager, parts: list[Outcome], conditions: Conditions) -> Iterator[Slip]:
+def _mistakes(game: Poker, wager: Wager, parts: list[PokerPart], conditions: Conditions) -> Iterator[Mistake]:
     for part in parts:
-        for slip, odds in _wrong_odds(game, part):
+        for mistake, odds in _wrong_odds(game, part):
             if odds != part.odds:
                 amount = gain(part.stake, odds, conditions)
-                yield slip, (part,), (capped(game, amount, conditions) if part.ranks else amount,)
+                yield mistake, (part,), (capped(game, amount, conditions) if part.ranks else amount,)
         if part.ranks:
             yield "The cap on the payout was ignored.", (part,), (conditions.payout(part.stake, part.odds),)
             on_the_ante = conditions.payout(part.stake // 2, part.odds)
@@ -43,7 +56,7 @@ def _slips(game: Poker, wager: Wager, parts: list[Outcome], conditions: Conditio
         yield from _wrong_ending(game, wager, bets[Kind.ANTE], bets[Kind.RAISE], conditions)
 
 
-def _wrong_odds(game: Poker, part: Outcome) -> Iterator[tuple[str, int]]:
+def _wrong_odds(game: Poker, part: PokerPart) -> Iterator[tuple[str, int]]:
     if part.kind is Kind.PRICE:
         yield "The price of what was bought was not taken.", STAND_OFF
     elif part.kind is Kind.INSURANCE:
@@ -75,8 +88,8 @@ def _wrong_row(game: Poker, first: Rank, second: Rank | None = None) -> Iterator
 
 
 def _wrong_ending(
-    game: Poker, wager: Wager, ante: Outcome, raised: Outcome, conditions: Conditions
-) -> Iterator[Slip]:
+    game: Poker, wager: Wager, ante: PokerPart, raised: PokerPart, conditions: Conditions
+) -> Iterator[Mistake]:
     odds = game.odds(strength(parse_cards(wager.cards)).rank)
     ante_odds = STAND_OFF if isinstance(game, RussianPoker) else EVENS
     won = (
@@ -93,5 +106,5 @@ def _wrong_ending(
             "The hand was taken, though the dealer did not qualify.": lost,
         },
     }
-    for slip, amounts in mistaken[raised.ending].items():
-        yield slip, (ante, raised), amounts
+    for mistake, amounts in mistaken[raised.ending].items():
+        yield mistake, (ante, raised), amounts

@@ -1,4 +1,4 @@
-"""Naming the slip behind a wrong payout, by making each usual slip and seeing which gives that amount."""
+"""The dealer's mistake behind a wrong payout: each common one is tried, to see which gives that amount."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,13 +7,12 @@ from fractions import Fraction
 
 from casino.rules.roulette.game import GAMES, Roulette
 from casino.rules.roulette.layout import KINDS, OUTSIDE, ZEROS, around, positions
-from casino.rules.roulette.outcome import Outcome, drawn, parse_multipliers, parse_outcome
-from casino.rules.roulette.pricing import HALF_LOST, LOST, Placed, odds_on, priced
-from casino.rules.roulette.settling import NO_LIMITS, settle
-from casino.rules.settlement import Conditions, Part, Settlement, Terms, Wager
+from casino.rules.roulette.notation import Outcome, drawn, parse_multipliers, parse_outcome
+from casino.rules.roulette.settlement import HALF_LOST, LOST, RoulettePart, odds_on, priced, settle
+from casino.rules.settlement import NO_LIMITS, Conditions, Part, Settlement, Terms, Wager
 
 # What the dealer did, and the amount that would then have been recorded.
-Slips = Iterator[tuple[str, int]]
+Mistakes = Iterator[tuple[str, int]]
 
 
 def likely_slip(
@@ -24,9 +23,9 @@ def likely_slip(
     terms: Terms = "net",
     conditions: Conditions = NO_LIMITS,
 ) -> str | None:
-    """The slip that gives just the recorded amount. None where no slip does, or more than one."""
-    slips = possible_slips(game, wager, settlement, recorded, terms, conditions)
-    return slips[0] if len(slips) == 1 else None
+    """The mistake that gives just the recorded amount. None where no mistake does, or more than one."""
+    mistakes = possible_slips(game, wager, settlement, recorded, terms, conditions)
+    return mistakes[0] if len(mistakes) == 1 else None
 
 
 def possible_slips(
@@ -37,14 +36,16 @@ def possible_slips(
     terms: Terms = "net",
     conditions: Conditions = NO_LIMITS,
 ) -> list[str]:
-    """Every usual slip that gives just the recorded amount."""
+    """Every usual mistake that gives just the recorded amount."""
     if settlement.irregular or recorded == settlement.due(terms):
         return []
     outcome = parse_outcome(game, wager.result, wager.multipliers)
-    parts = [part for part in settlement.parts if isinstance(part, Placed)]
+    parts = [part for part in settlement.parts if isinstance(part, RoulettePart)]
     case = _Case(game, wager, settlement, terms, conditions, outcome, parts)
     checks = (_unplayed, _wrong_number, _wrong_odds, _stake, _miscounted, _overlooked, _zero)
-    return list(dict.fromkeys(slip for check in checks for slip, gives in check(case) if gives == recorded))
+    return list(
+        dict.fromkeys(mistake for check in checks for mistake, gives in check(case) if gives == recorded)
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,16 +56,16 @@ class _Case:
     terms: Terms
     conditions: Conditions
     outcome: Outcome
-    parts: list[Placed]
+    parts: list[RoulettePart]
 
     @property
-    def won(self) -> list[Placed]:
+    def won(self) -> list[RoulettePart]:
         return [part for part in self.parts if part.amount > 0]
 
     def off_by(self, amount: int) -> int:
         return self.settlement.due(self.terms) + amount
 
-    def with_odds(self, part: Placed, odds: Fraction | int) -> int:
+    def with_odds(self, part: RoulettePart, odds: Fraction | int) -> int:
         """The amount had this one part been settled at other odds."""
         amount = priced(part.position, part.stake, Fraction(odds), self.conditions).amount
         if self.terms == "paid":
@@ -83,7 +84,7 @@ class _Case:
         )
 
 
-def _unplayed(case: _Case) -> Slips:
+def _unplayed(case: _Case) -> Mistakes:
     back = case.settlement.handed_back
     if not back:
         return
@@ -98,7 +99,7 @@ def _unplayed(case: _Case) -> Slips:
         yield f"The {case.conditions.show(back)} that did not play was not handed back.", case.off_by(-back)
 
 
-def _wrong_number(case: _Case) -> Slips:
+def _wrong_number(case: _Case) -> Mistakes:
     """A dolly on the wrong number: a card that was discarded, or the winner's neighbour."""
     if not case.parts:
         return
@@ -127,7 +128,7 @@ def _next_to(game: Roulette, pocket: str) -> dict[str, str]:
     return found
 
 
-def _wrong_odds(case: _Case) -> Slips:
+def _wrong_odds(case: _Case) -> Mistakes:
     game = case.game
     kinds = [kind for kind in KINDS if kind != "top line" or game.double_zero]
     for part in case.won:
@@ -142,14 +143,14 @@ def _wrong_odds(case: _Case) -> Slips:
                 case.with_odds(part, game.straight),
             )
         elif case.outcome.multiplier and part.position.inside:
-            slip = f"The multiplier was paid on a {kind}, and it is for straights only."
-            yield slip, case.with_odds(part, case.outcome.multiplier - 1)
+            mistake = f"The multiplier was paid on a {kind}, and it is for straights only."
+            yield mistake, case.with_odds(part, case.outcome.multiplier - 1)
         for odds in sorted(others):
-            slip = f"Wrong odds: the {kind} was paid at {odds} to 1 instead of {part.odds} to 1."
-            yield slip, case.with_odds(part, odds)
+            mistake = f"Wrong odds: the {kind} was paid at {odds} to 1 instead of {part.odds} to 1."
+            yield mistake, case.with_odds(part, odds)
 
 
-def _stake(case: _Case) -> Slips:
+def _stake(case: _Case) -> Mistakes:
     staked = sum(part.stake for part in case.won)
     yield "The stake was counted in with the winnings.", case.off_by(staked)
     if case.terms == "returned":
@@ -158,7 +159,7 @@ def _stake(case: _Case) -> Slips:
         yield "The losing pieces were not taken.", case.with_parts(*case.won)
 
 
-def _miscounted(case: _Case) -> Slips:
+def _miscounted(case: _Case) -> Mistakes:
     for part in case.won:
         if part.position.inside:
             yield f"A {part.position.kind} was paid twice.", case.off_by(part.amount)
@@ -167,7 +168,7 @@ def _miscounted(case: _Case) -> Slips:
                 yield f"A winning {part.position.kind} was missed.", case.with_odds(part, odds)
 
 
-def _overlooked(case: _Case) -> Slips:
+def _overlooked(case: _Case) -> Mistakes:
     if case.won:
         yield "A winning bet was not paid.", case.off_by(-case.settlement.paid)
     if case.terms == "paid" or not case.parts:
@@ -179,7 +180,7 @@ def _overlooked(case: _Case) -> Slips:
         yield "A losing bet was not taken.", case.with_parts()
 
 
-def _zero(case: _Case) -> Slips:
+def _zero(case: _Case) -> Mistakes:
     if case.outcome.result not in ZEROS:
         return
     for part in case.parts:

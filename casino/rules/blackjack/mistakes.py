@@ -6,10 +6,18 @@ from functools import partial
 
 from casino.rules.blackjack import sevens
 from casino.rules.blackjack.game import Blackjack
-from casino.rules.blackjack.paying import EVENS, LOST, STAND_OFF, Kind, Outcome, gain, rounded_up
-from casino.rules.blackjack.settling import NO_LIMITS, settle_round
-from casino.rules.settlement import Conditions, Settlement, Terms, Wager, show_odds
-from casino.rules.slips import Slip, fitting
+from casino.rules.blackjack.settlement import (
+    EVENS,
+    LOST,
+    STAND_OFF,
+    BlackjackPart,
+    Kind,
+    gain,
+    rounded_up,
+    settle_round,
+)
+from casino.rules.mistakes import Mistake, mistakes_giving
+from casino.rules.settlement import NO_LIMITS, Conditions, Settlement, Terms, Wager, show_odds
 
 OTHER_BLACKJACK_ODDS = (Fraction(6, 5), Fraction(3, 2), Fraction(2))
 
@@ -23,8 +31,8 @@ def likely_slip(
     conditions: Conditions = NO_LIMITS,
 ) -> str | None:
     """The one common mistake that gives exactly `recorded`. None if none does, or if several do."""
-    slips = possible_slips(game, wager, settlement, recorded, terms, conditions)
-    return slips[0] if len(slips) == 1 else None
+    mistakes = possible_slips(game, wager, settlement, recorded, terms, conditions)
+    return mistakes[0] if len(mistakes) == 1 else None
 
 
 def possible_slips(
@@ -36,35 +44,41 @@ def possible_slips(
     conditions: Conditions = NO_LIMITS,
 ) -> list[str]:
     """Every common mistake that gives exactly `recorded`."""
-    slips = _slips(game, wager, settlement, conditions)
-    return fitting(slips, partial(settle_round, game), wager, settlement, recorded, terms, conditions)
+    mistakes = _mistakes(game, wager, settlement, conditions)
+    return mistakes_giving(
+        mistakes, partial(settle_round, game), wager, settlement, recorded, terms, conditions
+    )
 
 
-def _slips(game: Blackjack, wager: Wager, settlement: Settlement, conditions: Conditions) -> Iterator[Slip]:
+def _mistakes(
+    game: Blackjack, wager: Wager, settlement: Settlement, conditions: Conditions
+) -> Iterator[Mistake]:
     for part in settlement.parts:
-        if isinstance(part, Outcome):
-            yield from ((slip, (part,), (n,)) for slip, n in _part_slips(game, wager, part, conditions))
+        if isinstance(part, BlackjackPart):
+            yield from (
+                (mistake, (part,), (n,)) for mistake, n in _part_mistakes(game, wager, part, conditions)
+            )
         elif isinstance(part, sevens.SideBet):
-            yield from ((slip, (part,), (n,)) for slip, n in sevens.slips(game, part, conditions))
+            yield from ((mistake, (part,), (n,)) for mistake, n in sevens.mistakes(game, part, conditions))
 
 
-def _part_slips(
-    game: Blackjack, wager: Wager, part: Outcome, conditions: Conditions
+def _part_mistakes(
+    game: Blackjack, wager: Wager, part: BlackjackPart, conditions: Conditions
 ) -> Iterator[tuple[str, int]]:
-    """Each slip, with what the part would have come to."""
-    for slip, odds in _wrong_odds(game, part):
+    """Each mistake, with what the part would have come to."""
+    for mistake, odds in _wrong_odds(game, part):
         if odds != part.odds:
-            yield slip, gain(part.stake, odds, conditions)
+            yield mistake, gain(part.stake, odds, conditions)
     if part.doubled and part.odds:
-        slip = f"The double was not {'paid' if part.odds > 0 else 'taken'}."
-        yield slip, gain(part.stake // 2, part.odds, conditions)
+        mistake = f"The double was not {'paid' if part.odds > 0 else 'taken'}."
+        yield mistake, gain(part.stake // 2, part.odds, conditions)
     if part.amount < part.stake * part.odds:
         yield "The payout was rounded up.", rounded_up(part, conditions)
     if part.kind in (Kind.INSURANCE_WON, Kind.INSURANCE_LOST) and wager.insurance > part.stake:
         yield "Insurance over half the bet was played.", gain(wager.insurance, part.odds, conditions)
 
 
-def _wrong_odds(game: Blackjack, part: Outcome) -> Iterator[tuple[str, Fraction]]:
+def _wrong_odds(game: Blackjack, part: BlackjackPart) -> Iterator[tuple[str, Fraction]]:
     natural = Fraction(game.blackjack_odds)
     if part.kind is Kind.INSURANCE_WON:
         yield "Insurance was paid even money.", EVENS
