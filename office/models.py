@@ -4,7 +4,5 @@ import office.analysis.models
 import office.days.models
 import office.luck.models
 import office.mail.models
-import office.nightly.models
 import office.reports.models
 import office.safeguards.models
-import office.witness.models

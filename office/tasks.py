@@ -1,8 +1,28 @@
-"""Celery looks for an app's tasks here. Each procedure keeps its own."""
+"""Celery looks for an app's tasks here. Each procedure keeps its own, and the nightly task runs several."""
 
-import office.luck.tasks
+from django.utils import timezone
+
 import office.mail.tasks
-import office.nightly.tasks
 import office.recovery.tasks
 import office.reports.tasks
 import office.safeguards.tasks
+from casino.celery import app
+from casino.house.models import House
+from casino.house.queries import clock_day
+from office.luck.tasks import check_luck
+from office.safeguards.operations import run_once_a_day, verify_and_back_up
+from surveillance.wheels.tasks import check_wheels
+from tables.players.tasks import start_thresholds
+
+NIGHTLY = (start_thresholds, check_wheels, check_luck)
+
+
+@app.task(name="pitbook.nightly")
+def nightly() -> None:
+    """Once a gaming day, soon after the cut-over. A server that was off then catches up."""
+    if House.find() is None:
+        return
+    today = clock_day(timezone.now())
+    verify_and_back_up(today)
+    for task in NIGHTLY:
+        run_once_a_day(task.name, task, today)

@@ -23,7 +23,6 @@ import office.registers.urls
 import office.reports.urls
 import office.safeguards.urls
 import office.setup.urls
-import office.witness.urls
 import surveillance.audit.urls
 import surveillance.cards.urls
 import surveillance.log.urls
@@ -72,7 +71,6 @@ URLCONFS = (
     office.reports.urls,
     office.safeguards.urls,
     office.setup.urls,
-    office.witness.urls,
 )
 urlpatterns = [path("", include(urlconf)) for urlconf in URLCONFS]
 

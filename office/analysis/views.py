@@ -27,9 +27,7 @@ from office.analysis.serializers import (
     results_span,
 )
 from office.reports.figures import game_name
-from office.safeguards.queries import outcomes
-from office.safeguards.risks import risks
-from office.witness.queries import looks
+from office.safeguards.queries import outcomes, risks, witness_looks
 
 EXCEPTIONS_A_PAGE, RESULTS_A_PAGE = 5, 200
 SPANS = {MONTH: "Month", YEAR: "Year to date"}
@@ -57,7 +55,7 @@ def home(request: HttpRequest) -> HttpResponse:
             (risk, risk.remedy and staff.holds(risk.remedy.roles))
             for risk in risks(House.get(), timezone.now())
         ],
-        "look": next(iter(looks()), None),
+        "look": next(iter(witness_looks()), None),
         "may_print": staff.holds(SETUP_READERS),
         "against": switch(request, "against", AGAINST, options.against),
         "neighbours": options.calendar.neighbours(options.month, 1),

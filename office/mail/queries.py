@@ -1,4 +1,4 @@
-"""Who is sent mail, and how the sending stands."""
+"""Who is sent mail, what has yet to be put in the outbox, and how the sending stands."""
 
 from datetime import datetime, timedelta
 
@@ -7,7 +7,9 @@ from django.db.models import Q, QuerySet
 
 from casino.house.models import House
 from casino.mail import SERVER_VARIABLE, NotSent, Server
-from office.mail.models import Mail, MailingList
+from casino.records import levels
+from casino.records.models import JournalEntry, Notice, Revision, SetupChange
+from office.mail.models import Mail, MailCursor, MailingList
 
 MOST_SHOWN = 20
 LATE_AFTER = timedelta(minutes=15)
@@ -29,6 +31,19 @@ def server() -> Server:
     return Server.named(settings.MAIL_SERVER, settings.MAIL_FROM)
 
 
+def uncollected() -> tuple[QuerySet[Notice], QuerySet[Revision]]:
+    """Urgent notices and days' revisions since the cursor. A shift's revision goes in its day's message."""
+    cursor = MailCursor.objects.first()
+    if cursor is None:
+        return Notice.objects.none(), Revision.objects.none()
+    notices = levels.with_level(Notice.objects.filter(pk__gt=cursor.notice)).filter(level=levels.Level.URGENT)
+    return notices.order_by("pk"), Revision.objects.filter(pk__gt=cursor.revision, shift=None).order_by("pk")
+
+
+def has_uncollected() -> bool:
+    return any(found.exists() for found in uncollected())
+
+
 def unsent() -> QuerySet[Mail]:
     return Mail.objects.filter(due_at__isnull=False).order_by("pk")
 
@@ -40,3 +55,9 @@ def stuck(now: datetime) -> QuerySet[Mail]:
 
 def latest() -> list[Mail]:
     return list(Mail.objects.defer("body").order_by("-pk")[:MOST_SHOWN])
+
+
+def was_tested_between(start: datetime, end: datetime) -> bool:
+    # The set-up's log is far shorter than the journal, which has no index by time.
+    entries = SetupChange.objects.filter(at__range=(start, end)).values("entry")
+    return JournalEntry.objects.filter(entry__in=entries, action="send_test_mail").exists()

@@ -2,8 +2,7 @@ from django.utils import timezone
 
 from casino.celery import app
 from casino.house.models import House
-from casino.records import journal
-from office.mail import outbox, queries
+from office.mail import operations, queries
 
 
 @app.task(name="pitbook.send_mail")
@@ -11,8 +10,5 @@ def send_mail() -> None:
     if queries.is_practice():
         return
     with timezone.override(House.get().zone):
-        if outbox.has_news():
-            # For the lock alone: it writes no entry.
-            with journal.writing("collect_mail", by=None, now=timezone.now()):
-                outbox.collect()
-        outbox.deliver(timezone.now())
+        operations.collect_mail(timezone.now())
+        operations.deliver(timezone.now())

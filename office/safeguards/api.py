@@ -1,44 +1,19 @@
+from typing import Any
+
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, views
+from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house import heartbeats
-from casino.house.models import House
+from casino.house.models import ApiToken, House
 from casino.house.roles import OVERSIGHT
-from office.safeguards.queries import Condition, CopyCondition, outcomes
-
-
-class NightlyOutcomeSerializer(serializers.Serializer):
-    state = serializers.ChoiceField(Condition.values)
-    succeeded_at = serializers.DateTimeField(allow_null=True, help_text="When it last went well.")
-    anchor = serializers.CharField(allow_null=True, help_text="Where the journal ended then.")
-    finished_at = serializers.DateTimeField(allow_null=True, help_text="When it last ended, well or not.")
-    failure = serializers.CharField(allow_null=True)
-
-
-class NightlyScheduleSerializer(serializers.Serializer):
-    state = serializers.ChoiceField(heartbeats.State.values)
-    succeeded_at = serializers.DateTimeField(allow_null=True, help_text="When it was last known to work.")
-    silent = serializers.ChoiceField(
-        ["beat", "worker"], allow_null=True, help_text="While it is late, the part to look at."
-    )
-
-
-class SecondCopyOutcomeSerializer(NightlyOutcomeSerializer):
-    state = serializers.ChoiceField(CopyCondition.values)
-    url = serializers.CharField(allow_null=True, help_text="Where it goes, as `pitbook restore` takes it.")
-    host_key = serializers.CharField(allow_null=True, help_text="The SFTP server's pinned fingerprint.")
-    name = serializers.CharField(allow_null=True, help_text="The last copy that arrived.")
-    current_at = serializers.DateTimeField(allow_null=True, help_text="When it last held everything.")
-
-
-class NightlySerializer(serializers.Serializer):
-    verification = NightlyOutcomeSerializer()
-    backup = NightlyOutcomeSerializer()
-    second_copy = SecondCopyOutcomeSerializer()
-    schedule = NightlyScheduleSerializer()
+from casino.web.params import validated
+from casino.witness import proofs
+from office.safeguards import operations, queries
+from office.safeguards.queries import outcomes
+from office.safeguards.serializers import NightlySerializer, ProofsQuery, ProofsSerializer
 
 
 class NightlyView(views.APIView):
@@ -51,3 +26,24 @@ class NightlyView(views.APIView):
         now = timezone.now()
         found = {**outcomes(House.get(), now), "schedule": heartbeats.schedule(now)}
         return Response(NightlySerializer(found).data)
+
+
+class ProofsView(views.APIView):
+    """What `pitbook witness` asks for: proof of each entry's text, which is never served itself."""
+
+    roles = OVERSIGHT
+
+    @extend_schema(operation_id="journal_proofs", parameters=[ProofsQuery], responses=ProofsSerializer)
+    def get(self, request: Request) -> Response:
+        asked = validated(ProofsQuery, request.query_params)
+        page = queries.journal_proofs(asked["after"], asked.get("challenge", ""))
+        at_the_end = page.proofs and page.proofs[-1].entry == page.last
+        if at_the_end and "challenge" in asked and isinstance(request.auth, ApiToken):
+            operations.note_witness_look(request.auth, last_entry=page.last, now=timezone.now())
+        return Response({"last": page.last, "results": [proof._asdict() for proof in page.proofs]})
+
+    def handle_exception(self, exc: Exception) -> Any:
+        response = super().handle_exception(exc)
+        if response.status_code == 401:
+            response[proofs.CASINO_HEADER] = queries.casino_id_for_witness()
+        return response

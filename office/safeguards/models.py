@@ -2,6 +2,17 @@ from django.db import models
 
 from casino.backup.copies.targets import MAX_URL, Target
 from casino.house.kinds import Working
+from casino.house.models import Staff
+
+
+class NightlyRun(Working):
+    """The last gaming day on which a nightly task ran to its end."""
+
+    task = models.CharField(max_length=60, primary_key=True)
+    day = models.DateField()
+
+    class Meta:
+        db_table = "nightly_run"
 
 
 class Safeguard(Working):
@@ -61,3 +72,17 @@ class SecondCopy(Working):
     def target(self) -> Target:
         """Without its secrets."""
         return Target(self.url, self.host_key)
+
+
+class WitnessLook(Working):
+    """When the holder of one token last had the journal proved to its end."""
+
+    # The token's id. It is no foreign key, since the look is still shown once the token has been revoked.
+    token = models.BigIntegerField(primary_key=True)
+    token_name = models.CharField(max_length=60)
+    staff = models.ForeignKey(Staff, models.CASCADE, related_name="+")
+    at = models.DateTimeField()
+    last_entry = models.BigIntegerField()
+
+    class Meta:
+        db_table = "witness_look"

@@ -6,7 +6,7 @@ from django.db import connection
 from django.utils import timezone
 
 from casino.celery import app
-from office.safeguards import copier
+from office.safeguards import operations, queries
 from office.safeguards.models import SecondCopy
 
 SENDER = "second copy"
@@ -18,14 +18,14 @@ log = logging.getLogger(__name__)
 def second_copy() -> None:
     """The copy is sent by a thread, so that a slow target holds up none of a lone worker's other tasks."""
     is_sending = any(thread.name == SENDER for thread in threading.enumerate())
-    if not is_sending and (row := copier.due(timezone.now())):
+    if not is_sending and (row := queries.copy_due(timezone.now())):
         threading.Thread(target=_send, args=[row], name=SENDER, daemon=True).start()
 
 
 def _send(row: SecondCopy) -> None:
     try:
-        with suppress(copier.Busy):
-            copier.send(row)
+        with suppress(operations.CopyInProgress):
+            operations.send_copy(row)
     except Exception:
         log.exception("The second copy could not be tried, and will be again.")
     finally:

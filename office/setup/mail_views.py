@@ -7,8 +7,8 @@ from casino.house.roles import SETUP_READERS
 from casino.refusals import Refused
 from casino.web.access import allow, staff_of
 from office.mail import operations, queries
+from office.safeguards.queries import witness_looks
 from office.setup.views import show
-from office.witness.queries import looks
 
 
 @allow(SETUP_READERS)
@@ -26,6 +26,6 @@ def mail(request: HttpRequest) -> HttpResponse:
         trouble=trouble,
         addresses=queries.addresses(),
         latest=queries.latest(),
-        looks=looks(),
+        looks=witness_looks(),
         may_name=staff_of(request).holds(operations.set_mail_addresses.roles),
     )

@@ -3,7 +3,7 @@ from django.urls import path
 from casino.web.api.routes import api_routes, import_routes, submission_routes
 from office.setup import api, mail_views, staff_views, views
 from office.setup.imports import ImportStaff
-from office.setup.submissions import chips, floor, games, house, second_copy, staff
+from office.setup.submissions import chips, floor, games, house, staff
 
 urlpatterns = [
     path("first-start/<slug:secret>/", views.start, name="first-start"),
@@ -27,6 +27,6 @@ urlpatterns = [
         path("denominations/", api.DenominationList.as_view()),
         path("drop-boxes/", api.DropBoxList.as_view()),
         *import_routes(ImportStaff()),
-        *submission_routes(chips, floor, games, house, second_copy, staff),
+        *submission_routes(chips, floor, games, house, staff),
     ),
 ]

@@ -19,8 +19,7 @@ from casino.web.access import allow, public, staff_of
 from office.accounts.credentials import Secret
 from office.accounts.views import log_in
 from office.safeguards.operations import set_second_copy
-from office.safeguards.queries import copy_outcome
-from office.safeguards.risks import copy_risks
+from office.safeguards.queries import copy_outcome, copy_risks
 from office.setup import checklist, first_start, presets
 from office.setup.forms import FirstStartForm
 from tables.floor.models import DropBox, Pit, Table

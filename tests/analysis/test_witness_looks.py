@@ -9,7 +9,7 @@ from django.utils import timezone
 from casino.house.models import ApiToken
 from casino.records import journal
 from casino.records.models import JournalEntry
-from office.witness.models import WitnessLook
+from office.safeguards.models import WitnessLook
 from tests.api.caller import Caller
 from tests.board.reading import words
 

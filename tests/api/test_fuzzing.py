@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from casino.records.verification import verify
-from office.setup.submissions import second_copy
+from office.safeguards import operations
 from tests.api.fuzzing.fuzzer import Fuzzer
 from tests.house import PASSWORD, PIN
 from tests.whole.tour import Tour
@@ -30,7 +30,7 @@ def test_no_request_gives_a_server_error_or_an_answer_outside_the_description(si
 
 def test_no_made_up_value_is_tried_as_a_second_copys_target(site, pit, monkeypatch):
     tried = []
-    monkeypatch.setattr(second_copy, "try_out", tried.append)
+    monkeypatch.setattr(operations, "try_target", tried.append)
     fuzzer = Fuzzer(site.url, seed=1, pin=PIN, password=PASSWORD)
     fuzzer.run(examples=2, tries=3, only="second-copy")
     assert (tried, fuzzer.failures, len(fuzzer.answers)) == ([], {}, 4)

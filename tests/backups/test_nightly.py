@@ -11,9 +11,9 @@ from casino.house.models import House
 from casino.records import canonical, guards, journal, notices
 from casino.records.models import Head, JournalEntry, Record
 from casino.refusals import Refused
-from office.nightly.tasks import nightly
-from office.safeguards import running as safeguards
+from office.safeguards import operations as safeguards
 from office.safeguards.models import Safeguard
+from office.tasks import nightly
 from tests.browsing import assert_accessible, sign_in_as
 from tests.records.test_at_once import at_once
 
@@ -169,7 +169,7 @@ def test_a_practice_casino_is_verified_and_takes_no_backups(pit, folder, client)
 @pytest.mark.both_databases
 def test_four_workers_at_once_take_one_backup(transactional_db, pit, folder):
     with patch.object(folder_module := safeguards.folder, "new_path", wraps=folder_module.new_path) as begun:
-        at_once(*[lambda: safeguards.run(FIRST.date())] * 4)
+        at_once(*[lambda: safeguards.verify_and_back_up(FIRST.date())] * 4)
     assert (begun.call_count, len(names(folder))) == (1, 1)
     assert not Safeguard.objects.exclude(failure="").exists()
 

@@ -13,7 +13,7 @@ from casino.records import journal, players, verification
 from casino.records.models import Revision, SetupChange
 from casino.records.operations import OperationContext
 from casino.refusals import Refused
-from office.mail import outbox, queries
+from office.mail import operations, queries
 from office.mail.models import Mail
 from office.mail.operations import send_test_mail, set_mail_addresses
 from office.mail.tasks import send_mail
@@ -196,11 +196,11 @@ def test_a_failure_shows_on_the_managers_home_and_is_tried_again_until_it_goes(p
     with closed.open():
         assert sent(closed) == []
         closed.unknown = {OWNER}
-        outbox.deliver(timezone.now() + timedelta(minutes=1))
+        operations.deliver(timezone.now() + timedelta(minutes=1))
         assert [message["To"] for message in closed.take()] == [AUDITOR]
         assert "refused the address: 550 No such mailbox" in words("601", "/overview/")
         closed.unknown = set()
-        outbox.deliver(timezone.now() + timedelta(days=30))
+        operations.deliver(timezone.now() + timedelta(days=30))
         assert [message["To"] for message in closed.take()] == [OWNER]
     assert "Mail to" not in words("601", "/overview/")
 
@@ -212,7 +212,7 @@ def test_a_mistyped_address_stops_being_a_failure_once_it_is_taken_off(pit, offi
     name(pit, OWNER)
     send_mail()
     assert "Mail to" not in words("701", "/overview/")
-    outbox.deliver(timezone.now() + timedelta(days=8))
+    operations.deliver(timezone.now() + timedelta(days=8))
     assert words("701", "/setup/mail/").count("Given up") == 2
 
 
@@ -221,6 +221,7 @@ def test_a_manager_sends_a_test_message_but_not_twice_in_a_minute(pit, office):
     visit("601", links("601", "/setup/mail/")["Send a test message"]).send()
     (message,) = sent(office)
     assert "Mail is working" in body_of(message)
+    Mail.objects.update(subject="Reworded")
     assert "less than a minute" in Caller().post("601", "setup/test-mails", 409)["detail"]
 
 

@@ -8,9 +8,9 @@ import pytest
 from casino.house.models import Currency
 from casino.records import journal
 from casino.records.verification import verify
-from office.nightly.tasks import NIGHTLY
 from office.setup.operations.from_presets import add_preset_currency
 from office.setup.presets import PRESETS
+from office.tasks import NIGHTLY
 from tables.players.models import Thresholds
 from tables.players.queries.cash import ThresholdHistory
 from tests.api.caller import Caller

@@ -10,7 +10,7 @@ from django.db import IntegrityError, connection, transaction
 from casino.house.models import Account
 from casino.records import journal
 from casino.records.sqlite3 import base
-from office.nightly.models import NightlyRun
+from office.safeguards.models import NightlyRun
 from tests.api.caller import Caller
 from tests.house import PASSWORD
 

@@ -13,7 +13,7 @@ from casino.backup.copies import targets, visits
 from casino.records import journal, notices
 from casino.records.models import JournalEntry, SetupChange
 from casino.refusals import Invalid
-from office.safeguards import trial
+from office.safeguards import operations
 from office.safeguards.models import SecondCopy
 from tests.browsing import assert_accessible, sign_in_as
 from tests.house import PIN
@@ -69,8 +69,10 @@ def test_nothing_is_reached_for_without_the_pin_which_is_asked_each_time(house, 
 
 
 def test_the_target_is_tried_outside_the_write_lock(api, folder, monkeypatch):
-    locked, real = [], trial.visit
-    monkeypatch.setattr(trial, "visit", lambda *a, **k: (locked.append(journal.is_open()), real(*a, **k))[1])
+    locked, real = [], operations.visit
+    monkeypatch.setattr(
+        operations, "visit", lambda *a, **k: (locked.append(journal.is_open()), real(*a, **k))[1]
+    )
     choose(api, folder)
     assert locked == [False]
 
@@ -176,7 +178,7 @@ def test_which_addresses_an_endpoint_may_have(monkeypatch, scheme, address, said
 
 
 def test_a_server_that_never_answers_is_given_up(api, server, allow, monkeypatch):
-    monkeypatch.setattr(trial, "PATIENCE_S", 1)
+    monkeypatch.setattr(operations, "TRIAL_TIMEOUT_S", 1)
     with silent_port() as port:
         where = {"port": port} if "port" in server.fields else {"endpoint": f"http://127.0.0.1:{port}"}
         allow(port)

@@ -19,9 +19,9 @@ from casino.backup.copies.folder import Folder
 from casino.house.models import Account, House
 from casino.records import journal
 from casino.refusals import Refused
-from office.nightly.tasks import nightly
-from office.safeguards import copier, tasks
+from office.safeguards import operations, queries, tasks
 from office.safeguards.models import Safeguard, SecondCopy
+from office.tasks import nightly
 from tests.commands.running import until
 from tests.pages.posting import visit
 from tests.second_copy.test_choosing import choose
@@ -46,8 +46,8 @@ class Night:
 
     def works(self):
         """What the schedule does every few seconds."""
-        if row := copier.due(self.now):
-            copier.send(row)
+        if row := queries.copy_due(self.now):
+            operations.send_copy(row)
         return self.state
 
     def plays(self):
@@ -121,7 +121,7 @@ def test_where_a_copy_takes_long_the_next_is_begun_soon_enough_to_arrive_within_
     monkeypatch.setattr(snapshot, "take", slowly)
     night.choose(folder)
     night.works()
-    while not copier.due(night.now):
+    while not queries.copy_due(night.now):
         night.now += timedelta(minutes=1)
     night.plays().works()
     assert (len(folder.copies()), night.now < START + timedelta(minutes=55)) == (2, True)
@@ -274,10 +274,10 @@ def test_a_share_that_hangs_holds_up_no_other_task_and_shows(
 
 def test_two_workers_do_not_both_send(night, key, folder):
     night.choose(folder)
-    first, second = copier.due(night.now), copier.due(night.now)
-    copier.send(first)
+    first, second = queries.copy_due(night.now), queries.copy_due(night.now)
+    operations.send_copy(first)
     with pytest.raises(Refused, match="just been begun"):
-        copier.send(second)
+        operations.send_copy(second)
     assert len(folder.copies()) == 1
 
 
@@ -289,7 +289,7 @@ def test_no_other_worker_begins_a_copy_while_a_slow_one_is_getting_further(
             for _ in range(4):
                 claimed = SecondCopy.objects.get().next_at
                 night.now += timedelta(minutes=2)
-                due.append(copier.due(night.now))
+                due.append(queries.copy_due(night.now))
                 while not due[-1] and SecondCopy.objects.get().next_at == claimed:
                     store.moved.set()
                     time.sleep(0.05)

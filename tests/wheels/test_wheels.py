@@ -13,7 +13,7 @@ from casino.records.operations import OperationContext
 from casino.records.queries import open_notices_for
 from casino.records.verification import verify
 from casino.refusals import Refused
-from office.nightly.tasks import nightly
+from office.tasks import nightly
 from surveillance.audit.operations.logs import remove_log
 from surveillance.wheels import imports, operations, queries, tasks
 from surveillance.wheels.models import LastCheck, RouletteWheel

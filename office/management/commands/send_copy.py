@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from casino.refusals import Refused
-from office.safeguards import copier, queries
+from office.safeguards import operations, queries
 
 
 class Command(BaseCommand):
@@ -13,7 +13,7 @@ class Command(BaseCommand):
         if (row := queries.second_copy()) is None:
             raise CommandError("Choose where the second copy goes first, in Set-up.", returncode=2)
         try:
-            copier.send(row, always=True)
+            operations.send_copy(row, always=True)
         except Refused as refusal:
             raise CommandError(refusal.message, returncode=2) from refusal
         row.refresh_from_db()

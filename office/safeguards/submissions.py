@@ -1,7 +1,10 @@
+"""Choosing where the second copy goes, and stopping it."""
+
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from django.urls import reverse
 from rest_framework import serializers
 
 from casino.backup.copies import targets
@@ -12,11 +15,10 @@ from casino.records.models import JournalEntry
 from casino.records.operations import OperationContext
 from casino.refusals import Invalid
 from casino.web.fields import ReasonField
-from casino.web.submissions import PageOptions
+from casino.web.submissions import PageOptions, Submission
 from office.safeguards import operations, queries
 from office.safeguards.models import SecondCopy
-from office.safeguards.trial import Trial, try_out
-from office.setup.submissions.base import SetupSubmission
+from office.safeguards.serializers import SecondCopySerializer
 
 SECRETS = ("password", "private_key", "access_key", "secret_key")
 _NEVER_SHOWN = "It is never shown again, so it is typed each time."
@@ -32,16 +34,18 @@ def _secret(**style: str) -> dict[str, Any]:
     return {"write_only": True, "style": {"input_type": "password", **style}}
 
 
-class SecondCopySerializer(serializers.Serializer):
-    url = serializers.CharField(help_text="As `pitbook restore` takes it. Blank once copying is stopped.")
-    host_key = serializers.CharField(help_text="The fingerprint that is pinned for an SFTP server.")
-    shares_disk = serializers.BooleanField(help_text="The folder is on the records' own disk, or on none.")
-
-
-class TargetSubmission(SetupSubmission):
-    button = "Try it and save"
-    operation, Output, listed_on = operations.set_second_copy, SecondCopySerializer, "setup-second-copy"
+class SecondCopySubmission(Submission):
+    Output = SecondCopySerializer
     acts_on = ()
+    usual = None
+
+    def after(self, answer: Any) -> str:
+        return reverse("setup-second-copy")
+
+
+class TargetSubmission(SecondCopySubmission):
+    button = "Try it and save"
+    operation = operations.set_second_copy
     private = True
     kind: ClassVar[Kind]
     # Takes the fields that are not secret.
@@ -54,7 +58,7 @@ class TargetSubmission(SetupSubmission):
         return PageOptions(facts=[("In place of", copy.url)], initial=dict(initial))
 
     def perform(self, ctx: OperationContext, data: dict[str, Any]) -> SecondCopy:
-        """`submit` has checked the PIN. Nothing is reached for on a repeat of the key."""
+        """`submit` has checked the PIN. The target is not contacted on a repeat of the key."""
         require(ctx.by, self.roles)
         secrets = {name: text for name in SECRETS if (text := data.pop(name, ""))}
         host_key = data.pop("host_key", "")
@@ -62,7 +66,8 @@ class TargetSubmission(SetupSubmission):
         if self.kind is Kind.SFTP and not secrets:
             raise Invalid("Give a password or a private key.", field="password")
         is_repeat = JournalEntry.objects.filter(by=ctx.by, key=ctx.key).exists()
-        return operations.set_second_copy(ctx, trial=Trial(target) if is_repeat else try_out(target))
+        trial = operations.Trial(target) if is_repeat else operations.try_target(target)
+        return operations.set_second_copy(ctx, trial=trial)
 
 
 class CopyToFolder(TargetSubmission):
@@ -70,7 +75,6 @@ class CopyToFolder(TargetSubmission):
 
     code, path, title = "copy-to-folder", "setup/second-copy-folders", "Second copy in a folder"
     kind, locate = Kind.FOLDER, targets.folder
-    tag = "nightly"
 
     class Input(serializers.Serializer):
         folder = serializers.CharField(
@@ -83,7 +87,6 @@ class CopyToServer(TargetSubmission):
 
     code, path, title = "copy-to-sftp", "setup/second-copy-servers", "Second copy on an SFTP server"
     kind, locate = Kind.SFTP, targets.sftp
-    tag = "nightly"
 
     class Input(serializers.Serializer):
         host = serializers.CharField(label="Server", max_length=253, help_text="Its name or IP address.")
@@ -110,7 +113,6 @@ class CopyToBucket(TargetSubmission):
 
     code, path, title = "copy-to-s3", "setup/second-copy-buckets", "Second copy in an S3 bucket"
     kind, locate = Kind.S3, targets.s3
-    tag = "nightly"
 
     class Input(serializers.Serializer):
         endpoint = serializers.CharField(
@@ -125,14 +127,12 @@ class CopyToBucket(TargetSubmission):
         secret_key = serializers.CharField(max_length=500, help_text=_NEVER_SHOWN, **_secret())
 
 
-class StopCopy(SetupSubmission):
+class StopCopy(SecondCopySubmission):
     """Stop copying the backups, and forget the credentials. The copies that have been sent stay."""
 
     code, path, title = "stop-second-copy", "setup/second-copy-stops", "Stop the second copy"
     button = "Stop copying"
-    operation, Output, listed_on = operations.stop_second_copy, SecondCopySerializer, "setup-second-copy"
-    acts_on = ()
-    tag = "nightly"
+    operation = operations.stop_second_copy
 
     class Input(serializers.Serializer):
         reason = ReasonField()

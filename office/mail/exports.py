@@ -17,16 +17,16 @@ from office.reports.exports import printouts
 from office.reports.queries import days
 from office.reports.queries.reports import Summary, summarise
 
-# An incident, a report in confidence and a note of surveillance's cannot be told apart by it.
-REPORTED = "Something has been reported that needs a manager now"
-File = tuple[str, bytes, str]
+# The same for an incident, a report in confidence and a surveillance note, so that it gives none away.
+OTHER_URGENT_HEADING = "Something has been reported that needs a manager now"
+Attachment = tuple[str, bytes, str]
 
 
 def heading_of(notice: Notice) -> str:
-    return levels.URGENT.get(notice.kind, REPORTED)
+    return levels.URGENT.get(notice.kind, OTHER_URGENT_HEADING)
 
 
-def urgent(heading: str, moments: Sequence[datetime]) -> str:
+def urgent_body(heading: str, moments: Sequence[datetime]) -> str:
     return (
         f"{heading}.\n\nRaised on {'; '.join(map(moment, moments))} ({House.get().time_zone}).\n"
         "Mail gives no details. They are in Pitbook, under Waiting for me, for those whom it concerns.\n\n"
@@ -39,20 +39,20 @@ def title_of(revision: Revision) -> str:
     return f"{name}, {revision.day}, revision {revision.number}"
 
 
-def report(revision: Revision) -> tuple[str, list[File]]:
+def report_message(revision: Revision) -> tuple[str, list[Attachment]]:
     """A day's revision in words, and a PDF of it and of each shift's that was made with it."""
     made = Revision.objects.filter(day=revision.day, entry=revision.entry).select_related("day", "shift")
     reports = [
         summarise(each.day, shift=each.shift, revision=each.number)
         for each in sorted(made, key=lambda each: each.shift.position if each.shift else -1)
     ]
-    printouts = [_printout(each) for each in reports]
-    titles = [each.title for each in printouts]
+    files = [_printout(each) for each in reports]
+    titles = [each.title for each in files]
     with timezone.override(reports[0].house.zone):
-        body = render_to_string("mail/report.txt", {**printouts[0].context, "titles": titles})
+        body = render_to_string("mail/report.txt", {**files[0].context, "titles": titles})
     if not pdf.available():
         return body, []
-    return body, [(f"{slugify(each.title)}.pdf", each.pdf(), pdf.PDF_TYPE) for each in printouts]
+    return body, [(f"{slugify(each.title)}.pdf", each.pdf(), pdf.PDF_TYPE) for each in files]
 
 
 def _printout(summary: Summary) -> pdf.Printout:
