@@ -4,15 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from casino.house.models import Day, Staff
-from casino.house.queries import clock_day
+from casino.house.models import Staff
 from casino.house.roles import EVERYONE, MANAGERS, WORKERS, Role
 from casino.records import notices, queries
 from casino.records.models import Notice
@@ -25,12 +22,11 @@ from casino.web.live import render_live
 from casino.web.pagination import paginate
 from casino.web.redirects import next_url
 from office.board.links import Link, Linker
-from office.days.queries import ahead_of_the_clock
+from office.days.queries import ahead_of_the_clock, days_to_sign_off
 from surveillance.audit import queries as audit
 from surveillance.audit.operations.logs import DECIDERS
 from surveillance.seals.models import Wheel
 from tables.floor.models import Box
-from tables.floor.queries import uncounted_boxes
 
 NOTICES_A_PAGE = 50
 # What each role begins from here, rather than from a table on the board.
@@ -182,17 +178,6 @@ def _decisions(staff: Staff, linker: Linker) -> list[Task]:
                 "No table is open, and every box is counted.",
                 Link("Sign off", linker.entry("sign-off", day=day.date)),
             )
-            for day in _days_to_sign_off()
+            for day in days_to_sign_off()
         ),
     ]
-
-
-def _days_to_sign_off() -> QuerySet[Day]:
-    """Days that have been played, or are over, with no box left to count and no form left to sign."""
-    played = Exists(Box.objects.filter(day=OuterRef("pk")))
-    uncounted = Exists(uncounted_boxes().filter(day=OuterRef("pk")))
-    unsigned = Exists(queries.pending().filter(shift__day=OuterRef("pk")))
-    over = Q(date__lt=clock_day(timezone.now()))
-    return Day.objects.filter(played | over, ~uncounted, ~unsigned, signed_off=None).exclude(
-        pk__in=ahead_of_the_clock()
-    )

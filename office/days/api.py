@@ -23,7 +23,7 @@ class BeforeSignOffSerializer(serializers.Serializer):
     to_acknowledge = ToAcknowledgeSerializer(many=True)
 
 
-class BeforeSignOff(APIView):
+class BeforeSignOffView(APIView):
     """What stands in the way of a day's sign-off, and the keys of the exceptions to acknowledge."""
 
     roles = SETUP_READERS

@@ -14,8 +14,7 @@ from casino.web.fields import DayField, ReasonField, SignerField
 from casino.web.staleness import Given, Watched, of_row
 from casino.web.submissions import PageOptions, Submission
 from floats.results.queries.days import Total, results
-from office.days import operations, queries, withdrawing
-from office.days.gathering import gather
+from office.days import operations, queries
 from tables.floor import queries as floor
 from tables.floor.serializers import PitField
 
@@ -82,7 +81,7 @@ class HandoverSubmission(Submission):
         ending = floor.pit_shift(given["pit"])
         still_open = [
             (group.label, "\n".join(f"{item.subject}: {item.text}" for item in items))
-            for group, items in groupby(gather(given["pit"]), lambda item: item.group)
+            for group, items in groupby(queries.open_items(given["pit"]), lambda item: item.group)
         ]
         return PageOptions(
             facts=[("From", str(ending)), ("Into", floor.describe_next_shift(ending)), *still_open]
@@ -149,7 +148,7 @@ class WithdrawDaySubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         day = given["day"]
-        withdrawing.check_withdrawable(day, today=clock_day(timezone.now()))
+        queries.check_withdrawable(day, today=clock_day(timezone.now()))
         return PageOptions(
             heading=f"Withdraw {day}",
             facts=[

@@ -6,7 +6,7 @@ from office.days import api, submissions
 urlpatterns = [
     api_routes(
         "days",
-        path("days/<slug:day>/sign-off/", api.BeforeSignOff.as_view()),
+        path("days/<slug:day>/sign-off/", api.BeforeSignOffView.as_view()),
         *submission_routes(submissions),
     )
 ]

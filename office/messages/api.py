@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from casino.records import journal
 from casino.web.api.base import results_of
-from office.days.gathering import Group, gather
+from office.days.queries import Group, open_items
 from office.hourly.api import Reading
 from office.hourly.asking import pit_in
 from tables.floor.models import Pit
@@ -34,5 +34,5 @@ class OpenItems(Reading):
         with journal.snapshot():
             chosen = pit_in(request.query_params)
             pits = [chosen] if chosen else Pit.objects.filter(active=True).select_related("shift__day")
-            found = [{"pit": pit.name, "items": gather(pit)} for pit in pits]
+            found = [{"pit": pit.name, "items": open_items(pit)} for pit in pits]
         return Response({"results": OpenInAPitSerializer(found, many=True).data})

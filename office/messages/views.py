@@ -11,8 +11,7 @@ from casino.web.access import allow, staff_of
 from casino.web.forms import submission_key
 from casino.web.live import render_live
 from office.board.links import Linker
-from office.days import gathering
-from office.days.queries import last_handover
+from office.days.queries import last_handover, open_items_besides_messages
 from office.hourly.asking import pit_in
 from tables.floor.models import Pit
 from tables.logbook import queries
@@ -40,7 +39,7 @@ def _read(request: HttpRequest, pit: Pit | None, pits: list[Pit]) -> dict[str, A
         return {}
     linker = Linker(staff_of(request).roles, f"{request.path}?{urlencode({'pit': pit.name})}")
     finished = queries.finished(queries.all_messages().filter(pit=pit)).order_by("-pk")
-    gathered = groupby(gathering.beside_the_messages(pit), lambda item: item.group)
+    gathered = groupby(open_items_besides_messages(pit), lambda item: item.group)
     return {
         "pit": pit,
         "pits": pits,

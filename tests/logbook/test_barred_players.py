@@ -2,7 +2,7 @@
 
 import pytest
 
-from office.days.gathering import gather
+from office.days.queries import open_items
 from tests.api.caller import Caller
 from tests.board.reading import words
 from tests.colours.wheel import Wheel
@@ -10,7 +10,7 @@ from tests.players.desk import Desk
 
 
 def in_the_book(pit, name=None):
-    return [f"{item.subject}: {item.text}" for item in gather(pit.pit(name)) if item.group == "players"]
+    return [f"{item.subject}: {item.text}" for item in open_items(pit.pit(name)) if item.group == "players"]
 
 
 def flagged_tiles(number="101"):

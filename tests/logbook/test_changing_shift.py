@@ -2,7 +2,7 @@
 
 import pytest
 
-from office.days.gathering import gather
+from office.days.queries import open_items
 from tests.board.reading import words
 from tests.disputes.desk import BOTH, Desk
 from tests.logbook import desk
@@ -10,7 +10,7 @@ from tests.players.desk import Desk as Players
 
 
 def listed(pit, group):
-    return [item.subject for item in gather(pit.pit()) if item.group == group]
+    return [item.subject for item in open_items(pit.pit()) if item.group == group]
 
 
 @pytest.fixture(params=["the next shift", "the next day"])
@@ -62,7 +62,7 @@ def test_a_dispute_closed_before_the_shift_count_is_in_the_incoming_book(pit, du
 def test_a_large_buy_in_before_the_shift_count_is_in_the_incoming_book(pit, due):
     pit.hand_over()
     Players(pit).buy(Players(pit).add("Wong"), "AR1", 12_000)
-    (item,) = [item for item in gather(pit.pit()) if item.group == "players"]
+    (item,) = [item for item in open_items(pit.pit()) if item.group == "players"]
     assert (item.subject, "Wong at AR1: bought USD 12,000.00" in item.text) == ("Flagged player", True)
 
 

@@ -4,8 +4,8 @@ from casino.records import notices
 from casino.records.players import NewPlayer
 from casino.records.queries import open_notices_for, readable_notices, waiting_count
 from casino.refusals import Forbidden, Invalid, Refused
-from office.days.gathering import gather
 from office.days.models import OpenItem
+from office.days.queries import open_items
 from tables.logbook import queries
 from tests.api.caller import Caller
 from tests.colours.wheel import Wheel
@@ -100,14 +100,14 @@ def test_the_book_and_the_handover_gather_what_is_open_in_their_own_pit(pit):
     desk.read(pit, "AR1", 5000)
     desk.write(pit, "Ring me", to_staff=pit.person("102"))
 
-    items = gather(pit.pit())
+    items = open_items(pit.pit())
     assert [(item.group, item.subject) for item in items] == [
         *(("messages", "Message 1"), ("disputes", "Dispute 2"), ("disputes", "Dispute 1")),
         *(("colours_owed", "AR1"), ("high_colours", "AR1"), ("players", "Flagged player")),
         ("incidents", "Incident 1"),
         *(("low_floats", "AR1"), ("forms", "Fill 1"), ("tables", "AR1")),
     ]
-    assert [item.subject for item in gather(pit.pit("Salon"))] == ["AR9"]
+    assert [item.subject for item in open_items(pit.pit("Salon"))] == ["AR9"]
     assert [row["text"] for row in Caller().rows("201", "open-items")[0]["items"]] == [i.text for i in items]
     handover = pit.hand_over(sign=False)
     pages = ("/messages/", "/do/handover/?pit=Main", handover)
@@ -123,7 +123,7 @@ def test_the_book_and_the_handover_gather_what_is_open_in_their_own_pit(pit):
         ):
             assert said in text
     pit.finish(handover)
-    assert [item.subject for item in gather(pit.pit()) if item.group in ("disputes", "incidents")] == [
+    assert [item.subject for item in open_items(pit.pit()) if item.group in ("disputes", "incidents")] == [
         "Dispute 2"
     ]
     assert "USD 15.00 owed" in visit("102", "/messages/").text
@@ -134,7 +134,7 @@ def test_the_book_leaves_out_the_count_room_and_does_not_call_a_closing_table_op
     pit.change_box("AR1")
     pit.soft_count("AR1", {100: 5}, sign=False)
     pit.write("AR1", "closing_sheet", pit.par("AR1"), "101")
-    assert [(item.subject, item.text.split()[0]) for item in gather(pit.pit())] == [
+    assert [(item.subject, item.text.split()[0]) for item in open_items(pit.pit())] == [
         ("Closing sheet 1", "Waiting"),
         ("AR1", "Closing;"),
     ]
