@@ -13,7 +13,8 @@ BASELINE = "names only, with the product's header"
 
 def main() -> None:
     from casino.house.models import Account
-    from office.board import queries, tiles
+    from office.board.queries.tiles import whole_floor
+    from office.board.views import tables
     from office.demo.playing import play
 
     play(days=1, tables=TABLES)
@@ -32,11 +33,11 @@ def main() -> None:
     board = page("/board/", b'<li class="tile')
 
     def after_a_change() -> None:
-        queries.whole_floor.cache_clear()
+        whole_floor.cache_clear()
         board()
 
     def afresh() -> None:
-        tiles.drawn.cache_clear()
+        tables.render_tile.cache_clear()
         after_a_change()
 
     jobs = {

@@ -17,7 +17,6 @@ import office.days.urls
 import office.hourly.urls
 import office.luck.urls
 import office.mail.urls
-import office.messages.urls
 import office.recovery.urls
 import office.registers.urls
 import office.reports.urls
@@ -65,7 +64,6 @@ URLCONFS = (
     office.hourly.urls,
     office.luck.urls,
     office.mail.urls,
-    office.messages.urls,
     office.recovery.urls,
     office.registers.urls,
     office.reports.urls,

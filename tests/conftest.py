@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 import office.urls
 from floats.results.queries.days import finished_days
-from office.board.queries import whole_floor
+from office.board.queries.tiles import whole_floor
 from tests import migrated
 
 # Submissions are registered as the URLconf is imported, and some tests are parametrized by them.

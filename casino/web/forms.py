@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from django import forms
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from rest_framework import serializers
 from rest_framework.fields import empty
 
 from casino.house.models import Staff
 from casino.house.roles import FLOAT_READERS
-from casino.records.operations import Pin
+from casino.records.operations import KeyReused, Pin
 from casino.refusals import Invalid, Refused
 from casino.web import controls, fields
 from casino.web.controls import Control, Pieces, SignerControl, Typed, Unreadable
@@ -24,6 +25,8 @@ from casino.web.submissions import PageOptions, Submission
 from casino.web.unusual import Check, Figure, Question, up_to_par
 
 PAPER = ("paper_number", "happened_at")
+# Tells the browser which half-entered form it may now forget.
+SENT_COOKIE = "pitbook_sent"
 
 
 @dataclass(frozen=True)
@@ -65,19 +68,48 @@ def control_for(name: str, field: serializers.Field, page: PageOptions) -> type[
     return controls.TextArea if controls.TextArea.suits(field) else Control
 
 
-class SubmissionForm:
-    def __init__(
-        self, submission: Submission, page: PageOptions, viewer: Staff, *, drawn_from: str = ""
-    ) -> None:
-        self.submission, self.page, self.viewer = submission, page, viewer
+class FormState:
+    """What a page carries from one try at sending it to the next. `records/form_state.html` draws it."""
+
+    def __init__(self, drawn_from: str = "") -> None:
         self.key = submission_key()
-        self.typed: Typed = {}
-        self.error = ""
         # The stamp of the state that it shows, and who has moved that state since.
         self.drawn_from, self.stale = drawn_from, ""
         # What it is asking about, and the digests of all that it has asked about.
         self.questions: Sequence[Question] = ()
         self.asked: set[str] = set()
+
+    def restore(self, sent: Typed) -> None:
+        self.drawn_from = sent.get("_state", [self.drawn_from])[-1]
+        self.key = submission_key(sent.get("_key", [""])[-1])
+        self.asked = set(sent.get("_asked", [""])[-1].split())
+
+    def unasked(self, questions: Sequence[Question]) -> list[Question]:
+        return [question for question in questions if question.digest not in self.asked]
+
+    def ask(self, questions: Sequence[Question]) -> None:
+        self.questions = questions
+        self.asked |= {question.digest for question in questions}
+
+    def refuse(self, refusal: Refused) -> None:
+        if isinstance(refusal, KeyReused):
+            self.key = submission_key()
+
+    def redirect(self, request: HttpRequest, url: str) -> HttpResponse:
+        """For when it has been recorded."""
+        response = HttpResponseRedirect(url)
+        response.set_cookie(SENT_COOKIE, self.key, samesite="Strict", secure=request.is_secure())
+        return response
+
+
+class SubmissionForm(FormState):
+    def __init__(
+        self, submission: Submission, page: PageOptions, viewer: Staff, *, drawn_from: str = ""
+    ) -> None:
+        super().__init__(drawn_from)
+        self.submission, self.page, self.viewer = submission, page, viewer
+        self.typed: Typed = {}
+        self.error = ""
         unseen = {*submission.subject, *submission.carried, *page.omit}
         self.controls = {
             name: control_for(name, field, page)(name, field, page, self.typed)
@@ -155,11 +187,7 @@ class SubmissionForm:
             if (text := check(Figure(data[name], data, self.page.currency, discreet)))
             if not self._is_proposed(control, data[name])
         ]
-        return [question for question in questions if question.digest not in self.asked]
-
-    def ask(self, questions: Sequence[Question]) -> None:
-        self.questions = questions
-        self.asked |= {question.digest for question in questions}
+        return self.unasked(questions)
 
     def _check_for(self, control: Control) -> Check | None:
         if self.submission.usual is None or self.submission.edits:
@@ -179,6 +207,7 @@ class SubmissionForm:
             self.error = f"{self.error} {message}".strip()
 
     def refuse(self, refusal: Refused) -> None:
+        super().refuse(refusal)
         self.complain(refusal.field, refusal.message)
 
     @property

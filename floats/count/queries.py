@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from django.db.models import Prefetch, Sum, prefetch_related_objects
+from django.db.models import Prefetch, QuerySet, Sum, prefetch_related_objects
 
 from casino.house.models import Day
 from casino.records.issuing import check_unclaimed
@@ -14,6 +14,11 @@ from tables.floor.models import Box, Click, Cover, Period
 from tables.floor.queries import periods_in_order
 
 _COVERS = Prefetch("covers", Cover.objects.standing().select_related("period__shift__day"))
+
+
+def waiting_boxes() -> QuerySet[Box]:
+    """Those that have come off their tables, and that nobody has begun to count."""
+    return Box.objects.filter(stage=Box.Stage.WAITING).select_related("drop_box", "table", "day")
 
 
 def periods_under(box: Box) -> list[Period]:
@@ -66,7 +71,6 @@ def _copies(slip: Record) -> Iterator[Record]:
 
 
 def loose_ends(day: Day) -> list[LooseEnd]:
-    waiting = Box.objects.filter(day=day, stage=Box.Stage.WAITING).select_related("drop_box", "table")
     return [
         LooseEnd(
             "uncounted_box",
@@ -74,5 +78,5 @@ def loose_ends(day: Day) -> list[LooseEnd]:
             f"Box {box} from {described(box)} has not been counted.",
             periods_under(box)[-1].shift,
         )
-        for box in waiting.prefetch_related(_COVERS)
+        for box in waiting_boxes().filter(day=day).prefetch_related(_COVERS)
     ]

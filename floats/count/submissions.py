@@ -12,7 +12,6 @@ from casino.web.unusual import TIMES_OVER, up_to_par
 from floats.count import operations, queries
 from floats.count.models import SoftCount
 from floats.slips.queries import slips_in
-from tables.floor.models import Box
 from tables.floor.serializers import BoxField
 
 
@@ -57,8 +56,7 @@ class SoftCountSubmission(Submission):
         reason = ReasonField(required=False)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
-        waiting = Box.objects.filter(stage=Box.Stage.WAITING).select_related("drop_box", "table", "day")
-        return [(box.pk, f"Box {box} from {box.table}, {box.day}") for box in waiting]
+        return [(box.pk, f"Box {box} from {box.table}, {box.day}") for box in queries.waiting_boxes()]
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         box = given["box"]

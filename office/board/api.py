@@ -1,17 +1,20 @@
-"""The pit board as JSON."""
+"""The pit board, and what is open in each pit, as JSON."""
 
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from casino.house.roles import FLOOR_READERS
 from casino.records import journal
 from casino.web.access import staff_of
+from casino.web.api.base import results_of
 from casino.web.submissions import SUBMISSIONS
-from office.board import queries
-from office.board.queries import Tile
+from office.board.queries.tiles import BOARD_READERS, Tile, board_for
 from office.board.steps import Step
-from tables.floor.models import Game, Phase
+from office.days.queries import Group, open_items
+from tables.floor.models import Game, Phase, Pit
+from tables.floor.queries import find_pit
 
 
 class NextStepSerializer(serializers.Serializer):
@@ -20,7 +23,7 @@ class NextStepSerializer(serializers.Serializer):
     record = serializers.IntegerField(allow_null=True, help_text="The record to sign or recount.")
 
     def get_route(self, step: Step) -> str | None:
-        return f"{SUBMISSIONS[step.entry].path}/" if step.entry else None
+        return f"{SUBMISSIONS[step.submission].path}/" if step.submission else None
 
 
 class ColourInPlaySerializer(serializers.Serializer):
@@ -73,10 +76,39 @@ class BoardSerializer(serializers.Serializer):
 class BoardView(views.APIView):
     """Every table in use: its state, its running figures and its next step."""
 
-    roles = queries.BOARD_READERS
+    roles = BOARD_READERS
 
     @extend_schema(responses=BoardSerializer)
     def get(self, request: Request) -> Response:
         with journal.snapshot():
-            found = queries.board(staff_of(request))
+            found = board_for(staff_of(request))
         return Response(BoardSerializer(found, context={"pits": {pit.pk: pit for pit in found.pits}}).data)
+
+
+class OpenItemSerializer(serializers.Serializer):
+    group = serializers.ChoiceField(Group.choices)
+    subject = serializers.CharField()
+    text = serializers.CharField()
+    record = serializers.IntegerField(allow_null=True)
+
+
+class OpenInAPitSerializer(serializers.Serializer):
+    pit = serializers.CharField()
+    items = OpenItemSerializer(many=True)
+
+
+class OpenItemsView(views.APIView):
+    """What is open in each pit: all that a handover would gather now."""
+
+    roles = FLOOR_READERS
+
+    @extend_schema(
+        parameters=[OpenApiParameter("pit", description="By default, every pit in use.")],
+        responses=results_of("OpenItems", OpenInAPitSerializer),
+    )
+    def get(self, request: Request) -> Response:
+        with journal.snapshot():
+            chosen = find_pit(request.query_params.get("pit"))
+            pits = [chosen] if chosen else Pit.objects.filter(active=True).select_related("shift__day")
+            found = [{"pit": pit.name, "items": open_items(pit)} for pit in pits]
+        return Response({"results": OpenInAPitSerializer(found, many=True).data})

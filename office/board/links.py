@@ -1,6 +1,6 @@
-"""Links to entries, offered only to those who may use them and bringing them back afterwards."""
+"""Links to submissions' pages. Each is offered only to those who may use it, and leads back afterwards."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from casino.house.roles import WORKERS, Roles
 from casino.web.submissions import SUBMISSIONS
-from office.board.steps import RECOUNT, Step
+from office.board.steps import MONEY_STEPS, Step
 
 
 class Link(NamedTuple):
@@ -24,31 +24,51 @@ class Linker(NamedTuple):
     def may(self, code: str) -> bool:
         return not self.roles.isdisjoint(SUBMISSIONS[code].roles)
 
-    def entry(self, code: str, **subject: Any) -> str:
+    def submission(self, code: str, **subject: Any) -> str:
         """Empty for someone who may not use it."""
         return self.to(reverse("submission", args=[code]), **subject) if self.may(code) else ""
 
-    def entries(self, labelled: Iterable[tuple[str, str]], **subject: Any) -> list[Link]:
-        return [Link(label, self.entry(code, **subject)) for code, label in labelled if self.may(code)]
+    def submissions(self, labelled: Iterable[tuple[str, str]], **subject: Any) -> list[Link]:
+        return [Link(label, self.submission(code, **subject)) for code, label in labelled if self.may(code)]
 
     def record(self, pk: int) -> str:
         return self.to(reverse("record", args=[pk]))
 
     def may_take(self, step: Step) -> bool:
         if step.record:
-            return self.may("closing") if step.label == RECOUNT else not self.roles.isdisjoint(WORKERS)
-        return bool(step.entry) and self.may(step.entry)
+            return self.may("closing") if step.is_recount else not self.roles.isdisjoint(WORKERS)
+        return bool(step.submission) and self.may(step.submission)
 
     def step(self, step: Step, **subject: Any) -> str:
         """Empty for someone who may not take it."""
         if not self.may_take(step):
             return ""
-        return (
-            self.record(step.record) if step.record else self.entry(step.entry, **subject | dict(step.chosen))
-        )
+        if step.record:
+            return self.record(step.record)
+        return self.submission(step.submission, **subject | dict(step.chosen))
 
     def steps(self, steps: Iterable[Step], **subject: Any) -> list[Link]:
         return [Link(step.label, self.step(step, **subject)) for step in steps if self.may_take(step)]
 
     def to(self, path: str, **params: Any) -> str:
         return f"{path}?{urlencode({**params, 'next': self.here}, safe='/,')}"
+
+
+def paper_shortcuts(linker: Linker, table: str = "", *, with_money: bool = True) -> list[Link]:
+    """For a table's, a day's or a register's page: the usual paper forms, and a link to the rest."""
+    if linker.roles.isdisjoint(WORKERS):
+        return []
+    at = {"table": table} if table else {}
+    usual = [
+        Link(f"{link.label} from paper", link.url)
+        for link in paper_links(linker, MONEY_STEPS, **at)
+        if with_money
+    ]
+    rest = "Other paper forms" if usual else "Enter a paper form"
+    return [*usual, Link(rest, linker.to(reverse("from-paper"), **at))]
+
+
+def paper_links(linker: Linker, steps: Sequence[Step], **subject: str) -> list[Link]:
+    return linker.steps(
+        (step for step in steps if SUBMISSIONS[step.submission].on_paper), **subject, paper="1"
+    )

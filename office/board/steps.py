@@ -1,16 +1,16 @@
-"""The one thing to do next at a table. This only advises: each operation checks its own rules."""
+"""What to do next at a table or in a pit. This only advises: each operation checks its own rules."""
 
 from typing import NamedTuple
 
 from casino.records.models import Record
 from surveillance.cards.models import Occasion
-from tables.floor.models import Phase
+from tables.floor.models import Phase, Pit
 
 
 class Step(NamedTuple):
     label: str
-    # The entry that does it or, for a step that is a signature, the record to sign.
-    entry: str = ""
+    # The code of the submission that does it or, for a step that is a signature, the record to sign.
+    submission: str = ""
     record: int | None = None
     # Something has been begun or is due, as against a closed table that may simply stay closed.
     pressing: bool = True
@@ -18,15 +18,32 @@ class Step(NamedTuple):
     chosen: tuple[tuple[str, str], ...] = ()
     # The form whose readers may see the record.
     audience: str = ""
+    # The record is a closing sheet that disagrees with the other, so it is recounted and not signed.
+    is_recount: bool = False
 
     @classmethod
     def signing(cls, record: Record) -> "Step":
         return cls(f"Sign {record.label.lower()}", record=record.pk, audience=record.audience)
 
 
-RECOUNT = "Recount"
+START = Step("Start the day", "start-day")
 CLOSE_FROM_PAPER = Step("Close from paper", "closing", chosen=(("paper", "1"),))
 RESEAL = Step("Re-seal cards", "card-check", chosen=(("occasion", Occasion.CLOSE.value),))
+# From paper, the time decides these forms' period, whatever state their table is in now.
+MONEY_STEPS = (Step("Fill", "fill"), Step("Credit", "credit"), Step("Drop", "click"))
+TIMED_STEPS = (
+    Step("Shift count", "shift-count"),
+    Step("Box change", "box-change"),
+    Step("Closing exchange", "exchange"),
+    Step("Chips out", "rating"),
+    Step("Dispute", "dispute"),
+    Step("Incident", "incident"),
+)
+COLOUR_STEPS = (
+    Step("Mark up a colour", "mark-up"),
+    Step("Re-mark a colour", "re-mark"),
+    Step("Cash in a colour", "cash-in"),
+)
 
 
 class Situation(NamedTuple):
@@ -114,3 +131,8 @@ def _getting_ready(table: Situation) -> Step | None:
     if table.float_at_desk:
         return Step("Issue float", "float-issue", pressing=bool(table.wheel or table.cards))
     return None
+
+
+def card_steps(pit: Pit, *, can_return: bool) -> list[Step]:
+    steps = [Step("Pouches out", "pouch-issue")] if pit.shift and pit.shift.day.signed_off is None else []
+    return [*steps, Step("Pouches back", "pouch-return")] if pit.shift and can_return else steps

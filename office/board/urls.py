@@ -1,14 +1,17 @@
 from django.urls import path
 
 from casino.web.api.routes import api_routes
-from office.board import api, paper, table, views, waiting
+from office.board import api
+from office.board.views import inbox, tables
 
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("board/", views.board, name="board"),
-    path("board/tables/<int:pk>/", table.table_page, name="table"),
-    path("from-paper/", paper.from_paper, name="from-paper"),
-    path("waiting/", waiting.waiting, name="waiting"),
-    path("waiting/notices/<int:pk>/", waiting.acknowledge, name="acknowledge"),
+    path("", inbox.home, name="home"),
+    path("board/", tables.board, name="board"),
+    path("board/tables/<int:pk>/", tables.table_page, name="table"),
+    path("from-paper/", tables.from_paper, name="from-paper"),
+    path("waiting/", inbox.waiting, name="waiting"),
+    path("waiting/notices/<int:pk>/", inbox.acknowledge, name="acknowledge"),
+    path("messages/", inbox.message_book, name="messages"),
     api_routes("board", path("board/", api.BoardView.as_view())),
+    api_routes("logbook", path("open-items/", api.OpenItemsView.as_view())),
 ]

@@ -22,7 +22,7 @@ from floats.sheets.models import Count
 from office.days import queries
 from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, SignOff
 from office.days.record_types import DayWithdrawalType, HandoverType, SignOffType
-from tables.colours import following
+from tables.colours.operations import banks
 from tables.disputes import adjustments
 from tables.floor import queries as floor
 from tables.floor.models import Box, Period, Phase, Pit, Table
@@ -194,7 +194,7 @@ def _merge_into(
     ]
     move(moves, cause=cause)
     adjustments.move(shifts, cause=cause)
-    following.move(shifts, cause=cause)
+    banks.move_to_shifts(shifts, cause=cause)
     journal.put(day, date=true_day.date, withdrawn=journal.current().number)
 
 

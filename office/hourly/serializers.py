@@ -1,25 +1,18 @@
-"""An amount is written in the currency of the nearest part around it that has one."""
+"""The hourly routes' answers. `InCurrency` puts its currency in the context, for the amounts inside it."""
 
 from typing import Any, cast
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.house.models import Currency
+from casino.web.fields import MoneyField, as_given
 
 
-@extend_schema_field({"type": "string", "format": "decimal"})
-class Amount(serializers.Field):
-    def to_representation(self, value: int) -> str | None:
-        currency: Currency = self.context["currency"]
-        return currency.plain(value)
-
-
-class Result(Amount):
+class ResultField(MoneyField):
     def __init__(self) -> None:
-        super().__init__(allow_null=True, help_text="Null where it is unknown, and for an inspector.")
+        super().__init__(None, allow_null=True, help_text="Null where it is unknown, and for an inspector.")
 
-    def to_representation(self, value: int) -> str | None:
+    def to_representation(self, value: Any) -> Any:
         return super().to_representation(value) if self.context["shows_results"] else None
 
 
@@ -38,16 +31,16 @@ class HourlyPointSerializer(serializers.Serializer):
     record = serializers.IntegerField()
     at = serializers.DateTimeField()
     is_count = serializers.BooleanField(help_text="A shift count or a closing, and not an estimate.")
-    float = Amount()
-    drop = Amount(help_text="By the clicker, for the day so far.")
-    result = Result()
+    float = MoneyField(None)
+    drop = MoneyField(None, help_text="By the clicker, for the day so far.")
+    result = ResultField()
 
 
 class HourlyCellSerializer(serializers.Serializer):
     hour = serializers.DateTimeField()
     in_play = serializers.BooleanField()
     reading = HourlyPointSerializer(source="point", allow_null=True)
-    change = Result()
+    change = ResultField()
 
 
 class HourlyTableSerializer(AtATable):
@@ -56,10 +49,10 @@ class HourlyTableSerializer(AtATable):
 
 class HourlySumSerializer(serializers.Serializer):
     hour = serializers.DateTimeField()
-    float = Amount(allow_null=True)
-    drop = Amount(allow_null=True)
-    result = Result()
-    change = Result()
+    float = MoneyField(None, allow_null=True)
+    drop = MoneyField(None, allow_null=True)
+    result = ResultField()
+    change = ResultField()
     unknown = serializers.IntegerField(help_text="Tables in play with no figure yet, which are left out.")
     carried = serializers.IntegerField(help_text="Tables in play whose figure is from an earlier hour.")
 
@@ -76,18 +69,18 @@ class HourlySerializer(serializers.Serializer):
 
 
 @extend_schema_field({"type": "object", "additionalProperties": {"type": "integer"}, "example": {"25": 80}})
-class Chips(serializers.Field):
+class ChipsField(serializers.Field):
     def to_representation(self, value: dict[int, int]) -> dict[str, int]:
-        return {self.context["currency"].plain(face): pieces for face, pieces in value.items()}
+        return as_given(value, self.context["currency"].decimals)
 
 
 class FloatEstimateSerializer(AtATable):
-    par = Amount()
-    left = Amount(help_text="The last count or reading, with the slips and the clicker since.")
+    par = MoneyField(None)
+    left = MoneyField(None, help_text="The last count or reading, with the slips and the clicker since.")
     low = serializers.BooleanField()
-    values_low = serializers.ListField(child=Amount(), help_text="Chip values that are running out.")
-    coming = Amount(help_text="In fills that have been asked for and not yet signed for.")
-    fill = Chips(help_text="Whole stacks that would restore par, as POST fills/ takes them.")
+    values_low = serializers.ListField(child=MoneyField(None), help_text="Chip values that are running out.")
+    coming = MoneyField(None, help_text="In fills that have been asked for and not yet signed for.")
+    fill = ChipsField(help_text="Whole stacks that would restore par, as POST fills/ takes them.")
 
 
 class TableReportLineSerializer(serializers.Serializer):
@@ -96,19 +89,19 @@ class TableReportLineSerializer(serializers.Serializer):
     title = serializers.CharField()
     record = serializers.IntegerField(allow_null=True, help_text="Null for a run of clicker entries.")
     by = serializers.CharField()
-    amount = Amount()
-    drop = Amount(help_text="By the clicker, for the day so far.")
-    result = Result()
+    amount = MoneyField(None)
+    drop = MoneyField(None, help_text="By the clicker, for the day so far.")
+    result = ResultField()
 
 
 class TableReportPeriodSerializer(serializers.Serializer):
     period = serializers.IntegerField(source="period.pk")
     shift = serializers.CharField(source="period.shift.name")
-    opening = Amount()
-    fills = Amount()
-    credits = Amount()
-    drop = Amount()
-    closing = Amount(allow_null=True)
+    opening = MoneyField(None)
+    fills = MoneyField(None)
+    credits = MoneyField(None)
+    drop = MoneyField(None)
+    closing = MoneyField(None, allow_null=True)
     lines = TableReportLineSerializer(many=True)
 
 

@@ -26,7 +26,7 @@ from casino.records.models import Line, LostSerials, Record
 from casino.records.queries import forms_for, readable
 from casino.records.record_types import RecordType
 from casino.refusals import Invalid
-from office.board.queries import BOARD_READERS
+from office.board.queries.tiles import BOARD_READERS
 from surveillance.cards.models import Place, Pouch
 from surveillance.cards.record_types import CARD_READERS
 from surveillance.seals import queries as seals

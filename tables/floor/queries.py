@@ -16,7 +16,7 @@ from django.db.models import BigIntegerField, Exists, Model, OuterRef, Q, QueryS
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from casino.house import rows
+from casino.house import lookups, rows
 from casino.house.models import Day, House, Player, Shift, Staff, long_date
 from casino.house.queries import clock_day, cut_over, latest_day
 from casino.records import journal
@@ -239,6 +239,15 @@ def shifts_due_by(moment: datetime) -> list[Shift]:
         for shift in recent.select_related("day").order_by("day__date", "position")
         if shift.day.date < day or (shift.starts < first, shift.starts) <= (time < first, time)
     ]
+
+
+def find_pit(name: str | None) -> Pit | None:
+    """By a name in any case or accents. None if no name is given."""
+    pit = next(iter(lookups.named(Pit.objects.all(), "name", name)), None) if name else None
+    if name and pit is None:
+        names = ", ".join(Pit.objects.values_list("name", flat=True))
+        raise Invalid(f"There is no pit “{name[:40]}”. The pits are: {names}.", field="pit")
+    return pit
 
 
 def pits_ahead_of(now: datetime) -> set[int]:

@@ -10,7 +10,7 @@ from django.urls import resolve
 
 from casino.house.roles import Role
 from casino.records import journal
-from office.board.queries import BOARD_READERS
+from office.board.queries.tiles import BOARD_READERS
 from surveillance.seals import queries as seals
 from tests.board.reading import links, text_of, words
 from tests.board.states import SIGNED_OFF, STATES

@@ -2,7 +2,7 @@
 
 import pytest
 
-from office.board import queries
+from office.board.queries import tiles
 from tests import worked_day
 from tests.board.reading import words
 
@@ -10,7 +10,7 @@ from tests.board.reading import words
 @pytest.fixture
 def step(pit):
     def of(table):
-        (tile,) = queries.board(pit.person("101"), name=table).tiles
+        (tile,) = tiles.board_for(pit.person("101"), name=table).tiles
         return tile.step and tile.step.label
 
     return of

@@ -16,7 +16,7 @@ from floats.results.queries.days import results_by_day
 from floats.sheets import queries as sheets
 from office.analysis.operations import keep_figures
 from office.analysis.queries import read_results
-from office.board.queries import board
+from office.board.queries.tiles import board_for
 from office.reports.figures import Span
 from office.reports.queries.reports import summarise
 from tables.disputes.queries import reports as disputes
@@ -67,7 +67,7 @@ def check_chips(pit, table):
 
 
 def check_board(pit, days):
-    tiles = {tile.name: tile for tile in board(pit.person("601")).tiles}
+    tiles = {tile.name: tile for tile in board_for(pit.person("601")).tiles}
     for table in days.tables:
         tile = tiles[table.name]
         expected = (

@@ -5,14 +5,14 @@ from datetime import timedelta
 import pytest
 
 from floats.results.queries.board import running_results
-from office.board.queries import board
+from office.board.queries.tiles import board_for
 from tests.floats.test_paper_order import PAR, hundreds, on
 from tests.logbook.desk import hours, read
 from tests.pages.posting import by, visit
 
 
 def tile(pit):
-    return next(each for each in board(pit.person("601")).tiles if each.name == "AR1")
+    return next(each for each in board_for(pit.person("601")).tiles if each.name == "AR1")
 
 
 @pytest.mark.both_databases

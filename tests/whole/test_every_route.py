@@ -10,7 +10,7 @@ from casino.house.models import ApiToken
 from casino.records import journal
 from casino.web import pdf
 from floats.results.queries.days import finished_days
-from office.board.queries import whole_floor
+from office.board.queries.tiles import whole_floor
 from tests.api.caller import Caller, signed_in
 from tests.browsing import serious_findings, sign_in_as
 from tests.pages.posting import OWN_PIN

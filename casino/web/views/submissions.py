@@ -16,19 +16,16 @@ from casino.house.models import Currency, Staff
 from casino.house.queries import require
 from casino.house.roles import EVERYONE
 from casino.records.models import JournalEntry, Record
-from casino.records.operations import KeyReused, Signer, refresh
+from casino.records.operations import Signer, refresh
 from casino.records.record_types import check_readable
 from casino.refusals import Invalid, PinNeeded, Refused
 from casino.web import controls, drafts, links, redirects
 from casino.web.access import allow, staff_of
 from casino.web.controls import Typed
-from casino.web.forms import PAPER, SubmissionForm, submission_key
+from casino.web.forms import PAPER, SubmissionForm
 from casino.web.staleness import Stale
 from casino.web.submissions import SUBMISSIONS, PageOptions, Submission
 from casino.web.unusual import Unusual
-
-# Tells the browser which half-entered form it may now forget.
-SENT_COOKIE = "pitbook_sent"
 
 
 @dataclass
@@ -134,9 +131,7 @@ class SubmissionPage:
         self.form = SubmissionForm(self.submission, self._page(), self.staff, drawn_from=stamp)
 
     def _fill_in(self, typed: Typed) -> None:
-        self.form.drawn_from = typed.get("_state", [self.form.drawn_from])[-1]
-        self.form.key = submission_key(typed.get("_key", [""])[-1])
-        self.form.asked = set(typed.get("_asked", [""])[-1].split())
+        self.form.restore(typed)
         self.form.typed.update(typed)
 
     def respond(self) -> HttpResponse:
@@ -153,8 +148,6 @@ class SubmissionPage:
             return self._show(unusual.status)
         except Refused as refusal:
             self.form.refuse(refusal)
-            if isinstance(refusal, KeyReused):
-                self.form.key = submission_key()
             return self._show(refusal.status)
 
     def _catch_up(self, stale: Stale) -> None:
@@ -224,11 +217,8 @@ class SubmissionPage:
         )
         if self.keeps_drafts and "signer" in data:
             drafts.erase(data["signer"], self.topic, key=self.form.key)
-        response = HttpResponseRedirect(
-            redirects.after_submission(self.request, self.submission, answer, self.onward)
-        )
-        response.set_cookie(SENT_COOKIE, self.form.key, samesite="Strict", secure=self.request.is_secure())
-        return response
+        onward = redirects.after_submission(self.request, self.submission, answer, self.onward)
+        return self.form.redirect(self.request, onward)
 
     def _author(self) -> Signer:
         control = self.form.controls["signer"]

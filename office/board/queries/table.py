@@ -1,18 +1,32 @@
-"""All that can be written at one table as it stands, by the checks that the operations themselves make."""
+"""For a table's own page: what can be written there now, by the operations' checks, and what has been."""
 
 from collections.abc import Callable, Iterable
 
+from django.db.models import Q
+
+from casino.house.models import Staff
+from casino.records import queries as records
 from casino.records.issuing import check_day_is_open, check_unclaimed
+from casino.records.models import Record
 from casino.refusals import Refused
 from floats.sheets import queries as sheets
-from office.board import pits
-from office.board.queries import Tile
+from office.board.queries.tiles import Tile, can_follow, float_currencies
 from office.board.steps import CLOSE_FROM_PAPER, RESEAL, Step
-from office.board.supplies import float_currencies
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
 from tables.floor import queries as floor
 from tables.floor.models import Game, Phase, Table
+
+MOST_RECORDS = 50
+
+
+def recent_records(staff: Staff, table: Table) -> list[Record]:
+    """This period's records, what has been done since it ended, and anything older that is still unsigned."""
+    mine = records.readable(staff).filter(table=table)
+    if table.period:
+        since = Q(period=None, entry__gte=table.period.entry)
+        mine = mine.filter(Q(period=table.period) | since | Q(pk__in=records.pending().values("pk")))
+    return list(mine.order_by("-pk")[: MOST_RECORDS + 1])
 
 
 def forms_at(tile: Tile, table: Table) -> list[Step]:
@@ -40,6 +54,26 @@ def forms_at(tile: Tile, table: Table) -> list[Step]:
     ]
 
 
+def _while_closed(tile: Tile, table: Table) -> list[Step]:
+    wheel = {
+        "unknown": [Step("Record seals", "seals-setup")],
+        "held": [Step("Clear hold", "seal-clearance")],
+        "sealed": [Step("Unseal wheel", "seal-removal")],
+        "unsealed": [Step("Seal wheel", "seal-placing")],
+    }.get(tile.wheel, [])
+    if table.float_id is None:
+        return [*wheel, Step("Issue float", "float-issue")]
+    exchange = [Step("Exchange to par", "exchange")] if table.pk in sheets.awaiting_exchange() else []
+    return [Step("Open table", "opening"), *exchange, Step("Return float", "float-return"), *wheel]
+
+
+def _cards(tile: Tile, table: Table) -> list[Step]:
+    if tile.cards in ("", "none"):
+        return [Step("Draw pouch", "pouch-draw")] if tile.cards else []
+    is_over = table.pit.shift and floor.current_shift(table).day.signed_off
+    return [RESEAL if is_over else Step("Cards", "card-check")]
+
+
 def play_at(tile: Tile, table: Table) -> list[Step]:
     """What is noted of the play itself. A dispute or an incident may be written up after the close."""
     afterwards = [Step("Dispute", "dispute"), Step("Incident", "incident")]
@@ -64,38 +98,18 @@ def faults_at(table: Table) -> list[Step]:
     ]
 
 
-def sift(steps: Iterable[Step], table: Table) -> tuple[list[Step], list[str]]:
-    """Those that would be accepted now, and why the others would not."""
+def split_by_checks(steps: Iterable[Step], table: Table) -> tuple[list[Step], list[str]]:
+    """The steps that would be accepted now, and why the others would not."""
     possible, reasons = [], []
     for step in steps:
         try:
-            for check in _CHECKS.get(step.entry, ()):
+            for check in _CHECKS.get(step.submission, ()):
                 check(table)
         except Refused as refusal:
             reasons.append(refusal.message)
         else:
             possible.append(step)
     return possible, list(dict.fromkeys(reasons))
-
-
-def _while_closed(tile: Tile, table: Table) -> list[Step]:
-    wheel = {
-        "unknown": [Step("Record seals", "seals-setup")],
-        "held": [Step("Clear hold", "seal-clearance")],
-        "sealed": [Step("Unseal wheel", "seal-removal")],
-        "unsealed": [Step("Seal wheel", "seal-placing")],
-    }.get(tile.wheel, [])
-    if table.float_id is None:
-        return [*wheel, Step("Issue float", "float-issue")]
-    exchange = [Step("Exchange to par", "exchange")] if table.pk in sheets.awaiting_exchange() else []
-    return [Step("Open table", "opening"), *exchange, Step("Return float", "float-return"), *wheel]
-
-
-def _cards(tile: Tile, table: Table) -> list[Step]:
-    if tile.cards in ("", "none"):
-        return [Step("Draw pouch", "pouch-draw")] if tile.cards else []
-    is_over = table.pit.shift and floor.current_shift(table).day.signed_off
-    return [RESEAL if is_over else Step("Cards", "card-check")]
 
 
 def _day_is_open(table: Table) -> None:
@@ -106,21 +120,25 @@ def _unclaimed(claim: str) -> Callable[[Table], None]:
     return lambda table: check_unclaimed(f"{claim}-{table.pk}")
 
 
+def _float_unclaimed(table: Table) -> None:
+    check_unclaimed(sheets.float_claim(table))
+
+
 def _float_is_free(table: Table) -> None:
     if table.currency_id not in float_currencies():
         raise Refused(f"The cash desk has no {table.currency} float that is free to go out.")
 
 
 def _may_open(table: Table) -> None:
-    sheets.check_may_open(table, floor.current_shift(table).day)
-    sheets.check_nothing_unsigned(table, sheets.EXCHANGE, "float_return", to="open")
+    sheets.check_may_begin_opening(table, floor.current_shift(table).day)
 
 
 def _may_count(table: Table) -> None:
-    shift, pit = sheets.check_may_count(table, to="be counted").shift, floor.pit_shift(table.pit)
-    if shift.order > pit.order:
+    period = sheets.check_may_count(table, to="be counted")
+    shift = period.shift
+    if sheets.is_ahead_of_its_pit(table, period):
         raise Refused(f"{table} has been counted into {shift}. Its next count waits for the handover.")
-    if shift == pit and not pits.can_follow(shift):
+    if shift == floor.pit_shift(table.pit) and not can_follow(shift):
         raise Refused(f"{table} cannot be counted into {floor.describe_next_shift(shift)} yet.")
 
 
@@ -141,8 +159,8 @@ _CHECKS: dict[str, tuple[Callable[[Table], object], ...]] = {
     "seal-placing": (seals.check_placeable,),
     "pouch-draw": (_day_is_open, cards.pouches_to_draw),
     "card-check": (_may_check_cards,),
-    "float-issue": (_day_is_open, _unclaimed("float-at"), _float_is_free),
-    "float-return": (_unclaimed("float-at"),),
+    "float-issue": (_day_is_open, _float_unclaimed, _float_is_free),
+    "float-return": (_float_unclaimed,),
     "opening": (_day_is_open, _may_open),
     "shift-count": (_may_count,),
     "closing": (_sheet_is_due,),

@@ -21,4 +21,4 @@ def print_sheet(table: Table, day: Day, *, by: Staff) -> Printout:
         "printed_by": str(by),
         "printed_at": timezone.now(),
     }
-    return Printout("paper/table_report.html", House.get(), f"Table report, {table}, {day}", anchor, context)
+    return Printout("hourly/paper.html", House.get(), f"Table report, {table}, {day}", anchor, context)

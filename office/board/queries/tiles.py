@@ -1,39 +1,42 @@
-"""The floor as one person sees it, in a fixed number of lean queries however many tables there are."""
+"""The board as one person sees it, in a fixed number of lean queries however many tables there are."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from datetime import date, timedelta
+from functools import cache, cached_property, lru_cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from casino.house.models import Currency, Staff
+from casino.house.models import Currency, Day, Float, Shift, Staff
+from casino.house.queries import latest_day
 from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role
 from casino.records import journal
 from casino.records import queries as records
 from casino.records.models import Record
-from casino.records.record_types import readable_by
+from casino.records.record_types import RECORD_TYPES, readable_by
 from floats.results.queries.board import RunningResult, running_results
+from floats.sheets.models import Exchange, FloatMove
 from floats.sheets.queries import awaiting_exchange
-from office.board import pits
-from office.board.steps import RECOUNT, Situation, Step, next_step
-from office.board.supplies import Supplies, float_currencies
+from office.board.steps import START, Situation, Step, card_steps, next_step
+from office.days.models import Handover
 from office.days.queries import day_to_start
 from surveillance.cards import queries as cards
+from surveillance.cards.models import Movement, Place, Pouch, PouchLine, Spares
 from surveillance.seals import queries as seals
 from tables.colours import queries as colours
 from tables.colours.queries import Marker
 from tables.disputes.models import DisputeStanding
 from tables.disputes.queries.deadlines import UNCLOSED
 from tables.floor.models import Phase, Pit, Table
+from tables.floor.queries import next_shift_today
 from tables.logbook.queries import barred_at_tables
 
 # Dealers, chippers and cashiers see where each table stands, but none of its figures.
 BOARD_READERS = FLOOR_READERS | PIT_STAFF | {Role.CASHIER}
-
 IN_PLAY = (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
 _PUTTING_AWAY = ("closing_sheet", "chip_summary", "exchange", "float_return", "seal_placing")
 _GETTING_READY = ("seal_removal", "pouch_draw", "float_issue")
@@ -42,13 +45,12 @@ _COLUMNS = (
     *("phase", "lid_locked", "period__followed_by", "float", "dealer__name", "inspector__name"),
     *("period__shift__day__date", "period__shift__position", "period__shift__day__signed_off"),
 )
-
-# Screens that ask together wait for one reading. Each making its own would slow them all.
+# Screens that refresh together wait for one read of the floor. If each made its own, all would be slower.
 _one_reader = Lock()
 
 
 class Tile(NamedTuple):
-    """All that the board says of a table. Being hashable, it is also the key to its own rendering."""
+    """All that the board says of a table. It is hashable, so it is also the cache key of its HTML."""
 
     id: int
     name: str
@@ -97,7 +99,7 @@ class Board:
     pit_steps: Mapping[int, Sequence[Step]]
 
 
-def board(staff: Staff, **only: Any) -> Board:
+def board_for(staff: Staff, **only: Any) -> Board:
     """`only` filters the tables, which are otherwise all those in use."""
     with journal.snapshot():
         if only:
@@ -113,16 +115,17 @@ def board(staff: Staff, **only: Any) -> Board:
 
 @lru_cache(maxsize=2)
 def whole_floor(anchor: str, minute: str) -> "_Floor":
-    """Every screen asks after each change, and one reading serves them all until the next.
+    """Every screen refreshes after each change, and one read serves them all until the next.
 
-    All that it holds is in the journal, but for bars that lapse by the clock.
+    The arguments are only the cache key. All that it holds is in the journal, except that bars lapse by the
+    clock.
     """
     floor = _Floor({"active": True})
     floor.read_pits()
     return floor
 
 
-def totals(tiles: Iterable[Tile]) -> list[Total]:
+def totals_of(tiles: Iterable[Tile]) -> list[Total]:
     played: dict[Currency, list[Tile]] = {}
     for tile in tiles:
         if tile.drop is not None:
@@ -135,13 +138,32 @@ def totals(tiles: Iterable[Tile]) -> list[Total]:
     return found
 
 
+def can_follow(shift: Shift) -> bool:
+    """Whether the next shift can be entered: it is not signed off, nor beyond the clock's tomorrow."""
+    if next_shift_today(shift):
+        return shift.day.signed_off is None
+    if day := Day.objects.filter(date=shift.day.date + timedelta(days=1)).first():
+        return day.signed_off is None
+    return shift.day.date < latest_day(timezone.now())
+
+
+def float_currencies(unsigned: Collection[str] | None = None) -> set[int]:
+    """The ids of the currencies in which the desk has a free float. Giving `unsigned` saves subqueries."""
+    floats = Float.objects.filter(active=True, table__isnull=True)
+    if unsigned is None or any(RECORD_TYPES[code].body in (FloatMove, Exchange) for code in unsigned):
+        pending = records.pending().values("pk")
+        floats = floats.exclude(pk__in=FloatMove.objects.filter(record__in=pending).values("float"))
+        floats = floats.exclude(pk__in=Exchange.objects.filter(record__in=pending).values("float"))
+    return set(floats.values_list("currency", flat=True))
+
+
 class _Viewer(NamedTuple):
     reads_floor: bool
     reads_results: bool
     audiences: tuple[str, ...]
 
     def sees(self, step: Step) -> Step:
-        """With no way to a record that they may not read."""
+        """The step, without its record if they may not read that."""
         return step if step.audience in self.audiences else step._replace(record=None)
 
 
@@ -157,27 +179,27 @@ class _Floor:
         self.disputes, self.bars = _disputes(), _bars()
         self.wheels, self.cards = seals.states(), cards.states()
         self.unsigned = set(records.pending().values_list("form", flat=True))
-        self.to_sign, self.supplies = _to_sign() if self.unsigned else {}, Supplies(self.unsigned)
+        self.to_sign, self.pouches = _steps_to_sign() if self.unsigned else {}, _Pouches(self.unsigned)
         self.at_desk = float_currencies(self.unsigned)
-        shut = [row.pk for row in self.rows if row.phase == Phase.CLOSED and row.period__shift__day__date]
-        self.exchanges = awaiting_exchange() if shut else set()
-        self.last_forms = _last_forms(shut) if shut else {}
+        closed = [row.pk for row in self.rows if row.phase == Phase.CLOSED and row.period__shift__day__date]
+        self.exchanges = awaiting_exchange() if closed else set()
+        self.last_forms = _last_forms(closed) if closed else {}
         self.pit_steps: dict[int, list[Step]] = {}
         self._tiles: dict[_Viewer, list[Tile]] = {}
 
     def read_pits(self) -> None:
-        handovers = pits.unsigned_handovers() if "handover" in self.unsigned else {}
+        handovers = _unsigned_handovers() if "handover" in self.unsigned else {}
         # Most pits are in the same shift.
-        shift_steps = cache(partial(pits.shift_steps, due=day_to_start()))
+        steps_in = cache(partial(_shift_steps, due=day_to_start()))
         for pit in self.pits:
             rows = [row for row in self.rows if row.pit == pit.pk]
             steps = self.pit_steps[pit.pk] = []
             if any(row.packs for row in rows):
-                steps += pits.card_steps(pit, can_return=pit.pk in self.supplies.to_return)
+                steps += card_steps(pit, can_return=pit.pk in self.pouches.to_return)
             if pit.pk in handovers:
                 steps.append(handovers[pit.pk])
             else:
-                steps += shift_steps(pit.shift, idle=all(row.phase == Phase.CLOSED for row in rows))
+                steps += steps_in(pit.shift, idle=all(row.phase == Phase.CLOSED for row in rows))
 
     def tiles_for(self, viewer: _Viewer) -> Sequence[Tile]:
         if viewer not in self._tiles:
@@ -219,14 +241,14 @@ class _Floor:
         return self.running.get(row.pk, RunningResult(drop=0, result=None, low=False))
 
     def _signing(self, table: int, viewer: _Viewer) -> Step | None:
-        moving = self.supplies.moving.get(table)
+        moving = self.pouches.moving.get(table)
         step = self.to_sign.get(table) or (Step.signing(moving) if moving else None)
         return viewer.sees(step) if step else None
 
     def _no_pouch(self, row: Any, viewer: _Viewer) -> Step | None:
-        if (row.pit, row.packs) in self.supplies.to_draw:
+        if (row.pit, row.packs) in self.pouches.to_draw:
             return None
-        if coming := self.supplies.coming.get(row.pit):
+        if coming := self.pouches.coming.get(row.pit):
             return viewer.sees(Step.signing(coming))
         pit = self.by_key[row.pit]
         # A table that is counted into a new day before its pit gets there has to wait for the handover.
@@ -245,7 +267,7 @@ class _Floor:
             phase=row.phase,
             wheel=self.wheels.get(row.pk, "unknown" if row.has_wheel else ""),
             cards=pouch,
-            pouch_sealed=row.pk in self.supplies.sealed,
+            pouch_sealed=row.pk in self.pouches.sealed,
             no_pouch=self._no_pouch(row, viewer) if pouch == "none" else None,
             has_float=row.float is not None,
             float_at_desk=row.currency in self.at_desk,
@@ -261,7 +283,56 @@ class _Floor:
         )
 
 
-def _to_sign() -> dict[int | None, Step]:
+class _Pouches:
+    """Where the pouches of cards are, as far as the next steps depend on it."""
+
+    def __init__(self, unsigned: Collection[str]) -> None:
+        """`unsigned` holds the codes of the forms that are waiting for signatures."""
+        is_moving = any(PouchLine in RECORD_TYPES[code].lines for code in unsigned)
+        moving = cards.pending_lines().select_related("record") if is_moving else []
+        lines = {line.number: line.record for line in moving}
+        # Pits and packs of the pouches that can be drawn, and the pits that have something to send back.
+        self.to_draw: set[tuple[int, int]] = set()
+        self.to_return = set(Spares.objects.filter(packs__gt=0).values_list("pit", flat=True))
+        # Tables whose pouch has not been opened, and those whose pouch is on an unsigned page of the book.
+        self.sealed: set[int] = set()
+        self.moving: dict[int, Record] = {}
+        out = Pouch.objects.filter(place__in=(Place.PIT, Place.TABLE))
+        for number, seal, packs, pit, table, its_pit in out.values_list(
+            "number", "seal", "packs", "pit", "table", "table__pit"
+        ):
+            if number in lines:
+                self.moving[table] = lines[number]
+            elif table is None:
+                self.to_draw.add((pit, packs))
+                self.to_return.add(pit)
+            elif seal:
+                self.sealed.add(table)
+                self.to_return.add(its_pit)
+
+    @cached_property
+    def coming(self) -> dict[int | None, Record]:
+        """By pit, an unsigned issue of pouches. It is read only if a table has none to draw."""
+        pending = records.pending().values("pk")
+        issues = Movement.objects.filter(record__in=pending, kind=Movement.Kind.ISSUE)
+        return {issue.pit_id: issue.record for issue in issues.select_related("record")}
+
+
+def _unsigned_handovers() -> dict[int, Step]:
+    waiting = Handover.objects.filter(record__in=records.pending().values("pk")).select_related("record")
+    return {each.pit_id: Step.signing(each.record.standing.awaiting or each.record) for each in waiting}
+
+
+def _shift_steps(shift: Shift | None, *, idle: bool, due: date) -> list[Step]:
+    """`due` is the day that would be started. A pit with a table open reaches it by a handover instead."""
+    if shift is None:
+        return [START]
+    is_over = idle and shift.day.signed_off is not None
+    steps = [] if is_over or not can_follow(shift) else [Step("Hand over", "handover")]
+    return [*steps, START] if idle and shift.day.date < due else steps
+
+
+def _steps_to_sign() -> dict[int | None, Step]:
     """Each table's oldest form that waits for people. The count room's and corrections hold no table up."""
     waiting = records.pending().filter(standing__awaiting=None, is_correction=False)
     rows = waiting.values_list("table", "pk", "label", "audience", "standing__blocked", "standing__partner")
@@ -269,8 +340,8 @@ def _to_sign() -> dict[int | None, Step]:
     for table, pk, label, audience, blocked, partner in rows.reverse():
         # Of the forms that cannot be signed, only two closing sheets that disagree lead to their own page.
         if audience != "soft_count" and (partner or not blocked):
-            verb = RECOUNT if blocked else f"Sign {label.lower()}"
-            steps[table] = Step(verb, record=pk, audience=audience)
+            verb = "Recount" if blocked else f"Sign {label.lower()}"
+            steps[table] = Step(verb, record=pk, audience=audience, is_recount=bool(blocked))
     return steps
 
 

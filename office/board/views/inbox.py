@@ -1,0 +1,246 @@
+"""What is waiting for a person or a pit: each role's home, Waiting for me, and the message book."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from casino.house.models import Staff
+from casino.house.queries import active_staff
+from casino.house.roles import EVERYONE, FLOOR_READERS, MANAGERS, PIT_STAFF, WORKERS, Role
+from casino.records import queries as records
+from casino.records.models import Notice
+from casino.records.record_types import readable_by
+from casino.refusals import Refused
+from casino.web.access import allow, staff_of
+from casino.web.actions import Acknowledge
+from casino.web.forms import submission_key
+from casino.web.live import render_live
+from casino.web.pagination import paginate
+from casino.web.redirects import back_url
+from floats.count.queries import waiting_boxes
+from office.board.links import Link, Linker
+from office.days.queries import (
+    ahead_of_the_clock,
+    days_to_sign_off,
+    last_handover,
+    open_items_besides_messages,
+)
+from surveillance.audit import queries as audit
+from surveillance.audit.operations.logs import DECIDERS
+from surveillance.seals.models import Wheel
+from tables.floor.models import Pit
+from tables.floor.queries import find_pit
+from tables.logbook import queries as logbook
+from tables.logbook.submissions import ADDRESSEES
+
+NOTICES_A_PAGE = 50
+FINISHED_MESSAGES_SHOWN = 8
+# What each role begins from here, rather than from a table on the board.
+STARTS: dict[str, list[tuple[str, str]]] = {
+    Role.CASHIER: [
+        ("float-issue", "Issue a float"),
+        ("exchange", "Closing exchange"),
+        ("float-return", "Take a float back"),
+        ("cash-out", "Cash a player out"),
+        ("desk-buy-in", "Buy-in at the desk"),
+    ],
+    Role.SURVEILLANCE: [
+        ("pouch-issue", "Issue pouches"),
+        ("pouch-return", "Take pouches back"),
+        ("pouch-stock", "Stock pouches"),
+        ("pouch-cancel", "Cancel pouches"),
+        ("pouch-hold", "Hold a pouch"),
+        ("pouch-release", "Release a pouch"),
+        ("seal-removal", "Unseal a wheel"),
+        ("seal-placing", "Seal a wheel"),
+    ],
+    Role.PIT_BOSS: [
+        ("pouch-issue", "Issue pouches"),
+        ("pouch-return", "Take pouches back"),
+        ("pouch-cancel", "Cancel pouches"),
+        ("pouch-hold", "Hold a pouch"),
+        ("pouch-release", "Release a pouch"),
+    ],
+}
+# A manager stands in when no surveillance is on duty.
+STARTS |= {role: [*STARTS[Role.SURVEILLANCE], ("move-back", "Move a pit back")] for role in sorted(MANAGERS)}
+# Where a notice that is about no record leads.
+NOTICE_PAGES = {"wheel_bias": "wheels", "luck": "luck"}
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    title: str
+    detail: str
+    link: Link
+
+
+@allow(EVERYONE)
+def home(request: HttpRequest) -> HttpResponse:
+    staff = staff_of(request)
+    if staff.holds(MANAGERS):
+        return redirect("overview")
+    if staff.holds(PIT_STAFF):
+        return redirect("board")
+    return redirect("days" if staff.holds({Role.AUDITOR}) else "waiting")
+
+
+@allow(EVERYONE)
+def waiting(request: HttpRequest) -> HttpResponse:
+    """Waiting for me: records to sign, notices to acknowledge, and the work that is this role's alone."""
+    findings = audit.queue_version() if staff_of(request).holds(DECIDERS) else ""
+    return render_live(request, "board/waiting.html", lambda: _waiting_context(request), also=findings)
+
+
+def _waiting_context(request: HttpRequest) -> dict[str, Any]:
+    staff = staff_of(request)
+    linker, readable = Linker(staff.roles, request.path), readable_by(staff)
+    page = paginate(request, records.open_notices_for(staff), NOTICES_A_PAGE)
+    starts = dict(start for role, some in STARTS.items() if role in staff.roles for start in some)
+    return {
+        "rounds": [(each, _signing_url(each, linker)) for each in records.rounds_for(staff)],
+        "notices": [(notice, _notice_url(notice, readable, linker), submission_key()) for notice in page],
+        "page": page,
+        "urgent": records.urgent_count(staff),
+        "boxes": _boxes(linker) if staff.holds({Role.COUNT_TEAM}) else [],
+        "findings": _findings() if staff.holds(DECIDERS) else [],
+        "decisions": _decisions(staff, linker),
+        "starts": [
+            *linker.submissions([*starts.items(), ("incident", "Report an incident")]),
+            *([Link("Enter a paper form", linker.to(reverse("from-paper")))] if staff.holds(WORKERS) else []),
+        ],
+    }
+
+
+def _signing_url(found: records.Round, linker: Linker) -> str:
+    keys = ",".join(str(record.pk) for record in found.records)
+    return linker.to(reverse("sign"), records=keys, place=found.place.code)
+
+
+def _notice_url(notice: Notice, readable: list[str], linker: Linker) -> str:
+    if notice.record is None:
+        page = NOTICE_PAGES.get(notice.kind)
+        return reverse(page) if page else ""
+    return linker.record(notice.record.pk) if notice.record.audience in readable else ""
+
+
+def _boxes(linker: Linker) -> list[Task]:
+    return [
+        Task(
+            f"box-{box.pk}",
+            f"Box {box}",
+            f"From {box.table}, {box.day}",
+            Link("Count", linker.submission("soft-count", box=box.pk)),
+        )
+        for box in waiting_boxes()
+    ]
+
+
+def _findings() -> list[Task]:
+    return [
+        Task(
+            f"log-{each.log_id}",
+            each.name,
+            each.in_words,
+            Link("Decide", reverse("round-log", args=[each.log_id])),
+        )
+        for each in audit.queues()
+    ]
+
+
+def _decisions(staff: Staff, linker: Linker) -> list[Task]:
+    if not staff.holds(MANAGERS):
+        return []
+    held = Wheel.objects.filter(held_by__isnull=False).values_list("table", "table__name", "held_for")
+    return [
+        *(
+            Task(
+                f"held-{pk}",
+                f"{name} is held",
+                why,
+                Link("Clear hold", linker.submission("seal-clearance", table=name)),
+            )
+            for pk, name, why in held
+        ),
+        *(
+            Task(
+                f"ahead-{day.pk}",
+                str(day),
+                "This day is ahead of the clock. Check the clock.",
+                Link("Withdraw the day", linker.submission("withdraw-day", day=day.date)),
+            )
+            for day in ahead_of_the_clock()
+        ),
+        *(
+            Task(
+                f"day-{day.pk}",
+                str(day),
+                "No table is open, and every box is counted.",
+                Link("Sign off", linker.submission("sign-off", day=day.date)),
+            )
+            for day in days_to_sign_off()
+        ),
+    ]
+
+
+@allow(WORKERS)
+@require_POST
+def acknowledge(request: HttpRequest, pk: int) -> HttpResponse:
+    staff = staff_of(request)
+    notice = get_object_or_404(records.readable_notices(staff), pk=pk)
+    key, note = submission_key(request.POST.get("_key", "")), request.POST.get("note", "").strip()
+    try:
+        Acknowledge().submit(by=staff, key=key, data={"notice": notice, "note": note})
+    except Refused as refusal:
+        messages.error(request, refusal.message)
+    else:
+        messages.success(request, "Acknowledged.")
+    return redirect(back_url(request, "waiting"))
+
+
+@allow(FLOOR_READERS)
+def message_book(request: HttpRequest) -> HttpResponse:
+    pits = list(Pit.objects.filter(active=True).select_related("shift__day"))
+    pit = find_pit(request.GET.get("pit")) or _own_pit(staff_of(request), pits)
+    params = {"pit": pit.name} if pit else {}
+    return render_live(
+        request, "board/messages.html", lambda: _message_book_context(request, pit, pits), **params
+    )
+
+
+def _own_pit(staff: Staff, pits: list[Pit]) -> Pit | None:
+    """The one that they are in charge of, or inspect in. Otherwise the first."""
+    inspected = set(Pit.objects.filter(tables__inspector=staff).values_list("pk", flat=True))
+    return min(pits, key=lambda pit: (pit.boss_id != staff.pk, pit.pk not in inspected), default=None)
+
+
+def _message_book_context(request: HttpRequest, pit: Pit | None, pits: list[Pit]) -> dict[str, Any]:
+    if pit is None:
+        return {}
+    linker = Linker(staff_of(request).roles, reverse("messages", query={"pit": pit.name}))
+    finished = logbook.finished(logbook.all_messages().filter(pit=pit)).order_by("-pk")
+    groups = groupby(open_items_besides_messages(pit), lambda item: item.group)
+    return {
+        "pit": pit,
+        "pits": pits,
+        "here": linker.here,
+        "write": linker.submission("message", pit=pit.name),
+        "key": submission_key(),
+        "roles": ADDRESSEES,
+        "people": [person for person in active_staff().order_by("name") if person.holds(WORKERS)],
+        "open": [
+            (thread, linker.submission("message-done", message=thread.message.pk), submission_key())
+            for thread in logbook.open_threads(pit)
+        ],
+        "finished": logbook.threads(finished[:FINISHED_MESSAGES_SHOWN]),
+        "groups": [(group, list(items)) for group, items in groups],
+        "handover": last_handover(pit),
+        "hand_over": linker.submission("handover", pit=pit.name) if pit.shift else "",
+    }
