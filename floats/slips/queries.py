@@ -1,3 +1,5 @@
+from typing import cast
+
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
@@ -16,7 +18,7 @@ fill_suggestion_requested = Signal()
 def suggested_fill(period: Period) -> dict[int, int]:
     """The chips that would bring the float back to par."""
     [(_, chips)] = fill_suggestion_requested.send(Period, period=period)
-    return dict(chips)
+    return cast(dict[int, int], chips)
 
 
 def chips_in_words(currency: Currency, chips: dict[int, int]) -> str:

@@ -23,7 +23,7 @@ from office.days import queries
 from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, SignOff
 from office.days.record_types import DayWithdrawalType, HandoverType, SignOffType
 from tables.colours.operations import banks
-from tables.disputes import adjustments
+from tables.disputes.operations import decisions
 from tables.floor import queries as floor
 from tables.floor.models import Box, Period, Phase, Pit, Table
 from tables.floor.operations import first_shift, next_shift
@@ -193,7 +193,7 @@ def _merge_into(
         for period in [periods.get(record.period, record.period)]
     ]
     move(moves, cause=cause)
-    adjustments.move(shifts, cause=cause)
+    decisions.move_desk_payments(shifts, cause=cause)
     banks.move_to_shifts(shifts, cause=cause)
     journal.put(day, date=true_day.date, withdrawn=journal.current().number)
 

@@ -27,8 +27,8 @@ from office.days.models import Handover
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.colours import queries as colours
-from tables.disputes import queries as disputes
 from tables.disputes.models import Level, Stage
+from tables.disputes.queries import deadlines, reports
 from tables.floor import queries as floor
 from tables.floor.models import Box, Cover, Period, Phase, Pit, Table
 from tables.logbook import queries as logbook
@@ -258,9 +258,9 @@ def _messages(pit: Pit) -> Iterator[PitItem]:
 
 def _disputes(duty: _Duty) -> Iterator[PitItem]:
     """Those that are open, from any day, and then those that were closed in this shift."""
-    found = duty.not_handed_over(lambda shifts, as_of: disputes.in_report(shifts, as_of=as_of).disputes)
+    found = duty.not_handed_over(lambda shifts, as_of: reports.in_report(shifts, as_of=as_of).disputes)
     cases = {case.record.pk: case for case in found}
-    for each in disputes.open_disputes(duty.pit):
+    for each in deadlines.open_disputes(duty.pit):
         case = cases.pop(each.record.pk, None)
         has_moved = each.stage == Stage.SETTLED or each.level == Level.REGULATOR
         text = f"{each.text} {case.standing}" if case and has_moved else each.text

@@ -35,7 +35,7 @@ from office.board.queries.table import (
 from office.board.queries.tiles import BOARD_READERS, IN_PLAY, Board, Tile, board_for, totals_of
 from office.board.steps import COLOUR_STEPS, MONEY_STEPS, START, TIMED_STEPS, Step
 from office.days.queries import far_from_last_played
-from tables.disputes.queries import open_disputes
+from tables.disputes.queries.deadlines import open_disputes
 from tables.floor.models import Game, Period, Phase, Pit, Table
 from tables.logbook.queries import barred_at_tables
 from tables.payouts.record_types import CHECK_USERS
