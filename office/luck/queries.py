@@ -28,7 +28,7 @@ from office.reports.figures import (
 )
 from office.reports.queries.days import Calendar
 from surveillance.audit.models import RoundLog
-from tables.breaks.queries import minutes_dealt
+from tables.breaks.queries.who_was_where import minutes_dealt
 from tables.floor.models import Game
 from tables.players.queries.play import rated_play
 

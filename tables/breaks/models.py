@@ -3,9 +3,14 @@ from django.db import models
 from casino.house.kinds import Evidence, State, Working
 from casino.house.models import Staff
 from casino.house.remarks import RemarkField
+from casino.house.roles import OVERSIGHT, PIT_STAFF, RESULT_READERS
 from casino.records.models.records import MAX_REASON
 from tables.breaks.slots import Span
 from tables.floor.models import Table
+
+LIST_READERS = OVERSIGHT | PIT_STAFF
+# Those who also see why: who is sick, whose relative plays, and the reasons given.
+REASON_READERS = RESULT_READERS
 
 
 class BreakRules(State):
@@ -109,7 +114,7 @@ class Step(Working):
     text = models.TextField()
     # [staff number, slot, before, after] for each cell. Empty if it cannot be undone.
     cells = models.JSONField(default=list)
-    # It has been undone, or is itself an undoing.
+    # It has been undone, or itself undid another step.
     spent = models.BooleanField(default=False)
 
     class Meta:

@@ -1,7 +1,8 @@
-"""A shift cut into slots of real time, so that a night on which the clocks change has three more or fewer."""
+"""A shift cut into slots of real time. On a night when the clocks change it has three more or fewer."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from casino.house.models import long_date
@@ -21,6 +22,15 @@ class Span:
 
     def __str__(self) -> str:
         return f"{self.name}, {long_date(self.day)}"
+
+    @property
+    def params(self) -> dict[str, str]:
+        """The URL parameters that name it."""
+        return {"day": self.day.isoformat(), "shift": self.name}
+
+    @property
+    def query(self) -> str:
+        return urlencode(self.params)
 
     @property
     def slots(self) -> int:

@@ -1,11 +1,10 @@
-"""The break list's writes. The grid sends these too."""
+"""The changes that can be made to a break list, from the API, their own pages or the grid."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from django.urls import reverse
-from django.utils import timezone
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -14,72 +13,28 @@ from casino.records.operations import OperationContext
 from casino.refusals import Refused
 from casino.web.fields import ReasonField, StaffField
 from casino.web.submissions import PageOptions, Submission
-from tables.breaks import operations, replanning, spans
-from tables.breaks.loading import load
+from tables.breaks import operations
 from tables.breaks.models import Action, BreakRules, Step
-from tables.breaks.moves import LONGEST_MOVE, Move
-from tables.breaks.night import OTHER, Night
-from tables.breaks.operations.house import LONGEST_RUN, MOST_WATCHED
-from tables.breaks.replanning import Wish
+from tables.breaks.operations import LONGEST_RUN, MOST_WATCHED
+from tables.breaks.queries import proposals
+from tables.breaks.queries.proposals import LONGEST_MOVE
+from tables.breaks.queries.schedules import OTHER, Schedule, schedule_for
+from tables.breaks.serializers import (
+    POST_HELP,
+    BreakRulesNowSerializer,
+    PlanOptionsSerializer,
+    ShiftSerializer,
+    VersionedSerializer,
+    plan_options,
+    slot_field,
+)
 from tables.breaks.slots import in_minutes
-from tables.breaks.spans import address
 from tables.floor.serializers import TableField
 from tables.staffing.models import TABLE_STAFF
 
-MOST_SLOTS = 100
-_POST = "A table's name, another post as the list names it, `break`, `off` or `other duty`."
 
-
-def _slot(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=MOST_SLOTS, **options)
-
-
-class WhichList(serializers.Serializer):
-    day = serializers.DateField(required=False, help_text="The gaming day. By default the clock's.")
-    shift = serializers.CharField(max_length=30, required=False, help_text="By default the one in progress.")
-
-
-class AsSeen(WhichList):
-    version = serializers.IntegerField(
-        min_value=0,
-        required=False,
-        help_text="Of the list as read. A cell changed since then is not overwritten.",
-    )
-
-
-class WishSerializer(WhichList):
-    afresh = serializers.BooleanField(
-        label="Plan afresh", default=False, help_text="In place of moving as few people as can be."
-    )
-    leaving = StaffField(TABLE_STAFF, label="Send home", required=False)
-    sick = serializers.BooleanField(label="They are sick", default=False)
-    staff = StaffField(
-        TABLE_STAFF, required=False, help_text="With `slot` and `post`: a choice to plan around."
-    )
-    slot = _slot(required=False)
-    post = serializers.CharField(max_length=300, required=False, help_text=_POST)
-    slots = serializers.IntegerField(min_value=1, max_value=LONGEST_MOVE, default=1)
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if 0 < len(attrs.keys() & {"staff", "slot", "post"}) < 3:
-            raise serializers.ValidationError("A choice to plan around needs all of staff, slot and post.")
-        if attrs["sick"] and "leaving" not in attrs:
-            raise serializers.ValidationError({"leaving": "Say who is sick."})
-        return attrs
-
-
-def wish_of(data: Mapping[str, Any]) -> Wish:
-    move = Move(data["staff"], data["slot"], data["post"], data["slots"]) if "post" in data else None
-    return Wish(data["afresh"], data.get("leaving"), data["sick"], move)
-
-
-def night_of(data: Mapping[str, Any]) -> Night:
-    now = timezone.now()
-    return load(spans.find(now, data.get("day"), data.get("shift", "")), now)
-
-
-def slot_choices(night: Night) -> list[tuple[Any, str]]:
-    return [(slot, night.clock(slot)) for slot in range(night.now, night.span.slots)]
+def slot_choices(schedule: Schedule) -> list[tuple[Any, str]]:
+    return [(slot, schedule.clock(slot)) for slot in range(schedule.now, schedule.span.slots)]
 
 
 class ListSubmission(Submission):
@@ -95,7 +50,7 @@ class ListSubmission(Submission):
         text = serializers.CharField(help_text="What was done, in words.")
 
     def after(self, answer: Step) -> str | None:
-        return f"{reverse('break-list')}?{address(answer.sheet.span)}"
+        return reverse("break-list", query=answer.sheet.span.params)
 
 
 class CellSubmission(ListSubmission):
@@ -107,18 +62,18 @@ class CellSubmission(ListSubmission):
     code, path, title = "break-cell", "break-list/cells", "Post on the break list"
     operation = operations.set_cell
 
-    class Input(AsSeen):
+    class Input(VersionedSerializer):
         staff = StaffField(TABLE_STAFF)
-        slot = _slot(label="From")
-        post = serializers.CharField(max_length=300, help_text=_POST)
+        slot = slot_field(label="From")
+        post = serializers.CharField(max_length=300, help_text=POST_HELP)
         slots = serializers.IntegerField(label="Slots", min_value=1, max_value=LONGEST_MOVE, default=1)
         reason = ReasonField(required=False, help_text="Only for a choice that breaks a rule.")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        night = night_of(given)
-        posts = [*(post.name for post in night.pit.posts if post.open), BREAK, OTHER, OFF]
+        schedule = schedule_for(given)
+        posts = [*(post.name for post in schedule.pit.posts if post.open), BREAK, OTHER, OFF]
         return PageOptions(
-            omit={"version"}, choices={"slot": slot_choices(night), "post": [(p, p) for p in posts]}
+            omit={"version"}, choices={"slot": slot_choices(schedule), "post": [(p, p) for p in posts]}
         )
 
 
@@ -128,13 +83,13 @@ class LockSubmission(ListSubmission):
     code, path, title = "break-lock", "break-list/locks", "Lock on the break list"
     operation = operations.lock_cell
 
-    class Input(AsSeen):
+    class Input(VersionedSerializer):
         staff = StaffField(TABLE_STAFF)
-        slot = _slot(label="At")
+        slot = slot_field(label="At")
         locked = serializers.BooleanField()
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        return PageOptions(omit={"version"}, choices={"slot": slot_choices(night_of(given))})
+        return PageOptions(omit={"version"}, choices={"slot": slot_choices(schedule_for(given))})
 
 
 class PlanSubmission(ListSubmission):
@@ -146,7 +101,7 @@ class PlanSubmission(ListSubmission):
     code, path, title, button = "break-plan", "break-list/plans", "Plan the break list", "Plan"
     operation = operations.apply_plan
 
-    class Input(WishSerializer):
+    class Input(PlanOptionsSerializer):
         basis = serializers.CharField(max_length=64, required=False)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
@@ -155,9 +110,9 @@ class PlanSubmission(ListSubmission):
     def perform(self, ctx: OperationContext, data: dict[str, Any]) -> Step:
         # Planned before the write lock is taken. The operation finds it done, and does any refusing.
         with suppress(Refused):
-            replanning.propose(night_of(data), wish_of(data))
+            proposals.propose(schedule_for(data), plan_options(data))
         which = {name: data[name] for name in ("basis", "day", "shift") if name in data}
-        return operations.apply_plan(ctx, wish=wish_of(data), **which)
+        return operations.apply_plan(ctx, wish=plan_options(data), **which)
 
 
 class UndoSubmission(ListSubmission):
@@ -165,9 +120,7 @@ class UndoSubmission(ListSubmission):
 
     code, path, title, button = "break-undo", "break-list/undoings", "Undo on the break list", "Undo"
     operation = operations.undo
-
-    class Input(WhichList):
-        pass
+    Input = ShiftSerializer
 
 
 class TableSubmission(ListSubmission):
@@ -176,16 +129,18 @@ class TableSubmission(ListSubmission):
     code, path, title = "break-table", "break-list/tables", "Table on the break list"
     operation = operations.plan_table
 
-    class Input(AsSeen):
+    class Input(VersionedSerializer):
         table = TableField()
-        opens = _slot(required=False, help_text="Left out, it stays closed.")
-        closes = _slot(required=False, help_text="Left out, it closes when the last of the staff finishes.")
+        opens = slot_field(required=False, help_text="Left out, it stays closed.")
+        closes = slot_field(
+            required=False, help_text="Left out, it closes when the last of the staff finishes."
+        )
         chipper = serializers.BooleanField(label="It wants a chipper", required=False)
         action = serializers.ChoiceField(Action.choices, required=False)
         watched_with = TableField(required=False, help_text="Itself, for an inspector of its own.")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        times = slot_choices(night_of(given))
+        times = slot_choices(schedule_for(given))
         return PageOptions(omit={"version"}, choices={"opens": times, "closes": times})
 
 
@@ -195,23 +150,7 @@ class RulesSubmission(Submission):
     code, path, title, button = "break-rules", "setup/break-rules", "Break list rules", "Save"
     operation = operations.change_break_rules
     edits = BreakRules
-
-    class Input(serializers.Serializer):
-        longest_run = serializers.IntegerField(
-            label="Longest run without a break", required=False, help_text="In slots of 20 minutes."
-        )
-        inspectors_run = serializers.IntegerField(label="Longest run for an inspector", required=False)
-        stay_put = serializers.BooleanField(
-            label="Stay at one table between breaks", required=False, help_text="If not, dealers move round."
-        )
-        tables_per_inspector = serializers.IntegerField(
-            label="Tables to an inspector", required=False, help_text="For lists that are not yet begun."
-        )
-        rusty_after_days = serializers.IntegerField(
-            label="Warn of a game not dealt for (days)", required=False
-        )
-
-    Output = Input
+    Input = Output = BreakRulesNowSerializer
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         rules, runs = BreakRules.get(), [(n, in_minutes(n)) for n in range(1, LONGEST_RUN + 1)]

@@ -1,9 +1,9 @@
 from django.utils import timezone
 
 from casino.celery import app
-from tables.breaks import following
+from tables.breaks import operations
 
 
 @app.task(name="pitbook.follow_break_list")
 def follow_break_list() -> None:
-    following.follow(timezone.now())
+    operations.follow_break_list(timezone.now())

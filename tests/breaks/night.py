@@ -5,9 +5,10 @@ from datetime import date
 from casino.house.roles import Role
 from casino.records import journal
 from casino.records.operations import OperationContext
-from tables.breaks import following, operations, replanning, spans
-from tables.breaks.loading import load
-from tables.breaks.replanning import Wish
+from tables.breaks import operations
+from tables.breaks.queries import proposals, schedules
+from tables.breaks.queries.proposals import PlanOptions
+from tables.breaks.queries.schedules import load_schedule
 from tables.floor.queries import dealer_at
 from tables.staffing.models import Skill
 from tests.house import FOUNDED
@@ -25,7 +26,7 @@ class Shift:
 
     def at(self, hour, minute=0):
         self.pit.at(14, hour, minute)
-        following.follow(self.pit.now)
+        operations.follow_break_list(self.pit.now)
 
     def open_tables(self, *names):
         self.pit.at(14, 11, 40)
@@ -40,7 +41,7 @@ class Shift:
 
     @property
     def night(self):
-        return load(spans.find(self.pit.now), self.pit.now)
+        return load_schedule(schedules.find_span(self.pit.now), self.pit.now)
 
     @property
     def rows(self):
@@ -62,10 +63,10 @@ class Shift:
         return max(map(len, runs.split("/")))
 
     def propose(self, **wish):
-        return replanning.propose(self.night, Wish(**wish))
+        return proposals.propose(self.night, PlanOptions(**wish))
 
     def plan(self, by="101", basis="", **wish):
-        return operations.apply_plan(self.pit.act(by), wish=Wish(**wish), basis=basis)
+        return operations.apply_plan(self.pit.act(by), wish=PlanOptions(**wish), basis=basis)
 
     def put(self, number, slot, post, by="101", **options):
         return operations.set_cell(

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from casino.records.operations import OperationContext
 from tables.breaks import operations
-from tables.breaks.replanning import Wish
+from tables.breaks.queries.proposals import PlanOptions
 from tests.whole.roles import CH, DE, DESK, IN, LEADERS, MANAGERS, OVERSIGHT, PB, RESULTS
 
 READERS = OVERSIGHT | {PB, IN, DE, CH}
@@ -40,7 +40,7 @@ def dress(tour):
     """The pages go by the real clock, so the list that they are shown is one that has not begun."""
     now = timezone.now()
     act, tour.break_day = OperationContext(tour.pit.person("101"), now=now), (now + timedelta(days=2)).date()
-    operations.apply_plan(act, wish=Wish(), day=tour.break_day, shift="Early")
+    operations.apply_plan(act, wish=PlanOptions(), day=tour.break_day, shift="Early")
 
 
 def addresses(tour):

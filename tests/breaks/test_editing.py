@@ -7,10 +7,11 @@ from casino.records import journal
 from casino.records.models import Notice
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
-from tables.breaks import moves, operations, outlook, queries
+from tables.breaks import operations
 from tables.breaks.models import Override
-from tables.breaks.moves import NeedsReason
-from tables.breaks.saving import Stale
+from tables.breaks.operations import Stale
+from tables.breaks.queries import proposals, status, who_was_where
+from tables.breaks.queries.proposals import NeedsReason
 from tables.staffing.models import Connection
 from tests.players.desk import Desk
 from tests.records.test_at_once import at_once
@@ -20,7 +21,7 @@ def test_a_choice_swaps_two_dealers_and_locks_the_one_chosen(planned):
     first, second = planned.holder("AR1", 4), planned.holder("BJ1", 4)
     planned.put(first, 4, "BJ1")
     night = planned.night
-    assert (night.mark(first, 4)[:2], night.mark(second, 4)[:2]) == (("BJ1", True), ("AR1", False))
+    assert (night.cell(first, 4)[:2], night.cell(second, 4)[:2]) == (("BJ1", True), ("AR1", False))
 
 
 def test_whoever_is_displaced_is_not_swapped_onto_a_game_that_they_lack(shift):
@@ -36,7 +37,7 @@ def test_a_tap_offers_only_the_posts_that_this_person_may_take(shift):
     shift.grade("302", "blackjack")
 
     def fitting(number):
-        return [o.post.name for o in moves.offers(shift.night, shift.pit.person(number), 2) if o.fits]
+        return [o.post.name for o in proposals.offers(shift.night, shift.pit.person(number), 2) if o.fits]
 
     assert (fitting("301"), fitting("302")) == (["AR1", "BJ1", "AR2"], ["BJ1"])
     assert (fitting("201"), fitting("351")) == (["AR1+BJ1 insp", "AR2 insp"], ["AR1 chip"])
@@ -58,22 +59,30 @@ def test_a_broken_rule_needs_a_reason_that_outlives_the_cell(shift):
         shift.put("301", 0, "AR1", slots=4, reason="  ")
     before = journal.head().entry
     shift.put("301", 0, "AR1", slots=4, reason="The player asked for him")
-    assert outlook.faults(shift.night) == []
-    assert outlook.cautions(shift.night)[0].endswith("Reason: The player asked for him")
+    assert status.faults(shift.night) == []
+    assert status.cautions(shift.night)[0].endswith("Reason: The player asked for him")
     shift.undo()
     early = ShiftRow.objects.filter(name="Early")
-    (kept,) = queries.in_report(early, as_of=journal.head().entry)
+    (kept,) = who_was_where.in_report(early, as_of=journal.head().entry)
     assert (kept.by, kept.staff, kept.reason) == (
         "Amina Juma (101)",
         "Faraji Said (301)",
         "The player asked for him",
     )
     assert (
-        queries.in_report(early, as_of=before)
-        == queries.in_report(ShiftRow.objects.filter(name="Late"))
+        who_was_where.in_report(early, as_of=before)
+        == who_was_where.in_report(ShiftRow.objects.filter(name="Late"))
         == []
     )
     assert verify().findings == []
+
+
+def test_a_rule_that_is_already_broken_at_one_table_still_needs_a_reason_at_another(shift):
+    shift.put("301", 2, "AR1")
+    shift.grade("301", "blackjack")
+    shift.put("301", 2, "AR1")
+    with pytest.raises(NeedsReason, match="AR2 needs grade 1"):
+        shift.put("301", 2, "AR2")
 
 
 def test_moving_someone_who_is_locked_needs_a_reason(shift):
@@ -103,16 +112,16 @@ def test_a_reason_that_cannot_be_stored_is_refused(shift):
 
 
 def test_undo_takes_back_one_s_own_changes_in_turn(planned):
-    start = planned.night.marks
+    start = planned.night.cells
     planned.put(planned.holder("AR1", 4), 4, "BJ1")
-    middle = planned.night.marks
+    middle = planned.night.cells
     planned.put(planned.holder("AR1", 8), 8, "break")
     with pytest.raises(Refused, match="no change to undo"):
         planned.undo(by="102")
     planned.undo()
-    assert planned.night.marks == middle
+    assert planned.night.cells == middle
     planned.undo()
-    assert planned.night.marks == start
+    assert planned.night.cells == start
 
 
 def test_undo_leaves_the_past_and_never_overwrites_a_colleague(planned):
@@ -173,7 +182,7 @@ def test_nobody_is_planned_where_their_relative_plays_and_overruling_that_is_tol
     with journal.writing("declare", by=None, now=pit.now):
         journal.add(Connection(staff=pit.person(number), player=cousin, kind="relative", declared_at=pit.now))
     pit.click("AR1", 100, player=cousin)
-    assert "A relative or friend" in outlook.faults(planned.night)[0]
+    assert "A relative or friend" in status.faults(planned.night)[0]
     planned.plan()
     assert ("AR1" in planned.rows[number], planned.bare()) == (False, [])
     with pytest.raises(Refused, match=r"cannot be undone now.*relative"):

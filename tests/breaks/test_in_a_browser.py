@@ -45,7 +45,7 @@ def test_a_dealer_is_sent_home_sick_in_mid_shift(pit, page, site):
 
     after = shift.rows
     assert {n: row[:12] for n, row in after.items()} == {n: row[:12] for n, row in before.items()}
-    assert [shift.night.mark(n, slot)[:2] for n, slot in locks] == [
+    assert [shift.night.cell(n, slot)[:2] for n, slot in locks] == [
         (before[n][slot], True) for n, slot in locks
     ]
     assert (shift.bare(), set(after[sick][12:])) == ([], {"off"})

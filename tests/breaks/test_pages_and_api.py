@@ -72,10 +72,10 @@ def test_colleagues_see_the_posts_but_not_who_is_sick_or_why(planned):
 
 def test_a_refresh_is_empty_until_something_has_changed(planned):
     browser = signed_in("101")
-    headers = {"HX-Request": "true", "X-Seen": browser.get("/breaks/").context["seen"]}
-    assert browser.get("/breaks/", headers=headers).status_code == 204
+    url, headers = browser.get("/breaks/").context["refresh"], {"HX-Request": "true"}
+    assert browser.get(url, headers=headers).status_code == 204
     planned.lock("301", 5, by="102")
-    assert ", locked" in browser.get("/breaks/", headers=headers).text
+    assert ", locked" in browser.get(url, headers=headers).text
 
 
 def test_saving_a_table_s_hours_leads_to_the_changes(planned):

@@ -5,10 +5,10 @@ from django.urls import reverse
 
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.breaks import operations, outlook
-from tables.breaks.moves import Move
-from tables.breaks.replanning import Wish
-from tables.breaks.saving import Stale
+from tables.breaks import operations
+from tables.breaks.operations import Stale
+from tables.breaks.queries import status
+from tables.breaks.queries.proposals import Move, PlanOptions
 from tables.staffing.models import Duty
 from tables.staffing.operations import rota
 from tables.staffing.operations.duty import send_home
@@ -22,7 +22,7 @@ def test_one_step_covers_every_table_for_the_whole_shift(planned):
     assert planned.longest_run() <= 3
     assert planned.bare(tables=["AR1+BJ1 insp", "AR2 insp"]) == []
     assert set(planned.rows["351"]) - {"off"} == {"AR1 chip", "break"}
-    assert (outlook.faults(planned.night), verify().findings) == ([], [])
+    assert (status.faults(planned.night), verify().findings) == ([], [])
 
 
 def test_a_cell_fixed_before_the_proposal_is_kept(shift):
@@ -69,8 +69,8 @@ def test_someone_sent_home_on_another_page_is_noticed_and_no_longer_posted(plann
     send_home(planned.pit.act(), staff=planned.pit.person(number), sick=True)
     planned.at(13, 6)
     night = planned.night
-    assert outlook.faults(night) == [f"{night.name(number)} is not at work, but is still on the list."]
-    assert ("AR1", 3) in [(gap.post, gap.first) for gap in outlook.gaps(night)]
+    assert status.faults(night) == [f"{night.name(number)} is not at work, but is still on the list."]
+    assert ("AR1", 3) in [(gap.post, gap.first) for gap in status.gaps(night)]
     assert (planned.dealer_at("AR1", 13, 4), planned.dealer_at("AR1", 13, 6)) == (number, None)
 
 
@@ -78,7 +78,7 @@ def test_too_few_dealers_says_where_when_why_and_what_would_mend_it(pit):
     shift = Shift(pit, dealers=3)
     shift.open_tables()
     shift.plan()
-    gaps = [gap for gap in outlook.gaps(shift.night) if gap.job == "dealer"]
+    gaps = [gap for gap in status.gaps(shift.night) if gap.job == "dealer"]
     assert sorted((gap.post, slot) for gap in gaps for slot in range(gap.first, gap.stop)) == sorted(
         shift.bare()
     )
@@ -95,7 +95,7 @@ def test_a_table_that_opens_unplanned_is_wanted_from_then_on(pit):
     assert len(shift.bare(tables=["AR2"])) == 30
     shift.at(14, 5)
     pit.open("AR2")
-    assert min(gap.first for gap in outlook.gaps(shift.night) if gap.post == "AR2") == 6
+    assert min(gap.first for gap in status.gaps(shift.night) if gap.post == "AR2") == 6
     shift.plan()
     assert shift.bare() == [("AR2", slot) for slot in range(6)]
 
@@ -105,10 +105,10 @@ def test_a_table_that_closes_lets_its_staff_and_its_locks_go(planned):
     planned.lock(number, 20)
     planned.at(16, 5)
     planned.pit.close("AR2")
-    assert "AR2 has staff for longer than it is open." in outlook.faults(planned.night)
+    assert "AR2 has staff for longer than it is open." in status.faults(planned.night)
     planned.plan()
     assert planned.bare() == [("AR2", slot) for slot in range(12, 30)]
-    assert (planned.night.mark(number, 20).locked, outlook.faults(planned.night)) == (False, [])
+    assert (planned.night.cell(number, 20).locked, status.faults(planned.night)) == (False, [])
 
 
 def test_a_table_s_hours_can_be_set_ahead(pit):
@@ -127,7 +127,7 @@ def test_a_table_still_in_play_after_its_hour_still_wants_staff(shift):
     shift.hours("AR2", opens=0, closes=3)
     shift.plan()
     shift.at(13, 1)
-    assert "AR2" in [gap.post for gap in outlook.gaps(shift.night)]
+    assert "AR2" in [gap.post for gap in status.gaps(shift.night)]
 
 
 def test_one_inspector_can_be_given_all_three_tables(planned):
@@ -135,7 +135,7 @@ def test_one_inspector_can_be_given_all_three_tables(planned):
     planned.hours("AR2", opens=0, watched_with=planned.pit.table("AR1"))
     assert planned.bare(first=3, tables=["AR1+BJ1+AR2 insp"]) == []
     assert planned.bare(stop=3, tables=["AR1+BJ1 insp", "AR2 insp"]) == []
-    assert outlook.faults(planned.night) == []
+    assert status.faults(planned.night) == []
 
 
 def test_the_house_s_rules_shape_the_plan(shift):
@@ -150,7 +150,7 @@ def test_the_house_s_rules_shape_the_plan(shift):
 def test_a_run_carries_over_into_the_next_shift(planned):
     for slot in (27, 28, 29):
         planned.put("301", slot, "AR1", reason="Short of staff")
-    operations.apply_plan(planned.pit.act(), wish=Wish(), day=date(2026, 3, 14), shift="Late")
+    operations.apply_plan(planned.pit.act(), wish=PlanOptions(), day=date(2026, 3, 14), shift="Late")
     planned.at(22)
     assert planned.rows["301"][0] == "break"
 
@@ -158,7 +158,7 @@ def test_a_run_carries_over_into_the_next_shift(planned):
 def test_a_choice_can_be_planned_around_so_that_no_rule_is_broken(planned):
     slot = planned.rows["301"].index("break", 6)
     planned.plan(move=Move(planned.pit.person("301"), slot, "BJ1"))
-    assert planned.night.mark("301", slot)[:2] == ("BJ1", True)
+    assert planned.night.cell("301", slot)[:2] == ("BJ1", True)
     assert planned.bare() == []
     assert planned.longest_run() <= 3
 
@@ -166,7 +166,7 @@ def test_a_choice_can_be_planned_around_so_that_no_rule_is_broken(planned):
 def test_a_shift_that_is_over_is_not_planned(planned):
     planned.at(22, 5)
     with pytest.raises(Refused, match="over"):
-        operations.apply_plan(planned.pit.act(), wish=Wish(), shift="Early")
+        operations.apply_plan(planned.pit.act(), wish=PlanOptions(), shift="Early")
 
 
 def test_who_is_overdue_a_break_and_who_goes_home_first(shift):
@@ -174,10 +174,12 @@ def test_who_is_overdue_a_break_and_who_goes_home_first(shift):
     shift.put("302", 20, "off", slots=10)
     shift.plan()
     shift.at(12, 59)
-    assert outlook.overdue(shift.night) == []
+    assert status.overdue(shift.night) == []
     shift.at(13, 25)
-    assert [(each.hand.staff.number, each.minutes) for each in outlook.overdue(shift.night)] == [("301", 85)]
-    assert outlook.finishes(shift.night)[0].hand.staff.number == "302"
+    assert [(each.employee.staff.number, each.minutes) for each in status.overdue(shift.night)] == [
+        ("301", 85)
+    ]
+    assert status.finishes(shift.night)[0].employee.staff.number == "302"
 
 
 def test_the_next_shift_s_early_starters_do_not_keep_a_shut_pit_open(shift):
@@ -190,7 +192,7 @@ def test_the_next_shift_s_early_starters_do_not_keep_a_shut_pit_open(shift):
     shift.rules(tables_per_inspector=0)
     shift.plan()
     assert (list(shift.rows), shift.bare(stop=18)) == (["301", "302", "303", "304"], [])
-    assert outlook.gaps(shift.night) == []
+    assert status.gaps(shift.night) == []
 
 
 def test_a_re_plan_keeps_dealers_at_one_table_between_breaks(planned):
@@ -213,4 +215,4 @@ def test_the_list_and_its_changes_say_why_somebody_moves_all_the_same(shift):
     assert line in words("101", reverse("break-changes"))
     assert Caller().get("301", "break-list")["table_moves"] is None
     shift.rules(stay_put=False)
-    assert outlook.table_moves(shift.night) == []
+    assert status.table_moves(shift.night) == []

@@ -7,7 +7,7 @@ from casino.house.models import ShiftPattern
 from casino.records import journal
 from casino.refusals import Invalid
 from office.setup.operations import house as settings
-from tables.breaks import spans
+from tables.breaks.queries import schedules
 from tables.breaks.slots import Span
 from tests.house import FOUNDED, build_house
 
@@ -36,7 +36,7 @@ def test_a_house_s_own_shift_takes_in_the_extra_hour(db):
     settings.add_shift(house.act, name="Night", starts=time(0))
     settings.add_shift(house.act, name="Dawn", starts=time(3))
     second_half_past_one = datetime(2026, 11, 1, 1, 30, fold=1, tzinfo=LOS_ANGELES).astimezone(UTC)
-    span = spans.find(second_half_past_one)
+    span = schedules.find_span(second_half_past_one)
     assert (span.day, span.name, span.slots) == (date(2026, 10, 31), "Night", 12)
     assert span.slot_at(second_half_past_one) == 7
 
@@ -50,11 +50,11 @@ def test_a_list_keeps_its_hours_when_the_shifts_are_changed_under_it(planned):
     with journal.writing("change", by=None, now=FOUNDED):
         journal.put(ShiftPattern.objects.get(name="Late"), starts=time(20))
     planned.at(21)
-    span = spans.find(planned.pit.now)
-    assert (span.name, span.slots, spans.beside(span)[1].starts_at) == ("Early", 30, span.ends_at)
+    span = schedules.find_span(planned.pit.now)
+    assert (span.name, span.slots, schedules.neighbours(span)[1].starts_at) == ("Early", 30, span.ends_at)
 
 
 @pytest.mark.parametrize(("day", "name"), [(date(2026, 3, 14), "Lunch"), (date.max, ""), (date.min, "")])
 def test_an_unknown_shift_or_a_far_day_is_refused(pit, day, name):
     with pytest.raises(Invalid):
-        spans.find(pit.now, day, name)
+        schedules.find_span(pit.now, day, name)

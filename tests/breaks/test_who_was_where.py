@@ -5,7 +5,8 @@ import pytest
 from casino.records import journal
 from casino.records.verification import verify
 from casino.refusals import Refused
-from tables.breaks import outlook, queries, tasks
+from tables.breaks import tasks
+from tables.breaks.queries import status, who_was_where
 from tables.floor import operations
 from tables.floor.operations import post_staff
 from tables.staffing.models import Skill
@@ -65,7 +66,7 @@ def test_a_posting_by_hand_stands_to_the_end_of_its_slot(dealt):
     post_staff(pit.act(), table=pit.table("AR1"), dealer=pit.person(other))
     dealt.at(12, 50)
     assert (dealt.dealer_at("AR1", 12, 50), dealt.dealer_at("BJ1", 12, 50)) == (other, None)
-    assert [(stray.hand.staff.number, stray.post) for stray in outlook.strays(dealt.night)] == [
+    assert [(stray.employee.staff.number, stray.post) for stray in status.mismatches(dealt.night)] == [
         (other, "AR1")
     ]
     dealt.at(13, 0)
@@ -107,7 +108,7 @@ def test_minutes_dealt_come_from_the_postings(dealt):
     table = dealt.pit.table("AR1").pk
     found = {
         row.staff: row.minutes
-        for row in queries.minutes_dealt(DAY, DAY, now=dealt.pit.now)
+        for row in who_was_where.minutes_dealt(DAY, DAY, now=dealt.pit.now)
         if row.table == table
     }
     assert found == {

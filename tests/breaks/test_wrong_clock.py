@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from casino.records import journal
 from casino.records.verification import verify
-from tables.breaks import following
+from tables.breaks import operations
 from tables.floor.operations import post_staff
 from tables.staffing.models import Skill
 
@@ -17,7 +17,7 @@ def post(shift, number):
 
 def test_the_list_is_followed_again_once_a_clock_that_ran_ahead_is_put_right(planned):
     planned.at(13, 5)
-    following.follow(planned.pit.now + WRONG_BY)
+    operations.follow_break_list(planned.pit.now + WRONG_BY)
     for slot in range(3, 9):
         planned.at(12 + slot // 3, slot % 3 * 20 + 10)
         assert planned.dealer_at("AR1", 12 + slot // 3, slot % 3 * 20 + 10) == planned.holder("AR1", slot)
@@ -49,7 +49,7 @@ def test_a_posting_under_a_clock_that_is_behind_does_not_overrule_those_before_i
     shift.at(14)
     shift.pit.click("AR1", 20)
     shift.pit.now -= WRONG_BY
-    following.follow(shift.pit.now)
+    operations.follow_break_list(shift.pit.now)
     post(shift, "305")
     shift.at(15)
     assert (shift.dealer_at("AR1", 13, 30), shift.dealer_at("AR1", 14, 30)) == ("304", "305")

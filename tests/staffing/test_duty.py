@@ -9,8 +9,8 @@ from django.utils import timezone
 from casino.records import journal
 from casino.records.operations import OperationContext
 from casino.refusals import Forbidden, Invalid, Refused
-from tables.breaks import outlook, spans
-from tables.breaks.loading import load
+from tables.breaks.queries import schedules, status
+from tables.breaks.queries.schedules import load_schedule
 from tables.staffing.models import Duty
 from tables.staffing.operations import duty, rota
 from tables.staffing.queries.duty import crew, spells
@@ -224,7 +224,11 @@ def test_someone_not_on_the_rota_finishes_with_the_shifts_rota_and_leaves_no_fal
     roster({"203": "E"}, day=date(2026, 3, 15))
 
     def gaps_after_five():
-        return [gap.when for gap in outlook.gaps(load(spans.find(at(23)), at(23))) if gap.stop > 21]
+        return [
+            gap.when
+            for gap in status.gaps(load_schedule(schedules.find_span(at(23)), at(23)))
+            if gap.stop > 21
+        ]
 
     assert duty.report_for_duty(boss(pit, 23), staff=pit.person("303")).due_until == at(29)
     assert gaps_after_five() == []

@@ -11,7 +11,7 @@ from casino.refusals import Refused
 from casino.web.submissions import SUBMISSIONS
 from office.safeguards.models import SecondCopy
 from tables.breaks import operations as breaks
-from tables.breaks.replanning import Wish
+from tables.breaks.queries.proposals import PlanOptions
 from tables.staffing.operations import duty
 from tests import worked_day
 from tests.clock import set_clock
@@ -46,7 +46,7 @@ def give_every_form_a_subject(pit):
     """The tour, and what the forms that it lacks a subject for are about."""
     tour = tour_of(pit)
     tour.subjects()
-    breaks.apply_plan(pit.act(), wish=Wish())
+    breaks.apply_plan(pit.act(), wish=PlanOptions())
     duty.report_for_duty(pit.act(), staff=pit.person("303"))
     duty.send_home(pit.act(), staff=pit.person("303"))
     SecondCopy.objects.create(pk=1, url="/mnt/backups", set_at=pit.now, next_at=pit.now)

@@ -1,13 +1,13 @@
 // Working the grid by tap and by keyboard. The panel is outside what refreshes, so nothing in it is lost.
 (() => {
-  const { root, ask, refresh, inTurn } = window.breakList;
+  const { root, request, refresh, enqueue } = window.breakList;
   const panel = document.getElementById("panel");
   const toast = document.getElementById("toast");
   const TOAST_MS = 6000;
   const list = () => root.firstElementChild.dataset;
   const scroller = () => document.getElementById("scroller");
   const rows = () => [...root.querySelectorAll("tr[data-key]")];
-  const stops = (row) => [...row.querySelectorAll("[tabindex]")];
+  const focusable = (row) => [...row.querySelectorAll("[tabindex]")];
   let cursor = null;
   let kept = {};
   let toastTimer;
@@ -16,17 +16,17 @@
 
   function cursorCell() {
     const row = rows()[cursor?.row] ?? rows()[0];
-    return row && ((cursor && stops(row)[cursor.column]) ?? row.querySelector("td:not(.past)") ?? stops(row)[0]);
+    return row && ((cursor && focusable(row)[cursor.column]) ?? row.querySelector("td:not(.past)") ?? focusable(row)[0]);
   }
 
   function moveTo(stop) {
     root.querySelectorAll(".break-grid [tabindex='0']").forEach((each) => { each.tabIndex = -1; });
     const row = stop.closest("tr");
-    cursor = { row: rows().indexOf(row), column: stops(row).indexOf(stop) };
+    cursor = { row: rows().indexOf(row), column: focusable(row).indexOf(stop) };
     stop.tabIndex = 0;
   }
 
-  function settle(left) {
+  function restoreView(left) {
     const box = scroller();
     if (!box) return;
     box.style.setProperty("--above", `${box.getBoundingClientRect().top + scrollY}px`);
@@ -38,13 +38,13 @@
 
   root.addEventListener("drawing", () => {
     const focus = root.contains(document.activeElement) && document.activeElement;
-    const { address, now } = list();
-    kept = { address, now, left: scroller()?.scrollLeft, top: scroller()?.scrollTop, focus: focus && (focus.id || "grid") };
+    const { query, now } = list();
+    kept = { query, now, left: scroller()?.scrollLeft, top: scroller()?.scrollTop, focus: focus && (focus.id || "grid") };
     kept.open = [...root.querySelectorAll("details[open]")].map((each) => each.id);
   });
 
   root.addEventListener("drawn", () => {
-    settle(kept.address === list().address && kept.now === list().now ? kept.left : undefined);
+    restoreView(kept.query === list().query && kept.now === list().now ? kept.left : undefined);
     if (scroller()) scroller().scrollTop = kept.top ?? 0;
     kept.open.forEach((id) => document.getElementById(id)?.setAttribute("open", ""));
     if (kept.focus) (document.getElementById(kept.focus) ?? cursorCell())?.focus({ preventScroll: true });
@@ -58,7 +58,7 @@
     toastTimer = setTimeout(() => { toast.hidden = true; }, TOAST_MS);
   }
 
-  function complain(text) {
+  function showError(text) {
     if (!panel.open) return say(text);
     panel.querySelector("[data-complaint]")?.remove();
     const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent: text });
@@ -76,44 +76,44 @@
     first.focus({ preventScroll: true });
     if (typed === null || !find) return;
     find.value = typed.replace("\n", "");
-    narrow(find);
+    filterOffers(find);
     if (typed.includes("\n")) panel.querySelector(".offer.first")?.click();
   }
 
   async function send(url, body) {
     panel.setAttribute("aria-busy", "true");
-    const response = await ask(url, body ? { method: "POST", body } : {});
+    const response = await request(url, body ? { method: "POST", body } : {});
     const text = await response?.text();
     panel.removeAttribute("aria-busy");
     if (!response) {
-      complain("There was no answer. Check the connection, then try again.");
+      showError("There was no answer. Check the connection, then try again.");
     } else if (response.headers.get("Content-Type").includes("json")) {
-      const { said, undoable } = JSON.parse(text);
+      const { message, undoable } = JSON.parse(text);
       panel.close();
-      say(said, undoable);
+      say(message, undoable);
     } else if (text.trimStart().startsWith("<div")) {
       show(text);
     } else {
       const page = new DOMParser().parseFromString(text, "text/html");
-      complain((page.querySelector("main .card p") ?? page.body).textContent.trim());
+      showError((page.querySelector("main .card p") ?? page.body).textContent.trim());
     }
     typed = null;
     if (body) await refresh();
   }
 
   function open(cell) {
-    const { address, cell: cellUrl, table } = list();
+    const { query, cell: cellUrl, table } = list();
     if (!cellUrl || cell.matches(".past")) return false;
     const { staff, slot } = cell.dataset;
     const about = new URLSearchParams(staff ? { staff, slot } : { table: cell.closest("tr").dataset.key });
-    return inTurn(() => send(`${staff ? cellUrl : table}?${address}&${about}`));
+    return enqueue(() => send(`${staff ? cellUrl : table}?${query}&${about}`));
   }
 
-  // The cell is found again in its turn, because an earlier key may have redrawn the grid by then.
+  // The cell is looked up again when the job runs, because an earlier key may have redrawn the grid by then.
   function change(values) {
     const at = { ...cursor };
-    inTurn(() => {
-      const cell = stops(rows()[at.row])[at.column];
+    enqueue(() => {
+      const cell = focusable(rows()[at.row])[at.column];
       const { staff, slot } = cell.dataset;
       if (!list().cell || !staff || cell.matches(".past")) return null;
       const body = new FormData(document.getElementById("undo-form"));
@@ -123,13 +123,13 @@
   }
 
   function undo() {
-    inTurn(() => {
+    enqueue(() => {
       const form = document.getElementById("undo-form");
       return form && send(form.getAttribute("action"), new FormData(form));
     });
   }
 
-  function narrow(find) {
+  function filterOffers(find) {
     const wanted = folded(find.value.trim());
     const offers = [...panel.querySelectorAll(".offer")];
     offers.forEach((offer) => {
@@ -148,7 +148,7 @@
     const cell = event.target.closest("#breaks td[data-slot]");
     if (link) {
       event.preventDefault();
-      inTurn(() => send(link.href));
+      enqueue(() => send(link.href));
     }
     if (cell) open(cell);
     if (event.target === panel || event.target.closest("[data-close]")) panel.close();
@@ -164,14 +164,14 @@
     form.dataset.sent = "true";
     const body = new FormData(form);
     if (event.submitter?.name) body.set(event.submitter.name, event.submitter.value);
-    inTurn(() => send(form.getAttribute("action"), body)).then(() => { delete form.dataset.sent; });
+    enqueue(() => send(form.getAttribute("action"), body)).then(() => { delete form.dataset.sent; });
   });
 
   root.addEventListener("focusin", (event) => { if (event.target.closest("tr[data-key]")) moveTo(event.target); });
   panel.addEventListener("close", () => {
     if (!root.contains(document.activeElement)) cursorCell()?.focus({ preventScroll: true });
   });
-  panel.addEventListener("input", (event) => { if (event.target.matches("[data-find]")) narrow(event.target); });
+  panel.addEventListener("input", (event) => { if (event.target.matches("[data-find]")) filterOffers(event.target); });
   panel.addEventListener("keydown", (event) => {
     // Enter in a field would otherwise choose whichever post came first.
     if (event.key !== "Enter" || !event.target.matches("[data-find], [name=slots]")) return;
@@ -197,7 +197,7 @@
       typed += key === "Enter" ? "\n" : key;
     } else if (key in STEPS) {
       const [down, across] = STEPS[key];
-      within(stops(within(rows(), cursor.row + down)), cursor.column + across).focus();
+      within(focusable(within(rows(), cursor.row + down)), cursor.column + across).focus();
     } else if (!target.matches("td")) {
       return;
     } else if (["/", "Delete", "Backspace"].includes(key)) {
@@ -212,6 +212,6 @@
     event.preventDefault();
   });
 
-  settle();
-  addEventListener("resize", () => settle(scroller()?.scrollLeft));
+  restoreView();
+  addEventListener("resize", () => restoreView(scroller()?.scrollLeft));
 })();

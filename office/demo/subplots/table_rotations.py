@@ -7,10 +7,10 @@ from casino.planner import BREAK, Job
 from casino.records.operations import OperationContext
 from office.demo.subplots import Subplot
 from office.demo.timetable import Story
-from tables.breaks import following, operations, spans
-from tables.breaks.loading import load
-from tables.breaks.night import Night
-from tables.breaks.replanning import Wish
+from tables.breaks import operations
+from tables.breaks.queries import schedules
+from tables.breaks.queries.proposals import PlanOptions
+from tables.breaks.queries.schedules import Schedule, load_schedule
 from tables.floor.models import Phase
 from tables.staffing.operations.duty import send_home
 
@@ -23,11 +23,11 @@ class Rotations(Subplot):
         if day.ago:
             return
         yield day.at(22.12)
-        operations.apply_plan(self._boss(), wish=Wish())
-        span = spans.find(self.hands.now)
+        operations.apply_plan(self._boss(), wish=PlanOptions())
+        span = schedules.find_span(self.hands.now)
         for slot in range(1, span.slots):
             yield span.start(slot)
-            following.follow(self.hands.now)
+            operations.follow_break_list(self.hands.now)
 
     def tonight(self, day: "GamingDay") -> None:
         # So that the slot that a visitor finds in progress is the one that was mended.
@@ -37,28 +37,28 @@ class Rotations(Subplot):
             if station.table.phase == Phase.CLOSED:
                 operations.plan_table(self._boss(), table=station.table, opens=night.now + 1)
         self._let_spare_dealers_go(night)
-        operations.apply_plan(self._boss(), wish=Wish(afresh=True))
+        operations.apply_plan(self._boss(), wish=PlanOptions(afresh=True))
         self._promise_a_break(self._night())
 
-    def _let_spare_dealers_go(self, night: Night) -> None:
+    def _let_spare_dealers_go(self, night: Schedule) -> None:
         """Four to every three tables are kept, and one more, so that a visitor can send someone home sick."""
         tables = sum(each.table.phase != Phase.CLOSING for each in night.stations.values())
         dealers = [
-            h for h in night.hands.values() if Job.DEALER in h.person.jobs and night.now in h.person.on
+            h for h in night.employees.values() if Job.DEALER in h.person.jobs and night.now in h.person.on
         ]
         spare = max(len(dealers) - ceil(4 * tables / 3) - 1, 0)
         free = [hand for hand in reversed(dealers) if (hand.staff.number, night.now) not in night.held]
         for hand in free[:spare]:
             send_home(self._boss(), staff=hand.staff, reason="A quiet night")
 
-    def _promise_a_break(self, night: Night) -> None:
+    def _promise_a_break(self, night: Schedule) -> None:
         slot = night.now + 3
-        resting = [hand.staff for n, hand in night.hands.items() if night.mark(n, slot).post == BREAK]
+        resting = [hand.staff for n, hand in night.employees.items() if night.post(n, slot) == BREAK]
         for staff in resting[:1]:
             operations.lock_cell(self._boss(), staff=staff, slot=slot, locked=True)
 
-    def _night(self) -> Night:
-        return load(spans.find(self.hands.now), self.hands.now)
+    def _night(self) -> Schedule:
+        return load_schedule(schedules.find_span(self.hands.now), self.hands.now)
 
     def _boss(self) -> OperationContext:
         return self.hands.act(self.hands.casino.stations[0].late.boss)

@@ -31,7 +31,7 @@ from office.reports.sections import (
     Section,
 )
 from surveillance.audit.queries import Breakdown, error_changes, payout_errors
-from tables.breaks import queries as breaks
+from tables.breaks.queries import who_was_where as breaks
 from tables.colours import queries as colours
 from tables.disputes.queries import reports as disputes
 from tables.logbook import queries as logbook

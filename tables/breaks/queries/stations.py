@@ -9,27 +9,36 @@ from statistics import median
 from django.db.models import Max
 
 from casino import planner
+from casino.planner import Job
 from tables.breaks.models import Action, BreakList, BreakRules, TablePlan
 from tables.breaks.slots import Span
 from tables.floor.models import Game, Phase, Posting, Table
 from tables.staffing.queries.grades import table_grades
 
-WATCH = " insp"
+# How the names of inspectors' and chippers' posts end.
+WATCH, CHIP = " insp", " chip"
 # A table still in play after its hour is staffed for this many slots at a time.
 OVERRUN = 2
 
 
 @dataclass(frozen=True)
 class Station:
+    """A table as one list sees it."""
+
     table: Table
     # Not saved until the list is first changed.
     plan: TablePlan
+    # The slots in which it wants staff.
     wanted: range
     grade: int
 
     @property
     def name(self) -> str:
         return self.table.name
+
+    @property
+    def posts(self) -> dict[Job, str]:
+        return {Job.DEALER: self.name, Job.INSPECTOR: self.plan.watch, Job.CHIPPER: self.name + CHIP}
 
     def for_planner(self) -> planner.Table:
         chipper = self.wanted if self.plan.chipper else ()
@@ -42,7 +51,7 @@ def watch_name(tables: Iterable[Table]) -> str:
     return "+".join(table.name for table in tables) + WATCH
 
 
-def stations(
+def load_stations(
     span: Span, sheet: BreakList | None, now: datetime, rules: BreakRules, *, last: int, chippers: int
 ) -> list[Station]:
     """`last` is the slot at which the last of the staff has finished."""
@@ -50,7 +59,7 @@ def stations(
         Table.objects.filter(active=True, pit__active=True).select_related("pit").order_by("pit", "pk")
     )
     plans = {plan.table_id: plan for plan in TablePlan.objects.filter(sheet_id=sheet.pk if sheet else 0)}
-    plans = plans or _expected(tables, span, now, rules, chippers)
+    plans = plans or _default_plans(tables, span, now, rules, chippers)
     closings = Posting.objects.filter(source=Posting.Source.CLOSING, since__range=(span.starts_at, now))
     closed_at = dict(closings.values_list("table").annotate(Max("since")))
     grades, found = table_grades(), []
@@ -58,12 +67,12 @@ def stations(
         plan = plans.get(table.pk) or TablePlan(table=table, watch=watch_name([table]), set_at=now)
         hours = range(0) if plan.opens is None else range(plan.opens, plan.closes or last)
         if span.holds(now):
-            hours = _as_it_is(table, plan, hours, span, span.slot_at(now), last, closed_at.get(table.pk))
+            hours = _actual_hours(table, plan, hours, span, span.slot_at(now), last, closed_at.get(table.pk))
         found.append(Station(table, plan, hours, grades.get(table.pk, 1)))
     return found
 
 
-def _as_it_is(
+def _actual_hours(
     table: Table, plan: TablePlan, hours: range, span: Span, slot: int, last: int, closed_at: datetime | None
 ) -> range:
     if table.phase == Phase.CLOSED:
@@ -76,7 +85,7 @@ def _as_it_is(
     return range(start, stop if stop > slot else min(slot + OVERRUN, span.slots))
 
 
-def _expected(
+def _default_plans(
     tables: Sequence[Table], span: Span, now: datetime, rules: BreakRules, chippers: int
 ) -> dict[int, TablePlan]:
     """The tables that are open now stay open. If none is, or for another day, all of them will open."""
