@@ -40,7 +40,6 @@ from tables.disputes.models import (
     Level,
     kinds_at,
 )
-from tables.disputes.operations import decisions
 from tables.disputes.operations.cases import (
     ask_for_regulator,
     check_not_sent,
@@ -56,6 +55,7 @@ from tables.disputes.operations.decisions import (
     PaidAt,
     check_reissuable,
     check_undecided,
+    decide,
     may_decide,
     why_table_cannot_pay,
 )
@@ -245,7 +245,7 @@ class DecisionSubmission(CaseSubmission):
     """Decide a dispute. A payment at the cash desk leaves the decision pending until a cashier signs it."""
 
     code, path, title, button = "dispute-decision", "dispute-decisions", "Decide", "Sign the decision"
-    operation = decisions.decide
+    operation = decide
     carried = ("replaces",)
     on_paper = True
 

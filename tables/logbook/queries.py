@@ -14,8 +14,8 @@ from casino.records.models import Notice, Record, Status, in_effect
 from casino.records.record_types import readable_by
 from tables.colours.models import Bank, Marking
 from tables.colours.palette import name_of
-from tables.floor import queries
 from tables.floor.models import Phase, Pit, Table
+from tables.floor.queries import taken_seats
 from tables.logbook.kinds import Cause, Error, Kind
 from tables.logbook.models import Incident, Message, MessageDone
 
@@ -188,7 +188,7 @@ def barred_at_tables() -> list[BarredAtTable]:
         return found.setdefault((table.pk, player.main_id), BarredAtTable(table, player))
 
     # The board calls this after every change, and `exists()` is far quicker than fetching the rows.
-    seated = queries.taken_seats().exclude(player__bar="")
+    seated = taken_seats().exclude(player__bar="")
     for seat in seated if seated.exists() else ():
         entry_for(seat.table, seat.player)
     marked = Bank.objects.filter(in_play=True, marking__player__bar__gt="").exclude(table__phase=Phase.CLOSED)

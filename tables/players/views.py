@@ -30,6 +30,7 @@ from tables.players.queries.cash import (
 )
 from tables.players.queries.people import (
     Person,
+    barred_players,
     bars_in_force,
     details_in_words,
     identities_held,
@@ -106,10 +107,7 @@ def find(request: HttpRequest) -> HttpResponse:
 def players_page(request: HttpRequest) -> HttpResponse:
     text = request.GET.get("q", "").strip()
     if text or "barred" in request.GET or not sees_tables(staff_of(request)):
-        barred = Player.objects.filter(players.barred_now(timezone.now()), merged_into=None).order_by(
-            "search_text"
-        )
-        found = players.matching(text).select_related("merged_into") if text else barred
+        found = players.matching(text).select_related("merged_into") if text else barred_players()
         page = paginate(request, found, PER_PAGE)
         return _render(request, "book", q=text, page=page, found=[(p, players.bar_on(p)) for p in page])
     days = _day_choice(request, in_play := day_in_play())

@@ -119,7 +119,7 @@ def test_a_report_due_with_no_details_lacks_them_all(desk, wong):
 
 def test_the_identity_page_does_not_tell_a_cashier_what_was_bought_at_the_tables(desk, wong):
     def needed():
-        return IdentitySubmission().page(desk.pit.person("401"), {"player": wong}).needed
+        return IdentitySubmission().page_options(desk.pit.person("401"), {"player": wong}).needed
 
     before = needed()
     desk.buy(wong, "AR1", 11_000)

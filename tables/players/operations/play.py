@@ -21,9 +21,9 @@ from casino.records.players import Someone
 from casino.records.record_types import body_of, lines_of
 from casino.refusals import Invalid, Refused
 from casino.rules import money
-from tables.floor import operations
 from tables.floor import queries as floor
 from tables.floor.models import Game, Seat, Table
+from tables.floor.operations import seat_for
 from tables.players.models import Pace, RatedSeat, Rating, Seating
 from tables.players.queries.play import (
     MINUTE,
@@ -51,7 +51,7 @@ def sit_down(
     period = floor.open_period(table)
     brought = minor(chips_in or Decimal(0), table.currency, field="chips_in")
     person = players.named(player, at=table)
-    seat = operations.seat_for(person, period, ctx.now)
+    seat = seat_for(person, period, ctx.now)
     summary = f"{person} sat down at {table}"
     if seat.chips_in is not None:
         summary += f" again, having brought {table.currency.face(seat.chips_in)} before"

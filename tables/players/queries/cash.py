@@ -49,7 +49,7 @@ class ThresholdHistory:
     def all_on(self, day: date) -> list[Thresholds]:
         """For display. A currency that is about to be given its preset shows the preset."""
         coming = self.unset()
-        if coming and day < clock_day(timezone.now()):
+        if coming and day < cash_day_now():
             coming = []
         return [preset(each) if each in coming else self.on(day, pk) for pk, each in self.currencies.items()]
 

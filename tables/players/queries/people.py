@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from django.db.models import Field, Q, QuerySet
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.text import get_text_list
 
 from casino.house.models import Player, entries_of, long_date
@@ -54,6 +55,11 @@ def people_by_id(entries: Iterable[int], as_of: int | None = None) -> dict[int, 
 
 def player_changes() -> QuerySet[PlayerChange]:
     return PlayerChange.objects.exclude(text="").order_by("-pk")
+
+
+def barred_players() -> QuerySet[Player]:
+    """One entry for each person who is barred or self-excluded now."""
+    return Player.objects.filter(players.barred_now(timezone.now()), merged_into=None).order_by("search_text")
 
 
 def bars_in_force(player: Player, now: datetime) -> QuerySet[Bar]:
