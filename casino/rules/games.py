@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from fractions import Fraction
 from typing import Any, TypeAlias
-
-from casino.registry import Registry
 from casino.rules import blackjack, poker, pontoon, roulette
 from casino.rules.blackjack import Blackjack, sevens
 from casino.rules.poker import CaribbeanStud, Poker, RussianPoker
@@ -14,7 +12,10 @@ from casino.rules.poker import signs as poker_signs
 from casino.rules.pontoon import Pontoon
 from casino.rules.pontoon import signs as pontoon_signs
 from casino.rules.roulette import Roulette
+from casino.rules.settlement import Conditions, Settlement, Terms, Unreadable, Wager, show_odds
+from casino.registry import Registry
 from casino.rules.settlement import NO_LIMITS, Conditions, Settlement, Terms, Unreadable, Wager, show_odds
+
 
 __all__ = [
     "FAMILIES", "GAMES", "Game", "family_of", "from_dict", "game_named", "likely_slip", "pay_table",
@@ -150,13 +151,16 @@ def pay_table(game: Game) -> Sequence[tuple[str, Fraction | int]]:
     return sevens.pay_table(game) if isinstance(game, Blackjack) and game.super_sevens else []
 
 
-def sign(game: Game, conditions: Conditions = NO_LIMITS) -> list[str]:
-    """The lines of a table's sign: its odds, limits and rules."""
+def sign(game: Game, conditions: Conditions = NO_LIMITS, *, with_odds: bool = True) -> list[str]:
+    """The lines of a table's sign: its odds, limits and rules.
+
+    A sign that sets roulette's odds or the pay table as a table leaves their lines out: `with_odds=False`.
+    """
     if isinstance(game, Roulette):
-        return roulette.sign(game, conditions)
+        return roulette.sign(game, conditions, with_odds=with_odds)
     if isinstance(game, Blackjack):
-        return blackjack.sign(game, conditions)
-    lines = [f"{hand} pays {show_odds(odds)}." for hand, odds in pay_table(game)]
+        return blackjack.sign(game, conditions, with_odds=with_odds)
+    lines = [f"{hand} pays {show_odds(odds)}." for hand, odds in pay_table(game) if with_odds]
     if limits := conditions.limits:
         low, high = conditions.show(limits.minimum), conditions.show(limits.maximum)
         on = "on the ante" if isinstance(game, Poker) else "before doubles and splits"

@@ -19,7 +19,7 @@ from tables.floor import operations, record_types
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Posting, Table
 from tables.floor.record_types import table_of
-from tables.payouts import dating
+from tables.payouts.operations import rules_change
 
 FLOATS, SHEETS = "Floats issued", "Float sheets"
 
@@ -36,7 +36,7 @@ class FloatIssueType(RecordType):
     def on_effect(self, record: Record) -> None:
         table, chip_float = table_of(record), body_of(record, FloatMove).float
         queries.check_float_may_go_out(chip_float, table)
-        with dating.changing([table]):
+        with rules_change([table]):
             journal.put(table, float=chip_float)
 
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 from casino.records.operations import Signer
 from office.demo.sitting import Sitting
 from tables.floor.models import Game
-from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
+from tables.payouts.rounds import Bet, Round
 
 
 def _on_17(chip: Decimal) -> Round:

@@ -24,10 +24,8 @@ from office.setup import checklist, first_start, presets
 from office.setup.forms import FirstStartForm
 from tables.floor.models import DropBox, Pit, Table
 from tables.floor.queries import uncounted_boxes
-from tables.payouts.confirming import unconfirmed
 from tables.payouts.models import HouseGame
-from tables.payouts.queries import History, game_of
-from tables.payouts.versions import waits_for
+from tables.payouts.queries import RulesHistory, game_of, pending_change_day, unconfirmed_games
 
 CHANGES_A_PAGE = 100
 TABS = {
@@ -102,7 +100,7 @@ def games(request: HttpRequest) -> HttpResponse:
         (row, game_of(row), played.pop(row.name, [])) for row in HouseGame.objects.select_related("currency")
     ]
     built_in = [(game, played[name]) for name, game in GAMES.items()]
-    now, history = timezone.now(), History()
+    now, history = timezone.now(), RulesHistory()
     waiting = [
         (
             row,
@@ -110,7 +108,7 @@ def games(request: HttpRequest) -> HttpResponse:
             [rules for table in tables for _, rules in history.upcoming(table) if rules.from_day == day],
         )
         for row, _, tables in own
-        if (day := waits_for(row, now))
+        if (day := pending_change_day(row, now))
     ]
     return show(
         request,
@@ -119,7 +117,7 @@ def games(request: HttpRequest) -> HttpResponse:
         own=own,
         built_in=built_in,
         waiting=waiting,
-        unconfirmed=unconfirmed(),
+        unconfirmed=unconfirmed_games(),
     )
 
 

@@ -24,7 +24,7 @@ from tables.floor.models import Period, Table
 from tables.floor.queries import begun_periods, dealer_at
 from tables.payouts import queries as checks
 from tables.payouts.models import CheckedRound
-from tables.payouts.queries import History
+from tables.payouts.queries import RulesHistory
 
 USUAL_DAYS, MOST_DAYS = 30, 366
 LOG, CHECK = "log", "check"
@@ -101,7 +101,7 @@ def queue_version() -> str:
 def checks_like(found: Sequence[Finding]) -> dict[int, str]:
     """By finding, a saved payout check of the same error at the same table on the same day."""
     days = [finding.day for finding in found if finding.day]
-    saved = checks.errors(since=min(days), until=max(days)) if days else []
+    saved = checks.payout_errors(since=min(days), until=max(days)) if days else []
     labels = {(e.table.pk, e.shift.day.date, e.difference): e.record.label for e in saved}
     keys = {finding.pk: (finding.table_id, finding.day, finding.difference) for finding in found}
     return {pk: labels[key] for pk, key in keys.items() if key in labels}
@@ -216,7 +216,7 @@ def payout_errors(since: date, until: date, *, as_of: int | None = None) -> list
     ).select_related("record__currency", "table", "shift", "dealer")
     found = [
         *map(_from_decision, confirmed.exclude(verdict=Kind.CORRECT)),
-        *map(_from_check, checks.errors(since=since, until=until, as_of=as_of)),
+        *map(_from_check, checks.payout_errors(since=since, until=until, as_of=as_of)),
     ]
     return sorted(found, key=lambda e: (e.day, e.played_at or e.record.recorded_at, e.record.pk))
 
@@ -301,7 +301,7 @@ class LogContext:
     """Finds the table, rules, shift and dealer of each round of one log. It caches what it reads."""
 
     def __init__(self, log: RoundLog) -> None:
-        self.log, self.history = log, History()
+        self.log, self.history = log, RulesHistory()
         self.zone, self.cut_over = House.get().zone, cut_over()
         self.notes: dict[str, None] = {}
         # The tables and days that it has given rules for, like `3 2026-03-14`.

@@ -1,7 +1,5 @@
 """Checking and saving a payout, and reading games and dated rules."""
 
-import django_filters
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -13,24 +11,19 @@ from rest_framework.response import Response
 from casino.house.roles import EVERYONE
 from casino.rules import games
 from casino.web.api.base import ListView, validated_body
-from casino.web.fields import MomentField
-from casino.web.filters import NameFilter, YesNoFilter
 from casino.web.pdf import PDF_TYPE
-from tables.payouts import checking, queries, signs
-from tables.payouts.models import ConfirmedPayTable, HouseGame, TableRules
+from tables.payouts import exports, queries, rounds
+from tables.payouts.models import ConfirmedPayTable, HouseGame
 from tables.payouts.record_types import CHECK_USERS
 from tables.payouts.serializers import (
     ConfirmedPayTableSerializer,
     HouseGameSerializer,
     PayoutAnswer,
-    PlayedRound,
+    PayoutCheck,
+    TableRulesFilter,
     TableRulesSerializer,
     round_of,
 )
-
-
-class PayoutCheck(PlayedRound):
-    at = MomentField(required=False, help_text="When it was played. By default, now.")
 
 
 class PayoutCheckView(views.APIView):
@@ -42,7 +35,7 @@ class PayoutCheckView(views.APIView):
     def post(self, request: Request) -> Response:
         data = validated_body(PayoutCheck, request)
         rules = queries.require_rules(data["table"], data.get("at"))
-        return Response(PayoutAnswer(checking.check(rules, round_of(data))).data)
+        return Response(PayoutAnswer(rounds.check(rules, round_of(data))).data)
 
 
 class GameList(views.APIView):
@@ -75,25 +68,6 @@ class ConfirmedPayTableList(ListView):
     queryset = ConfirmedPayTable.objects.select_related("by")
 
 
-class TableRulesFilter(django_filters.FilterSet):  # type: ignore[misc]
-    table = NameFilter("table__name")
-    upcoming = YesNoFilter(
-        method="unfiltered", help_text="True lists those that wait for their gaming day instead."
-    )
-
-    def unfiltered(self, rows: QuerySet[TableRules], name: str, value: bool) -> QuerySet[TableRules]:
-        """`filter_queryset` applies it, because leaving it out filters too."""
-        return rows
-
-    def filter_queryset(self, queryset: QuerySet[TableRules]) -> QuerySet[TableRules]:
-        rows: QuerySet[TableRules] = super().filter_queryset(queryset)
-        history = queries.History(rows)
-        upcoming = self.form.cleaned_data.get("upcoming")
-        listed = history.upcoming if upcoming else history.begun
-        wanted = Q(pk__in=[row.pk for table in history.tables() for _, row in listed(table) if row.from_day])
-        return rows.filter(wanted if upcoming else wanted | Q(from_day=None))
-
-
 class TableRulesList(ListView):
     """Each table's rules and limits, newest first. A row is in force from `since` until the table's next."""
 
@@ -111,4 +85,4 @@ class SignView(views.APIView):
     @extend_schema(responses={(200, PDF_TYPE): OpenApiTypes.BINARY})
     def get(self, request: Request, id: int) -> HttpResponse:
         row = get_object_or_404(queries.dated_rules(), pk=id)
-        return signs.sign_of(queries.in_force(row) or queries.refuse(row.table)).as_file()
+        return exports.sign_printout(queries.require_in_force(row)).as_file()

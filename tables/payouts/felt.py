@@ -103,34 +103,34 @@ def _box(position: Position, left: float, top: float, width: float, height: floa
 
 def _pockets(wheel: tuple[str, ...]) -> Iterator[Spot]:
     first = wheel.index("24")
-    for place, number in enumerate(wheel[first:] + wheel[:first]):
-        turns = place in range(_ALONG, _ALONG + 3) or place >= 2 * _ALONG + 3
+    for pocket, number in enumerate(wheel[first:] + wheel[:first]):
+        turns = pocket in range(_ALONG, _ALONG + 3) or pocket >= 2 * _ALONG + 3
         out, back = (f"A{r} {r} 0 0 {way} " if turns else "L" for r, way in ((_OUTER, 1), (_INNER, 0)))
         a, b, c, d = (
-            "{:.1f} {:.1f}".format(*_on_track(place + step, radius))
+            "{:.1f} {:.1f}".format(*_on_track(pocket + step, radius))
             for step, radius in ((0, _OUTER), (1, _OUTER), (1, _INNER), (0, _INNER))
         )
-        x, y = map(round, _on_track(place + 0.5, (_OUTER + _INNER) / 2))
+        x, y = map(round, _on_track(pocket + 0.5, (_OUTER + _INNER) / 2))
         label, outline = f"{number} and neighbours", f"M{a}{out}{b}L{c}{back}{d}z"
         yield Spot(f"neighbours {number}", label, outline, x, y, number, roulette.colour(number), number)
 
 
-def _on_track(place: float, radius: float) -> tuple[float, float]:
+def _on_track(pocket: float, radius: float) -> tuple[float, float]:
     """Clockwise: the top straight, three pockets round zero's end, the bottom straight, and four back."""
-    if place <= _ALONG:
-        return _OUTER + place * _STEP, _OUTER - radius
-    if place <= _ALONG + 3:
-        angle = pi * (place - _ALONG) / 3
+    if pocket <= _ALONG:
+        return _OUTER + pocket * _STEP, _OUTER - radius
+    if pocket <= _ALONG + 3:
+        angle = pi * (pocket - _ALONG) / 3
         return WIDTH - _OUTER + radius * sin(angle), _OUTER - radius * cos(angle)
-    if place <= 2 * _ALONG + 3:
-        return WIDTH - _OUTER - (place - _ALONG - 3) * _STEP, _OUTER + radius
-    angle = pi * (place - 2 * _ALONG - 3) / 4
+    if pocket <= 2 * _ALONG + 3:
+        return WIDTH - _OUTER - (pocket - _ALONG - 3) * _STEP, _OUTER + radius
+    angle = pi * (pocket - 2 * _ALONG - 3) / 4
     return _OUTER - radius * sin(angle), _OUTER + radius * cos(angle)
 
 
 def _sections() -> Iterator[Spot]:
     top, foot, end = _OUTER - _INNER, _OUTER + _INNER, f"A{_INNER} {_INNER} 0 0 1"
-    x = [round(_OUTER + place * _STEP) for place in range(_ALONG + 1)]
+    x = [round(_OUTER + pocket * _STEP) for pocket in range(_ALONG + 1)]
     outlines = {
         "tiers": (f"M{x[0]} {top}H{x[3]}L{x[5]} {foot}H{x[0]}{end} {x[0]} {top}z", x[0] + 55),
         "orphelins": (f"M{x[3]} {top}H{x[8]}V{foot}H{x[5]}z", x[6]),

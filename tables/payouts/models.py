@@ -73,7 +73,7 @@ class GameVersion(Evidence, GameCopy):
 
 
 class ConfirmedPayTable(Evidence):
-    """A manager's word that these odds are the house's. `name` is the game that they were first seen in."""
+    """A manager's confirmation of these odds. `name` is the game in which they were first seen."""
 
     name = models.CharField(max_length=30)
     family = models.CharField(max_length=30)
@@ -98,9 +98,9 @@ class TableRules(Evidence, GameCopy):
     name = models.CharField(max_length=30, blank=True)
     minimum = MoneyField()
     maximum = MoneyField()
-    # The values in its float's par, in minor units and parted by spaces. Where null, its next row has them.
+    # The values in its float's par, in minor units, separated by spaces. Where null, its next row has them.
     chips = models.TextField(null=True)
-    # A row that waits for a gaming day, and when the clock begins that day. `timeline` gives its real start.
+    # The gaming day that it waits for, and that day's cut-over. `queries.start_of` gives its real start.
     from_day = models.DateField(null=True)
     cut_over = models.DateTimeField(null=True)
 
@@ -110,6 +110,10 @@ class TableRules(Evidence, GameCopy):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def currency(self) -> Currency:
+        return self.table.currency
 
 
 class CheckedRound(Body):

@@ -5,17 +5,19 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+import django_filters
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.house.models import Currency
 from casino.rules import games, money
-from casino.web.fields import AmountField, as_given
+from casino.web.fields import AmountField, MomentField, MoneyField, as_given
+from casino.web.filters import NameFilter, YesNoFilter
 from tables.floor.serializers import TableField
-from tables.payouts import checking, queries, timeline, versions
-from tables.payouts.checking import Answer, Bet, Round
+from tables.payouts import queries, rounds
 from tables.payouts.models import MAX_TEXT, ConfirmedPayTable, GameCopy, HouseGame, TableRules, Terms, Verdict
+from tables.payouts.rounds import Answer, Bet, Round
 
 OUTSIDE_LIMITS = ("dozen_minimum", "dozen_maximum", "even_chance_minimum", "even_chance_maximum")
 
@@ -28,8 +30,8 @@ def _amount(help_text: str | None = None) -> serializers.CharField:
     return serializers.CharField(allow_null=True, help_text=help_text)
 
 
-def _plain(minor: int | None, currency: Currency) -> str | None:
-    return None if minor is None else currency.plain(minor)
+def _stored(help_text: str | None = None) -> MoneyField:
+    return MoneyField(read_only=True, allow_null=True, help_text=help_text)
 
 
 class PlacedBet(serializers.Serializer):
@@ -38,18 +40,18 @@ class PlacedBet(serializers.Serializer):
         "Roulette: `17`, `14/17`, `13-18`, `red`, `dozen 2`, `voisins`, `neighbours 5`, `complete 17`."
     )
     box = _text("Card games: the box's number.")
-    cards = _text("Card games: in the order dealt. `|` parts split hands and `*` ends a doubled one.")
+    cards = _text("Card games: in the order dealt. `|` separates split hands and `*` ends a doubled one.")
     insurance = AmountField(required=False)
     even_money = serializers.BooleanField(required=False)
     sevens = AmountField(required=False, help_text="Blackjack: the Super Sevens stake, where it is offered.")
     action = _text("Poker: `raise` or `fold`.")
-    bought = _text("Russian Poker: any of `exchange`, `sixth` and `dealer card`, parted by commas.")
+    bought = _text("Russian Poker: any of `exchange`, `sixth` and `dealer card`, separated by commas.")
 
 
 class PlayedRound(serializers.Serializer):
     table = TableField()
     bets = serializers.ListField(
-        child=PlacedBet(), max_length=checking.MAX_BETS, help_text="One player's, in the order placed."
+        child=PlacedBet(), max_length=rounds.MAX_BETS, help_text="One player's, in the order placed."
     )
     result = _text("Roulette: a number, three cards, `no spin` or `cancelled`.")
     multipliers = _text("Like `17x100 5x50`.")
@@ -63,6 +65,10 @@ class PlayedRound(serializers.Serializer):
         max_value=money.MAX_PIECES,
         help_text="For a part payout: the most pieces.",
     )
+
+
+class PayoutCheck(PlayedRound):
+    at = MomentField(required=False, help_text="When it was played. By default, now.")
 
 
 def round_of(data: Mapping[str, Any]) -> Round:
@@ -123,8 +129,8 @@ class PayoutAnswer(serializers.Serializer):
             "irregular": whole.irregular or None,
             "stake": show(whole.stake),
             **(dict.fromkeys(due) if whole.irregular else due),
-            "difference": _plain(instance.difference, currency),
-            "slip": instance.slip or None,
+            "difference": None if instance.difference is None else show(instance.difference),
+            "slip": instance.likely_mistake or None,
             "parts": [
                 {"label": p.label, "stake": show(p.stake), "odds": str(p.odds), "amount": show(p.amount)}
                 for p in whole.parts
@@ -134,25 +140,14 @@ class PayoutAnswer(serializers.Serializer):
         }
 
 
-@extend_schema_field({"type": "string", "format": "decimal", "nullable": True})
-class _Stored(serializers.Field):
-    """A stored amount, in the currency of its row or of its row's table."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(source="*", read_only=True, **options)
-
-    def to_representation(self, value: Any) -> str | None:
-        return _plain(getattr(value, str(self.field_name)), getattr(value, "table", value).currency)
-
-
 class _GameCopySerializer(serializers.Serializer):
     name = serializers.CharField()
     game = serializers.SerializerMethodField(help_text="Its odds and options.")
-    smallest_chip = _Stored(help_text="One minor unit where none is set, and the table's float decides.")
-    dozen_minimum = _Stored(help_text="The outside limits are null where they follow from the table's.")
-    dozen_maximum = _Stored()
-    even_chance_minimum = _Stored()
-    even_chance_maximum = _Stored()
+    smallest_chip = _stored("One minor unit where none is set, and the table's float decides.")
+    dozen_minimum = _stored("The outside limits are null where they follow from the table's.")
+    dozen_maximum = _stored()
+    even_chance_minimum = _stored()
+    even_chance_maximum = _stored()
 
     def get_game(self, copy: GameCopy) -> dict[str, Any] | None:
         return games.to_dict(queries.game_of(copy)) if copy.game else None
@@ -178,7 +173,7 @@ class HouseGameSerializer(_GameCopySerializer, serializers.ModelSerializer):
         ]
 
     def get_from_day(self, game: HouseGame) -> date | None:
-        return versions.waits_for(game, timezone.now())
+        return queries.pending_change_day(game, timezone.now())
 
 
 class ConfirmedPayTableSerializer(serializers.ModelSerializer):
@@ -200,17 +195,36 @@ class TableRulesSerializer(_GameCopySerializer):
     since = serializers.SerializerMethodField(help_text="For rules that still wait, when they are expected.")
     from_day = serializers.DateField(allow_null=True, help_text="The gaming day that they were saved for.")
     chips = serializers.SerializerMethodField(help_text="What payouts are made in. Empty if not known.")
-    minimum = _Stored()
-    maximum = _Stored()
+    minimum = _stored()
+    maximum = _stored()
     sign = serializers.SerializerMethodField(help_text="The lines of the table's sign.")
 
     @extend_schema_field(serializers.DateTimeField)
     def get_since(self, row: TableRules) -> str:
-        return serializers.DateTimeField().to_representation(timeline.start_of(row))
+        return serializers.DateTimeField().to_representation(queries.start_of(row))
 
     def get_chips(self, row: TableRules) -> list[str]:
-        return [row.table.currency.plain(value) for value in queries.paid_in(row)]
+        return [row.currency.plain(value) for value in queries.paid_in(row)]
 
     def get_sign(self, row: TableRules) -> list[str]:
         rules = queries.in_force(row)
         return games.sign(rules.game, rules.conditions) if rules else []
+
+
+class TableRulesFilter(django_filters.FilterSet):  # type: ignore[misc]
+    table = NameFilter("table__name")
+    upcoming = YesNoFilter(
+        method="unfiltered", help_text="True lists those that wait for their gaming day instead."
+    )
+
+    def unfiltered(self, rows: QuerySet[TableRules], name: str, value: bool) -> QuerySet[TableRules]:
+        """`filter_queryset` applies it, because leaving it out filters too."""
+        return rows
+
+    def filter_queryset(self, queryset: QuerySet[TableRules]) -> QuerySet[TableRules]:
+        rows: QuerySet[TableRules] = super().filter_queryset(queryset)
+        history = queries.RulesHistory(rows)
+        upcoming = self.form.cleaned_data.get("upcoming")
+        listed = history.upcoming if upcoming else history.begun
+        wanted = Q(pk__in=[row.pk for table in history.tables() for _, row in listed(table) if row.from_day])
+        return rows.filter(wanted if upcoming else wanted | Q(from_day=None))

@@ -7,8 +7,8 @@ from casino.records.models import Revision
 from office.reports.exports.files import export
 from office.reports.queries.reports import annex_of
 from surveillance.audit.operations import logs
-from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
+from tables.payouts.rounds import Bet, Round
 from tests.api.caller import Caller, signed_in
 from tests.audit.desk import NIGHT, UNDERPAID
 from tests.pit import DAY

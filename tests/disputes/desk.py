@@ -11,8 +11,8 @@ from casino.records.attachments.operations import attach
 from floats.sheets.operations.counts import count_shift
 from tables.disputes.operations import cases, decisions
 from tables.disputes.queries.cases import case_of
-from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
+from tables.payouts.rounds import Bet, Round
 from tests.pit import faces
 
 BOTH = {"player_account": "I was paid short.", "staff_account": "I paid what I counted."}

@@ -9,11 +9,11 @@ from office.demo.payouts import SHOWPIECES
 from office.setup.operations import floor
 from office.setup.operations.games import change_game, confirm_pay_table, copy_game
 from surveillance.audit.models import Finding
-from tables.payouts import checking, confirming, signs
-from tables.payouts.checking import Bet, Round
+from tables.payouts import exports, queries, rounds
 from tables.payouts.models import CheckedBet, CheckedRound
 from tables.payouts.operations import save_round
 from tables.payouts.queries import rules_at
+from tables.payouts.rounds import Bet, Round
 from tests.audit.desk import Desk
 from tests.pit import DAY
 
@@ -28,7 +28,7 @@ def add(house, name, game, rules=""):
 
 def test_no_table_plays_by_a_pay_table_until_a_manager_has_confirmed_it(pit):
     house = pit.house
-    assert confirming.unconfirmed() == {"super-sevens", "pontoon", "caribbean-stud", "russian-poker"}
+    assert queries.unconfirmed_games() == {"super-sevens", "pontoon", "caribbean-stud", "russian-poker"}
     with pytest.raises(Refused, match="tap Confirm beside pontoon"):
         house.add_table("PN1", "pontoon")
     with pytest.raises(Refused, match="not confirmed"):
@@ -50,9 +50,9 @@ def test_a_copy_is_confirmed_by_saving_it_and_is_paid_by_its_own_odds_and_cap(ho
     rules = rules_at(house.add_table("CS1", "caribbean-stud", rules="salon", limits=(5, 100)))
     for ante, wins in ((10, 130_00), (20, 170_00)):
         bet = Bet(stake=Decimal(ante), cards=FLUSH.cards, action="raise")
-        assert checking.check(rules, Round(bets=[bet], dealer_cards=AGAINST)).due == wins
-    assert "caribbean-stud" in confirming.unconfirmed()
-    sign = signs.wording(rules)
+        assert rounds.check(rules, Round(bets=[bet], dealer_cards=AGAINST)).due == wins
+    assert "caribbean-stud" in queries.unconfirmed_games()
+    sign = exports.sign_context(rules)
     assert ("Flush", "6 to 1") in sign["pay_table"]
     assert "One raise wins 150 at most." in sign["lines"]
     assert "Flush pays 6 to 1." in games.sign(rules.game)
@@ -67,8 +67,8 @@ def test_the_packs_in_a_pouch_follow_the_game(pit):
 def test_a_side_bet_is_refused_where_the_table_does_not_offer_it(pit):
     played = Round(bets=[Bet(stake=Decimal(10), sevens=Decimal(5), cards="7 T")], dealer_cards="T 7")
     with pytest.raises(Invalid, match="takes no “sevens”"):
-        checking.check(rules_at(pit.table("BJ1")), played)
-    assert checking.check(rules_at(add(pit.house, "BJ2", "blackjack", "super-sevens")), played).due == 15_00
+        rounds.check(rules_at(pit.table("BJ1")), played)
+    assert rounds.check(rules_at(add(pit.house, "BJ2", "blackjack", "super-sevens")), played).due == 15_00
 
 
 def test_a_saved_check_keeps_what_was_done_and_bought(pit):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tables.floor.models import Table
-from tables.payouts.queries import errors
+from tables.payouts.queries import payout_errors
 from tests.browsing import assert_accessible, sign_in_as
 from tests.games.test_at_the_table import add
 from tests.house import PIN
@@ -30,13 +30,13 @@ def test_caribbean_stud_is_tapped_checked_and_signed(pit, at_table):
     pick(page, "2s 2h")
     pays(page, "110")
     page.get_by_label("Actually paid").fill("90")
-    expect(page.locator("#answer .slip")).to_have_text("Flush was paid as straight.")
+    expect(page.locator("#answer .mistake")).to_have_text("Flush was paid as straight.")
     assert_accessible(page)
     tap(page, "Sign and save")
     page.get_by_label("Dealer who paid").select_option("302")
     tap(page, *PIN, "OK")
     expect(page.locator("#saved")).to_be_visible()
-    assert [error.difference for error in errors()] == [-20_00]
+    assert [error.difference for error in payout_errors()] == [-20_00]
 
     tap(page, "Clear", "Repeat")
     page.get_by_role("radio", name="Fold").tap()

@@ -13,7 +13,7 @@ from casino.refusals import Forbidden, Refused
 from office.setup.operations.floor import change_table
 from office.setup.operations.games import change_game, copy_game
 from tables.payouts.models import TableRules
-from tables.payouts.queries import History, game_of, rules_at
+from tables.payouts.queries import RulesHistory, game_of, rules_at
 from tests.api.caller import Caller, signed_in
 from tests.house import FOUNDED, PIN
 from tests.pages.posting import OWN_PIN
@@ -51,7 +51,7 @@ def test_a_round_is_judged_by_what_was_in_force_when_it_was_played(house, salon)
         2.9: (35, 5000, 1),
         3: (34, 5000, 50),
     }
-    history = History()
+    history = RulesHistory()
     for find in (rules_at, history.at):
         for number, figures in expected.items():
             rules = find(history.table(" ar1"), day(number))

@@ -10,7 +10,7 @@ from casino.refusals import Invalid
 from casino.web import pdf
 from office.setup.operations.floor import change_table
 from office.setup.operations.games import change_game, copy_game
-from tables.payouts.queries import History, rules_at
+from tables.payouts.queries import RulesHistory, rules_at
 from tests.api.caller import Caller, signed_in
 from tests.audit.desk import Desk
 from tests.pages.posting import visit
@@ -32,7 +32,7 @@ def change(pit, monkeypatch):
 
 def straight(pit, moment=None, table="AR1"):
     rules = rules_at(pit.table(table), moment)
-    assert moment is None or History().at(pit.table(table), moment).row == rules.row
+    assert moment is None or RulesHistory().at(pit.table(table), moment).row == rules.row
     return rules.game.straight
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tables.payouts.queries import errors
+from tables.payouts.queries import payout_errors
 from tests.browsing import assert_accessible, sign_in_as
 from tests.house import PIN
 
@@ -51,7 +51,7 @@ def test_roulette_is_tapped_checked_and_signed(pit, at_table):
     tap(page, *PIN, "OK")
     page.get_by_role("link", name="Payout check 1").click()
     expect(page.locator("main")).to_contain_text("7 stations")
-    assert [(error.dealer.number, error.difference) for error in errors()] == [("302", 8500)]
+    assert [(error.dealer.number, error.difference) for error in payout_errors()] == [("302", 8500)]
 
 
 def test_a_round_survives_a_refresh_until_it_is_saved(pit, at_table):
@@ -124,7 +124,7 @@ def test_blackjack_with_a_split_a_double_and_insurance(at_table):
     pays(page, "30")
     expect(page.locator("#answer .parts li").first).to_contain_text("Insurance loses")
     page.get_by_label("Actually paid").fill("20")
-    expect(page.locator("#answer .slip")).to_have_text(
+    expect(page.locator("#answer .mistake")).to_have_text(
         ["A winning hand was not paid.", "The double was not paid."]
     )
     assert_accessible(page)

@@ -7,7 +7,7 @@ from casino.house.roles import Role
 from casino.records import journal
 from casino.records.models import Record
 from office.setup.operations.floor import change_table
-from tables.payouts.queries import errors, rules_at
+from tables.payouts.queries import payout_errors, rules_at
 from tests.api.caller import Caller, signer
 from tests.pit import DAY
 
@@ -29,14 +29,14 @@ def test_only_a_wrong_payout_counts_as_an_error_and_only_until_it_is_voided(pit,
     save()
     save(recorded="175")
     record = Record.objects.get(pk=save(recorded="180")["id"])
-    [error] = errors(shifts=[record.shift], since=DAY, until=DAY)
+    [error] = payout_errors(shifts=[record.shift], since=DAY, until=DAY)
     assert (error.record, error.table.name, error.dealer.number) == (record, "AR1", "301")
     assert (error.verdict, error.difference) == ("overpaid", 500)
     assert "stake was counted in" in error.slip
-    assert errors(since=DAY + timedelta(days=1)) == errors(as_of=record.entry - 1) == []
+    assert payout_errors(since=DAY + timedelta(days=1)) == payout_errors(as_of=record.entry - 1) == []
     before = journal.head().entry
     pit.void(record, by="701")
-    assert (errors(), len(errors(as_of=before))) == ([], 1)
+    assert (payout_errors(), len(payout_errors(as_of=before))) == ([], 1)
 
 
 def test_a_saved_round_keeps_its_answer_when_the_rules_change(pit, save):
@@ -64,4 +64,4 @@ def test_surveillance_may_check_but_saves_nothing_that_the_pit_could_read(save):
 def test_a_round_that_paid_nothing_is_not_said_to_be_paid_on_the_next_number(save):
     bets = [{"bet": "17", "stake": "5"}, {"bet": "14/17", "stake": "5"}]
     save(bets=bets, recorded="-10", terms="net")
-    assert [(error.difference, error.slip) for error in errors()] == [(-270_00, "")]
+    assert [(error.difference, error.slip) for error in payout_errors()] == [(-270_00, "")]

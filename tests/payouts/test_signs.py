@@ -1,8 +1,10 @@
 import io
 from decimal import Decimal
 
+import pytest
 from pypdf import PdfReader
 
+from casino.rules import games
 from casino.web import pdf
 from office.setup.operations.floor import change_table
 from office.setup.operations.games import change_game, copy_game
@@ -38,3 +40,23 @@ def test_without_pango_the_sign_is_a_page_and_an_earlier_one_can_still_be_read(h
     assert "Maximum 500 a box" in client.get(address).text
     assert "Maximum 200 a box" in client.get(address, {"rules": first}).text
     assert client.get(address, {"rules": "x"}).status_code == 404
+
+
+@pytest.mark.parametrize("game", games.GAMES.values(), ids=games.GAMES)
+def test_a_sign_without_odds_loses_only_the_lines_that_its_tables_give(game):
+    kinds = [
+        "Straight",
+        "Split",
+        "Street",
+        "Corner",
+        "Top line",
+        "Six line",
+        "Column",
+        "Dozen",
+        "Even chance",
+    ]
+    rows = kinds if games.family_of(game) == "roulette" else [hand for hand, _ in games.pay_table(game)]
+    tabled = tuple(f"{row} pays " for row in rows)
+    assert games.sign(game, with_odds=False) == [
+        line for line in games.sign(game) if not line.startswith(tabled)
+    ]

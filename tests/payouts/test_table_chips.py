@@ -12,10 +12,10 @@ from casino.rules import games, roulette
 from office.setup.operations.chips import add_denomination, change_float
 from office.setup.operations.floor import add_table, change_table
 from office.setup.operations.games import change_game, confirm_pay_table, copy_game
-from tables.payouts import checking
-from tables.payouts.checking import Bet, Round
+from tables.payouts import rounds
 from tables.payouts.models import TableRules
-from tables.payouts.queries import errors, rules_at
+from tables.payouts.queries import payout_errors, rules_at
+from tables.payouts.rounds import Bet, Round
 from tests.api.caller import Caller, signed_in, signer
 from tests.audit.desk import Desk as AuditDesk
 from tests.disputes.desk import Desk as DisputeDesk
@@ -37,7 +37,7 @@ def test_an_announced_bets_pieces_are_whole_chips_and_no_error_is_saved(pit):
     answer = Caller().post("201", "payout-checks", **VOISINS, status=200)
     assert (answer["verdict"], answer["paid"], answer["handed_back"]) == ("correct", "85.00", "5.00")
     Caller().post("201", "checked-rounds", **VOISINS, dealer="301", signer=signer("201"))
-    assert errors() == []
+    assert payout_errors() == []
 
 
 @pytest.mark.parametrize(
@@ -184,9 +184,9 @@ def test_what_is_due_can_always_be_made_from_the_tables_chips_and_paying_it_is_c
         rules = rules_at(table)
         for _ in range(15):
             played = random_round(chance, game, chips)
-            if "bet" in checking.fields_of(game) and chance.random() < 0.3:
+            if "bet" in rounds.fields_of(game) and chance.random() < 0.3:
                 played |= {"colour_value": Decimal(chance.choice(VALUES)) / 100, "colour_available": 150}
-            answer = checking.check(rules, Round(**played))
+            answer = rounds.check(rules, Round(**played))
             due, handed = answer.due, answer.chips
             made = can_be_made(chips, due + max(chips))
             assert made(due), (chips, played)
@@ -196,7 +196,7 @@ def test_what_is_due_can_always_be_made_from_the_tables_chips_and_paying_it_is_c
                 higher = range(part.amount + QUARTER, int(part.stake * part.odds) + 1, QUARTER)
                 assert part.amount <= part.stake * part.odds
                 assert not any(map(made, higher)), (chips, part)
-            paid = checking.check(rules, Round(**played, recorded=Decimal(due) / 100))
+            paid = rounds.check(rules, Round(**played, recorded=Decimal(due) / 100))
             assert paid.verdict == "correct"
 
 

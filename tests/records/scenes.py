@@ -13,8 +13,8 @@ from surveillance.audit.operations import logs as audit
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
 from tables.floor import operations as floor
-from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
+from tables.payouts.rounds import Bet, Round
 from tests.audit.desk import UNDERPAID, Desk
 from tests.pit import DAY, faces
 

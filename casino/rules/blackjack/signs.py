@@ -12,8 +12,8 @@ _SURRENDER = {
 }
 
 
-def sign(game: Blackjack, conditions: Conditions = NO_LIMITS) -> list[str]:
-    """The sign's lines, limits first."""
+def sign(game: Blackjack, conditions: Conditions = NO_LIMITS, *, with_odds: bool = True) -> list[str]:
+    """The sign's lines, limits first. `with_odds=False` leaves out the pay table of Super Sevens."""
     lines = []
     if limits := conditions.limits:
         low, high = conditions.show(limits.minimum), conditions.show(limits.maximum)
@@ -34,15 +34,15 @@ def sign(game: Blackjack, conditions: Conditions = NO_LIMITS) -> list[str]:
         f"Split equal values to {MAX_HANDS} hands. Aces split once and get one card each.",
         "21 after a split is not blackjack. Nobody draws or doubles on 21.",
         _SURRENDER[game.surrender],
-        *(_super_sevens(game) if game.super_sevens else ()),
+        *(_super_sevens(game, with_odds) if game.super_sevens else ()),
         f"{game.decks} deck{'s' * (game.decks > 1)}, {BOXES} boxes, up to {PLAYERS_A_BOX} players a box.",
         conditions.rounding(),
     ]
 
 
-def _super_sevens(game: Blackjack) -> list[str]:
+def _super_sevens(game: Blackjack, with_odds: bool) -> list[str]:
     return [
-        *(f"{row} pays {show_odds(odds)}." for row, odds in sevens.pay_table(game)),
+        *(f"{row} pays {show_odds(odds)}." for row, odds in sevens.pay_table(game) if with_odds),
         "Super Sevens is a side bet on the box's first three cards, and only the highest row is paid. "
         "After a split, the third card is the next one dealt to the first hand.",
     ]

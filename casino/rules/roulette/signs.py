@@ -12,9 +12,9 @@ _ON_THE_SIGN: tuple[Kind, ...] = (
 )  # fmt: skip
 
 
-def sign(game: Roulette, conditions: Conditions = NO_LIMITS) -> list[str]:
+def sign(game: Roulette, conditions: Conditions = NO_LIMITS, *, with_odds: bool = True) -> list[str]:
     """One sentence a line: the odds and limits of each kind of bet, then the rules."""
-    return [*_odds(game, conditions), *_play(game), *_money(game, conditions)]
+    return [*(_odds(game, conditions) if with_odds else ()), *_play(game), *_money(game, conditions)]
 
 
 def _odds(game: Roulette, conditions: Conditions) -> Iterator[str]:

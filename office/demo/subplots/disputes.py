@@ -21,8 +21,8 @@ from tables.disputes.models import Kind
 from tables.disputes.operations import cases, decisions
 from tables.disputes.record_types import PAYER
 from tables.floor.models import Game
-from tables.payouts.checking import Bet, Round
 from tables.payouts.operations import save_round
+from tables.payouts.rounds import Bet, Round
 
 if TYPE_CHECKING:
     from office.demo.days import GamingDay

@@ -16,7 +16,7 @@ from casino.refusals import Invalid, Refused
 from casino.rules import money
 from office.setup.operations import changes
 from tables.floor.models import Table
-from tables.payouts import dating
+from tables.payouts.operations import rules_change
 from tables.players.operations import cash_log
 
 MAX_DECIMALS = 3
@@ -119,7 +119,7 @@ def change_float(
     elif float.active:
         _require_idle(float)
     if pieces != before:
-        with dating.changing(_tables_with(float)):
+        with rules_change(_tables_with(float)):
             _write_par(float, pieces)
         journal.put(float, par_total=money.total(pieces))
         notices.log_change(float, f"Par: {_in_words(before, currency)} → {_in_words(pieces, currency)}")

@@ -16,7 +16,8 @@ from office.setup.operations.chips import add_float
 from surveillance.cards.queries import at_rest, pouch_at, spare_packs
 from tables.floor import queries
 from tables.floor.models import DropBox, Game, Phase, Pit, Table
-from tables.payouts import dating
+from tables.payouts.operations import add_table_rules, rules_change
+from tables.payouts.queries import USUAL_RULES, chosen_rules, is_card_roulette
 
 MAX_PACKS = 12
 # What the forms of a table's opening and closing depend on.
@@ -85,7 +86,7 @@ def add_table(
         if home_float:
             raise Invalid("Choose a float that exists, or give a par for a new one, not both.", field="par")
         home_float = add_float(ctx, currency=currency, par=par)
-    rules = rules or dating.USUAL_RULES[changes.one_of(game, Game.values, field="game")]
+    rules = rules or USUAL_RULES[changes.one_of(game, Game.values, field="game")]
     usual = _equipment(game, rules, currency)
     table = Table(
         name=name,
@@ -103,7 +104,7 @@ def add_table(
     _check(table, {})
     limits = f"{currency} {currency.face(table.minimum)}–{currency.face(table.maximum)}"
     notices.log_change(f"Table {name}", f"Added to {pit}: {rules or Game(game).label.lower()}, {limits}")
-    dating.write_down(journal.add(table))
+    add_table_rules(journal.add(table))
     return table
 
 
@@ -130,14 +131,14 @@ def change_table(ctx: OperationContext, *, table: Table, **given: Unpack[TableCh
         "packs": ("Packs", str),
         "home_float": ("Usual float", words),
     }
-    with dating.changing([table]):
+    with rules_change([table]):
         changes.apply(table, wanted, wording, subject=f"Table {table}")
     return table
 
 
 def _equipment(game: str, rules: str, currency: Currency) -> dict[str, Any]:
     """The wheel and the packs that these rules are played with."""
-    chosen = dating.chosen(rules, game=game, currency=currency)
+    chosen = chosen_rules(rules, game=game, currency=currency)
     if isinstance(chosen, Roulette):
         return {"has_wheel": not chosen.drawn_from_cards, "packs": int(chosen.drawn_from_cards)}
     return {"has_wheel": False, "packs": chosen.decks if chosen else 0}
@@ -146,9 +147,9 @@ def _equipment(game: str, rules: str, currency: Currency) -> dict[str, Any]:
 def _with_rules(table: Table, wanted: dict[str, Any]) -> dict[str, Any]:
     """A new game brings its usual rules, wheel and packs. So does a change to or from card roulette."""
     game = changes.one_of(wanted.get("game", table.game), Game.values, field="game")
-    rules = wanted.get("rules") or dating.USUAL_RULES[game]
+    rules = wanted.get("rules") or USUAL_RULES[game]
     usual = _equipment(game, rules, table.currency)
-    was, now = (dating.is_card_roulette(name, table.currency) for name in (table.rules, rules))
+    was, now = (is_card_roulette(name, table.currency) for name in (table.rules, rules))
     follows = was != now or game not in (table.game, Game.OTHER)
     return (usual if follows else {}) | wanted | {"rules": rules}
 
@@ -164,7 +165,7 @@ def _check(table: Table, wanted: dict[str, Any]) -> None:
         raise Invalid("The maximum cannot be below the minimum.", field="maximum")
     if not 0 <= after("packs") <= MAX_PACKS:
         raise Invalid(f"A pouch holds up to {MAX_PACKS} packs. Give 0 if no cards are dealt.", field="packs")
-    if dating.is_card_roulette(after("rules"), table.currency) and (after("has_wheel") or not after("packs")):
+    if is_card_roulette(after("rules"), table.currency) and (after("has_wheel") or not after("packs")):
         field = "has_wheel" if after("has_wheel") else "packs"
         raise Invalid("Card roulette is dealt from a pack, and has no wheel.", field=field)
     usual = after("home_float")

@@ -17,7 +17,7 @@ from casino.rules import games
 from casino.rules.roulette import Roulette
 from office.setup.operations import changes
 from tables.floor.models import Table
-from tables.payouts import confirming, dating, versions
+from tables.payouts import operations, queries
 from tables.payouts.models import ConfirmedPayTable, HouseGame
 from tables.payouts.queries import game_of
 
@@ -45,16 +45,18 @@ def copy_game(
     if isinstance(game, Roulette):
         game = replace(game, other_titles=())
     notices.log_change(f"Game {name}", f"Copied from {based_on}, for tables in {currency}")
-    return journal.add(HouseGame(name=name, based_on=based_on, currency=currency, game=dating.as_text(game)))
+    return journal.add(
+        HouseGame(name=name, based_on=based_on, currency=currency, game=queries.game_json(game))
+    )
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def confirm_pay_table(ctx: OperationContext, *, built_in: str) -> ConfirmedPayTable:
     names = [name for name, game in games.GAMES.items() if games.pay_table(game)]
     game = games.GAMES[changes.one_of(built_in, names, field="built_in")]
-    if done := confirming.confirmation_of(game):
+    if done := queries.confirmation_of(game):
         raise Refused(f"{done.by} has already confirmed this pay table. Tables can play {game.title}.")
-    return confirming.confirm(game, ctx.by)
+    return operations.add_confirmation(game, ctx.by)
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
@@ -72,7 +74,7 @@ def change_game(
         )
     if given.get("active") is False and tables:
         raise Refused(f"{tables[0]} plays {game}. Give it other rules first.", field="active")
-    earlier = versions.versions_of(game)
+    earlier = queries.versions_of(game)
     from_day = _checked_day(ctx, game, from_day) if from_day else usual_day(game, ctx.now)
     own = {name: _amount(given[name], game, name) for name in amounts_of(was) if name in given}
     _check_limits({name: own.get(name, getattr(game, name)) for name in amounts_of(was)})
@@ -85,32 +87,32 @@ def change_game(
         _said(name, getattr(was, name), new) for name, new in options.items() if new != getattr(was, name)
     ]:
         notices.log_change(f"Game {game}", "; ".join(said))
-        journal.put(game, game=dating.as_text(now))
+        journal.put(game, game=queries.game_json(now))
     if games.pay_table(now):
-        confirming.confirm(now, ctx.by)
+        operations.add_confirmation(now, ctx.by)
 
     def face(amount: int | None) -> str:
         return "usual" if amount is None else game.currency.face(amount)
 
     wording = {name: (_label(name), face) for name in own}
     changes.apply(game, own | {"active": given.get("active", game.active)}, wording, subject=f"Game {game}")
-    if versions.add(game, earlier, from_day) and from_day:
+    if operations.add_versions(game, earlier, from_day) and from_day:
         notices.log_change(
             f"Game {game}", f"As now saved, it holds from the gaming day of {long_date(from_day)}"
         )
     for table in tables:
-        dating.write_down(table)
+        operations.add_table_rules(table)
     return game
 
 
 def usual_day(game: HouseGame, now: datetime) -> date | None:
     """That of a change which already waits, else the next while a table is in play. None means at once."""
-    following = versions.present_day(game, now) + timedelta(days=1) if versions.in_play(game) else None
-    return versions.waits_for(game, now) or following
+    following = queries.present_day(game, now) + timedelta(days=1) if queries.tables_playing(game) else None
+    return queries.pending_change_day(game, now) or following
 
 
 def _checked_day(ctx: OperationContext, game: HouseGame, day: date) -> date:
-    today = versions.present_day(game, ctx.now)
+    today = queries.present_day(game, ctx.now)
     if day < today:
         raise Invalid(
             f"Rounds that have been played keep their rules. Choose {long_date(today)} or later.",

@@ -16,7 +16,7 @@ from casino.web.fields import AmountField, RowField
 from casino.web.submissions import PageOptions
 from office.setup.operations import games as operations
 from office.setup.submissions.base import CurrencyField, SetupSubmission, switch
-from tables.payouts import confirming, dating, versions
+from tables.payouts import queries
 from tables.payouts.models import HouseGame
 from tables.payouts.queries import game_of
 from tables.payouts.serializers import ConfirmedPayTableSerializer, HouseGameSerializer
@@ -35,7 +35,7 @@ class HouseGameField(RowField):
 
 
 def rules_on_offer(currency: Currency) -> Sequence[tuple[str, str]]:
-    return [(name, f"{game.title} ({name})") for name, game in dating.on_offer(currency).items()]
+    return [(name, f"{game.title} ({name})") for name, game in queries.games_on_offer(currency).items()]
 
 
 def _whole(label: str, help_text: str | None = None) -> serializers.IntegerField:
@@ -88,7 +88,7 @@ class ConfirmPayTable(SetupSubmission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         game = games.GAMES[given["built_in"]]
         return PageOptions(
-            heading=f"Pay table of {game.title}", facts=confirming.rows_of(game), warnings=[_COMMON]
+            heading=f"Pay table of {game.title}", facts=queries.pay_table_rows(game), warnings=[_COMMON]
         )
 
 
@@ -189,7 +189,7 @@ class ChangeGame(SetupSubmission):
             folded |= _SEVENS
         return PageOptions(
             heading=f"Game {own}",
-            warnings=[*([] if confirming.is_playable(game) else [_TO_SAVE]), *_in_the_way(own)],
+            warnings=[*([] if queries.is_playable(game) else [_TO_SAVE]), *_in_the_way(own)],
             facts=[("Copy of", own.based_on), ("For tables in", own.currency.code)],
             currency=own.currency,
             initial=initial | {"active": own.active},
@@ -201,13 +201,13 @@ class ChangeGame(SetupSubmission):
 
 def _in_the_way(game: HouseGame) -> list[str]:
     now = timezone.now()
-    if day := versions.waits_for(game, now):
+    if day := queries.pending_change_day(game, now):
         return [
             f"These are the rules that wait for {long_date(day)}. Saving replaces them. "
             "To call the change off, put the present figures back."
         ]
-    if tables := versions.in_play(game):
-        today = long_date(versions.present_day(game, now))
+    if tables := queries.tables_playing(game):
+        today = long_date(queries.present_day(game, now))
         return [
             f"In play at {', '.join(map(str, tables))}. If you choose {today}, the change applies at once."
         ]

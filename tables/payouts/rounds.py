@@ -1,6 +1,6 @@
-"""One player's bets held against a table's rules: what is due, in which chips, and whether it was paid."""
+"""One player's bets checked against a table's rules: what is due, in which chips, and whether it was paid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import cast
@@ -13,12 +13,11 @@ from casino.rules.blackjack import Blackjack
 from casino.rules.payout import MakeUp, make_up
 from casino.rules.poker import CaribbeanStud, RussianPoker
 from casino.rules.settlement import Part, Settlement, Unreadable, Wager, show_odds
-from tables.payouts import slips
 from tables.payouts.models import Terms, Verdict
-from tables.payouts.queries import InForce
+from tables.payouts.queries import RulesInForce
 
 MAX_BETS = 200
-_OF_THE_ROUND = ("result", "multipliers", "dealer_cards")
+_ROUND_FIELDS = ("result", "multipliers", "dealer_cards")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +49,9 @@ class Round:
 
 @dataclass(frozen=True)
 class Answer:
-    rules: InForce
+    """What the rules make of a round. Amounts are in minor units."""
+
+    rules: RulesInForce
     wagers: Sequence[Wager]
     settlements: Sequence[Settlement]
     # All the bets as one, with the parts in the order of paying.
@@ -76,18 +77,24 @@ class Answer:
         return Verdict.OVERPAID if self.difference > 0 else Verdict.UNDERPAID
 
     @property
-    def slips(self) -> list[str]:
+    def verdict_text(self) -> str:
+        if self.difference:
+            return f"{self.verdict.label} by {self.rules.currency.face(abs(self.difference))}"
+        return self.verdict.value.capitalize()
+
+    @property
+    def mistakes(self) -> list[str]:
         """Each usual mistake that gives just the amount that was paid."""
         if not self.difference:
             return []
-        return slips.fitting(self.rules, self.wagers, self.settlements, self.terms, self.difference)
+        return _fitting_mistakes(self.rules, self.wagers, self.settlements, self.terms, self.difference)
 
     @property
-    def slip(self) -> str:
-        return found[0] if len(found := self.slips) == 1 else ""
+    def likely_mistake(self) -> str:
+        return found[0] if len(found := self.mistakes) == 1 else ""
 
 
-def check(rules: InForce, played: Round) -> Answer:
+def check(rules: RulesInForce, played: Round) -> Answer:
     if not 1 <= len(played.bets) <= MAX_BETS:
         raise Invalid(f"Give from 1 to {MAX_BETS} bets.", field="bets")
     if played.terms not in Terms.values:
@@ -100,8 +107,8 @@ def check(rules: InForce, played: Round) -> Answer:
     settlements = [_readable(answer, number, len(answers)) for number, answer in enumerate(answers, 1)]
     terms, recorded = cast(settlement.Terms, str(played.terms)), _recorded(played, rules.currency)
     if recorded is not None and recorded != sum(each.due(terms) for each in settlements):
-        settlements = _other_way(rules, wagers, terms, recorded) or settlements
-    whole = _together(rules, wagers, settlements)
+        settlements = _other_correct_payment(rules, wagers, terms, recorded) or settlements
+    whole = _combined(rules, wagers, settlements)
     if max(whole.stake, whole.returned) > money.MAX_MINOR:
         most = rules.currency.face(money.MAX_MINOR)
         raise Invalid(f"The round comes to more than the largest amount, {most}.", field="bets")
@@ -112,7 +119,7 @@ def check(rules: InForce, played: Round) -> Answer:
     return Answer(rules, wagers, settlements, whole, terms, recorded, chips)
 
 
-def chips_of(rules: InForce) -> list[Denomination]:
+def chips_of(rules: RulesInForce) -> list[Denomination]:
     """What the table pays in, highest first. Without a float, all the currency's chips that are in use."""
     conditions, currency = rules.conditions, rules.currency
     known = {chip.value: chip for chip in denominations(currency, Denomination.Kind.CHIP)}
@@ -133,7 +140,7 @@ def odds_in_words(part: Part) -> str:
 
 
 def fields_of(game: games.Game) -> set[str]:
-    """Those of a Round and a Bet that say what was played in this game."""
+    """The fields of `Round` and `Bet` that say what was played in this game."""
     if isinstance(game, roulette.Roulette):
         return {"stake", "bet", "result"} | ({"multipliers"} if game.most_multiplied else set())
     dealt = {"stake", "box", "cards", "dealer_cards"}
@@ -144,12 +151,12 @@ def fields_of(game: games.Game) -> set[str]:
     return dealt | {"action"} if isinstance(game, CaribbeanStud) else dealt
 
 
-def _wager(rules: InForce, played: Round, bet: Bet) -> Wager:
-    given = {name: getattr(played, name) for name in _OF_THE_ROUND} | vars(bet)
+def _wager(rules: RulesInForce, played: Round, bet: Bet) -> Wager:
+    given = {name: getattr(played, name) for name in _ROUND_FIELDS} | vars(bet)
     foreign = {name: value for name, value in given.items() if name not in fields_of(rules.game)}
     if name := next((name for name, text in foreign.items() if text), ""):
         message = f"{rules.row.table} plays {rules.game.title}, which takes no “{name}”. Leave it out."
-        raise Invalid(message, field=name if name in _OF_THE_ROUND else "bets")
+        raise Invalid(message, field=name if name in _ROUND_FIELDS else "bets")
     return Wager(
         player="the player",
         stake=minor(bet.stake, rules.currency, field="bets"),
@@ -170,13 +177,13 @@ def _wager(rules: InForce, played: Round, bet: Bet) -> Wager:
 def _readable(answer: Settlement | Unreadable, number: int, of: int) -> Settlement:
     if isinstance(answer, Settlement):
         return answer
-    if answer.column in _OF_THE_ROUND:
+    if answer.column in _ROUND_FIELDS:
         raise Invalid(str(answer), field=answer.column)
     raise Invalid(f"Bet {number}: {answer}" if of > 1 else str(answer), field="bets")
 
 
-def _other_way(
-    rules: InForce, wagers: Sequence[Wager], terms: settlement.Terms, recorded: int
+def _other_correct_payment(
+    rules: RulesInForce, wagers: Sequence[Wager], terms: settlement.Terms, recorded: int
 ) -> list[Settlement] | None:
     """A round paid in a colour's own pieces or, with no chip known, in whole units is correct too."""
     if not isinstance(rules.game, roulette.Roulette):
@@ -187,7 +194,7 @@ def _other_way(
     return settlements if sum(each.due(terms) for each in settlements) == recorded else None
 
 
-def _together(rules: InForce, wagers: Sequence[Wager], settlements: Sequence[Settlement]) -> Settlement:
+def _combined(rules: RulesInForce, wagers: Sequence[Wager], settlements: Sequence[Settlement]) -> Settlement:
     stake = sum(each.stake for each in settlements)
     if fault := next((each.irregular for each in settlements if each.irregular), ""):
         return Settlement(stake=stake, played=0, irregular=fault)
@@ -212,3 +219,42 @@ def _recorded(played: Round, currency: Currency) -> int | None:
     if played.terms == Terms.NET and played.recorded < 0:
         return -minor(-played.recorded, currency, field="recorded")
     return minor(played.recorded, currency, field="recorded")
+
+
+def _fitting_mistakes(
+    rules: RulesInForce,
+    wagers: Sequence[Wager],
+    settlements: Sequence[Settlement],
+    terms: settlement.Terms,
+    difference: int,
+) -> list[str]:
+    """A payout is one amount for several bets, so the mistake may be in any one of them, or in all."""
+    found: list[str] = []
+    for wager, each in zip(wagers, settlements, strict=True):
+        case = (wager, each, each.due(terms) + difference, terms, rules.conditions)
+        found += games.possible_slips(rules.game, *case)
+    if len(wagers) > 1 and not found:
+        found += (
+            mistake
+            for mistake, off in _mistakes_across_bets(rules, wagers, settlements, terms)
+            if off == difference
+        )
+    return list(dict.fromkeys(found))
+
+
+def _mistakes_across_bets(
+    rules: RulesInForce, wagers: Sequence[Wager], settlements: Sequence[Settlement], terms: settlement.Terms
+) -> Iterator[tuple[str, int]]:
+    staked = sum(part.stake for each in settlements for part in each.parts if part.amount > 0)
+    yield "The stake was counted in with the winnings.", staked
+    if not isinstance(game := rules.game, roulette.Roulette) or game.drawn_from_cards:
+        return
+    wheel, result = roulette.wheel(game), roulette.parse_outcome(game, wagers[0].result).result
+    due = sum(each.due(terms) for each in settlements)
+    for step in (-1, 1) if result in wheel else ():
+        beside = wheel[(wheel.index(result) + step) % len(wheel)]
+        others = games.settle_round(game, [replace(w, result=beside) for w in wagers], rules.conditions)
+        settled = [each for each in others if isinstance(each, Settlement)]
+        if any(each.paid for each in settled):
+            paid = sum(each.due(terms) for each in settled)
+            yield f"Paid on the next number: {beside} (beside {result} on the wheel).", paid - due

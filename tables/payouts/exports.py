@@ -8,8 +8,8 @@ from casino.rules import games, roulette
 from casino.rules.poker import Poker
 from casino.rules.settlement import show_odds
 from casino.web.pdf import Printout
-from tables.payouts import confirming
-from tables.payouts.queries import InForce
+from tables.payouts import queries
+from tables.payouts.queries import RulesInForce
 
 
 class Odds(NamedTuple):
@@ -19,22 +19,20 @@ class Odds(NamedTuple):
     maximum: int
 
 
-def wording(rules: InForce) -> dict[str, Any]:
+def sign_context(rules: RulesInForce) -> dict[str, Any]:
     """Odds are set as a table, in place of the sentences that give them."""
-    odds, pay_table = _odds(rules), confirming.rows_of(rules.game)
-    tabled = tuple(f"{row[0]} pays " for row in (*odds, *pay_table))
-    lines = [line for line in games.sign(rules.game, rules.conditions) if not line.startswith(tabled)]
+    odds, pay_table = _odds(rules), queries.pay_table_rows(rules.game)
     return {
         "rules": rules,
         "table": rules.row.table,
         "odds": odds,
         "pay_table": pay_table,
         "is_poker": isinstance(rules.game, Poker),
-        "lines": lines,
+        "lines": games.sign(rules.game, rules.conditions, with_odds=False),
     }
 
 
-def _odds(rules: InForce) -> list[Odds]:
+def _odds(rules: RulesInForce) -> list[Odds]:
     game, limits = rules.game, rules.conditions.limits
     if not isinstance(game, roulette.Roulette) or limits is None:
         return []
@@ -45,6 +43,8 @@ def _odds(rules: InForce) -> list[Odds]:
     ]
 
 
-def sign_of(rules: InForce) -> Printout:
+def sign_printout(rules: RulesInForce) -> Printout:
     title = f"{rules.row.table} rules, odds and limits"
-    return Printout("payouts/sign.html", House.get(), title, journal.anchor(rules.row.entry), wording(rules))
+    return Printout(
+        "payouts/sign.html", House.get(), title, journal.anchor(rules.row.entry), sign_context(rules)
+    )
