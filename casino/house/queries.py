@@ -27,9 +27,9 @@ def clock_day(now: datetime, cut_over_at: time | None = None) -> date:
     return local.date() - timedelta(days=local.time() < (cut_over_at or cut_over()))
 
 
-def latest_day(now: datetime) -> date:
+def latest_day(now: datetime, cut_over_at: time | None = None) -> date:
     """The latest gaming day that may have begun: the clock's tomorrow. A later one means a wrong clock."""
-    return clock_day(now) + timedelta(days=1)
+    return clock_day(now, cut_over_at) + timedelta(days=1)
 
 
 def first_day() -> date | None:

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from fractions import Fraction
 from typing import Any, TypeAlias
+
+from casino.registry import Registry
 from casino.rules import blackjack, poker, pontoon, roulette
 from casino.rules.blackjack import Blackjack, sevens
 from casino.rules.poker import CaribbeanStud, Poker, RussianPoker
@@ -12,10 +14,7 @@ from casino.rules.poker import signs as poker_signs
 from casino.rules.pontoon import Pontoon
 from casino.rules.pontoon import signs as pontoon_signs
 from casino.rules.roulette import Roulette
-from casino.rules.settlement import Conditions, Settlement, Terms, Unreadable, Wager, show_odds
-from casino.registry import Registry
 from casino.rules.settlement import NO_LIMITS, Conditions, Settlement, Terms, Unreadable, Wager, show_odds
-
 
 __all__ = [
     "FAMILIES", "GAMES", "Game", "family_of", "from_dict", "game_named", "likely_slip", "pay_table",

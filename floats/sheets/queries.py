@@ -18,7 +18,7 @@ from floats.sheets.models import Count, Exchange
 from floats.slips.queries import moved_in, on_their_way
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
-from tables.colours.operations import colour_counts
+from tables.colours.queries import check_none_marked
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
 
@@ -240,7 +240,7 @@ def period_to_close(table: Table) -> Period:
     if table.phase == Phase.CLOSING:
         return cast(Period, table.period)
     floor.open_period(table)
-    colour_counts.check_none_marked(table)
+    check_none_marked(table)
     return check_may_count(table, to="close")
 
 

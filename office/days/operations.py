@@ -138,7 +138,7 @@ def withdraw_day(
     require_reason(reason)
     date, was = date or queries.day_to_start(ctx.now), day.date
     _check_recent(ctx, date)
-    queries.check_withdrawal(day, date, today=clock_day(ctx.now))
+    queries.check_withdrawal(day, date, now=ctx.now)
     true_day = Day.objects.filter(date=date).first()
     shifts = queries.shifts_instead(day, true_day).values() if true_day else day.shifts.order_by("position")
     record = issue(

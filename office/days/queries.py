@@ -150,10 +150,11 @@ def to_acknowledge(day: Day) -> list[ToAcknowledge]:
     return sorted(found, key=lambda item: item.level)
 
 
-def check_withdrawal(day: Day, true_date: date, *, today: date) -> None:
+def check_withdrawal(day: Day, true_date: date, *, now: datetime) -> None:
+    today = clock_day(now)
     if true_date == day.date:
         raise Invalid(f"That is {day} again. If the clock is still wrong, put it right.", field="date")
-    if true_date > today + timedelta(days=1):
+    if true_date > latest_day(now):
         raise Invalid(f"By the clock the gaming day is {long_date(today)}. Give no later one.", field="date")
     check_withdrawable(day, today=today)
     first, last = sorted((day.date, true_date))

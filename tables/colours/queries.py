@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple, cast
 
 from django.db.models import Max, Min, Q, QuerySet, Sum
+from django.utils.translation import ngettext
 
 from casino.house import rows
 from casino.house.models import Currency, Denomination, Shift
@@ -143,6 +144,13 @@ def in_play() -> dict[int, list[Marker]]:
 def marked_at(table: Table) -> list[Marking]:
     marked = Bank.objects.filter(table=table, in_play=True).select_related("marking")
     return sorted((cast(Marking, bank.marking) for bank in marked), key=lambda each: _ORDER[each.colour])
+
+
+def check_none_marked(table: Table) -> None:
+    if marked := marked_at(table):
+        each = " and ".join(f"{m.colour} at {table.currency.face(m.value)}" for m in marked)
+        them = ngettext("it", "them", len(marked))
+        raise Refused(f"{table} cannot close with a colour still marked: {each}. Cash {them} in first.")
 
 
 @dataclass(frozen=True)

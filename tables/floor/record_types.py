@@ -23,10 +23,9 @@ from casino.records.slots import KEY_HOLDER, MANAGER, PIT_BOSS, VOIDER, WITNESS,
 from casino.refusals import Invalid, Refused
 from tables.floor import queries
 from tables.floor.models import Box, BoxChange, Click, Cover, DropBox, Lid, Period, Seat, Table
-from tables.floor.queries import ENDINGS
 
 # The counts that end a period, and what is then done with its float.
-AT_THE_END = (*ENDINGS, "chip_summary", "exchange", "float_return")
+AT_THE_END = (*queries.ENDINGS, "chip_summary", "exchange", "float_return")
 # Sent with `click` when cash, or a player's buy-in, comes into effect or goes out of it.
 click_changed = Signal()
 # Sent with `seat_id`. Each receiver returns the other shifts whose reports count that stay's buy-ins.
@@ -225,7 +224,7 @@ def put_box_on_from_paper(
     changed = _rewrite_covers(table, number, period=period, since=since, assumed=assumed)
     records = records_timed_after({*changed, *filter(None, [assumed])}, since, now)
     moves = [_move(record, period if record.period == assumed else record.period) for record in records]
-    if assumed and assumed != period and cause.form in ENDINGS:
+    if assumed and assumed != period and cause.form in queries.ENDINGS:
         moves += [_move(record, period) for record in ending_records(assumed) if record != cause]
     move([move for move in moves if move.instead], cause=cause)
     revise([each.shift for each in changed], cause=cause)

@@ -12,7 +12,6 @@ from casino.web.fields import AmountField, PlayerField, ReasonField, RecordField
 from casino.web.submissions import PageOptions, Proposal, Submission
 from tables.floor import operations, queries
 from tables.floor.models import Click, Table
-from tables.floor.queries import period_choices
 from tables.floor.serializers import PERIOD_HELP, PeriodField, TableField
 
 
@@ -49,7 +48,7 @@ class ClickSubmission(Submission):
             page.initial = {"player": was.player_id, "amount": amount, "kind": was.kind}
             page.needed, page.omit = {"reason"}, {"period", "paper_number", "happened_at"}
             return page
-        page.choices["period"] = period_choices(table)
+        page.choices["period"] = queries.period_choices(table)
         page.initial, page.folded, page.omit = {"kind": Click.Kind.CASH}, {"period"}, {"reason"}
         page.proposals, page.leading = usual_drops(table), {"player"}
         page.from_paper = not table.in_play

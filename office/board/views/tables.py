@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 
 from casino.house.models import House, Staff
-from casino.house.queries import clock_day
+from casino.house.queries import clock_day, cut_over, latest_day
 from casino.house.roles import FLOOR_READERS, MANAGERS, WORKERS
 from casino.refusals import Invalid
 from casino.web import redirects
@@ -82,18 +82,19 @@ def _board_context(request: HttpRequest, params: dict[str, str]) -> dict[str, An
     if chosen and not shown:
         raise Invalid(f"There is no pit “{chosen[:40]}” in use. Open the board to see those that are.")
     linker = Linker(staff.roles, reverse("board", query=params))
-    today, keys = clock_day(timezone.now()), {pit.pk for pit in shown}
+    now, day_starts, keys = timezone.now(), cut_over(), {pit.pk for pit in shown}
+    today, latest = clock_day(now, day_starts), latest_day(now, day_starts)
     return {
         "pits": pits,
         "chosen": chosen,
-        "sections": [_pit_section(found, pit, linker, today) for pit in shown],
+        "sections": [_pit_section(found, pit, linker, today, latest) for pit in shown],
         "totals": totals_of(tile for tile in found.tiles if tile.pit in keys),
         "shows_results": found.shows_results,
         "sets_up": staff.holds(MANAGERS),
     }
 
 
-def _pit_section(found: Board, pit: Pit, linker: Linker, today: date) -> PitSection:
+def _pit_section(found: Board, pit: Pit, linker: Linker, today: date, latest: date) -> PitSection:
     mine, number_format = [tile for tile in found.tiles if tile.pit == pit.pk], House.get().number_format
     rendered = (
         render_tile(
@@ -116,7 +117,7 @@ def _pit_section(found: Board, pit: Pit, linker: Linker, today: date) -> PitSect
         next_day=max(today, day.date + timedelta(days=1)) if day and day.signed_off else None,
         start_day=linker.step(START) if may_start else "",
         doubt=doubt,
-        is_ahead=bool(day and day.date > today + timedelta(days=1)),
+        is_ahead=bool(day and day.date > latest),
         links=[*_message_book_link(pit, linker), *forms] if pit.shift else [],
     )
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.utils.translation import ngettext
-
 from casino.house import rows
 from casino.records import journal, notices
 from casino.records.models import Record
-from casino.refusals import Invalid, Refused
+from casino.refusals import Invalid
 from casino.rules import money
 from tables.colours import queries
 from tables.colours.models import Bank, ColourCount
@@ -62,13 +60,6 @@ def copied_from(record: Record) -> list[ColourCount]:
 def differing(one: Counted, other: Counted) -> list[str]:
     """The colours on which two counts differ. None do if either sheet did not count them."""
     return [colour for colour in one if other and one[colour] != other.get(colour)]
-
-
-def check_none_marked(table: Table) -> None:
-    if marked := queries.marked_at(table):
-        each = " and ".join(f"{m.colour} at {table.currency.face(m.value)}" for m in marked)
-        them = ngettext("it", "them", len(marked))
-        raise Refused(f"{table} cannot close with a colour still marked: {each}. Cash {them} in first.")
 
 
 def opened(table: Table, sheet: Record) -> None:
