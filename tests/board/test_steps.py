@@ -4,7 +4,7 @@ import pytest
 
 from office.board.queries import tiles
 from tests import worked_day
-from tests.board.reading import words
+from tests.board.reading import links, words
 
 
 @pytest.fixture
@@ -84,6 +84,17 @@ def test_a_blind_close_asks_for_the_second_sheet_then_a_recount_then_signatures(
     assert step("AR1") == "Recount"
     pit.write("AR1", "chip_summary", chips, "201", replaces=wrong)
     assert step("AR1") == "Sign closing sheet 1"
+
+
+def test_a_cashier_is_offered_a_signature_but_not_a_recount(pit):
+    chips = worked_day.CLOSINGS["AR1"]
+    pit.open("AR1")
+    pit.write("AR1", "closing_sheet", chips, "101")
+    wrong = pit.write("AR1", "chip_summary", chips | {25: 178}, "201")
+    assert "Recount" in links("201", "/board/")
+    assert "Recount" not in links("401", "/board/")
+    pit.write("AR1", "chip_summary", chips, "201", replaces=wrong)
+    assert "Sign closing sheet 1" in links("401", "/board/")
 
 
 def test_a_count_in_the_count_room_holds_no_table_up(pit, step):

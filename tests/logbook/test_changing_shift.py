@@ -81,3 +81,11 @@ def test_yesterdays_large_player_leaves_the_book_with_the_handover_that_told_of_
     pit.hand_over()
     pit.click("AR1", 20)
     assert listed(pit, "players") == []
+
+
+def test_flagged_players_come_before_large_ones(pit):
+    pit.open("AR1")
+    players = Players(pit)
+    for name, amount in (("Abel", 4_000), ("Wong", 12_000), ("Zuri", 5_000)):
+        players.buy(players.add(name), "AR1", amount)
+    assert listed(pit, "players") == ["Flagged player", "Large player", "Large player"]

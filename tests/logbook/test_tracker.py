@@ -5,6 +5,7 @@ from pypdf import PdfReader
 from casino.records.models import Record
 from tests.api.caller import Caller
 from tests.clock import set_clock
+from tests.disputes.desk import BOTH, Desk
 from tests.logbook import desk
 from tests.pages.posting import visit
 
@@ -75,6 +76,19 @@ def test_the_report_sheet_gathers_the_tables_day(pit):
         assert "+777.00" in text
         assert "No-spin at AR1: The ball left the wheel" in text
     assert visit("101", f"/hourly/tables/{pit.table('BJ1').pk}/").status == 404
+
+
+def test_the_report_sheet_notes_incidents_disputes_lids_and_boxes_but_not_money(pit):
+    pit.open("AR1")
+    pit.fill("AR1", {25: 20})
+    noted = [
+        desk.no_spin(pit, "AR1"),
+        Desk(pit).open(**BOTH),
+        pit.change_box("AR1"),
+        pit.lid("AR1", locked=True),
+    ]
+    sheet = Caller().get("101", "table-report", table="AR1")
+    assert [each["record"] for each in sheet["noted"]] == [record.pk for record in noted]
 
 
 def test_an_inspector_sees_floats_and_drop_but_no_results(pit):
