@@ -15,10 +15,16 @@ from floats.sheets.models import Count, Exchange, FloatMove
 from tables.colours.models import ColourCount
 from tables.colours.operations import banks, colour_counts
 from tables.disputes.operations import decisions
-from tables.floor import operations, record_types
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Posting, Table
-from tables.floor.record_types import table_of
+from tables.floor.operations import add_posting
+from tables.floor.record_types import (
+    put_box_on,
+    put_box_on_from_paper,
+    records_timed_after,
+    table_of,
+    take_box_off,
+)
 from tables.payouts.operations import rules_change
 
 FLOATS, SHEETS = "Floats issued", "Float sheets"
@@ -92,10 +98,10 @@ class OpeningType(CountType):
         journal.put(table, phase=Phase.OPEN, period=period)
         if record.paper_number:
             before = floor.period_before(period)
-            record_types.put_box_on_from_paper(record, table, count.box, period=period, assumed=before)
+            put_box_on_from_paper(record, table, count.box, period=period, assumed=before)
         else:
-            record_types.put_box_on(table, count.box, period=period, since=record.happened_at)
-        operations.add_posting(
+            put_box_on(table, count.box, period=period, since=record.happened_at)
+        add_posting(
             table, Posting.Source.OPENING, dealer=dealer, inspector=inspector, since=record.happened_at
         )
         _report_opening(record, record.pieces("expected"), because=record.reason)
@@ -122,9 +128,9 @@ class ShiftCountType(CountType):
         if table.period_id == count.ends_id:
             journal.put(table, period=period)
         if record.paper_number:
-            record_types.put_box_on_from_paper(record, table, count.box, period=period, assumed=count.ends)
+            put_box_on_from_paper(record, table, count.box, period=period, assumed=count.ends)
         else:
-            record_types.put_box_on(table, count.box, period=period, since=record.happened_at)
+            put_box_on(table, count.box, period=period, since=record.happened_at)
         reveal_sheets(record)
         decisions.move_payments_after_count(record)
         banks.follow_paper_count(record)
@@ -155,7 +161,7 @@ class BlindSheetType(CountType):
     def on_effect(self, record: Record) -> None:
         table = table_of(record)
         if not _sheets_pending(table):
-            record_types.take_box_off(table)
+            take_box_off(table)
             journal.put(table, phase=Phase.CLOSED)
             if cast(Period, record.period).followed_by_id:
                 journal.put(
@@ -163,7 +169,7 @@ class BlindSheetType(CountType):
                 )
             _report_later_forms(record)
             since = record.happened_at if record.paper_number else None
-            operations.add_posting(table, Posting.Source.CLOSING, since=since)
+            add_posting(table, Posting.Source.CLOSING, since=since)
             reveal_sheets(record)
             pair = filter(None, [record, record.standing.partner])
             colour_counts.closed(table, sorted(pair, key=lambda sheet: sheet.form != queries.CLOSING_SHEET))
@@ -229,9 +235,7 @@ def _resume_play(table: Table) -> None:
 
 def _report_later_forms(closing: Record) -> None:
     at, now = closing.happened_at, journal.current().now
-    if closing.paper_number and (
-        later := record_types.records_timed_after([cast(Period, closing.period)], at, now)
-    ):
+    if closing.paper_number and (later := records_timed_after([cast(Period, closing.period)], at, now)):
         text = (
             f"{closing.table} closed at {floor.describe_moment(at)}, by its paper, but {later[0]}"
             f"{f' and {len(later) - 1} more are' if later[1:] else ' is'} timed later. If the table was "

@@ -22,7 +22,6 @@ from casino.web.submissions import PageOptions, Proposal, Submission
 from floats.slips import operations, queries
 from tables.floor import queries as floor
 from tables.floor.models import Period, Table
-from tables.floor.queries import period_choices
 from tables.floor.serializers import PERIOD_HELP, PeriodField, TableField
 
 Value = TypeVar("Value")
@@ -48,7 +47,7 @@ class SlipSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        choices = {"period": _lazy(lambda: period_choices(table))}
+        choices = {"period": _lazy(lambda: floor.period_choices(table))}
         page = PageOptions(currency=table.currency, choices=choices, folded={"period", "reason"})
         if given.get("replaces"):
             replaced = _slip_given(given, "replaces")

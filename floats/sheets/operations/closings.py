@@ -15,9 +15,9 @@ from floats.sheets import queries
 from floats.sheets.models import Count
 from floats.sheets.record_types import reveal_sheets
 from tables.colours.operations import colour_counts
-from tables.floor import record_types
 from tables.floor.models import Period, Phase, Table
 from tables.floor.queries import check_live, describe_moment, describe_period, span_at, spans_holding
+from tables.floor.record_types import records_timed_after
 
 
 @operation(PIT_DESK | {Role.DEALER})
@@ -103,7 +103,7 @@ def _check_time(ctx: OperationContext, period: Period, paper: Paper | None) -> b
             "which has its own last count. Check the time on the paper.",
             field="happened_at",
         )
-    return bool(record_types.records_timed_after([period], paper.happened_at, ctx.now))
+    return bool(records_timed_after([period], paper.happened_at, ctx.now))
 
 
 def _slot_of(sheet: str, author: Staff, *, reason: str) -> SignatureSlot:

@@ -20,9 +20,10 @@ from floats.sheets.record_types import OpeningType, ShiftCountType
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.colours.operations import colour_counts
-from tables.floor import operations, record_types
 from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
+from tables.floor.operations import next_shift, shift_due_at
+from tables.floor.record_types import check_box_free, ending_records, is_late_count, overtakes
 
 # How far a count may be made from the time at which its shift is due to start or end.
 SLACK = timedelta(hours=2)
@@ -57,10 +58,10 @@ def open_table(
         raise Invalid(f"Against how the float was left, {each}. Recount, or give the reason.", field="reason")
     colour_lines = colour_counts.opening_lines(table, colours, reason=reason)
     box = box or floor.free_box(table)
-    record_types.check_box_free(box, table=table, day=into.day)
+    check_box_free(box, table=table, day=into.day)
     _report_what_was_left_out(table, into)
     period = _new_period(ctx, table, into, chip_float, followed_by=after)
-    overtaken = before and record_types.overtakes(before, period.started_at, ctx.now)
+    overtaken = before and overtakes(before, period.started_at, ctx.now)
     journal.put(table, phase=Phase.OPENING)
     return issue(
         ctx,
@@ -122,7 +123,7 @@ def _shift_then(table: Table, at: datetime) -> list[Shift]:
     """The pit's shift, if it had begun by then. Its handover may be on paper too, and not entered yet."""
     pit, handed_over_at = floor.pit_shift(table.pit), table.pit.handed_over_at
     if handed_over_at <= at if handed_over_at else clock_day(at + SLACK) >= pit.day.date:
-        return [max(pit, operations.shift_due_at(at), key=lambda shift: shift.order)]
+        return [max(pit, shift_due_at(at), key=lambda shift: shift.order)]
     return [shift for shift in floor.shifts_due_by(at) if shift.order < pit.order][-1:]
 
 
@@ -145,7 +146,7 @@ def count_shift(
     ending, shift, followed_by = (
         _counted_on_paper(ctx, table, ctx.paper) if ctx.paper else _counted_now(table)
     )
-    late = bool(ctx.paper and record_types.is_late_count(ending, ctx.paper.happened_at, ctx.now))
+    late = bool(ctx.paper and is_late_count(ending, ctx.paper.happened_at, ctx.now))
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(ending))
     if not floor.has_ended(ending):
         check_day_is_open(shift)
@@ -157,7 +158,7 @@ def count_shift(
         )
     if new_day or change_box or (box and change_box is None):
         box = box or floor.free_box(table)
-        record_types.check_box_free(box, table=table, day=shift.day, on_paper=bool(ctx.paper))
+        check_box_free(box, table=table, day=shift.day, on_paper=bool(ctx.paper))
     else:
         box = ""
     boxed = f"box {box} on" if box else "the box stays on"
@@ -180,7 +181,7 @@ def _counted_now(table: Table) -> tuple[Period, Shift, None]:
     floor.check_live(ending)
     if queries.is_ahead_of_its_pit(table, ending):
         raise queries.already_done(table, queries.SHIFT_COUNT, f"has been counted into {ending.shift}")
-    return ending, queries.counted_into(table) or operations.next_shift(ending.shift), None
+    return ending, queries.counted_into(table) or next_shift(ending.shift), None
 
 
 def _counted_on_paper(
@@ -196,11 +197,9 @@ def _counted_on_paper(
         )
     if not floor.has_ended(ending):
         queries.check_may_count(table, to="be counted")
-    moves.check_movable(record_types.ending_records(ending))
+    moves.check_movable(ending_records(ending))
     # The handovers may be on paper too, and not entered yet.
-    shift = max(
-        operations.next_shift(ending.shift), operations.shift_due_at(at + SLACK), key=lambda each: each.order
-    )
+    shift = max(next_shift(ending.shift), shift_due_at(at + SLACK), key=lambda each: each.order)
     if after and shift.order > after.period.shift.order:
         shift = after.period.shift
     return ending, shift, after.period if after else None
