@@ -40,7 +40,7 @@ SECTIONS = {
 }
 
 
-class Page(NamedTuple):
+class MenuPage(NamedTuple):
     section: str
     name: str
     label: str
@@ -78,18 +78,18 @@ class Navigation:
         return middleware.seconds_left(self.request)
 
     @cached_property
-    def _allowed(self) -> list[Page]:
+    def _allowed(self) -> list[MenuPage]:
         roles = self.staff.roles if self.staff and self.staff.active else frozenset()
         return [page for page in _pages() if not roles.isdisjoint(page.roles)]
 
     @cached_property
-    def _here(self) -> Page | None:
+    def _here(self) -> MenuPage | None:
         above = (page for page in self._allowed if self.request.path.startswith(page.url))
         return max(above, key=lambda page: len(page.url), default=None)
 
     @cached_property
     def links(self) -> list[Link]:
-        firsts: dict[str, Page] = {}
+        firsts: dict[str, MenuPage] = {}
         for page in self._allowed:
             firsts.setdefault(page.section, page)
         here = self._here and self._here.section
@@ -107,9 +107,9 @@ class Navigation:
 
 
 @cache
-def _pages() -> list[Page]:
+def _pages() -> list[MenuPage]:
     return [
-        Page(section, name, label, reverse(name), vars(resolve(reverse(name)).func)["roles"])
+        MenuPage(section, name, label, reverse(name), vars(resolve(reverse(name)).func)["roles"])
         for section, pages in SECTIONS.items()
         for name, label in pages.items()
     ]

@@ -100,7 +100,7 @@ def _greeting(origins: list[str]) -> list[str]:
 
     house, home = House.find(), f"Home: {find_home()}"
     if house is None:
-        link = shared.by_name("office.setup.first_start").link()
+        link = shared.by_name("office.setup.operations.house").issue_first_start_link()
         lines = [home, "No casino is set up yet. Open this link, which works once:", f"  {origins[0]}{link}"]
         return [*lines, *(f"or, on this machine:\n  {origin}{link}" for origin in origins[1:])]
     if house.practice:

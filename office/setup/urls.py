@@ -1,12 +1,12 @@
 from django.urls import path
 
 from casino.web.api.routes import api_routes, import_routes, submission_routes
-from office.setup import api, mail_views, staff_views, views
+from office.setup import api, views
 from office.setup.imports import ImportStaff
-from office.setup.submissions import chips, floor, games, house, staff
+from office.setup.submissions import chips, floor, games, house
 
 urlpatterns = [
-    path("first-start/<slug:secret>/", views.start, name="first-start"),
+    path("first-start/<slug:secret>/", views.first_start_page, name="first-start"),
     path("setup/", views.home, name="setup"),
     path("setup/tables/", views.tables, name="setup-tables"),
     path("setup/games/", views.games, name="setup-games"),
@@ -14,12 +14,12 @@ urlpatterns = [
     path("setup/chips/", views.chips, name="setup-chips"),
     path("setup/drop-boxes/", views.boxes, name="setup-boxes"),
     path("setup/second-copy/", views.second_copy, name="setup-second-copy"),
-    path("setup/mail/", mail_views.mail, name="setup-mail"),
+    path("setup/mail/", views.mail, name="setup-mail"),
     path("setup/changes/", views.changes, name="setup-changes"),
-    path("setup/staff/", staff_views.staff, name="setup-staff"),
-    path("setup/staff/import/", staff_views.import_staff, name="setup-import"),
-    path("setup/staff/<int:pk>/", staff_views.person, name="setup-person"),
-    path("setup/staff/<int:pk>/link/", staff_views.invite, name="setup-invite"),
+    path("setup/staff/", views.staff_list, name="setup-staff"),
+    path("setup/staff/import/", views.import_staff, name="setup-import"),
+    path("setup/staff/<int:pk>/", views.person, name="setup-person"),
+    path("setup/staff/<int:pk>/link/", views.invite, name="setup-invite"),
     api_routes(
         "setup",
         path("setup/changes/", api.ChangeList.as_view()),
@@ -27,6 +27,6 @@ urlpatterns = [
         path("denominations/", api.DenominationList.as_view()),
         path("drop-boxes/", api.DropBoxList.as_view()),
         *import_routes(ImportStaff()),
-        *submission_routes(chips, floor, games, house, staff),
+        *submission_routes(chips, floor, games, house),
     ),
 ]

@@ -9,7 +9,7 @@ from django.test import Client
 from casino.backup import age, recovery
 from casino.house.models import Account
 from casino.records.models import JournalEntry, Notice, SetupChange
-from office.setup import first_start
+from office.setup.operations import house
 from tests.api.caller import Caller, signed_in
 from tests.backups.homes import keep_a_key
 from tests.browsing import assert_accessible, sign_in_as
@@ -39,7 +39,7 @@ def saved_from(sheet):
 
 
 def test_first_start_gives_the_sheet_and_the_key_is_kept_once_part_of_it_is_typed_back(db, client):
-    sheet = Screen(client, client.post(first_start.link(), TYPED, follow=True)).send(
+    sheet = Screen(client, client.post(house.issue_first_start_link(), TYPED, follow=True)).send(
         {OWN_PIN: TYPED["new_pin"]}
     )
     groups = groups_on(sheet)

@@ -8,7 +8,7 @@ import pytest
 from casino.house.models import Currency
 from casino.records import journal
 from casino.records.verification import verify
-from office.setup.operations.from_presets import add_preset_currency
+from office.setup.operations.chips import add_preset_currency
 from office.setup.presets import PRESETS
 from office.tasks import NIGHTLY
 from tables.players.models import Thresholds

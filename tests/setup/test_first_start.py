@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from casino.house.models import House, ShiftPattern, Staff
 from casino.records import journal
 from casino.records.verification import verify
-from office.setup import first_start
+from office.setup.operations import house
 from office.setup.views import TABS
 from tables.floor.models import Table
 from tests.browsing import assert_accessible, sign_in_as
@@ -39,7 +39,7 @@ def test_before_set_up_every_page_says_where_the_link_is(db, client):
 
 
 def test_only_the_latest_link_opens_first_start_and_only_once(db, client):
-    earlier, link = first_start.link(), first_start.link()
+    earlier, link = house.issue_first_start_link(), house.issue_first_start_link()
     for dead in (earlier, "/first-start/guess/", link.replace("first-start", "join")):
         assert (client.get(dead).status_code, client.post(dead, TYPED).status_code) == (410, 410)
     assert client.post(link, TYPED).url == "/setup/recovery-key/"
@@ -49,7 +49,7 @@ def test_only_the_latest_link_opens_first_start_and_only_once(db, client):
 
 @pytest.mark.both_databases
 def test_first_start_gives_a_real_house_with_tables_and_signs_its_manager_in(db, client):
-    client.post(first_start.link(), TYPED | {"practice": "on"})
+    client.post(house.issue_first_start_link(), TYPED | {"practice": "on"})
     assert "Seals on AR2" in client.get("/setup/").text
     assert not House.get().practice
     assert [shift.name for shift in ShiftPattern.objects.all()] == ["Soir", "Nuit"]
@@ -71,7 +71,7 @@ def test_first_start_gives_a_real_house_with_tables_and_signs_its_manager_in(db,
     ],
 )
 def test_a_refused_first_start_marks_the_field_keeps_the_rest_and_saves_nothing(db, client, wrong, field):
-    link = first_start.link()
+    link = house.issue_first_start_link()
     refused = client.post(link, TYPED | wrong)
     assert list(refused.context["form"].errors) == [field]
     assert "Casino Lumière" in refused.text
@@ -82,7 +82,7 @@ def test_a_refused_first_start_marks_the_field_keeps_the_rest_and_saves_nothing(
 
 def test_a_newcomer_goes_from_the_link_to_an_open_table(new_page, site):
     page = new_page(timezone_id="Africa/Nairobi")
-    page.goto(first_start.link())
+    page.goto(house.issue_first_start_link())
     assert_accessible(page)
     typed = {
         "Name of the casino": "Bahari",

@@ -12,7 +12,7 @@ from casino.records.operations import OperationContext
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
 from office.setup import presets
-from office.setup.operations import chips, floor, from_presets, staff
+from office.setup.operations import chips, floor, staff
 from office.setup.operations import house as settings
 from office.setup.operations.games import confirm_pay_table
 from tables.floor.models import DropBox, Game
@@ -164,7 +164,7 @@ def test_every_preset_gives_every_game_a_float_that_covers_a_maximum_win(house):
     for name in ("pontoon", "caribbean-stud", "russian-poker"):
         confirm_pay_table(house.act, built_in=name)
     for code in presets.PRESETS.keys() - house.currencies.keys():
-        currency = from_presets.add_preset_currency(house.act, code=code)
+        currency = chips.add_preset_currency(house.act, code=code)
         for game in Game:
-            table = from_presets.add_preset_table(house.act, pit=house.pit, game=game, currency=currency)
+            table = floor.add_preset_table(house.act, pit=house.pit, game=game, currency=currency)
             assert table.home_float.par_total >= 35 * table.maximum

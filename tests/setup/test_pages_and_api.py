@@ -67,7 +67,7 @@ def test_the_log_pages_back_to_the_first_change(house):
         house.add_pit(f"Pit {n}")
     while before is not None:
         context = client.get(reverse("setup-changes"), {"before": before}).context
-        seen, before = [*seen, *context["changes"]], context["older"]
+        seen, before = [*seen, *context["changes"]], context["page"].older
     assert len(seen) > 100
     assert seen == list(SetupChange.objects.order_by("-pk"))
 

@@ -6,7 +6,7 @@ from casino.refusals import Refused
 from casino.startup import require_migrated
 from casino.tls import links
 from office.accounts.operations import LINK_LIFE
-from office.setup import first_start
+from office.setup.operations import house
 
 
 class Command(BaseCommand):
@@ -15,7 +15,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         require_migrated()
         try:
-            link = first_start.link()
+            link = house.issue_first_start_link()
         except Refused as refusal:
             raise CommandError(refusal.message, returncode=2) from refusal
         self.stdout.write(f"It works once, within {LINK_LIFE.days} days. {links.for_the_terminal(link)}")

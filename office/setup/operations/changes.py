@@ -12,10 +12,10 @@ from casino.refusals import Invalid, Refused
 
 Row = TypeVar("Row", bound=State)
 # A field's label in the log, and how its values are written there.
-Wording = Mapping[str, tuple[str, Callable[[Any], str]]]
+LogLabels = Mapping[str, tuple[str, Callable[[Any], str]]]
 
 
-def tidy(text: str, *, field: str, most: int) -> str:
+def clean_text(text: str, *, field: str, most: int) -> str:
     """One line, with single spaces, and one spelling for each accented letter."""
     text = unicodedata.normalize("NFC", " ".join(text.split()))
     if not text:
@@ -27,9 +27,9 @@ def tidy(text: str, *, field: str, most: int) -> str:
     return text
 
 
-def label(text: str, *, field: str, most: int) -> str:
-    """A name that goes into addresses and file names."""
-    text = tidy(text, field=field, most=most)
+def clean_name(text: str, *, field: str, most: int) -> str:
+    """A name that goes into URLs and file names."""
+    text = clean_text(text, field=field, most=most)
     if not text[0].isalnum() or re.search(r'[/\\?#%<>"]', text):
         raise Invalid(
             f'“{text}” will not do. Begin with a letter or a digit, and leave out / \\ ? # % < > and ".',
@@ -55,7 +55,7 @@ def one_of(value: str, allowed: Iterable[str], *, field: str) -> str:
     return str(value)
 
 
-def words(value: Any) -> str:
+def show_value(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, time):
@@ -67,7 +67,7 @@ def differing(row: State, wanted: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in wanted.items() if getattr(row, name) != value}
 
 
-def apply(row: Row, wanted: Mapping[str, Any], wording: Wording, *, subject: object) -> Row:
+def apply(row: Row, wanted: Mapping[str, Any], labels: LogLabels, *, subject: object) -> Row:
     """Write what differs, and log it as `Minimum: 5 → 10`. Where nothing differs, nothing is written."""
     changes = differing(row, wanted)
     lines = []
@@ -75,7 +75,7 @@ def apply(row: Row, wanted: Mapping[str, Any], wording: Wording, *, subject: obj
         if name == "active":
             lines.append("Switched on" if value else "Switched off")
         else:
-            title, show = wording[name]
+            title, show = labels[name]
             lines.append(f"{title}: {show(getattr(row, name))} → {show(value)}")
     if changes:
         notices.log_change(subject, "; ".join(lines))

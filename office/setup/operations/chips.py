@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from itertools import count
 from typing import TypedDict, Unpack
 
 from django.db.models import Q, QuerySet
@@ -14,7 +13,9 @@ from casino.records import journal, notices
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules import money
+from office.setup import presets
 from office.setup.operations import changes
+from office.setup.queries import next_float_number
 from tables.floor.models import Table
 from tables.payouts.operations import rules_change
 from tables.players.operations import cash_log
@@ -51,6 +52,18 @@ def add_currency(
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
+def add_preset_currency(ctx: OperationContext, *, code: str) -> Currency:
+    preset = presets.PRESETS[changes.one_of(code, presets.PRESETS, field="code")]
+    currency = add_currency(ctx, code=code, decimals=preset.decimals)
+    plaques = dict(zip(map(Decimal, preset.plaques), (presets.GOLD, presets.BLUE), strict=True))
+    colours = (preset.chips(), plaques, dict.fromkeys(map(Decimal, preset.notes), ""))
+    for kind, values in zip(Denomination.Kind, colours, strict=True):
+        for value, colour in values.items():
+            add_denomination(ctx, currency=currency, kind=kind, value=value, colour=colour)
+    return currency
+
+
+@operation(MANAGERS, pin=Pin.RECENT)
 def add_denomination(
     ctx: OperationContext, *, currency: Currency, kind: str, value: Decimal, colour: str = ""
 ) -> Denomination:
@@ -79,7 +92,9 @@ def change_denomination(
         floats = Float.objects.filter(currency=denomination.currency, active=True)
         if using := floats.filter(par_lines__value=denomination.value, par_lines__pieces__gt=0).first():
             raise Refused(f"The {denomination} is in the par of {using}. Change that first.", field="active")
-    return changes.apply(denomination, wanted, {"colour": ("Colour", changes.words)}, subject=denomination)
+    return changes.apply(
+        denomination, wanted, {"colour": ("Colour", changes.show_value)}, subject=denomination
+    )
 
 
 def _colour(colour: str, kind: str) -> str:
@@ -88,15 +103,10 @@ def _colour(colour: str, kind: str) -> str:
     return "" if kind == Denomination.Kind.NOTE else colour.lower()
 
 
-def next_float_number() -> str:
-    taken = set(Float.objects.values_list("number", flat=True))
-    return next(str(number) for number in count(1) if str(number) not in taken)
-
-
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_float(ctx: OperationContext, *, currency: Currency, par: Pieces, number: str = "") -> Float:
     """Without a number, it takes the lowest that is free."""
-    number = changes.label(number or next_float_number(), field="number", most=20)
+    number = changes.clean_name(number or next_float_number(), field="number", most=20)
     changes.require_new(number, Float.objects.values_list("number", flat=True), noun="float", field="number")
     pieces = _par(par, currency)
     _require_in_use(pieces, currency)

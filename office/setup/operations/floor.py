@@ -10,9 +10,11 @@ from casino.records import journal, notices
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules.roulette import Roulette
+from office.setup import presets
 from office.setup.operations import changes
-from office.setup.operations.changes import words
+from office.setup.operations.changes import show_value
 from office.setup.operations.chips import add_float
+from office.setup.queries import next_table_name
 from surveillance.cards.queries import at_rest, pouch_at, spare_packs
 from tables.floor import queries
 from tables.floor.models import DropBox, Game, Phase, Pit, Table
@@ -44,7 +46,7 @@ class DropBoxChanges(TypedDict, total=False):
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_pit(ctx: OperationContext, *, name: str) -> Pit:
-    name = changes.label(name, field="name", most=30)
+    name = changes.clean_name(name, field="name", most=30)
     changes.require_new(name, Pit.objects.values_list("name", flat=True), noun="pit", field="name")
     notices.log_change(f"Pit {name}", "Added")
     return journal.add(Pit(name=name))
@@ -80,7 +82,7 @@ def add_table(
     par: Pieces | None = None,
 ) -> Table:
     """Its rules, wheel and packs follow the game unless given. A `par` makes a new float for it."""
-    name = changes.label(name, field="name", most=20)
+    name = changes.clean_name(name, field="name", most=20)
     changes.require_new(name, Table.objects.values_list("name", flat=True), noun="table", field="name")
     if par and any(par.values()):
         if home_float:
@@ -109,6 +111,25 @@ def add_table(
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
+def add_preset_table(ctx: OperationContext, *, pit: Pit, game: str, currency: Currency) -> Table:
+    """The next table of its game, with the usual limits and a float of its own."""
+    preset = presets.PRESETS.get(currency.code)
+    if preset is None:
+        raise Refused(f"There is no preset for {currency}. Give the table's limits and par yourself.")
+    minimum, maximum = preset.limits(changes.one_of(game, presets.TABLE_PREFIXES, field="game"))
+    return add_table(
+        ctx,
+        name=next_table_name(game),
+        pit=pit,
+        game=game,
+        currency=currency,
+        minimum=minimum,
+        maximum=maximum,
+        par=preset.par(game),
+    )
+
+
+@operation(MANAGERS, pin=Pin.RECENT)
 def change_table(ctx: OperationContext, *, table: Table, **given: Unpack[TableChanges]) -> Table:
     """A period keeps the limits that it began with. A table's name and currency never change."""
     wanted: dict[str, Any] = {**given}
@@ -120,19 +141,19 @@ def change_table(ctx: OperationContext, *, table: Table, **given: Unpack[TableCh
     _check(table, wanted)
     if touched := sorted(wanted.keys() & _ONLY_AT_REST):
         _require_at_rest(table, field=touched[0])
-    wording: changes.Wording = {
-        "pit": ("Pit", words),
+    labels: changes.LogLabels = {
+        "pit": ("Pit", show_value),
         "game": ("Game", lambda game: Game(game).label),
-        "rules": ("Rules", words),
+        "rules": ("Rules", show_value),
         "minimum": ("Minimum", table.currency.face),
         "maximum": ("Maximum", table.currency.face),
-        "tip_box": ("Tip box", words),
-        "has_wheel": ("Wheel", words),
+        "tip_box": ("Tip box", show_value),
+        "has_wheel": ("Wheel", show_value),
         "packs": ("Packs", str),
-        "home_float": ("Usual float", words),
+        "home_float": ("Usual float", show_value),
     }
     with rules_change([table]):
-        changes.apply(table, wanted, wording, subject=f"Table {table}")
+        changes.apply(table, wanted, labels, subject=f"Table {table}")
     return table
 
 
@@ -191,7 +212,7 @@ def _require_at_rest(table: Table, *, field: str) -> None:
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_drop_box(ctx: OperationContext, *, number: str, table: Table | None = None) -> DropBox:
-    number = changes.tidy(number, field="number", most=30)
+    number = changes.clean_text(number, field="number", most=30)
     changes.require_new(number, DropBox.objects.values_list("number", flat=True), noun="box", field="number")
     notices.log_change(f"Drop box {number}", f"Added, for {table or 'any table'}")
     return journal.add(DropBox(number=number, table=table))
@@ -201,4 +222,4 @@ def add_drop_box(ctx: OperationContext, *, number: str, table: Table | None = No
 def change_drop_box(ctx: OperationContext, *, drop_box: DropBox, **wanted: Unpack[DropBoxChanges]) -> DropBox:
     if wanted.get("active") is False and (use := queries.uncounted_boxes().filter(drop_box=drop_box).first()):
         raise Refused(f"Box {drop_box} holds the drop of {use.table}. Count it first.", field="active")
-    return changes.apply(drop_box, wanted, {"table": ("Table", words)}, subject=f"Drop box {drop_box}")
+    return changes.apply(drop_box, wanted, {"table": ("Table", show_value)}, subject=f"Drop box {drop_box}")

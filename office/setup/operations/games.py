@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import fields, replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -16,6 +16,7 @@ from casino.refusals import Invalid, Refused
 from casino.rules import games
 from casino.rules.roulette import Roulette
 from office.setup.operations import changes
+from office.setup.queries import usual_from_day
 from tables.floor.models import Table
 from tables.payouts import operations, queries
 from tables.payouts.models import ConfirmedPayTable, HouseGame
@@ -37,11 +38,13 @@ def copy_game(
 ) -> HouseGame:
     """Its limits and smallest chip are amounts, so a copy is for the tables of one currency."""
     original = games.GAMES[changes.one_of(based_on, games.GAMES, field="based_on")]
-    name = changes.label(name, field="name", most=30)
+    name = changes.clean_name(name, field="name", most=30)
     taken = list(HouseGame.objects.values_list("name", flat=True))
     changes.require_new(name, [*games.GAMES, *taken], noun="game", field="name")
     changes.require_room(len(taken), MAX_GAMES, "games of its own")
-    game = replace(original, name=name, title=changes.tidy(title or original.title, field="title", most=60))
+    game = replace(
+        original, name=name, title=changes.clean_text(title or original.title, field="title", most=60)
+    )
     if isinstance(game, Roulette):
         game = replace(game, other_titles=())
     notices.log_change(f"Game {name}", f"Copied from {based_on}, for tables in {currency}")
@@ -75,7 +78,7 @@ def change_game(
     if given.get("active") is False and tables:
         raise Refused(f"{tables[0]} plays {game}. Give it other rules first.", field="active")
     earlier = queries.versions_of(game)
-    from_day = _checked_day(ctx, game, from_day) if from_day else usual_day(game, ctx.now)
+    from_day = _checked_day(ctx, game, from_day) if from_day else usual_from_day(game, ctx.now)
     own = {name: _amount(given[name], game, name) for name in amounts_of(was) if name in given}
     _check_limits({name: own.get(name, getattr(game, name)) for name in amounts_of(was)})
     options = {name: _option(was, name, given[name]) for name in options_of(was) if name in given}
@@ -84,7 +87,9 @@ def change_game(
     except ValueError as error:
         raise Invalid(str(error)) from error
     if said := [
-        _said(name, getattr(was, name), new) for name, new in options.items() if new != getattr(was, name)
+        _describe_change(name, getattr(was, name), new)
+        for name, new in options.items()
+        if new != getattr(was, name)
     ]:
         notices.log_change(f"Game {game}", "; ".join(said))
         journal.put(game, game=queries.game_json(now))
@@ -94,8 +99,8 @@ def change_game(
     def face(amount: int | None) -> str:
         return "usual" if amount is None else game.currency.face(amount)
 
-    wording = {name: (_label(name), face) for name in own}
-    changes.apply(game, own | {"active": given.get("active", game.active)}, wording, subject=f"Game {game}")
+    labels = {name: (_label(name), face) for name in own}
+    changes.apply(game, own | {"active": given.get("active", game.active)}, labels, subject=f"Game {game}")
     if operations.add_versions(game, earlier, from_day) and from_day:
         notices.log_change(
             f"Game {game}", f"As now saved, it holds from the gaming day of {long_date(from_day)}"
@@ -103,12 +108,6 @@ def change_game(
     for table in tables:
         operations.add_table_rules(table)
     return game
-
-
-def usual_day(game: HouseGame, now: datetime) -> date | None:
-    """That of a change which already waits, else the next while a table is in play. None means at once."""
-    following = queries.present_day(game, now) + timedelta(days=1) if queries.tables_playing(game) else None
-    return queries.pending_change_day(game, now) or following
 
 
 def _checked_day(ctx: OperationContext, game: HouseGame, day: date) -> date:
@@ -152,9 +151,9 @@ def _check_limits(amounts: dict[str, Any]) -> None:
 def _option(game: games.Game, name: str, value: Any) -> Any:
     was = getattr(game, name)
     if name == "title":
-        return changes.tidy(value, field=name, most=60)
+        return changes.clean_text(value, field=name, most=60)
     if isinstance(was, tuple):
-        return tuple(changes.tidy(text, field=name, most=120) for text in value if text.strip())
+        return tuple(changes.clean_text(text, field=name, most=120) for text in value if text.strip())
     if not isinstance(was, Fraction):
         return value
     found = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,6})?)(?: ?(?:/|:|to) ?([1-9][0-9]{0,11}))?", value.strip())
@@ -167,6 +166,6 @@ def _label(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _said(name: str, *values: Any) -> str:
-    was, now = (changes.words(", ".join(v) if isinstance(v, tuple) else v) for v in values)
+def _describe_change(name: str, *values: Any) -> str:
+    was, now = (changes.show_value(", ".join(v) if isinstance(v, tuple) else v) for v in values)
     return f"{_label(name)}: {was} → {now}"

@@ -1,9 +1,13 @@
-"""The house itself, and its shifts."""
+"""The house itself: its first start, its settings and its shifts."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime, time
-from functools import cache
 from typing import Any, TypedDict, Unpack
-from zoneinfo import available_timezones
+
+from django.urls import reverse
+from django.utils import timezone
 
 from casino.house.models import House, Invitation, ShiftPattern, Staff
 from casino.house.roles import MANAGERS, Role
@@ -12,23 +16,29 @@ from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules.money import NUMBER_FORMATS
 from office.accounts import operations as accounts
-from office.accounts.credentials import Credentials
-from office.setup.operations import changes
-from office.setup.operations.changes import words
-from office.setup.operations.staff import enter
+from office.accounts.credentials import Credentials, Secret
+from office.setup.operations import changes, chips, floor, staff
+from office.setup.operations.changes import show_value
+from office.setup.queries import require_first_start_link, time_zones
 
 MAX_SHIFTS = 6
+FIRST_PIT = "Main"
 
-_HOUSE: changes.Wording = {
-    "name": ("Name", words),
-    "time_zone": ("Time zone", words),
-    "number_format": ("Number format", words),
-    "paper": ("Paper", words),
-    "signers": ("Signers", lambda code: House.Signers(code).label.partition(":")[0]),
-    "slips_in_box": ("Slips go into the drop box", words),
-    "rolling_float": ("Rolling floats", words),
+_SIGNERS: dict[str, str] = {
+    House.Signers.MANUAL: "Standard",
+    House.Signers.INDEPENDENT: "Independent",
+    House.Signers.SMALL: "Small house",
 }
-_SHIFT: changes.Wording = {"name": ("Name", words), "starts": ("Starts", words)}
+_HOUSE: changes.LogLabels = {
+    "name": ("Name", show_value),
+    "time_zone": ("Time zone", show_value),
+    "number_format": ("Number format", show_value),
+    "paper": ("Paper", show_value),
+    "signers": ("Signers", lambda code: _SIGNERS[code]),
+    "slips_in_box": ("Slips go into the drop box", show_value),
+    "rolling_float": ("Rolling floats", show_value),
+}
+_SHIFT: changes.LogLabels = {"name": ("Name", show_value), "starts": ("Starts", show_value)}
 
 
 class Settings(TypedDict, total=False):
@@ -47,9 +57,71 @@ class ShiftChanges(TypedDict, total=False):
     active: bool
 
 
-@cache
-def time_zones() -> list[str]:
-    return sorted(available_timezones() - {"localtime", "Factory", "posixrules"})
+@dataclass(frozen=True)
+class FirstStart:
+    """Rows are keyed by the prefix of their fields, so that a refusal can point at the one that is wrong."""
+
+    settings: Settings
+    manager_number: str
+    manager_name: str
+    credentials: Credentials
+    # (name, starts). The first begins the gaming day.
+    shifts: Mapping[str, tuple[str, time]]
+    # (a preset's code, how many tables by game)
+    currencies: Mapping[str, tuple[str, Mapping[str, int]]]
+    # (staff number, name, role)
+    team: Mapping[str, tuple[str, str, str]]
+
+
+def issue_first_start_link() -> str:
+    """The path of a fresh one-time link to the first-start page. Earlier ones stop working."""
+    if House.objects.exists():
+        raise Refused("This casino has already been set up.")
+    secret = Secret()
+    Invitation.objects.filter(staff=None).delete()
+    Invitation.objects.create(digest=secret.digest, expires_at=timezone.now() + accounts.LINK_LIFE)
+    return reverse("first-start", args=[secret.text])
+
+
+def first_start(plan: FirstStart, *, secret: Secret, now: datetime) -> Staff:
+    """From an empty home to a house with tables, whole or not at all. Gives the first manager."""
+    with journal.writing("first_start", by=None, now=now) as entry:
+        require_first_start_link(secret, now=now)
+        manager = found_house(
+            manager_number=plan.manager_number,
+            manager_name=plan.manager_name,
+            credentials=plan.credentials,
+            now=now,
+            **plan.settings,
+        )
+        entry.by = manager
+        _add_first_rows(OperationContext(manager, now=now), plan)
+        return manager
+
+
+def _add_first_rows(ctx: OperationContext, plan: FirstStart) -> None:
+    for row, (name, starts) in plan.shifts.items():
+        with _field_prefix(row):
+            add_shift(ctx, name=name, starts=starts)
+    pit = floor.add_pit(ctx, name=FIRST_PIT)
+    for row, (code, tables) in plan.currencies.items():
+        with _field_prefix(row):
+            currency = chips.add_preset_currency(ctx, code=code)
+            for game in (game for game, number in tables.items() for _ in range(number)):
+                floor.add_preset_table(ctx, pit=pit, game=game, currency=currency)
+    for row, (number, name, role) in plan.team.items():
+        with _field_prefix(row):
+            staff.add_staff(ctx, number=number, name=name, roles={role})
+
+
+@contextmanager
+def _field_prefix(row: str) -> Iterator[None]:
+    """Point a refusal at this row's field on the first-start page."""
+    try:
+        yield
+    except Refused as refusal:
+        refusal.field = f"{row}_{refusal.field}"
+        raise
 
 
 def found_house(
@@ -68,10 +140,10 @@ def found_house(
         if not (credentials.password_hash and credentials.pin_hash):
             raise Invalid("The first casino manager needs both a password and a PIN.")
         house = journal.add(
-            House(id=1, practice=practice, **_checked({"name": "", "time_zone": "", **settings}))
+            House(id=1, practice=practice, **_clean_settings({"name": "", "time_zone": "", **settings}))
         )
         notices.log_change("House", f"Set up as {house}, in {house.time_zone}")
-        manager = enter(number=manager_number, name=manager_name, roles={Role.CASINO_MANAGER})
+        manager = staff.create_staff(number=manager_number, name=manager_name, roles={Role.CASINO_MANAGER})
         accounts.store_credentials(manager, credentials, how="at first start")
         Invitation.objects.filter(staff=None).delete()
         manager.refresh_from_db()
@@ -80,12 +152,12 @@ def found_house(
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def change_house(ctx: OperationContext, **settings: Unpack[Settings]) -> House:
-    return changes.apply(House.get(), _checked({**settings}), _HOUSE, subject="House")
+    return changes.apply(House.get(), _clean_settings({**settings}), _HOUSE, subject="House")
 
 
-def _checked(settings: dict[str, Any]) -> dict[str, Any]:
+def _clean_settings(settings: dict[str, Any]) -> dict[str, Any]:
     if "name" in settings:
-        settings["name"] = changes.tidy(settings["name"], field="name", most=80)
+        settings["name"] = changes.clean_text(settings["name"], field="name", most=80)
     if settings.get("time_zone", "UTC") not in time_zones():
         raise Invalid("Choose a time zone by its city, like Europe/London.", field="time_zone")
     offered = {
@@ -101,11 +173,11 @@ def _checked(settings: dict[str, Any]) -> dict[str, Any]:
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_shift(ctx: OperationContext, *, name: str, starts: time, begins_day: bool = False) -> ShiftPattern:
     """The first one added begins the gaming day. A day that has begun keeps the shifts that it had."""
-    name, starts = changes.label(name, field="name", most=30), _to_the_minute(starts)
-    _require_slot(name, starts, list(ShiftPattern.objects.filter(active=True)))
+    name, starts = changes.clean_name(name, field="name", most=30), _to_the_minute(starts)
+    _require_free_name_and_start(name, starts, list(ShiftPattern.objects.filter(active=True)))
     shift = journal.add(ShiftPattern(position=ShiftPattern.objects.count(), name=name, starts=starts))
-    notices.log_change(f"Shift {name}", f"Added, from {words(starts)}")
-    return _arrange(shift, begins_day)
+    notices.log_change(f"Shift {name}", f"Added, from {show_value(starts)}")
+    return _reorder_shifts(shift, begins_day)
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
@@ -113,14 +185,14 @@ def change_shift(
     ctx: OperationContext, *, shift: ShiftPattern, begins_day: bool = False, **wanted: Unpack[ShiftChanges]
 ) -> ShiftPattern:
     others = list(ShiftPattern.objects.filter(active=True).exclude(pk=shift.pk))
-    wanted["name"] = changes.label(wanted.get("name", shift.name), field="name", most=30)
+    wanted["name"] = changes.clean_name(wanted.get("name", shift.name), field="name", most=30)
     wanted["starts"] = _to_the_minute(wanted.get("starts", shift.starts))
     if wanted.get("active", shift.active):
-        _require_slot(wanted["name"], wanted["starts"], others)
+        _require_free_name_and_start(wanted["name"], wanted["starts"], others)
     elif not others:
         raise Refused("A gaming day needs a shift. Add another before you switch this off.", field="active")
     changes.apply(shift, wanted, _SHIFT, subject=f"Shift {shift}")
-    return _arrange(shift, begins_day and shift.active)
+    return _reorder_shifts(shift, begins_day and shift.active)
 
 
 def _to_the_minute(starts: time) -> time:
@@ -129,25 +201,27 @@ def _to_the_minute(starts: time) -> time:
     return starts
 
 
-def _require_slot(name: str, starts: time, others: list[ShiftPattern]) -> None:
+def _require_free_name_and_start(name: str, starts: time, others: list[ShiftPattern]) -> None:
     changes.require_room(len(others), MAX_SHIFTS, "shifts")
     changes.require_new(name, (other.name for other in others), noun="shift", field="name")
     for other in others:
         if other.starts == starts:
-            raise Refused(f"{other} already starts at {words(starts)}. Choose another time.", field="starts")
+            raise Refused(
+                f"{other} already starts at {show_value(starts)}. Choose another time.", field="starts"
+            )
 
 
-def _arrange(shift: ShiftPattern, begins_day: bool) -> ShiftPattern:
+def _reorder_shifts(shift: ShiftPattern, begins_day: bool) -> ShiftPattern:
     """Put the shifts in the order in which the clock reaches them from the day's first."""
     patterns = [shift if row.pk == shift.pk else row for row in ShiftPattern.objects.all()]
     first = next(row for row in patterns if row.active)
     if begins_day and first is not shift:
         first = shift
-        notices.log_change(f"Shift {shift}", f"Now begins the gaming day, at {words(shift.starts)}")
+        notices.log_change(f"Shift {shift}", f"Now begins the gaming day, at {show_value(shift.starts)}")
     patterns.sort(key=lambda row: (not row.active, row.starts < first.starts, row.starts))
-    moving = [(place, row) for place, row in enumerate(patterns) if row.position != place]
-    # Positions are unique, so those that move stand aside first.
+    moving = [(position, row) for position, row in enumerate(patterns) if row.position != position]
+    # Positions are unique, so those that move take a temporary one first.
     for offset in (len(patterns), 0):
-        for place, row in moving:
-            journal.put(row, position=place + offset)
+        for position, row in moving:
+            journal.put(row, position=position + offset)
     return shift

@@ -14,8 +14,8 @@ from office.setup.operations import changes
 
 MAX_IMPORT = 2000
 
-_STAFF: changes.Wording = {
-    "name": ("Name", changes.words),
+_STAFF: changes.LogLabels = {
+    "name": ("Name", changes.show_value),
     "role_codes": ("Roles", lambda codes: Staff(role_codes=codes).role_names),
 }
 
@@ -48,17 +48,17 @@ def check_grant(by: Staff, roles: Roles) -> None:
         raise Forbidden("Only a casino manager gives or takes away a manager's role.", field="roles")
 
 
-def enter(*, number: str, name: str, roles: Collection[str]) -> Staff:
+def create_staff(*, number: str, name: str, roles: Collection[str]) -> Staff:
     """Runs inside an operation, which has checked who is asking."""
     number = check_number(number)
     if other := Staff.objects.filter(number__iexact=number).first():
         left = "" if other.active else ", who has left. A number is never given twice"
         raise Refused(f"Staff number {number} belongs to {other.name}{left}.", field="number")
-    return _enter_new(number, name, roles)
+    return _create_unchecked(number, name, roles)
 
 
-def _enter_new(number: str, name: str, roles: Collection[str]) -> Staff:
-    name = changes.tidy(name, field="name", most=80)
+def _create_unchecked(number: str, name: str, roles: Collection[str]) -> Staff:
+    name = changes.clean_text(name, field="name", most=80)
     staff = journal.add(Staff(number=number, name=name, role_codes=_codes(roles)))
     accounts.open_account(staff)
     notices.log_change(staff, f"Added as {staff.role_names.lower()}")
@@ -68,7 +68,7 @@ def _enter_new(number: str, name: str, roles: Collection[str]) -> Staff:
 @operation(MANAGERS, pin=Pin.RECENT)
 def add_staff(ctx: OperationContext, *, number: str, name: str, roles: Collection[str]) -> Staff:
     check_grant(ctx.by, frozenset(roles))
-    return enter(number=number, name=name, roles=roles)
+    return create_staff(number=number, name=name, roles=roles)
 
 
 def already_entered(person: Person, known: Mapping[str, Staff]) -> bool:
@@ -95,7 +95,7 @@ def import_staff(ctx: OperationContext, *, people: Sequence[Person]) -> list[Sta
         person = replace(person, number=check_number(person.number))
         if not already_entered(person, known):
             check_grant(ctx.by, person.roles)
-            added.append(_enter_new(person.number, person.name, person.roles))
+            added.append(_create_unchecked(person.number, person.name, person.roles))
             known[person.number.casefold()] = added[-1]
     return added
 
@@ -111,7 +111,7 @@ def change_staff(
 ) -> Staff:
     """Switching a leaver off ends their password, PIN, tokens and sign-ins at once."""
     after = Staff(
-        name=staff.name if name is None else changes.tidy(name, field="name", most=80),
+        name=staff.name if name is None else changes.clean_text(name, field="name", most=80),
         role_codes=staff.role_codes if roles is None else _codes(roles),
         active=staff.active if active is None else active,
     )

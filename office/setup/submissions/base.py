@@ -1,4 +1,4 @@
-"""What the set-up entries share."""
+"""What the set-up's submissions share."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from django.urls import reverse
 from rest_framework import serializers
 
-from casino.house.models import Currency, Denomination, ShiftPattern
-from casino.web.fields import NumberedRowField, RowField
+from casino.house.models import Denomination
+from casino.web.fields import RowField
 from casino.web.submissions import Submission
 
 
@@ -29,21 +29,6 @@ class SetupSubmission(Submission):
         if field.model is Denomination:
             rows = rows.select_related("currency")
         return [(field.to_representation(row), str(row)) for row in rows]
-
-
-class CurrencyField(RowField):
-    model, column = Currency, "code"
-
-    def offered(self) -> Any:
-        return Currency.objects.all()
-
-
-class DenominationField(NumberedRowField):
-    model = Denomination
-
-
-class ShiftPatternField(NumberedRowField):
-    model, noun = ShiftPattern, "shift"
 
 
 def switch(label: str, help_text: str | None = None) -> serializers.BooleanField:

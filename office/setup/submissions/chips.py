@@ -1,3 +1,5 @@
+"""Currencies, their chips, plaques and notes, and floats."""
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,12 +9,12 @@ from casino.house.models import Currency, Denomination, Float, Staff
 from casino.records.operations import OperationContext
 from casino.refusals import Invalid
 from casino.web.api.house import CurrencySerializer, FloatSerializer
-from casino.web.fields import AmountField, FloatField, PiecesField, as_given
+from casino.web.fields import AmountField, CurrencyField, FloatField, PiecesField, as_given
 from casino.web.submissions import PageOptions
-from office.setup import presets
-from office.setup.operations import chips, from_presets
-from office.setup.serializers import NumberedDenominationSerializer
-from office.setup.submissions.base import CurrencyField, DenominationField, SetupSubmission, switch
+from office.setup import presets, queries
+from office.setup.operations import chips
+from office.setup.serializers import DenominationField, NumberedDenominationSerializer
+from office.setup.submissions.base import SetupSubmission, switch
 
 FIGURES = ("log_from", "flag_above")
 
@@ -70,7 +72,7 @@ class AddPresetCurrency(SetupSubmission):
     """Add a common currency with its usual chips, plaques and notes."""
 
     code, path, title = "add-preset-currency", "setup/preset-currencies", "Add a currency"
-    operation, Output, listed_on = from_presets.add_preset_currency, CurrencySerializer, "setup-chips"
+    operation, Output, listed_on = chips.add_preset_currency, CurrencySerializer, "setup-chips"
     acts_on = ()
 
     class Input(serializers.Serializer):
@@ -139,7 +141,7 @@ class AddFloat(SetupSubmission):
         par = PiecesField()
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        return PageOptions(currency=given["currency"], initial={"number": chips.next_float_number()})
+        return PageOptions(currency=given["currency"], initial={"number": queries.next_float_number()})
 
 
 class ChangeFloat(SetupSubmission):
@@ -158,8 +160,8 @@ class ChangeFloat(SetupSubmission):
         active = switch("In use")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        tray = given["float"]
-        par = as_given(tray.par(), tray.currency.decimals)
+        row = given["float"]
+        par = as_given(row.par(), row.currency.decimals)
         return PageOptions(
-            heading=str(tray), currency=tray.currency, initial={"par": par, "active": tray.active}
+            heading=str(row), currency=row.currency, initial={"par": par, "active": row.active}
         )

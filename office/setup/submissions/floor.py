@@ -1,24 +1,22 @@
+"""Pits, tables and drop boxes."""
+
 from collections.abc import Mapping
 from typing import Any
 
 from rest_framework import serializers
 
 from casino.house.models import Currency, Float, Staff
-from casino.web.fields import AmountField, FloatField, PiecesField, RowField
+from casino.web.fields import AmountField, CurrencyField, FloatField, PiecesField
 from casino.web.submissions import PageOptions
 from office.setup import presets
-from office.setup.operations import floor, from_presets
-from office.setup.serializers import DropBoxSerializer
-from office.setup.submissions.base import CurrencyField, SetupSubmission, switch, values_of
+from office.setup.operations import floor
+from office.setup.serializers import DropBoxField, DropBoxSerializer
+from office.setup.submissions.base import SetupSubmission, switch, values_of
 from office.setup.submissions.games import rules_on_offer
 from tables.floor.models import DropBox, Game, Pit, Table
 from tables.floor.serializers import PitField, PitSerializer, TableField, TableSerializer
 
-_FOR_GOOD = "It never changes."
-
-
-class DropBoxField(RowField):
-    model, column = DropBox, "number"
+_NEVER_CHANGES = "It never changes."
 
 
 def _packs(help_text: str) -> serializers.IntegerField:
@@ -33,7 +31,7 @@ def _rules() -> serializers.CharField:
 
 
 def _floats_in(currency: Currency) -> list[tuple[str, str]]:
-    return [(tray.number, str(tray)) for tray in Float.objects.filter(currency=currency, active=True)]
+    return [(row.number, str(row)) for row in Float.objects.filter(currency=currency, active=True)]
 
 
 def _first_pit() -> str | None:
@@ -48,7 +46,7 @@ class AddPit(SetupSubmission):
     acts_on = ()
 
     class Input(serializers.Serializer):
-        name = serializers.CharField(max_length=30, help_text=_FOR_GOOD)
+        name = serializers.CharField(max_length=30, help_text=_NEVER_CHANGES)
 
 
 class ChangePit(SetupSubmission):
@@ -71,7 +69,7 @@ class AddPresetTable(SetupSubmission):
     """Add the next table of a game, with the usual limits and a new float at the usual par."""
 
     code, path, title, button = "add-preset-table", "setup/preset-tables", "Add a usual table", "Add it"
-    operation, Output, listed_on = from_presets.add_preset_table, TableSerializer, "setup-tables"
+    operation, Output, listed_on = floor.add_preset_table, TableSerializer, "setup-tables"
     acts_on = ()
 
     class Input(serializers.Serializer):
@@ -100,7 +98,7 @@ class AddTable(SetupSubmission):
 
     class Input(serializers.Serializer):
         currency = CurrencyField()
-        name = serializers.CharField(max_length=20, help_text=_FOR_GOOD)
+        name = serializers.CharField(max_length=20, help_text=_NEVER_CHANGES)
         pit = PitField()
         game = serializers.ChoiceField(Game.choices)
         rules = _rules()
@@ -167,7 +165,7 @@ class AddDropBox(SetupSubmission):
     acts_on = ()
 
     class Input(serializers.Serializer):
-        number = serializers.CharField(max_length=30, help_text=_FOR_GOOD)
+        number = serializers.CharField(max_length=30, help_text=_NEVER_CHANGES)
         table = TableField(label="Proposed for", required=False)
 
 

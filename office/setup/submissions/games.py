@@ -1,10 +1,11 @@
+"""The house's own games, and confirming a built-in game's pay table."""
+
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import urlencode
 from rest_framework import serializers
 
 from casino.house.models import Currency, Staff, long_date
@@ -12,26 +13,29 @@ from casino.rules import games
 from casino.rules.blackjack import SURRENDERS, Blackjack, sevens
 from casino.rules.roulette import Roulette
 from casino.rules.settlement import show_odds
-from casino.web.fields import AmountField, RowField
+from casino.web.fields import AmountField, CurrencyField
 from casino.web.submissions import PageOptions
+from office.setup import queries
 from office.setup.operations import games as operations
-from office.setup.submissions.base import CurrencyField, SetupSubmission, switch
+from office.setup.queries import usual_from_day
+from office.setup.serializers import HouseGameField
+from office.setup.submissions.base import SetupSubmission, switch
 from tables.payouts import queries
 from tables.payouts.models import HouseGame
-from tables.payouts.queries import game_of
+from tables.payouts.queries import (
+    game_of,
+    is_playable,
+    pay_table_rows,
+)
 from tables.payouts.serializers import ConfirmedPayTableSerializer, HouseGameSerializer
 
 _MULTIPLIERS = {"most_multiplied", "lowest_multiplier", "highest_multiplier", "maximum_return"}
 _SEVENS = {option for option, _ in sevens.ROWS.values()}
-_COMMON = (
+_CONFIRM_WARNING = (
     "These are common odds, and houses differ. Hold them, and the table's sign, against your approved rules. "
     "If any odds differ, go back and copy the game to change them."
 )
-_TO_SAVE = "These are common odds, and houses differ. Saving confirms them as the house's own."
-
-
-class HouseGameField(RowField):
-    model, column = HouseGame, "name"
+_SAVE_WARNING = "These are common odds, and houses differ. Saving confirms them as the house's own."
 
 
 def rules_on_offer(currency: Currency) -> Sequence[tuple[str, str]]:
@@ -69,7 +73,7 @@ class CopyGame(SetupSubmission):
         return PageOptions(initial={"currency": Currency.objects.values_list("code", flat=True).first()})
 
     def after(self, answer: Any) -> str:
-        return f"{reverse('submission', args=['change-game'])}?{urlencode({'game': answer.name})}"
+        return reverse("submission", args=["change-game"], query={"game": answer.name})
 
 
 class ConfirmPayTable(SetupSubmission):
@@ -88,7 +92,7 @@ class ConfirmPayTable(SetupSubmission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         game = games.GAMES[given["built_in"]]
         return PageOptions(
-            heading=f"Pay table of {game.title}", facts=queries.pay_table_rows(game), warnings=[_COMMON]
+            heading=f"Pay table of {game.title}", facts=pay_table_rows(game), warnings=[_CONFIRM_WARNING]
         )
 
 
@@ -176,7 +180,7 @@ class ChangeGame(SetupSubmission):
             initial[name] = getattr(own, name) and own.currency.plain(getattr(own, name))
         if own.smallest_chip == 1:
             initial["smallest_chip"] = None
-        day = operations.usual_day(own, timezone.now())
+        day = usual_from_day(own, timezone.now())
         initial["from_day"] = day and day.isoformat()
         omit = set(self.Input().fields) - {*initial, "active"}
         folded = {"no_spin_causes"}
@@ -189,7 +193,7 @@ class ChangeGame(SetupSubmission):
             folded |= _SEVENS
         return PageOptions(
             heading=f"Game {own}",
-            warnings=[*([] if queries.is_playable(game) else [_TO_SAVE]), *_in_the_way(own)],
+            warnings=[*([] if is_playable(game) else [_SAVE_WARNING]), *_timing_warnings(own)],
             facts=[("Copy of", own.based_on), ("For tables in", own.currency.code)],
             currency=own.currency,
             initial=initial | {"active": own.active},
@@ -199,7 +203,7 @@ class ChangeGame(SetupSubmission):
         )
 
 
-def _in_the_way(game: HouseGame) -> list[str]:
+def _timing_warnings(game: HouseGame) -> list[str]:
     now = timezone.now()
     if day := queries.pending_change_day(game, now):
         return [
