@@ -35,7 +35,8 @@ from tables.floor.queries import current_scope, current_shift, pit_shift
 
 KEEPERS = PIT_LEADERS | {Role.SURVEILLANCE}
 MAX_CARDS = 60
-Kind, Fault = Movement.Kind, CardLine.Fault
+Kind = Movement.Kind
+Fault = CardLine.Fault
 
 # The ways to type a playing card.
 _RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king"

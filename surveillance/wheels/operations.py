@@ -7,8 +7,7 @@ from datetime import date, datetime
 from django.dispatch import receiver
 from django.utils.translation import ngettext
 
-from casino.chance import wheels
-from casino.chance.wheels import POCKETS, counts_of, places, too_alike
+from casino.chance.wheels import POCKETS, counts_of, places, repeated, too_alike
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal, notices
 from casino.records.issuing import RecordScope, issue, require_reason
@@ -172,7 +171,7 @@ def spins_to_list(
 def _not_yet_entered(wheel: RouletteWheel, spins: Sequence[str], *, only_new: bool) -> Sequence[str]:
     """Spins that count twice would make a fair wheel look biased."""
     known = [*queries.listed_spins(wheel, ever=True), *queries.logged_spins(wheel, ever=True)]
-    again = wheels.repeated(places(spins, wheel.pockets), among=places(known, wheel.pockets))
+    again = repeated(places(spins, wheel.pockets), among=places(known, wheel.pockets))
     if again.all():
         raise Refused(f"Wheel {wheel} already has all of these spins, in this order. They count once.")
     if again.any() and not only_new:

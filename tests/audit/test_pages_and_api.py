@@ -69,6 +69,20 @@ def test_the_csv_keeps_text_as_text_and_says_what_it_leaves_out(desk, monkeypatc
     assert "1 more finding is counted above" in client.get(log.get_absolute_url()).text
 
 
+def test_a_running_audits_page_is_redrawn_only_as_it_gets_on_and_is_reloaded_at_the_end(desk):
+    log, client = desk.upload(csv(*NIGHT)).log, signed_in("501")
+    (url,) = re.findall(r'hx-get="(/audit/logs/[^"]+)"', client.get(log.get_absolute_url()).text)
+
+    def refresh():
+        return client.get(url, headers={"HX-Request": "true"})
+
+    assert refresh().status_code == 204
+    RoundLog.objects.update(percent=40, stage="auditing")
+    assert ("Auditing: 40%" in refresh().text, "<h1>" in refresh().text) == (True, False)
+    RoundLog.objects.update(stage="audited")
+    assert refresh()["HX-Refresh"] == "true"
+
+
 def test_a_bad_range_of_days_is_refused_with_its_cause(desk):
     client = signed_in("701")
     for query, cause in [

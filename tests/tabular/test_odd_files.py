@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from casino.rounds.log import LAYOUT
-from casino.tabular import Bounds, Importer, Unusable
+from casino.tabular import Bounds, Importer, Report, Unusable
 from tests.tabular.files import Sheet, saved
 
 ROWS = [["bet", "stake", "result"], ["red", 10, 1]]
@@ -83,3 +83,14 @@ def test_the_word_that_shows_a_guessed_encoding_is_one_that_another_would_spell_
     rows = [[*ROWS[0], "dealer"], [*ROWS[1], "Müller"], [*ROWS[1], "Łukasz Wałęsa, Świętokrzyska, Łódź"]]
     [note] = read(saved("csv", rows, encoding="cp1250")).notes
     assert "If “Łukasz” is wrong" in note
+
+
+def test_a_report_lists_a_refusal_of_the_file_but_not_one_that_repeats_its_own_rows():
+    report = Report()
+    report.refuse("Row 2: No stake.")
+    with pytest.raises(Unusable) as own:
+        report.check()
+    report.stop(own.value)
+    assert report.problems == ["Row 2: No stake."]
+    report.stop(Unusable("Row 2: No stake. The header is wrong too.", "header_row"))
+    assert (len(report.problems), report.needs) == (2, ["header_row"])
