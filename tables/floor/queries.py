@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import count
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from django.db.models import BigIntegerField, Exists, Model, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -481,8 +481,9 @@ def adjustments_in(
     moves = AdjustmentMove.objects.filter(Q() if as_of is None else Q(entry__lte=as_of))
     latest = Subquery(moves.filter(record=OuterRef("record")).order_by("-pk").values("shift")[:1])
     near = Q(**{f"{own}__in": shifts}) | Q(record__in=moves.filter(shift__in=shifts).values("record"))
-    found = found.filter(near).annotate(counts_in=Coalesce(latest, own, output_field=BigIntegerField()))
-    return [(row, by_key[key]) for row in found.order_by("pk") if (key := vars(row)["counts_in"]) in by_key]
+    counts_in = Coalesce(latest, own, output_field=BigIntegerField())
+    counted: QuerySet[Any] = found.filter(near).annotate(counts_in=counts_in).order_by("pk")
+    return [(row, by_key[row.counts_in]) for row in counted if row.counts_in in by_key]
 
 
 def scope_after_count(record: Record, count: Record) -> RecordScope:
