@@ -15,7 +15,6 @@ from casino.rules.roulette import Roulette
 from casino.rules.settlement import show_odds
 from casino.web.fields import AmountField, CurrencyField
 from casino.web.submissions import PageOptions
-from office.setup import queries
 from office.setup.operations import games as operations
 from office.setup.queries import usual_from_day
 from office.setup.serializers import HouseGameField
