@@ -47,7 +47,8 @@ class Table:
 
 class Damaged(Invalid):
     def __init__(self, why: str) -> None:
-        super().__init__(f"The backup is cut off or has been altered: {why}. Use another copy.")
+        self.finding = f"The backup is cut off or has been altered: {why}."
+        super().__init__(f"{self.finding} Use another copy.")
 
 
 class TooNew(Refused):

@@ -1,52 +1,32 @@
-"""The `pitbook` command. Django starts only once a command knows its home, so imports that need it wait."""
+"""The `pitbook` command.
+
+Every run imports every command's module, and Django starts only once a command knows its home. So a command
+imports inside its function whatever needs Django or is slow to load, such as `server` and `second_copy`.
+"""
 
 import os
 import sys
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import click
 
 from casino.home import OWNER_ONLY
 from casino.refusals import Refused
-from office.cli.basics import Stop, home_option
+from office.cli import audit, backups, odds, records, rota, serve, witness
+from office.cli.common import Stop, home_option
 
 INTERRUPTED = 130
-# Each is in the module of its name, which is imported only when it is asked for.
-COMMANDS = (
-    "audit",
-    "backup",
-    "demo",
-    "edge",
-    "export",
-    "manage",
-    "new-pepper",
-    "recovery-key",
-    "report",
-    "restore",
-    "restore-pepper",
-    "rota",
-    "serve",
-    "trust",
-    "verify",
-    "wheel",
-    "witness",
-)
 
 
 def _database_errors() -> tuple[type[Exception], ...]:
+    """None unless Django is loaded, which this must not cause."""
     db = sys.modules.get("django.db")
     return (db.DatabaseError, db.InterfaceError) if db else ()
 
 
 class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = cmd_name.replace("-", "_")
-        return getattr(import_module(f"{__name__}.{name}"), name) if cmd_name in COMMANDS else None
+    """Ends a command that is refused or interrupted with the documented exit status."""
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.call_on_close(partial(os.umask, os.umask(OWNER_ONLY)))
@@ -61,7 +41,15 @@ class Commands(click.Group):
             ctx.exit(INTERRUPTED)
 
 
-@click.group(cls=Commands)
+@click.group(
+    cls=Commands,
+    commands=[
+        *(serve.serve, serve.demo, serve.trust, serve.manage),
+        *(records.verify, records.report, records.export),
+        *(backups.backup, backups.restore, backups.recovery_key, backups.restore_pepper, backups.new_pepper),
+        *(audit.audit, odds.edge, odds.wheel, rota.rota, witness.witness),
+    ],
+)
 @home_option
 @click.version_option(package_name="pitbook")
 def main() -> None:

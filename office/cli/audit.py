@@ -1,22 +1,76 @@
+"""`pitbook audit`, with its progress bar and its report for people."""
+
 import json
-import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import Self
 
 import click
+from rich import box
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Column, Table
+from rich.text import Text
 
-from casino.rounds import Audit, FindingsFile, Row, Rules
+from casino.rounds import Audit, FindingsFile, Row, Rules, Verdict
 from casino.rules import money
 from casino.rules.settlement import Conditions, Limits
 from casino.tabular import Choices, Importer
-from office.cli import audit_view
-from office.cli.basics import Stop, home_option, printable
-from office.cli.choices import advise, preview_option, show_preview, with_choices
-from office.cli.games import GAME_HELP, choose_game, opened
+from office.cli.common import Stop, console, home_option, printable, progress, replacing
+from office.cli.inputs import (
+    GAME_HELP,
+    advise,
+    choose_game,
+    opened,
+    preview_option,
+    show_preview,
+    with_choices,
+)
+
+MOST_LISTED = 500
+_MOST_NOTES = 3
+_LONG_LOG = 50_000
+_STYLES = {
+    Verdict.OVERPAID: "red",
+    Verdict.UNDERPAID: "red",
+    Verdict.IRREGULAR: "yellow",
+    Verdict.UNREADABLE: "magenta",
+}
+
+
+class ProgressBar:
+    """On standard error: a bar in a terminal, and elsewhere a line for each tenth of a long log."""
+
+    def __init__(self) -> None:
+        self.bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+        self.task = self.bar.add_task("Auditing", total=None)
+        self.in_terminal = sys.stderr.isatty()
+        self.tenths = 0
+
+    def __enter__(self) -> Self:
+        if self.in_terminal:
+            self.bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        if self.bar.live.is_started:
+            self.bar.stop()
+
+    def show(self, done: int, total: int) -> None:
+        if self.in_terminal:
+            self.bar.update(self.task, completed=done, total=total)
+        elif total >= _LONG_LOG and 10 * done // total > self.tenths:
+            self.tenths = 10 * done // total
+            progress(f"Audited {done:,} of {total:,} lines.")
 
 
 @click.command()
@@ -67,7 +121,7 @@ def audit(
         if preview:
             show_preview(source.report, lambda: Audit(source, rules).preview(), as_json=as_json)
             return
-        bar = stack.enter_context(audit_view.Bar())
+        bar = stack.enter_context(ProgressBar())
         log = stack.enter_context(Audit(source, rules, progress=bar.show))
         every_row = not summary and (every_row or as_json or not log.has_recorded)
         rows = log.rows() if every_row else log.findings()
@@ -79,9 +133,9 @@ def audit(
         if as_json:
             _print_json(log, rules, rows, bar, with_rows=not summary)
         else:
-            listed = audit_view.first(rows, 0 if summary else audit_view.MOST_LISTED)
+            listed = _first_rows(rows, 0 if summary else MOST_LISTED)
             bar.stop()
-            audit_view.show(log, rules, listed, every_row=every_row)
+            _print_report(log, rules, listed, every_row=every_row)
     advise(log.report)
     if log.summary.findings:
         raise SystemExit(1)
@@ -117,29 +171,18 @@ def _option(name: str) -> Iterator[None]:
 
 
 def _also_written(rows: Iterable[Row], out: Path, log: str) -> Iterator[Row]:
-    """Whole or not at all: half a list of findings would pass for all of them."""
     if out.suffix.lower() != ".csv":
         raise Stop(f"The name after --findings must end in .csv, and {out.name} does not.")
     if log != "-" and out.exists() and out.samefile(log):
         raise Stop("--findings names the log itself. Name another file.")
-    unfinished = out.with_name(f".pitbook-{os.getpid()}.part")
-    try:
-        with unfinished.open("w", encoding="utf-8", newline="") as file:
-            findings = FindingsFile(file)
-            for row in rows:
-                findings.add(row)
-                yield row
-        unfinished.replace(out)
-    except OSError as error:
-        raise Stop(f"{out} cannot be written: {error.strerror}. Name another file.") from None
-    finally:
-        if os.path.exists(unfinished):  # noqa: PTH110
-            unfinished.unlink()
+    with replacing(out, option="--findings") as path, path.open("w", encoding="utf-8", newline="") as file:
+        findings = FindingsFile(file)
+        for row in rows:
+            findings.add(row)
+            yield row
 
 
-def _print_json(
-    log: Audit, rules: Rules, rows: Iterable[Row], bar: audit_view.Bar, *, with_rows: bool
-) -> None:
+def _print_json(log: Audit, rules: Rules, rows: Iterable[Row], bar: ProgressBar, *, with_rows: bool) -> None:
     """Rows wait on disk, so that memory stays flat and a log refused midway prints nothing."""
     with TemporaryFile("w+", encoding="ascii") as waiting:
         for index, row in enumerate(rows):
@@ -165,3 +208,72 @@ def _print_json(
             shutil.copyfileobj(waiting, sys.stdout)
             sys.stdout.write("\n], ")
         click.echo(json.dumps(rest).removeprefix("{"))
+
+
+def _first_rows(rows: Iterator[Row], most: int) -> list[Row]:
+    """The rest are still read, for the summary."""
+    kept = list(islice(rows, most))
+    deque(rows, maxlen=0)
+    return kept
+
+
+def _print_report(log: Audit, rules: Rules, rows: Sequence[Row], *, every_row: bool) -> None:
+    out, summary, places = console(), log.summary, rules.conditions.decimals
+    if rows:
+        out.print(_table(rows, log), "")
+        if more := (summary.rows if every_row else summary.findings) - len(rows):
+            out.print(f"And {more:,} more. --findings writes every finding, and --json every row.\n")
+    limits = rules.conditions.limits
+    under = f"limits {limits.text(places)}" if limits else "no limits"
+    if chips := rules.conditions.chips:
+        under += f", chips of {'/'.join(map(rules.conditions.show, chips))}"
+    bets = f"{summary.rows:,} bet{'s' * (summary.rows != 1)}"
+    out.print(printable(f"{rules.game.title}, {under}: {bets}"), style="bold")
+    totals = {Verdict.OVERPAID: summary.overpaid, Verdict.UNDERPAID: summary.underpaid}
+    for verdict, count in summary.counts.items():
+        if count:
+            by = f" by {total:,.{places}f} in all" if (total := totals.get(verdict)) else ""
+            out.print(f"{count:>10,} {verdict}{by}", style=_STYLES.get(verdict))
+    if not summary.findings:
+        out.print("No findings.")
+    for note in log.notes:
+        out.print(printable(note), soft_wrap=True)
+
+
+def _table(rows: Sequence[Row], log: Audit) -> Table:
+    table = Table(
+        Column("Line", justify="right", no_wrap=True),
+        Column("Verdict", no_wrap=True),
+        Column("Bet", overflow="fold", max_width=36),
+        Column(f"Due ({log.terms})", justify="right", no_wrap=True),
+        Column("Recorded", justify="right", no_wrap=True),
+        Column("Notes", overflow="fold"),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    for row in rows:
+        amounts = (
+            "" if minor is None else money.show(minor, row.decimals) for minor in (row.due, row.recorded)
+        )
+        verdict = Text(row.verdict.value, style=_STYLES.get(row.verdict, ""))
+        table.add_row(str(row.line), verdict, Text(_bet(row)), *amounts, Text(_notes(row)))
+    return table
+
+
+def _notes(row: Row) -> str:
+    more = len(row.notes) - _MOST_NOTES
+    return printable(" ".join(row.notes[:_MOST_NOTES])) + (f" And {more} more." if more > 0 else "")
+
+
+def _bet(row: Row) -> str:
+    texts = {name: " ".join(text[:60].split()) or "?" for name, text in row.texts.items()}
+    if not any(row.texts.values()):
+        return ""
+    if row.texts.get("cards") or "bet" not in texts:
+        played = f"{texts['stake']} on {texts['cards']}, dealer {texts.get('dealer_cards', '?')}"
+        also = {"sevens": "sevens ", "action": "", "bought": "bought "}
+        more = (f", {word}{texts[name]}" for name, word in also.items() if row.texts.get(name))
+        return printable(played + "".join(more))
+    return printable(f"{texts['stake']} on {texts['bet']}, result {texts.get('result', '?')}")

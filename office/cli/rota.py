@@ -1,34 +1,44 @@
+"""`pitbook rota`: a break list from a pit described in JSON."""
+
 import json
 from collections import Counter
 from io import BytesIO
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from rich.cells import cell_len, set_cell_size
 
-from casino.planner import BREAK, OFF, BadPit, Pit, Plan, Rule, plan
-from casino.planner.documents import MAX_CELLS, MAX_SLOTS, MAX_STAFF, MAX_TABLES, as_json, read_pit
 from casino.tabular import Choices, delimited
-from office.cli.audit_view import console
-from office.cli.basics import Stop, home_option, printable, progress
-from office.cli.choices import encoding_option
-from office.cli.games import opened
+from office.cli.common import Stop, console, home_option, printable, progress
+from office.cli.inputs import encoding_option, opened
+
+if TYPE_CHECKING:
+    from casino.planner import Pit, Plan
 
 MAX_BYTES = 5 * 1024 * 1024
-_MARKS = {BREAK: "-", OFF: ""}
-_EXAMPLE = f"""\b
+_EXAMPLE = """\b
 FILE is JSON, or - for standard input. A range includes its start and not its end:
-  {{"slots": 24, "max_run": 3,
-   "tables": [{{"name": "AR1", "game": "roulette", "grade": 2, "open": [0, 24]}}],
-   "staff": [{{"name": "301", "skills": {{"roulette": 3}}, "on": [0, 24], "barred": []}}]}}
-
-Limits: {MAX_BYTES >> 20} MB, {MAX_SLOTS} slots, {MAX_TABLES:,} tables, {MAX_STAFF:,} staff, and {MAX_CELLS:,}
-for slots times either. Exit status 1 means that a post is uncovered, or that a locked cell breaks a rule.
+  {"slots": 24, "max_run": 3,
+   "tables": [{"name": "AR1", "game": "roulette", "grade": 2, "open": [0, 24]}],
+   "staff": [{"name": "301", "skills": {"roulette": 3}, "on": [0, 24], "barred": []}]}
 """
 
 
-@click.command(epilog=_EXAMPLE)
+class _RotaCommand(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The limits are read only here, because importing the planner loads NumPy."""
+        from casino.planner.documents import MAX_CELLS, MAX_SLOTS, MAX_STAFF, MAX_TABLES
+
+        self.epilog = (
+            f"{_EXAMPLE}\nLimits: {MAX_BYTES >> 20} MB, {MAX_SLOTS} slots, {MAX_TABLES:,} tables, "
+            f"{MAX_STAFF:,} staff, and {MAX_CELLS:,} for slots times either. "
+            "Exit status 1 means that a post is uncovered, or that a locked cell breaks a rule."
+        )
+        super().format_epilog(ctx, formatter)
+
+
+@click.command(cls=_RotaCommand)
 @click.argument("file")
 @click.option("--afresh", is_flag=True, help="Keep only the past of a previous plan, and the locked cells.")
 @click.option("--json", "as_data", is_flag=True, help="Print the plan as JSON.")
@@ -36,6 +46,9 @@ for slots times either. Exit status 1 means that a post is uncovered, or that a 
 @home_option
 def rota(*, file: str, encoding: str, afresh: bool, as_data: bool) -> None:
     """Plan a break list."""
+    from casino.planner import BadPit, Rule, plan
+    from casino.planner.documents import as_json, read_pit
+
     try:
         request = read_pit(_load(file, encoding))
     except BadPit as fault:
@@ -52,6 +65,8 @@ def rota(*, file: str, encoding: str, afresh: bool, as_data: bool) -> None:
 
 
 def _load(name: str, encoding: str) -> Any:
+    from casino.planner import BadPit
+
     with opened(name) as file:
         content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
@@ -75,6 +90,8 @@ def _load(name: str, encoding: str) -> Any:
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    from casino.planner import BadPit
+
     found = dict(pairs)
     if len(found) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
@@ -82,17 +99,20 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _show(pit: Pit, found: Plan) -> None:
+def _show(pit: "Pit", found: "Plan") -> None:
     out = console()
     lines = [*_grid(pit, found, out.width), *_findings(found)]
     out.file.write("".join(f"{printable(line).rstrip()}\n" for line in lines))
 
 
-def _grid(pit: Pit, found: Plan, width: int) -> list[str]:
+def _grid(pit: "Pit", found: "Plan", width: int) -> list[str]:
     """In blocks of slots, each as wide as the screen."""
+    from casino.planner import BREAK, OFF
+
+    marks = {BREAK: "-", OFF: ""}
     rows = [["Slot", *map(str, range(pit.slots)), "Breaks"]]
     for name, row in found.rows.items():
-        rows.append([name, *(_MARKS.get(cell, cell) for cell in row), str(row.count(BREAK))])
+        rows.append([name, *(marks.get(cell, cell) for cell in row), str(row.count(BREAK))])
     sizes = [max(map(cell_len, column)) + 2 for column in zip(*rows, strict=True)]
     blocks: list[list[int]] = [[0]]
     for column in range(1, len(sizes)):
@@ -106,7 +126,7 @@ def _grid(pit: Pit, found: Plan, width: int) -> list[str]:
     ]
 
 
-def _findings(found: Plan) -> list[str]:
+def _findings(found: "Plan") -> list[str]:
     lines = ["A dash is a break, and a blank is off duty."]
     if found.changes:
         people = {change.person for change in found.changes}

@@ -19,7 +19,7 @@ from casino.backup.copies.store import Store
 from casino.backup.copies.targets import Kind, Target
 from casino.backup.copies.visits import host_key_of, visit
 from casino.refusals import Invalid, Refused
-from office.cli.basics import printable, progress
+from office.cli.common import printable, progress
 
 PATIENCE_S = 60
 # Enough of an age file to tell whether a key opens it.
@@ -47,10 +47,10 @@ def backup_at(source: str, keys: Sequence[str], *, copy: str | None, host_key: s
     if not keys:
         raise Invalid("A second copy is encrypted. Name the file that holds the recovery key with --key.")
     with tempfile.TemporaryDirectory(prefix="pitbook-") as folder:
-        yield _newest_good(_with_access(target, host_key), keys, copy, Path(folder))
+        yield _newest_good(_with_credentials(target, host_key), keys, copy, Path(folder))
 
 
-def _with_access(target: Target, host_key: str | None) -> Target:
+def _with_credentials(target: Target, host_key: str | None) -> Target:
     if target.kind is Kind.FOLDER:
         return target
     if target.kind is Kind.S3:
@@ -85,7 +85,7 @@ def _read(path: str) -> str:
 
 
 def _newest_good(target: Target, keys: Sequence[str], wanted: str | None, folder: Path) -> Path:
-    there, opened = visit(target, partial(_survey, keys, wanted, folder), patience_s=PATIENCE_S)
+    there, opened = visit(target, partial(_find_candidates, keys, wanted, folder), patience_s=PATIENCE_S)
     damage = None
     for copy in opened:
         progress(f"Fetching {copy.name}.")
@@ -93,7 +93,7 @@ def _newest_good(target: Target, keys: Sequence[str], wanted: str | None, folder
         try:
             visit(target, partial(_fetch, copy, path, None), patience_s=PATIENCE_S)
         except Refused as refusal:
-            # It may well be whole, so an older one is not taken unasked.
+            # It may well be whole, so an older one is not used without asking.
             older = opened[opened.index(copy) + 1 :]
             advice = f" To do without it, add --copy {older[0].name}." if older else ""
             raise Refused(f"{copy.name} cannot be fetched. {refusal.message}{advice}") from None
@@ -101,7 +101,8 @@ def _newest_good(target: Target, keys: Sequence[str], wanted: str | None, folder
             header = format.check(path, keys)
         except Invalid as refusal:
             damage = damage or refusal
-            progress(printable(f"It is passed over. {refusal.message.removesuffix(' Use another copy.')}"))
+            why = refusal.finding if isinstance(refusal, format.Damaged) else refusal.message
+            progress(printable(f"It is passed over. {why}"))
             path.unlink()
         else:
             _describe(copy, header, [each for each in there if each.casino == copy.casino], opened)
@@ -109,7 +110,7 @@ def _newest_good(target: Target, keys: Sequence[str], wanted: str | None, folder
     raise Invalid(f"No copy that was tried at {target} is whole. {damage and damage.message}")
 
 
-def _survey(
+def _find_candidates(
     keys: Sequence[str], wanted: str | None, folder: Path, store: Store
 ) -> tuple[list[Copy], list[Copy]]:
     """Every copy there, and those that may be restored. Only the start of each is fetched."""
@@ -144,10 +145,10 @@ def _survey(
 
 
 def _may_open(store: Store, copy: Copy, keys: Sequence[str], path: Path) -> bool:
-    """One that is not encrypted is none of Pitbook's, whatever its name."""
+    """Whether a key opens its start. A file that is not encrypted is no second copy, whatever its name."""
     _fetch(copy, path, START_BYTES, store)
     try:
-        # Altered is what a key that fits makes of the start alone.
+        # With the right key, a file that is cut off after its start raises `Altered`.
         with suppress(age.Altered), age.decrypted(path, keys) as plain:
             plain.read(1)
     except age.NoKeyFits:

@@ -1,17 +1,20 @@
+"""`pitbook witness`: watching a casino's journal from another machine."""
+
 import os
 import time
 from datetime import timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 import platformdirs
-from django.conf import settings
 
-from casino import mail
-from casino.witness.client import Casino, NoAnswer
-from casino.witness.store import Store, opened
-from casino.witness.watch import HOW_TO_ACCEPT, Watch
-from office.cli.basics import Stop, home_option, printable, progress
+from office.cli.common import Stop, home_option, printable, progress
+
+if TYPE_CHECKING:
+    from casino.mail import Server
+    from casino.witness.store import Store
+    from casino.witness.watch import Watch
 
 WHOLE_EVERY_S = 24 * 3600
 
@@ -67,6 +70,10 @@ def witness(
 
     It has a home of its own unless you name one. Each casino needs its own.
     """
+    from casino.witness.client import Casino, NoAnswer
+    from casino.witness.store import opened
+    from casino.witness.watch import Watch
+
     home = Path(os.environ.get("PITBOOK_HOME") or platformdirs.user_data_dir("pitbook-witness")).resolve()
     casino = Casino(url, token.strip(), ca=ca, plain_http=plain_http)
     addresses = " ".join(mail_to).replace(",", " ").split()
@@ -102,7 +109,9 @@ def witness(
         time.sleep(every)
 
 
-def _look(watch: Watch, store: Store, *, whole: bool) -> str:
+def _look(watch: "Watch", store: "Store", *, whole: bool) -> str:
+    from casino.witness.watch import HOW_TO_ACCEPT
+
     is_first = not store.head
     if not store.get("alarm"):
         watch.look(store, whole=whole)
@@ -114,7 +123,11 @@ def _look(watch: Watch, store: Store, *, whole: bool) -> str:
     return f"History holds. Anchor: {store.anchor}"
 
 
-def _mail_server(addresses: list[str]) -> mail.Server | None:
+def _mail_server(addresses: list[str]) -> "Server | None":
+    from django.conf import settings
+
+    from casino import mail
+
     url = os.environ.get(mail.SERVER_VARIABLE, "").strip()
     if not addresses:
         if url:
@@ -130,6 +143,6 @@ def _mail_server(addresses: list[str]) -> mail.Server | None:
     return mail.Server.named(url, os.environ.get(mail.SENDER_VARIABLE, ""))
 
 
-def _send_mail(watch: Watch, store: Store) -> None:
+def _send_mail(watch: "Watch", store: "Store") -> None:
     if failure := watch.send_mail(store):
         progress(failure)

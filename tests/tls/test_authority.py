@@ -11,7 +11,7 @@ from django.utils import timezone
 from casino.refusals import Refused
 from casino.tls import authority
 from casino.tls.certificates import IssuedCertificate
-from office.cli import https
+from office.cli.server import prepare_certificate
 from tests.tls.handshakes import server_context, shown_to
 
 
@@ -101,7 +101,7 @@ def test_a_new_name_is_left_out_and_told_of_and_the_authority_stays(tmp_path, ma
     settings.HOME, settings.SERVING_TLS, settings.ALLOWED_HOSTS = tmp_path, "authority", ["pit.example.com"]
     with socket.socket() as listener:
         listener.bind(("0.0.0.0", 0))
-        server = https.prepare(listener, host="0.0.0.0")
+        server = prepare_certificate(listener, host="0.0.0.0")
     assert is_accepted("spare.local", server, trusted)
     assert not is_accepted("pit.example.com", server, trusted)
     name, address = capsys.readouterr().err.splitlines()
