@@ -15,7 +15,7 @@ def main() -> None:
     from casino.house.models import Account
     from office.board.queries.tiles import whole_floor
     from office.board.views import tables
-    from office.demo.playing import play
+    from office.demo.run import play
 
     play(days=1, tables=TABLES)
     settings.ROOT_URLCONF = "benchmarks.names"

@@ -48,11 +48,11 @@ def casino(days: int, line: Connection) -> None:
 
 
 def main(tables: int) -> None:
-    from office.demo import playing
+    from office.demo import run
 
     # The demo's own imported years would give both casinos the same long past.
-    playing.subplots = lambda hands, seed: []
-    playing.play(days=1, tables=tables, now=NOW)
+    run.SCENARIOS = ()
+    run.play(days=1, tables=tables, now=NOW)
     connection.close()
     lines, forking = [], multiprocessing.get_context("fork")
     for days in (FEW, FEW * TIMES):

@@ -19,7 +19,7 @@ def main() -> None:
     from casino.records.operations import OperationContext, Signer
     from casino.records.signing import Shown, sign
     from floats.slips.operations import request_fill
-    from office.demo.playing import play
+    from office.demo.run import play
     from tables.floor.models import Table
 
     play(days=1, tables=8)

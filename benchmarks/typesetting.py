@@ -23,7 +23,7 @@ PIECES = {
 def main() -> None:
     from casino.house.models import Staff
     from casino.records.operations import OperationContext, Signer
-    from office.demo.playing import play
+    from office.demo.run import play
     from office.reports.operations import print_record
     from tables.logbook.operations import report_incident
 

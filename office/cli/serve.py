@@ -164,7 +164,7 @@ def demo(days: int, tables: int, seed: int, host: str, port: int, plain_http: bo
         startup.start_django()
         certificate = server.prepare_certificate(listener, host=host) if listener else None
         migrate()
-        from office.demo.playing import play, welcome
+        from office.demo.run import play, welcome
 
         played = play(days=days, tables=tables, seed=seed, progress=progress)
         greeting = [f"Home: {find_home()}", *welcome(played)]

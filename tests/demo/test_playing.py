@@ -11,8 +11,8 @@ from casino.records.models import JournalEntry, Notice, Record
 from casino.records.queries import waiting_count
 from casino.records.verification import verify
 from floats.results.queries.days import results
-from office.demo.playing import play
-from office.demo.timetable import night_zone
+from office.demo.run import play
+from office.demo.simulation import night_zone
 from tables.floor.models import Phase, Pit, Table
 
 NOW = datetime(2026, 3, 14, 5, 47, tzinfo=UTC)

@@ -4,8 +4,8 @@ import pytest
 
 from casino.refusals import Forbidden, Invalid, Refused
 from casino.rules import games
-from office.demo import playing
-from office.demo.payouts import SHOWPIECES
+from office.demo import run
+from office.demo.table_day import SAMPLE_HANDS
 from office.setup.operations import floor
 from office.setup.operations.games import change_game, confirm_pay_table, copy_game
 from surveillance.audit.models import Finding
@@ -96,8 +96,8 @@ def test_one_uploaded_log_holds_each_table_to_its_own_game(pit):
 
 
 def test_the_demo_deals_every_game_once_it_has_the_tables(db):
-    playing.play(days=1, tables=11)
-    checked = CheckedRound.objects.filter(rules__name__in=SHOWPIECES)
-    assert set(checked.values_list("rules__name", "verdict")) == {(name, "correct") for name in SHOWPIECES}
+    run.play(days=1, tables=11)
+    checked = CheckedRound.objects.filter(rules__name__in=SAMPLE_HANDS)
+    assert set(checked.values_list("rules__name", "verdict")) == {(name, "correct") for name in SAMPLE_HANDS}
     found = Finding.objects.filter(log__name__startswith="poker").order_by("line")
     assert [(each.table.name, each.verdict) for each in found] == [("CS1", "underpaid"), ("RP1", "underpaid")]

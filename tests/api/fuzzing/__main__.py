@@ -14,7 +14,7 @@ from tests.commands.running import pitbook, serving
 
 def fuzz(*, seed, examples, only):
     from office.accounts.practice import PASSWORD, PIN
-    from office.demo.playing import play
+    from office.demo.run import play
     from tests.api.fuzzing.fuzzer import Fuzzer
 
     play(days=1, tables=8, seed=seed)

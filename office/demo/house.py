@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from decimal import Decimal
 from itertools import cycle, islice
 
@@ -10,15 +10,16 @@ from casino.house.models import Currency, Staff
 from casino.house.roles import Role
 from casino.records.operations import OperationContext
 from office.accounts import practice
-from office.demo import timetable
-from office.demo.tray import Chips
 from office.setup.operations import chips, floor, games, house, staff
 from tables.floor.models import Game, Pit, Table
 
 NAME = "Meridian Practice Casino"
+EARLY, LATE = time(12), time(22)
 PLAQUE = 1000
 TWO_PITS_FROM = 6
 TABLES_PER_INSPECTOR = 2
+
+Chips = dict[Decimal, int]
 
 _COLOURS = {
     "1": "#f4f1ea",
@@ -34,7 +35,7 @@ _FAMILY = "Okafor Silva Novak Haddad Lindqvist Moreau Tanaka Petrov Castillo Byr
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableSetup:
     prefix: str
     game: str
     currency: str
@@ -48,18 +49,18 @@ class Layout:
 _WHEEL = {"1": 200, "5": 300, "25": 200, "100": 100, "500": 20}
 _SHOE = {"2.50": 80, "5": 200, "25": 160, "100": 60}
 _SALON = {"5": 200, "25": 200, "100": 120, "500": 40}
-_LAYOUTS = (
-    Layout("AR", Game.ROULETTE, "USD", (1, 100), 400, _WHEEL),
-    Layout("BJ", Game.BLACKJACK, "EUR", (5, 200), 200, _SHOE, packs=6),
-    Layout("PB", Game.OTHER, "USD", (25, 2000), 700, _SALON, packs=6),
-    Layout("BJ", Game.BLACKJACK, "USD", (10, 500), 300, _SHOE, packs=6),
-    Layout("AR", Game.ROULETTE, "EUR", (1, 50), 300, _WHEEL),
-    Layout("AR", Game.ROULETTE, "USD", (5, 200), 600, _WHEEL),
-    Layout("BJ", Game.BLACKJACK, "USD", (5, 200), 200, _SHOE, packs=6, rules="super-sevens"),
-    Layout("AR", Game.ROULETTE, "EUR", (5, 100), 400, _WHEEL),
-    Layout("CS", Game.CARIBBEAN_STUD, "USD", (5, 100), 300, _SALON, packs=1, rules="caribbean-stud"),
-    Layout("RP", Game.RUSSIAN_POKER, "USD", (10, 100), 400, _SALON, packs=1, rules="russian-poker"),
-    Layout("PN", Game.PONTOON, "EUR", (5, 200), 200, _SHOE, packs=6, rules="pontoon"),
+_TABLES = (
+    TableSetup("AR", Game.ROULETTE, "USD", (1, 100), 400, _WHEEL),
+    TableSetup("BJ", Game.BLACKJACK, "EUR", (5, 200), 200, _SHOE, packs=6),
+    TableSetup("PB", Game.OTHER, "USD", (25, 2000), 700, _SALON, packs=6),
+    TableSetup("BJ", Game.BLACKJACK, "USD", (10, 500), 300, _SHOE, packs=6),
+    TableSetup("AR", Game.ROULETTE, "EUR", (1, 50), 300, _WHEEL),
+    TableSetup("AR", Game.ROULETTE, "USD", (5, 200), 600, _WHEEL),
+    TableSetup("BJ", Game.BLACKJACK, "USD", (5, 200), 200, _SHOE, packs=6, rules="super-sevens"),
+    TableSetup("AR", Game.ROULETTE, "EUR", (5, 100), 400, _WHEEL),
+    TableSetup("CS", Game.CARIBBEAN_STUD, "USD", (5, 100), 300, _SALON, packs=1, rules="caribbean-stud"),
+    TableSetup("RP", Game.RUSSIAN_POKER, "USD", (10, 100), 400, _SALON, packs=1, rules="russian-poker"),
+    TableSetup("PN", Game.PONTOON, "EUR", (5, 200), 200, _SHOE, packs=6, rules="pontoon"),
 )
 
 
@@ -92,17 +93,17 @@ class Casino:
     stations: list[Station]
 
 
-class _Hiring:
+class _Hirer:
     def __init__(self, ctx: OperationContext) -> None:
-        self.act = ctx
+        self.ctx = ctx
         self.names = zip(cycle(_GIVEN.split()), cycle(_FAMILY.split()))
 
     def __call__(self, role: Role, first_number: int, how_many: int = 1) -> list[Staff]:
         return [self._one(role, first_number + n) for n in range(how_many)]
 
     def _one(self, role: Role, number: int) -> Staff:
-        person = staff.add_staff(self.act, number=str(number), name=" ".join(next(self.names)), roles=[role])
-        practice.enrol(self.act, person)
+        person = staff.add_staff(self.ctx, number=str(number), name=" ".join(next(self.names)), roles=[role])
+        practice.enrol(self.ctx, person)
         return person
 
 
@@ -117,9 +118,9 @@ def build(*, tables: int, zone: str, now: datetime) -> Casino:
         time_zone=zone,
     )
     ctx = OperationContext(manager, now=now)
-    hire = _Hiring(ctx)
-    house.add_shift(ctx, name="Early", starts=timetable.EARLY)
-    house.add_shift(ctx, name="Late", starts=timetable.LATE)
+    hire = _Hirer(ctx)
+    house.add_shift(ctx, name="Early", starts=EARLY)
+    house.add_shift(ctx, name="Late", starts=LATE)
     pits = [floor.add_pit(ctx, name=name) for name in ("Main", "Salon")[: 1 + (tables >= TWO_PITS_FROM)]]
     bosses = {pit: hire(Role.PIT_BOSS, 101 + 2 * n, 2) for n, pit in enumerate(pits)}
     hire(Role.CHIPPER, 451)
@@ -145,7 +146,7 @@ def _currency(ctx: OperationContext, code: str) -> Currency:
 
 
 def _stations(
-    ctx: OperationContext, hire: _Hiring, tables: int, bosses: dict[Pit, list[Staff]]
+    ctx: OperationContext, hire: _Hirer, tables: int, bosses: dict[Pit, list[Staff]]
 ) -> list[Station]:
     currencies = {code: _currency(ctx, code) for code in _NOTES}
     # Three digits number the dealers of a small house; a large one needs four.
@@ -153,10 +154,10 @@ def _stations(
     dealers = hire(Role.DEALER, 300 * scale + 1, 2 * tables)
     inspectors = hire(Role.INSPECTOR, 200 * scale + 1, 2 * -(-tables // TABLES_PER_INSPECTOR))
     pits = list(bosses)
-    for name in filter(None, (layout.rules for layout in _LAYOUTS[:tables])):
+    for name in filter(None, (layout.rules for layout in _TABLES[:tables])):
         games.confirm_pay_table(ctx, built_in=name)
     stations, numbered = [], Counter[str]()
-    for n, layout in enumerate(islice(cycle(_LAYOUTS), tables)):
+    for n, layout in enumerate(islice(cycle(_TABLES), tables)):
         numbered[layout.prefix] += 1
         pit = pits[0 if n < (tables + 1) // 2 else -1]
         par = {Decimal(face): pieces for face, pieces in layout.par.items()}
