@@ -67,7 +67,7 @@ def results_from_records(days: Sequence[Day]) -> list[DailyResult]:
 
 
 class ResultReader:
-    """Reads the results within one span. Every span that it is options for must lie inside that one."""
+    """Reads the results within one span. Every span that it is asked for must lie inside that one."""
 
     def __init__(self, whole: Span) -> None:
         days = list(unkept_days(whole))

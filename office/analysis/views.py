@@ -19,13 +19,7 @@ from casino.web.params import validated
 from office.analysis import exports, operations, queries
 from office.analysis.exports import MEASURES, CellFormatter
 from office.analysis.queries import LAST_YEAR, MONTH, PREVIOUS, YEAR, Detail, OverviewOptions
-from office.analysis.serializers import (
-    PageQuery,
-    ReportQuery,
-    ResultsQuery,
-    overview_options,
-    results_span,
-)
+from office.analysis.serializers import PageQuery, ReportQuery, ResultsQuery, overview_options, results_span
 from office.reports.figures import game_name
 from office.safeguards.queries import outcomes, risks, witness_looks
 
@@ -50,12 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "headlines": [
             (key, list(map(CellFormatter(key).comparison, lines))) for key, lines in headlines.items()
         ],
-        "safeguards": outcomes(House.get(), timezone.now()),
-        "risks": [
-            (risk, risk.remedy and staff.holds(risk.remedy.roles))
-            for risk in risks(House.get(), timezone.now())
-        ],
-        "look": next(iter(witness_looks()), None),
+        **_safeguards(staff),
         "may_print": staff.holds(SETUP_READERS),
         "against": switch(request, "against", AGAINST, options.against),
         "neighbours": options.calendar.neighbours(options.month, 1),
@@ -63,6 +52,18 @@ def home(request: HttpRequest) -> HttpResponse:
     for detail in details:
         context |= _detail(request, options, detail, list(headlines), given["show"])
     return render(request, "analysis/overview.html", context)
+
+
+def _safeguards(staff: Staff) -> dict[str, Any]:
+    house, now = House.get(), timezone.now()
+    found = outcomes(house, now)
+    return {
+        "safeguards": found,
+        "risks": [
+            (risk, risk.remedy and staff.holds(risk.remedy.roles)) for risk in risks(house, now, found)
+        ],
+        "look": next(iter(witness_looks()), None),
+    }
 
 
 def _exceptions(request: HttpRequest, staff: Staff) -> dict[str, Any]:
@@ -130,8 +131,6 @@ def monthly_report(request: HttpRequest, month: str, kind: str) -> HttpResponse:
     options = overview_options({**validated(ReportQuery, request.GET), "month": month})
     operations.keep_figures(options.whole)
     report = queries.monthly_report(options, staff_of(request))
-    return (
-        exports.monthly_printout(report).as_file_or_page()
-        if kind == "pdf"
-        else exports.monthly_workbook(report)
-    )
+    if kind == "pdf":
+        return exports.monthly_printout(report).as_file_or_page()
+    return exports.monthly_workbook(report)

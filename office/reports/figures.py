@@ -46,9 +46,9 @@ class Span:
             return date_format(until, "D j M Y")
         if since.year != until.year:
             return f"{date_format(since, 'j M Y')} – {last}"
-        return (
-            f"{since.day}–{last}" if since.month == until.month else f"{date_format(since, 'j M')} – {last}"
-        )
+        if since.month != until.month:
+            return f"{date_format(since, 'j M')} – {last}"
+        return f"{since.day}–{last}"
 
     @property
     def ends(self) -> tuple[date, date]:

@@ -1,9 +1,10 @@
 """How verification, the backups and the witness stand, and the risks that the manager's home shows in red."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import cast
 
 from django.apps import apps
 from django.db import models
@@ -245,14 +246,14 @@ def stopped_witness(now: datetime) -> WitnessLook | None:
     return last if last and now - last.at > WITNESS_LATE_AFTER else None
 
 
-def risks(house: House, now: datetime) -> list[Risk]:
-    """The gravest first."""
+def risks(house: House, now: datetime, found: Mapping[str, Outcome]) -> list[Risk]:
+    """The gravest first. `found` is what `outcomes` gave."""
     return [
         *_restore_risks(),
         *_schedule_risks(now),
         *_recovery_key_risks(house),
-        *_nightly_risks(house, now),
-        *_second_copy_risks(house, now),
+        *_nightly_risks(found[task] for task in Safeguard.Task.values),
+        *_second_copy_risks(house, cast(CopyOutcome, found[SECOND_COPY])),
         *_witness_risks(now),
         *_mail_risks(now),
     ]
@@ -288,8 +289,8 @@ def _recovery_key_risks(house: House) -> Iterator[Risk]:
         )
 
 
-def _nightly_risks(house: House, now: datetime) -> Iterator[Risk]:
-    for each in nightly_outcomes(house, now).values():
+def _nightly_risks(nightly: Iterable[Outcome]) -> Iterator[Risk]:
+    for each in nightly:
         last = "There has been no good one yet."
         if each.succeeded_at:
             last = f"The last good one was on {moment(each.succeeded_at)}."
@@ -300,8 +301,7 @@ def _nightly_risks(house: House, now: datetime) -> Iterator[Risk]:
             yield Risk(f"The nightly {each.task} is late.", f"{ASK_FOR_WORKER} {last}")
 
 
-def _second_copy_risks(house: House, now: datetime) -> Iterator[Risk]:
-    copy = copy_outcome(house, now)
+def _second_copy_risks(house: House, copy: CopyOutcome) -> Iterator[Risk]:
     # The notice about the key says this already, where there is one.
     if copy.state != CopyCondition.NO_KEY or house.practice:
         yield from copy_risks(copy)

@@ -11,6 +11,7 @@ from casino.records.models import Notice, Record
 from casino.records.verification import verify
 from office.analysis.models import KeptDay, KeptFigure
 from office.reports.figures import Span
+from office.safeguards.models import Safeguard, SecondCopy
 from tests import worked_day
 from tests.analysis.history import bring_in
 from tests.api.caller import Caller, signed_in
@@ -224,3 +225,11 @@ def test_it_says_when_results_begin_within_the_period_before(played):
     assert "Results begin on 10 February 2025" in signed_in("701").get("/overview/").content.decode()
     bring_in(played, "2025-01-01,AR1,100,10")
     assert "Results begin" not in signed_in("701").get("/overview/").content.decode()
+
+
+def test_the_home_reads_the_nightly_run_and_the_second_copy_once(pit):
+    client = signed_in("701")
+    with CaptureQueriesContext(connection) as made:
+        assert client.get("/overview/").status_code == 200
+    for model in (Safeguard, SecondCopy):
+        assert sum(f'FROM "{model._meta.db_table}"' in query["sql"] for query in made) == 1

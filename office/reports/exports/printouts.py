@@ -117,7 +117,7 @@ class ResultLine:
         own = table | ({"shift": row.shift.name} if row.shift else {})
         own |= {"period": str(row.period.pk)} if row.period and self.shows_time else {}
         filters = {
-            # A shift count, like a box's count, is snapshot under only one of the periods that it bears on.
+            # A shift count, like a box's count, is filed under only one of the periods that it bears on.
             "counts": table | {"register": OpeningType.register},
             "fills": own | {"form": FILL},
             "credits": own | {"form": CREDIT},
@@ -175,10 +175,8 @@ class RegisterRow:
 
     @property
     def is_long(self) -> bool:
-        return (
-            sum(map(len, [self.snapshot.record.summary, *self.details, *self.history, *self.signers]))
-            > LONG_ROW
-        )
+        texts = [self.snapshot.record.summary, *self.details, *self.history, *self.signers]
+        return sum(map(len, texts)) > LONG_ROW
 
 
 @dataclass(frozen=True)
@@ -198,9 +196,8 @@ def registers(snapshots: Sequence[RecordSnapshot], house: House) -> list[Registe
         row = RegisterRow(
             snapshot, list(_details(snapshot, house)), list(_history(snapshot)), list(_signers(snapshot))
         )
-        found.setdefault(snapshot.record_type.register, Register(snapshot.record_type.register)).rows.append(
-            row
-        )
+        name = snapshot.record_type.register
+        found.setdefault(name, Register(name)).rows.append(row)
     return sorted(found.values(), key=lambda r: (r.name == VoidType.register, not r.has_amounts, r.name))
 
 

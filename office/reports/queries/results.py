@@ -39,7 +39,7 @@ def result_imports() -> QuerySet[ResultImport]:
 
 
 def _imports_in_effect(as_of: int | None = None) -> QuerySet[ResultImport]:
-    # Naming the form lets SQLite find these few without reading every record's in_force.
+    # Naming the form lets SQLite find these few without reading every record's standing.
     return result_imports().filter(in_effect(as_of, through="record"), record__form=ResultImportType.code)
 
 
