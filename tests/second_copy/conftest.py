@@ -2,7 +2,6 @@ import pytest
 from django.utils import timezone
 
 from casino.backup import recovery
-from casino.backup.copies import folder as folders
 from casino.records import journal
 from tests.api.caller import Caller
 from tests.second_copy import places
@@ -49,7 +48,7 @@ def same_disk(tmp_path):
 @pytest.fixture
 def folder(same_disk, monkeypatch):
     """A test cannot mount a disk, so this folder is taken for one."""
-    monkeypatch.setattr(folders, "shares_disk", lambda *_: False)
+    monkeypatch.setattr("office.safeguards.operations.shares_disk", lambda *_: False)
     return same_disk
 
 
