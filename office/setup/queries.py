@@ -24,7 +24,7 @@ from office.setup import presets
 from surveillance.cards.models import Place, Pouch
 from surveillance.cards.operations import stock_pouches
 from tables.floor.models import Table
-from tables.payouts import queries
+from tables.payouts import queries as payouts
 from tables.payouts.models import HouseGame
 
 MOST_BUTTONS = 8
@@ -62,8 +62,8 @@ def next_table_name(game: str) -> str:
 
 def usual_from_day(game: HouseGame, now: datetime) -> date | None:
     """That of a change which already waits, else the next while a table is in play. None means at once."""
-    following = queries.present_day(game, now) + timedelta(days=1) if queries.tables_playing(game) else None
-    return queries.pending_change_day(game, now) or following
+    following = payouts.present_day(game, now) + timedelta(days=1) if payouts.tables_playing(game) else None
+    return payouts.pending_change_day(game, now) or following
 
 
 def tables_by_rules() -> defaultdict[str, list[Table]]:

@@ -29,7 +29,7 @@ from tests.house import build_house
 from tests.pit import Pit
 from tests.whole.tour import Tour
 Tour(Pit(build_house()))
-from office.nightly.tasks import nightly
+from office.tasks import nightly
 nightly()
 """
 

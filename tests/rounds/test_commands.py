@@ -70,6 +70,14 @@ def test_a_piped_log_is_audited_without_a_home_or_django(tmp_path):
     assert (done.returncode, "django" in done.stderr, list(tmp_path.iterdir())) == (1, False, [])
 
 
+def test_the_help_loads_neither_django_nor_a_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-P", *PITBOOK, "--help"]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"django", "numpy", "scipy", "waitress", "cryptography", "paramiko", "minio"}
+
+
 def test_the_table_names_the_slip_and_shows_a_logs_text_as_it_is(tmp_path):
     done = run(
         "audit",

@@ -10,7 +10,7 @@ from casino.records.verification import verify
 from office.setup.operations import chips, floor
 from office.setup.views import TABS
 from tests.accounts.tokens import api_of, browser_of
-from tests.pages.posting import visit
+from tests.pages.posting import OWN_PIN, visit
 
 LISTS = ["setup/changes/", "shift-patterns/", "denominations/", "drop-boxes/"]
 
@@ -139,3 +139,10 @@ def test_a_table_in_a_currency_entered_by_hand_is_set_up_through_the_pages(house
     refused = page.send({"par:1000:odd": "300"}, name="ar1", minimum="1,000", maximum="20,000")
     assert ("already a table AR1" in refused.text, refused["maximum"]) == (True, "20,000")
     assert "AR3 roulette NGN 1,000–20,000 Float 4 300,000 Wheel Tip box" in refused.send(name="AR3").text
+
+
+def test_the_pin_page_says_what_a_one_time_link_is_for(house):
+    dealer = house.staff["301"]
+    asked = browser_of(house.staff["701"]).post(reverse("setup-invite", args=[dealer.pk]), {OWN_PIN: ""})
+    assert "<h2>Let them choose a PIN and password</h2>" in asked.text
+    assert str(dealer) in asked.text
