@@ -21,8 +21,8 @@ from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from casino.backup import folder, format, recovery, snapshot
-from casino.backup.copies import folder as copy_folder
 from casino.backup.copies import names
+from casino.backup.copies.folder import require_apart, shares_disk
 from casino.backup.copies.names import Copy
 from casino.backup.copies.store import Store
 from casino.backup.copies.targets import Kind, Target
@@ -173,7 +173,7 @@ def try_target(target: Target) -> Trial:
     def work(store: Store) -> Trial:
         store.target = replace(target, host_key=pinned or store.host_key)
         if target.kind is Kind.FOLDER:
-            copy_folder.require_apart(Path(target.url), settings.HOME)
+            require_apart(Path(target.url), settings.HOME)
         store.names()
         name = f"pitbook-{casino}-trial-{secrets.token_hex(4)}"
         store.put(name, BytesIO(secrets.token_bytes(64)))
@@ -191,7 +191,7 @@ def try_target(target: Target) -> Trial:
 def _is_on_records_disk(target: Target) -> bool:
     """PostgreSQL does not say where its files are, so the home's disk stands for its own."""
     records = connection.settings_dict["NAME"] if connection.vendor == "sqlite" else settings.HOME
-    return target.kind is Kind.FOLDER and copy_folder.shares_disk(Path(target.url), Path(records).absolute())
+    return target.kind is Kind.FOLDER and shares_disk(Path(target.url), Path(records).absolute())
 
 
 @operation(CASINO_MANAGERS, pin=Pin.EACH_TIME)
