@@ -61,7 +61,8 @@ has_pango() {
 has_libatomic() { "$VENV/bin/playwright" --version >/dev/null 2>&1; }
 
 has_chromium() {
-    has chromium || has chromium-browser || has google-chrome || has google-chrome-stable ||
+    has chromium-headless-shell || has chromium || has chromium-browser || has google-chrome ||
+        has google-chrome-stable ||
         "$VENV/bin/python" -c '
 import os, sys
 from playwright.sync_api import sync_playwright
@@ -76,6 +77,7 @@ package_names() {
         apt-get:font) echo fontconfig fonts-dejavu-core ;;
         apt-get:emoji) echo fonts-noto-color-emoji ;;
         apt-get:libatomic) echo libatomic1 ;;
+        apt-get:chromium) echo chromium-headless-shell ;;
         apt-get:redis) echo redis-server ;;
         apt-get:certutil) echo libnss3-tools ;;
         dnf:certutil) echo nss-tools ;;

@@ -11,7 +11,8 @@ from django.test import Client
 from playwright.sync_api import sync_playwright
 
 TABLET = {"width": 1024, "height": 768}
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The first is the same engine without the rest of the browser, and costs a third less.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
