@@ -43,7 +43,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class SlotView:
-    place: SignatureSlot
+    slot: SignatureSlot
     signature: Signature | None
     due: bool
     named: Staff | None
@@ -55,7 +55,7 @@ class Content:
     title: str
     facts: Sequence[Fact]
     grids: Sequence[Grid]
-    places: Sequence[SlotView]
+    slots: Sequence[SlotView]
     concealed: bool
 
 
@@ -66,7 +66,7 @@ class Blank:
     title: str
     facts: Sequence[str]
     grids: Sequence[Grid]
-    places: Sequence[SignatureSlot]
+    slots: Sequence[SignatureSlot]
 
 
 def content_of(record: Record) -> Content:

@@ -21,7 +21,7 @@ from casino.records.slots import SignatureSlot
 class Round:
     """Records of one kind that wait for the same place, so that one PIN signs them all."""
 
-    place: SignatureSlot
+    slot: SignatureSlot
     records: Sequence[Record]
 
     @property

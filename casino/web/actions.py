@@ -142,11 +142,11 @@ class SlotAction(Action):
     """Done to one of a record's empty signature slots."""
 
     def suits(self, view: SlotView) -> bool:
-        return view.due and not view.place.approval
+        return view.due and not view.slot.approval
 
     @property
     def views(self) -> Sequence[SlotView]:
-        return [view for view in self.content.places if self.suits(view)]
+        return [view for view in self.content.slots if self.suits(view)]
 
     def check(self) -> None:
         if not self.views:
@@ -154,9 +154,9 @@ class SlotAction(Action):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         page = super().page_options(staff, given)
-        page.choices["place"] = [(view.place.code, view.place.label) for view in self.views]
+        page.choices["place"] = [(view.slot.code, view.slot.label) for view in self.views]
         if len(self.views) == 1:
-            page.initial["place"] = self.views[0].place.code
+            page.initial["place"] = self.views[0].slot.code
         return page
 
 
@@ -190,7 +190,7 @@ class Attest(SlotAction):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         page = super().page_options(staff, given)
-        roles = {role for view in self.views for role in view.place.roles | view.place.stand_ins}
+        roles = {role for view in self.views for role in view.slot.roles | view.slot.stand_ins}
         able = [person for person in Staff.objects.all() if not roles.isdisjoint(person.roles)]
         page.choices["absent"] = [
             (person.number, str(person) if person.active else f"{person}, switched off")
@@ -218,10 +218,10 @@ class Override(SlotAction):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         page = super().page_options(staff, given)
-        page.facts += [(f"{view.place.label} who began it", str(view.named)) for view in self.views]
+        page.facts += [(f"{view.slot.label} who began it", str(view.named)) for view in self.views]
         empty = vacancies_of([self.content])[self.record.pk]
-        freed = [(view, empty.without_name(view.place)) for view in self.views]
-        able = [s for s in active_staff() if any(s != v.named and e.is_open_to(s, v.place) for v, e in freed)]
+        freed = [(view, empty.without_name(view.slot)) for view in self.views]
+        able = [s for s in active_staff() if any(s != v.named and e.is_open_to(s, v.slot) for v, e in freed)]
         page.choices["staff"] = [(person.number, str(person)) for person in able]
         return page
 

@@ -76,7 +76,7 @@ def _actions(request: HttpRequest, content: Content, *, at_a_slot: bool) -> list
 def sign_together_link(request: HttpRequest, contents: Sequence[Content], pad: Pad) -> Link | None:
     """A link that adds the other forms of this kind which wait for the same place, from the same person."""
     shown = [content.record for content in contents]
-    named = {record.standing.named.get(pad.place.code) for record in shown}
+    named = {record.standing.named.get(pad.slot.code) for record in shown}
     alike = (
         queries.pending()
         .filter(form__in={r.form for r in shown}, audience__in={r.audience for r in shown})
@@ -86,11 +86,11 @@ def sign_together_link(request: HttpRequest, contents: Sequence[Content], pad: P
     others = [
         record
         for record in alike.select_related("standing").prefetch_related("signatures")
-        if pad.place in signing.slots_due(record, list(record.signatures.all()))
-        and record.standing.named.get(pad.place.code) in named
+        if pad.slot in signing.slots_due(record, list(record.signatures.all()))
+        and record.standing.named.get(pad.slot.code) in named
     ][: max(0, signing.MAX_TOGETHER - len(shown))]
     if not others:
         return None
     many = ngettext("the other waiting form", "the {} other waiting forms", len(others)).format(len(others))
-    url = redirects.signing_url(request, [*shown, *others], place=pad.place.code)
+    url = redirects.signing_url(request, [*shown, *others], place=pad.slot.code)
     return Link(f"Sign together with {many} like this", url)

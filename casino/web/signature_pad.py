@@ -1,4 +1,4 @@
-"""Which place is signed next on the forms that are shown together, and whose names to offer for it."""
+"""Which slot is signed next on the forms that are shown together, and whose names to offer for it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ from casino.web.controls import Name, Names
 
 @dataclass(frozen=True)
 class Pad:
-    place: SignatureSlot
-    # The forms on which that place is due.
+    slot: SignatureSlot
+    # The forms on which that slot is due.
     contents: Sequence[Content]
     names: Names
 
@@ -24,25 +24,25 @@ def vacancies_of(contents: Sequence[Content]) -> dict[int, Vacancies]:
     """By each record's key. They decide what is offered; signing checks again."""
     people = active_staff()
     return {
-        c.record.pk: signing.vacancies(c.record, [v.signature for v in c.places if v.signature], people)
+        c.record.pk: signing.vacancies(c.record, [v.signature for v in c.slots if v.signature], people)
         for c in contents
     }
 
 
 def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chosen: str = "") -> Pad | None:
-    """The place asked for if it is due, else the viewer's own, else the first."""
+    """The slot asked for if it is due, else the viewer's own, else the first."""
     due: dict[SignatureSlot, list[Content]] = {}
     for content in contents:
-        for view in content.places:
+        for view in content.slots:
             if view.due:
-                due.setdefault(view.place, []).append(content)
+                due.setdefault(view.slot, []).append(content)
     if not due or not viewer.holds(WORKERS):
         return None
     asked = [p for p in due if p.code == place]
     empty = vacancies_of(contents)
 
-    def is_open(staff: Staff, place: SignatureSlot) -> bool:
-        return any(empty[content.record.pk].is_open_to(staff, place) for content in due[place])
+    def is_open(staff: Staff, slot: SignatureSlot) -> bool:
+        return any(empty[content.record.pk].is_open_to(staff, slot) for content in due[slot])
 
     own = [p for p in due if _is_own(viewer, p) and is_open(viewer, p)]
     first = [*asked, *own, *due][0]
@@ -51,7 +51,7 @@ def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chos
 
 
 def _is_own(staff: Staff, slot: SignatureSlot) -> bool:
-    """A place that nearly anyone may fill is nobody's own."""
+    """A slot that nearly anyone may fill is nobody's own."""
     return slot.is_for(staff) and slot.roles not in (WORKERS, RUNNER.roles)
 
 
@@ -73,7 +73,7 @@ def _names(
 
 def _likely(contents: Sequence[Content], slot: SignatureSlot, viewer: Staff) -> list[int]:
     """Who is probably at hand, the likeliest first."""
-    named = [v.named.pk for c in contents for v in c.places if v.place == slot and v.named]
+    named = [v.named.pk for c in contents for v in c.slots if v.slot == slot and v.named]
     tables = [content.record.table for content in contents if content.record.table]
     dealers, inspectors = [t.dealer_id for t in tables], [t.inspector_id for t in tables]
     bosses = [table.pit.boss_id for table in tables[:1]]

@@ -106,7 +106,7 @@ def _row(content: Content, whereabouts: Sequence[Cell]) -> list[Cell]:
         amount if record.status == Status.IN_EFFECT and not uncounted else None,
         "; ".join(_details(content)) or None,
         record.author_name,
-        "; ".join(_signed(each, each.signature) for each in content.places if each.signature) or None,
+        "; ".join(_signed(each, each.signature) for each in content.slots if each.signature) or None,
         record.visible_reason or None,
         record.paper_number or None,
         _named(record.replaces),
@@ -143,7 +143,7 @@ def _details(content: Content) -> Iterator[str]:
 def _signed(view: SlotView, signature: Signature) -> str:
     who = f"{signature.staff_name} ({signature.staff_number})" if signature.staff_number else ""
     manner = "" if signature.manner == Signature.Manner.SIGNED else signature.get_manner_display().lower()
-    return f"{view.place.label}: {', '.join(filter(None, [who, manner]))}"
+    return f"{view.slot.label}: {', '.join(filter(None, [who, manner]))}"
 
 
 def _piece_rows(content: Content) -> Iterator[list[Cell]]:

@@ -42,7 +42,7 @@ def test_a_record_is_read_as_it_stands_now_and_not_as_its_caller_last_saw_it(pit
     pit.finish(fill)
     content = content_of(fill)
     assert content.record.status == "in_effect"
-    assert [view.signature.staff_number for view in content.places] == ["101", "401", "301", "201"]
+    assert [view.signature.staff_number for view in content.slots] == ["101", "401", "301", "201"]
 
 
 def test_many_records_take_no_more_queries_than_one_of_each_form(house, pit):
@@ -68,5 +68,5 @@ def test_many_records_take_no_more_queries_than_one_of_each_form(house, pit):
 def test_a_blank_form_has_the_places_of_this_house(house):
     house.change(signers="small")
     form = blank(RECORD_TYPES["fill"])
-    assert [place.label for place in form.places] == ["Pit boss", "Cashier", "Dealer"]
+    assert [place.label for place in form.slots] == ["Pit boss", "Cashier", "Dealer"]
     assert [(grid.columns, grid.rows) for grid in form.grids] == [(("Value", "Pieces", "Worth"), [])]

@@ -13,7 +13,7 @@ from tests.pages.posting import OWN_PIN
 def due(pit):
     def of(number):
         rounds = rounds_for(pit.person(number))
-        return [(found.place.code, [record.label for record in found.records]) for found in rounds]
+        return [(found.slot.code, [record.label for record in found.records]) for found in rounds]
 
     return of
 

@@ -125,7 +125,7 @@ def test_the_same_count_never_has_the_same_digest(pit):
 def test_yesterdays_sheet_is_unchanged_by_a_new_par_and_a_new_name(pit):
     def printed():
         content = content_of(Record.objects.get(form="opening"))
-        return content.facts, content.grids, [place.signature.staff_name for place in content.places]
+        return content.facts, content.grids, [place.signature.staff_name for place in content.slots]
 
     pit.open("AR1")
     pit.close("AR1")

@@ -89,7 +89,7 @@ def test_a_sole_manager_who_is_also_a_pit_boss_is_not_called_to_that_place(house
     change_staff(house.act, staff=house.staff["701"], roles=[Role.CASINO_MANAGER, Role.PIT_BOSS])
     assert queries.rounds_for(pit.person("701")) == []
     sign(pit, late_fill, "pit_boss", "101")
-    assert [each.place for each in queries.rounds_for(pit.person("701"))] == [MANAGER]
+    assert [each.slot for each in queries.rounds_for(pit.person("701"))] == [MANAGER]
 
 
 def test_a_sole_manager_is_not_the_witness_of_a_correction(house, pit):

@@ -35,7 +35,7 @@ def says(content):
     """All that its page shows."""
     texts = [content.record.summary, *(fact.text for fact in content.facts)]
     texts += [cell for grid in content.grids for row in grid.rows for cell in row]
-    for place in content.places:
+    for place in content.slots:
         given = place.signature
         texts += (
             [f"{given.staff_name} ({given.staff_number})", given.vouched_by] if given else [str(place.named)]

@@ -73,8 +73,8 @@ class SignatureSerializer(serializers.ModelSerializer):
 
 
 class PlaceSerializer(serializers.Serializer):
-    place = serializers.CharField(source="place.code")
-    title = serializers.CharField(source="place.label")
+    place = serializers.CharField(source="slot.code")
+    title = serializers.CharField(source="slot.label")
     due = serializers.BooleanField(help_text="It is empty, and can be signed now.")
     kept_for = serializers.CharField(source="named.number", allow_null=True)
     signature = SignatureSerializer(allow_null=True)
@@ -105,7 +105,7 @@ class RecordSerializer(RecordHeaderSerializer):
             "details": {fact.name: fact.value for fact in instance.facts if fact.own},
             "counts": {grid.name: grid.data for grid in instance.grids if grid.values is not None},
             "lines": {grid.name: grid.data for grid in instance.grids if grid.values is None},
-            "places": PlaceSerializer(instance.places, many=True).data,
+            "places": PlaceSerializer(instance.slots, many=True).data,
         }
 
 
@@ -175,7 +175,7 @@ class NoticeSerializer(serializers.ModelSerializer):
 
 
 class RoundSerializer(serializers.Serializer):
-    place = serializers.CharField(source="place.code")
+    place = serializers.CharField(source="slot.code")
     records = RecordHeaderSerializer(many=True)
 
 

@@ -104,32 +104,32 @@ def _after_signing(request: HttpRequest, records: Sequence[Record]) -> str:
 
 def _sign(request: HttpRequest, contents: Sequence[Content]) -> None:
     sent = request.POST
-    place, seen = SLOTS.get(sent.get("place", "")), set(sent.getlist("shown"))
+    slot, seen = SLOTS.get(sent.get("place", "")), set(sent.getlist("shown"))
     shown = [content for content in contents if f"{content.record.pk}:{content.record.digest}" in seen]
-    if place is None or not shown or len(shown) < len(seen):
+    if slot is None or not shown or len(shown) < len(seen):
         raise Refused("That is not the form that was shown. Read it again, and sign.")
     try:
         signer = SignerField().run_validation({"staff": sent.get("signer"), "pin": sent.get("signer:pin")})
     except serializers.ValidationError as error:
         raise Invalid(controls.error_text(error.detail)) from error
     # In a round of several tables each dealer signs their own. With none of their own, signing says why not.
-    theirs = _theirs(shown, signer.staff, place) or shown
+    theirs = _theirs(shown, signer.staff, slot) or shown
     signing.sign(
         OperationContext(staff_of(request), submission_key(sent.get("_key", ""))),
         shown=[signing.Shown.of(content.record) for content in theirs],
-        place=place.code,
+        place=slot.code,
         signer=signer,
     )
 
 
-def _theirs(shown: Sequence[Content], staff: Staff, place: SignatureSlot) -> list[Content]:
+def _theirs(shown: Sequence[Content], staff: Staff, slot: SignatureSlot) -> list[Content]:
     """With those that they have signed there, so that a PIN which is sent twice is the same submission."""
     empty = vacancies_of(shown)
     return [
         content
         for content in shown
-        if empty[content.record.pk].is_open_to(staff, place)
-        or any(v.place == place and v.signature and v.signature.staff_id == staff.pk for v in content.places)
+        if empty[content.record.pk].is_open_to(staff, slot)
+        or any(v.slot == slot and v.signature and v.signature.staff_id == staff.pk for v in content.slots)
     ]
 
 
@@ -142,7 +142,7 @@ def _fingerprint(contents: Sequence[Content]) -> str:
             s.awaiting_id,
             s.concealed,
             s.named_codes,
-            [bool(v.signature) for v in c.places],
+            [bool(v.signature) for v in c.slots],
         )
         for c in contents
         for s in [c.record.standing]
@@ -155,7 +155,7 @@ def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | 
     given = request.POST if refusal else request.GET
     pad = pad_for(contents, staff, place=given.get("place", ""), chosen=given.get("signer", ""))
     is_one = len(records) == 1 or (len(records) == 2 and records[0].standing.partner_id == records[1].pk)
-    same_place = pad and pad.place.code == given.get("place") and not isinstance(refusal, KeyReused)
+    same_place = pad and pad.slot.code == given.get("place") and not isinstance(refusal, KeyReused)
     context = {
         "heading": redirects.listed(records) if len(records) <= 2 else f"{len(records)} forms",
         "sheets": sheets_of(request, contents),

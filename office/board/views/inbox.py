@@ -121,7 +121,7 @@ def _waiting_context(request: HttpRequest) -> dict[str, Any]:
 
 def _signing_url(found: records.Round, linker: Linker) -> str:
     keys = ",".join(str(record.pk) for record in found.records)
-    return linker.to(reverse("sign"), records=keys, place=found.place.code)
+    return linker.to(reverse("sign"), records=keys, place=found.slot.code)
 
 
 def _notice_url(notice: Notice, readable: list[str], linker: Linker) -> str:

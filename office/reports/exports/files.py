@@ -165,7 +165,7 @@ def _report_data(report: Report) -> Data:
         "totals": [_total(total) for total in report.results.totals],
         "exceptions": [_exception(exception) for exception in report.exceptions],
         "signatures": [
-            _signature(snapshot, signed) for snapshot in report.signed for signed in snapshot.places
+            _signature(snapshot, signed) for snapshot in report.signed for signed in snapshot.slots
         ],
         "holds": [row for line in report.holds for row in _holds(line, report.day.date)],
         "with_imports": report.with_imports,
@@ -243,7 +243,7 @@ def _signature(snapshot: RecordSnapshot, signed: SignedSlot) -> Data:
     return {
         "record": snapshot.record.pk,
         "label": snapshot.record.label,
-        "place": signed.place.code,
+        "place": signed.slot.code,
         "manner": given.manner if given else None,
         "number": given.staff_number if given else "",
         "name": given.staff_name if given else "",
@@ -281,7 +281,7 @@ def _record(snapshot: RecordSnapshot) -> Data:
             for column in snapshot.pieces
             for value, count in column.counts.items()
         ],
-        "signatures": [_signature(snapshot, signed) for signed in snapshot.places],
+        "signatures": [_signature(snapshot, signed) for signed in snapshot.slots],
     }
 
 

@@ -255,20 +255,20 @@ def _history(snapshot: RecordSnapshot) -> Iterator[str]:
 
 
 def _signers(snapshot: RecordSnapshot) -> Iterator[str]:
-    if any(signed.signature for signed in snapshot.places):
-        yield from map(_signer, snapshot.places)
+    if any(signed.signature for signed in snapshot.slots):
+        yield from map(_signer, snapshot.slots)
     else:
-        yield f"Written by {snapshot.record.author_name}{', not signed' if snapshot.places else ''}"
+        yield f"Written by {snapshot.record.author_name}{', not signed' if snapshot.slots else ''}"
 
 
 def _signer(signed: SignedSlot) -> str:
     given = signed.signature
     if given is None:
-        return f"{signed.place.label}: not signed"
+        return f"{signed.slot.label}: not signed"
     who = [f"{given.staff_name} ({given.staff_number})"] if given.staff_number else []
     how = [] if given.manner == Signature.Manner.SIGNED else [given.get_manner_display().lower()]
     vouched = [f"vouched for by {given.vouched_by}"] if given.vouched_by else []
-    return f"{signed.place.label}: {', '.join(who + how + vouched)}"
+    return f"{signed.slot.label}: {', '.join(who + how + vouched)}"
 
 
 def record_printout(record: Record, *, copy: int, by: Staff) -> Printout:
@@ -287,7 +287,7 @@ def record_printout(record: Record, *, copy: int, by: Staff) -> Printout:
 
 def print_blank(record_type: RecordType) -> Printout:
     empty = blank(record_type)
-    is_log = not (empty.places or empty.grids)
+    is_log = not (empty.slots or empty.grids)
     context = {"blank": empty, "is_log": is_log, "rows": range(LOG_ROWS if is_log else BLANK_ROWS)}
     return Printout(
         "reports/paper/blank.html", House.get(), f"{record_type.title}, blank", journal.anchor(), context

@@ -29,7 +29,7 @@ EVERYDAY = (
 class SignedSlot:
     """A slot, and its signature if it had one by then."""
 
-    place: SignatureSlot
+    slot: SignatureSlot
     signature: Signature | None
 
 
@@ -48,13 +48,13 @@ class RecordSnapshot:
 
     content: Content
     status: Status
-    places: Sequence[SignedSlot]
+    slots: Sequence[SignedSlot]
     voided_by: Record | None
 
     @classmethod
     def as_of(cls, content: Content, entry: int) -> "RecordSnapshot":
         record, standing = content.record, content.record.standing
-        given = {p.place.code: p.signature for p in content.places if p.signature}
+        given = {p.slot.code: p.signature for p in content.slots if p.signature}
         given = {code: signature for code, signature in given.items() if signature.entry <= entry}
         places = [
             SignedSlot(slot, given.get(slot.code)) for slot in signing.all_slots(record, list(given.values()))

@@ -239,17 +239,17 @@ class Values:
         """A place that is due on this record, or on any that is pending, and somebody whom it admits."""
         pending = Record.objects.filter(standing__status=Status.PENDING).order_by("pk")
         record = pending.filter(pk=record).first() if record else self.pick(pending, None)
-        places = content_of(record).places if record else []
+        places = content_of(record).slots if record else []
         if not (due := self.pick([place for place in places if place.due], None)):
             return None
         signed = {place.signature.staff_id for place in places if place.signature}
         free = [
-            staff for staff in Staff.objects.exclude(pk__in=signed).order_by("pk") if due.place.admits(staff)
+            staff for staff in Staff.objects.exclude(pk__in=signed).order_by("pk") if due.slot.admits(staff)
         ]
         together = filter(None, [record, record.standing.partner])
         return {
             "records": [{"id": each.pk, "digest": each.digest} for each in together],
-            "place": due.place.code,
+            "place": due.slot.code,
             "signer": self.signer(due.named or self.pick(free, None)),
         }
 
