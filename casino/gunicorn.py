@@ -1,4 +1,4 @@
-"""Serving in production: `gunicorn -c python:casino.gunicorn`. See docs/production.md."""
+"""Serving in production: `gunicorn -c python:casino.gunicorn`. See docs/operate/production.md."""
 
 import logging
 import os

@@ -175,7 +175,7 @@ if TLS_PROXIES:
     CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in ALLOWED_HOSTS if not host.startswith((".", "*"))]
 
 
-# Signing in, what a page may load, and the limits on a request. See docs/security.md.
+# Signing in, what a page may load, and the limits on a request. See docs/operate/security.md.
 
 
 def _whole_number(variable: str, default: int) -> int:
@@ -272,7 +272,7 @@ if not (_given.isdecimal() and len(_given) < 6 and int(_given) >= 6):
 SILENCE_SECONDS = int(_given)
 
 
-# Where mail is handed in. See docs/mail.md.
+# Where mail is handed in. See docs/operate/mail.md.
 
 # As they were typed. A mistake here fails the mail, where a manager sees it, and stops nothing else.
 MAIL_SERVER = os.environ.get("PITBOOK_MAIL_SERVER", "").strip()

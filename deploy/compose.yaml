@@ -1,4 +1,4 @@
-# A whole casino on one machine. docs/production.md has the steps, and makes the .env that this reads.
+# A whole casino on one machine. docs/operate/production.md has the steps, and makes the .env that this reads.
 name: pitbook
 
 x-settings: &settings

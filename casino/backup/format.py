@@ -1,4 +1,4 @@
-"""The backup file, as docs/backups.md describes it. Every later release must read what this writes."""
+"""The backup file, as in docs/reference/formats.md. Every later release must read what this writes."""
 
 import base64
 import gzip

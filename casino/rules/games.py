@@ -61,6 +61,7 @@ def game_named(name: str) -> Game:
 
 
 def family_of(game: Game) -> str:
+    """The key in `FAMILIES` of this game's class."""
     return next(name for name, family in FAMILIES.items() if isinstance(game, family))
 
 

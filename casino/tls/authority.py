@@ -1,4 +1,4 @@
-"""The house's certificate authority, which each tablet trusts once. See docs/https.md."""
+"""The house's certificate authority, which each tablet trusts once. See docs/operate/https.md."""
 
 import secrets
 from collections.abc import Iterable, Sequence

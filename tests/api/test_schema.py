@@ -1,7 +1,6 @@
 import json
 import re
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from django.core.management import call_command
@@ -15,9 +14,10 @@ from casino.web.submissions import SUBMISSIONS
 from tests import worked_day
 from tests.api.test_reading import READERS
 from tests.browsing import sign_in_as
+from tests.manual.pages import PAGES
 
-# Two prefixes, the description's own addresses, and two folders.
-NOT_DESCRIBED = {"setup/", "account/", "schema/", "docs/", "tls/", "deploy/"}
+# The description's own URLs, and three folders.
+NOT_DESCRIBED = {"schema/", "docs/", "tls/", "deploy/", "scripts/"}
 
 
 def as_json_schema(part):
@@ -71,14 +71,15 @@ def test_no_route_hides_another():
     assert routes["fills/"] == max(routes.values()) == 1
 
 
-def test_the_docs_name_every_form_route_and_only_routes_that_exist(api):
-    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
-    guide = " ".join(page.read_text() for page in pages if page.name != "architecture.md")
-    named = set(re.findall(r"`(?:GET |POST )?(?:/api/v1/)?([a-z][a-z{}/-]*/)[`?]", guide))
-    routes = {
-        re.sub(r"\{\w+\}", "{}", path.removeprefix("/api/v1/")) for path in api.get("901", "schema")["paths"]
-    }
-    assert {f"{entry.path}/" for entry in SUBMISSIONS.values() if "/" not in entry.path} <= named
+def test_every_form_route_is_described_and_the_docs_name_only_routes_that_exist(api):
+    paths = {path.removeprefix("/api/v1/"): ways for path, ways in api.get("901", "schema")["paths"].items()}
+    described = {path for path, ways in paths.items() if ways.get("post", {}).get("description")}
+    assert {f"{each.path}/" for each in SUBMISSIONS.values() if "/" not in each.path} <= described
+
+    manual = " ".join(page.read_text() for page in PAGES if page.name != "architecture.md")
+    named = set(re.findall(r"`(?:GET |POST )?(?:/api/v1/)?([a-z][a-z{}/-]*/)[`?]", manual))
+    assert {"schema/", "docs/"} <= named
+    routes = {re.sub(r"\{\w+\}", "{}", path) for path in paths}
     assert {re.sub(r"\{\w+\}", "{}", route) for route in named - NOT_DESCRIBED} <= routes
 
 

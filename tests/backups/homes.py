@@ -1,4 +1,4 @@
-"""Stored casinos, and backups taken apart as docs/backups.md describes them."""
+"""Stored casinos, and backups taken apart as docs/reference/formats.md describes them."""
 
 import gzip
 import hashlib

@@ -1,4 +1,4 @@
-"""What can be held of deploy/ without Docker, systemd or Caddy. docs/production.md says what was run."""
+"""Checks of deploy/ that need no Docker, systemd or Caddy. docs/operate/production.md says what was run."""
 
 import re
 from collections import defaultdict

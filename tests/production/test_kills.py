@@ -1,4 +1,4 @@
-"""A short kill trial. docs/production.md has the long one."""
+"""A short kill trial. docs/develop/benchmarks.md has the long one."""
 
 import json
 

@@ -88,7 +88,7 @@ def test_two_games_cannot_have_one_name():
 
 
 def test_the_examples_in_the_manual_hold():
-    manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8").replace("```", "")
+    manual = (Path(__file__).parents[2] / "docs/reference/rules.md").read_text("utf-8").replace("```", "")
     failed, tried = doctest.DocTestRunner().run(
         doctest.DocTestParser().get_doctest(manual, {}, "rules", None, 0)
     )

@@ -1,4 +1,4 @@
-"""A signed-in screen is not a person. The table in docs/pins.md says what each operation asks of one."""
+"""A signed-in screen is not a person. docs/reference/pins.md says what each operation asks of one."""
 
 import gc
 import inspect
@@ -41,7 +41,7 @@ DEPENDS = {"acknowledge", "redeem_colour"}
 ROWS = [
     (name, asks)
     for asks, names in re.findall(
-        r"^\| (.+?) \| .+? \| (`.+) \|$", (Path(__file__).parents[2] / "docs/pins.md").read_text(), re.M
+        r"^\| (.+?) \| (`.+) \|$", (Path(__file__).parents[2] / "docs/reference/pins.md").read_text(), re.M
     )
     for name in re.findall("`(.+?)`", names)
 ]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.whole.test_worked_day_in_a_browser import PAR, Screen
 
-GUIDE = Path(__file__).parents[2] / "docs/roles/pit-boss.md"
+GUIDE = Path(__file__).parents[2] / "docs/guide/pit-boss.md"
 
 
 class Counting(Screen):

@@ -54,6 +54,8 @@ class Poker:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CaribbeanStud(Poker):
+    """The player folds or raises on five cards, and can buy nothing."""
+
     name: str = "caribbean-stud"
     title: str = "Caribbean Stud"
 

@@ -123,6 +123,7 @@ def edge(game: Roulette, bet: str = "17", spread: Spread | None = None) -> Edge:
 
 
 def ultra_return(game: Roulette, spread: Spread) -> UltraReturn:
+    """What a straight returns if multipliers come up as `spread` says, on every pocket alike."""
     rate = 1 - edge(game, "17", spread).edge
     return UltraReturn(rate, rate > game.maximum_return)
 

@@ -56,6 +56,7 @@ class Position:
 
 
 def colour(pocket: str) -> Literal["red", "black", "green"]:
+    """Pockets are texts, so "00" is not "0"."""
     if pocket in ZEROS:
         return "green"
     return "red" if int(pocket) in _RED else "black"
