@@ -107,12 +107,13 @@ def take(pictures):
 
 
 def main():
-    os.environ["PITBOOK_SERVING_DEMO"] = "1"
-    with empty_casino(), pytest.MonkeyPatch.context() as patch:
+    # No worker runs. With the clock stopped before migrating, and a long silence allowed, nothing looks late.
+    os.environ.update(PITBOOK_SERVING_DEMO="1", PITBOOK_SILENCE_SECONDS="99999")
+    set_clock(pytest.MonkeyPatch(), lambda: NOW)
+    with empty_casino():
         from office.demo.run import play
         from surveillance.audit.tasks import sweep_logs
 
-        set_clock(patch, lambda: NOW)
         play(days=3, tables=11, seed=1, progress=print)
         sweep_logs()
         take(PICTURES)
