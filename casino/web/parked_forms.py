@@ -51,7 +51,7 @@ def park(request: HttpRequest) -> str:
     action = request.get_full_path()
     route = getattr(request.resolver_match, "url_name", "")
     page = action if route in ("submission", "record-action", *_SIGNING) else _came_from(request)
-    if "password" in request.POST or not {"_key", "key"} & set(request.POST):
+    if "password" in request.POST or "_key" not in request.POST:
         return page
     if note := NOT_SIGNED if route in _SIGNING else submissions.hold_blind_count(request):
         parked = Parked(page, action, {}, note)

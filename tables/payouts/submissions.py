@@ -52,7 +52,7 @@ class SaveRoundSubmission(Submission):
         signer = {"staff": sent.get("signer", ""), "pin": sent.get("signer:pin", "")}
         named = {name: sent[name] for name in ("dealer", "rules") if sent.get(name)}
         data = read_round(self.serializer(), sent, rules, signer=signer, **named) | {"at": at}
-        record: Record = self.submit(by=by, key=submission_key(sent.get("key", "")), data=data)
+        record: Record = self.submit(by=by, key=submission_key(sent.get("_key", "")), data=data)
         return record
 
 

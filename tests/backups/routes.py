@@ -1,7 +1,7 @@
 from casino.records import restores
 from tests.whole.roles import CM, MANAGERS, OVERSIGHT, SETUP
 
-ENTRIES = [("used-serials", "used-serials", MANAGERS)]
+SUBMISSIONS = [("used-serials", "used-serials", MANAGERS)]
 PAGES = {
     "/setup/recovery-key/ /setup/restore/": SETUP,
     "/setup/recovery-key/sheet/ /setup/recovery-key/proof/": {CM},

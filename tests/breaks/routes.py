@@ -9,7 +9,7 @@ from tests.whole.roles import CH, DE, DESK, IN, LEADERS, MANAGERS, OVERSIGHT, PB
 
 READERS = OVERSIGHT | {PB, IN, DE, CH}
 
-ENTRIES = [
+SUBMISSIONS = [
     ("break-cell", "break-list/cells", LEADERS),
     ("break-lock", "break-list/locks", LEADERS),
     ("break-plan", "break-list/plans", LEADERS),

@@ -4,7 +4,7 @@ from tables.colours.models import Redemption
 from tests.colours.wheel import Wheel
 from tests.whole.roles import CA, DESK, IN, LEADERS, MANAGERS, RESULTS
 
-ENTRIES = [
+SUBMISSIONS = [
     ("mark-up", "colour-mark-ups", DESK),
     ("re-mark", "colour-re-marks", DESK),
     ("cash-in", "colour-cash-ins", DESK),

@@ -1,7 +1,7 @@
 from tests.desk.cage import AT_DESK, OWNED, Cage
 from tests.whole.roles import CA, MANAGERS, OVERSIGHT
 
-ENTRIES = [
+SUBMISSIONS = [
     ("desk-count", "desk-counts", MANAGERS | {CA}),
     ("chip-stock", "chip-stock-changes", MANAGERS | {CA}),
 ]

@@ -3,7 +3,7 @@ from tests.whole.roles import CA, DESK, EVERYONE, IN, LEADERS, MANAGERS, RESULTS
 
 READERS = RESULTS | {IN}
 
-ENTRIES = [
+SUBMISSIONS = [
     ("dispute", "dispute-openings", DESK),
     ("dispute-note", "dispute-notes", DESK | {SU}),
     ("dispute-decision", "dispute-decisions", DESK),
@@ -44,7 +44,7 @@ def grow(tour, name):
 
 
 def subjects(tour):
-    about_it = {code: {"dispute": tour.dispute.pk} for code, _, _ in ENTRIES[1:6]}
+    about_it = {code: {"dispute": tour.dispute.pk} for code, _, _ in SUBMISSIONS[1:6]}
     return about_it | {"attachment-withdrawal": {"attachment": tour.attachment.pk}}
 
 

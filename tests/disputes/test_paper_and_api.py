@@ -106,7 +106,7 @@ def test_the_check_goes_by_the_limits_when_the_dispute_arose(pit, desk):
     address = f"/disputes/{dispute.pk}/check/"
     assert "USD 1–25" in signed_in("201").get(address).text
     played = {"bet": "17", "stake": "50", "result": "17", "recorded": "875", "dealer": "301"}
-    signed = {"do": "save", "key": "again", "signer": "201", "signer:pin": signer("201")["pin"]}
+    signed = {"do": "save", "_key": "again", "signer": "201", "signer:pin": signer("201")["pin"]}
     assert signed_in("201").post(address, played | signed).status_code == 200
     # Only 25 of the 50 played, and 25 × 35 is what was paid.
     assert (desk.case(dispute).check.due, desk.case(dispute).owed) == (875_00, 0)

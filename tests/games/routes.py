@@ -1,7 +1,7 @@
 from office.setup.operations.games import confirm_pay_table
 from tests.whole.roles import EVERYONE, MANAGERS
 
-ENTRIES = [("confirm-pay-table", "setup/pay-table-confirmations", MANAGERS)]
+SUBMISSIONS = [("confirm-pay-table", "setup/pay-table-confirmations", MANAGERS)]
 PAGES = {}
 API = {"confirmed-pay-tables/": EVERYONE}
 

@@ -2,7 +2,7 @@ from tests.logbook import desk
 from tests.whole.roles import DESK, DM, IN, LEADERS, OVERSIGHT, RESULTS, SU, WORKERS
 
 FLOOR = RESULTS | {IN}
-ENTRIES = [
+SUBMISSIONS = [
     ("hourly-estimate", "hourly-estimates", DESK),
     ("incident", "incident-reports", WORKERS),
     ("no-spin", "no-spins", DESK),

@@ -1,6 +1,6 @@
 from tests.whole.roles import CM, MANAGERS, OVERSIGHT, SETUP
 
-ENTRIES = [
+SUBMISSIONS = [
     ("mail-addresses", "setup/mail-address-changes", {CM}),
     ("test-mail", "setup/test-mails", MANAGERS),
 ]

@@ -5,7 +5,7 @@ from tests.whole.roles import AU, CA, DESK, IN, LEADERS, MANAGERS, RESULTS, SU
 FLOOR = RESULTS | {IN}
 DAY = "2026-03-15"
 
-ENTRIES = [
+SUBMISSIONS = [
     ("add-player", "new-players", DESK | {CA, SU}),
     ("change-player", "player-changes", DESK | {CA, SU}),
     ("merge-players", "player-merges", LEADERS),

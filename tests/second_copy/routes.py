@@ -1,6 +1,6 @@
 from tests.whole.roles import CM, SETUP
 
-ENTRIES = [
+SUBMISSIONS = [
     ("copy-to-folder", "setup/second-copy-folders", {CM}),
     ("copy-to-sftp", "setup/second-copy-servers", {CM}),
     ("copy-to-s3", "setup/second-copy-buckets", {CM}),

@@ -3,7 +3,7 @@ from tables.staffing.operations import duty, grades, rota
 from tests.whole.roles import CH, DE, IN, LEADERS, MANAGERS, RESULTS
 
 ROTA = RESULTS | {IN, DE, CH}
-ENTRIES = [
+SUBMISSIONS = [
     ("report-for-duty", "duty-reports", LEADERS),
     ("report-several", "group-duty-reports", LEADERS),
     ("running-late", "late-notices", LEADERS),

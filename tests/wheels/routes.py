@@ -3,7 +3,7 @@ from surveillance.wheels.models import RouletteWheel
 from tests.whole.roles import MANAGERS, OVERSIGHT, SU
 
 KEEPERS = MANAGERS | {SU}
-ENTRIES = [
+SUBMISSIONS = [
     ("add-wheel", "wheel-additions", KEEPERS),
     ("rename-wheel", "wheel-renamings", KEEPERS),
     ("move-wheel", "wheel-moves", KEEPERS),
@@ -28,7 +28,7 @@ def grow(tour, name):
 
 
 def subjects(tour):
-    return {code: {"wheel": tour.wheel.pk} for code, _, _ in ENTRIES[1:]}
+    return {code: {"wheel": tour.wheel.pk} for code, _, _ in SUBMISSIONS[1:]}
 
 
 def addresses(tour):

@@ -1,6 +1,6 @@
 """Who may use each route, written out from the procedures and not read from the code.
 
-A folder of tests adds its own ENTRIES, PAGES and API in its `routes.py`.
+A folder of tests adds its own SUBMISSIONS, PAGES and API in its `routes.py`.
 """
 
 from tests.areas import every
@@ -25,7 +25,7 @@ from tests.whole.roles import (
 )
 
 # An entry's page code, its API path, and who may submit it.
-ENTRIES = [
+SUBMISSIONS = [
     ("start-day", "day-starts", LEADERS),
     ("handover", "handovers", LEADERS),
     ("move-back", "moves-back", MANAGERS),
@@ -132,7 +132,7 @@ API = {
 }
 
 for _area in every("routes"):
-    ENTRIES += getattr(_area, "ENTRIES", [])
+    SUBMISSIONS += getattr(_area, "SUBMISSIONS", [])
     PAGES |= getattr(_area, "PAGES", {})
     API |= getattr(_area, "API", {})
 
@@ -143,6 +143,6 @@ WHO_MAY = {
         for group, roles in API.items()
         for route in group.split()
     },
-    **{f"/do/{code}/": roles for code, _, roles in ENTRIES},
-    **{f"/api/v1/{path}/": roles for _, path, roles in ENTRIES},
+    **{f"/do/{code}/": roles for code, _, roles in SUBMISSIONS},
+    **{f"/api/v1/{path}/": roles for _, path, roles in SUBMISSIONS},
 }

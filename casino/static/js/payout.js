@@ -171,7 +171,7 @@ window.payoutCheck = (game) => {
       signing.setAttribute("aria-busy", "true");
       keep(false);
       // The key came with the answer, so sending this round twice saves it once.
-      const reply = await post("save", [...new FormData(signing), ["rules", shown.rules], ["key", shown.key]]);
+      const reply = await post("save", [...new FormData(signing), ["rules", shown.rules], ["_key", shown.key]]);
       signing.removeAttribute("aria-busy");
       pin.value = "";
       Object.assign(problem, { textContent: reply.problem, hidden: !reply.problem });

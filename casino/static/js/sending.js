@@ -120,7 +120,7 @@
   // To the browser both are one document, so Back from the refusal would change only the address.
   addEventListener("popstate", (event) => { if (event.state === "sent") location.reload(); });
 
-  window.hasKey = (form) => form?.method === "post" && !form.elements.password && Boolean(form.elements._key ?? form.elements.key);
+  window.hasKey = (form) => form?.method === "post" && !form.elements.password && Boolean(form.elements._key);
 
   addEventListener("submit", async (event) => {
     const { target: form, submitter } = event;
