@@ -11,6 +11,6 @@ urlpatterns = [
         path("colour-markers/", api.MarkerList.as_view()),
         path("colours-owed/", api.DebtList.as_view()),
         path("chip-displays/<str:table>/", api.ChipDisplayView.as_view()),
-        *submission_routes(submissions, submissions, submissions, submissions),
+        *submission_routes(submissions),
     ),
 ]

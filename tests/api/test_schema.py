@@ -1,11 +1,9 @@
 import json
 import re
-from collections import Counter
 
 import pytest
 from django.core.management import call_command
 from django.db import connection
-from django.urls import get_resolver
 from jsonschema import Draft7Validator
 from openapi_schema_validator import OAS30Validator, oas30_format_checker
 from openapi_spec_validator import OpenAPIV30SpecValidator
@@ -64,11 +62,6 @@ def test_every_entry_is_a_route_that_asks_for_a_key(api):
     for entry in SUBMISSIONS.values():
         (key,) = paths[f"/api/v1/{entry.path}/"]["post"]["parameters"]
         assert (key["name"], key["required"]) == ("Idempotency-Key", True)
-
-
-def test_no_route_hides_another():
-    routes = Counter(str(route.pattern) for route in get_resolver().url_patterns[-1].url_patterns)
-    assert routes["fills/"] == max(routes.values()) == 1
 
 
 def test_every_form_route_is_described_and_the_docs_name_only_routes_that_exist(api):

@@ -25,7 +25,7 @@ def test_tidying_up_after_the_sign_off_reaches_the_report(pit):
     assert reported(pit) == ["cards_left_out", "float_left_out"]
     exchange = pit.exchange("BJ1")
     pit.check_cards("BJ1", occasion="close", seal="S1", missing=["AS"])
-    assert exchange in [filed.record for filed in build_report(pit.day()).forms]
+    assert exchange in [each.record for each in build_report(pit.day()).records]
     assert reported(pit)[2:] == ["cards"]
 
 

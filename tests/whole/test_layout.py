@@ -100,9 +100,10 @@ def test_the_records_and_the_house_know_no_request():
 @pytest.mark.parametrize(("name", "listed_in"), [("models",) * 2, ("tasks",) * 2, ("record_types", "apps")])
 def test_each_department_imports_its_procedures_modules(name, listed_in):
     for department in DEPARTMENTS:
-        for found in (ROOT / department).glob(f"*/{name}*"):
-            listed = (ROOT / department / f"{listed_in}.py").read_text()
-            assert f"import {department}.{found.parent.name}.{found.stem}" in listed
+        for path in files(department):
+            if len(path.parts) > 2 and name in names_in(path):
+                listed = (ROOT / department / f"{listed_in}.py").read_text()
+                assert f"{department}.{path.parts[1]}.{name}" in listed
 
 
 def test_every_procedures_urls_and_submissions_are_mounted():
@@ -119,6 +120,7 @@ def test_every_procedures_urls_and_submissions_are_mounted():
 
 def test_no_route_name_or_task_hides_another():
     found = list(routes(get_resolver().url_patterns))
+    assert "api/v1/fills/" in dict(found)
     assert not repeated(route for route, _ in found)
     assert not repeated(pattern.name for _, pattern in found if pattern.name)
     sources = [(ROOT / path).read_text() for path in files("casino", *DEPARTMENTS)]
