@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from axes.models import AccessAttempt
 from django.contrib.auth.backends import ModelBackend
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
@@ -22,9 +24,15 @@ from casino.house.hashing import token_digest
 from casino.house.models import Account, ApiToken, Staff
 from casino.house.queries import require
 from casino.house.roles import Roles
+from casino.house.rows import Prepared
 from casino.refusals import Forbidden, Invalid
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+_SESSIONS = Prepared(Session.objects.all)
+_ACCOUNTS = Prepared(lambda: Account.objects.filter(staff__active=True).select_related("staff"))
+_TOKENS = Prepared(
+    lambda: ApiToken.objects.filter(account__staff__active=True).select_related("account__staff")
+)
 
 
 def allow(roles: Roles) -> Callable[[View], View]:
@@ -57,6 +65,17 @@ def staff_of(request: HttpRequest) -> Staff:
     return request.user.staff
 
 
+class SessionStore(db.SessionStore):
+    """Django's own, with the one query of every request prepared. Its name salts the stored sessions."""
+
+    def _get_session_from_db(self) -> Session | None:
+        for session in _SESSIONS.among("session_key", [self.session_key or ""]):
+            if session.expire_date > timezone.now():
+                return session
+        self._session_key = None
+        return None
+
+
 class StaffBackend(ModelBackend):
     def authenticate(
         self,
@@ -77,8 +96,7 @@ class StaffBackend(ModelBackend):
 
     def get_user(self, user_id: Any) -> Account | None:
         """Read on every request, so that a leaver's open browser stops at once."""
-        found = Account.objects.select_related("staff").filter(pk=user_id, staff__active=True)
-        return next(iter(found), None)
+        return next(iter(_ACCOUNTS.among("id", [user_id])), None)
 
 
 def _write_as_for_a_miss(account: Account) -> None:
@@ -94,9 +112,8 @@ class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[Account, ApiToken]:
-        live = ApiToken.objects.filter(expires_at__gt=timezone.now(), account__staff__active=True)
-        token = live.select_related("account__staff").filter(digest=token_digest(key)).first()
-        if token is None:
+        token = next(iter(_TOKENS.among("digest", [token_digest(key)])), None)
+        if token is None or token.expires_at <= timezone.now():
             raise exceptions.AuthenticationFailed(
                 "This token is unknown, expired or revoked. Make a new one."
             )
