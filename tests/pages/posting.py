@@ -1,5 +1,6 @@
 """Sends a page's form as a browser without JavaScript would: whatever it holds, with some inputs changed."""
 
+from functools import cached_property
 from html import unescape
 from html.parser import HTMLParser
 
@@ -21,7 +22,10 @@ class Screen(HTMLParser):
         self.inputs, self.proposals, self.options, self.links = {}, [], {}, []
         self.action, self._open = self.url, None
         self.feed(self.html)
-        self.text = " ".join(unescape(strip_tags(self.html)).split())
+
+    @cached_property
+    def text(self):
+        return " ".join(unescape(strip_tags(self.html)).split())
 
     def handle_starttag(self, tag, attributes):
         has = dict(attributes)
