@@ -80,8 +80,9 @@ def log_change(subject: object, text: str) -> SetupChange:
     """Say in words what was just changed in the house's set-up or in someone's credentials."""
     entry = journal.current()
     by_name = str(entry.by) if entry.by else "The command line"
+    about = f"staff-{subject.pk}" if isinstance(subject, Staff) else ""
     return journal.add(
-        SetupChange(at=entry.now, by=entry.by, by_name=by_name, subject=str(subject), text=text)
+        SetupChange(at=entry.now, by=entry.by, by_name=by_name, subject=str(subject), about=about, text=text)
     )
 
 

@@ -101,10 +101,9 @@ def find_changes(words: str) -> QuerySet[SetupChange]:
 
 
 def latest_changes_to(person: Staff) -> QuerySet[SetupChange]:
-    """The log stores only its subject's name, which for a person ends in their unchanging staff number."""
-    return SetupChange.objects.filter(subject__endswith=f" ({person.number})").order_by("-pk")[
-        :LATEST_CHANGES
-    ]
+    # A row from before 0.7 has only its subject's name, which for a person ends in their staff number.
+    older = Q(about=None, subject__endswith=f" ({person.number})")
+    return SetupChange.objects.filter(Q(about=f"staff-{person.pk}") | older).order_by("-pk")[:LATEST_CHANGES]
 
 
 @dataclass(frozen=True)

@@ -146,3 +146,15 @@ def test_the_pin_page_says_what_a_one_time_link_is_for(house):
     asked = browser_of(house.staff["701"]).post(reverse("setup-invite", args=[dealer.pk]), {OWN_PIN: ""})
     assert "<h2>Let them choose a PIN and password</h2>" in asked.text
     assert str(dealer) in asked.text
+
+
+def test_a_persons_page_lists_their_own_changes_and_no_others(house):
+    dealer = house.staff["301"]
+    floor.add_drop_box(house.act, number="Spare (301)")
+    with journal.writing("change_staff", by=None, now=house.act.now) as entry:
+        # As a release before 0.7 wrote it, and under an earlier name.
+        journal.add(SetupChange(at=entry.now, by_name="Max", subject="Di Old (301)", text="An old change"))
+    shown = browser_of(house.staff["701"]).get(reverse("setup-person", args=[dealer.pk])).text
+    assert "Added as dealer" in shown
+    assert "An old change" in shown
+    assert "Added, for any table" not in shown

@@ -41,6 +41,8 @@ class SetupChange(Evidence):
     by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
     by_name = models.CharField(max_length=110)
     subject = models.CharField(max_length=120)
+    # `staff-12` for a change to a person, and otherwise blank. Null in a row from before 0.7.
+    about = models.CharField(max_length=120, null=True)
     text = LongRemarkField()
 
     class Meta:
