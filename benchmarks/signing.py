@@ -42,8 +42,8 @@ def main() -> None:
 
     def signature(place: str) -> Callable[[], None]:
         def give() -> None:
-            act, signer = OperationContext(people[place], next(keys)), Signer(people[place])
-            waiting[:] = sign(act, shown=[Shown.of(waiting[0])], place=place, signer=signer)
+            ctx, signer = OperationContext(people[place], next(keys)), Signer(people[place])
+            waiting[:] = sign(ctx, shown=[Shown.of(waiting[0])], place=place, signer=signer)
             if (waiting[0].status == "in_effect") != (place == roles[-1]):
                 raise SystemExit(f"{waiting[0]} did not take effect with its last signature.")
 

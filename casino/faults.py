@@ -8,7 +8,7 @@ from pathlib import Path
 
 from django.db import Error, InterfaceError, OperationalError, connection
 
-# A form takes less. With less than this a small write can still fit where a form's does not.
+# More than a form needs. Below this, a small test write could still succeed while a form's failed.
 LEAST_ROOM_BYTES = 256 * 1024
 FULL = "The server's disk is full"
 FAILING = "The server's disk is full or failing"
@@ -25,14 +25,14 @@ _SQLITE = {
     sqlite3.SQLITE_CANTOPEN: LOST,
     sqlite3.SQLITE_BUSY: LOST,
 }
-# By how the SQLSTATE begins. 25006 is a standby, met during a fail-over, and 55P03 a lock that was not had.
+# By how the SQLSTATE begins. 25006 is a standby, met during a fail-over, and 55P03 a lock timeout.
 _POSTGRESQL = {"53100": FULL, "58": FAILING} | dict.fromkeys(["08", "25006", "53", "55P03", "57"], LOST)
 
 log = logging.getLogger(__name__)
 
 
 def outage(error: BaseException | None) -> str | None:
-    """What is wrong, if it is the machinery and so will pass. None for a fault in Pitbook."""
+    """What is wrong with the disk or the database, in words. None for a bug in Pitbook."""
     if isinstance(error, OSError):
         return _SYSTEM.get(error.errno or 0)
     if not isinstance(error, Error):

@@ -53,7 +53,7 @@ def write_private(path: Path, content: bytes) -> None:
 
 
 def keep_private(home: Path, *, database: Path | None, backups: Path) -> list[Path]:
-    """Close what this process writes, and our files that are there, to other users. Gives those left open."""
+    """Make this process's new files, and our existing ones, private. Returns those that stay readable."""
     os.umask(OWNER_ONLY)
     files = [file for pattern in OUR_FILES for file in _matching(home, pattern)]
     files += _matching(backups, "*.pitbook")
@@ -77,7 +77,7 @@ def _matching(folder: Path, pattern: str) -> list[Path]:
 
 
 def _is_open(file: Path) -> bool:
-    """A link leads to a file that somebody else looks after."""
+    """Whether other users have any access. A symlink's target is somebody else's to look after."""
     try:
         mode = file.lstat().st_mode
     except OSError:

@@ -1,7 +1,7 @@
 """Writing the operator's log, which holds nothing that anybody typed.
 
-An exception's own words can quote anything: a row that the database refused, a form's field, a link. So an
-exception is logged as its kind and its place in the code, and its words only where they are the system's.
+An exception's message can quote anything: a row that the database refused, a form's field, a link. So an
+exception is logged as its class and its frames, and with its message only where the system wrote that.
 """
 
 import copy
@@ -36,7 +36,7 @@ CONFIG: dict[str, Any] = {
 }
 HIDDEN = "[hidden]"
 SCRUBBED = [
-    # The password in a database's or a broker's address.
+    # The password in a database's or a broker's URL.
     (re.compile(r"(?<=://)[^/\s]*@"), f"{HIDDEN}@"),
     # A query string.
     (re.compile(r"\?\S+"), f"?{HIDDEN}"),
@@ -46,7 +46,7 @@ SCRUBBED = [
     (re.compile(r"(?<=^Invalid request from ip=)(\S*): .*", re.DOTALL), r"\1"),
 ]
 # These libraries raise about a connection, and never quote what was sent over it.
-PLAIN_SPOKEN = (
+SAFE_TO_QUOTE = (
     "kombu.exceptions.OperationalError",
     "redis.exceptions.ConnectionError",
     "redis.exceptions.TimeoutError",
@@ -81,11 +81,11 @@ class PlainLines(logging.Formatter):
 
 def describe(error: BaseException) -> str:
     kind = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
-    words = str(error) if kind in PLAIN_SPOKEN else _system_words(error)
+    words = str(error) if kind in SAFE_TO_QUOTE else _system_message(error)
     return f"{kind}: {words}" if words else kind
 
 
-def _system_words(error: BaseException) -> str:
+def _system_message(error: BaseException) -> str:
     if type(error).__module__ == "django.db.utils" and error.__cause__:
         error = error.__cause__
     if isinstance(error, OSError):
@@ -125,13 +125,13 @@ def _message(record: logging.LogRecord) -> str:
         # The message is the exception's.
         return "The request was refused."
     safe = copy.copy(record)
-    safe.msg = _without_words(record.msg)
+    safe.msg = _without_message(record.msg)
     if isinstance(record.args, Mapping):
         # Celery passes a failed task's exception as text.
         failure = {"exc": describe(error) if error else HIDDEN, "traceback": HIDDEN}
-        safe.args = {name: failure.get(name, _without_words(value)) for name, value in record.args.items()}
+        safe.args = {name: failure.get(name, _without_message(value)) for name, value in record.args.items()}
     else:
-        safe.args = tuple(_without_words(value) for value in record.args or ())
+        safe.args = tuple(_without_message(value) for value in record.args or ())
     try:
         return safe.getMessage()
     except (TypeError, ValueError, KeyError):
@@ -139,7 +139,7 @@ def _message(record: logging.LogRecord) -> str:
         return str(safe.msg)
 
 
-def _without_words(value: object) -> object:
+def _without_message(value: object) -> object:
     return describe(value) if isinstance(value, BaseException) else value
 
 

@@ -98,7 +98,7 @@ class Server:
         except (OSError, ValueError) as error:
             raise self._failure(error) from error
         finally:
-            # The message has gone, or not, whatever the server says to goodbye.
+            # The message has gone, or not, whatever the server says to QUIT.
             with suppress(OSError):
                 backend.close()
 

@@ -23,6 +23,8 @@ from casino.faults import outage
 MOST_WAITING = 100
 # A worker that has been at one task for longer is taken to be stuck.
 LONGEST_TASK_S = 3600
+# How many are written in each SILENCE_SECONDS.
+HEARTBEATS = 6
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +38,7 @@ class Pulse:
         self.thread: threading.Thread | None = None
 
     def alive(self, *, for_s: float = 0) -> None:
-        """The thread writes only on this word, so a process that is stuck or given no work falls silent."""
+        """Heartbeats stop unless this is called, so a process that is stuck or has no work falls silent."""
         self.alive_until = time.monotonic() + for_s
 
     def start(self) -> None:
@@ -63,8 +65,6 @@ class Pulse:
 
 
 beat_pulse, worker_pulse = Pulse("beat"), Pulse("worker")
-# In the time after which silence is reported.
-HEARTBEATS = 6
 
 
 def has_room(app: celery.Celery, broker: Connection) -> bool:
@@ -142,7 +142,7 @@ class Task(celery.Task):
 
 @contextmanager
 def alone(name: str) -> Iterator[bool]:
-    """Whether this process has the name to itself. The lock ends with the process, however that ends."""
+    """Yields whether this process got the lock of that name, which is released even if it is killed."""
     key = zlib.crc32(name.encode())
     if connection.vendor == "postgresql":
         try:

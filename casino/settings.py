@@ -137,7 +137,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Where the nightly backups go, and how many stay.
 
 # A relative path is taken from the home, because the server and its worker may be started anywhere.
-BACKUP_DIR = find_home() / Path(os.environ.get("PITBOOK_BACKUP_DIR") or "backups").expanduser()
+BACKUP_DIR = HOME / Path(os.environ.get("PITBOOK_BACKUP_DIR") or "backups").expanduser()
 # As it was typed. A mistake here fails the nightly backup, where a manager sees it, and stops nothing else.
 BACKUPS_KEPT = os.environ.get("PITBOOK_BACKUPS_KEPT") or "14"
 
@@ -145,7 +145,7 @@ BACKUPS_KEPT = os.environ.get("PITBOOK_BACKUPS_KEPT") or "14"
 # A casino's files are for their owner alone. It is done here, because every program loads the settings.
 
 _database = DATABASES["default"]
-# Those that could not be closed, as on a disk that has no permissions. `serve` warns of them.
+# Those that could not be made private, as on a disk that has no permissions. `serve` warns of them.
 FILES_LEFT_OPEN = keep_private(
     HOME,
     database=Path(_database["NAME"]) if _database["ENGINE"].endswith("sqlite3") else None,
@@ -216,7 +216,7 @@ CONTENT_SECURITY_POLICY = {
         "default-src": ["'none'"],
         "script-src": ["'self'"],
         "style-src": ["'self'"],
-        # Stylesheets draw a few icons from data: addresses.
+        # Stylesheets draw a few icons from data: URLs.
         "img-src": ["'self'", "data:"],
         "connect-src": ["'self'"],
         "form-action": ["'self'"],
@@ -247,7 +247,7 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "casino.web.pagination.CursorPagination",
     "DEFAULT_SCHEMA_CLASS": "casino.web.api.openapi.SchemaWithRefusals",
-    "EXCEPTION_HANDLER": "casino.web.errors.explain",
+    "EXCEPTION_HANDLER": "casino.web.errors.handle_api_exception",
     # A shift's time is the house's. REST framework would take one with an offset, and drop the offset.
     "TIME_INPUT_FORMATS": ["%H:%M", "%H:%M:%S"],
     "URL_FORMAT_OVERRIDE": None,

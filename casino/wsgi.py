@@ -20,7 +20,7 @@ def behind_proxy(site: WSGIApplication) -> WSGIApplication:
         client = _address(environ.get("REMOTE_ADDR", ""))
         if _is_proxy(client):
             environ["wsgi.url_scheme"] = "https" if scheme == "https" else "http"
-            # Each proxy adds its caller at the end. What comes before the first stranger is his own claim.
+            # Each proxy adds its caller at the end. Anything before the first non-proxy can be forged.
             while _is_proxy(client) and hops and (caller := _address(hops.pop())):
                 client = caller
             environ["REMOTE_ADDR"] = str(client)

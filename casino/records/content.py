@@ -47,7 +47,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class SlotView:
+class SlotState:
     slot: SignatureSlot
     signature: Signature | None
     due: bool
@@ -60,13 +60,13 @@ class Content:
     title: str
     facts: Sequence[Fact]
     grids: Sequence[Grid]
-    slots: Sequence[SlotView]
+    slots: Sequence[SlotState]
     concealed: bool
 
 
 @dataclass(frozen=True)
 class Blank:
-    """An empty form: the labels of its facts, its grids with no rows, and its places."""
+    """An empty form: the labels of its facts, its grids with no rows, and its slots."""
 
     title: str
     facts: Sequence[str]
@@ -143,7 +143,7 @@ def _content(record: Record, rows: Sequence[Any], staff: dict[int, Staff]) -> Co
     ]
     body = next((row for row in rows if isinstance(row, Body)), None)
     facts = [*_facts(_where_and_when(record)), *_own_facts(record, body), *_facts(_what_and_why(record))]
-    slots = _slot_views(record, [row for row in rows if isinstance(row, Signature)], staff)
+    slots = _slot_states(record, [row for row in rows if isinstance(row, Signature)], staff)
     return Content(record, record.label, facts, grids, slots, record.standing.concealed)
 
 
@@ -215,10 +215,10 @@ def _line_grid(model: type[Line], lines: Sequence[Line], currency: Currency | No
     )
 
 
-def _slot_views(record: Record, signatures: Sequence[Signature], staff: dict[int, Staff]) -> list[SlotView]:
+def _slot_states(record: Record, signatures: Sequence[Signature], staff: dict[int, Staff]) -> list[SlotState]:
     filled = {signature.place: signature for signature in signatures}
     due, named = signing.slots_due(record, signatures), record.standing.named
     return [
-        SlotView(slot, filled.get(slot.code), slot in due, staff.get(named.get(slot.code, 0)))
+        SlotState(slot, filled.get(slot.code), slot in due, staff.get(named.get(slot.code, 0)))
         for slot in signing.all_slots(record, signatures)
     ]

@@ -21,12 +21,12 @@ def leave_no_trace(model: type[Working]) -> None:
     rest = list(model._default_manager.all())
     model._default_manager.all().delete()
     model._default_manager.bulk_create(rest)
-    _reminder().touch(mode=0o600)
+    _marker_file().touch(mode=0o600)
     transaction.on_commit(empty_log, robust=True)
 
 
 def is_unfinished() -> bool:
-    return connection.vendor == "sqlite" and _reminder().exists()
+    return connection.vendor == "sqlite" and _marker_file().exists()
 
 
 def empty_log() -> None:
@@ -39,8 +39,8 @@ def empty_log() -> None:
         finally:
             cursor.execute(f"PRAGMA busy_timeout={usual}")
     if not is_busy:
-        _reminder().unlink(missing_ok=True)
+        _marker_file().unlink(missing_ok=True)
 
 
-def _reminder() -> Path:
+def _marker_file() -> Path:
     return Path(f"{connection.settings_dict['NAME']}.erasing")

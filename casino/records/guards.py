@@ -29,7 +29,7 @@ _FUNCTIONS = {
 READ_ONLY_APPS = ("auth", "contenttypes")
 
 
-def _wanted() -> dict[str, str]:
+def _triggers() -> dict[str, str]:
     """Each trigger's name and the SQL that makes it."""
     existing = set(connection.introspection.table_names())
     triggers = {}
@@ -67,7 +67,7 @@ def _installed() -> set[str]:
 
 
 def missing() -> list[str]:
-    return sorted(set(_wanted()) - _installed())
+    return sorted(set(_triggers()) - _installed())
 
 
 def can_be_lifted() -> bool:
@@ -77,7 +77,7 @@ def can_be_lifted() -> bool:
             "SELECT bool_or(pg_has_role(relowner, 'MEMBER') OR pg_has_role(nspowner, 'MEMBER')) "
             "FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid "
             "JOIN pg_namespace ON pg_namespace.oid = relnamespace WHERE tgname = ANY(%s)",
-            [list(_wanted())],
+            [list(_triggers())],
         )
         return bool(cursor.fetchone()[0])
 
@@ -103,7 +103,7 @@ def install() -> None:
                     f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql SET search_path = {path} "
                     f"AS $$BEGIN {body} END$$"
                 )
-        for sql in _wanted().values():
+        for sql in _triggers().values():
             cursor.execute(sql)
 
 

@@ -37,8 +37,8 @@ class RecordScope:
 
 def issue(
     ctx: OperationContext,
-    declared: type[RecordType],
-    where: RecordScope,
+    type_class: type[RecordType],
+    scope: RecordScope,
     *,
     summary: str,
     body: Body | None = None,
@@ -62,8 +62,8 @@ def issue(
     that is in effect is a correction, which a manager and a witness sign. Replacing a void one is a reissue,
     which keeps its paper number and time. A `signer` fills a slot straight away.
     """
-    record_type, paper = RECORD_TYPES[declared.code], paper_of(ctx, replaces)
-    late = where.late and not record_type.housekeeping
+    record_type, paper = RECORD_TYPES[type_class.code], paper_of(ctx, replaces)
+    late = scope.late and not record_type.housekeeping
     is_correction = replaces is not None and replaces.status == Status.IN_EFFECT
     slots = list(record_type.slots_in(House.get()) if slots is None else slots)
     if replaces is not None:
@@ -73,7 +73,7 @@ def issue(
     elif late and MANAGER not in slots:
         slots.append(MANAGER)
     elif not (late or record_type.housekeeping):
-        check_day_is_open(where.shift)
+        check_day_is_open(scope.shift)
     check_unclaimed(claim)
     if paper:
         _check_paper(paper, record_type, ctx.now, replaces)
@@ -85,9 +85,9 @@ def issue(
         serial=serial,
         label=f"{record_type.title} {serial}",
         audience=audience or record_type.code,
-        shift=where.shift,
-        table=where.table,  # type: ignore[misc]
-        period=where.period,
+        shift=scope.shift,
+        table=scope.table,  # type: ignore[misc]
+        period=scope.period,
         happened_at=paper.happened_at if paper else ctx.now,
         recorded_at=ctx.now,
         author=author,
@@ -106,7 +106,7 @@ def issue(
     )
     parts: list[Body | Line] = [*([body] if body else []), *lines, *_piece_lines(pieces or {})]
     named_codes = signing.name_slots(slots, named) if named else ""
-    write_down(record, parts, claim=claim, concealed=concealed, named_codes=named_codes)
+    write_record(record, parts, claim=claim, concealed=concealed, named_codes=named_codes)
     if named:
         signing.check_may_be_named(record, named)
     if replaces is not None:
@@ -118,7 +118,7 @@ def issue(
     return record
 
 
-def write_down(record: Record, parts: Sequence[Body | Line], **standing: object) -> None:
+def write_record(record: Record, parts: Sequence[Body | Line], **standing: object) -> None:
     record.digest = digest_of(record, parts)
     journal.add(record)
     for part in parts:
@@ -185,7 +185,7 @@ def paper_of(ctx: OperationContext, replaces: Record | None) -> Paper | None:
     return Paper(entered.paper_number, entered.happened_at) if entered else None
 
 
-def check_not_to_come(paper: Paper, now: datetime) -> None:
+def check_not_in_future(paper: Paper, now: datetime) -> None:
     if paper.happened_at > now + CLOCK_SLACK:
         at = timezone.localtime(paper.happened_at, House.get().zone)
         raise Invalid(
@@ -194,7 +194,7 @@ def check_not_to_come(paper: Paper, now: datetime) -> None:
 
 
 def other_version(record: Record) -> Record | None:
-    """Any that is not void among the records that replace this one, or that it replaces, at any remove."""
+    """A version of this record, earlier or later, that is not void."""
     generation = list(versions_of(record))[-1:]
     while generation:
         if found := next((r for r in generation if r.pk != record.pk and r.status != Status.VOID), None):
@@ -227,7 +227,7 @@ def _link(replaced: Record, record: Record) -> None:
 def _check_paper(paper: Paper, record_type: RecordType, now: datetime, replaces: Record | None) -> None:
     if not paper.number.strip():
         raise Invalid("Give the number on the paper form.", field="paper_number")
-    check_not_to_come(paper, now)
+    check_not_in_future(paper, now)
     own = [version.pk for version in versions_of(replaces)] if replaces else []
     for same in Record.objects.filter(form=record_type.code, paper_number=paper.number).exclude(pk__in=own):
         # A correction stands for the paper too, though it has no paper number.

@@ -113,7 +113,7 @@ def first_hash() -> str | None:
 
 
 def anchor(entry: int | None = None) -> str:
-    """`N:HASH` for an entry, by default the last: what a report prints and `verify` can be held to."""
+    """`N:HASH` for an entry, by default the last: what a report prints and `verify` can check."""
     if entry is None:
         last = head()
         return f"{last.entry}:{last.hash}"

@@ -121,7 +121,7 @@ def of(notice: Notice) -> Level:
 
 def with_level(notices: QuerySet[Notice]) -> QuerySet[Any]:
     """Each with its `level`."""
-    bodies = {form.alert_kind: form.body for form in RECORD_TYPES.values() if form.body}
+    bodies = {each.alert_kind: each.body for each in RECORD_TYPES.values() if each.body}
     by_body = [
         When(
             Q(kind=kind) & Exists(body._default_manager.filter(Q(kind__in=kinds), record=OuterRef("record"))),

@@ -72,7 +72,7 @@ def naming_tables(tables: Sequence[Any]) -> list[Keys]:
 
 
 def naming_people(people: Sequence[Staff]) -> list[Keys]:
-    """As its author, as a signer, as someone for whom a place is kept, or in its body or lines."""
+    """As its author, as a signer, as someone for whom a slot is kept, or in its body or lines."""
     sources: list[Keys] = [Record.objects.filter(author__in=people).values("pk")]
     sources += [
         Signature.objects.filter(**{f"{column}__in": people}).values("record")

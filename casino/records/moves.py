@@ -14,7 +14,7 @@ from typing import TypeVar
 from django.db.models import DateField, Model
 
 from casino.records import effects, journal, notices
-from casino.records.issuing import RecordScope, next_serial, original_of, write_down
+from casino.records.issuing import RecordScope, next_serial, original_of, write_record
 from casino.records.models import Body, Line, PieceLine, Record, Status
 from casino.records.record_types import record_type_of
 from casino.records.revisions import revise
@@ -67,11 +67,11 @@ def _write_again(move: Move, cause: Record) -> Record:
     again.key, again.salt = None, secrets.token_hex(16)
     models = filter(None, [record_type.body, *record_type.lines, *record_type.unshown_lines, PieceLine])
     parts: list[Body | Line] = [
-        _pointed(_unsaved(part), move)
+        _repointed(_unsaved(part), move)
         for model in models
         for part in model._default_manager.filter(record=record).order_by("pk")
     ]
-    write_down(again, parts)
+    write_record(again, parts)
     journal.put(again.standing, status=Status.IN_EFFECT, effect_entry=journal.current().number)
     effects.mark_void(record, by=again)
     record_type.on_move(again, record, move.instead)
@@ -85,7 +85,7 @@ def _unsaved(row: Row) -> Row:
     return again
 
 
-def _pointed(part: Row, move: Move) -> Row:
+def _repointed(part: Row, move: Move) -> Row:
     changes: dict[object, object] = {**move.instead, **move.dates}  # type: ignore[dict-item]
     for column in part._meta.concrete_fields:
         if (column.many_to_one or isinstance(column, DateField)) and getattr(part, column.name) in changes:

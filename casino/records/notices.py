@@ -97,12 +97,12 @@ def end(notice: Notice, *, by: Staff, note: str = "") -> None:
     journal.put(notice.standing, is_open=False)
 
 
-def closes_a_question(notice: Notice) -> bool:
+def _needs_pin(notice: Notice) -> bool:
     """To acknowledge a routine alert, such as a message, says only that it has been read."""
     return notice.is_exception or levels.of(notice) != levels.Level.ROUTINE
 
 
-@operation(WORKERS, pin=Pin.EACH_TIME, only_if=lambda given: closes_a_question(given["notice"]))
+@operation(WORKERS, pin=Pin.EACH_TIME, only_if=lambda given: _needs_pin(given["notice"]))
 def acknowledge(ctx: OperationContext, *, notice: Notice, note: str = "") -> Notice:
     if notice.addressee_id is None:
         require(ctx.by, notice.addressees)

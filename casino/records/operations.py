@@ -40,9 +40,9 @@ class Pin(StrEnum):
 
     # It is signed, or it only notes what is going on in the pit.
     NONE = "none"
-    # It changes set-up, where one answer covers a few minutes.
+    # It changes set-up, where one PIN covers a few minutes.
     RECENT = "recent"
-    # It moves money, closes a question, or hands out a credential.
+    # It moves money, acknowledges something serious, or hands out a credential.
     EACH_TIME = "each time"
 
 
@@ -53,7 +53,7 @@ class Screen(Protocol):
     answer: str
 
     def is_confirmed(self, pin: Pin) -> bool:
-        """Whether it needs no answer, having a token or a recent one."""
+        """Whether it needs no PIN, because it has a token or has given one recently."""
 
     def confirm(self, pin: Pin) -> None:
         """Raises `PinNeeded` unless its answer is right."""
@@ -80,7 +80,7 @@ class OperationContext:
     key: str | None = None
     now: datetime = field(default_factory=timezone.now)
     paper: Paper | None = None
-    # A page's own checks, entered round the work: under the lock, and never for a repeat of the key.
+    # A page's own checks, wrapped around the work: under the lock, and never for a repeat of the key.
     guard: Callable[[], AbstractContextManager[None]] = field(default=nullcontext, compare=False)
 
 

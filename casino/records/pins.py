@@ -23,7 +23,7 @@ from casino.records.record_types import RECORD_TYPES
 from casino.refusals import Forbidden
 
 log = logging.getLogger(__name__)
-NEWS_LASTS = timedelta(days=7)
+RESET_MENTIONED_FOR = timedelta(days=7)
 
 
 class WrongPin(Forbidden):
@@ -51,7 +51,7 @@ def check_pin(staff: Staff, pin: str, *, now: datetime, field: str = "signer") -
         raise _locked(staff, field)
     left = MAX_PIN_MISSES - misses
     tries = ngettext("%d try", "%d tries", left) % left
-    news = news_for(staff, now=now)
+    news = _recent_reset_note(staff, now=now)
     raise WrongPin(f"That is not the PIN of {staff}.{news} {tries} left before it locks.", field=field)
 
 
@@ -72,7 +72,7 @@ def _count_try(account: Account, *, is_right: bool, now: datetime) -> int | None
 
 
 def _report_lock(staff: Staff, *, now: datetime) -> None:
-    """Apart from the count, which has to stand even where there is no room for this."""
+    """In its own transaction: the miss must stay counted even if the disk has no room for this."""
     try:
         with journal.writing("lock_pin", by=staff, now=now):
             notices.log_change(staff, f"PIN locked after {MAX_PIN_MISSES} wrong tries")
@@ -86,19 +86,19 @@ def _locked(staff: Staff, field: str) -> WrongPin:
     return WrongPin(f"The PIN of {staff} is locked. {advice}", field=field)
 
 
-def tell(staff: Staff, text: str) -> None:
+def announce_reset(staff: Staff, text: str) -> None:
     """Whoever resets a PIN could have chosen it, so others are told, and its first signatures are marked."""
     notices.alert_the_others("credentials_reset", text, also=staff)
 
 
-def news_for(staff: Staff, *, now: datetime) -> str:
+def _recent_reset_note(staff: Staff, *, now: datetime) -> str:
     """What to add when a PIN is wrong. A dealer may never sign in, and so would see no alert."""
-    reset = Reset.objects.filter(staff=staff, at__gt=now - NEWS_LASTS).first()
+    reset = Reset.objects.filter(staff=staff, at__gt=now - RESET_MENTIONED_FOR).first()
     return f" It was reset by {reset.by_name} on {cells.moment(reset.at).text}." if reset else ""
 
 
-def note_use(record: Record, people: Iterable[Staff]) -> None:
-    """These people have just given their PINs on the record."""
+def report_doubtful_pins(record: Record, people: Iterable[Staff]) -> None:
+    """Of the people who have just given their PINs on the record, report any reset with no witness."""
     now = journal.current().now
     for staff in people:
         for reset in rows.where(Reset, staff_id=staff.pk):

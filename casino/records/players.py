@@ -65,7 +65,7 @@ def named(who: Someone | None, *, at: object = None, field: str = "player") -> P
 
 
 def is_same(who: Someone | None, known: Player | None) -> bool:
-    """Whether a correction names the person that its form did, so that nothing about them is news."""
+    """Whether a correction names the same person as its form did, and so needs no new alert."""
     return isinstance(who, Player) and known is not None and who.main_id == known.main_id
 
 

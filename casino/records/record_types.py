@@ -99,7 +99,7 @@ class RecordType:
         return []
 
     def case_page(self, record: Record, viewer: Staff | None = None) -> str | None:
-        """The address of a page that gathers it with the rest of its story, if there is one for them."""
+        """The URL of a page that shows it with its related records, if there is one for this viewer."""
         return None
 
     def mask(self, lines: Sequence[Line]) -> None:
@@ -134,7 +134,7 @@ def home_of(record: Record) -> str:
 
 
 def readable_by(staff: Staff) -> list[str]:
-    return [code for code, form in RECORD_TYPES.items() if staff.holds(form.readers)]
+    return [code for code, each in RECORD_TYPES.items() if staff.holds(each.readers)]
 
 
 def may_read(staff: Staff, record: Record) -> bool:

@@ -42,7 +42,7 @@ def last_known(restore: Restore) -> dict[str, int]:
     return found
 
 
-def beside(records: Iterable[Record]) -> list[LostSerials]:
+def lost_beside(records: Iterable[Record]) -> list[LostSerials]:
     """What explains a gap next to one of these, or a serial of theirs that is also on a lost form."""
     shown = {(record.form, record.serial) for record in records}
     return [
@@ -72,7 +72,7 @@ def note_restore(*, taken_at: datetime | None, is_move: bool, now: datetime) -> 
         when = f" of {timezone.localtime(taken_at, House.get().zone):%d %B %Y, %H:%M}" if taken_at else ""
         loss = "It was a move, said to lose nothing." if is_move else "Anything written after it is lost."
         text = f"The casino was restored from the backup{when}, which ends at entry {restore.last_entry}."
-        notices.raise_exception("restored", f"{text} {loss}", shift=_shift_in_hand())
+        notices.raise_exception("restored", f"{text} {loss}", shift=_current_shift())
         return restore
 
 
@@ -93,7 +93,7 @@ def skip_used_serials(ctx: OperationContext, *, last_used: Mapping[str, int]) ->
     )
     # An exception is printed in the day's report, so it names no book that is closed to the pit.
     if told := [in_words(lost) for lost in found if RECORD_TYPES[lost.form].readers >= RESULT_READERS]:
-        notices.raise_exception("lost_serials", " ".join(told), shift=_shift_in_hand())
+        notices.raise_exception("lost_serials", " ".join(told), shift=_current_shift())
     restore.settled = True
     return restore
 
@@ -109,7 +109,7 @@ def _skip(restore: Restore, form: str, *, first: int, last: int) -> LostSerials:
     return journal.add(lost)
 
 
-def _shift_in_hand() -> Shift | None:
+def _current_shift() -> Shift | None:
     """That of the latest form in a day that is still open, so that no finished report changes."""
     in_open_day = Record.objects.filter(
         shift__isnull=False, shift__day__signed_off=None, shift__day__withdrawn=None

@@ -37,7 +37,7 @@ class Shown:
 
 
 def all_slots(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
-    """Its places, with one for a witness when "nobody available" would leave fewer than two people."""
+    """Its slots, with one for a witness when "nobody available" would leave fewer than two people."""
     slots = [SLOTS[code] for code in record.place_codes.split()]
     empty = sum(signature.manner == Manner.NOBODY for signature in signatures)
     return [*slots, WITNESS] if empty and len(slots) - empty < 2 else slots
@@ -49,7 +49,7 @@ def empty_slots(record: Record, signatures: Sequence[Signature]) -> list[Signatu
 
 
 def slots_due(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
-    """The empty places that can be signed right now."""
+    """The empty slots that can be signed right now."""
     standing = record.standing
     if standing.status != Status.PENDING or standing.blocked or standing.awaiting_id:
         return []
@@ -65,7 +65,7 @@ def vacancies(record: Record, signatures: Sequence[Signature], people: Iterable[
 
 
 def check_may_be_named(record: Record, named: Mapping[str, Staff | None]) -> None:
-    """To keep a place for someone can strand an approval, just as their signature would."""
+    """Keeping a slot for someone, like their signature, can leave nobody free to give an approval."""
     if not any(SLOTS[code].approval for code in record.place_codes.split()):
         return
     for code, staff in named.items():
@@ -78,7 +78,7 @@ def check_may_be_named(record: Record, named: Mapping[str, Staff | None]) -> Non
 
 
 def name_slots(slots: Sequence[SignatureSlot], named: Mapping[str, Staff | None]) -> str:
-    """Keep places for the people who began a procedure."""
+    """Keep slots for the people who began a procedure."""
     kept = {slot: staff for slot in slots if (staff := named.get(slot.code))}
     for slot, staff in kept.items():
         _check_admitted(slot, staff, field=slot.code)
@@ -89,7 +89,7 @@ def name_slots(slots: Sequence[SignatureSlot], named: Mapping[str, Staff | None]
 
 @operation(WORKERS)
 def sign(ctx: OperationContext, *, shown: Sequence[Shown], place: str, signer: Signer) -> list[Record]:
-    """One PIN signs the same place on all the records shown together, or on none of them."""
+    """One PIN signs the same slot on all the records shown together, or on none of them."""
     records = _load(ctx, shown)
     for record in records:
         _fill(record, _signature(place, signer.staff), signer.staff)
@@ -100,7 +100,7 @@ def sign(ctx: OperationContext, *, shown: Sequence[Shown], place: str, signer: S
 def mark_nobody(
     ctx: OperationContext, *, shown: Sequence[Shown], place: str, reason: str, signer: Signer
 ) -> list[Record]:
-    """Say that nobody is there to fill a place. Two different people must still sign."""
+    """Say that nobody is there to fill a slot. Two different people must still sign."""
     require(signer.staff, PIT_LEADERS | {Role.SURVEILLANCE})
     records = _load(ctx, shown)
     for record in records:
@@ -225,7 +225,7 @@ def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
     signature.record, signature.digest, signature.at = record, record.digest, journal.current().now
     signatures.append(journal.add(signature))
     vouchers = [person for person in (signature.voucher, signature.witness) if person]
-    pins.note_use(record, vouchers or filter(None, [staff]))
+    pins.report_doubtful_pins(record, vouchers or filter(None, [staff]))
     if not empty_slots(record, signatures):
         effects.take_effect(record)
 
@@ -249,7 +249,7 @@ def _check_slot(record: Record, slot: SignatureSlot, signatures: Sequence[Signat
         who = taken.staff_name or "“nobody available”"
         raise AlreadySigned(f"The {slot.label.lower()}'s place on {record} is already filled, by {who}.")
     if slot not in empty:
-        wanted = ", ".join(p.label.lower() for p in empty)
+        wanted = ", ".join(each.label.lower() for each in empty)
         raise Invalid(f"{record} has no place for a {slot.label.lower()}. It needs: {wanted}.", field="place")
     if _waits_for_first(record, signatures) and slot is not empty[0]:
         raise Refused(f"The {empty[0].label.lower()} signs {record} first.")

@@ -77,10 +77,10 @@ class Vacancies:
     """A record's empty slots, matched with those who could fill them, so that no signature strands it."""
 
     slots: Sequence[SignatureSlot]
-    # Who a place is kept for, by its code, and who has signed. People are given by their keys.
+    # Who a slot is kept for, by its code, and who has signed. People are given by their keys.
     named: Mapping[str, int]
     signed: Collection[int]
-    # Read only when someone could fill two of the places.
+    # Read only when someone could fill two of the slots.
     people: Iterable[Staff]
     # Whether the form takes this person's signature at all.
     allows: Callable[[Staff], bool] = lambda _: True
@@ -89,10 +89,10 @@ class Vacancies:
         return self._could_fill(staff, slot) and self.stranded_by(staff, slot) is None
 
     def stranded_by(self, staff: Staff, slot: SignatureSlot) -> SignatureSlot | None:
-        """The place that could no longer be filled if this person took that one.
+        """The slot that could no longer be filled if this person took that one.
 
         A house with too few people for a form is not held up. They go to its approvals first, since any
-        other place can be marked "nobody available".
+        other slot can be marked "nobody available".
         """
         others = [each for each in self.slots if each != slot]
         if not any(self._could_fill(staff, each) for each in others):
@@ -103,7 +103,7 @@ class Vacancies:
         return next(each for each in best if each != slot and each not in left)
 
     def without_name(self, slot: SignatureSlot) -> "Vacancies":
-        """As if that place were kept for nobody."""
+        """As if that slot were kept for nobody."""
         return replace(self, named={code: key for code, key in self.named.items() if code != slot.code})
 
     def _could_fill(self, staff: Staff, slot: SignatureSlot) -> bool:
@@ -115,7 +115,7 @@ class Vacancies:
 
     @cached_property
     def _candidates(self) -> dict[SignatureSlot, list[int]]:
-        """One more than there are places is as good as any number."""
+        """By slot. One more candidate than there are slots is enough for any matching."""
         enough = len(self.slots) + 1
         return {
             slot: list(islice((each.pk for each in self.people if self._could_fill(each, slot)), enough))
@@ -123,7 +123,7 @@ class Vacancies:
         }
 
     def _fillable(self, slots: Sequence[SignatureSlot], *, without: int | None = None) -> list[SignatureSlot]:
-        """A largest matching, by augmenting paths. A place that has been matched stays matched."""
+        """A largest matching, by augmenting paths. A slot that has been matched stays matched."""
         given: dict[int, SignatureSlot] = {}
 
         def fill(slot: SignatureSlot, tried: set[int | None]) -> bool:

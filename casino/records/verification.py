@@ -1,4 +1,4 @@
-"""Holds the database against the journal, both ways. It needs no secret, and its memory stays flat."""
+"""Compares the database with the journal, both ways. It needs no secret, and its memory stays flat."""
 
 import json
 import re

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from casino.house.models import Staff
-from casino.house.roles import EVERYONE, PIT_DESK, WORKERS, Role
+from casino.house.roles import EVERYONE, WORKERS
 from casino.records import effects, journal, notices, signing
 from casino.records.issuing import RecordScope, issue, require_reason
 from casino.records.models import Override, Record, Status, Void
@@ -13,7 +13,7 @@ from casino.records.slots import MANAGER, SLOTS, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Invalid, Refused
 
 REGISTER = "Voids and overrides"
-VOIDERS = PIT_DESK | {Role.SURVEILLANCE, Role.CASHIER, Role.COUNT_TEAM}
+VOIDERS = VOIDER.roles
 
 
 class VoidType(RecordType):
@@ -87,7 +87,7 @@ def slots_to_void(record: Record) -> list[SignatureSlot]:
 
 @operation(VOIDERS)
 def void(ctx: OperationContext, *, record: Record, reason: str, signer: Signer) -> Record:
-    """Void a record. It keeps its number, and is void once the void's own places are signed."""
+    """Void a record. It keeps its number, and is void once the void's own slots are signed."""
     check_readable(ctx.by, record)
     return begin_void(ctx, record, reason=reason, signer=signer)
 

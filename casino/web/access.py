@@ -89,7 +89,7 @@ class StaffBackend(ModelBackend):
         account = super().authenticate(request, username, password)
         if account is None:
             return None
-        _write_as_for_a_miss(account)
+        _check_a_miss_could_be_saved(account)
         if not account.has_two_step:
             return account
         return account if totp.spend(more.get("totp_token", ""), account, now=timezone.now()) else None
@@ -99,7 +99,7 @@ class StaffBackend(ModelBackend):
         return next(iter(_ACCOUNTS.among("id", [user_id])), None)
 
 
-def _write_as_for_a_miss(account: Account) -> None:
+def _check_a_miss_could_be_saved(account: Account) -> None:
     """Where a wrong password could not be counted, as on a full disk, the right one fails in the same way."""
     with transaction.atomic():
         unique = secrets.token_hex()

@@ -9,7 +9,7 @@ from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, PIT_LEADERS, Role
 from casino.records import notices, signing, voids
-from casino.records.content import Content, SlotView
+from casino.records.content import Content, SlotState
 from casino.records.models import Notice, Record, Status
 from casino.records.record_types import may_read
 from casino.records.slots import SLOTS
@@ -66,7 +66,7 @@ class Acknowledge(Submission):
 
 
 class Action(Submission):
-    """One that a record's page links to. For its own page it is given that record's `content`."""
+    """A submission that a record's page links to. Its page first binds it with `for_record`."""
 
     carried = ("record", "records")
     # What the link to it says.
@@ -141,22 +141,22 @@ class Void(Action):
 class SlotAction(Action):
     """Done to one of a record's empty signature slots."""
 
-    def suits(self, view: SlotView) -> bool:
-        return view.due and not view.slot.approval
+    def suits(self, state: SlotState) -> bool:
+        return state.due and not state.slot.approval
 
     @property
-    def views(self) -> Sequence[SlotView]:
-        return [view for view in self.content.slots if self.suits(view)]
+    def states(self) -> Sequence[SlotState]:
+        return [state for state in self.content.slots if self.suits(state)]
 
     def check(self) -> None:
-        if not self.views:
+        if not self.states:
             raise Refused(f"{self.record} has no empty place for which that can be done.")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         page = super().page_options(staff, given)
-        page.choices["place"] = [(view.slot.code, view.slot.label) for view in self.views]
-        if len(self.views) == 1:
-            page.initial["place"] = self.views[0].slot.code
+        page.choices["place"] = [(state.slot.code, state.slot.label) for state in self.states]
+        if len(self.states) == 1:
+            page.initial["place"] = self.states[0].slot.code
         return page
 
 
@@ -171,8 +171,8 @@ class MarkNobody(SlotAction):
         reason = ReasonField(help_text=_IS_EXCEPTION)
         signer = SignerField(PIT_LEADERS | {Role.SURVEILLANCE}, label="Marked by")
 
-    def suits(self, view: SlotView) -> bool:
-        return super().suits(view) and view.named is None
+    def suits(self, state: SlotState) -> bool:
+        return super().suits(state) and state.named is None
 
 
 class Attest(SlotAction):
@@ -190,7 +190,7 @@ class Attest(SlotAction):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         page = super().page_options(staff, given)
-        roles = {role for view in self.views for role in view.slot.roles | view.slot.stand_ins}
+        roles = {role for state in self.states for role in state.slot.roles | state.slot.stand_ins}
         able = [person for person in Staff.objects.all() if not roles.isdisjoint(person.roles)]
         page.choices["absent"] = [
             (person.number, str(person) if person.active else f"{person}, switched off")
@@ -213,15 +213,19 @@ class Override(SlotAction):
         reason = ReasonField(help_text=_IS_EXCEPTION)
         signer = SignerField(MANAGERS, label="Manager")
 
-    def suits(self, view: SlotView) -> bool:
-        return self.record.status == Status.PENDING and bool(view.named) and not view.signature
+    def suits(self, state: SlotState) -> bool:
+        return self.record.status == Status.PENDING and bool(state.named) and not state.signature
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         page = super().page_options(staff, given)
-        page.facts += [(f"{view.slot.label} who began it", str(view.named)) for view in self.views]
+        page.facts += [(f"{state.slot.label} who began it", str(state.named)) for state in self.states]
         empty = vacancies_of([self.content])[self.record.pk]
-        freed = [(view, empty.without_name(view.slot)) for view in self.views]
-        able = [s for s in active_staff() if any(s != v.named and e.is_open_to(s, v.slot) for v, e in freed)]
+        freed = [(state, empty.without_name(state.slot)) for state in self.states]
+        able = [
+            s
+            for s in active_staff()
+            if any(s != each.named and left.is_open_to(s, each.slot) for each, left in freed)
+        ]
         page.choices["staff"] = [(person.number, str(person)) for person in able]
         return page
 

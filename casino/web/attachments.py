@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.utils.text import capfirst
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -44,7 +45,7 @@ class AttachmentUpload(serializers.Serializer):
     record = RecordField()
     file = serializers.FileField(
         allow_empty_file=True,
-        help_text=f"{files.KINDS.replace('a', 'A', 1)}, of up to {files.MOST_MEGABYTES} MB.",
+        help_text=f"{capfirst(files.KINDS)}, of up to {files.MOST_MEGABYTES} MB.",
         error_messages={"required": _NO_FILE, "invalid": _NO_FILE, "no_name": _NO_FILE},
     )
     caption = serializers.CharField(max_length=MAX_CAPTION, required=False, allow_blank=True)

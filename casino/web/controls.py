@@ -244,7 +244,7 @@ def own_options(field: serializers.Field) -> Sequence[tuple[Any, str]]:
 
 
 def error_text(detail: Any) -> str:
-    """A serializer's complaint about one field, however it is nested."""
+    """A serializer's errors for one field, however it is nested."""
     if isinstance(detail, Mapping | list):
         parts = detail.values() if isinstance(detail, Mapping) else detail
         return " ".join(dict.fromkeys(error_text(part) for part in parts))
@@ -359,7 +359,7 @@ class Names:
 
     @property
     def first(self) -> list[Name]:
-        return [n for place, n in enumerate(self.every) if place < MOST_NAMES or n.number == self.chosen]
+        return [n for at, n in enumerate(self.every) if at < MOST_NAMES or n.number == self.chosen]
 
     @property
     def rest(self) -> list[Name]:

@@ -20,7 +20,7 @@ MOST_CHARACTERS = 20_000
 def keep(author: Signer, subject: str, typed: Typed, *, key: str = "", now: datetime) -> None:
     """`key` is that of the form on the screen, which may go on to replace it without a PIN."""
     _store(author.staff, subject, typed, key=key, now=now, by_pin=True)
-    _take_back(subject, key, but=author.staff)
+    _discard_for_others(subject, key, but=author.staff)
 
 
 @transaction.atomic
@@ -29,7 +29,7 @@ def hold(named: Staff, subject: str, typed: Typed, *, key: str, now: datetime) -
 
     Anyone can tap a name. So another form never replaces a count that a PIN has kept, or a fuller one.
     """
-    _take_back(subject, key, but=named)
+    _discard_for_others(subject, key, but=named)
     earlier = _live(named, subject, now)
     by_pin = bool(earlier and earlier.typed.get("by_pin", True))
     is_another = earlier and earlier.typed.get("key") != key
@@ -39,7 +39,7 @@ def hold(named: Staff, subject: str, typed: Typed, *, key: str, now: datetime) -
 
 
 def is_held(named: Staff, subject: str, key: str) -> bool:
-    return Draft.objects.filter(author=named, subject=_short(subject), typed__key=key).exists()
+    return Draft.objects.filter(author=named, subject=_digest(subject), typed__key=key).exists()
 
 
 def reopen(author: Signer, subject: str, *, key: str = "", now: datetime) -> Typed:
@@ -51,8 +51,8 @@ def reopen(author: Signer, subject: str, *, key: str = "", now: datetime) -> Typ
 
 
 def erase(author: Signer, subject: str, *, key: str) -> None:
-    Draft.objects.filter(author=author.staff, subject=_short(subject)).delete()
-    _take_back(subject, key, but=author.staff)
+    Draft.objects.filter(author=author.staff, subject=_digest(subject)).delete()
+    _discard_for_others(subject, key, but=author.staff)
 
 
 def erase_stale(*, now: datetime) -> None:
@@ -62,7 +62,7 @@ def erase_stale(*, now: datetime) -> None:
 
 
 def _live(author: Staff, subject: str, now: datetime) -> Draft | None:
-    for draft in Draft.objects.filter(author=author, subject=_short(subject)):
+    for draft in Draft.objects.filter(author=author, subject=_digest(subject)):
         if now - datetime.fromisoformat(draft.typed["at"]) <= KEPT_FOR:
             return draft
         draft.delete()
@@ -74,12 +74,12 @@ def _store(author: Staff, subject: str, typed: Typed, *, key: str, now: datetime
     if len(text) > MOST_CHARACTERS or UNSTORABLE.search(text):
         raise Invalid("That cannot be kept: it is too long, or holds a control character.")
     kept = {"at": now.isoformat(), "inputs": typed, "key": key, "by_pin": by_pin}
-    Draft.objects.update_or_create(author=author, subject=_short(subject), defaults={"typed": kept})
+    Draft.objects.update_or_create(author=author, subject=_digest(subject), defaults={"typed": kept})
 
 
-def _take_back(subject: str, key: str, *, but: Staff) -> None:
+def _discard_for_others(subject: str, key: str, *, but: Staff) -> None:
     """A name that was tapped by mistake must not be left with someone else's count."""
-    for draft in Draft.objects.filter(subject=_short(subject)).exclude(author=but):
+    for draft in Draft.objects.filter(subject=_digest(subject)).exclude(author=but):
         if draft.typed.get("key") == key and not draft.typed["by_pin"]:
             draft.delete()
 
@@ -88,5 +88,5 @@ def _filled(typed: Typed) -> int:
     return sum(bool(text) for texts in typed.values() for text in texts)
 
 
-def _short(subject: str) -> str:
+def _digest(subject: str) -> str:
     return canonical.sha256(subject)

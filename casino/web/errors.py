@@ -30,7 +30,7 @@ def flatten(errors: Any) -> str:
     return str(errors)
 
 
-def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+def handle_api_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, PinNeeded):
         error = error.refusal
     if isinstance(error, Refused):

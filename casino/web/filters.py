@@ -85,7 +85,7 @@ class YesNoFilter(django_filters.TypedChoiceFilter):  # type: ignore[misc]
 
 
 def _forms() -> list[tuple[str, str]]:
-    return [(code, form.title) for code, form in RECORD_TYPES.items()]
+    return [(code, each.title) for code, each in RECORD_TYPES.items()]
 
 
 def _registers() -> list[tuple[str, str]]:
@@ -126,12 +126,12 @@ class RecordFilter(DaysFilter):
         return self._among(records, mentions.of_days(*self.days)) if any(self.days) else records
 
     def by_days(self, rows: QuerySet[Record], name: str, day: date) -> QuerySet[Record]:
-        """The three are applied as one, so that no end of the range is read by itself."""
+        """The three are applied as one, in `filter_queryset`, so that no open-ended range is read."""
         return rows
 
     def in_register(self, records: QuerySet[Record], name: str, value: str) -> QuerySet[Record]:
         return records.filter(
-            form__in=[code for code, form in RECORD_TYPES.items() if form.register == value]
+            form__in=[code for code, each in RECORD_TYPES.items() if each.register == value]
         )
 
     def by_shift(self, records: QuerySet[Record], name: str, shift: str) -> QuerySet[Record]:

@@ -20,7 +20,7 @@ from casino.refusals import Invalid, Refused
 from casino.web import controls, fields
 from casino.web.controls import Control, Pieces, SignerControl, Typed, Unreadable
 from casino.web.player_picker import PlayerPicker
-from casino.web.staleness import as_taken
+from casino.web.staleness import as_validated
 from casino.web.submissions import PageOptions, Submission
 from casino.web.unusual import Check, Figure, Question, up_to_par
 
@@ -73,7 +73,7 @@ class FormState:
 
     def __init__(self, drawn_from: str = "") -> None:
         self.key = submission_key()
-        # The stamp of the state that it shows, and who has moved that state since.
+        # The stamp of the state that it shows (see `staleness`), and the message if that has changed since.
         self.drawn_from, self.stale = drawn_from, ""
         # What it is asking about, and the digests of all that it has asked about.
         self.questions: Sequence[Question] = ()
@@ -96,7 +96,7 @@ class FormState:
             self.key = submission_key()
 
     def redirect(self, request: HttpRequest, url: str) -> HttpResponse:
-        """For when it has been recorded."""
+        """After a successful submission. The cookie lets the browser forget what was typed."""
         response = HttpResponseRedirect(url)
         response.set_cookie(SENT_COOKIE, self.key, samesite="Strict", secure=request.is_secure())
         return response
@@ -147,7 +147,7 @@ class SubmissionForm(FormState):
                 values[signer.name] = self.viewer.number
         return self._write(values | self.page.initial)
 
-    def take(self, proposal: str) -> None:
+    def apply_proposal(self, proposal: str) -> None:
         """Put a tapped proposal's figures over what was typed."""
         try:
             # Encoding refuses lone surrogates, which JSON can spell and no page can show.
@@ -164,21 +164,21 @@ class SubmissionForm(FormState):
                 if (value := self.controls[name].read()) is not empty:
                     data[name] = value
             except Unreadable as error:
-                self.complain(name, str(error))
+                self.add_error(name, str(error))
         for name in self.page.needed.intersection(PAPER, shown, self.controls):
             if not (data.get(name) or self.controls[name].error):
-                self.complain(name, "This is needed.")
+                self.add_error(name, "This is needed.")
         if self.faults:
             return None
         serializer = self.submission.serializer()(data=data)
         if serializer.is_valid():
             return dict(serializer.validated_data)
         for name, detail in serializer.errors.items():
-            self.complain(name, controls.error_text(detail))
+            self.add_error(name, controls.error_text(detail))
         return None
 
-    def to_ask(self, data: Mapping[str, Any]) -> list[Question]:
-        """About each unusual figure that was typed, and has not been asked about."""
+    def questions_about(self, data: Mapping[str, Any]) -> list[Question]:
+        """One for each unusual figure that was typed, and has not been asked about yet."""
         discreet = self.submission.blind or not self.viewer.holds(FLOAT_READERS)
         questions = [
             Question(name, control.label, text, data[name])
@@ -196,11 +196,11 @@ class SubmissionForm(FormState):
         return self.submission.usual.get(control.name, up_to_par() if is_money else None)
 
     def _is_proposed(self, control: Control, value: Any) -> bool:
-        """What the page itself filled in is no slip of the finger."""
+        """What the page itself filled in cannot be a typing mistake."""
         offered = (self.page.initial, *(proposal.values for proposal in self.page.proposals))
-        return any(as_taken(control.field, each.get(control.name)) == value for each in offered)
+        return any(as_validated(control.field, each.get(control.name)) == value for each in offered)
 
-    def complain(self, name: str, message: str) -> None:
+    def add_error(self, name: str, message: str) -> None:
         if name in self.controls:
             self.controls[name].error = message
         else:
@@ -208,7 +208,7 @@ class SubmissionForm(FormState):
 
     def refuse(self, refusal: Refused) -> None:
         super().refuse(refusal)
-        self.complain(refusal.field, refusal.message)
+        self.add_error(refusal.field, refusal.message)
 
     @property
     def asks_pin(self) -> bool:

@@ -20,7 +20,7 @@ from casino.tabular import Choices, Importer, Layout, Report, Unusable
 from casino.tabular.layouts import COUNT, LEAVE_OUT, OPTIONS
 from casino.web.submissions import Submission
 
-_OR_NOT = {COUNT: "Count them", LEAVE_OUT: "Leave them out"}
+_COUNT_OR_LEAVE_OUT = {COUNT: "Count them", LEAVE_OUT: "Leave them out"}
 
 
 class BadFile(Invalid):
@@ -65,7 +65,7 @@ class Preview:
     report: Report = field(default_factory=Report)
     # What the import's `read` made of the file.
     found: Any = None
-    # Why it cannot be imported as it is, and whether another choice could change that.
+    # Why it cannot be imported as it is, and whether no other choice could change that.
     refusal: Refused | None = None
     is_hopeless: bool = False
 
@@ -111,8 +111,8 @@ class Import(Submission):
     takes_bad_rows: ClassVar[bool] = False
     # What its page may have to ask, by the field that answers: what it is about, and the answers.
     questions: ClassVar[dict[str, tuple[str, dict[str, str]]]] = {
-        "hidden_rows": ("Hidden rows", _OR_NOT),
-        "sum_rows": ("Rows that equal the sum of their neighbours", _OR_NOT),
+        "hidden_rows": ("Hidden rows", _COUNT_OR_LEAVE_OUT),
+        "sum_rows": ("Rows that equal the sum of their neighbours", _COUNT_OR_LEAVE_OUT),
     }
 
     def read(self, importer: Importer, preview: Preview) -> Any:

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest
 from django.urls import resolve, reverse
-from django.utils.http import urlencode
 from django.utils.translation import ngettext
 
 from casino.records import queries, signing
@@ -41,8 +40,8 @@ def alternative_links(request: HttpRequest, submission: Submission, given: Mappi
     staff, links = staff_of(request), []
     for offer in submission.alternatives(given):
         if staff.holds(SUBMISSIONS[offer.code].roles):
-            query = urlencode({**offer.params, "next": redirects.back_url(request)})
-            links.append(Link(offer.label, f"{reverse('submission', args=[offer.code])}?{query}"))
+            query = {**offer.params, "next": redirects.back_url(request)}
+            links.append(Link(offer.label, reverse("submission", args=[offer.code], query=query)))
     if table := given.get("table"):
         url = reverse("table", args=[table.pk])
         if staff.holds(vars(resolve(url).func)["roles"]):
@@ -51,7 +50,7 @@ def alternative_links(request: HttpRequest, submission: Submission, given: Mappi
 
 
 def links_for(request: HttpRequest, content: Content) -> list[Link]:
-    """A blocked record's own links are not here: they go beside the reason, as the way forward."""
+    """A blocked record's own links are not here: the page shows them beside the reason for the block."""
     own = [] if content.record.standing.blocked else own_links(request, content.record)
     return [*own, *_actions(request, content, at_a_slot=False)]
 
@@ -74,7 +73,7 @@ def _actions(request: HttpRequest, content: Content, *, at_a_slot: bool) -> list
 
 
 def sign_together_link(request: HttpRequest, contents: Sequence[Content], pad: Pad) -> Link | None:
-    """A link that adds the other forms of this kind which wait for the same place, from the same person."""
+    """A link that adds the other forms of this kind which wait for the same slot and the same person."""
     shown = [content.record for content in contents]
     named = {record.standing.named.get(pad.slot.code) for record in shown}
     alike = (

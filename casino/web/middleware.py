@@ -45,7 +45,7 @@ WRITE_AT_MOST_EVERY_S = 0.1
 NO_STORE = {"Cache-Control": "no-store"}
 log = logging.getLogger(__name__)
 RETRY_AFTER_S = 10
-# One answer for every write. An answer can be lost after the commit, and this may be a form's second sending.
+# The same for every write: a response can be lost after the commit, and this request may be a repeat.
 UNCERTAIN = (
     "This may or may not have been saved, but never in part. "
     "Send it again with the same Idempotency-Key: it is not recorded twice."
@@ -54,9 +54,9 @@ Responder = Callable[[HttpRequest], HttpResponse]
 LAPSES_AT, RENEWED_AT = "lapses_at", "renewed_at"
 # Sessions are rows, and SQLite has one writer. So a busy screen's is written once a minute, a wall's hourly.
 SLACK_SECONDS, RENEW_SECONDS = 60, 3600
-# From the answer, however much is done meanwhile.
-ANSWER_LASTS = timedelta(minutes=5)
-_ANSWERED_AT = "pin_given_at"
+# Counted from when it was given, however much is done meanwhile.
+RECENT_PIN_LASTS = timedelta(minutes=5)
+_PIN_GIVEN_AT = "pin_given_at"
 # Like every PIN's box, it ends in ":pin", and so is left out of whatever keeps a form.
 OWN_PIN_FIELD = "own:pin"
 
@@ -125,7 +125,7 @@ class FaultMiddleware:
     def __init__(self, get_response: Responder) -> None:
         self.get_response = get_response
         got_request_exception.connect(_note_outage)
-        logging.getLogger("django.request").addFilter(_is_news)
+        logging.getLogger("django.request").addFilter(_is_not_an_outage)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
@@ -141,7 +141,7 @@ def _note_outage(request: HttpRequest | None = None, **_: Any) -> None:
         log.error("%s: %s", what, error, extra={"request": request, "status_code": 503})
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_not_an_outage(record: logging.LogRecord) -> bool:
     """An outage has had its one line. A traceback for every screen's refresh would bury it."""
     return not hasattr(getattr(record, "request", None), "outage")
 
@@ -198,7 +198,7 @@ class LimitsMiddleware:
         most = settings.REQUESTS_A_MINUTE
         if not most:
             return None
-        # The token or cookie has not been checked yet, so made-up ones are held by the address's allowance.
+        # The token or cookie has not been checked yet, so the address's allowance limits made-up ones.
         address = request.META.get("REMOTE_ADDR", "")
         sender = request.headers.get("Authorization") or request.COOKIES.get(settings.SESSION_COOKIE_NAME)
         seconds = self.counter.wait({(address, hash(sender)): most, address: most * SIGN_INS_TO_AN_ADDRESS})
@@ -215,7 +215,7 @@ class LimitsMiddleware:
 
 
 def _too_large(request: HttpRequest) -> HttpResponse | None:
-    """Django never reads past the length that a request states, so holding that is enough."""
+    """Django never reads past the length that a request states, so checking that is enough."""
     stated = str(request.META.get("CONTENT_LENGTH") or "")
     if not stated and "Transfer-Encoding" in request.headers:
         detail = "The request does not state its length. Send it with Content-Length, and not in chunks."
@@ -269,11 +269,11 @@ class IdleMiddleware:
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         if getattr(view, "is_unattended", False):
-            _keep_up(request)
+            _allow_unattended(request)
         elif request.method == "POST" and hasattr(view, "roles") and has_lapsed(request):
             return _park(request)
         elif "X-Unsent" in request.headers:
-            # The screen took itself for signed out. What nobody has sent must never be recorded.
+            # A script sent this unasked, to have it parked. The session is live, so it must not be recorded.
             return HttpResponse(status=204)
         elif request.method == "GET" and request.user.is_authenticated and not is_refresh(request):
             parked_forms.bring_back(request)
@@ -301,12 +301,12 @@ def seconds_left(request: HttpRequest) -> int | None:
 
 
 def _is_timed(request: HttpRequest) -> bool:
-    """A time further off than any that is ever set was set before the clock was put back."""
+    """Whether it has a plausible time to lapse. One too far off was set before the clock went back."""
     left = seconds_left(request)
     return left is not None and left <= settings.IDLE_MINUTES * 60 + SLACK_SECONDS
 
 
-def _keep_up(request: HttpRequest) -> None:
+def _allow_unattended(request: HttpRequest) -> None:
     if has_lapsed(request):
         request.user = auth.get_user(request)
     if request.user.is_authenticated and abs(_now() - request.session.get(RENEWED_AT, 0)) > RENEW_SECONDS:
@@ -363,7 +363,7 @@ class HouseMiddleware:
 
 
 class ScreenMiddleware:
-    """A signed-in screen is not a person. It gives its owner's PIN wherever an operation asks for one."""
+    """Lets operations ask for the PIN of whoever is signed in, since anybody may be at the screen."""
 
     def __init__(self, get_response: Responder) -> None:
         self.get_response = get_response
@@ -400,8 +400,8 @@ class BrowserScreen:
         # REST framework leaves the token here. It is its owner's own credential, and stands for the PIN.
         if isinstance(getattr(self.request, "auth", None), ApiToken):
             return True
-        since = timezone.now().timestamp() - self.request.session.get(_ANSWERED_AT, 0)
-        return pin is Pin.RECENT and 0 <= since < ANSWER_LASTS.total_seconds()
+        since = timezone.now().timestamp() - self.request.session.get(_PIN_GIVEN_AT, 0)
+        return pin is Pin.RECENT and 0 <= since < RECENT_PIN_LASTS.total_seconds()
 
     def confirm(self, pin: Pin) -> None:
         if self._is_right:
@@ -413,7 +413,7 @@ class BrowserScreen:
             raise PinNeeded(refusal) from refusal
         self._is_right = True
         if pin is Pin.RECENT:
-            self.request.session[_ANSWERED_AT] = timezone.now().timestamp()
+            self.request.session[_PIN_GIVEN_AT] = timezone.now().timestamp()
 
     def _check(self, answer: str) -> None:
         """A password is never all digits, so one box takes either."""
@@ -428,6 +428,6 @@ class BrowserScreen:
             passwords.confirm(self.request, answer[: hashing.MAX_PASSWORD + 1])
 
 
-def forget_answer(request: HttpRequest) -> None:
+def forget_recent_pin(request: HttpRequest) -> None:
     """For when the screen is handed to someone else."""
-    request.session.pop(_ANSWERED_AT, None)
+    request.session.pop(_PIN_GIVEN_AT, None)

@@ -72,7 +72,7 @@ def park(request: HttpRequest) -> str:
     return page
 
 
-def on_signing_in(request: HttpRequest, wanted: str, *, now: datetime) -> str:
+def url_after_sign_in(request: HttpRequest, wanted: str, *, now: datetime) -> str:
     """Where to go: to a form that is waiting, if there is one."""
     drafts.erase_stale(now=now)
     pages = [each.page for each in _waiting(staff_of(request))]
@@ -99,6 +99,7 @@ def bring_back(request: HttpRequest) -> None:
 
 
 def _is_owners(request: HttpRequest) -> bool:
+    """Whether the form holds nothing secret, and nobody but the screen's owner was to sign it."""
     given = request.resolver_match.kwargs if request.resolver_match else {}
     action = ACTIONS.get(given.get("action", ""))
     submission = action() if action else SUBMISSIONS.get(given.get("code", ""))

@@ -1,4 +1,4 @@
-"""A template under `paper/` as PDF/A or, where Pango is missing, as a page to print from the browser."""
+"""A template as PDF/A or, where Pango is missing, as a page to print from the browser."""
 
 import re
 import threading
@@ -24,10 +24,10 @@ INSTALL_PANGO = (
     "libpango-1.0-0 libpangoft2-1.0-0; macOS: brew install pango) and start Pitbook again."
 )
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH")
-# More than any language puts on one letter. A taller pile would be drawn over the lines above.
+# More than any language puts on one letter. More would be drawn over the lines above.
 MOST_ACCENTS = 6
 # They would print the figures that follow them backwards.
-_OVERRIDES = (0x202D, 0x202E)
+_BIDI_OVERRIDES = (0x202D, 0x202E)
 # WeasyPrint is not made for threads. After this long, another process is quicker than waiting for it.
 WAIT_S = 0.5
 _rendering = threading.Lock()
@@ -71,7 +71,7 @@ class Printout:
         content, missing = _render(_legible(self.html()), self.enclosed)
         if missing:
             html = _legible(self.html(install_fonts=_font_advice(missing)))
-            content, _ = _render(_as_numbers(html, missing), self.enclosed)
+            content, _ = _render(_as_code_points(html, missing), self.enclosed)
         return content
 
     def as_file(self) -> HttpResponse:
@@ -103,29 +103,33 @@ def _weasyprint() -> Any:
 def _render(html: str, enclosed: typesetter.Files = ()) -> typesetter.Rendered:
     require()
     if not _rendering.acquire(timeout=WAIT_S):
-        return typesetter.render_apart(html, enclosed)
+        return typesetter.render_in_subprocess(html, enclosed)
     try:
         return typesetter.render(html, enclosed)
     finally:
         _rendering.release()
 
 
-def _as_numbers(text: str, points: Iterable[int]) -> str:
+def _as_code_points(text: str, points: Iterable[int]) -> str:
     return text.translate({point: f"[U+{point:04X}]" for point in points})
 
 
 def _legible(html: str) -> str:
     """Characters that would spoil other text are printed as their code points."""
-    return re.sub(r"[^\x00-\x7f]+", lambda run: "".join(_unpiled(run[0])), _as_numbers(html, _OVERRIDES))
+    return re.sub(
+        r"[^\x00-\x7f]+", lambda run: "".join(_limit_accents(run[0])), _as_code_points(html, _BIDI_OVERRIDES)
+    )
 
 
-def _unpiled(text: str) -> Iterator[str]:
+def _limit_accents(text: str) -> Iterator[str]:
     height = 0
     for character in text:
         kind = unicodedata.category(character)
         is_accent = kind in ("Mn", "Me")
         height = height + is_accent if is_accent or kind == "Cf" else 0
-        yield _as_numbers(character, [ord(character)]) if is_accent and height > MOST_ACCENTS else character
+        yield (
+            _as_code_points(character, [ord(character)]) if is_accent and height > MOST_ACCENTS else character
+        )
 
 
 def _font_advice(missing: Iterable[int]) -> str:

@@ -34,17 +34,19 @@ class Sheet:
     content: Content
     tables: Sequence[Table]
     notices: Sequence[Notice]
-    # Other records that belong to its story, as (how, record).
+    # Related records, as (relation, record).
     links: Sequence[tuple[str, Record]]
     # What to do about it, if it is blocked.
-    ways_forward: Sequence[Link]
+    remedies: Sequence[Link]
     # About any barred player that it names.
     warnings: Sequence[str]
 
 
 def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
     viewer, records = staff_of(request), [content.record for content in contents]
-    drawn = list(Denomination.objects.filter(currency__in={r.currency_id for r in records if r.currency_id}))
+    denominations = list(
+        Denomination.objects.filter(currency__in={r.currency_id for r in records if r.currency_id})
+    )
     notices: dict[int | None, list[Notice]] = defaultdict(list)
     raised = queries.readable_notices(viewer).filter(record__in=records).select_related("standing")
     for notice in levels.gravest_first(raised):
@@ -55,7 +57,7 @@ def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
     return [
         Sheet(
             content,
-            [_table(grid, content.record, drawn) for grid in content.grids],
+            [_table(grid, content.record, denominations) for grid in content.grids],
             notices[content.record.pk],
             _links(content.record, viewer, later, targets.get(_target(content))),
             own_links(request, content.record) if content.record.standing.blocked else [],
@@ -89,12 +91,12 @@ def _links(
     return [(how, other) for how, other in found if other and may_read(viewer, other)]
 
 
-def _table(grid: Grid, record: Record, drawn: Sequence[Denomination]) -> Table:
+def _table(grid: Grid, record: Record, denominations: Sequence[Denomination]) -> Table:
     def cells(texts: Sequence[str]) -> list[Cell]:
         return [Cell(text, numeric) for text, numeric in zip(texts, grid.numeric, strict=False)]
 
     kind = next((kind for kind in Denomination.Kind.values if kind in grid.name), Denomination.Kind.CHIP)
-    known = {d.value: d for d in drawn if d.currency_id == record.currency_id and d.kind == kind}
+    known = {d.value: d for d in denominations if d.currency_id == record.currency_id and d.kind == kind}
     pieces = [known.get(value) for value in grid.values] if grid.values else [None] * len(grid.rows)
     rows = [(piece, cells(row)) for piece, row in zip(pieces, grid.rows, strict=True)]
     return Table(grid, cells(grid.columns), rows, cells(grid.foot or ()))

@@ -33,18 +33,18 @@ def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chos
     """The slot asked for if it is due, else the viewer's own, else the first."""
     due: dict[SignatureSlot, list[Content]] = {}
     for content in contents:
-        for view in content.slots:
-            if view.due:
-                due.setdefault(view.slot, []).append(content)
+        for state in content.slots:
+            if state.due:
+                due.setdefault(state.slot, []).append(content)
     if not due or not viewer.holds(WORKERS):
         return None
-    asked = [p for p in due if p.code == place]
+    asked = [slot for slot in due if slot.code == place]
     empty = vacancies_of(contents)
 
     def is_open(staff: Staff, slot: SignatureSlot) -> bool:
         return any(empty[content.record.pk].is_open_to(staff, slot) for content in due[slot])
 
-    own = [p for p in due if _is_own(viewer, p) and is_open(viewer, p)]
+    own = [slot for slot in due if _is_own(viewer, slot) and is_open(viewer, slot)]
     first = [*asked, *own, *due][0]
     free = [staff for staff in active_staff() if is_open(staff, first)]
     return Pad(first, due[first], _names(free, due[first], first, viewer, chosen if asked else ""))

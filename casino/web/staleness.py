@@ -155,7 +155,7 @@ def first_values(
     watched = []
     for name, field in fields.items():
         if name not in subject and not field.read_only:
-            value = as_taken(field, initial.get(name))
+            value = as_validated(field, initial.get(name))
             watched.append(Watched(name, value, partial(_now, field, value), rows, columns.get(name, ())))
     return watched
 
@@ -172,7 +172,7 @@ def _rows_about(model: type[Model], subjects: Sequence[Any]) -> QuerySet[Any]:
     return rows
 
 
-def as_taken(field: serializers.Field, value: Any) -> Any:
+def as_validated(field: serializers.Field, value: Any) -> Any:
     """As the operation would get it, so that a field which was sent back unchanged can be recognised."""
     if isinstance(value, datetime):
         value = value.replace(second=0, microsecond=0)

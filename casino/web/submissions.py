@@ -36,7 +36,10 @@ class Proposal:
 
 @dataclass
 class PageOptions:
-    """How a submission's page looks for one subject. Values are as the API takes them. None is a rule."""
+    """How a submission's page looks for one subject. Values are as the API takes them.
+
+    None of it is enforced: the operation checks its own rules.
+    """
 
     heading: str = ""
     # Lines above the fields, as (label, text).
@@ -88,7 +91,7 @@ class Submission:
     subject: ClassVar[tuple[str, ...]] = ()
     # Fields that the URL may give. The page carries them along unseen.
     carried: ClassVar[tuple[str, ...]] = ()
-    # Every page declares one of these two, or both. It is refused if that has moved since it was drawn.
+    # Every page declares `acts_on` or `edits`, or both, and is refused if that state changed after its GET.
     # `acts_on = ()` says that it only adds something, or that its operation refuses it whenever it is stale.
     acts_on: ClassVar[Sequence[Watcher]]
     # The page starts from the present values of this model's rows, and saves them all.
@@ -199,7 +202,7 @@ class Submission:
             refresh(list(sent.values()), set())
             staleness.check(drawn_from, self.watched(by, sent), sent=sent, viewer=by)
         yield
-        # The work is rolled back. It comes first so that nobody confirms a figure only to be refused.
+        # This rolls the work back. The work runs first, so that nobody confirms a figure only to be refused.
         if questions:
             raise Unusual(questions)
 

@@ -41,12 +41,12 @@ def load() -> Any:
     with _loading, redirect_stdout(io.StringIO()):
         import weasyprint
 
-        _adjust()
+        _patch_weasyprint()
     return weasyprint
 
 
 @cache
-def _adjust() -> None:
+def _patch_weasyprint() -> None:
     from weasyprint.draw import text
     from weasyprint.layout import inline, preferred
 
@@ -104,7 +104,7 @@ def render(html: str, enclosed: Files) -> Rendered:
     return content, {point for font in document.fonts.values() for point in font.missing}
 
 
-def render_apart(html: str, enclosed: Files) -> Rendered:
+def render_in_subprocess(html: str, enclosed: Files) -> Rendered:
     """In a process of its own."""
     # -P keeps the operator's folder off the import path.
     command = [sys.executable, "-P", "-m", __name__]

@@ -1,6 +1,7 @@
 """A figure that is far from the usual is asked about once, and then kept. Only pages ask.
 
-Whether it asks can be seen, so no check rests on a blind count, or on the clicker in the count room.
+A question gives away what it was checked against, so no check uses a blind count or, in a soft count, the
+clicker.
 """
 
 from collections.abc import Callable, Mapping, Sequence

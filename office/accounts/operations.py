@@ -137,7 +137,7 @@ def _reset_credentials(
     Reset.objects.filter(staff=staff).delete()
     Reset.objects.create(staff=staff, at=entry.now, by_name=by_name, witnessed=bool(witness))
     notices.log_change(staff, f"Reset: {chosen} chosen by one-time link, {seen}")
-    pins.tell(staff, f"The credentials of {staff} were reset by {by_name}: {chosen}, {seen}.")
+    pins.announce_reset(staff, f"The credentials of {staff} were reset by {by_name}: {chosen}, {seen}.")
 
 
 def _check_witness(witness: Staff, staff: Staff) -> None:
@@ -207,7 +207,7 @@ def reset_two_step(ctx: OperationContext, *, staff: Staff) -> Staff:
 
 def _reset_two_step(staff: Staff, how: str) -> Staff:
     _end_two_step(staff, how)
-    pins.tell(staff, f"The two-step sign-in of {staff} was turned off {how}.")
+    pins.announce_reset(staff, f"The two-step sign-in of {staff} was turned off {how}.")
     return staff
 
 

@@ -149,7 +149,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
             if account:
                 log_in(request, account)
                 return redirect(
-                    parked_forms.on_signing_in(request, _landing_url(request), now=timezone.now())
+                    parked_forms.url_after_sign_in(request, _landing_url(request), now=timezone.now())
                 )
             form.add_error(None, _NO_MATCH_WITH_CODE if asks_code else _NO_MATCH)
     context = {
@@ -170,7 +170,7 @@ def sign_in_for_practice(request: HttpRequest) -> HttpResponse:
     for role, staff in practice.staff_by_role():
         if role == request.POST.get("role"):
             log_in(request, staff.account)
-            return redirect(parked_forms.on_signing_in(request, "/", now=timezone.now()))
+            return redirect(parked_forms.url_after_sign_in(request, "/", now=timezone.now()))
     raise Http404
 
 

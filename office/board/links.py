@@ -7,13 +7,9 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from casino.house.roles import WORKERS, Roles
+from casino.web.links import Link
 from casino.web.submissions import SUBMISSIONS
 from office.board.steps import MONEY_STEPS, Step
-
-
-class Link(NamedTuple):
-    label: str
-    url: str
 
 
 class Linker(NamedTuple):

@@ -30,12 +30,11 @@ from tables.colours import queries as colours
 from tables.disputes.models import Level, Stage
 from tables.disputes.queries import deadlines, reports
 from tables.floor import queries as floor
-from tables.floor.models import Box, Cover, Period, Phase, Pit, Table
+from tables.floor.models import IN_PLAY, Box, Cover, Period, Phase, Pit, Table
 from tables.logbook import queries as logbook
 from tables.logbook.kinds import Kind
 from tables.players.queries import activity as players
 
-IN_PLAY = (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
 MOST_DAYS_UNPLAYED = 30
 Found = TypeVar("Found")
 

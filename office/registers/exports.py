@@ -9,7 +9,7 @@ from django.utils import timezone
 from casino.house.models import House, Shift, Staff
 from casino.house.queries import clock_day, cut_over
 from casino.records import journal, restores
-from casino.records.content import Content, SlotView, contents_of
+from casino.records.content import Content, SlotState, contents_of
 from casino.records.mentions import day_column
 from casino.records.models import LostSerials, Record, Signature, Status
 from casino.records.record_types import RECORD_TYPES, record_type_of
@@ -36,7 +36,7 @@ def export(records: QuerySet[Record], kind: str) -> bytes:
     contents = _contents(records, "An export", MAX_ROWS)
     with House.remembered():
         rows = [HEADINGS, *map(_row, contents, _whereabouts(contents))]
-    rows += map(_lost_row, restores.beside(content.record for content in contents))
+    rows += map(_lost_row, restores.lost_beside(content.record for content in contents))
     if kind == "csv":
         return csv_bytes(rows)
     pieces = [row for content in contents for row in _piece_rows(content)]
@@ -48,7 +48,7 @@ def printout(records: QuerySet[Record], title: str, asked: Sequence[str], *, by:
         entry, anchor, house = journal.head().entry, journal.anchor(), House.get()
         contents = _contents(records, "A PDF", MAX_PRINTED)
         snapshots = [RecordSnapshot.as_of(content, entry) for content in contents]
-        lost = restores.beside(content.record for content in contents)
+        lost = restores.lost_beside(content.record for content in contents)
     context = {
         "registers": printouts.registers(snapshots, house),
         "asked": asked,
@@ -140,10 +140,10 @@ def _details(content: Content) -> Iterator[str]:
         yield f"{grid.heading}: {', '.join(rows)}"
 
 
-def _signed(view: SlotView, signature: Signature) -> str:
+def _signed(state: SlotState, signature: Signature) -> str:
     who = f"{signature.staff_name} ({signature.staff_number})" if signature.staff_number else ""
     manner = "" if signature.manner == Signature.Manner.SIGNED else signature.get_manner_display().lower()
-    return f"{view.slot.label}: {', '.join(filter(None, [who, manner]))}"
+    return f"{state.slot.label}: {', '.join(filter(None, [who, manner]))}"
 
 
 def _piece_rows(content: Content) -> Iterator[list[Cell]]:

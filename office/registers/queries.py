@@ -50,7 +50,7 @@ def lost_serials(
 ) -> list[LostSerials]:
     """Serials lost in a restore: those beside the rows shown, the one asked for, or an empty book's."""
     if serial is None and (shown or not (register or code)):
-        return restores.beside(shown)
+        return restores.lost_beside(shown)
     codes = [
         each.code for each in forms_for(staff) if register in ("", each.register) and code in ("", each.code)
     ]

@@ -20,7 +20,7 @@ from casino.rules.games import GAMES
 from casino.rules.money import NUMBER_FORMATS
 from casino.tls import links
 from casino.web.access import allow, public, staff_of
-from casino.web.middleware import forget_answer
+from casino.web.middleware import forget_recent_pin
 from casino.web.pagination import keys_before, keyset_page
 from casino.web.redirects import back_url
 from casino.web.views.imports import is_for_preview, preview_page
@@ -326,7 +326,7 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     if "hand_over" in request.POST:
         link = links.for_another_machine(request, reverse("join", args=[secret.text]))
         return _person_page(request, whom, link)
-    forget_answer(request)
+    forget_recent_pin(request)
     return redirect(reverse("join", args=[secret.text], query={"next": back_url(request, "setup-staff")}))
 
 

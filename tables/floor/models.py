@@ -26,6 +26,9 @@ class Phase(models.TextChoices):
     CLOSING = "closing", "Closing"
 
 
+IN_PLAY = (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
+
+
 class Pit(State):
     """Its name never changes. Only people move its shift on."""
 
@@ -85,7 +88,7 @@ class Table(State):
 
     @property
     def in_play(self) -> bool:
-        return self.phase in (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
+        return self.phase in IN_PLAY
 
 
 class Period(Evidence):

@@ -23,7 +23,7 @@ from casino.records import journal
 from casino.records.issuing import (
     CLOCK_SLACK,
     RecordScope,
-    check_not_to_come,
+    check_not_in_future,
     original_of,
     paper_of,
     versions_of,
@@ -61,7 +61,7 @@ def period_for(
     correcting = replaces is not None and replaces.status == Status.IN_EFFECT
     kept = original_period(replaces, ctx.now) if replaces is not None and _has_happened(replaces) else None
     if paper := paper_of(ctx, replaces):
-        check_not_to_come(paper, ctx.now)
+        check_not_in_future(paper, ctx.now)
         named = _period_on_paper(
             table, paper.happened_at, ctx.now, named=kept if correcting else named, likely=kept
         )
@@ -161,7 +161,7 @@ def scope_at(
     if replaces is not None and replaces.status == Status.IN_EFFECT:
         return RecordScope.of(replaces)
     if paper := paper_of(ctx, replaces):
-        check_not_to_come(paper, ctx.now)
+        check_not_in_future(paper, ctx.now)
         found = _scope_then(paper.happened_at, ctx.now, table, table.pit if table else pit)
         counted = found.period is not None and has_ended(cast(Period, found.period))
         return replace(
@@ -350,7 +350,7 @@ def spans_holding(moment: datetime, now: datetime, **within: object) -> list[Spa
 
 def span_at(ctx: OperationContext, table: Table, paper: Paper) -> Span:
     """The period that a count or a box change from paper falls in."""
-    check_not_to_come(paper, ctx.now)
+    check_not_in_future(paper, ctx.now)
     holding = spans_holding(paper.happened_at, ctx.now, table=table)
     if not holding:
         raise _not_open(table, paper.happened_at)

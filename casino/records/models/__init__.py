@@ -1,8 +1,7 @@
 from casino.records.models.attachments import Attachment, AttachmentWithdrawal
-from casino.records.models.files import Archive, Draft, HeldFile, Revision
+from casino.records.models.drafts import Draft, HeldFile
 from casino.records.models.journal import Head, JournalEntry, SetupChange
 from casino.records.models.notices import Acknowledgement, Notice, NoticeStanding
-from casino.records.models.prints import Print
 from casino.records.models.records import (
     Body,
     Book,
@@ -16,6 +15,7 @@ from casino.records.models.records import (
     Void,
     in_effect,
 )
+from casino.records.models.reports import Archive, Print, Revision
 from casino.records.models.restores import LostSerials, Restore
 
 __all__ = [

@@ -106,7 +106,7 @@ class Record(Evidence):
 
     @property
     def relation(self) -> str:
-        """To the record that it replaces. One that was only moved has no places of its own."""
+        """To the record that it replaces. One that was only moved has no slots of its own."""
         if not self.is_correction:
             return "Replaces"
         return "Corrects" if self.place_codes else "Moved from"
@@ -142,7 +142,7 @@ class Standing(State):
     awaiting = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+", db_index=False)
     # A record that is only ever signed, and voided, together with this one.
     partner = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+", db_index=False)
-    # Places kept for the people who began the procedure: `dealer=12 inspector=7`.
+    # Slots kept for the people who began the procedure: `dealer=12 inspector=7`.
     named_codes = models.CharField(max_length=200, blank=True)
 
     class Meta:
@@ -171,7 +171,7 @@ class Signature(Evidence):
     staff = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
     staff_number = models.CharField(max_length=20, blank=True)
     staff_name = models.CharField(max_length=80, blank=True)
-    # Who gave their PIN for a place that its own signer did not sign, and why.
+    # Who gave their PIN for a slot that its own signer did not sign, and why.
     voucher = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
     witness = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
     vouched_by = models.CharField(max_length=240, blank=True)

@@ -1,4 +1,4 @@
-"""The API's base views: a write with its key and its strict input, and a list with its known filters."""
+"""The API's base views: a write with its key and its strict input, and a list."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -67,7 +67,7 @@ class SubmissionView(views.APIView):
 
 
 def check_none_is_closed(staff: Staff, given: Iterable[Any]) -> None:
-    """A refusal would name the record, and so tell the pit of a form that is closed to it."""
+    """A refusal would name the record, and so tell the pit of a form that it may not read."""
     for value in given:
         if isinstance(value, list):
             check_none_is_closed(staff, value)
@@ -93,7 +93,7 @@ def _shown(records: Sequence[Record], staff: Staff) -> list[Any]:
 
 
 def _unknown_keys(field: Any, data: Any, path: str = "") -> Iterator[tuple[str, str]]:
-    """REST framework passes over a key that it does not know, so a slip of the pen would lose a figure."""
+    """REST framework ignores a key that it does not know, so a typo would lose a figure."""
     if isinstance(data, list) and isinstance(field, serializers.ListSerializer | serializers.ListField):
         for index, item in enumerate(data):
             yield from _unknown_keys(field.child, item, f"{path}{index}.")

@@ -3,8 +3,7 @@
 from typing import Any, ClassVar
 
 from drf_spectacular.utils import inline_serializer
-from rest_framework import serializers as s
-from rest_framework import views
+from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -16,41 +15,55 @@ from casino.web.api.base import SubmissionView, validated_body
 from casino.web.imports import BadFile, Import, Imported, Preview
 
 
-def _texts(name: str, fields: str, **options: Any) -> s.Serializer:
+def _texts(name: str, fields: str, **options: Any) -> serializers.Serializer:
     return inline_serializer(
-        name, {each: s.CharField(allow_blank=True) for each in fields.split()}, many=True, **options
+        name, {each: serializers.CharField(allow_blank=True) for each in fields.split()}, many=True, **options
     )
 
 
-class FileReportSerializer(s.Serializer):
+class FileReportSerializer(serializers.Serializer):
     """How a file was read. Each row that is not empty is used, left out or refused."""
 
-    sheets = s.ListField(child=s.CharField())
-    sheets_read = s.ListField(child=s.CharField())
-    encoding = s.CharField(allow_blank=True)
-    separator = s.CharField(allow_blank=True)
-    decimal_mark = s.CharField(allow_blank=True)
-    date_order = s.CharField(allow_blank=True)
-    header_row = s.IntegerField(allow_null=True)
+    sheets = serializers.ListField(child=serializers.CharField())
+    sheets_read = serializers.ListField(child=serializers.CharField())
+    encoding = serializers.CharField(allow_blank=True)
+    separator = serializers.CharField(allow_blank=True)
+    decimal_mark = serializers.CharField(allow_blank=True)
+    date_order = serializers.CharField(allow_blank=True)
+    header_row = serializers.IntegerField(allow_null=True)
     columns = _texts("FileColumn", "letter heading example name", help_text="One with no `name` is left out.")
-    currencies = s.ListField(child=s.CharField(), help_text="The signs and codes that the file gives.")
-    used = s.IntegerField()
-    refused = s.IntegerField()
+    currencies = serializers.ListField(
+        child=serializers.CharField(), help_text="The signs and codes that the file gives."
+    )
+    used = serializers.IntegerField()
+    refused = serializers.IntegerField()
     left_out = inline_serializer(
         "RowsLeftOut",
-        {"reason": s.CharField(), "count": s.IntegerField(), "rows": _texts("RowLeftOut", "place text")},
+        {
+            "reason": serializers.CharField(),
+            "count": serializers.IntegerField(),
+            "rows": _texts("RowLeftOut", "place text"),
+        },
         many=True,
     )
-    rows = s.ListField(child=s.DictField(), help_text="The first rows, as they were understood.")
-    totals = s.ListField(child=s.DictField())
-    problems = s.ListField(child=s.CharField())
-    needs = s.ListField(child=s.CharField(), help_text="The fields that the problems ask for.")
-    questions = s.DictField(child=s.CharField(), help_text="By the field that answers each.")
-    notes = s.ListField(child=s.CharField())
+    rows = serializers.ListField(
+        child=serializers.DictField(), help_text="The first rows, as they were understood."
+    )
+    totals = serializers.ListField(child=serializers.DictField())
+    problems = serializers.ListField(child=serializers.CharField())
+    needs = serializers.ListField(
+        child=serializers.CharField(), help_text="The fields that the problems ask for."
+    )
+    questions = serializers.DictField(
+        child=serializers.CharField(), help_text="By the field that answers each."
+    )
+    notes = serializers.ListField(child=serializers.CharField())
 
 
-class PreviewSerializer(s.Serializer):
-    ready = s.BooleanField(help_text="The file gives no reason to refuse the same call as an import.")
+class PreviewSerializer(serializers.Serializer):
+    ready = serializers.BooleanField(
+        help_text="The file gives no reason to refuse the same call as an import."
+    )
     file = FileReportSerializer()
 
 
@@ -68,7 +81,7 @@ class ImportView(SubmissionView):
 
 class PreviewView(views.APIView):
     submission: ClassVar[Import]
-    Input: ClassVar[type[s.Serializer]]
+    Input: ClassVar[type[serializers.Serializer]]
     Output: ClassVar[type[PreviewSerializer]] = PreviewSerializer
     # Its names in the schema, where they are not the usual ones.
     operation_id: ClassVar[str | None] = None

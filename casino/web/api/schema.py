@@ -1,4 +1,4 @@
-"""The API's description, and a page that shows it with no connection to the internet."""
+"""The API's description, and a page that shows it offline."""
 
 from functools import cache
 from threading import Lock

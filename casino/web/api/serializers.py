@@ -134,8 +134,8 @@ class FormSerializer(serializers.Serializer):
     register = serializers.CharField()
     places = serializers.SerializerMethodField(help_text="Its usual places in this house.")
 
-    def get_places(self, form: RecordType) -> list[str]:
-        return [place.code for place in form.slots_in(House.get())]
+    def get_places(self, record_type: RecordType) -> list[str]:
+        return [slot.code for slot in record_type.slots_in(House.get())]
 
 
 class AcknowledgementSerializer(serializers.ModelSerializer):

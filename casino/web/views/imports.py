@@ -41,7 +41,7 @@ def is_for_preview(request: HttpRequest) -> bool:
 def preview_page(
     request: HttpRequest, submission: Import, back: str, detail: Detail | None = None, **fixed: Any
 ) -> HttpResponse:
-    """Shows a held file. Takes a new one, other choices, or the word to import what was shown.
+    """Shows a held file. Takes a new one, other choices, or the confirmation to import what was shown.
 
     `detail` adds to the template's context, from what was found. `fixed` is input that is not asked for.
     """
@@ -87,7 +87,7 @@ def _import(request: HttpRequest, submission: Import, preview: Preview, here: st
 
 
 def _stamp(submission: Import, preview: Preview) -> str:
-    """Of all that the page shows, so that nothing else is imported."""
+    """A digest of all that the page shows, so that nothing else is imported."""
     shown = [preview.name, jsonable(preview.data), preview.report.rows, preview.report.totals]
     return canonical.sha256(preview.digest, ascii([shown, submission.state(preview.found)]))
 

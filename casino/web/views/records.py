@@ -125,7 +125,7 @@ def _sign(request: HttpRequest, contents: Sequence[Content]) -> None:
 
 
 def _theirs(shown: Sequence[Content], staff: Staff, slot: SignatureSlot) -> list[Content]:
-    """With those that they have signed there, so that a PIN which is sent twice is the same submission."""
+    """Those where this person may fill the slot, or has: a PIN sent twice must be the same submission."""
     empty = vacancies_of(shown)
     return [
         content
@@ -157,7 +157,7 @@ def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | 
     given = request.POST if refusal else request.GET
     pad = pad_for(contents, staff, place=given.get("place", ""), chosen=given.get("signer", ""))
     is_one = len(records) == 1 or (len(records) == 2 and records[0].standing.partner_id == records[1].pk)
-    same_place = pad and pad.slot.code == given.get("place") and not isinstance(refusal, KeyReused)
+    same_slot = pad and pad.slot.code == given.get("place") and not isinstance(refusal, KeyReused)
     context = {
         "heading": redirects.listed(records) if len(records) <= 2 else f"{len(records)} forms",
         "sheets": sheets_of(request, contents),
@@ -168,7 +168,7 @@ def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | 
         "together": links.sign_together_link(request, contents, pad) if pad else None,
         "links": links.links_for(request, contents[0]) if is_one else [],
         "slot_actions": links.slot_action_links(request, contents[0]) if is_one else [],
-        "key": submission_key(request.POST.get("_key", "") if same_place else ""),
+        "key": submission_key(request.POST.get("_key", "") if same_slot else ""),
         "refusal": refusal,
         "here": redirects.signing_url(request, records),
         "poll": redirects.signing_url(request, records, seen=_fingerprint(contents)),

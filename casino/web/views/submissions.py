@@ -65,14 +65,14 @@ def submission_page(request: HttpRequest, code: str) -> HttpResponse:
         }
         return render(request, "records/subject.html", context, status=400 if subject.error else 200)
     try:
-        visit = SubmissionPage(request, submission, subject)
+        page = SubmissionPage(request, submission, subject)
     except Refused as refusal:
         context = {
             "message": refusal.message,
             "alternatives": links.alternative_links(request, submission, subject.given),
         }
         return render(request, "refused.html", context, status=refusal.status)
-    return visit.respond()
+    return page.respond()
 
 
 def hold_blind_count(request: HttpRequest) -> str:
@@ -118,6 +118,7 @@ class SubmissionPage:
         self.dead_end = ""
         self._draw(request.POST.get("_state"))
         in_url = {name: value for name, value in subject.preset.items() if name in request.GET}
+        # Names this page, for its drafts and for what the browser remembers.
         self.topic = f"{request.path}?{urlencode(in_url, doseq=True)}"
         self.keeps_drafts = submission.blind and any(signer.name == "signer" for signer in self.form.signers)
         # A form that waited for this person to sign in again.
@@ -136,7 +137,7 @@ class SubmissionPage:
 
     def respond(self) -> HttpResponse:
         try:
-            return self._act() if self.is_post else self._start()
+            return self._post() if self.is_post else self._get()
         except PinNeeded as needed:
             self.form.pin_error = needed.refusal.message
             return self._show(needed.refusal.status)
@@ -159,17 +160,17 @@ class SubmissionPage:
         self.form.typed.update(sent.typed)
         self.form.start_again(stale.untouched)
 
-    def _start(self) -> HttpResponse:
+    def _get(self) -> HttpResponse:
         if not self.parked:
             self.form.start(self.request.GET.dict())
             return self._show()
         self._fill_in(self.parked["typed"])
         for proposal in self.parked["typed"].get("_proposal", []):
-            self.form.take(proposal)
+            self.form.apply_proposal(proposal)
         return self._show()
 
     def _page(self) -> PageOptions:
-        """A sent form is read as it was shown: the house may have moved on, even by this very form."""
+        """A POST is read with the fields that it showed, even if the page could no longer be opened."""
         from_paper = self.submission.on_paper and self.request.GET.get("paper")
         try:
             page = (self.submission.paper_page_options if from_paper else self.submission.page_options)(
@@ -192,7 +193,7 @@ class SubmissionPage:
             page = replace(page, proposals=[], leading=set(PAPER))
         return replace(page, omit=page.omit - set(self.shown))
 
-    def _act(self) -> HttpResponse:
+    def _post(self) -> HttpResponse:
         sent = self.request.POST
         if sent.get("_draft") == "hold":
             try:
@@ -202,7 +203,7 @@ class SubmissionPage:
         if self.keeps_drafts and "_draft" in sent:
             return self._reopen() if sent["_draft"] == "reopen" else self._keep()
         if "_proposal" in sent:
-            self.form.take(sent["_proposal"])
+            self.form.apply_proposal(sent["_proposal"])
             if self.form.has_pad:
                 return self._show()
         data = self.form.validated(self.subject.preset, self.shown or self.form.controls)
@@ -213,7 +214,7 @@ class SubmissionPage:
             key=self.form.key,
             data=data,
             drawn_from=self.form.drawn_from,
-            questions=self.form.to_ask(data),
+            questions=self.form.questions_about(data),
         )
         if self.keeps_drafts and "signer" in data:
             drafts.erase(data["signer"], self.topic, key=self.form.key)

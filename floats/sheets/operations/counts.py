@@ -7,7 +7,7 @@ from casino.house.models import Currency, Float, Shift, Staff
 from casino.house.queries import Pieces, clock_day, counted
 from casino.house.roles import PIT_DESK, PIT_LEADERS
 from casino.records import journal, moves
-from casino.records.issuing import RecordScope, check_day_is_open, check_not_to_come, check_unclaimed, issue
+from casino.records.issuing import RecordScope, check_day_is_open, check_not_in_future, check_unclaimed, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Paper, operation
 from casino.records.record_types import body_of, record_type_of
@@ -81,7 +81,7 @@ def open_table(
 
 def _closed_between(ctx: OperationContext, table: Table, paper: Paper) -> tuple[Period | None, Period | None]:
     """The periods before and after an opening from paper."""
-    check_not_to_come(paper, ctx.now)
+    check_not_in_future(paper, ctx.now)
     before, after = floor.spans_around(table, paper.happened_at, ctx.now)
     if before and before.end and paper.happened_at < before.end.replace(second=0, microsecond=0):
         raise Invalid(

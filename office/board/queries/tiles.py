@@ -31,13 +31,12 @@ from tables.colours import queries as colours
 from tables.colours.queries import Marker
 from tables.disputes.models import DisputeStanding
 from tables.disputes.queries.deadlines import UNCLOSED
-from tables.floor.models import Phase, Pit, Table
+from tables.floor.models import IN_PLAY, Phase, Pit, Table
 from tables.floor.queries import next_shift_today
 from tables.logbook.queries import barred_at_tables
 
 # Dealers, chippers and cashiers see where each table stands, but none of its figures.
 BOARD_READERS = FLOOR_READERS | PIT_STAFF | {Role.CASHIER}
-IN_PLAY = (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
 _PUTTING_AWAY = ("closing_sheet", "chip_summary", "exchange", "float_return", "seal_placing")
 _GETTING_READY = ("seal_removal", "pouch_draw", "float_issue")
 _COLUMNS = (

@@ -20,11 +20,12 @@ from casino.refusals import Refused
 from casino.web.access import allow, staff_of
 from casino.web.actions import Acknowledge
 from casino.web.forms import submission_key
+from casino.web.links import Link
 from casino.web.live import render_live
 from casino.web.pagination import paginate
 from casino.web.redirects import back_url
 from floats.count.queries import waiting_boxes
-from office.board.links import Link, Linker
+from office.board.links import Linker
 from office.days.queries import (
     ahead_of_the_clock,
     days_to_sign_off,

@@ -20,10 +20,11 @@ from casino.refusals import Invalid
 from casino.web import redirects
 from casino.web.access import allow, staff_of
 from casino.web.forms import SubmissionForm
+from casino.web.links import Link
 from casino.web.live import render_live
 from casino.web.submissions import SUBMISSIONS
 from floats.results.queries.float_levels import floats_now
-from office.board.links import Link, Linker, paper_links, paper_shortcuts
+from office.board.links import Linker, paper_links, paper_shortcuts
 from office.board.queries.table import (
     MOST_RECORDS,
     faults_at,
@@ -32,11 +33,11 @@ from office.board.queries.table import (
     recent_records,
     split_by_checks,
 )
-from office.board.queries.tiles import BOARD_READERS, IN_PLAY, Board, Tile, board_for, totals_of
+from office.board.queries.tiles import BOARD_READERS, Board, Tile, board_for, totals_of
 from office.board.steps import COLOUR_STEPS, MONEY_STEPS, START, TIMED_STEPS, Step
 from office.days.queries import far_from_last_played
 from tables.disputes.queries.deadlines import open_disputes
-from tables.floor.models import Game, Period, Phase, Pit, Table
+from tables.floor.models import IN_PLAY, Game, Period, Phase, Pit, Table
 from tables.logbook.queries import barred_at_tables
 from tables.payouts.record_types import CHECK_USERS
 

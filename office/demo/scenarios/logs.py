@@ -29,7 +29,7 @@ from surveillance.audit.imports import UploadLog
 from surveillance.audit.operations import logs, runs
 from surveillance.log.operations import write_note
 from surveillance.wheels import operations
-from tables.logbook import operations as book
+from tables.logbook import operations as logbook
 from tables.logbook.kinds import Cause, Error, Kind, errors_at
 
 # The shift count at 22:00 gives that hour's figure.
@@ -120,7 +120,7 @@ class Logbook(Scenario):
         table, crew = in_play[0].table, in_play[0].crew
         error = self.rng.choice([each for each in errors_at(table) if each != Error.OTHER])
         ctx = self.sim.ctx(crew.inspector)
-        return book.note_error(
+        return logbook.note_error(
             ctx, table=table, error=error, dealer=table.dealer or crew.dealer, signer=Signer(ctx.by)
         )
 
@@ -128,12 +128,12 @@ class Logbook(Scenario):
         for table_day in (each for each in in_play if each.table.has_wheel):
             ctx = self.sim.ctx(table_day.crew.inspector)
             cause = self.rng.choice([Cause.BALL_OUT, Cause.SHORT_SPIN, Cause.BALL_STUCK])
-            return book.call_no_spin(ctx, table=table_day.table, cause=cause, signer=Signer(ctx.by))
+            return logbook.call_no_spin(ctx, table=table_day.table, cause=cause, signer=Signer(ctx.by))
         return None
 
     def _incident(self, in_play: list[TableDay]) -> Record:
         (kind, account), ctx = self.rng.choice(_OBSERVED), self.sim.ctx(in_play[0].crew.inspector)
-        return book.report_incident(
+        return logbook.report_incident(
             ctx, kind=kind, account=account, table=in_play[0].table, signer=Signer(ctx.by)
         )
 
@@ -148,10 +148,10 @@ class Logbook(Scenario):
 
     def _message(self, in_play: list[TableDay]) -> Record:
         table, crew, (text, done) = in_play[0].table, in_play[0].crew, self.rng.choice(_MESSAGES)
-        message = book.write_message(
+        message = logbook.write_message(
             self.sim.ctx(crew.inspector), pit=table.pit, text=text.format(table=table)
         )
-        return book.deal_with(self.sim.ctx(crew.boss), message=message, note=done)
+        return logbook.deal_with(self.sim.ctx(crew.boss), message=message, note=done)
 
     def _acknowledge(self, record: Record, table_day: TableDay) -> None:
         casino = self.sim.casino
@@ -166,9 +166,9 @@ class Logbook(Scenario):
         first, last = in_play[0], in_play[-1]
         pit, crew = first.table.pit, first.crew
         text = f"A party of eight is booked for 02:00 and wants {first.table} to itself."
-        book.write_message(sim.ctx(sim.casino.duty_manager), pit=pit, text=text, to_staff=crew.boss)
+        logbook.write_message(sim.ctx(sim.casino.duty_manager), pit=pit, text=text, to_staff=crew.boss)
         text = f"Please keep a camera on {first.table}: a player is betting very late."
-        message = book.write_message(sim.ctx(crew.boss), pit=pit, text=text, to_role=Role.SURVEILLANCE)
+        message = logbook.write_message(sim.ctx(crew.boss), pit=pit, text=text, to_role=Role.SURVEILLANCE)
         write_note(
             sim.ctx(sim.casino.surveillance),
             kind="review",
@@ -181,7 +181,7 @@ class Logbook(Scenario):
         )
         for table_day in [each for each in in_play if each.table.packs][:1]:
             boss, remarks = table_day.crew.boss, "Asked for on sitting down. Nobody else was playing."
-            book.reshuffle(sim.ctx(boss), table=table_day.table, remarks=remarks, signer=Signer(boss))
+            logbook.reshuffle(sim.ctx(boss), table=table_day.table, remarks=remarks, signer=Signer(boss))
         self._run_out_of_a_value(last)
 
     def _run_out_of_a_value(self, table_day: TableDay) -> None:

@@ -56,14 +56,14 @@ class RecordSnapshot:
         record, standing = content.record, content.record.standing
         given = {p.slot.code: p.signature for p in content.slots if p.signature}
         given = {code: signature for code, signature in given.items() if signature.entry <= entry}
-        places = [
+        slots = [
             SignedSlot(slot, given.get(slot.code)) for slot in signing.all_slots(record, list(given.values()))
         ]
         if standing.void_entry is not None and standing.void_entry <= entry:
-            return cls(content, Status.VOID, places, standing.voided_by)
+            return cls(content, Status.VOID, slots, standing.voided_by)
         if standing.effect_entry is not None and standing.effect_entry <= entry:
-            return cls(content, Status.IN_EFFECT, places, None)
-        return cls(content, Status.PENDING, places, None)
+            return cls(content, Status.IN_EFFECT, slots, None)
+        return cls(content, Status.PENDING, slots, None)
 
     @property
     def record(self) -> Record:
@@ -157,7 +157,7 @@ def find_record(pk: int, *, by: Staff) -> Record:
 
 
 def find_blank_form(code: str) -> RecordType:
-    forms = {form.code: form for form in blank_forms()}
+    forms = {each.code: each for each in blank_forms()}
     if code not in forms:
         raise NoSuchReport(f"No form is called “{code[:40]}”. There are: {', '.join(sorted(forms))}.")
     return forms[code]

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from casino.house.kinds import Evidence, Working
-from casino.house.models import Day, Shift, Staff
+from casino.house.models import Day, Shift
 from casino.records.models.records import Record
 
 
@@ -39,27 +39,11 @@ class Archive(Evidence):
         db_table = "archive"
 
 
-class Draft(Working):
-    """A half-entered blind count, kept here because it may not be kept in a shared browser."""
+class Print(Working):
+    """How often a form has been printed, so that every copy after the first says what it is."""
 
-    author = models.ForeignKey(Staff, models.CASCADE, related_name="+")
-    subject = models.CharField(max_length=100)
-    typed = models.JSONField()
-
-    class Meta:
-        db_table = "draft"
-        constraints = [models.UniqueConstraint(fields=["author", "subject"], name="one_draft")]
-
-
-class HeldFile(Working):
-    """A file that is being previewed, so that another choice or the import takes no second upload."""
-
-    by = models.ForeignKey(Staff, models.CASCADE, related_name="+")
-    digest = models.CharField(max_length=64)
-    name = models.CharField(max_length=100)
-    content = models.BinaryField()
-    at = models.DateTimeField()
+    record = models.OneToOneField(Record, models.CASCADE, primary_key=True, related_name="+")
+    copies = models.PositiveIntegerField(default=0)
 
     class Meta:
-        db_table = "held_file"
-        constraints = [models.UniqueConstraint(fields=["by", "digest"], name="one_held_file")]
+        db_table = "print"
