@@ -29,7 +29,7 @@ def refused(page, **typed):
 @pytest.mark.parametrize("code", sorted(SUBMISSIONS))
 def test_every_page_says_what_it_acts_on(code):
     entry = SUBMISSIONS[code]
-    assert hasattr(entry, "acts_on") or entry.edits, "Declare `acts_on` or `edits`: see Entry."
+    assert hasattr(entry, "acts_on") or entry.edits, "Declare `acts_on` or `edits`: see Submission."
 
 
 def test_a_handover_from_a_second_tablet_does_not_take_the_pit_into_tomorrow(house, pit):
