@@ -32,6 +32,8 @@ class Badge:
     kind: str
     label: str = ""
     hue: int | None = None
+    # The names of an inspector's or a chipper's tables.
+    tables: tuple[str, ...] = ()
 
     @property
     def description(self) -> str:
@@ -121,8 +123,8 @@ class Grid:
             return _AWAY[post]
         for job, suffix in ((Job.INSPECTOR, WATCH), (Job.CHIPPER, CHIP)):
             if post.endswith(suffix):
-                tables = post.removesuffix(suffix)
-                return Badge(job, tables.replace("+", " "), self._hues.get(tables.partition("+")[0]))
+                tables = tuple(post.removesuffix(suffix).split("+"))
+                return Badge(job, " ".join(tables), self._hues.get(tables[0]), tables)
         return Badge(Job.DEALER, post)
 
     @cached_property

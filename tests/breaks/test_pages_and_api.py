@@ -6,6 +6,9 @@ from pypdf import PdfReader
 
 from casino.house.roles import Role
 from casino.records.operations import OperationContext
+from tables.breaks import exports
+from tables.breaks.grid import Grid, GridCell
+from tables.breaks.queries.schedules import schedule_for
 from tables.staffing.models import Duty
 from tables.staffing.operations.duty import report_for_duty
 from tables.staffing.operations.rota import RotaCell, write_rota
@@ -122,3 +125,12 @@ def test_sending_home_from_the_list_does_not_end_a_spell_that_was_forgotten_yest
     shift.plan(leaving=dealer, sick=True)
     found = list(Duty.objects.values_list("day__day", "status", "left_at"))
     assert found == [(13, "left", None), (14, "sick", pit.now)]
+
+
+@pytest.mark.parametrize(
+    ("post", "printed"),
+    [("Roulette 1+Roulette 2 insp", "Roulette 1+"), ("Roulette 1 insp", "Roulette 1"), ("A+B insp", "A B")],
+)
+def test_a_narrow_cell_on_paper_names_the_whole_of_an_inspectors_first_table(shift, post, printed):
+    cell = GridCell(0, Grid(schedule_for({}), with_reasons=False).badge(post))
+    assert exports._fitted(cell, width=10, size=8).badge.label == printed
