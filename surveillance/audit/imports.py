@@ -25,7 +25,7 @@ from casino.web.imports import Import, Preview, Upload, choices_in, importer_for
 from surveillance.audit import queries
 from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, LogFile, RoundLog
 from surveillance.audit.operations import logs
-from surveillance.audit.queries import YEARS, LogContext, RoundNotPlaced
+from surveillance.audit.queries import LogContext, RoundNotPlaced
 from surveillance.audit.serializers import RoundLogSerializer
 from tables.floor.models import Table
 from tables.floor.serializers import TableField
@@ -78,15 +78,14 @@ class UploadLog(Import):
         return {"log": queries.logs().get(pk=kept.pk), "repeated": not (is_new and kept is log)}
 
     def done(self, answer: Any, preview: Preview) -> tuple[str, str]:
-        return _already_uploaded(answer["log"]) if answer["repeated"] else "", answer[
-            "log"
-        ].get_absolute_url()
+        log = answer["log"]
+        return _already_uploaded(log) if answer["repeated"] else "", log.get_absolute_url()
 
 
 def _new_log(preview: Preview) -> RoundLog:
     day, now, choices = preview.data.get("day"), preview.ctx.now, choices_in(preview.data)
     latest = max(clock_day(now), Day.objects.values_list("date", flat=True).last() or date.min)
-    if day and not date(YEARS[0], 1, 1) <= day <= latest:
+    if day and day > latest:
         raise Invalid(f"Give a gaming day that has been played. {long_date(day)} has not.", field="day")
     return RoundLog(
         name=preview.name or "log",
@@ -166,8 +165,9 @@ class FindingCollector:
             f"{cause} {rows:,} {ngettext('row was', 'rows were', rows)} not audited for that reason."
             for cause, rows in self._unplaced.most_common()
         ] + list(self.context.notes)
-        more = [f"And {len(found) - MOST_NOTES:,} more notes like these."] if len(found) > MOST_NOTES else []
-        return [storable(note, 500) for note in found[:MOST_NOTES]] + more
+        if (more := len(found) - MOST_NOTES) > 0:
+            found[MOST_NOTES:] = [f"And {more:,} more {ngettext('note', 'notes', more)} like these."]
+        return [storable(note, 500) for note in found]
 
     def finding(self, row: Row, terms: str) -> Finding:
         table = self.context.table(row.texts.get("table", ""))
@@ -217,8 +217,8 @@ def _explanation(row: Row) -> str:
         + (f"at {show_odds(part.odds)} pays {show(part.amount)}." if part.amount > 0 else _unpaid(part, show))
         for part in (row.settlement.parts if row.settlement and row.due is not None else ())
     ]
-    if len(parts) > MOST_PARTS:
-        parts[MOST_PARTS:] = [f"And {len(parts) - MOST_PARTS} more parts."]
+    if (more := len(parts) - MOST_PARTS) > 0:
+        parts[MOST_PARTS:] = [f"And {more} more {ngettext('part', 'parts', more)}."]
     # A finding has columns of its own for the cell at fault and the likely slip.
     notes = [str(row.fault)] if row.fault else [note for note in row.notes if note != row.slip]
     return " ".join([*map(capfirst, parts), *notes])

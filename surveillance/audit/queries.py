@@ -30,7 +30,7 @@ USUAL_DAYS, MOST_DAYS = 30, 366
 LOG, CHECK = "log", "check"
 ONE_DAY = timedelta(days=1)
 # A period that began longer ago than this is taken to be over, and the clock gives the shift.
-LONGEST_PERIOD = timedelta(hours=14)
+PERIOD_OVER_AFTER = timedelta(hours=14)
 YEARS = range(1970, 3000)
 NO_DATE = "No date is given. Remove the log, and upload it with its gaming day."
 ASK_FOR_DAY = "No date is given. Say which gaming day the log is for."
@@ -375,7 +375,7 @@ class LogContext:
         if played == self.timed(day):
             return self._some_time_on(table, day)
         before = [p for p in self._periods_about(table, day) if p.started_at <= moment]
-        if before and moment - before[-1].started_at < LONGEST_PERIOD:
+        if before and moment - before[-1].started_at < PERIOD_OVER_AFTER:
             return RoundTime(before[-1].shift.day.date, before[-1].shift, moment)
         return RoundTime(day, self._clock_shift(day, moment), moment)
 

@@ -13,7 +13,7 @@ OVERSEER = SignatureSlot("overseer", "Manager or surveillance", MANAGERS | {Role
 
 
 class DecisionType(RecordType):
-    """Its table and shift are in its body and not its header, so that no list of the pit's names it."""
+    """Its table and shift are in its body, not its header, which keeps it out of the pit's lists."""
 
     code = "audit_decision"
     title = "Audit decision"

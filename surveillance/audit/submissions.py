@@ -112,7 +112,7 @@ class SeparateFinding(Submission):
         return [(finding.pk, str(finding)) for finding in found.order_by("-pk")[:MOST_AT_ONCE]]
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        finding = logs.read_again(given["finding"])
+        finding = logs.require_earlier_reading(given["finding"])
         facts = [(str(each), _described(each)) for each in (*queries.earlier_readings(finding), finding)]
         return PageOptions(
             facts=[*facts, ("What happens", "Each is decided by itself. Managers can read why.")]

@@ -29,7 +29,7 @@ from surveillance.cards.models import (
 )
 from surveillance.cards.record_types import CardBookType, CardCheckType, DrawType, hold_if_unsound
 from surveillance.seals.numbers import parse_numbers
-from surveillance.seals.queries import where_to_reseal
+from surveillance.seals.queries import reseal_scope
 from tables.floor.models import Phase, Pit, Table
 from tables.floor.queries import current_scope, current_shift, pit_shift
 
@@ -233,7 +233,8 @@ def pouches_to_draw(table: Table) -> list[Pouch]:
         raise Refused(f"{table} has pouch {present}, and a draw stands. {advice}")
     if choice := queries.drawable(table):
         return choice
-    raise Refused(f"{table.pit} has no pouch of {table.packs} packs. Ask surveillance to issue one.")
+    packs = ngettext("%d pack", "%d packs", table.packs) % table.packs
+    raise Refused(f"{table.pit} has no pouch of {packs}. Ask surveillance to issue one.")
 
 
 @operation(PIT_DESK)
@@ -372,7 +373,7 @@ def _new_seal(pouch: Pouch, place: Place, typed: str) -> str | None:
 
 def _scope(table: Table, pouch: Pouch, occasion: Occasion) -> RecordScope:
     if occasion == Occasion.CLOSE:
-        return where_to_reseal(table, pouch.opened_by)
+        return reseal_scope(table, pouch.opened_by)
     check_day_is_open(current_shift(table))
     return current_scope(table)
 

@@ -7,7 +7,7 @@ from casino.records.models import Record, in_effect
 from casino.records.notices import LooseEnd
 from casino.refusals import Refused
 from surveillance.cards.models import CardCheck, Occasion, Place, Pouch, PouchLine, PouchSeal, Spares
-from surveillance.seals import queries
+from surveillance.seals.queries import last_used_shift
 from tables.floor.models import Phase, Pit, Table
 from tables.floor.queries import current_shift, pending_at
 
@@ -134,7 +134,7 @@ def loose_ends(day: Day) -> list[LooseEnd]:
 def left_out(pouch: Pouch) -> LooseEnd | None:
     """The loose end for a pouch that lies open at a closed table."""
     table, check = pouch.table, pouch.opened_by
-    if table is None or check is None or (shift := queries.last_used_shift(table, check)) is None:
+    if table is None or check is None or (shift := last_used_shift(table, check)) is None:
         return None
     text = f"The cards of pouch {pouch} were left unsealed at {table} while it was closed."
     subject = f"cards-out-{check.pk}-{table.period_id or 0}"

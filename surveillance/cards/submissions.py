@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.translation import ngettext
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -321,7 +322,7 @@ class CardCheckSubmission(TableCardsSubmission):
         occasions = queries.occasions(table, pouch)
         return PageOptions(
             facts=[
-                ("Pouch", f"{pouch}, {pouch.packs} packs"),
+                ("Pouch", f"{pouch}, {pouch.packs} {ngettext('pack', 'packs', pouch.packs)}"),
                 *([("Its seal should read", pouch.seal)] if pouch.seal else []),
                 (f"Spare packs in {table.pit}", str(queries.spare_packs(table.pit))),
             ],

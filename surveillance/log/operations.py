@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-from django.utils.text import Truncator
-
 from casino.house.models import Staff
 from casino.house.roles import MANAGERS, Role, only
 from casino.records import notices
@@ -15,9 +13,9 @@ from casino.records.record_types import check_readable
 from casino.refusals import Invalid
 from surveillance.log.models import WatchEntry
 from surveillance.log.record_types import WatchType
-from tables.floor import queries
 from tables.floor.models import Table
-from tables.logbook.operations import SUMMARY_LENGTH
+from tables.floor.queries import scope_at
+from tables.logbook.operations import shortened
 
 # The duty manager stands in when no surveillance is on duty.
 WATCHERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)
@@ -55,9 +53,8 @@ def write_note(
         account=account.strip(),
     )
     body.player, body.person = without_listing(player)
-    words = Truncator(" ".join(account.split())).chars(SUMMARY_LENGTH)
-    summary = f"{WatchEntry.Kind(kind).label}{f' at {table}' if table else ''}: {words}"
-    record = issue(ctx, WatchType, queries.scope_at(ctx, table), summary=summary, body=body)
+    summary = f"{WatchEntry.Kind(kind).label}{f' at {table}' if table else ''}: {shortened(account)}"
+    record = issue(ctx, WatchType, scope_at(ctx, table), summary=summary, body=body)
     if tell_manager:
         notices.alert("surveillance", f"From surveillance. {summary}", to=MANAGERS, record=record)
     return record

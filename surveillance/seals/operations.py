@@ -59,7 +59,7 @@ def record_seals(
     return issue(
         ctx,
         SealSetupType,
-        _where_now(table),
+        _scope_now(table),
         summary=f"{_count_in_words(found).capitalize()} on {table} at set-up",
         lines=[SealLine(number=number) for number in found],
         claim=_claim(table),
@@ -81,7 +81,7 @@ def place_seals(
     return issue(
         ctx,
         SealPlacingType,
-        queries.where_to_reseal(table, wheel.since if wheel else None),
+        queries.reseal_scope(table, wheel.since if wheel else None),
         summary=f"{_count_in_words(placed)} put on {table}",
         lines=[SealLine(number=number) for number in placed],
         claim=_claim(table),
@@ -201,7 +201,7 @@ def clear_hold(ctx: OperationContext, *, table: Table, reason: str, signer: Sign
     return issue(
         ctx,
         SealClearanceType,
-        _where_now(table),
+        _scope_now(table),
         summary=f"Hold on {table} cleared",
         body=SealClearance(cause=cause, held_for=wheel.held_for),
         reason=reason,
@@ -248,7 +248,7 @@ def _claim(table: Table) -> str:
     return f"seals-{table.pk}"
 
 
-def _where_now(table: Table) -> RecordScope:
+def _scope_now(table: Table) -> RecordScope:
     return current_scope(table) if table.pit.shift else RecordScope(None, table)
 
 

@@ -69,7 +69,7 @@ def check_sealable(table: Table) -> None:
         raise Refused(f"The wheel of {table} is already sealed. To change its seals, remove them first.")
 
 
-def where_to_reseal(table: Table, opened_by: Record | None) -> RecordScope:
+def reseal_scope(table: Table, opened_by: Record | None) -> RecordScope:
     """The shift in which the table closed, or the present one if it was unsealed later and never opened."""
     if table.pit.shift is None and table.period is None:
         return RecordScope(None, table)

@@ -12,7 +12,6 @@ from casino.house.roles import MANAGERS, Role
 from casino.records import journal, notices
 from casino.records.issuing import RecordScope, issue, require_reason
 from casino.records.models import Record
-from casino.records.notices import log_change
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules.roulette import Roulette
@@ -52,7 +51,7 @@ def add_wheel(
 @operation(KEEPERS, pin=Pin.RECENT)
 def rename_wheel(ctx: OperationContext, *, wheel: RouletteWheel, name: str) -> RouletteWheel:
     if name.strip() != wheel.name:
-        log_change(f"Wheel {wheel}", f"Renamed {name.strip()}.")
+        notices.log_change(f"Wheel {wheel}", f"Renamed {name.strip()}.")
         journal.put(wheel, name=_unused_name(name, wheel))
     return wheel
 
@@ -70,7 +69,7 @@ def move_wheel(ctx: OperationContext, *, wheel: RouletteWheel, table: Table | No
 def service_wheel(ctx: OperationContext, *, wheel: RouletteWheel, reason: str) -> RouletteWheel:
     """Its test starts afresh. Earlier spins stay in the register."""
     require_reason(reason)
-    logged = log_change(f"Wheel {wheel}", f"Serviced, so its test starts afresh: {reason}")
+    logged = notices.log_change(f"Wheel {wheel}", f"Serviced, so its test starts afresh: {reason}")
     LastCheck.objects.filter(wheel=wheel).delete()
     return journal.put(wheel, serviced_at=ctx.now, serviced_entry=logged.entry, alarm=None)
 
@@ -87,7 +86,9 @@ def redate_wheels(now: datetime) -> None:
             if (stay := queries.stays(wheel).first()) and stay.since > latest:
                 journal.add(Stay(wheel=wheel, table=stay.table, since=now))
             LastCheck.objects.filter(wheel=wheel).delete()
-            log_change(f"Wheel {wheel}", "The clock was put back. Its last service or move dates from now.")
+            notices.log_change(
+                f"Wheel {wheel}", "The clock was put back. Its last service or move dates from now."
+            )
 
 
 def _add_wheel(name: str, table: Table | None, pockets: int | None, *, now: datetime) -> RouletteWheel:
@@ -95,7 +96,7 @@ def _add_wheel(name: str, table: Table | None, pockets: int | None, *, now: date
     if pockets not in POCKETS:
         raise Invalid("A wheel has 37 or 38 pockets.", field="pockets")
     wheel = journal.add(RouletteWheel(name=_unused_name(name), pockets=pockets))
-    log_change(f"Wheel {wheel}", f"Added, with {pockets} pockets.")
+    notices.log_change(f"Wheel {wheel}", f"Added, with {pockets} pockets.")
     if table:
         _move(wheel, table, now)
     return wheel
@@ -111,7 +112,7 @@ def _move(wheel: RouletteWheel, table: Table | None, now: datetime) -> None:
     journal.put(wheel, table=table)
     journal.add(Stay(wheel=wheel, table=table, since=now))
     LastCheck.objects.filter(wheel=wheel).delete()
-    log_change(f"Wheel {wheel}", f"Put on {table}." if table else "Taken out of use.")
+    notices.log_change(f"Wheel {wheel}", f"Put on {table}." if table else "Taken out of use.")
 
 
 def _pockets_at(table: Table, now: datetime) -> int | None:

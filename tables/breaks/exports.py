@@ -21,9 +21,8 @@ def printout(schedule: Schedule) -> Printout:
     rows = [row for row in grid.by_staff if any(cell.badge.label for cell in row.cells)] or grid.by_staff
     count = len(rows) + len({row.group for row in rows})
     is_portrait = count * (LOWEST_ROW + 0.5) > LANDSCAPE_HEIGHT
-    height = max(
-        min((PORTRAIT_HEIGHT if is_portrait else LANDSCAPE_HEIGHT) / max(count, 1), TALLEST_ROW), LOWEST_ROW
-    )
+    room = PORTRAIT_HEIGHT if is_portrait else LANDSCAPE_HEIGHT
+    height = max(min(room / max(count, 1), TALLEST_ROW), LOWEST_ROW)
     width = ((190 if is_portrait else 259) - NAMES_WIDTH) / len(grid.slots)
     size = min(height * 2, width * 1.1, 8)
     context = {

@@ -127,7 +127,10 @@ def lock_cell(
 def apply_plan(
     ctx: OperationContext, *, wish: PlanOptions, basis: str = "", day: date | None = None, shift: str = ""
 ) -> Step:
-    """Plan the slots that are not over. Given the `basis` of a proposal, it applies that or nothing."""
+    """Plan the slots that are not over. Given the `basis` of a proposal, it applies that or nothing.
+
+    The keyword `wish` is hashed into submission keys, so it cannot be renamed.
+    """
     schedule = _begin(ctx, day, shift)
     proposal = proposals.propose(schedule, wish)
     if basis and basis != proposal.basis:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple, cast
 
 from django.db.models import Max, Min, Q, QuerySet, Sum
+from django.utils.text import get_text_list
 from django.utils.translation import ngettext
 
 from casino.house import rows
@@ -141,14 +142,14 @@ def in_play() -> dict[int, list[Marker]]:
     return dict(found)
 
 
-def marked_at(table: Table) -> list[Marking]:
+def markers_on(table: Table) -> list[Marking]:
     marked = Bank.objects.filter(table=table, in_play=True).select_related("marking")
     return sorted((cast(Marking, bank.marking) for bank in marked), key=lambda each: _ORDER[each.colour])
 
 
 def check_none_marked(table: Table) -> None:
-    if marked := marked_at(table):
-        each = " and ".join(f"{m.colour} at {table.currency.face(m.value)}" for m in marked)
+    if marked := markers_on(table):
+        each = get_text_list([f"{m.colour} at {table.currency.face(m.value)}" for m in marked], "and")
         them = ngettext("it", "them", len(marked))
         raise Refused(f"{table} cannot close with a colour still marked: {each}. Cash {them} in first.")
 
@@ -382,15 +383,6 @@ class Return:
 class ColoursInReport:
     short: tuple[Shortage, ...]
     returned: tuple[Return, ...]
-
-    @property
-    def paid_at_the_desk(self) -> dict[int, int]:
-        """By table id, in the table's currency."""
-        paid: Counter[int] = Counter()
-        for each in self.returned:
-            if each.at_the_desk:
-                paid[each.table_id] += each.paid
-        return dict(paid)
 
 
 def in_report(shifts: Iterable[Shift], *, as_of: int | None) -> ColoursInReport:

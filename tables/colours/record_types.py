@@ -72,7 +72,7 @@ class MarkUpType(ColourType):
         marking = body_of(record, Marking)
         if queries.is_after_the_close(record):
             if not queries.is_still_up(marking):
-                raise _moved_on(record, marking.colour)
+                raise _changed_since(record, marking.colour)
             banks.cancel_debts(record, None)
             return
         bank = _bank_to_undo(record, marking.colour, marking=record.pk, in_play=True)
@@ -148,9 +148,9 @@ def _name_payee_link(record: Record) -> SubmissionLink:
 NAMING_LINKS[RedemptionType.code] = _name_payee_link
 
 
-def _moved_on(record: Record, colour: str) -> Refused:
+def _changed_since(record: Record, colour: str) -> Refused:
     return Refused(
-        f"The {colour} at {record.table} has moved on since {record}. Void its later entries first."
+        f"The {colour} at {record.table} has changed since {record}. Void its later entries first."
     )
 
 
@@ -164,5 +164,5 @@ def _bank_to_undo(record: Record, colour: str, *, marking: int, in_play: bool) -
             "Pieces wrongly shown as short are returned as found, under Colours owed."
         )
     if (bank.marking_id, bank.in_play) != (marking, in_play):
-        raise _moved_on(record, colour)
+        raise _changed_since(record, colour)
     return bank

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Q
+from django.utils.text import get_text_list
 from rest_framework import serializers
 
 from casino.house.models import Staff
@@ -262,7 +263,7 @@ class RedeemSubmission(Submission):
             page.warnings += filter(None, [players.warning(debt.player)])
         alike = queries.owing(Q(table=table, colour=debt.colour))
         if others := sorted({other.latest.redeems_at for other in alike} - {debt.redeems_at}):
-            values = " and ".join(map(currency.face, others))
+            values = get_text_list([currency.face(value) for value in others], "and")
             page.warnings.append(f"Pieces of this colour are also owed at {values}. Check whose these are.")
         return page
 
@@ -392,5 +393,5 @@ def cash_in_offers(table: Table) -> list[SubmissionLink]:
             f"Cash in {marker.colour}",
             {"table": table.name, "colour": marker.colour, "marking": marker.pk},
         )
-        for marker in queries.marked_at(table)
+        for marker in queries.markers_on(table)
     ]

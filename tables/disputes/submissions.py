@@ -77,7 +77,6 @@ from tables.disputes.queries.cases import (
 from tables.disputes.record_types import ANSWERS_AT
 from tables.disputes.serializers import DisputeTimesSerializer, InspectorLimitSerializer
 from tables.floor import queries as floor
-from tables.floor.queries import period_choices
 from tables.floor.serializers import PeriodField, TableField
 
 
@@ -203,7 +202,7 @@ class DisputeSubmission(Submission):
             choices={
                 "kind": [(kind.value, kind.label) for kind in kinds_at(table.game)],
                 "player": floor.player_choices(table),
-                "period": period_choices(table),
+                "period": floor.period_choices(table),
             },
             folded={*SIDES, "video", "period"},
         )

@@ -126,7 +126,7 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
     """The payout check, by the rules when the dispute arose. What is saved there is cited in the case."""
     case = case_in_effect(get_case_or_404(pk).record)
 
-    def keep(saved: Record) -> str:
+    def cite(saved: Record) -> str:
         # A save that is sent twice returns the same check, so this key cites it only once.
         write_up(
             OperationContext(staff_of(request), f"cite-{saved.pk}"), dispute=case.record, payout_check=saved
@@ -134,7 +134,7 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
         return case.get_absolute_url()
 
     purpose = payouts.Purpose(
-        f"{case}: {case.kind.label.lower()}", case.get_absolute_url(), case.dealer, keep, case.arose_at
+        f"{case}: {case.kind.label.lower()}", case.get_absolute_url(), case.dealer, cite, case.arose_at
     )
     return payouts.respond(request, case.table, purpose)
 

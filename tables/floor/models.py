@@ -30,7 +30,7 @@ IN_PLAY = (Phase.OPEN, Phase.COUNTING, Phase.CLOSING)
 
 
 class Pit(State):
-    """Its name never changes. Only people move its shift on."""
+    """Its name never changes. Its shift changes when someone hands over, never by the clock."""
 
     name = models.CharField(max_length=30, unique=True)
     active = models.BooleanField(default=True)

@@ -165,7 +165,7 @@ def _issue_incident(
     slot: SignatureSlot = REPORTER,
 ) -> Record:
     body.pit = table.pit if table else body.pit
-    words = _shortened(body.quote)
+    words = shortened(body.quote)
     record = issue(
         ctx,
         record_type,
@@ -206,7 +206,7 @@ def write_message(
         ctx,
         MessageType,
         floor.scope_at(ctx, pit=pit),
-        summary=f"{pit}: {_shortened(text)}",
+        summary=f"{pit}: {shortened(text)}",
         body=Message(pit=pit, text=text, to_role=to_role, to_staff=to_staff),
     )
     if to_role or to_staff:
@@ -236,7 +236,7 @@ def deal_with(ctx: OperationContext, *, message: Record, note: str = "") -> Reco
         ctx,
         MessageDoneType,
         floor.scope_at(ctx, pit=written.pit),
-        summary=f"{message} is dealt with{f': {_shortened(note)}' if note.strip() else ''}",
+        summary=f"{message} is dealt with{f': {shortened(note)}' if note.strip() else ''}",
         body=MessageDone(message=message, note=note.strip()),
     )
 
@@ -252,5 +252,6 @@ def check_open(message: Record) -> Message:
     return written
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
+    """On one line, and short enough for a record's summary."""
     return Truncator(" ".join(text.split())).chars(SUMMARY_LENGTH)

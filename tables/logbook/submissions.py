@@ -14,7 +14,6 @@ from tables.floor.submissions import staff_at
 from tables.logbook import operations, queries
 from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, errors_at
 from tables.logbook.models import MAX_ACCOUNT
-from tables.logbook.operations import check_cards, check_open, check_wheel
 from tables.logbook.record_types import OBSERVER
 
 ADDRESSEES = [(role.value, role.label) for role in Role if role in WORKERS]
@@ -79,7 +78,7 @@ class NoSpinSubmission(Submission):
         return _tables(has_wheel=True)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        check_wheel(given["table"])
+        operations.check_wheel(given["table"])
         causes = [Proposal(cause.label, {"cause": cause.value}) for cause in Cause]
         return PageOptions(initial=staff_at(given["table"]), proposals=causes)
 
@@ -104,7 +103,7 @@ class ReshuffleSubmission(Submission):
         return _tables(packs__gt=0)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        check_cards(given["table"])
+        operations.check_cards(given["table"])
         return PageOptions(
             facts=[("Who may grant it", "Only the pit boss, never the dealer or the inspector")]
         )
@@ -169,5 +168,5 @@ class MessageDoneSubmission(Submission):
         return [(message.pk, message.record.summary) for message in waiting]
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        message = check_open(given["message"])
+        message = operations.check_open(given["message"])
         return PageOptions(facts=[(f"From {message.record.author_name}", message.text)])

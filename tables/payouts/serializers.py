@@ -1,4 +1,4 @@
-"""The API's shapes for a round, its answer, a game and a table's dated rules."""
+"""A round, its answer, a game and a table's dated rules, as the API takes and gives them."""
 
 import json
 from collections.abc import Mapping

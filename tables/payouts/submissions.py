@@ -57,12 +57,12 @@ class SaveRoundSubmission(Submission):
 
 
 def read_round(
-    shape: type[serializers.Serializer], sent: QueryDict, rules: RulesInForce, /, **more: Any
+    serializer_class: type[serializers.Serializer], sent: QueryDict, rules: RulesInForce, /, **more: Any
 ) -> dict[str, Any]:
     data = {"table": rules.row.table.name, "bets": _bets(sent, rules), **more}
     data |= {name: sent[name] for name in _TEXTS if sent.get(name)}
     data |= {name: _amount(text, rules, name) for name in _AMOUNTS if (text := sent.get(name, "").strip())}
-    given = shape(data=data)
+    given = serializer_class(data=data)
     if not given.is_valid():
         name, detail = next(iter(given.errors.items()))
         words = error_text(detail)

@@ -53,7 +53,7 @@ class Purpose:
     back: str
     dealer: Staff | None
     # Called with the saved round. Returns the URL to go on to.
-    keep: Callable[[Record], str]
+    on_saved: Callable[[Record], str]
     # When the round was played, which decides the rules.
     at: datetime | None = None
 
@@ -86,7 +86,7 @@ def _reply(request: HttpRequest, rules: RulesInForce, purpose: Purpose | None) -
         record = SaveRoundSubmission().submit_page(
             sent, rules, by=staff_of(request), at=purpose.at if purpose else None
         )
-        onward = {"go": purpose.keep(record)} if purpose else {}
+        onward = {"go": purpose.on_saved(record)} if purpose else {}
         return {"record": str(record), "url": record.get_absolute_url(), **onward}
     answer = rounds.check(rules, round_of(submissions.read_round(PlayedRound, sent, rules)))
     html = render_to_string("payouts/answer.html", _answer_context(answer))

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import ngettext
 
 from casino.house.kinds import Evidence, MoneyField, State, Working
 from casino.house.models import Currency, Player, long_date
@@ -190,11 +191,11 @@ class Thresholds(Evidence):
 
     @property
     def in_words(self) -> str:
-        face = self.currency.face
+        face, days = self.currency.face, self.days_to_file
         parts = [
             f"Logged from {face(self.log_from)}" if self.log_from else "All cash is logged",
             "nothing is flagged" if self.flag_above is None else f"flagged above {face(self.flag_above)}",
-            "" if self.days_to_file is None else f"{self.days_to_file} days to file",
+            "" if days is None else ngettext("%d day to file", "%d days to file", days) % days,
             "" if self.large_from is None else f"a large player from {face(self.large_from)}",
         ]
         return f"{'; '.join(filter(None, parts))}."

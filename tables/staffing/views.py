@@ -13,6 +13,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.views.decorators.http import require_http_methods, require_safe
@@ -257,7 +258,8 @@ def rota_import_page(request: HttpRequest) -> HttpResponse:
         rows = [(row, list(map(cell, row.letters, new))) for row, new in found.rows if new != row.letters]
         return _month_context(found.month, calendar) | {"rows_changed": rows}
 
-    return preview_page(request, ImportRota(), f"{request.path}?month={month:%Y-%m}", changes)
+    here = reverse("rota-import", query={"month": f"{month:%Y-%m}"})
+    return preview_page(request, ImportRota(), here, changes)
 
 
 @allow(ROTA_READERS)

@@ -91,10 +91,10 @@ def test_the_report_is_fixed_at_its_entry_and_sets_apart_what_the_desk_paid(pit,
         ("Red", 4, 3, 5_00),
         ("Blue", 7, 0, 7_00),
     ]
-    assert report.paid_at_the_desk == {wheel.table.pk: 10_00}
+    assert [(r.table_id, r.paid) for r in report.returned if r.at_the_desk] == [(wheel.table.pk, 10_00)]
     report = queries.in_report(shifts, as_of=journal.head().entry)
     assert [(s.colour, s.owed) for s in report.short] == [("Red", 15_00), ("Pink", 1_00)]
-    assert (report.paid_at_the_desk, [each.paid for each in report.returned]) == ({}, [5_00])
+    assert [(each.at_the_desk, each.paid) for each in report.returned] == [(False, 5_00)]
     assert queries.in_report(shifts[1:], as_of=None).short == ()
 
 

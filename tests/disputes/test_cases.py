@@ -21,7 +21,6 @@ from tables.disputes.queries.reports import dossier_of
 from tables.floor.models import Game
 from tables.floor.operations import add_posting
 from tables.players.queries.activity import in_report
-from tables.players.queries.cash import due_count
 from tests.api.caller import signed_in
 from tests.disputes.desk import BOTH
 from tests.pages.posting import visit
@@ -356,7 +355,7 @@ def test_that_cash_follows_whoever_is_named_afterwards_but_not_in_a_finished_rep
         entries.append(journal.head().entry)
         assert (book.log(), book.due()) == ({name: (0, 11_000, True)}, [(name, DAY)])
     pit.void(named)
-    assert (book.due(), due_count()) == ([("Ana", DAY)], 1)
+    assert (book.due(), book.due_flags()) == ([("Ana", DAY)], 1)
     reported = [[row.person.name for row in in_report([dispute.shift], as_of=at)] for at in entries]
     assert reported == [["Nobody named"], ["Ana"], ["Lee"]]
     assert verify().findings == []

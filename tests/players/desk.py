@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from casino.house.models import Currency, Player
 from casino.records.models import Notice
+from tables.players.models import Flag
 from tables.players.operations import bars, book, cash, play
 from tables.players.queries.cash import cash_days, reports_due
 from tables.players.queries.play import plays
@@ -82,6 +83,9 @@ class Desk:
             for row in cash_days(Q(cash_day=day))
             if row.logged
         }
+
+    def due_flags(self):
+        return Flag.objects.filter(is_due=True).count()
 
     def due(self):
         return [(row.person.name, row.day) for row in reports_due()]

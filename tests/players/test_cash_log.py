@@ -12,7 +12,7 @@ from casino.refusals import Invalid, Refused
 from tables.floor import operations as floor
 from tables.players.operations import cash
 from tables.players.queries import activity
-from tables.players.queries.cash import due_count, reports_due
+from tables.players.queries.cash import reports_due
 from tests.api.caller import Caller
 from tests.pages.posting import visit
 from tests.pit import DAY, ZONE
@@ -133,7 +133,7 @@ def test_striking_out_or_correcting_lowers_the_flag(pit, desk, wong):
     pit.void(desk.buy(wong, "AR1", 11_000))
     paid = desk.cash_out(wong, 12_000)
     desk.cash_out(wong, 1200, replaces=paid, reason="One nought too many")
-    assert (desk.log(), desk.due(), due_count()) == ({}, [], 0)
+    assert (desk.log(), desk.due(), desk.due_flags()) == ({}, [], 0)
     assert [n.text.partition(",")[0] for n in desk.alerts("cash_flag_lowered")] == [
         "Wong is no longer flagged in USD for 14 March 2026"
     ] * 2
@@ -205,5 +205,5 @@ def test_the_reports_due_match_a_plain_count_whatever_is_voided_merged_and_parte
             totals[main(player).name, way] = totals.get((main(player).name, way), 0) + cash_sum
         expected = {name for (name, _), total in totals.items() if total > 10_000}
         assert {name for name, _ in desk.due()} == expected
-        assert due_count() == len(expected)
+        assert desk.due_flags() == len(expected)
     assert verify().findings == []

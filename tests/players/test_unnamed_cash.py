@@ -7,7 +7,7 @@ from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Refused
 from tables.colours.operations import debts
-from tables.players.queries import activity, cash
+from tables.players.queries import activity
 from tests.api.caller import Caller
 from tests.colours.wheel import Wheel
 from tests.disputes.desk import Desk as Disputes
@@ -37,7 +37,7 @@ def test_fifteen_thousand_with_nobody_named_alerts_and_is_due_until_a_player_is_
     (alert,) = desk.alerts("unnamed_cash")
     assert "USD 15,000.00 cash in at AR1" in alert.text
     assert alert.addressees >= {"pit_boss", "duty_manager"}
-    assert (desk.log(), desk.due(), cash.due_count()) == ({NOBODY: (15_000, 0, True)}, [(NOBODY, DAY)], 1)
+    assert (desk.log(), desk.due(), desk.due_flags()) == ({NOBODY: (15_000, 0, True)}, [(NOBODY, DAY)], 1)
     (row,) = Caller().rows("101", "reports-due")
     assert (row["unnamed"], row["cash_in"], row["records"]) == (True, "15000.00", [click.pk])
     assert NOBODY in Caller().client("101").get(f"/api/v1/cash-log.csv?day={DAY}").content.decode()
@@ -48,7 +48,7 @@ def test_fifteen_thousand_with_nobody_named_alerts_and_is_due_until_a_player_is_
     visit("101", naming_link()).send(player=wong.pk, reason="Seen on the tape")
     assert desk.due() == [(NOBODY, DAY)], "not until a manager and a witness have signed"
     pit.finish(click.replacements.get())
-    assert (desk.log(), desk.due(), cash.due_count()) == ({"Wong": (15_000, 0, True)}, [("Wong", DAY)], 1)
+    assert (desk.log(), desk.due(), desk.due_flags()) == ({"Wong": (15_000, 0, True)}, [("Wong", DAY)], 1)
     assert [len(desk.alerts(kind)) for kind in ("unnamed_cash", "cash_flag", "cash_flag_lowered")] == [
         1,
         0,
@@ -82,7 +82,7 @@ def test_a_corrected_click_is_the_same_cash_and_striking_it_out_tells_the_manage
     assert (desk.log(), desk.due()) == ({NOBODY: (16_000, 0, True)}, [(NOBODY, DAY)])
     assert (len(desk.alerts("unnamed_cash")), desk.alerts("cash_flag_lowered")) == (1, [])
     pit.void(second)
-    assert (desk.due(), cash.due_count(), len(desk.alerts("cash_flag_lowered"))) == ([], 0, 1)
+    assert (desk.due(), desk.due_flags(), len(desk.alerts("cash_flag_lowered"))) == ([], 0, 1)
 
 
 def test_a_corrected_buy_in_by_a_barred_player_alerts_nobody_again(pit, desk, wong):

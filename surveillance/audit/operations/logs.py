@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils.translation import ngettext
 
 from casino.celery import queue
 from casino.house.models import Day, long_date
@@ -23,7 +24,7 @@ from surveillance.audit.record_types import DecisionType
 # The duty manager stands in when no surveillance is on duty.
 DECIDERS = only(Role.SURVEILLANCE, Role.DUTY_MANAGER)
 MOST_AT_ONCE = 50
-# Each is sent with `log`, before that changes, for the folders that take something from an audited log.
+# Each is sent with `log`, before that changes, for the procedures that take something from an audited log.
 pre_audit_again = Signal()
 pre_remove_log = Signal()
 
@@ -93,7 +94,8 @@ def confirm(
     new = [finding for finding, record in zip(chosen, records, strict=True) if not record.replaces]
     errors = Counter(finding.day for finding in new if finding.day)
     for day in Day.objects.filter(date__in=errors, signed_off__isnull=False):
-        many = f"{errors[day.date]} payout errors" if errors[day.date] > 1 else "A payout error"
+        count = errors[day.date]
+        many = ngettext("A payout error", "{count} payout errors", count).format(count=count)
         text = f"{many} of {day}, confirmed after its sign-off: see the managers' edition of its report."
         notices.alert("payout_error", text, to=MANAGERS)
     return records
@@ -169,12 +171,12 @@ def _decide(
 def separate_finding(ctx: OperationContext, *, finding: Finding, reason: str) -> None:
     """For a row that was taken for an earlier log's bet. A correct one is then no finding."""
     require_reason(reason)
-    finding = read_again(finding)
+    finding = require_earlier_reading(finding)
     notices.log_change(f"Round log {finding.log_id}", f"{finding} is no bet of an earlier log: {reason}")
     readings.separate(finding)
 
 
-def read_again(finding: Finding) -> Finding:
+def require_earlier_reading(finding: Finding) -> Finding:
     """Reloads it, and refuses it unless an earlier log has its bet."""
     found = Finding.objects.filter(queries.has_earlier_reading(), pk=finding.pk).select_related("log").first()
     if found is None:

@@ -165,9 +165,8 @@ def _set_statuses(readings: Sequence[Finding]) -> None:
         decision for decision in decisions.values() if decision.outcome == Decision.Outcome.CONFIRMED
     ]
     for finding in readings:
-        if (decision := decisions.get(finding.decision_id or 0)) is None or _changes_figures(
-            finding, decision
-        ):
+        decision = decisions.get(finding.decision_id or 0)
+        if decision is None or _changes_figures(finding, decision):
             finding.decision_id = None
     at = _last_change(readings, doubled=len(confirmed) > 1)
     earlier, latest, repeats = readings[:at], readings[at], readings[at + 1 :]

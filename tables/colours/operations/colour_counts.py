@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.utils.text import get_text_list
+
 from casino.house import rows
 from casino.records import journal, notices
 from casino.records.models import Record
@@ -23,7 +25,8 @@ def lines_for(table: Table, counted: Counted | None) -> list[ColourCount]:
     for colour in counted:
         colour_set = queries.check_colour(table, colour, field="colours")
     if blank := [colour for colour in colour_set.colours if colour not in counted]:
-        raise Invalid(f"Give a figure for the {' and the '.join(blank)}. If none, enter 0.", field="colours")
+        named = get_text_list([f"the {colour}" for colour in blank], "and")
+        raise Invalid(f"Give a figure for {named}. If none, enter 0.", field="colours")
     for colour, pieces in counted.items():
         if not 0 <= pieces <= 2 * colour_set.par:
             raise Invalid(f"Count the {colour} again: par is {colour_set.par}.", field="colours")

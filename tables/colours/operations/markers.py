@@ -210,7 +210,7 @@ def _settle(
     short: int,
     high: bool,
 ) -> None:
-    """Owe for the pieces that were short, and tell the pit boss of a shortage or a high value."""
+    """Record a debt for any pieces short, and tell the pit boss of a shortage or a high value."""
     if short and not (close and queries.close_counted_colours(close)):
         banks.add_missing(bank, short)
         banks.add_debt(record, terms, bank.colour, pieces=short, value=marker.value, player=marker.player)

@@ -247,10 +247,6 @@ def due_for(staff: Staff) -> list[CashDay]:
     return reports_due() if sees_tables(staff) else []
 
 
-def due_count() -> int:
-    return Flag.objects.filter(is_due=True).count()
-
-
 def first_due_for(player: Player) -> date | None:
     due = Flag.objects.filter(player=player.main_id, is_due=True).order_by("cash_day")
     return due.values_list("cash_day", flat=True).first()

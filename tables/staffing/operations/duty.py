@@ -6,6 +6,7 @@ from typing import Any
 from casino.house.models import Staff, long_date
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records import journal
+from casino.records.issuing import require_reason
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from tables.staffing.models import Duty, DutyNote
@@ -212,8 +213,7 @@ def _note(ctx: OperationContext, duty: Duty, text: str, reason: str = "", **chan
 def _require_correctable(duty: Duty, reason: str) -> None:
     if duty.status == Status.VOID:
         raise Refused("That has been struck out.")
-    if not reason.strip():
-        raise Invalid("Give a reason.", field="reason")
+    require_reason(reason)
 
 
 def _require_no_overlap(duty: Duty, start: datetime, end: datetime, *, field: str) -> None:

@@ -10,6 +10,7 @@ from casino.house.models import Staff, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, PIT_LEADERS, PIT_STAFF
 from casino.records import journal, notices, players
+from casino.records.issuing import require_reason
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from tables.floor.models import Game, Table
@@ -118,8 +119,7 @@ def withdraw_connection(ctx: OperationContext, *, connection: Connection, reason
         raise Refused("That has already been withdrawn.")
     if connection.staff_id == ctx.by.pk:
         raise Refused("Another manager has to withdraw a declaration of your own.")
-    if not reason.strip():
-        raise Invalid("Give a reason.", field="reason")
+    require_reason(reason)
     notices.log_change(connection.staff, f"Declaration of {connection.player} withdrawn: {reason.strip()}")
     return journal.put(connection, active=False)
 
