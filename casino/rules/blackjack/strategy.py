@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations, combinations_with_replacement
-from math import perm, prod
-from operator import itemgetter
+from itertools import combinations, combinations_with_replacement, compress
+from math import comb, perm, prod
+from operator import itemgetter, mul
 from typing import NamedTuple
 
 from casino.rules.blackjack.game import MAX_HANDS, Blackjack
@@ -18,6 +18,10 @@ BLACKJACK, TOO_MANY = 5, 6
 LONGEST = 14
 # Chances are enumerated for up to this many of the player's cards, and extrapolated beyond.
 ENUMERATED = 2
+# Inclusion and exclusion: the sign of each term of an extrapolation, from the fewest cards to the most.
+_SIGNS = [
+    (-1.0) ** (ENUMERATED - size) for size in range(ENUMERATED + 1) for _ in range(comb(ENUMERATED + 1, size))
+]
 Cards = tuple[int, ...]  # Values in rising order, an ace being 1.
 
 
@@ -80,14 +84,10 @@ class Dealer:
     def _extrapolate(self, seen: Cards) -> list[float]:
         """Allows for each card and each pair of cards, and takes the joint effect of three to be nil."""
         rest, last = seen[: -ENUMERATED - 1], seen[-ENUMERATED - 1 :]
-        chances = [0.0] * len(FINALS)
-        for size in range(ENUMERATED + 1):
-            sign = (-1) ** (ENUMERATED - size)
-            for some in combinations(last, size):
-                chances = [
-                    so_far + sign * p for so_far, p in zip(chances, self.finals(rest + some), strict=True)
-                ]
-        return chances
+        terms = [
+            self.finals(rest + some) for size in range(ENUMERATED + 1) for some in combinations(last, size)
+        ]
+        return [sum(map(mul, _SIGNS, chances)) for chances in zip(*terms, strict=True)]
 
 
 def dealer_totals(game: Blackjack, up: int) -> dict[str, float]:
@@ -132,6 +132,7 @@ class Player:
             self.starts[count(cards)].append((chance * len(set(cards)), cards))
         self._actions: dict[tuple[tuple[int, bool], bool], str] = {}
         self._worths: dict[tuple[str, Cards, Cards], Worth] = {}
+        self._gains = [self.results(total) for total in range(22)]
 
     def draws(self, seen: Cards) -> Iterator[tuple[int, float]]:
         left = shoe(self.game.decks, (self.up, *seen))
@@ -175,7 +176,7 @@ class Player:
         return self._worths[key]
 
     def _work_out(self, action: str, cards: Cards, aside: Cards) -> Worth:
-        seen = tuple(sorted(cards + aside))
+        seen = tuple(sorted(cards + aside)) if aside else cards
         if action == STAND:
             return self._stand(count(cards)[0], seen)
         drawn = [(chance, with_card(cards, value)) for value, chance in self.draws(seen)]
@@ -188,8 +189,8 @@ class Player:
         if total > 21:
             played = 1 - self.dealer_blackjack(seen) if self.game.hole_card else 1
             return Worth(-played, played)
-        outcomes = list(zip(self.dealer.finals(seen), self.results(total), strict=True))
-        return Worth(sum(p * gain for p, gain in outcomes), sum(p for p, gain in outcomes if gain))
+        chances, gains = self.dealer.finals(seen), self._gains[total]
+        return Worth(sum(map(mul, chances, gains)), sum(compress(chances, gains)))
 
 
 def split_once(player: Player, value: int, hands: int = 2) -> float:
