@@ -123,7 +123,6 @@ def _findings(replay: Replay, printed: tuple[int, str] | None) -> Iterator[str]:
 def _stored(model: type[Model]) -> Iterator[Columns]:
     """Rows read without the ORM's conversions, which fail on some of what a forger could store."""
     fields = model._meta.concrete_fields
-    converters = [connection.ops.get_db_converters(f.get_col(model._meta.db_table)) for f in fields]
     # SQLite's driver converts by declared type unless a column is part of an expression.
     prefix = "+" if connection.vendor == "sqlite" else ""
     names = ", ".join(f'{prefix}"{f.column}"' for f in fields)
@@ -131,8 +130,15 @@ def _stored(model: type[Model]) -> Iterator[Columns]:
     with connection.chunked_cursor() as cursor:
         cursor.execute(f'SELECT {names} FROM "{model._meta.db_table}" ORDER BY "{model._meta.pk.column}"')
         while batch := cursor.fetchmany(2 if holds_files else 500):
+            # Not before the loop: many tables are empty, and these take longer to find than the query.
+            converters = _converters(model)
             for row in batch:
-                yield {str(f.column): _plain(v, c) for f, v, c in zip(fields, row, converters, strict=True)}
+                yield {name: _plain(v, own) for (name, own), v in zip(converters, row, strict=True)}
+
+
+def _converters(model: type[Model]) -> list[tuple[str, list[Any]]]:
+    meta, of = model._meta, connection.ops.get_db_converters
+    return [(str(field.column), of(field.get_col(meta.db_table))) for field in meta.concrete_fields]
 
 
 def _plain(value: Any, converters: list[Any]) -> Any:
