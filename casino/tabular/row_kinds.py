@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from enum import Enum
+from functools import lru_cache
 
 from casino.tabular.currencies import named_in
 from casino.tabular.header import Header
@@ -20,7 +21,7 @@ _STEMS = ("tota", "итог", "всего", "计", "計")
 _PATTERNS = (re.compile("s(?:um|ult|amt)"), re.compile(r"all(?<!\wall)\b"))
 # Words, and not a whole row that another separator would cut.
 _NOTE = re.compile(r"(?!#)(?=.*[^\W\d]{2})[^,;\t|]*(?:,[^,;\t|]*){0,2}", re.S)
-_MOST_KEPT = 50_000
+_MOST_KEPT, _CELLS_KEPT = 50_000, 1_024
 # A row's number, its amounts packed into one figure, and its label: None if it is surely no sum.
 Figures = tuple[int, int, str | None]
 
@@ -40,22 +41,30 @@ class RowKinds:
     def __init__(self, header: Header) -> None:
         self.header, self.layout, self.at, self.width = header, header.layout, header.at, len(header.cells)
         self.amount_columns = {name: self.at[name] for name in self.layout.amounts if name in self.at}
+        self._headings = list(map(bare, header.cells))
+        # The cells of a long file repeat, and these are asked of every row.
+        self._bare = lru_cache(_CELLS_KEPT)(bare)
+        self._is_label = lru_cache(_CELLS_KEPT)(LABEL.fullmatch)
+        self._mentions_total = lru_cache(_CELLS_KEPT)(MENTION.fullmatch)
 
     def row(self, record: RawRow) -> SheetRow:
         _, number, cells = record
-        known = getattr(cells, "__dict__", {}) | {"number": number, "at": self.at}
-        return SheetRow([*map(tidy, cells), *[""] * (self.width - len(cells))], **known)
+        row = SheetRow(map(tidy, cells), **getattr(cells, "__dict__", {}))
+        row += [""] * (self.width - len(cells))
+        row.number, row.at = number, self.at
+        return row
 
     def why_left_out(self, row: SheetRow) -> Reason | None:
         """Why it is left out, whatever the user chooses."""
         if row.number < self.header.row:
             return Reason.ABOVE_HEADER
-        if all(bare(row[at]) == bare(self.header.cells[at]) != "" for at in self.at.values()):
+        if all(self._bare(row[at]) == self._headings[at] != "" for at in self.at.values()):
             return Reason.HEADER_AGAIN
-        filled = {cell for at, cell in enumerate(row) if cell and at not in self.header.ignored}
-        real = {row.get(name) for name, test in self.layout.real.items() if test(row.get(name))}
+        ignored = self.header.ignored
+        filled = {cell for at, cell in enumerate(row) if cell and at not in ignored}
+        real = {cell for name, test in self.layout.real.items() if test(cell := row.get(name))}
         labels = {*map(row.get, self.layout.labels)} - real if real or self.is_whole(row) else filled
-        if any(map(LABEL.fullmatch, filled)) or any(map(MENTION.fullmatch, labels)):
+        if any(map(self._is_label, filled)) or any(map(self._mentions_total, labels)):
             return Reason.TOTALS
         # Where one cell can be a whole row, as a rota's name can, words alone are no note.
         takes_more = len(self.layout.needs[0]) > 1 or self.amount_columns
@@ -75,14 +84,14 @@ class RowKinds:
         return SheetRow((cell * (at in self.at.values()) for at, cell in enumerate(row)), **vars(row))
 
     def may_be_a_sum(self, row: SheetRow) -> bool:
-        is_in_doubt = not self.is_real(row) or any(map(MENTION.fullmatch, row))
+        is_in_doubt = not self.is_real(row) or any(map(self._mentions_total, row))
         return is_in_doubt and any(map(row.get, self.amount_columns))
 
     def is_another_header(self, row: SheetRow) -> bool:
         if not self.layout.amounts or self.is_real(row):
             return False
-        own = {name: heading for name, at in self.at.items() if (heading := bare(self.header.cells[at]))}
-        is_header = any({*map(own.get, needed)} <= {*map(bare, row)} for needed in self.layout.needs)
+        own = {name: heading for name, at in self.at.items() if (heading := self._headings[at])}
+        is_header = any({*map(own.get, needed)} <= {*map(self._bare, row)} for needed in self.layout.needs)
         return is_header and any(bare(row.get(name)) != heading for name, heading in own.items())
 
     def has_subheadings(self, row: SheetRow) -> bool:
