@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import chain, product, repeat
-from typing import Any
+from typing import Any, TextIO
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
@@ -168,22 +168,19 @@ def _marks(content: bytes) -> dict[str, Marks]:
     return {}
 
 
-def main(
-    workbook_memory_bytes: int,
+def write_sheets(
+    content: bytes,
+    out: TextIO,
+    *,
     workbook_cells: int,
     unpacked_bytes: int,
     line_length: int,
     lines: int,
     **_: int,
 ) -> int:
+    """Returns the exit status."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (workbook_memory_bytes, workbook_memory_bytes))
-    content = sys.stdin.buffer.read()
     parts = ZipFile(io.BytesIO(content)).infolist() if content.startswith(b"PK") else []
     if sum(part.file_size for part in parts) > unpacked_bytes:
         return TOO_LARGE
@@ -191,7 +188,7 @@ def main(
     for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
         is_hidden = about.visible != SheetVisibleEnum.Visible
         if is_hidden or not (sheet := book.get_sheet_by_name(about.name)).end:
-            print(json.dumps([about.name, 0, is_hidden, False]))
+            print(json.dumps([about.name, 0, is_hidden, False]), file=out)
             continue
         # Marks are slow to read, so a sheet that is too large without them gets none.
         known = _marks(content) if (sheet.end[0] + 1) * (sheet.end[1] + 1) <= workbook_cells else {}
@@ -199,7 +196,7 @@ def main(
         height, width = (max(places) + 1 for places in zip(sheet.end, *marks.errors, strict=True))
         if (workbook_cells := workbook_cells - height * width) < 0:
             return TOO_LARGE
-        print(json.dumps([about.name, height, False, about.name not in known]))
+        print(json.dumps([about.name, height, False, about.name not in known]), file=out)
         if height > lines:
             # The caller refuses it by that title.
             break
@@ -207,10 +204,19 @@ def main(
         # Rows come from the top of the sheet, but columns only from the first that is used.
         values = ([""] * (sheet.end[1] + 1 - len(row)) + row for row in sheet.iter_rows())
         for row in _rows(values, marks, height, width):
-            unpacked_bytes -= sys.stdout.write(json.dumps(row) + "\n")
+            unpacked_bytes -= out.write(json.dumps(row) + "\n")
             if unpacked_bytes < 0 or sum(map(len, set(row[0]))) > line_length + width:
                 return TOO_LARGE
     return 0
+
+
+def main(workbook_memory_bytes: int, **bounds: int) -> int:
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (workbook_memory_bytes, workbook_memory_bytes))
+    return write_sheets(sys.stdin.buffer.read(), sys.stdout, **bounds)
 
 
 if __name__ == "__main__":

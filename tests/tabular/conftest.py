@@ -1,6 +1,10 @@
+import io
+from dataclasses import asdict
+
 import pytest
 
 from casino.house.roles import Role
+from casino.tabular import unpack, workbooks
 from surveillance.wheels.operations import add_wheel
 from tests.api.caller import Caller
 from tests.copies import built_once
@@ -26,3 +30,16 @@ def house(db):
 @pytest.fixture
 def api(house):
     return Caller()
+
+
+@pytest.fixture
+def unpacked_here(monkeypatch):
+    """Workbooks are unpacked by the same code, but in this process. Starting one takes ten times as long."""
+
+    def unpack_here(file, target, bounds):
+        file.seek(0)
+        text = io.StringIO()
+        assert unpack.write_sheets(file.read(), text, **asdict(bounds)) == 0
+        target.write(text.getvalue().encode())
+
+    monkeypatch.setattr(workbooks, "_unpack", unpack_here)

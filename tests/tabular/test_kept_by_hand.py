@@ -8,8 +8,8 @@ import pytest
 from casino.rounds import Audit
 from tests.rounds.logs import rules
 from tests.tabular.files import Sheet, saved
+from tests.tabular.kinds import assert_clean, readers, with_money
 from tests.tabular.readers import LOG, RESULTS, ROTA, SPINS
-from tests.tabular.test_kinds import assert_clean, readers, with_money
 
 HEADER = ["Date", "Table", "Drop", "Win"]
 

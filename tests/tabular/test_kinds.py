@@ -10,29 +10,18 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.tabular.files import ABOVE, FORMATS, LEFT, UNCALCULATED, WORKBOOKS, Formatted, Hidden, Sheet, saved
-from tests.tabular.readers import IVAN, LOG, READERS, RESULTS, ROTA, SPELLINGS, SPINS, STAFF, TALLY, spelt
+from tests.tabular.files import ABOVE, FORMATS, LEFT, UNCALCULATED, Hidden, Sheet, saved
+from tests.tabular.kinds import (
+    assert_clean,
+    assert_refused,
+    every_workbook,
+    readers,
+    with_amounts,
+    with_money,
+)
+from tests.tabular.readers import IVAN, LOG, RESULTS, ROTA, SPELLINGS, SPINS, STAFF, spelt
 
-pytestmark = pytest.mark.slow
-
-
-def readers(*some):
-    return pytest.mark.parametrize("reader", some or READERS, ids=str)
-
-
-every_workbook = pytest.mark.parametrize("kind", WORKBOOKS)
-with_amounts, with_money = readers(LOG, TALLY, RESULTS), readers(LOG, RESULTS)
-
-
-def assert_clean(found, reader, rows=None):
-    assert (found.said, found.ready, found.rows) == ("", True, reader.meaning(rows))
-
-
-def assert_refused(found, reader, row, *words):
-    """That row alone. A log goes ahead without it, and has it as a finding."""
-    assert all(word in found.said for word in words), found.said
-    assert (found.file["refused"], found.ready) == (1, reader is LOG)
-    assert found.rows == reader.meaning(reader.rows[: row - 2] + reader.rows[row - 1 :])
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unpacked_here")]
 
 
 @readers()
@@ -62,206 +51,6 @@ def test_unquoted_thousands_are_refused_even_where_they_spill_into_a_spare_colum
     )
     rows[2][at : at + 1] = [11, 250]
     assert_refused(reader.read(api, rows), reader, 3, "Row 3", "quotation marks")
-
-
-@readers()
-@pytest.mark.parametrize("label", ["Total", "Day total", "SUB-TOTAL:", "Grand Total", "Итого"])
-@pytest.mark.slow
-def test_a_row_labelled_as_a_total_in_any_column_is_left_out(api, reader, label):
-    for at in range(len(reader.columns)):
-        for others in (reader.sum_of(reader.rows[:2]), reader.table()[2]):
-            rows = reader.table()
-            rows.insert(3, [*others[:at], label, *others[at + 1 :]])
-            found = reader.read(api, rows)
-            assert_clean(found, reader)
-            assert found.left_out("totals") == ["Row 4"]
-
-
-@readers()
-@pytest.mark.parametrize("label", ["AR1 Total", "Total for March", "AR1 Sum", "AR1 Result", "Grand Sum"])
-def test_a_subtotal_that_names_its_group_is_left_out(api, reader, label):
-    for at in (0, -1):
-        rows = reader.table()
-        rows.insert(2, reader.sum_of(reader.rows[:1]))
-        rows[2][at] = label
-        found = reader.read(api, rows)
-        assert_clean(found, reader)
-        assert found.left_out("totals") == ["Row 3"]
-
-
-@with_money
-def test_a_whole_row_that_speaks_of_a_total_and_is_one_is_asked_about(api, reader):
-    rows = reader.table()
-    sums = reader.sum_of(reader.rows[:2])
-    rows.insert(
-        3, [*(own if s is None else s for own, s in zip(rows[2][:-1], sums, strict=False)), "AR1 total"]
-    )
-    assert list(reader.read(api, rows).file["questions"]) == ["sum_rows"]
-    assert_clean(reader.read(api, rows, sum_rows="leave_out"), reader)
-
-
-@readers()
-def test_a_remark_that_only_speaks_of_a_total_does_not_cost_its_row(api, reader):
-    rows = reader.table()
-    rows[2][-1] = "Total checked by the pit boss"
-    assert_clean(reader.read(api, rows), reader)
-
-
-@with_amounts
-@pytest.mark.parametrize(("place", "summed"), [(1, 4), (1, 2), (3, 2), (5, 4)])
-@pytest.mark.parametrize("label", [None, "Main pit"])
-def test_an_unlabelled_sum_above_or_below_is_asked_about(api, reader, place, summed, label):
-    rows = reader.table()
-    rows.insert(place, reader.sum_of(reader.rows[:summed]))
-    rows[place][reader.at(reader.real[0])] = label
-    found = reader.read(api, rows)
-    assert not found.ready
-    assert f"Row {place + 1}" in found.file["questions"]["sum_rows"]
-    found = reader.read(api, rows, sum_rows="leave_out")
-    assert_clean(found, reader)
-    assert found.left_out("sum") == [f"Row {place + 1}"]
-
-
-@with_amounts
-@pytest.mark.parametrize("place", [0, 2])
-def test_a_sum_that_names_a_real_table_bet_or_number_counts(api, reader, place):
-    real = {
-        "log": [date(2026, 3, 14), "AR1", 9, "Al", "even", 35, 1, -15],
-        "tally": [9, 580],
-        "results": [date(2025, 3, 14), "BJ2", "Late", 1450, -190],
-    }[reader.name]
-    rows = [*reader.rows[:place], real, *reader.rows[place:]]
-    assert_clean(reader.read(api, [list(reader.columns), *rows]), reader, rows)
-
-
-def test_a_former_table_that_equals_a_sum_counts_once_the_user_says_so(api):
-    rows = [*RESULTS.rows[:2], [date(2025, 3, 14), "AR9", "Late", 1450, -190]]
-    table = [list(RESULTS.columns), *rows]
-    assert list(RESULTS.read(api, table, currency="USD").file["questions"]) == ["sum_rows"]
-    assert_clean(RESULTS.read(api, table, currency="USD", sum_rows="count"), RESULTS, rows)
-
-
-@pytest.mark.parametrize(
-    ("reader", "row"), [(SPINS, [None, None, 54]), (STAFF, [4]), (ROTA, [None, None, 3, 3, 2, 3])], ids=str
-)
-def test_without_amounts_a_row_of_counts_is_never_taken_for_a_spin_or_a_person(api, reader, row):
-    found = reader.read(api, [*reader.table(), row])
-    assert found.rows == reader.meaning()
-    assert found.left_out() == ["Row 6"] or (not found.ready and "6:" in found.said)
-
-
-def in_currency(reader, place, sign):
-    """The table, saying in one place what its amounts are in."""
-    rows, name = reader.table(), "Sheet1"
-    for at in map(reader.at, reader.amounts):
-        rows[0][at] += {"heading": f" ({sign})", "bare heading": f" {sign}"}.get(place, "")
-        for row in rows[1:]:
-            row[at] = {"before": f"{sign}{row[at]}", "after": f"{row[at]} {sign}"}.get(place, row[at])
-    if place.endswith("column"):
-        rows = [[*row, sign] for row in rows]
-        rows[0][-1] = "Currency" if place == "column" else None
-    above = {"title": [[f"All amounts in {sign}"]], "above the headings": [[*[None] * at, sign]]}
-    below = {"footnote": [[], [f"Amounts are in {sign}"]]}
-    rows = [*above.get(place, []), *rows, *below.get(place, [])]
-    return Sheet(rows, f"March ({sign})" if place == "sheet name" else name)
-
-
-@with_money
-@pytest.mark.parametrize(
-    "place",
-    [
-        *("heading", "bare heading", "title", "above the headings", "footnote", "sheet name"),
-        *("column", "unheaded column", "before", "after"),
-    ],
-)
-@pytest.mark.parametrize(("other", "own"), [("€", "$"), ("EUR", "USD")])
-def test_a_currency_is_never_dropped_wherever_it_stands(api, reader, place, other, own):
-    kind = "xlsx" if place == "sheet name" else "csv"
-    found = reader.read(api, in_currency(reader, place, other), kind)
-    assert (found.rows, found.file["refused"]) == ([], 4)
-    assert all(other in problem and "USD" in problem for problem in found.file["problems"])
-    found = reader.read(api, in_currency(reader, place, own), kind)
-    assert_clean(found, reader)
-    assert found.file["currencies"] == [own]
-
-
-@with_money
-@pytest.mark.parametrize("place", ["label", "amount", "format", "two cells", "header"])
-def test_a_currency_in_a_row_that_is_left_out_is_not_left_out_with_it(api, reader, place):
-    def with_last_row(sign):
-        last, at = ["Total", *reader.sum_of(reader.rows)[1:]], reader.at(reader.amounts[0])
-        if place == "header":
-            last = [f"{cell} ({sign})" if cell in reader.amounts else cell for cell in reader.columns]
-        elif place == "two cells":
-            last = ["Currency:", sign]
-        elif place == "label":
-            last[0] = f"Total ({sign})"
-        else:
-            last[at] = f"{sign}{last[at]}" if place == "amount" else Formatted(last[at], f'"{sign}"0', "")
-        return reader.read(api, [*reader.table(), last], "xlsx" if place == "format" else "csv")
-
-    assert with_last_row("$").rows == reader.meaning()
-    found = with_last_row("€")
-    assert found.rows == []
-    assert "given in €, and" in found.said
-
-
-@with_money
-def test_a_second_header_in_another_currency_refuses_the_file(api, reader):
-    dollars, euros = (in_currency(reader, "heading", sign).rows for sign in "$€")
-    assert "Row 4 heads" in reader.preview(api, saved("csv", [*dollars[:3], euros[0], *euros[3:]])).said
-    assert_clean(reader.read(api, [*dollars[:3], dollars[0], *dollars[3:]]), reader)
-
-
-@with_amounts
-@every_workbook
-def test_a_percentage_is_no_amount(api, reader, kind):
-    rows, heading = reader.table(), reader.amounts[0]
-    rows[2][reader.at(heading)] = Formatted(2, "0%", "200%")
-    assert_refused(reader.read(api, rows, kind), reader, 3, reader.cell(heading, 3), "%” is not an amount")
-
-
-@with_amounts
-def test_a_sum_of_the_rows_that_a_filter_shows_is_asked_about(api, reader):
-    rows = [*reader.table(), reader.sum_of([reader.rows[0], *reader.rows[2:]])]
-    rows[2] = Hidden(rows[2])
-    assert list(reader.read(api, rows, "xlsx", hidden_rows="count").file["questions"]) == ["sum_rows"]
-
-
-def test_a_bet_that_lacks_a_cell_is_refused_whatever_its_remark_says(api):
-    rows = LOG.table()
-    rows[2][LOG.at("Stake")], rows[2][-1] = None, "Total not seen"
-    assert_refused(LOG.read(api, rows), LOG, 3, "Cell F3")
-
-
-@with_money
-@every_workbook
-def test_a_currency_in_a_number_format_is_never_dropped(api, reader, kind):
-    rows, at = reader.table(), reader.at(reader.amounts[0])
-    formats = [("[$$-409]#,##0.00", "${}"), ("#,##0.00 [$€-407]", "{} €"), ("#,##0.00_ _€", "{}  ")]
-    for row, (code, shown) in zip(rows[1:], formats, strict=False):
-        row[at] = Formatted(row[at], code, shown.format(row[at]))
-    assert_refused(reader.read(api, rows, kind), reader, 3, reader.cell(reader.amounts[0], 3), "€", "USD")
-
-
-@readers()
-def test_a_currency_over_a_column_that_is_not_read_changes_nothing(api, reader):
-    rows = [[*row, 12] for row in reader.table()]
-    rows[0][-1] = "Taxi (€)"
-    found = reader.read(api, [*rows, rows[0], ["Total", *[None] * (len(rows[0]) - 2), "€48"]])
-    assert_clean(found, reader)
-    assert found.file["columns"][-1] | {"letter": ""} == {
-        "letter": "", "heading": "Taxi (€)", "example": "12", "name": "",
-    }  # fmt: skip
-
-
-@pytest.mark.parametrize(
-    ("reader", "heading"), [(SPINS, "Result"), (TALLY, "Count"), (STAFF, "Roles"), (ROTA, 14)], ids=str
-)
-def test_where_no_money_belongs_an_amount_of_it_is_refused(api, reader, heading):
-    rows = reader.table()
-    rows[2][reader.at(heading)] = "€17"
-    assert_refused(reader.read(api, rows), reader, 3, reader.cell(heading, 3), "€")
 
 
 @readers()
@@ -520,19 +309,3 @@ def test_a_header_far_down_is_found_by_its_row(api, reader):
     rows = [*[["Notes"]] * 70, *reader.table()]
     assert not reader.preview(api, saved("csv", rows)).ready
     assert_clean(reader.read(api, rows, header_row=71), reader)
-
-
-@readers()
-def test_what_is_past_a_limit_is_refused_whole_and_names_the_limit(api, reader):
-    clean, megabytes = saved("csv", reader.table()), 9 if reader in (LOG, SPINS, TALLY) else 3
-    vast = saved("xlsx", reader.table(), edit=lambda book: book.active.cell(5_000, 2_000, "x"))
-    files = {f"over {megabytes} MB": clean + b" " * megabytes * 2**20, "cells": vast, "empty": b"\r\n"}
-    if reader not in (SPINS, TALLY):
-        files["over 20,000 characters"] = clean + b"x" * 20_001
-    if reader is STAFF:
-        # Its route takes the file inside JSON, which has a lower limit of its own.
-        files["at most 2,097,152 bytes"] = files.pop("over 3 MB")
-    for words, content in files.items():
-        found = reader.preview(api, content)
-        assert (found.ready, found.rows) == (False, [])
-        assert words in found.said

@@ -160,6 +160,7 @@ def questions_asked(api, writing):
 
 @pytest.mark.parametrize("reader", READERS, ids=str)
 @pytest.mark.slow
+@pytest.mark.usefixtures("unpacked_here")
 def test_a_table_is_read_cleanly_or_asks_what_its_writing_left_open(api, reader):
     asked = []
     for number in range(settings().max_examples):
