@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 
@@ -73,6 +74,11 @@ def pit(house):
     from tests.pit import Pit
 
     return Pit(house)
+
+
+def pytest_collection_finish():
+    """What is loaded by now lasts for the whole run, so the collector need never walk it again."""
+    gc.freeze()
 
 
 def _fail_a_skip_in_ci(report):

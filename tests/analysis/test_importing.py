@@ -89,7 +89,7 @@ def test_a_bad_row_is_named_with_its_cause(pit, row, words):
         (csv(), "no results"),
         (b"Date,AR1,AR2\n2025-03-01,1,2", "No header"),
         (b"Date,Table,Drop,Win,Win\n2025-03-01,AR1,1,2,3", "two columns"),
-        (csv(*["1,2,3,4"] * 25_001), "25,000 rows"),
+        (csv(*["1,AR1,3,4"] * 25_001), "25,000 rows"),
         (b"x" * (3 * 2**20 + 1), "over 3 MB"),
     ],
     ids=range(6),

@@ -9,6 +9,7 @@ from casino.records.verification import verify
 from tests.analysis.history import bring_in
 from tests.api.caller import Caller, signed_in
 from tests.board.reading import words
+from tests.copies import played_once
 from tests.pit import DAY
 from tests.reports import reading
 
@@ -23,16 +24,20 @@ IMPORTS = (
 MONTH, YEAR = (15000, 2500, 16.7), (20000, 2200, 11.0)
 
 
-def import_earlier(pit):
-    return bring_in(pit, *IMPORTS, header="Date,Table,Drop,Win,Currency")
-
-
 def play(pit, day=DAY):
     pit.start_day(day)
     pit.open("AR1")
     pit.close("AR1", pit.par("AR1") | {100: 99})
     pit.put_to_bed("AR1")
     pit.soft_count("AR1", {100: 10})
+
+
+@played_once
+def import_and_play(pit):
+    """Returns the import."""
+    imported = bring_in(pit, *IMPORTS, header="Date,Table,Drop,Win,Currency")
+    play(pit)
+    return imported
 
 
 def three(row):
@@ -55,8 +60,7 @@ def file(path):
 
 @pytest.mark.slow
 def test_days_the_overview_and_both_reports_agree_on_a_month_with_imported_days(pit):
-    import_earlier(pit)
-    play(pit)
+    import_and_play(pit)
     pit.sign_off()
     holds = reading.data(pit.day())["holds"]
     days_book, months_book = file(f"/days/{DAY}/report.xlsx"), file("/api/v1/months/2026-03/report.xlsx")
@@ -87,8 +91,7 @@ def test_days_the_overview_and_both_reports_agree_on_a_month_with_imported_days(
 
 @pytest.mark.slow
 def test_a_day_joins_the_month_at_the_same_moment_on_every_page(pit):
-    import_earlier(pit)
-    play(pit)
+    import_and_play(pit)
     assert headline("month")["win"] == "1600.00"
     assert "1–13 Mar 2026" in words("701", "/days/")
     assert "Win +1,600.00" in words("701", "/days/")
@@ -118,8 +121,7 @@ def test_a_day_with_no_result_yet_is_left_out_and_leaves_no_hold(pit):
 
 
 def test_a_signed_report_keeps_its_sums_when_imports_come_and_go(pit):
-    first = import_earlier(pit)
-    play(pit)
+    first = import_and_play(pit)
     pit.sign_off()
     signed = reading.data(pit.day())
     pit.void(first, by="701")
@@ -132,8 +134,7 @@ def test_a_signed_report_keeps_its_sums_when_imports_come_and_go(pit):
 
 @pytest.mark.slow
 def test_a_revision_made_before_reports_took_in_imports_still_reads_as_it_was_signed(pit, monkeypatch):
-    import_earlier(pit)
-    play(pit)
+    import_and_play(pit)
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr(revisions, "first_day", lambda: None)
         pit.sign_off()

@@ -1,6 +1,7 @@
 import re
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from html import unescape
 
 import pytest
@@ -40,9 +41,10 @@ def three(total):
 def assert_equal_to_the_reports(day):
     api = Caller()
     report = api.get("701", f"days/{day}/report")
+    overview_of = cache(overview)
     for line in report["holds"]:
         if line["span"] != "day":
-            found = overview(line["currency"], span=line["span"])
+            found = overview_of(line["currency"], span=line["span"])
             key, name = next(
                 ((f"{by}s", line[by]) for by in ("table", "game") if line[by]), ("headlines", line["span"])
             )

@@ -8,6 +8,7 @@ from surveillance.audit import tasks
 from surveillance.audit.imports import UploadLog
 from surveillance.audit.models import RoundLog
 from surveillance.audit.operations import logs
+from tests.copies import played_once
 
 HEADER = "table,round,time,dealer,player,bet,stake,result,net"
 # A straight pays 35 to 1 and a split 17 to 1.
@@ -32,9 +33,7 @@ class Desk:
         return SimpleNamespace(**UploadLog().perform(self.pit.act("501"), data).answer)
 
     def audit(self, *rows, header=HEADER, **options):
-        log = self.upload(csv(*rows, header=header), **options).log
-        tasks.sweep_logs()
-        return RoundLog.objects.get(pk=log.pk)
+        return _audit(self.pit, csv(*rows, header=header), **options)
 
     def again(self, log):
         logs.audit_again(self.pit.act("501"), log=log)
@@ -53,6 +52,13 @@ class Desk:
 
     def void(self, record):
         return self.pit.void(record, by="501")
+
+
+@played_once
+def _audit(pit, content, **options):
+    log = Desk(pit).upload(content, **options).log
+    tasks.sweep_logs()
+    return RoundLog.objects.get(pk=log.pk)
 
 
 def listed(log, *names):

@@ -91,15 +91,13 @@ def test_every_format_of_the_managers_edition_has_the_error_and_the_pits_pdf_doe
     assert [word for word in ("Audit", "Underpaid", "annex") if word in common] == []
 
 
-@pytest.mark.parametrize("number", ["101", "201", "301", "401"])
 @pytest.mark.slow
-def test_the_pit_and_the_cash_desk_see_nothing_of_surveillances_findings(desk, pit, number):
+def test_the_pit_and_the_cash_desk_see_nothing_of_surveillances_findings(desk, pit):
     log = desk.audit(*NIGHT)
     confirmed, doubted = desk.confirm(log, 3, 4)
     voiding = pit.void(doubted, by="501", reason="Camera 4 again", sign=False)
     play_and_sign_off(pit)
     desk.dismiss(log, 5)
-    client = signed_in(number)
     closed = ["/audit/", "/audit/errors/", f"/audit/logs/{log.pk}/", f"/audit/logs/{log.pk}/findings.csv"]
     closed += [f"/api/v1/{route}/" for route in ("round-logs", "findings", "payout-errors")]
     closed += [
@@ -114,7 +112,6 @@ def test_the_pit_and_the_cash_desk_see_nothing_of_surveillances_findings(desk, p
     ]
     closed += [f"{api}{REPORT}.csv?edition=managers" for api in ("", "/api/v1")]
     closed += ["/days/2026-03-14/?edition=managers"]
-    assert [path for path in closed if client.get(path).status_code not in (403, 404)] == []
     others = [
         "/waiting/",
         "/board/",
@@ -123,11 +120,13 @@ def test_the_pit_and_the_cash_desk_see_nothing_of_surveillances_findings(desk, p
         "/registers/export.csv",
     ]
     others += ["/days/", "/days/2026-03-14/", f"{REPORT}.json", "/api/v1/records/", "/api/v1/notices/"]
-    for path in others:
-        text = client.get(path).text.casefold()
-        assert [w for w in ("audit decision", "night.csv", "camera 4", "payout error") if w in text] == [], (
-            path
-        )
+    for number in ("101", "201", "301", "401"):
+        client = signed_in(number)
+        assert [path for path in closed if client.get(path).status_code not in (403, 404)] == [], number
+        for path in others:
+            text = client.get(path).text.casefold()
+            telltales = ("audit decision", "night.csv", "camera 4", "payout error")
+            assert [words for words in telltales if words in text] == [], (number, path)
 
 
 def test_only_confirmed_findings_add_up_in_the_registers_export_which_gives_each_outcome(desk, monkeypatch):

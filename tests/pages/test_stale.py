@@ -9,6 +9,7 @@ from django.urls import reverse
 from casino.records.models import JournalEntry, Record
 from casino.web.submissions import SUBMISSIONS
 from office.setup.operations import floor as setup
+from tests.copies import undone
 from tests.pages.posting import chips, visit
 
 AR1_PAR = {1: 200, 5: 300, 25: 200, 100: 100, 500: 20}
@@ -114,11 +115,10 @@ def test_a_page_drawn_for_a_period_that_has_ended_is_refused_and_keeps_its_figur
     assert {name: answer[name] for name in MONEY[code]} == MONEY[code]
 
 
-@pytest.mark.parametrize("code", MONEY)
 @pytest.mark.slow
-def test_ordinary_play_makes_no_page_stale(pit, code):
+def test_ordinary_play_makes_no_page_stale(pit):
     pit.open("AR1")
-    page = visit("101", f"/do/{code}/?table=AR1&colour=red")
+    pages = {code: visit("101", f"/do/{code}/?table=AR1&colour=red") for code in MONEY}
     pit.click("AR1", 100)
     pit.fill("AR1", {25: 20})
     pit.credit("AR1", {25: 20})
@@ -128,8 +128,9 @@ def test_ordinary_play_makes_no_page_stale(pit, code):
     pit.shift_count("AR2")
     before = Record.objects.count()
 
-    assert page.send(MONEY[code]).status == 200
-    assert Record.objects.count() == before + 1
+    for code, page in pages.items():
+        with undone(pit):
+            assert (page.send(MONEY[code]).status, Record.objects.count()) == (200, before + 1), code
 
 
 def test_a_one_tap_click_that_is_stale_is_kept_and_goes_in_with_one_more_tap(pit):

@@ -3,6 +3,7 @@
 import random
 from datetime import timedelta
 from decimal import Decimal
+from functools import cache
 
 import pytest
 
@@ -22,6 +23,7 @@ from tests.disputes.desk import Desk as DisputeDesk
 from tests.house import FOUNDED
 from tests.pit import faces
 
+every_bet = cache(roulette.every_bet)
 WITH_ONES = {1: 100, "2.50": 80, 5: 200, 25: 160}
 VOISINS = {"table": "AR1", "bets": [{"bet": "voisins", "stake": "50"}], "result": "4", "recorded": "85"}
 
@@ -152,7 +154,7 @@ def random_round(chance, game, chips):
         return Decimal(in_chips if chance.random() < 0.8 else chance.randint(1, 6000)) / 100
 
     if isinstance(game, roulette.Roulette):
-        offered = roulette.every_bet(game)
+        offered = every_bet(game)
         result = chance.choice(["0", *chance.sample(roulette.wheel(game), 3)])
         likely = [bet for bet in offered if result in bet.numbers or bet.kind == "even chance"]
         bets = [Bet(bet=bet.text, stake=amount() * bet.pieces + amount()) for bet in chance.sample(likely, 3)]

@@ -179,6 +179,7 @@ FOR_EVERY_FORM = [
     an_auditor_cannot_submit_it,
     only_those_who_may_read_it_sign_its_void,
     the_database_refuses_to_change_it_or_add_to_it,
+    # Last, because once it has dropped the triggers, SQLite reads its whole schema again at every rollback.
     verification_names_it_when_any_of_its_rows_is_changed,
 ]
 FOR_EVERY_SIGNED_FORM = [
@@ -192,7 +193,7 @@ FOR_EVERY_SIGNED_FORM = [
 @pytest.mark.parametrize("form", sorted(RECORD_TYPES))
 def test_it_keeps_the_contract(pit, form):
     submission = stage(pit, form)
-    for clause in FOR_EVERY_FORM if form in AT_ONCE else FOR_EVERY_FORM + FOR_EVERY_SIGNED_FORM:
+    for clause in FOR_EVERY_FORM if form in AT_ONCE else FOR_EVERY_SIGNED_FORM + FOR_EVERY_FORM:
         try:
             with undone(pit):
                 clause(pit, form, copy(submission))
