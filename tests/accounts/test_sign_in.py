@@ -71,6 +71,7 @@ def test_the_lock_out_is_not_dodged_by_case_spaces_or_headers_and_ends_on_time(h
     assert sign_in(client, "dk-12").status_code == 302
 
 
+@pytest.mark.slow
 def test_fifty_wrong_passwords_from_any_addresses_lock_out_that_number_everywhere(house):
     def from_address(n, password):
         return sign_in(Client(REMOTE_ADDR=f"192.0.2.{n}"), "101", password).status_code

@@ -28,6 +28,7 @@ def clock(house, monkeypatch):
 
 
 @pytest.mark.parametrize("devices", [1, 5])
+@pytest.mark.slow
 def test_a_lock_out_lasts_fifteen_minutes(clock, client, devices):
     for device in range(1, devices + 1):
         for _ in range(10):

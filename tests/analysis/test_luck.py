@@ -98,6 +98,7 @@ def test_a_corrected_log_takes_the_place_of_the_first(pit):
     assert (bets.rounds, bets.result) == (2, -330_00)
 
 
+@pytest.mark.slow
 def test_recorded_bets_come_first_and_overlapping_logs_count_once(pit):
     rng, log, counts = Random(1), [], []
     for day in MARCH[:6]:

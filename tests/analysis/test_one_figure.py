@@ -106,6 +106,7 @@ def test_a_day_joins_the_month_at_the_same_moment_on_every_page(pit):
     assert "Win −300.00" in words("701", "/days/?until=2026-02-28")
 
 
+@pytest.mark.slow
 def test_a_day_with_no_result_yet_is_left_out_and_leaves_no_hold(pit):
     play(pit)
     pit.at(15, 12)

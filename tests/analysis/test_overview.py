@@ -91,6 +91,7 @@ def test_figures_that_could_not_be_kept_are_read_from_the_forms(played, monkeypa
     assert three(overview()["headlines"]["year"]["now"])[1] == "86.50"
 
 
+@pytest.mark.slow
 def test_counted_estimated_pending_and_imported_are_kept_apart(played):
     bring_in(played, "2026-03-02,AR1,1000,100")
     played.at(15, 12)
@@ -145,6 +146,7 @@ def test_months_of_different_lengths(until, months, before):
     assert Span(day.replace(day=1), day).months_back(months).until.isoformat() == before
 
 
+@pytest.mark.slow
 def test_every_figure_opens_what_is_behind_it(played):
     bring_in(played, "2026-03-02,AR1,1000,100", "2026-02-02,AR1,500,50")
     client = signed_in("901")

@@ -1,3 +1,4 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -45,6 +46,7 @@ def test_a_record_is_read_as_it_stands_now_and_not_as_its_caller_last_saw_it(pit
     assert [view.signature.staff_number for view in content.slots] == ["101", "401", "301", "201"]
 
 
+@pytest.mark.slow
 def test_many_records_take_no_more_queries_than_one_of_each_form(house, pit):
     def measure():
         with CaptureQueriesContext(connection) as queries:

@@ -156,6 +156,7 @@ def test_the_house_is_described_in_major_units(api, pit):
     assert (floats["2"]["table"], floats["3"]["table"], floats["3"]["par_total"]) == ("BJ1", None, "16800000")
 
 
+@pytest.mark.slow
 def test_no_read_makes_more_queries_as_tables_and_history_grow(api, house, pit):
     def play(table):
         pit.open(table)

@@ -109,6 +109,7 @@ def test_a_corrected_row_counts_once_whatever_columns_the_log_has(
     ],
     ids=["stake", "result", "bet", "player", "time", "round", "table"],
 )
+@pytest.mark.slow
 def test_any_cell_can_be_corrected(desk, pit, row, expected):
     pit.house.add_table("AR9")
     after = OVERPAID.replace(",90", ",85")

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
@@ -96,6 +97,7 @@ def test_a_bad_range_of_days_is_refused_with_its_cause(desk):
     assert client.get("/audit/errors/?until=1971-01-01").status_code == 200
 
 
+@pytest.mark.slow
 def test_no_page_makes_more_queries_for_more_logs_and_errors(desk):
     def grow(round_):
         log = desk.audit(*(UNDERPAID.replace("AR1,2", f"AR1,{round_}{n}") for n in range(round_ + 1)))

@@ -203,6 +203,7 @@ def played_night(pit, **since):
     night(**since)
 
 
+@pytest.mark.slow
 def test_backups_are_kept_by_their_place_in_the_journal_whatever_the_clock_said(pit, folder, settings):
     settings.BACKUPS_KEPT = "3"
     pit.open("AR1")
@@ -214,6 +215,7 @@ def test_backups_are_kept_by_their_place_in_the_journal_whatever_the_clock_said(
     assert [name[8:16] for name in names(folder)] == ["20250519", "20260319", "20260321"]
 
 
+@pytest.mark.slow
 def test_of_backups_of_the_same_records_one_dated_in_the_future_goes_first(pit, folder, settings):
     settings.BACKUPS_KEPT = "2"
     for days in (300, 1, 2):

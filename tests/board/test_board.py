@@ -110,6 +110,7 @@ def test_one_pit_can_be_shown_alone_and_its_links_come_back_to_it(house, pit):
     assert signed_in("701").get(f"/board/tables/{10**30}/").status_code == 404
 
 
+@pytest.mark.slow
 def test_nobody_is_offered_a_link_that_their_role_cannot_open(early, pit):
     pit.fill("AR2", {1000: 20}, sign=False)
     for number in ("701", "101", "201", "301", "351", "401", "501", "901"):

@@ -95,6 +95,7 @@ def test_one_uploaded_log_holds_each_table_to_its_own_game(pit):
     )
 
 
+@pytest.mark.slow
 def test_the_demo_deals_every_game_once_it_has_the_tables(db):
     run.play(days=1, tables=11)
     checked = CheckedRound.objects.filter(rules__name__in=SAMPLE_HANDS)

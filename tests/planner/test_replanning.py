@@ -23,6 +23,7 @@ def test_nothing_moves_when_nothing_has_changed():
 
 
 @pytest.mark.parametrize(("dealers", "tables", "now"), [(13, 8, 8), (16, 10, 10), (16, 8, 12), (11, 7, 14)])
+@pytest.mark.slow
 def test_covering_for_a_sick_dealer_moves_as_few_people_as_an_exact_solver(dealers, tables, now):
     pit = under_way(all_round(dealers, tables), now)
     pit["staff"][0]["on"] = [0, now]

@@ -25,6 +25,7 @@ def reasons(pit):
 
 @pytest.mark.parametrize(("dealers", "tables"), [(16, 11), (13, 9), (9, 6), (41, 30)])
 @pytest.mark.parametrize("change", ["sick", "latecomer", "new table"])
+@pytest.mark.slow
 def test_a_re_plan_moves_nobody_between_tables(dealers, tables, change):
     pit = all_round(dealers, tables, stay_put=True)
     pit |= {"previous": planned(pit)["plan"], "now": 4}

@@ -8,6 +8,7 @@ import pytest
 from tests.rounds.test_commands import answer
 
 
+@pytest.mark.slow
 def test_another_simulators_rounds_are_correct_except_where_its_dealer_hits_soft_17():
     """19,879 rounds of dennisho's blackjack-hands on Kaggle, in our columns."""
     path = Path(os.environ.get("PUBLIC_TEST_DATA", "")) / "kaggle-blackjack.csv"

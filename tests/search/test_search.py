@@ -110,6 +110,7 @@ def test_surveillance_s_findings_stay_closed_to_the_pit(pit):
 
 
 @pytest.mark.parametrize(("page", "window"), [(2, 1000), (30, 3), (2, 3)])
+@pytest.mark.slow
 def test_looking_further_back_finds_each_record_once(open_pit, monkeypatch, page, window):
     monkeypatch.setattr(queries, "HITS_A_PAGE", page)
     monkeypatch.setattr(queries, "WINDOW", window)

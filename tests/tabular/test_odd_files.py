@@ -73,6 +73,7 @@ def test_what_holds_no_value_in_sight_costs_nothing(name):
 
 
 @pytest.mark.parametrize("name", REFUSED)
+@pytest.mark.slow
 def test_a_vast_or_damaged_workbook_is_refused_and_told_why(name):
     make, cause = REFUSED[name]
     with pytest.raises(Unusable, match=cause):
