@@ -25,6 +25,8 @@ from casino.rules.money import NUMBER_FORMATS
 
 _remembered: ContextVar[list["House"] | None] = ContextVar("house", default=None)
 MAX_PIN_MISSES = 5
+# Those that a date may be in. Nearer the ends of the calendar, adding a day or a time zone overflows.
+YEARS = range(1970, 3000)
 # Letters whose stroke or ligature Unicode does not take apart.
 _PLAIN_LETTERS = str.maketrans(dict(zip("đðħıłøŧæœ", [*"ddhilot", "ae", "oe"], strict=True)))
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")

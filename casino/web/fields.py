@@ -13,7 +13,7 @@ from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.house.models import Currency, Day, Denomination, Float, Player, Staff, long_date
+from casino.house.models import YEARS, Currency, Day, Denomination, Float, Player, Staff, long_date
 from casino.house.roles import WORKERS, Roles
 from casino.records.journal import UNSTORABLE, storable
 from casino.records.models import Record
@@ -25,7 +25,6 @@ from casino.rules import money
 
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,6})?")
 _TEXT = {"type": "string"}
-YEARS = range(1971, 3000)
 _TOO_FAR = "That is too far from today. Check the year."
 
 
@@ -103,13 +102,15 @@ def check_year(moment: date) -> None:
 class NearDateField(serializers.DateField):
     """A date that can be calculated with, being far from the ends of the calendar."""
 
+    years = YEARS
+
     def to_internal_value(self, value: Any) -> date:
         try:
             day = super().to_internal_value(value)
         except serializers.ValidationError:
             typed = storable(str(value), 40)
             raise serializers.ValidationError(f"“{typed}” is not a date. Give one like 2026-03-14.") from None
-        if day.year not in YEARS:
+        if day.year not in self.years:
             raise serializers.ValidationError(_TOO_FAR)
         return day
 

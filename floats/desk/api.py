@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from casino.house.queries import clock_day
 from casino.records import journal
 from casino.rules import money
-from casino.web.fields import CurrencyField, NearDateField, as_given
+from casino.web.fields import CurrencyField, as_given
 from casino.web.params import validated
 from floats.desk import queries
 from floats.desk.queries import Chips
@@ -73,8 +73,8 @@ class DeskChipsSerializer(serializers.Serializer):
 
 class DeskChipsQuery(serializers.Serializer):
     currency = CurrencyField()
-    since = NearDateField(required=False, help_text=f"By default, {USUAL_DAYS} days are given.")
-    until = NearDateField(required=False, help_text="By default, the clock's gaming day.")
+    since = serializers.DateField(required=False, help_text=f"By default, {USUAL_DAYS} days are given.")
+    until = serializers.DateField(required=False, help_text="By default, the clock's gaming day.")
 
 
 class DeskChipsView(views.APIView):
@@ -87,7 +87,7 @@ class DeskChipsView(views.APIView):
         given = validated(DeskChipsQuery, request.query_params)
         currency = given["currency"]
         until = given.get("until") or clock_day(timezone.now())
-        since = given.get("since") or until - timedelta(days=USUAL_DAYS - 1)
+        since = given.get("since") or until - timedelta(days=min(USUAL_DAYS, until.toordinal()) - 1)
         with journal.snapshot():
             counts, latest = queries.positions(currency, since=since, until=until), None
             if counts and (last := queries.counts_in(currency).first()) and last.pk == counts[0].count.pk:

@@ -7,12 +7,13 @@ from typing import Any
 
 from rest_framework import serializers
 
+from casino.house.models import YEARS
 from casino.refusals import Invalid
 from casino.web.fields import CurrencyField
 from floats.results.queries.days import COUNTED, ESTIMATED, PENDING
 from office.analysis.exports import MEASURES
 from office.analysis.queries import LAST_YEAR, MONTH, PREVIOUS, YEAR, OverviewOptions
-from office.reports.figures import IMPORTED, YEARS, Span
+from office.reports.figures import IMPORTED, Span
 from office.reports.queries.days import Calendar
 from office.reports.serializers import amount, moment
 from tables.floor.models import Game
@@ -53,7 +54,6 @@ def overview_options(given: dict[str, Any]) -> OverviewOptions:
 
 
 class ResultsQuery(serializers.Serializer):
-    # Results can be imported from 1970, which `NearDateField` would refuse.
     since = serializers.DateField(required=False, error_messages=_A_DATE, help_text="By default the 1st.")
     until = serializers.DateField(required=False, error_messages=_A_DATE, help_text="By default today.")
     currency = CurrencyField(required=False)

@@ -17,7 +17,6 @@ from tables.floor.models import Game
 
 IMPORTED = "imported"
 ONE_DAY = timedelta(days=1)
-YEARS = range(1970, 3000)
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")

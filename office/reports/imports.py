@@ -9,7 +9,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from casino.house.models import Currency, long_date
+from casino.house.models import YEARS, Currency, long_date
 from casino.records.journal import UNSTORABLE
 from casino.records.models import Record
 from casino.refusals import Refused
@@ -21,7 +21,7 @@ from casino.tabular.currencies import agree
 from casino.web.fields import CurrencyField
 from casino.web.imports import Import, Preview, Upload
 from office.reports import operations
-from office.reports.figures import IMPORTED, YEARS, DailyResult, Sum, game_name, grouped, total
+from office.reports.figures import IMPORTED, DailyResult, Sum, game_name, grouped, total
 from office.reports.queries.results import Batch, clashes, cut_off
 from tables.floor.models import Game, Table
 

@@ -20,7 +20,6 @@ from casino.rounds import BOUNDS, Audit, Progress, Row, Verdict
 from casino.rounds.log import LAYOUT
 from casino.rules.settlement import Conditions, Part, show_odds
 from casino.tabular import MEGABYTE, Choices, Importer, Unusable, text_of
-from casino.web.fields import NearDateField
 from casino.web.imports import Import, Preview, Upload, choices_in, importer_for
 from surveillance.audit import queries
 from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, LogFile, RoundLog
@@ -40,7 +39,7 @@ MOST_PARTS = 12
 
 class RoundLogUpload(Upload):
     table = TableField(required=False, help_text="For rows that name no table.")
-    day = NearDateField(required=False, help_text="The gaming day, for rows that give no date.")
+    day = serializers.DateField(required=False, help_text="The gaming day, for rows that give no date.")
 
 
 class UploadLog(Import):

@@ -12,7 +12,7 @@ from django.db.models import Count, Exists, IntegerField, Max, OuterRef, Q, Quer
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from casino.house.models import Currency, Day, House, Shift, Staff, long_date
+from casino.house.models import YEARS, Currency, Day, House, Shift, Staff, long_date
 from casino.house.queries import clock_day, cut_over
 from casino.records.models import Record, in_effect
 from casino.refusals import Invalid
@@ -31,7 +31,6 @@ LOG, CHECK = "log", "check"
 ONE_DAY = timedelta(days=1)
 # A period that began longer ago than this is taken to be over, and the clock gives the shift.
 PERIOD_OVER_AFTER = timedelta(hours=14)
-YEARS = range(1970, 3000)
 NO_DATE = "No date is given. Remove the log, and upload it with its gaming day."
 ASK_FOR_DAY = "No date is given. Say which gaming day the log is for."
 NOT_YET = "The date is later than the upload. Check its year, and whether the day or the month is first."
@@ -201,7 +200,7 @@ class Breakdown:
 def error_days(since: date | None, until: date | None) -> tuple[date, date]:
     """The first and last day of a list of errors. By default the last 30 gaming days."""
     until = until or Day.objects.values_list("date", flat=True).last() or clock_day(timezone.now())
-    since = since or until - timedelta(days=USUAL_DAYS - 1)
+    since = since or until - timedelta(days=min(USUAL_DAYS, until.toordinal()) - 1)
     if since > until:
         raise Invalid("The first day is after the last. Change them round.", field="since")
     if (until - since).days >= MOST_DAYS:

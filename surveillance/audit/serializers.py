@@ -5,7 +5,7 @@ from datetime import UTC
 import django_filters
 from rest_framework import serializers
 
-from casino.web.fields import MoneyField, NearDateField
+from casino.web.fields import MoneyField
 from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, WholeNumberFilter
 from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, Kind, RoundLog
 
@@ -102,8 +102,8 @@ class FindingFilter(DaysFilter):
 
 
 class DaysSerializer(serializers.Serializer):
-    since = NearDateField(required=False, help_text="By default 29 days before `until`.")
-    until = NearDateField(required=False, help_text="Included. By default the latest gaming day.")
+    since = serializers.DateField(required=False, help_text="By default 29 days before `until`.")
+    until = serializers.DateField(required=False, help_text="Included. By default the latest gaming day.")
 
 
 class PayoutErrorsSerializer(BreakdownSerializer):

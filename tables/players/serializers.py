@@ -7,14 +7,14 @@ from rest_framework import serializers
 
 from casino.house.models import Player
 from casino.records import players
-from casino.web.fields import KnownPlayerField, MoneyField, NearDateField
+from casino.web.fields import KnownPlayerField, MoneyField
 from casino.web.filters import WholeNumberFilter, YesNoFilter
 from tables.players.models import Identity, PlayerChange
 from tables.players.queries.cash import CashDay, missing_details
 
 
 class DayParams(serializers.Serializer):
-    day = NearDateField(required=False, help_text="By default the present gaming day.")
+    day = serializers.DateField(required=False, help_text="By default the present gaming day.")
 
 
 class PlayerDayParams(DayParams):

@@ -9,7 +9,7 @@ import django_filters
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.web.fields import YEARS, NearDateField, NumberedRowField
+from casino.web.fields import NearDateField, NumberedRowField
 from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, WholeNumberFilter, YesNoFilter
 from casino.web.params import validated
 from tables.staffing.models import Connection, Duty, DutyNote
@@ -24,11 +24,15 @@ class ConnectionField(NumberedRowField):
     model, noun = Connection, "declaration"
 
 
+class RotaDateField(NearDateField):
+    years = range(2000, 2200)
+
+
 @extend_schema_field({"type": "string", "example": "2026-03"})
 class MonthField(serializers.Field):
     def to_internal_value(self, data: Any) -> date:
         found = re.fullmatch(r"([0-9]{4})-(0[1-9]|1[0-2])", str(data))
-        if not found or int(found[1]) not in YEARS:
+        if not found or int(found[1]) not in RotaDateField.years:
             raise serializers.ValidationError("Give a month like 2026-03.")
         return date(int(found[1]), int(found[2]), 1)
 
@@ -46,8 +50,8 @@ def month_param(query: Mapping[str, Any], today: date) -> date:
 
 
 class SpanSerializer(serializers.Serializer):
-    since = NearDateField(required=False, help_text="A gaming day. By default the first of the month.")
-    until = NearDateField(required=False, help_text="Included. By default today.")
+    since = RotaDateField(required=False, help_text="A gaming day. By default the first of the month.")
+    until = RotaDateField(required=False, help_text="Included. By default today.")
 
 
 class ConnectionFilter(django_filters.FilterSet):  # type: ignore[misc]

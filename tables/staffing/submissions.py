@@ -11,7 +11,7 @@ from rest_framework import serializers
 from casino.house.models import Staff, long_date
 from casino.house.roles import PIT_STAFF
 from casino.records.operations import OperationContext
-from casino.web.fields import MomentField, NearDateField, PlayerField, ReasonField, StaffField
+from casino.web.fields import MomentField, PlayerField, ReasonField, StaffField
 from casino.web.submissions import PageOptions, Proposal, Submission
 from tables.floor.models import Game
 from tables.floor.serializers import TableField
@@ -45,6 +45,7 @@ from tables.staffing.serializers import (
     ConnectionSerializer,
     DutyField,
     NamedSerializer,
+    RotaDateField,
     RotaLetterSerializer,
     SpellSerializer,
     SpellsSerializer,
@@ -120,7 +121,7 @@ class RunningLate(StaffSubmission):
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
-        day = NearDateField(required=False, help_text=_DAY_HELP)
+        day = RotaDateField(required=False, help_text=_DAY_HELP)
         expected = MomentField(label="Expected at")
         reason = ReasonField(required=False)
 
@@ -138,7 +139,7 @@ class NotComing(StaffSubmission):
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
-        day = NearDateField(required=False, help_text=_DAY_HELP)
+        day = RotaDateField(required=False, help_text=_DAY_HELP)
         sick = serializers.BooleanField(label="They are sick", default=False)
         reason = ReasonField(required=False)
 
@@ -214,7 +215,7 @@ class AddHours(StaffSubmission):
 
     class Input(serializers.Serializer):
         staff = StaffField(PIT_STAFF)
-        day = NearDateField(required=False, help_text="The gaming day on whose rota the spell is.")
+        day = RotaDateField(required=False, help_text="The gaming day on whose rota the spell is.")
         arrived = MomentField(label="Came at")
         left = MomentField(label="Left at")
         reason = ReasonField()
@@ -305,7 +306,7 @@ class SetLastDealt(Submission):
     class Input(serializers.Serializer):
         staff = StaffField(GRADED_STAFF)
         game = serializers.ChoiceField(Game.choices)
-        day = NearDateField(label="Last dealt on")
+        day = RotaDateField(label="Last dealt on")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         dealt = ability_of(given["staff"]).last_dealt
@@ -357,7 +358,7 @@ class WithdrawConnection(Submission):
 
 class RotaCellSerializer(serializers.Serializer):
     staff = StaffField(PIT_STAFF)
-    day = NearDateField()
+    day = RotaDateField()
     letter = serializers.CharField(max_length=30, allow_blank=True, help_text="Blank empties the cell.")
     was = serializers.CharField(
         max_length=2, allow_blank=True, required=False, help_text="Refuse it all if the cell holds another."

@@ -94,7 +94,8 @@ def test_a_bad_range_of_days_is_refused_with_its_cause(desk):
     ]:
         answer = client.get(f"/audit/errors/?{query}")
         assert (answer.status_code, cause in answer.text) == (400, True)
-    assert client.get("/audit/errors/?until=1971-01-01").status_code == 200
+    assert client.get("/audit/errors/?until=1970-01-01").status_code == 200
+    assert client.get("/api/v1/payout-errors/?until=0001-01-01").status_code == 200
 
 
 @pytest.mark.slow

@@ -196,3 +196,8 @@ def test_a_pit_boss_types_and_imports_the_rota_and_reports_someone_in_one_tap(pi
     expect(page.get_by_text("3 on duty")).to_be_visible()
     page.goto("/grades/")
     assert_accessible(page)
+
+
+def test_a_day_in_a_mistyped_century_is_refused(house):
+    cells = [{"staff": "301", "day": "2926-03-14", "letter": "N"}]
+    assert "Check the year" in Caller().post("101", "rota-changes", 400, cells=cells)["detail"]

@@ -11,14 +11,14 @@ from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from casino.house.models import Day, House, Shift, folded, long_date
+from casino.house.models import YEARS, Day, House, Shift, folded, long_date
 from casino.house.queries import clock_day
 from casino.records import journal
 from casino.records.models import Acknowledgement, Archive, JournalEntry, Notice, Revision, SetupChange
 from casino.records.notices import open_notices
 from casino.refusals import Invalid, Refused
 from floats.results.queries.days import Total, results_by_day
-from office.reports.figures import ONE_DAY, YEARS, Span, add_months, month_end
+from office.reports.figures import ONE_DAY, Span, add_months, month_end
 from office.reports.queries.results import TotalToDate, totals_to_date
 from tables.floor.models import Pit
 
