@@ -2,9 +2,8 @@ import os
 import re
 
 import pytest
-from django.db import connection, reset_queries
+from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
 from casino.house.models import ApiToken
 from casino.records import journal
@@ -69,6 +68,19 @@ def someone_who_may(route):
     return next(number for role, number in PEOPLE.items() if role in WHO_MAY[route])
 
 
+def count_queries(client, address):
+    """Django's own log of queries would also write each one out, with its values."""
+    statements = []
+
+    def note(execute, sql, *more):
+        statements.append(sql)
+        return execute(sql, *more)
+
+    with connection.execute_wrapper(note):
+        client.get(address)
+    return len(statements)
+
+
 def test_the_table_of_roles_names_every_route():
     assert set(WHO_MAY) == routes()
 
@@ -102,11 +114,7 @@ def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
                 client = clients[someone_who_may(route)]
                 whole_floor.cache_clear()
                 finished_days.clear()
-                # Once its log is full, Django counts no more.
-                reset_queries()
-                with CaptureQueriesContext(connection) as queries:
-                    client.get(address.replace("2026-03-14", "2026-03-15"))
-                counts[route] = len(queries)
+                counts[route] = count_queries(client, address.replace("2026-03-14", "2026-03-15"))
         return counts
 
     clients = {number: signed_in(number) for number in PEOPLE.values()}
