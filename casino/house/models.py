@@ -253,6 +253,7 @@ class Shift(Evidence):
 
     @property
     def order(self) -> tuple[date, int]:
+        rows.follow(self, "day")
         return self.day.date, self.position
 
 
