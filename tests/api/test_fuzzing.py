@@ -8,15 +8,14 @@ from casino.records.verification import verify
 from office.safeguards import operations
 from tests.api.fuzzing.fuzzer import Fuzzer
 from tests.house import PASSWORD, PIN
-from tests.whole.tour import Tour
+from tests.whole.tour import tour_of
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.mark.both_databases
-def test_no_request_gives_a_server_error_or_an_answer_outside_the_description(site, pit, settings):
-    settings.REQUESTS_A_MINUTE = 0
-    Tour(pit)
+def test_no_request_gives_a_server_error_or_an_answer_outside_the_description(site, pit):
+    tour_of(pit)
     fuzzer = Fuzzer(site.url, seed=1, pin=PIN, password=PASSWORD)
     fuzzer.run(examples=1, tries=3)
     print(fuzzer.report())

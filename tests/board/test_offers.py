@@ -12,6 +12,7 @@ from casino.house.roles import Role
 from casino.records import journal
 from office.board.queries.tiles import BOARD_READERS
 from surveillance.seals import queries as seals
+from tests.api.caller import signed_in
 from tests.board.reading import links, text_of, words
 from tests.board.states import SIGNED_OFF, STATES
 from tests.clock import set_clock
@@ -60,9 +61,9 @@ def pit(pit, monkeypatch):
     return pit
 
 
-def offers(screen):
+def offers(response):
     """The links to forms, and the steps that lead to a form to sign."""
-    own = screen.html.partition("<main")[2]
+    own = response.text.partition("<main")[2]
     found = re.findall(r'<a id="(?:step|link)[^>]*href="(/records/[^"]*)"|href="(/do/[^"]*)"', own)
     return dict.fromkeys(unescape(record or entry) for record, entry in found)
 
@@ -136,13 +137,13 @@ def test_every_step_that_is_offered_is_accepted(pit, state):
     pages = [f"/board/tables/{pit.table(name).pk}/" for name in state.partition(":")[2].split()]
     refused, taken = {}, set()
     for number in JUNIORS_FIRST:
-        board = visit(number, "/board/")
-        screens = [board, *(Screen(board.client, board.client.get(page)) for page in pages)]
+        client = signed_in(number)
+        screens = [client.get(page) for page in ("/board/", *pages)]
         # A step that both a tile and its table's page offer differs only in where it comes back to.
         steps = {address.partition("next=")[0]: address for each in screens for address in offers(each)}
         for step in steps if state in BY_EVERY_ROLE else steps.keys() - taken:
             with transaction.atomic():
-                if why := refusal(pit, board.client, steps[step]):
+                if why := refusal(pit, client, steps[step]):
                     refused.setdefault(f"{step} {why}", []).append(number)
                 transaction.set_rollback(True)
         taken |= steps.keys()

@@ -8,7 +8,7 @@ import pytest
 from casino.house.models import Staff
 from casino.house.roles import Role
 from casino.records.content import contents_of
-from casino.records.models import Record
+from casino.records.models import Record, Status
 from casino.records.record_types import RECORD_TYPES
 from casino.web.filters import RecordFilter
 from office.registers import exports, views
@@ -43,19 +43,26 @@ def says(content):
     return "\n".join(texts)
 
 
+def check_tables_and_people():
+    """Each finds just the records whose pages name it. Returns what each record's page shows."""
+    shown = {content.record.pk: says(content) for content in contents_of(Record.objects.all())}
+    for table in Table.objects.all():
+        naming = {pk for pk, text in shown.items() if re.search(rf"\b{table.name}\b", text)}
+        assert found(table=table.name) == naming, table
+    for person in Staff.objects.all():
+        assert found(person=person.number) == {pk for pk in shown if person.name in shown[pk]}, person
+    return shown
+
+
 @both_databases
 @pytest.mark.parametrize("form", sorted(RECORD_TYPES))
 @pytest.mark.slow
 def test_every_form_is_found_by_each_table_and_person_that_it_names_and_by_one_day(pit, form):
     record = stage(pit, form).record()
-    for _ in ("as it is written", "as it is signed"):
-        shown = {content.record.pk: says(content) for content in contents_of(Record.objects.all())}
-        for table in Table.objects.all():
-            naming = {pk for pk, text in shown.items() if re.search(rf"\b{table.name}\b", text)}
-            assert found(table=table.name) == naming, table
-        for person in Staff.objects.all():
-            assert found(person=person.number) == {pk for pk in shown if person.name in shown[pk]}, person
-        record = pit.finish(record)
+    shown = check_tables_and_people()
+    if pit.fresh(record).status == Status.PENDING:
+        pit.finish(record)
+        shown = check_tables_and_people()
     rows = reading.csv_rows(exports.export(Record.objects.all(), "csv"))
     days = {pk: date.fromisoformat(row["Gaming day"]) for pk, row in zip(sorted(shown), rows, strict=True)}
     for day in {*days.values(), days[record.pk] + ONE_DAY, days[record.pk] - ONE_DAY}:
