@@ -95,6 +95,7 @@ def test_only_a_post_signs_out(house):
 
 
 @pytest.mark.parametrize(("serving_demo", "is_practice"), [(False, False), (True, False), (False, True)])
+@pytest.mark.slow
 def test_one_tap_sign_in_does_not_exist_outside_the_demo(db, client, settings, serving_demo, is_practice):
     settings.SERVING_DEMO = serving_demo
     build_house(practice=is_practice)

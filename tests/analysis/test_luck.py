@@ -72,6 +72,7 @@ def test_managers_get_one_alarm_however_often_it_runs(leaking):
     assert verify().findings == []
 
 
+@pytest.mark.slow
 def test_a_small_leak_at_every_table_shows_in_their_game(pit):
     tables = ["AR1", *(pit.house.add_table(f"R{n}").name for n in range(5))]
     bring_in(pit, *(row for name in tables for row in history(name, BEFORE, 15) + history(name, MARCH, 9)))

@@ -125,6 +125,7 @@ def test_counted_estimated_pending_and_imported_are_kept_apart(played):
     assert 'title="estimated, leaves out what is pending, imported"' in page
 
 
+@pytest.mark.slow
 def test_a_part_of_a_month_is_compared_with_the_same_days_before(played):
     days = ("2026-02-14", "2026-02-15", "2025-03-14", "2025-03-15", "2025-01-01")
     bring_in(played, *(f"{day},AR1,1000,{2**n}" for n, day in enumerate(days)))
@@ -157,6 +158,7 @@ def test_every_figure_opens_what_is_behind_it(played):
         assert ("Closing sheet" if link.startswith("/registers/") else figure) in pages[link], link
 
 
+@pytest.mark.slow
 def test_an_exception_is_acknowledged_on_the_home(pit):
     worked_day.play(pit, sign_off=False)
     client, first = signed_in("701"), Notice.objects.filter(is_exception=True).earliest("pk")
@@ -191,6 +193,7 @@ def test_a_new_house_has_an_empty_home(pit, query):
     assert "No results up to" in signed_in("701").get(f"/overview/{query}").text
 
 
+@pytest.mark.slow
 def test_the_first_day_of_a_month_that_is_still_being_played(pit):
     pit.now = pit.now.replace(month=4, day=1)
     bring_in(pit, "2026-03-31,AR1,1000,100")

@@ -132,6 +132,7 @@ def test_any_cell_can_be_corrected(desk, pit, row, expected):
     ],
     ids=["another player", "another position", "another round", "another number", "numbered afresh"],
 )
+@pytest.mark.slow
 def test_another_bet_replaces_nothing(desk, missing, row):
     for version in (UNDERPAID, row):
         rows, options = without(missing, version)

@@ -79,6 +79,7 @@ def test_last_nights_backup_is_an_exception_ends_tokens_and_skips_what_a_manager
     assert not verify(lost_anchor).ok
 
 
+@pytest.mark.slow
 def test_a_move_keeps_tokens_and_asks_nothing_but_is_still_in_the_journal(transactional_db, pit, tmp_path):
     program = Caller().client("101")
     snapshot.take(tmp_path / "backup")

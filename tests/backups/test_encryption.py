@@ -169,6 +169,7 @@ def test_an_earlier_backup_that_cannot_be_encrypted_stays_and_is_reported(house,
     assert [path.read_bytes() for path in settings.BACKUP_DIR.iterdir()] == [content]
 
 
+@pytest.mark.slow
 def test_encrypted_backups_are_pruned_by_their_place_in_the_journal_but_never_another_casinos(pit, settings):
     theirs, *ours = (settings.BACKUP_DIR / f"nightly-2026030{day}T000000Z.pitbook" for day in (1, 9, 2, 3))
     with theirs.open("wb") as stream, age.encrypted(stream, age.recipient_of(KEY)) as plain:

@@ -126,6 +126,7 @@ def test_a_worker_that_died_at_it_is_relieved_after_three_hours(pit, folder):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_failed_verification_reaches_the_managers_once_and_spares_the_sound_backups(
     pit, folder, settings, client
 ):
@@ -140,6 +141,7 @@ def test_a_failed_verification_reaches_the_managers_once_and_spares_the_sound_ba
     assert names(folder) == ["nightly-20260315T110000Z.pitbook", "unverified-20260317T110000Z.pitbook"]
 
 
+@pytest.mark.slow
 def test_a_journal_rebuilt_since_last_night_is_caught(pit):
     night(days=0)
     last = JournalEntry.objects.latest("entry")

@@ -32,6 +32,7 @@ def _yesterday(pit, monkeypatch):
 @pytest.mark.usefixtures("_yesterday")
 @pytest.mark.parametrize("label", PAPERS)
 @pytest.mark.parametrize("start", ["table", "day", "register"])
+@pytest.mark.slow
 def test_yesterdays_paper_for_a_closed_table_is_reached_by_links(pit, start, label):
     pages = {"table": links("101", "/board/")["AR1"], "day": f"/days/{DAY}/", "register": "/registers/"}
     address, (form, typed) = links("101", pages[start])[label], PAPERS[label]

@@ -23,6 +23,7 @@ def due(request, pit):
         pit.at(15, 11, 50)
 
 
+@pytest.mark.slow
 def test_an_incident_between_the_handover_and_the_shift_count_is_in_the_incoming_book(pit, due):
     desk.report(pit, table="AR1", account="Told at the handover")
     pit.hand_over()

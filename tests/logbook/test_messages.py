@@ -82,6 +82,7 @@ def test_an_alert_that_nobody_could_acknowledge_is_refused(pit):
         desk.write(pit, "  ")
 
 
+@pytest.mark.slow
 def test_the_book_and_the_handover_gather_what_is_open_in_their_own_pit(pit):
     salon = pit.house.add_pit("Salon")
     pit.house.add_table("AR9", pit=salon)

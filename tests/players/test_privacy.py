@@ -62,6 +62,7 @@ def test_a_pit_boss_takes_details_and_cannot_read_or_replace_them(desk, wong):
     assert "K7730214Z" in visit("401", f"/players/{wong.pk}/identity/").text
 
 
+@pytest.mark.slow
 def test_staff_who_count_and_cashiers_see_nothing_of_the_clicker(desk, wong):
     desk.buy(wong, "AR1", 13_579)
     desk.rate(wong, "AR1", chips_out=3000)

@@ -171,6 +171,7 @@ def test_a_dealer_is_found_on_a_colour_after_a_change_of_name(pit):
     )
 
 
+@pytest.mark.slow
 def test_no_filter_tells_the_pit_of_a_report_in_confidence_or_a_note_of_surveillance(pit):
     def seen():
         queries = ("person=301", "person=302", "person=501", "table=AR1", f"since={DAY}")

@@ -180,6 +180,7 @@ def test_a_fill_voided_and_reissued_counts_once_everywhere(pit):
     assert [row["reason"] for row in sheet(book, "Forms") if row["form"] == "void"] == ["=1+1"]
 
 
+@pytest.mark.slow
 def test_a_total_with_a_pending_part_says_so(pit):
     pit.open("AR1")
     pit.open("BJ1")

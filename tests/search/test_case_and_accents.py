@@ -32,6 +32,7 @@ def incidents(**filters):
     return [row["account"] for row in Caller().rows("601", "incidents", **filters)]
 
 
+@pytest.mark.slow
 def test_incidents_and_search_find_words_whatever_their_case_and_accents(pit):
     pit.start_day()
     reports = {text: desk.report(pit, account=f"Seen with {text} today") for text in dict(SPELLINGS)}

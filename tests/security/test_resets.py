@@ -155,6 +155,7 @@ def test_a_reset_ends_only_the_tokens_made_since_an_unwitnessed_one(pit):
     assert [each.get("me/").status_code for each in (older, newer)] == [200, 401]
 
 
+@pytest.mark.slow
 def test_a_day_signed_off_with_a_reset_pin_has_that_exception_still_open(pit, monkeypatch):
     sign_off = pit.sign_off
     monkeypatch.setattr(pit, "sign_off", lambda *_, **__: None)

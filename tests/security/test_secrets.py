@@ -134,6 +134,7 @@ def test_identity_details_half_typed_and_then_erased_are_in_no_file(
 
 
 @on_sqlite
+@pytest.mark.slow
 def test_no_copy_is_left_where_sqlite_moved_rows_or_a_backup_was_reading(transactional_db, pit, monkeypatch):
     desk, random = Desk(pit), Random(1)
     players = [desk.add(f"Guest {number}") for number in range(120)]

@@ -70,6 +70,7 @@ def test_first_start_gives_a_real_house_with_tables_and_signs_its_manager_in(db,
         ({"new_pin": "1234", "new_pin_again": "1234"}, "new_pin"),
     ],
 )
+@pytest.mark.slow
 def test_a_refused_first_start_marks_the_field_keeps_the_rest_and_saves_nothing(db, client, wrong, field):
     link = house.issue_first_start_link()
     refused = client.post(link, TYPED | wrong)

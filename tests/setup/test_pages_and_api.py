@@ -121,6 +121,7 @@ def test_what_records_are_read_by_cannot_be_changed(house):
     assert api.post("setup/house-changes", practice=True).status_code == 400
 
 
+@pytest.mark.slow
 def test_a_change_page_sent_back_untouched_changes_nothing(house):
     floor.add_drop_box(house.act, number="B1", table=house.tables["AR1"])
     house.change(number_format="1.234,56")

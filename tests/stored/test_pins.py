@@ -24,6 +24,7 @@ def test_it_is_as_it_was_pinned(name, outside_a_transaction):
     assert not changes, "\n".join(changes[:200])
 
 
+@pytest.mark.slow
 def test_every_key_of_a_stored_casino_still_gives_its_first_answer(outside_a_transaction):
     calls = [json.loads(line) for line in pins.read("keyed-calls.jsonl.gz")]
     assert len({call["route"] for call in calls}) >= 20

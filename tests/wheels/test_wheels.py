@@ -61,6 +61,7 @@ def test_the_nightly_task_alarms_managers_and_surveillance_once(pit, wheel):
     assert verify().ok
 
 
+@pytest.mark.slow
 def test_the_nightly_task_runs_once_a_gaming_day(pit, wheel):
     nightly()
     first = LastCheck.objects.get().at
