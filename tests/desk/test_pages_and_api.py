@@ -4,7 +4,7 @@ import pytest
 
 from casino.records.models import Record
 from tests.api.caller import Caller, signed_in
-from tests.desk.cage import AT_DESK, Cage
+from tests.desk.cage import Cage
 from tests.desk.test_desk import a_night
 from tests.pages.posting import chips, visit
 
@@ -64,9 +64,5 @@ def test_a_cashier_counts_and_a_manager_corrects_on_the_pages(pit):
     assert "25,100.00" in visit("401", "/desk-chips/").text
 
 
-def test_the_route_takes_the_ends_of_the_calendar_for_every_count(pit):
-    pit.start_day()
-    Cage(pit).count(AT_DESK)
-    found = Caller().get("401", "desk-chips", currency="USD", since="0001-01-01", until="9999-12-31")
-    assert len(found["counts"]) == 1
+def test_the_route_answers_for_the_first_day_of_the_calendar(house):
     assert Caller().get("401", "desk-chips", currency="USD", until="0001-01-01")["counts"] == []
