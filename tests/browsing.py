@@ -1,14 +1,21 @@
 """Chromium against a live server."""
 
+import logging
 import shutil
+import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from axe_playwright_python.base import AXE_SCRIPT
+from axe_playwright_python.base import AXE_FILE_PATH, AXE_SCRIPT
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
-from django.test import Client
+from django.test import Client, override_settings
 from playwright.sync_api import sync_playwright
+from waitress import create_server, wasyncore
+
+from casino.tls.channel import PlainChannel
 
 TABLET = {"width": 1024, "height": 768}
 # The first is the same engine without the rest of the browser, and costs a third less.
@@ -19,6 +26,13 @@ OFFLINE = [
     "--disable-sync",
     "--disable-quic",
 ]
+FRUGAL = [
+    # Fewer processes, and no emulated graphics card.
+    *("--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"),
+    "--enable-features=NetworkServiceInProcess2",
+    # No page lives long enough to repay an optimising compiler.
+    "--js-flags=--no-maglev --no-turbofan --single-threaded --no-flush-bytecode --min-semi-space-size=16",
+]
 DISABLED_FEATURES = [
     # They double the cost of each tablet and each page: an address bar, and new frames and processes.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "RenderDocument", "SpareRendererForSitePerProcess"),
@@ -28,6 +42,18 @@ DISABLED_FEATURES = [
     *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
     *("SuppressFullscreenFromUnfocusedView", "ThirdPartyStoragePartitioning"),
 ]
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+# As a file it is compiled once for all pages. False if the page is offline, or on another server.
+LOAD_AXE = """Boolean(window.axe) || new Promise((done) => document.head.append(Object.assign(
+    document.createElement("script"),
+    {src: "/axe.min.js", onload: () => done(true), onerror: () => done(false)})))"""
+# Rules that can find nothing serious are not run: each has one impact, and some only ever ask for a review.
+RUN_AXE = """async (only) => {
+    const lesser = axe._audit.rules.filter((r) => r.reviewOnFail || ["minor", "moderate"].includes(r.impact));
+    const rules = Object.fromEntries(lesser.map((rule) => [rule.id, {enabled: false}]));
+    const options = {resultTypes: ["violations"], selectors: false, ...(only ? {runOnly: only} : {rules})};
+    return (await axe.run(options)).violations;
+}"""
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -41,7 +67,7 @@ def launch(browser_type, *arguments, **options):
     path = next(filter(None, map(shutil.which, NAMES)), browser_type.executable_path)
     if not Path(path).exists():
         pytest.skip("Chromium is not installed. Run scripts/test, which installs it.")
-    switches = [*OFFLINE, f"--disable-features={','.join(DISABLED_FEATURES)}", *arguments]
+    switches = [*OFFLINE, *FRUGAL, f"--disable-features={','.join(DISABLED_FEATURES)}", *arguments]
     return browser_type.launch(executable_path=path, args=switches, **options)
 
 
@@ -58,36 +84,63 @@ def chromium(django_db_setup):
         connections.close_all()
 
 
+@pytest.fixture(scope="session")
+def server(django_db_setup):
+    """Waitress, as in `pitbook serve`: unlike Django's live server, it keeps its database connections."""
+    # A browser fetches and compiles each static file once. Axe is among them.
+    with override_settings(
+        WHITENOISE_AUTOREFRESH=False, WHITENOISE_MAX_AGE=3600, WHITENOISE_ROOT=AXE_FILE_PATH.parent
+    ):
+        django = WSGIHandler()
+
+    def application(environ, start_response):
+        def start(status, headers):
+            if status.startswith("500"):
+                errors.append(f"500 from {environ['REQUEST_URI']}")
+            return start_response(status, headers)
+
+        return django(environ, start)
+
+    errors, sockets = [], {}
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    waitress = create_server(
+        application, sockets, host="127.0.0.1", port=0, threads=4, asyncore_use_poll=True
+    )
+    waitress.channel_class = PlainChannel
+    thread = threading.Thread(target=waitress.run, daemon=True)
+    thread.start()
+    yield SimpleNamespace(url=f"http://localhost:{waitress.effective_port}", errors=errors)
+    waitress.task_dispatcher.shutdown()
+    waitress.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+    thread.join()
+
+
 @pytest.fixture
-def site(live_server, transactional_db):
-    """The live server: `site.url`, or `site + "/board/"`."""
-    return live_server
+def site(server, transactional_db):
+    """The live server, at `site.url`."""
+    server.errors.clear()
+    return server
 
 
 @pytest.fixture
 def faults():
-    """JavaScript errors, 500s, and whatever the content security policy has blocked."""
+    """JavaScript errors, and whatever the content security policy has blocked."""
     return []
 
 
 @pytest.fixture
 def new_page(chromium, site, faults):
-    """Makes tablets, each with its own cookies. Any of `faults` on any of them fails the test."""
+    """Makes tablets, each with its own cookies. A 500, or any of `faults`, fails the test."""
     contexts = []
 
     def note_a_violation(message):
         if "Content Security Policy" in message.text:
             faults.append(f"Policy: {message.text} At {message.location['url']}")
 
-    def note_a_server_error(response):
-        if response.status == 500:
-            faults.append(f"500 from {response.url}")
-
     def make(**options):
         context = chromium.new_context(**{"base_url": site.url, "viewport": TABLET} | options)
         context.set_default_timeout(20_000)
         context.on("weberror", lambda event: faults.append(f"JavaScript: {event.error}"))
-        context.on("response", note_a_server_error)
         context.on("console", note_a_violation)
         contexts.append(context)
         return context.new_page()
@@ -95,7 +148,7 @@ def new_page(chromium, site, faults):
     yield make
     for context in contexts:
         context.close()
-    assert not faults
+    assert not faults + site.errors
 
 
 @pytest.fixture
@@ -113,16 +166,23 @@ def sign_in_as(page, site, account):
 
 def serious_findings(page, only=None):
     """What axe rates serious or critical on the page as it stands, one line for each element."""
-    options = {"resultTypes": ["violations"]} | ({"runOnly": [only]} if only else {})
-    if not page.evaluate("'axe' in window"):
+    if not page.evaluate(LOAD_AXE):
         page.evaluate(AXE_SCRIPT)
-    violations = page.evaluate("async (options) => (await axe.run(options)).violations", options)
+    violations = page.evaluate(RUN_AXE, only)
     return [
-        f"{violation['id']} at {node['target']}: {node['failureSummary']}"
+        f"{violation['id']} at {node['html']}: {node['failureSummary']}"
         for violation in violations
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
+
+
+def findings_in_both_themes(page):
+    """The themes differ only in their colours."""
+    page.emulate_media(color_scheme="light")
+    found = serious_findings(page)
+    page.emulate_media(color_scheme="dark")
+    return found + [f"dark: {finding}" for finding in serious_findings(page, only=COLOUR_RULES)]
 
 
 def assert_accessible(page):

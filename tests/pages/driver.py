@@ -77,7 +77,8 @@ class Tablet:
         within = self.page.get_by_role("group", name=group, exact=True) if group else self.page
         for face, count in counts.items():
             for stacks in within.get_by_label(f"Stacks of {marked(face)}", exact=True).all():
-                stacks.fill("")
+                if stacks.input_value():
+                    stacks.fill("")
             within.get_by_label(f"Pieces of {marked(face)}", exact=True).fill(str(count))
         return self
 

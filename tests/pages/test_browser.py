@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from casino.records.models import Record
-from tests.browsing import assert_accessible
+from tests.browsing import assert_accessible, findings_in_both_themes
 from tests.house import PIN
 from tests.pages.driver import Tablet
 
@@ -153,3 +153,11 @@ def test_the_pages_are_accessible_and_fit_the_screen(new_page, site, pit, scheme
         step()
         assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_axe_finds_a_box_with_no_label_and_words_that_are_lost_in_the_dark(house, page):
+    page.goto("/sign-in/")
+    page.get_by_role("main").evaluate("main => main.append(document.createElement('input'))")
+    page.get_by_role("heading", level=1).evaluate("heading => heading.style.color = 'black'")
+    found = [finding.split(" at ")[0] for finding in findings_in_both_themes(page)]
+    assert found == ["label", "dark: color-contrast"]

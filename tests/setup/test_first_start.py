@@ -8,7 +8,7 @@ from casino.records.verification import verify
 from office.setup.operations import house
 from office.setup.views import TABS
 from tables.floor.models import Table
-from tests.browsing import assert_accessible, sign_in_as
+from tests.browsing import assert_accessible, findings_in_both_themes, sign_in_as
 from tests.house import PASSWORD, PIN
 from tests.pages.driver import Tablet
 
@@ -131,17 +131,15 @@ def test_a_newcomer_goes_from_the_link_to_an_open_table(new_page, site):
     assert verify().ok
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_set_up_and_account_pages_pass_axe(new_page, site, house, scheme):
-    page = new_page(color_scheme=scheme)
+def test_the_set_up_and_account_pages_pass_axe(page, site, house):
     page.goto("/sign-in/")
-    assert_accessible(page)
+    assert findings_in_both_themes(page) == [], page.url
     sign_in_as(page, site, house.staff["701"].account)
     for address in [*map(reverse, TABS), "/account/", f"/setup/staff/{house.staff['301'].pk}/"]:
         page.goto(address)
-        assert_accessible(page)
+        assert findings_in_both_themes(page) == [], page.url
     tablet = Tablet(page, site).tap("Choose on this screen")
-    assert_accessible(page)
+    assert findings_in_both_themes(page) == [], page.url
     tablet.confirm()
     expect(page.get_by_label("New PIN")).to_be_visible()
-    assert_accessible(page)
+    assert findings_in_both_themes(page) == [], page.url

@@ -11,7 +11,7 @@ from casino.web import pdf
 from floats.results.queries.days import finished_days
 from office.board.queries.tiles import whole_floor
 from tests.api.caller import Caller, signed_in
-from tests.browsing import serious_findings, sign_in_as
+from tests.browsing import findings_in_both_themes, sign_in_as
 from tests.pages.posting import OWN_PIN
 from tests.whole.roles import PUBLIC
 from tests.whole.tour import PEOPLE, routes, tour_of
@@ -127,16 +127,9 @@ def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
     assert {route: (before[route], now) for route, now in measure().items() if now > before[route]} == {}
 
 
-def findings_in_both_themes(page):
-    page.emulate_media(color_scheme="light")
-    found = serious_findings(page)
-    page.emulate_media(color_scheme="dark")
-    return found + [f"dark: {finding}" for finding in serious_findings(page, only="color-contrast")]
-
-
 @pytest.mark.parametrize("share", range(SHARES))
 def test_every_page_opens_changes_nothing_and_passes_axe(tour, page, site, share):
-    found = []
+    found, number = [], None
     addresses, anchor = tour.addresses(), journal.anchor()
     page.goto("/sign-in/")
     found += findings_in_both_themes(page)
@@ -145,7 +138,9 @@ def test_every_page_opens_changes_nothing_and_passes_axe(tour, page, site, share
             ("{kind}", ".csv", ".pdf", ".xlsx", "/file/", "/pdf/", "{code}/", "/link/")
         ):
             continue
-        sign_in_as(page, site, tour.pit.person(someone_who_may(route)).account)
+        if someone_who_may(route) != number:
+            number = someone_who_may(route)
+            sign_in_as(page, site, tour.pit.person(number).account)
         status = page.goto(address).status
         if (status == 200) == (route in REFUSED_IN_THE_TOUR):
             found.append(f"{address}: {status}")

@@ -26,17 +26,16 @@ AFTER_THE_CLOSE = ["sign-off", "withdraw-day"]
 
 
 @pytest.fixture
-def unreached(pit, new_page, site, monkeypatch):
+def unreached(pit, page, site, monkeypatch):
     """Of these forms, as (code, from paper), those that a role may write and that no link takes it to."""
-    set_clock(monkeypatch, lambda: pit.now)
 
     def crawl(roles, forms):
+        set_clock(monkeypatch, lambda: pit.now)
         faults = {}
         for role in roles:
-            person = Crawl(new_page(), site, pit.person(PEOPLE[role]).account)
+            person = Crawl(page, site, pit.person(PEOPLE[role]).account)
             missing = person.find(form for form in forms if role in SUBMISSIONS[form[0]].roles)
             faults[role.value] = [*sorted(missing), *person.broken]
-            person.page.close()
         return {role: found for role, found in faults.items() if found}
 
     return crawl

@@ -24,7 +24,8 @@ class Screen(Tablet):
         return self.type("Staff number", number).type("Password", PASSWORD).tap("Sign in")
 
     def board(self):
-        self.page.goto("/board/")
+        if not self.page.url.endswith("/board/"):
+            self.page.goto("/board/")
         return self
 
     def step(self, label, table):
