@@ -4,12 +4,15 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass
+from html import unescape
+from unittest import mock
 from urllib.parse import urlencode
 
 import pytest
 from pypdf import PdfReader
 
 from casino.records.models import Record
+from casino.web import typesetter
 from casino.web.fields import RecordField
 from casino.web.submissions import SUBMISSIONS
 from tests.api.caller import signed_in
@@ -101,6 +104,15 @@ def read(client, address):
     return NOISE.sub("", text_of(client.get(address)))
 
 
+def as_given(html, enclosed):
+    """In place of a PDF: all that the typesetter is given for it, with its tags and without.
+
+    The typesetter reads nothing else, so no PDF shows what is not here. Drawing it is slow.
+    """
+    return f"{html} {unescape(re.sub('<[^>]*>', '', html))}".encode(), set()
+
+
+@mock.patch.object(typesetter, "render", as_given)
 def sightings(tour, secrets, roles=tuple(PEOPLE)):
     """Each address is fetched once for each role, and searched for all the secrets, which have names."""
     addresses, seen = tour.addresses(), set()
@@ -121,6 +133,13 @@ def ways_that_hide(tour, secret, ways=tuple(WAYS)):
         if way in hiding and secret.is_in(read(client, address)):
             hiding.remove(way)
     return hiding
+
+
+def assert_it_shows(tour, secret, ways=tuple(WAYS)):
+    """In real PDFs, and also in what `sightings` searches in their place."""
+    assert ways_that_hide(tour, secret, ways) == set()
+    with mock.patch.object(typesetter, "render", as_given):
+        assert ways_that_hide(tour, secret, ["pdf"]) == set()
 
 
 def spelt(*figures):
@@ -146,7 +165,7 @@ def one_closing_count(tour, table, pieces, first, second):
     secret = Secret(spellings, [pit.write(table, first, count, WRITERS[first])], table)
     yield secret
     pit.write(table, second, count, WRITERS[second])
-    assert ways_that_hide(tour, secret) == set()
+    assert_it_shows(tour, secret)
 
 
 def a_second_counter_who_sends_zeros(tour):
@@ -160,7 +179,7 @@ def a_second_counter_who_sends_zeros(tour):
     guess = pit.write("ZEROS", "chip_summary", pit.par("ZEROS"), "201", replaces=zeros, reason="It was 8713")
     yield Secret(spellings, [first, miscount, zeros, guess], "ZEROS")
     pit.write("ZEROS", "chip_summary", count, "201", replaces=guess)
-    assert ways_that_hide(tour, Secret(spelt(8713), [miscount], "ZEROS")) == set()
+    assert_it_shows(tour, Secret(spelt(8713), [miscount], "ZEROS"))
 
 
 def a_seal_in_place_and_in_remarks(tour):
@@ -183,7 +202,7 @@ def a_seal_in_place_and_in_remarks(tour):
     assert "Seal no.•••••• looks worn" in text_of(case_pdf)
     pit.unseal("SHUT", *numbers)
     removal = Record.objects.filter(form="seal_removal").latest("pk")
-    assert ways_that_hide(tour, Secret(numbers, [placing, removal], "SHUT"), ["page", "api", "pdf"]) == set()
+    assert_it_shows(tour, Secret(numbers, [placing, removal], "SHUT"), ["page", "api", "pdf"])
 
 
 def test_nobody_sees_a_closing_count_until_the_other_is_in_nor_the_number_of_a_seal_in_place(tour):
@@ -209,4 +228,4 @@ def test_the_count_team_never_sees_the_clicker_or_what_is_worked_out_from_it(tou
         assert not any(spelling in text for spelling in spellings)
     secret = Secret(spellings, [click, pit.soft_count("OPEN", {100: 63})], "OPEN")
     assert sightings(tour, {"the clicker": secret}, ["count_team", "cashier"]) == set()
-    assert ways_that_hide(tour, secret) == set()
+    assert_it_shows(tour, secret)
