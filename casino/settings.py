@@ -80,10 +80,6 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
-STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "casino.web.storage.StaticStorage"},
-}
 WHITENOISE_USE_FINDERS = True
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
@@ -198,7 +194,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 LOGIN_URL = "sign-in"
-SESSION_ENGINE = "casino.web.access"
 SESSION_COOKIE_AGE = 16 * 3600
 IDLE_MINUTES = _whole_number("PITBOOK_IDLE_MINUTES", 30)
 AXES_FAILURE_LIMIT = 10

@@ -253,7 +253,6 @@ class Shift(Evidence):
 
     @property
     def order(self) -> tuple[date, int]:
-        rows.follow(self, "day")
         return self.day.date, self.position
 
 

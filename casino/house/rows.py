@@ -1,15 +1,15 @@
 """Simple reads and writes from SQL built once.
 
 The ORM takes ten times as long to build such a statement as the database takes to run it, and these run
-while the write lock is held, or on every request.
+while the write lock is held.
 """
 
-from collections.abc import Callable, Collection, Sequence
-from functools import cache, cached_property
-from typing import Any, Generic, TypeVar
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, Model, QuerySet
+from django.db.models import Field, Model
 from django.db.models.base import ModelState
 
 Row = TypeVar("Row", bound=Model)
@@ -33,19 +33,15 @@ def _select_sql(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[t
 
 def where(model: type[Row], **equal: int | str) -> list[Row]:
     """The rows whose columns have these values, in the order of their keys."""
-    sql, conversions = _select_sql(model, tuple(equal))
-    return [_instance(model, values) for values in _fetch(sql, list(equal.values()), conversions)]
-
-
-def _fetch(sql: str, params: Sequence[Any], conversions: Sequence[tuple[int, Any, Any]]) -> list[list[Any]]:
     connection = connections[DEFAULT_DB_ALIAS]
+    sql, conversions = _select_sql(model, tuple(equal))
     with connection.cursor() as cursor:
-        cursor.execute(sql, params)
+        cursor.execute(sql, list(equal.values()))
         found = [list(values) for values in cursor.fetchall()]
     for values in found:
         for index, column, convert in conversions:
             values[index] = convert(values[index], column, connection)
-    return found
+    return [_instance(model, values) for values in found]
 
 
 @cache
@@ -83,64 +79,6 @@ def follow(row: Model | None, *names: str) -> None:
         if key is not None and not field.is_cached(row):
             field.set_cached_value(row, by_key(field.related_model, key))
         row = getattr(row, name)
-
-
-class Prepared(Generic[Row]):
-    """A queryset that is compiled once. It gives what the ORM would, with related rows and masked remarks.
-
-    It may use `filter`, with values that never change, and `select_related`.
-    Rows come in the order of their keys.
-    """
-
-    def __init__(self, queryset: Callable[[], QuerySet[Row]]) -> None:
-        self.queryset = queryset
-
-    def all(self) -> list[Row]:
-        return self._read("", [])
-
-    def among(self, column: str, values: Collection[int | str]) -> list[Row]:
-        """Those with one of these values in a column of the model's own table."""
-        if not values:
-            return []
-        query = self._compiled[0].query
-        test = f'"{query.model._meta.db_table}"."{column}" IN ({", ".join(["%s"] * len(values))})'
-        return self._read(f" {'AND' if query.where else 'WHERE'} {test}", values)
-
-    def by_key(self, keys: Collection[int]) -> dict[int, Row]:
-        column = self._compiled[0].query.model._meta.pk.column
-        return {row.pk: row for row in self.among(column, keys)}
-
-    def count(self) -> int:
-        _, sql, params, _ = self._compiled
-        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-            cursor.execute(f"SELECT count(*) FROM ({sql}) AS found", params)
-            return int(cursor.fetchone()[0])
-
-    @cached_property
-    def _compiled(self) -> tuple[Any, str, Sequence[Any], list[tuple[int, Any, Any]]]:
-        compiler: Any = self.queryset().order_by().query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, params = compiler.as_sql()
-        converters = compiler.get_converters([column for column, *_ in compiler.select])
-        conversions = [(i, column, each) for i, (some, column) in converters.items() for each in some]
-        return compiler, sql, params, conversions
-
-    def _read(self, condition: str, values: Collection[int | str]) -> list[Row]:
-        compiler, sql, params, conversions = self._compiled
-        found = _fetch(sql + condition, [*params, *values], conversions)
-        return sorted((_with_related(compiler.klass_info, each) for each in found), key=lambda row: row.pk)
-
-
-def _with_related(layout: dict[str, Any], values: Sequence[Any]) -> Any:
-    """`layout` is the compiler's note of which columns are whose. None where an outer join found no row."""
-    row = _instance(layout["model"], [values[index] for index in layout["select_fields"]])
-    if row.pk is None:
-        return None
-    for link in layout.get("related_klass_infos", ()):
-        related = _with_related(link, values)
-        link["local_setter"](row, related)
-        if related is not None:
-            link["remote_setter"](related, row)
-    return row
 
 
 @cache

@@ -10,7 +10,6 @@ from django.utils.text import capfirst
 
 from casino.house.kinds import MoneyField
 from casino.house.models import Currency, House, long_date
-from casino.house.rows import Prepared
 
 
 class Cell(NamedTuple):
@@ -69,21 +68,11 @@ def cell(row: models.Model, column: models.Field, currency: Currency | None) -> 
 
 def read_rows(model: type[models.Model], records: Sequence[int]) -> list[Any]:
     """These records' rows of a body or line model, with all that it takes to name what they point at."""
-    rows = _rows(model).among("record_id", records)
+    rows = list(model._default_manager.filter(record__in=records).order_by("pk"))
     for column in columns(model):
         if isinstance(column, models.ForeignKey):
             keys = {getattr(row, column.attname) for row in rows} - {None}
-            targets = _with_parents(column.related_model).by_key(keys)
+            targets = column.related_model._default_manager.select_related().in_bulk(keys)
             for row in rows:
                 column.set_cached_value(row, targets.get(getattr(row, column.attname)))
     return rows
-
-
-@cache
-def _rows(model: type[models.Model]) -> Prepared[Any]:
-    return Prepared(model._default_manager.all)
-
-
-@cache
-def _with_parents(model: type[models.Model]) -> Prepared[Any]:
-    return Prepared(model._default_manager.select_related)

@@ -8,7 +8,6 @@ from typing import Any
 from django.utils.text import capfirst
 
 from casino.house.models import Currency, House, Staff
-from casino.house.rows import Prepared
 from casino.records import cells, signing
 from casino.records.cells import Cell
 from casino.records.models import Body, Line, PieceLine, Record, Signature
@@ -17,10 +16,6 @@ from casino.records.slots import SignatureSlot
 from casino.rules import money
 
 PIECE_COLUMNS = ("Value", "Pieces", "Worth")
-_LINKED = ("replaces", "standing__voided_by__standing", "standing__awaiting", "standing__partner")
-_RECORDS = Prepared(lambda: Record.objects.whole().select_related(*_LINKED))
-_SIGNATURES = Prepared(Signature.objects.all)
-_STAFF = Prepared(Staff.objects.all)
 
 
 @dataclass(frozen=True)
@@ -80,11 +75,12 @@ def content_of(record: Record) -> Content:
 
 def contents_of(records: Iterable[Record]) -> list[Content]:
     """In the order given, as they stand now, in a fixed number of queries for each form among them."""
+    linked = ("replaces", "standing__voided_by__standing", "standing__awaiting", "standing__partner")
     with House.remembered():
         keys = [record.pk for record in records]
-        fresh = _RECORDS.by_key(keys)
+        fresh = Record.objects.whole().select_related(*linked).in_bulk(keys)
         rows = _rows_of(list(fresh.values()))
-        staff = _STAFF.by_key({pk for r in fresh.values() for pk in r.standing.named.values()})
+        staff = Staff.objects.in_bulk({pk for r in fresh.values() for pk in r.standing.named.values()})
         return [_content(fresh[key], rows[key], staff) for key in keys]
 
 
@@ -125,7 +121,7 @@ def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
         mine = [row for record in records if record_type_of(record) is record_type for row in rows[record.pk]]
         if lines := [row for row in mine if isinstance(row, record_type.lines)]:
             record_type.mask(lines)
-    for signature in _SIGNATURES.among("record_id", [record.pk for record in records]):
+    for signature in Signature.objects.filter(record__in=records).order_by("pk"):
         rows[signature.record_id].append(signature)
     return rows
 

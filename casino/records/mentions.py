@@ -7,7 +7,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
-from functools import cache
 from typing import Any
 
 from django.db import models
@@ -103,12 +102,8 @@ def any_of(sources: Sequence[Keys], *, least: int = 0) -> Q:
     return Q(pk__in=sources[0].union(*sources[1:], all=True) if sources else [])
 
 
-@cache
 def _shown(model: Any) -> Keys:
-    """The keys of the records that show a row of this model. A blind count shows no lines.
-
-    It is shared, so it is only ever narrowed, and never read as it is.
-    """
+    """The keys of the records that show a row of this model. A blind count shows no lines."""
     keys: Keys = model.objects.values("record")
     return keys.filter(record__standing__concealed=False) if issubclass(model, Line) else keys
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import or_
 
 from django.db.models import Q, QuerySet
@@ -11,16 +11,10 @@ from django.db.models import Q, QuerySet
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import RESULT_READERS, Role
-from casino.house.rows import Prepared
 from casino.records import levels, notices, signing
 from casino.records.models import Notice, Record, Signature, Standing, Status
 from casino.records.record_types import RECORD_TYPES, RecordType, readable_by, record_type_of
 from casino.records.slots import SignatureSlot
-
-_UNBLOCKED = Prepared(lambda: Standing.objects.filter(status=Status.PENDING, blocked=""))
-_SIGNATURES = Prepared(Signature.objects.all)
-_WITH_STANDING = Prepared(lambda: Record.objects.select_related("standing"))
-_WHOLE = Prepared(Record.objects.whole)
 
 
 @dataclass(frozen=True)
@@ -65,22 +59,23 @@ def slot_for(
     return next((slot for slot in own if empty.is_open_to(staff, slot)), None)
 
 
-def _slots_for(staff: Staff, records: Prepared[Record]) -> Iterator[tuple[Record, SignatureSlot]]:
-    keys = [standing.pk for standing in _UNBLOCKED.all()]
+def _slots_for(staff: Staff, *related: str) -> Iterator[tuple[Record, SignatureSlot]]:
+    keys = list(Standing.objects.filter(status=Status.PENDING, blocked="").values_list("record", flat=True))
     if not keys:
         return
-    signatures, people, audiences = defaultdict(list), active_staff(), readable_by(staff)
-    for signature in _SIGNATURES.among("record_id", keys):
+    signatures, people = defaultdict(list), active_staff()
+    for signature in Signature.objects.filter(record__in=keys):
         signatures[signature.record_id].append(signature)
-    for record in records.among("id", keys):
-        if record.audience in audiences and (slot := slot_for(staff, record, signatures[record.pk], people)):
+    records = Record.objects.filter(pk__in=keys, audience__in=readable_by(staff)).order_by("pk")
+    for record in records.select_related("standing", *related):
+        if slot := slot_for(staff, record, signatures[record.pk], people):
             yield record, slot
 
 
 def rounds_for(staff: Staff) -> list[Round]:
     """What waits for this person's signature, oldest first."""
     found: dict[tuple[SignatureSlot, int | str], list[Record]] = defaultdict(list)
-    for record, slot in _slots_for(staff, _WHOLE):
+    for record, slot in _slots_for(staff, "shift__day", "table", "currency"):
         partner = record.standing.partner_id
         found[slot, min(partner, record.pk) if partner else record.form].append(record)
     most = signing.MAX_TOGETHER
@@ -117,10 +112,4 @@ def readable_notices(staff: Staff) -> QuerySet[Notice]:
 
 def waiting_count(staff: Staff) -> int:
     """Every page's header shows this, so it reads as little as it can."""
-    return len(list(_slots_for(staff, _WITH_STANDING))) + _open_notices(staff.pk, staff.role_codes).count()
-
-
-@lru_cache(maxsize=1000)
-def _open_notices(key: int, role_codes: str) -> Prepared[Notice]:
-    mine = addressed_to(Staff(pk=key, role_codes=role_codes))
-    return Prepared(lambda: notices.open_notices().filter(mine))
+    return len(list(_slots_for(staff))) + notices.open_notices().filter(addressed_to(staff)).count()

@@ -7,8 +7,6 @@ from typing import Any, TypeVar
 
 from axes.models import AccessAttempt
 from django.contrib.auth.backends import ModelBackend
-from django.contrib.sessions.backends import db
-from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
@@ -24,15 +22,9 @@ from casino.house.hashing import token_digest
 from casino.house.models import Account, ApiToken, Staff
 from casino.house.queries import require
 from casino.house.roles import Roles
-from casino.house.rows import Prepared
 from casino.refusals import Forbidden, Invalid
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
-_SESSIONS = Prepared(Session.objects.all)
-_ACCOUNTS = Prepared(lambda: Account.objects.filter(staff__active=True).select_related("staff"))
-_TOKENS = Prepared(
-    lambda: ApiToken.objects.filter(account__staff__active=True).select_related("account__staff")
-)
 
 
 def allow(roles: Roles) -> Callable[[View], View]:
@@ -65,17 +57,6 @@ def staff_of(request: HttpRequest) -> Staff:
     return request.user.staff
 
 
-class SessionStore(db.SessionStore):
-    """Django's own, with the one query of every request prepared. Its name salts the stored sessions."""
-
-    def _get_session_from_db(self) -> Session | None:
-        for session in _SESSIONS.among("session_key", [self.session_key or ""]):
-            if session.expire_date > timezone.now():
-                return session
-        self._session_key = None
-        return None
-
-
 class StaffBackend(ModelBackend):
     def authenticate(
         self,
@@ -96,7 +77,8 @@ class StaffBackend(ModelBackend):
 
     def get_user(self, user_id: Any) -> Account | None:
         """Read on every request, so that a leaver's open browser stops at once."""
-        return next(iter(_ACCOUNTS.among("id", [user_id])), None)
+        found = Account.objects.select_related("staff").filter(pk=user_id, staff__active=True)
+        return next(iter(found), None)
 
 
 def _check_a_miss_could_be_saved(account: Account) -> None:
@@ -112,8 +94,9 @@ class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[Account, ApiToken]:
-        token = next(iter(_TOKENS.among("digest", [token_digest(key)])), None)
-        if token is None or token.expires_at <= timezone.now():
+        live = ApiToken.objects.filter(expires_at__gt=timezone.now(), account__staff__active=True)
+        token = live.select_related("account__staff").filter(digest=token_digest(key)).first()
+        if token is None:
             raise exceptions.AuthenticationFailed(
                 "This token is unknown, expired or revoked. Make a new one."
             )

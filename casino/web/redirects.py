@@ -10,14 +10,12 @@ from django.urls import resolve, reverse
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.text import get_text_list
 
-from casino.house.rows import Prepared
 from casino.records.models import Record, Status
 from casino.records.record_types import may_read
 from casino.web.access import staff_of
 from casino.web.submissions import Submission
 
 MOST_NAMED = 3
-_WHOLE = Prepared(Record.objects.whole)
 
 
 def next_url(request: HttpRequest) -> str:
@@ -48,7 +46,7 @@ def after_submission(
 ) -> str:
     rows = answer if isinstance(answer, list) else [answer]
     keys = [row.pk for row in rows if isinstance(row, Record)]
-    records = _WHOLE.among("id", keys)
+    records = list(Record.objects.whole().filter(pk__in=keys).order_by("pk"))
     readable = [record for record in records if may_read(staff_of(request), record)]
     waiting = [record for record in readable if record.status == Status.PENDING]
     onward = onward or submission.after(answer)

@@ -3,7 +3,6 @@
 from django.db.models import QuerySet
 
 from casino.house.models import Day, Shift
-from casino.house.rows import Prepared
 from casino.records.models import Record, in_effect
 from casino.records.notices import LooseEnd
 from casino.refusals import Refused
@@ -12,11 +11,9 @@ from surveillance.seals.queries import last_used_shift
 from tables.floor.models import Phase, Pit, Table
 from tables.floor.queries import current_shift, pending_at
 
-_POUCHES = Prepared(lambda: Pouch.objects.select_related("opened_by__shift__day"))
-
 
 def pouch_at(table: Table) -> Pouch | None:
-    return next(iter(_POUCHES.among("table_id", [table.pk])), None)
+    return Pouch.objects.select_related("opened_by__shift__day").filter(table=table).first()
 
 
 def spare_packs(pit: Pit) -> int:

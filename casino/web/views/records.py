@@ -12,7 +12,6 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.house.queries import require
 from casino.house.roles import EVERYONE
-from casino.house.rows import Prepared
 from casino.records import canonical, signing
 from casino.records.content import Content, contents_of
 from casino.records.models import Record, Status
@@ -32,7 +31,6 @@ from casino.web.views.attachments import files_of
 from casino.web.views.submissions import Subject, SubmissionPage
 
 _KEYS = re.compile("[0-9]{1,18}(,[0-9]{1,18})*")
-_WITH_PARTNERS = Prepared(lambda: Record.objects.select_related("standing__partner"))
 
 
 @allow(EVERYONE)
@@ -68,7 +66,7 @@ def action_page(request: HttpRequest, pk: int, action: str) -> HttpResponse:
 
 def _read(request: HttpRequest, keys: Sequence[int]) -> list[Content]:
     """These records and their partners, if the viewer may read them all."""
-    records = _WITH_PARTNERS.by_key([k for k in keys if k < 2**63])
+    records = Record.objects.select_related("standing__partner").in_bulk([k for k in keys if k < 2**63])
     if len(records) < len(set(keys)):
         raise Http404
     pairs = [(records[key], records[key].standing.partner) for key in keys]

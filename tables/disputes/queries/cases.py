@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import Any, cast
 
 from django.db.models import Q, QuerySet
@@ -12,7 +11,6 @@ from django.urls import reverse
 
 from casino.house.models import Currency, Player, Staff
 from casino.house.roles import Role
-from casino.house.rows import Prepared
 from casino.records.issuing import other_version
 from casino.records.models import Record, Status, in_effect
 from casino.refusals import Invalid, Refused
@@ -40,8 +38,6 @@ HeldTo = DisputeDecision.HeldTo
 CaseStep = DisputeNote | DisputeDecision | DisputeEscalation
 PAYER_SLOT = "dispute_payer"
 SIDES = {"player_account": "player", "other_account": "other player", "staff_account": "dealer"}
-_LINKED = ("record__standing", "record__table__pit", "record__currency", "record__shift__day")
-_OPENINGS = Prepared(lambda: Dispute.objects.select_related(*_LINKED, "player", "dealer"))
 CHECKED_BEFORE = timedelta(hours=1)
 _NOTE_PARTS = {
     **{side: f"the {whose}'s account" for side, whose in SIDES.items()},
@@ -213,7 +209,8 @@ def cases_of(disputes: Iterable[int], *, as_of: int | None = None) -> list[Case]
     keys = list(disputes)
     if not keys:
         return []
-    openings = _OPENINGS.by_key(keys)
+    linked = ("record__standing", "record__table__pit", "record__currency", "record__shift__day")
+    openings = Dispute.objects.select_related(*linked, "player", "dealer").in_bulk(keys)
     cases = {key: Case(openings[key], _is_void(openings[key].record, as_of)) for key in keys}
     for step in _steps(keys, as_of):
         if as_of is None and isinstance(step, DisputeDecision) and step.record.status == Status.PENDING:
@@ -230,19 +227,14 @@ def _is_void(record: Record, as_of: int | None) -> bool:
 
 
 def _steps(keys: Sequence[int], as_of: int | None) -> list[CaseStep]:
-    steps = [step for kind in _kinds_of_step(as_of) for step in kind.among("dispute_id", keys)]
-    return sorted(steps, key=lambda step: step.record_id)
-
-
-@lru_cache(maxsize=16)
-def _kinds_of_step(as_of: int | None) -> list[Prepared[Any]]:
-    standing = in_effect(as_of, through="record")
-    decided = standing | Q(record__standing__status=Status.PENDING) if as_of is None else standing
-    return [
-        Prepared(lambda: DisputeNote.objects.filter(standing).select_related("record", "player", "dealer")),
-        Prepared(lambda: DisputeDecision.objects.filter(decided).select_related("record__standing")),
-        Prepared(lambda: DisputeEscalation.objects.filter(standing).select_related("record")),
+    standing = Q(dispute__in=keys) & in_effect(as_of, through="record")
+    waiting = Q(dispute__in=keys, record__standing__status=Status.PENDING) if as_of is None else Q()
+    steps: list[CaseStep] = [
+        *DisputeNote.objects.filter(standing).select_related("record", "player", "dealer"),
+        *DisputeDecision.objects.filter(standing | waiting).select_related("record__standing"),
+        *DisputeEscalation.objects.filter(standing).select_related("record"),
     ]
+    return sorted(steps, key=lambda step: step.record_id)
 
 
 def _add_checks(cases: Sequence[Case], as_of: int | None) -> None:
@@ -252,15 +244,10 @@ def _add_checks(cases: Sequence[Case], as_of: int | None) -> None:
         for step in case.steps
         if isinstance(step, DisputeNote) and step.payout_check_id
     ]
-    checks = _checks(as_of).by_key([0, *(key for _, key in cited)])
+    standing = CheckedRound.objects.filter(in_effect(as_of, through="record")).select_related("record")
+    checks = {each.pk: each for each in standing.filter(pk__in=[0, *(key for _, key in cited)])}
     for case, key in cited:
         case.check = checks.get(key, case.check)
-
-
-@lru_cache(maxsize=16)
-def _checks(as_of: int | None) -> Prepared[CheckedRound]:
-    standing = in_effect(as_of, through="record")
-    return Prepared(lambda: CheckedRound.objects.filter(standing).select_related("record"))
 
 
 def get_case_or_404(pk: int) -> Case:
