@@ -1,7 +1,7 @@
 """Restoring a backup. Tables are made, filled, migrated and verified in one transaction: all or nothing."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -55,7 +55,7 @@ def restore(
         _migrate_to(loader, migrations)
         progress("Loading the records.")
         with database.loading(findings):
-            _load(reader, schema.table_schemas(loader, migrations))
+            _load(reader, schema.table_schemas(frozenset(migrations)))
         # Even with no migration to run: it installs the guards, and all else that follows migrating.
         call_command("migrate", verbosity=0, interactive=False)
         if not holds_casino():
@@ -143,7 +143,7 @@ def _migrate_to(loader: MigrationLoader, migrations: set[Migration]) -> None:
         executor.migrate(targets, plan=plan)
 
 
-def _load(reader: format.Reader, shapes: dict[str, TableSchema]) -> None:
+def _load(reader: format.Reader, shapes: Mapping[str, TableSchema]) -> None:
     database, awaited = databases.current(), dict(shapes)
     for table, rows in reader.tables():
         # Only names that the migrations know reach the SQL.

@@ -1,7 +1,8 @@
 """Which tables a backup holds. The migrations say, not the models, so that any earlier version will do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -47,9 +48,10 @@ def load() -> MigrationLoader:
     return MigrationLoader(connection)
 
 
-def table_schemas(loader: MigrationLoader, migrations: set[Migration]) -> dict[str, TableSchema]:
-    """The tables as they are once these migrations have run, by name."""
-    state = loader.project_state(sorted(migrations))
+@cache
+def table_schemas(migrations: frozenset[Migration]) -> Mapping[str, TableSchema]:
+    """The tables as they are once these migrations have run, by name. It takes building every model."""
+    state = MigrationLoader(None).project_state(sorted(migrations))
     found = [
         TableSchema(
             meta.db_table,

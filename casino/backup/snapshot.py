@@ -55,7 +55,7 @@ def take(path: Path) -> Taken:
         )
         tables = (
             (format.Table(s.name, s.columns, database.last_id(s) if s.numbered else None), _rows(s))
-            for s in schema.table_schemas(loader, migrations).values()
+            for s in schema.table_schemas(frozenset(migrations)).values()
         )
         key = recovery.stored_key()
         secrets = recovery.secrets_for(key) if key else {}
