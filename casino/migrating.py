@@ -54,10 +54,13 @@ class _CreateWhole(Operation):
         return f"Create {len(self.creations)} models"
 
     def state_forwards(self, app_label: str, state: ProjectState) -> None:
-        # With no rendered models to keep up to date, they are rendered once, when next asked for.
-        vars(state).pop("apps", None)
+        # The rendered models are set aside, or each step would bring them up to date.
+        rendered = vars(state).pop("apps", None)
         for step in self.steps:
             step.state_forwards(app_label, state)
+        if rendered:
+            rendered.render_multiple([state.models[app_label, step.name_lower] for step in self.creations])
+            vars(state).update(apps=rendered, is_delayed=True)
 
     def database_forwards(self, *arguments: Any) -> None:
         for step in self.creations:
