@@ -9,10 +9,13 @@ import celery.app.amqp
 import celery.apps.beat
 import celery.apps.worker
 import celery.bin.celery
+import celery.concurrency.prefork
+import celery.worker.consumer
 import chardet
 import click
 import cryptography.x509
 import django.contrib.auth.hashers
+import django.contrib.auth.management
 import django.contrib.postgres.fields
 import django.core.management.commands.migrate
 import django.core.wsgi
@@ -22,9 +25,13 @@ import django.forms
 import django.template.backends.django
 import django.test
 import django.views.generic
+import django_filters
+import django_stubs_ext
+import drf_spectacular.utils
 import environ
 import filelock
 import gunicorn.app.wsgiapp
+import gunicorn.workers.gthread
 import kombu.transport.redis
 import minio
 import numpy
@@ -36,17 +43,23 @@ import psycopg
 import pyotp
 import pyrage
 import pytest
+import pythonjsonlogger.json
 import requests
 import rest_framework.serializers
+import scipy
 import segno
 import waitress
+import whitenoise.middleware
 import yaml
 from django.conf import settings
 
+import casino.chance.wheels
 import casino.planner
 import casino.rounds
 import casino.rules
 import casino.tabular
+import office.cli.second_copy
+import office.cli.server
 
 with suppress(OSError):
     import weasyprint

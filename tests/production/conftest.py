@@ -7,8 +7,9 @@ import shutil
 
 import pytest
 
-from tests.commands.homes import made_once, upgraded
+from tests.commands.homes import home_with, made_once, upgraded
 from tests.house import PASSWORD, PIN
+from tests.migrated import migrated_sqlite
 from tests.production.parts import TOKEN, Casino, Postgres, Redis, short_folder
 
 ENROL = f"""
@@ -51,6 +52,12 @@ def stored_cluster(tmp_path_factory, stored_home):
 @pytest.fixture
 def on_sqlite(stored_home, tmp_path):
     return Casino(shutil.copytree(stored_home, tmp_path / "home"))
+
+
+@pytest.fixture
+def not_set_up(tmp_path):
+    """It has no reports for a worker to archive."""
+    return Casino(home_with(migrated_sqlite(), tmp_path / "home"))
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """A short kill trial. docs/develop/benchmarks.md has the long one."""
 
 import json
+import shutil
 
 import pytest
 
 from tests.commands.running import python
+from tests.migrated import migrated_sqlite
 from tests.production.parts import Postgres, short_folder
 
 pytestmark = pytest.mark.slow
@@ -13,9 +15,9 @@ KILLS = 16
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def empty_database(request):
+def empty_database(request, tmp_path):
     if request.param == "sqlite":
-        yield {}
+        yield {"DATABASE_URL": f"sqlite:///{shutil.copy(migrated_sqlite(), tmp_path)}"}
         return
     with short_folder() as folder, Postgres(folder) as postgres:
         yield {"DATABASE_URL": postgres.url("admin", "postgres")}

@@ -92,12 +92,12 @@ def test_a_beat_or_a_worker_that_is_killed_shows_and_a_long_task_does_not(on_pos
         assert all(line["level"] != "ERROR" for line in beat.lines)
 
 
-def test_without_a_broker_a_beat_that_dies_or_hangs_is_started_again(on_sqlite):
-    with on_sqlite.running(["-m", "tests.production.bad_beat"], **QUICK) as server:
+def test_without_a_broker_a_beat_that_dies_or_hangs_is_started_again(not_set_up):
+    with not_set_up.running(["-m", "tests.production.bad_beat"], **QUICK) as server:
         server.until(lambda: "is stuck" in server.log and server.log.count("It starts again") >= 2)
         assert "ZeroDivisionError" in server.log
-        before = heard(on_sqlite, "beat")
-        server.until(lambda: heard(on_sqlite, "beat") != before)
+        before = heard(not_set_up, "beat")
+        server.until(lambda: heard(not_set_up, "beat") != before)
 
 
 def test_beat_is_heard_while_a_task_has_swapped_standard_output(monkeypatch, capfd):
