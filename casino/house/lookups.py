@@ -100,7 +100,8 @@ def _folded_or_null(text: str | None) -> str | None:
 @cache
 def _letters() -> dict[str, str]:
     """What `folded` still changes once a text is decomposed and its accents are gone."""
-    whole = (letter for letter in map(chr, _BEYOND_ASCII) if unicodedata.is_normalized("NFKD", letter))
+    cased = (letter for letter in map(chr, _BEYOND_ASCII) if letter.islower() or letter.istitle())
+    whole = (letter for letter in cased if unicodedata.is_normalized("NFKD", letter))
     return {letter: to for letter in whole if (to := folded(letter)) and to != letter}
 
 
