@@ -10,7 +10,7 @@ import pytest
 from tests.commands.homes import home_with, made_once, upgraded
 from tests.house import PASSWORD, PIN
 from tests.migrated import migrated_sqlite
-from tests.production.parts import TOKEN, Casino, Postgres, Redis, short_folder
+from tests.production.parts import TOKEN, Casino, Postgres, Redis, copy_cluster, short_folder
 
 ENROL = f"""
 from casino.house.models import Account, Staff
@@ -44,7 +44,7 @@ def stored_cluster(tmp_path_factory, stored_home):
                 postgres.make_roles()
                 moved = Casino(data.parent / "new", postgres)
                 moved.pitbook("restore", backup, "--move", role="owner", PITBOOK_DATABASE_ROLE="pitbook")
-            shutil.copytree(postgres.data, data)
+            copy_cluster(postgres.data, data)
 
     return made_once(tmp_path_factory, "production-cluster", make)
 

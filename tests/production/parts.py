@@ -44,6 +44,11 @@ def _postgres_bin():
     return Path(found.strip())
 
 
+def copy_cluster(source, target):
+    """With its owner, which `shutil` would not keep."""
+    subprocess.run(["cp", "-Rp", source, target], check=True)
+
+
 class Postgres:
     """On a private socket in `folder`. It is a new server, or a copy of a stopped one's data."""
 
@@ -51,12 +56,13 @@ class Postgres:
         self.folder, self.data = folder, folder / "data"
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if os.getuid() == 0 else None
+        if self.user:
+            shutil.chown(folder, self.user)
         if data:
-            shutil.copytree(data, self.data)
-        for path in [folder, *folder.rglob("*")] if self.user else []:
-            shutil.chown(path, self.user)
-        if not data:
-            self._run("initdb", "-U", "admin", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+            copy_cluster(data, self.data)
+        else:
+            small = ("--no-locale", "--no-sync", "--wal-segsize=1")
+            self._run("initdb", "-U", "admin", "-A", "trust", "-E", "UTF8", *small)
 
     def __enter__(self):
         self.start()
