@@ -172,7 +172,11 @@ def _hits_by_phrase(staff: Staff, words: str, *, before: int | None = None) -> t
         keys = _candidates(staff, words, floor, top)
         hits += _hits_among(staff, keys, words)
         top = min(keys) if len(keys) > HITS_A_PAGE else floor
-    return hits[:HITS_A_PAGE], hits[HITS_A_PAGE - 1].record.pk if len(hits) > HITS_A_PAGE else floor or None
+    if len(hits) > HITS_A_PAGE:
+        return hits[:HITS_A_PAGE], hits[HITS_A_PAGE - 1].record.pk
+    # PostgreSQL does not reuse the ids of rows that were rolled back, so there can be gaps to pass over.
+    older = floor and Record.objects.filter(pk__lt=floor).aggregate(last=Max("pk"))["last"]
+    return hits, older + 1 if older else None
 
 
 def _candidates(staff: Staff, words: str, floor: int, top: int) -> list[int]:

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from casino.records.models import Record
 from office.registers import queries
 from surveillance.cards.models import Draw
 from tests import worked_day
@@ -117,11 +118,12 @@ def test_looking_further_back_finds_each_record_once(open_pit, monkeypatch, page
     for _ in range(5):
         open_pit.void(open_pit.fill("AR1", {25: 20}), reason="A slip of the pen")
     seen, more = [], {}
-    while more is not None:
+    for _ in range(Record.objects.count()):
         answer = Caller().get("601", "search", q="of the pen", **more)
         seen += [hit["serial"] for hit in answer["records"] if hit["form"] == "void"]
-        more = answer["before"] and {"before": answer["before"]}
-    assert seen == [5, 4, 3, 2, 1]
+        if not (more := answer["before"] and {"before": answer["before"]}):
+            break
+    assert (seen, more) == ([5, 4, 3, 2, 1], None)
 
 
 @pytest.mark.parametrize("words", ["a\1b", "x" * 101])
