@@ -85,7 +85,7 @@ def chromium(django_db_setup):
 
 
 @pytest.fixture(scope="session")
-def server(django_db_setup):
+def web_server(django_db_setup):
     """Waitress, as in `pitbook serve`: unlike Django's live server, it keeps its database connections."""
     # A browser fetches and compiles each static file once. Axe is among them.
     with override_settings(
@@ -116,10 +116,10 @@ def server(django_db_setup):
 
 
 @pytest.fixture
-def site(server, transactional_db):
+def site(web_server, transactional_db):
     """The live server, at `site.url`."""
-    server.errors.clear()
-    return server
+    web_server.errors.clear()
+    return web_server
 
 
 @pytest.fixture

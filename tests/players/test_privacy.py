@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -70,7 +71,9 @@ def test_staff_who_count_and_cashiers_see_nothing_of_the_clicker(desk, wong):
     desk.file(wong, 13_579, 3000)
 
     def shows(number):
-        return [text for text in ("13,579", "13579", "10,579", "10579") if text in everything(number, wong)]
+        # In major or minor units, but not by chance inside a digest or a time's microseconds.
+        found = re.findall(r"(?<![0-9A-Za-z.])(1[03],?579)(?:00)?(?![0-9A-Za-z])", everything(number, wong))
+        return sorted(set(found))
 
     assert (shows("801"), shows("401"), len(shows("101"))) == ([], [], 4)
     (row,) = Caller().rows("401", "cash-log", day=DAY)

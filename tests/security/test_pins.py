@@ -1,6 +1,5 @@
 """A signed-in screen is not a person. docs/reference/pins.md says what each operation asks of one."""
 
-import gc
 import inspect
 import re
 from datetime import timedelta
@@ -9,13 +8,13 @@ from uuid import uuid4
 
 import pytest
 from django.test import RequestFactory
-from django.urls import get_resolver, resolve
+from django.urls import resolve
 from django.utils import timezone
 
 from casino.house.models import Account, Staff
 from casino.records import journal, notices
 from casino.records.models import Record
-from casino.records.operations import Operation, OperationContext, Pin, screen
+from casino.records.operations import OPERATIONS, OperationContext, Pin, screen
 from casino.refusals import PinNeeded
 from casino.web.middleware import BrowserScreen
 from casino.web.submissions import SUBMISSIONS
@@ -53,9 +52,7 @@ def needs_pin(operation):
 
 
 def operations():
-    assert get_resolver().url_patterns
-    found = [each for each in gc.get_objects() if type(each) is Operation]
-    return [each for each in found if not each.work.__module__.startswith("tests.")]
+    return [each for each in OPERATIONS.values() if not each.work.__module__.startswith("tests.")]
 
 
 def call(client, route, **body):
