@@ -173,6 +173,7 @@ def test_a_pit_boss_types_and_imports_the_rota_and_reports_someone_in_one_tap(pi
     expect(page.locator("[data-counts=L] td").nth(1)).to_have_text("1")
     assert_accessible(page)
     page.get_by_role("button", name="Save the rota").click()
+    expect(page.get_by_text("The rota is saved.")).to_be_visible()
     page.get_by_role("link", name="Import").click()
     page.set_input_files(
         "#file", {"name": "a.csv", "mimeType": "text/csv", "buffer": b"No,1,2,3\n302,L,,H\n"}
