@@ -10,7 +10,7 @@ from django.urls import resolve, reverse
 from casino.house.models import Account, House, Staff
 from casino.house.roles import Roles
 from casino.records.queries import waiting_count
-from casino.web import middleware
+from casino.web.access import seconds_left
 
 # Each section's pages, by URL name. A page shows for the roles that it allows, so the two cannot disagree,
 # and a section opens at the first that this person may see.
@@ -75,7 +75,7 @@ class Navigation:
 
     @property
     def seconds_left(self) -> int | None:
-        return middleware.seconds_left(self.request)
+        return seconds_left(self.request)
 
     @cached_property
     def _allowed(self) -> list[MenuPage]:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from casino.registry import Registry
 from casino.rules import blackjack, poker, pontoon, roulette
 from casino.rules.blackjack import Blackjack, sevens
+from casino.rules.mistakes import only_one
 from casino.rules.poker import CaribbeanStud, Poker, RussianPoker
 from casino.rules.poker import signs as poker_signs
 from casino.rules.pontoon import Pontoon
@@ -107,19 +108,6 @@ def settle_round(
     return blackjack.settle_round(game, wagers, conditions)
 
 
-def likely_slip(
-    game: Game,
-    wager: Wager,
-    settlement: Settlement,
-    recorded: int,
-    terms: Terms = "net",
-    conditions: Conditions = NO_LIMITS,
-) -> str | None:
-    """The dealer's mistake that gives exactly `recorded`. None if no common one does, or if several do."""
-    mistakes = possible_slips(game, wager, settlement, recorded, terms, conditions)
-    return mistakes[0] if len(mistakes) == 1 else None
-
-
 def possible_slips(
     game: Game,
     wager: Wager,
@@ -137,6 +125,9 @@ def possible_slips(
     if isinstance(game, Pontoon):
         return pontoon.possible_slips(game, *case)
     return blackjack.possible_slips(game, *case)
+
+
+likely_slip = only_one(possible_slips)
 
 
 def pay_table(game: Game) -> Sequence[tuple[str, Fraction | int]]:

@@ -1,13 +1,26 @@
-"""What the card games share in naming the mistake that would explain a wrong payout."""
+"""What the games share in naming the mistake that would explain a wrong payout."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import ParamSpec
 
 from casino.rules.settlement import Conditions, Part, Settlement, Terms, Unreadable, Wager
 
 # A mistake, the parts that it touches, and what it would have made of them.
 Mistake = tuple[str, tuple[Part, ...], tuple[int, ...]]
 Settle = Callable[[list[Wager], Conditions], list[Settlement | Unreadable]]
+P = ParamSpec("P")
+
+
+def only_one(possible_slips: Callable[P, list[str]]) -> Callable[P, str | None]:
+    """Makes a game's `likely_slip` from its `possible_slips`."""
+
+    def likely_slip(*arguments: P.args, **options: P.kwargs) -> str | None:
+        """The dealer's mistake that gives exactly `recorded`. None if no common one does, or several do."""
+        mistakes = possible_slips(*arguments, **options)
+        return mistakes[0] if len(mistakes) == 1 else None
+
+    return likely_slip
 
 
 def mistakes_giving(

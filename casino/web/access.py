@@ -1,4 +1,4 @@
-"""Who is signed in, and who may use a page or route. One that names no roles is closed to everybody."""
+"""Who is signed in and until when, and who may use a page or route. With no roles named, nobody may."""
 
 import secrets
 from collections.abc import Callable
@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 from axes.models import AccessAttempt
+from django.conf import settings
+from django.contrib import auth
 from django.contrib.auth.backends import ModelBackend
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
@@ -25,6 +27,9 @@ from casino.house.roles import Roles
 from casino.refusals import Forbidden, Invalid
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+LAPSES_AT, RENEWED_AT = "lapses_at", "renewed_at"
+# Sessions are rows, and SQLite has one writer. So a busy screen's is written once a minute, a wall's hourly.
+SLACK_SECONDS, RENEW_SECONDS = 60, 3600
 
 
 def allow(roles: Roles) -> Callable[[View], View]:
@@ -55,6 +60,39 @@ def staff_of(request: HttpRequest) -> Staff:
     if not isinstance(request.user, Account):
         raise Forbidden("Sign in first.")
     return request.user.staff
+
+
+def _now() -> int:
+    return int(timezone.now().timestamp())
+
+
+def has_lapsed(request: HttpRequest) -> bool:
+    lapses_at = request.session.get(LAPSES_AT)
+    return lapses_at == 0 or bool(settings.IDLE_MINUTES and lapses_at and lapses_at <= _now())
+
+
+def note_activity(request: HttpRequest) -> None:
+    due = _now() + settings.IDLE_MINUTES * 60
+    if settings.IDLE_MINUTES and not due <= request.session.get(LAPSES_AT, 0) <= due + SLACK_SECONDS:
+        request.session[LAPSES_AT] = due + SLACK_SECONDS
+
+
+def seconds_left(request: HttpRequest) -> int | None:
+    lapses_at = request.session.get(LAPSES_AT)
+    return lapses_at - _now() if settings.IDLE_MINUTES and lapses_at else None
+
+
+def is_timed(request: HttpRequest) -> bool:
+    """Whether it has a plausible time to lapse. One too far off was set before the clock went back."""
+    left = seconds_left(request)
+    return left is not None and left <= settings.IDLE_MINUTES * 60 + SLACK_SECONDS
+
+
+def allow_unattended(request: HttpRequest) -> None:
+    if has_lapsed(request):
+        request.user = auth.get_user(request)
+    if request.user.is_authenticated and abs(_now() - request.session.get(RENEWED_AT, 0)) > RENEW_SECONDS:
+        request.session[RENEWED_AT] = _now()
 
 
 class StaffBackend(ModelBackend):

@@ -1,14 +1,10 @@
 """What every request passes through, in the order of `MIDDLEWARE`."""
 
-import json
 import logging
 import math
-import sys
 import threading
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict
-from datetime import timedelta
 from time import monotonic
 from typing import Any
 
@@ -18,47 +14,26 @@ from django.contrib import auth
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.core.signals import got_request_exception
-from django.db import Error
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render, resolve_url
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 
-from casino import faults
-from casino.house import hashing, heartbeats
-from casino.house.models import Account, ApiToken, Heartbeat, House
+from casino.house.models import Account, House
 from casino.house.queries import require
-from casino.records import pins
-from casino.records.operations import Pin, screen
-from casino.refusals import Forbidden, NoPin, PinNeeded, Refused
-from casino.web import parked_forms, passwords
-from casino.web.access import is_refresh, staff_of
+from casino.records.operations import screen
+from casino.refusals import Forbidden, PinNeeded, Refused
+from casino.web import parked_forms
+from casino.web.access import allow_unattended, has_lapsed, is_refresh, is_timed, note_activity, staff_of
 from casino.web.errors import refusal_response
-from casino.web.redirects import back_url
+from casino.web.health import HealthCheck
+from casino.web.outages import is_not_an_outage, note_outage, rewrite_as_503
+from casino.web.screen import BrowserScreen, ask_for_pin
 
 # A whole pit may come from one address. With this much room, one runaway script cannot use up its share.
 SIGN_INS_TO_AN_ADDRESS = 4
-# Anyone may ask, at any rate, and must not keep the write lock busy by it.
-WRITE_AT_MOST_EVERY_S = 0.1
-NO_STORE = {"Cache-Control": "no-store"}
-log = logging.getLogger(__name__)
-RETRY_AFTER_S = 10
-# The same for every write: a response can be lost after the commit, and this request may be a repeat.
-UNCERTAIN = (
-    "This may or may not have been saved, but never in part. "
-    "Send it again with the same Idempotency-Key: it is not recorded twice."
-)
 Responder = Callable[[HttpRequest], HttpResponse]
-LAPSES_AT, RENEWED_AT = "lapses_at", "renewed_at"
-# Sessions are rows, and SQLite has one writer. So a busy screen's is written once a minute, a wall's hourly.
-SLACK_SECONDS, RENEW_SECONDS = 60, 3600
-# Counted from when it was given, however much is done meanwhile.
-RECENT_PIN_LASTS = timedelta(minutes=5)
-_PIN_GIVEN_AT = "pin_given_at"
-# Like every PIN's box, it ends in ":pin", and so is left out of whatever keeps a form.
-OWN_PIN_FIELD = "own:pin"
 
 
 class HealthMiddleware:
@@ -66,42 +41,10 @@ class HealthMiddleware:
 
     def __init__(self, get_response: Responder) -> None:
         self.get_response = get_response
-        self.written = -math.inf
-        heartbeats.note_start()
+        self.check = HealthCheck()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.path_info not in ("/healthz", "/healthz/"):
-            return self.get_response(request)
-        try:
-            background = _background()
-        except Error as error:
-            return _failure("database unavailable", error)
-        try:
-            self._write()
-        except Error as error:
-            return _failure("database cannot be written", error)
-        return JsonResponse({"status": "ok", **background}, headers=NO_STORE)
-
-    def _write(self) -> None:
-        faults.require_room()
-        if monotonic() - self.written > WRITE_AT_MOST_EVERY_S:
-            heartbeats.write(Heartbeat.Part.SERVER)
-            self.written = monotonic()
-
-
-def _failure(status: str, error: Error) -> HttpResponse:
-    log.error("Health check failed, %s: %s", status, error)
-    return JsonResponse({"status": status}, status=503, headers=NO_STORE)
-
-
-def _background() -> dict[str, object]:
-    """States and times only, because anyone may ask. None changes the status: the server still serves."""
-    house, now = House.find(), timezone.now()
-    if house is None:
-        return {}
-    answers: list[tuple[Any, Any]] = heartbeats.health_requested.send(None, house=house, now=now)
-    found = {name: state for _, answer in answers for name, state in answer.items()}
-    return {**found, "schedule": asdict(heartbeats.schedule(now))}
+        return self.check() if request.path_info in ("/healthz", "/healthz/") else self.get_response(request)
 
 
 class PolicyMiddleware(CSPMiddleware):
@@ -124,42 +67,14 @@ class FaultMiddleware:
 
     def __init__(self, get_response: Responder) -> None:
         self.get_response = get_response
-        got_request_exception.connect(_note_outage)
-        logging.getLogger("django.request").addFilter(_is_not_an_outage)
+        got_request_exception.connect(note_outage)
+        logging.getLogger("django.request").addFilter(is_not_an_outage)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         if what := getattr(request, "outage", None):
-            _rewrite_as_503(what, request, response)
+            rewrite_as_503(what, request, response)
         return response
-
-
-def _note_outage(request: HttpRequest | None = None, **_: Any) -> None:
-    error = sys.exception()
-    if request and (what := faults.outage(error)):
-        request.outage = what  # type: ignore[attr-defined]
-        log.error("%s: %s", what, error, extra={"request": request, "status_code": 503})
-
-
-def _is_not_an_outage(record: logging.LogRecord) -> bool:
-    """An outage has had its one line. A traceback for every screen's refresh would bury it."""
-    return not hasattr(getattr(record, "request", None), "outage")
-
-
-def _rewrite_as_503(what: str, request: HttpRequest, response: HttpResponse) -> None:
-    """Rewrites Django's 500, so that the headers which other middleware gave it stay."""
-    reading = request.method in ("GET", "HEAD")
-    if request.path.startswith("/api/"):
-        detail = f"{what}. {'Ask again shortly.' if reading else UNCERTAIN}"
-        response.content = json.dumps({"code": "unavailable", "detail": detail, "errors": {}})
-        response["Content-Type"] = "application/json"
-    else:
-        context = {"what": what, "reading": reading, "retry_after": RETRY_AFTER_S}
-        response.content = render_to_string("503.html", context)
-    response.status_code = 503
-    response["Content-Length"] = len(response.content)
-    response["Retry-After"] = RETRY_AFTER_S
-    response["Cache-Control"] = "no-store"
 
 
 class RequestCounter:
@@ -263,13 +178,13 @@ class IdleMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if has_lapsed(request):
             request.user = AnonymousUser()
-        elif auth.SESSION_KEY in request.session and not (is_refresh(request) and _is_timed(request)):
+        elif auth.SESSION_KEY in request.session and not (is_refresh(request) and is_timed(request)):
             note_activity(request)
         return self.get_response(request)
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         if getattr(view, "is_unattended", False):
-            _allow_unattended(request)
+            allow_unattended(request)
         elif request.method == "POST" and hasattr(view, "roles") and has_lapsed(request):
             return _park(request)
         elif "X-Unsent" in request.headers:
@@ -278,39 +193,6 @@ class IdleMiddleware:
         elif request.method == "GET" and request.user.is_authenticated and not is_refresh(request):
             parked_forms.bring_back(request)
         return None
-
-
-def _now() -> int:
-    return int(timezone.now().timestamp())
-
-
-def has_lapsed(request: HttpRequest) -> bool:
-    lapses_at = request.session.get(LAPSES_AT)
-    return lapses_at == 0 or bool(settings.IDLE_MINUTES and lapses_at and lapses_at <= _now())
-
-
-def note_activity(request: HttpRequest) -> None:
-    due = _now() + settings.IDLE_MINUTES * 60
-    if settings.IDLE_MINUTES and not due <= request.session.get(LAPSES_AT, 0) <= due + SLACK_SECONDS:
-        request.session[LAPSES_AT] = due + SLACK_SECONDS
-
-
-def seconds_left(request: HttpRequest) -> int | None:
-    lapses_at = request.session.get(LAPSES_AT)
-    return lapses_at - _now() if settings.IDLE_MINUTES and lapses_at else None
-
-
-def _is_timed(request: HttpRequest) -> bool:
-    """Whether it has a plausible time to lapse. One too far off was set before the clock went back."""
-    left = seconds_left(request)
-    return left is not None and left <= settings.IDLE_MINUTES * 60 + SLACK_SECONDS
-
-
-def _allow_unattended(request: HttpRequest) -> None:
-    if has_lapsed(request):
-        request.user = auth.get_user(request)
-    if request.user.is_authenticated and abs(_now() - request.session.get(RENEWED_AT, 0)) > RENEW_SECONDS:
-        request.session[RENEWED_AT] = _now()
 
 
 def _park(request: HttpRequest) -> HttpResponse | None:
@@ -376,58 +258,4 @@ class ScreenMiddleware:
             screen.reset(before)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        """A page with no box for the PIN is followed by one that sends the same form again, with it."""
-        if not isinstance(error, PinNeeded):
-            return None
-        again = [
-            (name, text)
-            for name, texts in request.POST.lists()
-            for text in texts
-            if name not in (OWN_PIN_FIELD, "csrfmiddlewaretoken")
-        ]
-        wrong = "" if isinstance(error.refusal, NoPin) else error.refusal.message
-        context = {"needed": error, "again": again, "wrong": wrong, "back": back_url(request)}
-        return render(request, "records/ask_pin.html", context, status=error.refusal.status)
-
-
-class BrowserScreen:
-    def __init__(self, request: HttpRequest) -> None:
-        self.request = request
-        self.answer = ""
-        self._is_right = False
-
-    def is_confirmed(self, pin: Pin) -> bool:
-        # REST framework leaves the token here. It is its owner's own credential, and stands for the PIN.
-        if isinstance(getattr(self.request, "auth", None), ApiToken):
-            return True
-        since = timezone.now().timestamp() - self.request.session.get(_PIN_GIVEN_AT, 0)
-        return pin is Pin.RECENT and 0 <= since < RECENT_PIN_LASTS.total_seconds()
-
-    def confirm(self, pin: Pin) -> None:
-        if self._is_right:
-            return
-        try:
-            self._check(self.answer or self.request.POST.get(OWN_PIN_FIELD, ""))
-        except Refused as refusal:
-            refusal.field = "pin"
-            raise PinNeeded(refusal) from refusal
-        self._is_right = True
-        if pin is Pin.RECENT:
-            self.request.session[_PIN_GIVEN_AT] = timezone.now().timestamp()
-
-    def _check(self, answer: str) -> None:
-        """A password is never all digits, so one box takes either."""
-        staff = staff_of(self.request)
-        if not answer:
-            raise NoPin("Being signed in is not enough for this. Give your PIN or password.")
-        if answer.isdecimal():
-            pins.check_pin(staff, answer[: hashing.MAX_PASSWORD], now=timezone.now())
-        elif staff.account.has_two_step:
-            raise Forbidden("With two-step sign-in a password is not enough. Give your PIN.")
-        else:
-            passwords.confirm(self.request, answer[: hashing.MAX_PASSWORD + 1])
-
-
-def forget_recent_pin(request: HttpRequest) -> None:
-    """For when the screen is handed to someone else."""
-    request.session.pop(_PIN_GIVEN_AT, None)
+        return ask_for_pin(request, error) if isinstance(error, PinNeeded) else None

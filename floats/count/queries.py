@@ -11,7 +11,7 @@ from casino.records.notices import LooseEnd
 from casino.refusals import Invalid, Refused
 from floats.count.models import SlipTick, SoftCount
 from tables.floor.models import Box, Click, Cover, Period
-from tables.floor.queries import periods_in_order
+from tables.floor.queries.periods import periods_in_order
 
 _COVERS = Prefetch("covers", Cover.objects.standing().select_related("period__shift__day"))
 

@@ -19,8 +19,8 @@ from floats.desk import queries
 from floats.desk.models import DeskCount, StockChange, Tray, TrayPar
 from floats.desk.record_types import DeskCountType, StockChangeType
 from floats.sheets.queries import last_period
-from tables.floor import queries as floor
 from tables.floor.models import Pit
+from tables.floor.queries.periods import begun_periods
 
 DESK_STAFF = MANAGERS | {Role.CASHIER}
 
@@ -87,7 +87,7 @@ def _scope(date: Date) -> RecordScope:
 
 
 def _note_trays(count: Record, currency: Currency, at: datetime) -> None:
-    begun = floor.begun_periods().filter(started_at__lte=at).order_by("-started_at", "-pk")
+    begun = begun_periods().filter(started_at__lte=at).order_by("-started_at", "-pk")
     for each in Float.objects.filter(currency=currency):
         if count.paper_number:
             last = begun.filter(float=each).values_list("pk", flat=True).first()

@@ -15,8 +15,8 @@ from casino.rules import money
 from floats.results.models import HourlyEstimate
 from floats.results.queries.float_levels import running_out
 from floats.results.record_types import EstimateType
-from tables.floor import queries as floor
 from tables.floor.models import Table
+from tables.floor.queries.periods import open_period
 
 MAX_TABLES = 200
 
@@ -32,7 +32,7 @@ def read_float(
     ctx: OperationContext, *, table: Table, amount: Decimal | None = None, chips: Pieces | None = None
 ) -> Record:
     """Say what a float holds now. It takes the place of every earlier reading."""
-    period, currency = floor.open_period(table, lid_may_be_locked=True), table.currency
+    period, currency = open_period(table, lid_may_be_locked=True), table.currency
     total = None if amount is None else minor(amount, currency, field="amount")
     found, value_low = {}, None
     if chips:

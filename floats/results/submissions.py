@@ -12,8 +12,8 @@ from casino.web.submissions import PageOptions, Submission
 from casino.web.unusual import Figure, Question, far_from, too_many_of_one
 from floats.results.operations import MAX_TABLES, Reading, read_float, read_floats
 from floats.results.queries.float_levels import FloatNow, floats_now
-from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
+from tables.floor.queries.periods import open_period, watch_period, watched_period
 from tables.floor.serializers import TableField
 
 
@@ -39,7 +39,7 @@ class EstimateSubmission(Submission):
     code, path, title, button = "hourly-estimate", "hourly-estimates", "Hourly estimate", "Save the reading"
     operation = read_float
     subject = ("table",)
-    acts_on = (floor.watch_period,)
+    acts_on = (watch_period,)
     usual = {"chips": _check_near_the_float, "amount": _check_near_the_float}
 
     class Input(serializers.Serializer):
@@ -52,7 +52,7 @@ class EstimateSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        chip_float = floor.open_period(table, lid_may_be_locked=True).float
+        chip_float = open_period(table, lid_may_be_locked=True).float
         par = f"{table.currency} {table.currency.show(chip_float.par_total)}"
         return PageOptions(currency=table.currency, facts=[("Par", par)])
 
@@ -77,7 +77,7 @@ class PassSubmission(Submission):
     def watched(self, staff: Staff, given: Given) -> list[Watched]:
         """It is drawn for every table in play, and acts on those that were read."""
         read = [reading.table for reading in given.get("readings", ())]
-        return [floor.watched_period(table) for table in read or Table.objects.filter(phase=Phase.OPEN)]
+        return [watched_period(table) for table in read or Table.objects.filter(phase=Phase.OPEN)]
 
     def questions(self, readings: Sequence[Reading]) -> list[Question]:
         floats = _floats_at(reading.table for reading in readings)

@@ -19,8 +19,16 @@ from floats.slips.queries import moved_in, on_their_way
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.colours.queries import check_none_marked
-from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
+from tables.floor.queries.periods import (
+    current_shift,
+    describe_moment,
+    next_shift_today,
+    open_period,
+    pending_at,
+    pit_shift,
+    spans_around,
+)
 
 OPENING, SHIFT_COUNT = "opening", "shift_count"
 CLOSING_SHEET, CHIP_SUMMARY = CLOSING_PAIR = ("closing_sheet", "chip_summary")
@@ -168,7 +176,7 @@ def check_closed(table: Table) -> None:
 
 
 def check_nothing_unsigned(table: Table, *forms: str, to: str) -> None:
-    if waiting := floor.pending_at(table, *forms).filter(is_correction=False).first():
+    if waiting := pending_at(table, *forms).filter(is_correction=False).first():
         raise Refused(f"{table} cannot {to}: {waiting} is still unsigned. Sign it or void it.")
 
 
@@ -206,7 +214,7 @@ def check_may_begin_opening(table: Table, day: Day) -> Float:
 
 def shifts_to_open_in(table: Table) -> list[Shift]:
     """The latest shift of each name, up to the table's present one. Latest first."""
-    now = floor.current_shift(table)
+    now = current_shift(table)
     days = Day.objects.filter(date__range=(now.day.date - timedelta(days=1), now.day.date))
     recent = Shift.objects.filter(day__in=days).select_related("day").order_by("day__date", "position")
     by_name = {shift.name: shift for shift in recent if shift.order <= now.order}
@@ -214,7 +222,7 @@ def shifts_to_open_in(table: Table) -> list[Shift]:
 
 
 def check_may_count(table: Table, *, to: str) -> Period:
-    period = floor.open_period(table)
+    period = open_period(table)
     if slip := on_their_way(period).first():
         raise Refused(
             f"{table} cannot {to}: {str(slip).lower()} is still on its way. Sign for it or void it."
@@ -225,13 +233,13 @@ def check_may_count(table: Table, *, to: str) -> Period:
 
 def is_ahead_of_its_pit(table: Table, period: Period) -> bool:
     """Whether it has been counted into a shift that its pit has not been handed over into."""
-    return period.shift.order > floor.pit_shift(table.pit).order
+    return period.shift.order > pit_shift(table.pit).order
 
 
 def counted_into(table: Table) -> Shift | None:
     """The shift that a count would start: the pit's, if the table is behind it. None means a new day."""
-    now, pit = floor.current_shift(table), floor.pit_shift(table.pit)
-    return pit if now.order < pit.order else floor.next_shift_today(now)
+    now, pit = current_shift(table), pit_shift(table.pit)
+    return pit if now.order < pit.order else next_shift_today(now)
 
 
 def period_to_close(table: Table) -> Period:
@@ -239,14 +247,14 @@ def period_to_close(table: Table) -> Period:
         raise already_done(table, CLOSING_SHEET, "is closed")
     if table.phase == Phase.CLOSING:
         return cast(Period, table.period)
-    floor.open_period(table)
+    open_period(table)
     check_none_marked(table)
     return check_may_count(table, to="close")
 
 
 def sheets_in(table: Table) -> dict[str, Record]:
     """The closing sheets that have been written and are not yet signed, by form."""
-    return {r.form: r for r in floor.pending_at(table, *CLOSING_PAIR).filter(is_correction=False)}
+    return {r.form: r for r in pending_at(table, *CLOSING_PAIR).filter(is_correction=False)}
 
 
 def may_be_recounted(sheet: Record) -> bool:
@@ -263,11 +271,11 @@ def closing_to_exchange(table: Table, paper: Paper | None = None, now: datetime 
     if House.get().rolling_float:
         raise Refused("Floats roll in this house, so there is no exchange. Return the float as it is.")
     if paper and now:
-        span, _ = floor.spans_around(table, paper.happened_at, now)
+        span, _ = spans_around(table, paper.happened_at, now)
         closing = closing_of(span.period) if span else None
         if closing is None:
             raise Invalid(
-                f"{table} had not closed by {floor.describe_moment(paper.happened_at)}. Check the time on "
+                f"{table} had not closed by {describe_moment(paper.happened_at)}. Check the time on "
                 "the paper. If it was closed on paper, enter those sheets first.",
                 field="happened_at",
             )

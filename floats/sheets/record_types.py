@@ -15,9 +15,9 @@ from floats.sheets.models import Count, Exchange, FloatMove
 from tables.colours.models import ColourCount
 from tables.colours.operations import banks, colour_counts
 from tables.disputes.operations import decisions
-from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Posting, Table
 from tables.floor.operations import add_posting
+from tables.floor.queries.periods import begun_periods, describe_moment, pending_at, period_before
 from tables.floor.record_types import (
     put_box_on,
     put_box_on_from_paper,
@@ -97,7 +97,7 @@ class OpeningType(CountType):
         dealer, inspector = signed.get(DEALER.code), signed.get(INSPECTOR.code)
         journal.put(table, phase=Phase.OPEN, period=period)
         if record.paper_number:
-            before = floor.period_before(period)
+            before = period_before(period)
             put_box_on_from_paper(record, table, count.box, period=period, assumed=before)
         else:
             put_box_on(table, count.box, period=period, since=record.happened_at)
@@ -164,9 +164,7 @@ class BlindSheetType(CountType):
             take_box_off(table)
             journal.put(table, phase=Phase.CLOSED)
             if cast(Period, record.period).followed_by_id:
-                journal.put(
-                    table, period=floor.begun_periods().filter(table=table, followed_by=None).latest("pk")
-                )
+                journal.put(table, period=begun_periods().filter(table=table, followed_by=None).latest("pk"))
             _report_later_forms(record)
             since = record.happened_at if record.paper_number else None
             add_posting(table, Posting.Source.CLOSING, since=since)
@@ -237,7 +235,7 @@ def _report_later_forms(closing: Record) -> None:
     at, now = closing.happened_at, journal.current().now
     if closing.paper_number and (later := records_timed_after([cast(Period, closing.period)], at, now)):
         text = (
-            f"{closing.table} closed at {floor.describe_moment(at)}, by its paper, but {later[0]}"
+            f"{closing.table} closed at {describe_moment(at)}, by its paper, but {later[0]}"
             f"{f' and {len(later) - 1} more are' if later[1:] else ' is'} timed later. If the table was "
             "opened again on paper, enter that opening sheet, and they move into its period."
         )
@@ -245,7 +243,7 @@ def _report_later_forms(closing: Record) -> None:
 
 
 def _sheets_pending(table: Table) -> bool:
-    return floor.pending_at(table, *queries.CLOSING_PAIR).filter(is_correction=False).exists()
+    return pending_at(table, *queries.CLOSING_PAIR).filter(is_correction=False).exists()
 
 
 def reveal_sheets(count: Record) -> None:

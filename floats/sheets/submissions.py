@@ -33,8 +33,16 @@ from floats.sheets.operations import closings, counts, desk
 from floats.slips.submissions import chips_proposal
 from tables.colours import submissions as colours
 from tables.colours.serializers import ColoursField
-from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
+from tables.floor.queries.boxes import free_box
+from tables.floor.queries.periods import (
+    current_shift,
+    describe_next_shift,
+    watch_box,
+    watch_float,
+    watch_period,
+    watch_shift,
+)
 from tables.floor.serializers import TableField
 
 
@@ -45,7 +53,7 @@ class FloatIssueSubmission(Submission):
     operation = desk.issue_float
     subject = ("table",)
     on_paper = True
-    acts_on = (floor.watch_float, floor.watch_period)
+    acts_on = (watch_float, watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -70,7 +78,7 @@ class OpeningSubmission(Submission):
     operation = counts.open_table
     subject = ("table",)
     on_paper = True
-    acts_on = (floor.watch_period, floor.watch_float, floor.watch_shift)
+    acts_on = (watch_period, watch_float, watch_shift)
     usual = {"chips": near_par, "colours": colours.near_par}
 
     class Input(serializers.Serializer):
@@ -96,7 +104,7 @@ class OpeningSubmission(Submission):
         check_unclaimed(queries.count_claim(table))
         if table.phase != Phase.CLOSED:
             raise queries.already_done(table, queries.OPENING, "is already open")
-        shift, currency = floor.current_shift(table), table.currency
+        shift, currency = current_shift(table), table.currency
         chip_float = queries.check_may_open(table, shift.day)
         expected = dict.fromkeys(chip_float.par(), 0) | queries.as_last_left(chip_float)
         worth = currency.show(money.total(expected))
@@ -105,7 +113,7 @@ class OpeningSubmission(Submission):
             currency=currency,
             rows=_chip_rows(currency, expected),
             expected={"chips": expected},
-            initial={"box": floor.free_box(table)},
+            initial={"box": free_box(table)},
             choices={"shift": [(each.name, str(each)) for each in queries.shifts_to_open_in(table)]},
             folded={"dealer", "inspector", "shift"},
             omit={"inspector"} if House.get().signers == House.Signers.SMALL else set(),
@@ -126,7 +134,7 @@ class ShiftCountSubmission(Submission):
     operation = counts.count_shift
     subject = ("table",)
     on_paper = True
-    acts_on = (floor.watch_period, floor.watch_box)
+    acts_on = (watch_period, watch_box)
     usual = {"chips": near_par}
 
     class Input(serializers.Serializer):
@@ -143,12 +151,12 @@ class ShiftCountSubmission(Submission):
         return PageOptions(
             facts=[
                 ("Ends", str(period.shift)),
-                ("Starts", str(into or floor.describe_next_shift(period.shift))),
+                ("Starts", str(into or describe_next_shift(period.shift))),
                 ("Box on the table", str(table.box)),
             ],
             currency=table.currency,
             rows=_chip_rows(table.currency, queries.values_to_count(period)),
-            initial={"change_box": True, "box": floor.free_box(table)},
+            initial={"change_box": True, "box": free_box(table)},
         )
 
     def paper_page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
@@ -170,7 +178,7 @@ class ClosingSubmission(Submission):
     carried = ("replaces",)
     on_paper = True
     blind = True
-    acts_on = (floor.watch_period,)
+    acts_on = (watch_period,)
     usual = {"chips": near_par, "colours": colours.near_par}
 
     class Input(serializers.Serializer):
@@ -267,7 +275,7 @@ class ExchangeSubmission(Submission):
     operation = desk.exchange
     subject = ("table",)
     on_paper = True
-    acts_on = (floor.watch_float, floor.watch_period)
+    acts_on = (watch_float, watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -311,7 +319,7 @@ class FloatReturnSubmission(Submission):
     operation = desk.return_float
     subject = ("table",)
     on_paper = True
-    acts_on = (floor.watch_float, floor.watch_period)
+    acts_on = (watch_float, watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()

@@ -16,7 +16,7 @@ from floats.slips import queries
 from floats.slips.models import SlipParking, SlipRefusal
 from floats.slips.record_types import CreditType, FillType, SlipParkingType, SlipRefusalType, SlipType
 from tables.floor.models import Period, Table
-from tables.floor.queries import original_period, period_for
+from tables.floor.queries.periods import original_period, period_for
 
 AT_THE_SLIP = PIT_DESK | {Role.DEALER, Role.CASHIER}
 

@@ -23,8 +23,9 @@ from casino.records.slots import (
 )
 from floats.slips import queries
 from floats.slips.models import SlipCopy, SlipParking, SlipRefusal
-from tables.floor import queries as floor
 from tables.floor.models import Box, Period, Phase
+from tables.floor.queries.boxes import box_at
+from tables.floor.queries.periods import has_ended
 from tables.floor.record_types import TimedType, table_of
 
 REGISTER = "Fills and credits"
@@ -52,7 +53,7 @@ class SlipType(TimedType):
     def is_settled(self, record: Record) -> bool:
         if not queries.chips_moved(record):
             return False
-        return floor.has_ended(cast(Period, record.period)) or table_of(record).phase != Phase.OPEN
+        return has_ended(cast(Period, record.period)) or table_of(record).phase != Phase.OPEN
 
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         if record.standing.awaiting_id or other_version(record):
@@ -69,9 +70,7 @@ class SlipType(TimedType):
 
     def on_effect(self, record: Record) -> None:
         if House.get().slips_in_box:
-            box = floor.box_at(
-                cast(Period, record.period), record.happened_at if record.paper_number else None
-            )
+            box = box_at(cast(Period, record.period), record.happened_at if record.paper_number else None)
             journal.add(SlipCopy(slip=record, box=box))
             if box.stage in (Box.Stage.COUNTING, Box.Stage.COUNTED) and not record.is_late:
                 text = f"{record} was signed after box {box} was counted, so its copy was not looked for."

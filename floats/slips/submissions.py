@@ -20,8 +20,8 @@ from casino.web.fields import PiecesField, ReasonField, RecordField, SignerField
 from casino.web.staleness import the_record
 from casino.web.submissions import PageOptions, Proposal, Submission
 from floats.slips import operations, queries
-from tables.floor import queries as floor
 from tables.floor.models import Period, Table
+from tables.floor.queries.periods import open_period, original_period, period_choices, watch_live_period
 from tables.floor.serializers import PERIOD_HELP, PeriodField, TableField
 
 Value = TypeVar("Value")
@@ -34,7 +34,7 @@ class SlipSubmission(Submission):
     subject = ("table",)
     carried = ("replaces",)
     on_paper = True
-    acts_on = (floor.watch_live_period,)
+    acts_on = (watch_live_period,)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -47,7 +47,7 @@ class SlipSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        choices = {"period": _lazy(lambda: floor.period_choices(table))}
+        choices = {"period": _lazy(lambda: period_choices(table))}
         page = PageOptions(currency=table.currency, choices=choices, folded={"period", "reason"})
         if given.get("replaces"):
             replaced = _slip_given(given, "replaces")
@@ -59,12 +59,12 @@ class SlipSubmission(Submission):
                 page.initial = {"paper_number": paper.number, "happened_at": paper.happened_at.isoformat()}
                 page.from_paper = True
             elif queries.chips_moved(replaced) or replaced.is_late:
-                page.facts.append(("Goes into", str(floor.original_period(replaced, timezone.now()))))
+                page.facts.append(("Goes into", str(original_period(replaced, timezone.now()))))
                 page.folded = {"period"}
                 page.omit = set() if replaced.is_late and replaced.status == Status.VOID else {"period"}
             return page
         try:
-            period = floor.open_period(table)
+            period = open_period(table)
         except Refused as refusal:
             page.facts.append(("Late entry only", refusal.message))
             page.from_paper = True

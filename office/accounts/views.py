@@ -21,10 +21,9 @@ from casino.house.roles import CASINO_MANAGERS, EVERYONE, MANAGERS, WORKERS
 from casino.records import pins, restores
 from casino.records.operations import OperationContext, Signer
 from casino.refusals import Invalid
-from casino.web import middleware, parked_forms, passwords
-from casino.web.access import allow, public, staff_of
+from casino.web import parked_forms, passwords
+from casino.web.access import LAPSES_AT, allow, has_lapsed, note_activity, public, seconds_left, staff_of
 from casino.web.forms import OperationForm
-from casino.web.middleware import LAPSES_AT, seconds_left
 from casino.web.redirects import back_url
 from office.accounts import credentials, operations, practice, queries
 from office.accounts.credentials import Authenticator, Owner, Secret
@@ -157,7 +156,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         "next": back_url(request),
         "practice_staff": practice.staff_by_role(),
         "asks_code": asks_code,
-        "was_idle": middleware.has_lapsed(request),
+        "was_idle": has_lapsed(request),
     }
     if context["practice_staff"]:
         context |= {"pin": practice.PIN, "password": practice.PASSWORD}
@@ -179,7 +178,7 @@ def log_in(request: HttpRequest, account: Account) -> None:
     request.session.flush()
     request.session.clear_expired()
     auth.login(request, account, backend="casino.web.access.StaffBackend")
-    middleware.note_activity(request)
+    note_activity(request)
 
 
 def _landing_url(request: HttpRequest) -> str:

@@ -12,7 +12,10 @@ from casino.web.downloads import MEDIA_TYPES
 from casino.web.errors import RefusalSerializer
 from casino.web.params import validated
 from casino.web.pdf import PDF_TYPE
-from office.analysis import exports, operations, queries, serializers
+from office.analysis import exports, operations, serializers
+from office.analysis.queries.monthly import MonthlyReport, monthly_report
+from office.analysis.queries.overview import details_of, headlines_of, open_exceptions
+from office.analysis.queries.results import daily_results, read_results
 
 
 class OverviewView(views.APIView):
@@ -28,13 +31,13 @@ class OverviewView(views.APIView):
     def get(self, request: Request) -> Response:
         options = serializers.overview_options(validated(serializers.OverviewQuery, request.query_params))
         operations.keep_figures(options.whole)
-        with queries.read_results(options.whole) as reader:
-            headlines = queries.headlines_of(reader, options)
-            details = queries.details_of(reader, options, list(headlines))
+        with read_results(options.whole) as reader:
+            headlines = headlines_of(reader, options)
+            details = details_of(reader, options, list(headlines))
             found = {
                 "month": f"{options.month:%Y-%m}",
                 "span": options.span,
-                "open_exceptions": queries.open_exceptions(staff_of(request)).count(),
+                "open_exceptions": open_exceptions(staff_of(request)).count(),
                 "currencies": [exports.currency_data(headlines[each.currency], each) for each in details],
             }
         return Response(serializers.OverviewSerializer(found).data)
@@ -54,7 +57,7 @@ class DailyResultsView(views.APIView):
         given = validated(serializers.ResultsQuery, request.query_params)
         span = serializers.results_span(given)
         operations.keep_figures(span)
-        found = queries.daily_results(span, given)
+        found = daily_results(span, given)
         rows = [
             exports.result_data(r.row, r.currency) | {"record": r.record and r.record.pk}
             for r in found.results
@@ -66,11 +69,11 @@ class MonthlyView(views.APIView):
     roles = SETUP_READERS
     content_negotiation_class = FileByURL
 
-    def report(self, request: Request, month: str) -> queries.MonthlyReport:
+    def report(self, request: Request, month: str) -> MonthlyReport:
         given = validated(serializers.ReportQuery, request.query_params)
         options = serializers.overview_options({**given, "month": month})
         operations.keep_figures(options.whole)
-        return queries.monthly_report(options, staff_of(request))
+        return monthly_report(options, staff_of(request))
 
 
 class MonthlyJson(MonthlyView):

@@ -23,7 +23,8 @@ from casino.web.pdf import Printout
 from casino.web.templatetags.figures import percent
 from floats.results.queries.days import ESTIMATED, PENDING
 from office import charts
-from office.analysis.queries import MONTH, YEAR, Comparison, Controls, Detail, MonthlyReport, Step
+from office.analysis.queries.monthly import Controls, MonthlyReport
+from office.analysis.queries.overview import MONTH, YEAR, Comparison, Detail, Step
 from office.reports.exports.files import Data, sheet_of
 from office.reports.figures import IMPORTED, DailyResult, Span, Subtotal, Sum, major
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from casino.records import journal
 from casino.records.sqlite3.base import Busy
 from office.analysis.models import KeptDay, KeptFigure
-from office.analysis.queries import results_from_records, unkept_days
+from office.analysis.queries.results import results_from_records, unkept_days
 from office.reports.figures import Span
 
 # Days saved under one taking of the write lock.

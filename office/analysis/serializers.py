@@ -12,7 +12,7 @@ from casino.refusals import Invalid
 from casino.web.fields import CurrencyField
 from floats.results.queries.days import COUNTED, ESTIMATED, PENDING
 from office.analysis.exports import MEASURES
-from office.analysis.queries import LAST_YEAR, MONTH, PREVIOUS, YEAR, OverviewOptions
+from office.analysis.queries.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, OverviewOptions
 from office.reports.figures import IMPORTED, Span
 from office.reports.queries.days import Calendar
 from office.reports.serializers import amount, moment

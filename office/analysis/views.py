@@ -16,9 +16,22 @@ from casino.web.access import allow, staff_of
 from casino.web.forms import submission_key
 from casino.web.pagination import paginate
 from casino.web.params import validated
-from office.analysis import exports, operations, queries
+from office.analysis import exports, operations
 from office.analysis.exports import MEASURES, CellFormatter
-from office.analysis.queries import LAST_YEAR, MONTH, PREVIOUS, YEAR, Detail, OverviewOptions
+from office.analysis.queries import monthly, results
+from office.analysis.queries.overview import (
+    LAST_YEAR,
+    MONTH,
+    PREVIOUS,
+    YEAR,
+    Detail,
+    OverviewOptions,
+    begins_late,
+    details_of,
+    headlines_of,
+    open_exceptions,
+)
+from office.analysis.queries.results import read_results
 from office.analysis.serializers import PageQuery, ReportQuery, ResultsQuery, overview_options, results_span
 from office.reports.figures import game_name
 from office.safeguards.queries import outcomes, risks, witness_looks
@@ -34,11 +47,11 @@ def home(request: HttpRequest) -> HttpResponse:
     given, staff = validated(PageQuery, request.GET), staff_of(request)
     options = overview_options(given)
     operations.keep_figures(options.whole)
-    with queries.read_results(options.whole) as reader:
-        headlines = queries.headlines_of(reader, options)
+    with read_results(options.whole) as reader:
+        headlines = headlines_of(reader, options)
         chosen = sorted(headlines, key=lambda currency: currency.code != given.get("currency"))[:1]
-        details = queries.details_of(reader, options, chosen)
-        context = _exceptions(request, staff) | {"begins": queries.begins_late(reader, options)}
+        details = details_of(reader, options, chosen)
+        context = _exceptions(request, staff) | {"begins": begins_late(reader, options)}
     context |= {
         "options": options,
         "headlines": [
@@ -67,7 +80,7 @@ def _safeguards(staff: Staff) -> dict[str, Any]:
 
 
 def _exceptions(request: HttpRequest, staff: Staff) -> dict[str, Any]:
-    found = levels.gravest_first(queries.open_exceptions(staff)).select_related("record", "day")
+    found = levels.gravest_first(open_exceptions(staff)).select_related("record", "day")
     page = paginate(request, found, EXCEPTIONS_A_PAGE)
     return {
         "exceptions": [(notice, submission_key()) for notice in page],
@@ -113,7 +126,7 @@ def daily_results(request: HttpRequest) -> HttpResponse:
     given = validated(ResultsQuery, request.GET)
     span = results_span(given)
     operations.keep_figures(span)
-    found = queries.daily_results(span, given)
+    found = results.daily_results(span, given)
     page = paginate(request, found.results, RESULTS_A_PAGE)
     words = [game_name(v) if k == "game" else str(v) for k, v in given.items() if k not in ("since", "until")]
     context = {
@@ -130,7 +143,7 @@ def daily_results(request: HttpRequest) -> HttpResponse:
 def monthly_report(request: HttpRequest, month: str, kind: str) -> HttpResponse:
     options = overview_options({**validated(ReportQuery, request.GET), "month": month})
     operations.keep_figures(options.whole)
-    report = queries.monthly_report(options, staff_of(request))
+    report = monthly.monthly_report(options, staff_of(request))
     if kind == "pdf":
         return exports.monthly_printout(report).as_file_or_page()
     return exports.monthly_workbook(report)

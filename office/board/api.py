@@ -14,7 +14,7 @@ from office.board.queries.tiles import BOARD_READERS, Tile, board_for
 from office.board.steps import Step
 from office.days.queries import Group, open_items
 from tables.floor.models import Game, Phase, Pit
-from tables.floor.queries import find_pit
+from tables.floor.queries.periods import find_pit
 
 
 class NextStepSerializer(serializers.Serializer):

@@ -24,9 +24,10 @@ from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, S
 from office.days.record_types import DayWithdrawalType, HandoverType, SignOffType
 from tables.colours.operations import banks
 from tables.disputes.operations import decisions
-from tables.floor import queries as floor
 from tables.floor.models import Box, Period, Phase, Pit, Table
 from tables.floor.operations import first_shift, next_shift
+from tables.floor.queries.boxes import covers_of
+from tables.floor.queries.periods import periods_in_order, pit_shift
 from tables.floor.record_types import add_cover
 from tables.players.operations.cash_log import redate_cash
 
@@ -70,7 +71,7 @@ def _why_not_start(pit: Pit, into: Shift) -> str:
 def move_back(ctx: OperationContext, *, pit: Pit, date: datetime.date, reason: str, shift: str = "") -> Day:
     """Undo a day started, or a handover made, too soon. No table may have been counted into it."""
     require_reason(reason)
-    was, into = floor.pit_shift(pit), _named_shift(_first_shift_of(ctx, date), shift)
+    was, into = pit_shift(pit), _named_shift(_first_shift_of(ctx, date), shift)
     check_day_is_open(into)
     check_unclaimed(_handover_claim(pit))
     if into.order >= was.order:
@@ -88,7 +89,7 @@ def move_back(ctx: OperationContext, *, pit: Pit, date: datetime.date, reason: s
 @operation(PIT_LEADERS)
 def hand_over(ctx: OperationContext, *, pit: Pit, double_shift: bool = False, message: str = "") -> Record:
     """Move a pit into its next shift. Its tables are counted one by one, before or after."""
-    ending = floor.pit_shift(pit)
+    ending = pit_shift(pit)
     check_unclaimed(_handover_claim(pit))
     into = next_shift(ending)
     check_day_is_open(into)
@@ -171,7 +172,7 @@ def _merge_into(
     shifts = queries.shifts_instead(day, true_day)
     periods = {
         period: _begin_again(period, shifts[period.shift])
-        for period in floor.periods_in_order(queries.periods_in(day))
+        for period in periods_in_order(queries.periods_in(day))
     }
     for box in Box.objects.filter(day=day):
         journal.put(box, day=true_day)
@@ -179,7 +180,7 @@ def _merge_into(
         for table in Table.objects.filter(period=period):
             journal.put(table, period=again)
     for pit in Pit.objects.filter(shift__in=shifts):
-        journal.put(pit, shift=shifts[floor.pit_shift(pit)], handed_over_at=None)
+        journal.put(pit, shift=shifts[pit_shift(pit)], handed_over_at=None)
     forms = [code for code, record_type in RECORD_TYPES.items() if record_type.moves]
     starting = Count.objects.filter(starts__in=periods).values("record")
     records = Record.objects.in_effect().filter(
@@ -202,7 +203,7 @@ def _begin_again(period: Period, shift: Shift) -> Period:
     again = copy(period)
     again.pk, again.shift, again.followed_by = None, shift, None
     journal.add(again)
-    for cover in floor.covers_of(period):
+    for cover in covers_of(period):
         add_cover(cover.box, again, since=cover.since, replaces=cover)
     return again
 

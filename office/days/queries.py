@@ -29,8 +29,9 @@ from surveillance.seals import queries as seals
 from tables.colours import queries as colours
 from tables.disputes.models import Level, Stage
 from tables.disputes.queries import deadlines, reports
-from tables.floor import queries as floor
 from tables.floor.models import IN_PLAY, Box, Cover, Period, Phase, Pit, Table
+from tables.floor.queries.boxes import uncounted_boxes
+from tables.floor.queries.periods import begun_periods
 from tables.logbook import queries as logbook
 from tables.logbook.kinds import Kind
 from tables.players.queries import activity as players
@@ -101,7 +102,7 @@ def last_handover(pit: Pit) -> Handover | None:
 def days_to_sign_off() -> QuerySet[Day]:
     """Days that have been played, or are over, with no box left to count and no form left to sign."""
     played = Exists(Box.objects.filter(day=OuterRef("pk")))
-    uncounted = Exists(floor.uncounted_boxes().filter(day=OuterRef("pk")))
+    uncounted = Exists(uncounted_boxes().filter(day=OuterRef("pk")))
     unsigned = Exists(records.pending().filter(shift__day=OuterRef("pk")))
     over = Q(date__lt=clock_day(timezone.now()))
     return Day.objects.filter(played | over, ~uncounted, ~unsigned, signed_off=None).exclude(
@@ -158,9 +159,7 @@ def check_withdrawal(day: Day, true_date: date, *, now: datetime) -> None:
     check_withdrawable(day, today=today)
     first, last = sorted((day.date, true_date))
     tables = periods_in(day).values("table")
-    between = floor.begun_periods().filter(
-        table__in=tables, shift__day__date__gt=first, shift__day__date__lt=last
-    )
+    between = begun_periods().filter(table__in=tables, shift__day__date__gt=first, shift__day__date__lt=last)
     if played := between.select_related("table", "shift__day").first():
         advice = "Withdraw that day first." if played.shift.day.date > today else "Give a nearer date."
         raise Refused(f"{played.table} was played in between, on {played.shift.day}. {advice}", field="date")
@@ -194,7 +193,7 @@ def shifts_instead(day: Day, true_day: Day) -> dict[Shift, Shift]:
 
 
 def periods_in(day: Day) -> QuerySet[Period]:
-    return floor.begun_periods().filter(shift__day=day)
+    return begun_periods().filter(shift__day=day)
 
 
 def open_items(pit: Pit) -> list[PitItem]:

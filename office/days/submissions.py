@@ -15,7 +15,7 @@ from casino.web.staleness import Given, Watched, of_row
 from casino.web.submissions import PageOptions, Submission
 from floats.results.queries.days import Total, results
 from office.days import operations, queries
-from tables.floor import queries as floor
+from tables.floor.queries.periods import describe_next_shift, pit_shift, watch_shift
 from tables.floor.serializers import PitField
 
 
@@ -24,7 +24,7 @@ class StartDaySubmission(Submission):
 
     code, path, title, button = "start-day", "day-starts", "Start the day", "Start the day"
     operation = operations.start_day
-    acts_on = (floor.watch_shift,)
+    acts_on = (watch_shift,)
 
     class Input(serializers.Serializer):
         date = serializers.DateField(
@@ -51,7 +51,7 @@ class MoveBackSubmission(Submission):
     operation = operations.move_back
     subject = ("pit",)
     Output = StartDaySubmission.Output
-    acts_on = (floor.watch_shift,)
+    acts_on = (watch_shift,)
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -60,7 +60,7 @@ class MoveBackSubmission(Submission):
         reason = ReasonField()
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        return _day_and_shift(facts=[("It is in", str(floor.pit_shift(given["pit"])))])
+        return _day_and_shift(facts=[("It is in", str(pit_shift(given["pit"])))])
 
 
 class HandoverSubmission(Submission):
@@ -70,7 +70,7 @@ class HandoverSubmission(Submission):
     operation = operations.hand_over
     subject = ("pit",)
     on_paper = True
-    acts_on = (floor.watch_shift,)
+    acts_on = (watch_shift,)
 
     class Input(serializers.Serializer):
         pit = PitField()
@@ -78,14 +78,12 @@ class HandoverSubmission(Submission):
         double_shift = serializers.BooleanField(label="The same pit boss stays on", default=False)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        ending = floor.pit_shift(given["pit"])
+        ending = pit_shift(given["pit"])
         still_open = [
             (group.label, "\n".join(f"{item.subject}: {item.text}" for item in items))
             for group, items in groupby(queries.open_items(given["pit"]), lambda item: item.group)
         ]
-        return PageOptions(
-            facts=[("From", str(ending)), ("Into", floor.describe_next_shift(ending)), *still_open]
-        )
+        return PageOptions(facts=[("From", str(ending)), ("Into", describe_next_shift(ending)), *still_open])
 
 
 def _the_day(given: Given) -> list[Watched]:

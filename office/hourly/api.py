@@ -21,7 +21,7 @@ from floats.results.queries.hours import Tracker, table_report, tracker
 from office.hourly import exports, queries
 from office.hourly.serializers import FloatEstimateSerializer, HourlySerializer, TableReportSerializer
 from tables.floor.models import Table
-from tables.floor.queries import find_pit
+from tables.floor.queries.periods import find_pit
 
 DAY = OpenApiParameter("day", OpenApiTypes.DATE, description="By default, the latest gaming day with play.")
 PIT = OpenApiParameter("pit", description="By default, all pits.")

@@ -37,7 +37,7 @@ from office.board.links import Linker
 from office.hourly import exports, queries
 from office.reports.queries.days import neighbours
 from tables.floor.models import Pit, Table
-from tables.floor.queries import find_pit
+from tables.floor.queries.periods import find_pit
 
 READING_PREFIX = "readings."
 

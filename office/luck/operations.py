@@ -27,7 +27,7 @@ from office.reports.figures import ONE_DAY, add_months
 from office.reports.queries.days import Calendar
 from surveillance.audit.imports import open_log
 from surveillance.audit.models import RoundLog
-from surveillance.audit.queries import LogContext
+from surveillance.audit.queries.rounds import LogContext
 
 logger = logging.getLogger(__name__)
 

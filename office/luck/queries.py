@@ -14,7 +14,7 @@ from casino.chance.luck import Logged, Rated, Takings, Verdict
 from casino.chance.spreads import Spread
 from casino.house.models import Currency, Staff
 from floats.results.queries.days import COUNTED
-from office.analysis import queries
+from office.analysis.queries.results import read_results
 from office.luck.models import LoggedPlay
 from office.reports.figures import (
     IMPORTED,
@@ -232,7 +232,7 @@ def with_history(span: Span) -> Span:
 
 def judge(span: Span) -> Judgement:
     whole = with_history(span)
-    with queries.read_results(whole) as reader:
+    with read_results(whole) as reader:
         ids = {name: table.pk for name, table in reader.tables.items()}
         known = read_sources(span)
         by_table = grouped(reader.rows(whole), lambda row: (row.currency, row.table, row.game))

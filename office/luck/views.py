@@ -21,7 +21,7 @@ from office.luck import queries, sentences
 from office.luck.queries import MONTH, QUARTER, Finding, Judgement, Period
 from office.luck.serializers import LuckQuery
 from office.reports.queries.days import Calendar
-from surveillance.audit.queries import payout_errors
+from surveillance.audit.queries.errors import payout_errors
 
 SPANS = {MONTH: "Month", QUARTER: "Quarter"}
 TONES = {Verdict.REVIEW: "bad", Verdict.BELOW: "warn", Verdict.WITHIN: "good", Verdict.ABOVE: "info"}

@@ -20,9 +20,9 @@ from casino.rules.games import GAMES
 from casino.rules.money import NUMBER_FORMATS
 from casino.tls import links
 from casino.web.access import allow, public, staff_of
-from casino.web.middleware import forget_recent_pin
 from casino.web.pagination import keys_before, keyset_page
 from casino.web.redirects import back_url
+from casino.web.screen import forget_recent_pin
 from casino.web.views.imports import is_for_preview, preview_page
 from office.accounts import operations as accounts
 from office.accounts.credentials import Secret
@@ -36,7 +36,7 @@ from office.setup import presets, queries
 from office.setup.imports import ImportStaff
 from office.setup.operations import house
 from tables.floor.models import DropBox, Game, Pit, Table
-from tables.floor.queries import uncounted_boxes
+from tables.floor.queries.boxes import uncounted_boxes
 from tables.payouts.models import HouseGame
 from tables.payouts.queries import RulesHistory, game_of, pending_change_day, unconfirmed_games
 

@@ -10,8 +10,10 @@ from casino.records import journal
 from casino.web.api.base import FileByURL, ListView
 from casino.web.errors import RefusalSerializer
 from casino.web.params import validated
-from surveillance.audit import exports, queries
+from surveillance.audit import exports
 from surveillance.audit.models import RoundLog
+from surveillance.audit.queries.errors import Breakdown, error_days, payout_errors
+from surveillance.audit.queries.findings import findings, round_logs
 from surveillance.audit.serializers import (
     DaysSerializer,
     FindingFilter,
@@ -28,7 +30,7 @@ class LogList(ListView):
     roles = OVERSIGHT
     serializer_class = RoundLogSerializer
     filterset_class = LogFilter
-    queryset = queries.logs()
+    queryset = round_logs()
 
 
 class LogView(generics.RetrieveAPIView):
@@ -36,7 +38,7 @@ class LogView(generics.RetrieveAPIView):
 
     roles = OVERSIGHT
     serializer_class = RoundLogSerializer
-    queryset = queries.logs()
+    queryset = round_logs()
     lookup_field = "id"
 
 
@@ -46,7 +48,7 @@ class FindingList(ListView):
     roles = OVERSIGHT
     serializer_class = FindingSerializer
     filterset_class = FindingFilter
-    queryset = queries.findings()
+    queryset = findings()
 
 
 class FindingsFile(views.APIView):
@@ -73,7 +75,7 @@ class ErrorsView(views.APIView):
     )
     def get(self, request: Request) -> Response:
         given = validated(DaysSerializer, request.query_params)
-        since, until = queries.error_days(given.get("since"), given.get("until"))
+        since, until = error_days(given.get("since"), given.get("until"))
         with journal.snapshot():
-            found = queries.Breakdown.of(queries.payout_errors(since, until))
+            found = Breakdown.of(payout_errors(since, until))
         return Response(PayoutErrorsSerializer({"since": since, "until": until, **vars(found)}).data)

@@ -9,8 +9,8 @@ from casino.rounds.verdicts import kept_as_text
 from casino.rules import money
 from casino.tabular.writer import Cell
 from casino.web.downloads import csv_download
-from surveillance.audit import queries
 from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, RoundLog
+from surveillance.audit.queries.findings import findings
 
 HEADINGS = (
     *("line", "cell", "verdict", "currency", "due", "recorded", "difference", "explanation", "slip"),
@@ -22,7 +22,7 @@ HEADINGS = (
 def findings_csv(log: RoundLog) -> HttpResponse:
     rows: list[list[Cell]] = [
         [*HEADINGS],
-        *map(_row, queries.findings().filter(log=log).order_by("line")),
+        *map(_row, findings().filter(log=log).order_by("line")),
         *_note_rows(log),
     ]
     return csv_download(f"findings-{log.pk}.csv", ([None if c == "" else c for c in row] for row in rows))

@@ -21,10 +21,10 @@ from casino.rounds.log import LAYOUT
 from casino.rules.settlement import Conditions, Part, show_odds
 from casino.tabular import MEGABYTE, Choices, Importer, Unusable, text_of
 from casino.web.imports import Import, Preview, Upload, choices_in, importer_for
-from surveillance.audit import queries
 from surveillance.audit.models import QUOTED, QUOTED_IF_GIVEN, Finding, LogFile, RoundLog
 from surveillance.audit.operations import logs
-from surveillance.audit.queries import LogContext, RoundNotPlaced
+from surveillance.audit.queries.findings import round_logs
+from surveillance.audit.queries.rounds import LogContext, RoundNotPlaced
 from surveillance.audit.serializers import RoundLogSerializer
 from tables.floor.models import Table
 from tables.floor.serializers import TableField
@@ -74,7 +74,7 @@ class UploadLog(Import):
     def save(self, preview: Preview) -> dict[str, Any]:
         log, is_new = preview.found, preview.found.pk is None
         kept = logs.keep_log(replace(preview.ctx, key=None), log=log, content=preview.content)
-        return {"log": queries.logs().get(pk=kept.pk), "repeated": not (is_new and kept is log)}
+        return {"log": round_logs().get(pk=kept.pk), "repeated": not (is_new and kept is log)}
 
     def done(self, answer: Any, preview: Preview) -> tuple[str, str]:
         log = answer["log"]

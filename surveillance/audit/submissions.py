@@ -11,10 +11,17 @@ from casino.records.operations import OperationContext
 from casino.refusals import Invalid
 from casino.web.fields import NumberedRowField, ReasonField, SignerField
 from casino.web.submissions import PageOptions, Proposal, Submission
-from surveillance.audit import queries
 from surveillance.audit.models import Finding, RoundLog
 from surveillance.audit.operations import logs
 from surveillance.audit.operations.logs import DECIDERS, MOST_AT_ONCE
+from surveillance.audit.queries.findings import (
+    checks_like,
+    confirmations,
+    earlier_readings,
+    has_earlier_reading,
+    round_logs,
+    waiting,
+)
 from surveillance.audit.serializers import RoundLogSerializer
 
 
@@ -44,7 +51,7 @@ class DecisionSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         findings = self.chosen(given)
-        checks = queries.checks_like(findings)
+        checks = checks_like(findings)
         return PageOptions(
             heading=f"{self.button} {len(findings)} {ngettext('finding', 'findings', len(findings))}",
             facts=[(str(f), _described(f, f.caution, _like_a_check(checks.get(f.pk)))) for f in findings],
@@ -71,7 +78,7 @@ class ConfirmFindings(DecisionSubmission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         options = super().page_options(staff, given)
-        bets = queries.confirmations({finding.identity for finding in given["findings"]})
+        bets = confirmations({finding.identity for finding in given["findings"]})
         if earlier := ", ".join(str(decision.record) for decision in bets):
             options.warnings.append(f"The later reading replaces the earlier, so this voids {earlier}.")
         return options
@@ -108,12 +115,12 @@ class SeparateFinding(Submission):
         separated = serializers.IntegerField()
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
-        found = queries.waiting().filter(queries.has_earlier_reading()).select_related("log")
+        found = waiting().filter(has_earlier_reading()).select_related("log")
         return [(finding.pk, str(finding)) for finding in found.order_by("-pk")[:MOST_AT_ONCE]]
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         finding = logs.require_earlier_reading(given["finding"])
-        facts = [(str(each), _described(each)) for each in (*queries.earlier_readings(finding), finding)]
+        facts = [(str(each), _described(each)) for each in (*earlier_readings(finding), finding)]
         return PageOptions(
             facts=[*facts, ("What happens", "Each is decided by itself. Managers can read why.")]
         )
@@ -145,7 +152,7 @@ class AuditAgain(LogSubmission):
         return PageOptions(facts=[("What happens", "Decisions stand. Every other row is audited afresh.")])
 
     def perform(self, ctx: OperationContext, data: dict[str, Any]) -> RoundLog:
-        return queries.logs().get(pk=logs.audit_again(ctx, **data).pk)
+        return round_logs().get(pk=logs.audit_again(ctx, **data).pk)
 
 
 class RemoveLog(LogSubmission):

@@ -1,8 +1,8 @@
 """Auditing uploaded logs in the background."""
 
 from casino.celery import app
-from surveillance.audit import queries
 from surveillance.audit.operations import runs
+from surveillance.audit.queries.findings import due_logs
 
 
 @app.task(name="pitbook.audit_log")
@@ -13,6 +13,6 @@ def audit_log(log_id: int) -> None:
 @app.task(name="pitbook.sweep_logs")
 def sweep_logs() -> None:
     """Audit the logs that no broker was told of, and those whose worker has died."""
-    for log_id in list(queries.due_logs().values_list("pk", flat=True)):
+    for log_id in list(due_logs().values_list("pk", flat=True)):
         runs.run_audit(log_id)
     runs.compare_old_logs()

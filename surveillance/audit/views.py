@@ -16,10 +16,13 @@ from casino.web.live import render_live
 from casino.web.pagination import paginate
 from casino.web.params import date_param
 from casino.web.views.imports import is_for_preview, preview_page
-from surveillance.audit import exports, imports, queries
+from surveillance.audit import exports, imports
 from surveillance.audit.imports import UploadLog
 from surveillance.audit.models import Finding, RoundLog
 from surveillance.audit.operations.logs import DECIDERS, MOST_AT_ONCE
+from surveillance.audit.queries import errors
+from surveillance.audit.queries.errors import Breakdown, error_days
+from surveillance.audit.queries.findings import findings, has_earlier_reading, round_logs, status_counts
 
 LOGS_A_PAGE, ERRORS_A_PAGE = 25, 100
 
@@ -30,7 +33,7 @@ def logs(request: HttpRequest) -> HttpResponse:
     if is_for_preview(request):
         return preview_page(request, UploadLog(), request.path)
     context = {
-        "logs": paginate(request, queries.logs().order_by("-pk"), LOGS_A_PAGE),
+        "logs": paginate(request, round_logs().order_by("-pk"), LOGS_A_PAGE),
         "may_decide": staff_of(request).holds(DECIDERS),
         "submission": UploadLog(),
     }
@@ -41,7 +44,7 @@ def logs(request: HttpRequest) -> HttpResponse:
 @require_GET
 def log(request: HttpRequest, pk: int) -> HttpResponse:
     with journal.snapshot():
-        found = get_object_or_404(queries.logs(), pk=pk)
+        found = get_object_or_404(round_logs(), pk=pk)
         context = {"log": found, "may_decide": staff_of(request).holds(DECIDERS)}
         if found.is_running:
             progress = f"-{found.stage}-{found.percent}"
@@ -54,12 +57,12 @@ def log(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _outcome(request: HttpRequest, log: RoundLog) -> dict[str, Any]:
-    sizes = queries.status_counts(log)
+    sizes = status_counts(log)
     tabs = [(status, label, sizes[status]) for status, label in Finding.Status.choices if status in sizes]
     asked = request.GET.get("status", "")
     status = asked if asked in sizes else tabs[0][0] if tabs else ""
-    shown = queries.findings().filter(log=log, status=status).order_by("line")
-    shown = shown.annotate(is_read_again=queries.has_earlier_reading())
+    shown = findings().filter(log=log, status=status).order_by("line")
+    shown = shown.annotate(is_read_again=has_earlier_reading())
     return {
         "counts": [(v.value, log.counts[v]) for v in Verdict if v != Verdict.SETTLED or log.counts[v]]
         if log.counts
@@ -84,11 +87,11 @@ def findings_file(request: HttpRequest, pk: int) -> HttpResponse:
 def payout_errors(request: HttpRequest) -> HttpResponse:
     typed = {name: request.GET.get(name, "") for name in ("since", "until")}
     try:
-        since, until = queries.error_days(*(date_param(typed, name) for name in typed))
+        since, until = error_days(*(date_param(typed, name) for name in typed))
     except Invalid as refusal:
         return render(request, "audit/errors.html", {**typed, "problem": refusal.message}, status=400)
     with journal.snapshot():
-        found = queries.Breakdown.of(queries.payout_errors(since, until))
+        found = Breakdown.of(errors.payout_errors(since, until))
     listed = paginate(request, found.errors[::-1], ERRORS_A_PAGE)
     context = {"since": since.isoformat(), "until": until.isoformat(), "breakdown": found, "listed": listed}
     return render(request, "audit/errors.html", context)

@@ -31,7 +31,7 @@ from surveillance.cards.record_types import CardBookType, CardCheckType, DrawTyp
 from surveillance.seals.numbers import parse_numbers
 from surveillance.seals.queries import reseal_scope
 from tables.floor.models import Phase, Pit, Table
-from tables.floor.queries import current_scope, current_shift, pit_shift
+from tables.floor.queries.periods import current_scope, current_shift, pit_shift
 
 KEEPERS = PIT_LEADERS | {Role.SURVEILLANCE}
 MAX_CARDS = 60

@@ -9,7 +9,7 @@ from casino.refusals import Refused
 from surveillance.cards.models import CardCheck, Occasion, Place, Pouch, PouchLine, PouchSeal, Spares
 from surveillance.seals.queries import last_used_shift
 from tables.floor.models import Phase, Pit, Table
-from tables.floor.queries import current_shift, pending_at
+from tables.floor.queries.periods import current_shift, pending_at
 
 
 def pouch_at(table: Table) -> Pouch | None:

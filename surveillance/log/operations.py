@@ -14,7 +14,7 @@ from casino.refusals import Invalid
 from surveillance.log.models import WatchEntry
 from surveillance.log.record_types import WatchType
 from tables.floor.models import Table
-from tables.floor.queries import scope_at
+from tables.floor.queries.periods import scope_at
 from tables.logbook.operations import shortened
 
 # The duty manager stands in when no surveillance is on duty.

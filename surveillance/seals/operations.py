@@ -34,7 +34,7 @@ from surveillance.seals.record_types import (
     hold_wheel,
 )
 from tables.floor.models import Table
-from tables.floor.queries import current_scope
+from tables.floor.queries.periods import current_scope
 
 SEALERS = PIT_LEADERS | {Role.SURVEILLANCE}
 Source = ReadingLine.Source

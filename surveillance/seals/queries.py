@@ -15,7 +15,7 @@ from casino.records.notices import LooseEnd
 from casino.refusals import Refused
 from surveillance.seals.models import ReadingLine, Seal, SealLine, Wheel
 from tables.floor.models import Phase, Table
-from tables.floor.queries import closed_scope, current_scope, pending_at
+from tables.floor.queries.periods import closed_scope, current_scope, pending_at
 
 
 def wheel_of(table: Table) -> Wheel | None:

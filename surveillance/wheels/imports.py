@@ -23,7 +23,7 @@ from casino.tabular import Importer, Unusable, text_of
 from casino.web.imports import Import, Imported, Preview, Upload
 from surveillance.audit.imports import UPLOAD_BOUNDS, importer_of
 from surveillance.audit.models import LogFile, RoundLog
-from surveillance.audit.queries import LogContext
+from surveillance.audit.queries.rounds import LogContext
 from surveillance.wheels import operations
 from surveillance.wheels.submissions import WheelField
 from tables.floor.models import Table

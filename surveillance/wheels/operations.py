@@ -29,7 +29,7 @@ from surveillance.wheels.models import (
 )
 from surveillance.wheels.record_types import SpinListType
 from tables.floor.models import Table
-from tables.floor.queries import CLOCK_LEEWAY, pits_ahead_of
+from tables.floor.queries.periods import CLOCK_LEEWAY, pits_ahead_of
 from tables.payouts.queries import rules_at
 
 # By table and gaming day, as `LoggedSpins` keeps them.

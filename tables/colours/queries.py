@@ -28,8 +28,10 @@ from tables.colours.models import (
     Redemption,
 )
 from tables.colours.palette import PAINT, PARS, USUAL, Colour, name_of
-from tables.floor import queries as floor
 from tables.floor.models import Game, Pit, Posting, Table
+from tables.floor.queries.adjustments import adjustments_in
+from tables.floor.queries.people import closings_between
+from tables.floor.queries.periods import LONGEST_PERIOD, current_scope, note_scope, open_period, span_at
 from tables.payouts.queries import rules_at
 
 # The usual limits, in whole units of a currency whose smallest chip is under 10.
@@ -287,18 +289,18 @@ def scope_and_close(
 ) -> tuple[RecordScope, Posting | None]:
     """Where a record at an open table belongs, and the table's close if it has closed since the paper."""
     if ctx.paper is None:
-        floor.open_period(table, lid_may_be_locked=lid_may_be_locked)
-        return floor.current_scope(table), None
-    floor.span_at(ctx, table, ctx.paper)
-    scope = floor.note_scope(ctx, table)
+        open_period(table, lid_may_be_locked=lid_may_be_locked)
+        return current_scope(table), None
+    span_at(ctx, table, ctx.paper)
+    scope = note_scope(ctx, table)
     if (close := close_since(ctx, table)) is None:
-        floor.open_period(table, lid_may_be_locked=True)
+        open_period(table, lid_may_be_locked=True)
     return scope, close
 
 
 def close_since(ctx: OperationContext, table: Table) -> Posting | None:
     return (
-        floor.closings_between(table.pk, ctx.paper.happened_at, ctx.now + CLOCK_SLACK).first()
+        closings_between(table.pk, ctx.paper.happened_at, ctx.now + CLOCK_SLACK).first()
         if ctx.paper
         else None
     )
@@ -307,7 +309,7 @@ def close_since(ctx: OperationContext, table: Table) -> Posting | None:
 def is_after_the_close(record: Record) -> bool:
     if not record.paper_number:
         return False
-    closes = floor.closings_between(
+    closes = closings_between(
         cast(int, record.table_id), record.happened_at, record.recorded_at + CLOCK_SLACK
     )
     return closes.filter(entry__lt=record.entry).exists()
@@ -315,8 +317,8 @@ def is_after_the_close(record: Record) -> bool:
 
 def bank_at(table: Table, colour: str, moment: datetime) -> Bank:
     """The colour as the records say that it was marked then. It is never saved."""
-    since = moment - floor.LONGEST_PERIOD
-    if close := floor.closings_between(table.pk, since, moment).last():
+    since = moment - LONGEST_PERIOD
+    if close := closings_between(table.pk, since, moment).last():
         since = close.since
     # A paper gives only the minute.
     until = moment + timedelta(minutes=1)
@@ -389,7 +391,7 @@ def in_report(shifts: Iterable[Shift], *, as_of: int | None) -> ColoursInReport:
     """The pieces that went short, and those that came back, in these shifts. Two queries."""
     shifts = list(shifts)
     returned = Redemption.objects.filter(in_effect(as_of, through="record"))
-    redemptions = floor.adjustments_in(
+    redemptions = adjustments_in(
         returned.select_related("record", "debt__table__currency"), shifts, as_of=as_of
     )
     back: Counter[int] = Counter()
@@ -399,7 +401,7 @@ def in_report(shifts: Iterable[Shift], *, as_of: int | None) -> ColoursInReport:
     if as_of is not None:
         stood = Q(effect_entry__lte=as_of) & (stood | Q(void_entry__gt=as_of))
     short = Debt.objects.filter(stood).select_related("table__currency", "record")
-    shortages = floor.adjustments_in(short, shifts, as_of=as_of, own="shift")
+    shortages = adjustments_in(short, shifts, as_of=as_of, own="shift")
     return ColoursInReport(
         tuple(_shortage(debt, shift, back[debt.pk]) for debt, shift in shortages),
         tuple(_return(*each) for each in redemptions),

@@ -14,7 +14,7 @@ from tables.colours import queries
 from tables.colours.models import Bank, CashIn, Marking, Redemption, TopUp
 from tables.colours.operations import banks
 from tables.floor.models import Phase
-from tables.floor.queries import adjustment_shift
+from tables.floor.queries.adjustments import adjustment_shift
 from tables.floor.record_types import table_of
 from tables.players.operations import cash_log
 from tables.players.queries.cash import latest_payment

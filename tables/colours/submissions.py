@@ -32,8 +32,9 @@ from tables.colours.serializers import (
     CountField,
     DebtField,
 )
-from tables.floor import queries as floor
 from tables.floor.models import Game, Phase, Table
+from tables.floor.queries.people import player_choices
+from tables.floor.queries.periods import open_period, watch_live_period
 from tables.floor.serializers import TableField
 from tables.floor.submissions import staff_at
 from tables.players.submissions import PlayerSubmission
@@ -78,7 +79,7 @@ def _watch_colour(given: Given) -> list[Watched]:
 class ColourSubmission(Submission):
     subject = ("table", "colour")
     on_paper = True
-    acts_on = (floor.watch_live_period, _watch_colour)
+    acts_on = (watch_live_period, _watch_colour)
     outlasts_page = True
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
@@ -105,7 +106,7 @@ class ColourSubmission(Submission):
     def open_page(self, given: Mapping[str, Any]) -> tuple[PageOptions, Bank]:
         table, colour = given["table"], given["colour"]
         par = queries.check_colour(table, colour).par
-        floor.open_period(table)
+        open_period(table)
         slot = queries.display_slots(table)[colour]
         page = PageOptions(
             heading=f"{self.title}: {colour} on {table}",
@@ -113,7 +114,7 @@ class ColourSubmission(Submission):
             warnings=[each.text for each in slot.owing],
             currency=table.currency,
             initial=staff_at(table),
-            choices={"player": floor.player_choices(table)},
+            choices={"player": player_choices(table)},
         )
         return page, queries.bank_now(table, colour)
 

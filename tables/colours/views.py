@@ -24,8 +24,8 @@ from tables.colours.operations import debts, markers, settings
 from tables.colours.palette import PAINT
 from tables.colours.queries import ColourTerms, DisplaySlot
 from tables.colours.record_types import COLOUR_READERS, ColourType
-from tables.floor import queries as floor
 from tables.floor.models import Game, Table
+from tables.floor.queries.periods import open_period
 
 MOST_LISTED, MOST_OWED, MOST_VALUES = 8, 50, 6
 
@@ -61,7 +61,7 @@ def _display(request: HttpRequest, pk: int) -> dict[str, Any]:
 
 def _why_not(table: Table) -> str:
     try:
-        floor.open_period(table)
+        open_period(table)
     except Refused as refusal:
         return refusal.message
     return ""

@@ -14,7 +14,7 @@ from casino.refusals import Refused
 from tables.disputes.models import Dispute, DisputeDecision, DisputeEscalation, DisputeNote, Level
 from tables.disputes.operations.deadlines import update_standing
 from tables.disputes.queries.cases import PAYER_SLOT, Case, case_of
-from tables.floor.queries import adjustment_shift
+from tables.floor.queries.adjustments import adjustment_shift
 from tables.players.operations import cash_log
 from tables.players.record_types import NAME_THE_PLAYER, NAMING_LINKS
 

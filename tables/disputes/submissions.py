@@ -76,7 +76,9 @@ from tables.disputes.queries.cases import (
 )
 from tables.disputes.record_types import ANSWERS_AT
 from tables.disputes.serializers import DisputeTimesSerializer, InspectorLimitSerializer
-from tables.floor import queries as floor
+from tables.floor.queries.adjustments import adjustment_shift
+from tables.floor.queries.people import player_choices
+from tables.floor.queries.periods import current_shift, period_choices, watch_live_period
 from tables.floor.serializers import PeriodField, TableField
 
 
@@ -175,7 +177,7 @@ class DisputeSubmission(Submission):
     operation = open_dispute
     subject = ("table",)
     on_paper = True
-    acts_on = (floor.watch_live_period,)
+    acts_on = (watch_live_period,)
 
     class Input(_TableAndKind, ParticularsSerializer):
         period = PeriodField(
@@ -184,7 +186,7 @@ class DisputeSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        check_day_is_open(floor.current_shift(table))
+        check_day_is_open(current_shift(table))
         dealer = dealer_at(table)
         return replace(
             self.paper_page_options(staff, given), initial={"dealer": dealer.number} if dealer else {}
@@ -201,8 +203,8 @@ class DisputeSubmission(Submission):
             ],
             choices={
                 "kind": [(kind.value, kind.label) for kind in kinds_at(table.game)],
-                "player": floor.player_choices(table),
-                "period": floor.period_choices(table),
+                "player": player_choices(table),
+                "period": period_choices(table),
             },
             folded={*SIDES, "video", "period"},
         )
@@ -233,7 +235,7 @@ class WriteUpSubmission(CaseSubmission):
         page.initial = {name: case.currency.plain(a) for name, a in amounts.items() if a is not None}
         page.initial |= {"player": case.player.pk} if case.player else {}
         page.initial |= {"dealer": case.dealer.number} if case.dealer else {}
-        page.choices["player"] = floor.player_choices(case.table)
+        page.choices["player"] = player_choices(case.table)
         page.folded = set(SIDES) - set(case.unheard)
         page.omit = {"held"} if case.decision or case.unpaid else set()
         page.choices["payout_check"] = [(r.pk, f"{r}: {r.summary}") for r in checks_to_cite(case)]
@@ -301,7 +303,7 @@ class DecisionSubmission(CaseSubmission):
 
 
 def _fill_in_first_issue(page: PageOptions, case: Case) -> None:
-    table, shift = case.table, floor.current_shift(case.table)
+    table, shift = case.table, current_shift(case.table)
     if shift.day.signed_off is not None:
         page.warnings.append(
             f"{shift.day} has been signed off. Start the next day first, unless this is from paper."
@@ -323,7 +325,7 @@ def _fill_in_first_issue(page: PageOptions, case: Case) -> None:
 
 def _fill_in_reissue(page: PageOptions, case: Case, replaced: Record) -> None:
     was = body_of(replaced, DisputeDecision)
-    page.facts.append(("Reissues", f"{replaced}, of {floor.adjustment_shift(replaced)}"))
+    page.facts.append(("Reissues", f"{replaced}, of {adjustment_shift(replaced)}"))
     page.initial |= {
         "outcome": was.outcome,
         "payment": case.currency.plain(replaced.amount or 0),

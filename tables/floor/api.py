@@ -4,8 +4,8 @@ from django.db.models import Prefetch
 
 from casino.house.roles import EVERYONE
 from casino.web.api.base import ListView
-from tables.floor import queries
 from tables.floor.models import Box, Cover, Pit, Table
+from tables.floor.queries.periods import begun_periods
 from tables.floor.serializers import (
     BoxFilter,
     BoxSerializer,
@@ -42,7 +42,7 @@ class PeriodList(ListView):
     roles = EVERYONE
     serializer_class = PeriodSerializer
     filterset_class = PeriodFilter
-    queryset = queries.begun_periods().select_related("table", "pit", "shift__day", "float")
+    queryset = begun_periods().select_related("table", "pit", "shift__day", "float")
 
 
 class BoxList(ListView):

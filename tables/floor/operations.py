@@ -20,8 +20,22 @@ from casino.records.record_types import body_of
 from casino.records.revisions import revise
 from casino.records.slots import DEALER, INSPECTOR
 from casino.refusals import Invalid, Refused
-from tables.floor import queries
 from tables.floor.models import AdjustmentMove, Box, BoxChange, Click, Lid, Period, Posting, Seat, Table
+from tables.floor.queries.adjustments import adjustment_shift
+from tables.floor.queries.boxes import box_at, free_box
+from tables.floor.queries.people import closings_between
+from tables.floor.queries.periods import (
+    begun_periods,
+    current_scope,
+    has_ended,
+    last_trusted_time,
+    next_shift_today,
+    open_period,
+    period_for,
+    pits_ahead_of,
+    shifts_due_by,
+    span_at,
+)
 from tables.floor.record_types import BoxChangeType, ClickType, LidType, check_box_free, is_late_count
 
 # At a table that never closes, somebody unseen for this long is taken to have gone.
@@ -44,13 +58,13 @@ def click(
 ) -> Record:
     """Note cash or plaques going into the box. Into a period that has ended, it takes a manager."""
     was = corrected_click(replaces, table) if replaces else None
-    scope = queries.period_for(ctx, table, named=period, replaces=replaces)
+    scope = period_for(ctx, table, named=period, replaces=replaces)
     period = cast(Period, scope.period)
     if was:
         box, at, day = was.box, *_first_written(was)
     else:
         at = ctx.paper.happened_at if ctx.paper else ctx.now
-        box, day = queries.box_at(period, ctx.paper.happened_at if ctx.paper else None), None
+        box, day = box_at(period, ctx.paper.happened_at if ctx.paper else None), None
         if scope.late and not ctx.paper:
             at, day = period.started_at, period.shift.day.date
     dropped = minor(amount, table.currency, field="amount")
@@ -91,7 +105,7 @@ def _first_written(was: Click) -> tuple[datetime, date | None]:
     """When the money was dropped, however often it has been corrected, and its day if known."""
     *_, first = versions_of(was.record)
     period = cast(Period, first.period)
-    if first.is_late and not first.paper_number and queries.has_ended(period):
+    if first.is_late and not first.paper_number and has_ended(period):
         return period.started_at, was.cash_day or period.shift.day.date
     return first.happened_at, was.cash_day
 
@@ -99,7 +113,7 @@ def _first_written(was: Click) -> tuple[datetime, date | None]:
 @operation(PIT_DESK)
 def turn_lid(ctx: OperationContext, *, table: Table, locked: bool) -> Record:
     """Lock an idle table's lid, or unlock it. Two people do it, with no count."""
-    queries.open_period(table, lid_may_be_locked=True)
+    open_period(table, lid_may_be_locked=True)
     state = "locked" if locked else "unlocked"
     if table.lid_locked == locked:
         raise Refused(f"The lid of {table} is already {state}.")
@@ -107,7 +121,7 @@ def turn_lid(ctx: OperationContext, *, table: Table, locked: bool) -> Record:
     return issue(
         ctx,
         LidType,
-        queries.current_scope(table),
+        current_scope(table),
         summary=summary,
         body=Lid(locked=locked),
         claim=f"lid-{table.pk}",
@@ -118,13 +132,9 @@ def turn_lid(ctx: OperationContext, *, table: Table, locked: bool) -> Record:
 def change_box(ctx: OperationContext, *, table: Table, reason: str, box: str = "") -> Record:
     """Change a full or jammed box, with no count."""
     paper = ctx.paper
-    period = (
-        queries.span_at(ctx, table, paper).period
-        if paper
-        else queries.open_period(table, lid_may_be_locked=True)
-    )
+    period = span_at(ctx, table, paper).period if paper else open_period(table, lid_may_be_locked=True)
     require_reason(reason)
-    box, old = box or queries.free_box(table), queries.box_at(period, paper.happened_at if paper else None)
+    box, old = box or free_box(table), box_at(period, paper.happened_at if paper else None)
     if check_box_free(box, table=table, day=period.shift.day, on_paper=bool(paper)) == old:
         raise Refused(f"Box {old} was already on {table}. Give the box that went on.", field="box")
     late = bool(paper and is_late_count(period, paper.happened_at, ctx.now))
@@ -163,9 +173,9 @@ def add_posting(
     """Record who is at a table from `since`. Every change of its staff comes through here."""
     entry = journal.current()
     since = since or entry.now
-    if table.pit_id in queries.pits_ahead_of(entry.now):
+    if table.pit_id in pits_ahead_of(entry.now):
         # Dated by the clock, it would overrule every posting of the days between.
-        since = max(since, queries.last_trusted_time(entry.now))
+        since = max(since, last_trusted_time(entry.now))
     journal.add(
         Posting(
             table=table,
@@ -190,7 +200,7 @@ def seat_for(player: Player, period: Period, at: datetime) -> Seat:
     for lapsed in here.filter(until__lt=at - LAPSES_AFTER, stage=Seat.Stage.PLAYING):
         journal.put(lapsed, stage=Seat.Stage.LEFT)
     theirs = here.filter(entries_of(player.main_id)).exclude(stage=Seat.Stage.EMPTY).order_by("-pk")
-    in_play = not queries.has_ended(period)
+    in_play = not has_ended(period)
     new = Seat(table_id=period.table_id, player=player, since=at, until=at)
     new.stage = Seat.Stage.PLAYING if in_play else Seat.Stage.LEFT
     if in_play and at == entry.now:
@@ -216,11 +226,11 @@ def _stay_at(theirs: QuerySet[Seat], at: datetime) -> Seat | None:
     if (
         last
         and last.stage != Seat.Stage.RATED
-        and not queries.closings_between(last.table_id, last.since, at).exists()
+        and not closings_between(last.table_id, last.since, at).exists()
     ):
         return last
     following = near.filter(since__gt=at).order_by("since").first()
-    if following is None or queries.closings_between(following.table_id, at, following.since).exists():
+    if following is None or closings_between(following.table_id, at, following.since).exists():
         return None
     # A stay that is known only from its rating began when the rating says, or a little before.
     is_noted = following.chips_in is not None or Click.objects.filter(seat=following).exists()
@@ -230,7 +240,7 @@ def _stay_at(theirs: QuerySet[Seat], at: datetime) -> Seat | None:
 def _only_stay(theirs: QuerySet[Seat], period: Period) -> Seat | None:
     """Their stay in the period, if they had only one. With two, a buy-in could belong to either."""
     during = theirs.filter(Q(until__gte=period.started_at) | Q(stage=Seat.Stage.PLAYING))
-    later = queries.begun_periods().filter(table=period.table_id, started_at__gt=period.started_at)
+    later = begun_periods().filter(table=period.table_id, started_at__gt=period.started_at)
     if following := later.order_by("started_at").first():
         during = during.filter(since__lt=following.started_at)
     return during[0] if len(during) == 1 else None
@@ -257,13 +267,13 @@ def first_shift(on: date) -> Shift:
 
 
 def next_shift(shift: Shift) -> Shift:
-    return queries.next_shift_today(shift) or first_shift(shift.day.date + timedelta(days=1))
+    return next_shift_today(shift) or first_shift(shift.day.date + timedelta(days=1))
 
 
 def shift_due_at(moment: datetime) -> Shift:
     """The shift that is due at that time by the house's shift pattern. Its day is begun if it is new."""
     first = first_shift(clock_day(moment))
-    return max([first, *queries.shifts_due_by(moment)], key=lambda shift: shift.order)
+    return max([first, *shifts_due_by(moment)], key=lambda shift: shift.order)
 
 
 # Adjustments
@@ -279,7 +289,7 @@ def move_adjustments(
 
 def move_adjustment(record: Record, shift: Shift, *, count: Record) -> None:
     """Count it in `shift`, where a count from paper shows that it belongs, and tell the managers."""
-    was = queries.adjustment_shift(record)
+    was = adjustment_shift(record)
     # Only a manager changes a day that is signed off, and one has signed a count that is late.
     if shift != was and (count.is_late or (was.day.signed_off is None and shift.day.signed_off is None)):
         journal.add(AdjustmentMove(record=record, shift=shift, cause=count))

@@ -21,11 +21,19 @@ from casino.records.record_types import RECORD_TYPES, RecordType, SubmissionLink
 from casino.records.revisions import revise
 from casino.records.slots import KEY_HOLDER, MANAGER, PIT_BOSS, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Invalid, Refused
-from tables.floor import queries
 from tables.floor.models import Box, BoxChange, Click, Cover, DropBox, Lid, Period, Seat, Table
+from tables.floor.queries.boxes import box_at, covers_of, free_box, uncounted_boxes
+from tables.floor.queries.periods import (
+    ENDINGS,
+    begun_periods,
+    has_ended,
+    open_period,
+    periods_in_order,
+    spans_holding,
+)
 
 # The counts that end a period, and what is then done with its float.
-AT_THE_END = (*queries.ENDINGS, "chip_summary", "exchange", "float_return")
+AT_THE_END = (*ENDINGS, "chip_summary", "exchange", "float_return")
 # Sent with `click` when cash, or a player's buy-in, comes into effect or goes out of it.
 click_changed = Signal()
 # Sent with `seat_id`. Each receiver returns the other shifts whose reports count that stay's buy-ins.
@@ -64,7 +72,7 @@ class ClickType(TimedType):
     def is_settled(self, record: Record) -> bool:
         # Otherwise voiding a click could make a box that came up short look exact.
         off_the_table = body_of(record, Click).box.stage != Box.Stage.ON_TABLE
-        counted = off_the_table or queries.has_ended(cast(Period, record.period))
+        counted = off_the_table or has_ended(cast(Period, record.period))
         return counted and record.standing.effect_entry is not None
 
     def touches(self, record: Record) -> Sequence[Shift]:
@@ -122,7 +130,7 @@ class LidType(RecordType):
 
     def on_effect(self, record: Record) -> None:
         table = table_of(record)
-        queries.open_period(table, lid_may_be_locked=True)
+        open_period(table, lid_may_be_locked=True)
         journal.put(table, lid_locked=body_of(record, Lid).locked)
 
 
@@ -138,17 +146,17 @@ class BoxChangeType(RecordType):
         table, number = table_of(record), body_of(record, BoxChange).put_on
         if record.paper_number:
             period = cast(Period, record.period)
-            holding = queries.spans_holding(record.happened_at, journal.current().now, table=table)
+            holding = spans_holding(record.happened_at, journal.current().now, table=table)
             if period not in [span.period for span in holding]:
                 raise Refused(
                     f"{table} has been counted since {record} was written, and {period.shift} no longer "
                     "holds its time. Void it, and enter its paper again."
                 )
-            if queries.has_ended(period):
+            if has_ended(period):
                 _check_manager_signs(record)
             put_box_on_from_paper(record, table, number, period=period, assumed=period)
         else:
-            period = queries.open_period(table, lid_may_be_locked=True)
+            period = open_period(table, lid_may_be_locked=True)
             put_box_on(table, number, period=period, since=journal.current().now)
 
 
@@ -164,12 +172,12 @@ def check_box_free(number: str, *, table: Table, day: Day, on_paper: bool = Fals
         raise Invalid("Give the number of the drop box.", field="box")
     if DropBox.objects.filter(number__iexact=number, active=False).exists():
         raise Refused(f"Box {number} has been taken out of use. Put on another.", field="box")
-    use = queries.uncounted_boxes().filter(drop_box__number__iexact=number).first()
+    use = uncounted_boxes().filter(drop_box__number__iexact=number).first()
     if use and (
         (use.table_id, use.day_id) != (table.pk, day.pk) or not (on_paper or use.stage == Box.Stage.WAITING)
     ):
         place = f"is on {use.table}" if use.stage == Box.Stage.ON_TABLE else "has not been counted"
-        raise Refused(f"Box {use} {place}. Put on another, such as {queries.free_box(table)}.", field="box")
+        raise Refused(f"Box {use} {place}. Put on another, such as {free_box(table)}.", field="box")
     return use
 
 
@@ -224,7 +232,7 @@ def put_box_on_from_paper(
     changed = _rewrite_covers(table, number, period=period, since=since, assumed=assumed)
     records = records_timed_after({*changed, *filter(None, [assumed])}, since, now)
     moves = [_move(record, period if record.period == assumed else record.period) for record in records]
-    if assumed and assumed != period and cause.form in queries.ENDINGS:
+    if assumed and assumed != period and cause.form in ENDINGS:
         moves += [_move(record, period) for record in ending_records(assumed) if record != cause]
     move([move for move in moves if move.instead], cause=cause)
     revise([each.shift for each in changed], cause=cause)
@@ -235,7 +243,7 @@ def _rewrite_covers(
 ) -> list[Period]:
     """Returns the periods whose covers change. Boxes put on later in `assumed` go into `period`."""
     day = period.shift.day
-    old = queries.box_at(assumed, since) if assumed else None
+    old = box_at(assumed, since) if assumed else None
     later = _box_changes_after(assumed, since, journal.current().now) if assumed else []
     if later and str(later[0].box).casefold() == number.casefold():
         # It went on earlier than was thought, and may have been counted since.
@@ -247,20 +255,18 @@ def _rewrite_covers(
         add_cover(journal.put(each.box, day=day), period, since=each.since, replaces=each)
     stayed_on = [] if later or box == old else list(_stayed_on(old, after=period))
     for following in stayed_on:
-        for index, each in enumerate(queries.covers_of(following)):
+        for index, each in enumerate(covers_of(following)):
             add_cover(each.box if index else box, following, since=each.since, replaces=each)
     if table.in_play:
-        _leave_on(table, queries.box_at(cast(Period, table.period), None))
+        _leave_on(table, box_at(cast(Period, table.period), None))
     return [period, *stayed_on]
 
 
 def _stayed_on(box: Box | None, *, after: Period) -> Iterator[Period]:
     """The following periods for which the box stayed on through a shift count."""
-    periods = queries.periods_in_order(
-        queries.begun_periods().filter(table=after.table_id, shift__day=after.shift.day_id)
-    )
+    periods = periods_in_order(begun_periods().filter(table=after.table_id, shift__day=after.shift.day_id))
     for period in periods[periods.index(after) + 1 :]:
-        first, *changed = queries.covers_of(period)
+        first, *changed = covers_of(period)
         if first.box != box or Record.objects.filter(period=period, audience="opening").exists():
             return
         yield period
@@ -272,7 +278,7 @@ def _move(record: Record, period: Any) -> Move:
     record_type = record_type_of(record)
     pairs: list[tuple[Any, Any]] = [(record.period, period)]
     if isinstance(record_type, TimedType) and (box := record_type.box_of(record)):
-        pairs.append((box, queries.box_at(period, original_of(record).happened_at)))
+        pairs.append((box, box_at(period, original_of(record).happened_at)))
     instead = {was: now for was, now in pairs if was != now}
     return Move(record, RecordScope(period.shift, record.table, period), instead)
 
@@ -291,7 +297,7 @@ def records_timed_after(periods: Iterable[Period], moment: datetime, now: dateti
 
 
 def _box_changes_after(period: Period, moment: datetime, now: datetime) -> list[Cover]:
-    return [each for each in queries.covers_of(period)[1:] if moment < each.since <= now + CLOCK_SLACK]
+    return [each for each in covers_of(period)[1:] if moment < each.since <= now + CLOCK_SLACK]
 
 
 def ending_records(period: Period) -> list[Record]:
@@ -309,7 +315,7 @@ def overtakes(period: Period, moment: datetime, now: datetime) -> bool:
 
 def is_late_count(period: Period, moment: datetime, now: datetime) -> bool:
     """Whether a count or a box change at that time changes what is written, and so takes a manager."""
-    return overtakes(period, moment, now) or queries.has_ended(period)
+    return overtakes(period, moment, now) or has_ended(period)
 
 
 def _check_manager_signs(cause: Record) -> None:

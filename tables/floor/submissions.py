@@ -10,8 +10,18 @@ from casino.records.operations import OperationContext
 from casino.records.slots import DEALER, INSPECTOR
 from casino.web.fields import AmountField, PlayerField, ReasonField, RecordField, StaffField
 from casino.web.submissions import PageOptions, Proposal, Submission
-from tables.floor import operations, queries
+from tables.floor import operations
 from tables.floor.models import Click, Table
+from tables.floor.queries.boxes import free_box
+from tables.floor.queries.people import player_choices
+from tables.floor.queries.periods import (
+    open_period,
+    period_choices,
+    watch_box,
+    watch_lid,
+    watch_live_period,
+    watch_period,
+)
 from tables.floor.serializers import PERIOD_HELP, PeriodField, TableField
 
 
@@ -23,7 +33,7 @@ class ClickSubmission(Submission):
     subject = ("table",)
     carried = ("replaces",)
     on_paper = True
-    acts_on = (queries.watch_live_period,)
+    acts_on = (watch_live_period,)
     outlasts_page = True
 
     class Input(serializers.Serializer):
@@ -39,7 +49,7 @@ class ClickSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        page = PageOptions(currency=table.currency, choices={"player": queries.player_choices(table)})
+        page = PageOptions(currency=table.currency, choices={"player": player_choices(table)})
         if replaced := given.get("replaces"):
             was = operations.corrected_click(replaced, table)
             page.heading = f"Correct {replaced}"
@@ -48,7 +58,7 @@ class ClickSubmission(Submission):
             page.initial = {"player": was.player_id, "amount": amount, "kind": was.kind}
             page.needed, page.omit = {"reason"}, {"period", "paper_number", "happened_at"}
             return page
-        page.choices["period"] = queries.period_choices(table)
+        page.choices["period"] = period_choices(table)
         page.initial, page.folded, page.omit = {"kind": Click.Kind.CASH}, {"period"}, {"reason"}
         page.proposals, page.leading = usual_drops(table), {"player"}
         page.from_paper = not table.in_play
@@ -81,7 +91,7 @@ class LidSubmission(Submission):
     operation = operations.turn_lid
     subject = ("table",)
     on_paper = True
-    acts_on = (queries.watch_lid, queries.watch_period)
+    acts_on = (watch_lid, watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -101,7 +111,7 @@ class BoxChangeSubmission(Submission):
     operation = operations.change_box
     subject = ("table",)
     on_paper = True
-    acts_on = (queries.watch_box, queries.watch_period)
+    acts_on = (watch_box, watch_period)
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -110,10 +120,8 @@ class BoxChangeSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        queries.open_period(table, lid_may_be_locked=True)
-        return PageOptions(
-            facts=[("Box taken off", str(table.box))], initial={"box": queries.free_box(table)}
-        )
+        open_period(table, lid_may_be_locked=True)
+        return PageOptions(facts=[("Box taken off", str(table.box))], initial={"box": free_box(table)})
 
     def paper_page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         return PageOptions(facts=[("Box taken off", "the one that was on at the paper’s time")])

@@ -14,8 +14,8 @@ from casino.records.operations import OperationContext, Signer, operation
 from casino.records.record_types import RecordType
 from casino.records.slots import DEALER, PIT_BOSS, SignatureSlot
 from casino.refusals import Invalid, Refused
-from tables.floor import queries as floor
 from tables.floor.models import Pit, Table
+from tables.floor.queries.periods import open_period, scope_at
 from tables.logbook import queries
 from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, Kind, errors_at
 from tables.logbook.models import Incident, Message, MessageDone
@@ -145,7 +145,7 @@ def check_cards(table: Table) -> None:
 
 def _check_in_play(ctx: OperationContext, table: Table) -> None:
     if not (ctx.paper or table.in_play):
-        floor.open_period(table)
+        open_period(table)
 
 
 def _dealer(ctx: OperationContext, table: Table, named: Staff | None) -> Staff | None:
@@ -169,7 +169,7 @@ def _issue_incident(
     record = issue(
         ctx,
         record_type,
-        floor.scope_at(ctx, table, pit=body.pit),
+        scope_at(ctx, table, pit=body.pit),
         summary=f"{body.heading(table)}{words and f': {words}'}",
         body=body,
         slots=[slot],
@@ -205,7 +205,7 @@ def write_message(
     record = issue(
         ctx,
         MessageType,
-        floor.scope_at(ctx, pit=pit),
+        scope_at(ctx, pit=pit),
         summary=f"{pit}: {shortened(text)}",
         body=Message(pit=pit, text=text, to_role=to_role, to_staff=to_staff),
     )
@@ -235,7 +235,7 @@ def deal_with(ctx: OperationContext, *, message: Record, note: str = "") -> Reco
     return issue(
         ctx,
         MessageDoneType,
-        floor.scope_at(ctx, pit=written.pit),
+        scope_at(ctx, pit=written.pit),
         summary=f"{message} is dealt with{f': {shortened(note)}' if note.strip() else ''}",
         body=MessageDone(message=message, note=note.strip()),
     )

@@ -15,7 +15,7 @@ from casino.records.record_types import readable_by
 from tables.colours.models import Bank, Marking
 from tables.colours.palette import name_of
 from tables.floor.models import Phase, Pit, Table
-from tables.floor.queries import taken_seats
+from tables.floor.queries.people import taken_seats
 from tables.logbook.kinds import Cause, Error, Kind
 from tables.logbook.models import Incident, Message, MessageDone
 

@@ -57,15 +57,18 @@ class IncidentSubmission(Submission):
         return PageOptions(folded={"pit", "video"})
 
 
-class NoSpinSubmission(Submission):
-    """Note a no-spin, with its cause."""
-
-    code, path, title, button = "no-spin", "no-spins", "No-spin", "Sign"
-    operation = operations.call_no_spin
+class TableNoteSubmission(Submission):
     subject = ("table",)
     on_paper = True
     acts_on = ()
     may_answer_receipt = True
+
+
+class NoSpinSubmission(TableNoteSubmission):
+    """Note a no-spin, with its cause."""
+
+    code, path, title, button = "no-spin", "no-spins", "No-spin", "Sign"
+    operation = operations.call_no_spin
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -83,15 +86,11 @@ class NoSpinSubmission(Submission):
         return PageOptions(initial=staff_at(given["table"]), proposals=causes)
 
 
-class ReshuffleSubmission(Submission):
+class ReshuffleSubmission(TableNoteSubmission):
     """The pit boss grants a player's request for a reshuffle. The duty manager is alerted."""
 
     code, path, title, button = "reshuffle", "reshuffles", "Reshuffle on request", "Sign and tell the manager"
     operation = operations.reshuffle
-    subject = ("table",)
-    on_paper = True
-    acts_on = ()
-    may_answer_receipt = True
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -109,15 +108,11 @@ class ReshuffleSubmission(Submission):
         )
 
 
-class DealerErrorSubmission(Submission):
+class DealerErrorSubmission(TableNoteSubmission):
     """Note a dealer's error of procedure. Each game has its own list."""
 
     code, path, title, button = "dealer-error", "dealer-errors", "Procedure error", "Sign"
     operation = operations.note_error
-    subject = ("table",)
-    on_paper = True
-    acts_on = ()
-    may_answer_receipt = True
 
     class Input(serializers.Serializer):
         table = TableField()

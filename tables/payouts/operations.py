@@ -14,7 +14,7 @@ from casino.records.operations import OperationContext, Signer, operation
 from casino.refusals import Invalid, Refused
 from casino.rules import games
 from tables.floor.models import Table
-from tables.floor.queries import current_scope, current_shift
+from tables.floor.queries.periods import current_scope, current_shift
 from tables.payouts import queries, rounds
 from tables.payouts.models import (
     CheckedBet,

@@ -26,7 +26,7 @@ from casino.rules import games
 from casino.rules.roulette import Roulette
 from casino.rules.settlement import Conditions, Limits, show_odds
 from tables.floor.models import Game, Posting, Table
-from tables.floor.queries import begun_periods
+from tables.floor.queries.periods import begun_periods
 from tables.payouts.models import (
     CheckedRound,
     ConfirmedPayTable,

@@ -17,7 +17,7 @@ from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, ListView, results_of
 from casino.web.errors import RefusalSerializer
 from casino.web.params import validated
-from tables.floor.queries import taken_seats
+from tables.floor.queries.people import taken_seats
 from tables.players import exports
 from tables.players.queries.cash import (
     CashDay,

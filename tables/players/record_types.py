@@ -13,7 +13,8 @@ from casino.records.slots import MANAGER, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Refused
 from casino.registry import Registry
 from tables.floor.models import Click, Seat
-from tables.floor.queries import has_ended, taken_seats
+from tables.floor.queries.people import taken_seats
+from tables.floor.queries.periods import has_ended
 from tables.floor.record_types import (
     ClickType,
     TimedType,

@@ -29,8 +29,9 @@ from casino.web.player_picker import NewName
 from casino.web.staleness import Given, Watched, of_row
 from casino.web.submissions import PageOptions, Submission
 from casino.web.unusual import at_most, up_to_par
-from tables.floor import queries as floor
 from tables.floor.models import Game
+from tables.floor.queries.people import player_choices
+from tables.floor.queries.periods import open_period
 from tables.floor.serializers import TableField
 from tables.players.models import Bar, DeskDeal, Identity, Pace, PlayerChange, Thresholds
 from tables.players.operations import bars, book, cash, play
@@ -304,8 +305,8 @@ class SitDownSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
-        floor.open_period(table)
-        return PageOptions(currency=table.currency, choices={"player": floor.player_choices(table)})
+        open_period(table)
+        return PageOptions(currency=table.currency, choices={"player": player_choices(table)})
 
 
 class RatingSubmission(Submission):

@@ -9,9 +9,11 @@ from openpyxl import Workbook
 from casino.records import journal
 from casino.refusals import Invalid
 from office.setup.operations.floor import change_table
-from surveillance.audit import imports, queries, tasks
+from surveillance.audit import imports, tasks
 from surveillance.audit.models import Finding, RoundLog
 from surveillance.audit.operations import logs, readings, runs
+from surveillance.audit.queries.errors import payout_errors
+from surveillance.audit.queries.findings import SILENCE, due_logs
 from tests.audit.desk import CORRECT, HEADER, NIGHT, OVERPAID, UNDERPAID, csv, listed
 from tests.pit import DAY
 
@@ -167,7 +169,7 @@ def test_an_audit_that_was_killed_half_way_is_finished_by_a_later_sweep(desk, mo
             run.execute()
     tasks.sweep_logs()
     assert Finding.objects.count() == runs.BATCH, "it might still have been alive"
-    RoundLog.objects.update(alive_at=timezone.now() - queries.SILENCE - timedelta(seconds=1))
+    RoundLog.objects.update(alive_at=timezone.now() - SILENCE - timedelta(seconds=1))
     tasks.sweep_logs()
     tasks.audit_log(log.pk)
     assert listed(log, "line") == list(range(2, runs.BATCH + 7))
@@ -178,7 +180,7 @@ def test_an_audit_that_was_killed_half_way_is_finished_by_a_later_sweep(desk, mo
 def test_a_log_whose_worker_was_last_heard_of_in_the_future_is_taken_up_again(desk):
     log = desk.audit(CORRECT)
     RoundLog.objects.update(stage="auditing", alive_at=timezone.now() + timedelta(days=300))
-    assert list(queries.due_logs()) == [log]
+    assert list(due_logs()) == [log]
 
 
 def test_a_log_that_keeps_killing_its_worker_is_given_up(desk):
@@ -222,7 +224,7 @@ def test_a_row_is_confirmed_once_though_a_later_audit_finds_another_amount(desk,
     change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
     waiting = list(desk.again(log).findings.filter(status="waiting"))
     logs.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
-    assert [error.difference for error in queries.payout_errors(DAY, DAY)] == [-750_00]
+    assert [error.difference for error in payout_errors(DAY, DAY)] == [-750_00]
 
 
 def test_a_confirmed_row_that_a_later_audit_finds_correct_waits_to_be_taken_back(desk, pit):
@@ -231,7 +233,7 @@ def test_a_confirmed_row_that_a_later_audit_finds_correct_waits_to_be_taken_back
     change_table(pit.act("701"), table=pit.table("AR1"), maximum=Decimal(50))
     waiting = list(desk.again(log).findings.filter(status="waiting"))
     logs.confirm(pit.act("501"), findings=waiting, reason="Camera 4", signer=pit.signer("501"))
-    assert (queries.payout_errors(DAY, DAY), desk.again(log).findings.filter(status="waiting").count()) == (
+    assert (payout_errors(DAY, DAY), desk.again(log).findings.filter(status="waiting").count()) == (
         [],
         0,
     )

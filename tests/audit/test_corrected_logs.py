@@ -8,10 +8,12 @@ from casino.records.models import Status
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Refused
 from office.reports.queries.reports import annex_of
-from surveillance.audit import queries, tasks
+from surveillance.audit import tasks
 from surveillance.audit.models import RoundLog
 from surveillance.audit.operations import runs
 from surveillance.audit.operations.logs import confirm, remove_log
+from surveillance.audit.queries.errors import payout_errors
+from surveillance.audit.queries.findings import queues, waiting
 from tests.api.caller import Caller, signed_in
 from tests.audit.desk import CORRECT, HEADER, NIGHT, OVERPAID, UNDERPAID, UNREADABLE, listed
 from tests.pages.posting import visit
@@ -27,13 +29,11 @@ AT = {"table": "AR1", "day": DAY}
 
 
 def charged():
-    return [
-        (error.dealer_number, (error.difference or 0) // 100) for error in queries.payout_errors(DAY, DAY)
-    ]
+    return [(error.dealer_number, (error.difference or 0) // 100) for error in payout_errors(DAY, DAY)]
 
 
 def confirm_what_waits(desk):
-    for finding in queries.waiting().exclude(verdict="unreadable"):
+    for finding in waiting().exclude(verdict="unreadable"):
         signer = desk.pit.signer("501")
         confirm(desk.pit.act("501"), findings=[finding], reason="Camera 4", signer=signer)
 
@@ -116,9 +116,7 @@ def test_any_cell_can_be_corrected(desk, pit, row, expected):
     desk.confirm(desk.audit(CORRECT, UNDERPAID, after), 3)
     desk.audit(CORRECT, row, after)
     confirm_what_waits(desk)
-    assert [
-        (error.table.name, error.difference // 100) for error in queries.payout_errors(DAY, DAY)
-    ] == expected
+    assert [(error.table.name, error.difference // 100) for error in payout_errors(DAY, DAY)] == expected
 
 
 @pytest.mark.parametrize(
@@ -161,12 +159,12 @@ def test_a_finding_that_a_later_log_puts_right_leaves_the_queue_until_that_log_i
 def test_a_confirmed_error_stands_until_its_correct_reading_is_confirmed(desk):
     desk.confirm(desk.audit(UNDERPAID), 2)
     later = desk.audit(PAID_350)
-    assert ([queue.in_words for queue in queries.queues()], charged()) == (["1 now correct"], [("301", -180)])
+    assert ([queue.in_words for queue in queues()], charged()) == (["1 now correct"], [("301", -180)])
     (dismissal,) = desk.dismiss(later, 2)
     assert charged() == [("301", -180)]
     desk.void(dismissal)
     desk.confirm(later, 2)
-    assert (charged(), queries.waiting().count(), verify().findings) == ([], 0, [])
+    assert (charged(), waiting().count(), verify().findings) == ([], 0, [])
 
 
 def test_a_later_row_that_cannot_be_read_replaces_nothing(desk):
@@ -196,7 +194,7 @@ def test_a_row_that_is_not_the_same_bet_is_kept_apart_for_good(desk):
     visit("501", link).send(reason="Two spins in one minute")
     desk.confirm(desk.again(later), 2)
     desk.audit(CORRECT, BY_302)
-    assert (charged(), queries.waiting().count()) == ([("301", -180), ("302", -180)], 0)
+    assert (charged(), waiting().count()) == ([("301", -180), ("302", -180)], 0)
     again = {"finding": later.findings.get().pk, "reason": "Again"}
     assert "not taken for a bet" in Caller().send("501", "finding-separations", again).text
 
@@ -212,9 +210,9 @@ def test_logs_that_were_audited_by_an_earlier_version_are_compared_by_the_next_s
             confirm_what_waits(desk)
     assert charged() == [("301", -180), *expected]
     tasks.sweep_logs()
-    assert "Confirming it replaces Audit decision 1" in queries.waiting().get().caution
+    assert "Confirming it replaces Audit decision 1" in waiting().get().caution
     confirm_what_waits(desk)
-    assert (charged(), queries.waiting().count(), verify().findings) == (expected, 0, [])
+    assert (charged(), waiting().count(), verify().findings) == (expected, 0, [])
 
 
 def test_a_corrected_dealer_that_an_earlier_version_took_for_a_repeat_waits(desk):

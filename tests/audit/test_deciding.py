@@ -7,9 +7,10 @@ from casino.records.content import content_of
 from casino.records.models import SetupChange
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from surveillance.audit import queries
 from surveillance.audit.models import Finding, RoundLog
 from surveillance.audit.operations import logs
+from surveillance.audit.queries.errors import payout_errors
+from surveillance.audit.queries.findings import waiting
 from tests.audit.desk import CORRECT, NIGHT, OVERPAID, UNDERPAID, csv, listed
 from tests.pit import DAY
 
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.both_databases
 
 
 def differences():
-    return [error.difference for error in queries.payout_errors(DAY, DAY)]
+    return [error.difference for error in payout_errors(DAY, DAY)]
 
 
 def test_a_decision_is_signed_evidence_that_outlives_its_log(desk):
@@ -80,7 +81,7 @@ def test_a_bet_in_two_logs_waits_once_and_is_decided_once(desk):
     second = desk.audit(
         "2;14:02:31;17;10,00;17;180,00", header="Round;Time;Bet;Stake;Result;Returned", table="AR1", day=DAY
     )
-    assert (listed(second, "status"), queries.waiting().count()) == (["repeat"], 1)
+    assert (listed(second, "status"), waiting().count()) == (["repeat"], 1)
     (record,) = desk.confirm(first, 3)
     third = desk.audit(UNDERPAID, OVERPAID)
     assert (listed(second, "status"), listed(third, "status")) == (["confirmed"], ["confirmed", "waiting"])

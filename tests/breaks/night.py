@@ -9,7 +9,7 @@ from tables.breaks import operations
 from tables.breaks.queries import proposals, schedules
 from tables.breaks.queries.proposals import PlanOptions
 from tables.breaks.queries.schedules import load_schedule
-from tables.floor.queries import dealer_at
+from tables.floor.queries.people import dealer_at
 from tables.staffing.models import Skill
 from tests.house import FOUNDED
 

@@ -15,7 +15,7 @@ from casino.records.verification import verify
 from floats.results.queries.days import results_by_day
 from floats.sheets import queries as sheets
 from office.analysis.operations import keep_figures
-from office.analysis.queries import read_results
+from office.analysis.queries.results import read_results
 from office.board.queries.tiles import board_for
 from office.reports.figures import Span
 from office.reports.queries.reports import summarise

@@ -7,7 +7,7 @@ from casino.records import players
 from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
-from tables.floor import queries
+from tables.floor.queries.people import players_at_tables
 from tables.players.operations import bars, book
 from tests.api.caller import Caller, queries_for, signed_in
 from tests.pages.posting import visit
@@ -90,10 +90,10 @@ def test_totals_and_flags_follow_a_merge_and_go_back_when_it_is_undone(pit, desk
     desk.buy(hat, "AR1", 5000)
     desk.merge(hat, wong)
     assert (desk.log(), desk.due()) == ({"Wong": (11_000, 0, True)}, [("Wong", DAY)])
-    assert queries.players_at_tables() == {pit.table("AR1").pk: {wong.pk, hat.pk}}
+    assert players_at_tables() == {pit.table("AR1").pk: {wong.pk, hat.pk}}
     assert visit("101", hat).url == wong.get_absolute_url()
     desk.rate(wong, "AR1", chips_out=7000)
-    assert (desk.plays()["Wong"].result, queries.players_at_tables()) == (-4000_00, {})
+    assert (desk.plays()["Wong"].result, players_at_tables()) == (-4000_00, {})
     with pytest.raises(Refused, match="already one person"):
         desk.merge(wong, hat)
 

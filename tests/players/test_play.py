@@ -7,7 +7,7 @@ from casino.records.models import Revision
 from casino.records.players import NewPlayer
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
-from tables.floor.queries import players_at_tables
+from tables.floor.queries.people import players_at_tables
 from tables.players.operations import book, play
 from tables.players.queries import activity
 from tables.players.queries.play import rated_play

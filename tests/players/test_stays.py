@@ -10,7 +10,7 @@ from casino.records.models import Revision, Status
 from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Refused
-from tables.floor.queries import players_at_tables, taken_seats
+from tables.floor.queries.people import players_at_tables, taken_seats
 from tables.players.operations import cash, play
 from tables.players.queries import activity
 from tables.players.queries.play import rated_play

@@ -8,7 +8,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from casino.records.models import Draft, Record
-from casino.web import middleware
+from casino.web import access
 from tests.accounts.test_sign_in import is_in, sign_in
 from tests.house import PASSWORD
 from tests.pages.driver import Tablet
@@ -23,7 +23,7 @@ SOON = {"timeout": 20_000}
 def minutes_pass(monkeypatch, settings):
     settings.IDLE_MINUTES = 30
     now = [int(timezone.now().timestamp())]
-    monkeypatch.setattr(middleware, "_now", lambda: now[0])
+    monkeypatch.setattr(access, "_now", lambda: now[0])
 
     def go(minutes):
         now[0] += int(minutes * 60)

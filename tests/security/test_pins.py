@@ -16,7 +16,7 @@ from casino.records import journal, notices
 from casino.records.models import Record
 from casino.records.operations import OPERATIONS, OperationContext, Pin, screen
 from casino.refusals import PinNeeded
-from casino.web.middleware import BrowserScreen
+from casino.web.screen import BrowserScreen
 from casino.web.submissions import SUBMISSIONS
 from tests.accounts.test_sign_in import sign_in
 from tests.api.caller import Caller, signed_in

@@ -16,23 +16,10 @@ from casino.rules.blackjack.settlement import (
     rounded_up,
     settle_round,
 )
-from casino.rules.mistakes import Mistake, mistakes_giving
+from casino.rules.mistakes import Mistake, mistakes_giving, only_one
 from casino.rules.settlement import NO_LIMITS, Conditions, Settlement, Terms, Wager, show_odds
 
 OTHER_BLACKJACK_ODDS = (Fraction(6, 5), Fraction(3, 2), Fraction(2))
-
-
-def likely_slip(
-    game: Blackjack,
-    wager: Wager,
-    settlement: Settlement,
-    recorded: int,
-    terms: Terms = "net",
-    conditions: Conditions = NO_LIMITS,
-) -> str | None:
-    """The one common mistake that gives exactly `recorded`. None if none does, or if several do."""
-    mistakes = possible_slips(game, wager, settlement, recorded, terms, conditions)
-    return mistakes[0] if len(mistakes) == 1 else None
 
 
 def possible_slips(
@@ -48,6 +35,9 @@ def possible_slips(
     return mistakes_giving(
         mistakes, partial(settle_round, game), wager, settlement, recorded, terms, conditions
     )
+
+
+likely_slip = only_one(possible_slips)
 
 
 def _mistakes(

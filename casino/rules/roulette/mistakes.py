@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from casino.rules.mistakes import only_one
 from casino.rules.roulette.game import GAMES, Roulette
 from casino.rules.roulette.layout import KINDS, OUTSIDE, ZEROS, around, positions
 from casino.rules.roulette.notation import Outcome, drawn, parse_multipliers, parse_outcome
@@ -13,19 +14,6 @@ from casino.rules.settlement import NO_LIMITS, Conditions, Part, Settlement, Ter
 
 # What the dealer did, and the amount that would then have been recorded.
 Mistakes = Iterator[tuple[str, int]]
-
-
-def likely_slip(
-    game: Roulette,
-    wager: Wager,
-    settlement: Settlement,
-    recorded: int,
-    terms: Terms = "net",
-    conditions: Conditions = NO_LIMITS,
-) -> str | None:
-    """The mistake that gives just the recorded amount. None where no mistake does, or more than one."""
-    mistakes = possible_slips(game, wager, settlement, recorded, terms, conditions)
-    return mistakes[0] if len(mistakes) == 1 else None
 
 
 def possible_slips(
@@ -46,6 +34,9 @@ def possible_slips(
     return list(
         dict.fromkeys(mistake for check in checks for mistake, gives in check(case) if gives == recorded)
     )
+
+
+likely_slip = only_one(possible_slips)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ from floats.sheets.queries import COUNTS
 from floats.slips.models import SlipParking
 from floats.slips.queries import CREDIT, FILL, SLIPS
 from tables.floor.models import Click, Cover, Period, Pit, Table
-from tables.floor.queries import periods_in_order
+from tables.floor.queries.periods import periods_in_order
 
 COUNTED, ESTIMATED, PENDING = "counted", "estimated", "pending"
 MOST_CACHED_DAYS = 800

@@ -22,8 +22,8 @@ from floats.sheets.models import Count
 from floats.sheets.queries import CLOSING_SHEET, COUNTS, SHIFT_COUNT
 from floats.slips.models import SlipParking
 from floats.slips.queries import CREDIT, FILL, SLIPS, chips_in_words, fill_suggestion_requested
-from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Pit, Table
+from tables.floor.queries.periods import periods_in_order
 
 CLICK = "click"
 ENDINGS = (SHIFT_COUNT, CLOSING_SHEET)
@@ -105,7 +105,7 @@ def timelines(periods: QuerySet[Period], as_of: int | None = None) -> list[Timel
             period, Event._make([*firsts[period.pk], Moment(period.started_at, period.entry)])
         )
         for _, own in groupby(rows, lambda period: period.table_id)
-        for period in floor.periods_in_order(own)
+        for period in periods_in_order(own)
         if period.pk in firsts
     }
     for period, event in _events(keys, as_of):

@@ -16,7 +16,7 @@ from floats.sheets.models import Count
 from floats.sheets.record_types import reveal_sheets
 from tables.colours.operations import colour_counts
 from tables.floor.models import Period, Phase, Table
-from tables.floor.queries import check_live, describe_moment, describe_period, span_at, spans_holding
+from tables.floor.queries.periods import check_live, describe_moment, describe_period, span_at, spans_holding
 from tables.floor.record_types import records_timed_after
 
 

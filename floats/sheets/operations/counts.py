@@ -20,9 +20,20 @@ from floats.sheets.record_types import OpeningType, ShiftCountType
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
 from tables.colours.operations import colour_counts
-from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
 from tables.floor.operations import next_shift, shift_due_at
+from tables.floor.queries.boxes import free_box
+from tables.floor.queries.periods import (
+    check_live,
+    current_shift,
+    describe_moment,
+    describe_period,
+    has_ended,
+    pit_shift,
+    shifts_due_by,
+    span_at,
+    spans_around,
+)
 from tables.floor.record_types import check_box_free, ending_records, is_late_count, overtakes
 
 # How far a count may be made from the time at which its shift is due to start or end.
@@ -57,7 +68,7 @@ def open_table(
         each = ", ".join(f"the {table.currency.face(v)}s are {money.variance(n, 0)}" for v, n in gaps.items())
         raise Invalid(f"Against how the float was left, {each}. Recount, or give the reason.", field="reason")
     colour_lines = colour_counts.opening_lines(table, colours, reason=reason)
-    box = box or floor.free_box(table)
+    box = box or free_box(table)
     check_box_free(box, table=table, day=into.day)
     _report_what_was_left_out(table, into)
     period = _new_period(ctx, table, into, chip_float, followed_by=after)
@@ -66,7 +77,7 @@ def open_table(
     return issue(
         ctx,
         OpeningType,
-        RecordScope(into, table, period, late=bool(overtaken or after) or into != floor.current_shift(table)),
+        RecordScope(into, table, period, late=bool(overtaken or after) or into != current_shift(table)),
         summary=f"{table} opens with {str(chip_float).lower()}, {'not ' if gaps else ''}as it was left",
         body=Count(float=chip_float, par=chip_float.par_total, starts=period, box=box),
         lines=colour_lines,
@@ -82,11 +93,11 @@ def open_table(
 def _closed_between(ctx: OperationContext, table: Table, paper: Paper) -> tuple[Period | None, Period | None]:
     """The periods before and after an opening from paper."""
     check_not_in_future(paper, ctx.now)
-    before, after = floor.spans_around(table, paper.happened_at, ctx.now)
+    before, after = spans_around(table, paper.happened_at, ctx.now)
     if before and before.end and paper.happened_at < before.end.replace(second=0, microsecond=0):
         raise Invalid(
-            f"{table} was already open at {floor.describe_moment(paper.happened_at)}, in "
-            f"{floor.describe_period(before.period)}. Check the time on the paper.",
+            f"{table} was already open at {describe_moment(paper.happened_at)}, in "
+            f"{describe_period(before.period)}. Check the time on the paper.",
             field="happened_at",
         )
     return before.period if before else None, after.period if after else None
@@ -96,7 +107,7 @@ def _opens_in(
     ctx: OperationContext, table: Table, name: str, *, before: Period | None, after: Period | None
 ) -> Shift:
     """The present shift or, from paper, the one that its time falls in, unless it names another."""
-    offered = [floor.current_shift(table)]
+    offered = [current_shift(table)]
     if ctx.paper:
         at = ctx.paper.happened_at
         days = {clock_day(at - SLACK), clock_day(at + SLACK)}
@@ -109,7 +120,7 @@ def _opens_in(
         ]
         if not offered:
             raise Invalid(
-                f"{floor.describe_moment(at)} is not in a shift that {table} can still open in. "
+                f"{describe_moment(at)} is not in a shift that {table} can still open in. "
                 "Check the time on the paper.",
                 field="happened_at",
             )
@@ -121,10 +132,10 @@ def _opens_in(
 
 def _shift_then(table: Table, at: datetime) -> list[Shift]:
     """The pit's shift, if it had begun by then. Its handover may be on paper too, and not entered yet."""
-    pit, handed_over_at = floor.pit_shift(table.pit), table.pit.handed_over_at
+    pit, handed_over_at = pit_shift(table.pit), table.pit.handed_over_at
     if handed_over_at <= at if handed_over_at else clock_day(at + SLACK) >= pit.day.date:
         return [max(pit, shift_due_at(at), key=lambda shift: shift.order)]
-    return [shift for shift in floor.shifts_due_by(at) if shift.order < pit.order][-1:]
+    return [shift for shift in shifts_due_by(at) if shift.order < pit.order][-1:]
 
 
 def _report_what_was_left_out(table: Table, shift: Shift) -> None:
@@ -148,7 +159,7 @@ def count_shift(
     )
     late = bool(ctx.paper and is_late_count(ending, ctx.paper.happened_at, ctx.now))
     found = counted(chips, table.currency, field="chips", required=queries.values_to_count(ending))
-    if not floor.has_ended(ending):
+    if not has_ended(ending):
         check_day_is_open(shift)
         journal.put(table, phase=Phase.COUNTING)
     new_day = shift.day_id != ending.shift.day_id
@@ -157,7 +168,7 @@ def count_shift(
             "A box belongs to one gaming day, so this count needs a change of box.", field="change_box"
         )
     if new_day or change_box or (box and change_box is None):
-        box = box or floor.free_box(table)
+        box = box or free_box(table)
         check_box_free(box, table=table, day=shift.day, on_paper=bool(ctx.paper))
     else:
         box = ""
@@ -178,7 +189,7 @@ def count_shift(
 
 def _counted_now(table: Table) -> tuple[Period, Shift, None]:
     ending = queries.check_may_count(table, to="be counted")
-    floor.check_live(ending)
+    check_live(ending)
     if queries.is_ahead_of_its_pit(table, ending):
         raise queries.already_done(table, queries.SHIFT_COUNT, f"has been counted into {ending.shift}")
     return ending, queries.counted_into(table) or next_shift(ending.shift), None
@@ -188,14 +199,14 @@ def _counted_on_paper(
     ctx: OperationContext, table: Table, paper: Paper
 ) -> tuple[Period, Shift, Period | None]:
     """The period that it ends, the shift that it starts, and any period that has begun since."""
-    at, span = paper.happened_at, floor.span_at(ctx, table, paper)
-    ending, (_, after) = span.period, floor.spans_around(table, at, ctx.now)
+    at, span = paper.happened_at, span_at(ctx, table, paper)
+    ending, (_, after) = span.period, spans_around(table, at, ctx.now)
     if any(end and abs(end - at) < timedelta(minutes=1) for end in (span.start, span.end)):
         raise Invalid(
-            f"{table} already has a count at {floor.describe_moment(at)}. Check the time on the paper.",
+            f"{table} already has a count at {describe_moment(at)}. Check the time on the paper.",
             field="happened_at",
         )
-    if not floor.has_ended(ending):
+    if not has_ended(ending):
         queries.check_may_count(table, to="be counted")
     moves.check_movable(ending_records(ending))
     # The handovers may be on paper too, and not entered yet.

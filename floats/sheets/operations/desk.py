@@ -14,8 +14,8 @@ from casino.rules import money
 from floats.sheets import queries
 from floats.sheets.models import Exchange, FloatMove
 from floats.sheets.record_types import ExchangeType, FloatIssueType, FloatReturnType
-from tables.floor import queries as floor
 from tables.floor.models import Period, Phase, Table
+from tables.floor.queries.periods import closed_scope, current_scope, pending_at
 
 AT_THE_DESK = PIT_DESK | {Role.CASHIER}
 
@@ -33,7 +33,7 @@ def issue_float(ctx: OperationContext, *, table: Table, float: Float | None = No
     return issue(
         ctx,
         FloatIssueType,
-        floor.current_scope(table),
+        current_scope(table),
         summary=f"{chip_float} out to {table}",
         body=FloatMove(float=chip_float),
         claim=queries.float_claim(table),
@@ -48,7 +48,7 @@ def return_float(ctx: OperationContext, *, table: Table) -> Record:
     return issue(
         ctx,
         FloatReturnType,
-        RecordScope(floor.closed_scope(table).shift, table, table.period),
+        RecordScope(closed_scope(table).shift, table, table.period),
         summary=f"{table.float} back from {table}",
         body=FloatMove(float=table.float),
         claim=queries.float_claim(table),
@@ -81,7 +81,7 @@ def exchange(
     record = issue(
         ctx,
         ExchangeType,
-        RecordScope(floor.closed_scope(table).shift if is_last else closing.shift, table, closing.period),
+        RecordScope(closed_scope(table).shift if is_last else closing.shift, table, closing.period),
         summary=f"{chip_float} from {table}, left {state}",
         body=Exchange(
             float=chip_float,
@@ -99,7 +99,5 @@ def exchange(
             p.code: staff for p in (DEALER, INSPECTOR) if (staff := signed.get(p.code)) and p.admits(staff)
         },
     )
-    still_out = (
-        is_last and table.float == chip_float and not floor.pending_at(table, FloatReturnType.code).exists()
-    )
+    still_out = is_last and table.float == chip_float and not pending_at(table, FloatReturnType.code).exists()
     return [record, return_float(ctx, table=table)] if and_return and still_out else [record]

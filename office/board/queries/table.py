@@ -14,8 +14,8 @@ from office.board.queries.tiles import Tile, can_follow, float_currencies
 from office.board.steps import CLOSE_FROM_PAPER, RESEAL, Step
 from surveillance.cards import operations as cards
 from surveillance.seals import operations as seals
-from tables.floor import queries as floor
 from tables.floor.models import Game, Phase, Table
+from tables.floor.queries.periods import current_shift, describe_next_shift, pit_shift
 
 MOST_RECORDS = 50
 
@@ -70,7 +70,7 @@ def _while_closed(tile: Tile, table: Table) -> list[Step]:
 def _cards(tile: Tile, table: Table) -> list[Step]:
     if tile.cards in ("", "none"):
         return [Step("Draw pouch", "pouch-draw")] if tile.cards else []
-    is_over = table.pit.shift and floor.current_shift(table).day.signed_off
+    is_over = table.pit.shift and current_shift(table).day.signed_off
     return [RESEAL if is_over else Step("Cards", "card-check")]
 
 
@@ -113,7 +113,7 @@ def split_by_checks(steps: Iterable[Step], table: Table) -> tuple[list[Step], li
 
 
 def _day_is_open(table: Table) -> None:
-    check_day_is_open(floor.current_shift(table))
+    check_day_is_open(current_shift(table))
 
 
 def _unclaimed(claim: str) -> Callable[[Table], None]:
@@ -130,7 +130,7 @@ def _float_is_free(table: Table) -> None:
 
 
 def _may_open(table: Table) -> None:
-    sheets.check_may_begin_opening(table, floor.current_shift(table).day)
+    sheets.check_may_begin_opening(table, current_shift(table).day)
 
 
 def _may_count(table: Table) -> None:
@@ -138,8 +138,8 @@ def _may_count(table: Table) -> None:
     shift = period.shift
     if sheets.is_ahead_of_its_pit(table, period):
         raise Refused(f"{table} has been counted into {shift}. Its next count waits for the handover.")
-    if shift == floor.pit_shift(table.pit) and not can_follow(shift):
-        raise Refused(f"{table} cannot be counted into {floor.describe_next_shift(shift)} yet.")
+    if shift == pit_shift(table.pit) and not can_follow(shift):
+        raise Refused(f"{table} cannot be counted into {describe_next_shift(shift)} yet.")
 
 
 def _sheet_is_due(table: Table) -> None:

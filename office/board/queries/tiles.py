@@ -32,7 +32,7 @@ from tables.colours.queries import Marker
 from tables.disputes.models import DisputeStanding
 from tables.disputes.queries.deadlines import UNCLOSED
 from tables.floor.models import IN_PLAY, Phase, Pit, Table
-from tables.floor.queries import next_shift_today
+from tables.floor.queries.periods import next_shift_today
 from tables.logbook.queries import barred_at_tables
 
 # Dealers, chippers and cashiers see where each table stands, but none of its figures.

@@ -32,11 +32,11 @@ from office.days.queries import (
     last_handover,
     open_items_besides_messages,
 )
-from surveillance.audit import queries as audit
 from surveillance.audit.operations.logs import DECIDERS
+from surveillance.audit.queries.findings import queue_version, queues
 from surveillance.seals.models import Wheel
 from tables.floor.models import Pit
-from tables.floor.queries import find_pit
+from tables.floor.queries.periods import find_pit
 from tables.logbook import queries as logbook
 from tables.logbook.submissions import ADDRESSEES
 
@@ -96,7 +96,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @allow(EVERYONE)
 def waiting(request: HttpRequest) -> HttpResponse:
     """Waiting for me: records to sign, notices to acknowledge, and the work that is this role's alone."""
-    findings = audit.queue_version() if staff_of(request).holds(DECIDERS) else ""
+    findings = queue_version() if staff_of(request).holds(DECIDERS) else ""
     return render_live(request, "board/waiting.html", lambda: _waiting_context(request), also=findings)
 
 
@@ -152,7 +152,7 @@ def _findings() -> list[Task]:
             each.in_words,
             Link("Decide", reverse("round-log", args=[each.log_id])),
         )
-        for each in audit.queues()
+        for each in queues()
     ]
 
 

@@ -27,7 +27,7 @@ from office.reports.queries.reports import Annex, Report, ReportChoice, build_re
 from office.reports.queries.results import Hold, spans_of
 from office.reports.sections import SPECS
 from office.reports.serializers import ReportSerializer
-from surveillance.audit.queries import ErrorTally, PayoutError
+from surveillance.audit.queries.errors import ErrorTally, PayoutError
 
 Data = dict[str, Any]
 Sheet = list[list[Cell]]

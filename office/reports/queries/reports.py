@@ -30,7 +30,7 @@ from office.reports.sections import (
     Row,
     Section,
 )
-from surveillance.audit.queries import Breakdown, error_changes, payout_errors
+from surveillance.audit.queries.errors import Breakdown, error_changes, payout_errors
 from tables.breaks.queries import who_was_where as breaks
 from tables.colours import queries as colours
 from tables.disputes.queries import reports as disputes

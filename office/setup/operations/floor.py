@@ -16,8 +16,9 @@ from office.setup.operations.changes import show_value
 from office.setup.operations.chips import add_float
 from office.setup.queries import next_table_name
 from surveillance.cards.queries import at_rest, pouch_at, spare_packs
-from tables.floor import queries
 from tables.floor.models import DropBox, Game, Phase, Pit, Table
+from tables.floor.queries.boxes import uncounted_boxes
+from tables.floor.queries.periods import pending_at
 from tables.payouts.operations import add_table_rules, rules_change
 from tables.payouts.queries import USUAL_RULES, chosen_rules, is_card_roulette
 
@@ -206,7 +207,7 @@ def _require_at_rest(table: Table, *, field: str) -> None:
         raise Refused(f"{table.float} is still at {table}. Return it to the cash desk first.", field=field)
     if pouch := pouch_at(table):
         raise Refused(f"Pouch {pouch} is still at {table}. Check and re-seal its cards first.", field=field)
-    if record := queries.pending_at(table).first():
+    if record := pending_at(table).first():
         raise Refused(f"{record} is waiting at {table}. Sign it or void it first.", field=field)
 
 
@@ -220,6 +221,6 @@ def add_drop_box(ctx: OperationContext, *, number: str, table: Table | None = No
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def change_drop_box(ctx: OperationContext, *, drop_box: DropBox, **wanted: Unpack[DropBoxChanges]) -> DropBox:
-    if wanted.get("active") is False and (use := queries.uncounted_boxes().filter(drop_box=drop_box).first()):
+    if wanted.get("active") is False and (use := uncounted_boxes().filter(drop_box=drop_box).first()):
         raise Refused(f"Box {drop_box} holds the drop of {use.table}. Count it first.", field="active")
     return changes.apply(drop_box, wanted, {"table": ("Table", show_value)}, subject=f"Drop box {drop_box}")

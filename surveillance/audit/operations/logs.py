@@ -16,9 +16,9 @@ from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.records.voids import check_voidable
 from casino.refusals import Forbidden, Invalid, Refused
-from surveillance.audit import queries
 from surveillance.audit.models import Decision, Finding, FoundRow, Kind, LogFile, RoundLog
 from surveillance.audit.operations import readings
+from surveillance.audit.queries.findings import confirmations, has_earlier_reading
 from surveillance.audit.record_types import DecisionType
 
 # The duty manager stands in when no surveillance is on duty.
@@ -140,7 +140,7 @@ def _decide(
 ) -> Record:
     require_reason(reason)
     is_confirmed = outcome == Decision.Outcome.CONFIRMED
-    earlier = queries.confirmations([finding.identity])
+    earlier = confirmations([finding.identity])
     if signer.staff.pk in {each.dealer_id for each in (finding, *earlier)}:
         raise Forbidden(f"{signer.staff} dealt that round, so someone else decides on it.", field="signer")
     replaced = [each.record for each in earlier] if is_confirmed else []
@@ -178,7 +178,7 @@ def separate_finding(ctx: OperationContext, *, finding: Finding, reason: str) ->
 
 def require_earlier_reading(finding: Finding) -> Finding:
     """Reloads it, and refuses it unless an earlier log has its bet."""
-    found = Finding.objects.filter(queries.has_earlier_reading(), pk=finding.pk).select_related("log").first()
+    found = Finding.objects.filter(has_earlier_reading(), pk=finding.pk).select_related("log").first()
     if found is None:
         raise Refused(f"{finding} is not taken for a bet of any earlier log.")
     return found

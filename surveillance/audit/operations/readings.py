@@ -14,7 +14,7 @@ from casino.records import canonical
 from casino.rounds.log import name_of
 from surveillance.audit.comparison import same_time
 from surveillance.audit.models import Decision, Finding, FoundRow, Kind, RoundLog
-from surveillance.audit.queries import decisions_in_effect, readings_of
+from surveillance.audit.queries.findings import decisions_in_effect, readings_of
 
 Status = Finding.Status
 

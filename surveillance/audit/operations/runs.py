@@ -25,7 +25,8 @@ from surveillance.audit.comparison import WRITTEN, Cells, Comparison, LogRow
 from surveillance.audit.imports import FindingCollector, open_log
 from surveillance.audit.models import Finding, LogFile, RoundLog
 from surveillance.audit.operations import readings
-from surveillance.audit.queries import LogContext, due_logs
+from surveillance.audit.queries.findings import due_logs
+from surveillance.audit.queries.rounds import LogContext
 
 Stage = RoundLog.Stage
 MOST_ATTEMPTS = 3

@@ -20,7 +20,7 @@ from tables.breaks.models import BreakList, BreakRules, Cell, Step
 from tables.breaks.queries.stations import Station, load_stations
 from tables.breaks.slots import Span
 from tables.floor.models import Phase, Table
-from tables.floor.queries import players_at_tables
+from tables.floor.queries.people import players_at_tables
 from tables.staffing.models import Duty
 from tables.staffing.queries.duty import CrewMember, Spell, crew
 from tables.staffing.queries.grades import connections

@@ -16,7 +16,7 @@ from tables.breaks.models import BreakList, Override
 from tables.breaks.queries.schedules import Schedule, load_schedule
 from tables.breaks.slots import Span
 from tables.floor.models import Phase, Posting, Table
-from tables.floor.queries import CLOCK_LEEWAY, pits_ahead_of
+from tables.floor.queries.periods import CLOCK_LEEWAY, pits_ahead_of
 from tables.staffing.queries.duty import noted_away, spells
 from tables.staffing.queries.rota import DAY, Calendar
 

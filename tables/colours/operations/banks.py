@@ -13,9 +13,9 @@ from casino.records.models import Record, Status
 from casino.refusals import Refused
 from tables.colours.models import Bank, Debt, Redemption
 from tables.colours.queries import ColourTerms, colour_set_of, describe_value
-from tables.floor import queries as floor
 from tables.floor.models import Table
 from tables.floor.operations import move_adjustment, move_adjustments
+from tables.floor.queries.adjustments import adjustments_in, scope_after_count
 
 # The kinds of alert.
 HIGH, SHORT, OVER = "high_colour", "colour_short", "colour_over"
@@ -103,7 +103,7 @@ def follow_paper_count(count: Record) -> None:
     short = Debt.objects.filter(void_entry=None).values("record")
     returned = Redemption.objects.exclude(record__standing__status=Status.VOID).values("record")
     for record in since.filter(Q(pk__in=short) | Q(pk__in=returned)).order_by("pk"):
-        scope = floor.scope_after_count(record, count)
+        scope = scope_after_count(record, count)
         # A live record at a table that was closed then too went by its pit, which no count changes.
         if scope.shift and (scope.period or record.period or record.paper_number):
             move_adjustment(record, scope.shift, count=count)
@@ -111,6 +111,6 @@ def follow_paper_count(count: Record) -> None:
 
 def move_to_shifts(instead: Mapping[Shift, Shift], *, cause: Record) -> None:
     """The shortages and returns that count in these shifts count in the others instead."""
-    debts = floor.adjustments_in(Debt.objects.all(), instead, as_of=None, own="shift")
-    returns = floor.adjustments_in(Redemption.objects.all(), instead, as_of=None)
+    debts = adjustments_in(Debt.objects.all(), instead, as_of=None, own="shift")
+    returns = adjustments_in(Redemption.objects.all(), instead, as_of=None)
     move_adjustments([*debts, *returns], instead, cause=cause)

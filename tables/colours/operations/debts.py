@@ -15,8 +15,8 @@ from tables.colours.models import Bank, Debt, Redemption, TopUp
 from tables.colours.operations import banks
 from tables.colours.palette import name_of
 from tables.colours.record_types import RedemptionType, TopUpType
-from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
+from tables.floor.queries.periods import current_scope, furthest_shift, note_scope
 from tables.players.models import DeskPayment
 from tables.players.operations import cash_log
 from tables.players.operations.book import add_to_history
@@ -82,9 +82,9 @@ def _scope(ctx: OperationContext, table: Table, way: str) -> RecordScope:
     if way == Way.TABLE:
         return queries.scope_and_close(ctx, table)[0]
     if ctx.paper:
-        return floor.note_scope(ctx, table)
+        return note_scope(ctx, table)
     # A debt outlives its table, and its pit.
-    return floor.current_scope(table) if table.pit.active else RecordScope(floor.furthest_shift(), table)
+    return current_scope(table) if table.pit.active else RecordScope(furthest_shift(), table)
 
 
 @operation(AT_THE_CASH_DESK, pin=Pin.EACH_TIME)

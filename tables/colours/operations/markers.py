@@ -20,8 +20,8 @@ from tables.colours.operations import banks
 from tables.colours.palette import name_of
 from tables.colours.queries import CARD_FIRST_PIECES, ColourTerms
 from tables.colours.record_types import CashInType, MarkUpType, ReMarkType
-from tables.floor import queries as floor
 from tables.floor.models import Posting, Table
+from tables.floor.queries.people import dealer_at
 
 
 @operation(PIT_DESK)
@@ -301,7 +301,7 @@ def _check_something_changes(old: Marking, worth: int, holder: Player | None) ->
 
 def _dealer_name(ctx: OperationContext, table: Table, named: Staff | None) -> str:
     """Only the dealer handles a marker button, so every record names one: by default, whoever is posted."""
-    posted_then = floor.dealer_at(table, ctx.paper.happened_at) if ctx.paper and not named else None
+    posted_then = dealer_at(table, ctx.paper.happened_at) if ctx.paper and not named else None
     staff = named or posted_then or table.dealer
     if staff is None:
         raise Invalid(f"Nobody is posted to deal at {table}. Name the dealer.", field="dealer")

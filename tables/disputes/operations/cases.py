@@ -27,8 +27,8 @@ from tables.disputes.queries.cases import (
     rank,
 )
 from tables.disputes.record_types import ANSWERS_AT, DisputeType, EscalationType, NoteType
-from tables.floor import queries as floor
 from tables.floor.models import Period, Table
+from tables.floor.queries.periods import period_for, pit_shift, scope_at
 from tables.payouts.record_types import CheckedRoundType
 
 _TEXTS = ("video", *SIDES)
@@ -58,9 +58,9 @@ def open_dispute(
     if kind not in kinds_at(table.game):
         kinds = ", ".join(kinds_at(table.game))
         raise Invalid(f"That does not arise at {table}. Choose from: {kinds}.", field="kind")
-    scope = floor.period_for(ctx, table, named=period) if period else floor.scope_at(ctx, table)
+    scope = period_for(ctx, table, named=period) if period else scope_at(ctx, table)
     if scope.shift is None and not ctx.paper:
-        floor.pit_shift(table.pit)
+        pit_shift(table.pit)
     if given.get("dealer") is None and (ctx.paper or not scope.late):
         given["dealer"] = dealer_at(table, ctx.paper.happened_at if ctx.paper else None)
     columns = _columns(table, given, at=table)
@@ -101,7 +101,7 @@ def write_up(
     record = issue(
         ctx,
         NoteType,
-        floor.scope_at(ctx, case.table),
+        scope_at(ctx, case.table),
         summary=f"{case}: {added}",
         body=note,
         currency=case.currency,
@@ -259,7 +259,7 @@ def _issue_escalation(
     return issue(
         ctx,
         EscalationType,
-        floor.scope_at(ctx, case.table),
+        scope_at(ctx, case.table),
         summary=f"{case}: {describe_step(escalation)}",
         body=escalation,
         reason=reason,

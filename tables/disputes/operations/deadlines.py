@@ -14,7 +14,7 @@ from casino.records.operations import OperationContext, Pin, operation
 from tables.disputes.models import DisputeStanding, DisputeTimes, InspectorLimit, Level, Stage
 from tables.disputes.queries.cases import case_of
 from tables.disputes.queries.deadlines import FAR_AHEAD, as_open, next_step, times_allowed, unclosed
-from tables.floor.queries import pits_ahead_of
+from tables.floor.queries.periods import pits_ahead_of
 
 OVERDUE = "dispute_overdue"
 # A player's request for the regulator is due at once, and has raised its own alert.

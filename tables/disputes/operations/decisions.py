@@ -32,9 +32,10 @@ from tables.disputes.queries.cases import (
     rank,
 )
 from tables.disputes.record_types import DECIDER, PAYER, DecisionType, DisputeType
-from tables.floor import queries as floor
 from tables.floor.models import Phase, Table
 from tables.floor.operations import move_adjustment, move_adjustments
+from tables.floor.queries.adjustments import adjustment_shift, adjustments_in, scope_after_count
+from tables.floor.queries.periods import has_ended, period_for, scope_at
 
 Outcome, PaidAt = DisputeDecision.Outcome, DisputeDecision.PaidAt
 _NOT_OPEN: dict[str, str] = {Phase.COUNTING: "is being counted", Phase.CLOSING: "is closing"}
@@ -188,18 +189,18 @@ def _scope(
                 "earlier, give the time under “Entered late from paper”.",
                 field="paid_at",
             )
-        return floor.period_for(ctx, table, replaces=replaces)
+        return period_for(ctx, table, replaces=replaces)
     if replaces and replaces.standing.effect_entry and not paper_of(ctx, replaces):
         return _scope_when_paid(replaces)
-    scope = floor.scope_at(ctx, table, replaces=replaces)
+    scope = scope_at(ctx, table, replaces=replaces)
     if scope.shift is None:
         raise Invalid("No gaming day holds that time. Check the time on the paper.", field="happened_at")
     return scope
 
 
 def _scope_when_paid(decision: Record) -> RecordScope:
-    shift, period = floor.adjustment_shift(decision), decision.period
-    late = shift.day.signed_off is not None or (period is not None and floor.has_ended(period))
+    shift, period = adjustment_shift(decision), decision.period
+    late = shift.day.signed_off is not None or (period is not None and has_ended(period))
     return RecordScope(shift, decision.table, period if shift == decision.shift else None, late=late)
 
 
@@ -212,7 +213,7 @@ def why_table_cannot_pay(table: Table) -> str:
 
 def move_desk_payments(shifts: Mapping[Shift, Shift], *, cause: Record) -> None:
     """Count the desk's payments of these shifts in the others instead. Void ones too, for their reissues."""
-    move_adjustments(floor.adjustments_in(desk_decisions(), list(shifts), as_of=None), shifts, cause=cause)
+    move_adjustments(adjustments_in(desk_decisions(), list(shifts), as_of=None), shifts, cause=cause)
 
 
 def move_payments_after_count(count: Record) -> None:
@@ -226,5 +227,5 @@ def move_payments_after_count(count: Record) -> None:
         timed, record__table__pit=table.pit_id, record__happened_at__range=(count.happened_at, now)
     )
     for payment in since.exclude(record__standing__status=Status.VOID).order_by("pk"):
-        if shift := floor.scope_after_count(payment.record, count).shift:
+        if shift := scope_after_count(payment.record, count).shift:
             move_adjustment(payment.record, shift, count=count)

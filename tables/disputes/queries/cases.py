@@ -26,8 +26,8 @@ from tables.disputes.models import (
     Particulars,
     Stage,
 )
-from tables.floor import queries as floor
 from tables.floor.models import Table
+from tables.floor.queries import people
 from tables.payouts.models import CheckedRound
 from tables.payouts.queries import rules_at
 from tables.payouts.record_types import CheckedRoundType
@@ -293,7 +293,7 @@ def desk_decisions() -> QuerySet[DisputeDecision]:
 
 def dealer_at(table: Table, moment: datetime | None = None) -> Staff | None:
     """Who is dealing, or was at that moment. None if it is not known."""
-    dealer = floor.dealer_at(table, moment) if moment else table.dealer if table.in_play else None
+    dealer = people.dealer_at(table, moment) if moment else table.dealer if table.in_play else None
     return dealer if dealer and Role.DEALER in dealer.roles else None
 
 

@@ -16,7 +16,7 @@ from casino.records.models import JournalEntry, Record
 from tables.disputes.models import DisputeStanding, DisputeTimes, InspectorLimit, Level, Stage
 from tables.disputes.queries.cases import SIDES, Case, lower_first
 from tables.floor.models import Pit, Table
-from tables.floor.queries import pits_ahead_of
+from tables.floor.queries.periods import pits_ahead_of
 
 UNCLOSED = (Stage.OPEN, Stage.SETTLED)
 # A time further ahead than this was written under a wrong clock.

@@ -31,7 +31,7 @@ from tables.disputes.queries.cases import (
     rules_finding,
 )
 from tables.floor.models import Table
-from tables.floor.queries import adjustments_in
+from tables.floor.queries.adjustments import adjustments_in
 from tables.payouts.queries import rules_at
 
 _TONES = {Stage.OPEN: "warn", Stage.SETTLED: "info", Stage.CLOSED: "good", Stage.VOID: "bad"}

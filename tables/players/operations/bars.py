@@ -11,7 +11,7 @@ from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.records.players import Someone
 from casino.refusals import Invalid, Refused
-from tables.floor.queries import furthest_shift
+from tables.floor.queries.periods import furthest_shift
 from tables.players.models import Bar, ExclusionVoid
 from tables.players.operations.book import add_to_history, spread_bar
 from tables.players.queries.people import bars_in_force, describe_bar, exclusions_in_force

@@ -17,7 +17,7 @@ from casino.records.issuing import require_reason
 from casino.records.operations import OperationContext, Pin, operation
 from casino.records.players import NewPlayer
 from casino.refusals import Invalid, Refused
-from tables.floor.queries import taken_seats
+from tables.floor.queries.people import taken_seats
 from tables.players.models import Bar, Identity, Merge, PlayerChange
 from tables.players.operations import cash_log
 from tables.players.queries.cash import first_due_for

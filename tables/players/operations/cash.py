@@ -15,7 +15,7 @@ from casino.records.operations import OperationContext, Pin, operation
 from casino.records.players import Someone
 from casino.records.record_types import body_of
 from casino.refusals import Invalid, Refused
-from tables.floor.queries import furthest_shift, scope_at
+from tables.floor.queries.periods import furthest_shift, scope_at
 from tables.players.models import DeskDeal, Filing, Thresholds
 from tables.players.operations import cash_log
 from tables.players.queries.cash import CashDay, ThresholdHistory, cash_days

@@ -21,9 +21,9 @@ from casino.records.players import Someone
 from casino.records.record_types import body_of, lines_of
 from casino.refusals import Invalid, Refused
 from casino.rules import money
-from tables.floor import queries as floor
 from tables.floor.models import Game, Seat, Table
 from tables.floor.operations import seat_for
+from tables.floor.queries.periods import closed_scope, current_scope, note_scope, open_period
 from tables.players.models import Pace, RatedSeat, Rating, Seating
 from tables.players.queries.play import (
     MINUTE,
@@ -48,7 +48,7 @@ def sit_down(
 
     Each call issues a record of its own, which can be voided.
     """
-    period = floor.open_period(table)
+    period = open_period(table)
     brought = minor(chips_in or Decimal(0), table.currency, field="chips_in")
     person = players.named(player, at=table)
     seat = seat_for(person, period, ctx.now)
@@ -59,7 +59,7 @@ def sit_down(
     issue(
         ctx,
         SeatingType,
-        floor.current_scope(table),
+        current_scope(table),
         summary=f"{summary}. {players.warning(person, ctx.now)}".rstrip(". "),
         body=Seating(player=person, seat=seat),
         currency=table.currency,
@@ -103,7 +103,7 @@ def rate(
         at, claim = max(seat.until for seat in closed), None
     else:
         is_live = ctx.paper is None
-        scope = floor.closed_scope(table) if is_live else floor.note_scope(ctx, table)
+        scope = closed_scope(table) if is_live else note_scope(ctx, table)
         if longer := [] if is_live else stays_spanning(table, person, at):
             closed, brought = (
                 [_add_first_part(longer, at)],

@@ -15,7 +15,7 @@ from casino.records.issuing import time_of
 from casino.records.models import Record, in_effect
 from casino.rules.edges import house_edge
 from tables.floor.models import Click, Pit, Seat, Table
-from tables.floor.queries import closings_between, taken_seats
+from tables.floor.queries.people import closings_between, taken_seats
 from tables.payouts.queries import rules_at
 from tables.players.models import Pace, RatedSeat, Rating, Seating
 from tables.players.presets import USUAL_PACE

@@ -1,25 +1,21 @@
-"""Reading the floor: a table's shift, period and box, who is at it, and where a new record belongs.
+"""A table's shift and period, and so where a new record belongs.
 
 `period_for` is the one rule that gives a record its period, and so its shift and day. A live record goes
 where its table is now, whatever the clock says. One from paper goes where its table was at the time on
 the paper. A correction or a reissue stays where the money moved.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import count
-from typing import Any, TypeVar, cast
+from typing import cast
 
-from django.db.models import BigIntegerField, Exists, Model, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from casino.house import lookups, rows
-from casino.house.models import Day, House, Player, Shift, Staff, long_date
+from casino.house.models import Day, House, Shift, long_date
 from casino.house.queries import clock_day, cut_over, latest_day
-from casino.records import journal
 from casino.records.issuing import (
     CLOCK_SLACK,
     RecordScope,
@@ -32,7 +28,7 @@ from casino.records.models import JournalEntry, Record, Status
 from casino.records.operations import OperationContext, Paper
 from casino.refusals import Invalid, Refused
 from casino.web.staleness import Given, Watched, of_row
-from tables.floor.models import AdjustmentMove, Box, Cover, DropBox, Period, Phase, Pit, Posting, Seat, Table
+from tables.floor.models import Cover, Period, Phase, Pit, Table
 
 # The record types that end a period. They are declared in `floats`, and their codes never change.
 ENDINGS = ("shift_count", "closing_sheet")
@@ -46,7 +42,6 @@ _BUSY = {
     Phase.COUNTING: "is being counted. Sign the shift count, or void it.",
     Phase.CLOSING: "is closing. Sign the closing sheets, or void them.",
 }
-Adjustment = TypeVar("Adjustment", bound=Model)
 
 
 # Where a new record belongs
@@ -389,107 +384,6 @@ def _not_open(table: Table, moment: datetime) -> Invalid:
         "opened on paper, enter that opening sheet first.",
         field="happened_at",
     )
-
-
-# Drop boxes
-
-
-def covers_of(period: Period) -> list[Cover]:
-    """In the order in which the boxes went on."""
-    covers = rows.where(Cover, period_id=period.pk)
-    return covers if len(covers) == 1 else list(Cover.objects.standing().filter(period=period))
-
-
-def box_at(period: Period, moment: datetime | None) -> Box:
-    """The box that was on at `moment`. With no moment, the period's last, whatever the clock says."""
-    covers = covers_of(period)
-    on_then = next((each for each in reversed(covers) if moment is None or each.since <= moment), covers[0])
-    return rows.by_key(Box, on_then.box_id)
-
-
-def uncounted_boxes() -> QuerySet[Box]:
-    return Box.objects.filter(stage__in=[Box.Stage.ON_TABLE, Box.Stage.WAITING, Box.Stage.COUNTING])
-
-
-def free_box(table: Table) -> str:
-    """The number to propose: one of the table's own that is empty, else a new one after its name."""
-    own = DropBox.objects.filter(table=table, active=True)
-    if box := own.exclude(pk__in=uncounted_boxes().values("drop_box")).first():
-        return box.number
-    known = {number.upper() for number in DropBox.objects.values_list("number", flat=True)}
-    return next(number for n in count(1) if (number := f"{table}-{n}").upper() not in known)
-
-
-# Who is at a table
-
-
-def posting_at(table: Table, when: datetime) -> Posting | None:
-    """The last one written that had begun by then, so a sheet entered late overrules the break list."""
-    begun = Posting.objects.filter(table=table, since__lte=when)
-    return begun.select_related("dealer", "inspector", "chipper").order_by("-pk").first()
-
-
-def dealer_at(table: Table, when: datetime) -> Staff | None:
-    """None if the table was closed, or if nobody is known to have been there."""
-    posting = posting_at(table, when)
-    return posting.dealer if posting else None
-
-
-def closings_between(table: int, since: datetime, until: datetime) -> QuerySet[Posting]:
-    closing = Posting.objects.filter(table=table, source=Posting.Source.CLOSING)
-    return closing.filter(since__range=(since, until)).order_by("since")
-
-
-def taken_seats() -> QuerySet[Seat]:
-    """The seats of the players who are at a table now, in order of arrival."""
-    playing = Seat.objects.filter(stage=Seat.Stage.PLAYING).exclude(table__phase=Phase.CLOSED)
-    return playing.select_related("player__merged_into", "table__currency").order_by("pk")
-
-
-def players_at_tables() -> dict[int, set[int]]:
-    """Player ids by table id, including the ids of any duplicates that were merged into them."""
-    seated = [(seat.table_id, seat.player.main_id) for seat in taken_seats()]
-    ids: dict[int, set[int]] = {main: {main} for _, main in seated}
-    for pk, main in Player.objects.filter(merged_into__in=ids).values_list("pk", "merged_into"):
-        ids[main].add(pk)
-    found: dict[int, set[int]] = defaultdict(set)
-    for table, main in seated:
-        found[table] |= ids[main]
-    return dict(found)
-
-
-def player_choices(table: Table) -> list[tuple[int, str]]:
-    """For a player field, so that those at the table are one tap away."""
-    people = {seat.player.main_id: seat.player for seat in taken_seats().filter(table=table)}
-    return [(player.pk, str(player)) for player in people.values()]
-
-
-# Adjustments: what the desk pays on a dispute, and colour chips that are short or come back
-
-
-def adjustment_shift(record: Record) -> Shift:
-    """The shift that an adjustment counts in: its record's, unless an `AdjustmentMove` gives another."""
-    last = AdjustmentMove.objects.filter(record=record).order_by("pk").last()
-    return last.shift if last else cast(Shift, record.shift)
-
-
-def adjustments_in(
-    found: QuerySet[Adjustment], shifts: Collection[Shift], *, as_of: int | None, own: str = "record__shift"
-) -> list[tuple[Adjustment, Shift]]:
-    """The rows that count in these shifts, oldest first. `own` leads to the shift of one that never moved."""
-    by_key = {shift.pk: shift for shift in shifts}
-    moves = AdjustmentMove.objects.filter(Q() if as_of is None else Q(entry__lte=as_of))
-    latest = Subquery(moves.filter(record=OuterRef("record")).order_by("-pk").values("shift")[:1])
-    near = Q(**{f"{own}__in": shifts}) | Q(record__in=moves.filter(shift__in=shifts).values("record"))
-    counts_in = Coalesce(latest, own, output_field=BigIntegerField())
-    counted: QuerySet[Any] = found.filter(near).annotate(counts_in=counts_in).order_by("pk")
-    return [(row, by_key[row.counts_in]) for row in counted if row.counts_in in by_key]
-
-
-def scope_after_count(record: Record, count: Record) -> RecordScope:
-    """Where a record belongs by its own time, now that a count from paper has taken effect."""
-    paper = Paper(record.paper_number, record.happened_at)
-    return scope_at(OperationContext(count.author, now=journal.current().now, paper=paper), record.table)
 
 
 # For a submission's `acts_on`: the state that its page was drawn from
