@@ -7,6 +7,7 @@ from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
 import office.urls
+from casino.stack import deep_stack
 from floats.results.queries.days import finished_days
 from office.board.queries.tiles import whole_floor
 from tests import migrated
@@ -79,6 +80,12 @@ def pit(house):
 def pytest_collection_finish():
     """What is loaded by now lasts for the whole run, so the collector need never walk it again."""
     gc.freeze()
+
+
+@pytest.hookimpl(tryfirst=True)
+@deep_stack
+def pytest_runtest_protocol(item, nextitem):
+    return item.config.pluginmanager.get_plugin("runner").pytest_runtest_protocol(item, nextitem)
 
 
 def _fail_a_skip_in_ci(report):

@@ -1,0 +1,19 @@
+"""Keeps a deep call stack in one block of memory.
+
+CPython holds frames in blocks of 16 KiB. It maps a block when a call crosses into it and unmaps it on the
+return, so a loop that sits on a boundary makes two system calls and a page fault for each turn. Templates,
+the ORM and the typesetter all run that deep. See https://github.com/python/cpython/issues/142183.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+# A block is rounded up to a power of two, so a frame of 256 KiB leaves as much again for those that it calls.
+FRAME_WORDS = 2**15
+
+
+def deep_stack(function: Function) -> Function:
+    """For the outermost function of a request, task or command. Memory that is not used is never touched."""
+    function.__code__ = function.__code__.replace(co_stacksize=FRAME_WORDS)
+    return function
