@@ -95,7 +95,8 @@ class Control:
 
     @property
     def input_type(self) -> str:
-        return str(self.field.style.get("input_type") or _INPUT_TYPES.get(type(self.field), "text"))
+        usual = next((name for kind, name in _INPUT_TYPES.items() if isinstance(self.field, kind)), "text")
+        return str(self.field.style.get("input_type") or usual)
 
     @property
     def input_mode(self) -> str:

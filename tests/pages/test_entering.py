@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -114,6 +115,10 @@ def test_a_time_on_paper_is_in_the_house_s_zone_and_needs_its_number(pit):
     refused.send(paper_number="0042")
     (click,) = made("click")
     assert (click.paper_number, click.happened_at) == ("0042", datetime(2026, 3, 14, 10, 30, tzinfo=UTC))
+
+
+def test_a_day_is_picked_from_a_calendar_whatever_its_limits(pit):
+    assert re.search(r'<input type="date"[^>]*name="day"', visit("101", "/do/last-dealt/?staff=301").html)
 
 
 def test_a_box_left_unticked_is_sent_as_no(pit):
