@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from operator import attrgetter
 
 from django.db.models import QuerySet
 
@@ -17,7 +18,7 @@ Pieces = Mapping[Decimal, int]
 
 
 def cut_over() -> time:
-    first = ShiftPattern.objects.filter(active=True).first()
+    first = min(rows.where(ShiftPattern, active=True), key=attrgetter("position"), default=None)
     return first.starts if first else time(0)
 
 
@@ -41,7 +42,8 @@ def active_staff() -> QuerySet[Staff]:
 
 
 def denominations(currency: Currency, kind: str) -> list[Denomination]:
-    return list(Denomination.objects.filter(currency=currency, kind=kind))
+    found = rows.where(Denomination, currency_id=currency.pk, kind=str(kind))
+    return sorted(found, key=attrgetter("value"), reverse=True)
 
 
 def minor(amount: Decimal, currency: Currency, *, field: str) -> int:
@@ -63,7 +65,7 @@ def counted(
     required: Iterable[int] = (),
 ) -> dict[int, int]:
     """Pieces by minor value, largest first. A `required` value needs a figure: blank is not zero."""
-    known = {each.value for each in rows.where(Denomination, currency_id=currency.pk, kind=str(kind))}
+    known = {each.value for each in denominations(currency, kind)}
     found: dict[int, int] = {}
     for face, count in pieces.items():
         value = minor(face, currency, field=field)

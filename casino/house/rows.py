@@ -1,10 +1,10 @@
 """Simple reads and writes from SQL built once.
 
-The ORM takes ten times as long to build such a statement as the database takes to run it, and these run
-while the write lock is held.
+The ORM takes ten times as long to build such a statement as the database takes to run it. These are for what
+runs on every request, or while the write lock is held. Use the ORM for anything else.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -17,26 +17,35 @@ _AS_THEY_ARE = (int, str, bool, type(None))
 
 
 @cache
-def _select_sql(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[tuple[int, Any, Any]]]:
-    """The statement, and each conversion that its columns need."""
+def _select_sql(model: type[Model]) -> tuple[str, list[tuple[int, Any, Any]]]:
+    """The statement's beginning, and each conversion that its columns need."""
     meta, connection = model._meta, connections[DEFAULT_DB_ALIAS]
     columns = [f.get_col(meta.db_table) for f in meta.concrete_fields]
     conversions = [
         (index, column, convert)
         for index, column in enumerate(columns)
-        for convert in connection.ops.get_db_converters(column)
+        for convert in (*connection.ops.get_db_converters(column), *column.get_db_converters(connection))
     ]
     selected = ", ".join(f'"{f.column}"' for f in meta.concrete_fields)
-    tests = " AND ".join(f'"{name}" = %s' for name in names) or "1 = 1"
-    return f'SELECT {selected} FROM "{meta.db_table}" WHERE {tests} ORDER BY "{meta.pk.column}"', conversions
+    return f'SELECT {selected} FROM "{meta.db_table}"', conversions
 
 
-def where(model: type[Row], **equal: int | str) -> list[Row]:
-    """The rows whose columns have these values, in the order of their keys."""
+def where(model: type[Row], **wanted: int | str | Collection[int]) -> list[Row]:
+    """The rows whose columns have these values, in the order of their keys. A collection means any of it."""
+    tests: list[str] = []
+    given: list[int | str] = []
+    for name, value in wanted.items():
+        among = [value] if isinstance(value, int | str) else list(value)
+        if not among:
+            return []
+        tests.append(f'"{name}" IN ({", ".join(["%s"] * len(among))})' if among[1:] else f'"{name}" = %s')
+        given += among
     connection = connections[DEFAULT_DB_ALIAS]
-    sql, conversions = _select_sql(model, tuple(equal))
+    select, conversions = _select_sql(model)
     with connection.cursor() as cursor:
-        cursor.execute(sql, list(equal.values()))
+        cursor.execute(
+            f'{select} WHERE {" AND ".join(tests) or "1 = 1"} ORDER BY "{model._meta.pk.column}"', given
+        )
         found = [list(values) for values in cursor.fetchall()]
     for values in found:
         for index, column, convert in conversions:
@@ -63,22 +72,35 @@ def by_key(model: type[Row], key: int | str) -> Row:
     return row
 
 
+def in_bulk(model: type[Row], keys: Collection[int]) -> dict[int, Row]:
+    return {row.pk: row for row in where(model, **{str(model._meta.pk.column): keys})}
+
+
 def refresh(row: Model) -> None:
     fresh = by_key(type(row), row.pk)
     for field in row._meta.concrete_fields:
         row.__dict__[field.attname] = fresh.__dict__[field.attname]
 
 
-def follow(row: Model | None, *names: str) -> None:
+def follow(row: Model, *names: str) -> None:
     """Load a chain of foreign keys, such as a period's shift's day, ahead of their use."""
+    follow_all([row], *names)
+
+
+def follow_all(found: Collection[Model], *names: str) -> None:
+    """As `follow`, with at most one query for each name. A name may also be a one-to-one's reverse side."""
     for name in names:
-        if row is None:
+        if not found:
             return
-        field: Any = row._meta.get_field(name)
-        key = getattr(row, field.attname)
-        if key is not None and not field.is_cached(row):
-            field.set_cached_value(row, by_key(field.related_model, key))
-        row = getattr(row, name)
+        field: Any = next(iter(found))._meta.get_field(name)
+        column = field.attname if field.concrete else "pk"
+        unread = [row for row in found if not field.is_cached(row) and getattr(row, column) is not None]
+        their = field.target_field if field.concrete else field.field
+        keys = {getattr(row, column) for row in unread}
+        targets = {getattr(t, their.attname): t for t in where(field.related_model, **{their.column: keys})}
+        for row in unread:
+            field.set_cached_value(row, targets[getattr(row, column)])
+        found = [target for row in found if (target := getattr(row, name)) is not None]
 
 
 @cache

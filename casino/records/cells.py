@@ -1,6 +1,6 @@
 """One column of a form's body or line, as text for people and as a value for JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from functools import cache
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db import models
 from django.utils.text import capfirst
 
+from casino.house import rows
 from casino.house.kinds import MoneyField
 from casino.house.models import Currency, House, long_date
 
@@ -68,11 +69,15 @@ def cell(row: models.Model, column: models.Field, currency: Currency | None) -> 
 
 def read_rows(model: type[models.Model], records: Sequence[int]) -> list[Any]:
     """These records' rows of a body or line model, with all that it takes to name what they point at."""
-    rows = list(model._default_manager.filter(record__in=records).order_by("pk"))
-    for column in columns(model):
-        if isinstance(column, models.ForeignKey):
-            keys = {getattr(row, column.attname) for row in rows} - {None}
-            targets = column.related_model._default_manager.select_related().in_bulk(keys)
-            for row in rows:
-                column.set_cached_value(row, targets.get(getattr(row, column.attname)))
-    return rows
+    found = rows.where(model, record_id=records)
+    _follow_keys(found, [column for column in columns(model) if isinstance(column, models.ForeignKey)])
+    return found
+
+
+def _follow_keys(found: Sequence[models.Model], keys: Iterable[models.Field]) -> None:
+    """And in turn the targets' own keys that are never null, as a bare `select_related` does."""
+    for key in keys:
+        rows.follow_all(found, key.name)
+        if targets := list({target for row in found if (target := getattr(row, key.name))}):
+            own = targets[0]._meta.concrete_fields
+            _follow_keys(targets, [each for each in own if each.is_relation and not each.null])

@@ -7,13 +7,17 @@ from typing import Any
 
 from django.utils.text import capfirst
 
+from casino.house import rows
 from casino.house.models import Currency, House, Staff
 from casino.records import cells, signing
 from casino.records.cells import Cell
 from casino.records.models import Body, Line, PieceLine, Record, Signature
+from casino.records.models.records import make_whole
 from casino.records.record_types import RecordType, record_type_of
 from casino.records.slots import SignatureSlot
 from casino.rules import money
+
+_LINKED = ("replaces", "standing__voided_by__standing", "standing__awaiting", "standing__partner")
 
 PIECE_COLUMNS = ("Value", "Pieces", "Worth")
 
@@ -75,13 +79,15 @@ def content_of(record: Record) -> Content:
 
 def contents_of(records: Iterable[Record]) -> list[Content]:
     """In the order given, as they stand now, in a fixed number of queries for each form among them."""
-    linked = ("replaces", "standing__voided_by__standing", "standing__awaiting", "standing__partner")
     with House.remembered():
         keys = [record.pk for record in records]
-        fresh = Record.objects.whole().select_related(*linked).in_bulk(keys)
-        rows = _rows_of(list(fresh.values()))
-        staff = Staff.objects.in_bulk({pk for r in fresh.values() for pk in r.standing.named.values()})
-        return [_content(fresh[key], rows[key], staff) for key in keys]
+        fresh = rows.in_bulk(Record, keys)
+        make_whole(fresh.values())
+        for chain in _LINKED:
+            rows.follow_all(fresh.values(), *chain.split("__"))
+        parts = _rows_of(list(fresh.values()))
+        staff = rows.in_bulk(Staff, {pk for r in fresh.values() for pk in r.standing.named.values()})
+        return [_content(fresh[key], parts[key], staff) for key in keys]
 
 
 def blank(record_type: RecordType) -> Blank:
@@ -113,33 +119,35 @@ def _rows_of(records: Sequence[Record]) -> dict[int, list[Any]]:
         )
         for model in filter(None, [record_type.body, *figures]):
             wanted[model].append(record.pk)
-    rows: dict[int, list[Any]] = defaultdict(list)
+    parts: dict[int, list[Any]] = defaultdict(list)
     for model, keys in wanted.items():
         for row in cells.read_rows(model, keys):
-            rows[row.record_id].append(row)
+            parts[row.record_id].append(row)
     for record_type in {record_type_of(record) for record in records}:
-        mine = [row for record in records if record_type_of(record) is record_type for row in rows[record.pk]]
+        mine = [
+            row for record in records if record_type_of(record) is record_type for row in parts[record.pk]
+        ]
         if lines := [row for row in mine if isinstance(row, record_type.lines)]:
             record_type.mask(lines)
-    for signature in Signature.objects.filter(record__in=records).order_by("pk"):
-        rows[signature.record_id].append(signature)
-    return rows
+    for signature in rows.where(Signature, record_id=[record.pk for record in records]):
+        parts[signature.record_id].append(signature)
+    return parts
 
 
-def _content(record: Record, rows: Sequence[Any], staff: dict[int, Staff]) -> Content:
+def _content(record: Record, parts: Sequence[Any], staff: dict[int, Staff]) -> Content:
     record_type = record_type_of(record)
-    lines = [row for row in rows if isinstance(row, record_type.lines)]
+    lines = [row for row in parts if isinstance(row, record_type.lines)]
     grids = [
-        *_piece_grids(record, [row for row in rows if isinstance(row, PieceLine)]),
+        *_piece_grids(record, [row for row in parts if isinstance(row, PieceLine)]),
         *(
             _line_grid(model, found, record.currency)
             for model in record_type.lines
             if (found := [line for line in lines if type(line) is model])
         ),
     ]
-    body = next((row for row in rows if isinstance(row, Body)), None)
+    body = next((row for row in parts if isinstance(row, Body)), None)
     facts = [*_facts(_where_and_when(record)), *_own_facts(record, body), *_facts(_what_and_why(record))]
-    slots = _slot_states(record, [row for row in rows if isinstance(row, Signature)], staff)
+    slots = _slot_states(record, [row for row in parts if isinstance(row, Signature)], staff)
     return Content(record, record.label, facts, grids, slots, record.standing.concealed)
 
 
@@ -188,12 +196,12 @@ def _piece_grids(record: Record, lines: Sequence[PieceLine]) -> Iterator[Grid]:
 
 def _piece_grid(part: str, heading: str, pieces: dict[int, int], currency: Currency) -> Grid:
     total, number_format = money.total(pieces), House.get().number_format
-    rows = [
+    shown = [
         (currency.face(v), money.show(n, 0, number_format), currency.show(v * n)) for v, n in pieces.items()
     ]
     data = {"pieces": {currency.plain(v): n for v, n in pieces.items()}, "total": currency.plain(total)}
     foot = ("Total", "", currency.show(total))
-    return Grid(part, heading, PIECE_COLUMNS, rows, foot, [True] * 3, data, list(pieces))
+    return Grid(part, heading, PIECE_COLUMNS, shown, foot, [True] * 3, data, list(pieces))
 
 
 def _line_grid(model: type[Line], lines: Sequence[Line], currency: Currency | None) -> Grid:

@@ -142,7 +142,8 @@ def check_day_is_open(shift: Shift | None) -> None:
 
 
 def check_unclaimed(claim: str | None) -> None:
-    if claim and (first := Record.objects.filter(standing__claim=claim).first()):
+    if claim and (claimed := rows.where(Standing, claim=claim)):
+        first = claimed[0].record
         at = first.recorded_at.astimezone(House.get().zone)
         raise Refused(f"{first.author_name} was first, with {first} at {at:%H:%M}. Sign that or void it.")
 

@@ -1,18 +1,20 @@
 """Reading records and notices on someone's behalf: only what that person may see."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
 from django.db.models import Q, QuerySet
 
+from casino.house import rows
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import RESULT_READERS, Role
 from casino.records import levels, notices, signing
 from casino.records.models import Notice, Record, Signature, Standing, Status
+from casino.records.models.records import make_whole
 from casino.records.record_types import RECORD_TYPES, RecordType, readable_by, record_type_of
 from casino.records.slots import SignatureSlot
 
@@ -59,23 +61,24 @@ def slot_for(
     return next((slot for slot in own if empty.is_open_to(staff, slot)), None)
 
 
-def _slots_for(staff: Staff, *related: str) -> Iterator[tuple[Record, SignatureSlot]]:
-    keys = list(Standing.objects.filter(status=Status.PENDING, blocked="").values_list("record", flat=True))
-    if not keys:
-        return
+def _slots_for(staff: Staff) -> list[tuple[Record, SignatureSlot]]:
+    standings = rows.where(Standing, status=str(Status.PENDING), blocked="")
+    found, audiences = rows.in_bulk(Record, [each.pk for each in standings]), readable_by(staff)
+    for standing in standings:
+        found[standing.pk].standing = standing
+    records = [record for record in found.values() if record.audience in audiences]
     signatures, people = defaultdict(list), active_staff()
-    for signature in Signature.objects.filter(record__in=keys):
+    for signature in rows.where(Signature, record_id=[record.pk for record in records]):
         signatures[signature.record_id].append(signature)
-    records = Record.objects.filter(pk__in=keys, audience__in=readable_by(staff)).order_by("pk")
-    for record in records.select_related("standing", *related):
-        if slot := slot_for(staff, record, signatures[record.pk], people):
-            yield record, slot
+    return [(each, slot) for each in records if (slot := slot_for(staff, each, signatures[each.pk], people))]
 
 
 def rounds_for(staff: Staff) -> list[Round]:
     """What waits for this person's signature, oldest first."""
     found: dict[tuple[SignatureSlot, int | str], list[Record]] = defaultdict(list)
-    for record, slot in _slots_for(staff, "shift__day", "table", "currency"):
+    waiting = _slots_for(staff)
+    make_whole([record for record, _ in waiting])
+    for record, slot in waiting:
         partner = record.standing.partner_id
         found[slot, min(partner, record.pk) if partner else record.form].append(record)
     most = signing.MAX_TOGETHER
@@ -112,4 +115,4 @@ def readable_notices(staff: Staff) -> QuerySet[Notice]:
 
 def waiting_count(staff: Staff) -> int:
     """Every page's header shows this, so it reads as little as it can."""
-    return len(list(_slots_for(staff))) + notices.open_notices().filter(addressed_to(staff)).count()
+    return len(_slots_for(staff)) + notices.open_notices().filter(addressed_to(staff)).count()

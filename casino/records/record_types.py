@@ -5,6 +5,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from django.db.models import Model
 
+from casino.house import rows
 from casino.house.models import House, Shift, Staff
 from casino.house.roles import Roles
 from casino.records.models import Body, Line, Record
@@ -146,7 +147,7 @@ def may_sign(staff: Staff, record: Record) -> bool:
 
 
 def body_of(record: Record, model: type[BodyRow]) -> BodyRow:
-    return model._default_manager.get(record=record)
+    return rows.by_key(model, record.pk)
 
 
 def lines_of(record: Record, model: type[LineRow]) -> list[LineRow]:

@@ -19,7 +19,7 @@ from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
 from casino import faults
-from casino.house import totp
+from casino.house import rows, totp
 from casino.house.hashing import token_digest
 from casino.house.models import Account, ApiToken, Staff
 from casino.house.queries import require
@@ -115,8 +115,11 @@ class StaffBackend(ModelBackend):
 
     def get_user(self, user_id: Any) -> Account | None:
         """Read on every request, so that a leaver's open browser stops at once."""
-        found = Account.objects.select_related("staff").filter(pk=user_id, staff__active=True)
-        return next(iter(found), None)
+        for account in rows.where(Account, id=user_id):
+            rows.follow(account, "staff")
+            if account.is_active:
+                return account
+        return None
 
 
 def _check_a_miss_could_be_saved(account: Account) -> None:
@@ -132,13 +135,11 @@ class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[Account, ApiToken]:
-        live = ApiToken.objects.filter(expires_at__gt=timezone.now(), account__staff__active=True)
-        token = live.select_related("account__staff").filter(digest=token_digest(key)).first()
-        if token is None:
-            raise exceptions.AuthenticationFailed(
-                "This token is unknown, expired or revoked. Make a new one."
-            )
-        return token.account, token
+        for token in rows.where(ApiToken, digest=token_digest(key)):
+            rows.follow(token, "account", "staff")
+            if token.expires_at > timezone.now() and token.account.is_active:
+                return token.account, token
+        raise exceptions.AuthenticationFailed("This token is unknown, expired or revoked. Make a new one.")
 
 
 class TokenScheme(OpenApiAuthenticationExtension):

@@ -41,7 +41,7 @@ seat_shifts_requested = Signal()
 
 
 def table_of(record: Record) -> Table:
-    return Table.objects.get(pk=cast(int, record.table_id))
+    return rows.by_key(Table, cast(int, record.table_id))
 
 
 class TimedType(RecordType):

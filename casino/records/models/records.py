@@ -1,11 +1,13 @@
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Self
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from casino.house import rows
 from casino.house.kinds import Evidence, MoneyField, State
 from casino.house.models import Currency, Shift, Staff
 from casino.house.remarks import LongRemarkField, RemarkField
@@ -40,6 +42,12 @@ class RecordQuerySet(models.QuerySet["Record"]):
 
     def whole(self) -> Self:
         return self.select_related("standing", "shift__day", "table", "currency")
+
+
+def make_whole(records: Collection[Record]) -> None:
+    """Load what `whole` would have, for records that were read without the ORM."""
+    for chain in (["standing"], ["shift", "day"], ["table"], ["currency"]):
+        rows.follow_all(records, *chain)
 
 
 class Book(State):

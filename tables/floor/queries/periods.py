@@ -271,7 +271,7 @@ def open_period(table: Table, *, lid_may_be_locked: bool = False) -> Period:
 
 
 def has_ended(period: Period) -> bool:
-    table = Table.objects.get(pk=period.table_id)
+    table = rows.by_key(Table, period.table_id)
     return table.period_id != period.pk or not table.in_play
 
 
