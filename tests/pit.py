@@ -70,7 +70,7 @@ class Pit:
         return Day.objects.get(date=on)
 
     def fresh(self, record):
-        return Record.objects.get(pk=record.pk)
+        return rows.by_key(Record, record.pk)
 
     def boxes(self, table):
         return list(Box.objects.filter(table__name=table))

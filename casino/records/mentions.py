@@ -5,8 +5,9 @@ Each is found from what the record's own page shows, so a filter gives away noth
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from functools import cache
 from typing import Any
 
 from django.db import models
@@ -102,22 +103,27 @@ def any_of(sources: Sequence[Keys], *, least: int = 0) -> Q:
     return Q(pk__in=sources[0].union(*sources[1:], all=True) if sources else [])
 
 
+@cache
 def _shown(model: Any) -> Keys:
-    """The keys of the records that show a row of this model. A blind count shows no lines."""
+    """The keys of the records that show a row of this model, to be filtered. A blind count shows no lines."""
     keys: Keys = model.objects.values("record")
     return keys.filter(record__standing__concealed=False) if issubclass(model, Line) else keys
 
 
-def _pointing_at(target: type[models.Model], rows: Any) -> Iterator[Keys]:
-    for model in dict.fromkeys(
-        model for record_type in RECORD_TYPES.values() for model in record_type.models
-    ):
-        for column in cells.columns(model):
-            if column.related_model is target:
-                yield _shown(model).filter(**{f"{column.name}__in": rows})
+def _pointing_at(target: type[models.Model], rows: Any) -> list[Keys]:
+    return [_shown(model).filter(**{f"{name}__in": rows}) for model, name in _keys_to(target)]
 
 
-def _text_columns(declared_in: str) -> Iterator[tuple[Keys, str]]:
+@cache
+def _keys_to(target: type[models.Model]) -> list[tuple[Any, str]]:
+    parts = dict.fromkeys(model for record_type in RECORD_TYPES.values() for model in record_type.models)
+    return [
+        (part, each.name) for part in parts for each in cells.columns(part) if each.related_model is target
+    ]
+
+
+@cache
+def _text_columns(declared_in: str) -> list[tuple[Keys, str]]:
     """Each column that a form declares, after the keys of the records that show it."""
     found: dict[tuple[Any, str], list[str]] = defaultdict(list)
     for record_type in RECORD_TYPES.values():
@@ -125,5 +131,7 @@ def _text_columns(declared_in: str) -> Iterator[tuple[Keys, str]]:
             for column in cells.columns(model):
                 if column.name in getattr(record_type, declared_in):
                     found[model, column.name].append(record_type.code)
-    for (model, name), codes in found.items():
-        yield Record.objects.filter(form__in=codes).values("pk") if model is Record else _shown(model), name
+    return [
+        (Record.objects.filter(form__in=codes).values("pk") if model is Record else _shown(model), name)
+        for (model, name), codes in found.items()
+    ]

@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.dispatch import receiver
 
-from casino.house import remarks
+from casino.house import remarks, rows
 from casino.house.models import Day, Shift
 from casino.house.remarks import MASK
 from casino.records.issuing import RecordScope
@@ -19,7 +19,7 @@ from tables.floor.queries.periods import closed_scope, current_scope, pending_at
 
 
 def wheel_of(table: Table) -> Wheel | None:
-    return Wheel.objects.filter(table=table).first()
+    return next(iter(rows.where(Wheel, table_id=table.pk)), None)
 
 
 def wheel_tables() -> QuerySet[Table]:
@@ -42,8 +42,8 @@ def state_name(sealed: bool, held_by: int | None) -> str:
 
 def states() -> dict[int, str]:
     """By table id. A wheel that is not in the register is left out."""
-    rows = Wheel.objects.filter(table__has_wheel=True).values_list("table", "sealed", "held_by")
-    return {table: state_name(sealed, held_by) for table, sealed, held_by in rows}
+    found = Wheel.objects.filter(table__has_wheel=True).values_list("table", "sealed", "held_by")
+    return {table: state_name(sealed, held_by) for table, sealed, held_by in found}
 
 
 def why_not_open(table: Table) -> str:

@@ -388,7 +388,7 @@ class ColoursInReport:
 
 
 def in_report(shifts: Iterable[Shift], *, as_of: int | None) -> ColoursInReport:
-    """The pieces that went short, and those that came back, in these shifts. Two queries."""
+    """The pieces that went short, and those that came back, in these shifts."""
     shifts = list(shifts)
     returned = Redemption.objects.filter(in_effect(as_of, through="record"))
     redemptions = adjustments_in(

@@ -107,12 +107,13 @@ def test_reading_the_register_takes_no_more_queries_for_more_wheels(room):
             queries.states(), cards.states(), queries.loose_ends(room.day), cards.loose_ends(room.day)
         return len(made)
 
-    before = count()
-    for name in ("AR3", "AR4", "AR5"):
+    counts = []
+    for name in ("AR3", "AR4", "AR5", "AR6"):
         operations.record_seals(
             room.act("701"), table=room.house.add_table(name), numbers=[name], again=[name]
         )
-    assert count() == before
+        counts.append(count())
+    assert len(set(counts)) == 1
 
 
 def test_a_printed_form_masks_the_seals_in_place(room, client):

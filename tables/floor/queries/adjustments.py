@@ -31,10 +31,13 @@ def adjustments_in(
     """The rows that count in these shifts, oldest first. `own` leads to the shift of one that never moved."""
     by_key = {shift.pk: shift for shift in shifts}
     moves = AdjustmentMove.objects.filter(Q() if as_of is None else Q(entry__lte=as_of))
-    latest = Subquery(moves.filter(record=OuterRef("record")).order_by("-pk").values("shift")[:1])
     near = Q(**{f"{own}__in": shifts}) | Q(record__in=moves.filter(shift__in=shifts).values("record"))
+    # Most shifts have none, and the keys alone are much quicker to ask for.
+    if not (keys := list(found.filter(near).values_list("pk", flat=True))):
+        return []
+    latest = Subquery(moves.filter(record=OuterRef("record")).order_by("-pk").values("shift")[:1])
     counts_in = Coalesce(latest, own, output_field=BigIntegerField())
-    counted: QuerySet[Any] = found.filter(near).annotate(counts_in=counts_in).order_by("pk")
+    counted: QuerySet[Any] = found.filter(pk__in=keys).annotate(counts_in=counts_in).order_by("pk")
     return [(row, by_key[row.counts_in]) for row in counted if row.counts_in in by_key]
 
 

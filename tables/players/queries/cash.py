@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from casino.house.models import Currency, Player, Staff
 from casino.house.queries import clock_day
+from casino.house.rows import where
 from casino.records.models import Notice, Record, in_effect
 from tables.floor.models import Click
 from tables.players.models import DeskDeal, DeskPayment, Filing, Flag, Identity, Thresholds
@@ -33,9 +34,8 @@ class ThresholdHistory:
     """Every currency's thresholds on any day, from two queries."""
 
     def __init__(self, as_of: int | None = None) -> None:
-        self.currencies = Currency.objects.in_bulk()
-        written = Thresholds.objects.order_by("-pk")
-        self._rows = list(written if as_of is None else written.filter(entry__lte=as_of))
+        self.currencies = {each.pk: each for each in where(Currency)}
+        self._rows = [each for each in reversed(where(Thresholds)) if as_of is None or each.entry <= as_of]
 
     def on(self, day: date, currency_id: int) -> Thresholds:
         currency = self.currencies[currency_id]
