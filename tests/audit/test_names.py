@@ -10,7 +10,7 @@ from office.luck.operations import weigh_logs
 from office.reports.queries.reports import annex_of
 from surveillance.audit.models import QUOTED, Decision
 from tests.api.caller import Caller
-from tests.audit.desk import listed
+from tests.audit.desk import UNDERPAID, listed
 from tests.pit import DAY
 
 COMPOSED, DECOMPOSED = "Jos\u00e9 Ruiz", "Jose\u0301 Ruiz"
@@ -82,6 +82,13 @@ def test_the_likeness_of_an_unreadable_row_hashes_its_cells_as_stored_findings_d
     about = [cells.get(name, "") for name in ("table", *QUOTED)]
     hashed = canonical.text([pit.table("AR1").pk, "2026-03-14", None, about])
     assert listed(log, "likeness") == [canonical.sha256(hashed)]
+
+
+def test_the_likeness_of_a_wrong_payout_hashes_its_settlement_as_stored_findings_did(desk, pit):
+    # 10 on a straight wins 350, and 170 was paid.
+    about = [1000, "", [("Straight 17", 35000)]]
+    hashed = canonical.text([pit.table("AR1").pk, "2026-03-14", -18000, about])
+    assert listed(desk.audit(UNDERPAID), "likeness") == [canonical.sha256(hashed)]
 
 
 def test_a_round_is_weighed_once_however_its_rows_spell_the_table(desk):
