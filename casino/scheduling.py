@@ -19,7 +19,6 @@ from django.db import Error, connection
 from kombu import Connection
 
 from casino.faults import outage
-from casino.stack import deep_stack
 
 MOST_WAITING = 100
 # A worker that has been at one task for longer is taken to be stuck.
@@ -117,7 +116,6 @@ class SupervisedScheduler(Scheduler):
 class Task(celery.Task):
     """A scheduled task runs in one place at a time, or a long sweep's repeats would fill every worker."""
 
-    @deep_stack
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.request.called_directly:
             return self.run(*args, **kwargs)

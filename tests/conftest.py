@@ -7,10 +7,10 @@ from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
 import office.urls
-from casino.stack import deep_stack
 from floats.results.queries.days import finished_days
 from office.board.queries.tiles import whole_floor
 from tests import migrated
+from tests.stack import deep_stack
 
 # Submissions are registered as the URLconf is imported, and some tests are parametrized by them.
 assert office.urls.urlpatterns

@@ -1,7 +1,7 @@
 import resource
 from concurrent.futures import ThreadPoolExecutor
 
-from casino.stack import deep_stack
+from tests.stack import deep_stack
 
 TURNS = 2000
 

@@ -24,7 +24,6 @@ from casino.house.models import Account, House
 from casino.house.queries import require
 from casino.records.operations import screen
 from casino.refusals import Forbidden, PinNeeded, Refused
-from casino.stack import deep_stack
 from casino.web import parked_forms
 from casino.web.access import allow_unattended, has_lapsed, is_refresh, is_timed, note_activity, staff_of
 from casino.web.errors import refusal_response
@@ -44,7 +43,6 @@ class HealthMiddleware:
         self.get_response = get_response
         self.check = HealthCheck()
 
-    @deep_stack
     def __call__(self, request: HttpRequest) -> HttpResponse:
         return self.check() if request.path_info in ("/healthz", "/healthz/") else self.get_response(request)
 

@@ -17,7 +17,6 @@ from typing import Any
 
 from PIL import Image, ImageFile
 
-from casino.stack import deep_stack
 from casino.web import text_direction
 
 Files = Sequence[tuple[str, bytes]]
@@ -89,7 +88,6 @@ def _a_line_at_a_time(split_first_line: Callable[..., Any]) -> Callable[..., Any
     return split
 
 
-@deep_stack
 def render(html: str, enclosed: Files) -> Rendered:
     """After `load`, and in one thread at a time."""
     import weasyprint

@@ -13,7 +13,6 @@ import click
 
 from casino.home import OWNER_ONLY
 from casino.refusals import Refused
-from casino.stack import deep_stack
 from office.cli import audit, backups, odds, records, rota, serve, witness
 from office.cli.common import Stop, home_option
 
@@ -29,7 +28,6 @@ def _database_errors() -> tuple[type[Exception], ...]:
 class Commands(click.Group):
     """Ends a command that is refused or interrupted with the documented exit status."""
 
-    @deep_stack
     def invoke(self, ctx: click.Context) -> Any:
         ctx.call_on_close(partial(os.umask, os.umask(OWNER_ONLY)))
         try:
