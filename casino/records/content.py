@@ -82,9 +82,7 @@ def contents_of(records: Iterable[Record]) -> list[Content]:
     with House.remembered():
         keys = [record.pk for record in records]
         fresh = rows.in_bulk(Record, keys)
-        make_whole(fresh.values())
-        for chain in _LINKED:
-            rows.follow_all(fresh.values(), *chain.split("__"))
+        make_whole(fresh.values(), *_LINKED)
         parts = _rows_of(list(fresh.values()))
         staff = rows.in_bulk(Staff, {pk for r in fresh.values() for pk in r.standing.named.values()})
         return [_content(fresh[key], parts[key], staff) for key in keys]

@@ -30,6 +30,9 @@ def in_effect(as_of: int | None = None, *, through: str = "") -> Q:
     return Q(**{f"{at}effect_entry__lte": as_of}) & not_yet_void
 
 
+_WHOLE = ("standing", "shift__day", "table", "currency")
+
+
 class RecordQuerySet(models.QuerySet["Record"]):
     def in_effect(self, as_of: int | None = None) -> Self:
         return self.filter(in_effect(as_of))
@@ -41,13 +44,13 @@ class RecordQuerySet(models.QuerySet["Record"]):
         return self.exclude(standing__status=Status.VOID)
 
     def whole(self) -> Self:
-        return self.select_related("standing", "shift__day", "table", "currency")
+        return self.select_related(*_WHOLE)
 
 
-def make_whole(records: Collection[Record]) -> None:
-    """Load what `whole` would have, for records that were read without the ORM."""
-    for chain in (["standing"], ["shift", "day"], ["table"], ["currency"]):
-        rows.follow_all(records, *chain)
+def make_whole(records: Collection[Record], *more: str) -> None:
+    """Load what `whole` would have, and any more links, for records that were read without the ORM."""
+    for link in (*_WHOLE, *more):
+        rows.follow_all(records, *link.split("__"))
 
 
 class Book(State):
