@@ -27,7 +27,7 @@ def casino(days: int, line: Connection) -> None:
     from benchmarks.earlier_days import repeat_first_day
     from casino.house.models import Account
     from casino.records.models import Record
-    from office.analysis import operations
+    from office.analysis.operations import figures
 
     played, copy = connection.settings_dict["NAME"], f"{connection.settings_dict['NAME']}.{days}"
     with closing(sqlite3.connect(played)) as source, closing(sqlite3.connect(copy)) as target:
@@ -35,7 +35,7 @@ def casino(days: int, line: Connection) -> None:
     connection.settings_dict["NAME"] = copy
     repeat_first_day(days - 1)
     # As the nightly run does.
-    operations.keep_figures()
+    figures.keep_figures()
     client = Client(SERVER_NAME="localhost")
     client.force_login(Account.objects.get(username="701"), backend="casino.web.access.StaffBackend")
     line.send(f"{days:4} days, {Record.objects.count():7,} forms")

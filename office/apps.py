@@ -6,6 +6,7 @@ class OfficeConfig(AppConfig):
 
     def ready(self) -> None:
         """Register each procedure's record types and signal receivers."""
+        import office.analysis.record_types
         import office.days.record_types
         import office.reports.record_types
         import office.safeguards.queries

@@ -26,7 +26,16 @@ SECTIONS = {
         "incidents": "Incidents",
         "players": "Players",
         "cash-log": "Cash log",
-        "desk-chips": "Cash desk’s chips",
+    },
+    "Cash desk": {
+        "cash-desk": "Cash desk",
+        "front-money": "Front money",
+        "proof": "Proof",
+        "trial-balance": "Books",
+        "tips": "Tips",
+        "tax": "Tax",
+        "desk-chips": "Chips by value",
+        "desk-settings": "Settings",
     },
     "Reports": {"overview": "Overview", "days": "Days", "luck": "Luck or leak"},
     "Audit": {

@@ -7,12 +7,17 @@ import casino.web.errors
 import casino.web.urls
 import floats.count.urls
 import floats.desk.urls
+import floats.rates.urls
 import floats.results.urls
 import floats.sheets.urls
 import floats.slips.urls
+import floats.tax.urls
+import floats.tills.urls
+import floats.tips.urls
 import office.accounts.urls
 import office.analysis.urls
 import office.board.urls
+import office.books.urls
 import office.days.urls
 import office.hourly.urls
 import office.luck.urls
@@ -54,12 +59,17 @@ URLCONFS = (
     surveillance.wheels.urls,
     floats.count.urls,
     floats.desk.urls,
+    floats.rates.urls,
     floats.results.urls,
     floats.sheets.urls,
     floats.slips.urls,
+    floats.tax.urls,
+    floats.tills.urls,
+    floats.tips.urls,
     office.accounts.urls,
     office.analysis.urls,
     office.board.urls,
+    office.books.urls,
     office.days.urls,
     office.hourly.urls,
     office.luck.urls,

@@ -116,7 +116,16 @@ class BuiltHouse:
         return settings.change_house(self.act, **house_settings)
 
 
-def build_house(**house_settings) -> BuiltHouse:
+def _three_tables(house):
+    for code, details in CURRENCIES.items():
+        house.add_currency(code, *details)
+    house.pit = house.add_pit("Main")
+    house.add_table("AR1", tip_box=False)
+    house.add_table("BJ1", "blackjack", limits=(5, 200))
+    house.add_table("AR2", currency="TZS")
+
+
+def build_house(furnish=_three_tables, **house_settings) -> BuiltHouse:
     """`house_settings` are fields of `House`, such as `signers="small"` or `rolling_float=True`."""
     manager = settings.found_house(
         manager_number="701",
@@ -132,10 +141,5 @@ def build_house(**house_settings) -> BuiltHouse:
         settings.add_shift(house.act, name="Late", starts=time(22))
         for number, name, role in STAFF:
             house.add_person(number, role, name=name)
-        for code, details in CURRENCIES.items():
-            house.add_currency(code, *details)
-        house.pit = house.add_pit("Main")
-        house.add_table("AR1", tip_box=False)
-        house.add_table("BJ1", "blackjack", limits=(5, 200))
-        house.add_table("AR2", currency="TZS")
+        furnish(house)
     return house

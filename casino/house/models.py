@@ -54,6 +54,8 @@ class House(State):
     slips_in_box = models.BooleanField("a copy of each slip goes into the drop box", default=True)
     rolling_float = models.BooleanField("floats roll, with no exchange back to par", default=False)
     practice = models.BooleanField(default=False)
+    # Reports add a total in it, converted at each day's book rates.
+    reporting_currency = models.ForeignKey("Currency", models.PROTECT, null=True, related_name="+")
 
     class Meta:
         db_table = "house"

@@ -56,6 +56,13 @@ def minor(amount: Decimal, currency: Currency, *, field: str) -> int:
     return found
 
 
+def positive(amount: Decimal, currency: Currency, *, field: str = "amount") -> int:
+    """As `minor`, where nothing is no answer."""
+    if found := minor(amount, currency, field=field):
+        return found
+    raise Invalid("Give the amount.", field=field)
+
+
 def counted(
     pieces: Pieces,
     currency: Currency,
@@ -85,6 +92,11 @@ def counted(
     if money.total(found) > money.MAX_MINOR:
         raise Invalid(f"That is beyond the largest amount, {currency.show(money.MAX_MINOR)}.", field=field)
     return dict(sorted(found.items(), reverse=True))
+
+
+def show_rate(rate: Decimal | str) -> str:
+    """A rate or a percentage with the house's decimal mark, and no needless zeros."""
+    return f"{Decimal(rate).normalize():f}".replace(".", money.NUMBER_FORMATS[House.get().number_format][1])
 
 
 def require(staff: Staff, roles: Roles) -> None:

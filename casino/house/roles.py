@@ -39,6 +39,9 @@ FLOAT_READERS = FLOOR_READERS | {Role.DEALER, Role.CASHIER}
 # Those who may look a player up by name. What a player has bought is for the floor's readers alone.
 PLAYER_READERS = FLOOR_READERS | {Role.CASHIER}
 RESULT_READERS = OVERSIGHT | {Role.PIT_BOSS}
+# They run the cash desk, and with those who oversee it they read its forms.
+DESK_STAFF = MANAGERS | {Role.CASHIER}
+DESK_READERS = OVERSIGHT | {Role.CASHIER}
 SETUP_READERS = MANAGERS | {Role.AUDITOR}
 
 

@@ -30,12 +30,12 @@ def _select_sql(model: type[Model]) -> tuple[str, list[tuple[int, Any, Any]]]:
     return f'SELECT {selected} FROM "{meta.db_table}"', conversions
 
 
-def where(model: type[Row], **wanted: int | str | Collection[int]) -> list[Row]:
+def where(model: type[Row], **wanted: int | str | Collection[int] | Collection[str]) -> list[Row]:
     """The rows whose columns have these values, in the order of their keys. A collection means any of it."""
     tests: list[str] = []
     given: list[int | str] = []
     for name, value in wanted.items():
-        among = [value] if isinstance(value, int | str) else list(value)
+        among: list[int | str] = [value] if isinstance(value, int | str) else list(value)
         if not among:
             return []
         tests.append(f'"{name}" IN ({", ".join(["%s"] * len(among))})' if among[1:] else f'"{name}" = %s')

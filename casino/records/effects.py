@@ -1,10 +1,16 @@
 """A record's two changes of standing, taking effect and becoming void."""
 
+from django.dispatch import Signal
+
 from casino.house import rows
 from casino.records import journal, notices
 from casino.records.models import Record, Status
 from casino.records.record_types import record_type_of
 from casino.records.revisions import revise
+
+# Sent with a `record` that has taken effect, become void or come to count in another shift. Also sent for
+# each signature, with its `place`.
+record_changed = Signal()
 
 
 def take_effect(record: Record) -> None:
@@ -12,6 +18,7 @@ def take_effect(record: Record) -> None:
     rows.follow(record, "shift", "day")
     rows.follow(record, "period")
     journal.put(record.standing, status=Status.IN_EFFECT, effect_entry=journal.current().number, claim=None)
+    record_changed.send(None, record=record)
     if record.is_correction and record.replaces:
         replaced = record.replaces
         mark_void(replaced, by=record)
@@ -40,6 +47,7 @@ def mark_void(record: Record, *, by: Record) -> None:
         awaiting=None,
         blocked="",
     )
+    record_changed.send(None, record=record)
 
 
 def carry_out_void(record: Record, *, by: Record) -> None:

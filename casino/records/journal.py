@@ -1,7 +1,7 @@
 """The only way to write evidence or state: inside one journal entry, under the one write lock."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -38,6 +38,7 @@ class OpenEntry:
     writes: list[list[Any]] = field(default_factory=list)
     extras: dict[str, Any] = field(default_factory=dict)
     with_remarks: list[models.Model] = field(default_factory=list)
+    deferred: dict[Callable[[list[Any]], None], list[Any]] = field(default_factory=dict)
 
 
 _open: ContextVar[OpenEntry | None] = ContextVar("journal_entry", default=None)
@@ -68,12 +69,25 @@ def writing(action: str, *, by: Staff | None, now: datetime, key: str | None = N
         token = _open.set(entry)
         try:
             yield entry
+            run_deferred()
             if found := remarks.holding_numbers(entry.with_remarks):
                 hidden_number_written.send(None, found=found)
         finally:
             _open.reset(token)
         if entry.writes:
             _append(entry, action=action, key=key, last_hash=last_hash)
+
+
+def defer(work: Callable[[list[Row]], None], row: Row) -> None:
+    """Have `work` called once, with all such rows, when the operation has written everything else."""
+    current().deferred.setdefault(work, []).append(row)
+
+
+def run_deferred() -> None:
+    deferred = current().deferred
+    while deferred:
+        work = next(iter(deferred))
+        work(deferred.pop(work))
 
 
 def add(row: Row) -> Row:

@@ -47,6 +47,7 @@ IMPORTANT = (
     "cash_thresholds",
     "chips_over",
     "colour_over",
+    "counterfeit",
     "day_withdrawn",
     "dispute",
     "dispute_departure",
@@ -62,6 +63,7 @@ IMPORTANT = (
     "nobody",
     "override",
     "parked",
+    "payment_failed",
     "payout_error",
     "pin_locked",
     "recounts",
@@ -73,10 +75,12 @@ IMPORTANT = (
     "slip_missing",
     "slip_stray",
     "surveillance",
+    "till_variance",
     "uncounted_box",
     "unnamed_cash",
     "unsealed",
     "wheel_bias",
+    "written_off",
 )
 # An ordinary night has these.
 ROUTINE = (

@@ -73,6 +73,7 @@ def _write_again(move: Move, cause: Record) -> Record:
     ]
     write_record(again, parts)
     journal.put(again.standing, status=Status.IN_EFFECT, effect_entry=journal.current().number)
+    effects.record_changed.send(None, record=again)
     effects.mark_void(record, by=again)
     record_type.on_move(again, record, move.instead)
     return again

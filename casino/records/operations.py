@@ -114,7 +114,9 @@ class Operation(Generic[Arguments, Answer]):
     def __call__(self, ctx: OperationContext, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
         if journal.is_open():
             require(ctx.by, self.roles)
-            return self.work(ctx, *args, **kwargs)
+            answer = self.work(ctx, *args, **kwargs)
+            journal.run_deferred()
+            return answer
         self.require_pin(ctx.by, kwargs)
         with journal.writing(self.name, by=ctx.by, now=ctx.now, key=ctx.key) as entry:
             refresh([ctx.by, *kwargs.values()], set())

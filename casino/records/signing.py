@@ -226,7 +226,9 @@ def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
     signatures.append(journal.add(signature))
     vouchers = [person for person in (signature.voucher, signature.witness) if person]
     pins.report_doubtful_pins(record, vouchers or filter(None, [staff]))
-    if not empty_slots(record, signatures):
+    if empty_slots(record, signatures):
+        effects.record_changed.send(None, record=record, place=slot.code)
+    else:
         effects.take_effect(record)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from fractions import Fraction
 
 # A thousand such amounts still add up inside a 64-bit column.
 MAX_MINOR = 10**15
@@ -92,6 +93,15 @@ def difference(found: Mapping[int, int], expected: Mapping[int, int]) -> dict[in
 def combined(*counts: Mapping[int, int]) -> dict[int, int]:
     values = sorted({value for count in counts for value in count}, reverse=True)
     return {value: sum(count.get(value, 0) for count in counts) for value in values}
+
+
+def rounded(amount: Fraction) -> int:
+    """To the nearest minor unit, halves away from zero."""
+    return int(amount + Fraction(1 if amount >= 0 else -1, 2))
+
+
+def percent_of(minor: int, percent: Decimal) -> int:
+    return rounded(minor * Fraction(percent) / 100)
 
 
 def hold(win: int | None, drop: int | None) -> Decimal | None:

@@ -15,7 +15,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from casino.house.models import Currency, Denomination, House
-from casino.house.queries import denominations
+from casino.house.queries import denominations, show_rate
 from casino.rules import money
 from casino.web.fields import MomentField, PiecesField, ReasonField, RowField, came_twice, moments_at
 from casino.web.submissions import PageOptions
@@ -130,6 +130,23 @@ class Amount(Control):
         decimals = self.page.currency.decimals if self.page.currency else 2
         try:
             return f"{money.read(text, House.get().number_format, decimals=decimals):f}"
+        except money.BadAmount as error:
+            raise Unreadable(str(error)) from error
+
+
+class Rate(Control):
+    input_mode = "decimal"
+
+    def write(self, value: Any) -> Typed:
+        return {self.name: ["" if value in (None, "") else show_rate(value)]}
+
+    def parse(self, text: str) -> str:
+        number_format = House.get().number_format
+        whole, _, fraction = text.strip().partition(money.NUMBER_FORMATS[number_format][1])
+        try:
+            if _WHOLE.fullmatch(fraction):
+                return f"{money.read(whole or '0', number_format):f}.{fraction}"
+            return f"{money.read(text, number_format):f}"
         except money.BadAmount as error:
             raise Unreadable(str(error)) from error
 

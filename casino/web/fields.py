@@ -24,6 +24,7 @@ from casino.records.players import NewPlayer, Someone
 from casino.rules import money
 
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,6})?")
+_RATE = re.compile(r"[0-9]{1,12}(\.[0-9]{1,12})?")
 _TEXT = {"type": "string"}
 _TOO_FAR = "That is too far from today. Check the year."
 
@@ -42,6 +43,21 @@ class AmountField(serializers.Field):
 
     def to_internal_value(self, data: Any) -> Decimal:
         return _decimal(data)
+
+
+@extend_schema_field(
+    {"type": "string", "format": "decimal", "pattern": f"^{_RATE.pattern}$", "example": "1.05"}
+)
+class RateField(serializers.Field):
+    """A rate, a percentage or points: no amount of a currency, so it has up to twelve decimals."""
+
+    def to_internal_value(self, data: Any) -> Decimal:
+        if isinstance(data, bool) or not isinstance(data, str | int) or not _RATE.fullmatch(str(data)):
+            raise serializers.ValidationError('Give a plain decimal, like "1.05", with up to 12 decimals.')
+        return Decimal(data)
+
+    def to_representation(self, value: Decimal | str) -> str:
+        return f"{Decimal(value):f}"
 
 
 @extend_schema_field(

@@ -61,6 +61,8 @@ def control_for(name: str, field: serializers.Field, page: PageOptions) -> type[
         return controls.Choice
     if isinstance(field, fields.AmountField):
         return controls.Amount
+    if isinstance(field, fields.RateField):
+        return controls.Rate
     if isinstance(field, fields.MomentField):
         return controls.Moment
     if isinstance(field, serializers.BooleanField):

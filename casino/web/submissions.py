@@ -12,6 +12,7 @@ from rest_framework import serializers
 
 from casino.house.models import Currency, Staff
 from casino.house.roles import Roles
+from casino.records.models import Record
 from casino.records.operations import Operation, OperationContext, Paper, refresh
 from casino.records.record_types import SubmissionLink
 from casino.refusals import Invalid, Refused
@@ -70,6 +71,18 @@ class PageOptions:
     no_totals: bool = False
     # It is for a form kept on paper, whose number and time then come first.
     from_paper: bool = False
+
+
+def correction_page(record: Record, initial: dict[str, Any]) -> PageOptions:
+    """For a form that is entered again in place of one in effect."""
+    return PageOptions(
+        heading=f"Correct {record}",
+        facts=[("Was", record.summary), ("Signed by", "a manager and a witness")],
+        currency=record.currency,
+        initial=initial,
+        needed={"reason"},
+        omit={"paper_number", "happened_at"},
+    )
 
 
 class Submission:

@@ -23,7 +23,7 @@ from casino.refusals import Invalid
 from casino.rules import money
 from floats.count import queries
 from floats.count.models import SlipTick, SoftCount
-from floats.count.record_types import SoftCountType
+from floats.count.record_types import FALSE_NOTES, SoftCountType
 from floats.slips.queries import slips_in
 from tables.floor.models import Box
 
@@ -40,14 +40,19 @@ def count_box(
     plaques: Pieces | None = None,
     coins: Decimal = NOTHING,
     tips: Decimal = NOTHING,
+    tips_recount: Decimal | None = None,
     antes: Decimal = NOTHING,
+    counterfeits: Pieces | None = None,
     slips_found: Sequence[Record] = (),
     other_slips: str = "",
     counters: int = 2,
     replaces: Record | None = None,
     reason: str = "",
 ) -> Record:
-    """`recount` is the second counter's own total of notes, coins and plaques. It has to agree."""
+    """`recount` is the second counter's own total of notes, coins and plaques. It has to agree.
+
+    So does `tips_recount`, if it is given. `counterfeits` are in neither total, and are not drop.
+    """
     correcting = queries.check_countable(box, replaces)
     currency, period = box.table.currency, queries.periods_under(box)[-1]
     pieces = {
@@ -68,6 +73,11 @@ def count_box(
         raise Invalid(
             "The recount does not agree with the notes and plaques. Both count again.", field="recount"
         )
+    if tips_recount is not None and minor(tips_recount, currency, field="tips_recount") != body.tips:
+        raise Invalid("The two counts of the tips do not agree. Both count them again.", field="tips_recount")
+    pieces[FALSE_NOTES] = counted(
+        counterfeits or {}, currency, field="counterfeits", kind=Denomination.Kind.NOTE
+    )
     record = issue(
         ctx,
         SoftCountType,

@@ -11,6 +11,8 @@ from floats.count import queries
 from floats.count.models import SlipTick, SoftCount
 from tables.floor.models import Box
 
+FALSE_NOTES = "false_notes"
+
 
 class SoftCountType(RecordType):
     code = "soft_count"
@@ -19,7 +21,7 @@ class SoftCountType(RecordType):
     readers = RESULT_READERS | {Role.COUNT_TEAM, Role.CASHIER}
     body = SoftCount
     lines = (SlipTick,)
-    parts = {"notes": "Notes", "plaques": "Plaques"}
+    parts = {"notes": "Notes", "plaques": "Plaques", FALSE_NOTES: "Counterfeit notes, not in the drop"}
     amount_label = "Drop"
     slots = (*COUNTERS[:2], SUPERVISOR, CASHIER)
     instead_of_void = "Results stand on it, so a manager corrects it instead."
@@ -37,11 +39,14 @@ class SoftCountType(RecordType):
         journal.put(body_of(record, SoftCount).box, stage=Box.Stage.COUNTED)
         _report_drop(record)
         _report_slips(record)
+        _report_counterfeits(record)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         if record.amount != replaced.amount:
             _report_drop(record)
         _report_slips(record, known=replaced)
+        if record.pieces(FALSE_NOTES) != replaced.pieces(FALSE_NOTES):
+            _report_counterfeits(record)
 
     def on_abandon(self, record: Record) -> None:
         journal.put(body_of(record, SoftCount).box, stage=Box.Stage.WAITING)
@@ -56,6 +61,13 @@ def _report_drop(record: Record) -> None:
             f"{currency.show(drop)} counted, {currency.show(clicked)} clicked."
         )
         notices.raise_exception("drop_variance", text, record=record)
+
+
+def _report_counterfeits(record: Record) -> None:
+    if notes := record.pieces(FALSE_NOTES):
+        box, currency = body_of(record, SoftCount).box, cast(Currency, record.currency)
+        text = f"Counterfeit {currency} notes were in box {box} from {box.table}: {currency.listed(notes)}."
+        notices.raise_exception("counterfeit", text, record=record)
 
 
 def _report_slips(record: Record, *, known: Record | None = None) -> None:

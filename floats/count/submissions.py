@@ -5,12 +5,14 @@ from rest_framework import serializers
 
 from casino.house.models import Currency, Denomination, Staff
 from casino.records.models import Record
+from casino.records.operations import OperationContext
 from casino.web.fields import AmountField, PiecesField, ReasonField, RecordField, as_given
 from casino.web.staleness import Given, Watched, of_row
 from casino.web.submissions import PageOptions, Submission
 from casino.web.unusual import TIMES_OVER, up_to_par
 from floats.count import operations, queries
 from floats.count.models import SoftCount
+from floats.count.record_types import FALSE_NOTES
 from floats.slips.queries import slips_in
 from tables.floor.serializers import BoxField
 
@@ -31,7 +33,7 @@ class SoftCountSubmission(Submission):
     acts_on = (_the_box,)
     # The first three must add up to the second counter's total, which a question about them would give away.
     usual = {
-        **dict.fromkeys(("notes", "plaques", "coins")),
+        **dict.fromkeys(("notes", "plaques", "coins", "tips_recount")),
         "recount": up_to_par(TIMES_OVER),
         **dict.fromkeys(("tips", "antes"), up_to_par(0.2)),
     }
@@ -45,15 +47,25 @@ class SoftCountSubmission(Submission):
             label="Second counter's total", help_text="Notes, coins and plaques, counted apart. Not tips."
         )
         tips = AmountField(required=False)
+        tips_recount = AmountField(
+            label="Second counter's tips", required=False, allow_null=True, help_text="Counted apart."
+        )
         slips_found = serializers.ListField(child=RecordField(), required=False, max_length=500)
         coins = AmountField(required=False)
         antes = AmountField(required=False)
+        counterfeits = PiecesField(Denomination.Kind.NOTE, label="Counterfeit notes", required=False)
         other_slips = serializers.CharField(
             label="Slips that do not belong in this box", max_length=200, required=False, allow_blank=True
         )
         counters = serializers.IntegerField(label="People counting", min_value=2, max_value=5, default=2)
         replaces = RecordField(required=False, help_text="The count in effect that this corrects.")
         reason = ReasonField(required=False)
+
+    def perform(self, ctx: OperationContext, data: dict[str, Any]) -> Record:
+        # A page always has the second counter's box, and a blank there says that they found no tips.
+        if "tips_recount" in data:
+            data["tips_recount"] = data["tips_recount"] or operations.NOTHING
+        return operations.count_box(ctx, **data)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
         return [(box.pk, f"Box {box} from {box.table}, {box.day}") for box in queries.waiting_boxes()]
@@ -69,7 +81,8 @@ class SoftCountSubmission(Submission):
             currency=box.table.currency,
             choices={"slips_found": slips},
             omit=set() if slips else {"slips_found"},
-            folded={"coins", "antes", "other_slips", "counters"} | (set() if correcting else {"reason"}),
+            folded={"coins", "antes", "counterfeits", "other_slips", "counters"}
+            | (set() if correcting else {"reason"}),
             needed={"reason"} if correcting else set(),
             initial=_as_counted(given["replaces"], box.table.currency) if correcting else {},
             no_totals=True,
@@ -79,10 +92,11 @@ class SoftCountSubmission(Submission):
 def _as_counted(record: Record, currency: Currency) -> dict[str, Any]:
     """A correction replaces the whole count, so it starts from all that the count said."""
     body = SoftCount.objects.get(record=record)
-    amounts = {"coins": body.coins, "tips": body.tips, "antes": body.antes}
+    amounts = {"coins": body.coins, "tips": body.tips, "tips_recount": body.tips, "antes": body.antes}
     return {
         **{part: as_given(record.pieces(part), currency.decimals) for part in ("notes", "plaques")},
         **{name: currency.plain(amount) for name, amount in amounts.items() if amount},
+        "counterfeits": as_given(record.pieces(FALSE_NOTES), currency.decimals),
         "slips_found": [
             slip.pk for slip, found in queries.ticked(record, slips_in(body.box)).items() if found
         ],

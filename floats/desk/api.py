@@ -8,13 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.queries import clock_day
+from casino.house.roles import DESK_READERS
 from casino.records import journal
 from casino.rules import money
 from casino.web.fields import CurrencyField, as_given
 from casino.web.params import validated
 from floats.desk import queries
 from floats.desk.queries import Chips
-from floats.desk.record_types import DESK_READERS
 
 USUAL_DAYS = 31
 

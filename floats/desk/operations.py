@@ -3,9 +3,9 @@
 from datetime import date as Date
 from datetime import datetime
 
-from casino.house.models import Currency, Day, Float, Shift, long_date
+from casino.house.models import Currency, Day, Denomination, Float, Shift, long_date
 from casino.house.queries import Pieces, clock_day, counted
-from casino.house.roles import MANAGERS, Role
+from casino.house.roles import DESK_STAFF
 from casino.records import journal
 from casino.records.issuing import RecordScope, issue, require_reason
 from casino.records.models import Record
@@ -21,8 +21,6 @@ from floats.desk.record_types import DeskCountType, StockChangeType
 from floats.sheets.queries import last_period
 from tables.floor.models import Pit
 from tables.floor.queries.periods import begun_periods
-
-DESK_STAFF = MANAGERS | {Role.CASHIER}
 
 
 @operation(DESK_STAFF)
@@ -107,7 +105,13 @@ def _copy_trays(old: Record, new: Record) -> None:
 
 @operation(DESK_STAFF)
 def change_stock(
-    ctx: OperationContext, *, currency: Currency, kind: str, chips: Pieces, reason: str = ""
+    ctx: OperationContext,
+    *,
+    currency: Currency,
+    kind: str,
+    chips: Pieces,
+    plaques: Pieces | None = None,
+    reason: str = "",
 ) -> Record:
     """State all the chips that the house owns, or record chips bought new or destroyed at the desk."""
     if kind not in StockChange.Kind.values:
@@ -116,7 +120,11 @@ def change_stock(
     found = counted(
         chips, currency, field="chips", required=queries.values_to_count(currency) if is_statement else ()
     )
-    if not any(found.values()):
+    given = counted(plaques or {}, currency, field="plaques", kind=Denomination.Kind.PLAQUE)
+    with_them = {value: pieces for value, pieces in given.items() if pieces}
+    if is_statement and with_them:
+        raise Invalid("Plaques are entered only as bought or destroyed.", field="plaques")
+    if not (any(found.values()) or with_them):
         raise Invalid("Enter the chips.", field="chips")
     owned = queries.stock_of(currency).at(
         Moment(at, journal.current().number, ctx.now if ctx.paper else None)
@@ -132,11 +140,12 @@ def change_stock(
         ctx,
         StockChangeType,
         _scope(clock_day(at)),
-        summary=f"{StockChange.Kind(kind).label}, in {currency}: {currency.listed(found)}",
+        summary=f"{StockChange.Kind(kind).label}, in {currency}: "
+        f"{currency.listed(money.combined(found, with_them))}",
         body=StockChange(kind=kind, at=at),
-        pieces={"chips": found},
+        pieces={"chips": found, "plaques": with_them},
         currency=currency,
-        amount=money.total(found),
+        amount=money.total(found) + money.total(with_them),
         reason=reason,
         slots=slots,
         claim=f"chip-stock-{currency.pk}",

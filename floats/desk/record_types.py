@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from casino.house.models import Currency
-from casino.house.roles import OVERSIGHT, Role
+from casino.house.roles import DESK_READERS
 from casino.records import notices
 from casino.records.issuing import other_version
 from casino.records.models import Record, Status
@@ -10,8 +10,6 @@ from casino.records.record_types import RecordType, SubmissionLink, body_of
 from casino.records.slots import CASHIER, DESK_OR_MANAGER, MANAGER
 from floats.desk import queries
 from floats.desk.models import DeskCount, StockChange
-
-DESK_READERS = OVERSIGHT | {Role.CASHIER}
 
 
 class DeskType(RecordType):
@@ -58,7 +56,7 @@ class StockChangeType(DeskType):
     code = queries.CHIP_STOCK
     title = "Chip stock"
     body = StockChange
-    parts = {"chips": "Chips"}
+    parts = {"chips": "Chips", "plaques": "Plaques"}
     amount_label = "Face value"
     slots = (CASHIER, MANAGER)
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.utils import timezone
 from rest_framework import serializers
 
-from casino.house.models import Staff, long_date
+from casino.house.models import Denomination, Staff, long_date
 from casino.records.issuing import check_unclaimed
 from casino.records.models import Record
 from casino.rules import money
@@ -98,6 +98,7 @@ class StockSubmission(Submission):
         currency = CurrencyField()
         kind = serializers.ChoiceField(StockChange.Kind.choices, label="These chips are")
         chips = PiecesField()
+        plaques = PiecesField(Denomination.Kind.PLAQUE, required=False, help_text="Bought or destroyed.")
         reason = ReasonField(
             label="Supplier's invoice, or the reason",
             required=False,
@@ -114,4 +115,5 @@ class StockSubmission(Submission):
             currency=currency,
             rows={"chips": sorted({*queries.values_to_count(currency), *(owned or {})}, reverse=True)},
             initial={"kind": StockChange.Kind.OWNED if owned is None else StockChange.Kind.BOUGHT},
+            folded={"plaques"},
         )

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from casino.house.models import Currency, Denomination, House
 from casino.house.queries import clock_day, denominations
+from casino.house.roles import DESK_READERS, DESK_STAFF
 from casino.records import journal
 from casino.records import queries as records
 from casino.refusals import Invalid
@@ -19,9 +20,10 @@ from casino.tabular.writer import Cell
 from casino.web.access import allow, staff_of
 from casino.web.downloads import csv_download
 from casino.web.params import date_param
-from floats.desk import operations, queries
+from floats.desk import queries
 from floats.desk.queries import Chips, Movements, Position, summed
-from floats.desk.record_types import DESK_READERS, DeskCountType, StockChangeType
+from floats.desk.record_types import DeskCountType, StockChangeType
+from floats.ledger.models import Books
 
 DAYS_SHOWN = 14
 MOVEMENTS = {
@@ -74,8 +76,10 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
         positions = queries.positions(currency, since=since, until=until)
         wanted = (each for each in positions if str(each.count.pk) == request.GET.get("count"))
         shown = next(wanted, positions[0] if positions else None)
-        grids = {"shown": _position_rows(shown)} if shown else {}
-        if latest and shown and shown.count.pk == latest.pk:
+        # With the books open, the tills' counts say what is short.
+        derives = Books.find() is None
+        grids = {"shown": _position_rows(shown, derives=derives)} if shown else {}
+        if derives and latest and shown and shown.count.pk == latest.pk:
             grids["since"] = _movement_rows(
                 shown.desk, queries.moved_since(latest, currency), start="The last count"
             )
@@ -91,10 +95,11 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
         "outstanding": _worth(shown.outstanding) if shown else None,
         "too_many": currency.listed(shown.too_many) if shown and shown.too_many else "",
         "grids": _grids_as_text(grids, currency),
-        "days": _days(positions, until),
+        "days": _days(positions, until, derives=derives),
         "is_stated": is_stated,
+        "derives": derives,
         "waiting": records.pending().filter(audience__in=forms, currency=currency),
-        "enters": staff_of(request).holds(operations.DESK_STAFF),
+        "enters": staff_of(request).holds(DESK_STAFF),
     }
     return render(request, "desk/chips.html", context)
 
@@ -130,12 +135,14 @@ def _is_old(day: date, today: date) -> bool:
     return (today - day).days >= DAYS_SHOWN
 
 
-def _days(positions: Sequence[Position], until: date) -> list[DayRow]:
+def _days(positions: Sequence[Position], until: date, *, derives: bool) -> list[DayRow]:
     """Back to the earliest count among them."""
     rows = []
     for ago in range((until - positions[-1].date).days + 1 if positions else 0):
         day = until - timedelta(days=ago)
-        counted = [DayRow(day, each, _sums(each)) for each in positions if each.date == day]
+        counted = [
+            DayRow(day, each, _sums(each)[0 if derives else 2 :]) for each in positions if each.date == day
+        ]
         rows += counted or [DayRow(day)]
     return rows
 
@@ -146,9 +153,9 @@ def _sums(position: Position) -> list[int | None]:
     return [_worth(part) for part in parts]
 
 
-def _position_rows(position: Position) -> list[GridRow]:
+def _position_rows(position: Position, *, derives: bool) -> list[GridRow]:
     rows = []
-    if position.before is not None and position.moved:
+    if derives and position.before is not None and position.moved:
         rows = _movement_rows(position.before, position.moved)
         rows.append(GridRow("From players, less sold to them", position.from_players, is_change=True))
     return [

@@ -5,16 +5,20 @@ from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from casino.house.models import Staff
 from casino.house.roles import OVERSIGHT, SETUP_READERS
+from casino.web import pdf
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL
 from casino.web.downloads import MEDIA_TYPES
 from casino.web.errors import RefusalSerializer
 from casino.web.params import validated
 from casino.web.pdf import PDF_TYPE
-from office.analysis import exports, operations, serializers
-from office.analysis.queries.monthly import MonthlyReport, monthly_report
-from office.analysis.queries.overview import details_of, headlines_of, open_exceptions
+from office.analysis import exports, serializers
+from office.analysis.operations import months
+from office.analysis.operations.figures import keep_figures
+from office.analysis.queries.desk import converted_totals
+from office.analysis.queries.overview import OverviewOptions, details_of, headlines_of, open_exceptions
 from office.analysis.queries.results import daily_results, read_results
 
 
@@ -30,7 +34,7 @@ class OverviewView(views.APIView):
     )
     def get(self, request: Request) -> Response:
         options = serializers.overview_options(validated(serializers.OverviewQuery, request.query_params))
-        operations.keep_figures(options.whole)
+        keep_figures(options.whole)
         with read_results(options.whole) as reader:
             headlines = headlines_of(reader, options)
             details = details_of(reader, options, list(headlines))
@@ -39,6 +43,7 @@ class OverviewView(views.APIView):
                 "span": options.span,
                 "open_exceptions": open_exceptions(staff_of(request)).count(),
                 "currencies": [exports.currency_data(headlines[each.currency], each) for each in details],
+                "converted": converted_totals(reader, options.converted_spans),
             }
         return Response(serializers.OverviewSerializer(found).data)
 
@@ -56,7 +61,7 @@ class DailyResultsView(views.APIView):
     def get(self, request: Request) -> Response:
         given = validated(serializers.ResultsQuery, request.query_params)
         span = serializers.results_span(given)
-        operations.keep_figures(span)
+        keep_figures(span)
         found = daily_results(span, given)
         rows = [
             exports.result_data(r.row, r.currency) | {"record": r.record and r.record.pk}
@@ -69,11 +74,13 @@ class MonthlyView(views.APIView):
     roles = SETUP_READERS
     content_negotiation_class = FileByURL
 
-    def report(self, request: Request, month: str) -> MonthlyReport:
-        given = validated(serializers.ReportQuery, request.query_params)
-        options = serializers.overview_options({**given, "month": month})
-        operations.keep_figures(options.whole)
-        return monthly_report(options, staff_of(request))
+    def asked(self, request: Request, month: str) -> tuple[OverviewOptions, Staff, int | None]:
+        given = validated(serializers.MonthlyQuery, request.query_params)
+        return (
+            serializers.overview_options({**given, "month": month}),
+            staff_of(request),
+            given.get("revision"),
+        )
 
 
 class MonthlyJson(MonthlyView):
@@ -81,16 +88,11 @@ class MonthlyJson(MonthlyView):
 
     @extend_schema(
         operation_id="monthly_report",
-        parameters=[serializers.ReportQuery],
+        parameters=[serializers.MonthlyQuery],
         responses=serializers.MonthlyReportSerializer,
     )
     def get(self, request: Request, month: str) -> Response:
-        report = self.report(request, month)
-        currencies = [exports.currency_data(report.headlines[each.currency], each) for each in report.details]
-        found = {"month": month, "as_of": report.at, "anchor": report.anchor, "currencies": currencies}
-        return Response(
-            serializers.MonthlyReportSerializer({**found, **exports.controls_data(report.controls)}).data
-        )
+        return Response(months.monthly_json(*self.asked(request, month)))
 
 
 class MonthlyPdf(MonthlyView):
@@ -98,11 +100,13 @@ class MonthlyPdf(MonthlyView):
 
     @extend_schema(
         operation_id="monthly_report_pdf",
-        parameters=[serializers.ReportQuery],
+        parameters=[serializers.MonthlyQuery],
         responses={(200, PDF_TYPE): OpenApiTypes.BINARY, 503: RefusalSerializer},
     )
     def get(self, request: Request, month: str) -> HttpResponse:
-        return exports.monthly_printout(self.report(request, month)).as_file()
+        asked = self.asked(request, month)
+        pdf.require()
+        return months.monthly_file(*asked, "pdf")
 
 
 class MonthlyWorkbook(MonthlyView):
@@ -110,8 +114,8 @@ class MonthlyWorkbook(MonthlyView):
 
     @extend_schema(
         operation_id="monthly_report_xlsx",
-        parameters=[serializers.ReportQuery],
+        parameters=[serializers.MonthlyQuery],
         responses={(200, MEDIA_TYPES["xlsx"]): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, month: str) -> HttpResponse:
-        return exports.monthly_workbook(self.report(request, month))
+        return months.monthly_file(*self.asked(request, month), "xlsx")

@@ -10,7 +10,6 @@ from itertools import accumulate
 from typing import Any
 from urllib.parse import urlencode
 
-from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
@@ -18,14 +17,14 @@ from django.utils.html import format_html
 from casino.house.models import Currency
 from casino.rules import money
 from casino.tabular.writer import xlsx_bytes
-from casino.web.downloads import download
 from casino.web.pdf import Printout
 from casino.web.templatetags.figures import percent
 from floats.results.queries.days import ESTIMATED, PENDING
 from office import charts
+from office.analysis.queries.desk import DeskLine
 from office.analysis.queries.monthly import Controls, MonthlyReport
 from office.analysis.queries.overview import MONTH, YEAR, Comparison, Detail, Step
-from office.reports.exports.files import Data, sheet_of
+from office.reports.exports.files import CONVERTED, PROOF, Data, converted_row, proof_rows, sheet_of
 from office.reports.figures import IMPORTED, DailyResult, Span, Subtotal, Sum, major
 
 MEASURES = {"win": "Win", "drop": "Drop", "hold": "Hold"}
@@ -127,7 +126,43 @@ def controls_data(found: Controls) -> dict[str, list[Data]]:
     }
 
 
-def monthly_workbook(report: MonthlyReport) -> HttpResponse:
+def monthly_data(report: MonthlyReport) -> Data:
+    return {
+        "month": f"{report.options.month:%Y-%m}",
+        "as_of": report.at,
+        "anchor": report.anchor,
+        "revision": report.revision,
+        "currencies": [currency_data(report.headlines[each.currency], each) for each in report.details],
+        "converted": report.converted,
+        "desk": report.desk.lines,
+        "proof": report.desk.proof,
+        **controls_data(report.controls),
+    }
+
+
+def _desk_sheets(report: MonthlyReport) -> dict[str, tuple[Sequence[Data], str]]:
+    currency, *amounts = DeskLine._fields
+    lines = [
+        {
+            currency: line.currency.code,
+            **{name: major(getattr(line, name), line.currency) for name in amounts},
+        }
+        for line in report.desk.lines
+    ]
+    sheets: dict[str, tuple[Sequence[Data], str]] = {"Cash desk": (lines, " ".join(DeskLine._fields))}
+    if report.converted:
+        totals = [{"span": span, **converted_row(total)} for span, total in report.converted.items()]
+        sheets["Converted"] = (totals, f"span {CONVERTED}")
+    if proof := report.desk.proof:
+        cashiers = [
+            {"cashier": str(who or ""), "currency": own.code, "over_short": major(amount, own)}
+            for who, own, amount in proof.cashiers
+        ]
+        sheets |= {"Proof": (proof_rows(proof), PROOF), "Cashiers": (cashiers, "cashier currency over_short")}
+    return sheets
+
+
+def monthly_workbook(report: MonthlyReport) -> bytes:
     found, house = controls_data(report.controls), report.house
     about = {"house": house.name, "practice": house.practice, "month": f"{report.options.month:%Y-%m}"}
     about |= {"as_of": report.at, "time_zone": house.time_zone, "anchor": report.anchor}
@@ -146,12 +181,10 @@ def monthly_workbook(report: MonthlyReport) -> HttpResponse:
         "Voids": (found["voids"], "at voided_by form written_by table void reason"),
         "Set-up changes": (found["setup_changes"], "at by subject text"),
         "Roles": ((one | {"roles": ", ".join(one["roles"])} for one in found["staff"]), "number name roles"),
+        **_desk_sheets(report),
         "Report": (({"report": key, "value": value} for key, value in about.items()), "report value"),
     }
-    content = xlsx_bytes(
-        {name: sheet_of(rows, columns, house.zone) for name, (rows, columns) in sheets.items()}
-    )
-    return download(f"monthly-report-{about['month']}.xlsx", content)
+    return xlsx_bytes({name: sheet_of(rows, columns, house.zone) for name, (rows, columns) in sheets.items()})
 
 
 def _comparison_rows(report: MonthlyReport, by: str) -> Iterator[Data]:

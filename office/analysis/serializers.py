@@ -9,10 +9,12 @@ from rest_framework import serializers
 
 from casino.house.models import YEARS
 from casino.refusals import Invalid
-from casino.web.fields import CurrencyField
+from casino.web.fields import CurrencyField, MoneyField
+from floats.rates.serializers import ConvertedSerializer
 from floats.results.queries.days import COUNTED, ESTIMATED, PENDING
 from office.analysis.exports import MEASURES
 from office.analysis.queries.overview import LAST_YEAR, MONTH, PREVIOUS, YEAR, OverviewOptions
+from office.books.serializers import MoneyProofSerializer
 from office.reports.figures import IMPORTED, Span
 from office.reports.queries.days import Calendar
 from office.reports.serializers import amount, moment
@@ -34,6 +36,12 @@ class ReportQuery(serializers.Serializer):
         [PREVIOUS, LAST_YEAR],
         default=PREVIOUS,
         help_text="Compare the month with the month before, or with the same month of the year before.",
+    )
+
+
+class MonthlyQuery(ReportQuery):
+    revision = serializers.IntegerField(
+        min_value=1, max_value=10**6, required=False, help_text="Of a closed month. By default the latest."
     )
 
 
@@ -124,6 +132,7 @@ class OverviewSerializer(serializers.Serializer):
     span = serializers.CharField()
     open_exceptions = serializers.IntegerField(help_text="They are listed by /notices/.")
     currencies = OverviewCurrencySerializer(many=True)
+    converted = serializers.DictField(child=ConvertedSerializer(), help_text="For `today` and the `month`.")
 
 
 class DailyResultSerializer(serializers.Serializer):
@@ -185,11 +194,31 @@ class MonthlyRolesSerializer(serializers.Serializer):
     roles = serializers.ListField(child=serializers.CharField())
 
 
+class MonthlyDeskSerializer(serializers.Serializer):
+    """What needs the books is null while they are closed."""
+
+    currency = serializers.CharField()
+    tips = MoneyField()
+    adjustments = MoneyField()
+    over_short = MoneyField(allow_null=True)
+    outstanding = MoneyField(allow_null=True, help_text="The chips that players hold at the end.")
+    front_money = MoneyField(allow_null=True)
+    owed = MoneyField(allow_null=True)
+
+
 class MonthlyReportSerializer(serializers.Serializer):
     month = serializers.CharField()
     as_of = moment()
     anchor = serializers.CharField()
+    revision = serializers.IntegerField(
+        allow_null=True, help_text="Null unless it is a closed month's archived one."
+    )
     currencies = OverviewCurrencySerializer(many=True)
+    converted = serializers.DictField(
+        child=ConvertedSerializer(), help_text="For the `month` and the `year`."
+    )
+    desk = MonthlyDeskSerializer(many=True)
+    proof = MoneyProofSerializer(allow_null=True, help_text="Null while the books are closed.")
     exceptions = MonthlyExceptionSerializer(many=True)
     voids_by_person = MonthlyVoiderSerializer(many=True)
     voids = MonthlyVoidSerializer(many=True)

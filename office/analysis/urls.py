@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
-from casino.web.api.routes import api_routes
-from office.analysis import api, views
+from casino.web.api.routes import api_routes, submission_routes
+from office.analysis import api, submissions, views
 
 urlpatterns = [
     path("overview/", views.home, name="overview"),
@@ -14,5 +14,6 @@ urlpatterns = [
         path("months/<slug:month>/report/", api.MonthlyJson.as_view()),
         path("months/<slug:month>/report.pdf", api.MonthlyPdf.as_view()),
         path("months/<slug:month>/report.xlsx", api.MonthlyWorkbook.as_view()),
+        *submission_routes(submissions),
     ),
 ]

@@ -16,9 +16,14 @@ from casino.web.access import allow, staff_of
 from casino.web.forms import submission_key
 from casino.web.pagination import paginate
 from casino.web.params import validated
-from office.analysis import exports, operations
+from floats.ledger.queries import desk_day
+from floats.tills.queries.tills import may_see_expected
+from office.analysis import exports
 from office.analysis.exports import MEASURES, CellFormatter
-from office.analysis.queries import monthly, results
+from office.analysis.operations import months
+from office.analysis.operations.figures import keep_figures
+from office.analysis.queries import closes, results
+from office.analysis.queries.desk import converted_totals
 from office.analysis.queries.overview import (
     LAST_YEAR,
     MONTH,
@@ -32,7 +37,8 @@ from office.analysis.queries.overview import (
     open_exceptions,
 )
 from office.analysis.queries.results import read_results
-from office.analysis.serializers import PageQuery, ReportQuery, ResultsQuery, overview_options, results_span
+from office.analysis.serializers import MonthlyQuery, PageQuery, ResultsQuery, overview_options, results_span
+from office.books.queries import latest_proof
 from office.reports.figures import game_name
 from office.safeguards.queries import outcomes, risks, witness_looks
 
@@ -46,12 +52,22 @@ AGAINST = {PREVIOUS: "Against the month before", LAST_YEAR: "Against last year"}
 def home(request: HttpRequest) -> HttpResponse:
     given, staff = validated(PageQuery, request.GET), staff_of(request)
     options = overview_options(given)
-    operations.keep_figures(options.whole)
+    keep_figures(options.whole)
     with read_results(options.whole) as reader:
         headlines = headlines_of(reader, options)
         chosen = sorted(headlines, key=lambda currency: currency.code != given.get("currency"))[:1]
         details = details_of(reader, options, chosen)
         context = _exceptions(request, staff) | {"begins": begins_late(reader, options)}
+        context |= _month_close(options, staff) | {
+            "converted": {
+                name: each
+                for name, each in converted_totals(reader, options.converted_spans).items()
+                if each.note
+            },
+            "proof": latest_proof(options.calendar.today)
+            if options.is_current and may_see_expected(staff)
+            else None,
+        }
     context |= {
         "options": options,
         "headlines": [
@@ -65,6 +81,15 @@ def home(request: HttpRequest) -> HttpResponse:
     for detail in details:
         context |= _detail(request, options, detail, list(headlines), given["show"])
     return render(request, "analysis/overview.html", context)
+
+
+def _month_close(options: OverviewOptions, staff: Staff) -> dict[str, Any]:
+    if close := closes.close_of(options.month):
+        return {"close": close.record, "revisions": list(closes.revisions(options.month))}
+    return {
+        "may_close": staff.holds(MANAGERS)
+        and not closes.why_not_close(options.month, desk_day(timezone.now()))
+    }
 
 
 def _safeguards(staff: Staff) -> dict[str, Any]:
@@ -125,7 +150,7 @@ def switch(
 def daily_results(request: HttpRequest) -> HttpResponse:
     given = validated(ResultsQuery, request.GET)
     span = results_span(given)
-    operations.keep_figures(span)
+    keep_figures(span)
     found = results.daily_results(span, given)
     page = paginate(request, found.results, RESULTS_A_PAGE)
     words = [game_name(v) if k == "game" else str(v) for k, v in given.items() if k not in ("since", "until")]
@@ -141,9 +166,7 @@ def daily_results(request: HttpRequest) -> HttpResponse:
 @allow(SETUP_READERS)
 @require_GET
 def monthly_report(request: HttpRequest, month: str, kind: str) -> HttpResponse:
-    options = overview_options({**validated(ReportQuery, request.GET), "month": month})
-    operations.keep_figures(options.whole)
-    report = monthly.monthly_report(options, staff_of(request))
-    if kind == "pdf":
-        return exports.monthly_printout(report).as_file_or_page()
-    return exports.monthly_workbook(report)
+    given = validated(MonthlyQuery, request.GET)
+    return months.monthly_file(
+        overview_options({**given, "month": month}), staff_of(request), given.get("revision"), kind
+    )

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from casino.house.roles import WORKERS, Roles
+from casino.records.queries import Round
 from casino.web.links import Link
 from casino.web.submissions import SUBMISSIONS
 from office.board.steps import MONEY_STEPS, Step
@@ -29,6 +30,10 @@ class Linker(NamedTuple):
 
     def record(self, pk: int) -> str:
         return self.to(reverse("record", args=[pk]))
+
+    def signing(self, found: Round) -> str:
+        keys = ",".join(str(record.pk) for record in found.records)
+        return self.to(reverse("sign"), records=keys, place=found.slot.code)
 
     def may_take(self, step: Step) -> bool:
         if step.record:

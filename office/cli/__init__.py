@@ -45,7 +45,7 @@ class Commands(click.Group):
     cls=Commands,
     commands=[
         *(serve.serve, serve.demo, serve.trust, serve.manage),
-        *(records.verify, records.report, records.export),
+        *(records.verify, records.report, records.ledger, records.export),
         *(backups.backup, backups.restore, backups.recovery_key, backups.restore_pepper, backups.new_pepper),
         *(audit.audit, odds.edge, odds.wheel, rota.rota, witness.witness),
     ],

@@ -1,4 +1,4 @@
-"""`pitbook verify`, `report` and `export`, which read a casino's records."""
+"""`pitbook verify`, `report`, `ledger` and `export`, which read a casino's records."""
 
 import json
 from dataclasses import asdict
@@ -27,6 +27,12 @@ anchor_option = click.option(
 )
 KINDS = ("pdf", "xlsx", "csv", "json")
 DAY = click.DateTime(["%Y-%m-%d"])
+since_option = click.option(
+    "--from", "since", required=True, type=DAY, metavar="YYYY-MM-DD", help="The first gaming day."
+)
+until_option = click.option(
+    "--to", "until", required=True, type=DAY, metavar="YYYY-MM-DD", help="The last gaming day."
+)
 
 
 @click.command()
@@ -101,8 +107,31 @@ def report(day: datetime | None, shift: str | None, out: Path, edition: str | No
 
 
 @click.command()
-@click.option("--from", "since", required=True, type=DAY, metavar="YYYY-MM-DD", help="The first gaming day.")
-@click.option("--to", "until", required=True, type=DAY, metavar="YYYY-MM-DD", help="The last gaming day.")
+@since_option
+@until_option
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
+    help="Where to write it: a .csv or .beancount file.",
+)
+@home_option
+def ledger(since: datetime, until: datetime, out: Path) -> None:
+    """Write the books of a period, for an accountant."""
+    kind = out.suffix.lower().removeprefix(".")
+    if kind not in ("csv", "beancount"):
+        raise Stop(f"The name after --out must end in .csv or .beancount, and {out.name} does not.")
+    open_casino()
+    from floats.ledger.exports import write_ledger
+
+    with replacing(out, option="--out") as path, path.open("w", encoding="utf-8", newline="") as file:
+        write_ledger(file, kind=kind, since=since.date(), until=until.date())
+    progress(f"Wrote the books from {since.date()} to {until.date()} to {out}.")
+
+
+@click.command()
+@since_option
+@until_option
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
 @home_option
 def export(since: datetime, until: datetime, file: Path) -> None:

@@ -18,6 +18,7 @@ from casino.records.record_types import RECORD_TYPES
 from casino.records.revisions import revise
 from casino.records.slots import INCOMING, OUTGOING
 from casino.refusals import Invalid, Refused
+from floats.ledger import operations as ledger
 from floats.sheets.models import Count
 from office.days import queries
 from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, SignOff
@@ -160,6 +161,7 @@ def withdraw_day(
     else:
         journal.put(day, date=date)
     redate_cash(cash_days, cause=record)
+    ledger.redate(was, date)
     revise((true_day or day).shifts.all(), cause=record)
     notices.raise_exception("day_withdrawn", f"{record.summary}. {record.reason}", record=record)
     return record

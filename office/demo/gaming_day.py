@@ -67,6 +67,9 @@ class GamingDay:
             self._retire_pouches(pit)
         yield self.at(33)
         self._soft_count()
+        yield self.at(34)
+        for scenario in self.scenarios:
+            scenario.after_the_count(self)
         yield self.at(34.5)
         self._sign_off()
 
@@ -172,6 +175,9 @@ class Scenario:
     def during(self, day: GamingDay) -> Steps:
         """Its steps in a day. Tables open by hour 12 and close from 27. Tonight is cut short."""
         return iter(())
+
+    def after_the_count(self, day: GamingDay) -> None:
+        """The next morning, before the day is signed off."""
 
     def tonight(self, day: GamingDay) -> None:
         """Minutes before now, to leave something for a visitor to see. `day.in_play()` may be short."""

@@ -154,6 +154,7 @@ def _stations(
     dealers = hire(Role.DEALER, 300 * scale + 1, 2 * tables)
     inspectors = hire(Role.INSPECTOR, 200 * scale + 1, 2 * -(-tables // TABLES_PER_INSPECTOR))
     pits = list(bosses)
+    house.change_house(ctx, reporting_currency=currencies["USD"])
     for name in filter(None, (layout.rules for layout in _TABLES[:tables])):
         games.confirm_pay_table(ctx, built_in=name)
     stations, numbered = [], Counter[str]()

@@ -14,13 +14,13 @@ from casino.house.roles import Role
 from office.accounts.practice import PASSWORD, PIN
 from office.demo import gaming_day, house, simulation
 from office.demo.gaming_day import GamingDay, Scenario
-from office.demo.scenarios import cash, logs, players, staff
+from office.demo.scenarios import books, cash, logs, players, staff
 from office.demo.simulation import Simulation
 from surveillance.seals.operations import record_seals
 
 # Their order decides the journal's, wherever two act at one moment.
 SCENARIOS: tuple[type[Scenario], ...] = (
-    cash.CashDesk,
+    books.Tills,
     players.Colours,
     players.Disputes,
     cash.EarlierResults,
@@ -30,6 +30,8 @@ SCENARIOS: tuple[type[Scenario], ...] = (
     staff.Staffing,
     staff.Rotations,
     logs.Wheels,
+    books.Window,
+    books.BackOffice,
 )
 
 

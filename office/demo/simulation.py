@@ -67,6 +67,12 @@ class Simulation:
                 person = people[slot.code]
                 signing.sign(self.ctx(person), shown=shown, place=slot.code, signer=Signer(person))
 
+    def sign_in_order(self, record: Record, *people: Staff) -> None:
+        """One person for each empty slot."""
+        shown, slots = [Shown.of(record)], signing.empty_slots(record, list(record.signatures.all()))
+        for slot, person in zip(slots, people, strict=True):
+            signing.sign(self.ctx(person), shown=shown, place=slot.code, signer=Signer(person))
+
     def _people(self, crew: Crew) -> dict[str, Staff]:
         casino = self.casino
         early_boss, late_boss = next(pair for pair in casino.bosses.values() if crew.boss in pair)

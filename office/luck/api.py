@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from casino.chance import luck
 from casino.house.roles import OVERSIGHT
 from casino.web.params import validated
-from office.analysis.operations import keep_figures
+from office.analysis.operations.figures import keep_figures
 from office.luck import sentences
 from office.luck.queries import MAX_DAYS_TO_REVIEW, Finding, Period, judge, with_history, worst_days
 from office.luck.serializers import LuckQuery, LuckSerializer

@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from casino.celery import app
 from casino.house.models import House
-from office.analysis.operations import keep_figures
+from office.analysis.operations.figures import keep_figures
 from office.luck import operations
 
 

@@ -15,7 +15,7 @@ from casino.house.roles import OVERSIGHT
 from casino.web.access import allow
 from casino.web.params import validated
 from office import charts
-from office.analysis.operations import keep_figures
+from office.analysis.operations.figures import keep_figures
 from office.analysis.views import switch
 from office.luck import queries, sentences
 from office.luck.queries import MONTH, QUARTER, Finding, Judgement, Period

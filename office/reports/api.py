@@ -21,7 +21,6 @@ from casino.web.imports import Preview
 from office.reports import operations
 from office.reports.exports import files, printouts
 from office.reports.queries import days, records
-from office.reports.queries.reports import build_report
 from office.reports.serializers import (
     ReportSerializer,
     ResultsPreviewSerializer,
@@ -63,7 +62,7 @@ class ReportView(views.APIView):
     )
     def get(self, request: Request, day: str) -> Response:
         choice = report_choice(day, request.query_params, by=staff_of(request))
-        report = build_report(choice.day, shift=choice.shift, revision=choice.revision)
+        report = choice.report()
         return Response(files.as_json(report, choice.annex))
 
 

@@ -19,6 +19,9 @@ from casino.web.api.imports import PreviewSerializer
 from casino.web.fields import MoneyField
 from casino.web.filters import DaysFilter, IsoDateFilter, YesNoFilter
 from casino.web.params import number_param, parse_date
+from floats.rates.serializers import ConvertedSerializer
+from floats.tills.queries.tills import may_see_expected
+from office.books.serializers import MoneyProofSerializer
 from office.reports import sections
 from office.reports.queries import days
 from office.reports.queries.reports import ANNEX_READERS, MANAGERS_EDITION, ReportChoice, annex_of
@@ -31,14 +34,15 @@ BASIS = "counted, estimated (from the clicker) or pending."
 def report_choice(day: str, query: QueryDict, *, by: Staff) -> ReportChoice:
     found, revision = days.find_day(parse_date(day, field="day")), number_param(query, "revision")
     shift, edition = days.find_shift(found, query.get("shift")), query.get("edition", "")
+    blind = not may_see_expected(by)
     if not edition and not query.get("annex"):
-        return ReportChoice(found, shift, revision)
+        return ReportChoice(found, shift, revision, blind=blind)
     if edition != MANAGERS_EDITION:
         raise Invalid(
             f"Only the managers' edition has an annex. Ask for edition={MANAGERS_EDITION}.", field="edition"
         )
     require(by, ANNEX_READERS)
-    return ReportChoice(found, shift, revision, annex_of(found, shift, number_param(query, "annex")))
+    return ReportChoice(found, shift, revision, annex_of(found, shift, number_param(query, "annex")), blind)
 
 
 class RevisionFilter(DaysFilter):
@@ -193,6 +197,8 @@ class ReportSerializer(serializers.Serializer):
     as_of = moment(help_text="When that entry was written.")
     tables = ReportTableSerializer(many=True)
     totals = ReportTotalSerializer(many=True)
+    converted = ConvertedSerializer(allow_null=True, help_text="Null with no reporting currency.")
+    proof = MoneyProofSerializer(allow_null=True, help_text="Only for a whole day, with the books open.")
     periods = ReportPeriodSerializer(many=True)
     exceptions = ReportExceptionSerializer(many=True)
     signatures = ReportSignatureSerializer(many=True)

@@ -16,6 +16,7 @@ from casino.web.pagination import paginate
 from casino.web.params import date_param
 from casino.web.submissions import SUBMISSIONS
 from casino.web.views.imports import is_for_preview, preview_page
+from floats.tills.queries.tills import reads_books
 from office.days.queries import ahead_of_the_clock, obstacles
 from office.reports import operations
 from office.reports.exports import files, printouts
@@ -41,7 +42,7 @@ def day_page(request: HttpRequest, day: str) -> HttpResponse:
     staff = staff_of(request)
     with journal.snapshot():
         choice = report_choice(day, request.GET, by=staff)
-        report = reports.summarise(choice.day, shift=choice.shift, revision=choice.revision)
+        report = choice.summary()
         # Unless a revision is asked for, acknowledgements made since the latest one are shown too.
         as_of = report.entry if choice.revision else journal.head().entry
         exceptions = days.exceptions(choice.day, choice.shift, as_of=as_of)
@@ -52,6 +53,7 @@ def day_page(request: HttpRequest, day: str) -> HttpResponse:
         context = {
             "report": report,
             "annex": annex,
+            "reads_books": reads_books(staff),
             "files": _file_urls(choice, annex),
             "blocks": printouts.result_blocks(report.results, whole="Shift" if choice.shift else "Day"),
             "exceptions": days.acknowledged(page, as_of=as_of),
@@ -93,7 +95,7 @@ def report_file(request: HttpRequest, day: str, kind: str) -> HttpResponse:
     try:
         return files.report_download(choice, kind)
     except pdf.NoPango:
-        report = reports.build_report(choice.day, shift=choice.shift, revision=choice.revision)
+        report = choice.report()
         return printouts.report_printout(report, choice.annex).as_page()
 
 

@@ -1,6 +1,7 @@
 """The first-start page, and the set-up's lists, which managers change and the auditor reads."""
 
 import shlex
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -60,6 +61,7 @@ PIT_RULES = {
     "dispute-limit": ("Disputes", "How much an inspector may decide"),
     "dispute-times": ("Time for disputes", "When each step is overdue"),
     "cash-thresholds": ("Cash log", "When a player’s cash is logged and flagged"),
+    "desk-limits": ("Cash desk", "When a manager signs, and how far a till may be out"),
     "game-pace": ("Pace of play", "Rounds an hour, for theoretical win"),
     "break-rules": ("Break list", "The longest run, and variety or staying put"),
 }
@@ -134,6 +136,7 @@ class FirstStartForm(NewCredentialsForm):
                     max_value=MAX_FIRST_TABLES,
                     initial=int(first and game != Game.OTHER),
                 )
+            self._add(f"{row}_manager_above", forms.IntegerField, "A manager signs above", min_value=0)
 
     def _rows(self, rows: Any, *parts: str) -> list[list[BoundField]]:
         return [[self[f"{row}_{part}"] for part in parts] for row in rows]
@@ -142,7 +145,7 @@ class FirstStartForm(NewCredentialsForm):
         return self._rows(_SHIFTS, "name", "starts")
 
     def currency_rows(self) -> list[list[BoundField]]:
-        return self._rows(_CURRENCIES, "code", *presets.AT_FIRST_START)
+        return self._rows(_CURRENCIES, "code", *presets.AT_FIRST_START, "manager_above")
 
     def team_rows(self) -> list[list[BoundField]]:
         return self._rows(_TEAM, "name", "number")
@@ -184,6 +187,11 @@ class FirstStartForm(NewCredentialsForm):
                 role: (data[f"{role}_number"], data[f"{role}_name"], role)
                 for role in _TEAM
                 if data[f"{role}_name"]
+            },
+            desk_limits={
+                row: Decimal(limit)
+                for row in _CURRENCIES
+                if (limit := data[f"{row}_manager_above"]) is not None
             },
         )
 

@@ -12,6 +12,7 @@ from casino.house.models import Day, Player, Shift, ShiftPattern, Staff, entries
 from casino.house.queries import clock_day, latest_day, minor
 from casino.house.roles import PIT_DESK, PIT_LEADERS
 from casino.records import journal, notices, players, signing
+from casino.records.effects import record_changed
 from casino.records.issuing import RecordScope, issue, require_reason, versions_of
 from casino.records.models import Record, Status
 from casino.records.operations import OperationContext, operation
@@ -283,8 +284,9 @@ def move_adjustments(
     found: Iterable[tuple[Any, Shift]], instead: Mapping[Shift, Shift], *, cause: Record
 ) -> None:
     """Count each of these, as `queries.adjustments_in` gives them, in the shift that replaces its own."""
-    for record_id, shift in {row.record_id: shift for row, shift in found}.items():
-        journal.add(AdjustmentMove(record_id=record_id, shift=instead[shift], cause=cause))
+    for record, shift in {row.record: shift for row, shift in found}.items():
+        journal.add(AdjustmentMove(record=record, shift=instead[shift], cause=cause))
+        record_changed.send(None, record=record)
 
 
 def move_adjustment(record: Record, shift: Shift, *, count: Record) -> None:
@@ -293,6 +295,7 @@ def move_adjustment(record: Record, shift: Shift, *, count: Record) -> None:
     # Only a manager changes a day that is signed off, and one has signed a count that is late.
     if shift != was and (count.is_late or (was.day.signed_off is None and shift.day.signed_off is None)):
         journal.add(AdjustmentMove(record=record, shift=shift, cause=count))
+        record_changed.send(None, record=record)
         text = f"By the time on {count}, {record} ({record.table}) now counts in {shift}, not in {was}."
         notices.raise_exception("late_entry", text, record=record, shift=shift)
         revise([was, shift], cause=count)

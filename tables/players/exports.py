@@ -12,7 +12,10 @@ from casino.tabular.writer import Cell
 from casino.web.downloads import csv_download
 from tables.players.queries.cash import CashDay
 
-HEADINGS = "day player_id player time place form written_by currency cash_in cash_out day_in day_out flagged"
+HEADINGS = (
+    "day player_id player time place form written_by currency cash_in cash_out day_in day_out flagged "
+    "method other_in other_out"
+)
 
 
 def cash_log_file(day: date, log: Sequence[CashDay]) -> HttpResponse:
@@ -29,4 +32,5 @@ def _lines(row: CashDay) -> Iterator[list[Cell]]:
         who = (row.day.isoformat(), row.person.id or None, row.person.name)
         what = (f"{timezone.localtime(each.at):%Y-%m-%d %H:%M}", each.place, each.label, each.written_by)
         ways = (None, major(each.amount)) if each.is_out else (major(each.amount), None)
-        yield [*who, *what, row.currency.code, *ways, *totals]
+        cash, other = ((None, None), ways) if each.method else (ways, (None, None))
+        yield [*who, *what, row.currency.code, *cash, *totals, each.method or None, *other]

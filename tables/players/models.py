@@ -124,12 +124,28 @@ class DeskDeal(Body):
         CASH = "cash", "Cash"
         OTHER = "other", "Cheque or transfer"
 
-    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    # Null for a small one that nobody is named for.
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     means = models.CharField("paid in", max_length=10, choices=Means)
     cash_day = models.DateField("player's day", db_index=True)
 
     class Meta:
         db_table = "desk_deal"
+
+
+class DeskMovement(Line):
+    """A sum for the cash log on any other desk form: front money, an exchange, a method's payment."""
+
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    cash_day = models.DateField(db_index=True)
+    currency = models.ForeignKey(Currency, models.PROTECT, related_name="+", db_index=False)
+    amount = MoneyField()
+    is_out = models.BooleanField()
+    # Blank for cash.
+    method = models.CharField(max_length=30, blank=True)
+
+    class Meta:
+        db_table = "desk_movement"
 
 
 class DeskPayment(Evidence):

@@ -25,7 +25,6 @@ from tables.floor.record_types import (
 from tables.players.models import DeskDeal, ExclusionVoid, Filing, RatedSeat, Rating, Seating
 from tables.players.operations import cash_log
 from tables.players.operations.book import BAR_CHANGED, add_to_history, spread_bar
-from tables.players.queries.cash import CASH_OUT, DESK_BUY_IN
 from tables.players.queries.play import (
     SEATING,
     brought_before,
@@ -150,35 +149,6 @@ def _split_stays(rating: Record, part: Seat) -> None:
             journal.put(part, chips_in=(part.chips_in or 0) + brought)
             journal.put(seat, chips_in=(seat.chips_in or 0) - brought or None)
         journal.put(seat, since=min(original_of(each).happened_at for each in later))
-
-
-class DeskDealType(PlayerType):
-    readers = PLAYER_READERS
-    body = DeskDeal
-    blank_asks = ("Player", "Currency", "Amount", "Paid in")
-
-    def links(self, record: Record) -> Sequence[SubmissionLink]:
-        return self.correction_links(record, self.code.replace("_", "-"), currency=str(record.currency))
-
-    def on_effect(self, record: Record) -> None:
-        review_day_of(body_of(record, DeskDeal))
-
-    def on_correction(self, record: Record, replaced: Record) -> None:
-        self.on_effect(replaced)
-        self.on_effect(record)
-
-    def on_void(self, record: Record) -> None:
-        self.on_effect(record)
-
-
-class CashOutType(DeskDealType):
-    code = CASH_OUT
-    title = "Cash-out"
-
-
-class DeskBuyInType(DeskDealType):
-    code = DESK_BUY_IN
-    title = "Desk buy-in"
 
 
 class ExclusionVoidType(RecordType):

@@ -114,6 +114,8 @@ class PlaySerializer(PersonDaySerializer):
 class CashDaySerializer(PersonDaySerializer):
     cash_in = MoneyField()
     cash_out = MoneyField()
+    other_in = MoneyField(help_text="By the house's methods, such as mobile money. It is never flagged.")
+    other_out = MoneyField()
     logged = serializers.BooleanField()
     flagged = serializers.BooleanField()
     due = serializers.BooleanField(source="is_due", help_text="A report is to be filed, or amended.")

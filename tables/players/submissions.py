@@ -1,4 +1,4 @@
-"""What people submit about players: the book, bars, identity details, ratings and the cash desk's deals."""
+"""What people submit about players: the book, bars, identity details, ratings and the cash log."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -7,13 +7,12 @@ from django.urls import reverse
 from django.utils import timezone
 from rest_framework import serializers
 
-from casino.house.models import Currency, Player, Staff, long_date
+from casino.house.models import Player, Staff, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS
 from casino.records import players
-from casino.records.models import Record, Status
+from casino.records.models import Record
 from casino.records.operations import KeyReused, OperationContext
-from casino.records.record_types import body_of
 from casino.refusals import Invalid, Refused
 from casino.web.fields import (
     AmountField,
@@ -27,17 +26,17 @@ from casino.web.fields import (
 )
 from casino.web.player_picker import NewName
 from casino.web.staleness import Given, Watched, of_row
-from casino.web.submissions import PageOptions, Submission
+from casino.web.submissions import PageOptions, Submission, correction_page
 from casino.web.unusual import at_most, up_to_par
 from tables.floor.models import Game
 from tables.floor.queries.people import player_choices
 from tables.floor.queries.periods import open_period
 from tables.floor.serializers import TableField
-from tables.players.models import Bar, DeskDeal, Identity, Pace, PlayerChange, Thresholds
+from tables.players.models import Bar, Identity, Pace, PlayerChange, Thresholds
 from tables.players.operations import bars, book, cash, play
 from tables.players.queries.cash import ThresholdHistory, first_due_for, missing_details
 from tables.players.queries.people import details_in_words, identities_held
-from tables.players.queries.play import edge_at, lately_left, paces, unrated_stays
+from tables.players.queries.play import edge_at, paces, unrated_stays
 from tables.players.roles import sees_tables
 from tables.players.serializers import PaceSerializer, PlayerSerializer, ThresholdsSerializer
 
@@ -345,7 +344,7 @@ class RatingSubmission(Submission):
             }
             amounts = {"chips_out": record.amount, "average_bet": was.average_bet, "chips_in": was.chips_in}
             plain = {name: currency.plain(amount) for name, amount in amounts.items() if amount is not None}
-            return _correction_page(record, currency, initial | plain)
+            return correction_page(record, initial | plain)
         waiting = {seat.player.main_id: seat.player for seat in unrated_stays(table, timezone.now())}
         edge, pace = edge_at(table), paces().get(table.game)
         basis = f"Average bet × {pace} rounds an hour × {edge}%"
@@ -356,17 +355,6 @@ class RatingSubmission(Submission):
             folded={"chips_in", "rounds"},
             omit={"reason"},
         )
-
-
-def _correction_page(record: Record, currency: Currency, initial: dict[str, Any]) -> PageOptions:
-    return PageOptions(
-        heading=f"Correct {record}",
-        facts=[("Was", record.summary), ("Signed by", "a manager and a witness")],
-        currency=currency,
-        initial=initial,
-        needed={"reason"},
-        omit={"paper_number", "happened_at"},
-    )
 
 
 class PaceSubmission(Submission):
@@ -387,54 +375,6 @@ class PaceSubmission(Submission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         game = Game(given["game"])
         return PageOptions(heading=f"Pace of {game.label}", initial={"rounds_an_hour": paces().get(game)})
-
-
-class DeskDealSubmission(Submission):
-    button = "Save"
-    subject = ("currency",)
-    carried = ("replaces",)
-    on_paper = True
-    acts_on = ()
-    may_answer_receipt = True
-
-    class Input(serializers.Serializer):
-        currency = CurrencyField()
-        player = PlayerField()
-        amount = AmountField()
-        means = serializers.ChoiceField(DeskDeal.Means.choices, label="Paid in", default=DeskDeal.Means.CASH)
-        replaces = RecordField(required=False, help_text="One in effect to correct.")
-        reason = ReasonField(required=False)
-
-    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        currency = given["currency"]
-        if "replaces" not in given:
-            return PageOptions(
-                currency=currency, choices={"player": _choices(lately_left(currency))}, omit={"reason"}
-            )
-        record = given["replaces"]
-        was = cash.corrected_deal(record, self.operation.name)
-        amount = {"amount": currency.plain(record.amount)} if record.currency == currency else {}
-        return _correction_page(record, currency, {"player": was.player_id, "means": was.means} | amount)
-
-    def after(self, answer: Record) -> str | None:
-        """The log, where the cashier sees at once whether identity details are needed."""
-        if answer.status != Status.IN_EFFECT:
-            return None
-        return reverse("cash-log", query={"day": str(body_of(answer, DeskDeal).cash_day)})
-
-
-class CashOutSubmission(DeskDealSubmission):
-    """The cash desk pays a player for chips or plaques. Only cash counts in the cash log."""
-
-    code, path, title = "cash-out", "cash-outs", "Cash-out"
-    operation = cash.cash_out
-
-
-class DeskBuyInSubmission(DeskDealSubmission):
-    """The cash desk sells chips or plaques, never to a self-excluded player. Only cash is in the cash log."""
-
-    code, path, title = "desk-buy-in", "desk-buy-ins", "Buy-in at the cash desk"
-    operation = cash.desk_buy_in
 
 
 class FilingSubmission(Submission):

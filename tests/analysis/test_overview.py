@@ -84,7 +84,7 @@ def test_it_follows_a_correction_of_a_day_whose_figures_were_kept(played):
 
 def test_figures_that_could_not_be_kept_are_read_from_the_forms(played, monkeypatch):
     overview()
-    monkeypatch.setattr("office.analysis.operations.keep_figures", lambda span: None)
+    monkeypatch.setattr("office.analysis.operations.figures.keep_figures", lambda span: None)
     sheet = Record.objects.in_effect().get(form="closing_sheet", table__name="AR1")
     played.correct(sheet, worked_day.CLOSINGS["AR1"] | {500: 10})
     assert KeptFigure.objects.get(table="AR1", shift="").win == 389_900

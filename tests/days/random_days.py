@@ -18,6 +18,7 @@ from casino.records.operations import Paper
 from casino.refusals import Refused
 from office.days.queries import obstacles
 from tables.floor.models import Box
+from tests.days.random_desk import RandomDesk
 from tests.days.tally import RealBox, RealTable, worth
 from tests.disputes.desk import Desk
 from tests.logbook.desk import read
@@ -27,6 +28,7 @@ from tests.pit import DAY
 
 # The house's shifts: each one's name, and how long it lasts.
 SHIFTS = {"Early": timedelta(hours=10), "Late": timedelta(hours=14)}
+TABLES = (("BJ1", 100, "USD"), ("AR2", 10_000, "TZS"))
 
 
 class RandomDays:
@@ -34,7 +36,7 @@ class RandomDays:
 
     def __init__(self, pit, random):
         self.pit, self.random, self.numbers, self.seen = pit, random, count(1), Counter()
-        self.tables = [RealTable(n, pit.par(n), note) for n, note in (("BJ1", 100), ("AR2", 10_000))]
+        self.tables = [RealTable(n, pit.par(n), note, code) for n, note, code in TABLES]
         for table in self.tables:
             table.tray.update(table.par)
         self.time, self.skew = pit.now, timedelta()
@@ -45,6 +47,7 @@ class RandomDays:
         self.put_off = []
         self.stale_pages = []
         pit.start_day()
+        self.desk = RandomDesk(self)
 
     def step(self):
         table = self.random.choice(self.tables)
@@ -59,6 +62,7 @@ class RandomDays:
         is_due = self.shift_ends - self.time < timedelta(hours=5)
         self.tick()
         (self.turn if is_due else self.random.choice(moves))(table)
+        self.desk.step()
 
     def wind_up(self):
         while self.put_off:
@@ -68,6 +72,7 @@ class RandomDays:
                 self.tick()
                 self.close(table)
         self.count_room(None)
+        self.desk.wind_up()
 
     # Time, and writing things down.
 
@@ -102,13 +107,23 @@ class RandomDays:
         faces = self.random.sample(list(table.par), 2)
         return {face: self.random.randint(0, min(most, table.tray[face])) for face in faces}
 
-    def some_slip(self, table):
+    def some_slip(self, table, *, is_handed_in=True):
         """Chips that really move, or None if the draw came to nothing."""
         chips = self.some(table, 40)
-        return table.slip(self.random.choice(["fill", "credit"]), chips) if worth(chips) else None
+        if not worth(chips):
+            return None
+        slip = table.slip(self.random.choice(["fill", "credit"]), chips)
+        if slip.form == "fill" or is_handed_in:
+            self.cross_the_desk(table, slip)
+        return slip
+
+    def cross_the_desk(self, table, slip):
+        given = worth(slip.chips) * (1 if slip.form == "fill" else -1)
+        slip.cashier = self.desk.serve(table.currency, chips=-given)
 
     def enter_slip(self, table, slip, chips=None, *, paper=None, key=None, **options):
         act = self.pit.act(paper=paper, key=key)
+        options.setdefault("sign", {"cashier": slip.cashier})
         slip.record = getattr(self.pit, slip.form)(table.name, chips or slip.chips, act=act, **options)
         slip.written = chips or slip.chips
         return slip.record
@@ -160,7 +175,7 @@ class RandomDays:
                 record = self.enter_slip(table, slip, key=key, sign=False)
                 assert self.enter_slip(table, slip, key=key, sign=False) == record
                 self.refused(lambda: self.pit.close(table.name, table.counted()))
-                self.pit.finish(record)
+                self.pit.finish(record, cashier=slip.cashier)
                 self.seen["repeat"] += 1
 
     def change_box(self, table):
@@ -209,9 +224,10 @@ class RandomDays:
         table.receive(gaps)
         self.tick()
         home = self.random.random() < 0.5
+        sign = {"cashier": self.desk.serve(table.currency, chips=-worth(gaps))}
         self.write(
             lambda paper: self.pit.exchange(
-                table.name, excess, issued, and_return=home, act=self.pit.act(paper=paper)
+                table.name, excess, issued, sign, and_return=home, act=self.pit.act(paper=paper)
             )
         )
 
@@ -225,7 +241,8 @@ class RandomDays:
             for row in Box.objects.filter(stage=Box.Stage.WAITING, table__name=table.name):
                 box = boxes[str(row)]
                 assert not (table.is_open and box is table.box)
-                self.pit.soft_count(row, {table.note: box.notes // table.note})
+                sign = {"cashier": self.desk.serve(table.currency, cash=box.notes)}
+                self.pit.soft_count(row, {table.note: box.notes // table.note}, sign=sign)
                 box.is_counted = True
         for day in Day.objects.filter(signed_off=None, date__lt=self.day):
             if not obstacles(day):
@@ -307,10 +324,16 @@ class RandomDays:
         if self.random.random() < 0.3:
             self.pit.park(unsent := self.pit.fill(table.name, table.par, sign=False), chips_moved=False)
             self.put_off.append(lambda: self.pit.void(unsent))
-        elif slip := self.some_slip(table):
-            self.pit.park(record := self.enter_slip(table, slip, sign=False), chips_moved=True)
-            self.put_off.append(lambda: self.pit.finish(record))
+        elif slip := self.some_slip(table, is_handed_in=False):
+            self.pit.park(self.enter_slip(table, slip, sign=False), chips_moved=True)
+            self.put_off.append(partial(self.settle, table, slip))
         self.seen["parked"] += 1
+
+    def settle(self, table, slip):
+        """A parked credit's chips reach a till only now."""
+        if slip.cashier is None:
+            self.cross_the_desk(table, slip)
+        self.pit.finish(slip.record, cashier=slip.cashier)
 
     def dispute(self, table):
         desk, face = Desk(self.pit), max(table.par, key=table.tray.__getitem__)
@@ -318,8 +341,10 @@ class RandomDays:
         if not table.is_open:
             self.refused(lambda: desk.decide(dispute, payment=face, paid_at="table"))
         at_table = table.is_open and self.random.random() < 0.5
+        payer = {} if at_table else {"dispute_payer": self.desk.serve(table.currency, cash=-face)}
         self.pit.finish(
-            desk.decide(dispute, by="601", payment=face, paid_at="table" if at_table else "cash_desk")
+            desk.decide(dispute, by="601", payment=face, paid_at="table" if at_table else "cash_desk"),
+            **payer,
         )
         if at_table:
             table.pay({face: 1})

@@ -33,6 +33,8 @@ class RealSlip:
     chips: dict
     written: dict = field(default_factory=dict)
     record: object = None
+    # The number of the cashier whose till its chips left or reached.
+    cashier: str | None = None
 
     @property
     def unwritten(self):
@@ -79,6 +81,7 @@ class RealTable:
     name: str
     par: dict
     note: int
+    currency: str
     tray: Counter = field(default_factory=Counter)
     with_players: Counter = field(default_factory=Counter)
     from_desk: Counter = field(default_factory=Counter)
@@ -165,3 +168,15 @@ class RealTable:
         if not (all(box.is_counted for box in boxes) or any(box.clicked for box in boxes)):
             return None, None
         return self.drop_on(day), self.result_on(day) if is_over else None
+
+
+@dataclass(eq=False)
+class RealTill:
+    """Each sum is by currency."""
+
+    name: str
+    cashier: str
+    cash: Counter = field(default_factory=Counter)
+    chips: Counter = field(default_factory=Counter)
+    # Since its last count.
+    stolen: Counter = field(default_factory=Counter)

@@ -12,15 +12,18 @@ from django.utils import timezone
 from casino.house.models import Day
 from casino.records.models import PieceLine, Record, in_effect
 from casino.records.verification import verify
+from floats.ledger.models import Transfer
 from floats.results.queries.days import results_by_day
 from floats.sheets import queries as sheets
-from office.analysis.operations import keep_figures
+from office.analysis.operations.figures import keep_figures
 from office.analysis.queries.results import read_results
 from office.board.queries.tiles import board_for
 from office.reports.figures import Span
 from office.reports.queries.reports import summarise
 from tables.disputes.queries import reports as disputes
+from tests.books.desk import CashDesk, assert_books_balance
 from tests.days.random_days import RandomDays
+from tests.days.tally import worth
 from tests.logbook.desk import hours
 from tests.pit import DAY
 
@@ -128,6 +131,30 @@ def reported(days):
     return {(table.name, day): table.reported_on(day) for table in days.tables for day in table.days()}
 
 
+def check_books(pit, days):
+    assert_books_balance()
+    desk, rows = CashDesk(pit), list(Day.objects.all())
+    found = results_by_day(rows)
+    counted = [(day, row) for day in rows for row in found[day.pk].tables if row.basis == "counted"]
+    for day, row in counted:
+        booked = -desk.moved(f"Income:Win:{row.table.name}", day.date, row.currency.code)
+        assert (booked,) == whole(row.currency, row.win), (row.table.name, day.date)
+        days.desk.seen["win"] += 1
+    if days.put_off:
+        return
+    # Nothing is still to be written down, so each count, however old, is out by just what was stolen.
+    for count, cashier, stolen in days.desk.counts:
+        assert desk.out_by(count) == {code: -amount for code, amount in stolen.items()}, count
+        assert {each.cashier.number for each in Transfer.objects.filter(record=count) if each.cashier} <= {
+            cashier
+        }
+    for table in days.tables:
+        balances = desk.balances(table.currency)
+        assert balances["Assets:InTransit"] == 0
+        if not table.is_open:
+            assert balances[f"Assets:Floats:{pit.table(table.name).home_float.number}"] == worth(table.tray)
+
+
 def check_serials():
     books = defaultdict(list)
     for form, serial in Record.objects.order_by("pk").values_list("form", "serial"):
@@ -141,13 +168,14 @@ def check_everything(pit, days):
     check_board(pit, days)
     check_reports(pit, days)
     check_overview(days)
+    check_books(pit, days)
     check_serials()
 
 
 @pytest.mark.both_databases
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 @pytest.mark.slow
-def test_after_every_step_the_board_the_report_and_the_overview_agree_with_the_tally(pit, seed, monkeypatch):
+def test_after_every_step_the_board_the_reports_and_the_books_agree_with_the_tally(pit, seed, monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: pit.now)
     days = RandomDays(pit, Random(seed))
     for _ in range(STEPS):
@@ -160,3 +188,9 @@ def test_after_every_step_the_board_the_report_and_the_overview_agree_with_the_t
             assert table.reported_on(day)[1] == sum(period.lost_by_players for period in table.on(day))
     assert verify().findings == []
     assert len(days.seen) >= LEAST_TROUBLES, days.seen
+    assert {"win", "theft", "handover"} <= set(days.desk.seen), days.desk.seen
+    for till in days.desk.tills:
+        for code in ("USD", "TZS"):
+            held = CashDesk(pit).balances(code)
+            names = (f"Assets:Tills:{till.name}:{part}" for part in ("Cash", "Chips"))
+            assert [held[name] for name in names] == [till.cash[code], till.chips[code]]

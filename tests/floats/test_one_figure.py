@@ -89,7 +89,7 @@ def test_correcting_only_the_tips_raises_nothing_about_a_slip_that_nobody_looked
         pit.fill("AR1", {100: 3}, replaces=slip, reason="It was three")
     before = len(pit.exceptions())
     page = visit("601", f"/do/soft-count/?box={pit.boxes('AR1')[0].pk}&replaces={count.pk}")
-    page.send(tips="20", recount="1000", reason="The tips were left out", **by("601"))
+    page.send(tips="20", tips_recount="20", recount="1000", reason="The tips were left out", **by("601"))
     pit.finish(count.replacements.get())
     assert [notice.kind for notice in pit.exceptions()[before:]] == ["correction"]
     assert pit.results().tables[0].tips == 20_00

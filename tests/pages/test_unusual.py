@@ -164,7 +164,9 @@ def test_the_count_room_is_told_neither_the_par_nor_the_clicker(pit):
     pit.change_box("AR1")
     page = visit("801", f"/do/soft-count/?box={pit.boxes('AR1')[0].pk}")
 
-    answer = asked(page, chips({100: 12}, "notes") | {"recount": "1,200", "tips": "12,000"})
+    answer = asked(
+        page, chips({100: 12}, "notes") | {"recount": "1,200", "tips": "12,000", "tips_recount": "12,000"}
+    )
 
     assert "Tips: USD 12,000 is far more than usual. If" in answer.text
     assert not any(figure in answer.text for figure in ("26,700", "1,234", "1,200"))

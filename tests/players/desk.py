@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from casino.house.models import Currency, Player
 from casino.records.models import Notice
+from floats.tills.operations import deals
 from tables.players.models import Flag
 from tables.players.operations import bars, book, cash, play
 from tables.players.queries.cash import cash_days, reports_due
@@ -48,7 +49,7 @@ class Desk:
         rating = play.rate(self.pit.act(), table=self.pit.table(table), player=player, **amounts(figures))
         return self.pit.finish(rating)
 
-    def cash_out(self, player, amount, currency="USD", operation=cash.cash_out, **options):
+    def cash_out(self, player, amount, currency="USD", operation=deals.cash_out, **options):
         given = {"player": player, "currency": Currency.objects.get(code=currency), "amount": Decimal(amount)}
         return self.pit.finish(operation(self.pit.act("401"), **given, **options))
 

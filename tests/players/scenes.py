@@ -1,6 +1,7 @@
 from decimal import Decimal
 
 from casino.records.players import NewPlayer
+from floats.tills.operations import deals
 from tables.players.operations import bars, cash, play
 from tests.pit import DAY
 from tests.players.desk import Desk
@@ -36,12 +37,12 @@ def rating(pit):
 
 @scene
 def cash_out(pit):
-    return cash.cash_out, _at_the_desk(pit)
+    return deals.cash_out, _at_the_desk(pit)
 
 
 @scene
 def desk_buy_in(pit):
-    return cash.desk_buy_in, _at_the_desk(pit)
+    return deals.desk_buy_in, _at_the_desk(pit)
 
 
 @scene

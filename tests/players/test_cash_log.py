@@ -9,8 +9,8 @@ from casino.records.models import Status
 from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
+from floats.tills.operations import deals
 from tables.floor import operations as floor
-from tables.players.operations import cash
 from tables.players.queries import activity
 from tables.players.queries.cash import reports_due
 from tests.api.caller import Caller
@@ -45,7 +45,7 @@ def test_in_and_out_are_neither_added_nor_set_against_each_other(desk, wong):
     desk.buy(wong, "AR1", 6000)
     desk.cash_out(wong, 6000)
     assert desk.log() == {"Wong": (6000, 6000, False)}
-    desk.cash_out(wong, 4001, operation=cash.desk_buy_in)
+    desk.cash_out(wong, 4001, operation=deals.desk_buy_in)
     assert desk.log() == {"Wong": (10_001, 6000, True)}
 
 

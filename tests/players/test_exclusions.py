@@ -14,8 +14,9 @@ from casino.records.players import NewPlayer
 from casino.records.signing import AlreadySigned
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
+from floats.tills.operations import deals
 from tables.players.models import Bar
-from tables.players.operations import bars, book, cash
+from tables.players.operations import bars, book
 from tests.api.caller import Caller
 from tests.browsing import assert_accessible
 from tests.pages.driver import Tablet
@@ -29,7 +30,7 @@ def emile(desk):
 
 
 def sell(desk, player, amount=500, **options):
-    return desk.cash_out(player, amount, operation=cash.desk_buy_in, **options)
+    return desk.cash_out(player, amount, operation=deals.desk_buy_in, **options)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_the_desk_sells_nothing_to_a_self_excluded_player_and_still_pays_them(de
 def test_a_sale_that_was_made_on_paper_is_recorded_as_an_exception(pit, desk, emile):
     pit.at(14, 15)
     act = pit.act("401", paper=Paper("7", datetime(2026, 3, 14, 14, tzinfo=ZONE)))
-    cash.desk_buy_in(act, player=emile, currency=pit.house.currencies["USD"], amount=Decimal(4000))
+    deals.desk_buy_in(act, player=emile, currency=pit.house.currencies["USD"], amount=Decimal(4000))
     assert desk.log() == {str(emile): (4000, 0, False)}
     assert "excluded_sale" in [each.kind for each in pit.exceptions()]
 

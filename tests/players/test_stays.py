@@ -10,8 +10,9 @@ from casino.records.models import Revision, Status
 from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Refused
+from floats.tills.operations import deals
 from tables.floor.queries.people import players_at_tables, taken_seats
-from tables.players.operations import cash, play
+from tables.players.operations import play
 from tables.players.queries import activity
 from tables.players.queries.play import rated_play
 from tests.pages.posting import by, visit
@@ -140,7 +141,7 @@ def test_into_a_day_that_is_signed_off_it_takes_a_manager_and_revises_the_report
     assert Revision.objects.filter(shift=rating.shift).latest("number").cause == rating
 
 
-@pytest.mark.parametrize(("deal", "logged"), [(cash.cash_out, (0, 4000)), (cash.desk_buy_in, (4000, 0))])
+@pytest.mark.parametrize(("deal", "logged"), [(deals.cash_out, (0, 4000)), (deals.desk_buy_in, (4000, 0))])
 def test_a_desk_deal_from_paper_is_in_its_own_shift_and_day(pit, next_day, deal, logged):
     given = {"player": next_day, "currency": pit.house.currencies["USD"], "amount": Decimal(4000)}
     record = pit.finish(deal(paper(pit, 21, by="401"), **given))

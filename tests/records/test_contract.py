@@ -91,6 +91,8 @@ def nobody_fills_two_places_whatever_their_roles(pit, form, submission):
     record = submission.record()
     first, *rest = signing.empty_slots(record, list(record.signatures.all()))
     kept = record.standing.named
+    if len(record.place_codes.split()) == 1:
+        return
     if not record.signatures.exists():
         pit.sign(record, first.code, pit.someone_for(record, first) if first.code in kept else "999")
         first = rest[0]

@@ -20,7 +20,7 @@ from tests.whole.who_may import WHO_MAY
 # The pages are looked at in this many tests, so that several processes can share them.
 SHARES = 3
 # Pages that have nothing to show in the tour, or that only take a POST.
-REFUSED_IN_THE_TOUR = {"/do/sign-off/", "/do/withdraw-day/"}
+REFUSED_IN_THE_TOUR = {"/do/sign-off/", "/do/withdraw-day/", "/do/month-close/"}
 NOT_PAGES = ("/api/", "/sign-", "/join/", "/first-start/", "/trust/", "/account/tokens/", "/waiting/notices/")
 # Parts of a page, which are looked at where they are shown.
 FRAGMENTS = ("/players/find/",)

@@ -1,6 +1,7 @@
 """Nobody has to know an address: from each role's home, links lead to every form that the role may write."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 import pytest
 
@@ -59,7 +60,7 @@ def give_every_form_a_subject(pit):
 @pytest.mark.parametrize("share", SHARES)
 def test_links_lead_from_home_to_every_form_that_a_role_may_write(pit, unreached, share):
     give_every_form_a_subject(pit)
-    live = [(code, False) for code in SUBMISSIONS if code not in AFTER_THE_CLOSE]
+    live = [(code, False) for code in SUBMISSIONS if code not in [*AFTER_THE_CLOSE, "month-close"]]
     on_paper = [(code, True) for code, entry in SUBMISSIONS.items() if entry.on_paper]
     assert unreached(SHARES[share], [*live, *on_paper]) == {}
 
@@ -84,3 +85,5 @@ def test_with_every_table_closed_and_the_day_signed_off_links_lead_to_what_can_s
     )
     forms = [*((code, True) for code in late), ("start-day", False), ("correct-count", False)]
     assert unreached(PEOPLE, forms) == {}
+    pit.now += timedelta(days=20)
+    assert unreached(PEOPLE, [("month-close", False), ("opening-balance", False)]) == {}

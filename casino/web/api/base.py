@@ -97,6 +97,9 @@ def _unknown_keys(field: Any, data: Any, path: str = "") -> Iterator[tuple[str, 
     if isinstance(data, list) and isinstance(field, serializers.ListSerializer | serializers.ListField):
         for index, item in enumerate(data):
             yield from _unknown_keys(field.child, item, f"{path}{index}.")
+    elif isinstance(data, dict) and isinstance(field, serializers.DictField):
+        for key, item in data.items():
+            yield from _unknown_keys(field.child, item, f"{path}{key[:40]}.")
     elif isinstance(data, dict) and isinstance(field, serializers.Serializer | SignerField):
         known = field.fields if isinstance(field, serializers.Serializer) else dict.fromkeys(["staff", "pin"])
         for key, value in list(data.items())[: len(known) + 1]:

@@ -23,6 +23,7 @@ class ShiftSerializer(serializers.Serializer):
 
 
 class HouseSerializer(serializers.ModelSerializer):
+    reporting_currency = serializers.CharField(allow_null=True)
     shifts = serializers.SerializerMethodField()
     clock_day = serializers.SerializerMethodField(help_text="The gaming day that the clock proposes.")
 
@@ -36,6 +37,7 @@ class HouseSerializer(serializers.ModelSerializer):
             "signers",
             "slips_in_box",
             "rolling_float",
+            "reporting_currency",
             "practice",
             "shifts",
             "clock_day",

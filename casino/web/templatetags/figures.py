@@ -9,6 +9,7 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
 from casino.house.models import Currency, Denomination, House
+from casino.house.queries import show_rate
 from casino.records.models import Record, Status
 from casino.rules.money import NUMBER_FORMATS
 
@@ -34,6 +35,18 @@ def signed(minor: int | None, currency: Currency) -> str:
 
 
 @register.filter
+def change(minor: int | None, currency: Currency) -> str:
+    """`+940.00`, with no colour: more is not always better."""
+    return f"{'+' if minor and minor > 0 else ''}{money(minor, currency)}"
+
+
+@register.filter
+def balance(minor: int, currency: Currency) -> str:
+    """An account's, as an accountant writes it: `3,500.00 Cr`."""
+    return f"{currency.show(abs(minor))}{' Cr' if minor < 0 else ' Dr' if minor else ''}"
+
+
+@register.filter
 def face(minor: int, currency: Currency) -> str:
     return currency.face(minor)
 
@@ -49,6 +62,9 @@ def percent(hold: Decimal | None) -> str:
         return "–"
     _, mark = NUMBER_FORMATS[House.get().number_format]
     return f"{hold}%".replace("-", "−").replace(".", mark)
+
+
+register.filter("rate", show_rate)
 
 
 @register.filter

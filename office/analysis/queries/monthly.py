@@ -16,6 +16,9 @@ from casino.house.roles import Role
 from casino.records import journal
 from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, SetupChange
 from casino.records.queries import readable, readable_notices
+from floats.rates.queries import Converted
+from floats.tills.queries.tills import may_see_expected
+from office.analysis.queries.desk import DeskMonth, converted_totals, desk_month
 from office.analysis.queries.overview import (
     MONTH,
     YEAR,
@@ -80,7 +83,7 @@ class Controls:
 
 @dataclass(frozen=True)
 class MonthlyReport:
-    """It is never archived, and shows things as they are when it is made."""
+    """It shows things as they are when it is made. A closed month's is archived."""
 
     house: House
     options: OverviewOptions
@@ -93,6 +96,12 @@ class MonthlyReport:
     currencies: dict[int, Currency]
     controls: Controls
     begins: date | None
+    desk: DeskMonth
+    # For the month and for the year to date.
+    converted: dict[str, Converted]
+    # Only when it is made for the archive.
+    close: Record | None = None
+    revision: int | None = None
 
     @property
     def span(self) -> Span:
@@ -107,7 +116,8 @@ class MonthlyReport:
         return f"Monthly report, {date_format(self.options.month, 'F Y')}"
 
 
-def monthly_report(options: OverviewOptions, staff: Staff) -> MonthlyReport:
+def monthly_report(options: OverviewOptions, staff: Staff, *, is_over: bool = False) -> MonthlyReport:
+    """Whoever holds a till is not shown the books, unless the month `is_over`."""
     with read_results(options.whole) as reader:
         headlines = {
             currency: [line for line in lines if line.code in (MONTH, YEAR)]
@@ -125,6 +135,8 @@ def monthly_report(options: OverviewOptions, staff: Staff) -> MonthlyReport:
             currencies=reader.currencies,
             controls=_controls(options.month, staff),
             begins=begins_late(reader, options),
+            desk=desk_month(options.spans[MONTH][0], with_books=may_see_expected(staff) or is_over),
+            converted=converted_totals(reader, {name: span for name, (span, _) in options.spans.items()}),
         )
 
 

@@ -53,6 +53,11 @@ class OverviewOptions:
         }
 
     @property
+    def converted_spans(self) -> dict[str, Span]:
+        today = {"today": Span(self.calendar.today, self.calendar.today)} if self.is_current else {}
+        return today | {MONTH: self.spans[MONTH][0]}
+
+    @property
     def whole(self) -> Span:
         until = self.calendar.today if self.is_current else month_end(self.month)
         return Span(date(self.month.year - 1, 1, 1), until)

@@ -1,5 +1,6 @@
 """What is waiting for a person or a pit: each role's home, Waiting for me, and the message book."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -8,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from casino.house.models import Staff
@@ -25,6 +27,10 @@ from casino.web.live import render_live
 from casino.web.pagination import paginate
 from casino.web.redirects import back_url
 from floats.count.queries import waiting_boxes
+from floats.ledger.models import Books
+from floats.ledger.queries import desk_day
+from floats.tax.queries import all_due
+from floats.tills.queries.tills import without_limits
 from office.board.links import Linker
 from office.days.queries import (
     ahead_of_the_clock,
@@ -90,6 +96,8 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("overview")
     if staff.holds(PIT_STAFF):
         return redirect("board")
+    if staff.holds({Role.CASHIER}) and Books.find():
+        return redirect("cash-desk")
     return redirect("days" if staff.holds({Role.AUDITOR}) else "waiting")
 
 
@@ -106,7 +114,7 @@ def _waiting_context(request: HttpRequest) -> dict[str, Any]:
     page = paginate(request, records.open_notices_for(staff), NOTICES_A_PAGE)
     starts = dict(start for role, some in STARTS.items() if role in staff.roles for start in some)
     return {
-        "rounds": [(each, _signing_url(each, linker)) for each in records.rounds_for(staff)],
+        "rounds": [(each, linker.signing(each)) for each in records.rounds_for(staff)],
         "notices": [(notice, _notice_url(notice, readable, linker), submission_key()) for notice in page],
         "page": page,
         "urgent": records.urgent_count(staff),
@@ -118,11 +126,6 @@ def _waiting_context(request: HttpRequest) -> dict[str, Any]:
             *([Link("Enter a paper form", linker.to(reverse("from-paper")))] if staff.holds(WORKERS) else []),
         ],
     }
-
-
-def _signing_url(found: records.Round, linker: Linker) -> str:
-    keys = ",".join(str(record.pk) for record in found.records)
-    return linker.to(reverse("sign"), records=keys, place=found.slot.code)
 
 
 def _notice_url(notice: Notice, readable: list[str], linker: Linker) -> str:
@@ -188,7 +191,20 @@ def _decisions(staff: Staff, linker: Linker) -> list[Task]:
             )
             for day in days_to_sign_off()
         ),
+        *_desk_decisions(linker),
     ]
+
+
+def _desk_decisions(linker: Linker) -> Iterator[Task]:
+    for currency in without_limits():
+        link = Link("Set the limit", linker.submission("desk-limits", currency=currency))
+        yield Task(
+            f"limit-{currency}", f"Cash desk, {currency}", "Say above what sum a manager signs too.", link
+        )
+    for due in all_due(desk_day(timezone.now())):
+        rule, what = due.period.rule, "An amendment" if due.made else "A return"
+        link = Link("Make it", linker.submission("tax-return", tax=rule.name))
+        yield Task(f"tax-{rule.pk}-{due.period.since}", rule.name, f"{what} is due for {due.period}.", link)
 
 
 @allow(WORKERS)

@@ -6,9 +6,6 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from casino.house.models import Currency, Float, House, Staff
-from casino.records import signing
-from casino.records.models import Record
-from casino.records.operations import Signer
 from floats.desk import operations, queries
 from office.demo.gaming_day import GamingDay, Scenario
 from office.demo.house import Station
@@ -27,12 +24,14 @@ HOLD, HOLD_SPREAD = 0.16, 0.35
 LEAKING_DAYS, LEAKING_HOLD = 25, -0.1
 
 
-class CashDesk(Scenario):
+class DeskChips(Scenario):
     """Its chips are counted each night, once the floats are back."""
 
     def set_up(self) -> None:
         casino = self.sim.casino
         self.owned: dict[Currency, Counter[int]] = {}
+        # At the latest count.
+        self.at_desk: dict[Currency, Counter[int]] = {}
         for currency in Currency.objects.all():
             in_floats = _in_floats(currency)
             owned = Counter({v: 3 * in_floats[v] + SPARE for v in sorted(queries.values_to_count(currency))})
@@ -53,24 +52,19 @@ class CashDesk(Scenario):
 
     def _stock(self, currency: Currency, kind: str, chips: Counter[int], reason: str = "") -> None:
         casino = self.sim.casino
-        ctx, pieces = self.sim.ctx(casino.cashiers[0]), _faces(chips, currency)
+        ctx, pieces = self.sim.ctx(casino.cashiers[0]), faces(chips, currency)
         record = operations.change_stock(ctx, currency=currency, kind=kind, chips=pieces, reason=reason)
-        self._sign(record, casino.cashiers[0], casino.manager)
+        self.sim.sign_in_order(record, casino.cashiers[0], casino.manager)
 
     def _count(self, currency: Currency, cashier: Staff) -> None:
         """Players take home many small chips and few large ones."""
-        at_desk = self.owned[currency] - _in_floats(currency)
+        at_desk = self.at_desk[currency] = self.owned[currency] - _in_floats(currency)
         for rank, value in enumerate(sorted(at_desk), 1):
             at_desk[value] -= self.rng.randint(180, 260) // rank**2
         record = operations.count_desk(
-            self.sim.ctx(cashier), currency=currency, chips=_faces(at_desk, currency)
+            self.sim.ctx(cashier), currency=currency, chips=faces(at_desk, currency)
         )
-        self._sign(record, cashier, self.sim.casino.duty_manager)
-
-    def _sign(self, record: Record, *people: Staff) -> None:
-        shown = [signing.Shown.of(record)]
-        for code, person in zip(record.place_codes.split(), people, strict=True):
-            signing.sign(self.sim.ctx(person), shown=shown, place=code, signer=Signer(person))
+        self.sim.sign_in_order(record, cashier, self.sim.casino.duty_manager)
 
 
 def _in_floats(currency: Currency) -> Counter[int]:
@@ -80,7 +74,7 @@ def _in_floats(currency: Currency) -> Counter[int]:
     return chips
 
 
-def _faces(chips: Counter[int], currency: Currency) -> dict[Decimal, int]:
+def faces(chips: Counter[int], currency: Currency) -> dict[Decimal, int]:
     return {Decimal(currency.plain(value)): pieces for value, pieces in chips.items()}
 
 

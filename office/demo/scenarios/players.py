@@ -16,6 +16,7 @@ from casino.records.attachments.operations import attach
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Signer
 from casino.records.players import NewPlayer, Someone
+from floats.tills.operations import deals
 from office.demo.gaming_day import GamingDay, Scenario
 from office.demo.simulation import Steps, interleaved
 from office.demo.table_day import TableDay
@@ -114,7 +115,7 @@ class Players(Scenario):
         chips = 16_500 if day.ago == 2 else 3200
         self._leave(last, player, chips, 200)
         currency = last.table.currency
-        cash.cash_out(sim.ctx(casino.cashiers[0]), player=player, currency=currency, amount=Decimal(chips))
+        deals.cash_out(sim.ctx(casino.cashiers[0]), player=player, currency=currency, amount=Decimal(chips))
         if day.ago == 2:
             yield day.at(26)
             reported = {"cash_in": Decimal(10_500), "cash_out": Decimal(chips)}

@@ -16,7 +16,9 @@ from casino.house.models import Day, Shift
 from casino.refusals import Invalid
 from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
 from casino.web.downloads import MEDIA_TYPES, download
+from floats.rates.queries import Converted
 from floats.results.queries.days import Result, Total
+from office.books.queries import Proof
 from office.reports import operations
 from office.reports.exports import printouts
 from office.reports.figures import major
@@ -38,6 +40,7 @@ FIGURES = ("opening", "fills", "credits", "closing", "drop", "win", "tips", "ant
 _RESULT = f"currency {' '.join(FIGURES)} hold basis"
 _TOTAL = "currency drop win tips antes hold basis pending"
 _ERROR = "label found_by table shift played_at dealer dealer_number kind currency difference slip"
+CONVERTED, PROOF = "currency drop win hold pending rates", "currency part line amount pending"
 _ABOUT = "house practice day shift provisional revision as_of time_zone anchor with_imports"
 
 
@@ -48,13 +51,14 @@ def export(
     kind: str = "pdf",
     revision: int | None = None,
     annex: Annex | None = None,
+    blind: bool = False,
 ) -> bytes:
     """By default the latest revision. Without an annex, a finished report's PDF is the archived one."""
     if kind not in KINDS:
         raise Invalid(f"A report does not come as “{kind[:20]}”. Choose one of: {', '.join(KINDS)}.")
     if kind == "pdf" and annex is None and (finished := days.find_revision(day, shift, revision)):
         return operations.archive(finished.pk)
-    report = build_report(day, shift=shift, revision=revision)
+    report = build_report(day, shift=shift, revision=revision, blind=blind)
     if kind == "pdf":
         return printouts.report_printout(report, annex).pdf()
     if kind == "json":
@@ -70,7 +74,9 @@ def report_download(choice: ReportChoice, kind: str) -> HttpResponse:
     part = f"-{slugify(shift.name) or f'shift-{shift.position}'}" if shift else ""
     edition = f"-managers-a{annex.number}" if annex else ""
     name = f"report-{day.date}{part}-{f'r{revision}' if revision else 'provisional'}{edition}.{kind}"
-    return download(name, export(day, shift=shift, kind=kind, revision=revision, annex=annex))
+    return download(
+        name, export(day, shift=shift, kind=kind, revision=revision, annex=annex, blind=choice.blind)
+    )
 
 
 def as_json(report: Report, annex: Annex | None) -> Any:
@@ -101,6 +107,10 @@ def _workbook(data: Data) -> dict[str, Sheet]:
         ),
     }
     sheets |= {each.title: (data[each.key], " ".join(c.key for c in each.columns)) for each in SPECS}
+    if data["converted"]:
+        sheets["Converted"] = ([converted_row(data["converted"])], CONVERTED)
+    if data["proof"]:
+        sheets["Proof"] = (proof_rows(data["proof"]), PROOF)
     about: Sheet = [["report", "value"], *([key, _cell(data[key], zone)] for key in _ABOUT.split())]
     if annex := data.get("annex"):
         sheets["Payout errors"] = (annex["rows"], _ERROR)
@@ -121,11 +131,48 @@ def _single_sheet(data: Data) -> Sheet:
         about | row | {"row": "adjustment", "text": row["causes"], "win": None} for row in data["adjustments"]
     ]
     columns += " amount"
+    if data["converted"]:
+        total = converted_row(data["converted"])
+        rows.append(about | total | {"row": "converted", "text": total["rates"]})
+    for line in proof_rows(data["proof"]) if data["proof"] else ():
+        text, basis = f"{line['part']}: {line['line']}", "pending" if line["pending"] else "counted"
+        rows.append(about | line | {"row": "proof", "text": text, "basis": basis, "pending": None})
     if annex := data.get("annex"):
         rows += [about | row | {"row": "payout_error", "text": row["slip"]} for row in annex["rows"]]
         rows = [row | {"annex": annex["number"]} for row in rows]
         columns += " annex label dealer kind difference"
     return sheet_of(rows, columns, ZoneInfo(data["time_zone"]))
+
+
+def converted_row(total: Converted) -> Data:
+    return {
+        **_amounts(total, "drop", "win"),
+        "hold": total.hold,
+        "pending": total.pending,
+        "rates": total.note,
+    }
+
+
+def proof_rows(proof: Proof) -> list[Data]:
+    """In each currency, the `cause` rows add up to the same as the `money` rows."""
+    return [
+        {
+            "currency": own.currency.code,
+            "part": part,
+            "line": line,
+            "amount": major(amount, own.currency),
+            "pending": pending,
+        }
+        for own in proof.currencies
+        for part, line, amount, pending in (
+            *(("cause", each.kind, each.amount, each.pending) for each in own.lines),
+            *(("money", each.account.name, each.amount, own.pending) for each in own.money),
+            *(
+                ("held", name, getattr(own, name), own.pending)
+                for name in ("outstanding", "front_money", "tips", "owed")
+            ),
+        )
+    ]
 
 
 def _signed_elsewhere(data: Data) -> list[Data]:
@@ -163,6 +210,8 @@ def _report_data(report: Report) -> Data:
         "periods": [_period(row) for row in report.results.periods],
         "tables": [_result(row) for row in report.results.tables],
         "totals": [_total(total) for total in report.results.totals],
+        "converted": report.converted,
+        "proof": report.proof,
         "exceptions": [_exception(exception) for exception in report.exceptions],
         "signatures": [
             _signature(snapshot, signed) for snapshot in report.signed for signed in snapshot.slots
@@ -175,7 +224,9 @@ def _report_data(report: Report) -> Data:
     }
 
 
-def _amounts(source: Result | Total | ClickerTotal | PayoutError | ErrorTally, *names: str) -> Data:
+def _amounts(
+    source: Result | Total | ClickerTotal | PayoutError | ErrorTally | Converted, *names: str
+) -> Data:
     found = {name: major(getattr(source, name), source.currency) for name in names}
     return {"currency": source.currency.code, **found}
 

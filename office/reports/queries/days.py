@@ -221,6 +221,8 @@ def house_as_of(entry: int) -> House:
         entry__in=SetupChange.objects.values("entry"), text__contains=f'["{table}",'
     )
     if changes.filter(entry__gt=entry).exists():
+        # An entry leaves out what is null.
+        house.reporting_currency = None
         for text in changes.filter(entry__lte=entry).order_by("entry").values_list("text", flat=True):
             for written, columns, *_ in json.loads(text)["writes"]:
                 if written == table:

@@ -21,6 +21,7 @@ BATCH = 900
 # A shift has hundreds of these, and the report has tables of its own for what they come to.
 EVERYDAY = (
     *("click", "hourly_estimate", "incident", "seating", "rating", "cash_out", "desk_buy_in"),
+    "currency_exchange",
     *("colour_mark_up", "colour_re_mark", "colour_cash_in", "colour_top_up"),
 )
 

@@ -11,8 +11,10 @@ from casino.house.queries import first_day
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.records.models import JournalEntry, Revision
+from floats.rates.queries import Converted, Figures, converted
 from floats.results.queries.days import Results, results
 from floats.results.queries.hours import in_report
+from office.books.queries import Proof, proof_of
 from office.days.models import Handover, SignOff
 from office.reports.queries import days, records
 from office.reports.queries.days import Calendar, NoSuchReport, ReportedException
@@ -54,6 +56,9 @@ class Summary:
     anchor: str
     at: datetime
     results: Results
+    converted: Converted | None
+    # Only for a whole day, with the books open.
+    proof: Proof | None
     pit: PitSections
     # The handovers, the sign-off, and the correction that made this revision.
     signed: Sequence[RecordSnapshot]
@@ -105,15 +110,30 @@ class ReportChoice:
     revision: int | None
     # Only in the managers' edition.
     annex: Annex | None = None
+    # Its reader holds a till.
+    blind: bool = False
+
+    def summary(self) -> Summary:
+        return summarise(self.day, shift=self.shift, revision=self.revision, blind=self.blind)
+
+    def report(self) -> Report:
+        return build_report(self.day, shift=self.shift, revision=self.revision, blind=self.blind)
 
 
-def summarise(day: Day, *, shift: Shift | None = None, revision: int | None = None) -> Summary:
-    """A finished report is read at its revision's entry, and a provisional one at the journal's head."""
+def summarise(
+    day: Day, *, shift: Shift | None = None, revision: int | None = None, blind: bool = False
+) -> Summary:
+    """A finished report is read at its revision's entry, and a provisional one at the journal's head.
+
+    `blind` is for a reader who holds a till, and leaves the proof out of a provisional report.
+    """
     with journal.snapshot(), House.remembered():
         fixed = days.find_revision(day, shift, revision)
         entry = fixed.entry if fixed else journal.head().entry
         at, digest = JournalEntry.objects.values_list("at", "hash").get(entry=entry)
         house, found = days.house_as_of(entry), results(day, shift=shift, as_of=entry)
+        figures = [Figures(day.date, row.currency.pk, row.drop, row.win) for row in found.tables]
+        has_proof = shift is None and not (blind and fixed is None)
         return Summary(
             house=house,
             day=day,
@@ -123,14 +143,18 @@ def summarise(day: Day, *, shift: Shift | None = None, revision: int | None = No
             anchor=f"{entry}:{digest}",
             at=at,
             results=found,
+            converted=converted(figures, house.reporting_currency, as_of=entry),
+            proof=proof_of(day.date, day.date, as_of=entry, house=house) if has_proof else None,
             pit=_pit_sections(house, [shift] if shift else days.reported_shifts(day), found, as_of=entry),
             signed=_signed(day, shift, fixed, as_of=entry),
         )
 
 
-def build_report(day: Day, *, shift: Shift | None = None, revision: int | None = None) -> Report:
+def build_report(
+    day: Day, *, shift: Shift | None = None, revision: int | None = None, blind: bool = False
+) -> Report:
     with journal.snapshot(), House.remembered():
-        summary = summarise(day, shift=shift, revision=revision)
+        summary = summarise(day, shift=shift, revision=revision, blind=blind)
         shifts, entry = [shift] if shift else days.reported_shifts(day), summary.entry
         imports_before = summary.revision.imports_before if summary.revision else first_day()
         return Report(

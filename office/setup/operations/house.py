@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, time
+from decimal import Decimal
 from typing import Any, TypedDict, Unpack
 
 from django.urls import reverse
 from django.utils import timezone
 
-from casino.house.models import House, Invitation, ShiftPattern, Staff
+from casino.house.models import Currency, House, Invitation, ShiftPattern, Staff
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal, notices
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules.money import NUMBER_FORMATS
+from floats.tills.operations.setup import set_desk_limits
 from office.accounts import operations as accounts
 from office.accounts.credentials import Credentials, Secret
 from office.setup.operations import changes, chips, floor, staff
@@ -37,6 +39,7 @@ _HOUSE: changes.LogLabels = {
     "signers": ("Signers", lambda code: _SIGNERS[code]),
     "slips_in_box": ("Slips go into the drop box", show_value),
     "rolling_float": ("Rolling floats", show_value),
+    "reporting_currency": ("Reporting currency", show_value),
 }
 _SHIFT: changes.LogLabels = {"name": ("Name", show_value), "starts": ("Starts", show_value)}
 
@@ -49,6 +52,7 @@ class Settings(TypedDict, total=False):
     signers: str
     slips_in_box: bool
     rolling_float: bool
+    reporting_currency: Currency | None
 
 
 class ShiftChanges(TypedDict, total=False):
@@ -71,6 +75,8 @@ class FirstStart:
     currencies: Mapping[str, tuple[str, Mapping[str, int]]]
     # (staff number, name, role)
     team: Mapping[str, tuple[str, str, str]]
+    # For a row of `currencies`: the sum above which a manager signs at the cash desk.
+    desk_limits: Mapping[str, Decimal] = field(default_factory=dict)
 
 
 def issue_first_start_link() -> str:
@@ -107,6 +113,10 @@ def _add_first_rows(ctx: OperationContext, plan: FirstStart) -> None:
     for row, (code, tables) in plan.currencies.items():
         with _field_prefix(row):
             currency = chips.add_preset_currency(ctx, code=code)
+            if House.get().reporting_currency is None:
+                change_house(ctx, reporting_currency=currency)
+            if row in plan.desk_limits:
+                set_desk_limits(ctx, currency=currency, manager_above=plan.desk_limits[row])
             for game in (game for game, number in tables.items() for _ in range(number)):
                 floor.add_preset_table(ctx, pit=pit, game=game, currency=currency)
     for row, (number, name, role) in plan.team.items():

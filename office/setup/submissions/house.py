@@ -10,7 +10,7 @@ from casino.house.models import House, ShiftPattern, Staff
 from casino.house.roles import EVERYONE, Role
 from casino.rules.money import NUMBER_FORMATS
 from casino.web.api.house import HouseSerializer, StaffSerializer
-from casino.web.fields import StaffField
+from casino.web.fields import CurrencyField, StaffField
 from casino.web.submissions import PageOptions
 from office.accounts import operations as accounts
 from office.setup.operations import house
@@ -39,11 +39,14 @@ class ChangeHouse(SetupSubmission):
         signers = serializers.ChoiceField(House.Signers.choices, label="Who signs", required=False)
         slips_in_box = switch("A copy of each slip goes into the drop box")
         rolling_float = switch("Floats roll, with no exchange back to par")
+        reporting_currency = CurrencyField(
+            required=False, allow_null=True, help_text="Reports add a total in it, at the signed book rates."
+        )
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        return PageOptions(
-            initial=values_of(House.get(), *self.Input().fields), choices={"time_zone": zone_choices()}
-        )
+        initial = values_of(House.get(), *self.Input().fields)
+        initial["reporting_currency"] = initial["reporting_currency"] and initial["reporting_currency"].code
+        return PageOptions(initial=initial, choices={"time_zone": zone_choices()})
 
 
 class AddShift(SetupSubmission):

@@ -1,4 +1,4 @@
-"""Cash at the cash desk, the thresholds, and marking a report as filed."""
+"""The cash log's thresholds, and marking a report as filed."""
 
 from datetime import date
 from decimal import Decimal
@@ -8,108 +8,15 @@ from django.db.models import Q
 from casino.house.models import Currency, Player, entries_of, long_date
 from casino.house.queries import clock_day, minor
 from casino.house.roles import MANAGERS
-from casino.records import journal, notices, players
+from casino.records import journal, notices
 from casino.records.issuing import RecordScope, issue
-from casino.records.models import Record, Status
+from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, operation
-from casino.records.players import Someone
-from casino.records.record_types import body_of
 from casino.refusals import Invalid, Refused
-from tables.floor.queries.periods import furthest_shift, scope_at
-from tables.players.models import DeskDeal, Filing, Thresholds
+from tables.players.models import Filing, Thresholds
 from tables.players.operations import cash_log
 from tables.players.queries.cash import CashDay, ThresholdHistory, cash_days
-from tables.players.queries.people import describe_bar, exclusions_in_force
-from tables.players.record_types import CashOutType, DeskBuyInType, DeskDealType, FilingType
-from tables.players.roles import AT_THE_CASH_DESK
-
-
-@operation(AT_THE_CASH_DESK, pin=Pin.EACH_TIME)
-def cash_out(
-    ctx: OperationContext,
-    *,
-    player: Someone,
-    currency: Currency,
-    amount: Decimal,
-    means: str = DeskDeal.Means.CASH,
-    replaces: Record | None = None,
-    reason: str = "",
-) -> Record:
-    """The cash desk pays a player for chips or plaques."""
-    return _desk_deal(ctx, CashOutType, player, currency, amount, means, replaces, reason)
-
-
-@operation(AT_THE_CASH_DESK, pin=Pin.EACH_TIME)
-def desk_buy_in(
-    ctx: OperationContext,
-    *,
-    player: Someone,
-    currency: Currency,
-    amount: Decimal,
-    means: str = DeskDeal.Means.CASH,
-    replaces: Record | None = None,
-    reason: str = "",
-) -> Record:
-    """The cash desk sells a player chips or plaques."""
-    return _desk_deal(ctx, DeskBuyInType, player, currency, amount, means, replaces, reason)
-
-
-def _desk_deal(
-    ctx: OperationContext,
-    record_type: type[DeskDealType],
-    player: Someone,
-    currency: Currency,
-    amount: Decimal,
-    means: str,
-    replaces: Record | None,
-    reason: str,
-) -> Record:
-    paid = minor(amount, currency, field="amount")
-    if not paid:
-        raise Invalid("Give the amount.", field="amount")
-    if means not in DeskDeal.Means.values:
-        raise Invalid("It is paid in cash, or by other means.", field="means")
-    was = corrected_deal(replaces, record_type.code) if replaces else None
-    if was:
-        scope, day = RecordScope.of(was.record), was.cash_day
-    elif ctx.paper:
-        scope, day = scope_at(ctx), clock_day(ctx.paper.happened_at)
-    else:
-        # The cash desk also pays while no day is open.
-        scope, day = RecordScope(furthest_shift()), clock_day(ctx.now)
-    is_same = was is not None and players.is_same(player, was.player)
-    person = players.named(player, at=None if is_same else "the cash desk")
-    excluded = exclusions_in_force(person, ctx.now) if record_type is DeskBuyInType and not is_same else []
-    # A sale on paper, or one being corrected, has been made, and the cash log must have it.
-    if excluded and not (ctx.paper or was):
-        text = f"{describe_bar(person, excluded[0])}, so the cash desk cannot sell them chips."
-        raise Refused(f"{text} It can still pay them out.", field="player")
-    what = (
-        f"{DeskDeal.Means(means).label} {'paid to' if record_type is CashOutType else 'taken from'} {person}"
-    )
-    record = issue(
-        ctx,
-        record_type,
-        scope,
-        summary=f"{what}. {players.warning(person, ctx.now)}".rstrip(". "),
-        body=DeskDeal(player=person, means=means, cash_day=day),
-        currency=currency,
-        amount=paid,
-        replaces=replaces,
-        reason=reason,
-    )
-    if excluded:
-        text = f"{record} records a sale at the cash desk, and {describe_bar(person, excluded[0])}."
-        notices.raise_exception("excluded_sale", text, record=record)
-    return record
-
-
-def corrected_deal(record: Record, code: str) -> DeskDeal:
-    if record.form != code:
-        raise Invalid("That is another kind of form.", field="replaces")
-    if record.status != Status.IN_EFFECT:
-        raise Refused(f"{record} is not in effect, so there is nothing to correct.", field="replaces")
-    return body_of(record, DeskDeal)
+from tables.players.record_types import FilingType
 
 
 def report_due(player: Player, day: date, currency: Currency) -> CashDay:

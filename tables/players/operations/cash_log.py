@@ -14,7 +14,7 @@ from casino.records.issuing import RecordScope, other_version, versions_of
 from casino.records.models import Record, Status, in_effect
 from casino.refusals import Invalid
 from tables.floor.models import Click
-from tables.players.models import DeskDeal, DeskPayment, Flag, Thresholds
+from tables.players.models import DeskDeal, DeskMovement, DeskPayment, Flag, Thresholds
 from tables.players.presets import preset
 from tables.players.queries.cash import (
     CASH_FLAG,
@@ -84,7 +84,8 @@ def _has_passed_on(flag: Flag) -> bool:
     if latest is None or (latest.amount or 0) < (flag.record.amount or 0):
         return False
     named = Q(record=latest, player__isnull=False)
-    return Click.objects.filter(named).exists() or desk_payments(None).filter(named).exists()
+    sums = (Click.objects, DeskDeal.objects, DeskMovement.objects, desk_payments(None))
+    return any(each.filter(named).exists() for each in sums)
 
 
 def _alert_to_flag(row: CashDay, *, is_first: bool) -> None:
@@ -118,7 +119,8 @@ def review_payment(record: Record) -> None:
 def redate_cash(dates: Mapping[date, date], *, cause: Record) -> None:
     """Move cash that a wrong clock dated in the future to its true date, and review both days' flags."""
     misdated = in_effect(through="record") & Q(cash_day__in=dates)
-    records = [each.record for model in (Click, DeskDeal) for each in model.objects.filter(misdated)]
+    models = (Click, DeskDeal, DeskMovement)
+    records = dict.fromkeys(each.record for model in models for each in model.objects.filter(misdated))
     moves.move([moves.Move(record, RecordScope.of(record), {}, dates) for record in records], cause=cause)
     for was in desk_payments(None).filter(cash_day__in=dates):
         kept = {"record": was.record, "player": was.player, "at": was.at, "by_name": was.by_name}

@@ -10,7 +10,7 @@ from casino.house.models import Currency, Day, Shift, Staff
 from casino.records import queries as records
 from casino.records.models import Record, in_effect
 from tables.floor.models import Click, Pit
-from tables.players.models import DeskDeal, ExclusionVoid, Filing, Rating, Seating
+from tables.players.models import DeskDeal, DeskMovement, ExclusionVoid, Filing, Rating, Seating
 from tables.players.queries.cash import (
     CashDay,
     ThresholdHistory,
@@ -83,6 +83,7 @@ def _notable(chosen: Q, as_of: int | None) -> list[NotablePlayer]:
     touched = {
         **dict(clicks.values_list("record", "cash_day")),
         **dict(DeskDeal.objects.filter(standing).values_list("record", "cash_day")),
+        **dict(DeskMovement.objects.filter(standing).values_list("record", "cash_day")),
         **dict(desk_payments(as_of).filter(chosen).values_list("record", "cash_day")),
     }
     played = plays(chosen, as_of=as_of)
@@ -123,7 +124,7 @@ def _from_play(play: Play, cash: Sequence[CashDay]) -> NotablePlayer:
 
 def records_naming(staff: Staff, theirs: Q) -> QuerySet[Record]:
     """Latest first, including void ones."""
-    bodies: tuple[Any, ...] = (Click, Seating, Rating, DeskDeal, Filing, ExclusionVoid)
+    bodies: tuple[Any, ...] = (Click, Seating, Rating, DeskDeal, DeskMovement, Filing, ExclusionVoid)
     click, *others = (body.objects.filter(theirs).values("record") for body in bodies)
     paid = desk_payments(None).filter(theirs).values("record")
     return records.readable(staff).filter(pk__in=click.union(*others, paid)).order_by("-pk")

@@ -14,7 +14,7 @@ from casino.house.queries import clock_day
 from casino.house.rows import where
 from casino.records.models import Notice, Record, in_effect
 from tables.floor.models import Click
-from tables.players.models import DeskDeal, DeskPayment, Filing, Flag, Identity, Thresholds
+from tables.players.models import DeskDeal, DeskMovement, DeskPayment, Filing, Flag, Identity, Thresholds
 from tables.players.presets import US_DOLLAR, no_figures, preset
 from tables.players.queries.people import NOBODY, Person, people_by_id
 from tables.players.roles import sees_tables
@@ -80,6 +80,8 @@ class CashMovement(NamedTuple):
     # None at the cash desk.
     table: str | None
     shift_id: int | None
+    # The method of payment, for a sum that is not cash.
+    method: str = ""
 
     @property
     def is_out(self) -> bool:
@@ -121,13 +123,27 @@ class CashDay:
     def is_unnamed(self) -> bool:
         return self.person == NOBODY
 
+    def _total(self, *, is_out: bool, is_cash: bool) -> int:
+        return sum(
+            each.amount for each in self.movements if (each.is_out, not each.method) == (is_out, is_cash)
+        )
+
     @property
     def cash_in(self) -> int:
-        return sum(each.amount for each in self.movements if not each.is_out)
+        return self._total(is_out=False, is_cash=True)
 
     @property
     def cash_out(self) -> int:
-        return sum(each.amount for each in self.movements if each.is_out)
+        return self._total(is_out=True, is_cash=True)
+
+    @property
+    def other_in(self) -> int:
+        """By a method such as mobile money. It is logged, and never flagged."""
+        return self._total(is_out=False, is_cash=False)
+
+    @property
+    def other_out(self) -> int:
+        return self._total(is_out=True, is_cash=False)
 
     @property
     def larger(self) -> int:
@@ -142,7 +158,8 @@ class CashDay:
     def logged(self) -> bool:
         if self.is_unnamed and not self.thresholds.log_from:
             return self.flagged
-        return self.flagged or self.filed is not None or self.larger >= self.thresholds.log_from
+        largest = max(self.larger, self.other_in, self.other_out)
+        return self.flagged or self.filed is not None or largest >= self.thresholds.log_from
 
     @property
     def is_due(self) -> bool:
@@ -169,7 +186,8 @@ def cash_days(chosen: Q, *, as_of: int | None = None, desk_only: bool = False) -
     """
     standing, history = in_effect(as_of, through="record") & chosen, ThresholdHistory(as_of)
     own = ("player", "cash_day", "record__amount", "record__form", "record__table__name", "record__shift")
-    rows = list(DeskDeal.objects.filter(standing, means=DeskDeal.Means.CASH).values_list(*_HEADER, *own))
+    deals = DeskDeal.objects.filter(standing, worth_logging(history), means=DeskDeal.Means.CASH)
+    rows = list(deals.values_list(*_HEADER, *own))
     filings = []
     if not desk_only:
         bought = Click.objects.filter(standing, worth_logging(history), kind=Click.Kind.CASH)
@@ -178,7 +196,7 @@ def cash_days(chosen: Q, *, as_of: int | None = None, desk_only: bool = False) -
         filings = [
             FiledReport(*row) for row in Filing.objects.filter(standing).values_list(*_HEADER, *reported)
         ]
-    movements = [*(CashMovement(*row) for row in rows), *_paid_out(chosen, as_of)]
+    movements = [*(CashMovement(*row) for row in rows), *_paid_out(chosen, as_of), *_at_the_desk(standing)]
     movements.sort(key=lambda each: each.record_id)
     who = people_by_id(
         [*(m.player_id for m in movements if m.player_id), *(f.player_id for f in filings)], as_of
@@ -210,7 +228,15 @@ def worth_logging(history: ThresholdHistory) -> Q:
 def _paid_out(chosen: Q, as_of: int | None) -> list[CashMovement]:
     columns = ("record", "record__label", "at", "by_name", "record__currency", "player", "cash_day")
     rows = desk_payments(as_of).filter(chosen).values_list(*columns, "record__amount", "record__shift")
-    return [CashMovement._make([*row, CASH_OUT, None, shift]) for *row, shift in rows]
+    return [CashMovement._make([*row, CASH_OUT, None, shift, ""]) for *row, shift in rows]
+
+
+def _at_the_desk(standing: Q) -> list[CashMovement]:
+    columns = (*_HEADER[:-1], "currency", "player", "cash_day", "amount", "is_out", "record__shift", "method")
+    return [
+        CashMovement._make([*row, CASH_OUT if is_out else DESK_BUY_IN, None, shift, method])
+        for *row, is_out, shift, method in DeskMovement.objects.filter(standing).values_list(*columns)
+    ]
 
 
 def desk_payments(as_of: int | None) -> QuerySet[DeskPayment]:

@@ -1,0 +1,68 @@
+from datetime import date, timedelta
+from decimal import Decimal
+
+from casino.house.models import Currency, House, long_date
+from casino.house.queries import show_rate
+from casino.house.roles import MANAGERS
+from casino.records.issuing import RecordScope, issue
+from casino.records.models import Record
+from casino.records.operations import OperationContext, Signer, operation
+from casino.refusals import Invalid, Refused
+from floats.ledger.queries import desk_day
+from floats.rates.models import Rates
+from floats.rates.queries import finished_days_from
+from floats.rates.record_types import RatesType
+from tables.floor.queries.periods import furthest_shift
+
+# Each finished day that new rates hold for gets a new revision of its reports.
+MOST_REVISED = 92
+
+
+@operation(MANAGERS)
+def set_rates(
+    ctx: OperationContext,
+    *,
+    currency: Currency,
+    buy: Decimal,
+    sell: Decimal,
+    book: Decimal,
+    signer: Signer,
+    day: date | None = None,
+) -> Record:
+    """They hold from a gaming day, by default the present one, until the next that are signed."""
+    into, today = check_may_have_rates(currency), desk_day(ctx.now)
+    for name, rate in (("buy", buy), ("sell", sell), ("book", book)):
+        if rate <= 0:
+            raise Invalid(f"Give what one {currency} is worth in {into}.", field=name)
+    if buy > sell:
+        raise Invalid(
+            f"The house would pay more for {currency} than it sells it for. Swap them.", field="buy"
+        )
+    day = day or today
+    if day > today + timedelta(days=1):
+        raise Invalid(f"Give a day up to {long_date(today + timedelta(days=1))}.", field="day")
+    if finished_days_from(day, currency, into).count() > MOST_REVISED:
+        text = f"That would revise more than {MOST_REVISED} finished days. Sign later rates first."
+        raise Invalid(text, field="day")
+    bought, sold, booked = map(show_rate, (buy, sell, book))
+    return issue(
+        ctx,
+        RatesType,
+        RecordScope(furthest_shift()),
+        summary=f"{currency} 1 is bought at {into} {bought}, sold at {sold} and booked at {booked}",
+        body=Rates(into=into, day=day, buy=f"{buy:f}", sell=f"{sell:f}", book=f"{book:f}"),
+        currency=currency,
+        signer=signer,
+    )
+
+
+def check_may_have_rates(currency: Currency) -> Currency:
+    """Returns the reporting currency."""
+    into = House.get().reporting_currency
+    if into is None:
+        raise Refused(
+            "The house has no reporting currency. A manager chooses it under Set-up, House settings."
+        )
+    if into == currency:
+        raise Invalid(f"{into} is the reporting currency, so it has no rates.", field="currency")
+    return into

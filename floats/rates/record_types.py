@@ -1,0 +1,37 @@
+from collections.abc import Sequence
+from typing import cast
+
+from casino.house.models import Currency
+from casino.house.roles import RESULT_READERS, Role
+from casino.records.models import Record
+from casino.records.record_types import RecordType, body_of
+from casino.records.revisions import revise
+from casino.records.slots import MANAGER, SignatureSlot
+from floats.rates import queries
+from floats.rates.models import Rates
+
+
+class RatesType(RecordType):
+    code = "exchange_rates"
+    title = "Exchange rates"
+    register = "Exchange rates"
+    readers = RESULT_READERS | {Role.CASHIER}
+    body = Rates
+    slots = (MANAGER,)
+    housekeeping = True
+    has_blank = False
+    instead_of_void = None
+
+    def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
+        return (MANAGER,)
+
+    def on_effect(self, record: Record) -> None:
+        """The finished reports of the days that it holds for are converted at it."""
+        rates = body_of(record, Rates)
+        days = queries.finished_days_from(rates.day, cast(Currency, record.currency), rates.into)
+        revise(
+            [shift for day in days for shift in day.shifts.all()], cause=record.standing.voided_by or record
+        )
+
+    def on_void(self, record: Record) -> None:
+        self.on_effect(record)

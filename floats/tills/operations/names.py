@@ -1,0 +1,55 @@
+"""Naming the player at the cash desk: when it is needed, and what follows if they are excluded."""
+
+from datetime import date
+
+from django.utils import timezone
+
+from casino.house.models import Currency, Player
+from casino.house.queries import clock_day
+from casino.records import notices, players
+from casino.records.models import Record
+from casino.records.operations import OperationContext
+from casino.records.players import Someone
+from casino.refusals import Invalid, Refused
+from floats.tills.operations.base import DeskScope
+from tables.players.queries.cash import ThresholdHistory
+from tables.players.queries.people import describe_bar, exclusions_in_force
+
+
+def logging_figure(currency: Currency, day: date | None = None) -> int:
+    """From this up, a transaction needs a player and the cashier's PIN."""
+    day = day or clock_day(timezone.now())
+    return next(each for each in ThresholdHistory().all_on(day) if each.currency == currency).log_from
+
+
+def check_named(player: Someone | None, currency: Currency, amount: int, day: date | None = None) -> None:
+    if player is None and amount >= (figure := logging_figure(currency, day)):
+        since = f"From {currency} {currency.face(figure)} up" if figure else f"All {currency} is logged, so"
+        raise Invalid(f"{since} the player has to be named.", field="player")
+
+
+def named_at_desk(player: Someone | None, before: Player | None) -> Player | None:
+    """Naming a barred player raises an alert, which a correction need not repeat."""
+    return players.named(player, at=None if players.is_same(player, before) else "the cash desk")
+
+
+def refuse_if_excluded(ctx: OperationContext, at: DeskScope, person: Player | None) -> str:
+    """A sale on paper, or one being corrected, has been made. Then it returns what to report instead."""
+    if person is None or not (excluded := exclusions_in_force(person, ctx.now)):
+        return ""
+    if not (at.was or at.moment.entered_at):
+        text = f"{describe_bar(person, excluded[0])}, so the cash desk cannot sell them chips."
+        raise Refused(f"{text} It can still pay them out.", field="player")
+    return describe_bar(person, excluded[0])
+
+
+def report_sale(record: Record, excluded: str) -> Record:
+    if excluded:
+        notices.raise_exception(
+            "excluded_sale", f"{record} records a sale at the cash desk, and {excluded}.", record=record
+        )
+    return record
+
+
+def with_warning(ctx: OperationContext, what: str, person: Player | None) -> str:
+    return f"{what}. {players.warning(person, ctx.now) if person else ''}".rstrip(". ")

@@ -1,0 +1,127 @@
+"""A float by the books: its periods in order, and what each leaves in it."""
+
+from datetime import date
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from casino.house.models import Float
+from casino.records.issuing import original_of
+from casino.records.models import Record, Status, in_effect
+from casino.records.moments import Moment, in_order
+from casino.rules import money
+from floats.ledger.models import Books
+from floats.sheets.models import Count, Exchange
+from floats.sheets.queries import COUNTS
+from floats.slips.models import SlipParking
+from floats.slips.queries import FILL, SLIPS
+from floats.tills.models import FloatMakeUp, OpeningFloat
+from floats.tills.queries.counts import moment_of
+from tables.floor.models import Period
+
+
+class Start(NamedTuple):
+    """The count that began a period."""
+
+    record: Record
+    period: Period
+    moment: Moment
+
+
+def _counts(chip_float: int) -> QuerySet[Count]:
+    # Filter on `audience`, which has no index. With the index on `form`, SQLite reads every float's counts.
+    found = Count.objects.filter(in_effect(through="record"), float=chip_float, record__audience__in=COUNTS)
+    return found.select_related("record", "starts__shift__day")
+
+
+def _in_order(counts: QuerySet[Count]) -> list[Start]:
+    starts = [Start(each.record, each.starts, moment_of(each.record)) for each in counts if each.starts]
+    return in_order(starts, lambda start: start.moment)
+
+
+def starts_around(chip_float: int, record: Record) -> list[Start]:
+    """In order, from one that is surely before that record to the latest."""
+    starts, first = _counts(chip_float).filter(starts__isnull=False), original_of(record)
+    live = starts.filter(pk__lt=first.pk, record__replaces=None, record__paper_number="")
+    before = (
+        live.filter(record__happened_at__lte=first.happened_at).order_by("-pk").values_list("pk", flat=True)
+    )
+    return _in_order(starts.filter(pk__gte=before.first() or 0))
+
+
+def count_of(period: Period, *, end: bool) -> Record | None:
+    counts = _counts(period.float_id).filter(Q(ends=period) if end else Q(starts=period))
+    return next((count.record for count in counts), None)
+
+
+def neighbours(first_count: Record, chip_float: int) -> tuple[Start | None, Start | None]:
+    """The float's periods before and after the one that this count began."""
+    starts = starts_around(chip_float, first_count)
+    place = [start.record.pk for start in starts].index(first_count.pk)
+    return starts[place - 1] if place else None, next(iter(starts[place + 1 :]), None)
+
+
+def slipped_into(period: Period) -> int:
+    """Fills less credits, as the results count them: those in effect, and those parked after moving."""
+    parked = SlipParking.objects.filter(chips_moved=True, slip__period=period).values("slip")
+    counted = in_effect() | Q(standing__status=Status.PENDING, pk__in=parked)
+    slips = Record.objects.filter(counted, period=period, audience__in=SLIPS).values_list("form", "amount")
+    return sum(amount if form == FILL else -amount for form, amount in slips if form in SLIPS and amount)
+
+
+def by_the_slips(period: Period) -> int:
+    """Its first count with its fills and credits. What its last count finds beyond that is win."""
+    first = count_of(period, end=False)
+    return (first.amount or 0 if first else 0) + slipped_into(period)
+
+
+def left_by(period: Period) -> int:
+    last = count_of(period, end=True)
+    exchanges = Exchange.objects.filter(in_effect(through="record"), follows=period)
+    return (last.amount or 0 if last else by_the_slips(period)) + sum(e.issued - e.excess for e in exchanges)
+
+
+def is_before_the_books(period: Period, books: Books) -> bool:
+    return period.shift.day.date < books.first_day
+
+
+def _left_before(day: date, chip_float: Float) -> int | None:
+    """None for a float that had not been out."""
+    earlier = _counts(chip_float.pk).filter(starts__shift__day__date__lt=day)
+    last_day = (
+        earlier.order_by("-starts__shift__day__date").values_list("starts__shift__day", flat=True).first()
+    )
+    return left_by(_in_order(earlier.filter(starts__shift__day=last_day))[-1].period) if last_day else None
+
+
+def at_start_of(day: date, chip_float: Float) -> int:
+    """At its last count before that gaming day. One that had never been out is at par."""
+    if (left := _left_before(day, chip_float)) is not None:
+        return left
+    first = _counts(chip_float.pk).filter(starts__isnull=False).order_by("pk").first()
+    return money.total(first.record.pieces("expected")) if first else chip_float.par_total
+
+
+def brought_in(chip_float: Float, books: Books) -> int:
+    """What the opening balance takes it at. That follows the float's earlier days as they are finished."""
+    stated = OpeningFloat.objects.filter(record=books.opening_id, float=chip_float).first()
+    if stated and not stated.amount:
+        return 0
+    left = _left_before(books.first_day, chip_float)
+    return left if left is not None else stated.amount if stated else 0
+
+
+def held_before(opening: Record, chip_float: Float, books: Books) -> int:
+    """What the books had in the float when this opening sheet counted it."""
+    before, _ = neighbours(opening, chip_float.pk)
+    is_first = before is None or is_before_the_books(before.period, books)
+    held = left_by(before.period) if before and not is_first else brought_in(chip_float, books)
+    for each in FloatMakeUp.objects.filter(in_effect(through="record"), float=chip_float).select_related(
+        "record"
+    ):
+        moment = moment_of(each.record)
+        if (is_first or (before and moment.follows(before.moment))) and not moment.follows(
+            moment_of(opening)
+        ):
+            held += (each.record.amount or 0) * (-1 if each.is_broken_up else 1)
+    return held

@@ -1,0 +1,103 @@
+"""Players' front money, what they owe, and their payments by a method."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from casino.house.models import Currency, Player, entries_of
+from casino.records.issuing import versions_of
+from casino.records.models import Record, Status, in_effect
+from floats.ledger import chart
+from floats.ledger import queries as ledger
+from floats.ledger.chart import Heading
+from floats.ledger.models import Account, Transfer
+from floats.tills.models import Method, Payment, PaymentFailure
+from tables.players.models import DeskMovement
+
+MOST_OFFERED = 30
+# What each account holds for a player has this sign in the books.
+SIGNS = {chart.FRONT_MONEY: -1, chart.OWED: 1}
+
+
+def held_by(heading: Heading, player: Player, currency: Currency) -> dict[Player, int]:
+    """One person's front money or debt, by the entry that it is under."""
+    found = ledger.by_player(heading, entries_of(player.main_id))
+    return {entry: SIGNS[heading] * amount for (entry, own), amount in found.items() if own == currency}
+
+
+def total_of(heading: Heading, player: Player, currency: Currency) -> int:
+    return sum(held_by(heading, player, currency).values())
+
+
+class Standing(NamedTuple):
+    player: Player
+    currency: Currency
+    front_money: int
+    owed: int
+
+
+def standings(player: Player | None = None) -> list[Standing]:
+    """Of one person, or of everyone who has front money or owes, by name."""
+    found: dict[tuple[Player, Currency], list[int]] = defaultdict(lambda: [0, 0])
+    for column, (heading, sign) in enumerate(SIGNS.items()):
+        theirs = entries_of(player.main_id) if player else Q()
+        for (entry, currency), amount in ledger.by_player(heading, theirs).items():
+            found[entry.main, currency][column] += sign * amount
+    lines = [Standing(*key, *amounts) for key, amounts in found.items() if any(amounts)]
+    return sorted(lines, key=lambda line: (str(line.player).casefold(), line.currency.pk))
+
+
+class PlayerLine(NamedTuple):
+    """A line of a player's statement. The amounts are changes, and the balances are after it."""
+
+    transfer: Transfer
+    currency: Currency
+    front_money: int
+    owed: int
+    front_money_balance: int
+    owed_balance: int
+
+
+def statement(player: Player) -> Sequence[PlayerLine]:
+    """In the order in which it was written."""
+    accounts = (
+        Account.objects.filter(name__in=[each.name for each in SIGNS]).select_related("currency").in_bulk()
+    )
+    transfers = Transfer.objects.filter(entries_of(player.main_id), player__isnull=False)
+    balances: dict[Currency, tuple[int, int]] = {}
+    lines = []
+    for transfer in transfers.select_related("record", "cause").order_by("pk"):
+        moved = {
+            accounts[key].name: sign * transfer.amount
+            for key, sign in ((transfer.debit_id, 1), (transfer.credit_id, -1))
+            if key in accounts
+        }
+        currency = (accounts.get(transfer.debit_id) or accounts[transfer.credit_id]).currency
+        held, owed = (sign * moved.get(heading.name, 0) for heading, sign in SIGNS.items())
+        before = balances.get(currency, (0, 0))
+        balances[currency] = before[0] + held, before[1] + owed
+        lines.append(PlayerLine(transfer, currency, held, owed, *balances[currency]))
+    return lines
+
+
+def first_use_of(reference: str, method: Method, *, besides: Record | None) -> Record | None:
+    """The form, other than a void one, that has this reference from the method's provider."""
+    same = Payment.objects.filter(method__isnull=False, reference=reference, method__provider=method.provider)
+    standing = same.exclude(record__standing__status=Status.VOID).exclude(record=besides)
+    return next((payment.record for payment in standing.select_related("record")), None)
+
+
+def failure_of(payment: Record) -> Record | None:
+    failures = PaymentFailure.objects.filter(payment__in=list(versions_of(payment)))
+    return next((each.record for each in failures.exclude(record__standing__status=Status.VOID)), None)
+
+
+def recent_payments() -> QuerySet[Payment]:
+    """The latest that players have made by a method. An older one is found by its reference, in a search."""
+    made = DeskMovement.objects.filter(record=OuterRef("record"), is_out=False)
+    found = Payment.objects.filter(
+        in_effect(through="record"), Exists(made), method__isnull=False, till__isnull=False
+    )
+    return found.select_related("record", "method").order_by("-pk")[:MOST_OFFERED]

@@ -1,0 +1,132 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.text import capfirst
+
+from casino.house import rows
+from casino.house.models import Day, Staff
+from casino.house.roles import DESK_READERS, Role, only
+from casino.records import journal, notices
+from casino.records.issuing import original_of
+from casino.records.models import Record, Status
+from casino.records.record_types import SubmissionLink, body_of
+from casino.records.slots import CASHIER, DESK_OR_MANAGER, MANAGER, SignatureSlot
+from casino.refusals import Refused
+from floats.ledger import chart
+from floats.ledger.models import Books, Transfer
+from floats.ledger.operations import Rule, post_all_since
+from floats.ledger.queries import net_of, open_books
+from floats.tills.models import (
+    CountedPieces,
+    CountedTotal,
+    OpeningBalance,
+    OpeningFloat,
+    OpeningLine,
+    Till,
+    TillCount,
+)
+from floats.tills.queries import counts
+from floats.tills.queries.tills import all_tills, limits_of
+from floats.tills.record_types.base import DeskFormType
+from floats.tills.transfers import counts as transfers
+
+REGISTER = "Tills"
+TAKER = SignatureSlot("incoming_cashier", "Incoming cashier", only(Role.CASHIER), approval=True)
+
+
+def _report_variance(count: Record, written: Sequence[Transfer]) -> None:
+    """When it is first posted, and whenever a later form changes it."""
+    if count.status != Status.IN_EFFECT:
+        return
+    body, now = body_of(count, TillCount), counts.variances(count)
+    accounts = {account.pk: account for each in written for account in (each.debit, each.credit)}
+    for key, change in net_of(written).items():
+        if accounts[key].name != chart.OVER_SHORT.name:
+            continue
+        currency = accounts[key].currency
+        found = now.get(currency, 0)
+        if max(abs(found), abs(found + change)) > limits_of(currency).tolerance:
+            whose = f", held by {body.outgoing}," if body.outgoing else ""
+            text = (
+                f"{capfirst(body.till.title)}{whose} is {currency.variance(found)} in {currency} on {count}"
+            )
+            if count.standing.effect_entry != journal.current().number:
+                text += f", restated by {written[0].cause}. It was {currency.variance(found + change)}"
+            notices.raise_exception("till_variance", f"{text}.", record=count)
+
+
+def _update_holder(till: Till, books: Books, count: Record) -> None:
+    counted_in = max(till.counted_in, original_of(count).entry)
+    holder = counts.last_count(till, books).incoming
+    others = Till.objects.filter(cashier=holder).exclude(pk=till.pk) if holder else Till.objects.none()
+    if count.status == Status.IN_EFFECT and holder != till.cashier_id and (other := others.first()):
+        raise Refused(f"{other.cashier} holds {other.title}. Close that first, or void {count}.")
+    journal.put(till, cashier=rows.by_key(Staff, holder) if holder else None, counted_in=counted_in)
+
+
+class TillCountType(DeskFormType):
+    code = counts.TILL_COUNT
+    title = "Till count"
+    register = REGISTER
+    body = TillCount
+    lines = (CountedTotal, CountedPieces)
+    slots = (CASHIER, DESK_OR_MANAGER)
+    blank_asks = ("Till", "Opening, handover, check or closing", "Held by", "Taken by")
+    rule = Rule(transfers.till_count, transfers.next_count, is_count=True, check=_report_variance)
+
+    def is_settled(self, record: Record) -> bool:
+        # Otherwise two cashiers could take back a count that showed money to be missing.
+        return record.status == Status.IN_EFFECT
+
+    def subject_of(self, record: Record) -> dict[str, Any]:
+        return {"till": body_of(record, TillCount).till.name}
+
+    def links(self, record: Record) -> Sequence[SubmissionLink]:
+        return super().links(record) if record.status == Status.IN_EFFECT else []
+
+    def on_effect(self, record: Record) -> None:
+        count = body_of(record, TillCount)
+        signed = {each.place: each.staff_id for each in record.signatures.all()}
+        place = TAKER.code if TAKER.code in signed else CASHIER.code
+        if count.incoming_id not in (None, count.outgoing_id) and signed.get(place) != count.incoming_id:
+            raise Refused(
+                f"{record} gives the till to {count.incoming}, who has not signed. Void it, and count again."
+            )
+        _update_holder(count.till, open_books(), record)
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        """The same people had the till."""
+
+    def on_void(self, record: Record) -> None:
+        _update_holder(body_of(record, TillCount).till, open_books(), record)
+
+
+class OpeningBalanceType(DeskFormType):
+    code = counts.OPENING_BALANCE
+    title = "Opening balance"
+    register = REGISTER
+    readers = DESK_READERS
+    body = OpeningBalance
+    lines = (OpeningLine, OpeningFloat)
+    slots = (CASHIER, MANAGER)
+    housekeeping = True
+    has_blank = False
+    instead_of_void = "The books stand on it, so a manager corrects it instead."
+    rule = Rule(transfers.opening_balance, transfers.first_counts, is_count=True)
+
+    def subject_of(self, record: Record) -> dict[str, Any]:
+        return {}
+
+    def on_effect(self, record: Record) -> None:
+        day, entry = body_of(record, OpeningBalance).day, journal.current()
+        if over := Day.objects.filter(date__gte=day, signed_off__isnull=False).first():
+            raise Refused(f"{over} has been signed off since {record} was written. Void it, and start again.")
+        books = Books(id=1, opening=record, first_day=day, opened_in=entry.number)
+        books.counted_at, books.counted_in = record.happened_at, record.entry
+        journal.add(books)
+        for till in all_tills():
+            _update_holder(till, books, record)
+        post_all_since(day, or_signed_after=record.entry)
+
+    def on_correction(self, record: Record, replaced: Record) -> None:
+        journal.put(open_books(), opening=record)

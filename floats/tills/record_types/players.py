@@ -1,0 +1,185 @@
+"""What crosses the desk with a player: chips, front money, currency, and a payment that fails."""
+
+from collections.abc import Sequence
+from typing import ClassVar, cast
+
+from django.db.models import Q
+
+from casino.house import rows
+from casino.house.models import Currency
+from casino.house.roles import PLAYER_READERS
+from casino.records import notices
+from casino.records.models import Line, Record, Status
+from casino.records.record_types import SubmissionLink, body_of, record_type_of
+from casino.records.slots import MANAGER, VOIDER, WITNESS, SignatureSlot
+from casino.refusals import Refused
+from floats.ledger.operations import Rule
+from floats.tills.models import Allocation, CurrencyExchange, PaymentFailure, PlayerMoney
+from floats.tills.queries.players import failure_of
+from floats.tills.record_types.base import DeskFormType
+from floats.tills.transfers import desk
+from tables.players.models import DeskDeal, DeskMovement
+from tables.players.operations import cash_log
+from tables.players.queries.cash import CASH_OUT, DESK_BUY_IN
+from tables.players.record_types import NAME_THE_PLAYER, NAMING_LINKS, REGISTER, review_day_of
+
+FRONT_MONEY = "Front money and debts"
+
+
+class PlayerFormType(DeskFormType):
+    """It takes effect at once, unless its sum calls for a manager."""
+
+    unshown_lines: ClassVar[tuple[type[Line], ...]] = (DeskMovement, Allocation)
+    # The player pays, so that a payment by a method may turn out to have failed.
+    can_fail: ClassVar[bool] = False
+
+    def links(self, record: Record) -> Sequence[SubmissionLink]:
+        payment = desk.payment_of(record)
+        if not (self.can_fail and record.status == Status.IN_EFFECT and payment and payment.method_id):
+            return super().links(record)
+        if failure_of(record):
+            return []
+        fails = SubmissionLink("payment-failure", "The payment failed", {"payment": record.pk})
+        return [*super().links(record), *([fails] if payment.till_id else [])]
+
+    def on_effect(self, record: Record) -> None:
+        for line in rows.where(DeskMovement, record_id=record.pk):
+            if line.player:
+                cash_log.review_cash(record, line.player, line.cash_day)
+            else:
+                cash_log.review_flags(Q(player=None, cash_day=line.cash_day))
+
+    def on_void(self, record: Record) -> None:
+        if self.can_fail and (failure := failure_of(record)):
+            raise Refused(f"{failure} rests on {record}. Void that first.")
+        self.on_effect(record)
+
+
+class DealType(PlayerFormType):
+    register = REGISTER
+    readers = PLAYER_READERS
+    body = DeskDeal
+    blank_asks = ("Player", "Currency", "Amount", "Paid in")
+    rule = Rule(desk.deal)
+
+    def _leaves_the_total(self, record: Record) -> bool:
+        """Cash for chips. Voiding that hides no shortage."""
+        payment = desk.payment_of(record)
+        return body_of(record, DeskDeal).means == DeskDeal.Means.CASH or not (payment and payment.till_id)
+
+    def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
+        return (VOIDER,) if self._leaves_the_total(record) else super().void_slots(record)
+
+    def is_settled(self, record: Record) -> bool:
+        return not self._leaves_the_total(record) and super().is_settled(record)
+
+    def links(self, record: Record) -> Sequence[SubmissionLink]:
+        return (
+            [] if record.status == Status.VOID and self._leaves_the_total(record) else super().links(record)
+        )
+
+    def on_effect(self, record: Record) -> None:
+        review_day_of(body_of(record, DeskDeal))
+
+
+class CashOutType(DealType):
+    code = CASH_OUT
+    title = "Cash-out"
+
+
+class DeskBuyInType(DealType):
+    code = DESK_BUY_IN
+    title = "Desk buy-in"
+    can_fail = True
+
+
+class CurrencyExchangeType(PlayerFormType):
+    code = "currency_exchange"
+    title = "Currency exchange"
+    register = "Currency exchange"
+    body = CurrencyExchange
+    amount_label = "Received"
+    blank_asks = ("Player", "Currency received", "Received", "Currency paid", "Paid")
+    rule = Rule(desk.exchange)
+
+
+class PlayerMoneyType(PlayerFormType):
+    register = FRONT_MONEY
+    body = PlayerMoney
+    blank_asks = ("Player", "Currency", "Amount", "Cash, chips or method")
+
+
+class DepositType(PlayerMoneyType):
+    code = "front_money_deposit"
+    title = "Deposit"
+    can_fail = True
+    rule = Rule(desk.deposit, check=desk.check_not_overdrawn)
+
+
+class BroughtForwardType(PlayerMoneyType):
+    """Front money that the house held when its books were opened."""
+
+    code = "front_money_held"
+    title = "Front money held"
+    slots = (MANAGER, WITNESS)
+    has_blank = False
+    rule = DepositType.rule
+
+
+class WithdrawalType(PlayerMoneyType):
+    code = "front_money_withdrawal"
+    title = "Withdrawal"
+    rule = Rule(desk.withdrawal, check=desk.check_not_overdrawn)
+
+
+class RepaymentType(PlayerMoneyType):
+    code = "debt_repayment"
+    title = "Repayment"
+    can_fail = True
+    rule = Rule(desk.repayment, check=desk.check_not_overdrawn)
+
+
+class WriteOffType(PlayerMoneyType):
+    code = "debt_write_off"
+    title = "Write-off"
+    slots = (MANAGER, WITNESS)
+    has_blank = False
+    is_correctable = False
+    rule = RepaymentType.rule
+
+    def on_effect(self, record: Record) -> None:
+        notices.raise_exception("written_off", _with_sum_and_reason(record), record=record)
+
+    def on_void(self, record: Record) -> None:
+        """The debt is owed again."""
+
+
+class PaymentFailureType(DeskFormType):
+    code = "payment_failure"
+    title = "Failed payment"
+    register = FRONT_MONEY
+    body = PaymentFailure
+    slots = (MANAGER,)
+    has_blank = False
+    is_correctable = False
+    takes_files = True
+    rule = Rule(desk.failure, check=desk.check_not_overdrawn)
+
+    def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
+        return (MANAGER, WITNESS)
+
+    def on_effect(self, record: Record) -> None:
+        notices.raise_exception("payment_failed", _with_sum_and_reason(record), record=record)
+
+
+def _with_sum_and_reason(record: Record) -> str:
+    currency = cast(Currency, record.currency)
+    return f"{record.summary}, {currency} {currency.show(record.amount or 0)}: {record.reason}"
+
+
+def _naming_link(record: Record) -> SubmissionLink:
+    return cast(DeskFormType, record_type_of(record)).correction_link(record, NAME_THE_PLAYER)
+
+
+for _type in (CashOutType, DeskBuyInType, CurrencyExchangeType):
+    NAMING_LINKS[_type.code] = _naming_link

@@ -1,0 +1,108 @@
+from datetime import date
+from decimal import Decimal
+
+from casino.house.models import Currency, Staff, long_date
+from casino.house.queries import positive, show_rate
+from casino.house.roles import MANAGERS, Role
+from casino.records import journal, notices
+from casino.records.issuing import RecordScope, check_unclaimed, issue
+from casino.records.models import Record
+from casino.records.operations import OperationContext, Pin, operation
+from casino.refusals import Invalid, Refused
+from floats.ledger.queries import desk_day
+from floats.tips import queries
+from floats.tips.models import Share, ShareOut, TipPoints
+from floats.tips.record_types import ShareOutType
+
+MOST_POINTS = 1000
+
+
+@operation(MANAGERS, pin=Pin.RECENT)
+def set_tip_points(
+    ctx: OperationContext,
+    *,
+    points: Decimal | None,
+    role: str = "",
+    staff: Staff | None = None,
+    since: date | None = None,
+) -> TipPoints:
+    """For a role or for one person, by default from the present gaming day. None goes back to the usual."""
+    if bool(role) == bool(staff) or (role and role not in Role.values):
+        raise Invalid("Choose a role, or else a person.", field="role")
+    if points is not None and not 0 <= points <= MOST_POINTS:
+        raise Invalid(f"Give from 0 to {MOST_POINTS:,} points.", field="points")
+    since = since or desk_day(ctx.now)
+    if shared := queries.share_outs().filter(until__gte=since).first():
+        raise Refused(
+            f"{shared.record} has shared the tips up to {long_date(shared.until)}. Give a later day.",
+            field="since",
+        )
+    row = TipPoints(
+        role=role, staff=staff, since=since, points="" if points is None else f"{points.normalize():f}"
+    )
+    given = "the usual" if points is None else show_rate(points)
+    notices.log_change(
+        staff or f"Tips of each {str(row).lower()}", f"Points for tips: {given}, from {long_date(since)}"
+    )
+    return journal.add(row)
+
+
+def usual_unit(currency: Currency) -> int:
+    last = queries.last_share_out(currency)
+    return last.unit if last else int(10**currency.decimals)
+
+
+def claim_for(currency: Currency) -> str:
+    return f"tips-{currency.pk}"
+
+
+@operation(MANAGERS)
+def share_tips(
+    ctx: OperationContext,
+    *,
+    currency: Currency,
+    until: date,
+    since: date | None = None,
+    unit: Decimal | None = None,
+) -> Record:
+    """By default from the day after the last share-out, and rounded down as that one was."""
+    check_unclaimed(claim_for(currency))
+    first, today = queries.first_unshared_day(currency), desk_day(ctx.now)
+    since, step = (
+        since or first,
+        usual_unit(currency) if unit is None else positive(unit, currency, field="unit"),
+    )
+    if until >= today:
+        raise Invalid(f"{long_date(until)} is not over. Give an earlier day.", field="until")
+    proposal = queries.propose(currency, since, until, unit=step)
+    if not proposal.shared:
+        raise Refused(
+            f"A pool of {currency.show(proposal.pool)} is too small to share by {currency.face(step)}s.",
+            field="unit",
+        )
+    return issue(
+        ctx,
+        ShareOutType,
+        RecordScope(None),
+        summary=f"The {currency} tips of {long_date(since)} to {long_date(until)}",
+        body=ShareOut(
+            since=since,
+            until=until,
+            pool=proposal.pool,
+            unit=step,
+            carried=proposal.pool - proposal.shared,
+            day=today,
+        ),
+        lines=[
+            Share(
+                staff=each.staff,
+                minutes=each.minutes,
+                points=", then ".join(map(show_rate, each.points))[:100],
+                amount=each.amount,
+            )
+            for each in proposal.shares
+        ],
+        currency=currency,
+        amount=proposal.shared,
+        claim=claim_for(currency),
+    )

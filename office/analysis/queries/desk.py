@@ -1,0 +1,58 @@
+"""The month at the cash desk: tips, adjustments, over and short, and what the house owes."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from casino.house.models import Currency, Day, House
+from floats.rates.queries import Converted, Figures, converted
+from floats.results.queries.adjustments import desk_adjustments
+from floats.results.queries.days import daily_lines
+from office.analysis.queries.results import ResultReader
+from office.books.queries import Proof, proof_of
+from office.reports.figures import Span
+
+
+class DeskLine(NamedTuple):
+    """What needs the books is None while they are closed."""
+
+    currency: Currency
+    # From the boxes that have been counted.
+    tips: int
+    adjustments: int
+    over_short: int | None
+    outstanding: int | None
+    front_money: int | None
+    owed: int | None
+
+
+@dataclass(frozen=True)
+class DeskMonth:
+    lines: Sequence[DeskLine]
+    proof: Proof | None
+
+
+def desk_month(span: Span, *, with_books: bool) -> DeskMonth:
+    tips, paid = Counter[int](), Counter[int]()
+    for line in daily_lines(list(Day.objects.filter(date__range=span.ends))):
+        tips[line.currency] += line.tips or 0
+    for _, currency_id, amount in desk_adjustments(*span.ends):
+        paid[currency_id] -= amount
+    proof = proof_of(*span.ends) if span and with_books else None
+    booked = {each.currency.pk: each for each in proof.currencies} if proof else {}
+    lines = []
+    for currency in Currency.objects.filter(pk__in={*tips, *paid, *booked}):
+        own = booked.get(currency.pk)
+        figures = (own.over_short, own.outstanding, own.front_money, own.owed) if own else (None,) * 4
+        lines.append(DeskLine(currency, tips[currency.pk], paid[currency.pk], *figures))
+    return DeskMonth(lines, proof)
+
+
+def converted_totals(reader: ResultReader, spans: Mapping[str, Span]) -> dict[str, Converted]:
+    """For each span that has results, if the house has a reporting currency."""
+    into, found = House.get().reporting_currency, {}
+    for name, span in spans.items() if into else ():
+        if total := converted([Figures(r.date, r.currency, r.drop, r.win) for r in reader.rows(span)], into):
+            found[name] = total
+    return found

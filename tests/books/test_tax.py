@@ -1,0 +1,148 @@
+"""The rates here are examples."""
+
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+
+from casino.records.record_types import body_of
+from casino.records.verification import verify
+from casino.refusals import Refused
+from floats.tax import operations
+from floats.tax.models import TaxReturn
+from floats.tills.operations import vouchers
+from tests.api.caller import Caller, signed_in
+from tests.books.desk import currency_of
+from tests.disputes.desk import Desk
+from tests.pages.posting import by, visit
+from tests.pit import DAY, faces
+from tests.reports.reading import words
+
+TAX = "Gaming tax"
+
+
+def enter_rule(pit, rate=18, **terms):
+    terms = {"since": DAY, "period": "week", "days_to_pay": 7, **terms}
+    return operations.set_tax_rule(
+        pit.act("701"), name=TAX, currency=currency_of("USD"), rate=Decimal(rate), **terms
+    )
+
+
+def a_day_that_wins(pit, win, *, week=0, paid_at_desk=0):
+    """AR1 pays out 5,000 from its float, and its box makes up the rest. Returns the soft count."""
+    day = DAY + timedelta(weeks=week)
+    pit.now += day - pit.now.date()
+    if week:
+        pit.start_day(day)
+    pit.open("AR1")
+    if paid_at_desk:
+        dispute = Desk(pit).open(claimed=paid_at_desk)
+        pit.finish(Desk(pit).decide(dispute, by="601", payment=paid_at_desk, paid_at="cash_desk"))
+    pit.close("AR1", pit.par("AR1") | faces({100: 50}))
+    pit.put_to_bed("AR1")
+    count = pit.soft_count("AR1", {100: (win + 5000) // 100})
+    pit.sign_off(day)
+    pit.now += timedelta(weeks=1)
+    return count
+
+
+def make_return(pit):
+    return pit.finish(operations.make_tax_return(pit.act("701"), tax=TAX))
+
+
+def recount(pit, count, hundreds):
+    box = pit.boxes("AR1")[0]
+    return pit.soft_count(box, {100: hundreds}, replaces=count, reason="A note was stuck in the box")
+
+
+def test_losses_are_carried_forward_and_a_later_correction_makes_an_amendment(pit, desk):
+    enter_rule(pit, carries_losses=True)
+    first, *_ = [a_day_that_wins(pit, win, week=week) for week, win in enumerate((10_000, -4000, 9000))]
+    returns = [make_return(pit) for _ in range(3)]
+    assert [each.amount for each in returns] == [180_000, 0, 90_000]
+    with pytest.raises(Refused, match="No return"):
+        make_return(pit)
+
+    recount(pit, first, 151)
+    assert any(link.startswith("/do/tax-return/") for link in visit("701", "/waiting/").links)
+    amendment = make_return(pit)
+    assert (amendment.amount, body_of(amendment, TaxReturn).amends) == (1800, returns[0])
+    assert "amends Tax return 1" in words(signed_in("901").get(f"/records/{amendment.pk}/pdf/").content)
+    (tax,) = Caller().rows("901", "taxes")
+    assert [(each["tax"], each["to_pay"]) for each in tax["periods"]] == [
+        ("900.00", None),
+        ("0.00", None),
+        ("1818.00", None),
+    ]
+    desk.send(vouchers.pay_money_out, 2700, kind="tax", details="The revenue authority")
+    assert desk.balances()["Liabilities:Tax"] == -18
+
+
+def test_a_smaller_loss_amends_the_next_period_too(pit, closed):
+    enter_rule(pit, carries_losses=True)
+    first, _ = [a_day_that_wins(pit, win, week=week) for week, win in enumerate((-4000, 9000))]
+    assert [make_return(pit).amount for _ in range(2)] == [0, 90_000]
+    recount(pit, first, 20)
+    assert [make_return(pit).amount for _ in range(2)] == [0, 18_000]
+
+
+@pytest.mark.parametrize(("win", "due"), [(2_500_000, 500_000), (1_000_000, 150_000), (1_000_100, 150_020)])
+def test_each_band_has_its_own_rate(pit, closed, win, due):
+    bands = [{"up_to": Decimal(n), "rate": Decimal(rate)} for n, rate in ((1_000_000, 15), (2_000_000, 20))]
+    enter_rule(pit, rate=30, bands=bands)
+    a_day_that_wins(pit, win)
+    assert make_return(pit).amount == 100 * due
+
+
+@pytest.mark.parametrize(("deducts", "due"), [(False, 1800), (True, 1782)])
+def test_adjustments_are_deducted_only_if_the_rule_says_so(pit, closed, deducts, due):
+    enter_rule(pit, deducts_adjustments=deducts)
+    a_day_that_wins(pit, 10_000, paid_at_desk=100)
+    assert make_return(pit).amount == 100 * due
+
+
+def test_a_return_waits_for_the_period_to_end_and_its_days_to_be_signed_off(pit, closed):
+    enter_rule(pit)
+    with pytest.raises(Refused, match="No return"):
+        make_return(pit)
+    pit.now += timedelta(weeks=1)
+    with pytest.raises(Refused, match="14 March 2026 has not been signed off"):
+        make_return(pit)
+
+
+def test_bands_are_entered_on_the_page_and_a_refusal_keeps_them(closed):
+    page = visit("701", "/do/tax-rule/?currency=USD")
+    ends, rates = (
+        [name for name in page.inputs if name.startswith("bands") and name.endswith(end)]
+        for end in ("up_to", "rate")
+    )
+    typed = {"name": TAX, "period": "month", "since": "2026-03-01", "rate": "30", "days_to_pay": "15"}
+    typed |= {ends[0]: "1,000,000", rates[0]: "15", ends[1]: "1,000,000", rates[1]: "20.5"}
+    refused = page.send(typed)
+    assert ("Give where it ends" in refused.text, refused[rates[1]]) == (True, "20.5")
+    assert (
+        "15% up to 1,000,000, 20.5% up to 2,000,000, 30% of the rest"
+        in refused.send({ends[1]: "2000000"}).text
+    )
+
+
+def test_a_closed_months_report_is_fixed_until_a_correction_revises_it(pit, desk):
+    desk.deposit(desk.player(), 700)
+    count = a_day_that_wins(pit, 10_000, paid_at_desk=100)
+    assert "March 2026 is not over" in visit("701", "/do/month-close/?month=2026-03").text
+    desk.count(20_000 + 700 + 15_000 - 100 - 40, 45_000)
+    pit.now += timedelta(days=20)
+    assert "Closed by Month close 1" in visit("701", "/do/month-close/?month=2026-03").send(by("701")).text
+
+    def fetch(kind, query=""):
+        return signed_in("901").get(f"/overview/2026-03/report.{kind}{query}").content
+
+    first = fetch("pdf")
+    # No tips, the dispute, the count, the chips with players, and the deposit.
+    assert "USD 0.00 −100.00 short 40.00 6,000.00 700.00" in words(first)
+    pit.house.change(name="Another name")
+    assert fetch("pdf") == first
+    recount(pit, count, 151)
+    assert ("Revision 2" in words(fetch("pdf")), "10,100.00" in words(fetch("pdf"))) == (True, True)
+    assert fetch("pdf", "?revision=1") == first
+    assert verify().findings == []
