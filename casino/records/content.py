@@ -44,6 +44,11 @@ class Grid:
     # For a column of pieces, each row's value in minor units. None for a kind of line.
     values: Sequence[int] | None = None
 
+    @property
+    def aligned(self) -> list[list[tuple[str, bool]]]:
+        """The headings and then each row, with whether each cell is a figure."""
+        return [list(zip(row, self.numeric, strict=True)) for row in (self.columns, *self.rows)]
+
 
 @dataclass(frozen=True)
 class SlotState:

@@ -5,7 +5,7 @@ from django.dispatch import Signal
 from casino.house import rows
 from casino.records import journal, notices
 from casino.records.models import Record, Status
-from casino.records.record_types import record_type_of
+from casino.records.record_types import is_settled, record_type_of
 from casino.records.revisions import revise
 
 # Sent with a `record` that has taken effect, become void or come to count in another shift. Also sent for
@@ -63,7 +63,7 @@ def carry_out_void(record: Record, *, by: Record) -> None:
             record_type.on_correction_abandoned(voided)
         else:
             record_type.on_abandon(voided)
-        if record_type.void_is_exception or (was_in_effect and record_type.is_settled(voided)):
+        if record_type.void_is_exception or (was_in_effect and is_settled(voided)):
             report_void(voided, reason=by.reason)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from django.db.models import Model
+from django.dispatch import Signal
 
 from casino.house import rows
 from casino.house.models import House, Shift, Staff
@@ -157,3 +158,13 @@ def lines_of(record: Record, model: type[LineRow]) -> list[LineRow]:
 def check_readable(staff: Staff, record: Record) -> None:
     if not may_read(staff, record):
         raise Forbidden("That form cannot be shown on this sign-in.")
+
+
+# Sent with a `record`. A receiver answers True if a form of its own rests on that one's figures.
+settled_requested = Signal()
+
+
+def is_settled(record: Record) -> bool:
+    if record_type_of(record).is_settled(record):
+        return True
+    return any(answer for _, answer in settled_requested.send(None, record=record))

@@ -8,7 +8,7 @@ from casino.records import effects, journal, notices, signing
 from casino.records.issuing import RecordScope, issue, require_reason
 from casino.records.models import Override, Record, Status, Void
 from casino.records.operations import OperationContext, Signer, operation
-from casino.records.record_types import RecordType, body_of, check_readable, record_type_of
+from casino.records.record_types import RecordType, body_of, check_readable, is_settled, record_type_of
 from casino.records.slots import MANAGER, SLOTS, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Invalid, Refused
 
@@ -65,7 +65,7 @@ def needs_manager(record: Record) -> bool:
     reported = record.status == Status.IN_EFFECT and any(
         shift.day.reported_in.signed_off for shift in record_type.touches(record)
     )
-    return reported or record_type.is_settled(record)
+    return reported or is_settled(record)
 
 
 def check_voidable(record: Record) -> None:

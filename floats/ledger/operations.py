@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple, cast
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.dispatch import Signal, receiver
 
 from casino.house import rows
-from casino.house.models import Currency
+from casino.house.models import Currency, Day
 from casino.house.roles import MANAGERS
 from casino.records import journal, notices
 from casino.records.effects import record_changed
@@ -26,6 +26,7 @@ from casino.registry import Registry
 from floats.ledger import queries
 from floats.ledger.chart import Heading
 from floats.ledger.models import Account, AccountCode, Books, Redating, Transfer
+from floats.ledger.queries import ONE_DAY
 
 
 class Leg(NamedTuple):
@@ -161,19 +162,33 @@ def redate(was: date, now: date) -> None:
     if (books := Books.find()) is None:
         return
     journal.add(Redating(was=was, now=now))
-    if books.first_day == was:
-        journal.put(books, first_day=now)
-    for record in Record.objects.filter(pk__in=Transfer.objects.filter(day=was).values("record")):
-        journal.defer(post, record)
-    if min(was, now) < books.first_day <= max(was, now):
+    _post_again(Transfer.objects.filter(day=was))
+    first_day = books.first_day
+    if first_day == was or (first_day == was + ONE_DAY > now and not Day.objects.filter(date=first_day)):
+        begin_with(books, now + (first_day - was))
+    elif min(was, now) < first_day <= max(was, now):
         post_all_since(now)
 
 
-def post_all_since(day: date, *, or_signed_after: int | None = None) -> None:
-    """The forms of that gaming day and later ones, and any that has been signed since a journal entry."""
+def begin_with(books: Books, day: date) -> None:
+    """Their first day had come from a wrong clock."""
+    _post_again(Transfer.objects.filter(day=books.first_day))
+    post_all_since(min(day, books.first_day), or_after=books.counted_in)
+    journal.put(books, first_day=day)
+
+
+def _post_again(transfers: QuerySet[Transfer]) -> None:
+    for record in Record.objects.filter(pk__in=transfers.values("record")):
+        journal.defer(post, record)
+
+
+def post_all_since(day: date, *, or_after: int | None = None) -> None:
+    """The forms of that gaming day and later ones, and any written or signed since a journal entry."""
     wanted = Q(pk__in=Record.objects.filter(shift__day__date__gte=day).values("pk"))
-    if or_signed_after is not None:
-        wanted |= Q(pk__in=Signature.objects.filter(entry__gt=or_signed_after).values("record"))
+    if or_after is not None:
+        wanted |= Q(entry__gt=or_after) | Q(
+            pk__in=Signature.objects.filter(entry__gt=or_after).values("record")
+        )
     for record in Record.objects.filter(wanted).order_by("pk"):
         if record.form in RULES:
             journal.defer(post, record)

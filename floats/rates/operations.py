@@ -60,9 +60,7 @@ def check_may_have_rates(currency: Currency) -> Currency:
     """Returns the reporting currency."""
     into = House.get().reporting_currency
     if into is None:
-        raise Refused(
-            "The house has no reporting currency. A manager chooses it under Set-up, House settings."
-        )
+        raise Refused("The house has no reporting currency. A manager chooses it under Set-up, House.")
     if into == currency:
         raise Invalid(f"{into} is the reporting currency, so it has no rates.", field="currency")
     return into

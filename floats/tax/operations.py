@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
-from casino.house.models import Currency, folded
+from casino.house.models import Currency, House, folded
 from casino.house.queries import positive
 from casino.house.roles import MANAGERS
 from casino.records import canonical, journal, notices
@@ -84,6 +84,12 @@ def _check_periods(rule: TaxRule, earlier: Sequence[TaxRule], *, today: date) ->
     if rule.until and rule.until < rule.since:
         raise Invalid("The last day is before the first.", field="until")
     rules = [*(each for each in earlier if each.since < rule.since), rule]
+    if other := next((each for each in rules if each.currency != rule.currency), None):
+        text = f"{other} is in {other.currency} before that day, and a loss is carried in one currency."
+        raise Refused(f"{text} End it, and give this tax another name.", field="name")
+    if rule.all_currencies and House.get().reporting_currency not in (None, rule.currency):
+        text = f"Book rates are signed in the reporting currency, so only {rule.currency} tables can count."
+        raise Invalid(text, field="all_currencies")
     spans = {each.since: each for each in queries.periods_of(rules, begun_by=today)}
     for made in queries.latest_returns(rule.name).values():
         kept = spans.get(made.since)

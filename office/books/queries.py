@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
 
-from casino.house.models import Currency, Day, House, long_date
-from casino.refusals import Invalid
+from casino.house.models import Currency, Day, House, Staff, long_date
+from casino.refusals import Forbidden, Invalid
 from floats.ledger import chart
 from floats.ledger import queries as ledger
 from floats.ledger.models import Account, Books, Kind, Transfer
@@ -17,8 +17,10 @@ from floats.rates.queries import BookRates
 from floats.results.queries.days import COUNTED, daily_lines
 from floats.tills.queries import counts
 from floats.tills.queries.counts import CashierVariance
-from floats.tills.queries.tills import drawers
+from floats.tills.queries.tills import drawers, till_of
 from tables.floor.models import IN_PLAY, Table
+
+COUNT_FIRST = "That report has the proof of your till, which is counted blind. Count the till first."
 
 
 class ProofLine(NamedTuple):
@@ -72,7 +74,7 @@ class CurrencyProof:
 
     @property
     def in_floats(self) -> int:
-        """The part of the over or short that opening sheets found."""
+        """The part of the over or short that was in floats."""
         return self.over_short - sum(each.amount for each in self.cashiers)
 
 
@@ -225,6 +227,19 @@ def _converted(by_day: Counter[tuple[date, Account]], rates: BookRates) -> Conve
         for kind in (Kind.MONEY, Kind.EXCHANGE)
     )
     return ConvertedProof(rates.into, change, None if exchanged is None else -exchanged, rates.in_words)
+
+
+def is_blind_to(staff: Staff, since: date, until: date) -> bool:
+    """They hold a till, and those days' proof says what has gone through it since its last count."""
+    if (till := till_of(staff)) is None:
+        return False
+    transfers = Transfer.objects.filter(day__range=(since, until))
+    return till.title in _uncounted_tills(transfers, ledger.open_books(), None)
+
+
+def check_not_blind_to(staff: Staff, since: date, until: date) -> None:
+    if is_blind_to(staff, since, until):
+        raise Forbidden(COUNT_FIRST)
 
 
 def latest_proof(today: date) -> Proof | None:

@@ -21,6 +21,7 @@ from casino.web.filters import DaysFilter, IsoDateFilter, YesNoFilter
 from casino.web.params import number_param, parse_date
 from floats.rates.serializers import ConvertedSerializer
 from floats.tills.queries.tills import may_see_expected
+from office.books.queries import is_blind_to
 from office.books.serializers import MoneyProofSerializer
 from office.reports import sections
 from office.reports.queries import days
@@ -34,7 +35,7 @@ BASIS = "counted, estimated (from the clicker) or pending."
 def report_choice(day: str, query: QueryDict, *, by: Staff) -> ReportChoice:
     found, revision = days.find_day(parse_date(day, field="day")), number_param(query, "revision")
     shift, edition = days.find_shift(found, query.get("shift")), query.get("edition", "")
-    blind = not may_see_expected(by)
+    blind = is_blind_to(by, found.date, found.date) if found.signed_off else not may_see_expected(by)
     if not edition and not query.get("annex"):
         return ReportChoice(found, shift, revision, blind=blind)
     if edition != MANAGERS_EDITION:

@@ -17,6 +17,19 @@ class Migration(QuickMigration):
     operations = [
         migrations.AlterField(
             model_name="deskdeal",
+            name="means",
+            field=models.CharField(
+                choices=[
+                    ("cash", "Cash"),
+                    ("other", "Cheque or transfer"),
+                    ("method", "A method of payment"),
+                ],
+                max_length=10,
+                verbose_name="paid in",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="deskdeal",
             name="player",
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="house.player"

@@ -123,6 +123,7 @@ class DeskDeal(Body):
     class Means(models.TextChoices):
         CASH = "cash", "Cash"
         OTHER = "other", "Cheque or transfer"
+        METHOD = "method", "A method of payment"
 
     # Null for a small one that nobody is named for.
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")

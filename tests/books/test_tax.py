@@ -110,6 +110,13 @@ def test_a_return_waits_for_the_period_to_end_and_its_days_to_be_signed_off(pit,
         make_return(pit)
 
 
+def test_a_tax_keeps_its_currency_so_that_no_loss_is_carried_into_another(pit, closed):
+    enter_rule(pit, carries_losses=True)
+    terms = {"since": DAY + timedelta(weeks=1), "period": "week", "rate": Decimal(18), "days_to_pay": 7}
+    with pytest.raises(Refused, match="give this tax another name"):
+        operations.set_tax_rule(pit.act("701"), name=TAX, currency=currency_of("TZS"), **terms)
+
+
 def test_bands_are_entered_on_the_page_and_a_refusal_keeps_them(closed):
     page = visit("701", "/do/tax-rule/?currency=USD")
     ends, rates = (

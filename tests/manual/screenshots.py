@@ -64,6 +64,16 @@ def overview(page):
     page.goto("/overview/")
 
 
+def cash_desk(page):
+    expect(page.locator("#window")).to_be_visible()
+
+
+def proof(page):
+    follow(page, "Cash desk", "Proof")
+    with page.expect_navigation():
+        page.locator("[rel=prev]").click()
+
+
 # For each picture, the role that signs in and the way from that role's home to the screen.
 PICTURES = {
     "board.png": ("Pit boss", board),
@@ -74,6 +84,8 @@ PICTURES = {
     "break-list.png": ("Pit boss", break_list),
     "waiting.png": ("Surveillance", waiting),
     "overview.png": ("Casino manager", overview),
+    "cash-desk.png": ("Cashier", cash_desk),
+    "proof.png": ("Casino manager", proof),
 }
 
 

@@ -13,15 +13,16 @@ from casino.records.issuing import RecordScope, original_of, paper_of
 from casino.records.models import Record, Status
 from casino.records.moments import Moment
 from casino.records.operations import OperationContext
+from casino.records.queries import pending
 from casino.records.slots import MANAGER, SignatureSlot
 from casino.refusals import Forbidden, Invalid, Refused
 from casino.rules import money
 from floats.ledger.models import Books
 from floats.ledger.queries import desk_day, open_books
 from floats.tills.models import Method, Payment, Till
-from floats.tills.queries.counts import moment_of, till_used
+from floats.tills.queries.counts import OPENING_BALANCE, moment_of, till_used
 from floats.tills.queries.players import first_use_of
-from floats.tills.queries.tills import limits_of
+from floats.tills.queries.tills import all_tills, limits_of
 from floats.tills.transfers.desk import payment_of
 from tables.floor.queries.periods import describe_moment, furthest_shift, scope_at
 from tables.players.models import DeskDeal, DeskMovement
@@ -40,6 +41,11 @@ class DeskScope:
     books: Books | None
     # The version whose money this is, if it is no new movement.
     was: Record | None
+
+    @property
+    def is_live(self) -> bool:
+        """The money moves now."""
+        return self.was is None and self.moment.entered_at is None
 
     def require_books(self) -> Books:
         if self.books is None:
@@ -85,7 +91,9 @@ def desk_scope(ctx: OperationContext, replaces: Record | None = None, *, form: s
 def till_for(ctx: OperationContext, at: DeskScope, named: Till | None) -> Till | None:
     """The one that is named, or else the author's own, or else the main one. None with the books closed."""
     if at.books is None:
-        return None
+        # What follows an opening balance is posted once that has been signed.
+        is_opening = Books.find() is None and pending().filter(audience=OPENING_BALANCE).exists()
+        return all_tills()[0] if is_opening else None
     if named is None:
         before = payment_of(at.was) if at.was else None
         return before.till if before and before.till else till_used(ctx.by.pk, at.moment, at.books)
@@ -93,8 +101,7 @@ def till_for(ctx: OperationContext, at: DeskScope, named: Till | None) -> Till |
         raise Invalid(
             f"Players are not served from {named.title}. Choose a till that is in use.", field="till"
         )
-    is_live = at.was is None and at.moment.entered_at is None
-    if is_live and named.cashier_id not in (None, ctx.by.pk) and not ctx.by.holds(MANAGERS):
+    if at.is_live and named.cashier_id not in (None, ctx.by.pk) and not ctx.by.holds(MANAGERS):
         raise Forbidden(f"{named.cashier} holds {named.title}. Use your own.", field="till")
     return named
 
@@ -148,6 +155,9 @@ def log_line(
     )
 
 
-def approvals(*sums: tuple[Currency, int]) -> list[SignatureSlot]:
+def approvals(*sums: tuple[Currency, int], is_past: bool) -> list[SignatureSlot]:
+    """A paper or a reissue takes a manager, since it skips some checks and may restate a count."""
+    if is_past:
+        return [MANAGER]
     limits = ((limits_of(currency).manager_above, amount) for currency, amount in sums)
     return [MANAGER] if any(limit is not None and amount > limit for limit, amount in limits) else []

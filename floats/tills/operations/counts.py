@@ -40,7 +40,7 @@ from floats.tills.operations.base import desk_scope
 from floats.tills.operations.setup import save_first_tills
 from floats.tills.queries import counts
 from floats.tills.queries.floats import at_start_of
-from floats.tills.queries.tills import drawers, till_of, tills_in_use, unsigned_at
+from floats.tills.queries.tills import all_tills, drawers, till_of, unsigned_at
 from floats.tills.record_types.counts import TAKER, OpeningBalanceType, TillCountType
 from tables.floor.queries.periods import furthest_shift
 
@@ -65,7 +65,7 @@ def _by_currency(given: Mapping[str, Any], *, field: str) -> Iterator[tuple[Curr
 def opening_accounts() -> list[Heading]:
     """Those that an opening balance may give a figure for. It reads the floats from their own sheets."""
     return [
-        *(account for till in tills_in_use() for account in (till.cash, till.chips)),
+        *(account for till in all_tills() for account in (till.cash, till.chips)),
         chart.BANK,
         *(method.account for method in rows.where(Method)),
         *(chart.CHIPS_OWNED, chart.TIPS, chart.TAX_DUE),
@@ -85,7 +85,11 @@ def open_the_books(
     check_may_open(replaces)
     save_first_tills()
     today = desk_day(ctx.now)
-    day = body_of(replaces, OpeningBalance).day if replaces else day or today
+    day = day or today
+    if replaces:
+        # It keeps its day, unless that came from a clock that was ahead.
+        first_day = open_books().first_day
+        day = first_day if first_day <= today + ONE_DAY else today
     if not replaces and day not in (today, today + ONE_DAY):
         raise Invalid(f"The books begin with {long_date(today)}, or with the day after.", field="day")
     stated = list(_opening_lines(balances))

@@ -36,6 +36,8 @@ from tables.players.models import DeskDeal
 from tables.players.roles import AT_THE_CASH_DESK
 
 CASH = DeskDeal.Means.CASH
+# What may be said of a sum for which no method is named.
+MEANS = (CASH, DeskDeal.Means.OTHER)
 
 
 def _needs_pin(given: Mapping[str, Any]) -> bool:
@@ -98,10 +100,10 @@ def _deal(
     replaces: Record | None,
     reason: str,
 ) -> Record:
-    if means not in DeskDeal.Means.values:
+    if means not in MEANS:
         raise Invalid("It is paid in cash, or by other means.", field="means")
     at, is_out = desk_scope(ctx, replaces, form=record_type.code), record_type is types.CashOutType
-    means = DeskDeal.Means.OTHER if paid.method else means
+    means = DeskDeal.Means.METHOD if paid.method else means
     if player is None and means != CASH:
         raise Invalid("Name the player. Only cash may be paid with no name.", field="player")
     if not at.moment.entered_at:
@@ -124,7 +126,9 @@ def _deal(
         lines=lines,
         currency=paid.currency,
         amount=paid.amount,
-        slots=approvals((paid.currency, paid.amount)),
+        slots=approvals(
+            (paid.currency, paid.amount), is_past=bool(at.books) and means != CASH and not at.is_live
+        ),
         replaces=replaces,
         reason=reason,
     )
@@ -155,8 +159,8 @@ def exchange_currency(
     bought_at, sold_at = (
         (was.bought_at, was.sold_at) if was and is_same_way else exchange_rates(currency, into, at.day)
     )
-    due = int(at_rate(received, currency, Fraction(bought_at or 1) / Fraction(sold_at or 1), into))
-    given = _handed_over(paid, due, into, is_past=bool(was or at.moment.entered_at))
+    due = due_for(received, currency, into, bought_at, sold_at)
+    given = _handed_over(paid, due, into, is_past=not at.is_live)
     if not at.moment.entered_at:
         check_named(player, currency, received, at.cash_day)
         check_named(player, into, given, at.cash_day)
@@ -176,10 +180,14 @@ def exchange_currency(
         lines=[payment, *(log_line(at, person, *each, payment) for each in logged)],
         currency=currency,
         amount=received,
-        slots=approvals((currency, received), (into, given)),
+        slots=approvals((currency, received), (into, given), is_past=not at.is_live),
         replaces=replaces,
         reason=reason,
     )
+
+
+def due_for(received: int, currency: Currency, into: Currency, bought_at: str, sold_at: str) -> int:
+    return int(at_rate(received, currency, Fraction(bought_at or 1) / Fraction(sold_at or 1), into))
 
 
 def exchange_rates(received: Currency, paid: Currency, day: date) -> tuple[str, str]:

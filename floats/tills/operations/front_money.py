@@ -16,10 +16,11 @@ from casino.records.record_types import body_of, record_type_of
 from casino.refusals import Invalid, Refused
 from floats.ledger import chart
 from floats.ledger.chart import Heading
+from floats.ledger.models import Transfer
 from floats.tills.models import Allocation, Method, Payment, PaymentFailure, PlayerMoney, Till
 from floats.tills.operations.base import DeskScope, Tender, approvals, desk_scope, log_line
 from floats.tills.operations.names import named_at_desk, refuse_if_excluded, report_sale, with_warning
-from floats.tills.queries.players import failure_of, held_by, total_of
+from floats.tills.queries.players import check_may_draw, failure_of, held_by
 from floats.tills.record_types import players as types
 from floats.tills.transfers.desk import payment_of
 from tables.players.models import DeskMovement
@@ -138,7 +139,7 @@ def _player_money(
         lines=lines,
         currency=paid.currency,
         amount=paid.amount,
-        slots=approvals((paid.currency, paid.amount)),
+        slots=approvals((paid.currency, paid.amount), is_past=not at.is_live),
         replaces=replaces,
         reason=reason,
     )
@@ -154,12 +155,11 @@ def _allocate(
         for part in rows.where(Allocation, record_id=at.was.pk):
             if part.player.main_id == person.main_id:
                 held[part.player] = held.get(part.player, 0) + part.amount
-    is_drawn_now = heading == chart.FRONT_MONEY and not (at.was or at.moment.entered_at)
-    owed, total = total_of(chart.OWED, person, currency) if is_drawn_now else 0, sum(held.values())
-    if amount > total - owed:
+    if heading == chart.FRONT_MONEY and at.is_live:
+        check_may_draw(person, currency, amount)
+    if amount > (total := sum(held.values())):
         has = f"{'owes' if heading == chart.OWED else 'has front money of'} {currency} {currency.show(total)}"
-        owes = f", and owes {currency.show(owed)}" if owed else ""
-        raise Refused(f"{person} {has}{owes}, so {currency.show(amount)} is too much.", field="amount")
+        raise Refused(f"{person} {has}, so {currency.show(amount)} is too much.", field="amount")
     parts = []
     for entry in sorted(held, key=lambda each: (each != person, each.pk)):
         if taken := min(amount, held[entry]):
@@ -217,7 +217,8 @@ def fail_payment(ctx: OperationContext, *, payment: Record, reason: str, signer:
 
 def check_may_fail(record: Record) -> Payment:
     paid = payment_of(record) if getattr(record_type_of(record), "can_fail", False) else None
-    if not (paid and paid.method_id and paid.till_id and record.status == Status.IN_EFFECT):
+    is_posted = bool(rows.where(Transfer, record_id=record.pk))
+    if not (paid and paid.method_id and is_posted and record.status == Status.IN_EFFECT):
         raise Refused("That is not a player's payment by a method that is in the books.", field="payment")
     if failure := failure_of(record):
         raise Refused(f"{failure.author_name} was first: {failure} says that {record} has failed.")

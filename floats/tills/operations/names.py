@@ -37,7 +37,7 @@ def refuse_if_excluded(ctx: OperationContext, at: DeskScope, person: Player | No
     """A sale on paper, or one being corrected, has been made. Then it returns what to report instead."""
     if person is None or not (excluded := exclusions_in_force(person, ctx.now)):
         return ""
-    if not (at.was or at.moment.entered_at):
+    if at.is_live:
         text = f"{describe_bar(person, excluded[0])}, so the cash desk cannot sell them chips."
         raise Refused(f"{text} It can still pay them out.", field="player")
     return describe_bar(person, excluded[0])

@@ -87,6 +87,7 @@ def transfer_money(
     # Each till's cashier signs for it. A manager signs for anywhere else.
     giver, taker = _holder(source, at), _holder(target, at)
     slots = [GIVER if giver or not taker else MANAGER, TAKER if taker else MANAGER]
+    slots += [] if at.is_live or MANAGER in slots else [MANAGER]
     return issue(
         ctx,
         types.TransferType,

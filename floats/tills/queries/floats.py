@@ -39,14 +39,24 @@ def _in_order(counts: QuerySet[Count]) -> list[Start]:
     return in_order(starts, lambda start: start.moment)
 
 
+def _last_surely_before(chip_float: int, record: Record) -> int:
+    """The id of the latest start that was live and came before that record, or 0."""
+    first = original_of(record)
+    live = _counts(chip_float).filter(starts__isnull=False, record__replaces=None, record__paper_number="")
+    before = live.filter(pk__lt=first.pk, record__happened_at__lte=first.happened_at)
+    return before.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
 def starts_around(chip_float: int, record: Record) -> list[Start]:
     """In order, from one that is surely before that record to the latest."""
-    starts, first = _counts(chip_float).filter(starts__isnull=False), original_of(record)
-    live = starts.filter(pk__lt=first.pk, record__replaces=None, record__paper_number="")
-    before = (
-        live.filter(record__happened_at__lte=first.happened_at).order_by("-pk").values_list("pk", flat=True)
-    )
-    return _in_order(starts.filter(pk__gte=before.first() or 0))
+    starts = _counts(chip_float).filter(starts__isnull=False)
+    return _in_order(starts.filter(pk__gte=_last_surely_before(chip_float, record)))
+
+
+def make_ups_around(chip_float: int, record: Record) -> list[FloatMakeUp]:
+    """In order, from the same point on."""
+    found = FloatMakeUp.objects.filter(in_effect(through="record"), float=chip_float).select_related("record")
+    return list(found.filter(pk__gte=_last_surely_before(chip_float, record)).order_by("pk"))
 
 
 def count_of(period: Period, *, end: bool) -> Record | None:
@@ -54,11 +64,12 @@ def count_of(period: Period, *, end: bool) -> Record | None:
     return next((count.record for count in counts), None)
 
 
-def neighbours(first_count: Record, chip_float: int) -> tuple[Start | None, Start | None]:
-    """The float's periods before and after the one that this count began."""
-    starts = starts_around(chip_float, first_count)
-    place = [start.record.pk for start in starts].index(first_count.pk)
-    return starts[place - 1] if place else None, next(iter(starts[place + 1 :]), None)
+def neighbours(record: Record, chip_float: int) -> tuple[Start | None, Start | None]:
+    """The float's periods that began before and after this count or make-up."""
+    starts, moment = starts_around(chip_float, record), moment_of(record)
+    own = [n for n, start in enumerate(starts) if start.record.pk == record.pk]
+    place = own[0] if own else sum(moment.follows(start.moment) for start in starts)
+    return starts[place - 1] if place else None, next(iter(starts[place + len(own) :]), None)
 
 
 def slipped_into(period: Period) -> int:
@@ -85,43 +96,47 @@ def is_before_the_books(period: Period, books: Books) -> bool:
     return period.shift.day.date < books.first_day
 
 
-def _left_before(day: date, chip_float: Float) -> int | None:
-    """None for a float that had not been out."""
+def _last_before(day: date, chip_float: Float) -> Start | None:
     earlier = _counts(chip_float.pk).filter(starts__shift__day__date__lt=day)
     last_day = (
         earlier.order_by("-starts__shift__day__date").values_list("starts__shift__day", flat=True).first()
     )
-    return left_by(_in_order(earlier.filter(starts__shift__day=last_day))[-1].period) if last_day else None
+    return _in_order(earlier.filter(starts__shift__day=last_day))[-1] if last_day else None
 
 
 def at_start_of(day: date, chip_float: Float) -> int:
     """At its last count before that gaming day. One that had never been out is at par."""
-    if (left := _left_before(day, chip_float)) is not None:
-        return left
+    if last := _last_before(day, chip_float):
+        return left_by(last.period)
     first = _counts(chip_float.pk).filter(starts__isnull=False).order_by("pk").first()
     return money.total(first.record.pieces("expected")) if first else chip_float.par_total
 
 
+def _held_after(start: Start | None, chip_float: Float, books: Books) -> int:
+    """One that the opening balance found out of use, or did not know, was empty then."""
+    if start and (start.moment.follows(books.moment) or not is_before_the_books(start.period, books)):
+        return left_by(start.period)
+    stated = OpeningFloat.objects.filter(record=books.opening_id, float=chip_float).first()
+    return (left_by(start.period) if start else stated.amount) if stated and stated.amount else 0
+
+
 def brought_in(chip_float: Float, books: Books) -> int:
     """What the opening balance takes it at. That follows the float's earlier days as they are finished."""
-    stated = OpeningFloat.objects.filter(record=books.opening_id, float=chip_float).first()
-    if stated and not stated.amount:
-        return 0
-    left = _left_before(books.first_day, chip_float)
-    return left if left is not None else stated.amount if stated else 0
+    return _held_after(_last_before(books.first_day, chip_float), chip_float, books)
 
 
-def held_before(opening: Record, chip_float: Float, books: Books) -> int:
-    """What the books had in the float when this opening sheet counted it."""
-    before, _ = neighbours(opening, chip_float.pk)
-    is_first = before is None or is_before_the_books(before.period, books)
-    held = left_by(before.period) if before and not is_first else brought_in(chip_float, books)
-    for each in FloatMakeUp.objects.filter(in_effect(through="record"), float=chip_float).select_related(
-        "record"
-    ):
-        moment = moment_of(each.record)
-        if (is_first or (before and moment.follows(before.moment))) and not moment.follows(
-            moment_of(opening)
-        ):
-            held += (each.record.amount or 0) * (-1 if each.is_broken_up else 1)
-    return held
+class Held(NamedTuple):
+    amount: int
+    # False while nothing has counted it, so that its par may have changed since.
+    is_counted: bool
+
+
+def held_before(record: Record, chip_float: Float, books: Books) -> Held:
+    """What the books had in the float at this opening sheet or make-up."""
+    (before, _), moment = neighbours(record, chip_float.pk), moment_of(record)
+    held = _held_after(before, chip_float, books)
+    for each in make_ups_around(chip_float.pk, record):
+        made = moment_of(each.record)
+        if (before is None or made.follows(before.moment)) and moment.follows(made):
+            held = 0 if each.is_broken_up else held + (each.record.amount or 0)
+    return Held(held, is_counted=before is not None)

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from casino.house.models import Currency, Player, entries_of
 from casino.records.issuing import versions_of
 from casino.records.models import Record, Status, in_effect
+from casino.refusals import Refused
 from floats.ledger import chart
 from floats.ledger import queries as ledger
 from floats.ledger.chart import Heading
@@ -29,6 +30,14 @@ def held_by(heading: Heading, player: Player, currency: Currency) -> dict[Player
 
 def total_of(heading: Heading, player: Player, currency: Currency) -> int:
     return sum(held_by(heading, player, currency).values())
+
+
+def check_may_draw(player: Player, currency: Currency, amount: int) -> None:
+    """The part of their front money that covers a debt stays with the house."""
+    held, owed = (total_of(heading, player, currency) for heading in SIGNS)
+    if owed and amount > held - owed:
+        has = f"{player} has front money of {currency} {currency.show(held)}, and owes {currency.show(owed)}"
+        raise Refused(f"{has}, so {currency.show(amount)} is too much.", field="amount")
 
 
 class Standing(NamedTuple):

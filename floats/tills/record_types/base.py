@@ -1,16 +1,13 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from casino.house import rows
 from casino.house.roles import DESK_READERS, Role
 from casino.records.issuing import other_version
 from casino.records.models import Line, Record, Status
 from casino.records.record_types import RecordType, SubmissionLink
 from casino.records.slots import DESK_OR_MANAGER, WITNESS, SignatureSlot
-from floats.ledger.models import Books
 from floats.ledger.operations import RULES, Rule
 from floats.tills.models import Payment
-from floats.tills.queries.counts import count_after, moment_of
 
 # With pit bosses among them, the desk's forms are in the day's report.
 TILL_READERS = DESK_READERS | {Role.PIT_BOSS}
@@ -34,13 +31,6 @@ class DeskFormType(RecordType):
     def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
         is_untouched = record.status == Status.PENDING and not record.signatures.exists()
         return super().void_slots(record) if is_untouched else (DESK_OR_MANAGER, WITNESS)
-
-    def is_settled(self, record: Record) -> bool:
-        """Its till has been counted since, so a void would change somebody's over or short."""
-        if record.status != Status.IN_EFFECT or (books := Books.find()) is None:
-            return False
-        tills = [payment.till for payment in rows.where(Payment, record_id=record.pk) if payment.till]
-        return any(count_after(till, moment_of(record), books) for till in tills)
 
     def subject_of(self, record: Record) -> dict[str, Any]:
         return {"currency": str(record.currency)}

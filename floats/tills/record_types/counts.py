@@ -14,7 +14,7 @@ from casino.records.slots import CASHIER, DESK_OR_MANAGER, MANAGER, SignatureSlo
 from casino.refusals import Refused
 from floats.ledger import chart
 from floats.ledger.models import Books, Transfer
-from floats.ledger.operations import Rule, post_all_since
+from floats.ledger.operations import Rule, begin_with, post_all_since
 from floats.ledger.queries import net_of, open_books
 from floats.tills.models import (
     CountedPieces,
@@ -26,7 +26,7 @@ from floats.tills.models import (
     TillCount,
 )
 from floats.tills.queries import counts
-from floats.tills.queries.tills import all_tills, limits_of
+from floats.tills.queries.tills import all_tills, drawers, limits_of
 from floats.tills.record_types.base import DeskFormType
 from floats.tills.transfers import counts as transfers
 
@@ -59,8 +59,10 @@ def _update_holder(till: Till, books: Books, count: Record) -> None:
     counted_in = max(till.counted_in, original_of(count).entry)
     holder = counts.last_count(till, books).incoming
     others = Till.objects.filter(cashier=holder).exclude(pk=till.pk) if holder else Till.objects.none()
-    if count.status == Status.IN_EFFECT and holder != till.cashier_id and (other := others.first()):
-        raise Refused(f"{other.cashier} holds {other.title}. Close that first, or void {count}.")
+    if holder != till.cashier_id and (other := others.first()):
+        raise Refused(
+            f"{other.cashier} holds {other.title}, and would have {till.title} too. Close that first."
+        )
     journal.put(till, cashier=rows.by_key(Staff, holder) if holder else None, counted_in=counted_in)
 
 
@@ -98,7 +100,14 @@ class TillCountType(DeskFormType):
         """The same people had the till."""
 
     def on_void(self, record: Record) -> None:
-        _update_holder(body_of(record, TillCount).till, open_books(), record)
+        count = body_of(record, TillCount)
+        if record.standing.effect_entry and count.incoming_id != count.outgoing_id and drawers()[1:]:
+            since = counts.transfers_since(counts.accounts_of(count.till), record.standing.effect_entry + 1)
+            if later := since.first():
+                raise Refused(
+                    f"{later.record} rests on who had the till after {record}. Correct the count instead."
+                )
+        _update_holder(count.till, open_books(), record)
 
 
 class OpeningBalanceType(DeskFormType):
@@ -126,7 +135,9 @@ class OpeningBalanceType(DeskFormType):
         journal.add(books)
         for till in all_tills():
             _update_holder(till, books, record)
-        post_all_since(day, or_signed_after=record.entry)
+        post_all_since(day, or_after=record.entry)
 
     def on_correction(self, record: Record, replaced: Record) -> None:
-        journal.put(open_books(), opening=record)
+        books, day = journal.put(open_books(), opening=record), body_of(record, OpeningBalance).day
+        if day < books.first_day:
+            begin_with(books, day)

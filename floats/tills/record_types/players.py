@@ -1,7 +1,7 @@
 """What crosses the desk with a player: chips, front money, currency, and a payment that fails."""
 
 from collections.abc import Sequence
-from typing import ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from django.db.models import Q
 
@@ -15,7 +15,7 @@ from casino.records.slots import MANAGER, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Refused
 from floats.ledger.operations import Rule
 from floats.tills.models import Allocation, CurrencyExchange, PaymentFailure, PlayerMoney
-from floats.tills.queries.players import failure_of
+from floats.tills.queries.players import check_may_draw, failure_of
 from floats.tills.record_types.base import DeskFormType
 from floats.tills.transfers import desk
 from tables.players.models import DeskDeal, DeskMovement
@@ -70,9 +70,6 @@ class DealType(PlayerFormType):
     def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
         return (VOIDER,) if self._leaves_the_total(record) else super().void_slots(record)
 
-    def is_settled(self, record: Record) -> bool:
-        return not self._leaves_the_total(record) and super().is_settled(record)
-
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         return (
             [] if record.status == Status.VOID and self._leaves_the_total(record) else super().links(record)
@@ -99,14 +96,17 @@ class CurrencyExchangeType(PlayerFormType):
     register = "Currency exchange"
     body = CurrencyExchange
     amount_label = "Received"
-    blank_asks = ("Player", "Currency received", "Received", "Currency paid", "Paid")
+    blank_asks = ("Player", "Currency received", "Received", "Currency paid", "Paid", "Cashier")
     rule = Rule(desk.exchange)
 
 
 class PlayerMoneyType(PlayerFormType):
     register = FRONT_MONEY
     body = PlayerMoney
-    blank_asks = ("Player", "Currency", "Amount", "Cash, chips or method")
+    blank_asks = ("Player", "Currency", "Amount", "Cash, chips or method", "Reference", "Cashier")
+
+    def subject_of(self, record: Record) -> dict[str, Any]:
+        return super().subject_of(record) | {"player": body_of(record, PlayerMoney).player_id}
 
 
 class DepositType(PlayerMoneyType):
@@ -130,6 +130,13 @@ class WithdrawalType(PlayerMoneyType):
     code = "front_money_withdrawal"
     title = "Withdrawal"
     rule = Rule(desk.withdrawal, check=desk.check_not_overdrawn)
+
+    def on_effect(self, record: Record) -> None:
+        """A payment may have failed while this waited for a manager."""
+        if record.status == Status.IN_EFFECT and not (record.replaces_id or record.paper_number):
+            player = body_of(record, PlayerMoney).player
+            check_may_draw(player, cast(Currency, record.currency), cast(int, record.amount))
+        super().on_effect(record)
 
 
 class RepaymentType(PlayerMoneyType):

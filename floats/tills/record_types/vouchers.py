@@ -71,6 +71,7 @@ class CounterfeitType(DeskFormType):
     body = Counterfeit
     parts = {"notes": "Notes", "chips": "Chips"}
     amount_label = "Face value"
+    blank_asks = ("Currency", "Had the till paid for them?", "Serial numbers, and who had them")
     slots = (CASHIER, MANAGER)
     takes_files = True
     rule = Rule(desk.counterfeit)
@@ -87,4 +88,4 @@ class MakeUpType(DeskFormType):
     slots = (CASHIER, WITNESS)
     has_blank = False
     is_correctable = False
-    rule = Rule(desk.make_up, desk.next_opening)
+    rule = Rule(desk.make_up, desk.after_make_up)

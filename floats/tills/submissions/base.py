@@ -1,6 +1,7 @@
 """What the pages of the cash desk's forms share."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any, ClassVar
 
 from rest_framework import serializers
@@ -9,6 +10,7 @@ from casino.house.models import Staff
 from casino.records.content import content_of
 from casino.records.models import Record, Status
 from casino.refusals import Invalid
+from casino.rules import money
 from casino.web.fields import AmountField, CurrencyField, ReasonField, RecordField
 from casino.web.submissions import PageOptions, Submission, correction_page
 from floats.ledger.queries import open_books
@@ -28,7 +30,9 @@ class SumInput(serializers.Serializer):
 
 
 class TenderInput(SumInput):
-    method = MethodField(label="Paid by", required=False, help_text="Blank for cash.")
+    method = MethodField(
+        label="Paid by", required=False, help_text="By default, cash.", style={"blank": "Cash"}
+    )
     reference = serializers.CharField(
         max_length=MAX_REFERENCE, required=False, allow_blank=True, help_text="The provider’s, for a method."
     )
@@ -60,9 +64,16 @@ class DeskSubmission(Submission):
         again = correction_page(record, self.as_entered(record))
         if record.status == Status.VOID:
             again.heading, again.facts, again.needed = f"Reissue {record}", again.facts[:1], set()
-        again.choices, again.folded, again.leading = page.choices, page.folded, page.leading
+        again.choices, again.leading = page.choices, page.leading
+        again.folded = page.folded - {name for name, value in again.initial.items() if value}
         again.omit |= page.omit - {name for name, value in again.initial.items() if value and name != "till"}
         return again
+
+    def paper_page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        """The paper may be another cashier's."""
+        page = self.page_options(staff, given)
+        page.omit -= {"till"} if drawers()[1:] else set()
+        return page
 
     def new_page(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         return PageOptions()
@@ -74,6 +85,10 @@ class DeskSubmission(Submission):
         found |= {grid.name: grid.data["pieces"] for grid in content.grids if grid.values}
         if (payment := payment_of(record)) and payment.method and record.currency:
             found |= {"method": payment.method.name, "reference": payment.reference}
+            if (fee := payment.fee or 0) != money.percent_of(
+                record.amount or 0, Decimal(payment.method.fee_percent)
+            ):
+                found["fee"] = record.currency.plain(fee)
         return {
             name: found[name] for name in self.Input().fields.keys() - {"reason", "replaces"} if name in found
         }

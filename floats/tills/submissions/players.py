@@ -1,7 +1,7 @@
 """What a cashier does with a player at the window."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django.db.models import Q
 from django.urls import reverse
@@ -63,7 +63,9 @@ class DealSubmission(WindowSubmission):
 
     class Input(TenderInput):
         player = PlayerField(required=False, help_text="Needed from the logging figure up, and for a method.")
-        means = serializers.ChoiceField(DeskDeal.Means.choices, label="Paid in", default=DeskDeal.Means.CASH)
+        means = serializers.ChoiceField(
+            [(each.value, each.label) for each in deals.MEANS], label="Paid in", default=deals.CASH
+        )
 
         def validate(self, data: dict[str, Any]) -> dict[str, Any]:
             """So that the page asks for the name and the PIN together."""
@@ -86,6 +88,13 @@ class DealSubmission(WindowSubmission):
             choices={"player": _choices(lately_left(currency))},
             omit={"means"} if methods_in_use() else set(),
         )
+
+    def as_entered(self, record: Record) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in super().as_entered(record).items()
+            if (name, value) != ("means", DeskDeal.Means.METHOD)
+        }
 
 
 class CashOutSubmission(DealSubmission):
@@ -149,9 +158,11 @@ class CurrencyExchangeSubmission(WindowSubmission):
         )
 
     def as_entered(self, record: Record) -> dict[str, Any]:
-        """What is paid is worked out again, at the same rates."""
-        found = super().as_entered(record) | {"paid_in": body_of(record, CurrencyExchange).currency.code}
-        return found | {"paid": None}
+        """What was paid is worked out again at the same rates, unless it had been rounded."""
+        was, currency = body_of(record, CurrencyExchange), cast(Currency, record.currency)
+        due = deals.due_for(record.amount or 0, currency, was.currency, was.bought_at, was.sold_at)
+        paid = None if was.paid == due else was.currency.plain(was.paid)
+        return super().as_entered(record) | {"paid_in": was.currency.code, "paid": paid}
 
 
 class DepositSubmission(WindowSubmission):

@@ -1,18 +1,21 @@
 """What a count of a till and the opening balance post: whatever brings the books to what was found."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from django.dispatch import receiver
 
+from casino.house import rows
 from casino.house.models import Float
-from casino.records.models import Record
-from casino.records.record_types import body_of, lines_of
+from casino.records.models import Record, Status
+from casino.records.moments import Moment
+from casino.records.record_types import body_of, lines_of, settled_requested
 from floats.ledger import chart
 from floats.ledger.chart import Heading
 from floats.ledger.models import Books, Transfer
 from floats.ledger.operations import Leg, counts_requested
-from floats.tills.models import OpeningLine, TillCount
+from floats.tills.models import OpeningLine, Till, TillCount
 from floats.tills.queries import counts
 from floats.tills.queries.floats import brought_in
 from floats.tills.queries.tills import all_tills
@@ -72,3 +75,20 @@ def counts_to_restate(
     }
     found = ((counts.count_after(till, moment, books), cause) for (till, moment), cause in moved.items())
     return [(count.record, cause) for count, cause in found if count]
+
+
+@receiver(settled_requested)
+def has_been_counted(record: Record, **_: object) -> bool:
+    """It changed a till's total before a count, so its void would change somebody's over or short."""
+    if record.status == Status.PENDING or (books := Books.find()) is None:
+        return False
+    transfers = rows.where(Transfer, record_id=record.pk)
+    tills = {key: till for till in all_tills() for key in counts.accounts_of(till)} if transfers else {}
+    moved = Counter[tuple[Till, Moment, int]]()
+    for transfer in transfers:
+        for account, sign in ((transfer.debit, 1), (transfer.credit, -1)):
+            if account.pk in tills:
+                moved[tills[account.pk], transfer.moment, account.currency_id] += sign * transfer.amount
+    return any(
+        amount and counts.count_after(till, moment, books) for (till, moment, _), amount in moved.items()
+    )

@@ -53,10 +53,14 @@ def _fee(payment: Payment, leg: Callable[..., Leg]) -> Iterator[Leg]:
 
 
 def deal(record: Record, books: Books) -> Iterator[Leg]:
-    if (found := payment_of(record)) is None or found.till_id is None:
+    if (
+        (found := payment_of(record)) is None
+        or found.till_id is None
+        or not moment_of(record).follows(books.moment)
+    ):
         return
     payment, till, leg = _start(record)
-    is_other = body_of(record, DeskDeal).means != DeskDeal.Means.CASH and not payment.method
+    is_other = body_of(record, DeskDeal).means == DeskDeal.Means.OTHER
     amount = cast(int, record.amount) * (-1 if record.form == CASH_OUT else 1)
     yield leg(chart.OTHER_MEANS if is_other else _paid_in(payment), till.chips, amount)
     yield from _fee(payment, leg)
@@ -124,10 +128,19 @@ def counterfeit(record: Record, books: Books) -> Iterator[Leg]:
 
 
 def make_up(record: Record, books: Books) -> Iterator[Leg]:
-    (_, till, leg), body = _start(record), body_of(record, FloatMakeUp)
-    yield leg(chart.tray(body.float), till.chips, cast(int, record.amount) * (-1 if body.is_broken_up else 1))
+    """A float that is broken up is empty. If its last count is corrected, the difference is over or short."""
+    (_, till, leg), body, amount = _start(record), body_of(record, FloatMakeUp), cast(int, record.amount)
+    _, following = floats.neighbours(record, body.float_id)
+    # The opening balance takes a float as its last period before the books leaves it.
+    is_earlier = following and floats.is_before_the_books(following.period, books)
+    tray = chart.OPENING if is_earlier else chart.tray(body.float)
+    yield leg(tray, till.chips, -amount if body.is_broken_up else amount)
+    if body.is_broken_up and not is_earlier:
+        yield leg(chart.OVER_SHORT, tray, floats.held_before(record, body.float, books).amount - amount)
 
 
-def next_opening(record: Record, books: Books) -> Iterator[Record]:
-    starts = floats.starts_around(body_of(record, FloatMakeUp).float_id, record)
-    yield from [start.record for start in starts if start.moment.follows(moment_of(record))][:1]
+def after_make_up(record: Record, books: Books) -> Iterator[Record]:
+    chip_float = body_of(record, FloatMakeUp).float_id
+    _, following = floats.neighbours(record, chip_float)
+    yield from [following.record] if following else []
+    yield from (each.record for each in floats.make_ups_around(chip_float, record) if each.pk > record.pk)

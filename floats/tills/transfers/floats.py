@@ -19,7 +19,7 @@ from floats.ledger.operations import RULES, Leg, Rule
 from floats.sheets.models import Count, Exchange, FloatMove
 from floats.sheets.queries import COUNTS, EXCHANGE
 from floats.sheets.record_types import FloatIssueType
-from floats.slips.models import SlipParking, SlipRefusal
+from floats.slips.models import SlipParking
 from floats.slips.queries import CREDIT, FILL
 from floats.slips.record_types import SlipParkingType
 from floats.tills.queries import floats
@@ -69,44 +69,47 @@ def _slip(slip: Record, books: Books) -> Iterator[Leg]:
         slip, books, to_float=to_float, to_till=to_till, parking=next(iter(parkings), None)
     )
     if slip.status == Status.VOID:
-        legs = _there_and_back(slip, legs)
+        legs = iter(()) if parkings else _there_and_back(slip, legs)
     return within_the_books(legs, _period_of(slip).shift.day.date, books)
 
 
-def _there_and_back(slip: Record, legs: Iterator[Leg]) -> Iterator[Leg]:
-    """A void says that nothing moved. But a fill that the table refused did leave the till, and came back."""
-    if slip.form == FILL and slip.standing.effect_entry is None and rows.where(SlipRefusal, slip_id=slip.pk):
-        void = rows.where(Signature, record_id=cast(int, slip.standing.voided_by_id))[-1]
+def _there_and_back(record: Record, legs: Iterator[Leg]) -> Iterator[Leg]:
+    """The void of a finished form says that nothing moved. Chips that were on their way come back with it."""
+    voiding = rows.where(Signature, record_id=cast(int, record.standing.voided_by_id))
+    if voiding and record.standing.effect_entry is None:
         for leg in legs:
             yield leg
-            yield leg._replace(amount=-leg.amount, moment=Moment(void.at, void.entry))
+            yield leg._replace(amount=-leg.amount, moment=Moment(voiding[-1].at, voiding[-1].entry))
 
 
 def _exchange(record: Record, books: Books) -> Iterator[Leg]:
-    if record.status != Status.VOID:
-        body = body_of(record, Exchange)
-        legs = _between_till_and_float(record, books, to_float=body.issued, to_till=body.excess)
-        yield from within_the_books(legs, _period_of(record).shift.day.date, books)
+    body = body_of(record, Exchange)
+    legs = _between_till_and_float(record, books, to_float=body.issued, to_till=body.excess)
+    if record.status == Status.VOID:
+        legs = _there_and_back(record, legs)
+    return within_the_books(legs, _period_of(record).shift.day.date, books)
 
 
 def _count(record: Record, books: Books) -> Iterator[Leg]:
-    """Against the float's books. At the end of a period that is the table's win, less its drop."""
-    count, found = body_of(record, Count), cast(int, record.amount)
-    period, tray = cast(Period, count.ends or count.starts), chart.tray(count.float)
-    if floats.is_before_the_books(period, books):
-        return
+    count = body_of(record, Count)
+    period = cast(Period, count.ends or count.starts)
+    return within_the_books(_against_the_books(record, count, period, books), period.shift.day.date, books)
+
+
+def _against_the_books(record: Record, count: Count, period: Period, books: Books) -> Iterator[Leg]:
+    """At the end of a period the difference is the table's win, less its drop."""
+    found, tray, moment = cast(int, record.amount), chart.tray(count.float), moment_of(record)
     leg = partial(Leg, currency=count.float.currency_id, day=period.shift.day.date)
     if count.ends:
-        yield leg(
-            tray, chart.win(period.table), found - floats.by_the_slips(period), moment=moment_of(record)
-        )
+        yield leg(tray, chart.win(period.table), found - floats.by_the_slips(period), moment=moment)
         return
-    held = floats.held_before(record, count.float, books)
-    if not held:
-        # Nobody has entered its making up, so the chips are taken to have left a till when it was issued.
-        held, crossing = money.total(record.pieces("expected")), _issue_of(record, count.float, books)
-        yield leg(tray, crossing.till.chips, held, moment=crossing.moment)
-    yield leg(tray, chart.OVER_SHORT, found - held, moment=moment_of(record))
+    held, is_counted = floats.held_before(record, count.float, books)
+    if not (held and is_counted):
+        # It is empty, or its par has changed before its first use. The rest left a till when it was issued.
+        expected, crossing = money.total(record.pieces("expected")), _issue_of(record, count.float, books)
+        yield leg(tray, crossing.till.chips, expected - held, moment=crossing.moment)
+        held = expected
+    yield leg(tray, chart.OVER_SHORT, found - held, moment=moment)
 
 
 def _issue_of(opening: Record, chip_float: Float, books: Books) -> Crossing:
@@ -119,7 +122,7 @@ def _issue_of(opening: Record, chip_float: Float, books: Books) -> Crossing:
 
 
 def resting_on(period: Period, books: Books) -> Iterator[Record]:
-    """The count that ends it, the float's next opening, and the opening balance if it is from before that."""
+    """The count that ends it, the float's make-ups and next opening, and an opening balance after it."""
     if floats.is_before_the_books(period, books):
         yield books.opening
     elif not (period.followed_by_id or has_ended(period)):
@@ -129,6 +132,7 @@ def resting_on(period: Period, books: Books) -> Iterator[Record]:
     if first := floats.count_of(period, end=False):
         _, following = floats.neighbours(first, period.float_id)
         yield from [following.record] if following else []
+        yield from (each.record for each in floats.make_ups_around(period.float_id, first))
 
 
 def _after_slip(record: Record, books: Books) -> Iterator[Record]:

@@ -27,6 +27,7 @@ from office.analysis.queries.monthly import MonthlyReport, monthly_report
 from office.analysis.queries.overview import PREVIOUS, OverviewOptions
 from office.analysis.record_types import MonthCloseType
 from office.analysis.serializers import MonthlyReportSerializer
+from office.books.queries import check_not_blind_to
 from office.reports.figures import month_end
 from office.reports.queries.days import Calendar, NoSuchReport
 
@@ -79,11 +80,12 @@ def _as_json(report: MonthlyReport) -> Any:
     return MonthlyReportSerializer(exports.monthly_data(report)).data
 
 
-def _archived(options: OverviewOptions, number: int | None) -> MonthRevision | None:
+def _archived(options: OverviewOptions, staff: Staff, number: int | None) -> MonthRevision | None:
     """The archived report is compared with the month before."""
     close = closes.close_of(options.month)
     if number is None and (close is None or options.against != PREVIOUS):
         return None
+    check_not_blind_to(staff, options.month, month_end(options.month))
     if close:
         archive_month(close)
     made = closes.revisions(options.month)
@@ -100,13 +102,13 @@ def _live(options: OverviewOptions, staff: Staff) -> MonthlyReport:
 
 
 def monthly_json(options: OverviewOptions, staff: Staff, number: int | None) -> Any:
-    kept = _archived(options, number)
+    kept = _archived(options, staff, number)
     return json.loads(bytes(kept.json)) if kept else _as_json(_live(options, staff))
 
 
 def monthly_file(options: OverviewOptions, staff: Staff, number: int | None, kind: str) -> HttpResponse:
     """A workbook or a PDF. Without Pango, the PDF is a page to print from the browser."""
-    kept = _archived(options, number)
+    kept = _archived(options, staff, number)
     name = f"monthly-report-{options.month:%Y-%m}{f'-r{kept.number}' if kept else ''}"
     if kind == "xlsx":
         return download(

@@ -13,12 +13,12 @@ from django.http import HttpResponse
 from django.utils.text import slugify
 
 from casino.house.models import Day, Shift
-from casino.refusals import Invalid
+from casino.refusals import Forbidden, Invalid
 from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
 from casino.web.downloads import MEDIA_TYPES, download
 from floats.rates.queries import Converted
 from floats.results.queries.days import Result, Total
-from office.books.queries import Proof
+from office.books.queries import COUNT_FIRST, Proof
 from office.reports import operations
 from office.reports.exports import printouts
 from office.reports.figures import major
@@ -57,6 +57,8 @@ def export(
     if kind not in KINDS:
         raise Invalid(f"A report does not come as “{kind[:20]}”. Choose one of: {', '.join(KINDS)}.")
     if kind == "pdf" and annex is None and (finished := days.find_revision(day, shift, revision)):
+        if blind and shift is None:
+            raise Forbidden(COUNT_FIRST)
         return operations.archive(finished.pk)
     report = build_report(day, shift=shift, revision=revision, blind=blind)
     if kind == "pdf":

@@ -125,7 +125,7 @@ def summarise(
 ) -> Summary:
     """A finished report is read at its revision's entry, and a provisional one at the journal's head.
 
-    `blind` is for a reader who holds a till, and leaves the proof out of a provisional report.
+    `blind` is for a reader who has a till to count, and leaves the proof out.
     """
     with journal.snapshot(), House.remembered():
         fixed = days.find_revision(day, shift, revision)
@@ -133,7 +133,7 @@ def summarise(
         at, digest = JournalEntry.objects.values_list("at", "hash").get(entry=entry)
         house, found = days.house_as_of(entry), results(day, shift=shift, as_of=entry)
         figures = [Figures(day.date, row.currency.pk, row.drop, row.win) for row in found.tables]
-        has_proof = shift is None and not (blind and fixed is None)
+        has_proof = shift is None and not blind
         return Summary(
             house=house,
             day=day,
