@@ -98,9 +98,9 @@ def blank(record_type: RecordType) -> Blank:
     grids = [
         *(
             Grid(part, text, PIECE_COLUMNS, [], ("Total", "", ""), [True] * 3, {}, [])
-            for part, text in record_type.parts.items()
+            for part, text in (record_type.blank_parts or record_type.parts).items()
         ),
-        *(_line_grid(model, [], None) for model in record_type.lines),
+        *(_line_grid(model, [], None) for model in record_type.lines if record_type.blank_has_lines),
         *(
             Grid("", text, ("In their own words",), [], (), [False], {}, [])
             for text in record_type.blank_passages

@@ -65,6 +65,9 @@ class RecordType:
     has_blank: ClassVar[bool] = True
     # What its blank asks for after the time. By default every column, even those that the product works out.
     blank_asks: ClassVar[Sequence[str]] = ()
+    # The columns of pieces on its blank, and whether that has its lines. By default, all that it has.
+    blank_parts: ClassVar[Mapping[str, str] | None] = None
+    blank_has_lines: ClassVar[bool] = True
     # Headings on its blank, each over lines to write on.
     blank_passages: ClassVar[Sequence[str]] = ()
     # Photos and PDFs can be attached to it. Never for a blind count or a seal, which a photo would give away.

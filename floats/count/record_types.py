@@ -22,6 +22,18 @@ class SoftCountType(RecordType):
     body = SoftCount
     lines = (SlipTick,)
     parts = {"notes": "Notes", "plaques": "Plaques", FALSE_NOTES: "Counterfeit notes, not in the drop"}
+    blank_parts = {"notes": "Notes", "plaques": "Plaques"}
+    blank_asks = (
+        "Drop box",
+        "Coins",
+        "Drop",
+        "Tips",
+        "Second counter's tips",
+        "Antes",
+        "Counterfeit notes",
+        "Other slips found",
+        "Reason",
+    )
     amount_label = "Drop"
     slots = (*COUNTERS[:2], SUPERVISOR, CASHIER)
     instead_of_void = "Results stand on it, so a manager corrects it instead."

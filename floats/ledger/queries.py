@@ -128,9 +128,9 @@ def by_player(heading: Heading, players: Q | None = None) -> dict[tuple[Player, 
 
 
 @dataclass(frozen=True)
-class Balance:
-    account: Account
-    code: str
+class Sided:
+    """An amount in the column that its sign puts it in."""
+
     amount: int
 
     @property
@@ -140,6 +140,12 @@ class Balance:
     @property
     def credit(self) -> int | None:
         return -self.amount if self.amount < 0 else None
+
+
+@dataclass(frozen=True)
+class Balance(Sided):
+    account: Account
+    code: str
 
 
 @dataclass(frozen=True)
@@ -159,7 +165,7 @@ class TrialBalance:
 def trial_balances(until: date | None = None) -> list[TrialBalance]:
     codes, found = Codes(), defaultdict(list)
     for account, amount in balances(until).items():
-        found[account.currency].append(Balance(account, codes.of(account), amount))
+        found[account.currency].append(Balance(amount, account, codes.of(account)))
     return [TrialBalance(currency, own) for currency, own in found.items()]
 
 

@@ -14,6 +14,7 @@ from casino.web.api.base import FileByURL, results_of
 from casino.web.downloads import MEDIA_TYPES
 from casino.web.params import validated
 from floats.ledger import queries as ledger
+from floats.ledger.statements import statement_of
 from floats.tills.queries.tills import check_reads_books
 from office.books import exports, queries, serializers
 from office.books.serializers import MOST_DAYS_EXPORTED, SpanQuery, StatementQuery, UntilQuery, span_of
@@ -65,7 +66,7 @@ class StatementView(BooksView):
     def get(self, request: Request) -> Response:
         given = validated(StatementQuery, request.query_params)
         with journal.snapshot():
-            found = queries.statement_of(
+            found = statement_of(
                 given["currency"],
                 *span_of(given),
                 account=given.get("account", ""),

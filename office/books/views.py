@@ -18,6 +18,7 @@ from casino.web.pdf import Printout
 from floats.ledger import queries as ledger
 from floats.ledger.models import AccountCode, Books
 from floats.ledger.queries import ONE_DAY
+from floats.ledger.statements import statement_of
 from floats.tills.queries.tills import check_reads_books
 from office.books import exports, queries
 from office.books.serializers import MOST_DAYS_EXPORTED, SpanQuery, StatementQuery, UntilQuery, span_of
@@ -81,7 +82,7 @@ def statement(request: HttpRequest) -> HttpResponse:
     given = _asked(request, StatementQuery)
     which = {name: given.get(name, "") for name in ("account", "kind")}
     with journal.snapshot():
-        found, anchor = queries.statement_of(given["currency"], *span_of(given), **which), journal.anchor()
+        found, anchor = statement_of(given["currency"], *span_of(given), **which), journal.anchor()
     if request.path.endswith("/pdf/") and len(found.lines) > MOST_LINES_PRINTED:
         raise Invalid(
             f"A statement prints up to {MOST_LINES_PRINTED:,} lines. Choose fewer days.", field="since"

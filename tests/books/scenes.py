@@ -123,7 +123,7 @@ def expense(pit):
 @scene
 def money_in(pit):
     _open(pit)
-    return vouchers.take_money_in, _sum(kind="found", details="Under AR1")
+    return vouchers.take_money_in, _sum(kind="found", details="On the floor")
 
 
 @scene

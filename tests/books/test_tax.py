@@ -11,6 +11,8 @@ from casino.refusals import Refused
 from floats.tax import operations
 from floats.tax.models import TaxReturn
 from floats.tills.operations import vouchers
+from office.analysis.models import MonthRevision
+from office.analysis.tasks import archive_months
 from tests.api.caller import Caller, signed_in
 from tests.books.desk import currency_of
 from tests.disputes.desk import Desk
@@ -150,6 +152,8 @@ def test_a_closed_months_report_is_fixed_until_a_correction_revises_it(pit, desk
     pit.house.change(name="Another name")
     assert fetch("pdf") == first
     recount(pit, count, 151)
+    archive_months()
+    assert MonthRevision.objects.count() == 2
     assert ("Revision 2" in words(fetch("pdf")), "10,100.00" in words(fetch("pdf"))) == (True, True)
     assert fetch("pdf", "?revision=1") == first
     assert verify().findings == []

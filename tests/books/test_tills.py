@@ -225,6 +225,20 @@ def test_whoever_holds_a_till_never_learns_what_it_should_hold(pit, closed, hold
     assert not any(text in str(answer) for text in spellings)
 
 
+def test_another_cashiers_papers_are_entered_on_the_pages(pit, desk):
+    desk.add_till("Two", "402")
+    desk.transfer(900, "Main", "Two")
+    pit.at(14, 20)
+    page = visit("401", "/do/front-money-deposit/?currency=USD&paper=1")
+    typed = {"amount": "700", "player": desk.player().pk, "till": "Two"}
+    page.send(typed, paper_number="1", happened_at="2026-03-14T14:00").sign("601")
+    page = visit("401", "/do/till-count/?till=Two&paper=1")
+    (coins,) = (name for name in page.inputs if "USD" in name and "coins" in name)
+    typed = {coins: "1,550", "occasion": "check"} | by("402")
+    page.send(typed, paper_number="2", happened_at="2026-03-14T15:00").sign("601")
+    assert desk.out_by(Record.objects.filter(form="till_count").latest("pk")) == {"USD": -50}
+
+
 def test_a_refused_count_keeps_what_was_typed(closed):
     closed.open_books(START)
     page = visit("401", "/do/till-count/?till=Main")

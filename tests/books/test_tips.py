@@ -91,3 +91,9 @@ def test_each_person_reads_their_own_share_and_nobody_elses(pit, week):
     for text in (visit("301", "/account/tips/").text, printed, str(Caller().rows("301", "account/tips"))):
         assert ("348.00" in text, "558.00" in text) == (True, False)
     assert visit("301", record).status in (403, 404)
+
+
+def test_a_void_share_out_goes_back_into_the_pool(pit, week):
+    pit.void(share_out(pit))
+    assert week.balances()["Liabilities:Tips"] == -1000
+    assert share_out(pit).amount == 99_900

@@ -43,7 +43,7 @@ def test_a_finished_day_adds_up_and_the_next_is_in_full_swing(db):
     assert {row.game for row in figures.tables} == {"roulette", "blackjack", "other"}
     assert [(total.basis, total.pending) for total in figures.totals] == [("counted", 0)] * 2
     assert all(0 < total.hold < 45 for total in figures.totals)
-    assert Notice.objects.filter(day=yesterday, is_exception=True).count() == 3
+    assert Notice.objects.filter(day=yesterday, is_exception=True).count() == 4
 
     assert set(Table.objects.values_list("phase", flat=True)) == set(Phase) - {Phase.COUNTING}
     assert (today.date, {pit.shift.name for pit in Pit.objects.all()}) == (clock_day(NOW), {"Late"})

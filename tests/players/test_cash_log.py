@@ -102,7 +102,7 @@ def test_a_cash_in_of_9500_corrected_to_10500_says_so_everywhere_and_is_flagged(
     assert api.rows("101", "reports-due")[0]["cash_in"] == "10500.00"
     assert api.rows("101", "play", day=DAY)[0]["result"] == "-10500.00"
     file = api.client("101").get(f"/api/v1/cash-log.csv?day={DAY}").content.decode()
-    assert (file.endswith("10500.00,,10500.00,0.00,yes\r\n"), "9500" in file) == (True, False)
+    assert (file.endswith("10500.00,,10500.00,0.00,yes,,,\r\n"), "9500" in file) == (True, False)
     assert verify().findings == []
 
 

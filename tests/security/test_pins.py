@@ -36,7 +36,7 @@ ASKS = {
     "Nothing": Pin.NONE,
 }
 # They ask only for some of what they are given, and have tests of their own below.
-DEPENDS = {"acknowledge", "redeem_colour"}
+DEPENDS = {"acknowledge", "redeem_colour", "cash_out", "desk_buy_in"}
 ROWS = [
     (name, asks)
     for asks, names in re.findall(
@@ -169,6 +169,17 @@ def test_a_cashiers_screen_pays_out_only_to_the_cashiers_pin_each_time(pit):
     assert call(cashier, "cash-outs", **body).json()["code"] == "pin_needed"
     assert call(Caller().client("401"), "cash-outs", **body).status_code == 201
     assert paid.count() == 2
+
+
+@pytest.mark.parametrize("route", ["cash-outs", "desk-buy-ins"])
+def test_only_a_small_sum_in_cash_with_no_name_crosses_the_desk_with_no_pin(house, route):
+    def answer(**more):
+        return call(signed_in("401"), route, **{"currency": "USD", "amount": "2999"} | more).json()
+
+    assert answer()["status"] == "in_effect"
+    for more in ({}, {"amount": "3000"}, {"means": "other"}):
+        assert answer(player={"name": "Wong"}, **more)["code"] == "pin_needed"
+    assert (answer(amount="3000")["code"], answer(means="other")["code"]) == ("invalid", "pin_needed")
 
 
 def test_a_wrong_pin_keeps_what_was_typed_and_counts_towards_the_lock(house):

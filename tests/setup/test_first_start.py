@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from casino.house.models import House, ShiftPattern, Staff
 from casino.records import journal
 from casino.records.verification import verify
+from floats.tills.models import DeskLimits
 from office.setup.operations import house
 from office.setup.views import TABS
 from tables.floor.models import Table
@@ -49,12 +50,13 @@ def test_only_the_latest_link_opens_first_start_and_only_once(db, client):
 
 @pytest.mark.both_databases
 def test_first_start_gives_a_real_house_with_tables_and_signs_its_manager_in(db, client):
-    client.post(house.issue_first_start_link(), TYPED | {"practice": "on"})
+    client.post(house.issue_first_start_link(), TYPED | {"practice": "on", "currency1_manager_above": "5000"})
     assert "Seals on AR2" in client.get("/setup/").text
     assert not House.get().practice
     assert [shift.name for shift in ShiftPattern.objects.all()] == ["Soir", "Nuit"]
     tables = [(t.name, t.has_wheel, t.packs, t.home_float.number) for t in Table.objects.all()]
     assert tables == [("AR1", True, 0, "1"), ("AR2", True, 0, "2"), ("BJ1", False, 6, "3")]
+    assert (House.get().reporting_currency.code, DeskLimits.objects.get().manager_above) == ("EUR", 500_000)
     assert verify().ok
 
 

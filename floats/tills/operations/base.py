@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from casino.house import rows
 from casino.house.models import Currency, Player
 from casino.house.queries import clock_day, minor
 from casino.house.roles import MANAGERS
@@ -21,11 +20,11 @@ from floats.ledger.models import Books
 from floats.ledger.queries import desk_day, open_books
 from floats.tills.models import Method, Payment, Till
 from floats.tills.queries.counts import OPENING_BALANCE, moment_of, till_used
-from floats.tills.queries.players import first_use_of
+from floats.tills.queries.players import first_use_of, logged_on
 from floats.tills.queries.tills import all_tills, limits_of
 from floats.tills.transfers.desk import payment_of
 from tables.floor.queries.periods import describe_moment, furthest_shift, scope_at
-from tables.players.models import DeskDeal, DeskMovement
+from tables.players.models import DeskMovement
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def desk_scope(ctx: OperationContext, replaces: Record | None = None, *, form: s
         is_over = was.status == Status.VOID and was.shift is not None and was.shift.day.signed_off is not None
         scope, payment = RecordScope(was.shift, late=is_over), payment_of(was)
         moment = Moment(ctx.paper.happened_at, entry, ctx.now) if ctx.paper else moment_of(was)
-        logged = [*rows.where(DeskDeal, record_id=was.pk), *rows.where(DeskMovement, record_id=was.pk)]
+        logged = logged_on(was)
         cash_day = logged[0].cash_day if logged else clock_day(moment.at)
         day = payment.day if payment else cash_day
     elif paper:

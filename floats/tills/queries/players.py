@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from casino.house import rows
 from casino.house.models import Currency, Player, entries_of
 from casino.records.issuing import versions_of
 from casino.records.models import Record, Status, in_effect
@@ -15,7 +16,7 @@ from floats.ledger import queries as ledger
 from floats.ledger.chart import Heading
 from floats.ledger.models import Account, Transfer
 from floats.tills.models import Method, Payment, PaymentFailure
-from tables.players.models import DeskMovement
+from tables.players.models import DeskDeal, DeskMovement
 
 MOST_OFFERED = 30
 # What each account holds for a player has this sign in the books.
@@ -110,3 +111,8 @@ def recent_payments() -> QuerySet[Payment]:
         in_effect(through="record"), Exists(made), method__isnull=False, till__isnull=False
     )
     return found.select_related("record", "method").order_by("-pk")[:MOST_OFFERED]
+
+
+def logged_on(record: Record) -> list[DeskDeal | DeskMovement]:
+    """What it has for the cash log."""
+    return [*rows.where(DeskDeal, record_id=record.pk), *rows.where(DeskMovement, record_id=record.pk)]

@@ -19,6 +19,7 @@ class DeskFormType(RecordType):
     readers = TILL_READERS
     lines: ClassVar[tuple[type[Line], ...]] = (Payment,)
     instead_of_void: ClassVar[str | None] = None
+    blank_has_lines = False
     rule: ClassVar[Rule]
     # Its page takes `replaces`, so that it can be corrected, or reissued once it is void.
     is_correctable: ClassVar[bool] = True

@@ -73,7 +73,16 @@ class TillCountType(DeskFormType):
     body = TillCount
     lines = (CountedTotal, CountedPieces)
     slots = (CASHIER, DESK_OR_MANAGER)
-    blank_asks = ("Till", "Opening, handover, check or closing", "Held by", "Taken by")
+    blank_asks = (
+        "Till",
+        "Opening, handover, check or closing",
+        "Held by",
+        "Taken by",
+        "Currency (one to a sheet)",
+        "Coins, in all",
+        "Plaques, by value",
+    )
+    blank_parts = {"notes": "Notes", "chips": "Chips"}
     rule = Rule(transfers.till_count, transfers.next_count, is_count=True, check=_report_variance)
 
     def is_settled(self, record: Record) -> bool:

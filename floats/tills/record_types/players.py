@@ -59,7 +59,7 @@ class DealType(PlayerFormType):
     register = REGISTER
     readers = PLAYER_READERS
     body = DeskDeal
-    blank_asks = ("Player", "Currency", "Amount", "Paid in")
+    blank_asks = ("Player", "Currency", "Amount", "Cash or method", "Reference", "Cashier")
     rule = Rule(desk.deal)
 
     def _leaves_the_total(self, record: Record) -> bool:

@@ -1,6 +1,6 @@
 """What the pages of the cash desk's forms share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, ClassVar
 
@@ -12,6 +12,7 @@ from casino.records.models import Record, Status
 from casino.refusals import Invalid
 from casino.rules import money
 from casino.web.fields import AmountField, CurrencyField, ReasonField, RecordField
+from casino.web.staleness import Watcher
 from casino.web.submissions import PageOptions, Submission, correction_page
 from floats.ledger.queries import open_books
 from floats.tills.models import MAX_REFERENCE
@@ -47,7 +48,7 @@ class DeskSubmission(Submission):
     subject: ClassVar[tuple[str, ...]] = ("currency",)
     carried: ClassVar[tuple[str, ...]] = ("replaces",)
     on_paper = True
-    acts_on = ()
+    acts_on: ClassVar[Sequence[Watcher]] = ()
     needs_books: ClassVar[bool] = True
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:

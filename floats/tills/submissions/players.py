@@ -31,11 +31,11 @@ from floats.rates.submissions import watch_rates
 from floats.tills.models import CurrencyExchange
 from floats.tills.operations import deals, front_money
 from floats.tills.operations.names import check_named, logging_figure
-from floats.tills.queries.players import recent_payments, standings
+from floats.tills.queries.players import logged_on, recent_payments, standings
 from floats.tills.queries.tills import methods_in_use
 from floats.tills.serializers import OtherAmountField, TillField
 from floats.tills.submissions.base import DeskSubmission, SumInput, TenderInput
-from tables.players.models import DeskDeal, DeskMovement
+from tables.players.models import DeskDeal
 from tables.players.queries.cash import cash_days
 from tables.players.queries.play import lately_left
 
@@ -49,7 +49,7 @@ def _choices(offered: Sequence[Player]) -> list[tuple[int, str]]:
 class WindowSubmission(DeskSubmission):
     def after(self, answer: Record) -> str | None:
         """The log, if the player is now in it, where the cashier sees whether identity details are needed."""
-        sums = [*DeskDeal.objects.filter(record=answer), *DeskMovement.objects.filter(record=answer)]
+        sums = logged_on(answer)
         if answer.status != Status.IN_EFFECT or not (sums and sums[0].player):
             return None
         theirs = entries_of(sums[0].player.main_id) & Q(cash_day=sums[0].cash_day)

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import cast
+from typing import Any, cast
 
 from casino.house.models import Currency, House, Staff
 from casino.house.queries import clock_day
@@ -151,7 +151,7 @@ class Window(Scenario):
         sim, rng = self.sim, self.rng
         yield day.at(12.05)
         self._sign_rates(Decimal(rng.randint(1070, 1090)) / 1000)
-        theirs = {"player": self.player, "currency": self.usd}
+        theirs: dict[str, Any] = {"player": self.player, "currency": self.usd}
         yield day.at(rng.uniform(14, 16))
         deals.exchange_currency(sim.ctx(_cashier()), currency=self.eur, amount=self._hundreds(2, 9))
         front_money.deposit_front_money(sim.ctx(_cashier()), amount=self._hundreds(10, 15), **theirs)
@@ -160,7 +160,7 @@ class Window(Scenario):
             sim.ctx(_cashier()), amount=self._hundreds(3, 9), in_chips=True, **theirs
         )
         yield day.at(rng.uniform(20, 21.5))
-        paid = {"method": self.mobile, "reference": f"QX{sim.next_number()}"}
+        paid: dict[str, Any] = {"method": self.mobile, "reference": f"QX{sim.next_number()}"}
         deals.desk_buy_in(sim.ctx(_cashier()), amount=self._hundreds(5, 15), **theirs, **paid)
         yield day.at(rng.uniform(22.4, 22.7))
         deals.cash_out(sim.ctx(_cashier()), currency=self.usd, amount=Decimal(5 * rng.randint(20, 120)))
