@@ -5,6 +5,7 @@ One has its books closed. The others have them open, and one of those has ten ti
 """
 
 import argparse
+import inspect
 import multiprocessing
 import os
 from collections.abc import Callable
@@ -75,7 +76,8 @@ def casino(days: int, has_books: bool, line: Connection) -> None:
         from office.demo.scenarios import books
 
         run.SCENARIOS = (books.Tills, books.Window) if has_books else ()
-        run.play(days=days, tables=TABLES)
+        # Not in the demo's one transaction, in which PostgreSQL could never vacuum or analyse.
+        inspect.unwrap(run.play)(days=days, tables=TABLES)
         own = jobs()
         line.send(list(own))
         while name := line.recv():

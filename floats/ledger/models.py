@@ -40,6 +40,8 @@ class Books(State):
     counted_at = models.DateTimeField()
     counted_in = models.BigIntegerField()
     opened_in = models.BigIntegerField()
+    # Whether there is any `Redating`, which saves every posting a query.
+    is_redated = models.BooleanField(default=False)
 
     class Meta:
         db_table = "books"

@@ -61,8 +61,8 @@ class Rule:
 # By the code of a record type.
 RULES: Registry[Rule] = Registry()
 
-# Sent with new `transfers` and the `books`. Each receiver returns the counts that they come before, as
-# (count, the form that it is restated by).
+# Sent with new `transfers` of the past, and the `books`. Each receiver returns the counts that they
+# come before, as (count, the form that it is restated by).
 counts_requested = Signal()
 
 
@@ -82,7 +82,9 @@ def post(records: Sequence[Record]) -> None:
             due.setdefault(dependent, record)
     counts = {record: due.pop(record) for record in list(due) if RULES[record.form].is_count}
     written = {record: _write_difference(record, books, cause) for record, cause in due.items()}
-    if transfers := [transfer for each in written.values() for transfer in each]:
+    # What moves now follows every count.
+    now = journal.current().number
+    if transfers := [t for each in written.values() for t in each if t.entered_at or t.moved_in != now]:
         for _, found in counts_requested.send(None, transfers=transfers, books=books):
             for count, cause in cast(Iterable[tuple[Record, Record]], found):
                 counts.setdefault(count, cause)
@@ -108,7 +110,7 @@ def _write_difference(record: Record, books: Books, cause: Record | None) -> lis
     accounts |= rows.in_bulk(
         Account, {key for t in posted for key in (t.debit_id, t.credit_id)} - {*accounts}
     )
-    redatings, gaps = rows.where(Redating), Counter[tuple[Any, ...]]()
+    redatings, gaps = rows.where(Redating) if books.is_redated else [], Counter[tuple[Any, ...]]()
 
     def note(debit: int, credit: int, amount: int, *about: Any) -> None:
         gaps[min(debit, credit), max(debit, credit), *about] += amount if debit < credit else -amount
@@ -162,6 +164,7 @@ def redate(was: date, now: date) -> None:
     if (books := Books.find()) is None:
         return
     journal.add(Redating(was=was, now=now))
+    journal.put(books, is_redated=True)
     _post_again(Transfer.objects.filter(day=was))
     first_day = books.first_day
     if first_day == was or (first_day == was + ONE_DAY > now and not Day.objects.filter(date=first_day)):

@@ -256,6 +256,7 @@ class Migration(ManyTables):
                 ("counted_at", models.DateTimeField()),
                 ("counted_in", models.BigIntegerField()),
                 ("opened_in", models.BigIntegerField()),
+                ("is_redated", models.BooleanField(default=False)),
                 (
                     "opening",
                     models.ForeignKey(

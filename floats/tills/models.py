@@ -10,6 +10,8 @@ from floats.ledger.chart import Heading
 from floats.ledger.models import Account, Kind
 
 MAX_NAME, MAX_REFERENCE, MAX_DETAILS = 30, 60, 200
+# How the names of the tills' accounts and the safe's begin.
+ACCOUNTS = ("Assets:Tills:", "Assets:Safe:")
 
 
 class Till(State):

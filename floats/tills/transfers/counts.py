@@ -15,7 +15,7 @@ from floats.ledger import chart
 from floats.ledger.chart import Heading
 from floats.ledger.models import Books, Transfer
 from floats.ledger.operations import Leg, counts_requested
-from floats.tills.models import OpeningLine, Till, TillCount
+from floats.tills.models import ACCOUNTS, OpeningLine, Till, TillCount
 from floats.tills.queries import counts
 from floats.tills.queries.floats import brought_in
 from floats.tills.queries.tills import all_tills
@@ -66,6 +66,8 @@ def counts_to_restate(
     transfers: Sequence[Transfer], books: Books, **_: object
 ) -> list[tuple[Record, Record]]:
     """So a late form or a void never moves what today's cashier should hold."""
+    if not any(account.name.startswith(ACCOUNTS) for t in transfers for account in (t.debit, t.credit)):
+        return []
     tills = {account.name: till for till in all_tills() for account in (till.cash, till.chips)}
     moved = {
         (tills[account.name], transfer.moment): transfer.cause or transfer.record

@@ -30,8 +30,12 @@ from tables.floor.queries.periods import has_ended
 
 
 def _period_of(record: Record) -> Period:
-    rows.follow(record, "period", "shift", "day")
-    return cast(Period, record.period)
+    rows.follow(record, "period")
+    rows.follow(record, "shift", "day")
+    period = cast(Period, record.period)
+    if record.shift and record.shift_id == period.shift_id:
+        period.shift = record.shift
+    return period
 
 
 def _between_till_and_float(
@@ -41,7 +45,6 @@ def _between_till_and_float(
     period, is_done = _period_of(record), record.status == Status.IN_EFFECT
     if not (is_done or is_live(record)):
         return
-    rows.follow(record, "shift", "day")
     leg = partial(Leg, currency=cast(int, record.currency_id), day=cast(Shift, record.shift).day.date)
     left_by = Moment.of(parking.record) if parking and parking.chips_moved and to_float else None
     crossing = crossing_of(record, books, place=CASHIER.code, by=left_by)
