@@ -165,7 +165,7 @@ def redate(was: date, now: date) -> None:
         return
     journal.add(Redating(was=was, now=now))
     journal.put(books, is_redated=True)
-    _post_again(Transfer.objects.filter(day=was))
+    _post_again(_posted_on(was))
     first_day = books.first_day
     if first_day == was or (first_day == was + ONE_DAY > now and not Day.objects.filter(date=first_day)):
         begin_with(books, now + (first_day - was))
@@ -175,14 +175,19 @@ def redate(was: date, now: date) -> None:
 
 def begin_with(books: Books, day: date) -> None:
     """Their first day had come from a wrong clock."""
-    _post_again(Transfer.objects.filter(day=books.first_day))
+    _post_again(_posted_on(books.first_day))
     post_all_since(min(day, books.first_day), or_after=books.counted_in)
     journal.put(books, first_day=day)
 
 
-def _post_again(transfers: QuerySet[Transfer]) -> None:
-    for record in Record.objects.filter(pk__in=transfers.values("record")):
-        journal.defer(post, record)
+def _posted_on(day: date) -> QuerySet[Record]:
+    return Record.objects.filter(pk__in=Transfer.objects.filter(day=day).values("record"))
+
+
+def _post_again(records: QuerySet[Record]) -> None:
+    for record in records:
+        if record.form in RULES:
+            journal.defer(post, record)
 
 
 def post_all_since(day: date, *, or_after: int | None = None) -> None:
@@ -192,9 +197,7 @@ def post_all_since(day: date, *, or_after: int | None = None) -> None:
         wanted |= Q(entry__gt=or_after) | Q(
             pk__in=Signature.objects.filter(entry__gt=or_after).values("record")
         )
-    for record in Record.objects.filter(wanted).order_by("pk"):
-        if record.form in RULES:
-            journal.defer(post, record)
+    _post_again(Record.objects.filter(wanted).order_by("pk"))
 
 
 @operation(MANAGERS, pin=Pin.RECENT)

@@ -14,12 +14,12 @@ from casino.house.queries import show_rate
 from casino.records.models import Revision, in_effect
 from casino.refusals import Refused
 from casino.rules import money
+from floats.ledger.queries import ONE_DAY
 from floats.rates.queries import BookRates
 from floats.results.queries.adjustments import desk_adjustments
 from floats.results.queries.days import daily_lines
 from floats.tax.models import Band, TaxReturn, TaxRule
 
-ONE_DAY = timedelta(days=1)
 LENGTHS: dict[str, relativedelta] = {
     TaxRule.Period.WEEK: relativedelta(weeks=1),
     TaxRule.Period.MONTH: relativedelta(months=1),

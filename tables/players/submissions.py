@@ -60,7 +60,7 @@ def _player_page(player: Player, **options: Any) -> PageOptions:
     return PageOptions(warnings=list(filter(None, [players.warning(player)])), **options)
 
 
-def _choices(offered: Iterable[Player]) -> list[tuple[int, str]]:
+def as_choices(offered: Iterable[Player]) -> list[tuple[int, str]]:
     return [(player.pk, str(player)) for player in offered]
 
 
@@ -128,7 +128,7 @@ class MergeSubmission(PlayerSubmission):
         player = given["player"]
         alike = players.alike(player.name or player.description)
         return _player_page(
-            player, choices={"into": _choices(p for p in alike if p.main_id != player.main_id)}
+            player, choices={"into": as_choices(p for p in alike if p.main_id != player.main_id)}
         )
 
 
@@ -351,7 +351,7 @@ class RatingSubmission(Submission):
         return PageOptions(
             currency=table.currency,
             facts=[("Theoretical win", basis if edge else "None: this game has no known house edge.")],
-            choices={"player": _choices(waiting.values())},
+            choices={"player": as_choices(waiting.values())},
             folded={"chips_in", "rounds"},
             omit={"reason"},
         )

@@ -38,12 +38,9 @@ from floats.tills.submissions.base import DeskSubmission, SumInput, TenderInput
 from tables.players.models import DeskDeal
 from tables.players.queries.cash import cash_days
 from tables.players.queries.play import lately_left
+from tables.players.submissions import as_choices
 
 IN_CHIPS = "In chips or plaques"
-
-
-def _choices(offered: Sequence[Player]) -> list[tuple[int, str]]:
-    return [(player.pk, str(player)) for player in offered]
 
 
 class WindowSubmission(DeskSubmission):
@@ -85,7 +82,7 @@ class DealSubmission(WindowSubmission):
         figure = logging_figure(currency)
         return PageOptions(
             facts=[("With no name and no PIN", f"Cash below {currency.face(figure)}")] if figure else [],
-            choices={"player": _choices(lately_left(currency))},
+            choices={"player": as_choices(lately_left(currency))},
             omit={"means"} if methods_in_use() else set(),
         )
 
@@ -190,7 +187,7 @@ class FromTheirBalance(WindowSubmission):
     def subjects(self, name: str) -> Sequence[tuple[Any, str]] | None:
         if name != "player":
             return None
-        return _choices(
+        return as_choices(
             list(dict.fromkeys(each.player for each in standings() if getattr(each, self.balance)))
         )
 

@@ -60,7 +60,7 @@ def archive_month(close: MonthClose) -> None:
     # Those who may read this report all read the same forms, so any of their roles will do.
     reader = Staff(pk=0, role_codes=" ".join(MANAGERS))
     with timezone.override(House.get().zone):
-        report = replace(monthly_report(options, reader, is_over=True), close=close.record, revision=number)
+        report = replace(monthly_report(options, reader), close=close.record, revision=number)
         printout = exports.monthly_printout(report)
         revision = MonthRevision(
             month=month,

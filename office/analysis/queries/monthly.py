@@ -116,8 +116,8 @@ class MonthlyReport:
         return f"Monthly report, {date_format(self.options.month, 'F Y')}"
 
 
-def monthly_report(options: OverviewOptions, staff: Staff, *, is_over: bool = False) -> MonthlyReport:
-    """Whoever holds a till is not shown the books, unless the month `is_over`."""
+def monthly_report(options: OverviewOptions, staff: Staff) -> MonthlyReport:
+    """Whoever holds a till is not shown the books."""
     with read_results(options.whole) as reader:
         headlines = {
             currency: [line for line in lines if line.code in (MONTH, YEAR)]
@@ -135,7 +135,7 @@ def monthly_report(options: OverviewOptions, staff: Staff, *, is_over: bool = Fa
             currencies=reader.currencies,
             controls=_controls(options.month, staff),
             begins=begins_late(reader, options),
-            desk=desk_month(options.spans[MONTH][0], with_books=may_see_expected(staff) or is_over),
+            desk=desk_month(options.spans[MONTH][0], with_books=may_see_expected(staff)),
             converted=converted_totals(reader, {name: span for name, (span, _) in options.spans.items()}),
         )
 
