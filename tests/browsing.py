@@ -3,6 +3,7 @@
 import logging
 import shutil
 import threading
+from contextlib import closing, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -84,6 +85,43 @@ def chromium(django_db_setup):
         connections.close_all()
 
 
+class Door:
+    """Keeps each request within its test. A tablet that is being closed may still send one."""
+
+    def __init__(self, application):
+        self.application, self.errors = application, []
+        self.is_open, self.inside, self.changed = False, 0, threading.Condition()
+
+    def __call__(self, environ, start_response):
+        def start(status, headers):
+            if status.startswith("500"):
+                self.errors.append(f"500 from {environ['REQUEST_URI']}")
+            return start_response(status, headers)
+
+        with self.changed:
+            is_let_in = self.is_open
+            self.inside += 1
+        try:
+            if not is_let_in:
+                start_response("503 Service Unavailable", [])
+                return
+            with closing(self.application(environ, start)) as response:
+                yield from response
+        finally:
+            with self.changed:
+                self.inside -= 1
+                self.changed.notify_all()
+
+    @contextmanager
+    def opened(self):
+        self.errors.clear()
+        self.is_open = True
+        yield
+        with self.changed:
+            self.is_open = False
+            assert self.changed.wait_for(lambda: not self.inside, timeout=60), "A request never ended."
+
+
 @pytest.fixture(scope="session")
 def web_server(django_db_setup):
     """Waitress, as in `pitbook serve`: unlike Django's live server, it keeps its database connections."""
@@ -91,25 +129,13 @@ def web_server(django_db_setup):
     with override_settings(
         WHITENOISE_AUTOREFRESH=False, WHITENOISE_MAX_AGE=3600, WHITENOISE_ROOT=AXE_FILE_PATH.parent
     ):
-        django = WSGIHandler()
-
-    def application(environ, start_response):
-        def start(status, headers):
-            if status.startswith("500"):
-                errors.append(f"500 from {environ['REQUEST_URI']}")
-            return start_response(status, headers)
-
-        return django(environ, start)
-
-    errors, sockets = [], {}
+        door, sockets = Door(WSGIHandler()), {}
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    waitress = create_server(
-        application, sockets, host="127.0.0.1", port=0, threads=4, asyncore_use_poll=True
-    )
+    waitress = create_server(door, sockets, host="127.0.0.1", port=0, threads=4, asyncore_use_poll=True)
     waitress.channel_class = PlainChannel
     thread = threading.Thread(target=waitress.run, daemon=True)
     thread.start()
-    yield SimpleNamespace(url=f"http://localhost:{waitress.effective_port}", errors=errors)
+    yield SimpleNamespace(url=f"http://localhost:{waitress.effective_port}", door=door)
     waitress.task_dispatcher.shutdown()
     waitress.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
     thread.join()
@@ -117,9 +143,10 @@ def web_server(django_db_setup):
 
 @pytest.fixture
 def site(web_server, transactional_db):
-    """The live server, at `site.url`."""
-    web_server.errors.clear()
-    return web_server
+    """The live server, at `site.url`. A 500 fails the test."""
+    with web_server.door.opened():
+        yield web_server
+    assert not web_server.door.errors
 
 
 @pytest.fixture
@@ -130,7 +157,7 @@ def faults():
 
 @pytest.fixture
 def new_page(chromium, site, faults):
-    """Makes tablets, each with its own cookies. A 500, or any of `faults`, fails the test."""
+    """Makes tablets, each with its own cookies. Any of `faults` fails the test."""
     contexts = []
 
     def note_a_violation(message):
@@ -148,7 +175,7 @@ def new_page(chromium, site, faults):
     yield make
     for context in contexts:
         context.close()
-    assert not faults + site.errors
+    assert not faults
 
 
 @pytest.fixture

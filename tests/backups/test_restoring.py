@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import zlib
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
@@ -36,15 +38,22 @@ def everything():
         return found, set(cursor.fetchall()), guards.missing()
 
 
+def _unpacked(content):
+    with suppress(gzip.BadGzipFile, zlib.error, EOFError):
+        return gzip.decompress(content)
+
+
 def test_a_backup_cut_off_or_altered_anywhere_is_not_whole(busy, tmp_path):
     whole, file = (busy / "whole.pitbook").read_bytes(), tmp_path / "damaged"
     assert format.check(busy / "whole.pitbook").anchor.startswith("316:")
     text = gzip.decompress(whole)
     # The first ten bytes are gzip's own, and hold a date and the like.
     places = [*range(10, len(whole), len(whole) // 40), *range(len(whole) - 8, len(whole))]
+    flipped = (whole[:at] + bytes([whole[at] ^ 16]) + whole[at + 1 :] for at in places)
     damaged = [
         *(whole[:at] for at in [0, 1, *places]),
-        *(whole[:at] + bytes([whole[at] ^ 16]) + whole[at + 1 :] for at in places),
+        # Now and then a flipped bit only packs the same text another way, and then nothing is lost.
+        *(content for content in flipped if _unpacked(content) != text),
         whole + b"more",
         whole + whole,
         text,
