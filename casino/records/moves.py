@@ -1,4 +1,4 @@
-"""Moving forms that are in effect into the period, shift or box where they turn out to belong.
+"""Moving forms that are in effect into the period, box, day or till where they turn out to belong.
 
 Evidence never changes, so each is written again there and the first becomes void. The signatures stay on
 the first. The form that causes a move takes a manager.
@@ -37,7 +37,8 @@ class Move:
 def check_movable(records: Sequence[Record]) -> None:
     for record in records:
         if waiting := record.standing.awaiting or (record if record.status == Status.PENDING else None):
-            raise Refused(f"{waiting} ({record.table}) is unsigned, and has to move. Sign it or void it.")
+            at_table = f" ({record.table})" if record.table else ""
+            raise Refused(f"{waiting}{at_table} is unsigned, and has to move. Sign it or void it.")
 
 
 def move(moves: Sequence[Move], *, cause: Record) -> None:
@@ -63,7 +64,8 @@ def _write_again(move: Move, cause: Record) -> Record:
     again.happened_at, again.recorded_at = original_of(record).happened_at, journal.current().now
     again.replaces, again.is_correction, again.place_codes = record, True, ""
     signed = f" Its signatures are on {record}." if record.signatures.exists() else ""
-    again.reason = f"{cause} moved it, and it counts in {move.to.shift}.{signed}"
+    where = f", and it counts in {move.to.shift}" if move.to.shift else ""
+    again.reason = f"{cause} moved it{where}.{signed}"
     again.key, again.salt = None, secrets.token_hex(16)
     models = filter(None, [record_type.body, *record_type.lines, *record_type.unshown_lines, PieceLine])
     parts: list[Body | Line] = [

@@ -1,14 +1,15 @@
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 
-from casino.house.models import Currency, House, long_date
-from casino.house.queries import show_rate
+from casino.house.models import Currency, Day, House, long_date
+from casino.house.queries import clock_day, show_rate
 from casino.house.roles import MANAGERS
+from casino.records import journal, moves
 from casino.records.issuing import RecordScope, issue
-from casino.records.models import Record
+from casino.records.models import Record, in_effect
 from casino.records.operations import OperationContext, Signer, operation
 from casino.refusals import Invalid, Refused
-from floats.ledger.queries import desk_day
+from floats.ledger.queries import ONE_DAY, desk_day
 from floats.rates.models import Rates
 from floats.rates.queries import finished_days_from
 from floats.rates.record_types import RatesType
@@ -39,8 +40,8 @@ def set_rates(
             f"The house would pay more for {currency} than it sells it for. Swap them.", field="buy"
         )
     day = day or today
-    if day > today + timedelta(days=1):
-        raise Invalid(f"Give a day up to {long_date(today + timedelta(days=1))}.", field="day")
+    if day > today + ONE_DAY:
+        raise Invalid(f"Give a day up to {long_date(today + ONE_DAY)}.", field="day")
     if finished_days_from(day, currency, into).count() > MOST_REVISED:
         text = f"That would revise more than {MOST_REVISED} finished days. Sign later rates first."
         raise Invalid(text, field="day")
@@ -64,3 +65,18 @@ def check_may_have_rates(currency: Currency) -> Currency:
     if into == currency:
         raise Invalid(f"{into} is the reporting currency, so it has no rates.", field="currency")
     return into
+
+
+def redate_rates(wrong: Day, true_date: date, *, cause: Record) -> None:
+    """Those that took their day from a wrong date, or the day after it. Inside an operation."""
+    dates = {wrong.date: true_date}
+    if wrong.date > true_date:
+        dates[wrong.date + ONE_DAY] = true_date + ONE_DAY
+    is_ahead = wrong.date > clock_day(journal.current().now)
+    records = [
+        rates.record
+        for rates in Rates.objects.filter(in_effect(through="record"), day__in=dates).order_by("pk")
+        for shift in [rates.record.shift]
+        if (shift and shift.day == wrong) or (is_ahead and clock_day(rates.record.happened_at) == wrong.date)
+    ]
+    moves.move([moves.Move(record, RecordScope.of(record), {}, dates) for record in records], cause=cause)

@@ -1,5 +1,7 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import cast
+
+from django.db.models import Model
 
 from casino.house.models import Currency
 from casino.house.roles import RESULT_READERS, Role
@@ -34,4 +36,8 @@ class RatesType(RecordType):
         )
 
     def on_void(self, record: Record) -> None:
+        self.on_effect(record)
+
+    def on_move(self, record: Record, moved: Record, instead: Mapping[Model, Model]) -> None:
+        self.on_void(moved)
         self.on_effect(record)

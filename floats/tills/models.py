@@ -11,7 +11,7 @@ from floats.ledger.models import Account, Kind
 
 MAX_NAME, MAX_REFERENCE, MAX_DETAILS = 30, 60, 200
 # How the names of the tills' accounts and the safe's begin.
-ACCOUNTS = ("Assets:Tills:", "Assets:Safe:")
+TILL_ACCOUNTS, _ = ACCOUNTS = ("Assets:Tills:", "Assets:Safe:")
 
 
 class Till(State):

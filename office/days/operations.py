@@ -19,6 +19,7 @@ from casino.records.revisions import revise
 from casino.records.slots import INCOMING, OUTGOING
 from casino.refusals import Invalid, Refused
 from floats.ledger import operations as ledger
+from floats.rates.operations import redate_rates
 from floats.sheets.models import Count
 from office.days import queries
 from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, SignOff
@@ -26,7 +27,7 @@ from office.days.record_types import DayWithdrawalType, HandoverType, SignOffTyp
 from tables.colours.operations import banks
 from tables.disputes.operations import decisions
 from tables.floor.models import Box, Period, Phase, Pit, Table
-from tables.floor.operations import first_shift, next_shift
+from tables.floor.operations import add_day, first_shift, next_shift
 from tables.floor.queries.boxes import covers_of
 from tables.floor.queries.periods import periods_in_order, pit_shift
 from tables.floor.record_types import add_cover
@@ -54,6 +55,9 @@ def start_day(
                 loose.report()
             boss = ctx.by if ctx.by.holds([Role.PIT_BOSS]) else None
             journal.put(each, shift=into, boss=boss, handed_over_at=None)
+    for wrong in queries.desk_days_ahead(ctx.now):
+        # So that the managers are asked to withdraw it, which gives its forms their true date.
+        add_day(wrong)
     return into.day
 
 
@@ -154,6 +158,7 @@ def withdraw_day(
     )
     # The cash log goes by the clock. On a date that is still to come, all of it is the wrong clock's.
     cash_days = {was: date} if was > clock_day(ctx.now) else {}
+    redate_rates(day, date, cause=record)
     for joined in Day.with_withdrawn.filter(date=was, withdrawn__isnull=False):
         journal.put(joined, date=date)
     if true_day:

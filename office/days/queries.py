@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import TypeVar
 
 from django.db import models
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -20,6 +20,9 @@ from casino.records.notices import LooseEnd, open_notices
 from casino.records.record_types import RECORD_TYPES
 from casino.refusals import Invalid, Refused
 from floats.count import queries as count
+from floats.ledger.models import Transfer
+from floats.ledger.queries import later_than, movements
+from floats.rates.models import Rates
 from floats.results.queries.float_levels import floats_now, open_periods
 from floats.sheets import queries as sheets
 from floats.sheets.models import Count
@@ -83,6 +86,21 @@ def day_to_start(now: datetime | None = None) -> date:
 def ahead_of_the_clock() -> QuerySet[Day]:
     """Days that only a wrong clock can have begun."""
     return Day.objects.filter(date__gt=latest_day(timezone.now()))
+
+
+def desk_days_ahead(now: datetime) -> list[date]:
+    """Dates that a wrong clock gave the cash desk's forms, and on which no day was begun."""
+    latest = latest_day(now)
+    posted = Transfer.objects.filter(later_than(latest), moved_at__gt=now)
+    rates = Rates.objects.filter(in_effect(through="record"), later_than(latest))
+    written = list(rates.values_list("day", "record__happened_at"))
+    for day, at in posted.values_list("day").annotate(Min("moved_at")):
+        # What has been voided or given its true date comes to nothing.
+        if any(movements(posted.filter(day=day)).values()):
+            written.append((day, at))
+    dates = {on for day, at in written if (on := min(day, clock_day(at))) > latest}
+    begun = Day.objects.filter(date__in=dates).values_list("date", flat=True)
+    return sorted(dates.difference(begun))
 
 
 def far_from_last_played(on: date) -> str:

@@ -258,13 +258,18 @@ def first_shift(on: date) -> Shift:
         if on > latest_day(now):
             today = long_date(clock_day(now))
             raise Refused(f"By the clock the gaming day is {today}. {long_date(on)} cannot begin yet.")
-        patterns = list(ShiftPattern.objects.filter(active=True))
-        if not patterns:
-            raise Refused("The house has no shifts. A manager adds them under Set-up.")
-        day = journal.add(Day(date=on))
-        for position, pattern in enumerate(patterns):
-            journal.add(Shift(day=day, position=position, name=pattern.name, starts=pattern.starts))
+        day = add_day(on)
     return day.shifts.order_by("position")[0]
+
+
+def add_day(on: date) -> Day:
+    patterns = list(ShiftPattern.objects.filter(active=True))
+    if not patterns:
+        raise Refused("The house has no shifts. A manager adds them under Set-up.")
+    day = journal.add(Day(date=on))
+    for position, pattern in enumerate(patterns):
+        journal.add(Shift(day=day, position=position, name=pattern.name, starts=pattern.starts))
+    return day
 
 
 def next_shift(shift: Shift) -> Shift:

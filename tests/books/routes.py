@@ -21,6 +21,7 @@ SUBMISSIONS = [
     ("front-money-withdrawal", "front-money-withdrawals", AT_THE_DESK),
     ("front-money-held", "front-money-held", AT_THE_DESK),
     ("debt-repayment", "debt-repayments", AT_THE_DESK),
+    ("debt-set-off", "debt-set-offs", AT_THE_DESK),
     ("debt-write-off", "debt-write-offs", MANAGERS),
     ("payment-failure", "payment-failures", MANAGERS),
     ("money-transfer", "money-transfers", AT_THE_DESK),
@@ -93,7 +94,9 @@ def _last(form):
 def subjects(tour):
     theirs = {"player": Player.objects.get(name=DEPOSITOR).pk, "currency": "USD"}
     return {
-        **dict.fromkeys(["front-money-withdrawal", "debt-repayment", "debt-write-off"], theirs),
+        **dict.fromkeys(
+            ["front-money-withdrawal", "debt-repayment", "debt-set-off", "debt-write-off"], theirs
+        ),
         "opening-balance": {"replaces": _last("opening_balance")},
         "till-count": {"till": "Main"},
         "change-till": {"till": "Two"},

@@ -104,6 +104,13 @@ def debt_repayment(pit):
 
 
 @scene
+def debt_set_off(pit):
+    player = _owing(pit)
+    CashDesk(pit).deposit(player, 600)
+    return front_money.set_off_debt, _sum(player=player)
+
+
+@scene
 def debt_write_off(pit):
     return front_money.write_off_debt, _sum(player=_owing(pit), reason="He has left the country")
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 from django.db import transaction
 
+from casino.records.models import Record
 from casino.refusals import Refused
 from floats.tills.operations import deals, front_money
 from floats.tills.queries.players import standings
@@ -114,6 +115,38 @@ def test_a_failed_payment_is_owed_by_the_player_until_it_is_repaid_or_written_of
     desk.send(front_money.repay_debt, 1500, player=wong)
     desk.send(front_money.write_off_debt, 500, by="701", player=wong, reason="Agreed")
     assert (held_and_owed(), desk.balances()["Expenses:BadDebts"]) == ({"Wong": (2500, 0)}, 500)
+
+
+def test_a_failed_deposit_that_was_partly_drawn_is_set_against_what_is_left_of_it(pit, desk):
+    wong = desk.player()
+    deposit = desk.deposit(wong, 2000, method=desk.method(), reference="QX1")
+    desk.withdraw(wong, 500)
+    fail(pit, deposit)
+    with pytest.raises(Refused, match=r"covers USD 1,500\.00 of their debt"):
+        desk.send(front_money.set_off_debt, "1500.01", player=wong)
+    (link,) = (each for each in visit("401", "/cash-desk/front-money/").links if "debt-set-off" in each)
+    visit("401", link).send({})
+    second = desk.send(front_money.set_off_debt, 1500, player=wong, sign=False)
+    first = pit.finish(Record.objects.filter(form="debt_set_off").earliest("pk"))
+    assert (held_and_owed(), desk.held()) == ({"Wong": (0, 500)}, (19_500, 50_000))
+    assert desk.proof()["owed"] == -500
+    with pytest.raises(Refused, match="That would leave the front money"):
+        pit.finish(second)
+    pit.void(first)
+    assert held_and_owed() == {"Wong": (1500, 2000)}
+
+
+def test_one_entrys_front_money_is_not_set_against_the_debt_of_another_that_it_is_merged_with(pit, desk):
+    wong, double = desk.player(), desk.player("Mr Wong")
+    desk.deposit(wong, 900)
+    desk.deposit(double, 100)
+    fail(pit, desk.buy_in(400, player=double, method=desk.method(), reference="QX1"))
+    Desk(pit).merge(double, wong)
+    with pytest.raises(Refused, match=r"covers USD 100\.00"):
+        desk.send(front_money.set_off_debt, 101, player=wong)
+    desk.send(front_money.set_off_debt, 100, player=wong)
+    Desk(pit).unmerge(double)
+    assert held_and_owed() == {"Wong": (900, 0), "Mr Wong": (0, 300)}
 
 
 def test_a_players_statement_has_each_change_on_the_page_on_paper_and_in_the_api(desk):

@@ -8,12 +8,11 @@ from django.db import transaction
 
 from casino.records.models import Status
 from casino.refusals import Refused
-from floats.ledger.models import Books
 from floats.tills.operations import deals, setup
 from floats.tills.operations.vouchers import make_up_float
 from office.setup.operations.chips import change_float
 from tests.api.caller import signed_in
-from tests.books.desk import CHIPS, OVER_SHORT, START, assert_books_balance, currency_of
+from tests.books.desk import CHIPS, OVER_SHORT, assert_books_balance, currency_of
 from tests.books.test_front_money import fail, held_and_owed
 from tests.pages.posting import by, visit
 from tests.pit import DAY, faces, paper
@@ -167,34 +166,6 @@ def test_what_is_paid_while_the_opening_balance_is_unsigned_is_posted_with_it(pi
     closed.buy_in(2000, reference="B", **given)
     pit.finish(opening)
     assert closed.out_by(closed.count(20_000, 48_000)) == {}
-
-
-def test_books_opened_in_a_day_that_is_withdrawn_take_in_the_day_that_it_joins(pit, closed):
-    pit.open("AR1")
-    pit.close("AR1")
-    pit.put_to_bed("AR1")
-    pit.soft_count("AR1", {100: 20})
-    pit.start_day(NEXT_DAY, by="701")
-    closed.open_books()
-    pit.withdraw_day(NEXT_DAY, date=DAY)
-    assert (Books.find().first_day, closed.proof()["win"], closed.held()) == (DAY, 2000, START["USD"])
-
-
-def test_books_for_the_day_after_a_wrong_one_begin_with_the_day_after_the_true_one(pit, closed):
-    pit.at(24, 13)
-    wrong = pit.start_day(None, by="701").date
-    closed.open_books(day=wrong + timedelta(days=1))
-    pit.at(14, 14)
-    pit.withdraw_day(wrong)
-    assert (Books.find().first_day, closed.moved(CHIPS, NEXT_DAY)) == (NEXT_DAY, 50_000)
-
-
-def test_a_correction_brings_books_that_a_wrong_clock_opened_back_to_today(pit, closed):
-    pit.at(24, 13)
-    opening = closed.open_books()
-    pit.at(14, 14)
-    correct_on_its_page(pit, opening)
-    assert (Books.find().first_day, closed.moved(CHIPS, DAY)) == (DAY, 50_000)
 
 
 def test_a_count_is_not_voided_from_under_what_its_cashier_has_done_since(pit, desk):

@@ -82,6 +82,8 @@ class RandomDays:
 
     @contextmanager
     def wrong_clock(self, skew):
+        # A paper is placed by its time, which says nothing against forms that a wrong clock has dated.
+        self.desk.enter_paper()
         self.skew = skew
         yield
         self.skew = timedelta()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import timedelta
+from functools import partial
 from random import Random
 
 from casino.house.roles import Role
@@ -21,6 +22,8 @@ class RandomDesk:
         # Each with the cashier who answers for it, and what had been stolen.
         self.counts = []
         self.front_money = Counter()
+        # A handover that is still on paper, as a function that enters it.
+        self.on_paper = None
         self.tills = [
             RealTill(name, cashier, Counter(START), Counter(START))
             for name, cashier in (("Main", "401"), ("Two", "402"))
@@ -60,6 +63,7 @@ class RandomDesk:
         for till in self.tills:
             self.tick()
             self.count_till(till, hand_over=True)
+        self.enter_paper()
 
     def tick(self):
         self.days.time = self.pit.now = self.days.time + timedelta(minutes=3)
@@ -83,6 +87,7 @@ class RandomDesk:
 
     def expense(self, code, amount):
         """It may be kept on paper, typed wrongly, or entered twice. Each is put right later."""
+        self.enter_paper()
         given, fate = {"currency": code, "by": self.serve(code, cash=-amount)}, self.random.randrange(4)
         if fate == 0:
             paper = self.days.new_paper()
@@ -97,6 +102,7 @@ class RandomDesk:
         return None
 
     def lend(self, code, amount):
+        self.enter_paper()
         giver, taker = self.random.sample(self.tills, 2)
         giver.cash[code] -= amount
         taker.cash[code] += amount
@@ -112,12 +118,29 @@ class RandomDesk:
         self.count_till(self.random.choice(self.tills), hand_over=self.random.random() < 0.5)
 
     def count_till(self, till, *, hand_over):
+        self.enter_paper()
         usd, tzs = ((till.cash[code], till.chips[code]) for code in NOTES)
         given = {"till": till.name, "by": till.cashier, "others": {"TZS": tzs}}
         (free,) = set(CASHIERS) - {each.cashier for each in self.tills}
-        record = (
-            self.forms.hand_over(*usd, to=free, **given) if hand_over else self.forms.count(*usd, **given)
-        )
-        self.counts.append((record, till.cashier, till.stolen))
+        cashier, stolen = till.cashier, till.stolen
         till.stolen, till.cashier = Counter(), free if hand_over else till.cashier
+        send = partial(self.forms.hand_over, to=free) if hand_over else self.forms.count
+
+        def enter(paper=None):
+            self.counts.append((send(*usd, **given, paper=paper), cashier, stolen))
+
+        if hand_over and self.random.random() < 0.5:
+            self.on_paper = partial(enter, self.days.new_paper())
+            self.days.put_off.append(self.enter_paper)
+            self.seen["paper handover"] += 1
+        else:
+            enter()
         self.seen["handover" if hand_over else "check"] += 1
+
+    def enter_paper(self):
+        """It has to come before the next count, and before any form that a till's holder must sign."""
+        enter, self.on_paper = self.on_paper, None
+        if self.enter_paper in self.days.put_off:
+            self.days.put_off.remove(self.enter_paper)
+        if enter:
+            enter()

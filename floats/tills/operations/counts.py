@@ -192,6 +192,9 @@ def count_till(
         slots, cashier = [MANAGER, TAKER if is_handover else DESK_OR_MANAGER], None
     else:
         slots = [CASHIER, TAKER if is_handover else DESK_OR_MANAGER]
+    if not at.is_live and counts.changes_till_used(body) and MANAGER not in slots:
+        # It may move later forms to another till.
+        slots = [*slots, MANAGER] if is_handover else [CASHIER, MANAGER]
     record = issue(
         ctx,
         TillCountType,

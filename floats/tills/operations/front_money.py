@@ -1,5 +1,6 @@
 """Players' front money, and what they owe after a payment has failed."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import cast
 
@@ -20,7 +21,7 @@ from floats.ledger.models import Transfer
 from floats.tills.models import Allocation, Method, Payment, PaymentFailure, PlayerMoney, Till
 from floats.tills.operations.base import DeskScope, Tender, approvals, desk_scope, log_line
 from floats.tills.operations.names import named_at_desk, refuse_if_excluded, report_sale, with_warning
-from floats.tills.queries.players import check_may_draw, failure_of, held_by
+from floats.tills.queries.players import check_may_draw, covered_debt, failure_of, held_by
 from floats.tills.record_types import players as types
 from floats.tills.transfers.desk import payment_of
 from tables.players.models import DeskMovement
@@ -160,8 +161,12 @@ def _allocate(
     if amount > (total := sum(held.values())):
         has = f"{'owes' if heading == chart.OWED else 'has front money of'} {currency} {currency.show(total)}"
         raise Refused(f"{person} {has}, so {currency.show(amount)} is too much.", field="amount")
+    return _take_from(held, amount, first=person)
+
+
+def _take_from(held: Mapping[Player, int], amount: int, *, first: Player) -> list[Allocation]:
     parts = []
-    for entry in sorted(held, key=lambda each: (each != person, each.pk)):
+    for entry in sorted(held, key=lambda each: (each != first, each.pk)):
         if taken := min(amount, held[entry]):
             parts.append(Allocation(player=entry, amount=taken))
             amount -= taken
@@ -225,6 +230,27 @@ def check_may_fail(record: Record) -> Payment:
     if record.standing.awaiting:
         raise Refused(f"{record.standing.awaiting} is waiting on {record}. Sign that or void it first.")
     return paid
+
+
+@operation(DESK_STAFF)
+def set_off_debt(ctx: OperationContext, *, player: Player, currency: Currency, amount: Decimal) -> Record:
+    """A debt is paid out of the player's front money. No money moves."""
+    at, paid = desk_scope(ctx), positive(amount, currency)
+    at.require_books()
+    covered = covered_debt(player, currency)
+    if paid > (most := sum(covered.values())):
+        text = f"The front money of {player} covers {currency} {currency.show(most)} of their debt"
+        raise Refused(f"{text}, so {currency.show(paid)} is too much.", field="amount")
+    return issue(
+        ctx,
+        types.SetOffType,
+        at.scope,
+        summary=f"A debt of {player} is paid out of their front money",
+        body=PlayerMoney(player=player, in_chips=False),
+        lines=[Payment(day=at.day), *_take_from(covered, paid, first=player)],
+        currency=currency,
+        amount=paid,
+    )
 
 
 @operation(MANAGERS)

@@ -12,7 +12,7 @@ from casino.house.models import Currency, Staff
 from casino.records.issuing import original_of
 from casino.records.models import Record, Signature, in_effect
 from casino.records.moments import Moment, in_order
-from casino.records.record_types import lines_of
+from casino.records.record_types import body_of, lines_of
 from casino.records.slots import CASHIER
 from floats.ledger import chart
 from floats.ledger import queries as ledger
@@ -90,6 +90,19 @@ def till_used(staff_id: int | None, moment: Moment, books: Books) -> Till:
     """The till that this person held then, or else the main one."""
     main, *others = (till for till in all_tills() if not till.is_safe)
     return next((till for till in others if staff_id and holder_at(till, moment, books) == staff_id), main)
+
+
+def changes_till_used(count: TillCount) -> bool:
+    """With one till, it makes no difference who held it."""
+    return count.incoming_id != count.outgoing_id and sum(not till.is_safe for till in all_tills()) > 1
+
+
+def moved_after(count: Record, books: Books) -> list[Record]:
+    """The forms, other than counts, that have moved any till's money since that count was made."""
+    moment, accounts = moment_of(count), {k: a for till in all_tills() for k, a in accounts_of(till).items()}
+    since = counts_around(body_of(count, TillCount).till, moment, books)[0].moment.entry
+    transfers = transfers_since(accounts, since).select_related("record").order_by("pk")
+    return list(dict.fromkeys(each.record for each in transfers if each.moment.follows(moment)))
 
 
 def count_after(till: Till, moment: Moment, books: Books) -> Counted | None:

@@ -47,16 +47,13 @@ def _last_surely_before(chip_float: int, record: Record) -> int:
     return before.order_by("-pk").values_list("pk", flat=True).first() or 0
 
 
-def starts_around(chip_float: int, record: Record) -> list[Start]:
-    """In order, from one that is surely before that record to the latest."""
-    starts = _counts(chip_float).filter(starts__isnull=False)
-    return _in_order(starts.filter(pk__gte=_last_surely_before(chip_float, record)))
+def _starts_since(chip_float: int, key: int) -> list[Start]:
+    return _in_order(_counts(chip_float).filter(starts__isnull=False, pk__gte=key))
 
 
-def make_ups_around(chip_float: int, record: Record) -> list[FloatMakeUp]:
-    """In order, from the same point on."""
-    found = FloatMakeUp.objects.filter(in_effect(through="record"), float=chip_float).select_related("record")
-    return list(found.filter(pk__gte=_last_surely_before(chip_float, record)).order_by("pk"))
+def _make_ups_since(chip_float: int, key: int) -> list[FloatMakeUp]:
+    found = FloatMakeUp.objects.filter(in_effect(through="record"), float=chip_float, pk__gte=key)
+    return in_order(found.select_related("record"), lambda each: moment_of(each.record))
 
 
 def count_of(period: Period, *, end: bool) -> Record | None:
@@ -64,12 +61,21 @@ def count_of(period: Period, *, end: bool) -> Record | None:
     return next((count.record for count in counts), None)
 
 
-def neighbours(record: Record, chip_float: int) -> tuple[Start | None, Start | None]:
-    """The float's periods that began before and after this count or make-up."""
-    starts, moment = starts_around(chip_float, record), moment_of(record)
+class Around(NamedTuple):
+    """A float's periods that began before and after a count or make-up, and its make-ups since the first."""
+
+    before: Start | None
+    following: Start | None
+    make_ups: list[FloatMakeUp]
+
+
+def around(record: Record, chip_float: int) -> Around:
+    key, moment = _last_surely_before(chip_float, record), moment_of(record)
+    starts = _starts_since(chip_float, key)
     own = [n for n, start in enumerate(starts) if start.record.pk == record.pk]
     place = own[0] if own else sum(moment.follows(start.moment) for start in starts)
-    return starts[place - 1] if place else None, next(iter(starts[place + len(own) :]), None)
+    before, following = starts[place - 1] if place else None, next(iter(starts[place + len(own) :]), None)
+    return Around(before, following, _make_ups_since(chip_float, key))
 
 
 def slipped_into(period: Period) -> int:
@@ -133,9 +139,9 @@ class Held(NamedTuple):
 
 def held_before(record: Record, chip_float: Float, books: Books) -> Held:
     """What the books had in the float at this opening sheet or make-up."""
-    (before, _), moment = neighbours(record, chip_float.pk), moment_of(record)
+    (before, _, make_ups), moment = around(record, chip_float.pk), moment_of(record)
     held = _held_after(before, chip_float, books)
-    for each in make_ups_around(chip_float.pk, record):
+    for each in make_ups:
         made = moment_of(each.record)
         if (before is None or made.follows(before.moment)) and moment.follows(made):
             held = 0 if each.is_broken_up else held + (each.record.amount or 0)

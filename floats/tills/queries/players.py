@@ -33,6 +33,12 @@ def total_of(heading: Heading, player: Player, currency: Currency) -> int:
     return sum(held_by(heading, player, currency).values())
 
 
+def covered_debt(player: Player, currency: Currency) -> dict[Player, int]:
+    """By entry. One's front money never pays another's debt, since a merge may yet be undone."""
+    held, owed = (held_by(heading, player, currency) for heading in SIGNS)
+    return {entry: min(held[entry], owed[entry]) for entry in held.keys() & owed.keys()}
+
+
 def check_may_draw(player: Player, currency: Currency, amount: int) -> None:
     """The part of their front money that covers a debt stays with the house."""
     held, owed = (total_of(heading, player, currency) for heading in SIGNS)

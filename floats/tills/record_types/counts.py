@@ -7,9 +7,11 @@ from casino.house import rows
 from casino.house.models import Day, Staff
 from casino.house.roles import DESK_READERS, Role, only
 from casino.records import journal, notices
-from casino.records.issuing import original_of
+from casino.records.issuing import RecordScope, original_of
 from casino.records.models import Record, Status
-from casino.records.record_types import SubmissionLink, body_of
+from casino.records.moves import Move, move
+from casino.records.queries import pending
+from casino.records.record_types import SubmissionLink, body_of, record_type_of
 from casino.records.slots import CASHIER, DESK_OR_MANAGER, MANAGER, SignatureSlot
 from casino.refusals import Refused
 from floats.ledger import chart
@@ -24,11 +26,13 @@ from floats.tills.models import (
     OpeningLine,
     Till,
     TillCount,
+    Voucher,
 )
 from floats.tills.queries import counts
-from floats.tills.queries.tills import all_tills, drawers, limits_of
+from floats.tills.queries.tills import all_tills, limits_of
 from floats.tills.record_types.base import DeskFormType
 from floats.tills.transfers import counts as transfers
+from floats.tills.transfers.desk import payment_of
 
 REGISTER = "Tills"
 TAKER = SignatureSlot("incoming_cashier", "Incoming cashier", only(Role.CASHIER), approval=True)
@@ -66,6 +70,27 @@ def _update_holder(till: Till, books: Books, count: Record) -> None:
     journal.put(till, cashier=rows.by_key(Staff, holder) if holder else None, counted_in=counted_in)
 
 
+def _move_to_true_tills(count: Record, books: Books) -> None:
+    """Desk forms were given their tills before this paper said who held which."""
+    body, moves = body_of(count, TillCount), []
+    waiting = [each for each in pending() if counts.moment_of(each).follows(counts.moment_of(count))]
+    for record in dict.fromkeys([*counts.moved_after(count, books), *waiting]):
+        first = original_of(record)
+        if first.author_id in (body.incoming_id, body.outgoing_id) and (till := _till_given_to(record)):
+            true = counts.till_used(first.author_id, counts.moment_of(record), books)
+            if till != true and body.till in (till, true):
+                moves.append(Move(record, RecordScope.of(record), {till: true}))
+    move(moves, cause=count)
+
+
+def _till_given_to(record: Record) -> Till | None:
+    """None for a voucher, which names its till and is signed by whoever holds that."""
+    if record.status == Status.VOID or record_type_of(record).body is Voucher:
+        return None
+    payment = payment_of(record)
+    return payment.till if payment else None
+
+
 class TillCountType(DeskFormType):
     code = counts.TILL_COUNT
     title = "Till count"
@@ -83,7 +108,7 @@ class TillCountType(DeskFormType):
         "Plaques, by value",
     )
     blank_parts = {"notes": "Notes", "chips": "Chips"}
-    rule = Rule(transfers.till_count, transfers.next_count, is_count=True, check=_report_variance)
+    rule = Rule(transfers.till_count, transfers.after_count, is_count=True, check=_report_variance)
 
     def is_settled(self, record: Record) -> bool:
         # Otherwise two cashiers could take back a count that showed money to be missing.
@@ -104,14 +129,16 @@ class TillCountType(DeskFormType):
                 f"{record} gives the till to {count.incoming}, who has not signed. Void it, and count again."
             )
         _update_holder(count.till, open_books(), record)
+        if record.paper_number and counts.changes_till_used(count):
+            _move_to_true_tills(record, open_books())
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         """The same people had the till."""
 
     def on_void(self, record: Record) -> None:
         count = body_of(record, TillCount)
-        if record.standing.effect_entry and count.incoming_id != count.outgoing_id and drawers()[1:]:
-            since = counts.transfers_since(counts.accounts_of(count.till), record.standing.effect_entry + 1)
+        if record.standing.effect_entry and counts.changes_till_used(count):
+            since = counts.transfers_since(counts.accounts_of(count.till), record.standing.effect_entry)
             if later := since.first():
                 raise Refused(
                     f"{later.record} rests on who had the till after {record}. Correct the count instead."

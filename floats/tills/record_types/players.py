@@ -146,6 +146,18 @@ class RepaymentType(PlayerMoneyType):
     rule = Rule(desk.repayment, check=desk.check_not_overdrawn)
 
 
+class SetOffType(PlayerMoneyType):
+    code = "debt_set_off"
+    title = "Set-off"
+    slots = (MANAGER,)
+    has_blank = False
+    is_correctable = False
+    rule = Rule(desk.set_off, check=desk.check_not_overdrawn)
+
+    def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
+        return (MANAGER, WITNESS) if record.status == Status.IN_EFFECT else super().void_slots(record)
+
+
 class WriteOffType(PlayerMoneyType):
     code = "debt_write_off"
     title = "Write-off"

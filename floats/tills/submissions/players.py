@@ -1,6 +1,7 @@
 """What a cashier does with a player at the window."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, cast
 
 from django.db.models import Q
@@ -31,7 +32,7 @@ from floats.rates.submissions import watch_rates
 from floats.tills.models import CurrencyExchange
 from floats.tills.operations import deals, front_money
 from floats.tills.operations.names import check_named, logging_figure
-from floats.tills.queries.players import logged_on, recent_payments, standings
+from floats.tills.queries.players import covered_debt, logged_on, recent_payments, standings
 from floats.tills.queries.tills import methods_in_use
 from floats.tills.serializers import OtherAmountField, TillField
 from floats.tills.submissions.base import DeskSubmission, SumInput, TenderInput
@@ -221,11 +222,10 @@ class RepaymentSubmission(FromTheirBalance):
     balance = "owed"
 
 
-class WriteOffSubmission(FromTheirBalance):
-    """A manager and a witness give up what a player owes."""
+class DebtSubmission(FromTheirBalance):
+    """It settles a debt, and no money crosses the desk."""
 
-    code, path, title, button = "debt-write-off", "debt-write-offs", "Write off a debt", "Go on to sign"
-    operation = front_money.write_off_debt
+    button = "Go on to sign"
     balance = "owed"
     carried = ()
     on_paper = False
@@ -234,10 +234,32 @@ class WriteOffSubmission(FromTheirBalance):
         player = KnownPlayerField()
         currency = CurrencyField()
         amount = AmountField()
-        reason = ReasonField()
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         return _standing_page(given["player"], given["currency"])
+
+
+class SetOffSubmission(DebtSubmission):
+    """What a player owes is paid out of their front money. A manager signs."""
+
+    code, path, title = "debt-set-off", "debt-set-offs", "Pay a debt from front money"
+    operation = front_money.set_off_debt
+
+    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        player, currency = given["player"], given["currency"]
+        covered = sum(covered_debt(player, currency).values())
+        initial = {"amount": currency.plain(covered)} if covered else {}
+        return replace(super().page_options(staff, given), initial=initial)
+
+
+class WriteOffSubmission(DebtSubmission):
+    """A manager and a witness give up what a player owes."""
+
+    code, path, title = "debt-write-off", "debt-write-offs", "Write off a debt"
+    operation = front_money.write_off_debt
+
+    class Input(DebtSubmission.Input):
+        reason = ReasonField()
 
 
 class BroughtForwardSubmission(DeskSubmission):

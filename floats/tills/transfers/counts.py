@@ -35,11 +35,14 @@ def till_count(record: Record, books: Books) -> Iterator[Leg]:
         yield leg(till.chips, chart.OVER_SHORT, chips - cashed, cashier=count.outgoing_id)
 
 
-def next_count(record: Record, books: Books) -> Iterator[Record]:
-    """It is measured from this one or, now that this one is void, from the one before."""
-    till, moment = body_of(record, TillCount).till, counts.moment_of(record)
-    later = (each for each in counts.counts_around(till, moment, books) if each.moment.follows(moment))
+def after_count(record: Record, books: Books) -> Iterator[Record]:
+    """The next count is measured from this one or, now that this one is void, from the one before."""
+    count, moment = body_of(record, TillCount), counts.moment_of(record)
+    later = (each for each in counts.counts_around(count.till, moment, books) if each.moment.follows(moment))
     yield from [each.record for each in later][:1]
+    if (moment.entered_at or record.status == Status.VOID) and counts.changes_till_used(count):
+        # The pit's forms use the till that their cashier turns out to have held.
+        yield from counts.moved_after(record, books)
 
 
 def opening_balance(record: Record, books: Books) -> Iterator[Leg]:

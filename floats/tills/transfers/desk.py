@@ -90,6 +90,12 @@ def repayment(record: Record, books: Books) -> Iterator[Leg]:
     yield from _fee(payment, leg)
 
 
+def set_off(record: Record, books: Books) -> Iterator[Leg]:
+    *_, leg = _start(record)
+    for part in rows.where(Allocation, record_id=record.pk):
+        yield leg(chart.FRONT_MONEY, chart.OWED, part.amount, player=part.player_id)
+
+
 def failure(record: Record, books: Books) -> Iterator[Leg]:
     (*_, leg), body = _start(record), body_of(record, PaymentFailure)
     yield leg(chart.OWED, body.method.account, record.amount, player=body.player_id)
@@ -130,7 +136,7 @@ def counterfeit(record: Record, books: Books) -> Iterator[Leg]:
 def make_up(record: Record, books: Books) -> Iterator[Leg]:
     """A float that is broken up is empty. If its last count is corrected, the difference is over or short."""
     (_, till, leg), body, amount = _start(record), body_of(record, FloatMakeUp), cast(int, record.amount)
-    _, following = floats.neighbours(record, body.float_id)
+    following = floats.around(record, body.float_id).following
     # The opening balance takes a float as its last period before the books leaves it.
     is_earlier = following and floats.is_before_the_books(following.period, books)
     tray = chart.OPENING if is_earlier else chart.tray(body.float)
@@ -140,7 +146,6 @@ def make_up(record: Record, books: Books) -> Iterator[Leg]:
 
 
 def after_make_up(record: Record, books: Books) -> Iterator[Record]:
-    chip_float = body_of(record, FloatMakeUp).float_id
-    _, following = floats.neighbours(record, chip_float)
+    _, following, make_ups = floats.around(record, body_of(record, FloatMakeUp).float_id)
     yield from [following.record] if following else []
-    yield from (each.record for each in floats.make_ups_around(chip_float, record) if each.pk > record.pk)
+    yield from (each.record for each in make_ups)

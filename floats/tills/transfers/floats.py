@@ -133,9 +133,9 @@ def resting_on(period: Period, books: Books) -> Iterator[Record]:
     if last := floats.count_of(period, end=True):
         yield last
     if first := floats.count_of(period, end=False):
-        _, following = floats.neighbours(first, period.float_id)
+        _, following, make_ups = floats.around(first, period.float_id)
         yield from [following.record] if following else []
-        yield from (each.record for each in floats.make_ups_around(period.float_id, first))
+        yield from (each.record for each in make_ups)
 
 
 def _after_slip(record: Record, books: Books) -> Iterator[Record]:

@@ -22,6 +22,7 @@ from floats.ledger import chart
 from floats.ledger.models import Books, Transfer
 from floats.ledger.operations import RULES, Leg, Rule
 from floats.ledger.queries import desk_day
+from floats.tills.models import TILL_ACCOUNTS
 from floats.tills.queries.counts import moment_of, till_used
 from floats.tills.transfers.crossings import Crossing, crossing_of, within_the_books
 from tables.colours.models import Redemption
@@ -35,7 +36,7 @@ def _day_of(crossing: Crossing, record: Record) -> date:
     """The desk's gaming day when it crossed. That is known only at the time, so later it is read back."""
     moment = crossing.moment
     posted = Transfer.objects.filter(record=original_of(record), moved_in=moment.entry)
-    tills = posted.filter(debit__name__in=(crossing.till.cash.name, crossing.till.chips.name))
+    tills = posted.filter(debit__name__startswith=TILL_ACCOUNTS)
     if day := tills.order_by("pk").values_list("day", flat=True).first():
         return day
     is_now = moment.entry == journal.current().number and not moment.entered_at

@@ -6,7 +6,8 @@ A rating from paper finds it by the paper's time.
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
+from fractions import Fraction
 
 from django.db.models import Q
 
@@ -205,17 +206,13 @@ def _work_out_theoretical_win(rating: Rating, table: Table, moment: datetime) ->
     edge = edge_at(table, moment)
     rating.edge = "" if edge is None else str(edge)
     if rating.rounds is None and (pace := rating.pace or paces().get(rating.game)):
-        rating.pace, rating.rounds = pace, _whole(Decimal(rating.minutes * pace) / 60)
+        rating.pace, rating.rounds = pace, money.rounded(Fraction(rating.minutes * pace, 60))
     if edge is None:
         rating.remark = f"The game on {table} has no known house edge."
     elif rating.average_bet is None or rating.rounds is None:
         rating.remark = "No average bet was noted."
     else:
-        rating.theoretical_win = _whole(rating.average_bet * rating.rounds * edge / 100)
-
-
-def _whole(figure: Decimal) -> int:
-    return int(figure.to_integral_value(ROUND_HALF_UP))
+        rating.theoretical_win = money.percent_of(rating.average_bet * rating.rounds, edge)
 
 
 @operation(MANAGERS, pin=Pin.RECENT)

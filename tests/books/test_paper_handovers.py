@@ -1,0 +1,101 @@
+"""Who held a till is learnt late, from paper, after its new cashier has gone on with her work."""
+
+import pytest
+
+from casino.house.roles import Role
+from casino.records.issuing import other_version
+from casino.records.models import Status
+from casino.records.verification import verify
+from casino.refusals import Refused
+from floats.tills.operations.vouchers import make_up_float
+from tests.books.desk import START, assert_books_balance
+from tests.books.test_front_money import held_and_owed
+from tests.pit import paper
+
+
+@pytest.fixture(autouse=True)
+def _two_tills(pit, desk):
+    """401 holds Main, and 402 holds Two, which is empty. 403 holds none."""
+    pit.house.add_person("403", Role.CASHIER)
+    desk.add_till("Two", "402")
+    pit.open("AR1")
+    pit.at(14, 16)
+    yield
+    assert_books_balance()
+
+
+def second_till(desk):
+    return tuple(desk.balances()[f"Assets:Tills:Two:{part}"] for part in ("Cash", "Chips"))
+
+
+def handed_over_at_three(desk, **options):
+    return desk.hand_over(0, 0, till="Two", by="402", to="403", paper=paper("7", 14, 15), **options)
+
+
+@pytest.mark.both_databases
+def test_what_the_incoming_cashier_has_done_since_goes_to_her_till(pit, desk):
+    pit.credit("AR1", {100: 7}, sign={"cashier": "403"})
+    deposit = desk.deposit(desk.player(), 300, by="403")
+    pit.close("AR1")
+    pit.soft_count("AR1", {100: 45}, sign={"cashier": "403"})
+    main = desk.count(*START["USD"])
+    assert desk.out_by(main) == {"USD": -5500}
+    handed_over_at_three(desk)
+    assert (second_till(desk), desk.held(), desk.out_by(main)) == ((4800, 700), START["USD"], {})
+    assert (pit.fresh(deposit).status, held_and_owed()) == (Status.VOID, {"Wong": (300, 0)})
+    assert any("Deposit 1 is now Deposit 2" in each.text for each in pit.exceptions())
+    assert verify().findings == []
+
+
+def test_what_the_outgoing_cashier_has_done_since_goes_to_the_main_till(pit, desk):
+    pit.credit("AR1", {100: 7}, sign={"cashier": "402"})
+    desk.deposit(desk.player(), 300, by="402")
+    handed_over_at_three(desk)
+    assert (second_till(desk), desk.held()) == ((0, 0), (20_300, 50_700))
+
+
+def test_earlier_forms_other_peoples_and_a_voucher_stay_where_they_are(pit, desk):
+    early = desk.deposit(desk.player(), 100, by="403", paper=paper("1", 14, 14))
+    staying = [early, desk.deposit(desk.player(), 20), desk.expense(3, by="403")]
+    handed_over_at_three(desk)
+    assert [other_version(each) for each in staying] == [None] * 3
+    assert (second_till(desk), desk.held()) == ((0, 0), (20_117, 50_000))
+
+
+def test_a_correction_goes_with_the_form_that_it_corrects(pit, desk):
+    wrong = desk.deposit(desk.player(), 3000, by="403")
+    desk.deposit(desk.player(), 300, by="601", replaces=wrong, reason="A nought too many")
+    handed_over_at_three(desk)
+    assert (second_till(desk), desk.held()) == ((300, 0), START["USD"])
+
+
+def test_a_float_that_she_broke_up_goes_to_her_till_and_is_still_made_up_afterwards(pit, desk):
+    number = pit.table("BJ1").home_float.number
+    for cashier in ("403", "401"):
+        pit.finish(make_up_float(pit.act(cashier), float=pit.house.floats[number]))
+    handed_over_at_three(desk)
+    pit.open("BJ1")
+    balances = desk.balances()
+    assert (second_till(desk), desk.held()) == ((0, 11_200), (20_000, 38_800))
+    assert (balances[f"Assets:Floats:{number}"], balances["Expenses:OverShort"]) == (11_200, 0)
+
+
+def test_it_takes_a_manager_waits_for_an_unsigned_form_and_cannot_then_be_voided(pit, desk):
+    desk.limits(1000)
+    waiting = desk.deposit(desk.player(), 2000, by="403", sign=False)
+    handover = handed_over_at_three(desk, sign=False)
+    assert "manager" in handover.place_codes.split()
+    with pytest.raises(Refused, match="Deposit 1 is unsigned, and has to move"):
+        pit.finish(handover)
+    pit.finish(waiting)
+    pit.finish(handover)
+    assert second_till(desk) == (2000, 0)
+    with pytest.raises(Refused, match="rests on who had the till"):
+        pit.void(handover)
+
+
+def test_a_voided_handover_gives_the_outgoing_cashiers_slips_back_to_her_till(pit, desk):
+    handover = desk.hand_over(0, 0, till="Two", by="402", to="403")
+    pit.credit("AR1", {100: 7}, sign={"cashier": "402"})
+    pit.void(handover)
+    assert (second_till(desk), desk.held()) == ((0, 700), START["USD"])
