@@ -1,7 +1,7 @@
 """Moving forms that are in effect into the period, box, day or till where they turn out to belong.
 
 Evidence never changes, so each is written again there and the first becomes void. The signatures stay on
-the first. The form that causes a move takes a manager.
+the first. The form that causes a move takes a manager, except a till's count that was waiting to be signed.
 """
 
 import secrets

@@ -50,6 +50,8 @@ class RecordType:
     uncounted_outcomes: ClassVar[Sequence[str]] = ()
     # Whatever its slots admit, it is signed only by those who may read it.
     signed_by_readers: ClassVar[bool] = False
+    # Only those who may read it sign its void.
+    voided_by_readers: ClassVar[bool] = True
     slots: ClassVar[Sequence[SignatureSlot]] = ()
     correction_slots: ClassVar[Sequence[SignatureSlot]] = (MANAGER, WITNESS)
     # Nobody else signs until the first slot is filled.
@@ -90,6 +92,9 @@ class RecordType:
     def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
         """One person may take back what nobody has signed. Anything else takes two."""
         return (VOIDER, WITNESS) if record.signatures.exists() else (VOIDER,)
+
+    def check_override(self, record: Record, place: str) -> None:
+        """Refuse if nobody but the person named can fill that slot."""
 
     def is_settled(self, record: Record) -> bool:
         """Whether later forms rest on this one's figures, so that changing it takes a manager."""
@@ -147,7 +152,8 @@ def may_read(staff: Staff, record: Record) -> bool:
 
 
 def may_sign(staff: Staff, record: Record) -> bool:
-    return not record_type_of(record).signed_by_readers or may_read(staff, record)
+    is_closed = record_type_of(record).signed_by_readers and RECORD_TYPES[record.audience].voided_by_readers
+    return not is_closed or may_read(staff, record)
 
 
 def body_of(record: Record, model: type[BodyRow]) -> BodyRow:

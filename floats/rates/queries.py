@@ -16,6 +16,7 @@ from casino.house.queries import show_rate
 from casino.records.models import in_effect
 from casino.rules import money
 from floats.rates.models import Rates
+from floats.results.queries.days import COUNTED, ESTIMATED, PENDING
 
 
 def signed_rates(into: Currency, *, as_of: int | None = None) -> QuerySet[Rates]:
@@ -109,6 +110,7 @@ class Figures(NamedTuple):
     currency: int
     drop: int | None
     win: int | None
+    basis: str
 
 
 @dataclass(frozen=True)
@@ -120,9 +122,15 @@ class Converted:
     win: int | None
     # How many results it leaves out, because they are not known yet.
     pending: int
+    # How many of the others are estimated from the clicker.
+    estimated: int
     rates: Sequence[Rates]
     # Blank where nothing had to be converted.
     note: str
+
+    @property
+    def basis(self) -> str:
+        return PENDING if self.pending or self.win is None else ESTIMATED if self.estimated else COUNTED
 
     @property
     def hold(self) -> Decimal | None:
@@ -141,4 +149,5 @@ def converted(
     )
     drop = rates.total((each.day, each.currency, each.drop or 0) for each in known) if known else None
     win = rates.total((each.day, each.currency, each.win or 0) for each in known) if known else None
-    return Converted(into, drop, win, len(figures) - len(known), rates.named, rates.in_words)
+    estimated = sum(each.basis == ESTIMATED for each in known)
+    return Converted(into, drop, win, len(figures) - len(known), estimated, rates.named, rates.in_words)

@@ -24,4 +24,5 @@ class ConvertedSerializer(serializers.Serializer):
     win = MoneyField(allow_null=True)
     hold = MoneyField(allow_null=True)
     pending = serializers.IntegerField(help_text="How many pending results it leaves out.")
+    estimated = serializers.IntegerField(help_text="How many of its results are estimated from the clicker.")
     rates = BookRateSerializer(many=True)

@@ -44,6 +44,12 @@ class TaxRule(Evidence):
         return self.name
 
     @property
+    def terms(self) -> tuple[object, ...]:
+        """All that it says, besides its first day."""
+        switches = self.all_currencies, self.deducts_adjustments, self.carries_losses
+        return self.until, self.period, self.band_codes, self.days_to_pay, *switches
+
+    @property
     def bands(self) -> list[Band]:
         pairs = (pair.split(":") for pair in self.band_codes.split())
         return [Band(int(up_to) if up_to else None, Decimal(percent)) for up_to, percent in pairs]

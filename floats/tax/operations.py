@@ -1,6 +1,7 @@
 """Entering a tax's rule, and making its returns. Pitbook files nothing."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from datetime import date
 from decimal import Decimal
 
@@ -36,7 +37,7 @@ def set_tax_rule(
     all_currencies: bool = True,
     until: date | None = None,
 ) -> TaxRule:
-    """`rate` is on all that lies above the `bands`. It takes over from any rule of the same name."""
+    """`rate` is on all that lies above the `bands`. It takes over from that tax's rule until a later one."""
     taxes, name = queries.rules_by_name(), " ".join(name.split())
     name = next((each for each in taxes if folded(each) == folded(name)), name)
     if not name:
@@ -57,9 +58,23 @@ def set_tax_rule(
         carries_losses=carries_losses,
         days_to_pay=days_to_pay,
     )
-    _check_periods(rule, taxes.get(name, []), today=desk_day(ctx.now))
+    earlier = [each for each in taxes.get(name, []) if each.since < since]
+    later = _still_wanted([each for each in taxes.get(name, []) if each.since > since], after=rule)
+    _check_periods(rule, [*earlier, rule, *later], today=desk_day(ctx.now))
     notices.log_change(f"Tax: {name}", queries.in_words(rule))
-    return journal.add(rule)
+    journal.add(rule)
+    for each in later:
+        # A row takes the place of all that begin later, so these are written again.
+        again = copy(each)
+        again.pk = None
+        journal.add(again)
+    return rule
+
+
+def _still_wanted(later: Sequence[TaxRule], *, after: TaxRule) -> list[TaxRule]:
+    """Later changes stand, unless the tax now ends, has another currency, or only begins earlier."""
+    kept = [each for each in later if after.until is None and each.currency == after.currency]
+    return kept[1:] if kept and kept[0].terms == after.terms else kept
 
 
 def _band_codes(bands: Sequence[Mapping[str, Decimal]], rate: Decimal, currency: Currency) -> str:
@@ -74,7 +89,7 @@ def _band_codes(bands: Sequence[Mapping[str, Decimal]], rate: Decimal, currency:
     return " ".join(f"{limit}:{each.normalize():f}" for limit, each in zip([*limits, ""], rates, strict=True))
 
 
-def _check_periods(rule: TaxRule, earlier: Sequence[TaxRule], *, today: date) -> None:
+def _check_periods(rule: TaxRule, rules: Sequence[TaxRule], *, today: date) -> None:
     if rule.period not in queries.LENGTHS:
         raise Invalid(f"Choose from: {', '.join(queries.LENGTHS)}.", field="period")
     if abs(rule.since.year - today.year) > MOST_YEARS_BACK:
@@ -83,7 +98,6 @@ def _check_periods(rule: TaxRule, earlier: Sequence[TaxRule], *, today: date) ->
         raise Invalid("Give the first day of a month.", field="since")
     if rule.until and rule.until < rule.since:
         raise Invalid("The last day is before the first.", field="until")
-    rules = [*(each for each in earlier if each.since < rule.since), rule]
     if other := next((each for each in rules if each.currency != rule.currency), None):
         text = f"{other} is in {other.currency} before that day, and a loss is carried in one currency."
         raise Refused(f"{text} End it, and give this tax another name.", field="name")

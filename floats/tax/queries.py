@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 from django.db.models import Max, QuerySet
 
-from casino.house.models import Day, long_date
+from casino.house.models import Currency, Day, long_date
 from casino.house.queries import show_rate
 from casino.records.models import Revision, in_effect
 from casino.refusals import Refused
@@ -17,7 +17,7 @@ from casino.rules import money
 from floats.ledger.queries import ONE_DAY
 from floats.rates.queries import BookRates
 from floats.results.queries.adjustments import desk_adjustments
-from floats.results.queries.days import daily_lines
+from floats.results.queries.days import COUNTED, daily_lines
 from floats.tax.models import Band, TaxReturn, TaxRule
 
 LENGTHS: dict[str, relativedelta] = {
@@ -72,9 +72,25 @@ def rules_by_name() -> dict[str, list[TaxRule]]:
     return found
 
 
-def periods_of(rules: Sequence[TaxRule], *, begun_by: date) -> Iterator[Period]:
+def check_reporting_currency(currency: Currency | None, today: date) -> None:
+    """Rates are signed in the reporting currency alone, so a tax in another would go on at the last ones."""
+    for rules in rules_by_name().values():
+        for rule, last in _with_last_days(rules):
+            if rule.all_currencies and rule.currency != currency and last >= today:
+                raise Refused(
+                    f"{rule} converts other currencies into {rule.currency}, at the book rates. "
+                    "Give it a last day before today first.",
+                    field="reporting_currency",
+                )
+
+
+def _with_last_days(rules: Sequence[TaxRule]) -> Iterator[tuple[TaxRule, date]]:
     for rule, following in zip(rules, [*rules[1:], None], strict=True):
-        last = min(rule.until or date.max, following.since - ONE_DAY if following else date.max)
+        yield rule, min(rule.until or date.max, following.since - ONE_DAY if following else date.max)
+
+
+def periods_of(rules: Sequence[TaxRule], *, begun_by: date) -> Iterator[Period]:
+    for rule, last in _with_last_days(rules):
         since = rule.since
         while since <= min(last, begun_by):
             yield Period(rule, since, min(last, since + LENGTHS[rule.period] - ONE_DAY))
@@ -117,8 +133,10 @@ def figures_of(period: Period, *, loss_brought: int) -> Figures:
     if unfinished := next((day for day in days if day.signed_off is None), None):
         raise Refused(f"{unfinished} has not been signed off.")
     lines = [line for line in daily_lines(days) if rule.all_currencies or line.currency == rule.currency_id]
-    if unknown := next((line for line in lines if line.win is None), None):
-        raise Refused(f"{unknown.table} has no result for {long_date(unknown.date)}. Count its box first.")
+    if unknown := next((line for line in lines if line.basis != COUNTED), None):
+        raise Refused(
+            f"{unknown.table} has no counted result for {long_date(unknown.date)}. Count its box first."
+        )
     wins = [(line.date, line.currency, line.win or 0) for line in lines]
     rates = BookRates(rule.currency, period.since, period.until)
     win, adjustments = (

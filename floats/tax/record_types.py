@@ -44,7 +44,7 @@ class TaxReturnType(RecordType):
 
 
 def _tax_due(record: Record, books: Books) -> Iterator[Leg]:
-    if cast(int, record.standing.effect_entry) > books.opened_in:
+    if cast(int, record.standing.effect_entry) > books.counted_in:
         amount, day = cast(int, record.amount), body_of(record, TaxReturn).day
         yield Leg(chart.TAX, chart.TAX_DUE, amount, cast(int, record.currency_id), day, Moment.of(record))
 

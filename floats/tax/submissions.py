@@ -15,7 +15,7 @@ from floats.tax.serializers import MAX_BANDS, BandsField, TaxRuleSerializer
 
 
 class TaxRuleSubmission(Submission):
-    """Enter a gaming tax. One with the name of an earlier one takes its place from `since`."""
+    """Enter a gaming tax. Given a tax's name again, it holds from `since` until any later rule."""
 
     code, path, title, button = "tax-rule", "setup/tax-rules", "Tax rule", "Save"
     operation, Output = operations.set_tax_rule, TaxRuleSerializer

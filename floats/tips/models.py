@@ -22,6 +22,18 @@ class TipPoints(Evidence):
         return str(self.staff or self.get_role_display())
 
 
+class FormerRoles(Evidence):
+    """What someone's roles were before a change, so that a promotion does not reach back into their tips."""
+
+    staff = models.ForeignKey(Staff, models.PROTECT, related_name="+")
+    # The first gaming day with the new ones.
+    changed_on = models.DateField()
+    role_codes = models.CharField(max_length=200)
+
+    class Meta:
+        db_table = "former_roles"
+
+
 class ShareOut(Body):
     """Its record's amount is the sum of the shares."""
 

@@ -11,7 +11,7 @@ from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from floats.ledger.queries import desk_day
 from floats.tips import queries
-from floats.tips.models import Share, ShareOut, TipPoints
+from floats.tips.models import FormerRoles, Share, ShareOut, TipPoints
 from floats.tips.record_types import ShareOutType
 
 MOST_POINTS = 1000
@@ -45,6 +45,12 @@ def set_tip_points(
         staff or f"Tips of each {str(row).lower()}", f"Points for tips: {given}, from {long_date(since)}"
     )
     return journal.add(row)
+
+
+def note_former_roles(staff: Staff) -> None:
+    """Call it inside the operation that changes their roles, before it does."""
+    today = desk_day(journal.current().now)
+    journal.add(FormerRoles(staff=staff, changed_on=today, role_codes=staff.role_codes))
 
 
 def usual_unit(currency: Currency) -> int:

@@ -19,7 +19,7 @@ from casino.refusals import Invalid, Refused
 from floats.ledger import chart
 from floats.ledger import queries as ledger
 from floats.ledger.models import Transfer
-from floats.tips.models import Share, ShareOut, TipPoints
+from floats.tips.models import FormerRoles, Share, ShareOut, TipPoints
 from tables.staffing.queries.duty import MOST_DAYS, in_hours, minutes, spells
 from tables.staffing.queries.rota import Calendar
 
@@ -31,6 +31,9 @@ Key = TypeVar("Key")
 class Points:
     def __init__(self) -> None:
         self.rows = sorted(rows.where(TipPoints), key=lambda row: (row.since, row.pk), reverse=True)
+        self.former: dict[int, list[FormerRoles]] = defaultdict(list)
+        for row in rows.where(FormerRoles):
+            self.former[row.staff_id].append(row)
 
     def _set(self, day: date, *, role: str = "", staff: int | None = None) -> str:
         found = (row for row in self.rows if (row.role, row.staff_id) == (role, staff) and row.since <= day)
@@ -44,12 +47,12 @@ class Points:
         return Decimal(points) if (points := self._set(day, staff=staff.pk)) else None
 
     def of(self, staff: Staff, day: date) -> Decimal:
-        """Their own, or else their best role's. A manager who also deals counts as a manager."""
+        """Their own, or else their best role's on that day. A manager who also deals counts as a manager."""
         if (own := self.own(staff, day)) is not None:
             return own
-        return max(
-            (self.of_role(role, day) for role in staff.roles & MANAGERS or staff.roles), default=Decimal(0)
-        )
+        then = next((each for each in self.former[staff.pk] if each.changed_on > day), staff)
+        roles = frozenset(then.role_codes.split())
+        return max((self.of_role(role, day) for role in roles & MANAGERS or roles), default=Decimal(0))
 
 
 def divided(pool: int, weights: Mapping[Key, Fraction], *, unit: int) -> dict[Key, int]:
@@ -108,6 +111,10 @@ def propose(currency: Currency, since: date, until: date, *, unit: int) -> Propo
     _check_period(currency, since, until)
     if (pool := pool_until(until, currency)) <= 0:
         raise Refused(f"There are no {currency} tips to share up to {long_date(until)}.")
+    return Proposal(pool, earnings(pool, since, until, unit=unit))
+
+
+def earnings(pool: int, since: date, until: date, *, unit: int) -> list[Earning]:
     points, worked, unknown = Points(), defaultdict(list), dict[str, None]()
     for spell in spells(since, until, Calendar()):
         if own := points.of(spell.staff, spell.day):
@@ -123,13 +130,12 @@ def propose(currency: Currency, since: date, until: date, *, unit: int) -> Propo
         raise Refused("Nobody with points has hours on those days. Hours are noted under On duty.")
     weights = {staff: Fraction(sum(length * own for length, own in each)) for staff, each in worked.items()}
     amounts = divided(pool, weights, unit=unit)
-    shares = [
+    return [
         Earning(
             staff, sum(length for length, _ in each), list(dict.fromkeys(p for _, p in each)), amounts[staff]
         )
         for staff, each in sorted(worked.items(), key=lambda item: item[0].number)
     ]
-    return Proposal(pool, shares)
 
 
 def _check_period(currency: Currency, since: date, until: date) -> None:
@@ -139,8 +145,13 @@ def _check_period(currency: Currency, since: date, until: date) -> None:
         )
     if not 0 <= (until - since).days < MOST_DAYS:
         raise Invalid(f"Give a first day and a last that span from 1 to {MOST_DAYS} days.", field="until")
-    if unfinished := Day.objects.filter(date__range=(since, until), signed_off=None).first():
+    first, before = min(since, first_unshared_day(currency)), since - ledger.ONE_DAY
+    if unfinished := Day.objects.filter(date__range=(first, until), signed_off=None).first():
         raise Refused(f"{unfinished} has not been signed off, so its tips may not all be in.", field="until")
+    skips_tips = first < since and pool_until(before, currency) > pool_until(first - ledger.ONE_DAY, currency)
+    if skips_tips and spells(first, before, Calendar()):
+        text = f"The tips since {long_date(first)} belong to those who worked then, and are not shared yet."
+        raise Refused(f"{text} Start with that day.", field="since")
 
 
 class OwnShare(NamedTuple):

@@ -5,7 +5,7 @@ from casino.house.models import Currency
 from casino.house.roles import OVERSIGHT
 from casino.records.models import Record
 from casino.records.moments import Moment
-from casino.records.record_types import RecordType, body_of
+from casino.records.record_types import RecordType, body_of, lines_of
 from casino.records.slots import MANAGER, WITNESS, SignatureSlot
 from casino.refusals import Refused
 from floats.ledger import chart
@@ -27,6 +27,8 @@ class ShareOutType(RecordType):
     slots = (MANAGER, WITNESS)
     has_blank = False
     instead_of_void = None
+    # A house may have one manager, and nobody else who reads it.
+    voided_by_readers = False
 
     def void_slots(self, record: Record) -> Sequence[SignatureSlot]:
         return (MANAGER, WITNESS) if record.signatures.exists() else (MANAGER,)
@@ -35,6 +37,10 @@ class ShareOutType(RecordType):
         body = body_of(record, ShareOut)
         if queries.pool_until(body.until, cast(Currency, record.currency)) != body.pool:
             raise Refused(f"The pool has changed since {record} was written. Void it, and share out again.")
+        due = queries.earnings(body.pool, body.since, body.until, unit=body.unit)
+        if {(e.staff.pk, e.amount) for e in due} != {(s.staff_id, s.amount) for s in lines_of(record, Share)}:
+            text = f"Hours or points have changed since {record} was written."
+            raise Refused(f"{text} Void it, and share out again.")
 
     def on_void(self, record: Record) -> None:
         last = queries.last_share_out(cast(Currency, record.currency))

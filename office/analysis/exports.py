@@ -141,11 +141,12 @@ def monthly_data(report: MonthlyReport) -> Data:
 
 
 def _desk_sheets(report: MonthlyReport) -> dict[str, tuple[Sequence[Data], str]]:
-    currency, *amounts = DeskLine._fields
+    currency, *amounts, pending = DeskLine._fields
     lines = [
         {
             currency: line.currency.code,
             **{name: major(getattr(line, name), line.currency) for name in amounts},
+            pending: line.pending,
         }
         for line in report.desk.lines
     ]

@@ -204,6 +204,9 @@ class MonthlyDeskSerializer(serializers.Serializer):
     outstanding = MoneyField(allow_null=True, help_text="The chips that players hold at the end.")
     front_money = MoneyField(allow_null=True)
     owed = MoneyField(allow_null=True)
+    pending = serializers.BooleanField(
+        help_text="A table or a till is uncounted, so `over_short` and `outstanding` are only so far."
+    )
 
 
 class MonthlyReportSerializer(serializers.Serializer):

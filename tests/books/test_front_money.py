@@ -11,7 +11,7 @@ from casino.refusals import Refused
 from floats.tills.operations import deals, front_money
 from floats.tills.queries.players import standings
 from tests import worked_day
-from tests.api.caller import Caller
+from tests.api.caller import Caller, signed_in
 from tests.books.desk import START, CashDesk, assert_books_balance, currency_of
 from tests.pages.posting import visit
 from tests.pit import DAY
@@ -211,3 +211,21 @@ def test_with_the_books_closed_a_report_is_converted_at_its_days_book_rate_or_is
     # 12,850 and −413.50, with 6,390,000 and 2,540,000 at 0.0004.
     assert (report["converted"]["drop"], report["converted"]["win"]) == ("15406.00", "602.50")
     assert (report["revision"], data(pit.day(), revision=1)["converted"]["win"]) == (2, None)
+
+
+def test_a_converted_total_says_that_it_is_estimated_until_the_box_is_counted(pit, closed):
+    def seen():
+        page = visit("701", f"/days/{DAY}/").text
+        printed = words(signed_in("701").get(f"/days/{DAY}/report.pdf").content)
+        said = [
+            "Estimated, at least in part" in text for text in (page, printed, visit("701", "/overview/").text)
+        ]
+        return data(pit.day())["converted"]["estimated"], said
+
+    closed.rates("TZS", "0.0004", "0.0004", "0.0004")
+    pit.open("AR2")
+    pit.click("AR2", 1_000_000)
+    pit.close("AR2")
+    assert seen() == (1, [True] * 3)
+    pit.soft_count("AR2", {10_000: 100})
+    assert seen()[0] == 0

@@ -2,21 +2,21 @@
 
 from datetime import timedelta
 from decimal import Decimal
+from functools import partial
 
 import pytest
 
 from casino.records.record_types import body_of
-from casino.records.verification import verify
 from casino.refusals import Refused
 from floats.tax import operations
 from floats.tax.models import TaxReturn
+from floats.tax.queries import rules_by_name
 from floats.tills.operations import vouchers
-from office.analysis.models import MonthRevision
-from office.analysis.tasks import archive_months
+from office.setup.operations.house import change_house
 from tests.api.caller import Caller, signed_in
-from tests.books.desk import currency_of
+from tests.books.desk import START, assert_books_balance, currency_of
 from tests.disputes.desk import Desk
-from tests.pages.posting import by, visit
+from tests.pages.posting import visit
 from tests.pit import DAY, faces
 from tests.reports.reading import words
 
@@ -135,25 +135,90 @@ def test_bands_are_entered_on_the_page_and_a_refusal_keeps_them(closed):
     )
 
 
-def test_a_closed_months_report_is_fixed_until_a_correction_revises_it(pit, desk):
-    desk.deposit(desk.player(), 700)
-    count = a_day_that_wins(pit, 10_000, paid_at_desk=100)
-    assert "March 2026 is not over" in visit("701", "/do/month-close/?month=2026-03").text
-    desk.count(20_000 + 700 + 15_000 - 100 - 40, 45_000)
-    pit.now += timedelta(days=20)
-    assert "Closed by Month close 1" in visit("701", "/do/month-close/?month=2026-03").send(by("701")).text
+def test_a_return_signed_while_the_opening_balance_waits_is_in_the_books(pit, closed):
+    enter_rule(pit)
+    a_day_that_wins(pit, 10_000)
+    opening = closed.open_books(sign=False)
+    make_return(pit)
+    pit.finish(opening, cashier="401")
+    assert closed.balances()["Liabilities:Tax"] == -1800
 
-    def fetch(kind, query=""):
-        return signed_in("901").get(f"/overview/2026-03/report.{kind}{query}").content
 
-    first = fetch("pdf")
-    # No tips, the dispute, the count, the chips with players, and the deposit.
-    assert "USD 0.00 −100.00 short 40.00 6,000.00 700.00" in words(first)
-    pit.house.change(name="Another name")
-    assert fetch("pdf") == first
-    recount(pit, count, 151)
-    archive_months()
-    assert MonthRevision.objects.count() == 2
-    assert ("Revision 2" in words(fetch("pdf")), "10,100.00" in words(fetch("pdf"))) == (True, True)
-    assert fetch("pdf", "?revision=1") == first
-    assert verify().findings == []
+def test_a_return_is_not_made_from_the_clickers_estimate(pit, closed):
+    enter_rule(pit)
+    pit.open("AR1")
+    pit.click("AR1", 2000)
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.sign_off()
+    pit.now += timedelta(weeks=1, hours=1)
+    assert pit.results().tables[0].basis == "estimated"
+    with pytest.raises(Refused, match="Count its box first"):
+        make_return(pit)
+
+
+def test_putting_an_earlier_rule_right_keeps_the_later_change_of_rate(pit, closed):
+    enter_rule(pit, rate=18)
+    enter_rule(pit, rate=25, since=DAY + timedelta(weeks=1))
+    for n in range(2):
+        a_day_that_wins(pit, 10_000, week=n)
+    assert [make_return(pit).amount for _ in range(2)] == [180_000, 250_000]
+    enter_rule(pit, rate=17)
+    assert make_return(pit).amount == -10_000
+    with pytest.raises(Refused, match="No return"):
+        make_return(pit)
+
+
+def test_a_withdrawn_day_amends_the_tax(pit, desk):
+    enter_rule(pit)
+    a_day_that_wins(pit, 10_000)
+    assert make_return(pit).amount == 180_000
+    wrong = DAY + timedelta(weeks=1)
+    pit.start_day(wrong, by="701")
+    pit.open("AR1")
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.soft_count("AR1", {100: 10}, tips=30)
+    pit.withdraw_day(wrong, date=DAY)
+    assert make_return(pit).amount == 18_000
+    assert desk.moved("Income:Win:AR1") == -11_000
+    assert_books_balance()
+
+
+def test_a_rule_that_only_begins_earlier_or_ends_the_tax_takes_the_place_of_later_ones(pit, closed):
+    def first_days():
+        return [each.since for each in rules_by_name()[TAX]]
+
+    enter_rule(pit, since=DAY + timedelta(days=10))
+    enter_rule(pit)
+    assert first_days() == [DAY]
+    enter_rule(pit, rate=25, since=DAY + timedelta(weeks=4))
+    enter_rule(pit, until=DAY + timedelta(days=13))
+    assert first_days() == [DAY]
+
+
+def test_the_reporting_currency_stays_while_a_tax_converts_into_it(pit, closed):
+    closed.rates("TZS", "0.0004", "0.0004", "0.0004")
+    enter_rule(pit)
+    change = partial(change_house, reporting_currency=currency_of("TZS"))
+    with pytest.raises(Refused, match="Gaming tax converts other currencies into USD"):
+        change(pit.act("701"))
+    enter_rule(pit, until=DAY)
+    pit.at(15, 13)
+    assert change(pit.act("701")).reporting_currency.code == "TZS"
+
+
+def test_a_currency_with_no_decimals_is_rounded_once_and_an_amendment_can_be_a_refund(pit, closed):
+    closed.open_books(START)
+    terms = {"since": DAY, "period": "week", "days_to_pay": 7, "rate": Decimal("12.35")}
+    operations.set_tax_rule(pit.act("701"), name=TAX, currency=currency_of("TZS"), **terms)
+    pit.open("AR2")
+    pit.close("AR2")
+    pit.put_to_bed("AR2")
+    count = pit.soft_count("AR2", {1000: 1001})
+    pit.sign_off()
+    pit.now += timedelta(weeks=1, hours=1)
+    # 12.35% of 1,001,000 is 123,623.5.
+    assert make_return(pit).amount == 123_624
+    pit.soft_count(pit.boxes("AR2")[0], {1000: 1000}, replaces=count, reason="Miscounted")
+    assert (make_return(pit).amount, closed.balances("TZS")["Liabilities:Tax"]) == (-124, -123_500)

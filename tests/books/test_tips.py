@@ -3,9 +3,11 @@ from decimal import Decimal
 
 import pytest
 
+from casino.records import signing
 from casino.refusals import Refused
 from floats.tills.operations import vouchers
 from floats.tips import operations
+from office.setup.operations.staff import change_staff
 from tables.staffing.operations.duty import add_hours
 from tests.api.caller import Caller, signed_in
 from tests.books.desk import assert_books_balance, currency_of
@@ -97,3 +99,48 @@ def test_a_void_share_out_goes_back_into_the_pool(pit, week):
     pit.void(share_out(pit))
     assert week.balances()["Liabilities:Tips"] == -1000
     assert share_out(pit).amount == 99_900
+
+
+@pytest.mark.parametrize("roles", [{"inspector"}, {"duty_manager"}])
+def test_a_promotion_after_the_period_does_not_change_its_shares(pit, week, roles):
+    change_staff(pit.act("701"), staff=pit.person("301"), roles=roles)
+    change_staff(pit.act("701"), staff=pit.person("301"), roles={"pit_boss"})
+    assert payroll(share_out(pit))["301"] == ("37.50", "2", "348.00")
+
+
+def test_a_promotion_counts_from_its_own_day(pit, week):
+    pit.at(18, 13)
+    change_staff(pit.act("701"), staff=pit.person("301"), roles={"inspector"})
+    pit.at(19, 13)
+    # 30 hours at two points and 7.5 at three are 82.5, of 222.5.
+    assert payroll(share_out(pit))["301"] == ("37.50", "2, then 3", "370.00")
+
+
+def test_a_share_out_does_not_skip_days_that_had_tips_and_staff(pit, week):
+    with pytest.raises(Refused, match="The tips since 14 March 2026 belong to those who worked then"):
+        share_out(pit, since=LAST)
+
+
+def test_skipped_days_are_signed_off_and_their_tips_go_on_if_nobody_has_hours_in_them(pit, desk):
+    desk.send(vouchers.take_money_in, 1000, kind="tips", details="The door")
+    pit.at(19, 13)
+    came = datetime(2026, 3, 18, 13, tzinfo=ZONE)
+    spell = {"arrived": came, "left": came + timedelta(hours=8), "reason": "From the time sheet"}
+    add_hours(pit.act("701"), staff=pit.person("302"), **spell)
+    with pytest.raises(Refused, match="14 March 2026 has not been signed off"):
+        share_out(pit, since=LAST)
+    pit.sign_off()
+    assert share_out(pit, since=LAST).amount == 100_000
+
+
+def test_a_share_out_is_not_signed_once_its_points_have_changed_and_the_only_manager_can_void_it(pit, week):
+    waiting = operations.share_tips(pit.act("701"), currency=currency_of("USD"), until=LAST)
+    pit.sign(waiting, "manager", "701")
+    operations.set_tip_points(pit.act("701"), staff=pit.person("351"), points=Decimal(0), since=DAY)
+    with pytest.raises(Refused, match="Hours or points have changed"):
+        pit.finish(waiting)
+    for number in ("501", "601", "999"):
+        change_staff(pit.act("701"), staff=pit.person(number), active=False)
+    voiding = pit.void(waiting, by="701", sign=False)
+    signing.sign(pit.act("701"), shown=pit.shown(voiding), place="witness", signer=pit.signer("101"))
+    assert pit.fresh(waiting).status == "void"

@@ -11,7 +11,7 @@ from casino.house import queries as house
 from casino.house import rows
 from casino.house.models import Currency, Denomination, Float, Staff, long_date
 from casino.house.queries import minor
-from casino.house.roles import DESK_STAFF
+from casino.house.roles import DESK_STAFF, MANAGERS
 from casino.records import signing
 from casino.records.issuing import RecordScope, check_unclaimed, issue
 from casino.records.journal import storable
@@ -192,7 +192,8 @@ def count_till(
         slots, cashier = [MANAGER, TAKER if is_handover else DESK_OR_MANAGER], None
     else:
         slots = [CASHIER, TAKER if is_handover else DESK_OR_MANAGER]
-    if not at.is_live and counts.changes_till_used(body) and MANAGER not in slots:
+    has_manager = MANAGER in slots or any(each and each.holds(MANAGERS) for each in (cashier, body.incoming))
+    if not (at.is_live or has_manager) and counts.changes_till_used(body):
         # It may move later forms to another till.
         slots = [*slots, MANAGER] if is_handover else [CASHIER, MANAGER]
     record = issue(

@@ -1,18 +1,18 @@
 """The house's own money. Two people sign each of these."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from casino.house import rows
 from casino.house.models import Currency, Denomination, Float, Staff
-from casino.house.queries import Pieces, counted, positive
-from casino.house.roles import DESK_STAFF
+from casino.house.queries import Pieces, active_staff, counted, positive
+from casino.house.roles import DESK_STAFF, MANAGERS
 from casino.records.issuing import issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, operation
 from casino.records.record_types import body_of
-from casino.records.slots import DESK_OR_MANAGER, MANAGER
+from casino.records.slots import DESK_OR_MANAGER, MANAGER, WITNESS, SignatureSlot
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.ledger import chart
@@ -88,6 +88,7 @@ def transfer_money(
     giver, taker = _holder(source, at), _holder(target, at)
     slots = [GIVER if giver or not taker else MANAGER, TAKER if taker else MANAGER]
     slots += [] if at.is_live or MANAGER in slots else [MANAGER]
+    slots, named = _with_holders(slots, {GIVER.code: giver, TAKER.code: taker})
     return issue(
         ctx,
         types.TransferType,
@@ -98,7 +99,7 @@ def transfer_money(
         currency=currency,
         amount=positive(amount, currency),
         slots=slots,
-        named={GIVER.code: giver, TAKER.code: taker},
+        named=named,
         replaces=replaces,
         reason=reason,
     )
@@ -108,6 +109,16 @@ def _holder(place: Place, at: DeskScope) -> Staff | None:
     key = holder_at(place.till, at.moment, at.require_books()) if place.till else None
     holder = rows.by_key(Staff, key) if key else None
     return holder if holder and GIVER.admits(holder) else None
+
+
+def _with_holders(
+    slots: Sequence[SignatureSlot], holders: Mapping[str, Staff | None]
+) -> tuple[list[SignatureSlot], dict[str, Staff | None]]:
+    """If the house's only manager holds the till, they sign as the manager, and a witness signs too."""
+    managers = [each for each in active_staff() if each.holds(MANAGERS)] if MANAGER in slots else []
+    theirs = {code for code, holder in holders.items() if [holder] == managers}
+    named = {code: holder for code, holder in holders.items() if code not in theirs}
+    return [WITNESS if slot.code in theirs else slot for slot in slots], named
 
 
 def _lines(at: DeskScope, places: Sequence[Place]) -> list[Payment]:
@@ -201,7 +212,7 @@ def _in_or_out(
         account_for(purpose.account, currency),
     )
     body.debit, body.credit = (held, other) if is_in else (other, held)
-    cashier = _holder(place, at)
+    slots, named = _with_holders(record_type.slots, {DESK_OR_MANAGER.code: _holder(place, at)})
     return issue(
         ctx,
         record_type,
@@ -211,7 +222,8 @@ def _in_or_out(
         lines=_lines(at, [place]),
         currency=currency,
         amount=positive(amount, currency),
-        named={DESK_OR_MANAGER.code: cashier},
+        slots=slots,
+        named=named,
         replaces=replaces,
         reason=reason,
     )

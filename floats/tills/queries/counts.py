@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
@@ -90,6 +90,20 @@ def till_used(staff_id: int | None, moment: Moment, books: Books) -> Till:
     """The till that this person held then, or else the main one."""
     main, *others = (till for till in all_tills() if not till.is_safe)
     return next((till for till in others if staff_id and holder_at(till, moment, books) == staff_id), main)
+
+
+def first_holding(staff_id: int, since: Moment, until: Moment, books: Books) -> Moment:
+    """The first moment between those at which this person held a till. If they held none, `since`."""
+    if any(holder_at(till, since, books) == staff_id for till in all_tills()):
+        return since
+    taken = [
+        count.moment
+        for till in all_tills()
+        for count in counts_around(till, since, books)[1:]
+        if count.incoming == staff_id and count.moment.follows(since) and until.follows(count.moment)
+    ]
+    first = next(iter(in_order(taken, lambda moment: moment)), None)
+    return first._replace(at=first.at + timedelta.resolution) if first else since
 
 
 def changes_till_used(count: TillCount) -> bool:

@@ -71,7 +71,7 @@ def _update_holder(till: Till, books: Books, count: Record) -> None:
 
 
 def _move_to_true_tills(count: Record, books: Books) -> None:
-    """Desk forms were given their tills before this paper said who held which."""
+    """Desk forms were given their tills while this count was still on paper, or unsigned."""
     body, moves = body_of(count, TillCount), []
     waiting = [each for each in pending() if counts.moment_of(each).follows(counts.moment_of(count))]
     for record in dict.fromkeys([*counts.moved_after(count, books), *waiting]):
@@ -120,6 +120,13 @@ class TillCountType(DeskFormType):
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         return super().links(record) if record.status == Status.IN_EFFECT else []
 
+    def check_override(self, record: Record, place: str) -> None:
+        count = body_of(record, TillCount)
+        if record.standing.named[place] == count.incoming_id != count.outgoing_id:
+            raise Refused(
+                f"{record} gives the till to {count.incoming}. For anyone else, void it and count again."
+            )
+
     def on_effect(self, record: Record) -> None:
         count = body_of(record, TillCount)
         signed = {each.place: each.staff_id for each in record.signatures.all()}
@@ -129,7 +136,7 @@ class TillCountType(DeskFormType):
                 f"{record} gives the till to {count.incoming}, who has not signed. Void it, and count again."
             )
         _update_holder(count.till, open_books(), record)
-        if record.paper_number and counts.changes_till_used(count):
+        if counts.changes_till_used(count):
             _move_to_true_tills(record, open_books())
 
     def on_correction(self, record: Record, replaced: Record) -> None:

@@ -40,7 +40,7 @@ def after_count(record: Record, books: Books) -> Iterator[Record]:
     count, moment = body_of(record, TillCount), counts.moment_of(record)
     later = (each for each in counts.counts_around(count.till, moment, books) if each.moment.follows(moment))
     yield from [each.record for each in later][:1]
-    if (moment.entered_at or record.status == Status.VOID) and counts.changes_till_used(count):
+    if counts.changes_till_used(count):
         # The pit's forms use the till that their cashier turns out to have held.
         yield from counts.moved_after(record, books)
 

@@ -24,7 +24,7 @@ from floats.slips.queries import CREDIT, FILL
 from floats.slips.record_types import SlipParkingType
 from floats.tills.queries import floats
 from floats.tills.queries.counts import moment_of, till_used
-from floats.tills.transfers.crossings import Crossing, crossing_of, is_live, within_the_books
+from floats.tills.transfers.crossings import Crossing, crossing_of, is_live, there_and_back, within_the_books
 from tables.floor.models import Period
 from tables.floor.queries.periods import has_ended
 
@@ -72,24 +72,15 @@ def _slip(slip: Record, books: Books) -> Iterator[Leg]:
         slip, books, to_float=to_float, to_till=to_till, parking=next(iter(parkings), None)
     )
     if slip.status == Status.VOID:
-        legs = iter(()) if parkings else _there_and_back(slip, legs)
+        legs = iter(()) if parkings else there_and_back(slip, legs)
     return within_the_books(legs, _period_of(slip).shift.day.date, books)
-
-
-def _there_and_back(record: Record, legs: Iterator[Leg]) -> Iterator[Leg]:
-    """The void of a finished form says that nothing moved. Chips that were on their way come back with it."""
-    voiding = rows.where(Signature, record_id=cast(int, record.standing.voided_by_id))
-    if voiding and record.standing.effect_entry is None:
-        for leg in legs:
-            yield leg
-            yield leg._replace(amount=-leg.amount, moment=Moment(voiding[-1].at, voiding[-1].entry))
 
 
 def _exchange(record: Record, books: Books) -> Iterator[Leg]:
     body = body_of(record, Exchange)
     legs = _between_till_and_float(record, books, to_float=body.issued, to_till=body.excess)
     if record.status == Status.VOID:
-        legs = _there_and_back(record, legs)
+        legs = there_and_back(record, legs)
     return within_the_books(legs, _period_of(record).shift.day.date, books)
 
 

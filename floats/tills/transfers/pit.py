@@ -24,7 +24,7 @@ from floats.ledger.operations import RULES, Leg, Rule
 from floats.ledger.queries import desk_day
 from floats.tills.models import TILL_ACCOUNTS
 from floats.tills.queries.counts import moment_of, till_used
-from floats.tills.transfers.crossings import Crossing, crossing_of, within_the_books
+from floats.tills.transfers.crossings import Crossing, crossing_of, there_and_back, within_the_books
 from tables.colours.models import Redemption
 from tables.colours.record_types import RedemptionType
 from tables.disputes.models import DisputeDecision
@@ -45,8 +45,8 @@ def _day_of(crossing: Crossing, record: Record) -> date:
 
 def _soft_count(record: Record, books: Books) -> Iterator[Leg]:
     """Income on the box's day. The money waits in the count room until the day that a cashier accepts it."""
-    is_done = record.status == Status.IN_EFFECT
-    if record.status == Status.VOID or not (is_done or original_of(record) is record):
+    is_done, is_void = record.status == Status.IN_EFFECT, record.status == Status.VOID
+    if not (is_done or original_of(record) is record) or (is_void and record.paper_number):
         return
     if (crossing := crossing_of(record, books, place=CASHIER.code)) is None:
         return
@@ -64,7 +64,8 @@ def _soft_count(record: Record, books: Books) -> Iterator[Leg]:
         leg(crossing.till.cash, chart.COUNT_ROOM, cash, day=accepted),
         leg(crossing.till.chips, chart.COUNT_ROOM_CHIPS, plaques + count.tips + count.antes, day=accepted),
     ]
-    yield from within_the_books([*(income if is_done else []), *into_till], day, books)
+    legs = there_and_back(record, into_till) if is_void else [*(income if is_done else []), *into_till]
+    yield from within_the_books(legs, day, books)
 
 
 def _adjustment(record: Record, books: Books, crossing: Crossing) -> Iterator[Leg]:

@@ -42,5 +42,8 @@ def is_out_of_date(month: date) -> bool:
     if (last := revisions(month).first()) is None:
         return True
     span = (month, month_end(month))
+    if Day.objects.filter(date__range=span, signed_off=None).exists():
+        # One has been begun since the close. It joins the report when it is signed off.
+        return False
     is_revised = Revision.objects.filter(day__date__range=span, entry__gt=last.read_at).exists()
     return is_revised or Transfer.objects.filter(day__range=span).exclude(entry__lte=last.read_at).exists()

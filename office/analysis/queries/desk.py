@@ -21,10 +21,12 @@ class DeskLine(NamedTuple):
     # From the boxes that have been counted.
     tips: int
     adjustments: int
-    over_short: int | None
-    outstanding: int | None
-    front_money: int | None
-    owed: int | None
+    over_short: int | None = None
+    outstanding: int | None = None
+    front_money: int | None = None
+    owed: int | None = None
+    # A table or a till is uncounted, so the over or short and the chips outstanding are only so far.
+    pending: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,12 @@ def desk_month(span: Span, *, with_books: bool) -> DeskMonth:
     booked = {each.currency.pk: each for each in proof.currencies} if proof else {}
     lines = []
     for currency in Currency.objects.filter(pk__in={*tips, *paid, *booked}):
-        own = booked.get(currency.pk)
-        figures = (own.over_short, own.outstanding, own.front_money, own.owed) if own else (None,) * 4
-        lines.append(DeskLine(currency, tips[currency.pk], paid[currency.pk], *figures))
+        always = currency, tips[currency.pk], paid[currency.pk]
+        if own := booked.get(currency.pk):
+            held = own.outstanding, own.front_money, own.owed
+            lines.append(DeskLine(*always, own.over_short, *held, own.pending))
+        else:
+            lines.append(DeskLine(*always))
     return DeskMonth(lines, proof)
 
 
@@ -53,6 +58,7 @@ def converted_totals(reader: ResultReader, spans: Mapping[str, Span]) -> dict[st
     """For each span that has results, if the house has a reporting currency."""
     into, found = House.get().reporting_currency, {}
     for name, span in spans.items() if into else ():
-        if total := converted([Figures(r.date, r.currency, r.drop, r.win) for r in reader.rows(span)], into):
+        figures = [Figures(r.date, r.currency, r.drop, r.win, r.basis) for r in reader.rows(span)]
+        if total := converted(figures, into):
             found[name] = total
     return found

@@ -40,7 +40,7 @@ FIGURES = ("opening", "fills", "credits", "closing", "drop", "win", "tips", "ant
 _RESULT = f"currency {' '.join(FIGURES)} hold basis"
 _TOTAL = "currency drop win tips antes hold basis pending"
 _ERROR = "label found_by table shift played_at dealer dealer_number kind currency difference slip"
-CONVERTED, PROOF = "currency drop win hold pending rates", "currency part line amount pending"
+CONVERTED, PROOF = "currency drop win hold pending rates basis", "currency part line amount pending"
 _ABOUT = "house practice day shift provisional revision as_of time_zone anchor with_imports"
 
 
@@ -152,6 +152,7 @@ def converted_row(total: Converted) -> Data:
         "hold": total.hold,
         "pending": total.pending,
         "rates": total.note,
+        "basis": total.basis,
     }
 
 

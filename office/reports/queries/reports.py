@@ -132,7 +132,7 @@ def summarise(
         entry = fixed.entry if fixed else journal.head().entry
         at, digest = JournalEntry.objects.values_list("at", "hash").get(entry=entry)
         house, found = days.house_as_of(entry), results(day, shift=shift, as_of=entry)
-        figures = [Figures(day.date, row.currency.pk, row.drop, row.win) for row in found.tables]
+        figures = [Figures(day.date, row.currency.pk, row.drop, row.win, row.basis) for row in found.tables]
         has_proof = shift is None and not blind
         return Summary(
             house=house,

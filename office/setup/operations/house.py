@@ -16,6 +16,8 @@ from casino.records import journal, notices
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from casino.rules.money import NUMBER_FORMATS
+from floats.ledger.queries import desk_day
+from floats.tax.queries import check_reporting_currency
 from floats.tills.operations.setup import set_desk_limits
 from office.accounts import operations as accounts
 from office.accounts.credentials import Credentials, Secret
@@ -162,7 +164,10 @@ def found_house(
 
 @operation(MANAGERS, pin=Pin.RECENT)
 def change_house(ctx: OperationContext, **settings: Unpack[Settings]) -> House:
-    return changes.apply(House.get(), _clean_settings({**settings}), _HOUSE, subject="House")
+    house = House.get()
+    if (currency := settings.get("reporting_currency", house.reporting_currency)) != house.reporting_currency:
+        check_reporting_currency(currency, desk_day(ctx.now))
+    return changes.apply(house, _clean_settings({**settings}), _HOUSE, subject="House")
 
 
 def _clean_settings(settings: dict[str, Any]) -> dict[str, Any]:

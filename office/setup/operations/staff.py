@@ -9,6 +9,7 @@ from casino.house.roles import CASINO_MANAGERS, MANAGERS, Role, Roles
 from casino.records import journal, notices
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Forbidden, Invalid, Refused
+from floats.tips.operations import note_former_roles
 from office.accounts import operations as accounts
 from office.setup.operations import changes
 
@@ -125,6 +126,8 @@ def change_staff(
         accounts.cancel_links(staff)
     if staff.active and not after.active:
         accounts.close_account(staff)
+    if after.roles != staff.roles:
+        note_former_roles(staff)
     wanted = {"name": after.name, "role_codes": after.role_codes, "active": after.active}
     return changes.apply(staff, wanted, _STAFF, subject=staff)
 
