@@ -28,7 +28,7 @@ class SoftCountType(RecordType):
         "Coins",
         "Drop",
         "Tips",
-        "Second counter's tips",
+        "Recounted tips",
         "Antes",
         "Counterfeit notes",
         "Other slips found",

@@ -48,7 +48,10 @@ class SoftCountSubmission(Submission):
         )
         tips = AmountField(required=False)
         tips_recount = AmountField(
-            label="Second counter's tips", required=False, allow_null=True, help_text="Counted apart."
+            label="Recounted tips",
+            required=False,
+            allow_null=True,
+            help_text="The second counter's own figure.",
         )
         slips_found = serializers.ListField(child=RecordField(), required=False, max_length=500)
         coins = AmountField(required=False)

@@ -131,7 +131,7 @@ class FirstStartForm(NewCredentialsForm):
                 self._add(
                     f"{row}_{game}",
                     forms.IntegerField,
-                    f"{game.label} tables",
+                    "Other tables" if game == Game.OTHER else f"{game.label} tables",
                     min_value=0,
                     max_value=MAX_FIRST_TABLES,
                     initial=int(first and game != Game.OTHER),

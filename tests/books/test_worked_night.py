@@ -200,8 +200,8 @@ def test_in_chromium(site, night, new_page):
     pit.step("Seal wheel", "AR1").type_each("Seal numbers", "34").type_each("The same numbers again", "34")
     pit.submit().with_surveillance().signed_in_as("801").follow(re.compile("Count.*AR1-1"))
     pit.pieces({100: 45}, "Notes").type("Second counter's total", 4500).type("Tips", 35)
-    pit.choose("Fill 1").choose("Credit 1").type("Second counter's tips", 30).submit().sees("Not recorded")
-    pit.type("Second counter's tips", 35).submit().sign("Counter", "801").sign("Second counter", "802")
+    pit.choose("Fill 1").choose("Credit 1").type("Recounted tips", 30).submit().sees("Not recorded")
+    pit.type("Recounted tips", 35).submit().sign("Counter", "801").sign("Second counter", "802")
     pit.sign("Supervisor", "101").sign("Cashier", "401")
 
     desk.home().follow("Safe, bank or till").type("Amount", "10,000").select("To", "Bank")

@@ -205,7 +205,7 @@ def count_room(room):
     for box, notes, plaques, total, tips, slips in boxes:
         room.page.goto("/waiting/")
         room.follow(re.compile(f"Count.*{box}")).pieces(notes, "Notes").pieces(plaques, "Plaques")
-        room.type("Second counter's total", total).type("Tips", tips).type("Second counter's tips", tips)
+        room.type("Second counter's total", total).type("Tips", tips).type("Recounted tips", tips)
         for slip in slips:
             room.choose(slip)
         room.submit()
