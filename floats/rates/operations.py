@@ -73,10 +73,17 @@ def redate_rates(wrong: Day, true_date: date, *, cause: Record) -> None:
     if wrong.date > true_date:
         dates[wrong.date + ONE_DAY] = true_date + ONE_DAY
     is_ahead = wrong.date > clock_day(journal.current().now)
-    records = [
-        rates.record
-        for rates in Rates.objects.filter(in_effect(through="record"), day__in=dates).order_by("pk")
-        for shift in [rates.record.shift]
-        if (shift and shift.day == wrong) or (is_ahead and clock_day(rates.record.happened_at) == wrong.date)
-    ]
-    moves.move([moves.Move(record, RecordScope.of(record), {}, dates) for record in records], cause=cause)
+    signed = Rates.objects.filter(in_effect(through="record"), day__in=[*dates, *dates.values()])
+    found, moved = [], set[tuple[int | None, date]]()
+    for rates in signed.select_related("record__shift").order_by("pk"):
+        record, shift = rates.record, rates.record.shift
+        is_wrong = (shift and shift.day == wrong) or (
+            is_ahead and clock_day(record.happened_at) == wrong.date
+        )
+        if is_wrong and rates.day in dates:
+            found.append(moves.Move(record, RecordScope.of(record), {}, dates))
+            moved.add((record.currency_id, dates[rates.day]))
+        elif (record.currency_id, rates.day) in moved:
+            # Of one day's rates the last written hold, so these are written again to stay the last.
+            found.append(moves.Move(record, RecordScope.of(record), {}))
+    moves.move(found, cause=cause)

@@ -13,7 +13,7 @@ from casino.records.issuing import RecordScope, check_unclaimed, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
-from floats.ledger.queries import desk_day
+from floats.ledger.queries import ONE_DAY, desk_day
 from floats.tax import queries
 from floats.tax.models import TaxReturn, TaxRule
 from floats.tax.record_types import TaxReturnType
@@ -59,8 +59,9 @@ def set_tax_rule(
         days_to_pay=days_to_pay,
     )
     earlier = [each for each in taxes.get(name, []) if each.since < since]
-    later = _still_wanted([each for each in taxes.get(name, []) if each.since > since], after=rule)
-    _check_periods(rule, [*earlier, rule, *later], today=desk_day(ctx.now))
+    later, today = [each for each in taxes.get(name, []) if each.since > since], desk_day(ctx.now)
+    later = _still_wanted(later, after=rule, today=today)
+    _check_periods(rule, [*earlier, rule, *later], today=today)
     notices.log_change(f"Tax: {name}", queries.in_words(rule))
     journal.add(rule)
     for each in later:
@@ -71,9 +72,11 @@ def set_tax_rule(
     return rule
 
 
-def _still_wanted(later: Sequence[TaxRule], *, after: TaxRule) -> list[TaxRule]:
-    """Later changes stand, unless the tax now ends, has another currency, or only begins earlier."""
-    kept = [each for each in later if after.until is None and each.currency == after.currency]
+def _still_wanted(later: Sequence[TaxRule], *, after: TaxRule, today: date) -> list[TaxRule]:
+    """Later changes stand, unless the tax is to end first, has another currency or only begins earlier."""
+    kept = [each for each in later if each.currency == after.currency]
+    if kept and after.until and today <= after.until < kept[0].since - ONE_DAY:
+        return []
     return kept[1:] if kept and kept[0].terms == after.terms else kept
 
 

@@ -22,7 +22,7 @@ class Till(State):
     active = models.BooleanField(default=True)
     # Whose it is, by its last count. Null while it is closed, and always for the safe.
     cashier = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
-    # The journal entry that wrote the latest of its counts.
+    # The last journal entry in which one of its counts was signed or voided.
     counted_in = models.BigIntegerField(default=0)
 
     class Meta:
@@ -188,6 +188,8 @@ class Payment(Line):
     method = models.ForeignKey(Method, models.PROTECT, null=True, related_name="+", db_index=False)
     reference = models.CharField(max_length=MAX_REFERENCE, blank=True)
     fee = MoneyField(null=True)
+    # True where somebody named the till. Null where it follows from who held which.
+    till_chosen = models.BooleanField(null=True)
 
     class Meta:
         db_table = "desk_till_payment"

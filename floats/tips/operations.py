@@ -9,10 +9,12 @@ from casino.records.issuing import RecordScope, check_unclaimed, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
-from floats.ledger.queries import desk_day
+from floats.ledger.queries import ONE_DAY, desk_day
 from floats.tips import queries
 from floats.tips.models import FormerRoles, Share, ShareOut, TipPoints
 from floats.tips.record_types import ShareOutType
+from tables.floor.models import IN_PLAY, Table
+from tables.floor.queries.periods import begun_periods
 
 MOST_POINTS = 1000
 
@@ -50,7 +52,9 @@ def set_tip_points(
 def note_former_roles(staff: Staff) -> None:
     """Call it inside the operation that changes their roles, before it does."""
     today = desk_day(journal.current().now)
-    journal.add(FormerRoles(staff=staff, changed_on=today, role_codes=staff.role_codes))
+    is_played = begun_periods().filter(shift__day__date=today).exists()
+    is_over = is_played and not Table.objects.filter(phase__in=IN_PLAY).exists()
+    journal.add(FormerRoles(staff=staff, changed_on=today + ONE_DAY * is_over, role_codes=staff.role_codes))
 
 
 def usual_unit(currency: Currency) -> int:

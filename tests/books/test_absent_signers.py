@@ -163,3 +163,15 @@ def test_nobody_else_can_be_named_to_take_a_till(pit, desk):
     count = desk.hand_over(20_000, 50_000, sign=False)
     with pytest.raises(Refused, match="void it and count again"):
         override(pit, count, "incoming_cashier", "403")
+
+
+def test_an_attested_credit_follows_an_opening_count_that_is_signed_later(pit, desk):
+    setup.add_till(pit.act("701"), name="Two")
+    pit.open("AR1")
+    credit = signed(
+        pit, pit.credit("AR1", {100: 7}, sign=False), pit_boss="101", dealer="301", inspector="201"
+    )
+    opening = desk.count(0, till="Two", by="402", occasion="open", sign=False)
+    attest(pit, credit, "402")
+    pit.finish(opening)
+    assert (desk.balances()[TWO_CHIPS], desk.held()) == (700, (20_000, 50_000))

@@ -229,3 +229,14 @@ def test_a_converted_total_says_that_it_is_estimated_until_the_box_is_counted(pi
     assert seen() == (1, [True] * 3)
     pit.soft_count("AR2", {10_000: 100})
     assert seen()[0] == 0
+
+
+def test_a_cheque_that_bounced_can_be_presented_again_once_and_only_to_repay(pit, desk):
+    given = {"player": desk.player(), "method": desk.method("Cheque", "cheque"), "reference": "000123"}
+    fail(pit, desk.buy_in(500, **given))
+    with pytest.raises(Refused, match="already on Desk buy-in 1"):
+        desk.buy_in(500, **given)
+    desk.send(front_money.repay_debt, 300, **given)
+    with pytest.raises(Refused, match="already on Repayment 1"):
+        desk.send(front_money.repay_debt, 200, **given)
+    assert held_and_owed() == {"Wong": (0, 200)}

@@ -8,9 +8,11 @@ from casino.records.models import Status
 from casino.records.verification import verify
 from casino.refusals import Refused
 from floats.tills.operations.vouchers import make_up_float
+from floats.tills.queries.counts import by_cashier
 from tests.books.desk import START, assert_books_balance
-from tests.books.test_front_money import held_and_owed
-from tests.pit import paper
+from tests.books.test_front_money import fail, held_and_owed
+from tests.pages.posting import visit
+from tests.pit import DAY, paper
 
 
 @pytest.fixture(autouse=True)
@@ -94,8 +96,59 @@ def test_it_takes_a_manager_waits_for_an_unsigned_form_and_cannot_then_be_voided
         pit.void(handover)
 
 
-def test_a_voided_handover_gives_the_outgoing_cashiers_slips_back_to_her_till(pit, desk):
+@pytest.mark.parametrize(
+    ("typist", "till", "main", "second"), [("403", "Main", 20_700, 0), ("402", "Two", 20_000, 700)]
+)
+def test_a_paper_that_names_its_till_stays_there(pit, desk, typist, till, main, second):
+    """After an outage one cashier types in everybody's papers, and chooses the till on the page."""
+    page = visit(typist, "/do/front-money-deposit/?currency=USD&paper=1")
+    typed = {"amount": "700", "player": desk.player().pk, "till": till}
+    page.send(typed, paper_number="1", happened_at="2026-03-14T15:30").sign("601")
+    assert (desk.held()[0], second_till(desk)[0]) == (main, second)
+    handed_over_at_three(desk)
+    assert (desk.held()[0], second_till(desk)[0]) == (main, second)
+
+
+def test_what_the_holder_pays_while_her_handover_is_unsigned_stays_in_her_drawer(pit, desk):
+    desk.deposit(desk.player(), 900, by="402")
+    handover = desk.hand_over(900, 0, till="Two", by="402", to="403", sign=False)
+    desk.withdraw(desk.player(), 500, by="402")
+    pit.credit("AR1", {100: 7}, sign={"cashier": "402"})
+    pit.finish(handover)
+    main, second = desk.count(*START["USD"]), desk.count(400, 700, till="Two", by="403")
+    assert (desk.out_by(main), desk.out_by(second)) == ({}, {})
+
+
+def test_a_form_that_is_reissued_after_a_paper_handover_goes_to_her_till(pit, desk):
+    wrong = desk.deposit(desk.player(), 300, by="403")
+    pit.void(wrong)
+    handed_over_at_three(desk)
+    desk.deposit(desk.player(), 300, by="403", replaces=pit.fresh(wrong))
+    assert (second_till(desk), desk.held()) == ((300, 0), START["USD"])
+
+
+def test_a_voided_handover_gives_the_outgoing_cashiers_deposit_back_to_her_till(pit, desk):
     handover = desk.hand_over(0, 0, till="Two", by="402", to="403")
     pit.credit("AR1", {100: 7}, sign={"cashier": "402"})
+    desk.deposit(desk.player(), 300, by="402")
     pit.void(handover)
-    assert (second_till(desk), desk.held()) == ((0, 700), START["USD"])
+    assert (second_till(desk), desk.held()) == ((300, 700), START["USD"])
+
+
+def test_a_payment_that_was_moved_keeps_its_reference_and_can_still_fail(pit, desk):
+    given = {"player": desk.player(), "method": desk.method(), "reference": "QX1"}
+    paid = desk.buy_in(500, by="403", **given)
+    handed_over_at_three(desk)
+    with pytest.raises(Refused, match="already on Desk buy-in 2"):
+        desk.buy_in(500, **given)
+    fail(pit, other_version(pit.fresh(paid)))
+    assert (second_till(desk), held_and_owed()) == ((0, -500), {"Wong": (0, 500)})
+
+
+@pytest.mark.parametrize("later", [None, ("8", 14, 15, 30)])
+@pytest.mark.parametrize(("occasion", "holder"), [("check", "403"), ("close", None)])
+def test_a_later_count_that_was_entered_first_is_the_incoming_cashiers(pit, desk, later, occasion, holder):
+    desk.count(19_900, 50_000, by="403", occasion=occasion, paper=later and paper(*later))
+    desk.hand_over(20_000, 50_000, to="403", paper=paper("7", 14, 15))
+    assert [(each.cashier.number, each.amount) for each in by_cashier(DAY, DAY)] == [("403", -10_000)]
+    assert desk.till().cashier == (holder and pit.person(holder))

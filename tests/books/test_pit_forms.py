@@ -8,6 +8,7 @@ import pytest
 from casino.records.models import Record
 from casino.records.verification import verify
 from casino.refusals import Refused
+from floats.desk.operations import change_stock
 from floats.ledger.models import Transfer
 from floats.slips.operations import refuse_slip
 from floats.tills.operations.vouchers import make_up_float
@@ -199,3 +200,15 @@ def test_a_corrected_opening_balance_restates_the_first_count(pit, desk):
     )
     with pytest.raises(Refused, match="The books are open"):
         desk.open_books()
+
+
+@pytest.mark.parametrize("bought_first", [0, 120])
+def test_the_chips_of_a_currency_that_is_newer_than_the_books_go_into_a_till(pit, desk, bought_first):
+    euro = pit.house.add_currency("EUR", 2, {5: "#c62828", 100: "#212121"}, 1000, [10, 50])
+    for kind, pieces in (("bought", bought_first), ("owned", 500)):
+        if pieces:
+            pit.finish(
+                change_stock(pit.act("401"), currency=euro, kind=kind, chips=faces({5: 0, 100: pieces}))
+            )
+    count = desk.count(*START["USD"], others={"EUR": (0, 50_000)})
+    assert (desk.out_by(count), desk.balances("EUR")["Liabilities:Chips"]) == ({}, -50_000)

@@ -6,11 +6,12 @@ from decimal import Decimal
 import pytest
 from django.db import transaction
 
-from casino.records.models import Status
+from casino.house.models import Denomination
+from casino.records.models import Record, Status
 from casino.refusals import Refused
 from floats.tills.operations import deals, setup
 from floats.tills.operations.vouchers import make_up_float
-from office.setup.operations.chips import change_float
+from office.setup.operations.chips import change_denomination, change_float
 from tests.api.caller import signed_in
 from tests.books.desk import CHIPS, OVER_SHORT, assert_books_balance, currency_of
 from tests.books.test_front_money import fail, held_and_owed
@@ -194,3 +195,36 @@ def test_a_finished_report_keeps_its_proof_from_the_holder_until_the_till_is_cou
     assert seen() == [False] * 3
     closed.count(21_123, 50_000, by="999")
     assert seen() == [True] * 3
+
+
+def test_an_expense_is_corrected_in_a_till_that_has_since_been_switched_off(pit, desk):
+    desk.add_till("Two", "402")
+    desk.transfer(100, "Main", "Two")
+    expense = desk.expense(100, by="402")
+    count = desk.count(0, till="Two", by="402", occasion="close")
+    setup.change_till(pit.act("701"), till=desk.till("Two"), active=False)
+    correct_on_its_page(pit, expense, amount="90")
+    assert desk.out_by(count) == {"USD": -10}
+
+
+def test_a_rounded_sum_paid_is_not_kept_when_the_sum_received_is_corrected(pit, desk):
+    desk.rates("TZS", "0.00038", "0.00042", "0.0004")
+    given = {"paid_in": currency_of("TZS"), "paid": Decimal(2_380_000), "player": desk.player()}
+    first = desk.send(deals.exchange_currency, 1000, **given)
+    page = visit("601", f"/do/currency-exchange/?currency=USD&replaces={first.pk}")
+    refused = page.send(amount="100", reason="A nought too many")
+    assert "At the signed rates that is TZS 238,095" in refused.text
+    refused.send(paid="238000")
+    pit.finish(first.replacements.get())
+    assert desk.held("TZS")[0] == -238_000
+
+
+def test_a_note_that_has_been_switched_off_is_still_counted_on_the_page(pit, desk):
+    desk.count(20_000, 50_000)
+    retired = Denomination.objects.get(kind="note", value=10_000, currency__code="USD")
+    change_denomination(pit.act("701"), denomination=retired, active=False)
+    page = visit("401", "/do/till-count/?till=Main")
+    typed = {name: "0" for name in page.inputs if name.startswith("counted:USD") and name.endswith(":odd")}
+    page.send(typed | {"counted:USD:notes:10000:odd": "199"} | by("401"))
+    count = pit.finish(Record.objects.filter(form="till_count").latest("pk"))
+    assert (desk.out_by(count), desk.held()) == ({"USD": -50_100}, (19_900, 0))

@@ -1,6 +1,6 @@
 """The rates here are examples."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 
@@ -222,3 +222,9 @@ def test_a_currency_with_no_decimals_is_rounded_once_and_an_amendment_can_be_a_r
     assert make_return(pit).amount == 123_624
     pit.soft_count(pit.boxes("AR2")[0], {1000: 1000}, replaces=count, reason="Miscounted")
     assert (make_return(pit).amount, closed.balances("TZS")["Liabilities:Tax"]) == (-124, -123_500)
+
+
+def test_last_years_rate_entered_with_its_last_day_leaves_this_years(pit, closed):
+    enter_rule(pit, 18, since=date(2026, 1, 1), period="month")
+    enter_rule(pit, 15, since=date(2025, 1, 1), until=date(2025, 12, 31), period="month")
+    assert [each.since.year for each in rules_by_name()[TAX]] == [2025, 2026]

@@ -7,6 +7,7 @@ from casino.records import signing
 from casino.refusals import Refused
 from floats.tills.operations import vouchers
 from floats.tips import operations
+from floats.tips.queries import Points
 from office.setup.operations.staff import change_staff
 from tables.staffing.operations.duty import add_hours
 from tests.api.caller import Caller, signed_in
@@ -144,3 +145,12 @@ def test_a_share_out_is_not_signed_once_its_points_have_changed_and_the_only_man
     voiding = pit.void(waiting, by="701", sign=False)
     signing.sign(pit.act("701"), shown=pit.shown(voiding), place="witness", signer=pit.signer("101"))
     assert pit.fresh(waiting).status == "void"
+
+
+def test_a_promotion_on_the_morning_after_leaves_that_nights_points_alone(pit, desk):
+    pit.open("BJ1")
+    pit.at(15, 4)
+    pit.close("BJ1")
+    pit.at(15, 10)
+    change_staff(pit.act("701"), staff=pit.person("101"), roles={"duty_manager"})
+    assert [Points().of(pit.person("101"), DAY + timedelta(days=n)) for n in (0, 1)] == [1, 0]

@@ -114,3 +114,14 @@ def test_a_date_that_only_the_desk_was_given_is_put_to_the_managers_when_a_day_s
     pit.at(16, 13)
     pit.start_day(None)
     assert not Day.objects.filter(date=WRONG_DAY).exists()
+
+
+def test_rates_signed_after_the_clock_is_put_right_outlast_the_wrong_clocks(pit, closed):
+    pit.at(24, 13)
+    pit.start_day(None, by="701")
+    sign_rates(closed, "0.0002")
+    pit.at(14, 14)
+    sign_rates(closed, "0.0003", day=DAY)
+    assert book_rates(DAY) == ["0.0003"]
+    pit.withdraw_day(WRONG_DAY)
+    assert book_rates(DAY) == ["0.0003"]

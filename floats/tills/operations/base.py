@@ -19,8 +19,9 @@ from casino.rules import money
 from floats.ledger.models import Books
 from floats.ledger.queries import desk_day, open_books
 from floats.tills.models import Method, Payment, Till
-from floats.tills.queries.counts import OPENING_BALANCE, moment_of, till_used
-from floats.tills.queries.players import first_use_of, logged_on
+from floats.tills.queries.counts import OPENING_BALANCE, moment_of
+from floats.tills.queries.holders import till_used
+from floats.tills.queries.players import failure_of, logged_on, uses_of
 from floats.tills.queries.tills import all_tills, limits_of
 from floats.tills.transfers.desk import payment_of
 from tables.floor.queries.periods import describe_moment, furthest_shift, scope_at
@@ -87,22 +88,31 @@ def desk_scope(ctx: OperationContext, replaces: Record | None = None, *, form: s
     )
 
 
-def till_for(ctx: OperationContext, at: DeskScope, named: Till | None) -> Till | None:
-    """The one that is named, or else the author's own, or else the main one. None with the books closed."""
+def payment_at(ctx: OperationContext, at: DeskScope, named: Till | None) -> Payment:
+    """In the till that is named, or else the author's own, or else the main one. None with closed books."""
     if at.books is None:
         # What follows an opening balance is posted once that has been signed.
         is_opening = Books.find() is None and pending().filter(audience=OPENING_BALANCE).exists()
-        return all_tills()[0] if is_opening else None
-    if named is None:
-        before = payment_of(at.was) if at.was else None
-        return before.till if before and before.till else till_used(ctx.by.pk, at.moment, at.books)
+        return Payment(till=all_tills()[0] if is_opening else None, day=at.day)
+    if named:
+        _check_may_use(ctx, at, named)
+        return Payment(till=named, day=at.day, till_chosen=True)
+    before = payment_of(at.was) if at.was else None
+    if not (at.was and before and before.till):
+        return Payment(till=till_used(ctx.by.pk, at.moment, at.books), day=at.day)
+    if before.till_chosen or at.was.status != Status.VOID:
+        return Payment(till=before.till, day=at.day, till_chosen=before.till_chosen)
+    # A void form is left where it was when its cashier turns out to have held another till.
+    return Payment(till=till_used(original_of(at.was).author_id, at.moment, at.books), day=at.day)
+
+
+def _check_may_use(ctx: OperationContext, at: DeskScope, named: Till) -> None:
     if named.is_safe or not named.active:
         raise Invalid(
             f"Players are not served from {named.title}. Choose a till that is in use.", field="till"
         )
     if at.is_live and named.cashier_id not in (None, ctx.by.pk) and not ctx.by.holds(MANAGERS):
         raise Forbidden(f"{named.cashier} holds {named.title}. Use your own.", field="till")
-    return named
 
 
 @dataclass(frozen=True)
@@ -116,10 +126,11 @@ class Tender:
     fee: Decimal | None = None
     till: Till | None = None
 
-    def line(self, ctx: OperationContext, at: DeskScope) -> Payment:
-        """A reference is the same however it is spaced, and in either case."""
+    def line(self, ctx: OperationContext, at: DeskScope, *, repays: bool = False) -> Payment:
+        """A reference is the same in any spacing or case. A payment that failed may come again to repay."""
         method, reference = self.method, "".join(self.reference.split()).upper()
-        line = Payment(till=till_for(ctx, at, self.till), day=at.day, method=method, reference=reference)
+        line = payment_at(ctx, at, self.till)
+        line.method, line.reference = method, reference
         if method is None:
             if reference or self.fee:
                 raise Invalid("Cash has no reference and no fee. Choose the method.", field="method")
@@ -128,7 +139,8 @@ class Tender:
             raise Refused(f"{method} has been switched off. Ask a manager.", field="method")
         if not reference:
             raise Invalid(f"Give the reference that {method.provider} gave this payment.", field="reference")
-        if first := first_use_of(reference, method, besides=at.was):
+        uses = uses_of(reference, method, besides=at.was)
+        if first := next((each for each in uses if not (repays and failure_of(each))), None):
             text = (
                 f"Reference {reference} of {method.provider} is already on {first}, by {first.author_name}."
             )

@@ -38,7 +38,7 @@ from floats.tills.models import (
 )
 from floats.tills.operations.base import desk_scope
 from floats.tills.operations.setup import save_first_tills
-from floats.tills.queries import counts
+from floats.tills.queries import counts, holders
 from floats.tills.queries.floats import at_start_of
 from floats.tills.queries.tills import all_tills, drawers, till_of, unsigned_at
 from floats.tills.record_types.counts import TAKER, OpeningBalanceType, TillCountType
@@ -177,7 +177,7 @@ def count_till(
     else:
         till = till or till_of(signer.staff) or drawers()[0]
         check_may_count(till)
-        holder = counts.holder_at(till, at.moment, books)
+        holder = holders.holder_at(till, at.moment, books)
         outgoing = rows.by_key(Staff, holder) if holder else None
         body = TillCount(till=till, day=at.day, outgoing=outgoing)
         body.occasion, body.incoming = _occasion(till, outgoing, occasion, incoming or signer.staff)
@@ -193,9 +193,10 @@ def count_till(
     else:
         slots = [CASHIER, TAKER if is_handover else DESK_OR_MANAGER]
     has_manager = MANAGER in slots or any(each and each.holds(MANAGERS) for each in (cashier, body.incoming))
-    if not (at.is_live or has_manager) and counts.changes_till_used(body):
+    if not (at.is_live or has_manager) and holders.changes_till_used(body):
         # It may move later forms to another till.
-        slots = [*slots, MANAGER] if is_handover else [CASHIER, MANAGER]
+        has_second = is_handover or not (signer.staff == cashier or signer.staff.holds(MANAGERS))
+        slots = [*slots, MANAGER] if has_second else [CASHIER, MANAGER]
     record = issue(
         ctx,
         TillCountType,

@@ -160,7 +160,9 @@ def exchange_currency(
         (was.bought_at, was.sold_at) if was and is_same_way else exchange_rates(currency, into, at.day)
     )
     due = due_for(received, currency, into, bought_at, sold_at)
-    given = _handed_over(paid, due, into, is_past=not at.is_live)
+    # A correction's page starts from what was paid, which another sum received makes out of date.
+    is_stale = was is not None and was.record.amount != received and paid == Decimal(into.plain(was.paid))
+    given = _handed_over(paid, due, into, is_past=not (at.is_live or is_stale))
     if not at.moment.entered_at:
         check_named(player, currency, received, at.cash_day)
         check_named(player, into, given, at.cash_day)

@@ -114,7 +114,8 @@ def _player_money(
     if in_chips and paid.method:
         raise Invalid("It is in chips, or by a method, not both.", field="in_chips")
     before = body_of(at.was, PlayerMoney).player if at.was else None
-    person, payment = cast(Player, named_at_desk(player, before)), paid.line(ctx, at)
+    person = cast(Player, named_at_desk(player, before))
+    payment = paid.line(ctx, at, repays=record_type is types.RepaymentType)
     is_sale = in_chips if is_out else record_type is types.DepositType and not in_chips
     excluded = refuse_if_excluded(ctx, at, person) if is_sale and not players.is_same(player, before) else ""
     lines: list[Line] = [payment]

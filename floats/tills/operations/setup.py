@@ -28,7 +28,7 @@ def _new_name(name: str) -> str:
     name = " ".join(name.split())
     if not any(map(str.isalnum, name)):
         raise Invalid("Give a name with a letter or a digit in it.", field="name")
-    for other in {*(place.name for place in places()), *(till.name for till in all_tills()), "Cash"}:
+    for other in (*(place.name for place in places(all_tills())), "Cash"):
         if folded(chart.word(other)) == folded(chart.word(name)) or folded(other) == folded(name):
             raise Refused(f"The desk already has “{other}”. Choose another name.", field="name")
     return name

@@ -21,9 +21,9 @@ from floats.ledger.operations import account_for
 from floats.ledger.queries import balance_of, open_books
 from floats.sheets.queries import as_last_left
 from floats.tills.models import Counterfeit, FloatMakeUp, Payment, Till, Voucher
-from floats.tills.operations.base import DeskScope, desk_scope, till_for
-from floats.tills.queries.counts import holder_at, till_used
-from floats.tills.queries.tills import Place, find_place
+from floats.tills.operations.base import DeskScope, desk_scope, payment_at
+from floats.tills.queries.holders import holder_at, till_used
+from floats.tills.queries.tills import Place, all_tills, find_place, places, tills_in_use
 from floats.tills.record_types import vouchers as types
 from floats.tills.record_types.vouchers import GIVER, TAKER
 from tables.floor.models import Table
@@ -77,7 +77,7 @@ def transfer_money(
 ) -> Record:
     """Between tills, the safe, the bank and the methods' accounts."""
     at = desk_scope(ctx, replaces, form=types.TransferType.code)
-    source, target = find_place(paid_from, field="paid_from"), find_place(paid_into, field="paid_into")
+    source, target = _place(paid_from, at, field="paid_from"), _place(paid_into, at, field="paid_into")
     if source.name == target.name:
         raise Invalid("Choose two different places.", field="paid_into")
     body = Voucher(paid_from=source.name, paid_into=target.name, in_chips=in_chips, details=details.strip())
@@ -105,6 +105,11 @@ def transfer_money(
     )
 
 
+def _place(name: str, at: DeskScope, *, field: str) -> Place:
+    """A till may have been taken out of use since money that is not moving now went through it."""
+    return find_place(name, field=field, among=places(tills_in_use() if at.is_live else all_tills()))
+
+
 def _holder(place: Place, at: DeskScope) -> Staff | None:
     key = holder_at(place.till, at.moment, at.require_books()) if place.till else None
     holder = rows.by_key(Staff, key) if key else None
@@ -121,9 +126,9 @@ def _with_holders(
     return [WITNESS if slot.code in theirs else slot for slot in slots], named
 
 
-def _lines(at: DeskScope, places: Sequence[Place]) -> list[Payment]:
+def _lines(at: DeskScope, ends: Sequence[Place]) -> list[Payment]:
     at.require_books()
-    return [Payment(till=place.till, day=at.day) for place in places if place.till] or [Payment(day=at.day)]
+    return [Payment(till=place.till, day=at.day) for place in ends if place.till] or [Payment(day=at.day)]
 
 
 @operation(DESK_STAFF)
@@ -203,9 +208,8 @@ def _in_or_out(
         raise Invalid("Say who paid or was paid, and for what.", field="details")
     end = "paid_into" if is_in else "paid_from"
     own = till_used(ctx.by.pk, at.moment, at.require_books())
-    place = find_place(
-        getattr(body, end) or (getattr(body_of(at.was, Voucher), end) if at.was else own.name), field=end
-    )
+    name = getattr(body, end) or (getattr(body_of(at.was, Voucher), end) if at.was else own.name)
+    place = _place(name, at, field=end)
     setattr(body, end, place.name)
     held, other = (
         account_for(place.account(in_chips=body.in_chips), currency),
@@ -260,7 +264,7 @@ def record_counterfeit(
         at.scope,
         summary=f"False {listed}, {'found in the till' if was_accepted else 'kept back at the window'}",
         body=Counterfeit(was_accepted=was_accepted, details=details.strip()),
-        lines=[Payment(till=till_for(ctx, at, till) if was_accepted else None, day=at.day)],
+        lines=[payment_at(ctx, at, till) if was_accepted else Payment(day=at.day)],
         pieces=pieces,
         currency=currency,
         amount=sum(map(money.total, pieces.values())),
@@ -279,7 +283,7 @@ def make_up_float(ctx: OperationContext, *, float: Float, till: Till | None = No
         at.scope,
         summary=f"{float} {'broken up' if is_broken_up else 'made up'}",
         body=FloatMakeUp(float=float, is_broken_up=is_broken_up),
-        lines=[Payment(till=till_for(ctx, at, till), day=at.day)],
+        lines=[payment_at(ctx, at, till)],
         currency=float.currency,
         amount=amount,
         claim=f"make-up-{float.pk}",

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
@@ -12,7 +12,7 @@ from casino.house.models import Currency, Staff
 from casino.records.issuing import original_of
 from casino.records.models import Record, Signature, in_effect
 from casino.records.moments import Moment, in_order
-from casino.records.record_types import body_of, lines_of
+from casino.records.record_types import lines_of
 from casino.records.slots import CASHIER
 from floats.ledger import chart
 from floats.ledger import queries as ledger
@@ -41,10 +41,11 @@ def moment_of(record: Record) -> Moment:
 
 
 def counts_around(
-    till: Till, moment: Moment | None, books: Books, *, as_of: int | None = None
+    till: Till, moment: Moment | None, books: Books, *, as_of: int | None = None, with_checks: bool = True
 ) -> list[Counted]:
     """In order, from one that is surely before that moment to the latest. With no moment, the last few."""
     counts = TillCount.objects.filter(in_effect(as_of, through="record"), till=till).select_related("record")
+    counts = counts if with_checks else counts.exclude(occasion=TillCount.Occasion.CHECK)
     live = counts.filter(record__replaces=None, record__paper_number="").order_by("-pk")
     if moment:
         live = live.filter(entry__lt=moment.entry)
@@ -77,46 +78,6 @@ def place_among(moment: Moment, counts: Sequence[Counted]) -> int:
 def is_after_counts(moment: Moment, till: Till) -> bool:
     """True of nearly every live form, and known without a query."""
     return moment.entered_at is None and moment.entry > till.counted_in
-
-
-def holder_at(till: Till, moment: Moment, books: Books) -> int | None:
-    if is_after_counts(moment, till):
-        return till.cashier_id
-    counts = counts_around(till, moment, books)
-    return counts[max(place_among(moment, counts) - 1, 0)].incoming
-
-
-def till_used(staff_id: int | None, moment: Moment, books: Books) -> Till:
-    """The till that this person held then, or else the main one."""
-    main, *others = (till for till in all_tills() if not till.is_safe)
-    return next((till for till in others if staff_id and holder_at(till, moment, books) == staff_id), main)
-
-
-def first_holding(staff_id: int, since: Moment, until: Moment, books: Books) -> Moment:
-    """The first moment between those at which this person held a till. If they held none, `since`."""
-    if any(holder_at(till, since, books) == staff_id for till in all_tills()):
-        return since
-    taken = [
-        count.moment
-        for till in all_tills()
-        for count in counts_around(till, since, books)[1:]
-        if count.incoming == staff_id and count.moment.follows(since) and until.follows(count.moment)
-    ]
-    first = next(iter(in_order(taken, lambda moment: moment)), None)
-    return first._replace(at=first.at + timedelta.resolution) if first else since
-
-
-def changes_till_used(count: TillCount) -> bool:
-    """With one till, it makes no difference who held it."""
-    return count.incoming_id != count.outgoing_id and sum(not till.is_safe for till in all_tills()) > 1
-
-
-def moved_after(count: Record, books: Books) -> list[Record]:
-    """The forms, other than counts, that have moved any till's money since that count was made."""
-    moment, accounts = moment_of(count), {k: a for till in all_tills() for k, a in accounts_of(till).items()}
-    since = counts_around(body_of(count, TillCount).till, moment, books)[0].moment.entry
-    transfers = transfers_since(accounts, since).select_related("record").order_by("pk")
-    return list(dict.fromkeys(each.record for each in transfers if each.moment.follows(moment)))
 
 
 def count_after(till: Till, moment: Moment, books: Books) -> Counted | None:

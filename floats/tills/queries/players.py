@@ -98,11 +98,11 @@ def statement(player: Player) -> Sequence[PlayerLine]:
     return lines
 
 
-def first_use_of(reference: str, method: Method, *, besides: Record | None) -> Record | None:
-    """The form, other than a void one, that has this reference from the method's provider."""
+def uses_of(reference: str, method: Method, *, besides: Record | None) -> list[Record]:
+    """The forms, other than void ones, that have this reference from the method's provider."""
     same = Payment.objects.filter(method__isnull=False, reference=reference, method__provider=method.provider)
     standing = same.exclude(record__standing__status=Status.VOID).exclude(record=besides)
-    return next((payment.record for payment in standing.select_related("record")), None)
+    return [payment.record for payment in standing.select_related("record")]
 
 
 def failure_of(payment: Record) -> Record | None:

@@ -84,18 +84,17 @@ class Place(NamedTuple):
         return self.till.chips
 
 
-def places() -> list[Place]:
+def places(tills: Sequence[Till]) -> list[Place]:
     """A method that is switched off may still have money to settle."""
     return [
-        *(Place(till.name, till.cash, till) for till in tills_in_use()),
+        *(Place(till.name, till.cash, till) for till in tills),
         Place(BANK, chart.BANK),
         *(Place(method.name, method.account) for method in rows.where(Method)),
         Place("Other payments", chart.OTHER_MEANS),
     ]
 
 
-def find_place(name: str, *, field: str, among: Sequence[Place] = ()) -> Place:
-    among = among or places()
+def find_place(name: str, *, field: str, among: Sequence[Place]) -> Place:
     for place in among:
         if folded(place.name) == folded(name):
             return place

@@ -28,7 +28,7 @@ from floats.tills.models import (
     TillCount,
     Voucher,
 )
-from floats.tills.queries import counts
+from floats.tills.queries import counts, holders
 from floats.tills.queries.tills import all_tills, limits_of
 from floats.tills.record_types.base import DeskFormType
 from floats.tills.transfers import counts as transfers
@@ -50,7 +50,8 @@ def _report_variance(count: Record, written: Sequence[Transfer]) -> None:
         currency = accounts[key].currency
         found = now.get(currency, 0)
         if max(abs(found), abs(found + change)) > limits_of(currency).tolerance:
-            whose = f", held by {body.outgoing}," if body.outgoing else ""
+            cashier = holders.answerable_for(count, open_books())
+            whose = f", held by {rows.by_key(Staff, cashier)}," if cashier else ""
             text = (
                 f"{capfirst(body.till.title)}{whose} is {currency.variance(found)} in {currency} on {count}"
             )
@@ -59,9 +60,8 @@ def _report_variance(count: Record, written: Sequence[Transfer]) -> None:
             notices.raise_exception("till_variance", f"{text}.", record=count)
 
 
-def _update_holder(till: Till, books: Books, count: Record) -> None:
-    counted_in = max(till.counted_in, original_of(count).entry)
-    holder = counts.last_count(till, books).incoming
+def _update_holder(till: Till, books: Books) -> None:
+    holder, counted_in = holders.present_holder(till, books), journal.current().number
     others = Till.objects.filter(cashier=holder).exclude(pk=till.pk) if holder else Till.objects.none()
     if holder != till.cashier_id and (other := others.first()):
         raise Refused(
@@ -71,24 +71,26 @@ def _update_holder(till: Till, books: Books, count: Record) -> None:
 
 
 def _move_to_true_tills(count: Record, books: Books) -> None:
-    """Desk forms were given their tills while this count was still on paper, or unsigned."""
+    """Desk forms were given their tills while this count was on paper or unsigned, or before its void."""
     body, moves = body_of(count, TillCount), []
+    if not holders.changes_till_used(body):
+        return
     waiting = [each for each in pending() if counts.moment_of(each).follows(counts.moment_of(count))]
-    for record in dict.fromkeys([*counts.moved_after(count, books), *waiting]):
+    for record in dict.fromkeys([*holders.moved_after(count, books), *waiting]):
         first = original_of(record)
         if first.author_id in (body.incoming_id, body.outgoing_id) and (till := _till_given_to(record)):
-            true = counts.till_used(first.author_id, counts.moment_of(record), books)
+            true = holders.till_used(first.author_id, counts.moment_of(record), books)
             if till != true and body.till in (till, true):
                 moves.append(Move(record, RecordScope.of(record), {till: true}))
-    move(moves, cause=count)
+    move(moves, cause=count.standing.voided_by or count)
 
 
 def _till_given_to(record: Record) -> Till | None:
-    """None for a voucher, which names its till and is signed by whoever holds that."""
+    """None where somebody chose it, as a voucher always does."""
     if record.status == Status.VOID or record_type_of(record).body is Voucher:
         return None
     payment = payment_of(record)
-    return payment.till if payment else None
+    return payment.till if payment and not payment.till_chosen else None
 
 
 class TillCountType(DeskFormType):
@@ -135,22 +137,22 @@ class TillCountType(DeskFormType):
             raise Refused(
                 f"{record} gives the till to {count.incoming}, who has not signed. Void it, and count again."
             )
-        _update_holder(count.till, open_books(), record)
-        if counts.changes_till_used(count):
-            _move_to_true_tills(record, open_books())
+        _update_holder(count.till, open_books())
+        _move_to_true_tills(record, open_books())
 
     def on_correction(self, record: Record, replaced: Record) -> None:
         """The same people had the till."""
 
     def on_void(self, record: Record) -> None:
         count = body_of(record, TillCount)
-        if record.standing.effect_entry and counts.changes_till_used(count):
+        if record.standing.effect_entry and holders.changes_till_used(count):
             since = counts.transfers_since(counts.accounts_of(count.till), record.standing.effect_entry)
             if later := since.first():
                 raise Refused(
                     f"{later.record} rests on who had the till after {record}. Correct the count instead."
                 )
-        _update_holder(count.till, open_books(), record)
+        _update_holder(count.till, open_books())
+        _move_to_true_tills(record, open_books())
 
 
 class OpeningBalanceType(DeskFormType):
@@ -164,7 +166,7 @@ class OpeningBalanceType(DeskFormType):
     housekeeping = True
     has_blank = False
     instead_of_void = "The books stand on it, so a manager corrects it instead."
-    rule = Rule(transfers.opening_balance, transfers.first_counts, is_count=True)
+    rule = Rule(transfers.opening_balance, transfers.after_opening, is_count=True)
 
     def subject_of(self, record: Record) -> dict[str, Any]:
         return {}
@@ -177,7 +179,7 @@ class OpeningBalanceType(DeskFormType):
         books.counted_at, books.counted_in = record.happened_at, record.entry
         journal.add(books)
         for till in all_tills():
-            _update_holder(till, books, record)
+            _update_holder(till, books)
         post_all_since(day, or_after=record.entry)
 
     def on_correction(self, record: Record, replaced: Record) -> None:

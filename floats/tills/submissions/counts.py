@@ -9,6 +9,7 @@ from rest_framework import serializers
 
 from casino.house import rows
 from casino.house.models import Currency, Staff, long_date
+from casino.house.queries import denominations
 from casino.house.roles import DESK_STAFF, Role, only
 from casino.records.models import Record, Status
 from casino.records.record_types import lines_of
@@ -131,7 +132,7 @@ class TillCountSubmission(Submission):
         till = given["till"]
         if replaces := given.get("replaces"):
             page = correction_page(replaces, {"counted": _as_counted(replaces)})
-            page.omit |= {"occasion", "incoming"}
+            page.omit, page.rows = page.omit | {"occasion", "incoming"}, _every_value()
             return page
         open_books()
         operations.check_may_count(till)
@@ -146,6 +147,7 @@ class TillCountSubmission(Submission):
             },
             initial={"occasion": offered[0].value},
             omit={"reason"} | ({"occasion", "incoming"} if till.is_safe else set()),
+            rows=_every_value(),
         )
 
     def paper_page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
@@ -154,6 +156,15 @@ class TillCountSubmission(Submission):
         page.choices.pop("occasion", None)
         page.facts = []
         return page
+
+
+def _every_value() -> dict[str, Sequence[int]]:
+    """A value that has been switched off ends up in a till, and is counted there."""
+    return {
+        f"counted:{currency.code}:{part}": [each.value for each in denominations(currency, kind)]
+        for currency in rows.where(Currency)
+        for part, kind in operations.PARTS.items()
+    }
 
 
 def _as_counted(record: Record) -> dict[str, dict[str, Any]]:

@@ -17,7 +17,7 @@ from floats.ledger.queries import balance_of
 from floats.tills.models import MAX_DETAILS, MAX_NAME, FloatMakeUp
 from floats.tills.operations import vouchers
 from floats.tills.operations.vouchers import EXPENSES, MONEY_IN, MONEY_OUT, Purpose
-from floats.tills.queries.tills import drawers, places, till_of
+from floats.tills.queries.tills import drawers, places, till_of, tills_in_use
 from floats.tills.serializers import TillField
 from floats.tills.submissions.base import DeskSubmission, SumInput, not_asked
 
@@ -43,7 +43,7 @@ class VoucherSubmission(DeskSubmission):
     own_end: ClassVar[str] = "paid_from"
 
     def new_page(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        offered = [(place.name, place.name) for place in places()]
+        offered = [(place.name, place.name) for place in places(tills_in_use())]
         return PageOptions(
             choices={"paid_from": offered, "paid_into": offered},
             initial={self.own_end: (till_of(staff) or drawers()[0]).name},

@@ -16,33 +16,36 @@ from floats.ledger.chart import Heading
 from floats.ledger.models import Books, Transfer
 from floats.ledger.operations import Leg, counts_requested
 from floats.tills.models import ACCOUNTS, OpeningLine, Till, TillCount
-from floats.tills.queries import counts
+from floats.tills.queries import counts, holders
 from floats.tills.queries.floats import brought_in
 from floats.tills.queries.tills import all_tills
+from floats.tills.transfers.pit import stock_statements
 
 
 def till_count(record: Record, books: Books) -> Iterator[Leg]:
     """What only moved between cash and chips is unnamed exchanges. The rest is over or short."""
     count = body_of(record, TillCount)
     till, gaps = count.till, counts.differences(record, count.till, books)
+    cashier = holders.answerable_for(record, books)
     for currency in sorted({currency for _, currency in gaps}):
         leg = partial(Leg, currency=currency, day=count.day, moment=counts.moment_of(record))
         cash, chips = (gaps[account.name, currency] for account in (till.cash, till.chips))
         exchanged = min(cash, chips, key=abs) if cash * chips < 0 else 0
         cashed = abs(exchanged) if chips > 0 else -abs(exchanged)
         yield leg(till.chips, till.cash, cashed)
-        yield leg(till.cash, chart.OVER_SHORT, cash + cashed, cashier=count.outgoing_id)
-        yield leg(till.chips, chart.OVER_SHORT, chips - cashed, cashier=count.outgoing_id)
+        yield leg(till.cash, chart.OVER_SHORT, cash + cashed, cashier=cashier)
+        yield leg(till.chips, chart.OVER_SHORT, chips - cashed, cashier=cashier)
 
 
 def after_count(record: Record, books: Books) -> Iterator[Record]:
     """The next count is measured from this one or, now that this one is void, from the one before."""
     count, moment = body_of(record, TillCount), counts.moment_of(record)
     later = (each for each in counts.counts_around(count.till, moment, books) if each.moment.follows(moment))
-    yield from [each.record for each in later][:1]
-    if counts.changes_till_used(count):
+    # A handover also says whose the later ones are.
+    yield from [each.record for each in later][: 1 if count.incoming_id == count.outgoing_id else None]
+    if holders.changes_till_used(count):
         # The pit's forms use the till that their cashier turns out to have held.
-        yield from counts.moved_after(record, books)
+        yield from holders.moved_after(record, books)
 
 
 def opening_balance(record: Record, books: Books) -> Iterator[Leg]:
@@ -59,9 +62,10 @@ def opening_balance(record: Record, books: Books) -> Iterator[Leg]:
         yield leg(chart.tray(each), amount=brought_in(each, books), currency=each.currency_id)
 
 
-def first_counts(record: Record, books: Books) -> Iterator[Record]:
+def after_opening(record: Record, books: Books) -> Iterator[Record]:
     for till in all_tills():
         yield from (each.record for each in counts.counts_around(till, books.moment, books)[1:2])
+    yield from stock_statements()
 
 
 @receiver(counts_requested)

@@ -15,7 +15,7 @@ from floats.ledger.models import Books
 from floats.ledger.operations import Leg
 from floats.slips.queries import FILL, SLIPS
 from floats.tills.models import Till
-from floats.tills.queries.counts import first_holding, till_used
+from floats.tills.queries.holders import first_holding, till_used
 from floats.tills.queries.tills import all_tills
 
 

@@ -23,7 +23,8 @@ from floats.slips.models import SlipParking
 from floats.slips.queries import CREDIT, FILL
 from floats.slips.record_types import SlipParkingType
 from floats.tills.queries import floats
-from floats.tills.queries.counts import moment_of, till_used
+from floats.tills.queries.counts import moment_of
+from floats.tills.queries.holders import till_used
 from floats.tills.transfers.crossings import Crossing, crossing_of, is_live, there_and_back, within_the_books
 from tables.floor.models import Period
 from tables.floor.queries.periods import has_ended

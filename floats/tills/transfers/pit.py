@@ -10,7 +10,6 @@ from casino.house.queries import clock_day
 from casino.records import journal
 from casino.records.issuing import original_of
 from casino.records.models import Record, Status, in_effect
-from casino.records.moments import Moment
 from casino.records.record_types import body_of
 from casino.records.slots import CASHIER
 from casino.rules import money
@@ -22,8 +21,9 @@ from floats.ledger import chart
 from floats.ledger.models import Books, Transfer
 from floats.ledger.operations import RULES, Leg, Rule
 from floats.ledger.queries import desk_day
-from floats.tills.models import TILL_ACCOUNTS
-from floats.tills.queries.counts import moment_of, till_used
+from floats.tills.models import TILL_ACCOUNTS, OpeningLine
+from floats.tills.queries.counts import moment_of
+from floats.tills.queries.holders import till_used
 from floats.tills.transfers.crossings import Crossing, crossing_of, there_and_back, within_the_books
 from tables.colours.models import Redemption
 from tables.colours.record_types import RedemptionType
@@ -101,25 +101,31 @@ def _stock(record: Record, books: Books) -> Iterator[Leg]:
         return
     day = record.shift.day.date if record.shift else clock_day(change.at)
     leg = partial(Leg, currency=cast(int, record.currency_id), day=day, moment=crossing.moment)
-    amount = cast(int, record.amount)
+    amount, currency = cast(int, record.amount), cast(Currency, record.currency)
+    earlier = [each for each in desk.stock_of(currency).changes if desk.moment_of(change).follows(each[0])]
     if change.kind != StockChange.Kind.OWNED:
         sign = 1 if change.kind == StockChange.Kind.BOUGHT else -1
         yield leg(crossing.till.chips, chart.CHIPS_OWNED, sign * amount)
-    elif (before := _owned_before(desk.moment_of(change), cast(Currency, record.currency))) is not None:
+    elif (before := desk.Stock(earlier).now) is not None:
         # Stating the whole stock again says that the house had started from a wrong figure.
-        yield leg(chart.OPENING, chart.CHIPS_OWNED, amount - before)
+        yield leg(chart.OPENING, chart.CHIPS_OWNED, amount - money.total(before))
+    elif not OpeningLine.objects.filter(
+        record=books.opening_id, currency=currency, account__name=chart.CHIPS_OWNED.name
+    ):
+        # The currency is newer than the books, so these are its first chips.
+        gained = sum(
+            (1 if kind == StockChange.Kind.BOUGHT else -1) * money.total(n) for _, kind, n in earlier
+        )
+        yield leg(crossing.till.chips, chart.CHIPS_OWNED, amount - gained)
 
 
-def _owned_before(moment: Moment, currency: Currency) -> int | None:
-    earlier = desk.Stock([each for each in desk.stock_of(currency).changes if moment.follows(each[0])])
-    return None if earlier.now is None else money.total(earlier.now)
+def stock_statements() -> list[Record]:
+    stated = StockChange.objects.filter(in_effect(through="record"), kind=StockChange.Kind.OWNED)
+    return [each.record for each in stated.select_related("record")]
 
 
 def _later_statements(record: Record, books: Books) -> Iterator[Record]:
-    stated = StockChange.objects.filter(in_effect(through="record"), kind=StockChange.Kind.OWNED)
-    return (
-        each.record for each in stated.filter(record__currency=record.currency_id).select_related("record")
-    )
+    return (each for each in stock_statements() if each.currency_id == record.currency_id)
 
 
 RULES[SoftCountType.code] = Rule(_soft_count, places=[CASHIER.code])
