@@ -18,7 +18,7 @@ from casino.records.journal import storable
 from casino.records.models import Line, Record, Status
 from casino.records.operations import OperationContext, Signer, operation
 from casino.records.record_types import body_of, lines_of
-from casino.records.slots import CASHIER, DESK_OR_MANAGER, MANAGER
+from casino.records.slots import CASHIER, DESK_OR_MANAGER, MANAGER, SignatureSlot
 from casino.refusals import Invalid, Refused
 from casino.rules import money
 from floats.ledger import chart
@@ -185,18 +185,7 @@ def count_till(
             raise Refused(f"{body.incoming} holds {other.title}. Close that first.", field="incoming")
         last = counts.last_count(till, books).record
     lines = _count_lines(counted, body.till, None if ctx.paper else last)
-    is_handover = body.occasion == Occasion.HANDOVER
-    cashier = body.outgoing or body.incoming
-    if cashier and not CASHIER.admits(cashier):
-        # They have left, or lost the role, with the till still theirs. A manager answers for the count.
-        slots, cashier = [MANAGER, TAKER if is_handover else DESK_OR_MANAGER], None
-    else:
-        slots = [CASHIER, TAKER if is_handover else DESK_OR_MANAGER]
-    has_manager = MANAGER in slots or any(each and each.holds(MANAGERS) for each in (cashier, body.incoming))
-    if not (at.is_live or has_manager) and holders.changes_till_used(body):
-        # It may move later forms to another till.
-        has_second = is_handover or not (signer.staff == cashier or signer.staff.holds(MANAGERS))
-        slots = [*slots, MANAGER] if has_second else [CASHIER, MANAGER]
+    slots, cashier = _slots(body, signer.staff, is_live=at.is_live)
     record = issue(
         ctx,
         TillCountType,
@@ -213,6 +202,21 @@ def count_till(
     )
     signing.sign_first_free_slot(record, signer)
     return record
+
+
+def _slots(count: TillCount, counter: Staff, *, is_live: bool) -> tuple[list[SignatureSlot], Staff | None]:
+    """With the cashier whom the first is kept for."""
+    second = TAKER if count.occasion == Occasion.HANDOVER else DESK_OR_MANAGER
+    cashier = count.outgoing or count.incoming
+    if cashier and not CASHIER.admits(cashier):
+        # They have left, or lost the role, with the till still theirs. A manager answers for the count.
+        return [MANAGER, second], None
+    has_manager = any(each and each.holds(MANAGERS) for each in (cashier, count.incoming))
+    if is_live or has_manager or not holders.changes_till_used(count):
+        return [CASHIER, second], cashier
+    # A paper may move later forms to another till, which takes a manager.
+    needs_second = second is TAKER or not (counter == cashier or counter.holds(MANAGERS))
+    return [CASHIER, second, MANAGER] if needs_second else [CASHIER, MANAGER], cashier
 
 
 def count_claim(till: Till) -> str:
