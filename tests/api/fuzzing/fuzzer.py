@@ -102,6 +102,9 @@ class Fuzzer:
     def send(self, case, staff):
         """The answer's status and its JSON."""
         headers = self._token(staff)
+        # A made-up header may happen to be HTTP's own, such as Host. Then the API is never reached.
+        for name in [name for name in case.headers if name.lower() != KEY.lower()]:
+            del case.headers[name]
         if case.method.upper() == "POST" and re.fullmatch("[!-~]{1,100}", str(case.headers.get(KEY, ""))):
             headers[KEY] = uuid4().hex
         if "/second-copy-" in case.operation.label and isinstance(case.body, dict):
