@@ -23,15 +23,15 @@ def take_effect(record: Record) -> None:
         replaced = record.replaces
         mark_void(replaced, by=record)
         record_type.on_correction(record, replaced)
-        text = f"{replaced}{_table_in_brackets(replaced)} is void, corrected by {record}: {record.reason}"
+        text = f"{replaced}{table_in_brackets(replaced)} is void, corrected by {record}: {record.reason}"
         notices.raise_exception("correction", text, record=record)
     else:
         record_type.on_effect(record)
     if record.paper_number:
-        text = f"{record}{_table_in_brackets(record)} was entered late, from paper no. {record.paper_number}."
+        text = f"{record}{table_in_brackets(record)} was entered late, from paper no. {record.paper_number}."
         notices.raise_exception("late_entry", text, record=record)
     elif record.is_late:
-        text = f"{record}{_table_in_brackets(record)} was added to {record.shift} afterwards."
+        text = f"{record}{table_in_brackets(record)} was added to {record.shift} afterwards."
         notices.raise_exception("late_entry", f"{text} {record.reason}".strip(), record=record)
     revise(record_type.touches(record), cause=record)
 
@@ -68,8 +68,8 @@ def carry_out_void(record: Record, *, by: Record) -> None:
 
 
 def report_void(record: Record, *, reason: str) -> None:
-    notices.raise_exception("void", f"{record}{_table_in_brackets(record)} is void: {reason}", record=record)
+    notices.raise_exception("void", f"{record}{table_in_brackets(record)} is void: {reason}", record=record)
 
 
-def _table_in_brackets(record: Record) -> str:
+def table_in_brackets(record: Record) -> str:
     return f" ({record.table})" if record.table else ""

@@ -37,7 +37,7 @@ class Move:
 def check_movable(records: Sequence[Record]) -> None:
     for record in records:
         if waiting := record.standing.awaiting or (record if record.status == Status.PENDING else None):
-            at_table = f" ({record.table})" if record.table else ""
+            at_table = effects.table_in_brackets(record)
             raise Refused(f"{waiting}{at_table} is unsigned, and has to move. Sign it or void it.")
 
 

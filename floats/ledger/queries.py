@@ -17,8 +17,7 @@ from casino.refusals import Refused
 from floats.ledger import chart
 from floats.ledger.chart import Heading
 from floats.ledger.models import Account, AccountCode, Books, Redating, Transfer
-from tables.floor.models import IN_PLAY, Table
-from tables.floor.queries.periods import furthest_shift
+from tables.floor.queries.periods import any_table_in_play, furthest_shift
 
 ONE_DAY = timedelta(days=1)
 # A clock that is further ahead of the pits than this is taken to be wrong.
@@ -44,7 +43,7 @@ def desk_day(now: datetime) -> date:
     if shift is None:
         return clock
     earliest = shift.day.date + ONE_DAY * (shift.day.signed_off is not None)
-    if earliest < clock <= earliest + MOST_IDLE and not Table.objects.filter(phase__in=IN_PLAY).exists():
+    if earliest < clock <= earliest + MOST_IDLE and not any_table_in_play():
         return clock
     return earliest
 

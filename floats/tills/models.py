@@ -11,7 +11,8 @@ from floats.ledger.models import Account, Kind
 
 MAX_NAME, MAX_REFERENCE, MAX_DETAILS = 30, 60, 200
 # How the names of the tills' accounts and the safe's begin.
-TILL_ACCOUNTS, _ = ACCOUNTS = ("Assets:Tills:", "Assets:Safe:")
+TILL_ACCOUNTS = "Assets:Tills:"
+ACCOUNTS = (TILL_ACCOUNTS, "Assets:Safe:")
 
 
 class Till(State):
@@ -153,6 +154,10 @@ class TillCount(Body):
 
     class Meta:
         db_table = "till_count"
+
+    @property
+    def changes_holder(self) -> bool:
+        return self.incoming_id != self.outgoing_id
 
 
 class CountedTotal(Line):

@@ -13,8 +13,7 @@ from floats.ledger.queries import ONE_DAY, desk_day
 from floats.tips import queries
 from floats.tips.models import FormerRoles, Share, ShareOut, TipPoints
 from floats.tips.record_types import ShareOutType
-from tables.floor.models import IN_PLAY, Table
-from tables.floor.queries.periods import begun_periods
+from tables.floor.queries.periods import any_table_in_play, begun_periods
 
 MOST_POINTS = 1000
 
@@ -53,7 +52,7 @@ def note_former_roles(staff: Staff) -> None:
     """Call it inside the operation that changes their roles, before it does."""
     today = desk_day(journal.current().now)
     is_played = begun_periods().filter(shift__day__date=today).exists()
-    is_over = is_played and not Table.objects.filter(phase__in=IN_PLAY).exists()
+    is_over = is_played and not any_table_in_play()
     journal.add(FormerRoles(staff=staff, changed_on=today + ONE_DAY * is_over, role_codes=staff.role_codes))
 
 

@@ -17,7 +17,7 @@ from floats.results.queries.days import COUNTED, daily_lines
 from floats.tills.queries import counts
 from floats.tills.queries.counts import CashierVariance
 from floats.tills.queries.tills import drawers, till_of
-from tables.floor.models import IN_PLAY, Table
+from tables.floor.queries.periods import any_table_in_play
 
 COUNT_FIRST = "That report has the proof of your till, which is counted blind. Count the till first."
 
@@ -245,5 +245,5 @@ def latest_proof(today: date) -> Proof | None:
     """Of the latest gaming day or, while its tables are still in play, of the day before."""
     if (books := Books.find()) is None:
         return None
-    day = max(books.first_day, today - ledger.ONE_DAY * Table.objects.filter(phase__in=IN_PLAY).exists())
+    day = max(books.first_day, today - ledger.ONE_DAY * any_table_in_play())
     return proof_of(day, day)

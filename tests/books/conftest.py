@@ -1,6 +1,6 @@
 import pytest
 
-from tests.books.desk import CashDesk
+from tests.books.desk import CashDesk, assert_books_balance
 from tests.clock import set_clock
 
 
@@ -17,3 +17,10 @@ def desk(closed):
     """401 holds the main till, with USD 20,000 in cash and 50,000 in chips."""
     closed.open_books()
     return closed
+
+
+@pytest.fixture
+def balanced(db):
+    """Whatever the test has done, the books balance at its end."""
+    yield
+    assert_books_balance()

@@ -12,20 +12,14 @@ from floats.tills.operations import deals, front_money
 from floats.tills.queries.players import standings
 from tests import worked_day
 from tests.api.caller import Caller, signed_in
-from tests.books.desk import START, CashDesk, assert_books_balance, currency_of
+from tests.books.desk import START, CashDesk, currency_of
 from tests.pages.posting import visit
 from tests.pit import DAY
 from tests.players.desk import Desk
 from tests.reports.reading import data, words
 
-pytestmark = pytest.mark.both_databases
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("balanced")]
 PHONE = "Assets:Methods:MobileMoney"
-
-
-@pytest.fixture(autouse=True)
-def _they_always_balance(db):
-    yield
-    assert_books_balance()
 
 
 def held_and_owed():

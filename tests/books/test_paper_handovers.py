@@ -9,21 +9,19 @@ from casino.records.verification import verify
 from casino.refusals import Refused
 from floats.tills.operations.vouchers import make_up_float
 from floats.tills.queries.counts import by_cashier
-from tests.books.desk import START, assert_books_balance
+from tests.books.desk import START
 from tests.books.test_front_money import fail, held_and_owed
 from tests.pages.posting import visit
 from tests.pit import DAY, paper
 
 
 @pytest.fixture(autouse=True)
-def _two_tills(pit, desk):
+def _two_tills(pit, desk, balanced):
     """401 holds Main, and 402 holds Two, which is empty. 403 holds none."""
     pit.house.add_person("403", Role.CASHIER)
     desk.add_till("Two", "402")
     pit.open("AR1")
     pit.at(14, 16)
-    yield
-    assert_books_balance()
 
 
 def second_till(desk):

@@ -13,18 +13,12 @@ from floats.ledger.models import Transfer
 from floats.slips.operations import refuse_slip
 from floats.tills.operations.vouchers import make_up_float
 from tests import worked_day
-from tests.books.desk import CHIPS, OPENING, OVER_SHORT, START, TRANSIT, CashDesk, assert_books_balance
+from tests.books.desk import CHIPS, OPENING, OVER_SHORT, START, TRANSIT, CashDesk
 from tests.desk.cage import Cage
 from tests.pit import DAY, faces, paper
 
-pytestmark = pytest.mark.both_databases
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("balanced")]
 AR1, WIN, NEXT_DAY = "Assets:Floats:1", "Income:Win:AR1", DAY + timedelta(days=1)
-
-
-@pytest.fixture(autouse=True)
-def _they_always_balance(db):
-    yield
-    assert_books_balance()
 
 
 def whereabouts(desk):

@@ -13,18 +13,14 @@ from floats.tills.operations import deals, setup
 from floats.tills.operations.vouchers import make_up_float
 from office.setup.operations.chips import change_denomination, change_float
 from tests.api.caller import signed_in
-from tests.books.desk import CHIPS, OVER_SHORT, assert_books_balance, currency_of
+from tests.books.desk import CHIPS, OVER_SHORT, currency_of
 from tests.books.test_front_money import fail, held_and_owed
 from tests.pages.posting import by, visit
 from tests.pit import DAY, faces, paper
 
+pytestmark = pytest.mark.usefixtures("balanced")
+
 AR1, NEXT_DAY = "Assets:Floats:1", DAY + timedelta(days=1)
-
-
-@pytest.fixture(autouse=True)
-def _they_always_balance(db):
-    yield
-    assert_books_balance()
 
 
 def correct_on_its_page(pit, record, **typed):

@@ -10,17 +10,13 @@ from casino.refusals import Forbidden, Refused
 from floats.tills.operations import counts, setup, vouchers
 from floats.tills.queries.counts import by_cashier
 from tests.api.caller import Caller, signed_in, signer
-from tests.books.desk import CASH, CHIPS, OVER_SHORT, START, as_counted, assert_books_balance, currency_of
+from tests.books.desk import CASH, CHIPS, OVER_SHORT, START, as_counted, currency_of
 from tests.pages.driver import Tablet
 from tests.pages.posting import by, visit
 from tests.pit import DAY, faces, paper
 from tests.whole.test_blindness import read
 
-
-@pytest.fixture(autouse=True)
-def _they_always_balance(db):
-    yield
-    assert_books_balance()
+pytestmark = pytest.mark.usefixtures("balanced")
 
 
 def variances_reported(pit):

@@ -9,19 +9,15 @@ from casino.records.verification import verify
 from floats.ledger.models import Books
 from floats.rates.queries import rates_on
 from tests import worked_day
-from tests.books.desk import CASH, CHIPS, START, CashDesk, assert_books_balance, currency_of
+from tests.books.desk import CASH, CHIPS, START, CashDesk, currency_of
 from tests.books.test_putting_right import NEXT_DAY, correct_on_its_page
 from tests.pages.posting import visit
 from tests.pit import DAY
 from tests.reports.reading import data
 
+pytestmark = pytest.mark.usefixtures("balanced")
+
 WRONG_DAY = DAY + timedelta(days=10)
-
-
-@pytest.fixture(autouse=True)
-def _they_always_balance(db):
-    yield
-    assert_books_balance()
 
 
 def sign_rates(desk, book, **options):

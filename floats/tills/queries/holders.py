@@ -1,6 +1,5 @@
 """Who held a till at any moment, and so which till a form's money went through."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from casino.records.issuing import original_of
@@ -19,7 +18,8 @@ def _handovers(till: Till, moment: Moment | None, books: Books) -> list[Counted]
     return counts.counts_around(till, moment, books, with_checks=False)
 
 
-def _last_before(moment: Moment, handovers: Sequence[Counted]) -> Counted:
+def _last_handover(till: Till, moment: Moment, books: Books) -> Counted:
+    handovers = _handovers(till, moment, books)
     return handovers[max(counts.place_among(moment, handovers) - 1, 0)]
 
 
@@ -30,20 +30,20 @@ def present_holder(till: Till, books: Books) -> int | None:
 def holder_at(till: Till, moment: Moment, books: Books) -> int | None:
     if counts.is_after_counts(moment, till):
         return till.cashier_id
-    return _last_before(moment, _handovers(till, moment, books)).incoming
+    return _last_handover(till, moment, books).incoming
 
 
 def _worked_at(till: Till, staff_id: int, moment: Moment, books: Books) -> bool:
     """Until a handover or a closing is signed, the outgoing cashier is still at the till too."""
     if counts.is_after_counts(moment, till):
         return till.cashier_id == staff_id
-    last = _last_before(moment, _handovers(till, moment, books))
-    if last.incoming == staff_id or last.record.form != counts.TILL_COUNT or last.moment.entered_at:
-        return last.incoming == staff_id
-    is_unsigned = not moment.entered_at and moment.entry < (
-        original_of(last.record).standing.effect_entry or 0
-    )
-    return is_unsigned and body_of(last.record, TillCount).outgoing_id == staff_id
+    last = _last_handover(till, moment, books)
+    if last.incoming == staff_id:
+        return True
+    if last.record.form != counts.TILL_COUNT or last.moment.entered_at or moment.entered_at:
+        return False
+    signed_in = original_of(last.record).standing.effect_entry or 0
+    return moment.entry < signed_in and body_of(last.record, TillCount).outgoing_id == staff_id
 
 
 def till_used(staff_id: int | None, moment: Moment, books: Books) -> Till:
@@ -55,7 +55,7 @@ def till_used(staff_id: int | None, moment: Moment, books: Books) -> Till:
 def answerable_for(count: Record, books: Books) -> int | None:
     """Whose over or short it is: the holder that it names, unless a paper has since named a later one."""
     body, moment = body_of(count, TillCount), counts.moment_of(count)
-    last = _last_before(moment, _handovers(body.till, moment, books))
+    last = _last_handover(body.till, moment, books)
     is_news = last.moment.entered_at and last.moment.entry > moment.entry
     return (last.incoming if is_news else None) or body.outgoing_id
 
@@ -76,7 +76,7 @@ def first_holding(staff_id: int, since: Moment, until: Moment, books: Books) -> 
 
 def changes_till_used(count: TillCount) -> bool:
     """With one till, it makes no difference who held it."""
-    return count.incoming_id != count.outgoing_id and sum(not till.is_safe for till in all_tills()) > 1
+    return count.changes_holder and sum(not till.is_safe for till in all_tills()) > 1
 
 
 def moved_after(count: Record, books: Books) -> list[Record]:

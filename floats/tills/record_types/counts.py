@@ -124,7 +124,7 @@ class TillCountType(DeskFormType):
 
     def check_override(self, record: Record, place: str) -> None:
         count = body_of(record, TillCount)
-        if record.standing.named[place] == count.incoming_id != count.outgoing_id:
+        if count.changes_holder and record.standing.named[place] == count.incoming_id:
             raise Refused(
                 f"{record} gives the till to {count.incoming}. For anyone else, void it and count again."
             )
@@ -133,7 +133,7 @@ class TillCountType(DeskFormType):
         count = body_of(record, TillCount)
         signed = {each.place: each.staff_id for each in record.signatures.all()}
         place = TAKER.code if TAKER.code in signed else CASHIER.code
-        if count.incoming_id not in (None, count.outgoing_id) and signed.get(place) != count.incoming_id:
+        if count.changes_holder and count.incoming_id and signed.get(place) != count.incoming_id:
             raise Refused(
                 f"{record} gives the till to {count.incoming}, who has not signed. Void it, and count again."
             )

@@ -40,9 +40,10 @@ def till_count(record: Record, books: Books) -> Iterator[Leg]:
 def after_count(record: Record, books: Books) -> Iterator[Record]:
     """The next count is measured from this one or, now that this one is void, from the one before."""
     count, moment = body_of(record, TillCount), counts.moment_of(record)
-    later = (each for each in counts.counts_around(count.till, moment, books) if each.moment.follows(moment))
+    around = counts.counts_around(count.till, moment, books)
+    later = [each.record for each in around if each.moment.follows(moment)]
     # A handover also says whose the later ones are.
-    yield from [each.record for each in later][: 1 if count.incoming_id == count.outgoing_id else None]
+    yield from later if count.changes_holder else later[:1]
     if holders.changes_till_used(count):
         # The pit's forms use the till that their cashier turns out to have held.
         yield from holders.moved_after(record, books)

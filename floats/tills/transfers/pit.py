@@ -31,6 +31,8 @@ from tables.disputes.models import DisputeDecision
 from tables.disputes.record_types import PAYER, DecisionType
 from tables.floor.queries.adjustments import adjustment_shift
 
+_SIGNS: dict[str, int] = {StockChange.Kind.BOUGHT: 1, StockChange.Kind.DESTROYED: -1}
+
 
 def _day_of(crossing: Crossing, record: Record) -> date:
     """The desk's gaming day when it crossed. That is known only at the time, so later it is read back."""
@@ -102,20 +104,19 @@ def _stock(record: Record, books: Books) -> Iterator[Leg]:
     day = record.shift.day.date if record.shift else clock_day(change.at)
     leg = partial(Leg, currency=cast(int, record.currency_id), day=day, moment=crossing.moment)
     amount, currency = cast(int, record.amount), cast(Currency, record.currency)
-    earlier = [each for each in desk.stock_of(currency).changes if desk.moment_of(change).follows(each[0])]
-    if change.kind != StockChange.Kind.OWNED:
-        sign = 1 if change.kind == StockChange.Kind.BOUGHT else -1
-        yield leg(crossing.till.chips, chart.CHIPS_OWNED, sign * amount)
-    elif (before := desk.Stock(earlier).now) is not None:
+    if change.kind in _SIGNS:
+        yield leg(crossing.till.chips, chart.CHIPS_OWNED, _SIGNS[change.kind] * amount)
+        return
+    moment = desk.moment_of(change)
+    earlier = [each for each in desk.stock_of(currency).changes if moment.follows(each[0])]
+    if (before := desk.Stock(earlier).now) is not None:
         # Stating the whole stock again says that the house had started from a wrong figure.
         yield leg(chart.OPENING, chart.CHIPS_OWNED, amount - money.total(before))
     elif not OpeningLine.objects.filter(
         record=books.opening_id, currency=currency, account__name=chart.CHIPS_OWNED.name
     ):
         # The currency is newer than the books, so these are its first chips.
-        gained = sum(
-            (1 if kind == StockChange.Kind.BOUGHT else -1) * money.total(n) for _, kind, n in earlier
-        )
+        gained = sum(_SIGNS[kind] * money.total(chips) for _, kind, chips in earlier)
         yield leg(crossing.till.chips, chart.CHIPS_OWNED, amount - gained)
 
 

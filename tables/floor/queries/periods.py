@@ -28,7 +28,7 @@ from casino.records.models import JournalEntry, Record, Status
 from casino.records.operations import OperationContext, Paper
 from casino.refusals import Invalid, Refused
 from casino.web.staleness import Given, Watched, of_row
-from tables.floor.models import Cover, Period, Phase, Pit, Table
+from tables.floor.models import IN_PLAY, Cover, Period, Phase, Pit, Table
 
 # The record types that end a period. They are declared in `floats`, and their codes never change.
 ENDINGS = ("shift_count", "closing_sheet")
@@ -197,6 +197,10 @@ def pit_shift(pit: Pit) -> Shift:
     if pit.shift is None:
         raise Refused(f"No gaming day has been started in {pit}. Start one from the board.")
     return pit.shift
+
+
+def any_table_in_play() -> bool:
+    return Table.objects.filter(phase__in=IN_PLAY).exists()
 
 
 def furthest_shift(*, signed_off_too: bool = False) -> Shift | None:
