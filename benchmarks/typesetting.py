@@ -23,6 +23,7 @@ PIECES = {
 def main() -> None:
     from casino.house.models import Staff
     from casino.records.operations import OperationContext, Signer
+    from casino.web import typesetter
     from office.demo.run import play
     from office.reports.operations import print_record
     from tables.logbook.operations import report_incident
@@ -37,7 +38,7 @@ def main() -> None:
         printout, times = print_record(record, by=boss), []
         for _ in range(3):
             start = time.process_time()
-            printout.pdf()
+            printout.typeset(printout.html(), typesetter.render)
             times.append(time.process_time() - start)
         seconds[name] = statistics.median(times)
     show(seconds, against=BASELINE)

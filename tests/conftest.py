@@ -7,6 +7,7 @@ from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
 import office.urls
+from casino.web import pdf_cache
 from floats.results.queries.days import finished_days
 from office.board.queries.tiles import whole_floor
 from tests import migrated
@@ -58,6 +59,7 @@ def _nothing_remembered():
     """These are kept by the journal's hash, which tests share when they copy a casino."""
     whole_floor.cache_clear()
     finished_days.clear()
+    pdf_cache.clear()
 
 
 @pytest.fixture

@@ -1,11 +1,10 @@
 """A template as PDF/A or, where Pango is missing, as a page to print from the browser."""
 
 import re
-import threading
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
@@ -17,6 +16,7 @@ from casino.house.models import House
 from casino.refusals import Refused
 from casino.web import typesetter
 from casino.web.downloads import MEDIA_TYPES, download
+from casino.web.pdf_workers import FORMS, REPORTS, SUMMARIES, Worker
 
 PDF_TYPE = MEDIA_TYPES["pdf"]
 INSTALL_PANGO = (
@@ -28,15 +28,18 @@ _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC
 MOST_ACCENTS = 6
 # They would print the figures that follow them backwards.
 _BIDI_OVERRIDES = (0x202D, 0x202E)
-# WeasyPrint is not made for threads. After this long, another process is quicker than waiting for it.
-WAIT_S = 0.5
-_rendering = threading.Lock()
+# A page of table holds about a thousand tags, and takes a quarter of a second.
+MOST_TAGS = {FORMS: 1500, SUMMARIES: 6000}
 # A printout is one file, so its styles and pictures are inside it. In return it runs no script, loads no
 # stylesheet and sends no form.
 PRINTOUT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
+
+Render = Callable[[str, typesetter.Files], typesetter.Rendered]
+# Empty until a worker has been asked.
+_has_pango: list[bool] = []
 
 
 class NoPango(Refused):
@@ -67,11 +70,18 @@ class Printout:
         return HttpResponse(html, headers={"Content-Security-Policy": PRINTOUT_POLICY})
 
     def pdf(self) -> bytes:
+        """Its length decides which worker draws it."""
+        html = self.html()
+        worker = next((each for each, most in MOST_TAGS.items() if html.count("<") <= most), REPORTS)
+        require(worker)
+        return self.typeset(html, renderer(worker))
+
+    def typeset(self, html: str, render: Render) -> bytes:
         """A character that no installed font has is printed as its code point, with what to install."""
-        content, missing = _render(_legible(self.html()), self.enclosed)
+        content, missing = render(_legible(html), self.enclosed)
         if missing:
             html = _legible(self.html(install_fonts=_font_advice(missing)))
-            content, _ = _render(_as_code_points(html, missing), self.enclosed)
+            content, _ = render(_as_code_points(html, missing), self.enclosed)
         return content
 
     def as_file(self) -> HttpResponse:
@@ -82,32 +92,20 @@ class Printout:
         return self.as_file() if available() else self.as_page()
 
 
-def available() -> bool:
-    return _weasyprint() is not None
+def available(worker: Worker = FORMS) -> bool:
+    """Only the first call asks the worker."""
+    if not _has_pango:
+        _has_pango.append(worker.run(typesetter.is_usable))
+    return _has_pango[0]
 
 
-def require() -> None:
-    if not available():
+def require(worker: Worker = FORMS) -> None:
+    if not available(worker):
         raise NoPango(f"{INSTALL_PANGO} Until then, print from the browser.")
 
 
-@cache
-def _weasyprint() -> Any:
-    """Imported on first use."""
-    try:
-        return typesetter.load()
-    except OSError:
-        return None
-
-
-def _render(html: str, enclosed: typesetter.Files = ()) -> typesetter.Rendered:
-    require()
-    if not _rendering.acquire(timeout=WAIT_S):
-        return typesetter.render_in_subprocess(html, enclosed)
-    try:
-        return typesetter.render(html, enclosed)
-    finally:
-        _rendering.release()
+def renderer(worker: Worker) -> Render:
+    return partial(worker.run, typesetter.render)
 
 
 def _as_code_points(text: str, points: Iterable[int]) -> str:

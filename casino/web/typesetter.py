@@ -1,17 +1,12 @@
 """HTML to PDF/A with WeasyPrint, at a cost that grows with the text and not with its square.
 
-It needs no Django, so that a second process starts quickly: `python -m casino.web.typesetter`.
+It needs no Django, so that a worker starts quickly.
 """
 
 import io
 import logging
 import math
-import pickle
-import subprocess
-import sys
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
 from functools import cache
 from typing import Any
 
@@ -31,17 +26,21 @@ LETTERS_AN_EM = 3
 LOOK_AHEAD = 8
 
 _emoji: dict[bytes, Any] = {}
-# Two first PDFs at once would each adjust it, and leave standard output redirected.
-_loading = threading.Lock()
+
+
+def is_usable() -> bool:
+    try:
+        load()
+    except OSError:
+        return False
+    return True
 
 
 def load() -> Any:
-    """WeasyPrint. It takes over a second, and raises OSError without Pango."""
-    # It explains that failure on standard output, which the commands keep for their answers.
-    with _loading, redirect_stdout(io.StringIO()):
-        import weasyprint
+    """WeasyPrint. It takes about a second, and raises OSError without Pango."""
+    import weasyprint
 
-        _patch_weasyprint()
+    _patch_weasyprint()
     return weasyprint
 
 
@@ -89,9 +88,8 @@ def _a_line_at_a_time(split_first_line: Callable[..., Any]) -> Callable[..., Any
 
 
 def render(html: str, enclosed: Files) -> Rendered:
-    """After `load`, and in one thread at a time."""
-    import weasyprint
-
+    """In one thread at a time."""
+    weasyprint = load()
     # The default fetcher would embed any local file or URL that a document named.
     source = weasyprint.HTML(string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols=("data",)))
     text_direction.mark(source.etree_element)
@@ -102,18 +100,3 @@ def render(html: str, enclosed: Files) -> Rendered:
     finally:
         _emoji.clear()
     return content, {point for font in document.fonts.values() for point in font.missing}
-
-
-def render_in_subprocess(html: str, enclosed: Files) -> Rendered:
-    """In a process of its own."""
-    # -P keeps the operator's folder off the import path.
-    command = [sys.executable, "-P", "-m", __name__]
-    given = pickle.dumps((html.encode(), list(enclosed)))
-    rendered: Rendered = pickle.loads(subprocess.check_output(command, input=given))
-    return rendered
-
-
-if __name__ == "__main__":
-    load()
-    page, files = pickle.load(sys.stdin.buffer)
-    pickle.dump(render(page.decode(), files), sys.stdout.buffer)

@@ -137,6 +137,7 @@ def run(
 ) -> None:
     """Serve until Ctrl-C or SIGTERM, then let the requests in hand finish."""
     from casino import background
+    from casino.web import pdf_workers
     from casino.wsgi import application
 
     port = listener.getsockname()[1]
@@ -156,6 +157,8 @@ def run(
         raise _cannot_listen(host, port, error) from error
     channel = partial(TLSChannel, certificate.current) if certificate else PlainChannel
     server.channel_class = channel  # type: ignore[union-attr]
+    # A request that waits for a report takes no thread from the pages.
+    pdf_workers.waiters.replace = lambda count: server.task_dispatcher.set_thread_count(THREADS + count)
     # A request that waits a moment for a thread is no news.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     connection.close()

@@ -13,12 +13,13 @@ from casino.records.models import Archive, Print, Record, Revision
 from casino.records.operations import OperationContext, Pin, operation
 from casino.records.record_types import check_readable
 from casino.refusals import Refused
-from casino.web import pdf
+from casino.web import pdf_reports
 from casino.web.pdf import Printout
+from casino.web.pdf_workers import REPORTS
 from office.reports.exports import printouts
 from office.reports.models import ImportedResult, ResultImport
 from office.reports.queries.days import archived_pdf
-from office.reports.queries.reports import build_report
+from office.reports.queries.reports import ReportChoice
 from office.reports.queries.results import Batch, clashes, cut_off
 from office.reports.record_types import ResultImportType
 
@@ -27,11 +28,10 @@ def archive(revision_id: int) -> bytes:
     """A revision's PDF. However many ask at once, one rendering is kept, and all of them get that one."""
     if kept := archived_pdf(revision_id):
         return kept
-    pdf.require()
     revision = Revision.objects.select_related("day", "shift").get(pk=revision_id)
     # Rendering takes seconds, and the tables must not wait for it.
-    report = build_report(revision.day, shift=revision.shift, revision=revision.number)
-    content = printouts.report_printout(report).pdf()
+    choice = ReportChoice(revision.day, revision.shift, revision.number)
+    content = pdf_reports.draw(REPORTS, printouts.chosen_printout, choice)
     with journal.writing("archive_report", by=None, now=timezone.now()) as entry:
         if kept := archived_pdf(revision_id):
             return kept

@@ -4,6 +4,7 @@ import logging
 
 from casino.celery import app
 from casino.web import pdf
+from casino.web.pdf_workers import REPORTS
 from office.reports import operations
 from office.reports.queries import days
 from surveillance.audit.tasks import sweep_logs
@@ -14,7 +15,7 @@ log = logging.getLogger(__name__)
 @app.task(name="pitbook.archive_report")
 def archive_report(revision_id: int) -> None:
     # Without Pango the report stays due, and the first sweep after it is installed archives it.
-    if pdf.available():
+    if pdf.available(REPORTS):
         operations.archive(revision_id)
 
 

@@ -95,8 +95,7 @@ def report_file(request: HttpRequest, day: str, kind: str) -> HttpResponse:
     try:
         return files.report_download(choice, kind)
     except pdf.NoPango:
-        report = choice.report()
-        return printouts.report_printout(report, choice.annex).as_page()
+        return printouts.chosen_printout(choice).as_page()
 
 
 @allow(EVERYONE)

@@ -134,7 +134,7 @@ def test_both_verifiers_accept_the_declared_gap_and_no_other(pit, restored, tmp_
 
 
 def test_registers_show_the_gap_to_those_who_read_the_book(pit, restored, monkeypatch):
-    monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
+    monkeypatch.setattr(pdf, "_has_pango", [False])
     restores.skip_used_serials(pit.act("601"), last_used={"fill": 4, "credit": 1, "watch_entry": 2})
     fill(pit)
     for address in ("/registers/", "/registers/?serial=3", "/registers/export.pdf?form=fill"):

@@ -2,7 +2,6 @@
 
 # ruff: noqa: F401
 import gc
-from contextlib import suppress
 
 import argon2
 import celery.app.amqp
@@ -60,9 +59,6 @@ import casino.rules
 import casino.tabular
 import office.cli.second_copy
 import office.cli.server
-
-with suppress(OSError):
-    import weasyprint
 
 assert not settings.configured, "Every child would have the tests' own settings."
 

@@ -14,7 +14,7 @@ from casino.records.attachments.files import inspect
 from casino.records.models import Attachment
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from casino.web import pdf
+from casino.web import typesetter
 from tests.api.caller import Caller, signed_in
 from tests.disputes.desk import letter, picture
 
@@ -71,7 +71,7 @@ def test_a_file_is_known_by_its_content(name, content, kept_as, media_type):
     ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
 def test_anything_else_is_refused_with_its_cause(content, message):
-    pdf.available()  # WeasyPrint changes what Pillow accepts.
+    typesetter.load()  # WeasyPrint changes what Pillow accepts.
     with pytest.raises(Invalid, match=f"photo.jpg is .*{message.removeprefix('is ')}"):
         inspect("photo.jpg", content)
 

@@ -23,7 +23,7 @@ TELLTALE = re.compile(rb"zebra|surveillance note|surveillance log|report in conf
 @pytest.mark.slow
 def test_nothing_that_the_pit_or_the_cash_desk_can_open_shows_a_sign_of_it(pit, monkeypatch):
     tour = tour_of(pit)
-    monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
+    monkeypatch.setattr(pdf, "_has_pango", [False])
     roles = (Role.PIT_BOSS, Role.INSPECTOR, Role.DEALER, Role.CHIPPER, Role.CASHIER, Role.COUNT_TEAM)
     staff = pit.house.add_person("999", *roles)
     addresses, waiting = tour.addresses(), waiting_count(staff)

@@ -128,7 +128,7 @@ def test_a_waiting_change_can_be_added_to_put_off_and_undone(pit, change):
 
 @pytest.mark.slow
 def test_the_new_sign_prints_beforehand_and_is_reached_from_the_games(pit, change, monkeypatch):
-    monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
+    monkeypatch.setattr(pdf, "_has_pango", [False])
     api, client, table = Caller(), signed_in("701"), pit.table("AR1")
     change(straight=34, from_day=march(20))
     assert [row["game"]["straight"] for row in api.rows("301", "table-rules", table="AR1")] == [35, 35]

@@ -33,7 +33,7 @@ def test_a_sign_is_one_page_of_the_tables_own_odds_and_limits(house):
 
 
 def test_without_pango_the_sign_is_a_page_and_an_earlier_one_can_still_be_read(house, monkeypatch):
-    monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
+    monkeypatch.setattr(pdf, "_has_pango", [False])
     table, client = house.tables["BJ1"], signed_in("201")
     address, first = f"/payouts/{table.pk}/rules/pdf/", rules_at(table).row.pk
     change_table(house.act, table=table, maximum=Decimal(500))

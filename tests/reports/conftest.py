@@ -1,5 +1,3 @@
-import builtins
-
 import pytest
 
 from casino.web import pdf
@@ -34,16 +32,4 @@ def short_day(pit):
 
 @pytest.fixture
 def no_pango(monkeypatch):
-    """WeasyPrint's import fails as it does on a machine without the library."""
-    real = builtins.__import__
-
-    def failing(name, *args, **options):
-        if name == "weasyprint":
-            print("WeasyPrint could not import some external libraries.")
-            raise OSError("cannot load library 'libpango-1.0-0'")
-        return real(name, *args, **options)
-
-    monkeypatch.setattr(builtins, "__import__", failing)
-    pdf._weasyprint.cache_clear()
-    yield
-    pdf._weasyprint.cache_clear()
+    monkeypatch.setattr(pdf, "_has_pango", [False])

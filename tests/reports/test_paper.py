@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from casino.house.models import House
 from casino.records.models import Print
 from casino.records.record_types import RECORD_TYPES
-from casino.web import pdf
+from casino.web import pdf, typesetter
 from casino.web.pdf import Printout
 from office.reports import operations
 from office.reports.exports import printouts
@@ -114,7 +114,7 @@ def test_the_longest_account_of_an_incident_stays_on_the_paper(pit):
         pit, account=f"{'Z' * 3000} {'a chip fell ' * 570}at last".ljust(MAX_ACCOUNT, "!"), table="AR1"
     )
     printout = printouts.report_printout(build_report(pit.day()))
-    for page in pdf._weasyprint().HTML(string=printout.html()).render().pages:
+    for page in typesetter.load().HTML(string=printout.html()).render().pages:
         texts = [box for box in page._page_box.descendants() if getattr(box, "text", "").strip()]
         assert max(box.position_x + box.width for box in texts) < page.width
     incidents = words(printout.pdf()).split("Incidents", 1)[1]
@@ -128,7 +128,7 @@ def test_a_name_prints_or_the_pdf_says_which_font_is_missing(pit, name):
     change_staff(pit.house.act, staff=pit.person("401"), name=name)
     pit.start_day()
     printout = operations.print_record(pit.issue_float("AR1"), by=pit.person("701"))
-    text, (_, without_a_font) = words(printout.pdf()), pdf._render(printout.html())
+    text, (_, without_a_font) = words(printout.pdf()), typesetter.render(printout.html(), ())
     for character in name:
         if ord(character) in without_a_font:
             assert f"[U+{ord(character):04X}]" in text.replace(" ", "")
@@ -209,6 +209,6 @@ def test_the_largest_figures_stay_on_the_page(pit):
     pit.close("B1")
     pit.soft_count("B1", {500_000_000: 2000})
     html = printouts.report_printout(build_report(pit.day(), shift=find_shift(pit.day(), "Early"))).html()
-    for page in pdf._weasyprint().HTML(string=html).render().pages:
+    for page in typesetter.load().HTML(string=html).render().pages:
         texts = [box for box in page._page_box.descendants() if getattr(box, "text", "").strip()]
         assert all(box.position_x + box.width < page.width - 40 for box in texts)

@@ -96,7 +96,7 @@ def test_the_sweep_archives_each_due_report_once_and_the_pdf_served_is_that_one(
 def test_one_report_that_fails_does_not_hold_up_the_rest(pit, short_day, monkeypatch, caplog):
     lay_out = printouts.report_printout
     monkeypatch.setattr(
-        printouts, "report_printout", lambda report: lay_out(report) if report.shift is None else 1 / 0
+        printouts, "report_printout", lambda report, _: lay_out(report) if report.shift is None else 1 / 0
     )
     tasks.sweep()
     assert [archive.revision.shift for archive in Archive.objects.all()] == [None]

@@ -1,4 +1,4 @@
-"""Whatever people write or attach, its PDF is PDF/A, reads the right way round and holds up no other."""
+"""Whatever people write or attach, its PDF is PDF/A and reads the right way round."""
 
 import io
 import re
@@ -26,6 +26,13 @@ def incident(pit):
     """The printout of an incident with this account."""
     pit.open("AR1")
     return lambda account: operations.print_record(desk.report(pit, account=account), by=pit.person("701"))
+
+
+@pytest.fixture
+def drawn_here(monkeypatch):
+    """In this process, where the test can watch."""
+    typesetter.load()
+    monkeypatch.setattr(pdf, "renderer", lambda worker: typesetter.render)
 
 
 def pictures(content):
@@ -60,6 +67,7 @@ def test_no_photo_or_colour_emoji_asks_to_be_smoothed(pit):
     assert [each["/Interpolate"].value for each in found] == [False] * 3
 
 
+@pytest.mark.usefixtures("drawn_here")
 def test_4000_emoji_are_all_printed_and_each_picture_is_made_once(incident, monkeypatch):
     printout, made, save = incident(EMOJI * 1000), [], Image.Image.save
     monkeypatch.setattr(Image.Image, "save", lambda *given, **more: made.append(1) or save(*given, **more))
@@ -72,8 +80,8 @@ def test_4000_emoji_are_all_printed_and_each_picture_is_made_once(incident, monk
 @pytest.mark.parametrize(
     "piece", ["Z", "aбאα", "Q" + "\u0301" * 5, "Z\xad"], ids=["word", "scripts", "marks", "soft hyphens"]
 )
+@pytest.mark.usefixtures("drawn_here")
 def test_the_work_of_a_report_grows_with_its_text_and_not_with_its_square(pit, incident, monkeypatch, piece):
-    pdf.require()
     from weasyprint.text.line_break import Layout
 
     incident(piece * (8000 // len(piece)))
@@ -89,18 +97,12 @@ def test_the_work_of_a_report_grows_with_its_text_and_not_with_its_square(pit, i
     assert sum(shaped) < 80 * 8000
 
 
+@pytest.mark.usefixtures("drawn_here")
 def test_a_line_breaks_where_weasyprint_would_have_broken_it(incident, monkeypatch):
     printout = incident(f"A chip fell. {'i' * 700} by the wheel, {'Wide-words ' * 60}{'x' * 90} at last.")
     ours = PdfReader(io.BytesIO(printout.pdf())).pages[0].extract_text()
     monkeypatch.setattr(typesetter, "LOOK_AHEAD", 10**6)
     assert ours == PdfReader(io.BytesIO(printout.pdf())).pages[0].extract_text()
-
-
-def test_a_pdf_does_not_wait_for_one_that_is_being_drawn(incident):
-    printout = incident("A chip on the floor")
-    with pdf._rendering:
-        content = printout.pdf()
-    assert words(content) == words(printout.pdf())
 
 
 def test_each_line_runs_the_way_of_its_first_letter(incident):

@@ -57,7 +57,7 @@ def test_the_api_s_docs_and_a_printout_work_under_the_policy(pit, page, site, mo
     route.get_by_role("button", name="Execute").click()
     expect(route.locator(".live-responses-table")).to_contain_text('"601"', timeout=20_000)
 
-    monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
+    monkeypatch.setattr(pdf, "_has_pango", [False])
     policy = page.goto("/breaks/sheet.pdf").headers[HEADER.lower()]
     assert "default-src 'none'" in policy
     assert "script-src" not in policy

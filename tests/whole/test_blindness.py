@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from html import unescape
 from unittest import mock
@@ -12,7 +13,7 @@ import pytest
 from pypdf import PdfReader
 
 from casino.records.models import Record
-from casino.web import typesetter
+from casino.web import pdf, pdf_cache
 from casino.web.fields import RecordField
 from casino.web.submissions import SUBMISSIONS
 from tests.api.caller import signed_in
@@ -112,7 +113,15 @@ def as_given(html, enclosed):
     return f"{html} {unescape(re.sub('<[^>]*>', '', html))}".encode(), set()
 
 
-@mock.patch.object(typesetter, "render", as_given)
+@contextmanager
+def undrawn():
+    pdf_cache.clear()
+    with mock.patch.object(pdf, "renderer", return_value=as_given):
+        yield
+    pdf_cache.clear()
+
+
+@undrawn()
 def sightings(tour, secrets, roles=tuple(PEOPLE)):
     """Each address is fetched once for each role, and searched for all the secrets, which have names."""
     addresses, seen = tour.addresses(), set()
@@ -138,7 +147,7 @@ def ways_that_hide(tour, secret, ways=tuple(WAYS)):
 def assert_it_shows(tour, secret, ways=tuple(WAYS)):
     """In real PDFs, and also in what `sightings` searches in their place."""
     assert ways_that_hide(tour, secret, ways) == set()
-    with mock.patch.object(typesetter, "render", as_given):
+    with undrawn():
         assert ways_that_hide(tour, secret, ["pdf"]) == set()
 
 

@@ -34,7 +34,7 @@ def tour(pit):
 @pytest.fixture
 def _no_pdfs(tour, monkeypatch):
     """As on a machine without Pango. Drawing each PDF for each role would take minutes."""
-    monkeypatch.setattr(pdf, "_weasyprint", lambda: None)
+    monkeypatch.setattr(pdf, "_has_pango", [False])
 
 
 def outcome(client, address):

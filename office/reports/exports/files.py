@@ -15,7 +15,9 @@ from django.utils.text import slugify
 from casino.house.models import Day, Shift
 from casino.refusals import Forbidden, Invalid
 from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
+from casino.web import pdf_reports
 from casino.web.downloads import MEDIA_TYPES, download
+from casino.web.pdf_workers import REPORTS
 from floats.rates.queries import Converted
 from floats.results.queries.days import Result, Total
 from office.books.queries import COUNT_FIRST, Proof
@@ -25,7 +27,7 @@ from office.reports.figures import major
 from office.reports.queries import days
 from office.reports.queries.days import ReportedException
 from office.reports.queries.records import ClickerTotal, RecordSnapshot, SignedSlot
-from office.reports.queries.reports import Annex, Report, ReportChoice, build_report
+from office.reports.queries.reports import Annex, Report, ReportChoice
 from office.reports.queries.results import Hold, spans_of
 from office.reports.sections import SPECS
 from office.reports.serializers import ReportSerializer
@@ -60,9 +62,10 @@ def export(
         if blind and shift is None:
             raise Forbidden(COUNT_FIRST)
         return operations.archive(finished.pk)
-    report = build_report(day, shift=shift, revision=revision, blind=blind)
+    choice = ReportChoice(day, shift, revision, annex, blind)
     if kind == "pdf":
-        return printouts.report_printout(report, annex).pdf()
+        return pdf_reports.draw_if_changed(choice.key, REPORTS, printouts.chosen_printout, choice)
+    report = choice.report()
     if kind == "json":
         return f"{json.dumps(as_json(report, annex), ensure_ascii=False, indent=2)}\n".encode()
     data = _report_data(report) | ({"annex": _annex_data(annex)} if annex else {})

@@ -21,7 +21,7 @@ from floats.results.queries.days import Result, Results, Total
 from floats.sheets.record_types import OpeningType
 from floats.slips.queries import CREDIT, FILL
 from office.reports.queries.records import RecordSnapshot, SignedSlot
-from office.reports.queries.reports import Annex, Report
+from office.reports.queries.reports import Annex, Report, ReportChoice
 from office.reports.queries.results import Hold, spans_of
 from office.reports.sections import LONG_ROW, Section
 from tables.floor.record_types import ClickType
@@ -36,6 +36,10 @@ LOG_ROWS = 24
 
 # A span's name and its dates.
 SpanHeading = tuple[str, str]
+
+
+def chosen_printout(choice: ReportChoice) -> Printout:
+    return report_printout(choice.report(), choice.annex)
 
 
 def report_printout(report: Report, annex: Annex | None = None) -> Printout:

@@ -113,6 +113,12 @@ class ReportChoice:
     # Its reader holds a till.
     blind: bool = False
 
+    @property
+    def key(self) -> str:
+        """It differs between any two choices that could be given different reports."""
+        shift, annex = self.shift and self.shift.pk, self.annex and self.annex.number
+        return f"report {self.day.pk} {shift} {self.revision} {annex} {self.blind}"
+
     def summary(self) -> Summary:
         return summarise(self.day, shift=self.shift, revision=self.revision, blind=self.blind)
 

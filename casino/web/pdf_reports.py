@@ -1,0 +1,83 @@
+"""Reports as PDFs: read from the database as well as drawn in a worker, and drawn again only if changed."""
+
+import hashlib
+import pickle
+import re
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.db import connection
+
+from casino.records import journal
+from casino.web import pdf, pdf_cache, pdf_workers, typesetter
+from casino.web.pdf import Printout
+from casino.web.pdf_workers import Worker
+
+# How a template marks the time at which its report was read.
+_AS_OF = re.compile('<time class="as-of">[^<]*</time>')
+
+
+class Drawn(NamedTuple):
+    content: bytes
+    # The journal entry in its foot, and a digest of all that it says but that and its time.
+    anchor: str
+    digest: str
+    # The journal's head, and the monotonic clock, just before it was last found to be right.
+    head: str = ""
+    checked_at: float = 0
+
+
+def draw(worker: Worker, lay_out: Callable[..., Printout], *arguments: Any) -> bytes:
+    """`lay_out` reads the records and writes nothing. It and its arguments must pickle."""
+    return _in_worker(worker, lay_out, arguments, None).content
+
+
+def draw_if_changed(key: str, worker: Worker, lay_out: Callable[..., Printout], *arguments: Any) -> bytes:
+    """As `draw`. The key holds all that the report depends on besides the journal, such as its edition.
+
+    If the journal has not grown, nothing has changed. If it has, the report is read again, and the last
+    drawing stands if it says the same. That keeps its own entry and time, of which it is still true.
+    """
+    pdf.require(worker)
+    asked_at, last = time.monotonic(), pdf_cache.get(key)
+    if last is None or last.head != journal.anchor():
+        with worker.turn():
+            last = pdf_cache.get(key)
+            # Whoever was ahead in the queue may have asked for the same.
+            if last is None or (last.checked_at < asked_at and last.head != journal.anchor()):
+                checked_at, head = time.monotonic(), journal.anchor()
+                last = _in_worker(worker, lay_out, arguments, last)._replace(head=head, checked_at=checked_at)
+                pdf_cache.put(key, last)
+    return bytes(last.content)
+
+
+def _in_worker(
+    worker: Worker, lay_out: Callable[..., Printout], arguments: tuple[Any, ...], last: Drawn | None
+) -> Drawn:
+    pdf.require(worker)
+    if connection.in_atomic_block:
+        # No other process would see what this transaction has written.
+        return _drawn(lay_out, arguments, last, worker)
+    job = pickle.dumps((_drawn, (lay_out, arguments, last, None)))
+    found: Drawn = worker.run(pdf_workers.with_django, connection.settings_dict["NAME"], job)
+    return found
+
+
+def _drawn(
+    lay_out: Callable[..., Printout], arguments: tuple[Any, ...], last: Drawn | None, worker: Worker | None
+) -> Drawn:
+    printout = lay_out(*arguments)
+    html = printout.html()
+    said = _AS_OF.sub("", html).replace(f"Journal {printout.anchor}", "")
+    digest = hashlib.sha256(said.encode()).hexdigest()
+    if last and last.digest == digest and _is_in_journal(last.anchor):
+        return last
+    render = pdf.renderer(worker) if worker else typesetter.render
+    return Drawn(printout.typeset(html, render), printout.anchor, digest)
+
+
+def _is_in_journal(anchor: str) -> bool:
+    """A restore may have taken its entry away."""
+    entry = int(anchor.partition(":")[0])
+    return entry <= journal.head().entry and journal.anchor(entry) == anchor
