@@ -1,4 +1,4 @@
-"""The manager's home for one month, with ten times the days behind it: python -m benchmarks.overview
+"""The manager's page of one month, with ten times the days behind it: python -m benchmarks.overview
 
 One day is played form by form, and another is left in progress. Two copies of that casino are then given
 their earlier days, each in a process of its own, and take turns to draw the page. On SQLite only.
@@ -20,7 +20,7 @@ from benchmarks.harness import empty_casino
 
 # The month and the one that it is compared with are whole in both casinos.
 FEW, TIMES, ROUNDS = 60, 10, 30
-NOW, ADDRESS = datetime(2025, 12, 1, 2, tzinfo=UTC), "/overview/?month=2025-11"
+NOW, ADDRESS = datetime(2025, 12, 1, 2, tzinfo=UTC), "/overview/month/?month=2025-11&by=day"
 
 
 def casino(days: int, line: Connection) -> None:

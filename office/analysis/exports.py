@@ -251,11 +251,15 @@ class CellFormatter:
         tones = {"down": value is not None and value < 0, "estimated": ESTIMATED in marked}
         tone = PENDING if text == PENDING else " ".join(name for name, applies in tones.items() if applies)
         shown = format_html('<span class="{}">{}</span>', tone, text)
+        if not self.paper:
+            # A page has room to say the rest in words, beside the row's name.
+            shown = format_html("≈ {}", shown) if ESTIMATED in marked else shown
+            return format_html('<a href="{}">{}</a>', link, shown) if link else shown
         if marked:
             meaning = ", ".join(_MEANINGS[basis] for basis in marked)
             marks = "".join(MARKS[basis] for basis in marked)
             shown = format_html('{}<abbr class="mark" title="{}">{}</abbr>', shown, meaning, marks)
-        return shown if self.paper else format_html('<a href="{}">{}</a>', link, shown)
+        return shown
 
     def cells(self, total: Sum, link: str) -> list[str]:
         return [self.figure(total, measure, link) for measure in ("drop", "win", "hold")]

@@ -51,6 +51,7 @@ class OverviewQuery(MonthQuery, ReportQuery):
 
 class PageQuery(OverviewQuery):
     currency = serializers.CharField(required=False)
+    by = serializers.ChoiceField(["summary", "table", "day"], default="summary")
     show = serializers.ChoiceField(list(MEASURES), default="win")
 
 

@@ -61,4 +61,4 @@ class MonthCloseSubmission(Submission):
         return record
 
     def after(self, answer: Record) -> str | None:
-        return reverse("overview", query={"month": f"{body_of(answer, MonthClose).month:%Y-%m}"})
+        return reverse("overview-month", query={"month": f"{body_of(answer, MonthClose).month:%Y-%m}"})

@@ -5,6 +5,7 @@ from office.analysis import api, submissions, views
 
 urlpatterns = [
     path("overview/", views.home, name="overview"),
+    path("overview/month/", views.month, name="overview-month"),
     path("overview/results/", views.daily_results, name="daily-results"),
     re_path(r"^overview/(?P<month>[-\w]+)/report\.(?P<kind>pdf|xlsx)$", views.monthly_report, name="monthly"),
     api_routes(

@@ -40,7 +40,7 @@ def sentence(finding: Finding, tested: int) -> str:
         Verdict.WITHIN: f"within {band}.",
         Verdict.ABOVE: f"above {band}: good luck, or weak play.",
         Verdict.BELOW: f"below {band}, but {among} can still be bad luck.",
-        Verdict.REVIEW: f"too far below {band} to put down to luck, so its records are worth reviewing.",
+        Verdict.REVIEW: f"far below {band}. That is unlikely to be luck, so review its records.",
     }
     return f"{result}, {endings[finding.verdict]}"
 
@@ -62,7 +62,7 @@ def _of_game(finding: Finding) -> str:
     if not finding.parts:
         return "None of its tables can be judged yet."
     if len(finding.parts) == 1:
-        return f"From the days of {finding.parts[0].name} alone, which is judged above."
+        return f"From the days of {finding.parts[0].name} alone."
     tables = ", ".join(table.name for table in finding.parts)
     return f"From the days of {tables}, judged by {' or '.join(BASES[basis] for basis in finding.bases)}."
 

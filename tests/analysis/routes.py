@@ -4,7 +4,7 @@ from tests.analysis.history import bring_in
 from tests.whole.roles import MANAGERS, OVERSIGHT, SETUP
 
 PAGES = {
-    "/overview/ /overview/results/ /overview/imports/ /luck/": OVERSIGHT,
+    "/overview/ /overview/month/ /overview/results/ /overview/imports/ /luck/": OVERSIGHT,
     "/overview/{month}/report.{kind}": SETUP,
 }
 API = {

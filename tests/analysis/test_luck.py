@@ -1,3 +1,4 @@
+import re
 from datetime import date, timedelta
 from random import Random
 
@@ -13,6 +14,7 @@ from surveillance.audit.operations.logs import remove_log
 from tests.analysis.history import bring_in
 from tests.api.caller import Caller, signed_in
 from tests.audit.desk import Desk as AuditDesk
+from tests.pages.posting import visit
 from tests.pit import DAY
 from tests.players.desk import Desk as PlayersDesk
 
@@ -46,7 +48,7 @@ def test_each_table_gets_a_verdict_a_basis_and_days_to_review(leaking):
         ("within", ["history"]),
         ("too_little", []),
     ]
-    assert ar1["sentence"].startswith("AR1 lost USD 20,500, too far below the ")
+    assert ar1["sentence"].startswith("AR1 lost USD 20,500, far below the ")
     assert (ar1["path"][-1]["win"], ar1["path"][-1]["expected"]) == ("-20500.00", "19500.00")
     assert "13 days against 150 earlier ones. Imported results are" in ar1["grounds"]
     assert [day["date"][-2:] for day in ar1["review"]] == ["01", "03", "05", "07"]
@@ -55,7 +57,18 @@ def test_each_table_gets_a_verdict_a_basis_and_days_to_review(leaking):
     assert [game["verdict"] for game in found["games"]] == ["review", "within", "too_little"]
     page = signed_in("701").get("/luck/").text
     assert ar1["sentence"] in page
-    assert page.count('<figure class="chart"') == 2
+    assert bj1["sentence"] not in page
+    assert page.count('<figure class="chart"') == 1
+
+
+def test_the_picture_has_every_table_and_each_opens_its_own_finding(leaking):
+    found, screen = judged()["tables"], visit("701", "/luck/")
+    assert "Review AR1 1–13 Mar 2026 · 1 of 2 tables within chance" in screen.text
+    columns = r"Review the records 1 ?AR1 Below the band 0 .* 1 ?BJ1 .* Too little play to tell 1 ?AR2"
+    assert re.search(columns, screen.text)
+    for name, finding in found.items():
+        (link,) = (link for link in screen.links if link.endswith(f"-{name}#finding"))
+        assert finding["sentence"] in visit("701", f"/luck/{link}").text
 
 
 @pytest.mark.both_databases

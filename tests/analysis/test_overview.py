@@ -7,17 +7,21 @@ from html import unescape
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
 from casino.records.models import Notice, Record
 from casino.records.verification import verify
+from floats.results.operations import read_float
 from office.analysis.models import KeptDay, KeptFigure
 from office.reports.figures import Span
 from office.safeguards.models import Safeguard, SecondCopy
 from tests import worked_day
 from tests.analysis.history import bring_in
 from tests.api.caller import Caller, signed_in
+from tests.browsing import findings_in_both_themes, sign_in_as
+from tests.clock import set_clock
 from tests.house import PIN
-from tests.pages.posting import OWN_PIN
+from tests.pages.posting import OWN_PIN, visit
 from tests.pit import DAY
 
 
@@ -32,6 +36,12 @@ def overview(currency="USD", **asked):
         c for c in Caller().get("701", "overview", **asked)["currencies"] if c["currency"] == currency
     )
     return found | {k: {n["name"]: n for n in found[k]} for k in ("headlines", "tables", "games", "shifts")}
+
+
+def card(code):
+    """The words of one period on the home."""
+    html = re.search(f'(?s)<section[^>]* id="{code}".*?</section>', signed_in("701").get("/overview/").text)
+    return " ".join(unescape(strip_tags(html[0])).split())
 
 
 def three(total):
@@ -121,8 +131,9 @@ def test_counted_estimated_pending_and_imported_are_kept_apart(played):
         ("pending", 1, None),
     ]
     assert three(month) == ("15250.00", "1086.50", None)
-    page = signed_in("701").get("/overview/").text
-    assert 'title="estimated, leaves out what is pending, imported"' in page
+    assert "Estimated USD win ≈ +1,086.50 Drop 15,250.00 1 result not in yet" in card("month")
+    detail = visit("701", "/overview/month/").text
+    assert "All USD partly imported, without 1 pending≈ 15,250.00≈ 1,086.50–" in detail
 
 
 @pytest.mark.slow
@@ -151,8 +162,14 @@ def test_months_of_different_lengths(until, months, before):
 def test_every_figure_opens_what_is_behind_it(played):
     bring_in(played, "2026-03-02,AR1,1000,100", "2026-02-02,AR1,500,50")
     client = signed_in("901")
-    figures = re.findall(r'<a href="([^"]+)"><span class="[^"]*">([^<]+)<', client.get("/overview/").text)
-    assert len(figures) > 50
+    month = "".join(client.get(f"/overview/month/?by={by}").text for by in ("summary", "table", "day"))
+    figures = re.findall(r'<a href="([^"]+)">(?:≈ )?<span class="[^"]*">([^<]+)<', month)
+    assert len(figures) > 40
+    home = re.findall(
+        r'(?s)<a href="([^"]+)">\s*<span class="win">(.*?)<small>Drop', client.get("/overview/").text
+    )
+    assert len(home) == 6
+    figures += [(link, strip_tags(win).split()[-1].lstrip("+")) for link, win in home]
     pages = {link: client.get(unescape(link)).text for link in dict(figures)}
     for link, figure in figures:
         assert ("Closing sheet" if link.startswith("/registers/") else figure) in pages[link], link
@@ -172,10 +189,10 @@ def test_an_exception_is_acknowledged_on_the_home(pit):
 @pytest.mark.parametrize(
     ("address", "words"),
     [
-        ("/overview/?month=March", "not a month"),
-        ("/overview/?month=0001-01", "not a month"),
-        ("/overview/?month=2026-04", "has not begun"),
-        ("/overview/?span=week", "not a valid choice"),
+        ("/overview/month/?month=March", "not a month"),
+        ("/overview/month/?month=0001-01", "not a month"),
+        ("/overview/month/?month=2026-04", "has not begun"),
+        ("/overview/month/?span=week", "not a valid choice"),
         ("/overview/results/?since=2024-01-01", "366 days"),
         ("/overview/results/?since=9999-12-31&until=9999-12-31", "first day"),
         ("/overview/2026-13/report.xlsx", "not a month"),
@@ -188,7 +205,7 @@ def test_a_bad_address_is_explained(pit, address, words):
     assert (response.status_code, words in response.text) == (400, True)
 
 
-@pytest.mark.parametrize("query", ["", "?month=1970-01&span=year", "?span=year&currency=XXX"])
+@pytest.mark.parametrize("query", ["", "month/?month=1970-01&span=year", "month/?span=year&currency=XXX"])
 def test_a_new_house_has_an_empty_home(pit, query):
     assert "No results up to" in signed_in("701").get(f"/overview/{query}").text
 
@@ -204,7 +221,12 @@ def test_the_first_day_of_a_month_that_is_still_being_played(pit):
     april = overview(month="2026-04")["headlines"]
     assert (april["today"]["now"]["drop"], april["month"]["now"]["parts"]) == ("300.00", [])
     assert april["month"]["before"]["parts"] == []
-    for address in ("/overview/?month=2026-04", "/overview/2026-04/report.xlsx", "/luck/?month=2026-04"):
+    for address in (
+        "/overview/",
+        "/overview/month/?month=2026-04",
+        "/overview/2026-04/report.xlsx",
+        "/luck/?month=2026-04",
+    ):
         assert signed_in("701").get(address).status_code == 200
 
 
@@ -240,3 +262,69 @@ def test_the_home_reads_the_nightly_run_and_the_second_copy_once(pit):
         assert client.get("/overview/").status_code == 200
     for model in (Safeguard, SecondCopy):
         assert sum(f'FROM "{model._meta.db_table}"' in query["sql"] for query in made) == 1
+
+
+def read(pit, table, amount):
+    read_float(pit.act(), table=pit.table(table), amount=Decimal(amount))
+
+
+def test_tonight_is_the_boards_estimate_and_what_is_unknown_is_not_zero(pit):
+    for table, drop in (("AR1", 700), ("BJ1", 300)):
+        pit.open(table)
+        pit.click(table, drop)
+    assert card("today") == "Tonight Sat 14 Mar 2026 USD win not known yet Drop 1,000.00"
+
+    # Par is 26,700. The float is down by 200, and the box holds 700.
+    read(pit, "AR1", 26_500)
+    assert "Estimated USD win ≈ +500.00 Drop 1,000.00 1 table not in yet" in card("today")
+    assert "+500.00" in visit("701", "/board/").text
+    (behind,) = (link for link in visit("701", "/overview/").links if "running" in link)
+    listed = visit("701", behind).text
+    assert "Total, USD≈ 1,000.00≈ 500.00– without 1 pending" in listed
+    assert re.search(r"AR1 Roulette 700.00\+500.00\S+ Estimated Forms", listed)
+
+    # Closed at par, it has won what was clicked.
+    pit.close("BJ1")
+    assert card("today").endswith("Estimated USD win ≈ +800.00 Drop 1,000.00")
+    assert overview()["headlines"]["today"]["now"]["win"] == "300.00"
+
+
+def test_a_table_still_playing_yesterday_is_estimated_there_and_not_tonight(pit):
+    pit.open("AR1")
+    pit.click("AR1", 700)
+    read(pit, "AR1", 26_500)
+    pit.hand_over()
+    pit.at(15, 12)
+    pit.hand_over()
+    assert card("today") == "Tonight Sun 15 Mar 2026 No play."
+    assert "Estimated USD win ≈ +500.00 Drop 700.00" in card("yesterday")
+    assert "Sign off 14 Mar" in visit("701", "/overview/").text
+    assert "Sign off" not in visit("901", "/overview/").text
+
+
+def test_a_phones_first_screen_has_tonight_yesterday_the_month_and_what_needs_them(
+    pit, page, site, monkeypatch
+):
+    worked_day.play(pit, sign_off=False)
+    pit.at(15, 12)
+    set_clock(monkeypatch, lambda: pit.now)
+    pit.start_day(date(2026, 3, 15))
+    for table, drop, left in (("AR1", 700, 26_500), ("AR2", 9_000_000, 12_000_000)):
+        pit.open(table)
+        pit.click(table, drop)
+        read(pit, table, left)
+    sign_in_as(page, site, pit.person("701").account)
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto("/overview/")
+    needs = page.get_by_role("navigation", name="What needs you")
+    assert f"{len(worked_day.EXCEPTIONS)} exceptions" in " ".join(needs.inner_text().split())
+    periods = [
+        page.get_by_role("region", name=name, exact=True) for name in ("Tonight", "Yesterday", "March")
+    ]
+    for each in periods:
+        assert re.findall(r"([A-Z]{3}) win\s+≈?\s*[+−][0-9]", each.inner_text()) == ["USD", "TZS"]
+    for each in (needs, *periods):
+        box = each.bounding_box()
+        assert box["y"] + box["height"] <= 844
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert findings_in_both_themes(page) == []

@@ -63,7 +63,7 @@ def test_after_5000_old_alerts_one_of_cheating_comes_first_and_the_rest_are_page
     second = "/waiting/" + links("701", "/waiting/")["Next"]
     assert re.findall(r"Old (\d+)\.", words("701", second)) == [str(n) for n in range(50, 100)]
     assert re.findall(r"Old (\d+)\.", words("701", "/waiting/?page=101")) == ["5000"]
-    assert "Urgent: 1 alert or exception" in words("701", "/overview/")
+    assert "1 urgent" in words("701", "/overview/")
 
 
 def test_a_later_page_stays_up_when_it_refreshes(buried):

@@ -211,9 +211,8 @@ def test_a_converted_total_says_that_it_is_estimated_until_the_box_is_counted(pi
     def seen():
         page = visit("701", f"/days/{DAY}/").text
         printed = words(signed_in("701").get(f"/days/{DAY}/report.pdf").content)
-        said = [
-            "Estimated, at least in part" in text for text in (page, printed, visit("701", "/overview/").text)
-        ]
+        said = ["Estimated, at least in part" in text for text in (page, printed)]
+        said.append("All in USD ≈" in visit("701", "/overview/").text)
         return data(pit.day())["converted"]["estimated"], said
 
     closed.rates("TZS", "0.0004", "0.0004", "0.0004")

@@ -77,7 +77,7 @@ def test_a_withdrawn_day_becomes_the_true_one_where_that_has_not_begun(pit, play
     assert after.url == f"/days/{NEXT}/"
     assert "9 January 2027 withdrawn: it was 15 March 2026" in after.text
     assert (pit.table("AR1").period.shift.day.date, pit.pit().shift.day.date) == (NEXT, NEXT)
-    assert "Today Sun 15 Mar 2026 300.00" in visit("701", "/overview/").text
+    assert "Tonight Sun 15 Mar 2026 USD win not known yet Drop 300.00" in visit("701", "/overview/").text
     pit.close("AR1")
     assert by_period(pit, NEXT) == [("Early", 400, 0, 300, -100)]
     assert export(tmp_path / "15.zip", NEXT, NEXT).findings == []

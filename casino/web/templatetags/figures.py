@@ -41,6 +41,12 @@ def change(minor: int | None, currency: Currency) -> str:
 
 
 @register.filter
+def up_or_down(minor: int, currency: Currency) -> str:
+    """Against an earlier period: `Down 940.00`."""
+    return f"{'Up' if minor > 0 else 'Down'} {currency.show(abs(minor))}" if minor else "No change"
+
+
+@register.filter
 def balance(minor: int, currency: Currency) -> str:
     """An account's, as an accountant writes it: `3,500.00 Cr`."""
     return f"{currency.show(abs(minor))}{' Cr' if minor < 0 else ' Dr' if minor else ''}"

@@ -170,6 +170,22 @@ def details_of(
     return found
 
 
+def trends_of(reader: ResultReader, options: OverviewOptions, currencies: Sequence[Currency]) -> list[Detail]:
+    """The month day by day, with no breakdown: all that its charts need."""
+    spans = options.spans[MONTH]
+    both = [grouped(reader.rows(span), lambda row: (row.currency, row.date)) for span in spans]
+    found = []
+    for currency in currencies:
+        now, before = (
+            [Step(Span(d, d), {}, total(rows.get((currency.pk, d), []), one_day=True)) for d in span.days()]
+            for span, rows in zip(spans, both, strict=True)
+        )
+        sums = [Sum.of(part for step in steps for part in step.total.parts) for steps in (now, before)]
+        whole = Comparison(f"All {currency}", *spans, sums[0], sums[1], {"currency": currency.code})
+        found.append(Detail(currency, whole, {}, now, before))
+    return found
+
+
 def _comparisons(
     currency: Currency,
     spans: tuple[Span, Span],
