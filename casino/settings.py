@@ -42,6 +42,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "casino.web.middleware.HealthMiddleware",
+    "casino.web.middleware.CompressionMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "casino.web.middleware.PolicyMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -214,6 +215,7 @@ CONTENT_SECURITY_POLICY = {
         # Stylesheets draw a few icons from data: URLs.
         "img-src": ["'self'", "data:"],
         "connect-src": ["'self'"],
+        "manifest-src": ["'self'"],
         "form-action": ["'self'"],
         "base-uri": ["'none'"],
         "frame-ancestors": ["'none'"],

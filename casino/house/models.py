@@ -25,6 +25,7 @@ from casino.rules.money import NUMBER_FORMATS
 
 _remembered: ContextVar[list["House"] | None] = ContextVar("house", default=None)
 MAX_PIN_MISSES = 5
+PIN_LENGTHS = range(4, 9)
 # Those that a date may be in. Nearer the ends of the calendar, adding a day or a time zone overflows.
 YEARS = range(1970, 3000)
 # Letters whose stroke or ligature Unicode does not take apart.
@@ -53,6 +54,10 @@ class House(State):
     signers = models.CharField(max_length=20, choices=Signers, default=Signers.MANUAL)
     slips_in_box = models.BooleanField("a copy of each slip goes into the drop box", default=True)
     rolling_float = models.BooleanField("floats roll, with no exchange back to par", default=False)
+    # Null, like False, in a house that was set up before there was a choice.
+    sheets_stand_signed = models.BooleanField("agreeing closing sheets stand as signed", null=True)
+    # Null if a PIN may have any number of digits.
+    pin_length = models.PositiveSmallIntegerField("digits in every PIN", null=True)
     practice = models.BooleanField(default=False)
     # Reports add a total in it, converted at each day's book rates.
     reporting_currency = models.ForeignKey("Currency", models.PROTECT, null=True, related_name="+")
@@ -292,6 +297,8 @@ class Account(AbstractBaseUser, Working):
     username = models.CharField("staff number", max_length=20, unique=True)
     pin_hash = models.CharField(max_length=200, blank=True)
     pin_misses = models.PositiveIntegerField(default=0)
+    # So that the keypad never cuts short a PIN from before the house fixed their length. 0 until it is known.
+    pin_length = models.PositiveSmallIntegerField(default=0, db_default=0)
     # It stays true for a leaver, so that switching someone off and on does not turn a reset into a first PIN.
     has_chosen = models.BooleanField(default=False, db_default=False)
     # Two-step sign-in: blank while it is off, and the half minute of the last code that was taken.
@@ -315,6 +322,11 @@ class Account(AbstractBaseUser, Working):
     @property
     def can_sign(self) -> bool:
         return hashing.pin_is_usable(self.pin_hash) and not self.pin_locked
+
+    @property
+    def pin_sent_at(self) -> int | None:
+        """The digit on which the keypad sends this PIN, if it does not wait for OK."""
+        return self.pin_length if self.pin_length == House.get().pin_length else None
 
     @property
     def has_two_step(self) -> bool:

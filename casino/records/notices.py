@@ -1,5 +1,6 @@
 """Raising alerts and exceptions, and acknowledging them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -12,6 +13,8 @@ from casino.records.models import Acknowledgement, Notice, NoticeStanding, Recor
 from casino.records.operations import OperationContext, Pin, operation
 from casino.records.revisions import revise
 from casino.refusals import Forbidden, Refused
+
+MOST_TOGETHER = 200
 
 
 @dataclass(frozen=True)
@@ -112,3 +115,24 @@ def acknowledge(ctx: OperationContext, *, notice: Notice, note: str = "") -> Not
         raise Refused(f"{notice.acknowledgement.by_name} has already acknowledged this.")
     end(notice, by=ctx.by, note=note)
     return notice
+
+
+@operation(
+    WORKERS,
+    pin=Pin.EACH_TIME,
+    only_if=lambda given: any(notice.is_exception for notice in given["notices"]),
+    title="acknowledge the routine notices",
+)
+def acknowledge_routine(ctx: OperationContext, *, notices: Sequence[Notice]) -> list[Notice]:
+    """Anything graver is read and acknowledged by itself."""
+    chosen = list(
+        levels.with_level(Notice.objects.filter(pk__in=[each.pk for each in notices])).order_by("pk")
+    )
+    for notice in chosen:
+        if not notice.is_for(ctx.by):
+            raise Forbidden("One of these notices is for somebody else.")
+        if notice.level != levels.Level.ROUTINE:
+            raise Refused(f"Only routine notices are acknowledged together, and this is not one: {notice}")
+        if notice.standing.is_open:
+            acknowledge(ctx, notice=notice)
+    return chosen

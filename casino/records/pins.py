@@ -42,7 +42,7 @@ def check_pin(staff: Staff, pin: str, *, now: datetime, field: str = "signer") -
         raise _locked(staff, field)
     faults.require_room()
     is_right = hashing.pin_matches(pin, account.pin_hash)
-    misses = _count_try(account, is_right=is_right, now=now)
+    misses = _count_try(account, right_length=len(pin) if is_right else None, now=now)
     if misses == 0:
         return Signer(staff)
     if misses == MAX_PIN_MISSES:
@@ -55,7 +55,7 @@ def check_pin(staff: Staff, pin: str, *, now: datetime, field: str = "signer") -
     raise WrongPin(f"That is not the PIN of {staff}.{news} {tries} left before it locks.", field=field)
 
 
-def _count_try(account: Account, *, is_right: bool, now: datetime) -> int | None:
+def _count_try(account: Account, *, right_length: int | None, now: datetime) -> int | None:
     """The misses in a row, or None if guesses sent side by side have locked the PIN in the meantime.
 
     It is a transaction of its own, so a miss stays counted when the form is refused. A right PIN is counted
@@ -65,9 +65,9 @@ def _count_try(account: Account, *, is_right: bool, now: datetime) -> int | None
     with journal.writing("lock_pin", by=account.staff, now=now):
         if not row.filter(pin_misses__lt=MAX_PIN_MISSES).update(pin_misses=F("pin_misses") + 1):
             return None
-        if not is_right:
+        if right_length is None:
             return row.values_list("pin_misses", flat=True).get()
-        row.update(pin_misses=0)
+        row.update(pin_misses=0, pin_length=right_length)
         return 0
 
 

@@ -36,6 +36,14 @@ class Shown:
         return cls(record.pk, record.digest)
 
 
+@dataclass(frozen=True)
+class ShownPlace:
+    """One slot, by its code, on these records."""
+
+    place: str
+    shown: Sequence[Shown]
+
+
 def all_slots(record: Record, signatures: Sequence[Signature]) -> list[SignatureSlot]:
     """Its slots, with one for a witness when "nobody available" would leave fewer than two people."""
     slots = [SLOTS[code] for code in record.place_codes.split()]
@@ -90,10 +98,45 @@ def name_slots(slots: Sequence[SignatureSlot], named: Mapping[str, Staff | None]
 @operation(WORKERS)
 def sign(ctx: OperationContext, *, shown: Sequence[Shown], place: str, signer: Signer) -> list[Record]:
     """One PIN signs the same slot on all the records shown together, or on none of them."""
-    records = _load(ctx, shown)
-    for record in records:
+    records = _read(ctx, shown)
+    unsigned = [record for record in records if not _signed_as_author(record, place, signer.staff)]
+    _check_together(unsigned, shown)
+    for record in unsigned:
         _fill(record, _signature(place, signer.staff), signer.staff)
     return records
+
+
+@operation(WORKERS)
+def sign_several(ctx: OperationContext, *, places: Sequence[ShownPlace], signer: Signer) -> list[Record]:
+    """One PIN signs a slot of its own on each of several forms, or on none of them."""
+    if not 1 <= sum(len(each.shown) for each in places) <= MAX_TOGETHER:
+        raise Invalid(f"Sign from 1 to {MAX_TOGETHER} forms together.")
+    signed = [r for each in places for r in sign(ctx, shown=each.shown, place=each.place, signer=signer)]
+    return sorted(signed, key=lambda record: record.pk)
+
+
+def sign_as_authors(pair: Sequence[Record]) -> None:
+    """The PINs that handed in two blind counts which agree stand as their authors' signatures on both.
+
+    An author who has since lost the slot, or the role, is passed over.
+    """
+    for author in [rows.by_key(Staff, record.author_id) for record in pair]:
+        records = [rows.by_key(Record, record.pk) for record in pair]
+        for slot in [SLOTS[code] for code, key in records[0].standing.named.items() if key == author.pk]:
+            given = [(record, rows.where(Signature, record_id=record.pk)) for record in records]
+            if all(vacancies(*each, active_staff()).is_open_to(author, slot) for each in given):
+                for record in records:
+                    signature = _signature(slot.code, author)
+                    signature.reason = "signed with the count"
+                    _fill(record, signature, author)
+
+
+def _signed_as_author(record: Record, place: str, staff: Staff) -> bool:
+    """Whether their signature came with the second of two counts. To give it again changes nothing."""
+    if not record.standing.partner_id or record.status == Status.VOID:
+        return False
+    paired_at = max(record.entry, rows.by_key(Record, record.standing.partner_id).entry)
+    return bool(rows.where(Signature, record_id=record.pk, place=place, staff_id=staff.pk, entry=paired_at))
 
 
 @operation(WORKERS)
@@ -167,6 +210,12 @@ def _slot(code: str) -> SignatureSlot:
 
 
 def _load(ctx: OperationContext, shown: Sequence[Shown]) -> list[Record]:
+    records = _read(ctx, shown)
+    _check_together(records, shown)
+    return records
+
+
+def _read(ctx: OperationContext, shown: Sequence[Shown]) -> list[Record]:
     digests = {seen.id: seen.digest for seen in shown}
     if not 1 <= len(digests) <= MAX_TOGETHER:
         raise Invalid(f"Sign from 1 to {MAX_TOGETHER} forms together.")
@@ -175,12 +224,17 @@ def _load(ctx: OperationContext, shown: Sequence[Shown]) -> list[Record]:
         raise Forbidden("One of these forms does not exist, or cannot be shown on this sign-in.")
     for record in records:
         record.standing = rows.by_key(Standing, record.pk)
-        _check_signable(record)
         if record.digest != digests[record.pk]:
             raise Refused(f"{record} is not the form that was shown. Open it again, and read it.")
-        if record.standing.partner_id and record.standing.partner_id not in digests:
-            raise Refused(f"{record} and {record.standing.partner} are signed together. Open them both.")
     return records
+
+
+def _check_together(records: Sequence[Record], shown: Sequence[Shown]) -> None:
+    keys = {seen.id for seen in shown}
+    for record in records:
+        _check_signable(record)
+        if record.standing.partner_id and record.standing.partner_id not in keys:
+            raise Refused(f"{record} and {record.standing.partner} are signed together. Open them both.")
 
 
 def _check_signable(record: Record) -> None:

@@ -11,6 +11,7 @@ from casino.house.roles import MANAGERS, PIT_LEADERS, Role
 from casino.records import notices, signing, voids
 from casino.records.content import Content, SlotState
 from casino.records.models import Notice, Record, Status
+from casino.records.operations import OperationContext
 from casino.records.record_types import may_read
 from casino.records.slots import SLOTS
 from casino.refusals import Refused
@@ -52,6 +53,38 @@ class Sign(Submission):
 
     class Input(SlotOnRecords):
         signer = SignerField()
+
+
+class ShownPlaceSerializer(SlotOnRecords):
+    def to_internal_value(self, data: Any) -> signing.ShownPlace:
+        return signing.ShownPlace(**super().to_internal_value(data))
+
+
+class SignSeveral(Submission):
+    """Sign different places on different records with one PIN: all of them, or none."""
+
+    path, schema_name, title = "joint-signatures", "sign-several", "Sign several places"
+    operation = signing.sign_several
+
+    class Input(serializers.Serializer):
+        places = serializers.ListField(child=ShownPlaceSerializer(), min_length=1, max_length=20)
+        signer = SignerField()
+
+
+class AcknowledgeRoutine(Submission):
+    """Acknowledge several routine notices at once. One that has been acknowledged is passed over."""
+
+    path, schema_name = "routine-acknowledgements", "acknowledge-routine"
+    title, operation = "Acknowledge routine notices", notices.acknowledge_routine
+
+    class Input(serializers.Serializer):
+        notices = serializers.ListField(child=NoticeField(), min_length=1, max_length=notices.MOST_TOGETHER)
+
+    class Output(serializers.Serializer):
+        notices = NoticeSerializer(many=True)
+
+    def perform(self, ctx: OperationContext, data: dict[str, Any]) -> Any:
+        return {"notices": super().perform(ctx, data)}
 
 
 class Acknowledge(Submission):

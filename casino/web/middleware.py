@@ -15,6 +15,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.core.signals import got_request_exception
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import render, resolve_url
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
@@ -45,6 +46,19 @@ class HealthMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         return self.check() if request.path_info in ("/healthz", "/healthz/") else self.get_response(request)
+
+
+class CompressionMiddleware(GZipMiddleware):
+    """Only text. PDFs, workbooks and pictures are packed already.
+
+    Django pads each answer at random, so that its length gives away no secret on the page.
+    """
+
+    def process_response(self, request: HttpRequest, response: Any) -> Any:
+        kind = response.get("Content-Type", "").partition(";")[0]
+        is_text = kind.startswith("text/") or kind.endswith(("json", "javascript", "xml", "openapi"))
+        is_part = response.has_header("Content-Range")
+        return super().process_response(request, response) if is_text and not is_part else response
 
 
 class PolicyMiddleware(CSPMiddleware):

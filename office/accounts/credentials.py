@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ from django.core.exceptions import ValidationError
 
 from casino.house import hashing
 from casino.house.hashing import MAX_PASSWORD
-from casino.house.models import Staff
+from casino.house.models import PIN_LENGTHS, House, Staff
 from casino.refusals import Invalid
 
 
@@ -21,6 +22,7 @@ class Credentials:
 
     password_hash: str = field(default="", compare=False, repr=False)
     pin_hash: str = field(default="", compare=False, repr=False)
+    pin_length: int = field(default=0, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class Authenticator:
 
 
 def hashed(*, password: str = "", pin: str = "") -> Credentials:
-    return Credentials(make_password(password) if password else "", hashing.hash_pin(pin) if pin else "")
+    password_hash = make_password(password) if password else ""
+    return Credentials(password_hash, hashing.hash_pin(pin) if pin else "", len(pin))
 
 
 def chosen(*, password: str = "", pin: str = "") -> Credentials:
@@ -71,9 +74,17 @@ def check_password(password: str) -> None:
         raise Invalid(" ".join(error.messages), field="new_password") from error
 
 
+def pin_lengths() -> tuple[Sequence[int], str]:
+    """Those that the house allows, and the same in words."""
+    if (house := House.find()) and house.pin_length:
+        return [house.pin_length], f"{house.pin_length} digits"
+    return PIN_LENGTHS, f"{PIN_LENGTHS[0]} to {PIN_LENGTHS[-1]} digits"
+
+
 def check_pin(pin: str) -> None:
-    if not re.fullmatch("[0-9]{4,8}", pin):
-        raise Invalid("A PIN is 4 to 8 digits.", field="new_pin")
+    lengths, in_words = pin_lengths()
+    if not re.fullmatch("[0-9]+", pin) or len(pin) not in lengths:
+        raise Invalid(f"A PIN is {in_words}.", field="new_pin")
     if {int(b) - int(a) for a, b in pairwise(pin)} in ({0}, {1}, {-1}):
         raise Invalid(
             "Repeats and runs, like 1111 and 1234, are guessed first. Pick another.", field="new_pin"

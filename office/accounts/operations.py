@@ -48,7 +48,7 @@ def _store_hashes(staff: Staff, credentials: Credentials) -> str:
         forget_wrong_passwords(username=staff.number)
         chose.append("a password")
     if credentials.pin_hash:
-        account.update(pin_hash=credentials.pin_hash)
+        account.update(pin_hash=credentials.pin_hash, pin_length=credentials.pin_length)
         _unlock_pin(staff, by=journal.current().by)
         chose.append("a PIN")
     if not chose:

@@ -77,12 +77,16 @@ class OwnerForm(OperationForm):
 class NewCredentialsForm(OperationForm):
     """A new PIN and password, each typed twice."""
 
-    new_pin = _pin_field("New PIN", help_text="4 to 8 digits. It signs forms in your name.")
+    new_pin = _pin_field("New PIN")
     new_pin_again = _pin_field("PIN again")
     new_password = _secret_field(
         "New password", autocomplete="new-password", required=False, help_text="At least 8 characters."
     )
     new_password_again = _secret_field("Password again", autocomplete="new-password", required=False)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["new_pin"].help_text = f"{credentials.pin_lengths()[1]}. It signs forms in your name."
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

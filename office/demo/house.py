@@ -116,6 +116,7 @@ def build(*, tables: int, zone: str, now: datetime) -> Casino:
         practice=True,
         name=NAME,
         time_zone=zone,
+        pin_length=len(practice.PIN),
     )
     ctx = OperationContext(manager, now=now)
     hire = _Hirer(ctx)

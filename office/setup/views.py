@@ -94,6 +94,9 @@ class FirstStartForm(NewCredentialsForm):
     signers = forms.ChoiceField(label="Who signs", choices=House.Signers.choices)
     manager_name = forms.CharField(label="Your name", max_length=80)
     number = forms.CharField(label="Your staff number", max_length=20, help_text="You sign in with it.")
+    one_pin_length = forms.BooleanField(
+        label="Everyone’s PIN is as long as mine, and is sent on its last digit", initial=True, required=False
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -171,6 +174,7 @@ class FirstStartForm(NewCredentialsForm):
                 time_zone=data["time_zone"],
                 number_format=data["number_format"],
                 signers=data["signers"],
+                pin_length=len(data["new_pin"]) if data["one_pin_length"] else None,
             ),
             manager_number=data["number"],
             manager_name=data["manager_name"],

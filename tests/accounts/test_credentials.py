@@ -97,7 +97,7 @@ def test_nobody_resets_their_own_credentials_or_a_seniors(house, by, number):
 
 
 @pytest.mark.parametrize("pin", ["123", "123456789", "1111", "1234", "98765", "12a4", "٤٨٢٦"])
-def test_a_pin_is_4_to_8_digits_and_no_repeat_or_run(pin):
+def test_a_pin_is_4_to_8_digits_and_no_repeat_or_run(db, pin):
     with pytest.raises(Invalid):
         credentials.chosen(pin=pin)
 

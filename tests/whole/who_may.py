@@ -124,6 +124,7 @@ API = {
     "round-logs/ round-logs/{id}/ round-logs/{id}/findings.csv findings/ payout-errors/": OVERSIGHT,
     "round-log-uploads/ round-log-previews/": {SU, DM},
     "signatures/ nobody-available/ attestations/ overrides/ acknowledgements/": WORKERS,
+    "joint-signatures/ routine-acknowledgements/": WORKERS,
     "voids/": DESK | {CA, SU, CT},
     "days/{day}/report/ days/{day}/report.pdf days/{day}/report.xlsx days/{day}/report.csv": RESULTS,
     "revisions/": RESULTS,

@@ -24,6 +24,7 @@ class ShiftSerializer(serializers.Serializer):
 
 class HouseSerializer(serializers.ModelSerializer):
     reporting_currency = serializers.CharField(allow_null=True)
+    sheets_stand_signed = serializers.SerializerMethodField()
     shifts = serializers.SerializerMethodField()
     clock_day = serializers.SerializerMethodField(help_text="The gaming day that the clock proposes.")
 
@@ -37,6 +38,8 @@ class HouseSerializer(serializers.ModelSerializer):
             "signers",
             "slips_in_box",
             "rolling_float",
+            "sheets_stand_signed",
+            "pin_length",
             "reporting_currency",
             "practice",
             "shifts",
@@ -46,6 +49,9 @@ class HouseSerializer(serializers.ModelSerializer):
     @extend_schema_field(ShiftSerializer(many=True))
     def get_shifts(self, house: House) -> Any:
         return ShiftSerializer(ShiftPattern.objects.filter(active=True), many=True).data
+
+    def get_sheets_stand_signed(self, house: House) -> bool:
+        return bool(house.sheets_stand_signed)
 
     def get_clock_day(self, house: House) -> date:
         return clock_day(timezone.now())

@@ -1,9 +1,10 @@
 """The blind close: two people count the float apart, and the table closes only when they agree."""
 
+from casino.house import rows
 from casino.house.models import House, Staff
 from casino.house.queries import Pieces, counted
 from casino.house.roles import MANAGERS, PIT_DESK, Role
-from casino.records import journal, notices
+from casino.records import journal, notices, signing
 from casino.records.issuing import RecordScope, check_unclaimed, issue, paper_of
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Paper, Signer, operation
@@ -33,7 +34,7 @@ def write_closing(
     reason: str = "",
     colours: colour_counts.Counted | None = None,
 ) -> Record:
-    """Write the closing sheet or the chip summary. The PIN says who counted; all sign once both agree."""
+    """Write the closing sheet or the chip summary. The PIN says who counted. Both are signed if they agree."""
     if sheet not in queries.CLOSING_PAIR:
         raise Invalid("A close has a closing sheet and a chip summary.", field="sheet")
     period, record_type, author = queries.period_to_close(table), RECORD_TYPES[sheet], signer.staff
@@ -87,7 +88,16 @@ def write_closing(
     if replaces is None and named.get(DEALER.code) == author and House.get().signers != House.Signers.SMALL:
         text = f"{record} ({table}) was written by the dealer, {author}, not an inspector: {reason}"
         notices.raise_exception("dealer_counted", text, record=record)
+    if other and not apart and _stand_as_signed(record, other):
+        signing.sign_as_authors([other, record])
+        return rows.by_key(Record, record.pk)
     return record
+
+
+def _stand_as_signed(sheet: Record, other: Record) -> bool:
+    """Where only one of them counted the colours, the other has yet to see those figures."""
+    is_same = colour_counts.counted_on(sheet) == colour_counts.counted_on(other)
+    return bool(House.get().sheets_stand_signed) and is_same
 
 
 def _check_time(ctx: OperationContext, period: Period, paper: Paper | None) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 from django.urls import reverse
 from django.utils import timezone
 
-from casino.house.models import Currency, House, Invitation, ShiftPattern, Staff
+from casino.house.models import PIN_LENGTHS, Currency, House, Invitation, ShiftPattern, Staff
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal, notices
 from casino.records.operations import OperationContext, Pin, operation
@@ -41,6 +41,8 @@ _HOUSE: changes.LogLabels = {
     "signers": ("Signers", lambda code: _SIGNERS[code]),
     "slips_in_box": ("Slips go into the drop box", show_value),
     "rolling_float": ("Rolling floats", show_value),
+    "sheets_stand_signed": ("Agreeing closing sheets stand as signed", lambda is_on: show_value(bool(is_on))),
+    "pin_length": ("Digits in every PIN", lambda digits: str(digits or "any")),
     "reporting_currency": ("Reporting currency", show_value),
 }
 _SHIFT: changes.LogLabels = {"name": ("Name", show_value), "starts": ("Starts", show_value)}
@@ -54,6 +56,8 @@ class Settings(TypedDict, total=False):
     signers: str
     slips_in_box: bool
     rolling_float: bool
+    sheets_stand_signed: bool
+    pin_length: int | None
     reporting_currency: Currency | None
 
 
@@ -151,9 +155,8 @@ def found_house(
             raise Refused("This casino has already been set up. Sign in instead.")
         if not (credentials.password_hash and credentials.pin_hash):
             raise Invalid("The first casino manager needs both a password and a PIN.")
-        house = journal.add(
-            House(id=1, practice=practice, **_clean_settings({"name": "", "time_zone": "", **settings}))
-        )
+        chosen = _clean_settings({"name": "", "time_zone": "", "sheets_stand_signed": True, **settings})
+        house = journal.add(House(id=1, practice=practice, **chosen))
         notices.log_change("House", f"Set up as {house}, in {house.time_zone}")
         manager = staff.create_staff(number=manager_number, name=manager_name, roles={Role.CASINO_MANAGER})
         accounts.store_credentials(manager, credentials, how="at first start")
@@ -167,6 +170,8 @@ def change_house(ctx: OperationContext, **settings: Unpack[Settings]) -> House:
     house = House.get()
     if (currency := settings.get("reporting_currency", house.reporting_currency)) != house.reporting_currency:
         check_reporting_currency(currency, desk_day(ctx.now))
+    if not (house.sheets_stand_signed or settings.get("sheets_stand_signed")):
+        settings.pop("sheets_stand_signed", None)
     return changes.apply(house, _clean_settings({**settings}), _HOUSE, subject="House")
 
 
@@ -175,6 +180,8 @@ def _clean_settings(settings: dict[str, Any]) -> dict[str, Any]:
         settings["name"] = changes.clean_text(settings["name"], field="name", most=80)
     if settings.get("time_zone", "UTC") not in time_zones():
         raise Invalid("Choose a time zone by its city, like Europe/London.", field="time_zone")
+    if settings.get("pin_length") not in (None, *PIN_LENGTHS):
+        raise Invalid(f"A PIN is {PIN_LENGTHS[0]} to {PIN_LENGTHS[-1]} digits.", field="pin_length")
     offered = {
         "number_format": [*NUMBER_FORMATS],
         "paper": House.Paper.values,

@@ -6,7 +6,7 @@ from typing import Any
 from django.urls import reverse
 from rest_framework import serializers
 
-from casino.house.models import House, ShiftPattern, Staff
+from casino.house.models import PIN_LENGTHS, House, ShiftPattern, Staff
 from casino.house.roles import EVERYONE, Role
 from casino.rules.money import NUMBER_FORMATS
 from casino.web.api.house import HouseSerializer, StaffSerializer
@@ -39,6 +39,17 @@ class ChangeHouse(SetupSubmission):
         signers = serializers.ChoiceField(House.Signers.choices, label="Who signs", required=False)
         slips_in_box = switch("A copy of each slip goes into the drop box")
         rolling_float = switch("Floats roll, with no exchange back to par")
+        sheets_stand_signed = switch(
+            "Closing sheets that agree stand as signed", "The PINs that handed the two counts in sign both."
+        )
+        pin_length = serializers.ChoiceField(
+            [(digits, f"{digits} digits") for digits in PIN_LENGTHS],
+            label="Length of a PIN",
+            required=False,
+            allow_null=True,
+            style={"blank": "Any, ended with OK"},
+            help_text="A PIN of a fixed length is sent on its last digit. Older PINs still work, with OK.",
+        )
         reporting_currency = CurrencyField(
             required=False, allow_null=True, help_text="Reports add a total in it, at the signed book rates."
         )
@@ -46,6 +57,7 @@ class ChangeHouse(SetupSubmission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         initial = values_of(House.get(), *self.Input().fields)
         initial["reporting_currency"] = initial["reporting_currency"] and initial["reporting_currency"].code
+        initial["sheets_stand_signed"] = bool(initial["sheets_stand_signed"])
         return PageOptions(initial=initial, choices={"time_zone": zone_choices()})
 
 
