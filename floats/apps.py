@@ -9,6 +9,7 @@ class FloatsConfig(AppConfig):
         import floats.count.record_types
         import floats.desk.record_types
         import floats.rates.record_types
+        import floats.results.operations
         import floats.results.queries.float_levels
         import floats.results.record_types
         import floats.sheets.record_types

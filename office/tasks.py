@@ -9,13 +9,13 @@ import office.safeguards.tasks
 from casino.celery import app
 from casino.house.models import House
 from casino.house.queries import clock_day
-from office.analysis.tasks import archive_months
+from office.analysis.tasks import archive_months, keep_results
 from office.luck.tasks import check_luck
 from office.safeguards.operations import run_once_a_day, verify_and_back_up
 from surveillance.wheels.tasks import check_wheels
 from tables.players.tasks import start_thresholds
 
-NIGHTLY = (start_thresholds, check_wheels, check_luck, archive_months)
+NIGHTLY = (start_thresholds, keep_results, check_wheels, check_luck, archive_months)
 
 
 @app.task(name="pitbook.nightly")

@@ -8,7 +8,6 @@ from hypothesis import HealthCheck, settings
 
 import office.urls
 from casino.web import pdf_cache
-from floats.results.queries.days import finished_days
 from office.board.queries.tiles import whole_floor
 from tests import migrated
 from tests.stack import deep_stack
@@ -58,7 +57,6 @@ def own_targets(tmp_path_factory):
 def _nothing_remembered():
     """These are kept by the journal's hash, which tests share when they copy a casino."""
     whole_floor.cache_clear()
-    finished_days.clear()
     pdf_cache.clear()
 
 

@@ -39,6 +39,8 @@ class OpenEntry:
     extras: dict[str, Any] = field(default_factory=dict)
     with_remarks: list[models.Model] = field(default_factory=list)
     deferred: dict[Callable[[list[Any]], None], list[Any]] = field(default_factory=dict)
+    # As `deferred`, but never run early, as that is when one operation calls another.
+    last: dict[Callable[[list[Any]], None], list[Any]] = field(default_factory=dict)
 
 
 _open: ContextVar[OpenEntry | None] = ContextVar("journal_entry", default=None)
@@ -70,6 +72,8 @@ def writing(action: str, *, by: Staff | None, now: datetime, key: str | None = N
         try:
             yield entry
             run_deferred()
+            for work, given in entry.last.items():
+                work(given)
             if found := remarks.holding_numbers(entry.with_remarks):
                 hidden_number_written.send(None, found=found)
         finally:

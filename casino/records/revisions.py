@@ -4,12 +4,16 @@ from collections.abc import Iterable
 from datetime import date
 
 from django.db import transaction
+from django.dispatch import Signal
 
 from casino.celery import queue
 from casino.house.models import Day, Shift
 from casino.house.queries import first_day
 from casino.records import journal
 from casino.records.models import Record, Revision
+
+# Sent when an entry has written all else, with the new `revisions` of whole days' reports.
+days_revised = Signal()
 
 
 def revise(shifts: Iterable[Shift], *, cause: Record | None) -> None:
@@ -33,6 +37,12 @@ def _revise(day: Day, shift: Shift | None, cause: Record | None) -> None:
         revision = Revision(day=day, shift=shift, number=last.number + 1 if last else 1, cause=cause)
         revision.imports_before = first_day()
         _archive_on_commit(journal.add(revision).pk)
+        if shift is None:
+            journal.current().last.setdefault(_announce, []).append(revision)
+
+
+def _announce(revisions: list[Revision]) -> None:
+    days_revised.send(None, revisions=revisions)
 
 
 def _archive_on_commit(revision: int) -> None:

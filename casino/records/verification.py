@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
@@ -22,6 +22,9 @@ from casino.refusals import Invalid
 
 MAX_FINDINGS = 200
 Columns = dict[str, Any]
+
+# Each compares figures that are kept with the records that they were worked out from, and gives its findings.
+KEPT_FIGURES: list[Callable[[], Iterator[str]]] = []
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,9 @@ def verify(anchor: str | None = None) -> Verdict:
     printed = read_anchor(anchor) if anchor is not None else None
     with journal.snapshot(), closing(Replay()) as replay:
         findings = list(islice(_findings(replay, printed), MAX_FINDINGS))
+        # Only sound records can be worked from.
+        kept = (finding for check in KEPT_FIGURES for finding in check())
+        findings = findings or list(islice(kept, MAX_FINDINGS))
         last = f"{replay.last_entry}:{replay.last_hash}"
         return Verdict(last, replay.last_entry, Record.objects.count(), findings)
 

@@ -17,7 +17,8 @@ from casino.rules import money
 from floats.ledger.queries import ONE_DAY
 from floats.rates.queries import BookRates
 from floats.results.queries.adjustments import desk_adjustments
-from floats.results.queries.days import COUNTED, daily_lines
+from floats.results.queries.days import COUNTED
+from floats.results.queries.kept import daily_lines
 from floats.tax.models import Band, TaxReturn, TaxRule
 
 LENGTHS: dict[str, relativedelta] = {
@@ -132,7 +133,8 @@ def figures_of(period: Period, *, loss_brought: int) -> Figures:
     rule, days = period.rule, list(Day.objects.filter(date__range=(period.since, period.until)))
     if unfinished := next((day for day in days if day.signed_off is None), None):
         raise Refused(f"{unfinished} has not been signed off.")
-    lines = [line for line in daily_lines(days) if rule.all_currencies or line.currency == rule.currency_id]
+    played = daily_lines(period.since, period.until)
+    lines = [line for line in played if rule.all_currencies or line.currency == rule.currency_id]
     if unknown := next((line for line in lines if line.basis != COUNTED), None):
         raise Refused(
             f"{unknown.table} has no counted result for {long_date(unknown.date)}. Count its box first."

@@ -16,7 +16,6 @@ from casino.web.params import validated
 from casino.web.pdf import PDF_TYPE
 from office.analysis import exports, serializers
 from office.analysis.operations import months
-from office.analysis.operations.figures import keep_figures
 from office.analysis.queries.desk import converted_totals
 from office.analysis.queries.overview import OverviewOptions, details_of, headlines_of, open_exceptions
 from office.analysis.queries.results import daily_results, read_results
@@ -34,7 +33,6 @@ class OverviewView(views.APIView):
     )
     def get(self, request: Request) -> Response:
         options = serializers.overview_options(validated(serializers.OverviewQuery, request.query_params))
-        keep_figures(options.whole)
         with read_results(options.whole) as reader:
             headlines = headlines_of(reader, options)
             details = details_of(reader, options, list(headlines))
@@ -61,7 +59,6 @@ class DailyResultsView(views.APIView):
     def get(self, request: Request) -> Response:
         given = validated(serializers.ResultsQuery, request.query_params)
         span = serializers.results_span(given)
-        keep_figures(span)
         found = daily_results(span, given)
         rows = [
             exports.result_data(r.row, r.currency) | {"record": r.record and r.record.pk}

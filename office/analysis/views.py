@@ -24,7 +24,6 @@ from floats.tills.queries.tills import may_see_expected
 from office.analysis import exports
 from office.analysis.exports import MEASURES, CellFormatter
 from office.analysis.operations import months
-from office.analysis.operations.figures import keep_figures
 from office.analysis.queries import closes, results
 from office.analysis.queries.desk import converted_totals
 from office.analysis.queries.home import Headline, days_not_signed_off, home_headlines, with_estimates
@@ -60,7 +59,6 @@ AGAINST = {PREVIOUS: "The month before", LAST_YEAR: "Last year"}
 def home(request: HttpRequest) -> HttpResponse:
     staff, calendar = staff_of(request), Calendar.read()
     options = OverviewOptions(calendar, calendar.month(""))
-    keep_figures(options.whole)
     with read_results(options.whole) as reader:
         headlines = home_headlines(reader, options)
         played = [currency for each in headlines if each.code == MONTH for currency, _ in each.lines]
@@ -105,7 +103,6 @@ def _card(headline: Headline, options: OverviewOptions, *, is_tonight: bool) -> 
 def month(request: HttpRequest) -> HttpResponse:
     given, staff = validated(PageQuery, request.GET), staff_of(request)
     options = overview_options(given)
-    keep_figures(options.whole)
     with read_results(options.whole) as reader:
         headlines = headlines_of(reader, options)
         chosen = sorted(headlines, key=lambda currency: currency.code != given.get("currency"))[:1]
@@ -211,7 +208,6 @@ def switch(
 def daily_results(request: HttpRequest) -> HttpResponse:
     given = validated(ResultsQuery, request.GET)
     span = results_span(given)
-    keep_figures(span)
     found = results.daily_results(span, given)
     if "running" in request.GET:
         rows = with_estimates([each.row for each in found.results])

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
 
-from casino.house.models import Currency, Day, House, Staff, long_date
+from casino.house.models import Currency, House, Staff, long_date
 from casino.refusals import Forbidden
 from floats.ledger import queries as ledger
 from floats.ledger.models import Account, Books, Kind, Transfer
 from floats.rates.queries import BookRates
-from floats.results.queries.days import COUNTED, daily_lines
+from floats.results.queries.days import COUNTED
+from floats.results.queries.kept import daily_lines
 from floats.tills.queries import counts
 from floats.tills.queries.counts import CashierVariance
 from floats.tills.queries.tills import drawers, till_of
@@ -133,8 +134,7 @@ def proof_of(
     moved = Counter[Account]()
     for (_, account), amount in by_day.items():
         moved[account] += amount
-    days = list(Day.objects.filter(date__range=(since, until)))
-    tables = [line for line in daily_lines(days, as_of=as_of) if line.basis != COUNTED]
+    tables = [line for line in daily_lines(since, until, as_of=as_of) if line.basis != COUNTED]
     tills = _uncounted_tills(transfers, books, as_of)
     at_tables, at_tills = {line.currency for line in tables}, {key for own in tills.values() for key in own}
     cashiers = counts.by_cashier(since, until, as_of=as_of)

@@ -8,9 +8,8 @@ from rest_framework.response import Response
 from casino.chance import luck
 from casino.house.roles import OVERSIGHT
 from casino.web.params import validated
-from office.analysis.operations.figures import keep_figures
 from office.luck import sentences
-from office.luck.queries import MAX_DAYS_TO_REVIEW, Finding, Period, judge, with_history, worst_days
+from office.luck.queries import MAX_DAYS_TO_REVIEW, Finding, Period, judge, worst_days
 from office.luck.serializers import LuckQuery, LuckSerializer
 from office.reports.exports.files import Data
 from office.reports.figures import DailyResult, major
@@ -26,7 +25,6 @@ class LuckView(views.APIView):
     def get(self, request: Request) -> Response:
         given, calendar = validated(LuckQuery, request.query_params), Calendar.read()
         span = Period.containing(calendar.month(given["month"]), given["span"]).span(calendar)
-        keep_figures(with_history(span))
         found = judge(span)
         answer = {
             **vars(found.span),

@@ -16,7 +16,6 @@ from casino.house.roles import OVERSIGHT
 from casino.web.access import allow
 from casino.web.params import validated
 from office import charts
-from office.analysis.operations.figures import keep_figures
 from office.analysis.views import switch
 from office.luck import queries, sentences
 from office.luck.queries import MONTH, QUARTER, Finding, Judgement, Period
@@ -45,7 +44,6 @@ def luck_or_leak(request: HttpRequest) -> HttpResponse:
     given, calendar = validated(LuckQuery, request.GET), Calendar.read()
     period = Period.containing(calendar.month(given["month"]), given["span"])
     span = period.span(calendar)
-    keep_figures(queries.with_history(span))
     found = queries.judge(span)
     tables = sorted(found.tables, key=lambda table: (table.verdict != Verdict.REVIEW, _position(table)))
     columns = grouped(tables, _column)

@@ -13,6 +13,7 @@ from django.utils.formats import date_format
 from casino.house.models import Currency
 from casino.rules import money
 from floats.results.queries.days import COUNTED, ESTIMATED, PENDING, known
+from floats.results.queries.kept import DailyLine
 from tables.floor.models import Game
 
 IMPORTED = "imported"
@@ -87,6 +88,10 @@ class DailyResult(NamedTuple):
     drop: int | None
     win: int | None
 
+    @property
+    def results(self) -> int:
+        return 1
+
 
 class Subtotal(NamedTuple):
     """The sum of the results that share one basis. `results` is how many there are."""
@@ -142,8 +147,8 @@ class Sum:
         return [part.basis for part in self.parts]
 
 
-def total(rows: Iterable[DailyResult], *, one_day: bool = False) -> Sum:
-    return Sum.of((Subtotal(row.basis, 1, row.drop, row.win) for row in rows), one_day=one_day)
+def total(rows: Iterable[DailyResult | DailyLine], *, one_day: bool = False) -> Sum:
+    return Sum.of((Subtotal(row.basis, row.results, row.drop, row.win) for row in rows), one_day=one_day)
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

@@ -12,7 +12,6 @@ from django.utils.html import strip_tags
 from casino.records.models import Notice, Record
 from casino.records.verification import verify
 from floats.results.operations import read_float
-from office.analysis.models import KeptDay, KeptFigure
 from office.reports.figures import Span
 from office.safeguards.models import Safeguard, SecondCopy
 from tests import worked_day
@@ -84,21 +83,11 @@ def test_the_worked_day_by_currency_table_game_and_shift(played):
 @pytest.mark.slow
 def test_it_follows_a_correction_of_a_day_whose_figures_were_kept(played):
     assert_equal_to_the_reports(DAY)
-    assert KeptDay.objects.count() == 1
     sheet = Record.objects.in_effect().get(form="closing_sheet", table__name="AR1")
     played.correct(sheet, worked_day.CLOSINGS["AR1"] | {500: 10})
     assert three(overview()["tables"]["AR1"]["now"])[1] == "4399.00"
     assert_equal_to_the_reports(DAY)
     assert verify().findings == []
-
-
-def test_figures_that_could_not_be_kept_are_read_from_the_forms(played, monkeypatch):
-    overview()
-    monkeypatch.setattr("office.analysis.operations.figures.keep_figures", lambda span: None)
-    sheet = Record.objects.in_effect().get(form="closing_sheet", table__name="AR1")
-    played.correct(sheet, worked_day.CLOSINGS["AR1"] | {500: 10})
-    assert KeptFigure.objects.get(table="AR1", shift="").win == 389_900
-    assert three(overview()["headlines"]["year"]["now"])[1] == "86.50"
 
 
 @pytest.mark.slow
@@ -239,10 +228,10 @@ def test_no_query_of_the_home_walks_through_the_history(played):
     with connection.cursor() as cursor:
         steps = {row[-1] for sql in reads for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()}
     walks = (
-        r"SCAN (record|standing|float_count|soft_count|click|kept_figure|imported_result|notice)\b",
+        r"SCAN (record|standing|float_count|soft_count|click|kept_result|revision|imported_result|notice)\b",
         r"\(form=\?\)",
         r"standing_status.*\(status=\?\)",
-        r"\(shift>\?\)",
+        r"revision.*\(shift_id=\?\)",
         r"imported_result .*\(record_id=\?\)",
     )
     assert len(reads) > 20

@@ -15,7 +15,6 @@ from casino.records.verification import verify
 from floats.ledger.models import Transfer
 from floats.results.queries.days import results_by_day
 from floats.sheets import queries as sheets
-from office.analysis.operations.figures import keep_figures
 from office.analysis.queries.results import read_results
 from office.board.queries.tiles import board_for
 from office.reports.figures import Span
@@ -119,7 +118,6 @@ def check_reports(pit, days):
 
 def check_overview(days):
     span = Span(DAY, days.day + timedelta(days=400))
-    keep_figures(span)
     with read_results(span) as book:
         assert {
             (row.table, row.date): whole(book.currencies[row.currency], row.drop, row.win)

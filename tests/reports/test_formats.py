@@ -7,7 +7,6 @@ import pytest
 
 from casino.records import verification
 from casino.refusals import Invalid
-from floats.results.queries.days import finished_days
 from office.reports.exports.files import export
 from office.reports.queries.days import find_shift
 from tests import worked_day
@@ -156,7 +155,6 @@ def test_a_corrected_day_changes_later_holds_but_not_those_of_a_finished_report(
     assert [month(day) for day in days] == ["100.00", "300.00", "700.00"]
     pit.soft_count(pit.boxes("AR1")[0], {100: 9}, replaces=counts[0], reason="A bundle was missed")
     assert [month(day) for day in days] == ["900.00", "300.00", "1500.00"]
-    finished_days.clear()
     assert [month(day) for day in reversed(days)] == ["1500.00", "300.00", "900.00"]
 
 

@@ -8,7 +8,6 @@ from django.test import Client
 from casino.house.models import ApiToken
 from casino.records import journal
 from casino.web import pdf
-from floats.results.queries.days import finished_days
 from office.board.queries.tiles import whole_floor
 from tests.api.caller import Caller, signed_in
 from tests.browsing import findings_in_both_themes, sign_in_as
@@ -113,7 +112,6 @@ def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
             if WHO_MAY[route] is not PUBLIC and route != "/api/v1/schema/":
                 client = clients[someone_who_may(route)]
                 whole_floor.cache_clear()
-                finished_days.clear()
                 counts[route] = count_queries(client, address.replace("2026-03-14", "2026-03-15"))
         return counts
 

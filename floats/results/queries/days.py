@@ -6,14 +6,13 @@ Amounts are minor units, and None where they are not yet known.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.db.models import Max, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from casino.house.models import Currency, Day, Shift
-from casino.records.models import JournalEntry, Record, Revision, in_effect
+from casino.records.models import Record, in_effect
 from casino.rules import money
 from floats.count.models import SoftCount
 from floats.sheets.models import Count
@@ -24,7 +23,6 @@ from tables.floor.models import Click, Cover, Period, Pit, Table
 from tables.floor.queries.periods import periods_in_order
 
 COUNTED, ESTIMATED, PENDING = "counted", "estimated", "pending"
-MOST_CACHED_DAYS = 800
 _EFFECT_AND_VOID = ("standing__effect_entry", "standing__void_entry")
 
 
@@ -84,24 +82,6 @@ class Results:
         return totals(self.tables)
 
 
-class DailyLine(NamedTuple):
-    """One table's day. `currency` is an id."""
-
-    date: date
-    table: str
-    game: str
-    currency: int
-    basis: str
-    drop: int | None
-    win: int | None
-    tips: int | None
-    antes: int | None
-
-
-# By the day's id and the journal's hash at its revision.
-finished_days: dict[tuple[int, str], list[DailyLine]] = {}
-
-
 def results(day: Day, *, shift: Shift | None = None, as_of: int | None = None) -> Results:
     return _by_day(Day.objects.filter(pk=day.pk), shift, as_of).get(day.pk, Results())
 
@@ -140,35 +120,6 @@ def known(amounts: Iterable[int | None]) -> int | None:
 
 def weakest(bases: Iterable[str]) -> str:
     return max(bases, key=(COUNTED, ESTIMATED, PENDING).index)
-
-
-def daily_lines(days: Sequence[Day], *, as_of: int | None = None) -> list[DailyLine]:
-    """Each table's result on each of these days. Call it inside a snapshot.
-
-    A signed-off day cannot change without a new revision, so each process reads it from its forms once. The
-    cache is in memory only, so that nothing which `verify` leaves unchecked can reach a report.
-    """
-    hashes = _revision_hashes(days, as_of)
-    found = {day.pk: finished_days.get((day.pk, hashes.get(day.pk, ""))) for day in days}
-    if len(finished_days) > MOST_CACHED_DAYS:
-        finished_days.clear()
-    unread = [day for day in days if found[day.pk] is None]
-    read = results_by_day(unread, as_of=as_of)
-    for day in unread:
-        found[day.pk] = lines = [
-            DailyLine(day.date, r.table.name, r.game, r.currency.pk, r.basis, r.drop, r.win, r.tips, r.antes)
-            for r in read[day.pk].tables
-        ]
-        if day.pk in hashes:
-            finished_days[day.pk, hashes[day.pk]] = lines
-    return [line for lines in found.values() for line in lines or ()]
-
-
-def _revision_hashes(days: Sequence[Day], as_of: int | None) -> dict[int, str]:
-    made = Revision.objects.filter(Q() if as_of is None else Q(entry__lte=as_of), day__in=days)
-    newest = dict(made.order_by().values_list("day").annotate(Max("entry")))
-    hashes = dict(JournalEntry.objects.filter(entry__in=newest.values()).values_list("entry", "hash"))
-    return {day: hashes[entry] for day, entry in newest.items()}
 
 
 class _FloatCount(NamedTuple):

@@ -21,7 +21,6 @@ from casino.web.downloads import download
 from floats.ledger.queries import desk_day
 from office.analysis import exports
 from office.analysis.models import MonthClose, MonthRevision
-from office.analysis.operations.figures import keep_figures
 from office.analysis.queries import closes
 from office.analysis.queries.monthly import MonthlyReport, monthly_report
 from office.analysis.queries.overview import PREVIOUS, OverviewOptions
@@ -56,7 +55,6 @@ def archive_month(close: MonthClose) -> None:
         return
     number, now, end = closes.revisions(month).count() + 1, Calendar.read(), month_end(month)
     options = OverviewOptions(Calendar(max(now.today, end), max(now.finished, end)), month)
-    keep_figures(options.whole)
     # Those who may read this report all read the same forms, so any of their roles will do.
     reader = Staff(pk=0, role_codes=" ".join(MANAGERS))
     with timezone.override(House.get().zone):
@@ -96,14 +94,9 @@ def _archived(options: OverviewOptions, staff: Staff, number: int | None) -> Mon
     )
 
 
-def _live(options: OverviewOptions, staff: Staff) -> MonthlyReport:
-    keep_figures(options.whole)
-    return monthly_report(options, staff)
-
-
 def monthly_json(options: OverviewOptions, staff: Staff, number: int | None) -> Any:
     kept = _archived(options, staff, number)
-    return json.loads(bytes(kept.json)) if kept else _as_json(_live(options, staff))
+    return json.loads(bytes(kept.json)) if kept else _as_json(monthly_report(options, staff))
 
 
 def monthly_file(options: OverviewOptions, staff: Staff, number: int | None, kind: str) -> HttpResponse:
@@ -111,11 +104,10 @@ def monthly_file(options: OverviewOptions, staff: Staff, number: int | None, kin
     kept = _archived(options, staff, number)
     name = f"monthly-report-{options.month:%Y-%m}{f'-r{kept.number}' if kept else ''}"
     if kind == "xlsx":
-        return download(
-            f"{name}.xlsx", bytes(kept.xlsx) if kept else exports.monthly_workbook(_live(options, staff))
-        )
+        content = bytes(kept.xlsx) if kept else exports.monthly_workbook(monthly_report(options, staff))
+        return download(f"{name}.xlsx", content)
     if kept is None:
-        return exports.monthly_printout(_live(options, staff)).as_file_or_page()
+        return exports.monthly_printout(monthly_report(options, staff)).as_file_or_page()
     if kept.pdf is not None:
         return download(f"{name}.pdf", bytes(kept.pdf))
     # The product's own template made this, and escaped whatever people had typed.

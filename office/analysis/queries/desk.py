@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from casino.house.models import Currency, Day, House
+from casino.house.models import Currency, House
 from floats.rates.queries import Converted, Figures, converted
 from floats.results.queries.adjustments import desk_adjustments
-from floats.results.queries.days import daily_lines
+from floats.results.queries.kept import daily_lines
 from office.analysis.queries.results import ResultReader
 from office.books.queries import Proof, proof_of
 from office.reports.figures import Span
@@ -37,7 +37,7 @@ class DeskMonth:
 
 def desk_month(span: Span, *, with_books: bool) -> DeskMonth:
     tips, paid = Counter[int](), Counter[int]()
-    for line in daily_lines(list(Day.objects.filter(date__range=span.ends))):
+    for line in daily_lines(*span.ends):
         tips[line.currency] += line.tips or 0
     for _, currency_id, amount in desk_adjustments(*span.ends):
         paid[currency_id] -= amount

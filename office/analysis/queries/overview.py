@@ -10,6 +10,7 @@ from casino.house.models import Currency, ShiftPattern, Staff
 from casino.records.models import Notice
 from casino.records.notices import open_notices
 from casino.records.queries import readable_notices
+from floats.results.queries.kept import DailyLine
 from office.analysis.queries.results import ResultReader
 from office.reports.figures import (
     ONE_DAY,
@@ -146,7 +147,8 @@ def details_of(
     reader: ResultReader, options: OverviewOptions, currencies: Sequence[Currency]
 ) -> list[Detail]:
     spans = options.spans[options.span]
-    days, shifts = ([reader.rows(span, by_shift=split) for span in spans] for split in (False, True))
+    days = [_for_steps(reader, span, options.span) for span in spans]
+    shifts = [reader.summed(span, by_shift=True) for span in spans]
     pattern = {
         name: position for position, name in enumerate(ShiftPattern.objects.values_list("name", flat=True))
     }
@@ -186,10 +188,16 @@ def trends_of(reader: ResultReader, options: OverviewOptions, currencies: Sequen
     return found
 
 
+def _for_steps(reader: ResultReader, span: Span, kind: str) -> Sequence[DailyResult | DailyLine]:
+    if kind == MONTH:
+        return reader.rows(span)
+    return reader.summed(span, cuts=[day for day in span.days()[1:] if day.day == 1])
+
+
 def _comparisons(
     currency: Currency,
     spans: tuple[Span, Span],
-    both: Sequence[Sequence[DailyResult]],
+    both: Sequence[Sequence[DailyResult | DailyLine]],
     by: str,
     order: Callable[[str], int | tuple[object, ...]],
 ) -> list[Comparison]:
@@ -207,7 +215,7 @@ def _comparisons(
     ]
 
 
-def _steps(span: Span, rows: Sequence[DailyResult], kind: str) -> list[Step]:
+def _steps(span: Span, rows: Sequence[DailyResult | DailyLine], kind: str) -> list[Step]:
     one_day = kind == MONTH
     by_start = grouped(rows, lambda row: row.date if one_day else row.date.replace(day=1))
     steps = []

@@ -1,93 +1,37 @@
-"""Results over any span: from kept figures, from the records of days that have none, and from imports."""
+"""Results over any span, as they stand now, and the list of daily results."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db import models
-from django.db.models import Count, F, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
-
-from casino.house.models import Currency, Day, folded
+from casino.house.models import Currency, folded
 from casino.house.queries import first_day
 from casino.records import journal
-from casino.records.models import Record, Revision
+from casino.records.models import Record
 from casino.rules import money
-from floats.results.queries.days import results_by_day
-from office.analysis.models import KeptFigure
 from office.reports.figures import (
     DailyResult,
     Span,
-    Subtotal,
     Sum,
     game_name,
     grouped,
     total,
 )
-from office.reports.queries.results import import_records, imported_results
+from office.reports.queries.results import PlayedAndImported, import_records
 from tables.floor.models import Table
 
 
-def unkept_days(span: Span | None = None) -> QuerySet[Any]:
-    """Days whose figures are not kept, or are stale. `revised` is the id of the newest revision, or 0."""
-    newest = Revision.objects.filter(day=OuterRef("pk")).order_by("-pk").values("pk")[:1]
-    days = Day.objects.filter(date__range=span.ends) if span is not None else Day.objects.all()
-    stamped = days.annotate(revised=Coalesce(Subquery(newest), 0), stamp=Coalesce("kept__revision", -1))
-    return stamped.exclude(revised=F("stamp"))
-
-
-def results_from_records(days: Sequence[Day]) -> list[DailyResult]:
-    found = results_by_day(days, by_shift=True) if days else {}
-    return [
-        DailyResult(day.date, shift, row.table.name, row.game, row.currency.pk, row.basis, row.drop, row.win)
-        for day in days
-        for row in (*found[day.pk].tables, *found[day.pk].shifts)
-        for shift in [row.shift.name if row.shift else ""]
-    ]
-
-
-class ResultReader:
-    """Reads the results within one span. Every span that it is asked for must lie inside that one."""
-
+class ResultReader(PlayedAndImported):
     def __init__(self, whole: Span) -> None:
-        days = list(unkept_days(whole))
-        self._from_records = results_from_records(days)
-        self._kept = KeptFigure.objects.filter(day__day__withdrawn=None).exclude(
-            day__in=[day.pk for day in days]
-        )
-        self._imported = imported_results(before=first_day())
+        super().__init__(whole, imports_before=first_day())
         self.currencies = Currency.objects.in_bulk()
         self.tables = {table.name: table for table in Table.objects.all()}
 
-    def rows(self, span: Span, *, by_shift: bool = False) -> list[DailyResult]:
-        """In order of date. Imported days have no shifts."""
-        kept = self._kept.exclude(shift="") if by_shift else self._kept.filter(shift="")
-        sources: list[QuerySet[Any]] = [kept] if by_shift else [kept, self._imported]
-        found = [row for row in self._from_records if row.date in span and bool(row.shift) == by_shift]
-        for source in sources:
-            found += map(
-                DailyResult._make, source.filter(date__range=span.ends).values_list(*DailyResult._fields)
-            )
-        return sorted(found, key=lambda row: row.date)
-
     def sums(self, span: Span) -> dict[int, Sum]:
-        """By the currency's id. The database adds them up, so a year costs little more than a month."""
-        parts: dict[int, list[Subtotal]] = defaultdict(list)
-        for row in self._from_records:
-            if row.date in span and not row.shift:
-                parts[row.currency].append(Subtotal(row.basis, 1, row.drop, row.win))
-        sources: list[QuerySet[Any]] = [self._kept.filter(shift=""), self._imported]
-        for source in sources:
-            groups = source.filter(date__range=span.ends).values_list("currency", "basis")
-            for currency, basis, results, *amounts in groups.annotate(
-                Count("pk"), models.Sum("drop"), models.Sum("win")
-            ):
-                drop, win = (None if amount is None else int(amount) for amount in amounts)
-                parts[currency].append(Subtotal(basis, results, drop, win))
-        return {currency: Sum.of(own) for currency, own in parts.items()}
+        """By the currency's id."""
+        return {key: total(own) for key, own in grouped(self.summed(span), lambda n: n.currency).items()}
 
     def begins(self) -> date | None:
         """The first day that there can be a result for."""
@@ -101,7 +45,7 @@ class ResultReader:
 
 @contextmanager
 def read_results(whole: Span) -> Iterator[ResultReader]:
-    """Everything read inside this block is of one moment. Call `keep_figures` first, or it may be slow."""
+    """Everything read inside this block is of one moment."""
     with journal.snapshot():
         yield ResultReader(whole)
 

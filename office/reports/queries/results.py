@@ -1,7 +1,4 @@
-"""Results over months and years, played and imported, and the holds that a report shows.
-
-They are read only from tables that `verify` checks, and never from the overview's kept figures.
-"""
+"""Results over months and years, played and imported, and the holds that a report shows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +6,8 @@ from datetime import date, datetime
 from math import inf
 from typing import Any
 
-from django.db.models import QuerySet, Value
+from django.db.models import BigIntegerField, QuerySet, Value
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from casino.house.models import Currency, Day, House, Shift, long_date
@@ -22,11 +20,11 @@ from floats.results.queries.days import (
     PENDING,
     Result,
     Total,
-    daily_lines,
     known,
     results,
     totals,
 )
+from floats.results.queries.kept import DailyLine, PlayedDays, summed
 from office.reports.figures import IMPORTED, DailyResult, Span, game_name, grouped, total
 from office.reports.models import ImportedResult, ResultImport
 from office.reports.record_types import ResultImportType
@@ -86,13 +84,30 @@ def clashes(batch: Batch) -> list[str]:
     ]
 
 
-@dataclass(frozen=True)
-class ResultWithTips:
-    """A daily result, with the tips and antes that a played day keeps apart from its drop."""
+class PlayedAndImported:
+    """The results within one span. Every span that it is asked for must lie inside that one."""
 
-    row: DailyResult
-    tips: int | None = None
-    antes: int | None = None
+    def __init__(self, whole: Span, *, imports_before: date | None, as_of: int | None = None) -> None:
+        self._played = PlayedDays(*whole.ends, as_of=as_of)
+        self._imported = imported_results(before=imports_before, as_of=as_of)
+
+    def rows(self, span: Span, *, by_shift: bool = False) -> list[DailyResult]:
+        """In order of date. Imported days have no shifts."""
+        found = [DailyResult._make(line[:8]) for line in self._played.lines(*span.ends, by_shift=by_shift)]
+        if not by_shift:
+            imported = self._imported.filter(date__range=span.ends)
+            found += map(DailyResult._make, imported.values_list(*DailyResult._fields))
+        return sorted(found, key=lambda row: row.date)
+
+    def summed(self, span: Span, *, cuts: Sequence[date] = (), by_shift: bool = False) -> list[DailyLine]:
+        """Added up by the database, so that a year costs little more than a month. No sum spans a cut."""
+        starts = [span.since, *cuts]
+        found = self._played.sums(starts, span.until, by_shift=by_shift)
+        if not by_shift:
+            unknown = Cast(Value(None), BigIntegerField())
+            imported = self._imported.filter(date__range=span.ends).annotate(tips=unknown, antes=unknown)
+            found += summed(imported, starts)
+        return found
 
 
 @dataclass(frozen=True)
@@ -103,8 +118,8 @@ class TotalToDate(Total):
 
 def totals_to_date(span: Span) -> list[TotalToDate]:
     """One for each currency that has results."""
-    found = played_results(span) + _imported_results_in(span, before=first_day())
-    by_currency = grouped(found, lambda each: each.row.currency)
+    found = PlayedAndImported(span, imports_before=first_day()).summed(span)
+    by_currency = grouped(found, lambda each: each.currency)
     return [
         total_to_date(by_currency[pk], c)
         for pk, c in sorted(Currency.objects.in_bulk().items())
@@ -112,27 +127,10 @@ def totals_to_date(span: Span) -> list[TotalToDate]:
     ]
 
 
-def played_results(span: Span, *, as_of: int | None = None) -> list[ResultWithTips]:
-    lines = daily_lines(list(Day.objects.filter(date__range=span.ends)), as_of=as_of)
-    return [
-        ResultWithTips(
-            DailyResult(n.date, "", n.table, n.game, n.currency, n.basis, n.drop, n.win), n.tips, n.antes
-        )
-        for n in lines
-    ]
-
-
-def _imported_results_in(
-    span: Span, *, before: date | None, as_of: int | None = None
-) -> list[ResultWithTips]:
-    found = imported_results(before=before, as_of=as_of).filter(date__range=span.ends)
-    return [ResultWithTips(DailyResult._make(values)) for values in found.values_list(*DailyResult._fields)]
-
-
-def total_to_date(results: Sequence[ResultWithTips], currency: Currency) -> TotalToDate:
+def total_to_date(results: Sequence[DailyLine], currency: Currency) -> TotalToDate:
     """Of one or more results in this currency. Its basis is the weakest of theirs."""
-    whole = total(each.row for each in results)
-    done = [each for each in results if each.row.basis != PENDING]
+    whole = total(results)
+    done = [each for each in results if each.basis != PENDING]
     return TotalToDate(
         currency=currency,
         drop=whole.drop,
@@ -141,7 +139,7 @@ def total_to_date(results: Sequence[ResultWithTips], currency: Currency) -> Tota
         antes=known(each.antes for each in done),
         basis=max(whole.bases, key=(COUNTED, IMPORTED, ESTIMATED, PENDING).index),
         pending=whole.pending,
-        imported=sum(each.row.basis == IMPORTED for each in results),
+        imported=sum(each.results for each in results if each.basis == IMPORTED),
     )
 
 
@@ -172,14 +170,14 @@ def holds(
     """`own` is the report's row for each table. Each game follows its tables, and each currency its games."""
     today = {"shift": own, "day": results(day, as_of=as_of).tables} if shift else {"day": own}
     spans = spans_of(day.date)
-    year = played_results(spans["year"], as_of=as_of)
-    year += _imported_results_in(spans["year"], before=imports_before, as_of=as_of) if imports_before else []
+    reader = PlayedAndImported(spans["year"], imports_before=imports_before or date.min, as_of=as_of)
+    year = reader.summed(spans["year"], cuts=[spans["month"].since])
     currencies = Currency.objects.in_bulk()
     table_order = dict(Table.objects.values_list("name", "pk"))
 
     # A table can change its game within a day, so a shift may have a line that no whole day has.
     keys = {(row.currency.pk, row.game, row.table.name) for row in own}
-    by_key = grouped(year, lambda each: (each.row.currency, each.row.game, each.row.table))
+    by_key = grouped(year, lambda each: (each.currency, each.game, each.table))
 
     def line(currency: Currency, game: str | None = None, table: str | None = None) -> Hold:
         def belongs(key: tuple[int, str, str]) -> bool:
@@ -192,10 +190,7 @@ def holds(
             )
         for name in ("month", "year"):
             found = [
-                each
-                for key in filter(belongs, by_key)
-                for each in by_key[key]
-                if each.row.date in spans[name]
+                each for key in filter(belongs, by_key) for each in by_key[key] if each.date in spans[name]
             ]
             sums[name] = total_to_date(found, currency) if found else None
         return Hold(currency, game, table, sums)
