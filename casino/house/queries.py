@@ -6,6 +6,7 @@ from decimal import Decimal
 from operator import attrgetter
 
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
 from casino.house import rows
 from casino.house.models import Currency, Day, Denomination, House, ShiftPattern, Staff
@@ -15,6 +16,8 @@ from casino.rules import money
 
 # Pieces by face value in major units, as people and the API give them: {Decimal("2.50"): 73}.
 Pieces = Mapping[Decimal, int]
+# A receiver answers with staff numbers.
+on_duty_requested = Signal()
 
 
 def cut_over() -> time:
@@ -39,6 +42,11 @@ def first_day() -> date | None:
 
 def active_staff() -> QuerySet[Staff]:
     return Staff.objects.filter(active=True)
+
+
+def on_duty() -> set[str]:
+    """The staff numbers of those who have reported for duty, and have not gone home."""
+    return {number for _, numbers in on_duty_requested.send(None) for number in numbers}
 
 
 def denominations(currency: Currency, kind: str) -> list[Denomination]:

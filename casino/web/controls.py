@@ -15,9 +15,17 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from casino.house.models import Currency, Denomination, House
-from casino.house.queries import denominations, show_rate
+from casino.house.queries import denominations, on_duty, show_rate
 from casino.rules import money
-from casino.web.fields import MomentField, PiecesField, ReasonField, RowField, came_twice, moments_at
+from casino.web.fields import (
+    MomentField,
+    PiecesField,
+    ReasonField,
+    RowField,
+    StaffField,
+    came_twice,
+    moments_at,
+)
 from casino.web.submissions import PageOptions
 
 # What a form's inputs hold, by their names.
@@ -97,6 +105,11 @@ class Control:
     def input_type(self) -> str:
         usual = next((name for kind, name in _INPUT_TYPES.items() if isinstance(self.field, kind)), "text")
         return str(self.field.style.get("input_type") or usual)
+
+    @property
+    def is_scanned(self) -> bool:
+        """A scanner may fill it, and the Enter that it ends with must not send the form."""
+        return bool(self.field.style.get("scanned"))
 
     @property
     def input_mode(self) -> str:
@@ -219,6 +232,18 @@ class Choice(Control):
         labels |= {value: value for value in chosen if value and value not in labels}
         return [Option(value, label, value in chosen) for value, label in labels.items()]
 
+    @cached_property
+    def present(self) -> set[str]:
+        return on_duty() if isinstance(self.field, StaffField) else set()
+
+    @property
+    def groups(self) -> list[tuple[str, list[Option]]]:
+        """The options under their headings. People who are on duty come first."""
+        options = [option for option in self.options if option.value]
+        first = [option for option in options if option.value in self.present]
+        rest = [option for option in options if option not in first]
+        return [("On duty", first), ("Others", rest)] if first and rest else [("", options)]
+
 
 class Checkboxes(Choice):
     def __init__(self, name: str, field: serializers.Field, page: PageOptions, typed: Typed) -> None:
@@ -246,6 +271,11 @@ class TextList(Control):
 
     def read(self) -> Any:
         return self.typed.get(self.name, []) if self.is_filled or self.field.required else empty
+
+    @property
+    def has_spare(self) -> bool:
+        """Its last box is seldom needed, so Enter passes over it."""
+        return bool(self.field.style.get("spare_box"))
 
     @property
     def boxes(self) -> list[str]:
@@ -366,6 +396,10 @@ class Name:
     number: str
     label: str
     note: str = ""
+    # The digit on which the keypad sends this person's PIN, if it does not wait for OK.
+    pin_sent_at: int | None = None
+    # In a round, the keys of the tables that are taken to be theirs.
+    tables: str = ""
 
 
 @dataclass(frozen=True)
@@ -403,7 +437,10 @@ class SignerControl(Choice):
     @property
     def names(self) -> Names:
         options, kept = self.options, int(self.name in self.page.choices)
-        options[kept:] = sorted(options[kept:], key=lambda option: option.value != self.viewer)
+        options[kept:] = sorted(
+            options[kept:],
+            key=lambda option: (option.value != self.viewer, not kept and option.value not in self.present),
+        )
         return Names([_name(option.value, option.label) for option in options], self.text)
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from casino.house.models import YEARS, Currency, Day, Denomination, Float, Player, Staff, long_date
+from casino.house.models import YEARS, Currency, Day, Denomination, Float, Player, Staff, folded, long_date
 from casino.house.roles import WORKERS, Roles
 from casino.records.journal import UNSTORABLE, storable
 from casino.records.models import Record
@@ -173,6 +173,13 @@ class ReasonField(serializers.CharField):
         super().__init__(**{"max_length": MAX_REASON, "allow_blank": optional, **options})
 
 
+class NumberField(serializers.CharField):
+    """The number on a seal, a pouch or a drop box."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"max_length": 30, "style": {"scanned": True}, **options})
+
+
 class TextsField(serializers.ListField):
     """A few short texts, such as the numbers of a wheel's seals."""
 
@@ -255,7 +262,8 @@ class StaffField(RowField):
         super().__init__(**options)
 
     def options(self) -> Sequence[tuple[Any, str]]:
-        return [(staff.number, str(staff)) for staff in self.offered() if staff.holds(self.roles)]
+        people = sorted(self.offered(), key=lambda staff: folded(staff.name))
+        return [(staff.number, str(staff)) for staff in people if staff.holds(self.roles)]
 
 
 @extend_schema_field(

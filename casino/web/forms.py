@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, cast
 
 from django import forms
@@ -27,6 +28,7 @@ from casino.web.unusual import Check, Figure, Question, up_to_par
 PAPER = ("paper_number", "happened_at")
 # Tells the browser which half-entered form it may now forget.
 SENT_COOKIE = "pitbook_sent"
+MOST_IN_A_LINE = 5
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,20 @@ class Button:
     label: str
     detail: str
     typed: str
+
+
+@dataclass(frozen=True)
+class Fold:
+    label: str
+    controls: Sequence[Control]
+    is_open: bool
+
+
+def _in_a_line(some: Sequence[Control]) -> str:
+    """What a fold holds, so that nobody opens it only to look."""
+    labels = [control.label for control in some]
+    more = [f"{len(labels) - MOST_IN_A_LINE} more"] if labels[MOST_IN_A_LINE:] else []
+    return " · ".join([*labels[:MOST_IN_A_LINE], *more])
 
 
 def submission_key(sent: str = "") -> str:
@@ -73,7 +89,9 @@ def control_for(name: str, field: serializers.Field, page: PageOptions) -> type[
 class FormState:
     """What a page carries from one try at sending it to the next. `records/form_state.html` draws it."""
 
-    def __init__(self, drawn_from: str = "") -> None:
+    def __init__(self, drawn_from: str = "", prefix: str = "") -> None:
+        # One of a round's forms has this before the name of each input, and after the page's key.
+        self.prefix = prefix
         self.key = submission_key()
         # The stamp of the state that it shows (see `staleness`), and the message if that has changed since.
         self.drawn_from, self.stale = drawn_from, ""
@@ -82,9 +100,14 @@ class FormState:
         self.asked: set[str] = set()
 
     def restore(self, sent: Typed) -> None:
-        self.drawn_from = sent.get("_state", [self.drawn_from])[-1]
+        self.drawn_from = sent.get(f"{self.prefix}_state", [self.drawn_from])[-1]
         self.key = submission_key(sent.get("_key", [""])[-1])
-        self.asked = set(sent.get("_asked", [""])[-1].split())
+        if self.prefix:
+            self.key = f"{self.key[:64]}-{self.prefix}"
+        self.asked = set(sent.get(f"{self.prefix}_asked", [""])[-1].split())
+
+    def renew_key(self) -> None:
+        self.key = submission_key()
 
     def unasked(self, questions: Sequence[Question]) -> list[Question]:
         return [question for question in questions if question.digest not in self.asked]
@@ -95,7 +118,7 @@ class FormState:
 
     def refuse(self, refusal: Refused) -> None:
         if isinstance(refusal, KeyReused):
-            self.key = submission_key()
+            self.renew_key()
 
     def redirect(self, request: HttpRequest, url: str) -> HttpResponse:
         """After a successful submission. The cookie lets the browser forget what was typed."""
@@ -106,15 +129,24 @@ class FormState:
 
 class SubmissionForm(FormState):
     def __init__(
-        self, submission: Submission, page: PageOptions, viewer: Staff, *, drawn_from: str = ""
+        self,
+        submission: Submission,
+        page: PageOptions,
+        viewer: Staff,
+        *,
+        drawn_from: str = "",
+        prefix: str = "",
+        typed: Typed | None = None,
     ) -> None:
-        super().__init__(drawn_from)
+        """The forms of a round share their `typed`."""
+        super().__init__(drawn_from, prefix)
         self.submission, self.page, self.viewer = submission, page, viewer
-        self.typed: Typed = {}
+        self.typed: Typed = {} if typed is None else typed
         self.error = ""
         unseen = {*submission.subject, *submission.carried, *page.omit}
+        as_read = page.prefixed(prefix) if prefix else page
         self.controls = {
-            name: control_for(name, field, page)(name, field, page, self.typed)
+            name: control_for(name, field, page)(prefix + name, field, as_read, self.typed)
             for name, field in submission.serializer()().fields.items()
             if name not in unseen and not field.read_only
         }
@@ -129,13 +161,18 @@ class SubmissionForm(FormState):
         self.typed.update(self._first_values())
         for name, control in self.controls.items():
             if type(control) is controls.Choice and query.get(name) in [o.value for o in control.options]:
-                self.typed[name] = [query[name]]
+                self.typed[control.name] = [query[name]]
             if isinstance(control, PlayerPicker) and query.get(name, "").isdecimal():
-                self.typed[name] = [query[name]]
+                self.typed[control.name] = [query[name]]
+
+    def fill_in(self, sent: Typed) -> None:
+        self.restore(sent)
+        self.typed.update(sent)
 
     def start_again(self, names: Collection[str]) -> None:
         """Put these fields back to the page's first values."""
-        for name in [each for each in self.typed if each.partition(":")[0] in names]:
+        own = {self.prefix + name for name in names}
+        for name in [each for each in self.typed if each.partition(":")[0] in own]:
             del self.typed[name]
         self.typed.update(self._write({name: self.page.initial.get(name) for name in names}))
 
@@ -158,8 +195,10 @@ class SubmissionForm(FormState):
         except (ValueError, TypeError, AttributeError, RecursionError):
             raise Invalid("That button could not be read. Open the page again.") from None
 
-    def validated(self, preset: Mapping[str, Any], shown: Collection[str]) -> dict[str, Any] | None:
-        """What the submission takes, or None with each fault noted at its control."""
+    def validated(
+        self, preset: Mapping[str, Any], shown: Collection[str], *, only: Collection[str] | None = None
+    ) -> dict[str, Any] | None:
+        """What the submission takes, or `only` these fields of it. None, with each fault noted."""
         data = dict(preset)
         for name in filter(shown.__contains__, self.controls):
             try:
@@ -173,6 +212,8 @@ class SubmissionForm(FormState):
         if self.faults:
             return None
         serializer = self.submission.serializer()(data=data)
+        for name in [each for each in serializer.fields if only is not None and each not in only]:
+            del serializer.fields[name]
         if serializer.is_valid():
             return dict(serializer.validated_data)
         for name, detail in serializer.errors.items():
@@ -185,22 +226,22 @@ class SubmissionForm(FormState):
         questions = [
             Question(name, control.label, text, data[name])
             for name, control in self.controls.items()
-            if data.get(name) is not None and (check := self._check_for(control))
+            if data.get(name) is not None and (check := self._check_for(name, control))
             if (text := check(Figure(data[name], data, self.page.currency, discreet)))
-            if not self._is_proposed(control, data[name])
+            if not self._is_proposed(name, data[name])
         ]
         return self.unasked(questions)
 
-    def _check_for(self, control: Control) -> Check | None:
+    def _check_for(self, name: str, control: Control) -> Check | None:
         if self.submission.usual is None or self.submission.edits:
             return None
         is_money = isinstance(control.field, fields.AmountField | fields.PiecesField) and self.page.currency
-        return self.submission.usual.get(control.name, up_to_par() if is_money else None)
+        return self.submission.usual.get(name, up_to_par() if is_money else None)
 
-    def _is_proposed(self, control: Control, value: Any) -> bool:
+    def _is_proposed(self, name: str, value: Any) -> bool:
         """What the page itself filled in cannot be a typing mistake."""
         offered = (self.page.initial, *(proposal.values for proposal in self.page.proposals))
-        return any(as_validated(control.field, each.get(control.name)) == value for each in offered)
+        return any(as_validated(self.controls[name].field, each.get(name)) == value for each in offered)
 
     def add_error(self, name: str, message: str) -> None:
         if name in self.controls:
@@ -230,31 +271,50 @@ class SubmissionForm(FormState):
         return [control for control in self.controls.values() if control.error]
 
     @property
-    def folded(self) -> list[Control]:
-        names = {*self.page.folded, *(PAPER if self.submission.on_paper and not self.page.from_paper else ())}
+    def keeps_drafts(self) -> bool:
+        return self.submission.blind and any(signer.name == "signer" for signer in self.signers)
+
+    @cached_property
+    def _changed(self) -> set[str]:
+        """The controls that hold something other than the page began with."""
+        first = self._first_values()
+        return {
+            name.partition(":")[0]
+            for name, texts in self.typed.items()
+            if list(filter(str.strip, texts)) != list(filter(None, first.get(name, [])))
+        }
+
+    @property
+    def is_changed(self) -> bool:
+        return any(control.name in self._changed for control in self.controls.values())
+
+    @cached_property
+    def folds(self) -> list[Fold]:
+        """What is seldom needed, under its own names, and then what only a form from paper has."""
+        paper = {*self.page.on_paper, *PAPER} if self.submission.on_paper else set()
+        late = self._named(paper if not self.page.from_paper else ())
+        seldom = [c for c in self._named({*self.page.folded, *self.page.on_paper}) if c not in late]
+        return [
+            Fold(label, some, any(c.error or (c.is_filled and c.name in self._changed) for c in some))
+            for label, some in ((_in_a_line(seldom), seldom), ("Entered late from paper", late))
+            if some
+        ]
+
+    def _named(self, names: Collection[str]) -> list[Control]:
         return [c for name, c in self.controls.items() if name in names and c not in self.signers]
 
     @property
+    def _folded(self) -> list[Control]:
+        return [control for fold in self.folds for control in fold.controls]
+
+    @property
     def leading(self) -> list[Control]:
-        return [c for name, c in self.controls.items() if name in self.page.leading and c not in self.folded]
+        return [control for control in self._named(self.page.leading) if control not in self._folded]
 
     @property
     def unfolded(self) -> list[Control]:
-        apart = [*self.leading, *self.folded, *self.signers]
+        apart = [*self.leading, *self._folded, *self.signers]
         return [control for control in self.controls.values() if control not in apart]
-
-    @property
-    def fold_is_open(self) -> bool:
-        first = self._first_values()
-        changed = {name.partition(":")[0] for name, texts in self.typed.items() if texts != first.get(name)}
-        return any(c.error or (c.is_filled and c.name in changed) for c in self.folded)
-
-    @property
-    def fold_label(self) -> str:
-        more = any(control.name not in PAPER for control in self.folded)
-        if "paper_number" not in self.controls or self.page.from_paper:
-            return "More"
-        return "Entered late from paper, and more" if more else "Entered late from paper"
 
     @property
     def buttons(self) -> list[Button]:

@@ -14,15 +14,18 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from casino.house.models import Staff
+from casino.house.queries import require
 from casino.records.journal import UNSTORABLE
 from casino.records.models import Draft
+from casino.refusals import Invalid, Refused
 from casino.web import drafts
 from casino.web.access import staff_of
 from casino.web.actions import ACTIONS
 from casino.web.controls import Typed
 from casino.web.fields import SignerField
 from casino.web.submissions import SUBMISSIONS
-from casino.web.views import submissions
+from casino.web.views.rounds import RoundPage
+from casino.web.views.submissions import SubjectChoice, SubmissionPage, find_subject
 
 SUBJECT = "parked"
 # One for each tab that was open.
@@ -33,7 +36,7 @@ NOT_KEPT = (
     "That form was not recorded, because this screen had been signed out. It was not kept either, "
     "since somebody else could have read it. Sign in, and write it again."
 )
-_SIGNING = ("record", "sign")
+_FORMS, _SIGNING = ("submission", "round"), ("record", "sign")
 _SECRET = re.compile(r"(^|[:_])(pin|password|csrfmiddlewaretoken)($|_)")
 
 
@@ -50,10 +53,10 @@ def park(request: HttpRequest) -> str:
     """Keep the form, and give the page to come back to."""
     action = request.get_full_path()
     route = getattr(request.resolver_match, "url_name", "")
-    page = action if route in ("submission", "record-action", *_SIGNING) else _came_from(request)
+    page = action if route in (*_FORMS, "record-action", *_SIGNING) else _came_from(request)
     if "password" in request.POST or "_key" not in request.POST:
         return page
-    if note := NOT_SIGNED if route in _SIGNING else submissions.hold_blind_count(request):
+    if note := NOT_SIGNED if route in _SIGNING else _hold_blind_count(request):
         parked = Parked(page, action, {}, note)
     elif not _is_owners(request):
         messages.warning(request, NOT_KEPT)
@@ -96,6 +99,28 @@ def bring_back(request: HttpRequest) -> None:
         if parked.page == page:
             messages.warning(request, parked.note)
             vars(request)["parked"] = asdict(parked) if parked.typed else None
+
+
+def _hold_blind_count(request: HttpRequest) -> str:
+    """If this is a blind count, keep it for the name that it gives, and say what became of it.
+
+    It is as often typed on someone else's sign-in, so it is never kept for whoever was signed in.
+    """
+    match = request.resolver_match
+    submission = SUBMISSIONS.get(match.kwargs["code"]) if match and match.url_name in _FORMS else None
+    if submission is None or not (submission.blind and "signer" in submission.serializer()().fields):
+        return ""
+    try:
+        require(staff_of(request), submission.roles)
+        if match and match.url_name == "round":
+            said = RoundPage(request, submission.code).kept.hold()
+        elif isinstance(subject := find_subject(request, submission), SubjectChoice):
+            raise Invalid(subject.error)
+        else:
+            said = SubmissionPage(request, submission, subject).kept.hold()
+    except Refused as refusal:
+        said = refusal.message
+    return f"This screen was signed out while idle. {said}"
 
 
 def _is_owners(request: HttpRequest) -> bool:

@@ -1,15 +1,43 @@
-"""Which slot is signed next on the forms that are shown together, and whose names to offer for it."""
+"""What the next PIN signs on the forms that are shown together, and whose names to offer for it."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
 
-from casino.house.models import Staff
-from casino.house.queries import active_staff
+from django.db.models import Subquery
+
+from casino.house import rows
+from casino.house.models import Account, House, Staff
+from casino.house.queries import on_duty
 from casino.house.roles import WORKERS
 from casino.records import signing
 from casino.records.content import Content
-from casino.records.slots import DEALER, INSPECTOR, OUTGOING, RUNNER, SignatureSlot, Vacancies
+from casino.records.models import Signature
+from casino.records.slots import (
+    COLLECTOR,
+    DEALER,
+    INSPECTOR,
+    OUTGOING,
+    PIT_BOSS,
+    RUNNER,
+    SignatureSlot,
+    Vacancies,
+)
 from casino.web.controls import Name, Names
+
+# These are signed table by table. Any other slot is signed for a whole round.
+AT_A_TABLE = (DEALER, INSPECTOR, COLLECTOR)
+# Whoever filled a slot this lately is taken to be still at work.
+STILL_AT_WORK = timedelta(hours=10)
+SIGNATURES_SEARCHED = 3000
+
+
+class TableTick(NamedTuple):
+    pk: int
+    name: str
+    is_ticked: bool
 
 
 @dataclass(frozen=True)
@@ -18,19 +46,51 @@ class Pad:
     # The forms on which that slot is due.
     contents: Sequence[Content]
     names: Names
+    # Where the slot is due at several tables, the signer says which are theirs.
+    tables: Sequence[TableTick]
+    # The same person's slots on the other forms.
+    also: Sequence[tuple[SignatureSlot, Sequence[Content]]]
+    # Everybody's, as JSON, so that the badge of someone who cannot sign here is never tried as a PIN.
+    staff_numbers: str
+
+    @property
+    def signs(self) -> dict[int, SignatureSlot]:
+        """By each record's key, the slot that the PIN fills if nothing on the pad is changed."""
+        left_out = {table.pk for table in self.tables if not table.is_ticked}
+        return {
+            content.record.pk: slot
+            for slot, contents in [(self.slot, self.contents), *self.also]
+            for content in contents
+            if content.record.table_id not in left_out
+        }
 
 
-def vacancies_of(contents: Sequence[Content]) -> dict[int, Vacancies]:
+def vacancies_of(contents: Sequence[Content], people: Sequence[Staff] | None = None) -> dict[int, Vacancies]:
     """By each record's key. They decide what is offered; signing checks again."""
-    people = active_staff()
+    people = _everyone() if people is None else people
     return {
         c.record.pk: signing.vacancies(c.record, [v.signature for v in c.slots if v.signature], people)
         for c in contents
     }
 
 
-def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chosen: str = "") -> Pad | None:
-    """The slot asked for if it is due, else the viewer's own, else the first."""
+def is_own(staff: Staff, slot: SignatureSlot) -> bool:
+    """A slot that nearly anyone may fill is nobody's own."""
+    return slot.is_for(staff) and slot.roles not in (WORKERS, RUNNER.roles)
+
+
+def pad_for(
+    contents: Sequence[Content],
+    viewer: Staff,
+    *,
+    place: str = "",
+    chosen: str = "",
+    ticked: Collection[str] = (),
+) -> Pad | None:
+    """The slot asked for if it is due, else the viewer's own, else the first.
+
+    `chosen` and `ticked` are the staff number and the tables that were on the pad for that slot.
+    """
     due: dict[SignatureSlot, list[Content]] = {}
     for content in contents:
         for state in content.slots:
@@ -38,45 +98,148 @@ def pad_for(contents: Sequence[Content], viewer: Staff, *, place: str = "", chos
                 due.setdefault(state.slot, []).append(content)
     if not due or not viewer.holds(WORKERS):
         return None
-    asked = [slot for slot in due if slot.code == place]
-    empty = vacancies_of(contents)
+    people = _everyone()
+    empty = vacancies_of(contents, people)
 
     def is_open(staff: Staff, slot: SignatureSlot) -> bool:
         return any(empty[content.record.pk].is_open_to(staff, slot) for content in due[slot])
 
-    own = [slot for slot in due if _is_own(viewer, slot) and is_open(viewer, slot)]
-    first = [*asked, *own, *due][0]
-    free = [staff for staff in active_staff() if is_open(staff, first)]
-    return Pad(first, due[first], _names(free, due[first], first, viewer, chosen if asked else ""))
+    asked = [slot for slot in due if slot.code == place]
+    slot = next(
+        iter(asked or [slot for slot in due if is_own(viewer, slot) and is_open(viewer, slot)] or due)
+    )
+    free, expected = [staff for staff in people if is_open(staff, slot)], _expected(due[slot], slot, empty)
+    # Asked for at one table, it is that table's signer who is likely.
+    here = {table: key for table, key in expected.items() if asked and str(table) in ticked}
+    ranked, signer = _rank(free, due[slot], slot, viewer, here or expected)
+    signer = next((staff for staff in free if asked and staff.number == chosen), signer)
+    tables = _tables(due[slot], slot, signer, expected, ticked if asked else ())
+    names = Names(_names(ranked, slot, expected if tables else {}), signer.number if signer else "")
+    also = _also(due, slot, signer, empty) if signer else []
+    return Pad(slot, due[slot], names, tables, also, json.dumps([staff.number for staff in people]))
 
 
-def _is_own(staff: Staff, slot: SignatureSlot) -> bool:
-    """A slot that nearly anyone may fill is nobody's own."""
-    return slot.is_for(staff) and slot.roles not in (WORKERS, RUNNER.roles)
+def _everyone() -> list[Staff]:
+    return sorted(rows.where(Staff, active=True), key=lambda staff: staff.number)
+
+
+def _expected(
+    contents: Sequence[Content], slot: SignatureSlot, empty: Mapping[int, Vacancies]
+) -> dict[int | None, int | None]:
+    """By table: the person that the slot is kept for, or who is posted there, or who last signed so there."""
+    found: dict[int | None, int | None] = {}
+    for content in contents:
+        table = content.record.table
+        posted = table and {
+            DEALER: table.dealer_id,
+            COLLECTOR: table.dealer_id,
+            INSPECTOR: table.inspector_id,
+        }
+        known = empty[content.record.pk].named.get(slot.code) or (posted or {}).get(slot)
+        found[content.record.table_id] = found.get(content.record.table_id) or known
+    if slot in (DEALER, INSPECTOR) and not all(found.values()):
+        last = dict(reversed(_lately_signed(contents, slot)))
+        return {table: staff or last.get(table) for table, staff in found.items()}
+    return found
+
+
+def _lately_signed(contents: Sequence[Content], slot: SignatureSlot) -> list[tuple[int | None, int]]:
+    """Who has filled this slot, as (table, person), the latest first."""
+    newest = Subquery(Signature.objects.order_by("-pk").values("pk")[:1])
+    since = max(content.record.recorded_at for content in contents) - STILL_AT_WORK
+    signed = Signature.objects.filter(
+        pk__gt=newest - SIGNATURES_SEARCHED,
+        place=slot.code,
+        manner=Signature.Manner.SIGNED,
+        at__gte=since,
+    )
+    return list(signed.order_by("-pk").values_list("record__table", "staff"))
+
+
+def _rank(
+    free: Sequence[Staff],
+    contents: Sequence[Content],
+    slot: SignatureSlot,
+    viewer: Staff,
+    expected: Mapping[int | None, int | None],
+) -> tuple[list[Staff], Staff | None]:
+    """These people, those who are probably at hand first, and the one to choose if there is good reason."""
+    own = {staff.pk: staff for staff in free if is_own(staff, slot)}
+    tables = [content.record.table for content in contents if content.record.table]
+    bosses = [table.pit.boss_id for table in tables[:1]]
+    likely = [viewer.pk, *expected.values(), *(bosses if slot in (OUTGOING, PIT_BOSS) else ())]
+    if own.keys().isdisjoint(likely) and len(own) > 1 and slot not in (DEALER, INSPECTOR):
+        likely += [staff for _, staff in _lately_signed(contents, slot)]
+    present = on_duty() if len(free) > 1 else set()
+    sure = [own[key] for key in likely if key in own]
+    few = ([staff for staff in own.values() if staff.number in present], list(own.values()), free)
+    sure += [some[0] for some in few if len(some) == 1]
+    at_hand = [*likely, *(t.dealer_id for t in tables), *(t.inspector_id for t in tables), *bosses]
+    rank = {key: n for n, key in enumerate(dict.fromkeys([*(staff.pk for staff in sure[:1]), *at_hand]))}
+    ranked = sorted(
+        free,
+        key=lambda staff: (
+            not slot.is_for(staff) and staff != viewer,
+            rank.get(staff.pk, len(rank)),
+            staff.number not in present,
+        ),
+    )
+    return ranked, next(iter(sure), None)
+
+
+def _tables(
+    contents: Sequence[Content],
+    slot: SignatureSlot,
+    signer: Staff | None,
+    expected: Mapping[int | None, int | None],
+    ticked: Collection[str],
+) -> list[TableTick]:
+    """A dealer or an inspector starts with their own tables, or else with one. A collector may take all."""
+    names = {c.record.table.pk: c.record.table.name for c in contents if c.record.table}
+    if slot not in AT_A_TABLE or len(names) < 2:
+        return []
+    theirs = [pk for pk in names if str(pk) in ticked]
+    theirs = theirs or [pk for pk in names if signer and expected[pk] == signer.pk]
+    unknown = [pk for pk in names if expected[pk] is None] or list(names)
+    theirs = theirs or (unknown if slot is COLLECTOR else unknown[:1])
+    return [TableTick(pk, name, pk in theirs) for pk, name in names.items()]
 
 
 def _names(
-    free: list[Staff], contents: Sequence[Content], slot: SignatureSlot, viewer: Staff, chosen: str
-) -> Names:
-    likely = _likely(contents, slot, viewer)
-    rank = {key: position for position, key in enumerate(dict.fromkeys(likely))}
-    free.sort(key=lambda staff: (not slot.is_for(staff) and staff != viewer, rank.get(staff.pk, len(rank))))
-    own = [staff for staff in free if _is_own(staff, slot)]
-    obvious = [staff for staff in own if staff.pk in rank or len(own) == 1] or (
-        free if len(free) == 1 else []
-    )
-    if chosen not in {staff.number for staff in free}:
-        chosen = obvious[0].number if obvious else ""
-    notes = {True: "", False: ", standing in"}
-    return Names([Name(s.number, s.name, s.number + notes[slot.is_for(s)]) for s in free], chosen)
+    people: Sequence[Staff], slot: SignatureSlot, expected: Mapping[int | None, int | None]
+) -> list[Name]:
+    length = House.get().pin_length
+    accounts = Account.objects.filter(pin_length=length or 0, staff__in=[staff.pk for staff in people])
+    fitting = set(accounts.values_list("staff", flat=True)) if length else set()
+    return [
+        Name(
+            staff.number,
+            staff.name,
+            staff.number if slot.is_for(staff) else f"{staff.number}, standing in",
+            pin_sent_at=length if staff.pk in fitting else None,
+            tables=" ".join(str(table) for table, key in expected.items() if key == staff.pk),
+        )
+        for staff in people
+    ]
 
 
-def _likely(contents: Sequence[Content], slot: SignatureSlot, viewer: Staff) -> list[int]:
-    """Who is probably at hand, the likeliest first."""
-    named = [v.named.pk for c in contents for v in c.slots if v.slot == slot and v.named]
-    tables = [content.record.table for content in contents if content.record.table]
-    dealers, inspectors = [t.dealer_id for t in tables], [t.inspector_id for t in tables]
-    bosses = [table.pit.boss_id for table in tables[:1]]
-    posted = {DEALER: dealers, INSPECTOR: inspectors, OUTGOING: bosses}.get(slot, [])
-    mine = [viewer.pk] if _is_own(viewer, slot) else []
-    return [key for key in [*mine, *named, *posted, viewer.pk, *dealers, *inspectors, *bosses] if key]
+def _also(
+    due: Mapping[SignatureSlot, Sequence[Content]],
+    first: SignatureSlot,
+    signer: Staff,
+    empty: Mapping[int, Vacancies],
+) -> list[tuple[SignatureSlot, Sequence[Content]]]:
+    taken = {content.record.pk for content in due[first]}
+    tables = {content.record.table_id for content in due[first]} if first in AT_A_TABLE else set()
+    found: list[tuple[SignatureSlot, Sequence[Content]]] = []
+    for slot in [each for each in due if is_own(signer, each)]:
+        theirs = [
+            content
+            for content in due[slot]
+            if content.record.pk not in taken and empty[content.record.pk].is_open_to(signer, slot)
+            if slot not in AT_A_TABLE or content.record.table_id in tables
+        ]
+        if theirs:
+            found.append((slot, theirs))
+            taken |= {content.record.pk for content in theirs}
+    return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any, ClassVar
 
@@ -24,6 +24,7 @@ from casino.web.unusual import Check, Question, Unusual
 
 # Those that have a page at /do/<code>/. All are here once the URLconf has been imported.
 SUBMISSIONS: Registry["Submission"] = Registry()
+MOST_IN_A_ROUND = 20
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class PageOptions:
     omit: set[str] = field(default_factory=set)
     # Fields that are seldom needed, folded away until they hold a value or an error.
     folded: set[str] = field(default_factory=set)
+    # Fields that only a form entered late needs. They are folded away with the paper's number and time.
+    on_paper: set[str] = field(default_factory=set)
     # Fields that go above the proposals, because they are filled before one is tapped.
     leading: set[str] = field(default_factory=set)
     # Fields that are optional elsewhere, but that the operation will want here.
@@ -71,6 +74,14 @@ class PageOptions:
     no_totals: bool = False
     # It is for a form kept on paper, whose number and time then come first.
     from_paper: bool = False
+
+    def prefixed(self, prefix: str) -> "PageOptions":
+        """As a control reads it, whose input's name has this before its field's."""
+        named = ("initial", "choices", "rows", "expected", "boxes")
+        keyed: dict[str, Any] = {
+            name: {prefix + key: value for key, value in getattr(self, name).items()} for name in named
+        }
+        return replace(self, **keyed, needed={prefix + name for name in self.needed})
 
 
 def correction_page(record: Record, initial: dict[str, Any]) -> PageOptions:
@@ -118,6 +129,12 @@ class Submission:
     blind: ClassVar[bool] = False
     # Nothing typed is kept, in the browser or on the server.
     private: ClassVar[bool] = False
+    # With a heading, several can be written on one page, /do/<code>/round/. That takes a single `subject`.
+    round_title: ClassVar[str] = ""
+    # In a round, one is left out by typing nothing in it. Otherwise each has a tick.
+    round_is_typed: ClassVar[bool] = False
+    # Fields that a round asks for once.
+    once_a_round: ClassVar[tuple[str, ...]] = ()
     # Sent with no network, it is kept in the browser, and the next page sends it. Only for a submission that
     # takes no PIN, and that is refused or is still right when it arrives hours late.
     outlasts_page: ClassVar[bool] = False

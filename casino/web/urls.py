@@ -6,10 +6,12 @@ from casino.web.api import house, records, schema
 from casino.web.api.routes import api_routes, submission_routes
 from casino.web.views import attachments as attachment_views
 from casino.web.views import records as record_views
+from casino.web.views.rounds import round_page
 from casino.web.views.submissions import submission_page
 
 urlpatterns = [
     path("do/<slug:code>/", submission_page, name="submission"),
+    path("do/<slug:code>/round/", round_page, name="round"),
     path("records/<int:pk>/", record_views.record_page, name="record"),
     path("records/<int:pk>/do/<slug:action>/", record_views.action_page, name="record-action"),
     path("records/<int:pk>/files/", attachment_views.attach, name="attach"),

@@ -27,6 +27,7 @@ class SoftCountSubmission(Submission):
 
     code, path, title, button = "soft-count", "soft-counts", "Soft count", "Go on to sign"
     operation = operations.count_box
+    round_title, round_is_typed = "Soft counts", True
     subject = ("box",)
     carried = ("replaces",)
     on_paper = True

@@ -17,6 +17,7 @@ from casino.records.slots import DEALER, INSPECTOR, PIT_BOSS
 from casino.rules import money
 from casino.web.fields import (
     FloatField,
+    NumberField,
     PiecesField,
     ReasonField,
     RecordField,
@@ -51,6 +52,7 @@ class FloatIssueSubmission(Submission):
 
     code, path, title, button = "float-issue", "float-issues", "Float issue", "Go on to sign"
     operation = desk.issue_float
+    round_title = "Issue the floats"
     subject = ("table",)
     on_paper = True
     acts_on = (watch_float, watch_period)
@@ -76,6 +78,7 @@ class OpeningSubmission(Submission):
 
     code, path, title, button = "opening", "openings", "Opening sheet", "Go on to sign"
     operation = counts.open_table
+    round_title, round_is_typed = "Open the tables", True
     subject = ("table",)
     on_paper = True
     acts_on = (watch_period, watch_float, watch_shift)
@@ -86,7 +89,7 @@ class OpeningSubmission(Submission):
         chips = PiecesField(label="Counted")
         colours = ColoursField(label="Colours", required=False)
         reason = ReasonField(label="Reason for a difference", required=False)
-        box = serializers.CharField(label="Drop box", max_length=30, required=False)
+        box = NumberField(label="Drop box", required=False)
         dealer = StaffField(DEALER.roles, required=False, help_text="Keeps the dealer's place for them.")
         inspector = StaffField(
             INSPECTOR.roles | INSPECTOR.stand_ins,
@@ -115,7 +118,8 @@ class OpeningSubmission(Submission):
             expected={"chips": expected},
             initial={"box": free_box(table)},
             choices={"shift": [(each.name, str(each)) for each in queries.shifts_to_open_in(table)]},
-            folded={"dealer", "inspector", "shift"},
+            folded={"dealer", "inspector"},
+            on_paper={"shift"},
             omit={"inspector"} if House.get().signers == House.Signers.SMALL else set(),
             proposals=[chips_proposal("Counted, and all as left", table, expected)],
         )
@@ -132,6 +136,7 @@ class ShiftCountSubmission(Submission):
 
     code, path, title, button = "shift-count", "shift-counts", "Shift count", "Go on to sign"
     operation = counts.count_shift
+    round_title, round_is_typed = "Shift counts", True
     subject = ("table",)
     on_paper = True
     acts_on = (watch_period, watch_box)
@@ -143,7 +148,7 @@ class ShiftCountSubmission(Submission):
         change_box = serializers.BooleanField(
             label="Change the drop box", required=False, help_text="A new gaming day always needs a change."
         )
-        box = serializers.CharField(label="Box put on, if it is changed", max_length=30, required=False)
+        box = NumberField(label="Box put on, if it is changed", required=False)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
@@ -174,10 +179,12 @@ class ClosingSubmission(Submission):
 
     code, path, title, button = "closing", "closings", "Closing count", "Hand in this count"
     operation = closings.write_closing
+    round_title, round_is_typed = "Closing counts", True
     subject = ("table",)
     carried = ("replaces",)
     on_paper = True
     blind = True
+    once_a_round = ("sheet", "signer")
     acts_on = (watch_period,)
     usual = {"chips": near_par, "colours": colours.near_par}
 
@@ -273,6 +280,7 @@ class ExchangeSubmission(Submission):
 
     code, path, title, button = "exchange", "exchanges", "Closing exchange", "Go on to sign"
     operation = desk.exchange
+    round_title = "Closing exchanges"
     subject = ("table",)
     on_paper = True
     acts_on = (watch_float, watch_period)
@@ -317,6 +325,7 @@ class FloatReturnSubmission(Submission):
 
     code, path, title, button = "float-return", "float-returns", "Float return", "Go on to sign"
     operation = desk.return_float
+    round_title = "Return the floats"
     subject = ("table",)
     on_paper = True
     acts_on = (watch_float, watch_period)

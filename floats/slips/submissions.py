@@ -48,19 +48,19 @@ class SlipSubmission(Submission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]
         choices = {"period": _lazy(lambda: period_choices(table))}
-        page = PageOptions(currency=table.currency, choices=choices, folded={"period", "reason"})
+        page = PageOptions(currency=table.currency, choices=choices, on_paper={"period", "reason"})
         if given.get("replaces"):
             replaced = _slip_given(given, "replaces")
             page.facts.append(("Replaces", f"{replaced}. {replaced.summary}"))
             if replaced.status == Status.IN_EFFECT:
                 page.facts.append(("Signed by", "a manager and a witness"))
-                page.needed, page.folded = {"reason"}, {"period"}
+                page.needed, page.on_paper = {"reason"}, {"period"}
             if paper := paper_of(OperationContext(staff), replaced):
                 page.initial = {"paper_number": paper.number, "happened_at": paper.happened_at.isoformat()}
                 page.from_paper = True
             elif queries.chips_moved(replaced) or replaced.is_late:
                 page.facts.append(("Goes into", str(original_period(replaced, timezone.now()))))
-                page.folded = {"period"}
+                page.on_paper = {"period"}
                 page.omit = set() if replaced.is_late and replaced.status == Status.VOID else {"period"}
             return page
         try:

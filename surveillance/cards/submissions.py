@@ -11,7 +11,7 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.records.models import Record, Standing
 from casino.records.record_types import SubmissionLink
-from casino.web.fields import ReasonField, RowField, TextsField
+from casino.web.fields import NumberField, ReasonField, RowField, TextsField
 from casino.web.staleness import Given, Watched, of_row, of_rows
 from casino.web.submissions import PageOptions, Proposal, Submission
 from casino.web.unusual import at_most
@@ -215,7 +215,7 @@ class PouchHoldSubmission(Submission):
     class Input(serializers.Serializer):
         pouch = PouchField()
         reason = ReasonField()
-        seal = serializers.CharField(
+        seal = NumberField(
             label="Sealed under", max_length=MAX_LENGTH, required=False, help_text="If it was open."
         )
 
@@ -240,7 +240,7 @@ class PouchReleaseSubmission(Submission):
     class Input(serializers.Serializer):
         pouch = PouchField()
         reason = ReasonField(help_text="What was found, and what was put right.")
-        seal = serializers.CharField(
+        seal = NumberField(
             label="Re-sealed under", max_length=MAX_LENGTH, required=False, help_text="If it was opened."
         )
 
@@ -262,6 +262,7 @@ class PouchDrawSubmission(TableCardsSubmission):
 
     code, path, title, button = "pouch-draw", "pouch-draws", "Draw a pouch", "Draw"
     operation = operations.draw_pouch
+    round_title = "Draw the pouches"
 
     class Input(serializers.Serializer):
         table = TableField()
@@ -274,7 +275,7 @@ class PouchDrawSubmission(TableCardsSubmission):
         return PageOptions(
             facts=[("Drawn at random from", _listed(pouches))],
             choices={"pouch": _pouch_choices(pouches)},
-            folded={"pouch"},
+            on_paper={"pouch"},
         )
 
     def alternatives(self, given: Mapping[str, Any]) -> Sequence[SubmissionLink]:
@@ -296,12 +297,13 @@ class CardCheckSubmission(TableCardsSubmission):
 
     code, path, title, button = "card-check", "card-checks", "Card control form", SIGN
     operation = operations.check_cards
+    round_title = "Card control forms"
     private = True
 
     class Input(serializers.Serializer):
         table = TableField()
         occasion = serializers.ChoiceField(Occasion.choices, allow_blank=True, default="")
-        seal = serializers.CharField(
+        seal = NumberField(
             label="Re-sealed under",
             max_length=MAX_LENGTH,
             allow_blank=True,

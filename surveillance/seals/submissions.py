@@ -18,6 +18,7 @@ from tables.floor.models import Phase
 from tables.floor.serializers import TableField
 
 _NUMBERS_HELP = "One in each box, in any order. Leading zeros count."
+_ONE_SPARE = {"spare_box": True}
 
 
 def _wheel_state(given: Given) -> list[Watched]:
@@ -60,8 +61,8 @@ class SealsSetupSubmission(WheelSubmission):
 
     class Input(serializers.Serializer):
         table = TableField()
-        numbers = TextsField(label="Seal numbers", required=False, help_text=_NUMBERS_HELP)
-        again = TextsField(label="The same numbers again", required=False)
+        numbers = TextsField(label="Seal numbers", style=_ONE_SPARE, required=False, help_text=_NUMBERS_HELP)
+        again = TextsField(label="The same numbers again", style=_ONE_SPARE, required=False)
         no_seals = serializers.BooleanField(label="It has no seals on", default=False)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
@@ -78,13 +79,16 @@ class SealPlacingSubmission(WheelSubmission):
 
     code, path, title, button = "seal-placing", "seal-placings", "Seal the wheel", "Go on to sign"
     operation = operations.place_seals
+    round_title, round_is_typed = "Seal the wheels", True
     table_filter = Q(phase=Phase.CLOSED) & ~Q(wheel__sealed=True)
     on_paper = blind = True
 
     class Input(serializers.Serializer):
         table = TableField()
-        numbers = TextsField(label="Seal numbers", help_text=_NUMBERS_HELP)
-        again = TextsField(label="The same numbers again", help_text="Read them off the seals afresh.")
+        numbers = TextsField(label="Seal numbers", style=_ONE_SPARE, help_text=_NUMBERS_HELP)
+        again = TextsField(
+            label="The same numbers again", style=_ONE_SPARE, help_text="Read them off the seals afresh."
+        )
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         operations.check_placeable(given["table"])
@@ -100,6 +104,7 @@ class SealRemovalSubmission(WheelSubmission):
 
     code, path, title, button = "seal-removal", "seal-removals", "Unseal the wheel", "Check the seals"
     operation = operations.remove_seals
+    round_title, round_is_typed = "Unseal the wheels", True
     table_filter = Q(wheel__sealed=True)
     on_paper = blind = True
 

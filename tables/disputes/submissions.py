@@ -206,7 +206,8 @@ class DisputeSubmission(Submission):
                 "player": player_choices(table),
                 "period": period_choices(table),
             },
-            folded={*SIDES, "video", "period"},
+            folded={*SIDES, "video"},
+            on_paper={"period"},
         )
 
     def after(self, answer: Any) -> str | None:

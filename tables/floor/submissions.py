@@ -8,7 +8,7 @@ from casino.house.queries import denominations
 from casino.records.models import Record
 from casino.records.operations import OperationContext
 from casino.records.slots import DEALER, INSPECTOR
-from casino.web.fields import AmountField, PlayerField, ReasonField, RecordField, StaffField
+from casino.web.fields import AmountField, NumberField, PlayerField, ReasonField, RecordField, StaffField
 from casino.web.submissions import PageOptions, Proposal, Submission
 from tables.floor import operations
 from tables.floor.models import Click, Table
@@ -59,7 +59,7 @@ class ClickSubmission(Submission):
             page.needed, page.omit = {"reason"}, {"period", "paper_number", "happened_at"}
             return page
         page.choices["period"] = period_choices(table)
-        page.initial, page.folded, page.omit = {"kind": Click.Kind.CASH}, {"period"}, {"reason"}
+        page.initial, page.on_paper, page.omit = {"kind": Click.Kind.CASH}, {"period"}, {"reason"}
         page.proposals, page.leading = usual_drops(table), {"player"}
         page.from_paper = not table.in_play
         return page
@@ -115,7 +115,7 @@ class BoxChangeSubmission(Submission):
 
     class Input(serializers.Serializer):
         table = TableField()
-        box = serializers.CharField(label="Box put on", max_length=30, required=False)
+        box = NumberField(label="Box put on", required=False)
         reason = ReasonField()
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:

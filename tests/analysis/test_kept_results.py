@@ -82,9 +82,7 @@ def test_verify_finds_a_day_that_has_changed_without_a_revision(pit, monkeypatch
     assert verify().findings == ["13 March 2026: the kept result of AR1 is not what the forms give."]
 
 
-def test_an_earlier_releases_days_are_read_from_their_forms_until_they_are_kept(
-    pit, monkeypatch
-):
+def test_an_earlier_releases_days_are_read_from_their_forms_until_they_are_kept(pit, monkeypatch):
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr(revisions, "_announce", lambda _: None)
         count = two_days(pit)

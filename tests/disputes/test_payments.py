@@ -175,7 +175,7 @@ def test_the_page_of_a_closed_table_offers_the_table_only_for_a_paper(pit, desk)
     assert "paid_at" in [control.name for control in visit("101", address).response.context["form"].unfolded]
     pit.close("AR1")
     form = visit("101", address).response.context["form"]
-    assert "paid_at" in [control.name for control in form.folded]
+    assert "paid_at" in [control.name for control in form.folds[0].controls]
     assert form.typed["paid_at"] == ["cash_desk"]
 
 

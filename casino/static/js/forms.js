@@ -14,10 +14,15 @@
     event.preventDefault();
     const column = ["[data-stacks]", "[data-odd]"].find((kind) => input.matches(kind)) ?? "[data-step]";
     const stops = [...input.form.querySelectorAll(`${column}, [data-pin], .button.primary`)];
-    const next = stops.slice(stops.indexOf(input) + 1).find((stop) => stop.offsetParent);
+    const later = stops.slice(stops.indexOf(input) + 1).filter((stop) => !stop.matches("[data-spare]"));
+    const next = later.find((stop) => stop.checkVisibility?.() ?? stop.offsetParent);
     next?.focus();
     next?.select?.();
   });
+
+  // A scanner's first number needs somewhere to go.
+  const first = document.querySelector(".submission:not([data-answered]) .fields :is(input, select, textarea)");
+  if (first?.matches("[data-scanned]") && !first.value && !first.closest("details")) first.focus({ preventScroll: true });
 
   addEventListener("pagehide", () => {
     for (const input of document.querySelectorAll("[data-blind] :is(input:not([type=hidden]), select, textarea), [data-pin]")) {

@@ -1,47 +1,99 @@
-// The PIN keypad, which also takes the keyboard.
+// The PIN keypad, which also takes the keyboard, and a badge from a scanner that types.
 (() => {
   // A PIN that was typed and left must not wait for the next person to press OK.
   const FORGET_AFTER_MS = 60000;
+  // A scanner's keys come quicker than any finger's, and end with Enter.
+  const SCANNER_GAP_MS = 50;
   let forgetting;
-
+  let sending;
+  let burst = { text: "", at: -Infinity };
   const pins = () => [...document.querySelectorAll("[data-pin]")];
+  const signerAround = (element) => element.closest("[data-signer]");
 
   function prepare() {
     // The keypad is on the page, so the tablet's own would only cover it.
     for (const pin of pins()) pin.inputMode = "none";
   }
 
-  function typed(pin) {
+  function sendIfWhole(pin) {
+    const signer = signerAround(pin);
+    const { sentAt } = (signer.querySelector(".names :checked") ?? signer).dataset;
+    if (pin.hasAttribute("data-sends") && pin.value.length === Number(sentAt)) pin.form.requestSubmit();
+  }
+
+  function typed(pin, byKeyboard) {
     pin.removeAttribute("aria-invalid");
     clearTimeout(forgetting);
     forgetting = setTimeout(() => pins().forEach((each) => (each.value = "")), FORGET_AFTER_MS);
+    // Keys may yet turn out to be a badge.
+    if (byKeyboard) sending = setTimeout(() => sendIfWhole(pin), 3 * SCANNER_GAP_MS);
+    else sendIfWhole(pin);
   }
 
-  function press(pin, key) {
+  function press(pin, key, byKeyboard) {
     pin.value = key === "Escape" ? "" : key === "Backspace" ? pin.value.slice(0, -1) : pin.value + key;
     pin.focus({ preventScroll: true });
-    typed(pin);
+    typed(pin, byKeyboard);
   }
 
-  const pinBeside = (element) => element.closest("[data-signer]")?.querySelector("[data-pin]");
+  // A badge picks the name, and never replaces the PIN. False if these keys were no badge.
+  function takeBadge({ text, field, was }) {
+    const same = (number) => number.toLowerCase() === text.toLowerCase();
+    const signers = [...document.querySelectorAll("[data-signer]:has(.names input)")];
+    const numbers = signers[0]?.closest("[data-staff-numbers]")?.dataset.staffNumbers;
+    const offered = signers.map((signer) => [...signer.querySelectorAll(".names input")].find((name) => same(name.value)));
+    const name = offered.find((each) => each && signerAround(each) === signerAround(field)) ?? offered.find(Boolean);
+    if (field.matches("[data-scanned], [data-look-up]") || !(name || JSON.parse(numbers ?? "[]").some(same))) return false;
+    if (was !== undefined) {
+      field.value = was;
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    const signer = name ? signerAround(name) : signers[0];
+    const pin = signer.querySelector("[data-pin]");
+    pin.value = "";
+    signer.querySelector("[data-badge]").textContent = name ? "" : `Badge ${text} is not of someone who can sign here.`;
+    name?.closest("details")?.setAttribute("open", "");
+    name?.click();
+    pin.focus();
+    return true;
+  }
+
+  document.addEventListener("keydown", (event) => {
+    const isQuick = event.timeStamp - burst.at < SCANNER_GAP_MS;
+    if (event.key === "Enter") {
+      clearTimeout(sending);
+      if (!isQuick || !takeBadge(burst)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (event.key?.length === 1 && !event.repeat) {
+      clearTimeout(sending);
+      const isText = event.target.matches("textarea, input:not([type=radio], [type=checkbox])");
+      if (!isQuick) burst = { text: "", field: event.target, was: isText ? event.target.value : undefined };
+      Object.assign(burst, { text: burst.text + event.key, at: event.timeStamp });
+    }
+  }, true);
 
   document.addEventListener("click", (event) => {
     const key = event.target.closest("[data-key]");
-    if (key) press(pinBeside(key), key.dataset.key);
+    if (key) press(signerAround(key).querySelector("[data-pin]"), key.dataset.key, false);
   });
 
   document.addEventListener("keydown", (event) => {
     const writing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
     if (writing || event.ctrlKey || event.metaKey || event.altKey || !/^[0-9]$/.test(event.key)) return;
-    const pin = pinBeside(event.target) ?? document.querySelector("#pad [data-pin]");
+    const pin = (signerAround(event.target) ?? document.getElementById("pad"))?.querySelector("[data-pin]");
     if (!pin) return;
     event.preventDefault();
-    press(pin, event.key);
+    press(pin, event.key, true);
   });
 
   document.addEventListener("input", (event) => {
     const input = event.target;
-    if (input.matches("[data-pin]")) typed(input);
+    if (input.matches("[data-pin]")) typed(input, true);
+    if (input.dataset.tables) {
+      const theirs = input.dataset.tables.split(" ");
+      for (const tick of input.form.querySelectorAll("[name=table]")) tick.checked = theirs.includes(tick.value);
+    }
     if (!input.matches("[data-find]")) return;
     for (const name of input.parentElement.querySelectorAll("label")) {
       name.hidden = !folded(name.textContent).includes(folded(input.value.trim()));
@@ -57,6 +109,8 @@
     const sheets = fresh.getElementById("sheets");
     if (sheets) document.getElementById("sheets").replaceWith(sheets);
   });
+
   document.addEventListener("htmx:afterSwap", prepare);
+  document.addEventListener("pitbook:redrawn", prepare);
   prepare();
 })();

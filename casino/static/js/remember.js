@@ -6,7 +6,8 @@
   if (!form) return;
   const name = `pitbook.form.${form.dataset.remember}`;
   const key = form.elements._key;
-  const state = form.elements._state;
+  // A round has one for each table.
+  const states = () => Object.fromEntries([...form.querySelectorAll("[name$=_state]")].map((input) => [input.name, [input.value]]));
 
   function typed() {
     const found = {};
@@ -20,7 +21,7 @@
 
   function save(sent) {
     try {
-      const kept = { owner: document.body.dataset.owner, key: key.value, state: state?.value, at: Date.now(), sent, typed: typed() };
+      const kept = { owner: document.body.dataset.owner, key: key.value, states: states(), at: Date.now(), sent, typed: typed() };
       if (window.isOwners(form)) localStorage.setItem(name, JSON.stringify(kept));
       else localStorage.removeItem(name);
     } catch {
@@ -30,8 +31,7 @@
 
   function restore(kept) {
     key.value = kept.key;
-    if (state && kept.state) state.value = kept.state;
-    window.fillIn(form, kept.typed);
+    window.fillIn(form, { ...kept.typed, ...kept.states });
     const notice = document.querySelector("[data-restored]");
     notice.firstElementChild.textContent = kept.sent
       ? "This form was sent, but no answer came. Send it again: it cannot be recorded twice."

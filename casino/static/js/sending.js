@@ -103,6 +103,32 @@
     else location.assign(to);
   }
 
+  // Swaps in the content of the page as it now is, which spares the browser its scripts and styles.
+  function redraw(html) {
+    const page = new DOMParser().parseFromString(html, "text/html");
+    const [main, fresh] = [document, page].map((each) => each.getElementById("main"));
+    if (!fresh?.querySelector("#live, #signing")) return false;
+    fresh.querySelector("#outbox").replaceWith(document.getElementById("outbox"));
+    const focused = document.activeElement?.id;
+    main.replaceChildren(...fresh.childNodes);
+    for (const part of page.querySelectorAll("[data-header-part]")) document.getElementById(part.id)?.replaceWith(part);
+    htmx.process(main);
+    document.getElementById(focused)?.focus({ preventScroll: true });
+    document.dispatchEvent(new Event("pitbook:redrawn"));
+    const pad = document.getElementById("pad");
+    if (pad && getComputedStyle(pad).position === "sticky") scrollTo(0, 0);
+    else pad?.scrollIntoView({ block: "nearest" });
+    return true;
+  }
+
+  async function goInPlace(address) {
+    const to = new URL(address, location.href);
+    const options = { redirect: "error", signal: AbortSignal.timeout?.(PATIENCE_MS[0]) };
+    const html = to.pathname === location.pathname && await fetch(to, options).then((answer) => answer.text()).catch(() => "");
+    if (html && redraw(html)) history.replaceState(null, "", to);
+    else go(address);
+  }
+
   // A refusal is a whole page. It takes this one's place, as if the browser had sent the form.
   function turnInto(html, url) {
     for (let timer = setTimeout(() => {}); timer > FIRST_TIMER; timer -= 1) clearTimeout(timer);
@@ -130,6 +156,7 @@
     form.setAttribute("aria-busy", "true");
     notice.hidden = true;
     const url = new URL(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", location.href);
+    const isInPlace = form.hasAttribute("data-in-place");
     const data = new FormData(form);
     if (submitter?.name) data.append(submitter.name, submitter.value);
     for (const pin of form.querySelectorAll("[data-pin]")) pin.value = "";
@@ -141,10 +168,10 @@
       form.removeAttribute("aria-busy");
       Object.assign(notice, { textContent: answer.problem, hidden: false });
     } else if (answer.status !== 204) {
-      turnInto(answer.text, url);
+      if (!(isInPlace && url.pathname === location.pathname && redraw(answer.text))) turnInto(answer.text, url);
     } else {
       setTimeout(() => form.removeAttribute("aria-busy"), LEAVING_MS);
-      if (!waiting) go(answer.headers.get("Location"));
+      if (!waiting) (isInPlace ? goInPlace : go)(answer.headers.get("Location"));
     }
   });
 })();

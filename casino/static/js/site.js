@@ -57,7 +57,7 @@
     try {
       for (const name of Object.keys(localStorage).filter((each) => each.startsWith("pitbook.form."))) {
         const kept = JSON.parse(localStorage.getItem(name));
-        if (!kept.owner || kept.key === recorded || Date.now() - kept.at > KEPT_FOR_MS) localStorage.removeItem(name);
+        if (!kept.owner || !kept.states || kept.key === recorded || Date.now() - kept.at > KEPT_FOR_MS) localStorage.removeItem(name);
         else forms.set(name, kept);
       }
     } catch {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
@@ -11,13 +12,14 @@ from rest_framework import serializers
 
 from casino.house.models import Staff
 from casino.house.queries import require
-from casino.house.roles import EVERYONE
+from casino.house.roles import EVERYONE, PIT_STAFF
 from casino.records import canonical, signing
 from casino.records.content import Content, contents_of
 from casino.records.models import Record, Status
 from casino.records.operations import KeyReused, OperationContext
+from casino.records.queries import rounds_for
 from casino.records.record_types import check_readable, record_type_of
-from casino.records.slots import SLOTS, SignatureSlot
+from casino.records.slots import SLOTS, SignatureSlot, Vacancies
 from casino.records.voids import VoidType
 from casino.refusals import Invalid, Refused
 from casino.web import controls, links, redirects
@@ -26,11 +28,12 @@ from casino.web.actions import ACTIONS
 from casino.web.fields import SignerField
 from casino.web.forms import submission_key
 from casino.web.sheets import sheets_of
-from casino.web.signature_pad import pad_for, vacancies_of
+from casino.web.signature_pad import is_own, pad_for, vacancies_of
 from casino.web.views.attachments import files_of
 from casino.web.views.submissions import Subject, SubmissionPage
 
 _KEYS = re.compile("[0-9]{1,18}(,[0-9]{1,18})*")
+NOT_AS_SHOWN = "That is not the form that was shown. Read it again, and sign."
 
 
 @allow(EVERYONE)
@@ -83,14 +86,26 @@ def _respond(request: HttpRequest, contents: Sequence[Content]) -> HttpResponse:
         return _show(request, contents)
     require(staff_of(request), signing.sign.roles)
     try:
-        _sign(request, contents)
+        signer = _sign(request, contents)
     except Refused as refusal:
         return _show(request, contents_of(content.record for content in contents), refusal)
     records = list(Record.objects.whole().filter(pk__in=[c.record.pk for c in contents]).order_by("pk"))
-    if any(record.status == Status.PENDING for record in records):
+    if any(record.status == Status.PENDING for record in records) and not _is_done(request, signer, records):
         return HttpResponseRedirect(redirects.signing_url(request, [c.record for c in contents]) + "#pad")
     messages.success(request, f"Signed: {redirects.described(records)}")
     return HttpResponseRedirect(_after_signing(request, records))
+
+
+def _is_done(request: HttpRequest, signer: Staff, records: Sequence[Record]) -> bool:
+    """Whether they have signed other people's forms at their own desk, and so go back to what is waiting.
+
+    In the pit, and on a form of their own, the screen goes on to the next signer.
+    """
+    viewer = staff_of(request)
+    if signer != viewer or viewer.holds(PIT_STAFF) or not redirects.next_url(request):
+        return False
+    waiting = {record.pk for each in rounds_for(viewer) for record in each.records}
+    return not any(record.author_id == viewer.pk or record.pk in waiting for record in records)
 
 
 def _after_signing(request: HttpRequest, records: Sequence[Record]) -> str:
@@ -102,35 +117,50 @@ def _after_signing(request: HttpRequest, records: Sequence[Record]) -> str:
     return redirects.back_url(request)
 
 
-def _sign(request: HttpRequest, contents: Sequence[Content]) -> None:
+def _sign(request: HttpRequest, contents: Sequence[Content]) -> Staff:
     sent = request.POST
-    slot, seen = SLOTS.get(sent.get("place", "")), set(sent.getlist("shown"))
-    shown = [content for content in contents if f"{content.record.pk}:{content.record.digest}" in seen]
-    if slot is None or not shown or len(shown) < len(seen):
-        raise Refused("That is not the form that was shown. Read it again, and sign.")
+    places = {code: _shown(contents, sent.getlist(f"shown:{code}")) for code in sent.getlist("also")}
+    first = sent.get("place", "")
+    places = {first: _shown(contents, sent.getlist("shown")), **places}
+    if not (places[first] and all(code in SLOTS for code in places)):
+        raise Refused(NOT_AS_SHOWN)
+    left_out = set(sent.getlist("tables")) - set(sent.getlist("table"))
+    places = {
+        code: [c for c in some if str(c.record.table_id) not in left_out] for code, some in places.items()
+    }
+    if not places[first]:
+        raise Invalid("Tick the tables that you sign for.")
     try:
         signer = SignerField().run_validation({"staff": sent.get("signer"), "pin": sent.get("signer:pin")})
     except serializers.ValidationError as error:
         raise Invalid(controls.error_text(error.detail)) from error
-    # In a round of several tables each dealer signs their own. With none of their own, signing says why not.
-    theirs = _theirs(shown, signer.staff, slot) or shown
-    signing.sign(
-        OperationContext(staff_of(request), submission_key(sent.get("_key", ""))),
-        shown=[signing.Shown.of(content.record) for content in theirs],
-        place=slot.code,
-        signer=signer,
+    empty, wanted = vacancies_of(contents), []
+    for code, some in places.items():
+        theirs = [c for c in some if _is_theirs(c, empty[c.record.pk], signer.staff, SLOTS[code])]
+        # With none of the pad's own slot open to them, signing says why not.
+        theirs = theirs or (some if code == first else [])
+        if theirs and (code == first or is_own(signer.staff, SLOTS[code])):
+            wanted.append(signing.ShownPlace(code, [signing.Shown.of(content.record) for content in theirs]))
+    ctx = OperationContext(staff_of(request), submission_key(sent.get("_key", "")))
+    if wanted[1:]:
+        signing.sign_several(ctx, places=wanted, signer=signer)
+    else:
+        signing.sign(ctx, shown=wanted[0].shown, place=first, signer=signer)
+    return cast(Staff, signer.staff)
+
+
+def _shown(contents: Sequence[Content], seen: Sequence[str]) -> list[Content]:
+    shown = [content for content in contents if f"{content.record.pk}:{content.record.digest}" in seen]
+    if len(shown) < len(set(seen)):
+        raise Refused(NOT_AS_SHOWN)
+    return shown
+
+
+def _is_theirs(content: Content, empty: Vacancies, staff: Staff, slot: SignatureSlot) -> bool:
+    """Whether this person may fill the slot, or has: a PIN sent twice must be the same submission."""
+    return empty.is_open_to(staff, slot) or any(
+        v.slot == slot and v.signature and v.signature.staff_id == staff.pk for v in content.slots
     )
-
-
-def _theirs(shown: Sequence[Content], staff: Staff, slot: SignatureSlot) -> list[Content]:
-    """Those where this person may fill the slot, or has: a PIN sent twice must be the same submission."""
-    empty = vacancies_of(shown)
-    return [
-        content
-        for content in shown
-        if empty[content.record.pk].is_open_to(staff, slot)
-        or any(v.slot == slot and v.signature and v.signature.staff_id == staff.pk for v in content.slots)
-    ]
 
 
 def _fingerprint(contents: Sequence[Content]) -> str:
@@ -153,12 +183,23 @@ def _fingerprint(contents: Sequence[Content]) -> str:
 def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | None = None) -> HttpResponse:
     staff, records = staff_of(request), [content.record for content in contents]
     given = request.POST if refusal else request.GET
-    pad = pad_for(contents, staff, place=given.get("place", ""), chosen=given.get("signer", ""))
+    pad = pad_for(
+        contents,
+        staff,
+        place=given.get("place", ""),
+        chosen=given.get("signer", ""),
+        ticked=given.getlist("table"),
+    )
+    signs = pad.signs if pad else {}
     is_one = len(records) == 1 or (len(records) == 2 and records[0].standing.partner_id == records[1].pk)
     same_slot = pad and pad.slot.code == given.get("place") and not isinstance(refusal, KeyReused)
     context = {
         "heading": redirects.listed(records) if len(records) <= 2 else f"{len(records)} forms",
-        "sheets": sheets_of(request, contents),
+        # What the next PIN signs comes first, where its signer can read it.
+        "sheets": [
+            (sheet, signs.get(sheet.content.record.pk))
+            for sheet in sheets_of(request, sorted(contents, key=lambda each: each.record.pk not in signs))
+        ],
         "files": files_of(records[0], staff) if is_one and record_type_of(records[0]).takes_files else None,
         "case_page": record_type_of(records[0]).case_page(records[0], staff) if is_one else None,
         "side_by_side": is_one and len(records) == 2 and not pad,

@@ -1,22 +1,21 @@
 """The one page that shows any submission, and sends it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from typing import Any
 
-from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.http import urlencode
 from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework import serializers
 
-from casino.house.models import Currency, Staff
+from casino.house.models import Currency
 from casino.house.queries import require
 from casino.house.roles import EVERYONE
-from casino.records.models import JournalEntry, Record
-from casino.records.operations import Signer, refresh
+from casino.records.models import Record
+from casino.records.operations import refresh
 from casino.records.record_types import check_readable
 from casino.refusals import Invalid, PinNeeded, Refused
 from casino.web import controls, drafts, links, redirects
@@ -26,6 +25,7 @@ from casino.web.forms import PAPER, SubmissionForm
 from casino.web.staleness import Stale
 from casino.web.submissions import SUBMISSIONS, PageOptions, Submission
 from casino.web.unusual import Unusual
+from casino.web.views.drafts import KeptCount
 
 
 @dataclass
@@ -75,26 +75,6 @@ def submission_page(request: HttpRequest, code: str) -> HttpResponse:
     return page.respond()
 
 
-def hold_blind_count(request: HttpRequest) -> str:
-    """If this is a blind count, keep it for the name that it gives, and say what became of it.
-
-    It is as often typed on someone else's sign-in, so it is never kept for whoever was signed in.
-    """
-    match = request.resolver_match
-    submission = SUBMISSIONS.get(match.kwargs["code"]) if match and match.url_name == "submission" else None
-    if submission is None or not (submission.blind and "signer" in submission.serializer()().fields):
-        return ""
-    try:
-        require(staff_of(request), submission.roles)
-        subject = find_subject(request, submission)
-        if isinstance(subject, SubjectChoice):
-            raise Invalid(subject.error)
-        said = SubmissionPage(request, submission, subject).hold()
-    except Refused as refusal:
-        said = refusal.message
-    return f"This screen was signed out while idle. {said}"
-
-
 class SubmissionPage:
     """One request to the page of a submission whose subject is known."""
 
@@ -106,50 +86,61 @@ class SubmissionPage:
         *,
         back: str = "",
         onward: str = "",
+        prefix: str = "",
+        typed: Typed | None = None,
     ) -> None:
+        """`onward` is where to go once it is sent, in place of the usual. The last two are for a round."""
         self.request, self.submission, self.subject = request, submission, subject
-        self.staff = staff_of(request)
-        self.back = back or redirects.back_url(request)
-        # Where to go once it is sent, in place of the usual.
-        self.onward = onward
-        self.is_post = request.method == "POST"
-        self.shown = request.POST.get("_shown", "").split()
+        self.staff, self.prefix, self.typed = staff_of(request), prefix, typed
+        self.back, self.onward = back or redirects.back_url(request), onward
+        self.is_post, self.status = request.method == "POST", 200
+        self.shown = request.POST.get(f"{prefix}_shown", "").split()
         # Why the page could not be opened afresh, if it could not.
         self.dead_end = ""
-        self._draw(request.POST.get("_state"))
+        self._draw(request.POST.get(f"{prefix}_state"))
         in_url = {name: value for name, value in subject.preset.items() if name in request.GET}
         # Names this page, for its drafts and for what the browser remembers.
         self.topic = f"{request.path}?{urlencode(in_url, doseq=True)}"
-        self.keeps_drafts = submission.blind and any(signer.name == "signer" for signer in self.form.signers)
         # A form that waited for this person to sign in again.
         self.parked = vars(request).pop("parked", None)
         if self.is_post:
-            self._fill_in(dict(request.POST.lists()))
+            self.form.fill_in(dict(request.POST.lists()))
 
     def _draw(self, drawn_from: str | None = None) -> None:
         """The stamp is taken before the page is read, so that it is never newer than what is shown."""
         stamp = self.submission.stamp(self.staff, self.subject.given) if drawn_from is None else drawn_from
-        self.form = SubmissionForm(self.submission, self._page(), self.staff, drawn_from=stamp)
-
-    def _fill_in(self, typed: Typed) -> None:
-        self.form.restore(typed)
-        self.form.typed.update(typed)
+        self.form = SubmissionForm(
+            self.submission,
+            self.options(),
+            self.staff,
+            drawn_from=stamp,
+            prefix=self.prefix,
+            typed=self.typed,
+        )
 
     def respond(self) -> HttpResponse:
-        try:
+        with self.refusals():
             return self._post() if self.is_post else self._get()
+        return self._show()
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """Note a refusal on the form, and its `status`."""
+        try:
+            yield
         except PinNeeded as needed:
-            self.form.pin_error = needed.refusal.message
-            return self._show(needed.refusal.status)
+            self.form.pin_error, self.status = needed.refusal.message, needed.refusal.status
+        except _Faulty:
+            self.status = 400
         except Stale as stale:
             self._catch_up(stale)
-            return self._show(stale.status)
+            self.status = stale.status
         except Unusual as unusual:
             self.form.ask(unusual.questions)
-            return self._show(unusual.status)
+            self.status = unusual.status
         except Refused as refusal:
             self.form.refuse(refusal)
-            return self._show(refusal.status)
+            self.status = refusal.status
 
     def _catch_up(self, stale: Stale) -> None:
         """Draw the page as things now stand, with what was typed, so that sending it again is a choice."""
@@ -164,23 +155,23 @@ class SubmissionPage:
         if not self.parked:
             self.form.start(self.request.GET.dict())
             return self._show()
-        self._fill_in(self.parked["typed"])
+        self.form.fill_in(self.parked["typed"])
         for proposal in self.parked["typed"].get("_proposal", []):
             self.form.apply_proposal(proposal)
         return self._show()
 
-    def _page(self) -> PageOptions:
+    def options(self) -> PageOptions:
         """A POST is read with the fields that it showed, even if the page could no longer be opened."""
-        from_paper = self.submission.on_paper and self.request.GET.get("paper")
+        from_paper = self.submission.on_paper and not self.prefix and self.request.GET.get("paper")
         try:
             page = (self.submission.paper_page_options if from_paper else self.submission.page_options)(
                 self.staff, self.subject.given
             )
         except Refused as refusal:
-            if "_shown" not in self.request.POST:
+            if f"{self.prefix}_shown" not in self.request.POST:
                 raise
             currencies = {currency.code: currency for currency in Currency.objects.all()}
-            currency = currencies.get(self.request.POST.get("_currency", ""))
+            currency = currencies.get(self.request.POST.get(f"{self.prefix}_currency", ""))
             self.dead_end = refusal.message
             page = PageOptions(
                 currency=currency, omit=set(self.submission.serializer()().fields), no_totals=True
@@ -193,77 +184,39 @@ class SubmissionPage:
             page = replace(page, proposals=[], leading=set(PAPER))
         return replace(page, omit=page.omit - set(self.shown))
 
+    @property
+    def kept(self) -> KeptCount:
+        return KeptCount(self.request, self.topic, self.form, self.form.controls.values(), [self.form.key])
+
     def _post(self) -> HttpResponse:
         sent = self.request.POST
-        if sent.get("_draft") == "hold":
-            try:
-                return JsonResponse({"kept": True, "said": self.hold()})
-            except Refused as refusal:
-                return JsonResponse({"kept": False, "said": refusal.message})
-        if self.keeps_drafts and "_draft" in sent:
-            return self._reopen() if sent["_draft"] == "reopen" else self._keep()
+        if sent.get("_draft") == "hold" or (self.form.keeps_drafts and "_draft" in sent):
+            return self.kept.respond(sent["_draft"]) or self._show()
         if "_proposal" in sent:
             self.form.apply_proposal(sent["_proposal"])
             if self.form.has_pad:
                 return self._show()
-        data = self.form.validated(self.subject.preset, self.shown or self.form.controls)
+        onward = redirects.after_submission(self.request, self.submission, self.send({}), self.onward)
+        return self.form.redirect(self.request, onward)
+
+    def send(self, valid: Mapping[str, Any]) -> Any:
+        """`valid` holds fields that have been checked already, as a PIN must be only once."""
+        only = self.submission.serializer()().fields.keys() - valid.keys() if valid else None
+        data = self.form.validated(self.subject.preset, self.shown or self.form.controls, only=only)
         if data is None:
-            return self._show(400)
+            raise _Faulty
         answer = self.submission.submit(
             by=self.staff,
             key=self.form.key,
-            data=data,
+            data={**data, **valid},
             drawn_from=self.form.drawn_from,
             questions=self.form.questions_about(data),
         )
-        if self.keeps_drafts and "signer" in data:
+        if self.form.keeps_drafts and "signer" in data:
             drafts.erase(data["signer"], self.topic, key=self.form.key)
-        onward = redirects.after_submission(self.request, self.submission, answer, self.onward)
-        return self.form.redirect(self.request, onward)
+        return answer
 
-    def _author(self) -> Signer:
-        control = self.form.controls["signer"]
-        try:
-            return cast(Signer, control.field.run_validation(control.read()))
-        except serializers.ValidationError as error:
-            raise Invalid(controls.error_text(error.detail), field="signer") from error
-
-    def _count(self) -> Typed:
-        form = self.form
-        kept = {name for name, c in form.controls.items() if c not in form.signers and not c.is_secret}
-        return {name: texts for name, texts in form.typed.items() if name.partition(":")[0] in kept}
-
-    def hold(self) -> str:
-        """Keep the count for the name that is tapped. It takes no PIN, and gives nothing back."""
-        number, key = self.request.POST.get("signer", ""), self.form.key
-        names = [each.value for control in self.form.signers for each in control.options]
-        if not self.keeps_drafts or number not in names:
-            raise Invalid("The count was not kept: no name was tapped, and it may be shown to nobody else.")
-        if JournalEntry.objects.filter(by=self.staff, key=key).exists():
-            return "This count has been handed in."
-        named = Staff.objects.get(number=number)
-        drafts.hold(named, self.topic, self._count(), key=key, now=timezone.now())
-        if not drafts.is_held(named, self.topic, key):
-            raise Refused(
-                f"An earlier count is kept for {named}, and this one is not. "
-                "“Reopen my count” brings that back, and “Keep for later” replaces it."
-            )
-        return f"The count is kept for {named}. “Reopen my count” brings it back, with that PIN."
-
-    def _keep(self) -> HttpResponse:
-        author = self._author()
-        drafts.keep(author, self.topic, self._count(), key=self.form.key, now=timezone.now())
-        messages.success(self.request, f"The count is kept for {author.staff}. It reopens here, to that PIN.")
-        return HttpResponseRedirect(self.request.get_full_path())
-
-    def _reopen(self) -> HttpResponse:
-        author = self._author()
-        typed = drafts.reopen(author, self.topic, key=self.form.key, now=timezone.now())
-        self.form.typed.clear()
-        self.form.typed.update(typed, signer=[author.staff.number])
-        return self._show()
-
-    def _show(self, status: int = 200) -> HttpResponse:
+    def _show(self) -> HttpResponse:
         about = [str(self.subject.given[name]) for name in self.submission.subject]
         context: dict[str, Any] = {
             "submission": self.submission,
@@ -273,10 +226,13 @@ class SubmissionPage:
             "back": self.back,
             "dead_end": self.dead_end,
             "is_post": self.is_post or bool(self.parked),
-            "keeps_drafts": self.keeps_drafts,
             "remembered_as": "" if self.submission.blind else f"{self.staff.pk} {self.topic}",
         }
-        return render(self.request, "records/submission.html", context, status=status)
+        return render(self.request, "records/submission.html", context, status=self.status)
+
+
+class _Faulty(Exception):
+    """What is wrong has been noted at each control."""
 
 
 def find_subject(request: HttpRequest, submission: Submission) -> Subject | SubjectChoice:

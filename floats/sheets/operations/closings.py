@@ -34,7 +34,7 @@ def write_closing(
     reason: str = "",
     colours: colour_counts.Counted | None = None,
 ) -> Record:
-    """Write the closing sheet or the chip summary. The PIN says who counted. Both are signed if they agree."""
+    """Write the closing sheet or the chip summary. The PIN says who counted, and nobody sees it yet."""
     if sheet not in queries.CLOSING_PAIR:
         raise Invalid("A close has a closing sheet and a chip summary.", field="sheet")
     period, record_type, author = queries.period_to_close(table), RECORD_TYPES[sheet], signer.staff

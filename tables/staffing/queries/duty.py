@@ -8,10 +8,12 @@ from itertools import pairwise
 from statistics import multimode
 
 from django.db.models import Max, QuerySet
+from django.dispatch import receiver
 
 from casino import planner
+from casino.house import rows
 from casino.house.models import House, Staff, long_date
-from casino.house.queries import active_staff
+from casino.house.queries import active_staff, on_duty_requested
 from casino.house.roles import PIT_STAFF
 from casino.refusals import Invalid, Refused
 from tables.staffing.models import TABLE_STAFF, Duty, DutyNote, RotaMonth
@@ -163,6 +165,12 @@ def due_now(now: datetime) -> list[Spell]:
 
 def on_duty() -> QuerySet[Duty]:
     return Duty.objects.filter(status=Status.PRESENT).select_related("staff")
+
+
+@receiver(on_duty_requested)
+def numbers_on_duty(**_: object) -> list[str]:
+    present = [duty.staff_id for duty in rows.where(Duty, status=str(Status.PRESENT))]
+    return [staff.number for staff in rows.in_bulk(Staff, present).values()]
 
 
 def off_duty() -> list[Staff]:
