@@ -102,6 +102,11 @@ class Vacancies:
             return None
         return next(each for each in best if each != slot and each not in left)
 
+    def unfillable(self) -> list[SignatureSlot]:
+        """The slots that stay empty when as many as possible are filled."""
+        filled = self._fillable(self.slots)
+        return [slot for slot in self.slots if slot not in filled]
+
     def without_name(self, slot: SignatureSlot) -> "Vacancies":
         """As if that slot were kept for nobody."""
         return replace(self, named={code: key for code, key in self.named.items() if code != slot.code})

@@ -89,7 +89,7 @@ def count_box(
         currency=currency,
         amount=drop,
         claim=f"box-{box.pk}",
-        slots=_slots(counters),
+        slots=count_slots(counters),
         replaces=replaces,
         reason=reason,
     )
@@ -111,7 +111,7 @@ def _ticks(box: Box, found: Sequence[Record], *, corrects: Record | None) -> lis
     ]
 
 
-def _slots(counters: int) -> list[SignatureSlot]:
+def count_slots(counters: int = 2) -> list[SignatureSlot]:
     if not 2 <= counters <= len(COUNTERS):
         raise Invalid(f"From 2 to {len(COUNTERS)} people count a box.", field="counters")
     if House.get().signers == House.Signers.INDEPENDENT:

@@ -17,6 +17,7 @@ urlpatterns = [
     path("setup/mail/", views.mail, name="setup-mail"),
     path("setup/changes/", views.changes, name="setup-changes"),
     path("setup/staff/", views.staff_list, name="setup-staff"),
+    path("setup/staff/badges.pdf", views.badges, name="setup-badges"),
     path("setup/staff/import/", views.import_staff, name="setup-import"),
     path("setup/staff/<int:pk>/", views.person, name="setup-person"),
     path("setup/staff/<int:pk>/link/", views.invite, name="setup-invite"),

@@ -22,6 +22,7 @@ from casino.rules.money import NUMBER_FORMATS
 from casino.tls import links
 from casino.web.access import allow, public, staff_of
 from casino.web.pagination import keys_before, keyset_page
+from casino.web.params import number_param
 from casino.web.redirects import back_url
 from casino.web.screen import forget_recent_pin
 from casino.web.views.imports import is_for_preview, preview_page
@@ -34,6 +35,8 @@ from office.mail.operations import set_mail_addresses
 from office.safeguards.operations import set_second_copy
 from office.safeguards.queries import copy_outcome, copy_risks, witness_looks
 from office.setup import presets, queries
+from office.setup.checklist import checklist
+from office.setup.exports import badges_printout
 from office.setup.imports import ImportStaff
 from office.setup.operations import house
 from tables.floor.models import DropBox, Game, Pit, Table
@@ -78,12 +81,15 @@ _CURRENCIES = {
     "currency1": ("Currency", "Another: I will enter it by hand"),
     "currency2": ("Second currency", "None"),
 }
+# By row: the role, what the row is called, and a number to propose.
 _TEAM = {
-    Role.PIT_BOSS: "101",
-    Role.INSPECTOR: "201",
-    Role.DEALER: "301",
-    Role.CASHIER: "401",
-    Role.SURVEILLANCE: "501",
+    "pit_boss": (Role.PIT_BOSS, "Pit boss", "101"),
+    "inspector": (Role.INSPECTOR, "Inspector", "201"),
+    "dealer": (Role.DEALER, "Dealer", "301"),
+    "cashier": (Role.CASHIER, "Cashier", "401"),
+    "surveillance": (Role.SURVEILLANCE, "Surveillance", "501"),
+    "counter1": (Role.COUNT_TEAM, "First counter", "801"),
+    "counter2": (Role.COUNT_TEAM, "Second counter", "802"),
 }
 
 
@@ -105,11 +111,9 @@ class FirstStartForm(NewCredentialsForm):
             self.fields[name].required = self.fields[f"{name}_again"].required = True
         self._add_shifts()
         self._add_currencies()
-        for role, number in _TEAM.items():
-            self._add(f"{role}_name", forms.CharField, f"{role.label}'s name", max_length=80)
-            self._add(
-                f"{role}_number", forms.CharField, f"{role.label}'s number", max_length=20, initial=number
-            )
+        for row, (_, label, number) in _TEAM.items():
+            self._add(f"{row}_name", forms.CharField, f"{label}'s name", max_length=80)
+            self._add(f"{row}_number", forms.CharField, f"{label}'s number", max_length=20, initial=number)
 
     def _add(self, name: str, kind: type[forms.Field], label: str, **options: Any) -> None:
         self.fields[name] = kind(label=label, required=False, **options)
@@ -188,9 +192,9 @@ class FirstStartForm(NewCredentialsForm):
                 if data[f"{row}_code"]
             },
             team={
-                role: (data[f"{role}_number"], data[f"{role}_name"], role)
-                for role in _TEAM
-                if data[f"{role}_name"]
+                row: (data[f"{row}_number"], data[f"{row}_name"], role)
+                for row, (role, _, _) in _TEAM.items()
+                if data[f"{row}_name"]
             },
             desk_limits={
                 row: Decimal(limit)
@@ -221,7 +225,7 @@ def _render(request: HttpRequest, template: str, tab: str, **context: Any) -> Ht
 @allow(SETUP_READERS)
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    steps = queries.checklist(staff_of(request))
+    steps = checklist(staff_of(request))
     left = sum(not step.done for step in steps)
     shifts = ShiftPattern.objects.all()
     more = {"pit_rules": PIT_RULES, "was_restored": Restore.objects.exists()}
@@ -304,9 +308,25 @@ def boxes(request: HttpRequest) -> HttpResponse:
 @allow(SETUP_READERS)
 @require_safe
 def staff_list(request: HttpRequest) -> HttpResponse:
-    words, which = request.GET.get("q", "").strip()[:100], request.GET.get("show", "")
+    words, which = _staff_filters(request)
     rows = queries.find_staff(words, state=which)
     return _render(request, "staff", "setup-staff", staff=rows, q=words, which=which, shown=STAFF_FILTERS)
+
+
+def _staff_filters(request: HttpRequest) -> tuple[str, str]:
+    return request.GET.get("q", "").strip()[:100], request.GET.get("show", "")
+
+
+@allow(MANAGERS)
+@require_safe
+def badges(request: HttpRequest) -> HttpResponse:
+    """Of one person, or of those whom the staff list shows."""
+    if (pk := number_param(request.GET, "staff")) is not None:
+        people = [get_object_or_404(Staff, pk=pk)]
+    else:
+        words, which = _staff_filters(request)
+        people = [each for each, _ in queries.find_staff(words, state=which)]
+    return badges_printout(people).as_file_or_page()
 
 
 @allow(SETUP_READERS)

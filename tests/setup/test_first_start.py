@@ -60,6 +60,13 @@ def test_first_start_gives_a_real_house_with_tables_and_signs_its_manager_in(db,
     assert verify().ok
 
 
+def test_the_first_team_is_enough_for_a_whole_day(db, client):
+    rows = ("pit_boss", "inspector", "dealer", "cashier", "surveillance", "counter1", "counter2")
+    team = {f"{row}_name": row for row in rows} | {f"{row}_number": str(n) for n, row in enumerate(rows, 2)}
+    client.post(house.issue_first_start_link(), TYPED | team | {"signers": "independent"})
+    assert 'Staff for a whole day<span class="visually-hidden">: done' in client.get("/setup/").text
+
+
 @pytest.mark.parametrize(
     ("wrong", "field"),
     [
@@ -98,7 +105,7 @@ def test_a_newcomer_goes_from_the_link_to_an_open_table(new_page, site):
         page.get_by_label(label, exact=True).fill(text)
     page.get_by_role("button", name="Set up the casino").click()
     page.get_by_role("link", name="Later").click()
-    expect(page.get_by_text("Opening a table also takes: inspector, cashier, surveillance.")).to_be_visible()
+    expect(page.get_by_text("Count team: 2 more, for the soft count")).to_be_visible()
 
     page.get_by_role("link", name="Import a spreadsheet").click()
     rows = "Staff no.;Name;Role\n201;Zoë;Inspector\n401;Joyce;Cashier\n501;Lucy;Surveillance\n".encode(

@@ -105,7 +105,7 @@ PAGES = {
     "/days/ /days/{day}/ /days/{day}/report.{kind}": RESULTS,
     "/setup/ /setup/tables/ /setup/floats/ /setup/chips/ /setup/drop-boxes/ /setup/changes/": SETUP,
     "/setup/staff/ /setup/staff/{pk}/": SETUP,
-    "/setup/staff/import/ /setup/staff/{pk}/link/": MANAGERS,
+    "/setup/staff/import/ /setup/staff/badges.pdf /setup/staff/{pk}/link/": MANAGERS,
 }
 
 API = {
