@@ -138,6 +138,8 @@ class Submission:
     # Sent with no network, it is kept in the browser, and the next page sends it. Only for a submission that
     # takes no PIN, and that is refused or is still right when it arrives hours late.
     outlasts_page: ClassVar[bool] = False
+    # A template of what has to come first. It gets `given`, and is shown above the form or for a refusal.
+    checklist: ClassVar[str] = ""
     # How the API answers when the operation returns something other than records.
     Output: ClassVar[type[serializers.BaseSerializer] | None] = None
     # Some who may submit it may not read its record, and the API answers them with a receipt.

@@ -117,8 +117,7 @@ def sign_off(
     ctx: OperationContext, *, day: Day, signer: Signer, acknowledged: Sequence[str] = (), remarks: str = ""
 ) -> Record:
     """Finish a day, and so fix its reports. Each open exception has to be acknowledged by its key."""
-    if obstacles := queries.obstacles(day):
-        raise Refused(" ".join(obstacles[:10]))
+    queries.check_can_sign_off(day)
     due = queries.to_acknowledge(day)
     if missed := [item for item in due if item.key not in acknowledged]:
         more = f" ({len(missed) - 1} more after it.)" if len(missed) > 1 else ""

@@ -40,7 +40,22 @@ from tables.logbook.kinds import Kind
 from tables.players.queries import activity as players
 
 MOST_DAYS_UNPLAYED = 30
+MOST_OBSTACLES_NAMED = 10
+SIGNED_OFF, STILL_OPEN, UNSIGNED, NOT_PLAYED = "signed_off", "still_open", "unsigned", "not_played"
 Found = TypeVar("Found")
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Something that stops a sign-off."""
+
+    kind: str
+    text: str
+    table: Table | None = None
+    record: Record | None = None
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True)
@@ -128,23 +143,39 @@ def days_to_sign_off() -> QuerySet[Day]:
     )
 
 
-def obstacles(day: Day) -> list[str]:
+def obstacles(day: Day) -> list[Obstacle]:
     """Why the day cannot be signed off yet. An uncounted box is not among them: it becomes an exception."""
     if day.signed_off is not None:
-        return [f"{day} has already been signed off."]
+        return [Obstacle(SIGNED_OFF, f"{day} has already been signed off.")]
     playing = Table.objects.filter(phase__in=IN_PLAY, period__shift__day__date__lte=day.date)
-    found = [f"{table} is still open. Close it, or count it into the next day." for table in playing]
+    found = [
+        Obstacle(STILL_OPEN, f"{table} is still open. Close it, or count it into the next day.", table=table)
+        for table in playing.select_related("pit__shift__day")
+    ]
     # A count that rolls a table into this day belongs to the day before.
     unsigned = Record.objects.pending().filter(Q(shift__day=day) | Q(table__in=playing, form="shift_count"))
-    found += [f"{record} is unsigned. Sign it or void it." for record in unsigned.order_by("pk")]
+    found += [
+        Obstacle(UNSIGNED, f"{record} is unsigned. Sign it or void it.", record.table, record)
+        for record in unsigned.select_related("table").order_by("pk")
+    ]
     if day.date >= clock_day(timezone.now()) and not Cover.objects.filter(period__shift__day=day).exists():
-        found.append(f"No table has opened on {day}, and it is not over.")
+        found.append(Obstacle(NOT_PLAYED, f"No table has opened on {day}, and it is not over."))
     return found
+
+
+def check_can_sign_off(day: Day) -> None:
+    if found := obstacles(day):
+        raise Refused(" ".join(map(str, found[:MOST_OBSTACLES_NAMED])))
+
+
+def left_at_tables(day: Day) -> list[LooseEnd]:
+    """Wheels and cards left unsealed and floats left off par, whether or not that has been reported."""
+    return [*seals.loose_ends(day), *cards.loose_ends(day), *sheets.loose_ends(day)]
 
 
 def loose_ends(day: Day) -> list[LooseEnd]:
     """What has been left undone, and has not been reported yet."""
-    found = [*seals.loose_ends(day), *cards.loose_ends(day), *sheets.loose_ends(day), *count.loose_ends(day)]
+    found = [*left_at_tables(day), *count.loose_ends(day)]
     subjects = [loose.subject for loose in found]
     reported = set(Notice.objects.filter(subject__in=subjects).values_list("subject", flat=True))
     return [loose for loose in found if loose.subject not in reported]

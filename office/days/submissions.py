@@ -9,7 +9,6 @@ from rest_framework import serializers
 from casino.house.models import ShiftPattern, Staff
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS
-from casino.refusals import Refused
 from casino.web.fields import DayField, ReasonField, SignerField
 from casino.web.staleness import Given, Watched, of_row
 from casino.web.submissions import PageOptions, Submission
@@ -96,6 +95,7 @@ class SignOffSubmission(Submission):
 
     code, path, title, button = "sign-off", "sign-offs", "Sign off the day", "Sign off"
     operation = operations.sign_off
+    checklist = "days/sign_off.html"
     subject = ("day",)
     acts_on = (_the_day,)
 
@@ -112,8 +112,7 @@ class SignOffSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         day = given["day"]
-        if obstacles := queries.obstacles(day):
-            raise Refused(" ".join(obstacles[:10]))
+        queries.check_can_sign_off(day)
         due = [(item.key, f"{item.level.label}: {item.text}") for item in queries.to_acknowledge(day)]
         return PageOptions(
             heading=f"Sign off {day}",

@@ -17,7 +17,7 @@ from casino.web.params import date_param
 from casino.web.submissions import SUBMISSIONS
 from casino.web.views.imports import is_for_preview, preview_page
 from floats.tills.queries.tills import reads_books
-from office.days.queries import ahead_of_the_clock, obstacles
+from office.days.queries import ahead_of_the_clock
 from office.reports import operations
 from office.reports.exports import files, printouts
 from office.reports.imports import ImportResults
@@ -61,7 +61,6 @@ def day_page(request: HttpRequest, day: str) -> HttpResponse:
             "unacknowledged": not choice.revision and exceptions.filter(acknowledgement=None).exists(),
             "shifts": days.shifts_of(choice.day),
             "revisions": list(days.revisions(choice.day, choice.shift)),
-            "obstacles": obstacles(choice.day) if choice.day.signed_off is None else [],
             "is_ahead": choice.day in ahead_of_the_clock(),
             **days.neighbours(choice.day),
         }

@@ -143,7 +143,7 @@ def test_each_figure_opens_the_forms_behind_it(worked, auditor):
 def test_a_day_says_what_stands_in_the_way_of_its_sign_off(pit, client):
     pit.open("AR1")
     page = signed_in(client, pit.house, "701").get(DAY).text
-    assert "AR1 is still open" in page
+    assert "1 table is still open" in page
     assert f"{reverse('submission', args=['sign-off'])}?day=2026-03-14" in page
 
 

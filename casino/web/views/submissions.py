@@ -69,6 +69,8 @@ def submission_page(request: HttpRequest, code: str) -> HttpResponse:
     except Refused as refusal:
         context = {
             "message": refusal.message,
+            "submission": submission,
+            "given": subject.given,
             "alternatives": links.alternative_links(request, submission, subject.given),
         }
         return render(request, "refused.html", context, status=refusal.status)
@@ -225,6 +227,7 @@ class SubmissionPage:
             "heading": self.form.page.heading or " · ".join([self.submission.title, *about]),
             "back": self.back,
             "dead_end": self.dead_end,
+            "given": self.subject.given,
             "is_post": self.is_post or bool(self.parked),
             "remembered_as": "" if self.submission.blind else f"{self.staff.pk} {self.topic}",
         }
