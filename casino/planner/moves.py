@@ -50,7 +50,7 @@ def _why(pit: Pit, holders: list[dict[str, Person]], first: int, left: Post, tak
                 return obstacle if slot == first else f"Staying would only put the move off. {obstacle}"
     if first == pit.now:
         return f"{holders[first][left.name]} has taken {left.name}."
-    return "Nothing calls for it. Re-plan to keep them there."
+    return "There is no need for this move. Re-plan to keep them there."
 
 
 def _obstacle(pit: Pit, holder: Person | None, slot: int, post: Post, other: Post) -> str:

@@ -211,7 +211,7 @@ def _repeat(first: dict[str, Any], content: str) -> Any:
     if first["content"] != content:
         earlier = f" as {answer}" if isinstance(answer, Record) else ""
         raise KeyReused(
-            f"This was already sent{earlier}, with other content, and that stands. "
+            f"This was already sent{earlier}, with different details, and that stands. "
             "If you mean a second one, send it again as a new form."
         )
     return answer

@@ -166,7 +166,7 @@ def lines_of(record: Record, model: type[LineRow]) -> list[LineRow]:
 
 def check_readable(staff: Staff, record: Record) -> None:
     if not may_read(staff, record):
-        raise Forbidden("That form cannot be shown on this sign-in.")
+        raise Forbidden("Your role may not see that form.")
 
 
 # Sent with a `record`. A receiver answers True if a form of its own rests on that one's figures.

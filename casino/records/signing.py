@@ -221,7 +221,7 @@ def _read(ctx: OperationContext, shown: Sequence[Shown]) -> list[Record]:
         raise Invalid(f"Sign from 1 to {MAX_TOGETHER} forms together.")
     records = [record for key in sorted(digests) if 0 < key < 2**63 for record in rows.where(Record, id=key)]
     if len(records) < len(digests) or not all(may_read(ctx.by, record) for record in records):
-        raise Forbidden("One of these forms does not exist, or cannot be shown on this sign-in.")
+        raise Forbidden("One of these forms does not exist, or your role may not see it.")
     for record in records:
         record.standing = rows.by_key(Standing, record.pk)
         if record.digest != digests[record.pk]:

@@ -39,7 +39,7 @@ class VoidType(RecordType):
         target = body_of(record, Void).target
         if needs_manager(target) and MANAGER.code not in record.place_codes.split():
             raise Refused(
-                f"{target} has been counted since, so this takes a manager. Withdraw {record} and retry."
+                f"{target} has been counted since, so a manager must sign. Withdraw {record} first."
             )
         effects.carry_out_void(target, by=record)
 

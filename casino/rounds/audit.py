@@ -147,8 +147,8 @@ class Audit:
         unused = " and ".join(name for name in RECORDED if name in self._log.at and name != self.terms)
         blank = self.summary.counts[Verdict.SETTLED] if self.has_recorded else 0
         notes = [
-            not self.has_recorded and "The log has no net, returned or paid column, so it is only settled.",
-            blank and f"Bets that are only settled, as their {self.terms} cell is empty: {blank:,}.",
+            not self.has_recorded and "The log has no net, returned or paid column, so no payout is checked.",
+            blank and f"Bets whose payout cannot be checked, as their {self.terms} cell is empty: {blank:,}.",
             unused and f"The log is audited by its {self.terms} column, and not by {unused}.",
             self.summary.overpaid is None and "The log has more than one currency, so nothing is totalled.",
             self.report.is_empty and "There are no bets below the header.",

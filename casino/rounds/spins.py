@@ -148,7 +148,7 @@ class Spins:
             count = self._table.amount(row.get("count") or "0", "count", 0)[0]
             if pocket in self._counted or not 0 <= count <= MOST_SPINS:
                 raise Unreadable(
-                    "A tally counts each number once. If this is none, ignore the column.", "count"
+                    "A tally lists each number once. If this is not a tally, ignore the column.", "count"
                 )
             self._counted.add(pocket)
         elif not count and pocket != self.numbers[-1]:

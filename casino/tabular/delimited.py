@@ -19,7 +19,7 @@ SEPARATORS, LINES = ",;\t|", "\n"
 MAX_LINES_IN_A_ROW = 100
 _WEB_PAGE = re.compile(r"\s*(?:<(?:!|\?xml|html|head|body|meta|style|table|div)|MIME-Version)", re.I)
 _ACCENTED = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
-_OPEN_QUOTE = "A quotation mark is left open in this line. Close it or take it out."
+_OPEN_QUOTE = "This line opens a quotation mark and does not close it. Close it or take it out."
 _BLOCK = 2**14
 
 

@@ -73,7 +73,8 @@ class Header:
             raise no_header(self.layout, set(self.at))
         if any(re.fullmatch(r"[\W\d]*\d\W*", self.cells[self.at[name]]) for name in self._ranked):
             raise Unusable(
-                f"Row {self.row} has figures. Say which is the header, or 0 for none.", "header_row"
+                f"Row {self.row} has figures, not headings. Say which row has them, or 0 for none.",
+                "header_row",
             )
 
     def _named(self, choice: str) -> list[int]:

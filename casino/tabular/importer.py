@@ -66,7 +66,7 @@ class Importer(ExitStack):
             is_alike = len(header.cells) == len(whole.cells) and len(header.at) >= max(3, len(whole.at) - 1)
             if is_alike and not header.is_complete:
                 cause = f"Sheet “{header.sheet.name}” lacks a heading that “{whole.sheet.name}” has."
-                raise Unusable(f"{cause} Head them alike, or choose one sheet.", "sheet")
+                raise Unusable(f"{cause} Give them the same headings, or choose one sheet.", "sheet")
         return complete or sorted(found, key=lambda header: header.likelihood, reverse=True)[:1]
 
     def table(self, layout: Layout, headers: Sequence[Header] | None = None) -> Table:

@@ -126,7 +126,7 @@ class Table:
             elif self.choices.sum_rows != COUNT and kinds.may_be_a_sum(row) and row.number in self._sums:
                 choice = "sum_rows"
             elif kinds.is_another_header(row):
-                raise Unusable(f"Row {row.number} heads the columns differently. Split the file there.")
+                raise Unusable(f"Row {row.number} has different headings. Split the file there.")
             else:
                 return record[0], row.number, self._checker.checked(row, record[0], len(record[2]))
         if reason == Reason.TOTALS and kinds.is_real(row) and not kinds.why_left_out(kinds.as_read(row)):
@@ -134,7 +134,7 @@ class Table:
         if reason == Reason.HEADER_AGAIN and any(
             not agree(s, self.currencies.headed or s) for s in kinds.currency_signs(row)
         ):
-            raise Unusable(f"Row {row.number} heads the amounts with another currency. Split the file there.")
+            raise Unusable(f"Row {row.number} has headings in another currency. Split the file there.")
         why = reason.value if reason else f"as {_ASKED[choice]}"
         rows = self.report.leave_out(why, self.place(row.number), row)
         if choice and not getattr(self.choices, choice):

@@ -317,7 +317,7 @@ class Pieces(Control):
     @property
     def currency(self) -> Currency:
         if self.page.currency is None:
-            raise Unreadable("This page has lost its currency. Open it again.")
+            raise Unreadable("This page is out of date, and nothing was recorded. Reload it.")
         return self.page.currency
 
     @property

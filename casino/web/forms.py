@@ -193,7 +193,7 @@ class SubmissionForm(FormState):
             typed = json.loads(proposal).items()
             self.typed.update({name: [text.encode().decode() for text in texts] for name, texts in typed})
         except (ValueError, TypeError, AttributeError, RecursionError):
-            raise Invalid("That button could not be read. Open the page again.") from None
+            raise Invalid("That shortcut did not work, and nothing was recorded. Reload the page.") from None
 
     def validated(
         self, preset: Mapping[str, Any], shown: Collection[str], *, only: Collection[str] | None = None

@@ -97,7 +97,7 @@ def check(drawn_from: str, watched: Iterable[Watched], *, sent: Given, viewer: S
     """Refuse if anything has moved since the stamp was made. Call it under the write lock."""
     read = _STAMP.fullmatch(drawn_from)
     if read is None:
-        raise Stale("This page did not say what it was drawn from.")
+        raise Stale("This page is out of date.")
     drawn = dict(part.split(":") for part in read[2].split())
     moved = [each for each in watched for name, value in [each.digests] if drawn.get(name, value) != value]
     if moved:

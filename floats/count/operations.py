@@ -71,7 +71,8 @@ def count_box(
     drop = body.coins + sum(money.total(part) for part in pieces.values())
     if minor(recount, currency, field="recount") != drop:
         raise Invalid(
-            "The recount does not agree with the notes and plaques. Both count again.", field="recount"
+            "The recount does not agree with the notes and plaques. Both counters count again.",
+            field="recount",
         )
     if tips_recount is not None and minor(tips_recount, currency, field="tips_recount") != body.tips:
         raise Invalid("The two counts of the tips do not agree. Both count them again.", field="tips_recount")

@@ -36,7 +36,7 @@ class SoftCountType(RecordType):
     )
     amount_label = "Drop"
     slots = (*COUNTERS[:2], SUPERVISOR, CASHIER)
-    instead_of_void = "Results stand on it, so a manager corrects it instead."
+    instead_of_void = "The results depend on it, so a manager corrects it instead."
 
     def touches(self, record: Record) -> Sequence[Shift]:
         return [period.shift for period in queries.periods_under(body_of(record, SoftCount).box)]
@@ -69,8 +69,8 @@ def _report_drop(record: Record) -> None:
     drop, clicked = cast(int, record.amount), queries.clicked_into(box)
     if drop != clicked:
         text = (
-            f"{queries.described(box)} drop is {currency.variance(drop - clicked)} against the clicker: "
-            f"{currency.show(drop)} counted, {currency.show(clicked)} clicked."
+            f"{queries.described(box)} drop differs from the clicker: {currency.show(drop)} counted, "
+            f"{currency.show(clicked)} clicked ({currency.variance(drop - clicked)})."
         )
         notices.raise_exception("drop_variance", text, record=record)
 

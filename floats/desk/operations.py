@@ -115,7 +115,9 @@ def change_stock(
 ) -> Record:
     """State all the chips that the house owns, or record chips bought new or destroyed at the desk."""
     if kind not in StockChange.Kind.values:
-        raise Invalid("Chips are owned, bought or destroyed.", field="kind")
+        raise Invalid(
+            "Say whether these are all the chips owned, or chips bought or destroyed.", field="kind"
+        )
     at, is_statement = ctx.paper.happened_at if ctx.paper else ctx.now, kind == StockChange.Kind.OWNED
     found = counted(
         chips, currency, field="chips", required=queries.values_to_count(currency) if is_statement else ()

@@ -55,7 +55,7 @@ class DeskCountSubmission(Submission):
         currency = CurrencyField()
         chips = PiecesField(label="Counted", help_text="Loose chips only. Leave out every float.")
         date = serializers.DateField(
-            label="For the gaming day", required=False, help_text="By default, the clock's."
+            label="For the gaming day", required=False, help_text="By default, today's gaming day."
         )
         replaces = RecordField(required=False, help_text="A count in effect, to correct.")
         reason = ReasonField(required=False)

@@ -39,7 +39,7 @@ def statement_of(
     """Of an account with all below it, or of every account of one kind, without what moves among them."""
     ledger.open_books()
     if bool(account) == bool(kind):
-        raise Invalid("Name an account, or else a line of the proof.", field="account")
+        raise Invalid("Choose an account, or a line of the proof.", field="account")
     if account and account not in ledger.account_names():
         raise Invalid(f"The books have no account “{account}”.", field="account")
     before = ledger.balances(since - ledger.ONE_DAY)

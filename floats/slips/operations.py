@@ -88,7 +88,7 @@ def park_slip(
     _check_on_its_way(record, may_be_voiding=True)
     require_reason(reason)
     if record.is_late:
-        raise Refused(f"{record} is for a period that has been counted, so it holds nothing up.")
+        raise Refused(f"{record} is for a period that has been counted, so there is no need to park it.")
     if queries.is_parked(record):
         raise Refused(f"{record} is already parked.")
     text = f"{record} ({record.table}) parked {'after' if chips_moved else 'before'} its chips moved"
@@ -118,7 +118,9 @@ def _issue_slip(
     reason: str,
 ) -> Record:
     if replaces is not None and replaces.form != record_type.code:
-        raise Invalid(f"Only a {record_type.title.lower()} can be replaced by one.", field="replaces")
+        raise Invalid(
+            f"A {record_type.title.lower()} can replace only a slip of its own kind.", field="replaces"
+        )
     if replaces is not None and replaces.table_id != table.pk:
         raise Invalid(
             f"{replaces} was not for {table}. A slip never goes from table to table.", field="replaces"

@@ -75,7 +75,7 @@ class TaxPeriodSerializer(serializers.Serializer):
         source="made.pk", allow_null=True, help_text="Its return, or last amendment."
     )
     tax = MoneyField(
-        "period.rule.currency", source="made.tax", allow_null=True, help_text="As last returned."
+        "period.rule.currency", source="made.tax", allow_null=True, help_text="As last declared."
     )
     to_pay = MoneyField(
         "period.rule.currency",

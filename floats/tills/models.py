@@ -100,7 +100,11 @@ class DeskLimits(State):
     @property
     def in_words(self) -> str:
         face, limit = self.currency.face, self.manager_above
-        signs = "No sum takes a manager" if limit is None else f"A manager signs above {face(limit)}"
+        signs = (
+            "No amount needs a manager’s signature"
+            if limit is None
+            else f"A manager signs above {face(limit)}"
+        )
         out = f"by more than {face(self.tolerance)}" if self.tolerance else "at all"
         return f"{signs}; a count that is out {out} is an exception."
 

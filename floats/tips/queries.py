@@ -127,7 +127,9 @@ def earnings(pool: int, since: date, until: date, *, unit: int) -> list[Earning]
         names = get_text_list([*list(unknown)[:MOST_NAMED], *more], "and")
         raise Refused(f"The hours of {names} are not known. Note them, or the absence, under On duty.")
     if not worked:
-        raise Refused("Nobody with points has hours on those days. Hours are noted under On duty.")
+        raise Refused(
+            "Nobody who shares in the tips has any hours on those days. Hours are noted under On duty."
+        )
     weights = {staff: Fraction(sum(length * own for length, own in each)) for staff, each in worked.items()}
     amounts = divided(pool, weights, unit=unit)
     return [

@@ -30,7 +30,7 @@ from office.accounts.credentials import Authenticator, Owner, Secret
 from office.accounts.operations import MAX_TOKEN_DAYS
 
 # Neither says which part was wrong.
-_NO_MATCH = "That staff number and password do not go together. A PIN does not work here."
+_NO_MATCH = "The staff number or the password is wrong. A PIN does not work here."
 _NO_MATCH_WITH_CODE = f"{_NO_MATCH} With two-step sign-in, it may be the code. {passwords.EACH_CODE_ONCE}"
 # The salt is kept in the session. If the form gave it, a salt from a backup could be sent to see its secret.
 _SALT_KEY = "totp_salt"
@@ -92,7 +92,7 @@ class NewCredentialsForm(OperationForm):
         data = self.cleaned_data
         for name, check in (("new_pin", credentials.check_pin), ("new_password", credentials.check_password)):
             if data.get(name, "") != data.get(f"{name}_again", ""):
-                self.add_error(f"{name}_again", "The two differ. Type both again.")
+                self.add_error(f"{name}_again", "The two do not match. Type both again.")
             elif data.get(name):
                 with self.refusals():
                     check(data[name])
@@ -130,7 +130,7 @@ class ChangeCredentialsForm(OwnerForm, NewCredentialsForm):
 
 class TokenForm(OwnerForm):
     name = forms.CharField(label="What it is for", max_length=60)
-    days = forms.IntegerField(label="Days that it lasts", min_value=1, max_value=MAX_TOKEN_DAYS, initial=90)
+    days = forms.IntegerField(label="Valid for (days)", min_value=1, max_value=MAX_TOKEN_DAYS, initial=90)
     key = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput)
 
 

@@ -22,7 +22,9 @@ class AccountCodeSubmission(Submission):
         account = serializers.CharField(
             max_length=80, help_text="A group, such as Income:Win, covers all in it."
         )
-        code = serializers.CharField(max_length=30, allow_blank=True, help_text="Blank takes it away.")
+        code = serializers.CharField(
+            max_length=30, allow_blank=True, help_text="Leave it blank to remove the code."
+        )
         currency = CurrencyField(label="Only in", required=False, help_text="Blank for every currency.")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:

@@ -120,7 +120,7 @@ def sign_off(
     queries.check_can_sign_off(day)
     due = queries.to_acknowledge(day)
     if missed := [item for item in due if item.key not in acknowledged]:
-        more = f" ({len(missed) - 1} more after it.)" if len(missed) > 1 else ""
+        more = f" (And {len(missed) - 1} more.)" if len(missed) > 1 else ""
         raise Refused(f"Acknowledge each exception first: {missed[0].text}{more}", field="acknowledged")
     for item in due:
         notices.end(item.source if isinstance(item.source, Notice) else item.source.report(), by=signer.staff)

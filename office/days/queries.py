@@ -159,7 +159,7 @@ def obstacles(day: Day) -> list[Obstacle]:
         for record in unsigned.select_related("table").order_by("pk")
     ]
     if day.date >= clock_day(timezone.now()) and not Cover.objects.filter(period__shift__day=day).exists():
-        found.append(Obstacle(NOT_PLAYED, f"No table has opened on {day}, and it is not over."))
+        found.append(Obstacle(NOT_PLAYED, f"No table has opened on {day}, and the day is not over."))
     return found
 
 
@@ -204,7 +204,10 @@ def check_withdrawal(day: Day, true_date: date, *, now: datetime) -> None:
     if true_date == day.date:
         raise Invalid(f"That is {day} again. If the clock is still wrong, put it right.", field="date")
     if true_date > latest_day(now):
-        raise Invalid(f"By the clock the gaming day is {long_date(today)}. Give no later one.", field="date")
+        raise Invalid(
+            f"By the clock the gaming day is {long_date(today)}. Choose that day or an earlier one.",
+            field="date",
+        )
     check_withdrawable(day, today=today)
     first, last = sorted((day.date, true_date))
     tables = periods_in(day).values("table")
@@ -223,7 +226,9 @@ def check_withdrawal(day: Day, true_date: date, *, now: datetime) -> None:
 
 def check_withdrawable(day: Day, *, today: date) -> None:
     if day.signed_off is not None and day.date <= today:
-        raise Refused(f"{day} has been signed off, and is not ahead of the clock. It stands.")
+        raise Refused(
+            f"{day} has been signed off, and its date is not in the future, so it cannot be withdrawn."
+        )
     leading_in = Q(pk__in=Count.objects.filter(starts__shift__day=day).values("record")) | Q(
         pk__in=Handover.objects.filter(into__day=day).values("record")
     )

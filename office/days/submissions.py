@@ -29,7 +29,7 @@ class StartDaySubmission(Submission):
         date = serializers.DateField(
             label="Gaming day",
             required=False,
-            help_text="By default the clock's or, if that is signed off, the next.",
+            help_text="By default today's or, if that is signed off, the next.",
         )
         pit = PitField(required=False, help_text="By default, every pit that has no table open.")
         shift = serializers.CharField(max_length=30, required=False, help_text="By default, the first.")
@@ -138,7 +138,7 @@ class WithdrawDaySubmission(Submission):
         date = serializers.DateField(
             label="True gaming day",
             required=False,
-            help_text="By default the clock’s or, if that is signed off, the next.",
+            help_text="By default today’s or, if that is signed off, the next.",
         )
         reason = ReasonField()
         signer = SignerField(MANAGERS, label="Manager")

@@ -119,13 +119,16 @@ def _roles(row: SheetRow, header: Header) -> frozenset[str]:
     unheaded = (row[at] for at in range(row.at["roles"] + 1, len(row)) if not any(header.cells[at : at + 1]))
     if any(_ROLE.match(bare(cell)) for cell in unheaded):
         raise Invalid(
-            "A role stands under no heading. Several go in one cell: Dealer / Chipper.", field="roles"
+            "There is a role in a column with no heading. Several go in one cell: Dealer / Chipper.",
+            field="roles",
         )
     if not bare(text := row.get("roles")):
         raise Invalid("Give at least one role.", field="roles")
     if len(text) >= 300 or _ROLE.sub("", bare(text)):
         roles = ", ".join(role.label.lower() for role in Role)
-        raise Invalid(f"“{text[:60]}” is not a role, or not only roles. They are: {roles}.", field="roles")
+        raise Invalid(
+            f"“{text[:60]}” is not a role or a list of roles. The roles are: {roles}.", field="roles"
+        )
     return frozenset(_ROLES[word] for word in _ROLE.findall(bare(text)))
 
 

@@ -212,7 +212,9 @@ def draw_pouch(ctx: OperationContext, *, table: Table, pouch: Pouch | None = Non
     """Give a table a pouch at random. Only a draw that was kept on paper names its pouch."""
     choice = pouches_to_draw(table)
     if (pouch is None) != (ctx.paper is None):
-        raise Invalid("A draw from paper names its pouch, and no other draw may.", field="pouch")
+        raise Invalid(
+            "Name the pouch only for a draw from paper. Otherwise it is drawn at random.", field="pouch"
+        )
     if pouch and pouch not in choice:
         raise Refused(f"Pouch {pouch} could not be drawn for {table}: it is not among those in its pit.")
     drawn = pouch or secrets.choice(choice)
@@ -230,7 +232,7 @@ def pouches_to_draw(table: Table) -> list[Pouch]:
         raise Refused(f"No cards are dealt at {table}, so it takes no pouch.", field="table")
     if present := queries.pouch_at(table):
         advice = "To change it, check and re-seal its cards." if present.opened_by else "Check its cards."
-        raise Refused(f"{table} has pouch {present}, and a draw stands. {advice}")
+        raise Refused(f"{table} has pouch {present}, and a draw cannot be taken back. {advice}")
     if choice := queries.drawable(table):
         return choice
     packs = ngettext("%d pack", "%d packs", table.packs) % table.packs
@@ -254,7 +256,7 @@ def check_cards(
     pouch = pouch_to_check(table)
     occasion = _occasion(table, pouch, occasion, resealed=bool(seal.strip()))
     if seal_faulty and not pouch.seal:
-        raise Invalid(f"Pouch {pouch} is already open, so it has no seal to fault.", field="seal_faulty")
+        raise Invalid(f"Pouch {pouch} is already open, so it has no seal to check.", field="seal_faulty")
     lines = _faults(table, occasion, missing=missing, extra=extra, damaged=damaged)
     finding = _finding(lines, seal_faulty=seal_faulty)
     place = _next_place(occasion, sound=not finding and all(line.fault != Fault.DAMAGED for line in lines))

@@ -69,7 +69,7 @@ class DrawType(RecordType):
     register = BOOK
     readers = CARD_READERS
     body = Draw
-    instead_of_void = "A draw stands. If the pouch is not needed, return it to surveillance."
+    instead_of_void = "A draw cannot be taken back. If the pouch is not needed, return it to surveillance."
 
     def on_effect(self, record: Record) -> None:
         _move(body_of(record, Draw).pouch, Place.TABLE, table=table_of(record))

@@ -37,7 +37,7 @@ SpinsByDay = Mapping[tuple[Table, date], list[tuple[str, str, float]]]
 
 KEEPERS = MANAGERS | {Role.SURVEILLANCE}
 _IF_ALL_NEW = "If they are other spins, say that all are new."
-NOT_TAKEN = "Its spins could not be taken for the wheel checks. The server's log says why."
+NOT_TAKEN = "Its spins could not be added to the wheel checks. The server's log says why."
 
 
 @operation(KEEPERS, pin=Pin.RECENT)

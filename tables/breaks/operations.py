@@ -170,7 +170,7 @@ def undo(ctx: OperationContext, *, day: date | None = None, shift: str = "") -> 
                 raise Stale(f"“{step.text}” cannot be undone, because {what} has been changed since.")
             changes[number, slot] = CellValue(*before)
     if not changes:
-        raise Refused(f"“{step.text}” is in the past, which is not changed.")
+        raise Refused(f"“{step.text}” is in the past, so it cannot be undone.")
     for breach in proposals.newly_broken(schedule, schedule.after(changes)):
         if breach.rule in (Rule.TAKEN, Rule.STEADY, Rule.BARRED):
             raise Refused(f"“{step.text}” cannot be undone now. {warning_lines(schedule, [breach])[0]}")
@@ -224,7 +224,7 @@ def _station(schedule: Schedule, table: Table, field: str) -> Station:
 def _check_hours(schedule: Schedule, table: Table, opens: int | None, closes: int | None) -> None:
     slots = schedule.span.slots
     if schedule.is_over:
-        raise Refused("This shift is over, and the past is not changed.")
+        raise Refused("This shift is over, so it cannot be changed.")
     if opens is not None and not 0 <= opens < slots:
         raise Invalid(f"The slots of this shift are 0 to {slots - 1}.", field="opens")
     if opens is not None and closes is not None and not opens < closes <= slots:

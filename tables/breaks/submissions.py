@@ -137,7 +137,9 @@ class TableSubmission(ListSubmission):
         )
         chipper = serializers.BooleanField(label="It wants a chipper", required=False)
         action = serializers.ChoiceField(Action.choices, required=False)
-        watched_with = TableField(required=False, help_text="Itself, for an inspector of its own.")
+        watched_with = TableField(
+            required=False, help_text="Choose this table itself to give it an inspector of its own."
+        )
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         times = slot_choices(schedule_for(given))

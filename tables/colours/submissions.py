@@ -335,7 +335,9 @@ class LimitsSubmission(Submission):
         currency = CurrencyField()
         prove_from = AmountField(label=LIMITS["prove_from"], required=False)
         card_minimum = AmountField(
-            label=LIMITS["card_minimum"], required=False, help_text="Pieces that left the table redeem at it."
+            label=LIMITS["card_minimum"],
+            required=False,
+            help_text="Pieces that left the table are paid at this value.",
         )
         card_first_purchase = AmountField(label=LIMITS["card_first_purchase"], required=False)
 

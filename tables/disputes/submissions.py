@@ -181,7 +181,7 @@ class DisputeSubmission(Submission):
 
     class Input(_TableAndKind, ParticularsSerializer):
         period = PeriodField(
-            required=False, help_text="Only for a period that has ended. It takes a manager."
+            required=False, help_text="Only for a period that has ended. A manager must sign."
         )
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:

@@ -72,7 +72,7 @@ def click(
     if not dropped:
         raise Invalid("Give the amount that was dropped.", field="amount")
     if kind not in Click.Kind.values:
-        raise Invalid("What is dropped is cash or plaques.", field="kind")
+        raise Invalid("Say whether cash or plaques were dropped.", field="kind")
     body, summary = Click(kind=kind, box=box), f"{Click.Kind(kind).label} dropped at {table}"
     same_person = was and players.is_same(player, was.player)
     if player or kind == Click.Kind.CASH:

@@ -322,6 +322,6 @@ def _check_manager_signs(cause: Record) -> None:
     """A record's signature slots are fixed when it is written, and it may have become late since."""
     if MANAGER.code not in cause.place_codes.split():
         raise Refused(
-            f"More has been entered for {cause.table} since {cause} was written, so it now takes a manager. "
+            f"More has been entered for {cause.table} since {cause} was written, so it now needs a manager. "
             "Void it, and enter its paper again."
         )

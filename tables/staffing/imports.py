@@ -138,7 +138,7 @@ class RotaFile:
             advice = alike and f" If a spreadsheet has changed the zeros of {alike[0].number}, add the name."
             raise Unreadable(f"nobody has the staff number “{number[:20]}”.{advice or ''}", "number")
         if not name:
-            raise Unreadable("It has letters, but no staff number or name.")
+            raise Unreadable("This row has rota letters, but no staff number or name.")
         who = "more than one person" if by_name else "nobody"
         raise Unreadable(f"{who} is called “{name[:80]}”. Give the staff number.", "name")
 

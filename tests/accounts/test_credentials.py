@@ -109,7 +109,9 @@ def test_a_weak_password_is_refused(password):
 
 
 def test_two_typings_that_differ_save_nothing(house, client):
-    assert "The two differ" in client.post(link_for(house, "301"), CHOICE | {"new_pin_again": "9041"}).text
+    assert (
+        "The two do not match" in client.post(link_for(house, "301"), CHOICE | {"new_pin_again": "9041"}).text
+    )
     assert signs(house.staff["301"], PIN)
 
 

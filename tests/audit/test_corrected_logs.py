@@ -196,7 +196,7 @@ def test_a_row_that_is_not_the_same_bet_is_kept_apart_for_good(desk):
     desk.audit(CORRECT, BY_302)
     assert (charged(), waiting().count()) == ([("301", -180), ("302", -180)], 0)
     again = {"finding": later.findings.get().pk, "reason": "Again"}
-    assert "not taken for a bet" in Caller().send("501", "finding-separations", again).text
+    assert "not been matched with a bet" in Caller().send("501", "finding-separations", again).text
 
 
 @pytest.mark.parametrize(("row", "expected"), [(PAID_340, [("301", -10)]), (PAID_350, [])])

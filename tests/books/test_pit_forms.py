@@ -106,7 +106,7 @@ def test_a_late_paper_restates_the_win_and_the_earlier_cashier_but_never_todays_
     assert (desk.balances()[WIN], desk.out_by(count)) == (-3000, {"USD": -3000})
     pit.fill("AR1", {100: 30}, act=pit.act(paper=paper("8", 14, 14)))
     assert (desk.balances()[WIN], desk.out_by(count), desk.held()) == (0, {}, (20_000, 47_000))
-    assert "restated by Fill 1. It was short 3,000.00" in pit.exceptions()[-1].text
+    assert "restated by Fill 1. Before that: short 3,000.00" in pit.exceptions()[-1].text
 
 
 def test_a_float_that_opens_short_is_over_and_short_and_not_win(pit, desk):

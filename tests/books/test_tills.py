@@ -49,7 +49,8 @@ def test_it_adds_up_by_the_cashier_who_held_the_till_and_past_the_tolerance_is_a
         ("401", -700),
     ]
     (text,) = variances_reported(pit)
-    assert "held by Khalid Omari (402), is short 100.00" in text
+    assert "held by Khalid Omari (402), was counted in USD" in text
+    assert "Difference: short 100.00" in text
     assert desk.till().cashier is None
 
 

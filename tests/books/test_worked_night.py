@@ -214,7 +214,7 @@ def test_in_chromium(site, night, new_page):
     desk.give_pin("401").submit().sign("Cashier or manager", "601")
     assert "short" not in desk.page.content().lower()
 
-    office.home().sees("Short 500.00").open("sign-off", day=DAY)
+    office.home().sees("Difference: short 500.00").open("sign-off", day=DAY)
     for tick in (
         office.page.get_by_role("group", name="Exceptions acknowledged").get_by_role("checkbox").all()
     ):

@@ -84,7 +84,7 @@ def test_pieces_newly_short_at_close_are_owed_once_at_their_last_marked_value(pi
 def test_pieces_over_at_close_settle_nothing_by_themselves(wheel):
     wheel.leave_short("red", 5, 3)
     wheel.close(summary=at_par())
-    assert "200 counted, over 3" in Notice.objects.get(kind="colour_over").text
+    assert "200 counted (over 3)" in Notice.objects.get(kind="colour_over").text
     assert wheel.owed() == [("red", 3, 15_00)]
 
 

@@ -85,7 +85,7 @@ def test_a_day_is_signed_off_by_a_manager_once_its_tables_and_forms_are_done(pit
     with pytest.raises(Refused, match="Soft count 1 is unsigned"):
         pit.sign_off()
     pit.finish(count)
-    with pytest.raises(Refused, match="Acknowledge each exception first: AR1 Early drop is over 100"):
+    with pytest.raises(Refused, match=r"each exception first: AR1 Early drop differs .* \(over 100"):
         sign_off(pit.act("701"), day=pit.day(), signer=pit.signer("701"))
     with pytest.raises(Forbidden):
         pit.sign_off(by="101")

@@ -165,9 +165,9 @@ def test_only_a_manager_withdraws_a_day_and_never_one_that_stands(pit, played):
         pit.withdraw_day(wrong, date=DAY)
     with pytest.raises(Refused, match="AR1 was played in between, on 14 March 2026"):
         pit.withdraw_day(wrong, date=DAY - timedelta(days=1))
-    with pytest.raises(Invalid, match="Give no later one"):
+    with pytest.raises(Invalid, match="that day or an earlier one"):
         pit.withdraw_day(wrong, date=DAY + timedelta(days=5))
-    with pytest.raises(Refused, match="It stands"):
+    with pytest.raises(Refused, match="cannot be withdrawn"):
         pit.withdraw_day(DAY)
     unsigned = pit.fill("AR1", {100: 1}, sign=False)
     with pytest.raises(Refused, match=f"{unsigned} is unsigned"):

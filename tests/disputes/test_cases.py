@@ -42,7 +42,7 @@ def test_each_game_has_its_own_kinds(desk):
     assert set(kinds_at(Game.ROULETTE)) == anywhere | {"misplaced"}
     assert set(kinds_at(Game.BLACKJACK)) == anywhere | {"card_call", "others_box"}
     assert all(anywhere < set(kinds_at(game)) for game in Game)
-    with pytest.raises(Invalid, match="does not arise at AR1"):
+    with pytest.raises(Invalid, match="cannot happen at AR1"):
         desk.open("card_call")
 
 
@@ -165,7 +165,7 @@ def test_each_level_has_its_time_and_shuts_out_those_below(pit, desk):
     desk.pass_up(dispute, "manager")
     with pytest.raises(Forbidden):
         desk.decide(dispute, by="101")
-    with pytest.raises(Refused, match="only goes up"):
+    with pytest.raises(Refused, match="only be passed higher"):
         desk.pass_up(dispute, "pit_boss")
     assert alerted("dispute") == [["casino_manager", "duty_manager"], ["pit_boss"]]
     assert waiting(pit, 120) == [("A manager to decide", False)]
@@ -284,7 +284,7 @@ def test_one_from_paper_goes_into_its_period_over_a_managers_signature(pit, desk
 def test_a_note_says_only_what_is_new(pit, desk):
     dispute = desk.open(claimed=20, player=NewPlayer(name="Ana Ruiz"))
     known = {"claimed": 20, "player": desk.case(dispute).player, "dealer": pit.person("301")}
-    with pytest.raises(Invalid, match="Nothing here is new"):
+    with pytest.raises(Invalid, match="nothing new to add"):
         desk.note(dispute, **known)
     assert desk.note(dispute, **known, video="Camera 4").summary == "Dispute 1: a video reference"
 

@@ -34,12 +34,16 @@ def test_complete_17_by_50_with_14_winning_is_settled_by_the_rules(pit, new_page
     page.get_by_label("Actually paid").fill("4900")
     expect(page.locator("#answer")).to_contain_text("Underpaid by 1,500")
     tap(page, "Sign and save", *PIN, "OK")
-    expect(page.locator(".finding")).to_have_text("7,200.00 returned. The dealer paid 1,500.00 too little.")
+    expect(page.locator(".finding")).to_have_text(
+        "7,200.00 due, stakes included. The dealer paid 1,500.00 too little."
+    )
 
     follow(page, "Decide")
     expect(page.get_by_label("Payment")).to_have_value("1,500")
     sign(page, "Amina Juma", "Sign the decision")
-    expect(page.locator(".page-head")).to_contain_text("By the rules: 7,200.00 returned. Paid 1,500.00")
+    expect(page.locator(".page-head")).to_contain_text(
+        "By the rules: 7,200.00 due, stakes included. Paid 1,500.00"
+    )
     expect(page.locator("h1 .badge")).to_have_text("Settled, to be written up")
 
     follow(page, "Write up")

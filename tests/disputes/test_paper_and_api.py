@@ -35,7 +35,12 @@ def test_a_three_page_dispute_keeps_its_last_words_its_signatures_and_its_files(
     text, reader = " ".join(pages(content)), PdfReader(io.BytesIO(content))
     assert len([page for page in pages(content) if "what the player remembers" in page]) >= 3
     said = ["Line 169 of", "Her last words.", "His last words.", "The end.", "<b>Ana</b>", "GB/114"]
-    said += ["360.00 returned", "This is void", "1. layout.png: The layout", "not enclosed: Another table"]
+    said += [
+        "360.00 due, stakes included",
+        "This is void",
+        "1. layout.png: The layout",
+        "not enclosed: Another table",
+    ]
     said += ["Decided by Amina Juma No. 101", "Cashier who paid Joyce Massawe", "Manager Musa Shayo"]
     assert [words for words in said if words not in text] == []
     enclosed = {file.alternative_name: file.content for file in reader.attachment_list}
@@ -71,7 +76,7 @@ def test_a_case_through_the_api(desk):
         None,
         "301",
     )
-    assert whole["rules_answer"] == "360.00 returned. The dealer paid 10.00 too little."
+    assert whole["rules_answer"] == "360.00 due, stakes included. The dealer paid 10.00 too little."
     assert [account["text"] for account in whole["accounts"]] == list(BOTH.values())
     assert (len(whole["records"]), len(whole["payout_checks"])) == (6, 1)
     assert [row["id"] for row in api.rows("901", "disputes", overdue="false")] == [opened["id"]]

@@ -35,7 +35,7 @@ def test_a_paper_with_no_manager_moves_nothing_that_was_written_while_it_was_uns
     pit.at(14, 20)
     change = pit.change_box("AR1", box="B", act=on(pit, "1", 14, 19), sign=False)
     pit.click("AR1", 700)
-    with pytest.raises(Refused, match="now takes a manager"):
+    with pytest.raises(Refused, match="now needs a manager"):
         pit.finish(change)
     pit.void(change)
     assert pit.change_box("AR1", box="B", act=on(pit, "1", 14, 19)).place_codes.endswith("manager")

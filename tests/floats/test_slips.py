@@ -109,7 +109,7 @@ def test_a_void_begun_before_the_count_needs_a_manager_after_it(pit):
     fill = pit.fill("AR1", {25: 80})
     voiding = pit.void(fill, by="401", sign=False)
     pit.shift_count("AR1")
-    with pytest.raises(Refused, match="takes a manager"):
+    with pytest.raises(Refused, match="a manager must sign"):
         pit.finish(voiding)
     pit.void(voiding)
     assert pit.void(fill, by="401", sign=False).place_codes == "manager witness"

@@ -76,4 +76,4 @@ def test_every_move_that_remains_has_a_cause_and_no_rule_is_broken_to_save_one()
         for asked, answer in ((pit, first), (again, planned(again))):
             assert [fault for fault in faults(asked, answer) if "opening" not in fault] == []
             assert {(m["name"], m["slot"]) for m in answer["moves"]} == moves(answer, asked.get("now", 1))
-            assert [m for m in answer["moves"] if "Nothing calls for it" in m["why"]] == []
+            assert [m for m in answer["moves"] if "no need for this move" in m["why"]] == []

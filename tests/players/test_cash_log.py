@@ -165,7 +165,7 @@ def test_each_currency_has_its_own_thresholds_and_earlier_days_keep_theirs(pit, 
     desk.set_thresholds("TZS", 7_000_000, 20_000_000)
     assert desk.due() == [("Wong", NEXT_DAY)]
     assert desk.log(NEXT_DAY) == {"Wong": (0, 21_000_000, True)}
-    with pytest.raises(Invalid, match="cannot be lower"):
+    with pytest.raises(Invalid, match="cannot be below"):
         desk.set_thresholds("USD", 3000, 2000)
 
 

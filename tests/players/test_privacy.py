@@ -108,7 +108,7 @@ def test_details_are_neither_erased_nor_left_incomplete_while_a_report_is_due(pi
     assert (page.status, page["born"], "Address: A report" in page.text) == (400, "1971-06-09", True)
     page.send(address="14 Jalan Kuning")
     assert lacks() == []
-    with pytest.raises(Refused, match="needs this"):
+    with pytest.raises(Refused, match="needed for the report"):
         desk.identify(wong, address="")
     desk.file(wong, 11_000)
     book.erase_identity(pit.act("601"), player=wong, reason="He asked")

@@ -57,7 +57,7 @@ def test_the_page_asks_for_the_figures_of_any_other_currency(pit):
     page = visit("601", "/do/add-currency/").send(code="NGN", decimals="0", log_from="4,500,000")
     assert (page.status, page["log_from"]) == (400, "4,500,000")
     assert "NGN has no starting figures" in page.text
-    assert "cannot be lower" in page.send(flag_above="15").text
+    assert "cannot be below" in page.send(flag_above="15").text
     assert not Currency.objects.filter(code="NGN").exists()
     page.send(flag_above="15,000,000")
     assert (figures()["NGN"]["log_from"], figures()["NGN"]["flag_above"]) == ("4500000", "15000000")

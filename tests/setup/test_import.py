@@ -114,7 +114,7 @@ def test_what_is_too_large_or_no_staff_list_is_refused_whole(house):
             HEADER, person, edit=lambda book: book.copy_worksheet(book.active)
         ),
         "more than 2,000 rows": ",".join(HEADER) + "\n1,Ann,dealer" * 2001,
-        "Row 2: A quotation mark is left open": 'Number,Name,Role\n310,"Ann,dealer\n311,"Bo",dealer',
+        "Row 2: This line opens a quotation": 'Number,Name,Role\n310,"Ann,dealer\n311,"Bo",dealer',
         "No header": "310,Ann,dealer",
         "two columns": "Number,Name,Role,Role\n310,Ann,dealer,chipper",
         "nobody below": ",".join(HEADER),

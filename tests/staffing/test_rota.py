@@ -126,7 +126,7 @@ def test_a_workbook_gives_the_sheet_of_the_month(pit):
         ("417,,E,E", "changed the zeros of 0417"),
         ("301,Grace Mrema,E,E", "301 is Faraji Said, but the row names Grace Mrema"),
         ("301,,E,E\n301,,L,L", "Rows 2 and 3 are both"),
-        (",,E,E", "Row 2: It has letters, but no staff number"),
+        (",,E,E", "Row 2: This row has rota letters, but no staff number"),
     ],
 )
 def test_a_doubtful_row_is_named_and_never_guessed(pit, rows, problem):

@@ -97,9 +97,9 @@ def test_a_draw_cannot_be_repeated_voided_or_steered(room):
     with pytest.raises(Invalid, match="from paper"):
         operations.draw_pouch(room.act(), table=table, pouch=wanted)
     draw = operations.draw_pouch(room.act(), table=table)
-    with pytest.raises(Refused, match="a draw stands"):
+    with pytest.raises(Refused, match="a draw cannot be taken back"):
         room.draw()
-    with pytest.raises(Refused, match="A draw stands"):
+    with pytest.raises(Refused, match="A draw cannot be taken back"):
         room.void(draw)
 
 

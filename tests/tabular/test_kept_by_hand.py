@@ -23,7 +23,7 @@ def test_a_second_block_with_its_columns_in_another_order_refuses_the_file(api, 
     rows = reader.table()
     rows[3:] = ([*row[:-3], row[-2], row[-3], row[-1]] for row in [rows[0], *rows[3:]])
     found = reader.read(api, rows)
-    assert (found.ready, "Row 4 heads the columns differently" in found.said) == (False, True)
+    assert (found.ready, "Row 4 has different headings" in found.said) == (False, True)
 
 
 def test_a_second_row_of_headings_is_not_taken_for_a_total(api):

@@ -187,7 +187,7 @@ def test_a_log_that_cannot_be_read_for_spins_says_so_and_holds_up_nothing_else(p
     with patch.object(imports, "_spins", lambda log: 1 / 0 if log == bad else real(log)):
         tasks.sweep_spins()
     bad.refresh_from_db()
-    assert "could not be taken" in bad.notes[-1]
+    assert "could not be added" in bad.notes[-1]
     assert not queries.unread_logs().exists()
     assert LastCheck.objects.values_list("spins", "biased").get() == (3_001, True)
 

@@ -42,7 +42,7 @@ def settle_a_claim_by_the_rules(boss):
     page.get_by_label("Actually paid").fill("4900")
     expect(page.locator("#answer")).to_contain_text("Underpaid by 1,500")
     tap(page, "Sign and save", *PIN, "OK")
-    boss.sees("7,200.00 returned").follow("Decide").give_pin("101").tap("Sign the decision")
+    boss.sees("7,200.00 due, stakes included").follow("Decide").give_pin("101").tap("Sign the decision")
 
 
 def send_an_unsettled_dispute_to_the_regulator(boss):
@@ -71,7 +71,7 @@ def buy_in_up_to_the_threshold_and_then_1_more(boss):
 def assert_tells_of_the_hour(text):
     text = " ".join(text.split())
     assert re.search(r"USD 15\.00 owed|Red USD 3 5\.00 0 15\.00", text)
-    assert "By the rules: 7,200.00 returned" in text
+    assert "By the rules: 7,200.00 due, stakes included" in text
     assert "sent to the regulator" in text.lower()
     assert re.search(r"Mr Wong .*Flagged: USD 10,001\.00 cash in", text)
 

@@ -101,7 +101,7 @@ def _deal(
     reason: str,
 ) -> Record:
     if means not in MEANS:
-        raise Invalid("It is paid in cash, or by other means.", field="means")
+        raise Invalid("Say how it is paid: in cash, or by another method.", field="means")
     at, is_out = desk_scope(ctx, replaces, form=record_type.code), record_type is types.CashOutType
     means = DeskDeal.Means.METHOD if paid.method else means
     if player is None and means != CASH:

@@ -112,7 +112,7 @@ def _player_money(
     at, is_out = desk_scope(ctx, replaces, form=record_type.code), record_type is types.WithdrawalType
     at.require_books()
     if in_chips and paid.method:
-        raise Invalid("It is in chips, or by a method, not both.", field="in_chips")
+        raise Invalid("Choose chips or a method of payment, not both.", field="in_chips")
     before = body_of(at.was, PlayerMoney).player if at.was else None
     person = cast(Player, named_at_desk(player, before))
     payment = paid.line(ctx, at, repays=record_type is types.RepaymentType)

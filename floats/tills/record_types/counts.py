@@ -53,10 +53,11 @@ def _report_variance(count: Record, written: Sequence[Transfer]) -> None:
             cashier = holders.answerable_for(count, open_books())
             whose = f", held by {rows.by_key(Staff, cashier)}," if cashier else ""
             text = (
-                f"{capfirst(body.till.title)}{whose} is {currency.variance(found)} in {currency} on {count}"
+                f"{capfirst(body.till.title)}{whose} was counted in {currency} on {count}. "
+                f"Difference: {currency.variance(found)}"
             )
             if count.standing.effect_entry != journal.current().number:
-                text += f", restated by {written[0].cause}. It was {currency.variance(found + change)}"
+                text += f", restated by {written[0].cause}. Before that: {currency.variance(found + change)}"
             notices.raise_exception("till_variance", f"{text}.", record=count)
 
 
@@ -165,7 +166,7 @@ class OpeningBalanceType(DeskFormType):
     slots = (CASHIER, MANAGER)
     housekeeping = True
     has_blank = False
-    instead_of_void = "The books stand on it, so a manager corrects it instead."
+    instead_of_void = "The books depend on it, so a manager corrects it instead."
     rule = Rule(transfers.opening_balance, transfers.after_opening, is_count=True)
 
     def subject_of(self, record: Record) -> dict[str, Any]:

@@ -35,7 +35,10 @@ class TenderInput(SumInput):
         label="Paid by", required=False, help_text="By default, cash.", style={"blank": "Cash"}
     )
     reference = serializers.CharField(
-        max_length=MAX_REFERENCE, required=False, allow_blank=True, help_text="The provider’s, for a method."
+        max_length=MAX_REFERENCE,
+        required=False,
+        allow_blank=True,
+        help_text="The provider’s reference, if it is not paid in cash.",
     )
     fee = AmountField(required=False, help_text="What the provider charges the house. Blank for the usual.")
     till = TillField(required=False, help_text="By default your own, or else the main one.")

@@ -42,7 +42,7 @@ class OpeningBalanceSubmission(Submission):
             label="The books begin with", required=False, help_text="The present gaming day, or the next."
         )
         balances = BalancesField(
-            help_text="What is left out is nothing. The floats are taken at their last counts."
+            help_text="Anything left blank counts as 0. The floats are taken at their last counts."
         )
         replaces = RecordField(required=False, help_text="The opening balance in effect, to correct it.")
         reason = ReasonField(required=False)
@@ -68,7 +68,10 @@ class OpeningBalanceSubmission(Submission):
                     "Before you begin",
                     "Add any other tills and methods of payment, under Cash desk, Settings.",
                 ),
-                ("Count now", "Whatever the pit has already signed for is allowed for."),
+                (
+                    "Count now",
+                    "Fills and credits that the pit has already signed for are taken into account.",
+                ),
             ],
             choices={"day": [(day.isoformat(), long_date(day)) for day in (today, today + ONE_DAY)]},
             initial={"day": today.isoformat(), "balances": stated},

@@ -60,7 +60,10 @@ class DealSubmission(WindowSubmission):
     may_answer_receipt = True
 
     class Input(TenderInput):
-        player = PlayerField(required=False, help_text="Needed from the logging figure up, and for a method.")
+        player = PlayerField(
+            required=False,
+            help_text="Needed for an amount that goes in the cash log, or that is not paid in cash.",
+        )
         means = serializers.ChoiceField(
             [(each.value, each.label) for each in deals.MEANS], label="Paid in", default=deals.CASH
         )
@@ -119,7 +122,7 @@ class CurrencyExchangeSubmission(WindowSubmission):
     class Input(SumInput):
         amount = AmountField(label="Received")
         paid_in = CurrencyField(required=False, help_text="By default, the reporting currency.")
-        player = PlayerField(required=False, help_text="Needed from the logging figure up.")
+        player = PlayerField(required=False, help_text="Needed for an amount that goes in the cash log.")
         paid = OtherAmountField(
             label="Paid, if rounded down",
             required=False,

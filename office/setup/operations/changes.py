@@ -51,7 +51,9 @@ def require_room(count: int, most: int, plural: str) -> None:
 
 def one_of(value: str, allowed: Iterable[str], *, field: str) -> str:
     if value not in allowed:
-        raise Invalid(f"“{value[:40]}” is not on offer. Choose from: {'; '.join(allowed)}.", field=field)
+        raise Invalid(
+            f"“{value[:40]}” is not one of the choices. Choose from: {'; '.join(allowed)}.", field=field
+        )
     return str(value)
 
 

@@ -31,7 +31,7 @@ from tables.payouts.serializers import ConfirmedPayTableSerializer, HouseGameSer
 _MULTIPLIERS = {"most_multiplied", "lowest_multiplier", "highest_multiplier", "maximum_return"}
 _SEVENS = {option for option, _ in sevens.ROWS.values()}
 _CONFIRM_WARNING = (
-    "These are common odds, and houses differ. Hold them, and the table's sign, against your approved rules. "
+    "These are common odds, and houses differ. Check them and the table's sign against your approved rules. "
     "If any odds differ, go back and copy the game to change them."
 )
 _SAVE_WARNING = "These are common odds, and houses differ. Saving confirms them as the house's own."
@@ -62,8 +62,10 @@ class CopyGame(SetupSubmission):
 
     class Input(serializers.Serializer):
         based_on = serializers.ChoiceField([(n, g.title) for n, g in games.GAMES.items()], label="Copy of")
-        name = serializers.CharField(max_length=30, help_text="What tables choose it by. It never changes.")
-        currency = CurrencyField(help_text="It is for the tables that play in this.")
+        name = serializers.CharField(
+            max_length=30, help_text="The name to choose under a table’s Rules. It never changes."
+        )
+        currency = CurrencyField(help_text="Only tables that play in this currency can use it.")
         title = serializers.CharField(
             label="Title on the sign", max_length=60, required=False, help_text="By default, the original's."
         )

@@ -19,7 +19,9 @@ from office.setup.queries import zone_choices
 from office.setup.serializers import ShiftPatternField, ShiftPatternSerializer
 from office.setup.submissions.base import SetupSubmission, switch, values_of
 
-_BEGINS = "Its start becomes the cut-over. A day that has begun keeps the shifts that it had."
+_BEGINS = (
+    "The gaming day then begins when this shift does. A day that has begun keeps the shifts that it had."
+)
 
 
 class ChangeHouse(SetupSubmission):

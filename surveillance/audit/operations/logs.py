@@ -172,7 +172,9 @@ def separate_finding(ctx: OperationContext, *, finding: Finding, reason: str) ->
     """For a row that was taken for an earlier log's bet. A correct one is then no finding."""
     require_reason(reason)
     finding = require_earlier_reading(finding)
-    notices.log_change(f"Round log {finding.log_id}", f"{finding} is no bet of an earlier log: {reason}")
+    notices.log_change(
+        f"Round log {finding.log_id}", f"{finding} is not the same bet as in an earlier log: {reason}"
+    )
     readings.separate(finding)
 
 
@@ -180,5 +182,5 @@ def require_earlier_reading(finding: Finding) -> Finding:
     """Reloads it, and refuses it unless an earlier log has its bet."""
     found = Finding.objects.filter(has_earlier_reading(), pk=finding.pk).select_related("log").first()
     if found is None:
-        raise Refused(f"{finding} is not taken for a bet of any earlier log.")
+        raise Refused(f"{finding} has not been matched with a bet in any earlier log.")
     return found

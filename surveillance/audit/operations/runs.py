@@ -64,7 +64,7 @@ def run_audit(log_id: int) -> None:
             run.update(stage=Stage.QUEUED)
         except Exception:
             logger.exception("Round log %s was not audited.", log_id)
-            run.update(stage=Stage.FAILED, failure="The audit met a fault. The server's log says which.")
+            run.update(stage=Stage.FAILED, failure="The audit failed. The server's log says which.")
         except BaseException:
             # The worker is being stopped, which is no fault of the log's.
             with suppress(Superseded):

@@ -83,7 +83,7 @@ def error_days(since: date | None, until: date | None) -> tuple[date, date]:
     until = until or Day.objects.values_list("date", flat=True).last() or clock_day(timezone.now())
     since = since or until - timedelta(days=min(USUAL_DAYS, until.toordinal()) - 1)
     if since > until:
-        raise Invalid("The first day is after the last. Change them round.", field="since")
+        raise Invalid("The first day is after the last. Swap them.", field="since")
     if (until - since).days >= MOST_DAYS:
         raise Invalid(f"Choose at most {MOST_DAYS} days at a time.", field="since")
     return since, until

@@ -97,7 +97,7 @@ class LogContext:
         if found is None:
             raise RoundNotPlaced(f"{table} played a game whose rules Pitbook does not have.", "table")
         if found.row.since > moment:
-            self.notes[f"Rounds from before {table} was set up are held against its first rules."] = None
+            self.notes[f"Rounds from before {table} was set up are checked against its first rules."] = None
         if day:
             self._note_a_change(table, day)
         if found.row.pk not in self._rules:
@@ -123,7 +123,7 @@ class LogContext:
         if before is not after:
             self.notes[
                 f"The rules or limits of {table} changed during {long_date(day)}. Rounds with no time of day "
-                "are held against those in force at the end of that day."
+                "are checked against those in force at the end of that day."
             ] = None
 
     def _some_time_on(self, table: Table | None, day: date | None) -> RoundTime:

@@ -151,9 +151,7 @@ def require_changeable(schedule: Schedule, slot: int) -> None:
     if not 0 <= slot < schedule.span.slots:
         raise Invalid(f"The slots of this shift are 0 to {schedule.span.slots - 1}.", field="slot")
     if slot < schedule.now:
-        raise Refused(
-            f"{schedule.between(slot, slot + 1)} is over, and the past is not changed.", field="slot"
-        )
+        raise Refused(f"{schedule.between(slot, slot + 1)} is over, so it cannot be changed.", field="slot")
 
 
 def newly_broken(before: Schedule, after: Schedule) -> list[Breach]:
@@ -210,7 +208,7 @@ def propose(schedule: Schedule, options: PlanOptions) -> Proposal:
 
 def _with_options(schedule: Schedule, options: PlanOptions) -> Schedule:
     if schedule.is_over:
-        raise Refused("This shift is over, and the past is not changed.")
+        raise Refused("This shift is over, so it cannot be changed.")
     if not schedule.employees:
         raise Refused("Nobody is on duty for this shift. Fill in the rota, or report people for duty.")
     if options.leaving:

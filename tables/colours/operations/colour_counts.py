@@ -101,7 +101,7 @@ def _compare_with_bank(table: Table, sheet: Record, line: ColourCount, bank: Ban
         text = f"{said}: {line.pieces} counted{banks.shortage_clause(terms, -gap, value)}"
         banks.alert_pit_boss(sheet, kind=banks.SHORT, text=text)
     elif gap > 0:
-        text = f"{said}: {line.pieces} counted, over {gap}. If they were owed, return them as found"
+        text = f"{said}: {line.pieces} counted (over {gap}). If the extra ones were owed, enter them as found"
         banks.alert_pit_boss(sheet, kind=banks.OVER, text=text)
 
 

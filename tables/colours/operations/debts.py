@@ -117,7 +117,9 @@ def check_still_owed(debt: Debt) -> None:
 
 def _check_way(ctx: OperationContext, way: str, reason: str) -> None:
     if way not in WHO_ENTERS:
-        raise Invalid("Pieces are paid at the table, paid at the cash desk, or found.", field="way")
+        raise Invalid(
+            "Say whether they were paid at the table, paid at the cash desk, or found.", field="way"
+        )
     if not ctx.by.holds(WHO_ENTERS[way]):
         raise Forbidden(f"“{Way(way).label}” is entered by the {in_words(WHO_ENTERS[way])}.", field="way")
     if way == Way.FOUND:

@@ -57,7 +57,7 @@ def open_dispute(
     """The table and the kind are enough. Without a dealer, it names whoever was dealing."""
     if kind not in kinds_at(table.game):
         kinds = ", ".join(kinds_at(table.game))
-        raise Invalid(f"That does not arise at {table}. Choose from: {kinds}.", field="kind")
+        raise Invalid(f"That kind of dispute cannot happen at {table}. Choose from: {kinds}.", field="kind")
     scope = period_for(ctx, table, named=period) if period else scope_at(ctx, table)
     if scope.shift is None and not ctx.paper:
         pit_shift(table.pit)
@@ -97,7 +97,7 @@ def write_up(
         _check_evidence(case, payout_check)
     note = DisputeNote(dispute=dispute, payout_check=payout_check, **columns)
     if not (added := describe_step(note)):
-        raise Invalid("Nothing here is new. Give an account, a name, an amount or a video reference.")
+        raise Invalid("There is nothing new to add. Give an account, a name, an amount or a video reference.")
     record = issue(
         ctx,
         NoteType,
@@ -177,7 +177,10 @@ def escalate(ctx: OperationContext, *, dispute: Record, to: str, reason: str = "
     if to not in ANSWERS_AT:
         raise Invalid("Pass it to the pit boss or to a manager.", field="to")
     if to not in levels_above(case):
-        raise Refused(f"{case} is already with the {case.level.label.lower()}. It only goes up.", field="to")
+        raise Refused(
+            f"{case} is already with the {case.level.label.lower()}. It can only be passed higher.",
+            field="to",
+        )
     return _pass_up(ctx, case, Level(to), reason)
 
 

@@ -341,13 +341,13 @@ def disagreement(case: Case, *, claimed: int | None, outcome: str, total: int, h
 
 
 def rules_answer(case: Case) -> str:
-    """`7,200.00 returned`."""
+    """`7,200.00 due, stakes included`."""
     if case.check is None or case.check.due is None:
         return ""
     if case.check.returned is not None:
-        return f"{case.currency.show(case.check.returned)} returned"
+        return f"{case.currency.show(case.check.returned)} due, stakes included"
     # An older check has no `returned`, only the amount that it was asked for.
-    return f"{case.currency.show(case.check.due)} {case.check.terms}"
+    return f"{case.currency.show(case.check.due)} due ({case.check.get_terms_display().lower()})"
 
 
 def rules_finding(case: Case) -> str:
@@ -364,7 +364,7 @@ def rules_finding(case: Case) -> str:
 
 
 def describe_standing(case: Case) -> str:
-    """`Upheld, decided by the pit boss. By the rules: 7,200.00 returned. Paid 850.00 at the table.`"""
+    """`Upheld, decided by the pit boss. By the rules: 720.00 due, stakes included.`"""
     show, said = case.currency.show, []
     if decision := case.decision:
         by = "a manager" if decision.level == Level.MANAGER else f"the {decision.get_level_display().lower()}"

@@ -24,7 +24,7 @@ def bar_player(
 ) -> Player:
     require_reason(reason)
     if kind not in Player.Bar.values:
-        raise Invalid("A player is barred or self-excluded.", field="kind")
+        raise Invalid("Say whether the player is barred or self-excluded.", field="kind")
     if until and until < clock_day(ctx.now):
         raise Invalid("That day has passed. Give the bar's last day, or none.", field="until")
     barred = players.named(player)

@@ -161,7 +161,7 @@ def take_identity(ctx: OperationContext, *, player: Player, details: Details) ->
             raise Invalid("This is needed.", field=name)
     for name in Identity.FOR_A_REPORT if first_due_for(player) else ():
         if not str(values[name] or "").strip():
-            raise Invalid("A report that is due for this player needs this.", field=name)
+            raise Invalid("This is needed for the report that is due on this player.", field=name)
     for name, value in values.items():
         if isinstance(value, str) and journal.UNSTORABLE.search(value):
             raise Invalid("The text holds a control character. Type it again.", field=name)

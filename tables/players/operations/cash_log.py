@@ -130,7 +130,9 @@ def redate_cash(dates: Mapping[date, date], *, cause: Record) -> None:
 
 def check_thresholds(thresholds: Thresholds) -> None:
     if thresholds.flag_above is not None and thresholds.flag_above < thresholds.log_from:
-        raise Invalid("The flag cannot be lower than where the log starts.", field="flag_above")
+        raise Invalid(
+            "The amount for a report cannot be below the amount at which the log starts.", field="flag_above"
+        )
     if thresholds.days_to_file is not None and not 0 <= thresholds.days_to_file <= 365:
         raise Invalid("Give from 0 to 365 days.", field="days_to_file")
 
