@@ -1,6 +1,7 @@
 """The pit board with 60 tables, against a page that only lists their names: python -m benchmarks.board"""
 
 from collections.abc import Callable
+from decimal import Decimal
 
 from django.conf import settings
 from django.test import Client
@@ -13,9 +14,12 @@ BASELINE = "names only, with the product's header"
 
 def main() -> None:
     from casino.house.models import Account
+    from casino.records.operations import OperationContext
     from office.board.queries.tiles import whole_floor
     from office.board.views import tables
     from office.demo.run import play
+    from tables.floor.models import Phase, Table
+    from tables.floor.operations import click
 
     play(days=1, tables=TABLES)
     settings.ROOT_URLCONF = "benchmarks.names"
@@ -32,22 +36,31 @@ def main() -> None:
 
     board = page("/board/", b'<li class="tile')
 
-    def after_a_change() -> None:
-        whole_floor.cache_clear()
-        board()
+    table = Table.objects.filter(phase=Phase.OPEN, lid_locked=False)[0]
 
-    def afresh() -> None:
+    def drop() -> None:
+        click(OperationContext(boss.staff), table=table, amount=Decimal(100))
+
+    def forget_all() -> None:
+        drop()
+        whole_floor.clear()
         tables.render_tile.cache_clear()
-        after_a_change()
 
+    def forget_the_floor() -> None:
+        drop()
+        whole_floor.clear()
+
+    # Each with what happens just before it, which is not timed.
     jobs = {
-        "names only, with no header": page("/names/bare/", b"<li>"),
-        BASELINE: page("/names/framed/", b"<li>"),
-        "the board, when every tile has changed": afresh,
-        "the board": after_a_change,
-        "the board, when another screen has already asked": board,
+        "names only, with no header": (drop, page("/names/bare/", b"<li>")),
+        BASELINE: (drop, page("/names/framed/", b"<li>")),
+        "the board, in a new process": (forget_all, board),
+        "the board, with every table read again": (forget_the_floor, board),
+        "the board, after a drop": (drop, board),
+        "the board, when another screen has already asked": (lambda: None, board),
     }
-    show(medians(jobs, rounds=200), against=BASELINE)
+    before = {name: first for name, (first, _) in jobs.items()}
+    show(medians({name: job for name, (_, job) in jobs.items()}, rounds=200, before=before), against=BASELINE)
 
 
 if __name__ == "__main__":

@@ -32,11 +32,18 @@ def require_syncing(server: psycopg.Connection) -> None:
         raise SystemExit("This PostgreSQL does not sync its commits. Run with FSYNC=on.")
 
 
-def medians(jobs: Mapping[str, Callable[[], object]], *, rounds: int) -> dict[str, float]:
+def medians(
+    jobs: Mapping[str, Callable[[], object]],
+    *,
+    rounds: int,
+    before: Mapping[str, Callable[[], object]] | None = None,
+) -> dict[str, float]:
     """Seconds for each job. They take turns, so that whatever else the machine does falls on all alike."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for turn in range(-5, rounds):
         for name, job in jobs.items():
+            if before:
+                before[name]()
             start = time.perf_counter()
             job()
             if turn >= 0:

@@ -9,24 +9,22 @@ from django.urls import resolve, reverse
 
 from casino.house.models import Account, House, Staff
 from casino.house.roles import Roles
-from casino.records.queries import waiting_count
+from casino.records import inbox
 from casino.web.access import seconds_left
 
 # Each section's pages, by URL name. A page shows for the roles that it allows, so the two cannot disagree,
 # and a section opens at the first that this person may see.
 SECTIONS = {
-    "Pit board": {"board": "Pit board"},
-    "Waiting for me": {"waiting": "Waiting for me"},
-    "Breaks": {"break-list": "Break list", "duty": "On duty", "rota": "Rota", "grades": "Grades"},
-    "Desk": {
+    "Pit": {
+        "board": "Pit board",
         "messages": "Message book",
         "hourly": "Hourly",
         "colours-owed": "Colours owed",
         "disputes": "Disputes",
         "incidents": "Incidents",
-        "players": "Players",
-        "cash-log": "Cash log",
     },
+    "Waiting for me": {"waiting": "Waiting for me"},
+    "Players": {"players": "Players", "cash-log": "Cash log"},
     "Cash desk": {
         "cash-desk": "Cash desk",
         "front-money": "Front money",
@@ -37,6 +35,7 @@ SECTIONS = {
         "desk-chips": "Chips by value",
         "desk-settings": "Settings",
     },
+    "Breaks": {"break-list": "Break list", "duty": "On duty", "rota": "Rota", "grades": "Grades"},
     "Reports": {"overview": "Overview", "days": "Days", "luck": "Luck or leak"},
     "Audit": {
         "audit": "Round logs",
@@ -79,8 +78,8 @@ class Navigation:
         return user.staff if isinstance(user, Account) else None
 
     @cached_property
-    def waiting(self) -> int:
-        return waiting_count(self.staff) if self.staff else 0
+    def waiting(self) -> inbox.Waiting | None:
+        return inbox.current().of(self.staff) if self.staff else None
 
     @property
     def seconds_left(self) -> int | None:

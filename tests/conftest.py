@@ -7,6 +7,7 @@ from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
 import office.urls
+from casino.records import inbox
 from casino.web import pdf_cache
 from office.board.queries.tiles import whole_floor
 from tests import migrated
@@ -56,7 +57,8 @@ def own_targets(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _nothing_remembered():
     """These are kept by the journal's hash, which tests share when they copy a casino."""
-    whole_floor.cache_clear()
+    whole_floor.clear()
+    inbox.as_of.cache_clear()
     pdf_cache.clear()
 
 

@@ -263,6 +263,11 @@ class Shift(Evidence):
         return self.day.date, self.position
 
 
+@lru_cache(maxsize=1024)
+def _roles_in(codes: str) -> Roles:
+    return frozenset(codes.split())
+
+
 class Staff(State):
     """A person. A leaver is switched off and never deleted, and a staff number never changes."""
 
@@ -280,7 +285,7 @@ class Staff(State):
 
     @property
     def roles(self) -> Roles:
-        return frozenset(self.role_codes.split())
+        return _roles_in(self.role_codes)
 
     @property
     def role_names(self) -> str:

@@ -36,6 +36,10 @@ def latest_day(now: datetime, cut_over_at: time | None = None) -> date:
     return clock_day(now, cut_over_at) + timedelta(days=1)
 
 
+def day_on(on: date) -> Day | None:
+    return next((day for day in rows.where(Day, date=on.isoformat()) if day.withdrawn is None), None)
+
+
 def first_day() -> date | None:
     return Day.objects.values_list("date", flat=True).first()
 

@@ -4,13 +4,14 @@ The ORM takes ten times as long to build such a statement as the database takes 
 runs on every request, or while the write lock is held. Use the ORM for anything else.
 """
 
-from collections.abc import Collection, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, wraps
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, Model
+from django.db.models import Field, Model, QuerySet
 from django.db.models.base import ModelState
+from django.db.models.utils import create_namedtuple_class
 
 Row = TypeVar("Row", bound=Model)
 _AS_THEY_ARE = (int, str, bool, type(None))
@@ -40,17 +41,40 @@ def where(model: type[Row], **wanted: int | str | Collection[int] | Collection[s
             return []
         tests.append(f'"{name}" IN ({", ".join(["%s"] * len(among))})' if among[1:] else f'"{name}" = %s')
         given += among
-    connection = connections[DEFAULT_DB_ALIAS]
     select, conversions = _select_sql(model)
+    sql = f'{select} WHERE {" AND ".join(tests) or "1 = 1"} ORDER BY "{model._meta.pk.column}"'
+    return [_instance(model, values) for values in _fetch(sql, given, conversions)]
+
+
+def prepared(build: Callable[[], QuerySet[Any]]) -> Callable[[], list[Any]]:
+    """For a function that gives a `values_list`, the same each time. It then gives the rows, named."""
+
+    @cache
+    def compiled() -> tuple[str, Any, Any, list[tuple[int, Any, Any]]]:
+        query = build().query
+        compiler = query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, given = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        conversions = [(at, column, each) for at, (some, column) in converters.items() for each in some]
+        return sql, given, create_namedtuple_class(*(query.selected or ())), conversions
+
+    @wraps(build)
+    def read() -> list[Any]:
+        sql, given, row_class, conversions = compiled()
+        return [row_class(*values) for values in _fetch(sql, given, conversions)]
+
+    return read
+
+
+def _fetch(sql: str, given: Sequence[Any], conversions: Sequence[tuple[int, Any, Any]]) -> list[list[Any]]:
+    connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
-        cursor.execute(
-            f'{select} WHERE {" AND ".join(tests) or "1 = 1"} ORDER BY "{model._meta.pk.column}"', given
-        )
+        cursor.execute(sql, given)
         found = [list(values) for values in cursor.fetchall()]
     for values in found:
         for index, column, convert in conversions:
             values[index] = convert(values[index], column, connection)
-    return [_instance(model, values) for values in found]
+    return found
 
 
 @cache

@@ -122,7 +122,8 @@ def put(row: StateRow, **changes: Any) -> StateRow:
 
 
 def head() -> Head:
-    return Head.objects.get()
+    (row,) = rows.where(Head)
+    return row
 
 
 def first_hash() -> str | None:

@@ -1,19 +1,17 @@
 """Reading records and notices on someone's behalf: only what that person may see."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
 from django.db.models import Q, QuerySet
 
-from casino.house import rows
 from casino.house.models import Staff
-from casino.house.queries import active_staff
 from casino.house.roles import RESULT_READERS, Role
-from casino.records import levels, notices, signing
-from casino.records.models import Notice, Record, Signature, Standing, Status
+from casino.records import inbox, levels, notices, signing
+from casino.records.models import Notice, Record, Standing, Status
 from casino.records.models.records import make_whole
 from casino.records.record_types import RECORD_TYPES, RecordType, readable_by, record_type_of
 from casino.records.slots import SignatureSlot
@@ -51,32 +49,11 @@ def pending() -> QuerySet[Record]:
     return Record.objects.filter(pk__in=waiting).order_by("pk")
 
 
-def slot_for(
-    staff: Staff, record: Record, signatures: Sequence[Signature], people: Iterable[Staff]
-) -> SignatureSlot | None:
-    """The place that waits for this person. One where they could only stand in does not."""
-    empty = signing.vacancies(record, signatures, people)
-    due = signing.slots_due(record, signatures)
-    own = (slot for slot in due if slot.code in empty.named or slot.is_for(staff))
-    return next((slot for slot in own if empty.is_open_to(staff, slot)), None)
-
-
-def _slots_for(staff: Staff) -> list[tuple[Record, SignatureSlot]]:
-    standings = rows.where(Standing, status=str(Status.PENDING), blocked="")
-    found, audiences = rows.in_bulk(Record, [each.pk for each in standings]), readable_by(staff)
-    for standing in standings:
-        found[standing.pk].standing = standing
-    records = [record for record in found.values() if record.audience in audiences]
-    signatures, people = defaultdict(list), active_staff()
-    for signature in rows.where(Signature, record_id=[record.pk for record in records]):
-        signatures[signature.record_id].append(signature)
-    return [(each, slot) for each in records if (slot := slot_for(staff, each, signatures[each.pk], people))]
-
-
 def rounds_for(staff: Staff) -> list[Round]:
     """What waits for this person's signature, oldest first."""
     found: dict[tuple[SignatureSlot, int | str], list[Record]] = defaultdict(list)
-    waiting = _slots_for(staff)
+    fresh = inbox.Inbox()
+    waiting = [(fresh.records[pk], slot) for pk, slot in fresh.of(staff).slots.items()]
     make_whole([record for record, _ in waiting])
     for record, slot in waiting:
         partner = record.standing.partner_id
@@ -100,7 +77,7 @@ def open_notices_for(staff: Staff) -> QuerySet[Notice]:
 
 
 def urgent_count(staff: Staff) -> int:
-    return open_notices_for(staff).filter(Q(level=levels.Level.URGENT)).count()
+    return inbox.current().of(staff).urgent
 
 
 def readable_notices(staff: Staff) -> QuerySet[Notice]:
@@ -114,5 +91,4 @@ def readable_notices(staff: Staff) -> QuerySet[Notice]:
 
 
 def waiting_count(staff: Staff) -> int:
-    """Every page's header shows this, so it reads as little as it can."""
-    return len(_slots_for(staff)) + notices.open_notices().filter(addressed_to(staff)).count()
+    return inbox.current().of(staff).total

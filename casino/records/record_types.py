@@ -144,7 +144,8 @@ def home_of(record: Record) -> str:
 
 
 def readable_by(staff: Staff) -> list[str]:
-    return [code for code, each in RECORD_TYPES.items() if staff.holds(each.readers)]
+    roles = staff.roles if staff.active else frozenset()
+    return [code for code, each in RECORD_TYPES.items() if not roles.isdisjoint(each.readers)]
 
 
 def may_read(staff: Staff, record: Record) -> bool:

@@ -1,11 +1,12 @@
 """What a float holds, as far as its sheets say, and whether a table may open, be counted or close."""
 
 from datetime import datetime, timedelta
-from typing import cast
+from typing import Any, cast
 
-from django.db.models import Exists, F, OuterRef, Q, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from casino.house import rows
 from casino.house.models import Day, Float, House, Shift
 from casino.records.issuing import versions_of
 from casino.records.models import Record, Status, in_effect
@@ -128,12 +129,15 @@ def to_restore_par(count: dict[int, int], par: dict[int, int]) -> tuple[dict[int
 
 def awaiting_exchange() -> set[int]:
     """Closed tables whose float has not been back to the cash desk since it was counted."""
-    if House.get().rolling_float:
-        return set()
+    return set() if House.get().rolling_float else {pk for (pk,) in _not_exchanged()}
+
+
+@rows.prepared
+def _not_exchanged() -> QuerySet[Any]:
     exchanged = Record.objects.standing_or_pending().filter(form=EXCHANGE, period=OuterRef("period"))
     moved = Record.objects.in_effect().filter(form=FLOAT_RETURN, period=OuterRef("period"))
     closed = Table.objects.filter(phase=Phase.CLOSED, float__isnull=False, period__isnull=False)
-    return set(closed.filter(~Exists(exchanged), ~Exists(moved)).values_list("pk", flat=True))
+    return closed.filter(~Exists(exchanged), ~Exists(moved)).values_list("pk")
 
 
 def loose_ends(day: Day) -> list[LooseEnd]:

@@ -21,6 +21,7 @@ class NextStepSerializer(serializers.Serializer):
     title = serializers.CharField(source="label")
     route = serializers.SerializerMethodField(help_text="Where to POST, under /api/v1/.")
     record = serializers.IntegerField(allow_null=True, help_text="The record to sign or recount.")
+    waits_for = serializers.CharField(allow_blank=True, help_text="Who signs next, like “the cashier”.")
 
     def get_route(self, step: Step) -> str | None:
         return f"{SUBMISSIONS[step.submission].path}/" if step.submission else None

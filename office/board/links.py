@@ -1,6 +1,7 @@
 """Links to submissions' pages. Each is offered only to those who may use it, and leads back afterwards."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -23,7 +24,10 @@ class Linker(NamedTuple):
 
     def submission(self, code: str, **subject: Any) -> str:
         """Empty for someone who may not use it."""
-        return self.to(reverse("submission", args=[code]), **subject) if self.may(code) else ""
+        return self.to(_path("submission", code), **subject) if self.may(code) else ""
+
+    def round(self, code: str, **subjects: Any) -> str:
+        return self.to(_path("round", code), **subjects) if self.may(code) else ""
 
     def submissions(self, labelled: Iterable[tuple[str, str]], **subject: Any) -> list[Link]:
         return [Link(label, self.submission(code, **subject)) for code, label in labelled if self.may(code)]
@@ -31,9 +35,11 @@ class Linker(NamedTuple):
     def record(self, pk: int) -> str:
         return self.to(reverse("record", args=[pk]))
 
+    def records(self, keys: Iterable[int], **params: str) -> str:
+        return self.to(_path("sign"), records=",".join(map(str, keys)), **params)
+
     def signing(self, found: Round) -> str:
-        keys = ",".join(str(record.pk) for record in found.records)
-        return self.to(reverse("sign"), records=keys, place=found.slot.code)
+        return self.records((record.pk for record in found.records), place=found.slot.code)
 
     def may_take(self, step: Step) -> bool:
         if step.record:
@@ -45,14 +51,25 @@ class Linker(NamedTuple):
         if not self.may_take(step):
             return ""
         if step.record:
-            return self.record(step.record)
+            return self.records(step.records) if step.others else self.record(step.record)
         return self.submission(step.submission, **subject | dict(step.chosen))
 
     def steps(self, steps: Iterable[Step], **subject: Any) -> list[Link]:
         return [Link(step.label, self.step(step, **subject)) for step in steps if self.may_take(step)]
 
     def to(self, path: str, **params: Any) -> str:
-        return f"{path}?{urlencode({**params, 'next': self.here}, safe='/,')}"
+        texts = ((name, value if isinstance(value, tuple) else str(value)) for name, value in params.items())
+        return _url(path, *texts, ("next", self.here))
+
+
+@lru_cache(maxsize=4096)
+def _url(path: str, *params: tuple[str, str | tuple[Any, ...]]) -> str:
+    return f"{path}?{urlencode(params, doseq=True, safe='/,')}"
+
+
+@cache
+def _path(name: str, *args: str) -> str:
+    return reverse(name, args=args)
 
 
 def paper_shortcuts(linker: Linker, table: str = "", *, with_money: bool = True) -> list[Link]:

@@ -1,8 +1,10 @@
 """What to do next at a table or in a pit. This only advises: each operation checks its own rules."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from casino.records.models import Record
+from casino.records.slots import SURVEILLANCE, VOIDER, SignatureSlot
 from surveillance.cards.models import Occasion
 from tables.floor.models import Phase, Pit
 
@@ -20,10 +22,21 @@ class Step(NamedTuple):
     audience: str = ""
     # The record is a closing sheet that disagrees with the other, so it is recounted and not signed.
     is_recount: bool = False
+    # Who signs next: `the cashier`.
+    waits_for: str = ""
+    # Forms that were written with the record, and are signed with it.
+    others: tuple[int, ...] = ()
 
     @classmethod
-    def signing(cls, record: Record) -> "Step":
-        return cls(f"Sign {record.label.lower()}", record=record.pk, audience=record.audience)
+    def signing(cls, record: Record, due: Sequence[SignatureSlot] = ()) -> "Step":
+        waits_for = f"the {due[0].label.lower()}" if due and due[0] is not VOIDER else ""
+        waits_for = SURVEILLANCE.label.lower() if due and due[0] is SURVEILLANCE else waits_for
+        label = f"Sign {record.label.lower()}"
+        return cls(label, record=record.pk, audience=record.audience, waits_for=waits_for)
+
+    @property
+    def records(self) -> tuple[int, ...]:
+        return (self.record, *self.others) if self.record else ()
 
 
 START = Step("Start the day", "start-day")

@@ -12,6 +12,7 @@ urlpatterns = [
     path("from-paper/", tables.from_paper, name="from-paper"),
     path("waiting/", inbox.waiting, name="waiting"),
     path("waiting/notices/<int:pk>/", inbox.acknowledge, name="acknowledge"),
+    path("waiting/notices/routine/", inbox.acknowledge_routine, name="acknowledge-routine"),
     path("messages/", inbox.message_book, name="messages"),
     api_routes("board", path("board/", api.BoardView.as_view())),
     api_routes("logbook", path("open-items/", api.OpenItemsView.as_view())),

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from casino.house.models import Day, Shift, long_date
-from casino.house.queries import clock_day, latest_day
+from casino.house.queries import clock_day, day_on, latest_day
 from casino.house.roles import FLOOR_READERS
 from casino.records import levels
 from casino.records import queries as records
@@ -94,7 +94,7 @@ class PitItem:
 def day_to_start(now: datetime | None = None) -> date:
     """The clock's gaming day or, once that has been signed off, the next."""
     today = clock_day(now or timezone.now())
-    is_over = Day.objects.filter(date=today, signed_off__isnull=False).exists()
+    is_over = (day := day_on(today)) is not None and day.signed_off is not None
     return today + timedelta(days=is_over)
 
 

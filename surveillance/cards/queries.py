@@ -1,7 +1,10 @@
 """Where each pouch is, and what a table's cards need next."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 
+from casino.house import rows
 from casino.house.models import Day, Shift
 from casino.records.models import Record, in_effect
 from casino.records.notices import LooseEnd
@@ -96,17 +99,21 @@ def occasions(table: Table, pouch: Pouch) -> list[Occasion]:
 
 def states() -> dict[int, str]:
     """By table id. Cards checked on an earlier day count as only drawn once their table is closed."""
-    rows = Pouch.objects.filter(place=Place.TABLE).values_list(
+    return {
+        table: "checked" if on and (phase != Phase.CLOSED or on == max(filter(None, days))) else "drawn"
+        for table, phase, on, *days in _at_tables()
+    }
+
+
+@rows.prepared
+def _at_tables() -> QuerySet[Any]:
+    return Pouch.objects.filter(place=Place.TABLE).values_list(
         "table",
         "table__phase",
         "opened_by__shift__day__date",
         "table__pit__shift__day__date",
         "table__period__shift__day__date",
     )
-    return {
-        table: "checked" if on and (phase != Phase.CLOSED or on == max(filter(None, days))) else "drawn"
-        for table, phase, on, *days in rows
-    }
 
 
 def why_not_open(table: Table, day: Day) -> str:

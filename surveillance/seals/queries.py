@@ -1,6 +1,7 @@
 """Where each wheel stands. The number of a seal in place is masked wherever it is shown."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection
 from django.db.models import F, Q, QuerySet
@@ -42,8 +43,12 @@ def state_name(sealed: bool, held_by: int | None) -> str:
 
 def states() -> dict[int, str]:
     """By table id. A wheel that is not in the register is left out."""
-    found = Wheel.objects.filter(table__has_wheel=True).values_list("table", "sealed", "held_by")
-    return {table: state_name(sealed, held_by) for table, sealed, held_by in found}
+    return {table: state_name(sealed, held_by) for table, sealed, held_by in _wheels()}
+
+
+@rows.prepared
+def _wheels() -> QuerySet[Any]:
+    return Wheel.objects.filter(table__has_wheel=True).values_list("table", "sealed", "held_by")
 
 
 def why_not_open(table: Table) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from django.db.models import Max, Min, Q, QuerySet, Sum
 from django.utils.text import get_text_list
@@ -134,12 +134,16 @@ class Marker(NamedTuple):
     high: bool
 
 
+@rows.prepared
+def _marked() -> QuerySet[Any]:
+    marked = Bank.objects.filter(in_play=True)
+    return marked.values_list("table_id", "colour", "marking__value", "marking__second_marker")
+
+
 def in_play() -> dict[int, list[Marker]]:
     """By table id, in one query."""
     found = defaultdict(list)
-    marked = Bank.objects.filter(in_play=True)
-    columns = marked.values_list("table_id", "colour", "marking__value", "marking__second_marker")
-    for table, colour, value, high in sorted(columns, key=lambda row: _ORDER[row[1]]):
+    for table, colour, value, high in sorted(_marked(), key=lambda row: _ORDER[row[1]]):
         found[table].append(Marker(colour, name_of(colour), PAINT[colour][0], value, high))
     return dict(found)
 

@@ -1,6 +1,7 @@
 """A person at a tablet. It finds everything by role and label, as a screen reader would."""
 
 import re
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
@@ -8,6 +9,14 @@ from playwright.sync_api import expect
 from casino.house.models import Account
 from tests.browsing import sign_in_as
 from tests.house import PIN
+
+IS_IN_PLACE = "(button) => Boolean(button.closest('[data-in-place]'))"
+# The mark goes when the page is redrawn in place, or when another takes its place.
+MARK = """() => {
+    const { dataset } = document.documentElement;
+    dataset.old = "";
+    document.addEventListener("pitbook:redrawn", () => delete dataset.old, { once: true });
+}"""
 
 
 def marked(face):
@@ -33,10 +42,25 @@ class Tablet:
 
     def tap(self, name, role="button"):
         """Tap what loads another page, and wait for that page."""
-        target = self.page.get_by_role(role, name=name, exact=isinstance(name, str) or None)
-        with self.page.expect_navigation():
+        exact = isinstance(name, str) or None
+        folded = self.page.locator("#more:not([open])")
+        if role == "link" and folded.get_by_role(role, name=name, exact=exact, include_hidden=True).count():
+            folded.locator("summary").click()
+        target = self.page.get_by_role(role, name=name, exact=exact)
+        with self.next_page(in_place=role == "button" and target.evaluate(IS_IN_PLACE)):
             target.click()
         return self
+
+    @contextmanager
+    def next_page(self, *, in_place=False):
+        if not in_place:
+            with self.page.expect_navigation():
+                yield
+            return
+        self.page.evaluate(MARK)
+        yield
+        self.page.locator("html:not([data-old])").wait_for()
+        self.page.wait_for_load_state()
 
     def follow(self, name):
         return self.tap(name, role="link")
@@ -66,10 +90,6 @@ class Tablet:
 
     def select(self, label, value):
         self.field(label).select_option(value)
-        return self
-
-    def unfold(self):
-        self.page.locator(".entry > .card > details > summary").click()
         return self
 
     def pieces(self, counts, group=None):

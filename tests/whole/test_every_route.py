@@ -111,7 +111,7 @@ def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
         for route, address in chosen(addresses).items():
             if WHO_MAY[route] is not PUBLIC and route != "/api/v1/schema/":
                 client = clients[someone_who_may(route)]
-                whole_floor.cache_clear()
+                whole_floor.clear()
                 counts[route] = count_queries(client, address.replace("2026-03-14", "2026-03-15"))
         return counts
 

@@ -184,6 +184,7 @@ class Tour:
             )
         for code, subject in subjects.items():
             found[f"/do/{code}/"] += f"?{urlencode(subject)}"
+        found["/do/{code}/round/"] = "/do/shift-count/round/?table=OPEN&table=BJ1&table=SHUT"
         found["/sign/"] += f"?records={self.fill.pk}"
         for action in ("nobody", "attest", "override"):
             found[f"/records/{{pk}}/do/{action}/"] += "?place=dealer"

@@ -3,11 +3,16 @@
 (() => {
   const TAP_MS = 1200;
   let touched = -TAP_MS;
+  let unfolded = [];
 
   document.addEventListener("pointerdown", () => { touched = performance.now(); });
 
   document.addEventListener("htmx:beforeSwap", (event) => {
     if (event.detail.target.id !== "live") return;
     if (performance.now() - touched < TAP_MS) event.detail.shouldSwap = false;
+    unfolded = [...document.querySelectorAll("#live details[open]")].map((fold) => fold.id);
+  });
+  document.addEventListener("htmx:afterSwap", () => {
+    for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
   });
 })();

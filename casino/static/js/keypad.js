@@ -100,6 +100,14 @@
     }
   });
 
+  // OK may be tapped from habit, after a PIN that was sent on its last digit.
+  document.addEventListener("submit", (event) => {
+    const pin = event.target.querySelector("[data-sends]");
+    if (!pin || pin.value || !event.target.hasAttribute("data-in-place")) return;
+    event.preventDefault();
+    pin.focus();
+  });
+
   // A signature from another screen shows at once, but the keypad stays as it is while a PIN is being given.
   document.addEventListener("htmx:beforeSwap", (event) => {
     if (event.detail.target.id !== "signing" || !event.detail.shouldSwap) return;

@@ -6,6 +6,13 @@
     if (event.target.closest("[data-print]")) print();
   });
 
+  // From the home screen there is no Back button, so a PDF opens beside the app.
+  if (matchMedia("(display-mode: standalone)").matches) {
+    document.addEventListener("click", (event) => {
+      const link = event.target.closest("a[href]");
+      if (/\bpdf\/?$|\/(file|blank-forms\/[^/]+)\/$/.test(link?.pathname ?? "")) link.target = "_blank";
+    });
+  }
   document.addEventListener("change", (event) => {
     event.target.closest("form[data-submit-on-change]")?.requestSubmit();
   });

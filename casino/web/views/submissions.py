@@ -23,7 +23,7 @@ from casino.web.access import allow, staff_of
 from casino.web.controls import Typed
 from casino.web.forms import PAPER, SubmissionForm
 from casino.web.staleness import Stale
-from casino.web.submissions import SUBMISSIONS, PageOptions, Submission
+from casino.web.submissions import MOST_IN_A_ROUND, SUBMISSIONS, PageOptions, Submission
 from casino.web.unusual import Unusual
 from casino.web.views.drafts import KeptCount
 
@@ -44,6 +44,8 @@ class SubjectChoice:
     label: str
     links: Sequence[tuple[str, str]]
     error: str = ""
+    # The URL of one page for all of them, if there can be one.
+    round: str = ""
 
 
 @allow(EVERYONE)
@@ -268,4 +270,7 @@ def _subject_choice(
         (str(label), f"?{urlencode({**dict(request.GET.lists()), name: value}, doseq=True)}")
         for value, label in (controls.own_options(part) if options is None else options)
     ]
-    return SubjectChoice(str(part.label), links, error)
+    every = [value for value, _ in options or ()] if "paper" not in request.GET else []
+    has_round = submission.round_title and 1 < len(every) <= MOST_IN_A_ROUND
+    url = redirects.with_next(request, f"{request.path}round/", **{name: every}) if has_round else ""
+    return SubjectChoice(str(part.label), links, error, url)

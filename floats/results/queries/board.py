@@ -1,12 +1,16 @@
 """The board's drop and result: as in the day report, but up to the last reading of each float in play."""
 
+import json
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.db import connection
 
+from casino.house import rows
+from casino.records.models import JournalEntry, Record, Standing
 from floats.results.models import ESTIMATE
 from floats.results.queries.float_levels import is_low, timelines
 from tables.floor.models import Period
@@ -20,7 +24,9 @@ _DAYS = """
     SELECT its.day_id FROM gaming_table every_t CROSS JOIN period latest CROSS JOIN shift its
     WHERE latest.id = every_t.period_id AND its.id = latest.shift_id
 """
-_AS_IT_STANDS = "now_in.id = t.period_id AND now_shift.id = now_in.shift_id AND f.id = now_in.float_id"
+_AS_IT_STANDS = (
+    "{chosen} AND now_in.id = t.period_id AND now_shift.id = now_in.shift_id AND f.id = now_in.float_id"
+)
 _OF_ITS_TABLE = f"t.id = p.table_id AND now_shift.day_id = sh.day_id AND {_AS_IT_STANDS}"
 _BOX_OF_ITS_TABLE = f"t.id = b.table_id AND now_shift.day_id = b.day_id AND {_AS_IT_STANDS}"
 _OF_TODAY = f"sh.day_id IN ({_DAYS}) AND p.shift_id = sh.id AND {_OF_ITS_TABLE}"
@@ -76,7 +82,7 @@ _READINGS = """
         r.paper_number <> '' OR r.replaces_id IS NOT NULL OR r.form = 'slip_parking'
     FROM gaming_table t CROSS JOIN hourly_estimate e CROSS JOIN record h
     CROSS JOIN record r CROSS JOIN standing s
-    WHERE e.record_id = (
+    WHERE {chosen} AND e.record_id = (
             SELECT x.record_id FROM hourly_estimate x CROSS JOIN standing xs
             WHERE x.period_id = t.period_id AND xs.record_id = x.record_id AND xs.void_entry IS NULL
             ORDER BY x.record_id DESC LIMIT 1
@@ -87,6 +93,11 @@ _READINGS = """
             OR r.form || '' IN ('click', 'fill', 'credit') AND s.effect_entry >= h.entry
         )
 """
+
+
+# A change to anything else that those two statements read has them run again for every table.
+_WRITTEN_WITH_A_STANDING = ("record", "click", "hourly_estimate")
+MOST_ENTRIES_FOLLOWED = 50
 
 
 class RunningResult(NamedTuple):
@@ -108,24 +119,44 @@ class _Reading:
     since: Counter[str] = field(default_factory=Counter)
 
 
-def running_results() -> dict[int, RunningResult]:
-    """By table, for every table that has ever opened."""
+def running_results(tables: Collection[int] | None = None) -> dict[int, RunningResult]:
+    """By table, for every table that has ever opened, or for those of them that have these keys."""
+    chosen = "1 = 1" if tables is None else f"t.id IN ({', '.join(str(int(pk)) for pk in [0, *tables])})"
     days: dict[int, dict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     latest: dict[int, tuple[int, int]] = {}
     with connection.cursor() as cursor:
-        cursor.execute(_SUMS)
+        cursor.execute(_SUMS.format(chosen=chosen))
         for table, current, period, par, form, amount in cursor.fetchall():
             days[table][period][form] += int(amount)
             latest[table] = current, par
-        cursor.execute(_READINGS)
+        cursor.execute(_READINGS.format(chosen=chosen))
         readings = _readings(cursor.fetchall())
     return {table: _running_result(periods, readings, *latest[table]) for table, periods in days.items()}
 
 
-def _readings(rows: Iterable[tuple[Any, ...]]) -> dict[int, _Reading]:
+def tables_changed(since: str, until: str) -> set[int] | None:
+    """The only tables whose running results can differ between two anchors. None if any can."""
+    first, last = (int(anchor.partition(":")[0]) for anchor in (since, until))
+    if not 0 <= last - first <= MOST_ENTRIES_FOLLOWED:
+        return None
+    entries = rows.where(JournalEntry, entry=range(first, last + 1))
+    if not entries or f"{entries[0].entry}:{entries[0].hash}" != since:
+        return None
+    records = set()
+    for table, columns, *key in (
+        write for entry in entries[1:] for write in json.loads(entry.text)["writes"]
+    ):
+        if table == Standing._meta.db_table:
+            records.add(key[0] if key else columns["record_id"])
+        elif table not in _WRITTEN_WITH_A_STANDING and re.search(rf"\b{table}\b", _SUMS + _READINGS):
+            return None
+    return {record.table_id for record in rows.in_bulk(Record, records).values() if record.table_id}
+
+
+def _readings(found: Iterable[tuple[Any, ...]]) -> dict[int, _Reading]:
     readings: dict[int, _Reading] = defaultdict(_Reading)
     out_of_order = set()
-    for period, form, amount, value_low, may_be_earlier in rows:
+    for period, form, amount, value_low, may_be_earlier in found:
         if form == ESTIMATE:
             readings[period].amount, readings[period].value_low = amount, bool(value_low)
         elif may_be_earlier:

@@ -44,7 +44,6 @@ def forms_at(tile: Tile, table: Table) -> list[Step]:
     return [
         Step("Fill", "fill"),
         Step("Credit", "credit"),
-        Step("Clicker", "click"),
         Step("Shift count", "shift-count"),
         Step("Close", "closing"),
         Step("Lock lid", "lid"),

@@ -1,51 +1,40 @@
 """The board as one person sees it, in a fixed number of lean queries however many tables there are."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from casino.house.models import Currency, Day, Float, Shift, Staff
-from casino.house.queries import latest_day
-from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role
-from casino.records import journal
-from casino.records import queries as records
+from casino.house import rows
+from casino.house.models import Currency, Shift, Staff
+from casino.house.queries import day_on, latest_day
+from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role, Roles
+from casino.records import inbox, journal
+from casino.records.inbox import Inbox
 from casino.records.models import Record
-from casino.records.record_types import RECORD_TYPES, readable_by
-from floats.results.queries.board import RunningResult, running_results
-from floats.sheets.models import Exchange, FloatMove
+from casino.records.record_types import RECORD_TYPES, readable_by, record_type_of
+from floats.results.queries.board import RunningResult, running_results, tables_changed
 from floats.sheets.queries import awaiting_exchange
+from office.board.queries import floor as floor_rows
 from office.board.steps import START, Situation, Step, card_steps, next_step
 from office.days.models import Handover
 from office.days.queries import day_to_start
 from surveillance.cards import queries as cards
-from surveillance.cards.models import Movement, Place, Pouch, PouchLine, Spares
+from surveillance.cards.models import Movement, PouchLine, Spares
 from surveillance.seals import queries as seals
 from tables.colours import queries as colours
 from tables.colours.queries import Marker
-from tables.disputes.models import DisputeStanding
-from tables.disputes.queries.deadlines import UNCLOSED
-from tables.floor.models import IN_PLAY, Phase, Pit, Table
+from tables.floor.models import IN_PLAY, Phase, Pit
 from tables.floor.queries.periods import next_shift_today
 from tables.logbook.queries import barred_at_tables
 
 # Dealers, chippers and cashiers see where each table stands, but none of its figures.
 BOARD_READERS = FLOOR_READERS | PIT_STAFF | {Role.CASHIER}
-_PUTTING_AWAY = ("closing_sheet", "chip_summary", "exchange", "float_return", "seal_placing")
-_GETTING_READY = ("seal_removal", "pouch_draw", "float_issue")
-_COLUMNS = (
-    *("pk", "name", "pit", "game", "currency", "minimum", "maximum", "has_wheel", "packs"),
-    *("phase", "lid_locked", "period__followed_by", "float", "dealer__name", "inspector__name"),
-    *("period__shift__day__date", "period__shift__position", "period__shift__day__signed_off"),
-)
-# Screens that refresh together wait for one read of the floor. If each made its own, all would be slower.
-_one_reader = Lock()
 
 
 class Tile(NamedTuple):
@@ -74,6 +63,11 @@ class Tile(NamedTuple):
     # Of the first barred or self-excluded player who is at it, if any.
     bar: str
     step: Step | None
+    # Those who have a seat, in order of arrival.
+    players: tuple[str, ...]
+    # It has been counted into a later shift than its pit is in, or has yet to be counted into that one.
+    is_ahead: bool
+    is_behind: bool
 
     @property
     def is_live(self) -> bool:
@@ -96,44 +90,63 @@ class Board:
     shows_results: bool
     # By pit. Only the whole board has them.
     pit_steps: Mapping[int, Sequence[Step]]
+    # The keys of the records that wait for the viewer's own signature.
+    to_sign: Collection[int]
 
 
-def board_for(staff: Staff, **only: Any) -> Board:
-    """`only` filters the tables, which are otherwise all those in use."""
+def board_for(staff: Staff, pk: int | None = None) -> Board:
+    """Of the tables in use, or of the one with this key."""
     with journal.snapshot():
-        if only:
-            floor = _Floor(only)
-        else:
-            anchor = journal.anchor()
-            with _one_reader:
-                floor = whole_floor(anchor, f"{timezone.now():%F %R}")
+        floor = whole_floor.read()
     viewer = _Viewer(staff.holds(FLOOR_READERS), staff.holds(RESULT_READERS), tuple(readable_by(staff)))
     pit_steps = {pit: list(map(viewer.sees, steps)) for pit, steps in floor.pit_steps.items()}
-    return Board(floor.pits, floor.tiles_for(viewer), viewer.reads_results, pit_steps)
+    tiles = floor.tiles_for(viewer) if pk is None else [floor.tile(floor.every[pk], viewer)]
+    return Board(floor.pits, tiles, viewer.reads_results, pit_steps, floor.inbox.of(staff).slots)
 
 
-@lru_cache(maxsize=2)
-def whole_floor(anchor: str, minute: str) -> "_Floor":
+class _Latest:
     """Every screen refreshes after each change, and one read serves them all until the next.
 
-    The arguments are only the cache key. All that it holds is in the journal, except that bars lapse by the
-    clock.
+    All that it holds is in the journal, except that bars lapse by the clock. Screens that refresh together
+    wait for that read: if each made its own, all would be slower.
     """
-    floor = _Floor({"active": True})
-    floor.read_pits()
-    return floor
+
+    def __init__(self) -> None:
+        self.lock = Lock()
+        self.clear()
+
+    def clear(self) -> None:
+        self.floor: _Floor | None = None
+        self.anchor = self.minute = ""
+
+    def read(self) -> "_Floor":
+        """Call it inside a snapshot."""
+        anchor, minute = journal.anchor(), f"{timezone.now():%F %R}"
+        with self.lock:
+            last = self.floor if minute == self.minute else None
+            if last is None or anchor != self.anchor:
+                changed = tables_changed(self.anchor, anchor) if last else None
+                running = running_results(changed) if changed != set() else {}
+                if last and changed is not None:
+                    running |= {pk: each for pk, each in last.running.items() if pk not in changed}
+                last = _Floor(inbox.as_of(anchor), running)
+            self.floor, self.anchor, self.minute = last, anchor, minute
+            return last
+
+
+whole_floor = _Latest()
 
 
 def totals_of(tiles: Iterable[Tile]) -> list[Total]:
-    played: dict[Currency, list[Tile]] = {}
+    played: dict[str, list[Tile]] = {}
     for tile in tiles:
         if tile.drop is not None:
-            played.setdefault(tile.currency, []).append(tile)
+            played.setdefault(tile.currency.code, []).append(tile)
     found = []
-    for currency, some in played.items():
+    for some in played.values():
         known = [tile.result for tile in some if tile.result is not None]
         drop = sum(tile.drop or 0 for tile in some)
-        found.append(Total(currency, drop, sum(known) if known else None, len(some) - len(known)))
+        found.append(Total(some[0].currency, drop, sum(known) if known else None, len(some) - len(known)))
     return found
 
 
@@ -141,19 +154,14 @@ def can_follow(shift: Shift) -> bool:
     """Whether the next shift can be entered: it is not signed off, nor beyond the clock's tomorrow."""
     if next_shift_today(shift):
         return shift.day.signed_off is None
-    if day := Day.objects.filter(date=shift.day.date + timedelta(days=1)).first():
+    if day := day_on(shift.day.date + timedelta(days=1)):
         return day.signed_off is None
     return shift.day.date < latest_day(timezone.now())
 
 
-def float_currencies(unsigned: Collection[str] | None = None) -> set[int]:
-    """The ids of the currencies in which the desk has a free float. Giving `unsigned` saves subqueries."""
-    floats = Float.objects.filter(active=True, table__isnull=True)
-    if unsigned is None or any(RECORD_TYPES[code].body in (FloatMove, Exchange) for code in unsigned):
-        pending = records.pending().values("pk")
-        floats = floats.exclude(pk__in=FloatMove.objects.filter(record__in=pending).values("float"))
-        floats = floats.exclude(pk__in=Exchange.objects.filter(record__in=pending).values("float"))
-    return set(floats.values_list("currency", flat=True))
+def float_currencies() -> set[int]:
+    """The ids of the currencies in which the desk has a free float."""
+    return {currency for (currency,) in floor_rows.free_floats()}
 
 
 class _Viewer(NamedTuple):
@@ -169,46 +177,52 @@ class _Viewer(NamedTuple):
 class _Floor:
     """All that anybody may see. `tiles_for` leaves out what one viewer may not."""
 
-    def __init__(self, only: dict[str, Any]) -> None:
-        self.pits = list(Pit.objects.select_related("shift__day", "boss"))
-        self.rows = list(Table.objects.filter(**only).values_list(*_COLUMNS, named=True))
+    def __init__(self, unsigned: Inbox, running: Mapping[int, RunningResult]) -> None:
+        self.inbox, self.pits = unsigned, rows.where(Pit)
+        rows.follow_all(self.pits, "shift", "day")
+        rows.follow_all(self.pits, "boss")
+        self.every = {row.pk: row for row in floor_rows.tables()}
+        self.rows = [row for row in self.every.values() if row.active]
         self.by_key = {pit.pk: pit for pit in self.pits}
-        self.currencies = Currency.objects.in_bulk()
-        self.running, self.colours = running_results(), colours.in_play()
-        self.disputes, self.bars = _disputes(), _bars()
+        self.shifts = {pit.pk: pit.shift.order if pit.shift else None for pit in self.pits}
+        self.currencies = {currency.pk: currency for currency in rows.where(Currency)}
+        self.running, self.colours = running, colours.in_play()
+        self.disputes = Counter(table for (table,) in floor_rows.disputes())
+        self.players, self.bars = _players()
         self.wheels, self.cards = seals.states(), cards.states()
-        self.unsigned = set(records.pending().values_list("form", flat=True))
-        self.to_sign, self.pouches = _steps_to_sign() if self.unsigned else {}, _Pouches(self.unsigned)
-        self.at_desk = float_currencies(self.unsigned)
-        closed = [row.pk for row in self.rows if row.phase == Phase.CLOSED and row.period__shift__day__date]
-        self.exchanges = awaiting_exchange() if closed else set()
-        self.last_forms = _last_forms(closed) if closed else {}
+        self.to_sign, self.pouches = _steps_to_sign(unsigned), _Pouches(unsigned)
+        closed = [row for row in self.every.values() if row.phase == Phase.CLOSED]
+        self.at_desk = float_currencies() if any(row.float is None for row in closed) else set()
+        self.exchanges = awaiting_exchange() if any(row.float for row in closed) else set()
+        self.last_forms = dict(floor_rows.last_forms()) if closed else {}
         self.pit_steps: dict[int, list[Step]] = {}
+        self._read_pits()
         self._tiles: dict[_Viewer, list[Tile]] = {}
 
-    def read_pits(self) -> None:
-        handovers = _unsigned_handovers() if "handover" in self.unsigned else {}
+    def _read_pits(self) -> None:
+        handovers = _unsigned_handovers(self.inbox)
         # Most pits are in the same shift.
         steps_in = cache(partial(_shift_steps, due=day_to_start()))
         for pit in self.pits:
-            rows = [row for row in self.rows if row.pit == pit.pk]
+            own = [row for row in self.rows if row.pit == pit.pk]
             steps = self.pit_steps[pit.pk] = []
-            if any(row.packs for row in rows):
+            if any(row.packs for row in own):
                 steps += card_steps(pit, can_return=pit.pk in self.pouches.to_return)
             if pit.pk in handovers:
                 steps.append(handovers[pit.pk])
             else:
-                steps += steps_in(pit.shift, idle=all(row.phase == Phase.CLOSED for row in rows))
+                steps += steps_in(pit.shift, idle=all(row.phase == Phase.CLOSED for row in own))
 
     def tiles_for(self, viewer: _Viewer) -> Sequence[Tile]:
         if viewer not in self._tiles:
-            self._tiles[viewer] = [self._tile(row, viewer) for row in self.rows]
+            self._tiles[viewer] = [self.tile(row, viewer) for row in self.rows]
         return self._tiles[viewer]
 
-    def _tile(self, row: Any, viewer: _Viewer) -> Tile:
+    def tile(self, row: Any, viewer: _Viewer) -> Tile:
         situation, closed = self._situation(row, viewer), row.phase == Phase.CLOSED
         figures = self._figures(row, situation) if viewer.reads_floor else None
         low = bool(figures and figures.low and not closed)
+        now, day = self.shifts[row.pit], row.period__shift__day__date
         return Tile(
             id=row.pk,
             name=row.name,
@@ -230,25 +244,27 @@ class _Floor:
             colours=tuple(self.colours.get(row.pk, ())) if viewer.reads_floor else (),
             disputes=self.disputes[row.pk] if viewer.reads_floor else 0,
             bar=self.bars.get(row.pk, "") if viewer.reads_floor and not closed else "",
-            step=next_step(situation._replace(needs_fill=low)),
+            step=next_step(situation._replace(needs_fill=True) if low else situation),
+            players=tuple(self.players.get(row.pk, ())) if viewer.reads_floor else (),
+            is_ahead=bool(now and day and (day, row.period__shift__position) > now),
+            is_behind=situation.behind,
         )
 
     def _figures(self, row: Any, situation: Situation) -> RunningResult | None:
         if not (row.phase in IN_PLAY or situation.played_today):
             return None
         # A table that has just been counted into a new day has nothing recorded in it yet.
-        return self.running.get(row.pk, RunningResult(drop=0, result=None, low=False))
+        return self.running.get(row.pk) or RunningResult(drop=0, result=None, low=False)
 
     def _signing(self, table: int, viewer: _Viewer) -> Step | None:
-        moving = self.pouches.moving.get(table)
-        step = self.to_sign.get(table) or (Step.signing(moving) if moving else None)
+        step = self.to_sign.get(table) or self.pouches.moving.get(table)
         return viewer.sees(step) if step else None
 
     def _no_pouch(self, row: Any, viewer: _Viewer) -> Step | None:
         if (row.pit, row.packs) in self.pouches.to_draw:
             return None
         if coming := self.pouches.coming.get(row.pit):
-            return viewer.sees(Step.signing(coming))
+            return viewer.sees(coming)
         pit = self.by_key[row.pit]
         # A table that is counted into a new day before its pit gets there has to wait for the handover.
         if pit.shift and pit.shift.day.signed_off is not None:
@@ -257,7 +273,7 @@ class _Floor:
 
     def _situation(self, row: Any, viewer: _Viewer) -> Situation:
         shift, day = self.by_key[row.pit].shift, row.period__shift__day__date
-        now = shift.order if shift else None
+        now = self.shifts[row.pit]
         # A table that is ahead of its pit goes by its own day.
         is_ahead = now and day and day > now[0]
         signed_off = row.period__shift__day__signed_off if is_ahead else shift and shift.day.signed_off
@@ -277,7 +293,7 @@ class _Floor:
             behind=bool(now and day and (day, row.period__shift__position) < now),
             needs_exchange=row.pk in self.exchanges,
             # A card check either puts cards in play or seals them up again.
-            just_closed=last in _PUTTING_AWAY or (last == "card_check" and pouch == "none"),
+            just_closed=last in floor_rows.PUTTING_AWAY or (last == "card_check" and pouch == "none"),
             played_today=bool(now and day and day >= now[0]),
         )
 
@@ -285,21 +301,20 @@ class _Floor:
 class _Pouches:
     """Where the pouches of cards are, as far as the next steps depend on it."""
 
-    def __init__(self, unsigned: Collection[str]) -> None:
-        """`unsigned` holds the codes of the forms that are waiting for signatures."""
-        is_moving = any(PouchLine in RECORD_TYPES[code].lines for code in unsigned)
-        moving = cards.pending_lines().select_related("record") if is_moving else []
-        lines = {line.number: line.record for line in moving}
+    def __init__(self, unsigned: Inbox) -> None:
+        book = [pk for pk, record in unsigned.records.items() if PouchLine in record_type_of(record).lines]
+        steps = {pk: Step.signing(unsigned.records[pk], unsigned.due[pk]) for pk in book}
+        lines = {line.number: steps[line.record_id] for line in rows.where(PouchLine, record_id=book)}
+        # By pit, an unsigned issue of pouches.
+        issues = rows.where(Movement, record_id=book, kind=str(Movement.Kind.ISSUE))
+        self.coming = {issue.pit_id: steps[issue.record_id] for issue in issues}
         # Pits and packs of the pouches that can be drawn, and the pits that have something to send back.
         self.to_draw: set[tuple[int, int]] = set()
-        self.to_return = set(Spares.objects.filter(packs__gt=0).values_list("pit", flat=True))
+        self.to_return = {spares.pit_id for spares in rows.where(Spares) if spares.packs}
         # Tables whose pouch has not been opened, and those whose pouch is on an unsigned page of the book.
         self.sealed: set[int] = set()
-        self.moving: dict[int, Record] = {}
-        out = Pouch.objects.filter(place__in=(Place.PIT, Place.TABLE))
-        for number, seal, packs, pit, table, its_pit in out.values_list(
-            "number", "seal", "packs", "pit", "table", "table__pit"
-        ):
+        self.moving: dict[int, Step] = {}
+        for number, seal, packs, pit, table, its_pit in floor_rows.pouches_out():
             if number in lines:
                 self.moving[table] = lines[number]
             elif table is None:
@@ -309,17 +324,13 @@ class _Pouches:
                 self.sealed.add(table)
                 self.to_return.add(its_pit)
 
-    @cached_property
-    def coming(self) -> dict[int | None, Record]:
-        """By pit, an unsigned issue of pouches. It is read only if a table has none to draw."""
-        pending = records.pending().values("pk")
-        issues = Movement.objects.filter(record__in=pending, kind=Movement.Kind.ISSUE)
-        return {issue.pit_id: issue.record for issue in issues.select_related("record")}
 
-
-def _unsigned_handovers() -> dict[int, Step]:
-    waiting = Handover.objects.filter(record__in=records.pending().values("pk")).select_related("record")
-    return {each.pit_id: Step.signing(each.record.standing.awaiting or each.record) for each in waiting}
+def _unsigned_handovers(unsigned: Inbox) -> dict[int, Step]:
+    keys = [pk for pk, record in unsigned.records.items() if record_type_of(record).body is Handover]
+    return {
+        each.pit_id: Step.signing(unsigned.records[unsigned.records[each.pk].standing.awaiting_id or each.pk])
+        for each in rows.where(Handover, record_id=keys)
+    }
 
 
 def _shift_steps(shift: Shift | None, *, idle: bool, due: date) -> list[Step]:
@@ -331,31 +342,36 @@ def _shift_steps(shift: Shift | None, *, idle: bool, due: date) -> list[Step]:
     return [*steps, START] if idle and shift.day.date < due else steps
 
 
-def _steps_to_sign() -> dict[int | None, Step]:
+def _steps_to_sign(unsigned: Inbox) -> dict[int | None, Step]:
     """Each table's oldest form that waits for people. The count room's and corrections hold no table up."""
-    waiting = records.pending().filter(standing__awaiting=None, is_correction=False)
-    rows = waiting.values_list("table", "pk", "label", "audience", "standing__blocked", "standing__partner")
-    steps: dict[int | None, Step] = {}
-    for table, pk, label, audience, blocked, partner in rows.reverse():
+    found: dict[int | None, list[Record]] = defaultdict(list)
+    for record in unsigned.records.values():
+        standing = record.standing
         # Of the forms that cannot be signed, only two closing sheets that disagree lead to their own page.
-        if audience != "soft_count" and (partner or not blocked):
-            verb = "Recount" if blocked else f"Sign {label.lower()}"
-            steps[table] = Step(verb, record=pk, audience=audience, is_recount=bool(blocked))
+        holds_up = not (standing.awaiting_id or record.is_correction or record.audience == "soft_count")
+        if holds_up and (standing.partner_id or not standing.blocked):
+            found[record.table_id].append(record)
+    steps = {}
+    for table, (first, *later) in found.items():
+        step = Step.signing(first, unsigned.due[first.pk])
+        if first.standing.blocked:
+            step = step._replace(label="Recount", is_recount=True)
+        alike = [each.pk for each in later if each.entry == first.entry and _readers(each) == _readers(first)]
+        steps[table] = step._replace(others=tuple(alike))
     return steps
 
 
-def _disputes() -> Counter[int]:
-    return Counter(
-        DisputeStanding.objects.filter(stage__in=UNCLOSED).values_list("dispute__table", flat=True)
-    )
+def _readers(record: Record) -> Roles:
+    return RECORD_TYPES[record.audience].readers
 
 
-def _bars() -> dict[int, str]:
-    return {each.table.pk: each.bar for each in reversed(barred_at_tables())}
-
-
-def _last_forms(tables: Sequence[int]) -> dict[int, str]:
-    forms = (*_PUTTING_AWAY, *_GETTING_READY, "card_check")
-    done = Record.objects.in_effect().filter(table=OuterRef("pk"), form__in=forms, is_correction=False)
-    last = Subquery(done.order_by("-pk").values("form")[:1])
-    return dict(Table.objects.filter(pk__in=tables).annotate(last=last).values_list("pk", "last"))
+def _players() -> tuple[dict[int, list[str]], dict[int, str]]:
+    """By table: those who have a seat, and the bar of the first barred player who has a seat or a colour."""
+    seated: dict[int, dict[int, str]] = defaultdict(dict)
+    seats = floor_rows.seats()
+    for seat in seats:
+        known_as = seat.player__name or seat.player__description or f"Card {seat.player__card}"
+        seated[seat.table].setdefault(seat.player__merged_into or seat.player, known_as)
+    is_any_barred = any(seat.player__bar for seat in seats) or floor_rows.colours_of_the_barred()
+    bars = {each.table.pk: each.bar for each in reversed(barred_at_tables())} if is_any_barred else {}
+    return {table: list(names.values()) for table, names in seated.items()}, bars

@@ -1,5 +1,6 @@
 """What is waiting for a person or a pit: each role's home, Waiting for me, and the message book."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -16,16 +17,19 @@ from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import EVERYONE, FLOOR_READERS, MANAGERS, PIT_STAFF, WORKERS, Role
 from casino.records import queries as records
+from casino.records.levels import Level
 from casino.records.models import Notice
 from casino.records.record_types import readable_by
+from casino.records.signing import MAX_TOGETHER
 from casino.refusals import Refused
 from casino.web.access import allow, staff_of
-from casino.web.actions import Acknowledge
+from casino.web.actions import Acknowledge, AcknowledgeRoutine
 from casino.web.forms import submission_key
 from casino.web.links import Link
 from casino.web.live import render_live
 from casino.web.pagination import paginate
 from casino.web.redirects import back_url
+from casino.web.submissions import MOST_IN_A_ROUND, Submission
 from floats.count.queries import waiting_boxes
 from floats.ledger.models import Books
 from floats.ledger.queries import desk_day
@@ -113,12 +117,19 @@ def _waiting_context(request: HttpRequest) -> dict[str, Any]:
     linker, readable = Linker(staff.roles, request.path), readable_by(staff)
     page = paginate(request, records.open_notices_for(staff), NOTICES_A_PAGE)
     starts = dict(start for role, some in STARTS.items() if role in staff.roles for start in some)
+    rounds, boxes = records.rounds_for(staff), _boxes(linker) if staff.holds({Role.COUNT_TEAM}) else []
+    keys = [record.pk for each in rounds for record in each.records]
+    routine = [notice.pk for notice in page if notice.level == Level.ROUTINE]
     return {
-        "rounds": [(each, linker.signing(each)) for each in records.rounds_for(staff)],
+        "rounds": [(each, linker.signing(each)) for each in rounds],
+        "sign_all": linker.records(sorted(keys)) if rounds[1:] and len(keys) <= MAX_TOGETHER else "",
+        "routine": routine if routine[1:] else [],
+        "key": submission_key(),
+        "count_all": _all_boxes(linker) if boxes[1:] else None,
         "notices": [(notice, _notice_url(notice, readable, linker), submission_key()) for notice in page],
         "page": page,
         "urgent": records.urgent_count(staff),
-        "boxes": _boxes(linker) if staff.holds({Role.COUNT_TEAM}) else [],
+        "boxes": boxes,
         "findings": _findings() if staff.holds(DECIDERS) else [],
         "decisions": _decisions(staff, linker),
         "starts": [
@@ -145,6 +156,11 @@ def _boxes(linker: Linker) -> list[Task]:
         )
         for box in waiting_boxes()
     ]
+
+
+def _all_boxes(linker: Linker) -> Link:
+    keys = tuple(box.pk for box in waiting_boxes()[:MOST_IN_A_ROUND])
+    return Link(f"Count {len(keys)} boxes", linker.round("soft-count", box=keys))
 
 
 def _findings() -> list[Task]:
@@ -210,11 +226,22 @@ def _desk_decisions(linker: Linker) -> Iterator[Task]:
 @allow(WORKERS)
 @require_POST
 def acknowledge(request: HttpRequest, pk: int) -> HttpResponse:
-    staff = staff_of(request)
-    notice = get_object_or_404(records.readable_notices(staff), pk=pk)
-    key, note = submission_key(request.POST.get("_key", "")), request.POST.get("note", "").strip()
+    notice = get_object_or_404(records.readable_notices(staff_of(request)), pk=pk)
+    return _acknowledge(request, Acknowledge(), notice=notice, note=request.POST.get("note", "").strip())
+
+
+@allow(WORKERS)
+@require_POST
+def acknowledge_routine(request: HttpRequest) -> HttpResponse:
+    """Those that the page showed, so that none is acknowledged unseen."""
+    keys = re.findall("[0-9]{1,18}", request.POST.get("notices", ""))[:NOTICES_A_PAGE]
+    shown = records.readable_notices(staff_of(request)).filter(pk__in=keys).order_by("pk")
+    return _acknowledge(request, AcknowledgeRoutine(), notices=list(shown))
+
+
+def _acknowledge(request: HttpRequest, submission: Submission, **data: Any) -> HttpResponse:
     try:
-        Acknowledge().submit(by=staff, key=key, data={"notice": notice, "note": note})
+        submission.submit(by=staff_of(request), key=submission_key(request.POST.get("_key", "")), data=data)
     except Refused as refusal:
         messages.error(request, refusal.message)
     else:

@@ -34,6 +34,7 @@ from office.board.queries.table import (
     split_by_checks,
 )
 from office.board.queries.tiles import BOARD_READERS, Board, Tile, board_for, totals_of
+from office.board.rounds import due_rounds, rounds_in_play
 from office.board.steps import COLOUR_STEPS, MONEY_STEPS, START, TIMED_STEPS, Step
 from office.days.queries import far_from_last_played
 from tables.disputes.queries.deadlines import open_disputes
@@ -48,6 +49,9 @@ WHEEL_STATES = {
     "unsealed": "Wheel unsealed",
 }
 CARD_STATES = {"none": "No cards out", "drawn": "Pouch drawn", "checked": "Cards checked"}
+MOST_ROOMY_TILES = 8
+# On a table's page. Everything else is under "More".
+LARGE = ("fill", "credit", "sit-down", "rating", "hourly-estimate", "dispute")
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,8 @@ class PitSection:
     # Why the day that is due takes a manager, if it does.
     doubt: str
     is_ahead: bool
+    # The steps that several of its tables have come to, and what else can be done in it.
+    due: Sequence[Link]
     links: Sequence[Link]
 
 
@@ -91,6 +97,7 @@ def _board_context(request: HttpRequest, params: dict[str, str]) -> dict[str, An
         "sections": [_pit_section(found, pit, linker, today, latest) for pit in shown],
         "totals": totals_of(tile for tile in found.tiles if tile.pit in keys),
         "shows_results": found.shows_results,
+        "is_roomy": sum(tile.pit in keys for tile in found.tiles) <= MOST_ROOMY_TILES,
         "sets_up": staff.holds(MANAGERS),
     }
 
@@ -99,7 +106,11 @@ def _pit_section(found: Board, pit: Pit, linker: Linker, today: date, latest: da
     mine, number_format = [tile for tile in found.tiles if tile.pit == pit.pk], House.get().number_format
     rendered = (
         render_tile(
-            tile, linker, found.shows_results, (number_format, tile.currency.code, tile.currency.decimals)
+            tile,
+            linker,
+            found.shows_results,
+            _is_mine(tile, found),
+            (number_format, tile.currency.code, tile.currency.decimals),
         )
         for tile in mine
     )
@@ -119,29 +130,30 @@ def _pit_section(found: Board, pit: Pit, linker: Linker, today: date, latest: da
         start_day=linker.step(START) if may_start else "",
         doubt=doubt,
         is_ahead=bool(day and day.date > latest),
-        links=[*_message_book_link(pit, linker), *forms] if pit.shift else [],
+        due=due_rounds(mine, linker),
+        links=[*rounds_in_play(mine, linker), *forms] if pit.shift else [],
     )
 
 
-def _message_book_link(pit: Pit, linker: Linker) -> list[Link]:
-    book = Link("Message book", reverse("messages", query={"pit": pit.name}))
-    return [] if linker.roles.isdisjoint(FLOOR_READERS) else [book]
+def _is_mine(tile: Tile, found: Board) -> bool:
+    return tile.step is not None and any(key in found.to_sign for key in tile.step.records)
 
 
 @lru_cache(maxsize=2048)
 def render_tile(
-    tile: Tile, linker: Linker, shows_results: bool, notation: tuple[str, str, int]
+    tile: Tile, linker: Linker, shows_results: bool, is_mine: bool, notation: tuple[str, str, int]
 ) -> SafeString:
     """Cached, because few tiles change between two refreshes.
 
     `notation` completes the cache key: the number format, and the currency's code and decimals.
     """
     return render_to_string(
-        "board/tile.html", {**_tile_context(tile, linker), "shows_results": shows_results}
+        "board/tile.html", {**_tile_context(tile, linker, is_mine), "shows_results": shows_results}
     )
 
 
-def _tile_context(tile: Tile, linker: Linker) -> dict[str, object]:
+def _tile_context(tile: Tile, linker: Linker, is_mine: bool) -> dict[str, object]:
+    """`is_mine` says that its next step is the viewer's own signature."""
     state, tone = _state_of(tile)
     return {
         "tile": tile,
@@ -150,6 +162,7 @@ def _tile_context(tile: Tile, linker: Linker) -> dict[str, object]:
         "tone": tone,
         "readiness": _readiness_of(tile) if tile.phase == Phase.CLOSED else "",
         "lacks_cards": tile.phase == Phase.OPEN and tile.cards == "none",
+        "waits_for": tile.step.waits_for if tile.step and not is_mine else "",
         "step_url": linker.step(tile.step, table=tile.name) if tile.step else "",
     }
 
@@ -181,7 +194,7 @@ def _table_context(request: HttpRequest, pk: int) -> dict[str, Any]:
     found, linker = board_for(staff, pk=pk), Linker(staff.roles, request.path)
     tile, recent = found.tiles[0], recent_records(staff, table)
     return {
-        **_tile_context(tile, linker),
+        **_tile_context(tile, linker, _is_mine(tile, found)),
         "table": table,
         "shows_results": found.shows_results,
         **(_offers_context(tile, table, linker) if table.active else {}),
@@ -212,15 +225,21 @@ def _floor_context(tile: Tile, table: Table) -> dict[str, Any]:
 
 def _offers_context(tile: Tile, table: Table, linker: Linker) -> dict[str, Any]:
     forms, reasons = split_by_checks(filter(linker.may_take, forms_at(tile, table)), table)
-    play = linker.steps(split_by_checks(play_at(tile, table), table)[0], table=table.name)
+    steps = [*forms, *split_by_checks(play_at(tile, table), table)[0]]
+    large = (
+        [step for step in steps if step.submission in LARGE]
+        if tile.is_live
+        else [s for s in forms if s.submission != "posting"]
+    )
+    common = linker.steps(large, table=table.name)
     if table.game == Game.ROULETTE and not linker.roles.isdisjoint(FLOOR_READERS):
-        play.insert(0, Link("Colours", reverse("colours", args=[table.pk])))
+        common.insert(2, Link("Colours", reverse("colours", args=[table.pk])))
     # Money goes into a period, and waits while a count of the float is being signed.
     takes_money = table.period_id is not None and table.phase not in (Phase.COUNTING, Phase.CLOSING)
     return {
-        "actions": linker.steps(forms, table=table.name),
+        "common": common,
+        "others": linker.steps((step for step in steps if step not in large), table=table.name),
         "reasons": reasons,
-        "play": play,
         "papers": paper_shortcuts(linker, table.name, with_money=takes_money),
     }
 

@@ -219,7 +219,8 @@ def current_shift(table: Table) -> Shift:
 
 
 def next_shift_today(shift: Shift) -> Shift | None:
-    return shift.day.shifts.filter(position__gt=shift.position).order_by("position").first()
+    later = [each for each in rows.where(Shift, day_id=shift.day_id) if each.position > shift.position]
+    return min(later, key=lambda each: each.position, default=None)
 
 
 def describe_next_shift(shift: Shift) -> str:
