@@ -105,7 +105,7 @@ def test_details_are_neither_erased_nor_left_incomplete_while_a_report_is_due(pi
         with pytest.raises(Refused, match="A report is due for Wong, for 14 March 2026"):
             book.erase_identity(pit.act("601"), player=entry, reason="He asked")
     page = visit("401", f"/do/identity/?player={wong.pk}").send(born="1971-06-09", address=" ")
-    assert (page.status, page["born"], "Address: A report" in page.text) == (400, "1971-06-09", True)
+    assert (page.status, page["born"], "Address: This is needed" in page.text) == (400, "1971-06-09", True)
     page.send(address="14 Jalan Kuning")
     assert lacks() == []
     with pytest.raises(Refused, match="needed for the report"):
