@@ -43,11 +43,16 @@ def drawing(game: Roulette) -> dict[str, Any]:
         # Lines go last, so that they lie over the boxes beside them.
         "layout": sorted(spots, key=lambda spot: (not spot.text, not spot.number, spot.x, -spot.y)),
         "racetrack": [*_pockets(roulette.wheel(game)), *_sections()] if game.announced_bets else [],
-        "bets": {
-            bet.text: {"pieces": {p.text: count for p, count in bet.placings}, "covers": bet.numbers}
-            for bet in bets
-        },
+        "bets": {bet.text: _packed(bet) for bet in bets},
     }
+
+
+def _packed(bet: roulette.Bet) -> str:
+    """`0/2/3*2,4/7|0,2,3,4,7`: its pieces, then its numbers if they differ. Objects would take 100 kB."""
+    pieces = [position.text + f"*{count}" * (count > 1) for position, count in bet.placings]
+    if sorted(pieces) == sorted(bet.numbers):
+        return ",".join(bet.numbers)
+    return f"{','.join(pieces)}|{','.join(bet.numbers)}"
 
 
 def _spot(position: Position, double_zero: bool) -> Spot:

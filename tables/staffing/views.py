@@ -41,6 +41,7 @@ from tables.staffing.submissions import SetGrades, WriteRota
 
 # A month of this many rows stays within the number of fields that a request may have.
 ROWS_A_PAGE = 100
+GRADES_A_PAGE, NOTES_A_PAGE = 50, 20
 _STATUS_TONES: dict[str, str] = {
     Status.PRESENT: "good",
     Status.EXPECTED: "warn",
@@ -112,7 +113,7 @@ def duty_page(request: HttpRequest) -> HttpResponse:
         "before": day - DAY,
         "after": day + DAY,
         "groups": _roll_groups(duty.roll(day, now, calendar), now),
-        "notes": duty.notes_of(day),
+        "page": paginate(request, duty.notes_of(day), NOTES_A_PAGE),
     }
     return render(request, "staffing/duty.html", context | _edit_context(request))
 
@@ -300,7 +301,7 @@ def grades_page(request: HttpRequest) -> HttpResponse:
             return _save_sheet(request, SetGrades(), "The grades are saved.", grades=changes)
         except Refused as refusal:
             problem, status = refusal.message, refusal.status
-    page, today = paginate(request, people, ROWS_A_PAGE), clock_day(timezone.now())
+    page, today = paginate(request, people, GRADES_A_PAGE), clock_day(timezone.now())
     context = {
         "games": games,
         "page": page,

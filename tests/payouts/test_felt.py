@@ -26,6 +26,6 @@ def test_every_bet_has_a_place_of_its_own_that_touches_its_numbers(game, inside)
     assert [(a.bet, b.bet) for a, b in combinations(lines, 2) if overlap(a, b)] == []
     for line in lines:
         touched = {spot.number for spot in numbers if overlap(spot, line)}
-        covered = set(drawn["bets"][line.bet]["covers"])
+        covered = set(drawn["bets"][line.bet].partition("|")[2].split(","))
         at_the_foot = line.y == max(box(spot)[3] for spot in numbers)
         assert touched <= covered if at_the_foot else touched == covered, line.bet

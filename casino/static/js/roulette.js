@@ -1,6 +1,11 @@
 // The payout check for roulette. The result and the multipliers live in their text fields; taps write to them.
 (() => {
-  const BETS = JSON.parse(document.getElementById("bets").textContent);
+  const packed = Object.entries(JSON.parse(document.getElementById("bets").textContent));
+  const BETS = Object.fromEntries(packed.map(([bet, text]) => {
+    const [placings, covers = placings] = text.split("|").map((part) => part.split(","));
+    const pieces = placings.map((each) => each.split("*")).map(([position, count = 1]) => [position, Number(count)]);
+    return [bet, { pieces: Object.fromEntries(pieces), covers }];
+  }));
   const covers = document.getElementById("covers");
   let bets = [];
   let previous = [];
