@@ -1,5 +1,6 @@
 """What is left before a day's sign-off, each thing with a link to its remedy: `{% load checklists %}`."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from casino.house.models import Day, Staff
 from casino.records.record_types import may_read
 from casino.web.access import staff_of
 from casino.web.links import Link
+from casino.web.submissions import MOST_IN_A_ROUND
 from floats.count.queries import waiting_boxes
 from office.board.links import Linker
 from office.board.steps import RESEAL, Step
@@ -21,6 +23,7 @@ from office.days.queries import NOT_PLAYED, STILL_OPEN, UNSIGNED, Obstacle
 from tables.floor.models import Phase, Table
 
 register = template.Library()
+CLOSE, COUNT = Step("Close", "closing"), Step("Count", "shift-count")
 # By the kind of loose end.
 REMEDIES = {
     "float_left_out": Step("Exchange to par", "exchange"),
@@ -34,6 +37,8 @@ class Check(NamedTuple):
     text: str
     # One for each thing left to do. Its URL is empty for someone who may not do it.
     remedies: list[Link]
+    # Pages that do several of them at once.
+    rounds: Sequence[Link] = ()
 
 
 @dataclass(frozen=True)
@@ -60,17 +65,16 @@ def sign_off_checklist(request: HttpRequest, day: Day) -> Checklist:
 
 def _required(day: Day, staff: Staff, linker: Linker) -> list[Check]:
     found = queries.obstacles(day)
-    tables = [
-        _ending(each.table, day.date, linker) for each in found if each.kind == STILL_OPEN and each.table
-    ]
+    playing = [each.table for each in found if each.kind == STILL_OPEN and each.table]
+    steps = {table: _ending(table, day.date) for table in playing}
+    tables = [_at_table(table, step, linker) for table, step in steps.items()]
     forms = [_signing(each, staff, linker) for each in found if each.kind == UNSIGNED]
+    board = [Link("Pit board", reverse("board"))]
     return [
-        *(
-            Check(each.text, [Link("Pit board", reverse("board"))])
-            for each in found
-            if each.kind == NOT_PLAYED
-        ),
-        _check(tables, "No table is still open", "%d table is still open", "%d tables are still open"),
+        *(Check(each.text, board) for each in found if each.kind == NOT_PLAYED),
+        _check(
+            tables, "No table is still open", "%d table is still open", "%d tables are still open"
+        )._replace(rounds=list(_rounds(steps, linker))),
         _check(
             forms,
             "Every form is signed",
@@ -110,14 +114,26 @@ def _check(remedies: list[Link], done: str, one: str, many: str) -> Check:
     return Check(ngettext(one, many, len(remedies)) % len(remedies) if remedies else done, remedies)
 
 
-def _ending(table: Table, day: date, linker: Linker) -> Link:
+def _ending(table: Table, day: date) -> Step | None:
     """A table is counted into the next day once its pit has moved on. Until then it is closed."""
-    own_page = linker.to(reverse("table", args=[table.pk]))
     if table.phase != Phase.OPEN or table.lid_locked:
-        return Link(f"Go to {table}", own_page)
-    if table.pit.shift and table.pit.shift.day.date > day:
-        return Link(f"Count {table}", linker.submission("shift-count", table=table.name) or own_page)
-    return Link(f"Close {table}", linker.submission("closing", table=table.name) or own_page)
+        return None
+    return COUNT if table.pit.shift and table.pit.shift.day.date > day else CLOSE
+
+
+def _at_table(table: Table, step: Step | None, linker: Linker) -> Link:
+    if step and linker.may_take(step):
+        return Link(f"{step.label} {table}", linker.step(step, table=table.name))
+    return Link(f"Go to {table}", linker.to(reverse("table", args=[table.pk])))
+
+
+def _rounds(steps: Mapping[Table, Step | None], linker: Linker) -> Iterator[Link]:
+    for step in (CLOSE, COUNT):
+        names = tuple(table.name for table, own in steps.items() if own == step)[:MOST_IN_A_ROUND]
+        if len(names) > 1 and linker.may_take(step):
+            yield Link(
+                f"{step.label} {len(names)} tables together", linker.round(step.submission, table=names)
+            )
 
 
 def _signing(obstacle: Obstacle, staff: Staff, linker: Linker) -> Link:

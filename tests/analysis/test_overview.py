@@ -307,6 +307,7 @@ def test_a_phones_first_screen_has_tonight_yesterday_the_month_and_what_needs_th
     page.goto("/overview/")
     needs = page.get_by_role("navigation", name="What needs you")
     assert f"{len(worked_day.EXCEPTIONS)} exceptions" in " ".join(needs.inner_text().split())
+    assert re.search(r"[1-9][0-9]*\s+waiting", needs.inner_text())
     periods = [
         page.get_by_role("region", name=name, exact=True) for name in ("Tonight", "Yesterday", "March")
     ]

@@ -34,11 +34,18 @@ def test_each_thing_left_leads_to_a_page_that_does_it_and_then_back(pit):
         "Exchange to par (BJ1)": "/do/exchange/",
     }
     assert remedies("101", f"/days/{DAY}/").keys() == found.keys()
-    assert list(remedies("901", f"/days/{DAY}/")) == ["Close AR1", "Fill 1 (AR1)"]
+    assert list(remedies("901", f"/days/{DAY}/")) == ["Go to AR1", "Fill 1 (AR1)"]
     pit.finish(fill)
     for url in found.values():
         assert url.endswith("next=/do/sign-off/%3Fday%3D2026-03-14")
         assert visit("701", url).status == 200, url
+
+
+def test_several_open_tables_are_closed_in_one_round(pit):
+    pit.open("AR1")
+    pit.open("BJ1")
+    page = visit("701", remedies("701")["Close 2 tables together"])
+    assert (page.status, "AR1" in page.text, "BJ1" in page.text) == (200, True, True)
 
 
 def test_a_table_whose_pit_has_moved_on_is_counted_into_the_next_day(pit):

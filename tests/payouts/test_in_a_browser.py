@@ -12,7 +12,7 @@ def at_table(pit, new_page, site):
         page = new_page(has_touch=True, **options)
         sign_in_as(page, site, pit.person("201").account)
         page.goto(f"/board/tables/{pit.table(name).pk}/")
-        page.get_by_role("link", name="Payout check").click()
+        page.goto(page.locator("#to-payout-check").get_attribute("href"))
         page.wait_for_selector("#answer .empty")
         return page
 
