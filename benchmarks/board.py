@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import cycle
 
 from django.conf import settings
 from django.test import Client
@@ -36,10 +37,10 @@ def main() -> None:
 
     board = page("/board/", b'<li class="tile')
 
-    table = Table.objects.filter(phase=Phase.OPEN, lid_locked=False)[0]
+    in_turn = cycle(Table.objects.filter(phase=Phase.OPEN, lid_locked=False))
 
     def drop() -> None:
-        click(OperationContext(boss.staff), table=table, amount=Decimal(100))
+        click(OperationContext(boss.staff), table=next(in_turn), amount=Decimal(100))
 
     def forget_all() -> None:
         drop()

@@ -308,6 +308,7 @@ class PieceRow:
     stacks: str
     odd: str
     expected: int | None
+    is_spare: bool
 
 
 class Pieces(Control):
@@ -349,6 +350,7 @@ class Pieces(Control):
                 f"{self.name}:{value}",
                 *self._texts(value),
                 expected=None if expected is None else expected.get(value, 0),
+                is_spare=value not in self.page.to_count.get(self.name, [value]),
             )
             for value in (self._values() if self.page.currency else [])
         ]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import zip_longest
 from typing import NamedTuple
 
 from django.db.models import Subquery
@@ -92,9 +93,10 @@ def pad_for(
     `chosen` and `ticked` are the staff number and the tables that were on the pad for that slot.
     """
     due: dict[SignatureSlot, list[Content]] = {}
-    for content in contents:
-        for state in content.slots:
-            if state.due:
+    # Every form's first slot comes before any form's second, so that each person is called once.
+    for states in zip_longest(*(content.slots for content in contents)):
+        for content, state in zip(contents, states, strict=True):
+            if state and state.due:
                 due.setdefault(state.slot, []).append(content)
     if not due or not viewer.holds(WORKERS):
         return None

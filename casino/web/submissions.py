@@ -1,6 +1,6 @@
 """Something that a person can submit. One declaration gives its page, its API route and their roles."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -65,6 +65,8 @@ class PageOptions:
     currency: Currency | None = None
     # For a field of pieces: the values to draw a row for, in minor units. By default, all active ones.
     rows: dict[str, Sequence[int]] = field(default_factory=dict)
+    # For a field of pieces: the values that need a figure. Enter passes over any other row.
+    to_count: dict[str, Collection[int]] = field(default_factory=dict)
     # For a field of pieces: what should be there, shown beside what is typed. Never for a blind count.
     expected: dict[str, Mapping[int, int]] = field(default_factory=dict)
     # For a list of texts: how many boxes to draw.
@@ -77,7 +79,7 @@ class PageOptions:
 
     def prefixed(self, prefix: str) -> "PageOptions":
         """As a control reads it, whose input's name has this before its field's."""
-        named = ("initial", "choices", "rows", "expected", "boxes")
+        named = ("initial", "choices", "rows", "to_count", "expected", "boxes")
         keyed: dict[str, Any] = {
             name: {prefix + key: value for key, value in getattr(self, name).items()} for name in named
         }

@@ -1,6 +1,6 @@
 """A table's sheets, in the order of its day: float issue, opening, shift count, closing, exchange, return."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -114,7 +114,7 @@ class OpeningSubmission(Submission):
         page = PageOptions(
             facts=[("Shift", str(shift)), (f"{chip_float} was left at", worth)],
             currency=currency,
-            rows=_chip_rows(currency, expected),
+            **_chip_rows(currency, expected),
             expected={"chips": expected},
             initial={"box": free_box(table)},
             choices={"shift": [(each.name, str(each)) for each in queries.shifts_to_open_in(table)]},
@@ -160,7 +160,7 @@ class ShiftCountSubmission(Submission):
                 ("Box on the table", str(table.box)),
             ],
             currency=table.currency,
-            rows=_chip_rows(table.currency, queries.values_to_count(period)),
+            **_chip_rows(table.currency, queries.values_to_count(period)),
             initial={"change_box": True, "box": free_box(table)},
         )
 
@@ -169,7 +169,7 @@ class ShiftCountSubmission(Submission):
         return PageOptions(
             facts=[("Ends", "the period that holds the paper’s time")],
             currency=table.currency,
-            rows=_chip_rows(table.currency, queries.values_to_count(table.period) if table.period else ()),
+            **_chip_rows(table.currency, queries.values_to_count(table.period) if table.period else ()),
             initial={"change_box": True},
         )
 
@@ -214,7 +214,7 @@ class ClosingSubmission(Submission):
             heading=f"{RECORD_TYPES[due[0]].title}: {table}" if len(due) == 1 else "",
             facts=facts,
             currency=table.currency,
-            rows=_chip_rows(table.currency, queries.values_to_count(period)),
+            **_chip_rows(table.currency, queries.values_to_count(period)),
             choices={
                 "sheet": [(code, RECORD_TYPES[code].title) for code in due],
                 "signer": [(each.number, str(each)) for each in _writers(table, due, written)],
@@ -269,7 +269,7 @@ class CorrectCountSubmission(Submission):
             heading=f"Correct {record}",
             facts=[("Period", str(record.period)), ("Signed by", "a manager and a witness")],
             currency=record.currency,
-            rows=_chip_rows(record.currency, record.pieces()),
+            **_chip_rows(record.currency, record.pieces()),
             expected={"chips": record.pieces()},
             initial={"chips": as_given(record.pieces(), record.currency.decimals)},
         )
@@ -340,10 +340,11 @@ class FloatReturnSubmission(Submission):
         return PageOptions(facts=[("Going back", str(given["table"].float or "No float is at this table"))])
 
 
-def _chip_rows(currency: Currency, needed: Iterable[int]) -> dict[str, Any]:
+def _chip_rows(currency: Currency, needed: Collection[int]) -> dict[str, Any]:
     """Every chip in use, since any can turn up in a float, and any retired one that should be there."""
     in_use = {chip.value for chip in denominations(currency, Denomination.Kind.CHIP) if chip.active}
-    return {"chips": sorted({*in_use, *needed}, reverse=True)}
+    rows = sorted({*in_use, *needed}, reverse=True)
+    return {"rows": {"chips": rows}, "to_count": {"chips": needed or rows}}
 
 
 def _closed_tables(tables: QuerySet[Table]) -> list[tuple[Any, str]]:

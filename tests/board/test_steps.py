@@ -10,7 +10,7 @@ from tests.board.reading import links, words
 @pytest.fixture
 def step(pit):
     def of(table):
-        (tile,) = tiles.board_for(pit.person("101"), name=table).tiles
+        (tile,) = tiles.board_for(pit.person("101"), pk=pit.table(table).pk).tiles
         return tile.step and tile.step.label
 
     return of
@@ -94,7 +94,7 @@ def test_a_cashier_is_offered_a_signature_but_not_a_recount(pit):
     assert "Recount" in links("201", "/board/")
     assert "Recount" not in links("401", "/board/")
     pit.write("AR1", "chip_summary", chips, "201", replaces=wrong)
-    assert "Sign closing sheet 1" in links("401", "/board/")
+    assert "Waiting for the dealer" in links("401", "/board/")
 
 
 def test_a_count_in_the_count_room_holds_no_table_up(pit, step):

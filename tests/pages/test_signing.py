@@ -80,11 +80,14 @@ def test_in_a_round_each_named_dealer_signs_their_own_table(pit):
     first = pit.open("AR1", sign=False, dealer=pit.person("301"))
     second = pit.open("AR2", sign=False, dealer=pit.person("303"))
     screen = visit("101", f"/sign/?records={first.pk},{second.pk}&place=dealer")
-    assert [screen.sign("303").status for _sent_twice in range(2)] == [200, 200]
+    assert (screen["signer"], screen.inputs["table"]) == ("301", [str(first.table_id)])
+    assert "Faraji Said (301) began Opening sheet 1" in screen.sign("303").text
+    assert [screen.sign("303", table=second.table_id).status for _sent_twice in range(2)] == [200, 200]
     assert (signed(first), signed(second)) == ([], [("dealer", "303", "signed")])
 
 
 def test_partners_are_shown_and_signed_together(pit):
+    pit.house.change(sheets_stand_signed=False)
     pit.open("AR1")
     sheet = pit.close("AR1", sign=False)
     screen = visit("101", sheet)

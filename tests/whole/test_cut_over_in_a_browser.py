@@ -17,7 +17,7 @@ class Boss(Screen):
     boss, cashier = "101", "401"
 
     def board(self):
-        return self.follow("Pit board")
+        return self.follow("Pit")
 
     def tile(self, table):
         return self.board().page.locator(".tile", has=self.page.get_by_role("link", name=table, exact=True))
@@ -27,7 +27,7 @@ class Boss(Screen):
         self.crew_signs(table, "Outgoing pit boss", "Dealer", "Inspector")
 
     def read_floats(self, **totals):
-        self.follow("Desk").follow("Hourly")
+        self.follow("Pit").follow("Hourly")
         for table, total in totals.items():
             self.page.get_by_label(f"Float now at {table}, in USD").fill(total)
         return self.tap("Save the readings")

@@ -18,6 +18,8 @@ from tests.whole.who_may import WHO_MAY
 
 # The pages are looked at in this many tests, so that several processes can share them.
 SHARES = 3
+# Of a page, before it is compressed.
+MOST_BYTES = 100_000
 # Pages that have nothing to show in the tour, or that only take a POST.
 REFUSED_IN_THE_TOUR = {"/do/sign-off/", "/do/withdraw-day/", "/do/month-close/"}
 NOT_PAGES = ("/api/", "/sign-", "/join/", "/first-start/", "/trust/", "/account/tokens/", "/waiting/notices/")
@@ -139,7 +141,10 @@ def test_every_page_opens_changes_nothing_and_passes_axe(tour, page, site, share
         if someone_who_may(route) != number:
             number = someone_who_may(route)
             sign_in_as(page, site, tour.pit.person(number).account)
-        status = page.goto(address).status
+        answer = page.goto(address)
+        if (size := len(answer.body())) > MOST_BYTES:
+            found.append(f"{address}: {size} bytes")
+        status = answer.status
         if (status == 200) == (route in REFUSED_IN_THE_TOUR):
             found.append(f"{address}: {status}")
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
