@@ -5,6 +5,7 @@ With --https, the same house over HTTPS against plain HTTP, both under `pitbook 
 """
 
 import argparse
+import json
 import os
 import shutil
 import ssl
@@ -13,7 +14,8 @@ import tempfile
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import partial
 from itertools import cycle
@@ -21,14 +23,14 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.installation import Installation
-from benchmarks.tablet import PIT_BOSS, Tablet, connection
+from benchmarks.tablet import MANAGER, PIT_BOSS, Tablet, connection
 from casino.tls import authority
 
 TABLES, SCREENS, REFRESH_S, SIGNATURES_A_SECOND = 60, 100, 5, 2
 # Each writer takes a fill's five steps in turn, one in each of its pauses.
 WRITERS = 10
 PAUSE_S = WRITERS * (4 / 5) / SIGNATURES_A_SECOND
-FILLS_ALONE = 25
+FILLS_ALONE, TURNS = 20, 2
 # Pit bosses, surveillance, both managers and thirty inspectors: all see the board's figures.
 WATCHERS = ["101", "102", "103", "104", "501", "601", "701", *(str(2001 + n) for n in range(30))]
 # Time for the worker to archive the reports of the day that was played.
@@ -127,22 +129,51 @@ def full_house(house: House, seconds: float, seed: int = 1) -> Times:
     return times
 
 
+@contextmanager
+def reports_being_drawn(port: int, times: Times) -> Iterator[None]:
+    """A manager asks for today's whole report again as soon as it has come. Each fill has changed it."""
+    manager, stop = Tablet(port, MANAGER), threading.Event()
+    manager.open("/api/v1/pits/")
+    url = f"/days/{json.loads(manager.page)['results'][0]['day']}/report.pdf"
+
+    def ask() -> None:
+        while not stop.is_set() and times.take("report", partial(manager.open, url, shows="%PDF")):
+            pass
+
+    thread = threading.Thread(target=ask)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
 def measure(port: int, seconds: float) -> None:
     time.sleep(SETTLE_S)
-    tables, one = Tablet(port, PIT_BOSS).open_tables(), Times()
+    tables, one, reports = Tablet(port, PIT_BOSS).open_tables(), Times(), Times()
     alone(port, tables, Times())
-    # Half before and half after, so that both meet the same amount of the night's forms.
+    house, busy = House(partial(Tablet, port)), {"A full house": Times(), "While a report is drawn": Times()}
+    # They take turns, so that all meet the same amount of the night's forms.
+    for turn in range(TURNS):
+        alone(port, tables, one)
+        for with_reports, times in enumerate(busy.values()):
+            house.times = times
+            with reports_being_drawn(port, reports) if with_reports else nullcontext():
+                full_house(house, seconds / TURNS / len(busy), seed=2 * turn + with_reports + 1)
     alone(port, tables, one)
-    many = full_house(House(partial(Tablet, port)), seconds)
-    alone(port, tables, one)
-    print(f"{'':<10}{'count':>7}{'median':>10}{'95th':>10}{'95th alone':>12}{'ratio':>7}")
-    for kind in KINDS:
-        taken, busy, quiet = many.seconds[kind], many.p95(kind), one.p95(kind)
-        print(
-            f"{kind:<10}{len(taken):7,}{many.median(kind) * 1000:7.0f} ms{busy * 1000:7.0f} ms"
-            f"{quiet * 1000:9.0f} ms{busy / quiet:6.1f}×"
-        )
-    conclude(many, one.errors + many.errors)
+    for name, many in busy.items():
+        print(f"{name}\n{'':<10}{'count':>7}{'median':>10}{'95th':>10}{'95th alone':>12}{'ratio':>7}")
+        for kind in KINDS:
+            taken, slow, quiet = many.seconds[kind], many.p95(kind), one.p95(kind)
+            print(
+                f"{kind:<10}{len(taken):7,}{many.median(kind) * 1000:7.0f} ms{slow * 1000:7.0f} ms"
+                f"{quiet * 1000:9.0f} ms{slow / quiet:6.1f}×"
+            )
+        conclude(many, one.errors + many.errors + reports.errors)
+    print(
+        f"Reports drawn: {len(reports.seconds['report'])}, in a median of {reports.median('report'):.1f} s."
+    )
 
 
 def conclude(times: Times, errors: list[str]) -> None:

@@ -1,5 +1,6 @@
 """Somebody at a tablet, as a running server meets them: over HTTP, through the pages."""
 
+import gzip
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -93,6 +94,7 @@ class Tablet:
     ) -> tuple[str, str]:
         """The answer's body, and where it redirects to."""
         sent = {"Cookie": "; ".join(f"{name}={c.coded_value}" for name, c in self.cookies.items() if c.value)}
+        sent["Accept-Encoding"] = "gzip"
         if form:
             sent["Content-Type"] = "application/x-www-form-urlencoded"
             scheme = "https" if isinstance(self.kept, HTTPSConnection) else "http"
@@ -100,7 +102,9 @@ class Tablet:
         with nullcontext(self.kept) if self.kept else closing(connection(self.port)) as line:
             line.request("POST" if form else "GET", address, form and urlencode(form), sent | (headers or {}))
             answer = line.getresponse()
-            body = answer.read().decode(errors="replace")
+            content = answer.read()
+        is_packed = answer.headers.get("Content-Encoding") == "gzip"
+        body = (gzip.decompress(content) if is_packed else content).decode(errors="replace")
         if answer.status not in (expect, 204):
             raise Failure(f"{address} answered {answer.status}.")
         for cookie in answer.headers.get_all("Set-Cookie", []):

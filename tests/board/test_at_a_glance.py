@@ -23,7 +23,8 @@ from tests.pages.posting import OWN_PIN, visit
 
 CUT_SHORT = """() => [...document.querySelectorAll(".tile, .tile > *")]
     .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent)"""
-COUNT_TONES = "window.tones = 0; OscillatorNode.prototype.start = () => { tones += 1; }; OscillatorNode.prototype.stop = () => {};"
+COUNT_TONES = """window.tones = 0;
+    Object.assign(OscillatorNode.prototype, {start: () => { tones += 1; }, stop: () => {}});"""
 
 
 def alert(pit, kind, to=Role.PIT_BOSS):

@@ -3,11 +3,10 @@
 import pytest
 
 from casino.house.models import House
-from casino.house.roles import Role
 from casino.records.models import Status
 from casino.records.verification import verify
+from casino.records.voids import override
 from casino.refusals import Refused
-from office.setup.operations.staff import change_staff
 from tables.colours.queries import colour_set_of
 from tables.floor.models import Phase
 from tests.house import PARS
@@ -61,10 +60,10 @@ def test_nobody_s_pin_stands_for_colours_that_they_did_not_count(pit, sheet):
     assert signers(pit.write("AR1", "chip_summary", PAR, "201", colours=colours)) == {}
 
 
-def test_an_author_who_has_lost_the_role_is_passed_over(pit, sheet):
-    change_staff(pit.house.act, staff=pit.person("101"), roles={Role.CHIPPER})
-    summary = pit.write("AR1", "chip_summary", PAR, "201", act=pit.act("201"))
-    assert signers(summary) == {"inspector": "201"}
+def test_an_author_whose_place_has_gone_to_someone_else_is_passed_over(pit, sheet):
+    instead = {"place": "pit_boss", "staff": pit.person("102"), "signer": pit.signer("601")}
+    override(pit.act("601"), record=sheet, reason="Taken ill", **instead)
+    assert signers(pit.write("AR1", "chip_summary", PAR, "201")) == {"inspector": "201"}
 
 
 def test_in_a_small_house_the_second_count_closes_the_table(house, pit):
