@@ -10,14 +10,17 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from functools import partial
+from typing import IO, Any
 
 import django
+from celery import signals
 from celery.beat import Service
 from celery.exceptions import WorkerShutdown
 from django.conf import settings
+from kombu.transport import memory
 
-from casino.celery import app
+from casino.celery import app, wakers
 from casino.scheduling import Scheduler
 
 START_WITHIN_S = 300
@@ -25,6 +28,10 @@ RESTART_AFTER_S = 5
 STOP_WITHIN_S = 5
 
 log = logging.getLogger(__name__)
+# Once the pipe is closed, its number may become another file's.
+_pipe_in_use = threading.Lock()
+# In the child: it is ready for tasks, and one has been sent.
+_ready, _sent = threading.Event(), threading.Event()
 
 
 @contextmanager
@@ -58,14 +65,26 @@ def _run(stop: threading.Event) -> int:
         env={**os.environ, "CELERY_BROKER_URL": "memory://localhost/", "CELERY_SKIP_CHECKS": "1"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        # Ctrl-C is for the server, which then stops the child.
-        start_new_session=True,
+        # Ctrl-C is for the server, which stops the child. Linux would ignore `nice` in a new session.
+        process_group=0,
     )
+    assert child.stdin
+    os.set_blocking(child.stdin.fileno(), False)
+    wakers.append(partial(_wake, child.stdin))
     try:
         _watch(child, stop)
     finally:
+        wakers.clear()
+        with _pipe_in_use:
+            child.stdin.close()
         _end(child)
     return child.returncode
+
+
+def _wake(pipe: IO[bytes]) -> None:
+    """A child that is gone, or has not read the last, sweeps anyway."""
+    with _pipe_in_use, suppress(OSError, ValueError):
+        os.write(pipe.fileno(), b".")
 
 
 def _watch(child: subprocess.Popen[bytes], stop: threading.Event) -> None:
@@ -74,7 +93,7 @@ def _watch(child: subprocess.Popen[bytes], stop: threading.Event) -> None:
     deadline = time.monotonic() + START_WITHIN_S
     with selectors.DefaultSelector() as ticks:
         ticks.register(child.stdout, selectors.EVENT_READ)
-        while child.poll() is None and not stop.wait(0.2):
+        while child.poll() is None and not stop.wait(1):
             if ticks.select(0) and os.read(child.stdout.fileno(), 65536):
                 # Soon enough that it is running again before a manager has to be told.
                 deadline = time.monotonic() + settings.SILENCE_SECONDS / 2
@@ -85,16 +104,38 @@ def _watch(child: subprocess.Popen[bytes], stop: threading.Event) -> None:
 
 def _end(child: subprocess.Popen[bytes]) -> None:
     try:
-        child.communicate(timeout=STOP_WITHIN_S)
+        child.wait(STOP_WITHIN_S)
     except subprocess.TimeoutExpired:
         child.kill()
         child.wait()
+    assert child.stdout
+    child.stdout.close()
 
 
-def _stop_with_the_server() -> None:
-    """The pipe closes however the server ends, even if it is killed."""
-    os.read(sys.stdin.fileno(), 1)
+def _listen_to_the_server() -> None:
+    """It writes when there is work. The pipe closes however it ends, even if it is killed."""
+    while os.read(sys.stdin.fileno(), 4096):
+        if _ready.is_set():
+            _sweep()
     signal.raise_signal(signal.SIGTERM)
+
+
+def _sweep() -> None:
+    # Logs first, because someone is watching for theirs.
+    app.send_task("pitbook.sweep_logs")
+    app.send_task("pitbook.sweep")
+
+
+class _WokenTransport(memory.Transport):
+    """Kombu's would look at its queue over and over. This sleeps until a task is sent."""
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        _sent.clear()
+        try:
+            super().drain_events(connection, timeout=0)
+        except TimeoutError:
+            _sent.wait(timeout)
+            raise
 
 
 def _shut_down(*_: object) -> None:
@@ -105,7 +146,6 @@ def _shut_down(*_: object) -> None:
 class _WatchedScheduler(Scheduler):
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         with suppress(BrokenPipeError):
-            # By its number, because `sys.stdout` is swapped for a moment while WeasyPrint is imported.
             os.write(1, b".")
         return super().tick(*args, **kwargs)
 
@@ -120,14 +160,16 @@ def _beat() -> None:
 
 def _work() -> None:
     signal.signal(signal.SIGTERM, _shut_down)
-    threading.Thread(target=_stop_with_the_server, daemon=True).start()
+    threading.Thread(target=_listen_to_the_server, daemon=True).start()
     if hasattr(os, "nice"):
         # A tablet's page comes before a PDF.
         os.nice(5)
     django.setup()
-    app.conf.broker_transport_options = {"polling_interval": 0.5}
+    app.conf.update(broker_transport=_WokenTransport, broker_transport_options={})
+    signals.after_task_publish.connect(lambda **_: _sent.set(), weak=False)
     worker = app.WorkController(pool_cls="solo", concurrency=1, without_mingle=True, without_gossip=True)
-    app.send_task("pitbook.sweep")
+    _ready.set()
+    _sweep()
     # Beat is a thread, because a second process would have a memory queue of its own.
     threading.Thread(target=_beat, name="beat", daemon=True).start()
     worker.start()

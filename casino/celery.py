@@ -2,7 +2,9 @@
 
 import logging
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
@@ -14,8 +16,8 @@ ASKED_FOR_S = 60
 SWEEP_EVERY_S = 5
 EVERY_S = {
     "pitbook.sweep": SWEEP_EVERY_S,
-    # Without a broker this is how long an uploaded log can wait, with someone watching.
-    "pitbook.sweep_logs": 1,
+    # An upload wakes the worker. This finds a log whose worker has died, and shows that there is a worker.
+    "pitbook.sweep_logs": 10,
     "pitbook.follow_break_list": 10,
     # It only looks whether a copy is due.
     "pitbook.second_copy": 10,
@@ -34,8 +36,27 @@ log = logging.getLogger(__name__)
 # A form that has been saved must not wait on a broker that is down or silent.
 _sender = ThreadPoolExecutor(1, thread_name_prefix="broker")
 
+# Without a broker, `casino.background` puts here the way to wake its worker.
+wakers: list[Callable[[], None]] = []
+
+
+def _from_settings() -> dict[str, Any]:
+    # However soon silence is noticed, the worker has a task between one heartbeat and the next.
+    often_s = min(EVERY_S["pitbook.sweep_logs"], settings.SILENCE_SECONDS / scheduling.HEARTBEATS)
+    schedule = {
+        task: {"task": task, "schedule": seconds, "options": {"expires": _expires_s(task, seconds)}}
+        for task, seconds in (EVERY_S | {"pitbook.sweep_logs": often_s}).items()
+    }
+    return {"broker_url": settings.CELERY_BROKER_URL or "memory://localhost/", "beat_schedule": schedule}
+
+
+def _expires_s(task: str, every_s: float) -> float:
+    """It lasts until the next is sure to have been sent."""
+    return 60 if task in scheduling.AFTER_A_CHANGE else max(every_s, SWEEP_EVERY_S)
+
+
 app: Celery = Celery("pitbook", task_cls="casino.scheduling:Task")
-app.add_defaults(lambda: {"broker_url": settings.CELERY_BROKER_URL or "memory://localhost/"})
+app.add_defaults(_from_settings)
 app.conf.update(
     task_default_queue="pitbook",
     task_ignore_result=True,
@@ -48,10 +69,8 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_cancel_long_running_tasks_on_connection_loss=True,
     beat_scheduler="casino.scheduling:Scheduler",
-    beat_schedule={
-        task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, SWEEP_EVERY_S)}}
-        for task, seconds in EVERY_S.items()
-    },
+    # Opening the database costs more than most tasks. `scheduling.Task` closes a connection that is old.
+    CELERY_DB_REUSE_MAX=10**9,
 )
 
 
@@ -73,9 +92,11 @@ def _start_beat_pulse(**_: object) -> None:
 
 
 def queue(task: str, *arguments: int) -> None:
-    """Ask for a task by name. With no broker, or one that is down, the sweep finds whatever is due."""
+    """Ask for a task by name. If the broker or the worker is down, the sweep finds whatever is due."""
     if settings.CELERY_BROKER_URL:
         _sender.submit(_send, task, arguments)
+    for wake in wakers:
+        wake()
 
 
 def _send(task: str, arguments: tuple[int, ...]) -> None:

@@ -8,14 +8,14 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import celery
 from celery import beat
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, close_old_connections, connection
 from kombu import Connection
 
 from casino.faults import outage
@@ -25,6 +25,8 @@ MOST_WAITING = 100
 LONGEST_TASK_S = 3600
 # How many are written in each SILENCE_SECONDS.
 HEARTBEATS = 6
+# These have work only once the journal has grown or a new minute has begun, and are not sent otherwise.
+AFTER_A_CHANGE = ("pitbook.sweep", "pitbook.follow_break_list")
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +56,8 @@ class Pulse:
         while True:
             if time.monotonic() < self.alive_until + every_s:
                 try:
-                    with closing(connection):
-                        heartbeats.write(self.part)
+                    close_old_connections()
+                    heartbeats.write(self.part)
                     is_failing = False
                 except (Error, OSError) as error:
                     if not is_failing:
@@ -74,10 +76,26 @@ def has_room(app: celery.Celery, broker: Connection) -> bool:
     return bool(queue.message_count < MOST_WAITING)
 
 
+def _minute_and_head() -> tuple[int, str] | None:
+    """None if the database cannot say. The worker then reports that."""
+    try:
+        close_old_connections()
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT hash FROM journal_head")
+            return int(time.time() // 60), cursor.fetchone()[0]
+    except (Error, OSError):
+        return None
+
+
 class Scheduler(beat.Scheduler):
     """It keeps no file, as the schedule has nothing worth remembering. It reports each trouble once."""
 
     trouble = ""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # For each task: the minute and the journal's head when it was last sent.
+        self.sent_at: dict[str, object] = {}
+        super().__init__(*args, **kwargs)
 
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         """Celery would wait for a clock that has been put back to reach each task's last run again."""
@@ -89,9 +107,13 @@ class Scheduler(beat.Scheduler):
         return super().tick(*args, **kwargs)
 
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
+        moment = _minute_and_head() if entry.task in AFTER_A_CHANGE else None
+        if moment and moment == self.sent_at.get(entry.task):
+            return
         try:
             if has_room(self.app, self.connection):
                 self.apply_async(entry, producer=producer, advance=False)
+                self.sent_at[entry.task] = moment
                 self._report("")
             else:
                 self._report(f"{MOST_WAITING} tasks are waiting, so no more are sent. Is a worker running?")
@@ -122,6 +144,7 @@ class Task(celery.Task):
         worker_pulse.alive(for_s=LONGEST_TASK_S)
         if not self.request.is_eager:
             worker_pulse.start()
+            close_old_connections()
         try:
             return self._run_alone(*args, **kwargs)
         finally:
@@ -145,13 +168,14 @@ def alone(name: str) -> Iterator[bool]:
     """Yields whether this process got the lock of that name, which is released even if it is killed."""
     key = zlib.crc32(name.encode())
     if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_try_advisory_lock(%s)", [key])
+            (mine,) = cursor.fetchone()
         try:
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_try_advisory_lock(%s)", [key])
-                (mine,) = cursor.fetchone()
             yield mine
         finally:
-            connection.close()
+            if mine:
+                _unlock(key)
         return
     with Path(f"{connection.settings_dict['NAME']}.tasks.lock").open("a") as file:
         try:
@@ -161,3 +185,11 @@ def alone(name: str) -> Iterator[bool]:
         else:
             mine = True
         yield mine
+
+
+def _unlock(key: int) -> None:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
+    except Error:
+        connection.close()

@@ -1,9 +1,7 @@
 import errno
-import io
 import signal
 import subprocess
 import time
-from contextlib import redirect_stdout
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -98,14 +96,6 @@ def test_without_a_broker_a_beat_that_dies_or_hangs_is_started_again(not_set_up)
         assert "ZeroDivisionError" in server.log
         before = heard(not_set_up, "beat")
         server.until(lambda: heard(not_set_up, "beat") != before)
-
-
-def test_beat_is_heard_while_a_task_has_swapped_standard_output(monkeypatch, capfd):
-    """Importing WeasyPrint does so. A beat that ended then would restart the worker at each first PDF."""
-    monkeypatch.setattr(Scheduler, "tick", lambda self: 1)
-    with redirect_stdout(io.StringIO()):
-        background._WatchedScheduler(app).tick()
-    assert capfd.readouterr().out == "."
 
 
 def test_background_work_that_cannot_be_started_is_tried_again(monkeypatch, caplog):
