@@ -60,7 +60,7 @@ def _printout(summary: Summary) -> pdf.Printout:
     exceptions = levels.with_level(days.exceptions(summary.day, summary.shift, as_of=summary.entry))
     counts = Counter(exceptions.values_list("level", flat=True))
     context = {
-        "report": summary,
+        **printouts.front_page(summary),
         "blocks": printouts.result_blocks(summary.results, whole="Shift" if summary.shift else "Day"),
         "exceptions": ", ".join(f"{counts[level]} {level.code}" for level in sorted(counts)) or "none",
     }

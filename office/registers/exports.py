@@ -17,7 +17,7 @@ from casino.refusals import Invalid
 from casino.rules import money
 from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
 from casino.web.pdf import Printout
-from office.reports.exports import printouts
+from office.reports.exports.registers import registers
 from office.reports.queries.records import RecordSnapshot
 
 MAX_ROWS = 10_000
@@ -50,7 +50,7 @@ def printout(records: QuerySet[Record], title: str, asked: Sequence[str], *, by:
         snapshots = [RecordSnapshot.as_of(content, entry) for content in contents]
         lost = restores.lost_beside(content.record for content in contents)
     context = {
-        "registers": printouts.registers(snapshots, house),
+        "registers": registers(snapshots, house),
         "asked": asked,
         "lost": list(map(restores.in_words, lost)),
         "count": len(snapshots),

@@ -38,6 +38,9 @@ CHOICES = [
     OpenApiParameter("annex", int, description="In the managers' edition. By default the latest."),
 ]
 WHICH_REPORT = [OpenApiParameter("day", OpenApiTypes.DATE, "path", description="The gaming day."), *CHOICES]
+SUMMARY = OpenApiParameter(
+    "summary", bool, description="One or two pages: results, exceptions and signatures."
+)
 
 
 def _file_responses(media_type: str) -> dict[Any, Any]:
@@ -74,7 +77,7 @@ def report_file_view(kind: str) -> type[FileView]:
 
         @extend_schema(
             operation_id=f"report_{kind}",
-            parameters=WHICH_REPORT,
+            parameters=[*WHICH_REPORT, SUMMARY] if kind == "pdf" else WHICH_REPORT,
             responses=_file_responses(files.KINDS[kind]),
         )
         def get(self, request: Request, day: str) -> HttpResponseBase:

@@ -108,7 +108,9 @@ class PitSections:
                 series = charts.Series("Result", [row["result"] for row in rows])
                 hours, scale = [figures.clock(row["hour"]) for row in rows], charts.Scale.money(currency)
                 title = f"Running result in {currency}, hour by hour"
-                chart = charts.lines(title, hours, [series], scale=scale, paper=paper, height=170)
+                chart = charts.lines(
+                    title, hours, [series], scale=scale, paper=paper, height=110 if paper else 170
+                )
                 found.append((currency.code, chart))
         return found
 

@@ -4,6 +4,7 @@ Its keys are a promise to outside scripts: add to them, and change none.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC
 from typing import Any, cast
 
@@ -36,14 +37,22 @@ def report_choice(day: str, query: QueryDict, *, by: Staff) -> ReportChoice:
     found, revision = days.find_day(parse_date(day, field="day")), number_param(query, "revision")
     shift, edition = days.find_shift(found, query.get("shift")), query.get("edition", "")
     blind = is_blind_to(by, found.date, found.date) if found.signed_off else not may_see_expected(by)
+    choice = ReportChoice(found, shift, revision, blind=blind, is_summary=_is_summary(query))
     if not edition and not query.get("annex"):
-        return ReportChoice(found, shift, revision, blind=blind)
+        return choice
     if edition != MANAGERS_EDITION:
         raise Invalid(
             f"Only the managers' edition has an annex. Ask for edition={MANAGERS_EDITION}.", field="edition"
         )
     require(by, ANNEX_READERS)
-    return ReportChoice(found, shift, revision, annex_of(found, shift, number_param(query, "annex")), blind)
+    return replace(choice, annex=annex_of(found, shift, number_param(query, "annex")))
+
+
+def _is_summary(query: QueryDict) -> bool:
+    try:
+        return serializers.BooleanField().to_internal_value(query.get("summary") or False)
+    except serializers.ValidationError:
+        raise Invalid("Give “summary” as 1 or 0, or leave it out.", field="summary") from None
 
 
 class RevisionFilter(DaysFilter):

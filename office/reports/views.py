@@ -68,7 +68,7 @@ def day_page(request: HttpRequest, day: str) -> HttpResponse:
 
 
 def _file_urls(choice: ReportChoice, annex: Annex | None) -> dict[str, str]:
-    """By kind: the managers' edition, if its annex has anything. `pit_pdf` is always the pit's edition."""
+    """By kind: the managers' edition, if its annex has anything. The other two are for the pit too."""
 
     def url(kind: str, **more: Any) -> str:
         query = {"shift": choice.shift and choice.shift.name, "revision": choice.revision, **more}
@@ -77,7 +77,10 @@ def _file_urls(choice: ReportChoice, annex: Annex | None) -> dict[str, str]:
 
     managers = {"edition": MANAGERS_EDITION, "annex": choice.annex and choice.annex.number}
     edition = managers if annex and annex.number else {}
-    return {kind: url(kind, **edition) for kind in files.KINDS} | {"pit_pdf": url("pdf")}
+    return {kind: url(kind, **edition) for kind in files.KINDS} | {
+        "pit_pdf": url("pdf"),
+        "summary": url("pdf", summary=1),
+    }
 
 
 def _permissions(staff: Staff) -> dict[str, bool]:

@@ -8,7 +8,7 @@ from django.db import connections
 
 from casino.records import journal, notices, verification
 from casino.records.models import Archive, Record, Revision
-from casino.web import pdf
+from casino.web import pdf_reports
 from office.reports import operations, tasks
 from office.reports.exports import printouts
 from office.reports.exports.files import export
@@ -106,11 +106,11 @@ def test_one_report_that_fails_does_not_hold_up_the_rest(pit, short_day, monkeyp
 @pytest.mark.both_databases
 @pytest.mark.slow
 def test_two_workers_that_render_at_once_keep_one_pdf(transactional_db, pit, short_day, monkeypatch):
-    both_have_rendered, render = threading.Barrier(2, timeout=120), pdf.Printout.pdf
+    both_have_rendered, render = threading.Barrier(2, timeout=120), pdf_reports.draw
 
-    def render_and_wait(printout):
+    def render_and_wait(*job):
         assert not journal.is_open()
-        content = render(printout) + f"% {threading.get_ident()}\n".encode()
+        content = render(*job) + f"% {threading.get_ident()}\n".encode()
         both_have_rendered.wait()
         return content
 
@@ -120,7 +120,7 @@ def test_two_workers_that_render_at_once_keep_one_pdf(transactional_db, pit, sho
         finally:
             connections.close_all()
 
-    monkeypatch.setattr(pdf.Printout, "pdf", render_and_wait)
+    monkeypatch.setattr(pdf_reports, "draw", render_and_wait)
     with ThreadPoolExecutor(2) as pool:
         one, other = pool.map(work, [Revision.objects.get(shift=None).pk] * 2)
     assert one == other == bytes(Archive.objects.get().pdf)

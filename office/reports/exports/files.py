@@ -17,7 +17,7 @@ from casino.refusals import Forbidden, Invalid
 from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
 from casino.web import pdf_reports
 from casino.web.downloads import MEDIA_TYPES, download
-from casino.web.pdf_workers import REPORTS
+from casino.web.pdf_workers import REPORTS, SUMMARIES
 from floats.rates.queries import Converted
 from floats.results.queries.days import Result, Total
 from office.books.queries import COUNT_FIRST, Proof
@@ -54,17 +54,28 @@ def export(
     revision: int | None = None,
     annex: Annex | None = None,
     blind: bool = False,
+    summary: bool = False,
 ) -> bytes:
-    """By default the latest revision. Without an annex, a finished report's PDF is the archived one."""
+    """By default the latest revision, whose full PDF without an annex is the archived one."""
     if kind not in KINDS:
         raise Invalid(f"A report does not come as “{kind[:20]}”. Choose one of: {', '.join(KINDS)}.")
-    if kind == "pdf" and annex is None and (finished := days.find_revision(day, shift, revision)):
+    if summary and kind != "pdf":
+        raise Invalid(
+            "Only the PDF comes as a summary. Ask for the PDF, or leave out “summary”.", field="summary"
+        )
+    if (
+        kind == "pdf"
+        and annex is None
+        and not summary
+        and (finished := days.find_revision(day, shift, revision))
+    ):
         if blind and shift is None:
             raise Forbidden(COUNT_FIRST)
         return operations.archive(finished.pk)
-    choice = ReportChoice(day, shift, revision, annex, blind)
+    choice = ReportChoice(day, shift, revision, annex, blind, summary)
     if kind == "pdf":
-        return pdf_reports.draw_if_changed(choice.key, REPORTS, printouts.chosen_printout, choice)
+        worker = SUMMARIES if summary else REPORTS
+        return pdf_reports.draw_if_changed(choice.key, worker, printouts.chosen_printout, choice)
     report = choice.report()
     if kind == "json":
         return f"{json.dumps(as_json(report, annex), ensure_ascii=False, indent=2)}\n".encode()
@@ -78,9 +89,19 @@ def report_download(choice: ReportChoice, kind: str) -> HttpResponse:
     revision = finished.number if finished else None
     part = f"-{slugify(shift.name) or f'shift-{shift.position}'}" if shift else ""
     edition = f"-managers-a{annex.number}" if annex else ""
+    edition += "-summary" if choice.is_summary else ""
     name = f"report-{day.date}{part}-{f'r{revision}' if revision else 'provisional'}{edition}.{kind}"
     return download(
-        name, export(day, shift=shift, kind=kind, revision=revision, annex=annex, blind=choice.blind)
+        name,
+        export(
+            day,
+            shift=shift,
+            kind=kind,
+            revision=revision,
+            annex=annex,
+            blind=choice.blind,
+            summary=choice.is_summary,
+        ),
     )
 
 

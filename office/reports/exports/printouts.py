@@ -1,33 +1,47 @@
-"""Reports, registers and single forms laid out for printing. The page lays out its results the same way."""
+"""Reports and single forms laid out for printing. The page lays out its results the same way."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from math import ceil
+from typing import Any
 
 from django.utils import timezone
 from django.utils.http import urlencode
 
-from casino.house.models import Currency, House, Staff
-from casino.records import journal
+from casino.house.models import House, Staff
+from casino.records import journal, levels
 from casino.records.attachments.queries import printed_files
-from casino.records.content import Fact, Grid, blank, content_of
-from casino.records.models import Record, Signature
+from casino.records.content import blank, content_of
+from casino.records.models import Record
 from casino.records.record_types import RecordType
-from casino.records.voids import VoidType
-from casino.rules import money
 from casino.web.pdf import Printout
 from floats.count.record_types import SoftCountType
 from floats.results.queries.days import Result, Results, Total
 from floats.sheets.record_types import OpeningType
 from floats.slips.queries import CREDIT, FILL
-from office.reports.queries.records import RecordSnapshot, SignedSlot
-from office.reports.queries.reports import Annex, Report, ReportChoice
+from office.reports.exports.registers import registers
+from office.reports.figures import Item
+from office.reports.queries import days
+from office.reports.queries.days import ReportedException
+from office.reports.queries.records import RecordSnapshot
+from office.reports.queries.reports import Annex, Report, ReportChoice, Summary
 from office.reports.queries.results import Hold, spans_of
-from office.reports.sections import LONG_ROW, Section
 from tables.floor.record_types import ClickType
 
-# Lines of results that leave room for the signatures on the first page. An exception takes two of them.
-FIRST_PAGE_LINES, ALWAYS_FIRST = 28, 12
+# As many places as leave most of the first page to the figures.
+MOST_PLACES = 24
+PLACES_ACROSS, LINES_A_PLACE = 5, 4
+# The lines of table that a summary's two pages hold, on Letter paper and in the widest font.
+SUMMARY_LINES = 84
+# A summary gives each table's floats for so many, and then only drop and win, in two columns.
+MOST_IN_FULL, MOST_IN_BRIEF = 32, 90
+# Results of no more lines than this leave room for exceptions below them on the first page.
+RESULTS_FIRST = 24
+MOST_ADJUSTMENTS = 6
+# Of an exception's text: the characters on a line, and the most that a summary prints.
+EXCEPTION_ACROSS, LONGEST_EXCEPTION = 70, 210
 # How many digits of drop and win fit across a page.
 DIGITS_ACROSS = 62
 # Blank rows in each grid, and on a sheet that takes one entry to a line.
@@ -39,33 +53,95 @@ SpanHeading = tuple[str, str]
 
 
 def chosen_printout(choice: ReportChoice) -> Printout:
+    if choice.is_summary:
+        return summary_printout(choice)
     return report_printout(choice.report(), choice.annex)
 
 
 def report_printout(report: Report, annex: Annex | None = None) -> Printout:
-    whole = "Shift" if report.shift else "Day"
-    in_full = result_blocks(report.results, whole=whole)
-    by_table = result_blocks(report.results, whole=whole, by_period=False)
-    lines, tables = (sum(len(block.lines) for block in blocks) for blocks in (in_full, by_table))
-    room = max(
-        ALWAYS_FIRST, FIRST_PAGE_LINES - 2 * len(report.exceptions) - _height_in_lines(report.pit.adjustments)
-    )
+    blocks = result_blocks(report.results, whole="Shift" if report.shift else "Day")
     context = {
-        "report": report,
+        **front_page(report),
         "annex": annex,
-        "first": in_full if lines <= room else by_table if tables <= room else [],
-        "later": in_full if lines > room else [],
+        "blocks": blocks,
+        "results_first": sum(len(block.lines) for block in blocks) <= RESULTS_FIRST,
+        "exceptions": report.exceptions,
+        "exception_count": len(report.exceptions),
         "hold_tables": _hold_tables(report.holds, _headings(report)),
-        "registers": registers(report.records, report.house),
+        "clicker": _side_by_side(report.clicker),
+        "registers": registers(sorted(report.records, key=_float_sheets_by_table), report.house),
     }
+    return Printout("reports/paper/report.html", report.house, _title(report, annex), report.anchor, context)
+
+
+def summary_printout(choice: ReportChoice) -> Printout:
+    """At most two pages. It says how much it has left to the full edition."""
+    with journal.snapshot():
+        # It has no proof, and so is the same for a reader who has a till to count.
+        report = replace(choice, blind=True).summary()
+        raised = levels.gravest_first(days.exceptions(choice.day, choice.shift, as_of=report.entry))
+        exceptions = days.acknowledged(raised, as_of=report.entry)
+    front, tables = front_page(report), report.results.tables
+    blocks = result_blocks(report.results, whole="", by_period=False)
+    in_full = blocks if len(tables) <= MOST_IN_FULL else []
+    in_brief = [
+        (b.total, _side_by_side(b.lines)) for b in blocks if MOST_IN_FULL < len(tables) <= MOST_IN_BRIEF
+    ]
+    adjustments = report.pit.adjustments
+    if len(adjustments.rows) > MOST_ADJUSTMENTS:
+        adjustments = replace(adjustments, rows=[])
+    lines = len(tables) if in_full else sum(len(pairs) for _, pairs in in_brief)
+    room = (
+        SUMMARY_LINES - lines - 4 * len(blocks) - LINES_A_PLACE * ceil(len(front["places"]) / PLACES_ACROSS)
+    )
+    room -= 2 * len(adjustments.rows) + 4 * bool(adjustments.rows) + 4 * bool(choice.annex)
+    listed = _as_many_as_fit(exceptions, room)
+    context = {
+        **front,
+        "annex": choice.annex,
+        "is_summary": True,
+        "blocks": in_full,
+        "in_brief": in_brief,
+        "results_first": len(tables) <= RESULTS_FIRST,
+        "adjustments": adjustments,
+        "exceptions": listed,
+        "exception_count": len(exceptions),
+        "longest": LONGEST_EXCEPTION,
+        "unlisted": len(exceptions) - len(listed),
+        "unlisted_open": sum(each.acknowledgement is None for each in exceptions[len(listed) :]),
+        "events": [each for each in (report.pit.adjustments, *report.pit.events) if each.rows],
+    }
+    title = f"{_title(report, choice.annex)}, summary"
+    return Printout("reports/paper/summary.html", report.house, title, report.anchor, context)
+
+
+def front_page(report: Summary) -> dict[str, Any]:
+    """Where the signatures are too many for the first page, the earliest handovers give way."""
+    places = [(snapshot.record.label, signed) for snapshot in report.signed for signed in snapshot.slots]
+    return {"report": report, "places": places[-MOST_PLACES:], "unplaced": len(places[:-MOST_PLACES])}
+
+
+def _title(report: Summary, annex: Annex | None) -> str:
     edition = f"revision {report.revision.number}" if report.revision else "provisional"
     title = f"{report.title}, {report.day}, {edition}"
-    title += f", managers' edition, annex {annex.number}" if annex else ""
-    return Printout("reports/paper/report.html", report.house, title, report.anchor, context)
+    return f"{title}, managers' edition, annex {annex.number}" if annex else title
 
 
-def _height_in_lines(section: Section) -> int:
-    return len(section.rows) + 4 if section.rows else 0
+def _as_many_as_fit(exceptions: Sequence[ReportedException], lines: int) -> Sequence[ReportedException]:
+    heights = (
+        max(ceil(min(len(each.notice.text), LONGEST_EXCEPTION) / EXCEPTION_ACROSS), 2) for each in exceptions
+    )
+    return exceptions[: sum(used <= lines for used in accumulate(heights))]
+
+
+def _side_by_side(rows: Sequence[Item]) -> list[tuple[Item, Item | None]]:
+    """The first half down the left, and the rest down the right."""
+    half = ceil(len(rows) / 2)
+    return [(row, rows[half + n] if half + n < len(rows) else None) for n, row in enumerate(rows[:half])]
+
+
+def _float_sheets_by_table(snapshot: RecordSnapshot) -> int:
+    return (snapshot.record.table_id or 0) if snapshot.record_type.register == OpeningType.register else 0
 
 
 def _headings(report: Report) -> dict[str, SpanHeading]:
@@ -166,113 +242,6 @@ def _table_lines(row: Result, periods: Sequence[Result], whole: str) -> list[Res
     if [(period.drop, period.win, period.basis) for period in periods] != [(row.drop, row.win, row.basis)]:
         lines.append(ResultLine(row, whole, is_first=not lines, is_total=True))
     return lines
-
-
-@dataclass(frozen=True)
-class RegisterRow:
-    snapshot: RecordSnapshot
-    # What it says besides its summary. A void strikes this through.
-    details: Sequence[str]
-    # What became of it, and what it replaced.
-    history: Sequence[str]
-    signers: Sequence[str]
-
-    @property
-    def is_long(self) -> bool:
-        texts = [self.snapshot.record.summary, *self.details, *self.history, *self.signers]
-        return sum(map(len, texts)) > LONG_ROW
-
-
-@dataclass(frozen=True)
-class Register:
-    name: str
-    rows: list[RegisterRow] = field(default_factory=list)
-
-    @property
-    def has_amounts(self) -> bool:
-        return any(row.snapshot.record.visible_amount is not None for row in self.rows)
-
-
-def registers(snapshots: Sequence[RecordSnapshot], house: House) -> list[Register]:
-    """The money comes first, and the forms that are about other forms last."""
-    found: dict[str, Register] = {}
-    for snapshot in snapshots:
-        row = RegisterRow(
-            snapshot, list(_details(snapshot, house)), list(_history(snapshot)), list(_signers(snapshot))
-        )
-        name = snapshot.record_type.register
-        found.setdefault(name, Register(name)).rows.append(row)
-    return sorted(found.values(), key=lambda r: (r.name == VoidType.register, not r.has_amounts, r.name))
-
-
-def _details(snapshot: RecordSnapshot, house: House) -> Iterator[str]:
-    record = snapshot.record
-    if snapshot.content.concealed:
-        yield "A blind count: its figures are not shown yet."
-    if record.currency:
-        yield from _pieces(snapshot, record.currency, house.number_format)
-    yield from map(_grid_text, snapshot.lines)
-    if facts := [fact for fact in snapshot.content.facts if _adds_to(record.summary, fact)]:
-        yield " · ".join(f"{fact.label}: {fact.text}" for fact in facts)
-    if record.visible_reason and record.reason not in record.summary:
-        yield f"Reason: {record.reason}"
-
-
-def _pieces(snapshot: RecordSnapshot, currency: Currency, number_format: str) -> Iterator[str]:
-    previous = None
-    for column in snapshot.pieces:
-        listed = ", ".join(
-            f"{money.show(value, currency.decimals, number_format, trim=True)} × {count}"
-            for value, count in column.counts.items()
-            if count
-        )
-        if not snapshot.record.summary.endswith(f": {listed}"):
-            text = "the same" if listed and listed == previous else listed or "none"
-            yield f"{column.heading}: {text}".replace(" × ", "\u00a0×\u00a0")
-        previous = listed
-
-
-def _adds_to(summary: str, fact: Fact) -> bool:
-    """A summary names the float, box or period that a form is about, and often repeats a remark."""
-    is_link = isinstance(fact.value, dict)
-    return fact.own and not is_link and not (len(fact.text) > 20 and fact.text in summary)
-
-
-def _grid_text(grid: Grid) -> str:
-    def line(row: Sequence[str]) -> str:
-        rest = [f"{label.lower()}: {text}" for label, text in zip(grid.columns, row, strict=True) if text][1:]
-        return f"{row[0]} ({', '.join(rest)})" if rest else row[0]
-
-    return f"{grid.heading}: {'; '.join(map(line, grid.rows))}"
-
-
-def _history(snapshot: RecordSnapshot) -> Iterator[str]:
-    record = snapshot.record
-    if record.replaces:
-        yield f"{record.relation} {record.replaces}."
-    if record.paper_number:
-        yield f"Entered late, from paper no. {record.paper_number}."
-    elif record.is_late and not record.is_correction:
-        yield "Added after its period was counted."
-    if snapshot.voided_by:
-        yield f"Void: see {snapshot.voided_by}."
-
-
-def _signers(snapshot: RecordSnapshot) -> Iterator[str]:
-    if any(signed.signature for signed in snapshot.slots):
-        yield from map(_signer, snapshot.slots)
-    else:
-        yield f"Written by {snapshot.record.author_name}{', not signed' if snapshot.slots else ''}"
-
-
-def _signer(signed: SignedSlot) -> str:
-    given = signed.signature
-    if given is None:
-        return f"{signed.slot.label}: not signed"
-    who = [f"{given.staff_name} ({given.staff_number})"] if given.staff_number else []
-    how = [] if given.manner == Signature.Manner.SIGNED else [given.get_manner_display().lower()]
-    vouched = [f"vouched for by {given.vouched_by}"] if given.vouched_by else []
-    return f"{signed.slot.label}: {', '.join(who + how + vouched)}"
 
 
 def record_printout(record: Record, *, copy: int, by: Staff) -> Printout:

@@ -112,12 +112,14 @@ class ReportChoice:
     annex: Annex | None = None
     # Its reader holds a till.
     blind: bool = False
+    # Of a PDF: one or two pages, in place of the full edition.
+    is_summary: bool = False
 
     @property
     def key(self) -> str:
         """It differs between any two choices that could be given different reports."""
         shift, annex = self.shift and self.shift.pk, self.annex and self.annex.number
-        return f"report {self.day.pk} {shift} {self.revision} {annex} {self.blind}"
+        return f"report {self.day.pk} {shift} {self.revision} {annex} {self.blind} {self.is_summary}"
 
     def summary(self) -> Summary:
         return summarise(self.day, shift=self.shift, revision=self.revision, blind=self.blind)
