@@ -51,6 +51,6 @@ def medians(
     return {name: statistics.median(taken) for name, taken in times.items()}
 
 
-def show(seconds: Mapping[str, float], *, against: str) -> None:
+def show(seconds: Mapping[str, float], *, against: str, digits: int = 1) -> None:
     for name, taken in seconds.items():
-        print(f"{name:<58}{taken * 1000:8.2f} ms {taken / seconds[against]:6.1f}×")
+        print(f"{name:<58}{taken * 1000:8.2f} ms {taken / seconds[against]:6.{digits}f}×")

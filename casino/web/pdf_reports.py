@@ -8,7 +8,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.db import connection
+from django.utils import timezone
 
+from casino.house.models import House
 from casino.records import journal
 from casino.web import pdf, pdf_cache, pdf_workers, typesetter
 from casino.web.pdf import Printout
@@ -67,7 +69,8 @@ def _in_worker(
 def _drawn(
     lay_out: Callable[..., Printout], arguments: tuple[Any, ...], last: Drawn | None, worker: Worker | None
 ) -> Drawn:
-    printout = lay_out(*arguments)
+    with House.remembered(), timezone.override(House.get().zone):
+        printout = lay_out(*arguments)
     html = printout.html()
     said = _AS_OF.sub("", html).replace(f"Journal {printout.anchor}", "")
     digest = hashlib.sha256(said.encode()).hexdigest()

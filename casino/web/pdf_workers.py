@@ -133,7 +133,7 @@ class Worker:
                 process_group=0,
             )
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + self.niceness)
+            os.setpriority(os.PRIO_PROCESS, self.process.pid, max(os.nice(0), self.niceness))
 
     def stop(self) -> None:
         process, self.process = self.process, None
@@ -153,9 +153,9 @@ class Worker:
 
 
 # A slip waits for no report, and a summary for no full edition.
-FORMS = Worker(niceness=3, limit_s=60, is_quick=True)
-SUMMARIES = Worker(niceness=10, limit_s=120)
-REPORTS = Worker(niceness=15, limit_s=600)
+FORMS = Worker(niceness=2, limit_s=60, is_quick=True)
+SUMMARIES = Worker(niceness=6, limit_s=120)
+REPORTS = Worker(niceness=10, limit_s=600)
 
 
 def work(descriptor: int) -> None:

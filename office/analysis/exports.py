@@ -1,39 +1,44 @@
 """The overview and the monthly report as plain values, a workbook, a PDF, and tables and charts.
 
-The pages use the same cells and charts as the PDF. A workbook's columns are named as in the API.
+The pages use the same cells and charts as the PDF.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
 from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
 
 from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
 
-from casino.house.models import Currency
+from casino.house.models import Currency, Staff
+from casino.records.models import SetupChange
 from casino.rules import money
-from casino.tabular.writer import xlsx_bytes
 from casino.web.pdf import Printout
 from casino.web.templatetags.figures import percent
 from floats.results.queries.days import ESTIMATED, PENDING
 from office import charts
 from office.analysis.queries.desk import DeskLine
-from office.analysis.queries.monthly import Controls, MonthlyReport
-from office.analysis.queries.overview import MONTH, YEAR, Comparison, Detail, Step
-from office.reports.exports.files import CONVERTED, PROOF, Data, converted_row, proof_rows, sheet_of
-from office.reports.figures import IMPORTED, DailyResult, Span, Subtotal, Sum, major
+from office.analysis.queries.monthly import Controls, MonthlyReport, monthly_report
+from office.analysis.queries.overview import MONTH, YEAR, Comparison, Detail, OverviewOptions, Step
+from office.reports.exports.files import CONVERTED, PROOF, converted_row, proof_rows
+from office.reports.exports.sheets import BEFORE, Data, Listing, workbook
+from office.reports.figures import IMPORTED, DailyResult, Span, Subtotal, Sum, grouped, major
 
 MEASURES = {"win": "Win", "drop": "Drop", "hold": "Hold"}
 MARKS = {ESTIMATED: "*", PENDING: "†", IMPORTED: "‡"}
 _MEANINGS = {ESTIMATED: "estimated", PENDING: "leaves out what is pending", IMPORTED: "imported"}
 # How many digits of figures fit across a page beside the day and its total.
 DIGITS_ACROSS = 72
+# Set-up changes that are printed one by one, and the people or subjects that are named for a busier day.
+MOST_CHANGES, MOST_NAMED = 25, 8
 _SUM = ("since", "until", "drop", "win", "hold", "basis", "pending")
-_COMPARED = " ".join([*_SUM, *(f"before_{name}" for name in _SUM), "change"])
+_COMPARED = " ".join([*_SUM, *(f"{BEFORE}{name}" for name in _SUM), "change"])
 
 
 def currency_data(headlines: Sequence[Comparison], detail: Detail) -> Data:
@@ -167,7 +172,7 @@ def monthly_workbook(report: MonthlyReport) -> bytes:
     found, house = controls_data(report.controls), report.house
     about = {"house": house.name, "practice": house.practice, "month": f"{report.options.month:%Y-%m}"}
     about |= {"as_of": report.at, "time_zone": house.time_zone, "anchor": report.anchor}
-    sheets = {
+    sheets: dict[str, Listing] = {
         "Totals": (_comparison_rows(report, ""), f"span currency {_COMPARED}"),
         **{
             f"{by.title()}s": (_comparison_rows(report, by), f"span currency {by} {_COMPARED}")
@@ -177,15 +182,17 @@ def monthly_workbook(report: MonthlyReport) -> bytes:
             (result_data(row, report.currencies[row.currency]) for row in report.days),
             "date table game currency drop win hold basis",
         ),
+        **_desk_sheets(report),
         "Exceptions": (found["exceptions"], "day kind at text acknowledged_by acknowledged_at note"),
         "Voids by person": (found["voids_by_person"], "person voided own_forms_voided"),
         "Voids": (found["voids"], "at voided_by form written_by table void reason"),
+        "Roles": (
+            ({**vars(one), "roles": one.role_names} for one in report.controls.staff),
+            "number name roles",
+        ),
         "Set-up changes": (found["setup_changes"], "at by subject text"),
-        "Roles": ((one | {"roles": ", ".join(one["roles"])} for one in found["staff"]), "number name roles"),
-        **_desk_sheets(report),
-        "Report": (({"report": key, "value": value} for key, value in about.items()), "report value"),
     }
-    return xlsx_bytes({name: sheet_of(rows, columns, house.zone) for name, (rows, columns) in sheets.items()})
+    return workbook(sheets, about, house.zone)
 
 
 def _comparison_rows(report: MonthlyReport, by: str) -> Iterator[Data]:
@@ -201,7 +208,11 @@ def _comparison_rows(report: MonthlyReport, by: str) -> Iterator[Data]:
                     by: line.code,
                     "change": found["change"],
                 }
-                yield about | now | {f"before_{name}": value for name, value in before.items()}
+                yield about | now | {f"{BEFORE}{name}": value for name, value in before.items()}
+
+
+def live_printout(options: OverviewOptions, staff: Staff) -> Printout:
+    return monthly_printout(monthly_report(options, staff))
 
 
 def monthly_printout(report: MonthlyReport) -> Printout:
@@ -209,13 +220,39 @@ def monthly_printout(report: MonthlyReport) -> Printout:
         _currency_block(report.headlines[month.currency], month, year)
         for month, year in zip(report.details, report.year, strict=True)
     ]
-    context = {"report": report, "blocks": blocks, "controls": report.controls}
+    changes = changes_in_brief(report.controls.changes, report.house.zone)
+    context = {"report": report, "blocks": blocks, "controls": report.controls, "changes": changes}
     return Printout("analysis/monthly_paper.html", report.house, report.title, report.anchor, context)
+
+
+def changes_in_brief(changes: Sequence[SetupChange], zone: ZoneInfo) -> list[Data]:
+    """By date. The quietest days are listed, because one change matters more than a day of setting up."""
+    days = grouped(changes, lambda change: change.at.astimezone(zone).date())
+    quietest = sorted(days, key=lambda day: len(days[day]))
+    sizes = accumulate(len(days[day]) for day in quietest)
+    listed = {day for day, so_far in zip(quietest, sizes, strict=True) if so_far <= MOST_CHANGES}
+    return [
+        {
+            "day": day,
+            "count": len(own),
+            "listed": own if day in listed else [],
+            "by": _some_of(change.by_name for change in own),
+            "subjects": _some_of(change.subject for change in own),
+        }
+        for day, own in days.items()
+    ]
+
+
+def _some_of(texts: Iterable[str]) -> str:
+    names = [text for text, _ in Counter(texts).most_common()]
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
 
 
 def _currency_block(headlines: Sequence[Comparison], month: Detail, year: Detail) -> dict[str, Any]:
     formatter, tables = CellFormatter(month.currency, paper=True), month.tables
-    longest = len(month.currency.show(max(month.whole.now.drop or 0, abs(month.whole.now.win or 0))))
+    wins = [month.whole.now.win, *(line.now.win for line in month.groups["table"])]
+    longest = max(len(month.currency.show(win or 0)) for win in wins)
     across = max(DIGITS_ACROSS // (longest + 1), 1)
     return {
         "detail": month,

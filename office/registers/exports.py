@@ -21,7 +21,7 @@ from office.reports.exports.registers import registers
 from office.reports.queries.records import RecordSnapshot
 
 MAX_ROWS = 10_000
-# A row takes some milliseconds to lay out, and every other PDF waits meanwhile.
+# A row takes some milliseconds to lay out, and other long PDFs wait meanwhile.
 MAX_PRINTED = 500
 HEADINGS: list[Cell] = [
     "Form", "Serial", "Status", "Gaming day", "Shift", "Table", "Time", "Summary", "Currency", "Amount",

@@ -1,5 +1,5 @@
 import io
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 from openpyxl import load_workbook
@@ -7,7 +7,9 @@ from pypdf import PdfReader
 
 from casino.house.roles import Role
 from casino.records import journal
+from casino.records.models import SetupChange
 from casino.records.operations import OperationContext
+from office.analysis.exports import changes_in_brief
 from office.setup.operations import staff
 from tests import worked_day
 from tests.analysis.history import bring_in
@@ -77,6 +79,27 @@ def test_the_workbook_has_numbers_as_numbers_and_text_as_text(played):
     assert list(book["Set-up changes"].values)[-1][2].endswith("<b>Zed</b> (999)")
 
 
+def test_every_heading_of_both_workbooks_is_in_words_and_is_used_once(played):
+    for path in ("/overview/2026-03/report.xlsx", "/days/2026-03-14/report.xlsx?edition=managers"):
+        book = load_workbook(io.BytesIO(signed_in("701").get(path).content))
+        lists = [next(sheet.values) for sheet in book] + [[name for name, _ in book["Report"].values]]
+        for headings in lists:
+            assert [text for text in headings if "_" in text or not text[0].isupper()] == []
+            assert len(set(headings)) == len(headings), headings
+        assert "Hold %" in next(book["Totals"].values)
+
+
+def test_a_day_of_setting_up_is_one_line_and_a_lone_change_is_spelt_out():
+    def change(day, subject):
+        return SetupChange(at=datetime(2026, 3, day, 12, tzinfo=UTC), by_name="Ann", subject=subject)
+
+    lone = change(9, "Float 1")
+    first, ninth = changes_in_brief([*(change(1, f"Table {n}") for n in range(300)), lone], UTC)
+    assert (first["count"], first["listed"], first["by"]) == (300, [], "Ann")
+    assert first["subjects"].endswith("Table 7 and 292 more")
+    assert ninth["listed"] == [lone]
+
+
 @pytest.mark.slow
 def test_the_pdf_has_every_part(played):
     response = Caller().client("701").get("/api/v1/months/2026-03/report.pdf")
@@ -85,3 +108,5 @@ def test_the_pdf_has_every_part(played):
     )
     for words in ("−313.50‡", "2,540,000", "Voids by person", "Fill 2", "<b>Zed</b>", "Who holds which role"):
         assert words in text
+    parts = ("Results in USD", "Win by day and table", "Exceptions", "Who holds which role", "Set-up changes")
+    assert sorted(parts, key=text.index) == list(parts)

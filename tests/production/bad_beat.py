@@ -1,5 +1,9 @@
-"""The background work of `serve`, but beat meets a fault in its first run, and hangs in its second."""
+"""The background work of `serve`, but beat meets a fault in its first run, and hangs in its second.
 
+With `never`, beat sends nothing, and SIGUSR1 asks for a task as a form would.
+"""
+
+import signal
 import subprocess
 import sys
 import threading
@@ -8,6 +12,7 @@ from pathlib import Path
 import django
 
 from casino import background, scheduling
+from casino.celery import queue
 
 RUNS = Path("runs")
 
@@ -17,13 +22,18 @@ def child():
         runs.write("x")
     if trouble := {"x": lambda _: 1 / 0, "xx": lambda _: threading.Event().wait()}.get(RUNS.read_text()):
         scheduling.Scheduler.tick = trouble
+    if "never" in sys.argv:
+        scheduling.Scheduler.tick = lambda _: 1
     background._work()
 
 
 def server():
     django.setup()
     start = subprocess.Popen
-    subprocess.Popen = lambda _, **more: start([sys.executable, "-m", __spec__.name, "child"], **more)
+    subprocess.Popen = lambda _, **more: start(
+        [sys.executable, "-m", __spec__.name, "child", *sys.argv[1:]], **more
+    )
+    signal.signal(signal.SIGUSR1, lambda *_: queue("pitbook.sweep"))
     background.RESTART_AFTER_S = 0
     with background.running():
         threading.Event().wait()

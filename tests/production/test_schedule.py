@@ -3,17 +3,19 @@ import signal
 import subprocess
 import time
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
-from casino import background
+from casino import background, scheduling
 from casino.celery import EVERY_S, app
 from casino.house import heartbeats
 from casino.house.models import Heartbeat
 from casino.scheduling import Scheduler
 from tests.commands.running import until
 from tests.production.test_deploy_files import unit
+from tests.production.test_workers import revise_the_signed_off_day
 from tests.reports.reading import signed_in
 
 pytestmark = pytest.mark.slow
@@ -54,6 +56,35 @@ def test_the_schedule_goes_on_when_a_clock_that_was_300_days_ahead_is_put_right(
     for _ in range(2000):
         clock[0] += timedelta(seconds=max(scheduler.tick(), 0.01))
     assert sent >= set(EVERY_S)
+
+
+def test_the_costly_sweeps_are_sent_only_after_a_change_or_in_a_new_minute(pit, monkeypatch):
+    clock, sent, scheduler = [600.0], [], Scheduler(app)
+    monkeypatch.setattr(scheduling, "time", SimpleNamespace(time=lambda: clock[0]))
+    # It would close the test's transaction.
+    monkeypatch.setattr(scheduling, "close_old_connections", lambda: None)
+    monkeypatch.setattr(scheduler, "apply_async", lambda entry, **_: sent.append(entry.task))
+
+    def sent_at(second):
+        clock[0], sent[:] = 600 + second, []
+        for task in ("pitbook.sweep", "pitbook.follow_break_list", "pitbook.send_mail"):
+            scheduler.apply_entry(scheduler.schedule[task])
+        return len(sent)
+
+    assert [sent_at(0), sent_at(10), sent_at(20)] == [3, 1, 1]
+    pit.start_day()
+    assert [sent_at(30), sent_at(59), sent_at(60), sent_at(70)] == [3, 1, 3, 1]
+
+
+def test_without_a_broker_a_form_wakes_the_worker(on_sqlite):
+    """There is no schedule, so nothing else can have."""
+    with on_sqlite.running(["-m", "tests.production.bad_beat", "never"]) as server:
+        server.until(lambda: on_sqlite.count("archive") == 3)
+        with on_sqlite.gunicorn() as site:
+            revise_the_signed_off_day(on_sqlite, site)
+        assert on_sqlite.count("archive") == 3
+        server.process.send_signal(signal.SIGUSR1)
+        server.until(lambda: on_sqlite.count("archive") == 5)
 
 
 def heard(casino, part):

@@ -9,6 +9,15 @@ from python_calamine import CalamineWorkbook
 
 from office.reports.exports.files import export
 
+KEYS = {
+    "Hold %": "hold",
+    "From": "since",
+    "To": "until",
+    "Period": "span",
+    "Details": "text",
+    "Form and serial": "label",
+}
+
 
 def pages(pdf):
     return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
@@ -23,8 +32,10 @@ def csv_rows(content):
 
 
 def sheet(content, name):
+    """Its rows under the keys of the JSON, so that the two can be compared."""
     heading, *rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_name(name).to_python()
-    return [dict(zip(heading, row, strict=True)) for row in rows]
+    keys = [KEYS.get(text, text.lower().replace(" ", "_")) for text in heading]
+    return [dict(zip(keys, row, strict=True)) for row in rows]
 
 
 def data(day, **choices):

@@ -60,7 +60,7 @@ def test_json_csv_and_excel_show_the_worked_day(worked):
     assert_worked_day(
         *(as_typed(sheet(book, name)) for name in ("Periods", "Tables", "Totals")), sheet(book, "Exceptions")
     )
-    assert {"report": "anchor", "value": report["anchor"]} in sheet(book, "Report")
+    assert {"report": "Journal anchor", "value": report["anchor"]} in sheet(book, "Report")
 
 
 @pytest.mark.slow
@@ -88,12 +88,17 @@ def test_the_first_page_holds_the_results_the_exceptions_and_the_signatures(work
         "Year to date",
         "Void: see Void 1",
         "Replaces Fill 2",
-        "25 × 178",
         "004479",
         "P-118",
         "AR2-1",
     ):
         assert text in detail
+    # Under the values 500, 100, 25, 5, 2.50 and 1: the sheet that miscounted the 25s, and the right ones.
+    assert "What it says 500 100 25 5 2.50 1 Amount" in detail
+    assert (detail.count(" 9 96 178 322 214 20,374.00"), detail.count(" 9 96 187 322 214 20,599.00")) == (
+        1,
+        2,
+    )
     assert not any(seal in detail for seal in ("004475", "004476", "004477", "004478"))
 
 
@@ -228,7 +233,8 @@ def test_a_day_with_1760_count_lines_uses_them_all(pit):
     assert sum(len(form["pieces"]) for form in report["forms"] if form["form"] in counts) == 1760
     lines = sheet(export(pit.day(), kind="xlsx"), "Pieces")
     assert sum(row["worth"] for row in lines if row["label"].startswith("Closing sheet")) == 20 * 101 * 253
-    assert words(export(pit.day())).count("2 × 101, 1 × 101") == 40
+    # Too many values to stand side by side, so each count is a table. Two sheets a period have 101 of 22.
+    assert words(export(pit.day())).count("22 101 2,222") == 40
 
 
 def test_an_unknown_kind_of_file_is_refused(pit):

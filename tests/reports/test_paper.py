@@ -1,6 +1,7 @@
 """What is on the paper."""
 
 import io
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -94,13 +95,14 @@ def test_300_seal_entries_and_very_long_reasons_keep_their_last_words_and_signat
     every = pages(export(pit.day()))
     text = " ".join(every)
     assert text.count("Seal placing") == 150
-    assert text.count("Surveillance: Lucy Temba (501)") == 301
+    for form in ("seal placing", "seal removal"):
+        assert re.search(rf"On each {form} below\.[^.]*Surveillance: Lucy Temba \(501\)", text)
     assert text.count("last words") == 2
     assert all(
         part in text
         for part in ("Not signed off", "Cashier or manager: Joyce Massawe (401)", "End of the report")
     )
-    assert all("Form What it says" in page for page in every if "Seal placing" in page)
+    assert all("Form Where and when What it says" in page for page in every if "Seal placing" in page)
     single = pages(alone(pit, voiding))
     assert len(single) >= 3
     assert "the very last words" in " ".join(single)

@@ -16,8 +16,9 @@ from casino.records.issuing import RecordScope, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Signer, operation
 from casino.refusals import Refused
-from casino.web import pdf
+from casino.web import pdf, pdf_reports
 from casino.web.downloads import download
+from casino.web.pdf_workers import REPORTS
 from floats.ledger.queries import desk_day
 from office.analysis import exports
 from office.analysis.models import MonthClose, MonthRevision
@@ -107,7 +108,11 @@ def monthly_file(options: OverviewOptions, staff: Staff, number: int | None, kin
         content = bytes(kept.xlsx) if kept else exports.monthly_workbook(monthly_report(options, staff))
         return download(f"{name}.xlsx", content)
     if kept is None:
-        return exports.monthly_printout(monthly_report(options, staff)).as_file_or_page()
+        if not pdf.available(REPORTS):
+            return exports.live_printout(options, staff).as_page()
+        key = f"month {options} {staff.pk} {staff.role_codes}"
+        content = pdf_reports.draw_if_changed(key, REPORTS, exports.live_printout, options, staff)
+        return download(f"{name}.pdf", content)
     if kept.pdf is not None:
         return download(f"{name}.pdf", bytes(kept.pdf))
     # The product's own template made this, and escaped whatever people had typed.

@@ -1,11 +1,10 @@
 """A report as a file. The JSON and the spreadsheets are made from the same plain values.
 
-Amounts are exact decimals, and each column of a spreadsheet is named after its key in the JSON.
+Amounts are exact decimals, and each column of the CSV is named after its key in the JSON.
 """
 
 import json
-from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -14,7 +13,7 @@ from django.utils.text import slugify
 
 from casino.house.models import Day, Shift
 from casino.refusals import Forbidden, Invalid
-from casino.tabular.writer import Cell, csv_bytes, xlsx_bytes
+from casino.tabular.writer import csv_bytes
 from casino.web import pdf_reports
 from casino.web.downloads import MEDIA_TYPES, download
 from casino.web.pdf_workers import REPORTS, SUMMARIES
@@ -23,6 +22,7 @@ from floats.results.queries.days import Result, Total
 from office.books.queries import COUNT_FIRST, Proof
 from office.reports import operations
 from office.reports.exports import printouts
+from office.reports.exports.sheets import Data, Sheet, sheet_of, workbook
 from office.reports.figures import major
 from office.reports.queries import days
 from office.reports.queries.days import ReportedException
@@ -32,9 +32,6 @@ from office.reports.queries.results import Hold, spans_of
 from office.reports.sections import SPECS
 from office.reports.serializers import ReportSerializer
 from surveillance.audit.queries.errors import ErrorTally, PayoutError
-
-Data = dict[str, Any]
-Sheet = list[list[Cell]]
 
 # Each kind of file, with its media type.
 KINDS = {kind: MEDIA_TYPES[kind] for kind in ("pdf", "xlsx", "csv", "json")}
@@ -80,7 +77,7 @@ def export(
     if kind == "json":
         return f"{json.dumps(as_json(report, annex), ensure_ascii=False, indent=2)}\n".encode()
     data = _report_data(report) | ({"annex": _annex_data(annex)} if annex else {})
-    return xlsx_bytes(_workbook(data)) if kind == "xlsx" else csv_bytes(_single_sheet(data))
+    return _workbook(data) if kind == "xlsx" else csv_bytes(_single_sheet(data))
 
 
 def report_download(choice: ReportChoice, kind: str) -> HttpResponse:
@@ -109,7 +106,7 @@ def as_json(report: Report, annex: Annex | None) -> Any:
     return ReportSerializer(_report_data(report) | ({"annex": annex} if annex else {})).data
 
 
-def _workbook(data: Data) -> dict[str, Sheet]:
+def _workbook(data: Data) -> bytes:
     zone, forms = ZoneInfo(data["time_zone"]), data["forms"]
     sheets = {
         "Tables": (data["tables"], f"table game {_RESULT}"),
@@ -137,14 +134,12 @@ def _workbook(data: Data) -> dict[str, Sheet]:
         sheets["Converted"] = ([converted_row(data["converted"])], CONVERTED)
     if data["proof"]:
         sheets["Proof"] = (proof_rows(data["proof"]), PROOF)
-    about: Sheet = [["report", "value"], *([key, _cell(data[key], zone)] for key in _ABOUT.split())]
+    about = {key: data[key] for key in _ABOUT.split()}
     if annex := data.get("annex"):
         sheets["Payout errors"] = (annex["rows"], _ERROR)
         sheets["Payout error totals"] = (annex["tallies"], "by name currency count overpaid underpaid")
-        about += [[f"annex_{key}", annex[key]] for key in ("number", "anchor", "unplaced")]
-    return {name: sheet_of(rows, columns, zone) for name, (rows, columns) in sheets.items()} | {
-        "Report": about
-    }
+        about |= {f"annex_{key}": annex[key] for key in ("number", "anchor", "unplaced")}
+    return workbook(sheets, about, zone)
 
 
 def _single_sheet(data: Data) -> Sheet:
@@ -206,21 +201,6 @@ def _signed_elsewhere(data: Data) -> list[Data]:
     """A shift's report is signed off by a form that may belong to another shift."""
     listed = {form["id"] for form in data["forms"]}
     return [row for row in data["signatures"] if row["record"] not in listed]
-
-
-def sheet_of(rows: Iterable[Data], columns: str, zone: ZoneInfo) -> Sheet:
-    keys = columns.split()
-    return [[*keys], *([_cell(row.get(key), zone) for key in keys] for row in rows)]
-
-
-def _cell(value: Any, zone: ZoneInfo) -> Cell:
-    if isinstance(value, datetime):
-        return f"{value.astimezone(zone):%Y-%m-%d %H:%M:%S}"
-    if isinstance(value, date):
-        return value.isoformat()
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return None if value == "" else value
 
 
 def _report_data(report: Report) -> Data:

@@ -34,7 +34,7 @@ from tables.floor.record_types import ClickType
 MOST_PLACES = 24
 PLACES_ACROSS, LINES_A_PLACE = 5, 4
 # The lines of table that a summary's two pages hold, on Letter paper and in the widest font.
-SUMMARY_LINES = 84
+SUMMARY_LINES = 88
 # A summary gives each table's floats for so many, and then only drop and win, in two columns.
 MOST_IN_FULL, MOST_IN_BRIEF = 32, 90
 # Results of no more lines than this leave room for exceptions below them on the first page.
