@@ -16,10 +16,9 @@ ASKED_FOR_S = 60
 SWEEP_EVERY_S = 5
 EVERY_S = {
     "pitbook.sweep": SWEEP_EVERY_S,
-    # An upload wakes the worker. This finds a log whose worker has died, and shows that there is a worker.
+    # An upload wakes the worker. This finds a log whose worker has died.
     "pitbook.sweep_logs": 10,
     "pitbook.follow_break_list": 10,
-    # It only looks whether a copy is due.
     "pitbook.second_copy": 10,
     "pitbook.sweep_spins": 15,
     "pitbook.send_mail": 15,
@@ -41,11 +40,11 @@ wakers: list[Callable[[], None]] = []
 
 
 def _from_settings() -> dict[str, Any]:
-    # However soon silence is noticed, the worker has a task between one heartbeat and the next.
-    often_s = min(EVERY_S["pitbook.sweep_logs"], settings.SILENCE_SECONDS / scheduling.HEARTBEATS)
+    # The worker has a task between one of its heartbeats and the next, however idle it is.
+    often_s = 0.8 * settings.SILENCE_SECONDS / scheduling.HEARTBEATS
     schedule = {
         task: {"task": task, "schedule": seconds, "options": {"expires": _expires_s(task, seconds)}}
-        for task, seconds in (EVERY_S | {"pitbook.sweep_logs": often_s}).items()
+        for task, seconds in (EVERY_S | {"pitbook.heartbeat": often_s}).items()
     }
     return {"broker_url": settings.CELERY_BROKER_URL or "memory://localhost/", "beat_schedule": schedule}
 
@@ -61,7 +60,8 @@ app.conf.update(
     task_default_queue="pitbook",
     task_ignore_result=True,
     task_publish_retry=False,
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5},
+    # A worker waits this long at Redis before it asks again. A task that comes meanwhile ends the wait.
+    broker_transport_options={"polling_interval": 4, "max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5},
     broker_connection_max_retries=None,
     # Enough for a backup, a report and an audit to leave one free for the break list.
     worker_concurrency=4,
@@ -75,6 +75,11 @@ app.conf.update(
 
 
 app.autodiscover_tasks()
+
+
+@app.task(name="pitbook.heartbeat")
+def heartbeat() -> None:
+    """Taking any task shows that the worker is alive."""
 
 
 # Early too, because a worker can warn before it sets up its log.

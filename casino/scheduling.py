@@ -87,6 +87,15 @@ def _minute_and_head() -> tuple[int, str] | None:
         return None
 
 
+def _may_have_work(task: Any) -> bool:
+    """Looking costs less than sending. If looking fails, the task is sent, and the worker reports why."""
+    try:
+        close_old_connections()
+        return task is None or bool(task.has_work())
+    except Exception:
+        return True
+
+
 class Scheduler(beat.Scheduler):
     """It keeps no file, as the schedule has nothing worth remembering. It reports each trouble once."""
 
@@ -109,6 +118,8 @@ class Scheduler(beat.Scheduler):
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         moment = _minute_and_head() if entry.task in AFTER_A_CHANGE else None
         if moment and moment == self.sent_at.get(entry.task):
+            return
+        if not _may_have_work(self.app.tasks.get(entry.task)):
             return
         try:
             if has_room(self.app, self.connection):
@@ -137,6 +148,11 @@ class SupervisedScheduler(Scheduler):
 
 class Task(celery.Task):
     """A scheduled task runs in one place at a time, or a long sweep's repeats would fill every worker."""
+
+    @staticmethod
+    def has_work() -> bool:
+        """Beat asks before it sends the task. A task may be declared with its own, which only reads."""
+        return True
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.request.called_directly:

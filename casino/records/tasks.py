@@ -5,7 +5,7 @@ from casino.records import erasure, held_files
 from casino.records.sqlite3.base import turn
 
 
-@app.task(name="pitbook.finish_erasure")
+@app.task(name="pitbook.finish_erasure", has_work=staticmethod(erasure.is_unfinished))
 def finish_erasure() -> None:
     if erasure.is_unfinished():
         with turn():

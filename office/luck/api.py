@@ -11,7 +11,7 @@ from casino.web.params import validated
 from office.luck import sentences
 from office.luck.queries import MAX_DAYS_TO_REVIEW, Finding, Period, judge, worst_days
 from office.luck.serializers import LuckQuery, LuckSerializer
-from office.reports.exports.files import Data
+from office.reports.exports.sheets import Data
 from office.reports.figures import DailyResult, major
 from office.reports.queries.days import Calendar
 

@@ -5,7 +5,11 @@ from casino.house.models import House
 from office.mail import operations, queries
 
 
-@app.task(name="pitbook.send_mail")
+def _mail_waits() -> bool:
+    return not queries.is_practice() and (queries.has_uncollected() or queries.unsent().exists())
+
+
+@app.task(name="pitbook.send_mail", has_work=staticmethod(_mail_waits))
 def send_mail() -> None:
     if queries.is_practice():
         return

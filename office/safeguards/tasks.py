@@ -14,7 +14,7 @@ SENDER = "second copy"
 log = logging.getLogger(__name__)
 
 
-@app.task(name="pitbook.second_copy")
+@app.task(name="pitbook.second_copy", has_work=staticmethod(lambda: queries.copy_due(timezone.now())))
 def second_copy() -> None:
     """The copy is sent by a thread, so that a slow target holds up none of a lone worker's other tasks."""
     is_sending = any(thread.name == SENDER for thread in threading.enumerate())

@@ -2,7 +2,7 @@
 
 from casino.celery import app
 from surveillance.audit.operations import runs
-from surveillance.audit.queries.findings import due_logs
+from surveillance.audit.queries.findings import due_logs, uncompared_logs
 
 
 @app.task(name="pitbook.audit_log")
@@ -10,7 +10,11 @@ def audit_log(log_id: int) -> None:
     runs.run_audit(log_id)
 
 
-@app.task(name="pitbook.sweep_logs")
+def _logs_wait() -> bool:
+    return due_logs().exists() or uncompared_logs().exists()
+
+
+@app.task(name="pitbook.sweep_logs", has_work=staticmethod(_logs_wait))
 def sweep_logs() -> None:
     """Audit the logs that no broker was told of, and those whose worker has died."""
     for log_id in list(due_logs().values_list("pk", flat=True)):

@@ -12,7 +12,15 @@ from surveillance.wheels.models import RouletteWheel
 logger = logging.getLogger(__name__)
 
 
-@app.task(name="pitbook.sweep_spins")
+def _spins_wait() -> bool:
+    return (
+        queries.unread_logs().exists()
+        or RouletteWheel.objects.filter(last_check=None).exists()
+        or queries.dated_after(timezone.now()).exists()
+    )
+
+
+@app.task(name="pitbook.sweep_spins", has_work=staticmethod(_spins_wait))
 def sweep_spins() -> None:
     """Take the spins of newly audited logs, and test each wheel whose spins have changed."""
     operations.redate_wheels(timezone.now())

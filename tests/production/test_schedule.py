@@ -67,13 +67,31 @@ def test_the_costly_sweeps_are_sent_only_after_a_change_or_in_a_new_minute(pit, 
 
     def sent_at(second):
         clock[0], sent[:] = 600 + second, []
-        for task in ("pitbook.sweep", "pitbook.follow_break_list", "pitbook.send_mail"):
+        for task in ("pitbook.sweep", "pitbook.follow_break_list", "pitbook.nightly"):
             scheduler.apply_entry(scheduler.schedule[task])
         return len(sent)
 
     assert [sent_at(0), sent_at(10), sent_at(20)] == [3, 1, 1]
     pit.start_day()
     assert [sent_at(30), sent_at(59), sent_at(60), sent_at(70)] == [3, 1, 3, 1]
+
+
+def test_a_task_is_sent_when_it_has_work_and_not_before(pit, monkeypatch):
+    app.loader.import_default_modules()
+    names = ("sweep_logs", "sweep_spins", "send_mail", "second_copy", "finish_erasure")
+
+    def with_work():
+        return {name for name in names if app.tasks[f"pitbook.{name}"].has_work()}
+
+    for name in ("sweep_spins", "send_mail"):
+        app.tasks[f"pitbook.{name}"]()
+    assert with_work() == set()
+    LOGS
+    assert with_work() == {"sweep_logs"}
+    app.tasks["pitbook.sweep_logs"]()
+    assert with_work() == {"sweep_spins"}
+    app.tasks["pitbook.sweep_spins"]()
+    assert with_work() == set()
 
 
 def test_without_a_broker_a_form_wakes_the_worker(on_sqlite):

@@ -25,7 +25,7 @@ from surveillance.audit.comparison import WRITTEN, Cells, Comparison, LogRow
 from surveillance.audit.imports import FindingCollector, open_log
 from surveillance.audit.models import Finding, LogFile, RoundLog
 from surveillance.audit.operations import readings
-from surveillance.audit.queries.findings import due_logs
+from surveillance.audit.queries.findings import due_logs, uncompared_logs
 from surveillance.audit.queries.rounds import LogContext
 
 Stage = RoundLog.Stage
@@ -74,7 +74,7 @@ def run_audit(log_id: int) -> None:
 
 def compare_old_logs() -> None:
     until = time.monotonic() + CATCH_UP_S
-    for log in RoundLog.objects.filter(stage=Stage.AUDITED, covers__isnull=True).order_by("pk"):
+    for log in uncompared_logs():
         try:
             with House.remembered():
                 LogComparer().catch_up(log)

@@ -23,6 +23,11 @@ def round_logs() -> QuerySet[RoundLog]:
     return RoundLog.objects.select_related("table", "uploaded_by").annotate(waiting=counted)
 
 
+def uncompared_logs() -> QuerySet[RoundLog]:
+    """Audited before logs were compared with each other."""
+    return RoundLog.objects.filter(stage=RoundLog.Stage.AUDITED, covers__isnull=True).order_by("pk")
+
+
 def due_logs() -> QuerySet[RoundLog]:
     """Those that are queued, and those whose run has died."""
     now = timezone.now()
