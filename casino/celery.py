@@ -61,7 +61,12 @@ app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
     # A worker waits this long at Redis before it asks again. A task that comes meanwhile ends the wait.
-    broker_transport_options={"polling_interval": 4, "max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5},
+    broker_transport_options={
+        "polling_interval": 4,
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+    },
     broker_connection_max_retries=None,
     # Enough for a backup, a report and an audit to leave one free for the break list.
     worker_concurrency=4,

@@ -30,13 +30,9 @@ class Drawn(NamedTuple):
     checked_at: float = 0
 
 
-def draw(worker: Worker, lay_out: Callable[..., Printout], *arguments: Any) -> bytes:
-    """`lay_out` reads the records and writes nothing. It and its arguments must pickle."""
-    return _in_worker(worker, lay_out, arguments, None).content
-
-
 def draw_if_changed(key: str, worker: Worker, lay_out: Callable[..., Printout], *arguments: Any) -> bytes:
-    """As `draw`. The key holds all that the report depends on besides the journal, such as its edition.
+    """`lay_out` only reads, and it and its arguments must pickle. The key holds all that the report depends
+    on besides the journal, such as its edition.
 
     If the journal has not grown, nothing has changed. If it has, the report is read again, and the last
     drawing stands if it says the same. That keeps its own entry and time, of which it is still true.
@@ -57,7 +53,6 @@ def draw_if_changed(key: str, worker: Worker, lay_out: Callable[..., Printout], 
 def _in_worker(
     worker: Worker, lay_out: Callable[..., Printout], arguments: tuple[Any, ...], last: Drawn | None
 ) -> Drawn:
-    pdf.require(worker)
     if connection.in_atomic_block:
         # No other process would see what this transaction has written.
         return _drawn(lay_out, arguments, last, worker)

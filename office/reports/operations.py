@@ -31,7 +31,7 @@ def archive(revision_id: int) -> bytes:
     revision = Revision.objects.select_related("day", "shift").get(pk=revision_id)
     # Rendering takes seconds, and the tables must not wait for it.
     choice = ReportChoice(revision.day, revision.shift, revision.number)
-    content = pdf_reports.draw(REPORTS, printouts.chosen_printout, choice)
+    content = pdf_reports.draw_if_changed(choice.key, REPORTS, printouts.chosen_printout, choice)
     with journal.writing("archive_report", by=None, now=timezone.now()) as entry:
         if kept := archived_pdf(revision_id):
             return kept

@@ -55,7 +55,9 @@ def name(pit, *addresses):
 
 
 def sent(office):
-    send_mail()
+    """As beat has it."""
+    if send_mail.has_work():
+        send_mail()
     return office.take()
 
 

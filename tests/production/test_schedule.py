@@ -13,6 +13,7 @@ from casino.celery import EVERY_S, app
 from casino.house import heartbeats
 from casino.house.models import Heartbeat
 from casino.scheduling import Scheduler
+from tests.audit.desk import CORRECT, Desk, csv
 from tests.commands.running import until
 from tests.production.test_deploy_files import unit
 from tests.production.test_workers import revise_the_signed_off_day
@@ -86,7 +87,8 @@ def test_a_task_is_sent_when_it_has_work_and_not_before(pit, monkeypatch):
     for name in ("sweep_spins", "send_mail"):
         app.tasks[f"pitbook.{name}"]()
     assert with_work() == set()
-    LOGS
+    pit.start_day()
+    Desk(pit).upload(csv(CORRECT))
     assert with_work() == {"sweep_logs"}
     app.tasks["pitbook.sweep_logs"]()
     assert with_work() == {"sweep_spins"}

@@ -101,6 +101,18 @@ def test_forms_work_while_the_broker_is_down_and_reports_catch_up(on_postgres, b
     assert worker.lines
 
 
+def test_gunicorn_has_each_edition_of_a_report_read_and_drawn_beside_it(casino):
+    [(day,)] = casino.sql("SELECT max(date) FROM day")
+    with casino.gunicorn(workers=2) as server:
+        full, summary, *again = (
+            server.api(f"days/{day}/report.pdf?summary={flag}") for flag in (0, 1, 0, 1, 0, 1)
+        )
+    assert [(each.status, each.text[:5]) for each in (full, summary)] == [(200, "%PDF-")] * 2
+    assert len(summary.text) < len(full.text)
+    assert [each.text for each in again] == [full.text, summary.text] * 2
+    assert all(line["level"] == "INFO" for line in server.lines)
+
+
 def test_a_form_does_not_wait_for_a_broker_that_has_gone_silent(on_sqlite, broker):
     broker.process.send_signal(signal.SIGSTOP)
     with on_sqlite.gunicorn(CELERY_BROKER_URL=broker.url) as server:

@@ -106,7 +106,7 @@ def test_one_report_that_fails_does_not_hold_up_the_rest(pit, short_day, monkeyp
 @pytest.mark.both_databases
 @pytest.mark.slow
 def test_two_workers_that_render_at_once_keep_one_pdf(transactional_db, pit, short_day, monkeypatch):
-    both_have_rendered, render = threading.Barrier(2, timeout=120), pdf_reports.draw
+    both_have_rendered, render = threading.Barrier(2, timeout=120), pdf_reports.draw_if_changed
 
     def render_and_wait(*job):
         assert not journal.is_open()
@@ -120,7 +120,7 @@ def test_two_workers_that_render_at_once_keep_one_pdf(transactional_db, pit, sho
         finally:
             connections.close_all()
 
-    monkeypatch.setattr(pdf_reports, "draw", render_and_wait)
+    monkeypatch.setattr(pdf_reports, "draw_if_changed", render_and_wait)
     with ThreadPoolExecutor(2) as pool:
         one, other = pool.map(work, [Revision.objects.get(shift=None).pk] * 2)
     assert one == other == bytes(Archive.objects.get().pdf)

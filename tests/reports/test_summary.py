@@ -77,4 +77,7 @@ def test_any_day_fits_two_pages_of_letter_in_the_widest_font(worked, monkeypatch
         for text in ("Drop Win Hold Tips", "Money Was Missing", "Sign-off 1", "earlier handovers")
     )
     listed = f"{first} {second}".count("Not yet")
-    assert f"{300 - listed} more are in the full report, {300 - listed} of them" in f"{first} {second}".replace(" ,", ",")
+    assert (
+        f"{300 - listed} more are in the full report, {300 - listed} of them"
+        in f"{first} {second}".replace(" ,", ",")
+    )

@@ -263,6 +263,7 @@ def test_a_share_that_hangs_holds_up_no_other_task_and_shows(
     try:
         for minutes in (0, 5):
             night.at(minutes=minutes)
+            assert tasks.second_copy.has_work()
             tasks.second_copy()
             until(lambda: not any(thread.name == tasks.SENDER for thread in threading.enumerate()))
             assert "did not answer in time" in SecondCopy.objects.get(finished_at=night.now).failure
