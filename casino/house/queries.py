@@ -50,7 +50,7 @@ def active_staff() -> QuerySet[Staff]:
 
 def on_duty() -> set[str]:
     """The staff numbers of those who have reported for duty, and have not gone home."""
-    return {number for _, numbers in on_duty_requested.send(None) for number in numbers}
+    return {number for _, numbers in on_duty_requested.send(None) for number in numbers or ()}
 
 
 def denominations(currency: Currency, kind: str) -> list[Denomination]:

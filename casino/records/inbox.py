@@ -81,7 +81,7 @@ def as_of(anchor: str) -> Inbox:
 @rows.prepared
 def _open_notices() -> QuerySet[Any]:
     alike = ("addressee", "addressee_codes", "level")
-    groups = levels.with_level(notices.open_notices()).order_by().values(*alike)
+    groups: QuerySet[Any] = levels.with_level(notices.open_notices()).order_by().values(*alike)
     return groups.annotate(many=Count("pk"), newest=Max("pk")).values_list(*alike, "many", "newest")
 
 

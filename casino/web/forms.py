@@ -212,7 +212,7 @@ class SubmissionForm(FormState):
         if self.faults:
             return None
         serializer = self.submission.serializer()(data=data)
-        for name in [each for each in serializer.fields if only is not None and each not in only]:
+        for name in serializer.fields.keys() - set(only) if only is not None else ():
             del serializer.fields[name]
         if serializer.is_valid():
             return dict(serializer.validated_data)
