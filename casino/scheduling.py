@@ -115,6 +115,10 @@ class Scheduler(beat.Scheduler):
                 entry.last_run_at, self._heap = now, None
         return super().tick(*args, **kwargs)
 
+    def adjust(self, n: Any, drift: float = 0) -> Any:
+        """Celery would wake 10 ms before each task, and spin until it is due."""
+        return n
+
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         moment = _minute_and_head() if entry.task in AFTER_A_CHANGE else None
         if moment and moment == self.sent_at.get(entry.task):

@@ -102,7 +102,7 @@ def test_forms_work_while_the_broker_is_down_and_reports_catch_up(on_postgres, b
 
 
 def test_gunicorn_has_each_edition_of_a_report_read_and_drawn_beside_it(casino):
-    [(day,)] = casino.sql("SELECT max(date) FROM day")
+    [(day,)] = casino.sql("SELECT max(date) FROM gaming_day")
     with casino.gunicorn(workers=2) as server:
         full, summary, *again = (
             server.api(f"days/{day}/report.pdf?summary={flag}") for flag in (0, 1, 0, 1, 0, 1)
