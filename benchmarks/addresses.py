@@ -4,7 +4,7 @@ They are found by following every link from every route, and by trying each filt
 """
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from html import unescape
 from typing import Any
@@ -24,6 +24,7 @@ from tests.whole.tour import routes
 
 # A manager, surveillance, a pit boss, a cashier, a counter, a dealer and an auditor.
 PEOPLE = ("701", "501", "102", "401", "801", "301", "901")
+RECENT = 2000
 # These differ with who asks.
 PERSONAL = ("/waiting/", "/registers/", "/account/tips/", "/api/v1/waiting/", "/api/v1/notices/")
 PERSONAL += ("/api/v1/records/", "/api/v1/account/tips/")
@@ -54,7 +55,10 @@ def find(clients: dict[str, Client]) -> list[tuple[str, str]]:
             if response.status_code == 200:
                 found.append((number, address))
                 page = response.text if "html" in response["Content-Type"] else ""
-                waiting += (urljoin(address, unescape(link)) for link in re.findall('<a [^>]*href="([/?][^"#]*)', page))
+                waiting += (
+                    urljoin(address, unescape(link))
+                    for link in re.findall('<a [^>]*href="([/?][^"#]*)', page)
+                )
             if response.status_code != 403 and address not in PERSONAL:
                 break
     return found
@@ -104,7 +108,14 @@ def _beginnings() -> Iterator[str]:
         "tip-share-outs": ShareOut.objects.latest("pk").pk,
     }
     values = {"day": day, "since": day, "until": day, "cash_day": day, "player": regular, "serial": 3}
-    values |= {"table": "AR1", "pit": "Main", "staff": "301", "person": "301", "dealer": "301", "shift": "Late"}
+    values |= {
+        "table": "AR1",
+        "pit": "Main",
+        "staff": "301",
+        "person": "301",
+        "dealer": "301",
+        "shift": "Late",
+    }
     values |= {"currency": "USD", "log": ids["round-logs"], "record": ids["records"], "entry": 3, "after": 3}
     yield f"/players/{regular}/"
     for route in sorted(routes()):
@@ -115,7 +126,7 @@ def _beginnings() -> Iterator[str]:
             key = ids.get(route.split("/")[3], 1)
             for month in (f"{day:%Y-%m}", _last_month()):
                 yield route.format(id=key, day=day, month=month, table="AR1", code="fill")
-    for record in Record.objects.order_by("-pk")[:2000]:
+    for record in Record.objects.order_by("-pk")[:RECENT]:
         yield record.get_absolute_url()
     for route in ("/search/", "/api/v1/search/", "/players/find/", "/players/"):
         yield from (f"{route}?q={words}" for words in ("Fill+3", "004001", "Marta", "no+such+words"))
@@ -125,10 +136,19 @@ def _beginnings() -> Iterator[str]:
         yield from (f"{route}?{query}" for query in ("table=AR1", "staff=301"))
     for route in ("/api/v1/play/", "/api/v1/cash-log/"):
         yield f"{route}?player={regular}"
-    for route in ("/api/v1/books/proof/", "/api/v1/books/ledger.csv", "/api/v1/hours-worked/", "/api/v1/daily-results/"):
+    for route in (
+        "/api/v1/books/proof/",
+        "/api/v1/books/ledger.csv",
+        "/api/v1/hours-worked/",
+        "/api/v1/daily-results/",
+    ):
         yield f"{route}?since={day}&until={day}"
     yield f"/api/v1/books/statement/?account=Assets:Bank&currency=USD&since={day}&until={day}"
-    yield from ("/api/v1/overview/?span=year", "/api/v1/luck/?span=quarter", "/api/v1/table-report/?table=AR1")
+    yield from (
+        "/api/v1/overview/?span=year",
+        "/api/v1/luck/?span=quarter",
+        "/api/v1/table-report/?table=AR1",
+    )
 
 
 def _filters(route: str, values: dict[str, Any]) -> Iterator[str]:
@@ -138,3 +158,19 @@ def _filters(route: str, values: dict[str, Any]) -> Iterator[str]:
             yield f"{name}={values[name]}"
         elif choices := each.extra.get("choices"):
             yield from (f"{name}={value}" for value, _ in (choices() if callable(choices) else choices))
+
+
+def recent_records() -> dict[tuple[str, int], int]:
+    """Their ids, by form and place from its last. After another past these days may have one more."""
+    found: dict[tuple[str, int], int] = {}
+    seen = Counter[str]()
+    for key, form in Record.objects.order_by("-pk").values_list("pk", "form")[:RECENT]:
+        found[form, seen[form]] = key
+        seen[form] += 1
+    return found
+
+
+def in_other_casino(address: str, here: dict[tuple[str, int], int], there: dict[tuple[str, int], int]) -> str:
+    """Given each one's `recent_records`."""
+    keys = {str(key): str(there.get(place, key)) for place, key in here.items()}
+    return re.sub("[0-9]{5,}", lambda number: keys.get(number[0], number[0]), address)

@@ -9,13 +9,23 @@ import office.safeguards.tasks
 from casino.celery import app
 from casino.house.models import House
 from casino.house.queries import clock_day
-from office.analysis.tasks import archive_months, keep_results
+from floats.results.operations import keep_earlier_results
+from office.analysis.tasks import archive_months
 from office.luck.tasks import check_luck
 from office.safeguards.operations import run_once_a_day, verify_and_back_up
 from surveillance.wheels.tasks import check_wheels
+from tables.logbook.operations import give_earlier_messages_their_standing
 from tables.players.tasks import start_thresholds
 
-NIGHTLY = (start_thresholds, keep_results, check_wheels, check_luck, archive_months)
+
+@app.task(name="pitbook.finish_upgrade")
+def finish_upgrade() -> None:
+    """Writes what an earlier release did not, which a migration cannot. Until then pages are only slower."""
+    keep_earlier_results()
+    give_earlier_messages_their_standing()
+
+
+NIGHTLY = (start_thresholds, finish_upgrade, check_wheels, check_luck, archive_months)
 
 
 @app.task(name="pitbook.nightly")

@@ -26,6 +26,7 @@ from casino import migrating
 from casino.home import DATABASE_FILE
 from casino.house.kinds import Evidence
 from casino.records import guards
+from casino.records.sqlite3 import statistics
 from casino.records.sqlite3.base import turn
 
 ROOT = Path(__file__).parents[1]
@@ -37,7 +38,7 @@ def _fingerprint():
     files = [
         file for app in apps.get_app_configs() for file in sorted(Path(app.path).glob("migrations/*.py"))
     ]
-    files += [Path(inspect.getfile(code)) for code in (migrating, Evidence, guards)]
+    files += [Path(inspect.getfile(code)) for code in (migrating, Evidence, guards, statistics)]
     # A model's bases decide its triggers.
     models = sorted(
         (model._meta.label, model._meta.db_table, [base.__name__ for base in model.__mro__])

@@ -10,7 +10,9 @@ class RecordsConfig(AppConfig):
             guards,
             voids,  # noqa: F401
         )
+        from casino.records.sqlite3 import statistics
 
         pre_migrate.connect(guards.before_migrating, sender=self)
         post_migrate.connect(guards.after_migrating, sender=self)
         post_migrate.connect(guards.grant_to_serving_role, sender=self)
+        post_migrate.connect(statistics.install, sender=self)

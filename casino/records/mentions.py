@@ -5,13 +5,13 @@ Each is found from what the record's own page shows, so a filter gives away noth
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date, datetime, timedelta
 from functools import cache
 from typing import Any
 
 from django.db import models
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from casino.house.models import House, Shift, Staff
 from casino.house.queries import cut_over
@@ -34,29 +34,36 @@ def day_column(record_type: RecordType) -> str | None:
     return dates[0] if len(dates) == 1 else None
 
 
-def of_days(since: date | None, until: date | None) -> list[Keys]:
-    """Both included. A record is of one day: its shift's, or else its body's, or else the clock's."""
+def shiftless_of_days(since: date | None, until: date | None) -> list[Keys]:
+    """Both included. A record with no shift is of its body's day, or else of the clock's."""
     first, last = (min(max(day, _EARLIEST), _LATEST) for day in (since or _EARLIEST, until or _LATEST))
-    shifts = Shift.objects.filter(day__date__range=(first, last))
     begins, ends = (
         datetime.combine(day, cut_over(), House.get().zone) for day in (first, last + timedelta(days=1))
     )
-    by_clock = Record.objects.filter(shift=None, happened_at__gte=begins, happened_at__lt=ends)
-    sources = [Record.objects.filter(shift__in=shifts).values("pk")]
+
+    def between(column: str, low: date, high: date) -> Q:
+        # With no first day the column's index leaves out little, so it is asked in a way that cannot use it.
+        return (
+            Q(**{f"{column}__gte": low, f"{column}__lt": high}) if since else ~Q(**{f"{column}__gte": high})
+        )
+
+    by_clock = Record.objects.filter(between("happened_at", begins, ends), shift=None)
+    sources = []
     for body, column in {
         record_type.body: name for record_type in RECORD_TYPES.values() if (name := day_column(record_type))
     }.items():
-        dated = _shown(body).filter(record__shift=None, **{f"{column}__isnull": False})
-        sources.append(dated.filter(**{f"{column}__range": (first, last)}))
-        by_clock = by_clock.exclude(pk__in=dated)
+        dated = Q(**{f"{column}__isnull": False})
+        sources.append(_shiftless(body).filter(dated, between(column, first, last + timedelta(days=1))))
+        by_clock = by_clock.exclude(Exists(_shown(body).filter(dated, record=OuterRef("pk"))))
     return [*sources, by_clock.values("pk")]
 
 
-def of_shift(name: str) -> Q:
-    """By its own shift or, with none, by the one that its body names."""
-    shifts = Shift.objects.filter(name__folded_exact=name)
-    named = [keys.filter(record__shift=None) for keys in _pointing_at(Shift, shifts)]
-    return Q(shift__name__folded_exact=name) | any_of(named)
+def shiftless_of_shift(name: str) -> list[Keys]:
+    """A record with no shift is of the one that its body names."""
+    return [
+        _shiftless(model).filter(**{f"{column}__name__folded_exact": name})
+        for model, column in _keys_to(Shift)
+    ]
 
 
 def naming_tables(tables: Sequence[Any]) -> list[Keys]:
@@ -96,10 +103,17 @@ def _kept_for(people: Sequence[Staff]) -> Keys:
     return Record.objects.filter(pk__in=keys).values("pk")
 
 
-def any_of(sources: Sequence[Keys], *, least: int = 0) -> Q:
-    """One list of keys. SQLite reads it newest first and stops at a full page, which an OR would prevent."""
-    if least:
-        sources = [s.filter(**{"pk__gte" if s.model is Record else "record__gte": least}) for s in sources]
+def any_of(sources: Sequence[Keys], *, within: range | None = None, forms: Collection[str] = ()) -> Q:
+    """One list of keys. It need be right only for records `within` these ids, and of these `forms`."""
+    if forms:
+        parts = {Record, Signature, *(model for code in forms for model in RECORD_TYPES[code].models)}
+        sources = [s.filter(form__in=forms) if s.model is Record else s for s in sources if s.model in parts]
+    if within is not None:
+        columns = ["pk" if s.model is Record else "record" for s in sources]
+        sources = [
+            s.filter(**{f"{column}__gte": within.start, f"{column}__lt": within.stop})
+            for s, column in zip(sources, columns, strict=True)
+        ]
     return Q(pk__in=sources[0].union(*sources[1:], all=True) if sources else [])
 
 
@@ -108,6 +122,11 @@ def _shown(model: Any) -> Keys:
     """The keys of the records that show a row of this model, to be filtered. A blind count shows no lines."""
     keys: Keys = model.objects.values("record")
     return keys.filter(record__standing__concealed=False) if issubclass(model, Line) else keys
+
+
+def _shiftless(model: Any) -> Keys:
+    # Not `shift=None`, or SQLite would begin with every record that has none.
+    return _shown(model).exclude(record__shift__gt=0)
 
 
 def _pointing_at(target: type[models.Model], rows: Any) -> list[Keys]:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import reduce
 from operator import or_
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery
 
-from casino.house.models import Staff
+from casino.house.models import Shift, Staff
 from casino.house.roles import RESULT_READERS, Role
 from casino.records import inbox, levels, notices, signing
 from casino.records.models import Notice, Record, Standing, Status
@@ -41,6 +42,14 @@ def registers(forms: Sequence[RecordType]) -> dict[str, list[RecordType]]:
     """These forms by the register that lists them, in alphabetical order."""
     names = sorted({record_type.register for record_type in forms})
     return {name: [record_type for record_type in forms if record_type.register == name] for name in names}
+
+
+def keys_of_days(since: date, until: date = date.max) -> range:
+    """The ids from the first record in these days' shifts to the last. It reads two keys for each shift."""
+    own = Record.objects.filter(shift=OuterRef("pk")).values("pk")
+    first, last = (Subquery(own.order_by(order)[:1]) for order in ("pk", "-pk"))
+    ends = Shift.objects.filter(day__date__range=(since, until)).aggregate(first=Min(first), last=Max(last))
+    return range(ends["first"], ends["last"] + 1) if ends["first"] else range(0)
 
 
 def pending() -> QuerySet[Record]:

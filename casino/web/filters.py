@@ -1,12 +1,15 @@
 """The filters of the API's lists, and how records are looked up by the API and the registers alike."""
 
-from datetime import date
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 
 import django_filters
 from django import forms
 from django.apps import apps
-from django.db.models import QuerySet
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
 from django_filters.utils import get_model_field
 from drf_spectacular.utils import extend_schema_field
 
@@ -16,6 +19,10 @@ from casino.records import mentions, queries
 from casino.records.models import Record, Status
 from casino.records.record_types import RECORD_TYPES
 from casino.web.fields import check_year
+
+# How many of the latest records are looked through first, and how many times more each time after.
+RECENT, WIDENING = 2_000, 8
+FEW_DAYS = 92
 
 
 @extend_schema_field({"type": "integer"})
@@ -51,6 +58,20 @@ class IsoMomentFilter(django_filters.IsoDateTimeFilter):  # type: ignore[misc]
         super().__init__(*args, **{"validators": [check_year], "error_messages": wrong, **options})
 
 
+def _are_few(since: date | None, until: date | None) -> bool:
+    return since is not None and (until or timezone.localdate()) - since <= timedelta(days=FEW_DAYS)
+
+
+def in_days(rows: QuerySet[Any], column: str, since: date | None, until: date | None) -> QuerySet[Any]:
+    """Both included. A few days' rows are found from the days. Otherwise the list is read newest first."""
+    if _are_few(since, until):
+        own = rows.model._default_manager.filter(**{f"{column}__range": (since, until or date.max)})
+        return rows.filter(pk__in=own.values("pk"))
+    # Asked this way round, SQLite does not begin by reading all those days.
+    outside = [Q(**{f"{column}__{test}": day}) for test, day in (("lt", since), ("gt", until)) if day]
+    return rows.filter(*(~each for each in outside), **{f"{column}__isnull": False}) if outside else rows
+
+
 class _DaysForm(forms.Form):
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
@@ -70,9 +91,9 @@ class DaysFilter(django_filters.FilterSet):  # type: ignore[misc]
         form = _DaysForm
 
     def by_days(self, rows: QuerySet[Any], name: str, day: date) -> QuerySet[Any]:
-        return rows.filter(
-            **{f"{self.filters['day'].field_name}__{'gte' if name == 'since' else 'lte'}": day}
-        )
+        since, until = (self.form.cleaned_data.get(end) for end in ("since", "until"))
+        is_done = name == "until" and since
+        return rows if is_done else in_days(rows, self.filters["day"].field_name, since, until)
 
 
 @extend_schema_field({"type": "boolean"})
@@ -93,27 +114,50 @@ def _registers() -> list[tuple[str, str]]:
 
 
 class RecordFilter(DaysFilter):
-    form = django_filters.ChoiceFilter(choices=_forms)
-    register = django_filters.ChoiceFilter(choices=_registers, method="in_register")
+    form = django_filters.ChoiceFilter(choices=_forms, method="later")
+    register = django_filters.ChoiceFilter(choices=_registers, method="later")
     day = IsoDateFilter(method="by_days", help_text="The gaming day.")
-    shift = django_filters.CharFilter(method="by_shift")
-    table = django_filters.CharFilter(method="by_table", help_text="A table that it names.")
+    shift = django_filters.CharFilter(method="later")
+    table = django_filters.CharFilter(method="later", help_text="A table that it names.")
     period = WholeNumberFilter()
     person = django_filters.CharFilter(
-        method="by_person", help_text="The staff number of its author, a signer or anyone else that it names."
+        method="later", help_text="The staff number of its author, a signer or anyone else that it names."
     )
     serial = WholeNumberFilter()
     status = django_filters.ChoiceFilter("standing__status", choices=Status.choices)
 
-    # Only records from this key on are looked at.
-    least = 0
-
-    def from_key(self, least: int) -> QuerySet[Record]:
-        """The newer part of `qs`, at a cost that does not grow with the history before it."""
-        recent = type(self)(self.data, self.queryset.filter(pk__gte=least))
-        recent.least = least
-        found: QuerySet[Record] = recent.qs
+    def newest_keys(self, most: int, *, before: int | None = None) -> list[int]:
+        """Of the records that match. It looks among the latest first, and further back only for more."""
+        records, sources = self._by_columns, self._sources
+        records = records if before is None else records.filter(pk__lt=before)
+        if not sources:
+            return list(records.order_by("-pk").values_list("pk", flat=True)[:most])
+        found: list[int] = []
+        for keys in self._stretches(before):
+            wanted = [own | mentions.any_of(some, within=keys, forms=self._forms) for own, some in sources]
+            matching = records.filter(*wanted, pk__gte=keys.start, pk__lt=keys.stop).order_by("-pk")
+            found += matching.values_list("pk", flat=True)[: most - len(found)]
+            if len(found) == most:
+                break
         return found
+
+    def _stretches(self, before: int | None) -> Iterator[range]:
+        """Of ids, newest first. Each is longer than the last."""
+        ends, length = self._ends(), RECENT
+        top = ends.stop if before is None else min(before, ends.stop)
+        while top > ends.start:
+            yield range(max(top - length, ends.start), top)
+            top, length = top - length, length * WIDENING
+
+    def _ends(self) -> range:
+        """No record outside these ids is of the days that are asked for."""
+        since, until = self.days
+        if since is None or not _are_few(since, until):
+            return range((Record.objects.aggregate(last=Max("pk"))["last"] or 0) + 1)
+        in_shifts = queries.keys_of_days(since, until or date.max)
+        others = Record.objects.filter(mentions.any_of(self._shiftless_of_days)).values_list("pk", flat=True)
+        keys = [*in_shifts[:1], *in_shifts[-1:], *others]
+        return range(min(keys), max(keys) + 1) if keys else range(0)
 
     @property
     def days(self) -> tuple[date | None, date | None]:
@@ -122,27 +166,46 @@ class RecordFilter(DaysFilter):
         return max(filter(None, [day, since]), default=None), min(filter(None, [day, until]), default=None)
 
     def filter_queryset(self, records: QuerySet[Record]) -> QuerySet[Record]:
-        records = super().filter_queryset(records)
-        return self._among(records, mentions.of_days(*self.days)) if any(self.days) else records
+        found = self._by_columns.filter(*(own | mentions.any_of(some) for own, some in self._sources))
+        ends = self._ends()
+        return found.filter(pk__gte=ends.start, pk__lt=ends.stop)
 
-    def by_days(self, rows: QuerySet[Record], name: str, day: date) -> QuerySet[Record]:
-        """The three are applied as one, in `filter_queryset`, so that no open-ended range is read."""
-        return rows
+    def later(self, records: QuerySet[Record], name: str, value: object) -> QuerySet[Record]:
+        """These are applied together, from `_forms` and `_sources`."""
+        return records
 
-    def in_register(self, records: QuerySet[Record], name: str, value: str) -> QuerySet[Record]:
-        return records.filter(
-            form__in=[code for code, each in RECORD_TYPES.items() if each.register == value]
-        )
+    by_days = later
 
-    def by_shift(self, records: QuerySet[Record], name: str, shift: str) -> QuerySet[Record]:
-        return records.filter(mentions.of_shift(shift))
+    @cached_property
+    def _by_columns(self) -> QuerySet[Record]:
+        records: QuerySet[Record] = super().filter_queryset(self.queryset)
+        given = self.form.cleaned_data
+        # A serial's index begins with the form.
+        if given["form"] or given["register"] or given["serial"] is not None:
+            return records.filter(form__in=self._forms)
+        return records
 
-    def by_table(self, records: QuerySet[Record], name: str, table: str) -> QuerySet[Record]:
-        tables = apps.get_model("tables", "Table").objects.all()
-        return self._among(records, mentions.naming_tables(named(tables, "name", table)))
+    @property
+    def _forms(self) -> list[str]:
+        form, register = (self.form.cleaned_data[name] for name in ("form", "register"))
+        return [c for c, each in RECORD_TYPES.items() if form in ("", c) and register in ("", each.register)]
 
-    def by_person(self, records: QuerySet[Record], name: str, number: str) -> QuerySet[Record]:
-        return self._among(records, mentions.naming_people(named(Staff.objects.all(), "number", number)))
+    @cached_property
+    def _shiftless_of_days(self) -> list[mentions.Keys]:
+        return mentions.shiftless_of_days(*self.days)
 
-    def _among(self, records: QuerySet[Record], sources: list[mentions.Keys]) -> QuerySet[Record]:
-        return records.filter(mentions.any_of(sources, least=self.least))
+    @cached_property
+    def _sources(self) -> list[tuple[Q, list[mentions.Keys]]]:
+        """For each filter that no one column answers: a record passes its test, or is in one of its lists."""
+        given, found = self.form.cleaned_data, []
+        if any(self.days):
+            dates = self.days[0] or date.min, self.days[1] or date.max
+            found.append((Q(shift__day__date__range=dates), self._shiftless_of_days))
+        if shift := given["shift"]:
+            found.append((Q(shift__name__folded_exact=shift), mentions.shiftless_of_shift(shift)))
+        if table := given["table"]:
+            tables = apps.get_model("tables", "Table").objects.all()
+            found.append((Q(), mentions.naming_tables(named(tables, "name", table))))
+        if number := given["person"]:
+            found.append((Q(), mentions.naming_people(named(Staff.objects.all(), "number", number))))
+        return found

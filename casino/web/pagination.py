@@ -42,6 +42,11 @@ def keyset_page(rows: QuerySet[Any], keys: Sequence[int], size: int) -> KeysetPa
     return KeysetPage(found, keys[size - 1] if len(keys) > size else None)
 
 
+def newest_page(request: HttpRequest, rows: QuerySet[Any], size: int) -> KeysetPage:
+    """For a list that grows for ever. Numbered pages would count all of it."""
+    return keyset_page(rows, keys_before(request, rows, size), size)
+
+
 class CursorPagination(pagination.CursorPagination):
     """The API's lists: newest first, so that a page costs the same however long the history."""
 

@@ -38,3 +38,11 @@ def number_param(query: Mapping[str, Any], name: str) -> int | None:
     if text and not WHOLE_NUMBER.fullmatch(text):
         raise Invalid(f"Give “{name}” as a whole number, or leave it out.", field=name)
     return int(text) if text else None
+
+
+class SinceQuery(serializers.Serializer):
+    """For a list that is not in pages, and grows for ever."""
+
+    since = NearDateField(
+        required=False, help_text="Gives all from this gaming day on, and not only the latest."
+    )

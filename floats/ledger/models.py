@@ -96,7 +96,15 @@ class Transfer(Evidence):
         db_table = "transfer"
         indexes = [
             models.Index(fields=["entry"], name="transfer_entry"),
-            models.Index(fields=["player"], condition=Q(player__isnull=False), name="transfer_player"),
+            # It holds all that players' balances are added up from.
+            models.Index(
+                fields=["player", "debit", "credit", "amount"],
+                condition=Q(player__isnull=False),
+                name="transfer_player_amounts",
+            ),
+            models.Index(
+                fields=["player", "id"], condition=Q(player__isnull=False), name="transfers_of_a_player"
+            ),
         ]
         constraints = [
             models.CheckConstraint(condition=Q(amount__gt=0) & ~Q(debit=F("credit")), name="transfer_is_real")

@@ -4,9 +4,10 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import casino.house.kinds
+from casino.migrating import QuickMigration
 
 
-class Migration(migrations.Migration):
+class Migration(QuickMigration):
     dependencies = [
         ("floats", "0004_roles_and_tills"),
         ("house", "0008_books"),

@@ -1,11 +1,13 @@
 """The rates in force on a gaming day, and totals converted at them."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -57,6 +59,10 @@ class BookRates:
         self.signed = list(signed.filter(day__gt=since, day__lte=until)) if since < until else []
         for key in self.currencies.keys() - {into.pk}:
             self.signed += signed.filter(day__lte=since, record__currency=key)[:1]
+        # By the currency's id, earliest first.
+        self._in_order: dict[int | None, list[Rates]] = defaultdict(list)
+        for rates in reversed(self.signed):
+            self._in_order[rates.record.currency_id].append(rates)
         # Those that a conversion has called for.
         self.used: set[Rates] = set()
         # By currency, the first day that had none.
@@ -66,12 +72,12 @@ class BookRates:
         """None where that day has no rate."""
         if currency == self.into.pk or not amount:
             return amount
-        rates = next((r for r in self.signed if r.record.currency_id == currency and r.day <= day), None)
-        if rates is None:
+        own = self._in_order[currency]
+        if not (begun := bisect_right(own, day, key=attrgetter("day"))):
             lacking = self.currencies[currency]
             self.missing[lacking] = min(day, self.missing.get(lacking, day))
             return None
-        self.used.add(rates)
+        self.used.add(rates := own[begun - 1])
         return money.rounded(at_rate(amount, self.currencies[currency], Fraction(rates.book), self.into))
 
     def total(self, amounts: Iterable[tuple[date, int, int]]) -> int | None:

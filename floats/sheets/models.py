@@ -29,6 +29,7 @@ class Count(Body):
 
     class Meta:
         db_table = "float_count"
+        indexes = [models.Index(fields=["box"], name="float_count_box")]
         constraints = [
             models.CheckConstraint(
                 condition=Q(ends__isnull=False) | Q(starts__isnull=False), name="count_has_a_period"

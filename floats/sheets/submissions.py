@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from rest_framework import serializers
 
 from casino.house.models import Currency, Denomination, Float, House, Staff
@@ -292,8 +292,10 @@ class ExchangeSubmission(Submission):
         and_return = serializers.BooleanField(label="The float then goes back to the cash desk", default=True)
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
-        done = Exchange.objects.exclude(record__standing__status=Status.VOID).values("follows")
-        return _closed_tables(Table.objects.exclude(period=None).exclude(period__in=done))
+        done = Exchange.objects.exclude(record__standing__status=Status.VOID).filter(
+            follows=OuterRef("period")
+        )
+        return _closed_tables(Table.objects.exclude(period=None).exclude(Exists(done)))
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         table = given["table"]

@@ -7,18 +7,21 @@ from rest_framework.response import Response
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.web.api.base import results_of
+from casino.web.params import SinceQuery, validated
 from floats.ledger.queries import desk_day
 from floats.tax import queries
 from floats.tax.serializers import TaxSerializer
 
 
 class TaxesView(views.APIView):
-    """Each tax, with its rules, its returns and whatever is due."""
+    """Each tax, with its rules, its latest 13 periods and any earlier one that is due."""
 
     roles = OVERSIGHT
 
-    @extend_schema(operation_id="taxes", responses=results_of("Taxes", TaxSerializer))
+    @extend_schema(
+        operation_id="taxes", parameters=[SinceQuery], responses=results_of("Taxes", TaxSerializer)
+    )
     def get(self, request: Request) -> Response:
         with journal.snapshot():
-            found = queries.taxes(desk_day(timezone.now()))
+            found = queries.taxes(desk_day(timezone.now()), **validated(SinceQuery, request.query_params))
             return Response({"results": TaxSerializer(found, many=True).data})

@@ -75,3 +75,4 @@ class TaxReturn(Body):
 
     class Meta:
         db_table = "tax_return"
+        indexes = [models.Index(fields=["since"], name="tax_return_since")]

@@ -27,6 +27,7 @@ LENGTHS: dict[str, relativedelta] = {
     TaxRule.Period.QUARTER: relativedelta(months=3),
     TaxRule.Period.HALF_YEAR: relativedelta(months=6),
 }
+PERIODS_SHOWN = 13
 
 
 class Period(NamedTuple):
@@ -90,12 +91,16 @@ def _with_last_days(rules: Sequence[TaxRule]) -> Iterator[tuple[TaxRule, date]]:
         yield rule, min(rule.until or date.max, following.since - ONE_DAY if following else date.max)
 
 
-def periods_of(rules: Sequence[TaxRule], *, begun_by: date) -> Iterator[Period]:
+def periods_of(rules: Sequence[TaxRule], *, begun_by: date, ending_from: date = date.min) -> Iterator[Period]:
     for rule, last in _with_last_days(rules):
-        since = rule.since
+        length = LENGTHS[rule.period]
+        # No period is longer than this, so it is safe to pass over as many.
+        longest = length.days + 31 * length.months
+        since = rule.since + length * (max((ending_from - rule.since).days, 0) // longest)
         while since <= min(last, begun_by):
-            yield Period(rule, since, min(last, since + LENGTHS[rule.period] - ONE_DAY))
-            since += LENGTHS[rule.period]
+            if (until := min(last, since + length - ONE_DAY)) >= ending_from:
+                yield Period(rule, since, until)
+            since += length
 
 
 def returns() -> QuerySet[TaxReturn]:
@@ -107,9 +112,9 @@ def returns() -> QuerySet[TaxReturn]:
     )
 
 
-def latest_returns(name: str) -> dict[date, TaxReturn]:
+def latest_returns(name: str, *, since: date = date.min) -> dict[date, TaxReturn]:
     """By the period's first day: its return, or the last amendment of that."""
-    return {each.since: each for each in returns().filter(rule__name=name)}
+    return {each.since: each for each in returns().filter(rule__name=name, since__range=(since, date.max))}
 
 
 class Figures(NamedTuple):
@@ -183,13 +188,21 @@ class Standing:
         return self.due.tax - (self.made.tax if self.made else 0) if self.due else None
 
 
-def standings(rules: Sequence[TaxRule], today: date) -> list[Standing]:
-    """Oldest first. Only a period that has no return, or whose days were revised since, is worked out."""
-    made, found, loss = latest_returns(rules[0].name), list[Standing](), 0
-    revised = Revision.objects.filter(shift=None, day__date__gte=rules[0].since)
+def standings(rules: Sequence[TaxRule], today: date, *, since: date = date.max) -> list[Standing]:
+    """Oldest first: each period that anything may be due for, and all that end on or after `since`.
+
+    Only one that has no return, or whose days were revised since, is worked out.
+    """
+    name, found = rules[0].name, list[Standing]()
+    periods = list(periods_of(rules, begun_by=today, ending_from=min(since, _settled_before(rules), today)))
+    first = periods[0].since if periods else today
+    made = latest_returns(name, since=first)
+    before = returns().filter(rule__name=name, since__lt=first).order_by("since", "pk").last()
+    loss = before.loss_carried if before else 0
+    revised = Revision.objects.filter(day__date__range=(first, date.max))
     last_revised = dict(revised.values_list("day__date").annotate(Max("entry")))
     waiting = ""
-    for period in periods_of(rules, begun_by=today):
+    for period in periods:
         if period.until >= today:
             break
         last, due, obstacle = made.get(period.since), None, ""
@@ -200,6 +213,14 @@ def standings(rules: Sequence[TaxRule], today: date) -> list[Standing]:
         found.append(Standing(period, last, loss, due, obstacle))
         loss = last.loss_carried if last else 0
     return found
+
+
+def _settled_before(rules: Sequence[TaxRule]) -> date:
+    """A return is made only when nothing earlier is due, so only what has changed since can be."""
+    if (last := returns().filter(rule__name=rules[0].name).last()) is None:
+        return date.min
+    revised = Revision.objects.filter(entry__range=(last.entry, 2**62)).values_list("day__date", flat=True)
+    return min([last.since, *revised, *(rule.since for rule in rules if rule.entry > last.entry)])
 
 
 def _may_have_changed(period: Period, last: TaxReturn, loss: int, last_revised: dict[date, int]) -> bool:
@@ -221,7 +242,7 @@ def _due(period: Period, last: TaxReturn | None, loss: int) -> tuple[Figures | N
 
 
 def all_due(today: date) -> list[Standing]:
-    return [each for tax in taxes(today) for each in tax.periods if each.due]
+    return [each for rules in rules_by_name().values() for each in standings(rules, today) if each.due]
 
 
 class Tax(NamedTuple):
@@ -231,5 +252,14 @@ class Tax(NamedTuple):
     periods: Sequence[Standing]
 
 
-def taxes(today: date) -> list[Tax]:
-    return [Tax(name, rules, standings(rules, today)[::-1]) for name, rules in rules_by_name().items()]
+def taxes(today: date, *, since: date | None = None) -> list[Tax]:
+    """With the periods from that day, or else the latest few, and any earlier one that is not settled."""
+    found = []
+    for name, rules in rules_by_name().items():
+        last = min(today, list(_with_last_days(rules))[-1][1])
+        first = since or last - LENGTHS[rules[-1].period] * PERIODS_SHOWN
+        shown = [
+            s for s in standings(rules, today, since=first) if s.period.until >= first or s.due or s.obstacle
+        ]
+        found.append(Tax(name, rules, shown[::-1]))
+    return found

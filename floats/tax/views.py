@@ -9,21 +9,12 @@ from casino.web.access import allow, staff_of
 from floats.ledger.queries import desk_day
 from floats.tax import queries
 
-PERIODS_SHOWN = 13
-
 
 @allow(OVERSIGHT)
 @require_GET
 @journal.snapshot()
 def tax(request: HttpRequest) -> HttpResponse:
     today = desk_day(timezone.now())
-    taxes = [
-        (
-            each.name,
-            list(map(queries.in_words, each.rules)),
-            [period for n, period in enumerate(each.periods) if n < PERIODS_SHOWN or period.due],
-        )
-        for each in queries.taxes(today)
-    ]
+    taxes = [(tax.name, list(map(queries.in_words, tax.rules)), tax.periods) for tax in queries.taxes(today)]
     context = {"taxes": taxes, "today": today, "is_manager": staff_of(request).holds(MANAGERS)}
     return render(request, "tax/tax.html", context)

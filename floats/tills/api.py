@@ -9,6 +9,7 @@ from casino.house.models import Player
 from casino.house.roles import DESK_READERS
 from casino.records import journal
 from casino.web.api.base import results_of
+from casino.web.params import SinceQuery, validated
 from floats.ledger.models import Books
 from floats.ledger.queries import desk_day
 from floats.tills.models import DeskLimits, Method
@@ -49,13 +50,17 @@ class StandingsView(views.APIView):
 
 
 class PlayerStatementView(views.APIView):
-    """Every change to one player's front money and debt, oldest first."""
+    """The last 100 changes to one player's front money and debt, oldest first."""
 
     roles = DESK_READERS
 
     @extend_schema(
-        operation_id="front_money_statement", responses=results_of("PlayerLines", PlayerLineSerializer)
+        operation_id="front_money_statement",
+        parameters=[SinceQuery],
+        responses=results_of("PlayerLines", PlayerLineSerializer),
     )
     def get(self, request: Request, id: int) -> Response:
-        lines = players.statement(get_object_or_404(Player, pk=id))
+        player, given = get_object_or_404(Player, pk=id), validated(SinceQuery, request.query_params)
+        with journal.snapshot():
+            lines = players.statement(player, **given)
         return Response({"results": PlayerLineSerializer(lines, many=True).data})

@@ -158,6 +158,10 @@ class TillCount(Body):
 
     class Meta:
         db_table = "till_count"
+        indexes = [
+            models.Index(fields=["till", "record"], name="counts_of_a_till"),
+            models.Index(fields=["day"], name="till_count_day"),
+        ]
 
     @property
     def changes_holder(self) -> bool:
@@ -256,6 +260,10 @@ class Voucher(Body):
 
     class Meta:
         db_table = "voucher"
+        indexes = [
+            models.Index(fields=["paid_from"], name="voucher_paid_from"),
+            models.Index(fields=["paid_into"], name="voucher_paid_into"),
+        ]
 
 
 class PaymentFailure(Body):

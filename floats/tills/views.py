@@ -1,5 +1,7 @@
 """Front money, and the cash desk's settings. The cashier's home is in `office.board`."""
 
+from datetime import date
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -31,13 +33,14 @@ def front_money(request: HttpRequest) -> HttpResponse:
     return render(request, "tills/front_money.html", context)
 
 
-def _statement(pk: int) -> dict[str, object]:
+def _statement(pk: int, since: date | None = None) -> dict[str, object]:
     player = get_object_or_404(Player, pk=pk).main
-    lines = players.statement(player)
+    lines = players.statement(player, since=since)
     return {
         "player": player,
         "standings": players.standings(player),
         "lines": lines,
+        "is_full": len(lines) == players.LINES_SHOWN,
         "has_owed": any(line.owed for line in lines),
     }
 
@@ -53,7 +56,7 @@ def player_statement(request: HttpRequest, pk: int) -> HttpResponse:
 @require_GET
 def player_statement_pdf(request: HttpRequest, pk: int) -> HttpResponse:
     with journal.snapshot():
-        context, anchor = _statement(pk) | {"at": timezone.now()}, journal.anchor()
+        context, anchor = _statement(pk, date.min) | {"at": timezone.now()}, journal.anchor()
     return Printout(
         "tills/statement_paper.html", House.get(), "Front money statement", anchor, context
     ).as_file_or_page()

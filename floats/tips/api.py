@@ -8,19 +8,23 @@ from rest_framework.response import Response
 from casino.house.roles import EVERYONE, OVERSIGHT
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, results_of
+from casino.web.params import SinceQuery, validated
 from floats.tips import exports, queries
 from floats.tips.models import TipPoints
 from floats.tips.serializers import OwnShareSerializer, TipPointsSerializer
 
 
 class OwnSharesView(views.APIView):
-    """The caller's own shares of the tips, latest first."""
+    """The caller's own last 12 shares of the tips, latest first."""
 
     roles = EVERYONE
 
-    @extend_schema(operation_id="my_tips", responses=results_of("OwnShares", OwnShareSerializer))
+    @extend_schema(
+        operation_id="my_tips", parameters=[SinceQuery], responses=results_of("OwnShares", OwnShareSerializer)
+    )
     def get(self, request: Request) -> Response:
-        return Response({"results": OwnShareSerializer(queries.shares_of(staff_of(request)), many=True).data})
+        shares = queries.shares_of(staff_of(request), **validated(SinceQuery, request.query_params))
+        return Response({"results": OwnShareSerializer(shares, many=True).data})
 
 
 class PointsView(views.APIView):

@@ -57,3 +57,4 @@ class Share(Line):
 
     class Meta:
         db_table = "tip_share"
+        indexes = [models.Index(fields=["staff", "record"], name="shares_of_a_person")]

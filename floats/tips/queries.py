@@ -24,6 +24,7 @@ from tables.staffing.queries.duty import MOST_DAYS, in_hours, minutes, spells
 from tables.staffing.queries.rota import Calendar
 
 SHARE_OUT = "tip_share_out"
+SHARES_SHOWN = 12
 MOST_NAMED = 6
 Key = TypeVar("Key")
 
@@ -166,9 +167,9 @@ class OwnShare(NamedTuple):
         return in_hours(self.share.minutes)
 
 
-def shares_of(staff: Staff) -> list[OwnShare]:
-    """Latest first."""
-    theirs = Share.objects.filter(staff=staff)
-    own = {share.record_id: share for share in theirs}
-    found = share_outs().filter(pk__in=theirs.values("record"))
+def shares_of(staff: Staff, *, since: date | None = None) -> list[OwnShare]:
+    """Latest first: the last few, or all that cover a day from `since` on."""
+    theirs = Share.objects.filter(in_effect(through="record"), staff=staff).order_by("-record")
+    own = {share.record_id: share for share in (theirs if since else theirs[:SHARES_SHOWN])}
+    found = share_outs().filter(pk__in=own, until__gte=since or date.min)
     return [OwnShare(each, own[each.pk], cast(Currency, each.record.currency)) for each in found]

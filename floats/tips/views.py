@@ -1,3 +1,5 @@
+from datetime import date
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -7,7 +9,7 @@ from casino.house.models import House, Staff
 from casino.house.roles import EVERYONE, MANAGERS, OVERSIGHT, PIT_STAFF, Role
 from casino.records import journal
 from casino.web.access import allow, staff_of
-from casino.web.pagination import paginate
+from casino.web.pagination import newest_page
 from casino.web.pdf import Printout
 from floats.ledger import chart
 from floats.ledger.models import Books
@@ -32,7 +34,7 @@ def tips(request: HttpRequest) -> HttpResponse:
             for (name, currency), amount in held.items()
             if name == chart.TIPS.name
         ],
-        "page": paginate(request, queries.share_outs(), A_PAGE),
+        "page": newest_page(request, queries.share_outs(), A_PAGE),
         "roles": [(role.label, points.of_role(role, today)) for role in Role if role in PIT_STAFF | MANAGERS],
         "people": [(person, own) for person in people if (own := points.own(person, today)) is not None],
         "coming": TipPoints.objects.filter(since__gt=today).select_related("staff").order_by("since", "pk"),
@@ -44,7 +46,10 @@ def tips(request: HttpRequest) -> HttpResponse:
 @allow(EVERYONE)
 @require_GET
 def own_tips(request: HttpRequest) -> HttpResponse:
-    return render(request, "tips/own.html", {"shares": queries.shares_of(staff_of(request))})
+    shares = queries.shares_of(staff_of(request))
+    return render(
+        request, "tips/own.html", {"shares": shares, "is_full": len(shares) == queries.SHARES_SHOWN}
+    )
 
 
 @allow(EVERYONE)
@@ -52,7 +57,10 @@ def own_tips(request: HttpRequest) -> HttpResponse:
 def own_tips_pdf(request: HttpRequest) -> HttpResponse:
     staff = staff_of(request)
     with journal.snapshot():
-        context, anchor = {"staff": staff, "shares": queries.shares_of(staff)}, journal.anchor()
+        context, anchor = (
+            {"staff": staff, "shares": queries.shares_of(staff, since=date.min)},
+            journal.anchor(),
+        )
     return Printout(
         "tips/own_paper.html", House.get(), "Statement of tips", anchor, context
     ).as_file_or_page()

@@ -1,5 +1,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import count, takewhile
 from typing import Any
 
 from django.db import OperationalError
@@ -9,6 +10,7 @@ from django.utils.formats import date_format
 from rest_framework import serializers
 
 from casino.house.models import Day, Staff
+from casino.house.queries import first_day
 from casino.house.roles import MANAGERS
 from casino.records.models import Record
 from casino.records.operations import OperationContext
@@ -21,6 +23,7 @@ from floats.ledger.queries import desk_day
 from office.analysis.models import MonthClose
 from office.analysis.operations import months
 from office.analysis.queries.closes import closes, why_not_close
+from office.reports.figures import add_months, month_end
 from office.reports.queries.days import Calendar
 
 
@@ -39,7 +42,10 @@ class MonthCloseSubmission(Submission):
 
     def subjects(self, name: str) -> Sequence[tuple[Any, str]]:
         closed, this = set(closes().values_list("month", flat=True)), desk_day(timezone.now()).replace(day=1)
-        over = (month for month in Day.objects.dates("date", "month") if month < this and month not in closed)
+        first = (first_day() or this).replace(day=1)
+        begun = takewhile(lambda month: month < this, (add_months(first, n) for n in count()))
+        days = Day.objects.filter
+        over = (m for m in begun if m not in closed and days(date__range=(m, month_end(m))).exists())
         return [(f"{month:%Y-%m}", date_format(month, "F Y")) for month in over]
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:

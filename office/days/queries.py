@@ -120,7 +120,8 @@ def desk_days_ahead(now: datetime) -> list[date]:
 
 def far_from_last_played(on: date) -> str:
     """A warning if the date is so far from the last day played that the clock may be wrong, else empty."""
-    last = Period.objects.order_by("-pk").values_list("shift__day__date", flat=True).first()
+    shift = Period.objects.order_by("-pk").values("shift")[:1]
+    last = Shift.objects.filter(pk=shift).values_list("day__date", flat=True).first()
     if last is None or abs((on - last).days) <= MOST_DAYS_UNPLAYED:
         return ""
     return f"{long_date(on)} is {abs((on - last).days)} days from the last day played, {long_date(last)}."

@@ -9,6 +9,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import reduce
 from itertools import accumulate, islice
 from operator import or_
@@ -19,15 +20,17 @@ from django.db.models import Max, Q, QuerySet
 from django.urls import reverse
 
 from casino.house.models import Player, Staff, folded
+from casino.house.queries import first_day
 from casino.house.roles import PLAYER_READERS
 from casino.records import cells, journal, players, restores
 from casino.records.content import Content, contents_of
 from casino.records.models import Line, LostSerials, Record
-from casino.records.queries import forms_for, readable
+from casino.records.queries import forms_for, keys_of_days, readable
 from casino.records.record_types import RecordType
 from casino.refusals import Invalid
 from office.board.queries.tiles import BOARD_READERS
-from surveillance.cards.models import Place, Pouch
+from office.reports.queries.days import Calendar
+from surveillance.cards.models import IN_USE, Pouch
 from surveillance.cards.record_types import CARD_READERS
 from surveillance.seals import queries as seals
 from surveillance.seals.models import ReadingLine, SealLine
@@ -38,10 +41,12 @@ MAX_QUERY_LENGTH, MAX_OF_A_KIND = 100, 8
 HITS_A_PAGE = 30
 # A phrase is looked for in this many records at a time, so that one search never holds up the tables.
 WINDOW = 250_000
+# At first it is looked for only in so many days.
+DAYS_SEARCHED_FIRST = 90
 EXCERPT_MARGIN = 70
 _HEADER = ("summary", "reason", "paper_number", "author_name")
 # The column by which each row that a form may point at is known.
-_KNOWN_BY: dict[Any, str] = {Pouch: "number", Staff: "name", Player: "search_text"}
+_KNOWN_BY: dict[Any, str] = {Staff: "name", Player: "search_text"}
 _SERIAL = re.compile(r"(.*?) ?(?:no\.? ?|#)?([0-9]{1,15})")
 
 
@@ -59,7 +64,7 @@ def lost_serials(
 
 
 def pouches_in_use() -> QuerySet[Pouch]:
-    found = Pouch.objects.exclude(place=Place.CANCELLED).select_related("pit", "table")
+    found = Pouch.objects.filter(place__in=IN_USE).select_related("pit", "table")
     return found.order_by("-place", "number")
 
 
@@ -159,7 +164,7 @@ def _number_conditions(model: type[models.Model], number: str) -> Iterator[Q]:
         if _is_text(column) and not column.choices and column.max_length == MAX_LENGTH:
             yield Q(**{column.name: number})
         elif column.related_model is Pouch:
-            yield Q(**{f"{column.name}__number": number})
+            yield Q(**{f"{column.name}__in": Pouch.objects.filter(number=number)})
 
 
 def _hits_by_phrase(staff: Staff, words: str, *, before: int | None = None) -> tuple[list[Hit], int | None]:
@@ -167,7 +172,7 @@ def _hits_by_phrase(staff: Staff, words: str, *, before: int | None = None) -> t
     newest = (Record.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
     hits: list[Hit] = []
     top = min(before or newest, newest)
-    floor = max(top - WINDOW, 0)
+    floor = max(top - WINDOW, 0 if before else _first_searched())
     while top > floor and len(hits) <= HITS_A_PAGE:
         keys = _candidates(staff, words, floor, top)
         hits += _hits_among(staff, keys, words)
@@ -177,6 +182,11 @@ def _hits_by_phrase(staff: Staff, words: str, *, before: int | None = None) -> t
     # PostgreSQL does not reuse the ids of rows that were rolled back, so there can be gaps to pass over.
     older = floor and Record.objects.filter(pk__lt=floor).aggregate(last=Max("pk"))["last"]
     return hits, older + 1 if older else None
+
+
+def _first_searched() -> int:
+    since = Calendar.read().today - timedelta(days=DAYS_SEARCHED_FIRST - 1)
+    return keys_of_days(since).start if (first_day() or since) < since else 0
 
 
 def _candidates(staff: Staff, words: str, floor: int, top: int) -> list[int]:
@@ -203,6 +213,9 @@ def _phrase_conditions(model: type[models.Model], words: str) -> Iterator[Q]:
                 yield Q(**{f"{column.name}__in": codes})
         elif _is_text(column):
             yield _containing(column.name, words)
+        elif column.related_model is Pouch:
+            # There are new ones every day.
+            yield _containing(f"{column.name}__number", words)
         elif known_by := _KNOWN_BY.get(target := column.related_model):
             yield Q(**{f"{column.name}__in": target._default_manager.filter(_containing(known_by, words))})  # type: ignore[union-attr]
 

@@ -36,8 +36,8 @@ class NamedChoiceFilter(django_filters.ChoiceFilter):  # type: ignore[misc]
 class RegisterFilter(RecordFilter):
     since = IsoDateFilter(method="by_days", label="From", widget=forms.DateInput({"type": "date"}))
     until = IsoDateFilter(method="by_days", label="To", widget=forms.DateInput({"type": "date"}))
-    table = NamedChoiceFilter(label="Table", method="by_table", choices=_tables, empty_label="Any")
-    person = NamedChoiceFilter(label="Person", method="by_person", choices=_people, empty_label="Anybody")
+    table = NamedChoiceFilter(label="Table", method="later", choices=_tables, empty_label="Any")
+    person = NamedChoiceFilter(label="Person", method="later", choices=_people, empty_label="Anybody")
     serial = WholeNumberFilter(label="Serial")
     status = django_filters.ChoiceFilter(
         "standing__status", label="Status", choices=Status.choices, empty_label="Any"

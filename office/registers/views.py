@@ -1,4 +1,3 @@
-from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.text import slugify
@@ -8,12 +7,12 @@ from casino.house.models import Staff
 from casino.house.roles import EVERYONE, OVERSIGHT
 from casino.records import journal, restores
 from casino.records import queries as records
-from casino.records.models import JournalEntry, Record
+from casino.records.models import JournalEntry
 from casino.refusals import Invalid
 from casino.web.access import allow, staff_of
 from casino.web.downloads import download
 from casino.web.errors import flatten
-from casino.web.pagination import KeysetPage, keys_before, keyset_page
+from casino.web.pagination import KeysetPage, keyset_page, newest_page
 from casino.web.params import number_param
 from office.registers import exports, queries
 from office.registers.serializers import RegisterFilter
@@ -21,8 +20,6 @@ from surveillance.cards.models import Spares
 from surveillance.cards.record_types import CARD_READERS
 
 PAGE_SIZE = 50
-# How many of the latest records are looked through first.
-RECENT = 5_000
 
 
 @allow(EVERYONE)
@@ -76,11 +73,7 @@ def _filters(request: HttpRequest) -> RegisterFilter:
 
 
 def _records_page(request: HttpRequest, filters: RegisterFilter) -> KeysetPage:
-    """The latest records usually fill the page, and then no others are read."""
-    top = number_param(request.GET, "before") or Record.objects.aggregate(last=Max("pk"))["last"] or 0
-    keys = keys_before(request, filters.from_key(top - RECENT), PAGE_SIZE) if top > RECENT else []
-    if len(keys) <= PAGE_SIZE:
-        keys = keys_before(request, filters.qs, PAGE_SIZE)
+    keys = filters.newest_keys(PAGE_SIZE + 1, before=number_param(request.GET, "before"))
     return keyset_page(filters.queryset, keys, PAGE_SIZE)
 
 
@@ -102,7 +95,7 @@ def pouches(request: HttpRequest) -> HttpResponse:
 def journal_page(request: HttpRequest) -> HttpResponse:
     anchor = journal.anchor()
     entries = JournalEntry.objects.only("entry", "at", "action", "hash")
-    page = keyset_page(entries, keys_before(request, entries, PAGE_SIZE), PAGE_SIZE)
+    page = newest_page(request, entries, PAGE_SIZE)
     rows = [(entry, entry.action.replace("_", " ")) for entry in page.rows]
     return render(request, "registers/journal.html", {"anchor": anchor, "page": page, "rows": rows})
 

@@ -17,7 +17,7 @@ from casino.records.record_types import RECORD_TYPES
 from casino.records.slots import Vacancies
 from floats.count.operations import count_slots
 from office.safeguards.queries import second_copy
-from surveillance.cards.models import Place, Pouch
+from surveillance.cards.models import IN_USE, Pouch
 from surveillance.cards.operations import stock_pouches
 from tables.floor.models import Table
 
@@ -160,7 +160,7 @@ def _seals_step(wheels: list[Table]) -> ChecklistStep:
 
 
 def _pouches_step(viewer: Staff) -> ChecklistStep:
-    stocked = Pouch.objects.exclude(place=Place.CANCELLED).exists()
+    stocked = Pouch.objects.filter(place__in=IN_USE).exists()
     links = [("Enter the pouches", _submission_url("pouch-stock", next=reverse("setup")))]
     detail = "A card table opens with a pouch. Surveillance takes them into its store, and issues them."
     return ChecklistStep("Card pouches", detail, stocked, links if viewer.holds(stock_pouches.roles) else [])

@@ -42,7 +42,13 @@ from office.setup.operations import house
 from tables.floor.models import DropBox, Game, Pit, Table
 from tables.floor.queries.boxes import uncounted_boxes
 from tables.payouts.models import HouseGame
-from tables.payouts.queries import RulesHistory, game_of, pending_change_day, unconfirmed_games
+from tables.payouts.queries import (
+    RulesHistory,
+    game_of,
+    pending_change_day,
+    rules_around_later_days,
+    unconfirmed_games,
+)
 
 CHANGES_A_PAGE = 100
 TABS = {
@@ -250,7 +256,7 @@ def games(request: HttpRequest) -> HttpResponse:
         (row, game_of(row), played.pop(row.name, [])) for row in HouseGame.objects.select_related("currency")
     ]
     built_in = [(game, played[name]) for name, game in GAMES.items()]
-    now, history = timezone.now(), RulesHistory()
+    now, history = timezone.now(), RulesHistory(rules_around_later_days())
     waiting = [
         (
             row,

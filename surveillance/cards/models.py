@@ -19,6 +19,10 @@ class Place(models.TextChoices):
     CANCELLED = "cancelled", "Cancelled"
 
 
+# By name, so that the index finds them among all that were ever cancelled.
+IN_USE = [place for place in Place if place != Place.CANCELLED]
+
+
 class Pouch(State):
     """It keeps its first number for life. That is also its seal's, until it is first opened."""
 
@@ -104,6 +108,10 @@ class PouchLine(Line):
 
     class Meta:
         db_table = "pouch_line"
+        indexes = [
+            models.Index(fields=["number"], name="pouch_line_number"),
+            models.Index(fields=["seal"], name="pouch_line_seal"),
+        ]
         verbose_name, verbose_name_plural = "pouch", "pouches"
 
 
@@ -114,6 +122,7 @@ class Draw(Body):
 
     class Meta:
         db_table = "pouch_draw"
+        indexes = [models.Index(fields=["seal"], name="pouch_draw_seal")]
 
 
 class Occasion(models.TextChoices):
@@ -135,6 +144,10 @@ class CardCheck(Body):
 
     class Meta:
         db_table = "card_check"
+        indexes = [
+            models.Index(fields=["old_seal"], name="card_check_old_seal"),
+            models.Index(fields=["new_seal"], name="card_check_new_seal"),
+        ]
 
 
 class CardLine(Line):

@@ -16,7 +16,16 @@ from casino.web.staleness import Given, Watched, of_row, of_rows
 from casino.web.submissions import PageOptions, Proposal, Submission
 from casino.web.unusual import at_most
 from surveillance.cards import operations, queries
-from surveillance.cards.models import MAX_PACKS, MAX_POUCHES, MAX_SPARE_PACKS, Occasion, Place, Pouch, Spares
+from surveillance.cards.models import (
+    IN_USE,
+    MAX_PACKS,
+    MAX_POUCHES,
+    MAX_SPARE_PACKS,
+    Occasion,
+    Place,
+    Pouch,
+    Spares,
+)
 from surveillance.cards.record_types import CardCheckType
 from surveillance.seals.numbers import MAX_LENGTH
 from tables.floor.serializers import PitField, TableField
@@ -28,7 +37,7 @@ class PouchField(RowField):
     model, column = Pouch, "number"
 
     def offered(self) -> QuerySet[Pouch]:
-        return Pouch.objects.exclude(place=Place.CANCELLED).order_by("number")
+        return Pouch.objects.filter(place__in=IN_USE).order_by("number")
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(data.strip().upper() if isinstance(data, str) else data)

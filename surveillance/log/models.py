@@ -30,3 +30,4 @@ class WatchEntry(Body):
 
     class Meta:
         db_table = "watch_entry"
+        indexes = [models.Index(fields=["staff", "record"], name="notes_about_a_person")]

@@ -60,6 +60,7 @@ class SealLine(Line):
 
     class Meta:
         db_table = "seal_line"
+        indexes = [models.Index(fields=["number"], name="seal_line_number")]
         verbose_name = "seal"
 
 
@@ -74,6 +75,7 @@ class ReadingLine(Line):
 
     class Meta:
         db_table = "seal_reading_line"
+        indexes = [models.Index(fields=["number"], name="seal_reading_number")]
         verbose_name = "reading"
 
 

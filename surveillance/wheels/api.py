@@ -25,7 +25,7 @@ class WheelCheck(views.APIView):
     @extend_schema(operation_id="wheel_check", responses=serializers.WheelCheckSerializer)
     def get(self, request: Request, id: int) -> Response:
         with journal.snapshot():
-            found = queries.checked(generics.get_object_or_404(queries.wheels(), pk=id))
+            found = queries.last_checked(generics.get_object_or_404(queries.wheels(), pk=id))
         return Response(
             serializers.WheelCheckSerializer({"wheel": found.wheel, **found.check.as_json()}).data
         )

@@ -55,6 +55,7 @@ class SpinList(Body):
 
     class Meta:
         db_table = "spin_list"
+        indexes = [models.Index(fields=["wheel", "record"], name="lists_of_a_wheel")]
 
 
 class ListedSpins(Evidence):
@@ -90,13 +91,15 @@ class LoggedSpins(Working):
 
 
 class LastCheck(Working):
-    """A wheel's latest result, so that the list of wheels need not read every spin."""
+    """A wheel's latest result, so that no page need read every spin."""
 
     wheel = models.OneToOneField(RouletteWheel, models.CASCADE, primary_key=True, related_name="last_check")
     at = models.DateTimeField()
     spins = models.IntegerField()
     biased = models.BooleanField()
     doubts = models.IntegerField()
+    # All of it, as `CheckedWheel.as_kept` gives it. Null in one from before 0.9.
+    result = models.JSONField(null=True)
 
     class Meta:
         db_table = "wheel_last_check"

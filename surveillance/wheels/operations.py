@@ -273,7 +273,8 @@ def check_wheel(wheel_id: int, *, now: datetime) -> None:
     """Test it for bias, outside the write lock. Then keep the result, and raise the alarm once."""
     with journal.snapshot():
         wheel = RouletteWheel.objects.get(pk=wheel_id)
-        found, version = queries.checked(wheel).check, queries.spins_version(wheel)
+        checked, version = queries.checked(wheel), queries.spins_version(wheel)
+    found = checked.check
     with journal.writing("check_wheel", by=None, now=now):
         fresh = RouletteWheel.objects.select_related("table").get(pk=wheel_id)
         if queries.spins_version(fresh) != version:
@@ -281,7 +282,7 @@ def check_wheel(wheel_id: int, *, now: datetime) -> None:
             LastCheck.objects.filter(wheel=fresh).delete()
             return
         figures = {"at": now, "spins": found.spins, "biased": found.biased, "doubts": len(found.doubts)}
-        LastCheck.objects.update_or_create(wheel=fresh, defaults=figures)
+        LastCheck.objects.update_or_create(wheel=fresh, defaults=figures | {"result": checked.as_kept()})
         if found.biased and fresh.alarm_id is None:
             text = f"Wheel {fresh}{f', at {fresh.table}' if fresh.table else ''}: {found.verdict}"
             journal.put(fresh, alarm=notices.alert("wheel_bias", text, to=KEEPERS))

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
@@ -14,7 +15,7 @@ from casino.chance.wheel_odds import Counts
 from casino.records.models.records import in_effect
 from casino.rounds.log import name_of
 from surveillance.audit.models import RoundLog
-from surveillance.wheels.models import ListedSpins, LoggedSpins, RouletteWheel, SpinList, Stay
+from surveillance.wheels.models import LastCheck, ListedSpins, LoggedSpins, RouletteWheel, SpinList, Stay
 from tables.floor.models import Table
 
 
@@ -26,6 +27,25 @@ class CheckedWheel:
     logged: int
     # By record, how many spins each tally adds.
     tallied: dict[int, int]
+
+    def as_kept(self) -> dict[str, Any]:
+        """In lists, since PostgreSQL keeps no order among the keys of an object."""
+        check = asdict(self.check) | {"counts": list(self.check.counts.items())}
+        return {
+            "check": check,
+            "listed": self.listed,
+            "logged": self.logged,
+            "tallied": list(self.tallied.items()),
+        }
+
+    @classmethod
+    def from_kept(cls, wheel: RouletteWheel, kept: dict[str, Any]) -> "CheckedWheel":
+        given = kept["check"]
+        given = given | {name: tuple(given[name]) for name in ("suspects", "doubts")}
+        for name in filter(given.get, ("hottest", "arc")):
+            given[name] = chance.HotSpot(**given[name] | {"pockets": tuple(given[name]["pockets"])})
+        check = chance.Check(**given | {"counts": dict(given["counts"])})
+        return cls(wheel, check, kept["listed"], kept["logged"], dict(kept["tallied"]))
 
 
 @dataclass(frozen=True)
@@ -56,6 +76,12 @@ def dated_after(moment: datetime) -> QuerySet[RouletteWheel]:
     moved = Stay.objects.filter(wheel=OuterRef("pk")).order_by("-pk").values("since")[:1]
     found = RouletteWheel.objects.alias(moved_at=Subquery(moved))
     return found.filter(Q(serviced_at__gt=moment) | Q(moved_at__gt=moment))
+
+
+def last_checked(wheel: RouletteWheel) -> CheckedWheel:
+    """Any change to its spins deletes its last check. Until the next, the spins themselves are tested."""
+    kept = LastCheck.objects.filter(wheel=wheel).values_list("result", flat=True).first()
+    return CheckedWheel.from_kept(wheel, kept) if kept else checked(wheel)
 
 
 def checked(wheel: RouletteWheel) -> CheckedWheel:

@@ -72,7 +72,7 @@ def wheel(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _result(wheel: RouletteWheel) -> dict[str, Any]:
-    checked, lists = queries.checked(wheel), list(queries.lists(wheel)[: MOST_LISTS + 1])
+    checked, lists = queries.last_checked(wheel), list(queries.lists(wheel)[: MOST_LISTS + 1])
     check = checked.check
     hot = [("Hottest pocket", check.hottest), ("Hottest arc", check.arc)]
     return vars(checked) | {

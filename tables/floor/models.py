@@ -218,6 +218,13 @@ class Click(Body):
 
     class Meta:
         db_table = "click"
+        indexes = [
+            models.Index(
+                fields=["player", "record"],
+                condition=models.Q(player__isnull=False),
+                name="clicks_of_a_player",
+            )
+        ]
 
 
 class Lid(Body):

@@ -2,6 +2,7 @@ import unicodedata
 
 from django.db import models
 
+from casino.house.kinds import State
 from casino.house.models import Player, Staff
 from casino.house.remarks import RemarkField
 from casino.house.roles import Role
@@ -29,6 +30,11 @@ class Incident(Body):
 
     class Meta:
         db_table = "incident"
+        indexes = [
+            models.Index(fields=["kind", "record"], name="incidents_of_a_kind"),
+            models.Index(fields=["pit", "record"], name="incidents_of_a_pit"),
+            models.Index(fields=["staff", "record"], name="incidents_about_a_person"),
+        ]
 
     @property
     def detail(self) -> str:
@@ -56,10 +62,22 @@ class Message(Body):
 
     class Meta:
         db_table = "pit_message"
+        indexes = [models.Index(fields=["pit", "record"], name="messages_of_a_pit")]
 
     @property
     def addressee(self) -> str:
         return str(self.to_staff) if self.to_staff else self.get_to_role_display().lower()
+
+
+class MessageStanding(State):
+    """Lets the open messages be found without reading all that were ever written."""
+
+    message = models.OneToOneField(Message, models.PROTECT, primary_key=True, related_name="+")
+    is_open = models.BooleanField()
+
+    class Meta:
+        db_table = "pit_message_standing"
+        indexes = [models.Index(fields=["message"], condition=models.Q(is_open=True), name="open_messages")]
 
 
 class MessageDone(Body):

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from django.utils import timezone
 from django.utils.text import Truncator
 
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, PIT_DESK, PIT_LEADERS, WORKERS, Role, only
-from casino.records import notices, players
+from casino.records import journal, notices, players
 from casino.records.issuing import issue
 from casino.records.models import Record, Status
 from casino.records.operations import OperationContext, Signer, operation
@@ -18,7 +19,7 @@ from tables.floor.models import Pit, Table
 from tables.floor.queries.periods import open_period, scope_at
 from tables.logbook import queries
 from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, Kind, errors_at
-from tables.logbook.models import Incident, Message, MessageDone
+from tables.logbook.models import Incident, Message, MessageDone, MessageStanding
 from tables.logbook.record_types import (
     OBSERVER,
     REPORTER,
@@ -29,6 +30,8 @@ from tables.logbook.record_types import (
 )
 
 SUMMARY_LENGTH = 160
+# Messages that are given their standing under one taking of the write lock.
+BATCH = 500
 MESSAGE_WRITERS = PIT_DESK | {Role.SURVEILLANCE}
 # Each of these roles gets an alert of its own, so that one's acknowledgement does not hide it from another.
 ROLES_TO_ALERT: dict[str, Sequence[str]] = {
@@ -250,6 +253,16 @@ def check_open(message: Record) -> Message:
     if done := queries.dealt_with(message):
         raise Refused(f"{done.record.author_name} has already dealt with {message}.")
     return written
+
+
+def give_earlier_messages_their_standing() -> None:
+    """Those from before 0.9. It can run twice, or be cut off, without harm."""
+    while queries.without_standing().exists():
+        with journal.writing("sort_messages", by=None, now=timezone.now()):
+            keys = list(queries.without_standing().order_by("-pk").values_list("pk", flat=True)[:BATCH])
+            waiting = queries.unanswered(Message.objects.filter(pk__in=keys)).in_bulk()
+            for key in keys:
+                journal.add(MessageStanding(message_id=key, is_open=key in waiting))
 
 
 def shortened(text: str) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, cast
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import BigIntegerField, Count, Exists, OuterRef, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from casino.house.models import Player, Shift, Staff
 from casino.records import players
@@ -17,7 +18,7 @@ from tables.colours.palette import name_of
 from tables.floor.models import Phase, Pit, Table
 from tables.floor.queries.people import taken_seats
 from tables.logbook.kinds import Cause, Error, Kind
-from tables.logbook.models import Incident, Message, MessageDone
+from tables.logbook.models import Incident, Message, MessageDone, MessageStanding
 
 # The code of the record type for incidents that are not in confidence.
 INCIDENT = "incident"
@@ -132,7 +133,22 @@ def all_messages() -> QuerySet[Message]:
 
 
 def still_open(found: QuerySet[Message]) -> QuerySet[Message]:
+    """However old."""
+    known = MessageStanding.objects.filter(is_open=True).values("message")
+    return found.filter(pk__in=known.union(unanswered(without_standing()).values("pk"), all=True))
+
+
+def unanswered(found: QuerySet[Message]) -> QuerySet[Message]:
+    """As `still_open`, but from the records themselves."""
     return found.filter(in_effect(through="record"), ~Exists(_answers().filter(message=OuterRef("pk"))))
+
+
+def without_standing() -> QuerySet[Message]:
+    """Those from before 0.9, until they are given one. That is done from the newest back."""
+    first = MessageStanding.objects.order_by("pk").values("pk")[:1]
+    return Message.objects.filter(
+        pk__gt=0, pk__lt=Coalesce(Subquery(first), Value(2**62), output_field=BigIntegerField())
+    )
 
 
 def finished(found: QuerySet[Message]) -> QuerySet[Message]:

@@ -2,11 +2,12 @@ from collections.abc import Sequence
 
 from casino.house.models import Shift
 from casino.house.roles import FLOOR_READERS, OVERSIGHT, PIT_DESK, WORKERS, Role
+from casino.records import journal
 from casino.records.models import Record, Status
-from casino.records.record_types import RecordType, SubmissionLink
+from casino.records.record_types import RecordType, SubmissionLink, body_of
 from casino.records.slots import VOIDER, SignatureSlot
 from tables.logbook import queries
-from tables.logbook.models import Incident, Message, MessageDone
+from tables.logbook.models import Incident, Message, MessageDone, MessageStanding
 
 REPORTER = SignatureSlot("reporter", "Reported by", WORKERS, approval=True)
 OBSERVER = SignatureSlot("observer", "Seen by", PIT_DESK | {Role.SURVEILLANCE}, approval=True)
@@ -68,6 +69,12 @@ class MessageType(MessageBookType):
     title = "Message"
     body = Message
 
+    def on_effect(self, record: Record) -> None:
+        journal.add(MessageStanding(message_id=record.pk, is_open=True))
+
+    def on_void(self, record: Record) -> None:
+        _restate(record.pk)
+
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         if record.status == Status.IN_EFFECT and queries.dealt_with(record) is None:
             return [SubmissionLink("message-done", "Dealt with", {"message": record.pk})]
@@ -81,3 +88,14 @@ class MessageDoneType(MessageBookType):
     title = "Answer to a message"
     body = MessageDone
     has_blank = False
+
+    def on_effect(self, record: Record) -> None:
+        _restate(body_of(record, MessageDone).message_id)
+
+    def on_void(self, record: Record) -> None:
+        _restate(body_of(record, MessageDone).message_id)
+
+
+def _restate(message: int) -> None:
+    for standing in MessageStanding.objects.filter(message=message):
+        journal.put(standing, is_open=queries.unanswered(Message.objects.filter(pk=message)).exists())

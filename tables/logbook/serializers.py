@@ -1,5 +1,6 @@
 """The logs' filters, which their pages and the API share, and the API's answers."""
 
+from datetime import date
 from typing import Any
 
 import django_filters
@@ -7,9 +8,10 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from casino.house.lookups import showing
+from casino.house.models import entries_of
 from casino.records.models import Status
 from casino.web.api.serializers import AcknowledgementSerializer
-from casino.web.filters import IsoDateFilter, NameFilter, WholeNumberFilter, YesNoFilter
+from casino.web.filters import IsoDateFilter, NameFilter, WholeNumberFilter, YesNoFilter, in_days
 from tables.logbook import queries
 from tables.logbook.kinds import Kind
 from tables.logbook.models import Incident, Message
@@ -31,18 +33,22 @@ LOG_ENTRY_FIELDS = [
 
 
 class LogFilter(django_filters.FilterSet):  # type: ignore[misc]
-    since = IsoDateFilter("record__shift__day__date", "gte", label="From gaming day")
-    until = IsoDateFilter("record__shift__day__date", "lte", label="To gaming day")
+    since = IsoDateFilter(method="by_days", label="From gaming day")
+    until = IsoDateFilter(method="by_days", label="To gaming day")
     table = NameFilter("record__table__name", label="Table")
     staff = NameFilter("staff__number", label="Member of staff, by number")
     player = WholeNumberFilter(method="by_player", label="Player, by id")
     words = django_filters.CharFilter(method="by_words", label="Words in the account", max_length=200)
 
+    def by_days(self, rows: QuerySet[Any], name: str, day: date) -> QuerySet[Any]:
+        since, until = (self.form.cleaned_data.get(end) for end in ("since", "until"))
+        return rows if name == "until" and since else in_days(rows, "record__shift__day__date", since, until)
+
     def by_words(self, rows: QuerySet[Any], name: str, words: str) -> QuerySet[Any]:
         return rows.filter(showing(rows, "account", words))
 
     def by_player(self, rows: QuerySet[Any], name: str, player: int) -> QuerySet[Any]:
-        return rows.filter(player=player) | rows.filter(player__merged_into=player)
+        return rows.filter(entries_of(player))
 
 
 class IncidentFilter(LogFilter):

@@ -1,13 +1,15 @@
+from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from casino.house.models import Staff
+from casino.house.models import Day, Staff
 from casino.house.roles import FLOOR_READERS
+from casino.records.queries import keys_of_days
 from casino.web.access import allow, staff_of
-from casino.web.pagination import paginate
+from casino.web.pagination import newest_page
 from casino.web.submissions import SUBMISSIONS
 from tables.floor.models import Table
 from tables.logbook import queries
@@ -22,20 +24,30 @@ BUTTONS = {
     "incident": "Report an incident",
 }
 PAGE_SIZE = 40
+# Unless a first day is chosen.
+DAYS_TALLIED = 30
 
 
 @allow(FLOOR_READERS)
 def incidents(request: HttpRequest) -> HttpResponse:
     staff = staff_of(request)
-    context = log_context(request, IncidentFilter(request.GET, queries.incidents(staff)), Kind.choices)
+    filters = IncidentFilter(request.GET, queries.incidents(staff))
+    context = log_context(request, filters, Kind.choices)
     context["buttons"] = [
         (label, reverse("submission", args=[code], query={"next": request.path}))
         for code, label in BUTTONS.items()
         if staff.holds(SUBMISSIONS[code].roles)
     ]
+    tallied, given = context["rows"], filters.form.cleaned_data
+    if not given.get("since") and (
+        last := given.get("until") or Day.objects.values_list("date", flat=True).last()
+    ):
+        first = context["tallied_from"] = last - timedelta(days=min(DAYS_TALLIED, last.toordinal()) - 1)
+        keys = keys_of_days(first, last)
+        tallied = tallied.filter(record__shift__day__date__gte=first, pk__gte=keys.start, pk__lt=keys.stop)
     context["tallies"] = {
-        "Procedure errors by dealer": queries.errors_by_dealer(context["rows"]),
-        "No-spins by table": queries.no_spins_by_table(context["rows"]),
+        "Procedure errors by dealer": queries.errors_by_dealer(tallied),
+        "No-spins by table": queries.no_spins_by_table(tallied),
     }
     return render(request, "logbook/incidents.html", context, status=400 if context["problems"] else 200)
 
@@ -45,7 +57,7 @@ def log_context(request: HttpRequest, found: LogFilter, kinds: Any) -> dict[str,
     rows = found.qs if found.is_valid() else found.queryset.none()
     return {
         "rows": rows,
-        "page": paginate(request, rows.order_by("-pk"), PAGE_SIZE),
+        "page": newest_page(request, rows, PAGE_SIZE),
         "problems": [f"{found.form[name].label}: {faults[0]}" for name, faults in found.errors.items()],
         "is_filtered": any(request.GET.get(name) for name in found.filters),
         "kinds": kinds,

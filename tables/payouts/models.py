@@ -106,6 +106,14 @@ class TableRules(Evidence, GameCopy):
 
     class Meta:
         db_table = "table_rules"
+        indexes = [
+            models.Index(fields=["table", "since"], name="rules_of_a_table"),
+            models.Index(
+                fields=["table", "from_day"],
+                condition=models.Q(from_day__isnull=False),
+                name="rules_for_a_later_day",
+            ),
+        ]
         ordering = ["id"]
 
     def __str__(self) -> str:

@@ -21,6 +21,7 @@ from casino.house.models import Currency, House, Shift, Staff
 from casino.house.queries import clock_day
 from casino.records.issuing import CLOCK_SLACK
 from casino.records.models import Record, in_effect
+from casino.records.queries import keys_of_days
 from casino.refusals import Invalid, Refused
 from casino.rules import games
 from casino.rules.roulette import Roulette
@@ -181,6 +182,11 @@ class RulesInForce:
 
 def dated_rules() -> QuerySet[TableRules]:
     return TableRules.objects.select_related("table__currency").order_by("since", "pk")
+
+
+def rules_around_later_days() -> QuerySet[TableRules]:
+    """The rows of the tables that have ever had one for a later day. Only those can have any waiting."""
+    return dated_rules().filter(table__in=TableRules.objects.filter(from_day__isnull=False).values("table"))
 
 
 def rules_at(table: Table, moment: datetime | None = None) -> RulesInForce | None:
@@ -368,7 +374,8 @@ def payout_errors(
     if shifts is not None:
         found = found.filter(record__shift__in=shifts)
     if since:
-        found = found.filter(record__shift__day__date__gte=since)
+        keys = keys_of_days(since, until or date.max)
+        found = found.filter(record__shift__day__date__gte=since, pk__gte=keys.start, pk__lt=keys.stop)
     if until:
         found = found.filter(record__shift__day__date__lte=until)
     linked = ("record__shift__day", "record__table", "record__currency", "dealer")

@@ -223,7 +223,7 @@ class TableRulesFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def filter_queryset(self, queryset: QuerySet[TableRules]) -> QuerySet[TableRules]:
         rows: QuerySet[TableRules] = super().filter_queryset(queryset)
-        history = queries.RulesHistory(rows)
+        history = queries.RulesHistory(rows & queries.rules_around_later_days())
         upcoming = self.form.cleaned_data.get("upcoming")
         listed = history.upcoming if upcoming else history.begun
         wanted = Q(pk__in=[row.pk for table in history.tables() for _, row in listed(table) if row.from_day])

@@ -87,6 +87,7 @@ class Seating(Body):
 
     class Meta:
         db_table = "seating"
+        indexes = [models.Index(fields=["player", "record"], name="seatings_of_a_player")]
 
 
 class Rating(Body):
@@ -106,6 +107,7 @@ class Rating(Body):
 
     class Meta:
         db_table = "rating"
+        indexes = [models.Index(fields=["player", "record"], name="ratings_of_a_player")]
 
 
 class RatedSeat(Line):
@@ -132,6 +134,7 @@ class DeskDeal(Body):
 
     class Meta:
         db_table = "desk_deal"
+        indexes = [models.Index(fields=["player", "record"], name="deals_of_a_player")]
 
 
 class DeskMovement(Line):
@@ -147,6 +150,7 @@ class DeskMovement(Line):
 
     class Meta:
         db_table = "desk_movement"
+        indexes = [models.Index(fields=["player", "record"], name="movements_of_a_player")]
 
 
 class DeskPayment(Evidence):

@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from casino.house.models import Player
 from casino.records import players
-from casino.web.fields import KnownPlayerField, MoneyField
+from casino.web.fields import KnownPlayerField, MoneyField, NearDateField
 from casino.web.filters import WholeNumberFilter, YesNoFilter
 from tables.players.models import Identity, PlayerChange
 from tables.players.queries.cash import CashDay, missing_details
@@ -18,7 +18,8 @@ class DayParams(serializers.Serializer):
 
 
 class PlayerDayParams(DayParams):
-    player = KnownPlayerField(required=False, help_text="With no `day`, gives all of this person's days.")
+    player = KnownPlayerField(required=False, help_text="With no `day`, gives this person's last 90 days.")
+    since = NearDateField(required=False, help_text="With `player`, gives all their days from this one on.")
 
 
 class PlayerFilter(django_filters.FilterSet):  # type: ignore[misc]

@@ -9,15 +9,17 @@ from django.urls import reverse
 from django.utils import timezone
 
 from casino.house.models import Player, entries_of
+from casino.house.queries import first_day
 from casino.house.roles import PLAYER_READERS
 from casino.records import journal, players
 from casino.records.models import Record
+from casino.records.queries import readable
 from casino.web import player_picker
 from casino.web.access import allow, staff_of
-from casino.web.pagination import paginate
-from casino.web.params import date_param
+from casino.web.pagination import keyset_page, paginate
+from casino.web.params import date_param, number_param
 from casino.web.submissions import SUBMISSIONS
-from tables.players.queries.activity import records_naming
+from tables.players.queries.activity import first_recent_day, keys_naming, plays_since
 from tables.players.queries.cash import (
     CashDay,
     ThresholdHistory,
@@ -131,8 +133,12 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
     if player.merged_into_id:
         return redirect("player", player.merged_into_id)
     theirs, shows_play = entries_of(pk), sees_tables(staff)
-    played = plays(theirs) if shows_play else []
-    cash, today, now = cash_for(staff, theirs), cash_day_now(), timezone.now()
+    since = date_param(request.GET, "since") or first_recent_day(staff, player)
+    played = plays_since(theirs, since) if shows_play else []
+    # A report that is due stays in sight, however old.
+    cash = cash_for(staff, theirs & Q(cash_day__gte=min(since, first_due_for(player) or since)))
+    keys = keys_naming(staff, player, PER_PAGE + 1, before=number_param(request.GET, "before"))
+    today, now, first = cash_day_now(), timezone.now(), first_day()
     return _render(
         request,
         "player",
@@ -148,7 +154,9 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         identified=bool(identities_held([Person.of(player)])),
         under={bar.kind for bar in bars_in_force(player, now)},
         namesakes=[(each, players.warning(each)) for each in players.barred_namesakes(player, now)],
-        page=paginate(request, records_naming(staff, theirs), PER_PAGE),
+        page=keyset_page(readable(staff), keys, PER_PAGE),
+        since=since if first and first < since else None,
+        first_day=first,
         changes=player_changes().filter(theirs)[:PER_PAGE],
         today=today,
     )

@@ -11,7 +11,7 @@ from casino.records.models import Record
 from casino.records.verification import verify
 from floats.results.models import KeptResult, KeptRevision
 from floats.results.queries.kept import daily_lines
-from office.analysis.tasks import keep_results
+from office.tasks import finish_upgrade
 from tests.copies import played_once
 
 pytestmark = pytest.mark.both_databases
@@ -89,10 +89,10 @@ def test_an_earlier_releases_days_are_read_from_their_forms_until_they_are_kept(
         signed = journal.head().entry
         correct(pit, count)
     assert (wins(), reads_forms()) == ([900, 200], True)
-    keep_results()
+    finish_upgrade()
     assert (wins(signed), wins(), reads_forms()) == ([100, 200], [900, 200], False)
     anchor = journal.anchor()
-    keep_results()
+    finish_upgrade()
     assert journal.anchor() == anchor
     assert verify().findings == []
 
@@ -104,7 +104,7 @@ def test_a_day_that_an_earlier_release_changed_without_a_revision_is_never_kept(
         signed = journal.head().entry
         earlier_release.setattr(revisions, "_revise", lambda *_: None)
         correct(pit, count)
-    keep_results()
+    finish_upgrade()
     assert [each.revision.day.date for each in KeptRevision.objects.all()] == [SECOND]
     assert (wins(signed), wins()) == ([100, 200], [900, 200])
     assert verify().findings == []

@@ -97,7 +97,7 @@ def test_a_register_its_exports_and_the_api_take_a_range_of_days(pit):
 @pytest.mark.slow
 def test_pages_miss_nothing_whether_or_not_the_latest_records_fill_them(pit, monkeypatch, recent):
     monkeypatch.setattr(views, "PAGE_SIZE", 2)
-    monkeypatch.setattr(views, "RECENT", recent)
+    monkeypatch.setattr("casino.web.filters.RECENT", recent)
     pit.start_day()
     for table in ("AR1", "AR2", "AR1", "AR2", "AR2", "AR1", "AR1", "AR1"):
         desk.report(pit, table=table)

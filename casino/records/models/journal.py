@@ -47,3 +47,4 @@ class SetupChange(Evidence):
 
     class Meta:
         db_table = "setup_change"
+        indexes = [models.Index(fields=["entry"], name="setup_change_entry")]

@@ -26,6 +26,7 @@ class Notice(Evidence):
 
     class Meta:
         db_table = "notice"
+        indexes = [models.Index(fields=["day", "at"], name="notices_by_day_and_time")]
 
     def __str__(self) -> str:
         return self.text

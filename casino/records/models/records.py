@@ -97,6 +97,12 @@ class Record(Evidence):
 
     class Meta:
         db_table = "record"
+        indexes = [
+            models.Index(fields=["form", "id"], name="records_of_a_form"),
+            models.Index(
+                fields=["shift", "happened_at"], condition=Q(shift=None), name="records_of_no_shift"
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["form", "serial"], name="one_serial"),
             models.CheckConstraint(condition=Q(serial__gte=1), name="serials_start_at_one"),
@@ -158,9 +164,10 @@ class Standing(State):
 
     class Meta:
         db_table = "standing"
-        # Only the pending. Given all, SQLite would begin every total by reading each record in effect.
+        # Only the few. Given all, SQLite would begin every total by reading each record in effect.
         indexes = [
-            models.Index(fields=["status"], condition=Q(status=Status.PENDING), name="pending_standings")
+            models.Index(fields=["status"], condition=Q(status=Status.PENDING), name="pending_standings"),
+            models.Index(fields=["status", "record"], condition=Q(status=Status.VOID), name="void_standings"),
         ]
 
     @property
@@ -192,6 +199,7 @@ class Signature(Evidence):
 
     class Meta:
         db_table = "signature"
+        indexes = [models.Index(fields=["staff", "record"], name="signatures_of_a_person")]
         constraints = [
             models.UniqueConstraint(fields=["record", "place"], name="one_signature_a_place"),
             models.UniqueConstraint(fields=["record", "staff"], name="one_place_a_person"),

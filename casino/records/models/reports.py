@@ -20,6 +20,7 @@ class Revision(Evidence):
 
     class Meta:
         db_table = "revision"
+        indexes = [models.Index(fields=["entry"], name="revision_entry")]
         constraints = [
             models.UniqueConstraint(fields=["shift", "number"], name="one_shift_revision"),
             models.UniqueConstraint(

@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.db import OperationalError, connection, connections
-from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3 import base, introspection
 
 from casino.refusals import Refused
 
@@ -62,7 +62,15 @@ class Cursor(base.SQLiteCursorWrapper):
                 self.held.push(stack.pop_all())
 
 
+class Introspection(introspection.DatabaseIntrospection):
+    def get_table_list(self, cursor: Any) -> Any:
+        """Without SQLite's own table of statistics."""
+        return [table for table in super().get_table_list(cursor) if not table.name.startswith("sqlite_")]
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    introspection_class = Introspection
+
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         # The turn of the open transaction.

@@ -5,6 +5,7 @@ from django.db.models import BigIntegerField, F, QuerySet
 from django.db.models.functions import Cast
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import exceptions, views
+from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -67,6 +68,15 @@ class RecordList(ListView):
 
     def get_queryset(self) -> QuerySet[Record]:
         return queries.readable(staff_of(self.request))
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        """The page's keys are found first, as the registers find them, except for a link back."""
+        filters, pages = RecordFilter(self.request.query_params, queryset), CursorPagination()
+        cursor = pages.decode_cursor(self.request) or Cursor(0, False, None)
+        if cursor.reverse or not filters.is_valid():
+            return super().filter_queryset(queryset)
+        most, before = cursor.offset + pages.get_page_size(self.request) + 1, cursor.position
+        return queryset.filter(pk__in=filters.newest_keys(most, before=int(before) if before else None))
 
 
 class RecordView(views.APIView):

@@ -46,7 +46,8 @@ def counts_around(
     """In order, from one that is surely before that moment to the latest. With no moment, the last few."""
     counts = TillCount.objects.filter(in_effect(as_of, through="record"), till=till).select_related("record")
     counts = counts if with_checks else counts.exclude(occasion=TillCount.Occasion.CHECK)
-    live = counts.filter(record__replaces=None, record__paper_number="").order_by("-pk")
+    # Not `replaces=None`, or SQLite would read every record through the index on that.
+    live = counts.filter(record__paper_number="").exclude(record__replaces__gt=0).order_by("-pk")
     if moment:
         live = live.filter(entry__lt=moment.entry)
         live = live.filter(record__happened_at__lte=moment.at) if moment.entered_at else live

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -19,6 +20,7 @@ from floats.tills.models import Method, Payment, PaymentFailure
 from tables.players.models import DeskDeal, DeskMovement
 
 MOST_OFFERED = 30
+LINES_SHOWN = 100
 # What each account holds for a player has this sign in the books.
 SIGNS = {chart.FRONT_MONEY: -1, chart.OWED: 1}
 
@@ -76,15 +78,21 @@ class PlayerLine(NamedTuple):
     owed_balance: int
 
 
-def statement(player: Player) -> Sequence[PlayerLine]:
-    """In the order in which it was written."""
+def statement(player: Player, *, since: date | None = None) -> Sequence[PlayerLine]:
+    """In the order in which it was written: the last few lines, or all from that day on.
+
+    Call it inside a snapshot. Each balance is worked back from the present one.
+    """
     accounts = (
         Account.objects.filter(name__in=[each.name for each in SIGNS]).select_related("currency").in_bulk()
     )
-    transfers = Transfer.objects.filter(entries_of(player.main_id), player__isnull=False)
-    balances: dict[Currency, tuple[int, int]] = {}
+    transfers = Transfer.objects.filter(entries_of(player.main_id), player__isnull=False).order_by("-pk")
+    if since is None:
+        latest = list(transfers.values_list("pk", flat=True)[:LINES_SHOWN])
+        transfers = Transfer.objects.filter(pk__in=latest).order_by("-pk")
+    balances = {each.currency: (each.front_money, each.owed) for each in standings(player)}
     lines = []
-    for transfer in transfers.select_related("record", "cause").order_by("pk"):
+    for transfer in transfers.select_related("record", "cause"):
         moved = {
             accounts[key].name: sign * transfer.amount
             for key, sign in ((transfer.debit_id, 1), (transfer.credit_id, -1))
@@ -92,10 +100,10 @@ def statement(player: Player) -> Sequence[PlayerLine]:
         }
         currency = (accounts.get(transfer.debit_id) or accounts[transfer.credit_id]).currency
         held, owed = (sign * moved.get(heading.name, 0) for heading, sign in SIGNS.items())
-        before = balances.get(currency, (0, 0))
-        balances[currency] = before[0] + held, before[1] + owed
-        lines.append(PlayerLine(transfer, currency, held, owed, *balances[currency]))
-    return lines
+        after = balances.get(currency, (0, 0))
+        balances[currency] = after[0] - held, after[1] - owed
+        lines.append(PlayerLine(transfer, currency, held, owed, *after))
+    return [line for line in reversed(lines) if line.transfer.day >= (since or date.min)]
 
 
 def uses_of(reference: str, method: Method, *, besides: Record | None) -> list[Record]:

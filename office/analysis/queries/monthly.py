@@ -10,11 +10,11 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from casino.house.models import Currency, House, Staff
+from casino.house.models import Currency, Day, House, Staff
 from casino.house.queries import cut_over
 from casino.house.roles import Role
 from casino.records import journal
-from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, SetupChange
+from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, SetupChange, Status
 from casino.records.queries import readable, readable_notices
 from floats.rates.queries import Converted
 from floats.tills.queries.tills import may_see_expected
@@ -144,12 +144,16 @@ def _controls(month: date, staff: Staff) -> Controls:
     """An exception belongs to its gaming day. All else belongs to the month in which it was done."""
     zone, clock = House.get().zone, cut_over()
     start, end = (datetime.combine(first, clock, zone) for first in (month, add_months(month, 1)))
-    in_month = Q(day__date__range=(month, month_end(month))) | Q(day=None, at__gte=start, at__lt=end)
+    in_month = Q(day__in=Day.with_withdrawn.filter(date__range=(month, month_end(month)))) | Q(
+        day=None, at__gte=start, at__lt=end
+    )
     notices = readable_notices(staff).filter(in_month, is_exception=True)
     ended = Acknowledgement.objects.filter(notice__in=notices).in_bulk()
     raised: Sequence[Notice] = list(notices.select_related("day").order_by("pk"))
     voided = readable(staff).filter(
-        standing__voided_by__recorded_at__gte=start, standing__voided_by__recorded_at__lt=end
+        standing__status=Status.VOID,
+        standing__voided_by__recorded_at__gte=start,
+        standing__voided_by__recorded_at__lt=end,
     )
     return Controls(
         exceptions=[ReportedException(notice, ended.get(notice.pk)) for notice in raised],

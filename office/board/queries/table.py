@@ -1,6 +1,7 @@
 """For a table's own page: what can be written there now, by the operations' checks, and what has been."""
 
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 
 from django.db.models import Q
 
@@ -24,7 +25,8 @@ def recent_records(staff: Staff, table: Table) -> list[Record]:
     """This period's records, what has been done since it ended, and anything older that is still unsigned."""
     mine = records.readable(staff).filter(table=table)
     if table.period:
-        since = Q(period=None, entry__gte=table.period.entry)
+        first = records.keys_of_days(table.period.shift.day.date - timedelta(days=1)).start
+        since = Q(period=None, entry__gte=table.period.entry, pk__gte=first)
         mine = mine.filter(Q(period=table.period) | since | Q(pk__in=records.pending().values("pk")))
     return list(mine.order_by("-pk")[: MOST_RECORDS + 1])
 

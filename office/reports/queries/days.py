@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import CharField, Count, Exists, Max, OuterRef, QuerySet, Subquery, Value
+from django.db.models import CharField, Count, Exists, Max, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -196,7 +196,11 @@ def recent_days(until: date | None = None) -> RecentDays:
         found = list(Day.objects.filter(date__lte=until or date.max).order_by("-date")[: DAYS_A_PAGE + 1])
         days = found[:DAYS_A_PAGE]
         results, exceptions = results_by_day(days), _open_exceptions_by_day(days)
-        made = Revision.objects.filter(day__in=days, shift=None).values_list("day").annotate(Max("number"))
+        made = (
+            Revision.objects.filter(day__in=days)
+            .values_list("day")
+            .annotate(last=Max("number", filter=Q(shift=None)))
+        )
         revisions, current = dict(made), set(Pit.objects.values_list("shift__day", flat=True))
         lines = [
             DayLine(d, d.pk in current, revisions.get(d.pk), results[d.pk].totals, exceptions.get(d.pk, 0))
@@ -217,13 +221,15 @@ def _open_exceptions_by_day(days: Sequence[Day]) -> dict[int, int]:
 def house_as_of(entry: int) -> House:
     """A copy of the house with the name, clock, number format and paper that the journal gave it then."""
     house, table = House.objects.get(), House._meta.db_table
-    changes = JournalEntry.objects.filter(
-        entry__in=SetupChange.objects.values("entry"), text__contains=f'["{table}",'
+    changes, logged = (
+        JournalEntry.objects.filter(text__contains=f'["{table}",'),
+        SetupChange.objects.values("entry"),
     )
-    if changes.filter(entry__gt=entry).exists():
+    if changes.filter(entry__in=logged.filter(entry__gt=entry)).exists():
         # An entry leaves out what is null.
         house.reporting_currency = None
-        for text in changes.filter(entry__lte=entry).order_by("entry").values_list("text", flat=True):
+        earlier = changes.filter(entry__in=logged.filter(entry__lte=entry))
+        for text in earlier.order_by("entry").values_list("text", flat=True):
             for written, columns, *_ in json.loads(text)["writes"]:
                 if written == table:
                     vars(house).update(columns)

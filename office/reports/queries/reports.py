@@ -197,9 +197,10 @@ def _signed(day: Day, shift: Shift | None, revision: Revision | None, *, as_of: 
     wanted = [*SignOff.objects.filter(day=day).values_list("pk", flat=True)]
     wanted += [revision.cause_id] if revision and revision.cause_id else []
     ended = Q(record__shift=shift) if shift else Q(record__shift__day=day)
-    # A shift is also signed for by the handover that began it.
-    handovers = Handover.objects.filter(ended | Q(into=shift) if shift else ended)
-    wanted += handovers.values_list("pk", flat=True)
+    wanted += Handover.objects.filter(ended).values_list("pk", flat=True)
+    if shift:
+        # A shift is also signed for by the handover that began it.
+        wanted += Handover.objects.filter(into=shift).values_list("pk", flat=True)
     return records.snapshots(records.shared_records().in_effect(as_of).filter(pk__in=wanted), as_of=as_of)
 
 

@@ -31,9 +31,10 @@ def adjustments_in(
     """The rows that count in these shifts, oldest first. `own` leads to the shift of one that never moved."""
     by_key = {shift.pk: shift for shift in shifts}
     moves = AdjustmentMove.objects.filter(Q() if as_of is None else Q(entry__lte=as_of))
-    near = Q(**{f"{own}__in": shifts}) | Q(record__in=moves.filter(shift__in=shifts).values("record"))
+    near = Q(**{f"{own}__in": shifts}), Q(record__in=moves.filter(shift__in=shifts).values("record"))
+    here, moved = (found.filter(each).order_by().values_list("pk", flat=True) for each in near)
     # Most shifts have none, and the keys alone are much quicker to ask for.
-    if not (keys := list(found.filter(near).values_list("pk", flat=True))):
+    if not (keys := list(here.union(moved))):
         return []
     latest = Subquery(moves.filter(record=OuterRef("record")).order_by("-pk").values("shift")[:1])
     counts_in = Coalesce(latest, own, output_field=BigIntegerField())

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q
+from django.utils import timezone
 
-from casino.house.models import Currency, Day, Shift, Staff
-from casino.records import queries as records
-from casino.records.models import Record, in_effect
+from casino.house.models import Currency, Day, Player, Shift, Staff, entries_of
+from casino.house.queries import clock_day
+from casino.records.models import Body, Record, in_effect
+from casino.records.queries import keys_of_days
+from casino.records.record_types import readable_by
 from tables.floor.models import Click, Pit
 from tables.players.models import DeskDeal, DeskMovement, ExclusionVoid, Filing, Rating, Seating
 from tables.players.queries.cash import (
@@ -21,6 +25,10 @@ from tables.players.queries.cash import (
 )
 from tables.players.queries.people import NOBODY, Person
 from tables.players.queries.play import Play, plays
+
+RECENT_DAYS = 90
+# A form from paper can be the last one written, and yet be of a day long past.
+FORMS_LOOKED_AT = 20
 
 
 @dataclass(frozen=True)
@@ -122,9 +130,28 @@ def _from_play(play: Play, cash: Sequence[CashDay]) -> NotablePlayer:
     return NotablePlayer(**{name: getattr(play, name) for name in shared}, cash=cash)
 
 
-def records_naming(staff: Staff, theirs: Q) -> QuerySet[Record]:
-    """Latest first, including void ones."""
+def keys_naming(staff: Staff, player: Player, most: int, *, before: int | None = None) -> list[int]:
+    """The ids of the latest records that name them, including void ones."""
     bodies: tuple[Any, ...] = (Click, Seating, Rating, DeskDeal, DeskMovement, Filing, ExclusionVoid)
-    click, *others = (body.objects.filter(theirs).values("record") for body in bodies)
-    paid = desk_payments(None).filter(theirs).values("record")
-    return records.readable(staff).filter(pk__in=click.union(*others, paid)).order_by("-pk")
+    # By their ids. Given a subquery, SQLite would read and sort all the rows of even a single entry.
+    entries = list(Player.objects.filter(entries_of(player.main_id, "pk")).values_list("pk", flat=True))
+    wanted = Q(player__in=entries, player__isnull=False, record__audience__in=readable_by(staff))
+    wanted &= Q() if before is None else Q(record__lt=before)
+    keys: set[int] = set()
+    for rows in (*(body.objects.all() for body in bodies), desk_payments(None)):
+        found = rows.filter(wanted).order_by("-record_id").values_list("record", flat=True)
+        # DISTINCT reads them all, and a record has only one body.
+        keys.update((found if issubclass(rows.model, Body) else found.distinct())[:most])
+    return sorted(keys, reverse=True)[:most]
+
+
+def first_recent_day(staff: Staff, player: Player) -> date:
+    """Where their last three months begin, however long ago those were."""
+    latest = Record.objects.filter(pk__in=keys_naming(staff, player, FORMS_LOOKED_AT))
+    last = latest.aggregate(last=Max("happened_at"))["last"] or timezone.now()
+    return clock_day(min(last, timezone.now())) - timedelta(days=RECENT_DAYS - 1)
+
+
+def plays_since(theirs: Q, day: date) -> list[Play]:
+    in_days = Q(record__shift__day__date__gte=day)
+    return plays(theirs & in_days & Q(record__gte=keys.start)) if (keys := keys_of_days(day)) else []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
@@ -13,6 +13,7 @@ from django.utils import timezone
 from casino.house.models import Currency, Player, Shift, entries_of
 from casino.records.issuing import time_of
 from casino.records.models import Record, in_effect
+from casino.records.queries import keys_of_days
 from casino.rules.edges import house_edge
 from tables.floor.models import Click, Pit, Seat, Table
 from tables.floor.queries.people import closings_between, taken_seats
@@ -177,9 +178,27 @@ def play_totals(days: Sequence[Play]) -> list[Play]:
     ]
 
 
+# The column of a rating that each field of a `RatedStay` is read from.
+_RATED_STAY = {
+    "record_id": "record",
+    "label": "record__label",
+    "at": "record__happened_at",
+    "table_id": "record__table",
+    "table": "record__table__name",
+    "day": "record__shift__day__date",
+    "chips_out": "record__amount",
+    **{
+        n: n
+        for n in ("game", "chips_in", "average_bet", "minutes", "rounds", "edge", "theoretical_win", "remark")
+    },
+}
+
+
 def rated_play(since: date, until: date, *, as_of: int | None = None) -> list[RatedStay]:
     """Ratings in effect. Both gaming days are included."""
-    return rated_stays(Q(record__shift__day__date__range=(since, until)), as_of=as_of)
+    keys = keys_of_days(since, until)
+    in_days = Q(record__shift__day__date__range=(since, until), record__gte=keys.start, record__lt=keys.stop)
+    return rated_stays(in_days, as_of=as_of)
 
 
 def rated_stays(chosen: Q, *, as_of: int | None = None) -> list[RatedStay]:
@@ -188,32 +207,22 @@ def rated_stays(chosen: Q, *, as_of: int | None = None) -> list[RatedStay]:
     closed = RatedSeat.objects.filter(record__in=ratings.values("record"))
     rating_of = dict(closed.values_list("seat", "record"))
     buy_ins = _buy_ins(Q(seat__in=closed.values("seat")), as_of)
-    rows = list(ratings.select_related("record__table", "record__currency", "record__shift__day"))
-    who = people_by_id([*(row.player_id for row in rows), *(each.player_id for each in buy_ins)], as_of)
+    rows = list(ratings.order_by("pk").values_list("player", "record__currency", *_RATED_STAY.values()))
+    who = people_by_id([*(row[0] for row in rows), *(each.player_id for each in buy_ins)], as_of)
     # By person too: after a merge is undone, a stay may hold somebody else's buy-ins.
     bought: dict[tuple[int | None, int], int] = defaultdict(int)
     for each in buy_ins:
         bought[rating_of.get(each.seat_id), who[each.player_id].id] += each.amount
-    rows.sort(key=lambda row: row.pk)
-    return [_rated_stay(row, who[row.player_id], bought[row.pk, who[row.player_id].id]) for row in rows]
-
-
-def _rated_stay(row: Rating, person: Person, bought: int) -> RatedStay:
-    record, table = row.record, cast(Table, row.record.table)
-    own = ("game", "chips_in", "average_bet", "minutes", "rounds", "edge", "theoretical_win", "remark")
-    return RatedStay(
-        record_id=record.pk,
-        label=record.label,
-        at=record.happened_at,
-        person=person,
-        table_id=table.pk,
-        table=table.name,
-        day=cast(Shift, record.shift).day.date,
-        currency=cast(Currency, record.currency),
-        bought=bought,
-        chips_out=record.amount,
-        **{name: getattr(row, name) for name in own},
-    )
+    currencies = Currency.objects.in_bulk() if rows else {}
+    return [
+        RatedStay(
+            person=who[player],
+            currency=currencies[currency],
+            bought=bought[columns[0], who[player].id],
+            **dict(zip(_RATED_STAY, columns, strict=True)),
+        )
+        for player, currency, *columns in rows
+    ]
 
 
 def _buy_ins(chosen: Q, as_of: int | None) -> list[BuyIn]:
