@@ -53,7 +53,7 @@ def find(clients: dict[str, Client]) -> list[tuple[str, str]]:
         for number, client in clients.items():
             response = client.get(address)
             if response.status_code == 200:
-                found.append((number, address))
+                found.append((number, _of_one_length(address, response)))
                 page = response.text if "html" in response["Content-Type"] else ""
                 waiting += (
                     urljoin(address, unescape(link))
@@ -62,6 +62,14 @@ def find(clients: dict[str, Client]) -> list[tuple[str, str]]:
             if response.status_code != 403 and address not in PERSONAL:
                 break
     return found
+
+
+def _of_one_length(address: str, response: Any) -> str:
+    """A list of the API that does not fill a page here is asked for no more rows than it has."""
+    answer = response.json() if response["Content-Type"] == "application/json" else {}
+    if answer.get("next", "") is None and answer["results"]:
+        return f"{address}{'&' if '?' in address else '?'}limit={len(answer['results'])}"
+    return address
 
 
 def archived() -> list[tuple[str, str]]:
@@ -84,6 +92,11 @@ def _kind(address: str) -> tuple[Any, ...] | None:
     asked = {name: value for name, value in parse_qsl(parts.query) if name not in UNTELLING}
     # An export with no days is asked for all history.
     if parts.path.startswith("/registers/export") and set(asked) != {"since", "until"}:
+        return None
+    if len(asked) > 2 and not parts.path.startswith(("/do/", "/api/", "/registers/", "/books/", "/breaks/")):
+        return None
+    # All of a player's play, which their page links to.
+    if match.url_name == "player" and "since" in asked:
         return None
     query = sorted((name, value * (name in TELLING and len(asked) == 1)) for name, value in asked.items())
     if parts.path == "/registers/" and len(asked) > 1:

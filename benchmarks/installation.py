@@ -63,7 +63,7 @@ class Installation:
 
     def run(self, *arguments: str) -> Cost:
         start = time.perf_counter()
-        process = subprocess.Popen([*PITBOOK, *arguments], env=self._environment(), stdout=subprocess.DEVNULL)
+        process = subprocess.Popen([*PITBOOK, *arguments], env=self.environment(), stdout=subprocess.DEVNULL)
         _, status, used = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
@@ -102,14 +102,14 @@ class Installation:
     @contextmanager
     def _running(self, *command: str, **variables: str) -> Iterator[None]:
         with (self.home / "servers.log").open("a") as log:
-            process = subprocess.Popen(command, env=self._environment() | variables, stdout=log, stderr=log)
+            process = subprocess.Popen(command, env=self.environment() | variables, stdout=log, stderr=log)
         try:
             yield
         finally:
             process.terminate()
             process.wait()
 
-    def _environment(self) -> dict[str, str]:
+    def environment(self) -> dict[str, str]:
         kept = {name: value for name, value in os.environ.items() if not name.startswith("CELERY_")}
         if self.database_url:
             # On PostgreSQL, gunicorn takes them from the environment alone.

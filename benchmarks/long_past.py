@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 import django
 import pytest
 from django.core.management import call_command
+from django.db import connection
 
 from tests.clock import set_clock
 
@@ -36,6 +37,7 @@ if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "casino.settings"
     django.setup()
     call_command("migrate", verbosity=0)
+    connection.cursor().execute("PRAGMA synchronous=OFF")
     from benchmarks.routine import play
 
     play(weeks=int(sys.argv[1]), tables=int(sys.argv[2]))

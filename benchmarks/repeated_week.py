@@ -85,7 +85,7 @@ class Mark:
         )
 
 
-def repeat_week(start: Mark, *, began: datetime, times: int, apart: int = 0) -> None:
+def repeat_week(start: Mark, *, began: datetime, times: int, apart: int = 0) -> "Week":
     """Put so many copies before all that came after `start`, with `apart` idle weeks in between."""
     week = Week(start, Mark.now(), began, times, apart)
     _count_in_the_copies(week)
@@ -97,6 +97,19 @@ def repeat_week(start: Mark, *, began: datetime, times: int, apart: int = 0) -> 
         _put_in(JournalEntry, _journal(week, entries, rows))
         last = JournalEntry.objects.latest("entry")
         Head.objects.update(entry=last.entry, hash=last.hash)
+    return week
+
+
+def forget_all_but(week: "Week", weeks: int) -> None:
+    """Delete the earlier copies, to see what reads them. The casino will no longer verify."""
+    with connection.constraint_checks_disabled(), transaction.atomic(), guards.lifted():
+        for model in _models():
+            if owner := _owner(model._meta.pk):
+                first, last = week.start.ids[owner], week.end.ids[owner]
+                connection.connection.execute(
+                    f'DELETE FROM "{model._meta.db_table}" WHERE "{model._meta.pk.column}" BETWEEN ? AND ?',
+                    [first + 1, last + (ROOM - weeks) * (last - first)],
+                )
 
 
 class Week:
@@ -112,7 +125,9 @@ class Week:
 
     def copies(self, model: type[Model], rows: list[Row], back: int | None) -> list[Row]:
         at = _key_column(model)
-        return [self.copy(model, row, back) for row in rows if self.holds(model, row[at]) == (back is not None)]
+        return [
+            self.copy(model, row, back) for row in rows if self.holds(model, row[at]) == (back is not None)
+        ]
 
     def copy(self, model: type[Model], row: Row, back: int | None) -> Row:
         copied, (changes, unlike) = row.copy(), self._changes(model)
@@ -224,7 +239,9 @@ def _key_column(model: type[Model]) -> int:
 
 @cache
 def _weeks_before(day: str, weeks: int) -> str:
-    return day if day == date.min.isoformat() else (date.fromisoformat(day) - timedelta(weeks=weeks)).isoformat()
+    return (
+        day if day == date.min.isoformat() else (date.fromisoformat(day) - timedelta(weeks=weeks)).isoformat()
+    )
 
 
 def _take_out(model: type[Model]) -> list[Row]:
@@ -239,4 +256,6 @@ def _take_out(model: type[Model]) -> list[Row]:
 def _put_in(model: type[Model], rows: Iterator[Row]) -> None:
     fields = model._meta.concrete_fields
     columns, places = ", ".join(f'"{f.column}"' for f in fields), ", ".join("?" * len(fields))
-    connection.connection.executemany(f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({places})', rows)
+    connection.connection.executemany(
+        f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({places})', rows
+    )

@@ -1,14 +1,12 @@
-"""Plays the practice casino as a house that has kept every book every day, and leaves nothing open for long."""
+"""Plays the practice casino as a house that keeps every book every day, and leaves nothing open long."""
 
 from datetime import timedelta
 from decimal import Decimal
-from random import Random
 
 from django.db import connection
-from django.db.models import Max
 
 from benchmarks.long_past import NOW, at_the_end
-from benchmarks.repeated_week import Mark, repeat_week
+from benchmarks.repeated_week import Mark, Week, repeat_week
 from casino.house.models import Currency, Day
 from casino.house.queries import active_staff
 from casino.records import journal, notices
@@ -71,15 +69,18 @@ class Routine(Scenario):
             numbers = " ".join(map(str, self.rng.choices(range(37), k=SPINS_A_DAY)))
             wheels.list_spins(sim.ctx(watcher), wheel=wheel, numbers=numbers, source="Its display")
         for debt in owed():
-            redeem_colour(sim.ctx(manager), debt=debt, pieces=debt.outstanding, way="found", reason="Swept up")
+            redeem_colour(
+                sim.ctx(manager), debt=debt, pieces=debt.outstanding, way="found", reason="Swept up"
+            )
         for alert in notices.open_notices().filter(is_exception=False):
             notices.acknowledge(sim.ctx(next(filter(alert.is_for, active_staff()))), notice=alert)
 
 
-def play(*, weeks: int, tables: int, apart: int = 0, archives: bool = True) -> None:
+def play(*, weeks: int, tables: int, apart: int = 0, archives: bool = True) -> Week:
     """On an empty SQLite database, outside any transaction. `apart` is as for `repeat_week`."""
     marks: list[Mark] = []
     sims: list[Simulation] = []
+    repeated: list[Week] = []
 
     def routine(sim: Simulation, seed: int) -> Scenario:
         sims.append(sim)
@@ -95,17 +96,17 @@ def play(*, weeks: int, tables: int, apart: int = 0, archives: bool = True) -> N
         marks.append(Mark.now())
         if len(marks) == PLAYED:
             began = NOW.replace(hour=10, minute=50) - timedelta(days=PLAYED)
-            repeat_week(marks[1], began=began, times=weeks - 1, apart=apart)
+            repeated.append(repeat_week(marks[1], began=began, times=weeks - 1, apart=apart))
             if archives:
                 _close_months(sims[0])
 
-    connection.cursor().execute("PRAGMA synchronous=OFF")
     with at_the_end() as patch:
         patch.setattr(run, "SCENARIOS", (*(s for s in run.SCENARIOS if s is not logs.Wheels), routine))
         patch.setattr(logs, "DAYS_READ", PLAYED + 1)
         patch.setattr(staff, "DAYS_KEPT", PLAYED)
         run.play.__wrapped__(days=PLAYED, tables=tables, now=NOW, progress=before_a_day)
         before_a_day()
+    return repeated[0]
 
 
 def _share_tips(sim: Simulation) -> None:
@@ -130,7 +131,9 @@ def _close_months(sim: Simulation) -> None:
     """Likewise only the last one's report is drawn."""
     manager, last = sim.casino.manager, Record.objects.latest("pk").pk
     for month in Day.objects.filter(date__lt=NOW.replace(day=1)).dates("date", "month", "DESC"):
-        months.close_month(OperationContext(manager, now=sim.now), month=f"{month:%Y-%m}", signer=Signer(manager))
+        months.close_month(
+            OperationContext(manager, now=sim.now), month=f"{month:%Y-%m}", signer=Signer(manager)
+        )
     latest, *others = closes().order_by("-month")
     months.archive_month(latest)
     copy = MonthRevision.objects.get()
@@ -139,4 +142,6 @@ def _close_months(sim: Simulation) -> None:
         with journal.writing("archive_month", by=None, now=NOW):
             journal.add(copy)
     # So that the next forms have the same ids, however many months there were.
-    connection.cursor().execute("UPDATE sqlite_sequence SET seq = %s WHERE name = 'record'", [last + MOST_MONTHS])
+    connection.cursor().execute(
+        "UPDATE sqlite_sequence SET seq = %s WHERE name = 'record'", [last + MOST_MONTHS]
+    )

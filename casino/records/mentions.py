@@ -42,7 +42,7 @@ def shiftless_of_days(since: date | None, until: date | None) -> list[Keys]:
     )
 
     def between(column: str, low: date, high: date) -> Q:
-        # With no first day the column's index leaves out little, so it is asked in a way that cannot use it.
+        # With no first day an index leaves out little, so it is asked in a way that cannot use one.
         return (
             Q(**{f"{column}__gte": low, f"{column}__lt": high}) if since else ~Q(**{f"{column}__gte": high})
         )

@@ -116,7 +116,7 @@ def _registers() -> list[tuple[str, str]]:
 class RecordFilter(DaysFilter):
     form = django_filters.ChoiceFilter(choices=_forms, method="later")
     register = django_filters.ChoiceFilter(choices=_registers, method="later")
-    day = IsoDateFilter(method="by_days", help_text="The gaming day.")
+    day = IsoDateFilter(method="later", help_text="The gaming day.")
     shift = django_filters.CharFilter(method="later")
     table = django_filters.CharFilter(method="later", help_text="A table that it names.")
     period = WholeNumberFilter()
@@ -174,7 +174,8 @@ class RecordFilter(DaysFilter):
         """These are applied together, from `_forms` and `_sources`."""
         return records
 
-    by_days = later
+    def by_days(self, rows: QuerySet[Record], name: str, day: date) -> QuerySet[Record]:
+        return self.later(rows, name, day)
 
     @cached_property
     def _by_columns(self) -> QuerySet[Record]:

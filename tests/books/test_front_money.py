@@ -233,3 +233,16 @@ def test_a_cheque_that_bounced_can_be_presented_again_once_and_only_to_repay(pit
     with pytest.raises(Refused, match="already on Repayment 1"):
         desk.send(front_money.repay_debt, 200, **given)
     assert held_and_owed() == {"Wong": (0, 200)}
+
+
+def test_a_statement_gives_its_last_lines_with_their_true_balances(pit, desk, monkeypatch):
+    def balances(**asked):
+        return [
+            line["front_money_balance"] for line in Caller().rows("701", f"front-money/{wong.pk}", **asked)
+        ]
+
+    wong = desk.player()
+    for amount in (100, 20, 3):
+        desk.deposit(wong, amount)
+    monkeypatch.setattr("floats.tills.queries.players.LINES_SHOWN", 2)
+    assert (balances(), balances(since=DAY)) == (["120.00", "123.00"], ["100.00", "120.00", "123.00"])

@@ -10,7 +10,7 @@ from casino.records.record_types import body_of
 from casino.refusals import Refused
 from floats.tax import operations
 from floats.tax.models import TaxReturn
-from floats.tax.queries import rules_by_name
+from floats.tax.queries import all_due, rules_by_name
 from floats.tills.operations import vouchers
 from office.setup.operations.house import change_house
 from tests.api.caller import Caller, signed_in
@@ -228,3 +228,21 @@ def test_last_years_rate_entered_with_its_last_day_leaves_this_years(pit, closed
     enter_rule(pit, 18, since=date(2026, 1, 1), period="month")
     enter_rule(pit, 15, since=date(2025, 1, 1), until=date(2025, 12, 31), period="month")
     assert [each.since.year for each in rules_by_name()[TAX]] == [2025, 2026]
+
+
+@pytest.mark.slow
+def test_a_correction_of_a_period_that_is_too_old_to_be_listed_still_falls_due(pit, desk):
+    def periods(**asked):
+        (tax,) = Caller().rows("701", "taxes", **asked)
+        return [(each["since"], each["to_pay"]) for each in tax["periods"]]
+
+    enter_rule(pit)
+    count = a_day_that_wins(pit, 10_000)
+    pit.now += timedelta(weeks=15)
+    pit.start_day(DAY + timedelta(weeks=16), by="701")
+    for _ in range(16):
+        make_return(pit)
+    assert (len(periods()), len(periods(since=DAY))) == (13, 16)
+    recount(pit, count, 151)
+    assert [each.to_pay for each in all_due(pit.now.date())] == [1800]
+    assert periods()[13:] == [(str(DAY), "18.00")]

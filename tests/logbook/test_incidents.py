@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 
@@ -12,7 +12,7 @@ from casino.records.queries import open_notices_for
 from casino.refusals import Forbidden, Invalid, Refused
 from tables.logbook import operations, queries
 from tables.logbook.kinds import errors_at
-from tests.api.caller import Caller, signer
+from tests.api.caller import Caller, signed_in, signer
 from tests.logbook import desk
 from tests.pages.posting import visit
 
@@ -160,3 +160,17 @@ def test_the_book_is_filtered_alike_on_its_page_and_in_the_api(pit):
     assert api.rows("201", "incidents", since="2026-03-15") == []
     page = visit("201", "/incidents/?since=yesterday")
     assert (page.status, "Give a date like 2026-03-14" in page.text) == (400, True)
+
+
+def test_the_tallies_cover_thirty_days_unless_a_first_day_is_chosen(pit):
+    def tally(query=""):
+        (found,) = (
+            signed_in("101").get(f"/incidents/{query}").context["tallies"]["Procedure errors by dealer"]
+        )
+        return found.count
+
+    for day in (date(2026, 3, 14), date(2026, 3, 15), date(2026, 4, 13)):
+        pit.now += day - pit.now.date()
+        pit.start_day(day)
+        desk.error(pit, "BJ1", "no_cut", dealer=pit.person("302"))
+    assert [tally(), tally("?since=2026-03-14"), tally("?until=2026-03-14")] == [2, 3, 1]

@@ -3,10 +3,13 @@ import pytest
 from casino.records import notices
 from casino.records.players import NewPlayer
 from casino.records.queries import open_notices_for, readable_notices, waiting_count
+from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
 from office.days.models import OpenItem
 from office.days.queries import open_items
+from office.tasks import finish_upgrade
 from tables.logbook import queries
+from tables.logbook.record_types import MessageType
 from tests.api.caller import Caller
 from tests.colours.wheel import Wheel
 from tests.disputes.desk import BOTH, Desk
@@ -151,3 +154,23 @@ def test_the_book_opens_at_ones_own_pit_and_an_auditor_only_reads(pit):
     text = visit("901", "/messages/?pit=Salon").text
     assert ("Mind the step" in text, "Dealt with" in text, "Write it in" in text) == (True, False, False)
     assert visit("101", "/messages/?pit=Attic").status == 400
+
+
+@pytest.mark.both_databases
+def test_an_earlier_releases_messages_stay_open_before_during_and_after_they_are_sorted(pit, monkeypatch):
+    pit.start_day()
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(MessageType, "on_effect", lambda *_: None)
+        lamp, stool, _, glasses = (desk.write(pit, text) for text in ("Lamp", "Stool", "Carpet", "Glasses"))
+        answer = desk.done(pit, lamp)
+        pit.void(stool, by="101")
+    assert still_open(pit) == ["Carpet", "Glasses"]
+    desk.write(pit, "Camera")
+    desk.done(pit, glasses)
+    assert still_open(pit) == ["Carpet", "Camera"]
+    monkeypatch.setattr("tables.logbook.operations.BATCH", 3)
+    finish_upgrade()
+    assert (still_open(pit), queries.without_standing().count()) == (["Carpet", "Camera"], 0)
+    pit.void(answer, by="101")
+    assert still_open(pit) == ["Lamp", "Carpet", "Camera"]
+    assert verify().findings == []

@@ -1,4 +1,4 @@
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from random import Random
 
@@ -11,9 +11,10 @@ from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from floats.tills.operations import deals
 from tables.floor import operations as floor
+from tables.floor.models import Phase, Table
 from tables.players.queries import activity
 from tables.players.queries.cash import reports_due
-from tests.api.caller import Caller
+from tests.api.caller import Caller, signed_in
 from tests.pages.posting import visit
 from tests.pit import DAY, ZONE
 
@@ -207,3 +208,24 @@ def test_the_reports_due_match_a_plain_count_whatever_is_voided_merged_and_parte
         assert {name for name, _ in desk.due()} == expected
         assert desk.due_flags() == len(expected)
     assert verify().findings == []
+
+
+def test_a_players_last_ninety_days_are_given_and_a_report_that_is_due_however_old(pit, desk, wong):
+    def days(route, **asked):
+        return [row["day"] for row in Caller().rows("701", route, player=wong.pk, **asked)]
+
+    desk.buy(wong, "AR1", 10_001)
+    for table in Table.objects.filter(phase=Phase.OPEN):
+        pit.close(table.name)
+        pit.put_to_bed(table.name)
+    later = DAY + timedelta(days=90)
+    pit.now += timedelta(days=90)
+    assert days("play") == [str(DAY)]
+    pit.start_day(later, by="701")
+    pit.open("AR1")
+    desk.buy(wong, "AR1", 100)
+    for route in ("play", "cash-log"):
+        assert (days(route), days(route, since=DAY)) == ([str(later)], [str(later), str(DAY)])
+    page = signed_in("701").get(wong.get_absolute_url()).context
+    assert [each.bought for each in page["totals"]] == [100_00]
+    assert [(line.row.day, line.row.is_due) for line in page["cash"]] == [(later, False), (DAY, True)]

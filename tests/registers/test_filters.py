@@ -106,6 +106,12 @@ def test_pages_miss_nothing_whether_or_not_the_latest_records_fill_them(pit, mon
         seen += listed("901", query)
         query = links("901", f"/registers/{query}").get("Older")
     assert seen == [f"Incident {n}" for n in (8, 7, 6, 3, 1)]
+    client, pages, link = signed_in("901"), [], "/api/v1/records/?form=incident&table=ar1&limit=2"
+    while link:
+        pages.append(client.get(link).json())
+        link = pages[-1]["next"]
+    assert [[row["serial"] for row in page["results"]] for page in pages] == [[8, 7], [6, 3], [1]]
+    assert client.get(pages[-1]["previous"]).json()["results"] == pages[1]["results"]
 
 
 def test_a_link_to_one_day_fills_in_from_and_to(pit):

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -9,6 +11,8 @@ from tests import worked_day
 from tests.api.caller import Caller, signed_in
 from tests.audit.desk import UNDERPAID, Desk
 from tests.browsing import sign_in_as
+from tests.logbook.desk import report
+from tests.pit import DAY
 
 pytestmark = pytest.mark.both_databases
 
@@ -124,6 +128,16 @@ def test_looking_further_back_finds_each_record_once(open_pit, monkeypatch, page
         if not (more := answer["before"] and {"before": answer["before"]}):
             break
     assert (seen, more) == ([5, 4, 3, 2, 1], None)
+
+
+def test_a_phrase_is_looked_for_in_ninety_days_and_then_further_back(pit):
+    for days in (0, 1, 90):
+        pit.now += DAY + timedelta(days=days) - pit.now.date()
+        pit.start_day(DAY + timedelta(days=days), by="701")
+        report(pit, account="A chip under the carpet")
+    first = Caller().get("601", "search", q="the carpet")
+    rest = Caller().get("601", "search", q="the carpet", before=first["before"])
+    assert [[hit["serial"] for hit in each["records"]] for each in (first, rest)] == [[3, 2], [1]]
 
 
 @pytest.mark.parametrize("words", ["a\1b", "x" * 101])

@@ -288,3 +288,16 @@ def test_a_service_and_a_move_made_300_days_ahead_date_from_when_the_clock_is_pu
     Desk(pit).audit(row(1, 17, around[0]), row(2, 5, around[1]))
     tasks.sweep_spins()
     assert (counts(wheel), counts(spare), verify().findings) == ({"17": 1}, {"5": 1}, [])
+
+
+def test_a_wheels_page_reads_its_last_check_until_its_spins_change(pit, wheel, monkeypatch):
+    enter(pit, wheel, BIASED)
+    enter(pit, wheel, ["5"] * 3, in_order=False)
+    tasks.sweep_spins()
+    afresh = queries.checked(wheel)
+    with monkeypatch.context() as patched:
+        patched.delattr(queries, "checked")
+        kept = queries.last_checked(wheel)
+    assert (kept, list(kept.check.counts)) == (afresh, list(afresh.check.counts))
+    enter(pit, wheel, ["1", "2"])
+    assert queries.last_checked(wheel).check.spins == 3_005
