@@ -1,5 +1,6 @@
 """The list of days, one day's report, printing a form, and importing earlier results."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -26,6 +27,8 @@ from office.reports.queries.reports import ANNEX_READERS, MANAGERS_EDITION, Anne
 from office.reports.serializers import report_choice
 
 EXCEPTIONS_A_PAGE = 50
+# With more lines of results than this, each table has only its own.
+MOST_LINES = 60
 
 
 @allow(RESULT_READERS)
@@ -41,7 +44,7 @@ def day_list(request: HttpRequest) -> HttpResponse:
 def day_page(request: HttpRequest, day: str) -> HttpResponse:
     staff = staff_of(request)
     with journal.snapshot():
-        choice = report_choice(day, request.GET, by=staff)
+        choice = replace(report_choice(day, request.GET, by=staff), is_summary=False)
         report = choice.summary()
         # Unless a revision is asked for, acknowledgements made since the latest one are shown too.
         as_of = report.entry if choice.revision else journal.head().entry
@@ -50,12 +53,17 @@ def day_page(request: HttpRequest, day: str) -> HttpResponse:
         annex = choice.annex
         if annex is None and staff.holds(ANNEX_READERS):
             annex = reports.annex_of(choice.day, choice.shift)
+        whole = "Shift" if choice.shift else "Day"
+        blocks = printouts.result_blocks(report.results, whole=whole)
+        if by_table := sum(len(block.lines) for block in blocks) > MOST_LINES:
+            blocks = printouts.result_blocks(report.results, whole=whole, by_period=False)
         context = {
             "report": report,
             "annex": annex,
             "reads_books": reads_books(staff),
             "files": _file_urls(choice, annex),
-            "blocks": printouts.result_blocks(report.results, whole="Shift" if choice.shift else "Day"),
+            "blocks": blocks,
+            "by_table": by_table and not choice.shift,
             "exceptions": days.acknowledged(page, as_of=as_of),
             "page": page,
             "unacknowledged": not choice.revision and exceptions.filter(acknowledgement=None).exists(),

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from casino.records.models import Record
+from office.reports import views
 from office.reports.exports.files import KINDS, export
 from office.reports.queries.days import DAYS_A_PAGE
 from tests.browsing import assert_accessible, sign_in_as
@@ -29,6 +30,15 @@ def queries_of(client, path):
     with CaptureQueriesContext(connection) as captured:
         assert client.get(path).status_code == 200
     return len(captured)
+
+
+def test_a_large_days_page_has_one_line_for_each_table(worked, auditor, monkeypatch):
+    def lines():
+        return auditor.get(DAY).text.count(">AR1</span></th>")
+
+    assert lines() == 3, "two shifts and the day"
+    monkeypatch.setattr(views, "MOST_LINES", 3)
+    assert lines() == 1
 
 
 def play(pit, on, *tables):

@@ -77,8 +77,7 @@ def report_printout(report: Report, annex: Annex | None = None) -> Printout:
 def summary_printout(choice: ReportChoice) -> Printout:
     """At most two pages. It says how much it has left to the full edition."""
     with journal.snapshot():
-        # It has no proof, and so is the same for a reader who has a till to count.
-        report = replace(choice, blind=True).summary()
+        report = choice.summary()
         raised = levels.gravest_first(days.exceptions(choice.day, choice.shift, as_of=report.entry))
         exceptions = days.acknowledged(raised, as_of=report.entry)
     front, tables = front_page(report), report.results.tables

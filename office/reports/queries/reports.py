@@ -122,18 +122,26 @@ class ReportChoice:
         return f"report {self.day.pk} {shift} {self.revision} {annex} {self.blind} {self.is_summary}"
 
     def summary(self) -> Summary:
-        return summarise(self.day, shift=self.shift, revision=self.revision, blind=self.blind)
+        return summarise(
+            self.day, shift=self.shift, revision=self.revision, blind=self.blind, brief=self.is_summary
+        )
 
     def report(self) -> Report:
         return build_report(self.day, shift=self.shift, revision=self.revision, blind=self.blind)
 
 
 def summarise(
-    day: Day, *, shift: Shift | None = None, revision: int | None = None, blind: bool = False
+    day: Day,
+    *,
+    shift: Shift | None = None,
+    revision: int | None = None,
+    blind: bool = False,
+    brief: bool = False,
 ) -> Summary:
     """A finished report is read at its revision's entry, and a provisional one at the journal's head.
 
-    `blind` is for a reader who has a till to count, and leaves the proof out.
+    `blind` is for a reader who has a till to count, and leaves the proof out. So does `brief`, with the
+    players and the hours, none of which a printed summary has.
     """
     with journal.snapshot(), House.remembered():
         fixed = days.find_revision(day, shift, revision)
@@ -141,7 +149,7 @@ def summarise(
         at, digest = JournalEntry.objects.values_list("at", "hash").get(entry=entry)
         house, found = days.house_as_of(entry), results(day, shift=shift, as_of=entry)
         figures = [Figures(day.date, row.currency.pk, row.drop, row.win, row.basis) for row in found.tables]
-        has_proof = shift is None and not blind
+        has_proof = shift is None and not (blind or brief)
         return Summary(
             house=house,
             day=day,
@@ -153,7 +161,9 @@ def summarise(
             results=found,
             converted=converted(figures, house.reporting_currency, as_of=entry),
             proof=proof_of(day.date, day.date, as_of=entry, house=house) if has_proof else None,
-            pit=_pit_sections(house, [shift] if shift else days.reported_shifts(day), found, as_of=entry),
+            pit=_pit_sections(
+                house, [shift] if shift else days.reported_shifts(day), found, as_of=entry, brief=brief
+            ),
             signed=_signed(day, shift, fixed, as_of=entry),
         )
 
@@ -204,17 +214,20 @@ def _signed(day: Day, shift: Shift | None, revision: Revision | None, *, as_of: 
     return records.snapshots(records.shared_records().in_effect(as_of).filter(pk__in=wanted), as_of=as_of)
 
 
-def _pit_sections(house: House, shifts: Sequence[Shift], results: Results, *, as_of: int) -> PitSections:
+def _pit_sections(
+    house: House, shifts: Sequence[Shift], results: Results, *, as_of: int, brief: bool
+) -> PitSections:
     marked, disputed = colours.in_report(shifts, as_of=as_of), disputes.in_report(shifts, as_of=as_of)
-    hours = in_report(shifts, as_of=as_of, zone=house.zone)
+    hours = [] if brief else in_report(shifts, as_of=as_of, zone=house.zone).totals
+    notable = [] if brief else players.in_report(shifts, as_of=as_of)
     events = [
         Section(COLOURS_SHORT, [vars(short) for short in marked.short]),
         Section(DISPUTES, [_dispute(each) for each in disputed.disputes]),
         Section(INCIDENTS, [vars(each) for each in logbook.in_report(shifts, as_of=as_of)]),
-        Section(PLAYERS, [_player(each) for each in players.in_report(shifts, as_of=as_of)]),
+        Section(PLAYERS, [_player(each) for each in notable]),
         Section(BREAK_OVERRIDES, [vars(each) for each in breaks.in_report(shifts, as_of=as_of)]),
     ]
-    sums = [{"currency": series.currency, **vars(each)} for series in hours.totals for each in series.sums]
+    sums = [{"currency": series.currency, **vars(each)} for series in hours for each in series.sums]
     return PitSections(
         Section(ADJUSTMENTS, list(_adjustments(results, marked, disputed))), events, Section(HOURLY, sums)
     )
