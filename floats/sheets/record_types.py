@@ -190,7 +190,7 @@ class ClosingSheetType(BlindSheetType):
             _report_opening(opening, queries.left_by(record), because=f"{replaced} was corrected")
         elif exchange := queries.exchange_after(record):
             stands = _gaps_in_words(money.difference(record.pieces(), replaced.pieces()), record)
-            text = f"{count.float} now stands {stands} against {exchange}, which is unchanged."
+            text = f"{count.float} now differs {stands} from {exchange}, which is unchanged."
             notices.raise_exception("float_variance", text, record=record)
 
 
@@ -212,16 +212,17 @@ class ExchangeType(RecordType):
 
 
 def _gaps_in_words(gaps: dict[int, int], record: Record) -> str:
-    """`short 500.00 (25s short 20)`."""
+    """`(short 500.00; 25s: short 20)`."""
     currency = cast(Currency, record.currency)
-    each = ", ".join(f"{currency.face(v)}s {money.variance(gap, 0)}" for v, gap in gaps.items())
+    each = ", ".join(f"{currency.face(v)}s: {money.variance(gap, 0)}" for v, gap in gaps.items())
     worth = money.total(gaps)
-    return f"{currency.variance(worth) if worth else 'right in total'} ({each})"
+    return f"({currency.variance(worth) if worth else 'right in total'}; {each})"
 
 
 def _report_opening(opening: Record, expected: dict[int, int], *, because: str) -> None:
     if gaps := money.difference(opening.pieces(), expected):
-        text = f"{opening.table} opened {_gaps_in_words(gaps, opening)} on {opening}: {because}"
+        text = f"{opening.table} opened with a difference {_gaps_in_words(gaps, opening)} on {opening}"
+        text += f": {because}"
         notices.raise_exception("float_variance", text, record=opening)
 
 

@@ -90,11 +90,11 @@ class OpeningSubmission(Submission):
         colours = ColoursField(label="Colours", required=False)
         reason = ReasonField(label="Reason for a difference", required=False)
         box = NumberField(label="Drop box", required=False)
-        dealer = StaffField(DEALER.roles, required=False, help_text="Keeps the dealer's place for them.")
+        dealer = StaffField(DEALER.roles, required=False, help_text="Only they can then sign as dealer.")
         inspector = StaffField(
             INSPECTOR.roles | INSPECTOR.stand_ins,
             required=False,
-            help_text="Keeps the inspector's place for them.",
+            help_text="Only they can then sign as inspector.",
         )
         shift = serializers.CharField(
             max_length=30,
@@ -196,7 +196,7 @@ class ClosingSubmission(Submission):
         )
         chips = PiecesField(label="Counted")
         colours = ColoursField(label="Colours", required=False)
-        dealer = StaffField(DEALER.roles, required=False, help_text="Keeps the dealer's place for them.")
+        dealer = StaffField(DEALER.roles, required=False, help_text="Only they can then sign as dealer.")
         replaces = RecordField(required=False, help_text="The wrong sheet, after a recount.")
         reason = ReasonField(required=False)
         signer = SignerField(PIT_DESK | {Role.DEALER}, label="Counted by")

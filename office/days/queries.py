@@ -395,7 +395,7 @@ def _tables(duty: _Duty) -> Iterator[PitItem]:
         elif table.float:
             texts.append(f"Not open; {str(table.float).lower()} is at the table")
         if wheels.get(table.pk) == "held":
-            texts.append("Held over its seals until a manager clears it")
+            texts.append("Held until a manager clears it: a seal was wrong")
         yield from (
             PitItem(Group.TABLES, table.name, text, reverse("table", args=[table.pk])) for text in texts
         )

@@ -25,7 +25,7 @@ def badges_printout(people: Sequence[Staff]) -> Printout:
     on_a_sheet = ACROSS * DOWN
     sheets = [_sheet(badges[first : first + on_a_sheet]) for first in range(0, len(badges), on_a_sheet)]
     context = {"sheets": sheets, "width": WIDTH, "height": HEIGHT, "sheet_width": ACROSS * WIDTH}
-    return Printout("setup/badges.html", House.get(), "Staff badges", "", context)
+    return Printout("setup/paper/badges.html", House.get(), "Staff badges", "", context)
 
 
 def _sheet(badges: Sequence[dict[str, Any]]) -> dict[str, Any]:

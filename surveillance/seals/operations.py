@@ -99,7 +99,7 @@ def _typed_twice(numbers: Sequence[str], again: Sequence[str]) -> list[str]:
     if not first:
         raise Invalid("Give the number of each seal.", field="numbers")
     if parse_numbers(again, field="again", most=MAX_SEALS) != first:
-        raise Invalid("The two typings differ. Check both against the seals, zeros included.", field="again")
+        raise Invalid("The two sets of numbers differ. Check each seal, zeros included.", field="again")
     return first
 
 
@@ -169,7 +169,7 @@ def _check_reading(table: Table, read: Sequence[str], *, on_wheel: int, conditio
             field="numbers",
         )
     if set(read) & numbers_in(remarks):
-        raise Invalid("Keep seal numbers out of the remarks: a wrong one is not masked.", field="remarks")
+        raise Invalid("Keep seal numbers out of the remarks: anyone could read them there.", field="remarks")
 
 
 def _keep_misreading(ctx: OperationContext, wheel: Wheel, read: Sequence[str], remarks: str) -> Record:

@@ -125,7 +125,7 @@ class SealRemovalSubmission(WheelSubmission):
             options.heading = f"No match on {given['table']}: read the seals again"
             options.facts = [
                 ("First reading", f"It did not match the register, and is kept as {wheel.misread}."),
-                ("This reading", "The one re-read allowed. It stands as read: a mismatch holds the table."),
+                ("This reading", "The last one allowed. If it does not match either, the table is held."),
             ]
         return options
 

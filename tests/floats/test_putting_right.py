@@ -56,7 +56,7 @@ def test_only_one_version_of_a_slip_ever_stands(pit, ar1):
 
 
 def test_a_slip_replaces_no_other_kind_of_form(pit, ar1):
-    with pytest.raises(Invalid, match="Only a fill"):
+    with pytest.raises(Invalid, match="A fill can replace only"):
         pit.fill("AR1", {100: 5}, replaces=Record.objects.get(form="float_issue"), reason="Wrong")
 
 

@@ -62,16 +62,16 @@ def test_an_opening_sent_again_is_one_opening(pit):
 def test_expecting_20_chips_zero_is_short_blank_is_asked_for_and_1200_is_kept(pit):
     with pytest.raises(Invalid, match="Give a figure for the 500s"):
         pit.open("AR1", {1: 200, 5: 300, 25: 200, 100: 100})
-    with pytest.raises(Invalid, match="the 500s are short 20"):
+    with pytest.raises(Invalid, match="500s: short 20"):
         pit.open("AR1", PAR | {500: 0})
     opening = pit.open("AR1", PAR | {500: 1200}, reason="As found")
     assert opening.pieces()[500_00] == 1200
-    assert "AR1 opened over 590,000.00 (500s over 1,180)" in pit.exceptions()[0].text
+    assert "AR1 opened with a difference (over 590,000.00; 500s: over 1,180)" in pit.exceptions()[0].text
 
 
 def test_a_swap_of_chips_is_reported_although_the_total_is_right(pit):
     pit.open("AR1", PAR | {500: 19, 100: 105}, reason="Changed up")
-    assert "right in total (500s short 1, 100s over 5)" in pit.exceptions()[0].text
+    assert "(right in total; 500s: short 1, 100s: over 5)" in pit.exceptions()[0].text
 
 
 def test_an_abandoned_opening_does_not_change_what_is_expected(pit):
@@ -235,7 +235,7 @@ class TestExchange:
         assert pit.fresh(closing).status == pit.fresh(closing).standing.partner.status == Status.VOID
         assert pit.fresh(exchange).status == Status.IN_EFFECT
         assert pit.results().periods[0].closing == 20_799_00
-        assert any("AR1 opened short 200.00 (100s short 2)" in notice.text for notice in pit.exceptions())
+        assert any("(short 200.00; 100s: short 2)" in notice.text for notice in pit.exceptions())
 
     def test_a_count_in_effect_cannot_be_voided(self, pit, closing):
         with pytest.raises(Refused, match="a manager corrects it"):

@@ -121,6 +121,9 @@ class Tablet:
     def confirm(self):
         """On the page that follows a form with no keypad of its own."""
         expect(self.page.get_by_role("heading", name="Is it you?")).to_be_visible()
+        if self.page.locator("[data-signer][data-sent-at]").count():
+            with self.next_page():
+                return self.give_own_pin()
         return self.give_own_pin().tap("OK")
 
     def submit(self):
@@ -134,6 +137,9 @@ class Tablet:
         if self.page.locator("#pad h2").inner_text() != place:
             with self.page.expect_navigation():
                 self.page.get_by_role("link", name=f"Sign as {place.lower()}", exact=True).first.click()
+        if self.page.locator(f"#pad [value='{number}'][data-sent-at='{len(pin)}']").count():
+            with self.next_page(in_place=True):
+                return self.give_pin(number, pin)
         return self.give_pin(number, pin).tap("OK")
 
     def sees(self, text):

@@ -97,7 +97,7 @@ def nobody_fills_two_places_whatever_their_roles(pit, form, submission):
         pit.sign(record, first.code, pit.someone_for(record, first) if first.code in kept else "999")
         first = rest[0]
     with pytest.raises(signing.AlreadySigned, match="two places"):
-        pit.sign(record, first.code, record.signatures.get().staff_number)
+        pit.sign(record, first.code, record.signatures.first().staff_number)
 
 
 def a_signature_needs_the_role_and_the_form_as_it_was_shown(pit, form, submission):

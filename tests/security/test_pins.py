@@ -36,7 +36,7 @@ ASKS = {
     "Nothing": Pin.NONE,
 }
 # They ask only for some of what they are given, and have tests of their own below.
-DEPENDS = {"acknowledge", "redeem_colour", "cash_out", "desk_buy_in"}
+DEPENDS = {"acknowledge_routine", "acknowledge", "redeem_colour", "cash_out", "desk_buy_in"}
 ROWS = [
     (name, asks)
     for asks, names in re.findall(

@@ -118,7 +118,7 @@ def test_a_misreading_and_its_re_read_share_one_paper_form(room):
 @pytest.mark.parametrize(
     ("numbers", "again", "message"),
     [
-        (["005001", "005002"], ["005001", "5002"], "typings differ"),
+        (["005001", "005002"], ["005001", "5002"], "sets of numbers differ"),
         (["005001", "005001"], None, "given twice"),
         (["005001 005002"], None, "one number in each box"),
         ([" "], None, "number of each seal"),

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test import Client
 
 from casino.house.models import ApiToken
-from casino.records import journal
+from casino.records import inbox, journal
 from casino.web import pdf
 from office.board.queries.tiles import whole_floor
 from tests.api.caller import Caller, signed_in
@@ -114,6 +114,7 @@ def test_no_page_or_read_makes_more_queries_as_tables_and_history_grow(tour):
             if WHO_MAY[route] is not PUBLIC and route != "/api/v1/schema/":
                 client = clients[someone_who_may(route)]
                 whole_floor.clear()
+                inbox.as_of.cache_clear()
                 counts[route] = count_queries(client, address.replace("2026-03-14", "2026-03-15"))
         return counts
 

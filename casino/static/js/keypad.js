@@ -6,6 +6,7 @@
   const SCANNER_GAP_MS = 50;
   let forgetting;
   let sending;
+  let sentPin;
   let burst = { text: "", at: -Infinity };
   const pins = () => [...document.querySelectorAll("[data-pin]")];
   const signerAround = (element) => element.closest("[data-signer]");
@@ -18,14 +19,19 @@
   function sendIfWhole(pin) {
     const signer = signerAround(pin);
     const { sentAt } = (signer.querySelector(".names :checked") ?? signer).dataset;
-    if (pin.hasAttribute("data-sends") && pin.value.length === Number(sentAt)) pin.form.requestSubmit();
+    const isWhole = pin.value.length === Number(sentAt) && /^[0-9]+$/.test(pin.value);
+    if (!isWhole || !pin.hasAttribute("data-sends")) return;
+    pin.form.requestSubmit();
+    sentPin = pin;
   }
 
   function typed(pin, byKeyboard) {
     pin.removeAttribute("aria-invalid");
+    sentPin = null;
     clearTimeout(forgetting);
     forgetting = setTimeout(() => pins().forEach((each) => (each.value = "")), FORGET_AFTER_MS);
     // Keys may yet turn out to be a badge.
+    clearTimeout(sending);
     if (byKeyboard) sending = setTimeout(() => sendIfWhole(pin), 3 * SCANNER_GAP_MS);
     else sendIfWhole(pin);
   }
@@ -103,10 +109,11 @@
   // OK may be tapped from habit, after a PIN that was sent on its last digit.
   document.addEventListener("submit", (event) => {
     const pin = event.target.querySelector("[data-sends]");
-    if (!pin || pin.value || !event.target.hasAttribute("data-in-place")) return;
+    if (!pin || (pin !== sentPin && pin.value)) return;
     event.preventDefault();
     pin.focus();
   });
+  addEventListener("submit", () => clearTimeout(sending));
 
   // A signature from another screen shows at once, but the keypad stays as it is while a PIN is being given.
   document.addEventListener("htmx:beforeSwap", (event) => {

@@ -65,8 +65,10 @@ def open_table(
     expected = queries.as_last_left(chip_float, before=after)
     found = counted(chips, table.currency, field="chips", required={*expected, *chip_float.par()})
     if (gaps := money.difference(found, expected)) and not reason.strip():
-        each = ", ".join(f"the {table.currency.face(v)}s are {money.variance(n, 0)}" for v, n in gaps.items())
-        raise Invalid(f"Against how the float was left, {each}. Recount, or give the reason.", field="reason")
+        each = ", ".join(f"{table.currency.face(v)}s: {money.variance(n, 0)}" for v, n in gaps.items())
+        raise Invalid(
+            f"The float is not as it was left ({each}). Recount, or give the reason.", field="reason"
+        )
     colour_lines = colour_counts.opening_lines(table, colours, reason=reason)
     box = box or free_box(table)
     check_box_free(box, table=table, day=into.day)

@@ -215,7 +215,7 @@ def _desk_decisions(linker: Linker) -> Iterator[Task]:
     for currency in without_limits():
         link = Link("Set the limit", linker.submission("desk-limits", currency=currency))
         yield Task(
-            f"limit-{currency}", f"Cash desk, {currency}", "Say above what sum a manager signs too.", link
+            f"limit-{currency}", f"Cash desk, {currency}", "Set the sum that needs a manager too.", link
         )
     for due in all_due(desk_day(timezone.now())):
         rule, what = due.period.rule, "An amendment" if due.made else "A return"

@@ -44,7 +44,7 @@ from tables.payouts.record_types import CHECK_USERS
 
 WHEEL_STATES = {
     "unknown": "Seals not recorded",
-    "held": "Held over its seals",
+    "held": "Held: a seal was wrong",
     "sealed": "Wheel sealed",
     "unsealed": "Wheel unsealed",
 }
