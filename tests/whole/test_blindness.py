@@ -75,7 +75,7 @@ def everything(tour, addresses, role, secret):
         found += [f"/records/{record.pk}/pdf/" for record in records]
         found += [f"/registers/export.{kind}?table={table}" for kind in ("csv", "xlsx", "pdf")]
         found += [f"/registers/export.pdf?form={record.form}" for record in records]
-        found += [f"/days/{TODAY}/report.{kind}" for kind in ("xlsx", "pdf")]
+        found += [f"/days/{TODAY}/report.{kind}" for kind in ("xlsx", "pdf", "pdf?summary=1")]
         found += [*pages_given(tour, records[0], table), f"/overview/{TODAY:%Y-%m}/report.pdf"]
     found += [
         addresses[route].replace("2026-03-14", TODAY.isoformat()).replace("table=OPEN", f"table={table}")
