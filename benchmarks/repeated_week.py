@@ -27,6 +27,7 @@ from floats.ledger.queries import movements
 from surveillance.audit.models import Finding
 from surveillance.seals.models import Seal
 from surveillance.wheels.models import ListedSpins, LoggedSpins
+from tables.breaks.models import BreakList
 from tables.colours.models import Bank
 from tables.players.models import Identity
 from tables.staffing.models import RotaMonth
@@ -59,6 +60,7 @@ def _another_name(field: Field) -> Change:
 
 # How the earlier copies differ, besides. The same spins every week would make a wheel look biased.
 UNLIKE: dict[tuple[type[Model], str], Change] = {
+    (BreakList, "ended"): lambda *_: True,
     (Seal, "in_place"): lambda *_: False,
     (Seal, "number"): _another_name(Seal._meta.get_field("number")),
     (Finding, "identity"): _another_name(Finding._meta.get_field("identity")),

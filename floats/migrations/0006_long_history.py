@@ -15,6 +15,12 @@ class Migration(QuickMigration):
 
     operations = [
         migrations.AddIndex(
+            model_name="count", index=models.Index(fields=["float", "record"], name="counts_of_a_float")
+        ),
+        migrations.AddIndex(
+            model_name="count", index=models.Index(fields=["float", "ends"], name="last_counts_of_a_float")
+        ),
+        migrations.AddIndex(
             model_name="tillcount", index=models.Index(fields=["day"], name="till_count_day")
         ),
         migrations.RemoveIndex(

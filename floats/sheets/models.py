@@ -29,7 +29,11 @@ class Count(Body):
 
     class Meta:
         db_table = "float_count"
-        indexes = [models.Index(fields=["box"], name="float_count_box")]
+        indexes = [
+            models.Index(fields=["box"], name="float_count_box"),
+            models.Index(fields=["float", "record"], name="counts_of_a_float"),
+            models.Index(fields=["float", "ends"], name="last_counts_of_a_float"),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=Q(ends__isnull=False) | Q(starts__isnull=False), name="count_has_a_period"

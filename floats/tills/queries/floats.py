@@ -42,7 +42,9 @@ def _in_order(counts: QuerySet[Count]) -> list[Start]:
 def _last_surely_before(chip_float: int, record: Record) -> int:
     """The id of the latest start that was live and came before that record, or 0."""
     first = original_of(record)
-    live = _counts(chip_float).filter(starts__isnull=False, record__replaces=None, record__paper_number="")
+    live = _counts(chip_float).filter(starts__isnull=False, record__paper_number="")
+    # Not `replaces=None`, or SQLite would read every record through the index on that.
+    live = live.exclude(record__replaces__gt=0)
     before = live.filter(pk__lt=first.pk, record__happened_at__lte=first.happened_at)
     return before.order_by("-pk").values_list("pk", flat=True).first() or 0
 
