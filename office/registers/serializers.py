@@ -7,7 +7,8 @@ from rest_framework import serializers
 
 from casino.house.models import Staff, folded, long_date
 from casino.records.models import Status
-from casino.web.filters import IsoDateFilter, RecordFilter, WholeNumberFilter
+from casino.web.filters import IsoDateFilter, WholeNumberFilter
+from casino.web.record_filters import RecordFilter
 from office.registers import queries
 from tables.floor.models import Table
 

@@ -10,7 +10,7 @@ from casino.house.roles import Role
 from casino.records.content import contents_of
 from casino.records.models import Record, Status
 from casino.records.record_types import RECORD_TYPES
-from casino.web.filters import RecordFilter
+from casino.web.record_filters import RecordFilter
 from office.registers import exports, views
 from tables.floor.models import Table
 from tests.api.caller import Caller, signed_in
@@ -97,7 +97,7 @@ def test_a_register_its_exports_and_the_api_take_a_range_of_days(pit):
 @pytest.mark.slow
 def test_pages_miss_nothing_whether_or_not_the_latest_records_fill_them(pit, monkeypatch, recent):
     monkeypatch.setattr(views, "PAGE_SIZE", 2)
-    monkeypatch.setattr("casino.web.filters.RECENT", recent)
+    monkeypatch.setattr("casino.web.record_filters.RECENT", recent)
     pit.start_day()
     for table in ("AR1", "AR2", "AR1", "AR2", "AR2", "AR1", "AR1", "AR1"):
         desk.report(pit, table=table)

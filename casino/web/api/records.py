@@ -18,9 +18,10 @@ from casino.refusals import Invalid
 from casino.web.access import staff_of
 from casino.web.api import serializers
 from casino.web.api.base import ListView, results_of
-from casino.web.filters import DaysFilter, IsoDateFilter, RecordFilter, WholeNumberFilter, YesNoFilter
+from casino.web.filters import DaysFilter, IsoDateFilter, WholeNumberFilter, YesNoFilter
 from casino.web.pagination import CursorPagination
 from casino.web.params import validated
+from casino.web.record_filters import RecordFilter
 
 
 @extend_schema_field({"type": "string"})
