@@ -72,7 +72,7 @@ class Message(Body):
 class MessageStanding(State):
     """Lets the open messages be found without reading all that were ever written."""
 
-    message = models.OneToOneField(Message, models.PROTECT, primary_key=True, related_name="+")
+    message = models.OneToOneField(Record, models.PROTECT, primary_key=True, related_name="+")
     is_open = models.BooleanField()
 
     class Meta:

@@ -24,7 +24,7 @@ class Migration(QuickMigration):
                         primary_key=True,
                         related_name="+",
                         serialize=False,
-                        to="tables.message",
+                        to="records.record",
                     ),
                 ),
                 ("is_open", models.BooleanField()),
