@@ -129,12 +129,12 @@ def _sweep() -> None:
 class _WokenTransport(memory.Transport):
     """Kombu's would look at its queue over and over. This sleeps until a task is sent."""
 
-    def drain_events(self, connection: Any, **options: Any) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         _sent.clear()
         try:
             super().drain_events(connection, timeout=0)
         except TimeoutError:
-            _sent.wait(options.get("timeout"))
+            _sent.wait(timeout)
             raise
 
 
