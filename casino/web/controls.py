@@ -1,5 +1,6 @@
 """A control turns a field's value into what its inputs hold, and what was typed back into a value."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from django.utils.dateparse import parse_datetime
 from rest_framework import serializers
 from rest_framework.fields import empty
 
-from casino.house.models import Currency, Denomination, House
+from casino.house.models import Currency, Denomination, House, Staff
 from casino.house.queries import denominations, on_duty, show_rate
 from casino.rules import money
 from casino.web.fields import (
@@ -410,6 +411,11 @@ class Names:
 
     every: Sequence[Name]
     chosen: str
+
+    @property
+    def staff_numbers(self) -> str:
+        """Everybody's, as JSON, so that no badge is ever taken for a PIN or a figure."""
+        return json.dumps(list(Staff.objects.values_list("number", flat=True)))
 
     @property
     def first(self) -> list[Name]:

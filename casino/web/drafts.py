@@ -9,7 +9,7 @@ from casino.records import canonical
 from casino.records.journal import UNSTORABLE
 from casino.records.models import Draft
 from casino.records.operations import Signer
-from casino.refusals import Invalid, Refused
+from casino.refusals import Invalid
 from casino.web.controls import Typed
 
 # Tomorrow's count of the same table must not begin from today's figures.
@@ -20,7 +20,7 @@ MOST_CHARACTERS = 20_000
 def keep(author: Signer, subject: str, typed: Typed, *, key: str = "", now: datetime) -> None:
     """`key` is that of the form on the screen, which may go on to replace it without a PIN."""
     _store(author.staff, subject, typed, key=key, now=now, by_pin=True)
-    _discard_for_others(subject, key, but=author.staff)
+    discard_for_others(subject, key, but=author.staff)
 
 
 @transaction.atomic
@@ -29,7 +29,7 @@ def hold(named: Staff, subject: str, typed: Typed, *, key: str, now: datetime) -
 
     Anyone can tap a name. So another form never replaces a count that a PIN has kept, or a fuller one.
     """
-    _discard_for_others(subject, key, but=named)
+    discard_for_others(subject, key, but=named)
     earlier = _live(named, subject, now)
     by_pin = bool(earlier and earlier.typed.get("by_pin", True))
     is_another = earlier and earlier.typed.get("key") != key
@@ -42,17 +42,17 @@ def is_held(named: Staff, subject: str, key: str) -> bool:
     return Draft.objects.filter(author=named, subject=_digest(subject), typed__key=key).exists()
 
 
-def reopen(author: Signer, subject: str, *, key: str = "", now: datetime) -> Typed:
+def reopen(author: Signer, subject: str, *, key: str = "", now: datetime) -> Typed | None:
     draft = _live(author.staff, subject, now)
     if draft is None:
-        raise Refused(f"No count is kept here for {author.staff}. A count is kept for 12 hours.")
+        return None
     Draft.objects.filter(pk=draft.pk).update(typed=draft.typed | {"key": key})
     return dict(draft.typed["inputs"])
 
 
 def erase(author: Signer, subject: str, *, key: str) -> None:
     Draft.objects.filter(author=author.staff, subject=_digest(subject)).delete()
-    _discard_for_others(subject, key, but=author.staff)
+    discard_for_others(subject, key, but=author.staff)
 
 
 def erase_stale(*, now: datetime) -> None:
@@ -77,7 +77,7 @@ def _store(author: Staff, subject: str, typed: Typed, *, key: str, now: datetime
     Draft.objects.update_or_create(author=author, subject=_digest(subject), defaults={"typed": kept})
 
 
-def _discard_for_others(subject: str, key: str, *, but: Staff) -> None:
+def discard_for_others(subject: str, key: str, *, but: Staff) -> None:
     """A name that was tapped by mistake must not be left with someone else's count."""
     for draft in Draft.objects.filter(subject=_digest(subject)).exclude(author=but):
         if draft.typed.get("key") == key and not draft.typed["by_pin"]:

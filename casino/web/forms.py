@@ -16,6 +16,7 @@ from rest_framework.fields import empty
 
 from casino.house.models import Staff
 from casino.house.roles import FLOAT_READERS
+from casino.records import canonical
 from casino.records.operations import KeyReused, Pin
 from casino.refusals import Invalid, Refused
 from casino.web import controls, fields
@@ -29,6 +30,8 @@ PAPER = ("paper_number", "happened_at")
 # Tells the browser which half-entered form it may now forget.
 SENT_COOKIE = "pitbook_sent"
 MOST_IN_A_LINE = 5
+# Of a round's key, leaving room for each of its forms' own ending.
+MOST_OF_A_KEY = 64
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,7 @@ class FormState:
         self.drawn_from = sent.get(f"{self.prefix}_state", [self.drawn_from])[-1]
         self.key = submission_key(sent.get("_key", [""])[-1])
         if self.prefix:
-            self.key = f"{self.key[:64]}-{self.prefix}"
+            self.key = f"{self.key[:MOST_OF_A_KEY]}-{self.prefix}"
         self.asked = set(sent.get(f"{self.prefix}_asked", [""])[-1].split())
 
     def renew_key(self) -> None:
@@ -286,7 +289,24 @@ class SubmissionForm(FormState):
 
     @property
     def is_changed(self) -> bool:
-        return any(control.name in self._changed for control in self.controls.values())
+        """For one of a round: whether anything has been typed in it since it was drawn."""
+        return self._digest(self.typed) != self.blank
+
+    @property
+    def blank(self) -> str:
+        """The digest of what it began with. The page carries it, since first values can move."""
+        return next(iter(self.typed.get(f"{self.prefix}_blank", [])), "") or self._digest(
+            self._first_values()
+        )
+
+    def _digest(self, typed: Typed) -> str:
+        own = {control.name for control in self.controls.values()}
+        filled = {
+            name: texts
+            for name in typed
+            if name.partition(":")[0] in own and (texts := list(filter(str.strip, typed[name])))
+        }
+        return canonical.sha256(json.dumps(filled, sort_keys=True))[:12]
 
     @cached_property
     def folds(self) -> list[Fold]:

@@ -1,6 +1,5 @@
 """What the next PIN signs on the forms that are shown together, and whose names to offer for it."""
 
-import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -39,6 +38,24 @@ class TableTick(NamedTuple):
     pk: int
     name: str
     is_ticked: bool
+    # Somebody is expected to sign for it.
+    is_taken: bool
+
+
+class AlsoTick(NamedTuple):
+    slot: SignatureSlot
+    contents: Sequence[Content]
+    is_ticked: bool
+
+
+class Choices(NamedTuple):
+    """What a pad held, or what a link asks for. Slots are given by code, and tables by key."""
+
+    place: str = ""
+    signer: str = ""
+    # None where no tables were offered.
+    tables: Collection[str] | None = None
+    declined: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -50,9 +67,9 @@ class Pad:
     # Where the slot is due at several tables, the signer says which are theirs.
     tables: Sequence[TableTick]
     # The same person's slots on the other forms.
-    also: Sequence[tuple[SignatureSlot, Sequence[Content]]]
-    # Everybody's, as JSON, so that the badge of someone who cannot sign here is never tried as a PIN.
-    staff_numbers: str
+    also: Sequence[AlsoTick]
+    # Where the tables that are ticked are the chosen person's own: `1 2:301`.
+    ticked_for: str
 
     @property
     def signs(self) -> dict[int, SignatureSlot]:
@@ -60,7 +77,7 @@ class Pad:
         left_out = {table.pk for table in self.tables if not table.is_ticked}
         return {
             content.record.pk: slot
-            for slot, contents in [(self.slot, self.contents), *self.also]
+            for slot, contents in [(self.slot, self.contents), *(a[:2] for a in self.also if a.is_ticked)]
             for content in contents
             if content.record.table_id not in left_out
         }
@@ -80,18 +97,8 @@ def is_own(staff: Staff, slot: SignatureSlot) -> bool:
     return slot.is_for(staff) and slot.roles not in (WORKERS, RUNNER.roles)
 
 
-def pad_for(
-    contents: Sequence[Content],
-    viewer: Staff,
-    *,
-    place: str = "",
-    chosen: str = "",
-    ticked: Collection[str] = (),
-) -> Pad | None:
-    """The slot asked for if it is due, else the viewer's own, else the first.
-
-    `chosen` and `ticked` are the staff number and the tables that were on the pad for that slot.
-    """
+def pad_for(contents: Sequence[Content], viewer: Staff, given: Choices) -> Pad | None:
+    """The slot asked for if it is due, else the viewer's own, else the first."""
     due: dict[SignatureSlot, list[Content]] = {}
     # Every form's first slot comes before any form's second, so that each person is called once.
     for states in zip_longest(*(content.slots for content in contents)):
@@ -106,19 +113,26 @@ def pad_for(
     def is_open(staff: Staff, slot: SignatureSlot) -> bool:
         return any(empty[content.record.pk].is_open_to(staff, slot) for content in due[slot])
 
-    asked = [slot for slot in due if slot.code == place]
+    asked = [slot for slot in due if slot.code == given.place]
+    given = given if asked else Choices()
     slot = next(
         iter(asked or [slot for slot in due if is_own(viewer, slot) and is_open(viewer, slot)] or due)
     )
     free, expected = [staff for staff in people if is_open(staff, slot)], _expected(due[slot], slot, empty)
     # Asked for at one table, it is that table's signer who is likely.
-    here = {table: key for table, key in expected.items() if asked and str(table) in ticked}
+    here = {table: key for table, key in expected.items() if str(table) in (given.tables or ())}
     ranked, signer = _rank(free, due[slot], slot, viewer, here or expected)
-    signer = next((staff for staff in free if asked and staff.number == chosen), signer)
-    tables = _tables(due[slot], slot, signer, expected, ticked if asked else ())
+    signer = next((staff for staff in free if staff.number == given.signer), signer)
+    tables = _tables(due[slot], slot, signer, expected, given.tables)
     names = Names(_names(ranked, slot, expected if tables else {}), signer.number if signer else "")
-    also = _also(due, slot, signer, empty) if signer else []
-    return Pad(slot, due[slot], names, tables, also, json.dumps([staff.number for staff in people]))
+    also = [
+        AlsoTick(each, theirs, each.code not in given.declined)
+        for each, theirs in (_also(due, slot, signer, empty) if signer else [])
+    ]
+    ticked = [table.pk for table in tables if table.is_ticked]
+    is_theirs = signer and ticked and all(expected[pk] == signer.pk for pk in ticked)
+    ticked_for = f"{' '.join(map(str, ticked))}:{names.chosen}" if is_theirs else ""
+    return Pad(slot, due[slot], names, tables, also, ticked_for)
 
 
 def _everyone() -> list[Staff]:
@@ -194,17 +208,18 @@ def _tables(
     slot: SignatureSlot,
     signer: Staff | None,
     expected: Mapping[int | None, int | None],
-    ticked: Collection[str],
+    ticked: Collection[str] | None,
 ) -> list[TableTick]:
     """A dealer or an inspector starts with their own tables, or else with one. A collector may take all."""
     names = {c.record.table.pk: c.record.table.name for c in contents if c.record.table}
     if slot not in AT_A_TABLE or len(names) < 2:
         return []
-    theirs = [pk for pk in names if str(pk) in ticked]
-    theirs = theirs or [pk for pk in names if signer and expected[pk] == signer.pk]
-    unknown = [pk for pk in names if expected[pk] is None] or list(names)
+    unknown = [pk for pk in names if expected[pk] is None]
+    theirs = [pk for pk in names if signer and expected[pk] == signer.pk]
     theirs = theirs or (unknown if slot is COLLECTOR else unknown[:1])
-    return [TableTick(pk, name, pk in theirs) for pk, name in names.items()]
+    if ticked is not None:
+        theirs = [pk for pk in names if str(pk) in ticked]
+    return [TableTick(pk, name, pk in theirs, pk not in unknown) for pk, name in names.items()]
 
 
 def _names(

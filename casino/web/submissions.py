@@ -72,6 +72,8 @@ class PageOptions:
     # For a list of texts: how many boxes to draw.
     boxes: dict[str, int] = field(default_factory=dict)
     proposals: list[Proposal] = field(default_factory=list)
+    # What the PIN stands for, where that is not plain. It goes under the keypad.
+    about_the_pin: str = ""
     # Hides running totals, where a second person has to reach the total alone.
     no_totals: bool = False
     # It is for a form kept on paper, whose number and time then come first.

@@ -221,6 +221,9 @@ class ClosingSubmission(Submission):
             },
             initial={"sheet": due[0] if staff.holds(PIT_LEADERS) else due[-1]},
             folded={"dealer", "reason"},
+            about_the_pin="If the two counts agree, this PIN signs both."
+            if House.get().sheets_stand_signed
+            else "",
         )
         return colours.add_to_closing_page(page, table)
 

@@ -10,6 +10,7 @@ from casino.refusals import Refused
 from tables.colours.queries import colour_set_of
 from tables.floor.models import Phase
 from tests.house import PARS
+from tests.pages.posting import visit
 
 PAR = PARS["roulette", "USD"]
 AUTHORS = {"pit_boss": "101", "inspector": "201"}
@@ -77,3 +78,27 @@ def test_in_a_small_house_the_second_count_closes_the_table(house, pit):
 def test_a_house_can_have_them_signed_afterwards(house, pit, sheet):
     house.change(sheets_stand_signed=False)
     assert signers(pit.write("AR1", "chip_summary", PAR, "201")) == {}
+
+
+def test_nobody_s_pin_stands_for_colours_carried_over_from_someone_else_s_sheet(pit):
+    pit.open("AR1")
+    colours = dict.fromkeys(colour_set_of(pit.table("AR1")).colours, 200)
+    sheet = pit.write("AR1", "closing_sheet", PAR | {5: 299}, "101", colours=colours)
+    pit.write("AR1", "chip_summary", PAR, "201", colours=colours)
+    instead = {"place": "pit_boss", "staff": pit.person("102"), "signer": pit.signer("601")}
+    override(pit.act("601"), record=sheet, reason="Taken ill", **instead)
+    assert signers(pit.write("AR1", "closing_sheet", PAR, "102", replaces=sheet)) == {}
+
+
+def test_a_pin_given_before_the_house_chose_this_is_no_signature(house, pit):
+    house.change(sheets_stand_signed=False)
+    pit.open("AR1")
+    assert "signs both" not in visit("101", "/do/closing/?table=AR1").text
+    pit.write("AR1", "closing_sheet", PAR, "101")
+    house.change(sheets_stand_signed=True)
+    assert "If the two counts agree, this PIN signs both" in visit("201", "/do/closing/?table=AR1").text
+    assert signers(pit.write("AR1", "chip_summary", PAR, "201")) == {}
+
+
+def test_the_pit_boss_reads_why_a_dealer_made_the_second_count(pit, sheet):
+    assert signers(pit.write("AR1", "chip_summary", PAR, "301", reason="The inspector was sent home")) == {}

@@ -4,7 +4,6 @@ import pytest
 from django.utils import timezone
 
 from casino.records.models import Draft, Record
-from casino.refusals import Refused
 from casino.web import drafts
 from tests.pages.posting import by, chips, visit
 
@@ -54,8 +53,7 @@ def test_handing_the_count_in_erases_it_and_shows_no_figure(kept):
 def test_yesterday_s_count_does_not_reopen(pit):
     author, now = pit.signer("201"), timezone.now()
     drafts.keep(author, CLOSING, {"chips:2500:odd": ["187"]}, now=now)
-    with pytest.raises(Refused, match="No count is kept"):
-        drafts.reopen(author, CLOSING, now=now + timedelta(hours=13))
+    assert drafts.reopen(author, CLOSING, now=now + timedelta(hours=13)) is None
     assert not Draft.objects.exists()
 
 

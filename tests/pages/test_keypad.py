@@ -1,5 +1,7 @@
 """A PIN of a fixed length, a scanner that types, and pages that update in place."""
 
+from itertools import repeat
+
 import pytest
 from playwright.sync_api import expect
 
@@ -19,11 +21,12 @@ def fill(pit):
     return pit.sign(pit.fill("AR1", {25: 20}, sign=False), "pit_boss", "101")
 
 
-def scan(page, text):
-    """All at once, as a scanner sends them: keys that a busy test sent one by one would look typed."""
+def scan(page, text, pauses_ms=None):
+    """Each key carries its own time, or a busy machine would make a scan look typed."""
     session, at = page.context.new_cdp_session(page), page.evaluate("Date.now() / 1000")
-    for position, key in enumerate([*text, "Enter"]):
-        down = {"key": key, "text": "\r" if key == "Enter" else key, "timestamp": at + position / 200}
+    for key, pause in zip([*text, "Enter"], pauses_ms or repeat(5), strict=False):
+        at += pause / 1000
+        down = {"key": key, "text": "\r" if key == "Enter" else key, "timestamp": at}
         session.send("Input.dispatchKeyEvent", {"type": "keyDown", **down})
 
 
@@ -87,13 +90,21 @@ def test_a_badge_scanned_during_a_count_is_no_part_of_it(pit, page, site):
     Tablet(page, site).sign_in("101").open("closing", table="AR1").pieces({100: 7})
     scan(page, "102")
     expect(page.locator("[name=signer]:checked")).to_have_value("102")
-    expect(page.get_by_label("Pieces of 100", exact=True)).to_have_value("7")
+    box = page.get_by_label("Pieces of 100", exact=True)
+    expect(box).to_have_value("7")
+    box.focus()
+    scan(page, "401")
+    expect(page.get_by_role("alert")).to_contain_text("Badge 401 is not of someone")
+    expect(box).to_have_value("7")
+    box.fill("")
+    scan(page, "9101", pauses_ms=[0, 150, 40, 40, 40])
+    expect(box).to_have_value("9101")
 
 
 def test_a_scanner_fills_seals_and_a_box_without_a_touch_and_sends_nothing(pit, page, site):
     pit.open("AR1")
     tablet = Tablet(page, site).sign_in("101").open("box-change", table="AR1")
-    tablet.field("Box put on").fill("")
+    tablet.field("Box put on").click()
     scan(page, "B-77")
     expect(tablet.field("Box put on")).to_have_value("B-77")
     expect(page.get_by_role("alert")).to_have_count(0)
@@ -111,8 +122,44 @@ def test_the_clicker_adds_in_place_and_moves_nothing_under_a_finger(pit, page, s
     page.goto(f"/board/tables/{pit.table('AR1').pk}/")
     page.evaluate("window.isSamePage = true")
     button = page.get_by_role("button", name="500 Cash")
-    where = button.bounding_box()
+    top = "(button) => button.getBoundingClientRect().top + scrollY"
+    where = button.evaluate(top)
     tablet.propose("500 Cash").propose("500 Cash").sees("Recorded: Clicker entry 2")
     expect(page.locator(".stats dd")).to_have_text("1,000.00")
     assert page.evaluate("window.isSamePage")
-    assert button.bounding_box() == where
+    assert button.evaluate(top) == where
+
+
+def test_a_double_tap_is_one_drop_and_a_slow_page_loses_none(pit, page, site):
+    pit.open("AR1")
+    tablet, url = Tablet(page, site).sign_in("201"), f"/board/tables/{pit.table('AR1').pk}/"
+    page.goto(url)
+    # The browser's clock stands still, so the second tap is as soon after the first on any machine.
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 1)
+    button = page.get_by_role("button", name="500 Cash")
+    tablet.propose("500 Cash")
+    button.click(force=True)
+    expect(page.locator("#clicker[aria-busy]")).to_have_count(1)
+    page.clock.resume()
+    page.route(f"**{url}", lambda route: None, times=1)
+    for _ in range(2):
+        button.click()
+    expect(page.locator(".stats dd")).to_have_text("1,500.00")
+    assert Record.objects.filter(form="click").count() == 3
+
+
+def test_the_form_that_would_be_signed_follows_the_name_and_a_relief_dealer_ticks_their_own(pit, page, site):
+    counts = []
+    for table, dealer in (("AR1", "301"), ("AR2", "302")):
+        pit.open(table, sign={"dealer": dealer})
+        counts.append(pit.sign(pit.shift_count(table, sign=False), "outgoing", "101"))
+    tablet = Tablet(page, site).sign_in("101")
+    page.goto(f"/sign/?records={counts[0].pk},{counts[1].pk}")
+    scan(page, "302")
+    expect(page.locator("#sheets > article:first-of-type:has(li.current)")).to_contain_text("AR2")
+    scan(page, "303")
+    expect(page.locator("#pad [name=table]:checked, #sheets li.current")).to_have_count(0)
+    page.get_by_role("checkbox", name="AR1").check()
+    tablet.sign("Dealer", "303")
+    assert [count.signatures.filter(staff_number="303").count() for count in counts] == [1, 0]

@@ -3,7 +3,7 @@
 import pytest
 
 from casino.house.models import Account
-from casino.records.models import Record, Status
+from casino.records.models import Draft, Record, Status
 from tests.api.caller import Caller
 from tests.board.reading import links
 from tests.house import PARS, PIN
@@ -193,6 +193,62 @@ def test_the_cashier_who_signed_last_is_chosen_and_goes_back_to_what_is_waiting(
     assert visit("101", fill)["signer"] == "402"
     assert visit("401", links("401", "/waiting/")["Read and sign"]).sign("401").url == "/waiting/"
     assert pit.fresh(fill).status == Status.PENDING
+
+
+def test_a_place_that_was_unticked_stays_so_after_a_wrong_pin(two, pit):
+    pit.close("AR1", sign={"dealer": "301"})
+    visit("101", "/do/exchange/?table=AR1").send().sign("301", pin="0000", also=[]).sign("301")
+    assert [signers(Record.objects.get(form=form)) for form in ("exchange", "float_return")] == [
+        {"dealer": "301"},
+        {},
+    ]
+
+
+def test_another_name_never_signs_under_the_ticks_of_the_one_proposed(two, pit):
+    screen = visit("101", COUNTS).send(counted(two[0]) | counted(two[1])).sign("101")
+    screen.sign("302").sign("302")
+    counts = Record.objects.filter(form="shift_count").order_by("pk")
+    assert [signers(record).get("dealer") for record in counts] == [None, "302"]
+
+
+def test_a_count_kept_in_a_round_reopens_in_another_round_or_alone(house, two, pit):
+    house.add_table("AR4")
+    pit.open("AR4")
+    half = {face: pieces for face, pieces in PAR.items() if face != 25}
+    typed = counted(two[0], half) | counted(two[1]) | by("101")
+    visit("101", f"{CLOSES}&table=AR4").send(typed, _draft="keep")
+    assert visit("101", CLOSES).send(by("101"), _draft="reopen").send(by("101")).status == 400
+    assert written("closing_sheet") == [("AR3", 26_700_00)]
+    alone = visit("101", "/do/closing/?table=AR1").send(by("101"), _draft="reopen")
+    assert (alone["chips:500:odd"], Draft.objects.count()) == ("300", 1)
+
+
+def test_a_round_whose_key_was_used_for_other_figures_can_be_sent_again(two, pit):
+    screen = visit("101", COUNTS)
+    screen.send(counted(two[0]))
+    pit.void(Record.objects.get(form="shift_count"), by="101")
+    refused = visit("101", COUNTS).send(counted(two[0], PAR | {5: 299}), _key=screen["_key"])
+    assert "send it again as a new form" in refused.text
+    refused.send()
+    assert written("shift_count")[-1] == ("AR1", 26_695_00)
+
+
+def test_a_misread_seal_is_read_again_though_another_wheel_was_refused(pit):
+    pit.start_day()
+    pit.record_seals("AR1", "11", "12")
+    pit.record_seals("AR2", "21", "22")
+    one, other = (f"{pit.table(name).pk}-numbers" for name in ("AR1", "AR2"))
+    refused = visit("101", links("101", "/board/")["Unseal 2 wheels"]).send(
+        {one: ["11", ""], other: ["21", "99"]}
+    )
+    assert "The seals read on AR2 did not match" in refused.text
+    assert "No match on AR2" in refused.send({one: ["11", "12"]}).text
+
+
+def test_a_blank_table_that_was_counted_elsewhere_meanwhile_is_still_left_out(two, pit):
+    screen = visit("101", COUNTS)
+    pit.shift_count("AR1", sign=False)
+    assert screen.send(counted(two[1])).status == 200
 
 
 @pytest.mark.parametrize(

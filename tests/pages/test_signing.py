@@ -81,7 +81,7 @@ def test_in_a_round_each_named_dealer_signs_their_own_table(pit):
     second = pit.open("AR2", sign=False, dealer=pit.person("303"))
     screen = visit("101", f"/sign/?records={first.pk},{second.pk}&place=dealer")
     assert (screen["signer"], screen.inputs["table"]) == ("301", [str(first.table_id)])
-    assert "Faraji Said (301) began Opening sheet 1" in screen.sign("303").text
+    assert "were ticked are someone else’s" in screen.sign("303").text
     assert [screen.sign("303", table=second.table_id).status for _sent_twice in range(2)] == [200, 200]
     assert (signed(first), signed(second)) == ([], [("dealer", "303", "signed")])
 

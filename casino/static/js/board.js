@@ -9,7 +9,7 @@
 
   document.addEventListener("htmx:beforeSwap", (event) => {
     if (event.detail.target.id !== "live") return;
-    if (performance.now() - touched < TAP_MS) event.detail.shouldSwap = false;
+    if (performance.now() - touched < TAP_MS || !event.detail.target.isConnected) event.detail.shouldSwap = false;
     unfolded = [...document.querySelectorAll("#live details[open]")].map((fold) => fold.id);
   });
   document.addEventListener("htmx:afterSwap", () => {

@@ -4,6 +4,7 @@
   const FORGET_AFTER_MS = 60000;
   // A scanner's keys come quicker than any finger's, and end with Enter.
   const SCANNER_GAP_MS = 50;
+  const TYPING_GAP_MS = 1000;
   let forgetting;
   let sending;
   let sentPin;
@@ -42,18 +43,32 @@
     typed(pin, byKeyboard);
   }
 
+  function write(field, text) {
+    field.value = text;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  // A quick typist's last key and Enter can come as close together as a scanner's.
+  const isScan = ({ text, field, was, goesOn }) => !goesOn && (text.length > 1 || was === undefined || field.matches("[data-pin]"));
+
+  // To this person's own tables. Someone who has none is never left with another's.
+  function moveTicks(name) {
+    const theirs = name.dataset.tables?.split(" ");
+    for (const tick of name.form.querySelectorAll("[name=table]")) {
+      tick.checked = theirs ? theirs.includes(tick.value) : tick.checked && !tick.hasAttribute("data-taken");
+    }
+    if (name.form.elements.ticked_for) name.form.elements.ticked_for.value = "";
+  }
+
   // A badge picks the name, and never replaces the PIN. False if these keys were no badge.
   function takeBadge({ text, field, was }) {
     const same = (number) => number.toLowerCase() === text.toLowerCase();
     const signers = [...document.querySelectorAll("[data-signer]:has(.names input)")];
-    const numbers = signers[0]?.closest("[data-staff-numbers]")?.dataset.staffNumbers;
+    const numbers = signers[0]?.dataset.staffNumbers;
     const offered = signers.map((signer) => [...signer.querySelectorAll(".names input")].find((name) => same(name.value)));
     const name = offered.find((each) => each && signerAround(each) === signerAround(field)) ?? offered.find(Boolean);
-    if (field.matches("[data-scanned], [data-look-up]") || !(name || JSON.parse(numbers ?? "[]").some(same))) return false;
-    if (was !== undefined) {
-      field.value = was;
-      field.dispatchEvent(new Event("input", { bubbles: true }));
-    }
+    if (field.matches("[data-look-up]") || !(name || JSON.parse(numbers ?? "[]").some(same))) return false;
+    if (was !== undefined) write(field, was);
     const signer = name ? signerAround(name) : signers[0];
     const pin = signer.querySelector("[data-pin]");
     pin.value = "";
@@ -65,16 +80,23 @@
   }
 
   document.addEventListener("keydown", (event) => {
-    const isQuick = event.timeStamp - burst.at < SCANNER_GAP_MS;
+    const pause = event.timeStamp - burst.at;
     if (event.key === "Enter") {
       clearTimeout(sending);
-      if (!isQuick || !takeBadge(burst)) return;
+      const isScanned = pause < SCANNER_GAP_MS && !burst.isOver && isScan(burst);
+      burst.isOver = true;
+      if (!isScanned) return;
+      // A number takes the place of the one that was proposed.
+      if (burst.field.matches("[data-scanned]")) return write(burst.field, burst.text);
+      if (!takeBadge(burst)) return;
       event.preventDefault();
       event.stopImmediatePropagation();
     } else if (event.key?.length === 1 && !event.repeat) {
       clearTimeout(sending);
-      const isText = event.target.matches("textarea, input:not([type=radio], [type=checkbox])");
-      if (!isQuick) burst = { text: "", field: event.target, was: isText ? event.target.value : undefined };
+      const field = event.target;
+      const was = field.matches("textarea, input:not([type=radio], [type=checkbox])") ? field.value : undefined;
+      const goesOn = field === burst.field && pause < TYPING_GAP_MS;
+      if (pause >= SCANNER_GAP_MS || burst.isOver) burst = { text: "", field, was, goesOn: goesOn && !burst.isOver };
       Object.assign(burst, { text: burst.text + event.key, at: event.timeStamp });
     }
   }, true);
@@ -96,10 +118,8 @@
   document.addEventListener("input", (event) => {
     const input = event.target;
     if (input.matches("[data-pin]")) typed(input, true);
-    if (input.dataset.tables) {
-      const theirs = input.dataset.tables.split(" ");
-      for (const tick of input.form.querySelectorAll("[name=table]")) tick.checked = theirs.includes(tick.value);
-    }
+    if (input.matches("#pad [name=signer]")) moveTicks(input);
+    if (input.matches("#pad :is([name=signer], [type=checkbox])")) input.form.dispatchEvent(new Event("pitbook:ticked"));
     if (!input.matches("[data-find]")) return;
     for (const name of input.parentElement.querySelectorAll("label")) {
       name.hidden = !folded(name.textContent).includes(folded(input.value.trim()));

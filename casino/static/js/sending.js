@@ -6,6 +6,7 @@
   const PATIENCE_MS = [10000, 20000, 40000, 120000];
   const PAUSES_MS = [500, 1000, 2000, 4000];
   const PIN_HELD_MS = 5 * 60000;
+  const DOUBLE_TAP_MS = 500;
   const LEAVING_MS = 8000;
   const PASSING = [408, 429, 502, 503, 504, 507];
   const NOT_TAKEN = [411, 413, 500];
@@ -18,6 +19,7 @@
   let waiting = 0;
   let stopping = new AbortController();
   let wake = () => {};
+  let tappedAt = -Infinity;
 
   const reasonIn = (html) => new DOMParser().parseFromString(html, "text/html").querySelector("main p")?.textContent;
 
@@ -103,6 +105,12 @@
     else location.assign(to);
   }
 
+  // A form that is sent by one tap takes another at once, but not the second half of a double tap.
+  function freeSoon(form) {
+    form.setAttribute("aria-busy", "true");
+    setTimeout(() => form.removeAttribute("aria-busy"), tappedAt + DOUBLE_TAP_MS - performance.now());
+  }
+
   // Swaps in the content of the page as it now is, which spares the browser its scripts and styles.
   function redraw(html) {
     const page = new DOMParser().parseFromString(html, "text/html");
@@ -113,6 +121,7 @@
     main.replaceChildren(...fresh.childNodes);
     for (const part of page.querySelectorAll("[data-header-part]")) document.getElementById(part.id)?.replaceWith(part);
     htmx.process(main);
+    main.querySelectorAll("form[data-one-tap]").forEach(freeSoon);
     document.getElementById(focused)?.focus({ preventScroll: true });
     document.dispatchEvent(new Event("pitbook:redrawn"));
     const pad = document.getElementById("pad");
@@ -126,7 +135,7 @@
     const options = { redirect: "error", signal: AbortSignal.timeout?.(PATIENCE_MS[0]) };
     const html = to.pathname === location.pathname && await fetch(to, options).then((answer) => answer.text()).catch(() => "");
     if (html && redraw(html)) history.replaceState(null, "", to);
-    else go(address);
+    else if (!waiting) go(address);
   }
 
   // A refusal is a whole page. It takes this one's place, as if the browser had sent the form.
@@ -155,6 +164,7 @@
     if (form.hasAttribute("aria-busy")) return;
     form.setAttribute("aria-busy", "true");
     notice.hidden = true;
+    tappedAt = performance.now();
     const url = new URL(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", location.href);
     const isInPlace = form.hasAttribute("data-in-place");
     const data = new FormData(form);
@@ -170,7 +180,11 @@
     } else if (answer.status !== 204) {
       if (!(isInPlace && url.pathname === location.pathname && redraw(answer.text))) turnInto(answer.text, url);
     } else {
-      setTimeout(() => form.removeAttribute("aria-busy"), LEAVING_MS);
+      if (form.hasAttribute("data-one-tap")) {
+        // The next tap is another entry, even if the page is slow to follow.
+        form.elements._key.value = crypto.getRandomValues(new BigUint64Array(2)).join("-");
+        freeSoon(form);
+      } else setTimeout(() => form.removeAttribute("aria-busy"), LEAVING_MS);
       if (!waiting) (isInPlace ? goInPlace : go)(answer.headers.get("Location"));
     }
   });

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
 from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework import serializers
@@ -28,12 +28,16 @@ from casino.web.actions import ACTIONS
 from casino.web.fields import SignerField
 from casino.web.forms import submission_key
 from casino.web.sheets import sheets_of
-from casino.web.signature_pad import is_own, pad_for, vacancies_of
+from casino.web.signature_pad import Choices, is_own, pad_for, vacancies_of
 from casino.web.views.attachments import files_of
 from casino.web.views.submissions import Subject, SubmissionPage
 
 _KEYS = re.compile("[0-9]{1,18}(,[0-9]{1,18})*")
 NOT_AS_SHOWN = "That is not the form that was shown. Read it again, and sign."
+
+
+class OthersTables(Refused):
+    """With no script to move the ticks, another name was chosen under them."""
 
 
 @allow(EVERYONE)
@@ -130,6 +134,9 @@ def _sign(request: HttpRequest, contents: Sequence[Content]) -> Staff:
     }
     if not places[first]:
         raise Invalid("Tick the tables that you sign for.")
+    their_tables, _, proposed = sent.get("ticked_for", "").partition(":")
+    if proposed and proposed != sent.get("signer") and their_tables.split() == sent.getlist("table"):
+        raise OthersTables("The tables that were ticked are someone else’s. Check the ticks, and sign again.")
     try:
         signer = SignerField().run_validation({"staff": sent.get("signer"), "pin": sent.get("signer:pin")})
     except serializers.ValidationError as error:
@@ -163,6 +170,16 @@ def _is_theirs(content: Content, empty: Vacancies, staff: Staff, slot: Signature
     )
 
 
+def _choices(given: QueryDict, *, afresh: bool) -> Choices:
+    has_tables = not afresh and ("tables" in given or "table" in given)
+    return Choices(
+        given.get("place", ""),
+        given.get("signer", ""),
+        given.getlist("table") if has_tables else None,
+        set(given.getlist("offered")) - set(given.getlist("also")),
+    )
+
+
 def _fingerprint(contents: Sequence[Content]) -> str:
     """Changes whenever the page would."""
     states = [
@@ -183,13 +200,7 @@ def _fingerprint(contents: Sequence[Content]) -> str:
 def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | None = None) -> HttpResponse:
     staff, records = staff_of(request), [content.record for content in contents]
     given = request.POST if refusal else request.GET
-    pad = pad_for(
-        contents,
-        staff,
-        place=given.get("place", ""),
-        chosen=given.get("signer", ""),
-        ticked=given.getlist("table"),
-    )
+    pad = pad_for(contents, staff, _choices(given, afresh=isinstance(refusal, OthersTables)))
     signs = pad.signs if pad else {}
     is_one = len(records) == 1 or (len(records) == 2 and records[0].standing.partner_id == records[1].pk)
     same_slot = pad and pad.slot.code == given.get("place") and not isinstance(refusal, KeyReused)

@@ -7,7 +7,6 @@ together: to undo a misread seal would be to give a free guess.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.contrib import messages
@@ -24,12 +23,12 @@ from casino.records import queries, signing
 from casino.records.models import Record
 from casino.records.record_types import readable_by
 from casino.refusals import Invalid, Refused
-from casino.web import controls, drafts, redirects
+from casino.web import controls, redirects
 from casino.web.access import allow, staff_of
 from casino.web.controls import Typed
-from casino.web.forms import PAPER, SubmissionForm
+from casino.web.forms import MOST_OF_A_KEY, PAPER, SubmissionForm
 from casino.web.submissions import MOST_IN_A_ROUND, SUBMISSIONS, PageOptions, Submission
-from casino.web.views.drafts import KeptCount
+from casino.web.views.drafts import KeptCounts
 from casino.web.views.submissions import Subject, SubmissionPage
 
 
@@ -71,10 +70,11 @@ class RoundPage:
             raise Http404
         self.request, self.submission, self.staff = request, submission, staff_of(request)
         require(self.staff, submission.roles)
-        self.is_post, self.parked = request.method == "POST", vars(request).pop("parked", None)
+        self.is_post, parked = request.method == "POST", vars(request).pop("parked", None)
+        self.sent: Typed = parked["typed"] if parked else dict(request.POST.lists())
         self.typed: Typed = {}
         # The forms that this round has written so far, and why any table is not on the page.
-        self.made = _keys(request.POST.get("_made") or request.GET.get("made", ""))
+        self.made = _keys([*self.sent.get("_made", []), request.GET.get("made", "")][0])
         self.left_out: list[str] = []
         subjects = self._subjects()
         listed = [(name, text) for each in subjects for name, text in each.preset.items()]
@@ -117,24 +117,21 @@ class RoundPage:
             initial={name: pages[0].initial[name] for name in once if name in pages[0].initial},
             choices={name: list(offered.items()) for name, offered in choices.items() if offered},
             omit=set(self.submission.serializer()().fields) - set(once),
+            about_the_pin=pages[0].about_the_pin,
         )
         return SubmissionForm(self.submission, page, self.staff, typed=self.typed)
 
     def _fill_in(self) -> None:
-        sent = dict(self.request.POST.lists()) if self.is_post else self.parked and self.parked["typed"]
         for form in [self.form, *(part.form for part in self.parts)]:
-            if sent:
-                form.fill_in(sent)
+            if f"{form.prefix}_state" in self.sent:
+                form.fill_in(self.sent)
             else:
                 form.start(self.request.GET.dict())
-        if not sent:
-            self.typed.update({f"{part.prefix}ticked": ["on"] for part in self.parts})
+                self.typed[f"{form.prefix}ticked"] = ["on"]
 
     @property
-    def kept(self) -> KeptCount:
-        forms = [self.form, *(part.form for part in self.parts)]
-        every = [control for form in forms for control in form.controls.values()]
-        return KeptCount(self.request, self.topic, self.form, every, [part.form.key for part in self.parts])
+    def kept(self) -> KeptCounts:
+        return KeptCounts(self.request, self.form, {part.topic: part.form for part in self.parts})
 
     def respond(self) -> HttpResponse:
         try:
@@ -156,25 +153,25 @@ class RoundPage:
         shared = self.form.validated({}, self.form.controls, only=self.submission.once_a_round)
         if shared is None:
             return self._show(400)
-        answers = {}
+        written: list[Record] = []
         for part in chosen:
             with part.refusals():
-                answers[part] = part.send(shared)
-        if answers and self.form.keeps_drafts:
-            drafts.erase(shared["signer"], self.topic, key=self.form.key)
-        written = [row for each in answers.values() for row in (each if isinstance(each, list) else [each])]
-        self.made += [row.pk for row in written]
-        if not (refused := [part for part in chosen if part not in answers]):
-            return self.form.redirect(self.request, self._onward(written, list(answers.values())))
-        if answers:
-            messages.info(self.request, f"Recorded: {redirects.listed(written)}. The rest is below.")
-            self.parts = [part for part in self.parts if part not in answers]
+                answer = part.send(shared)
+                written += answer if isinstance(answer, list) else [answer]
+        self.made += [record.pk for record in written]
+        if not (refused := [part for part in chosen if part.status != 200]):
+            return self.form.redirect(self.request, self._onward(written))
+        for record in written:
+            messages.info(self.request, f"Recorded: {redirects.described([record])}")
+        self.parts = [part for part in self.parts if part in refused or part not in chosen]
+        if not all(part.form.key.startswith(self.form.key[:MOST_OF_A_KEY]) for part in refused):
             self.form.renew_key()
         return self._show(max(part.status for part in refused))
 
-    def _onward(self, written: Sequence[Record], answers: Sequence[Any]) -> str:
+    def _onward(self, written: Sequence[Record]) -> str:
         """To the round that these forms lead to, if they do. Else to their signatures, or back."""
-        following = [urlsplit(url) for each in answers if (url := self.submission.after(each))]
+        made = queries.readable(self.staff).filter(pk__in=self.made).order_by("pk")
+        following = [urlsplit(url) for record in made if (url := self.submission.after(record))]
         if following:
             (name,) = self.submission.subject
             subjects = {name: [QueryDict(url.query)[name] for url in following]}
@@ -205,7 +202,8 @@ class RoundPage:
             "to_sign": self._signing_url(),
             "heading": self.submission.round_title,
             "back": redirects.back_url(self.request),
-            "is_post": self.is_post or bool(self.parked),
+            "is_post": bool(self.sent),
+            "is_asking": any(part.form.questions for part in self.parts),
             "remembered_as": "" if self.submission.blind else f"{self.staff.pk} {self.topic}",
         }
         return render(self.request, "records/round.html", context, status=status)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework import serializers
@@ -25,7 +26,7 @@ from casino.web.forms import PAPER, SubmissionForm
 from casino.web.staleness import Stale
 from casino.web.submissions import MOST_IN_A_ROUND, SUBMISSIONS, PageOptions, Submission
 from casino.web.unusual import Unusual
-from casino.web.views.drafts import KeptCount
+from casino.web.views.drafts import KeptCounts
 
 
 @dataclass
@@ -103,8 +104,9 @@ class SubmissionPage:
         self.dead_end = ""
         self._draw(request.POST.get(f"{prefix}_state"))
         in_url = {name: value for name, value in subject.preset.items() if name in request.GET}
+        path = reverse("submission", args=[submission.code]) if prefix else request.path
         # Names this page, for its drafts and for what the browser remembers.
-        self.topic = f"{request.path}?{urlencode(in_url, doseq=True)}"
+        self.topic = f"{path}?{urlencode(in_url, doseq=True)}"
         # A form that waited for this person to sign in again.
         self.parked = vars(request).pop("parked", None)
         if self.is_post:
@@ -189,8 +191,8 @@ class SubmissionPage:
         return replace(page, omit=page.omit - set(self.shown))
 
     @property
-    def kept(self) -> KeptCount:
-        return KeptCount(self.request, self.topic, self.form, self.form.controls.values(), [self.form.key])
+    def kept(self) -> KeptCounts:
+        return KeptCounts(self.request, self.form, {self.topic: self.form})
 
     def _post(self) -> HttpResponse:
         sent = self.request.POST
@@ -209,15 +211,16 @@ class SubmissionPage:
         data = self.form.validated(self.subject.preset, self.shown or self.form.controls, only=only)
         if data is None:
             raise _Faulty
+        data |= valid
         answer = self.submission.submit(
             by=self.staff,
             key=self.form.key,
-            data={**data, **valid},
+            data=data,
             drawn_from=self.form.drawn_from,
             questions=self.form.questions_about(data),
         )
-        if self.form.keeps_drafts and "signer" in data:
-            drafts.erase(data["signer"], self.topic, key=self.form.key)
+        if self.submission.blind and "signer" in data:
+            drafts.erase(data["signer"], self.topic, key=self.request.POST.get("_key", ""))
         return answer
 
     def _show(self) -> HttpResponse:

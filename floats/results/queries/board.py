@@ -95,8 +95,10 @@ _READINGS = """
 """
 
 
-# A change to anything else that those two statements read has them run again for every table.
-_WRITTEN_WITH_A_STANDING = ("record", "click", "hourly_estimate")
+# Of what those two statements read, these change only with a record's standing.
+_WITH_A_STANDING = {"standing", "record", "click", "hourly_estimate"}
+# A change to any other table that they read has them run again for every gaming table.
+_ALSO_READ = set(re.findall(r"(?:FROM|JOIN) (\w+)", _SUMS + _READINGS)) - _WITH_A_STANDING
 MOST_ENTRIES_FOLLOWED = 50
 
 
@@ -148,7 +150,7 @@ def tables_changed(since: str, until: str) -> set[int] | None:
     ):
         if table == Standing._meta.db_table:
             records.add(key[0] if key else columns["record_id"])
-        elif table not in _WRITTEN_WITH_A_STANDING and re.search(rf"\b{table}\b", _SUMS + _READINGS):
+        elif table in _ALSO_READ:
             return None
     return {record.table_id for record in rows.in_bulk(Record, records).values() if record.table_id}
 

@@ -5,8 +5,8 @@ from casino.house.models import House, Staff
 from casino.house.queries import Pieces, counted
 from casino.house.roles import MANAGERS, PIT_DESK, Role
 from casino.records import journal, notices, signing
-from casino.records.issuing import RecordScope, check_unclaimed, issue, paper_of
-from casino.records.models import Record
+from casino.records.issuing import RecordScope, check_unclaimed, issue, paper_of, versions_of
+from casino.records.models import JournalEntry, Record
 from casino.records.operations import OperationContext, Paper, Signer, operation
 from casino.records.record_types import RECORD_TYPES, record_type_of
 from casino.records.slots import DEALER, INSPECTOR, PIT_BOSS, SLOTS, SignatureSlot
@@ -95,9 +95,19 @@ def write_closing(
 
 
 def _stand_as_signed(sheet: Record, other: Record) -> bool:
-    """Where only one of them counted the colours, the other has yet to see those figures."""
-    is_same = colour_counts.counted_on(sheet) == colour_counts.counted_on(other)
-    return bool(House.get().sheets_stand_signed) and is_same
+    """Not where that would put a signature to anything that its author had not counted, or been told of."""
+    house, pair = House.get(), (sheet, other)
+    by_a_dealer = house.signers != House.Signers.SMALL and sheet.standing.named.get(DEALER.code) in [
+        each.author_id for each in pair
+    ]
+    return bool(
+        house.sheets_stand_signed
+        and not by_a_dealer
+        and colour_counts.counted_on(sheet) == colour_counts.counted_on(other)
+        # A recount may carry the colours over from the sheet that it replaces.
+        and all(version.author_id == each.author_id for each in pair for version in versions_of(each))
+        and not JournalEntry.objects.filter(entry__gt=other.entry, action="change_house").exists()
+    )
 
 
 def _check_time(ctx: OperationContext, period: Period, paper: Paper | None) -> bool:
