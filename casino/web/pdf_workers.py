@@ -188,16 +188,14 @@ def with_django(database: str, pickled: bytes) -> Any:
     """A job that reads the server's database. It comes pickled, because its models need Django first."""
     import django
     from django.apps import apps
-    from django.db import connection
+    from django.db import close_old_connections, connection
 
     if not apps.ready:
         django.setup()
     connection.settings_dict["NAME"] = database
-    try:
-        job, arguments = pickle.loads(pickled)
-        return job(*arguments)
-    finally:
-        connection.close()
+    close_old_connections()
+    job, arguments = pickle.loads(pickled)
+    return job(*arguments)
 
 
 def _end_with_the_server() -> None:
