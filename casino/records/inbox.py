@@ -81,8 +81,9 @@ def as_of(anchor: str) -> Inbox:
 @rows.prepared
 def _open_notices() -> QuerySet[Any]:
     alike = ("addressee", "addressee_codes", "level")
-    groups: QuerySet[Any] = levels.with_level(notices.open_notices()).order_by().values(*alike)
-    return groups.annotate(many=Count("pk"), newest=Max("pk")).values_list(*alike, "many", "newest")
+    groups = levels.with_level(notices.open_notices()).order_by().values(*alike)
+    counted: QuerySet[Any] = groups.annotate(many=Count("pk"), newest=Max("pk"))
+    return counted.values_list(*alike, "many", "newest")
 
 
 def _slot_for(
