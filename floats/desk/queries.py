@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime, timedelta
+from itertools import takewhile
 from typing import Any
 
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
@@ -101,8 +102,21 @@ class Stock:
     changes: Sequence[tuple[Moment, str, Chips]]
 
     def between(self, kind: str, after: Moment, until: Moment | None) -> Chips:
-        within = (each for each in self.changes if _is_between(each[0], after, until))
-        return summed(chips for _, its_kind, chips in within if its_kind == kind)
+        return summed(
+            chips for at, its, chips in self.changes if its == kind and _is_between(at, after, until)
+        )
+
+    def for_counts(self, moments: Sequence[Moment]) -> "Stock":
+        """The same at these moments, but quicker: the changes before all of them are made one statement."""
+        early = list(takewhile(lambda change: not any(map(change[0].follows, moments)), self.changes))
+        if not early or (owned := Stock(early).now) is None:
+            return self
+        last, later = early[-1][0], self.changes[len(early) :]
+        # A wrong clock can leave no clear line between the earlier and the later.
+        is_clear = [at.follows(last) for at, _, _ in self.changes] == [False] * len(early) + [True] * len(
+            later
+        )
+        return Stock([(last, Kind.OWNED, owned), *later]) if is_clear else self
 
     @property
     def now(self) -> Chips | None:
@@ -145,12 +159,33 @@ def check_correctable(record: Record, currency: Currency) -> None:
         raise Refused(f"Only a count of the desk’s {currency} chips that is in effect is corrected here.")
 
 
-def stock_of(currency: Currency) -> Stock:
-    found = StockChange.objects.filter(
+def is_stock_stated(currency: Currency) -> bool:
+    return _stock_changes(currency).filter(kind=Kind.OWNED).exists()
+
+
+def _stock_changes(currency: Currency) -> QuerySet[StockChange]:
+    return StockChange.objects.filter(
         in_effect(through="record"), record__form=CHIP_STOCK, record__currency=currency
     )
-    changes = in_order(found.select_related("record").prefetch_related("record__piece_lines"), moment_of)
-    return Stock([(moment_of(change), change.kind, change.record.pieces()) for change in changes])
+
+
+def stock_of(currency: Currency) -> Stock:
+    found = _stock_changes(currency)
+    chips: dict[int, Chips] = defaultdict(dict)
+    lines = PieceLine.objects.filter(record__in=found.values("record"), part="chips")
+    for key, value, pieces in lines.values_list("record", "value", "pieces"):
+        chips[key][value] = pieces
+    # Years of them are read for every count, so only one that replaces another is read whole.
+    header = ("record__replaces", "record__paper_number", "record__recorded_at")
+    changes = []
+    for key, kind, at, entry, replaces, paper, recorded_at in found.values_list(
+        "pk", "kind", "at", "entry", *header
+    ):
+        moment = (
+            moment_of(found.get(pk=key)) if replaces else Moment(at, entry, recorded_at if paper else None)
+        )
+        changes.append((moment, kind, chips[key]))
+    return Stock(in_order(changes, lambda change: change[0]))
 
 
 def moment_of(body: DeskCount | StockChange) -> Moment:
@@ -171,7 +206,8 @@ def positions(currency: Currency, *, since: date, until: date) -> list[Position]
     float_records = _FloatRecords(
         _periods_spanned(list(trays.values()), until=max(count.at for count in counts))
     )
-    history = _DeskHistory(float_records, stock_of(currency), trays)
+    stock = stock_of(currency).for_counts([moment_of(count) for count in [*counts, earlier] if count])
+    history = _DeskHistory(float_records, stock, trays)
     return [
         history.position(count, before) for count, before in zip(counts, [*counts[1:], earlier], strict=True)
     ]

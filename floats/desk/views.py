@@ -83,7 +83,7 @@ def desk_chips(request: HttpRequest) -> HttpResponse:
             grids["since"] = _movement_rows(
                 shown.desk, queries.moved_since(latest, currency), start="The last count"
             )
-        is_stated = queries.stock_of(currency).now is not None
+        is_stated = queries.is_stock_stated(currency)
     forms = [DeskCountType.code, StockChangeType.code]
     context = {
         "currencies": currencies,

@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django.db.models import QuerySet
 
@@ -55,13 +55,16 @@ class BookRates:
 
     def __init__(self, into: Currency, since: date, until: date, *, as_of: int | None = None) -> None:
         self.into, self.currencies = into, {each.pk: each for each in rows.where(Currency)}
-        signed = signed_rates(into, as_of=as_of)
+        # A year has hundreds, so no more of each is read than a total names.
+        signed = signed_rates(into, as_of=as_of).select_related(None).select_related("record")
+        signed = signed.only("day", "book", "record__currency")
         self.signed = list(signed.filter(day__gt=since, day__lte=until)) if since < until else []
         for key in self.currencies.keys() - {into.pk}:
             self.signed += signed.filter(day__lte=since, record__currency=key)[:1]
         # By the currency's id, earliest first.
         self._in_order: dict[int | None, list[Rates]] = defaultdict(list)
         for rates in reversed(self.signed):
+            rates.record.currency = self.currencies[cast(int, rates.record.currency_id)]
             self._in_order[rates.record.currency_id].append(rates)
         # Those that a conversion has called for.
         self.used: set[Rates] = set()

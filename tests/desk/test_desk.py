@@ -1,15 +1,17 @@
 """The desk's count against what moved. Every expected figure is worked from the chips in the story."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 import pytest
 from django.db import connection
 
+from casino.records.moments import Moment
 from casino.records.operations import Paper
 from casino.records.verification import verify
 from casino.refusals import Invalid, Refused
 from floats.desk import operations, queries
+from floats.desk.queries import Stock
 from office.setup.operations import chips as setup
 from tests.desk.cage import AT_DESK, IN_FLOATS, OWNED, Cage, usd
 from tests.pit import DAY, faces
@@ -221,3 +223,15 @@ def test_each_day_is_right_by_itself_and_costs_the_same_as_history_grows(pit, ca
         if connection.vendor == "sqlite":
             costs.append(steps_to(read))
     assert not costs or costs[-1] <= costs[2] * 1.02
+
+
+def test_the_stock_before_the_counts_that_are_shown_is_taken_as_one_statement():
+    def moment(entry):
+        return Moment(datetime(2026, 3, entry, tzinfo=UTC), entry)
+
+    kinds = {1: ("owned", 100), 2: ("bought", 20), 3: ("destroyed", 3), 5: ("bought", 400)}
+    whole = Stock([(moment(entry), kind, {25: pieces}) for entry, (kind, pieces) in kinds.items()])
+    short = whole.for_counts([moment(4), moment(6)])
+    assert len(short.changes) == 2
+    assert [short.at(moment(4)), short.at(moment(6))] == [{25: 117}, {25: 517}]
+    assert short.between("bought", moment(4), moment(6)) == {25: 400}
