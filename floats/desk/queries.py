@@ -284,7 +284,8 @@ class _FloatRecords:
         # For each slip that the table has not yet signed for, when the cashier signed it.
         self.under_way: list[Moment] = []
         starting = Count.objects.filter(starts__in=periods.values("pk"))
-        here = Q(period__in=periods.values("pk")) | Q(pk__in=starting.values("record"))
+        own = Record.objects.filter(period__in=periods.values("pk")).values("pk")
+        here = Q(pk__in=own.union(starting.values("record"), all=True))
         # Filter on `audience`, which has no index. With the index on `form`, SQLite reads every slip.
         by_key = self._read(here & Q(audience__in=_CHIP_FORMS))
         self.starts: dict[int, _ChipRecord] = {}

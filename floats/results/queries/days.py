@@ -234,7 +234,10 @@ def _read_figures(days: QuerySet[Day], as_of: int | None) -> _SignedFigures:
     written = Q() if as_of is None else Q(entry__lte=as_of)
 
     # Python picks out the forms. With a filter on the form, SQLite would read every one ever written.
-    counts = Count.objects.filter(signed, Q(starts__in=periods) | Q(ends__in=periods))
+    starting, ending = (
+        Count.objects.filter(Q((f"{end}__in", periods))).values("pk") for end in ("starts", "ends")
+    )
+    counts = Count.objects.filter(signed, pk__in=starting.union(ending, all=True))
     for record, form, starts, ends, amount in _rows(
         counts, "record", "record__form", "starts", "ends", "record__amount"
     ):

@@ -27,7 +27,8 @@ def recent_records(staff: Staff, table: Table) -> list[Record]:
     if table.period:
         first = records.keys_of_days(table.period.shift.day.date - timedelta(days=1)).start
         since = Q(period=None, entry__gte=table.period.entry, pk__gte=first)
-        mine = mine.filter(Q(period=table.period) | since | Q(pk__in=records.pending().values("pk")))
+        unsigned = list(records.pending().values_list("pk", flat=True))
+        mine = mine.filter(Q(period=table.period) | since | Q(pk__in=unsigned))
     return list(mine.order_by("-pk")[: MOST_RECORDS + 1])
 
 

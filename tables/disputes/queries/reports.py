@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import cast
 
-from django.db.models import Q
 from django.utils import timezone
 
 from casino.house.models import Currency, Shift
@@ -179,8 +178,8 @@ class Dossier:
 
 def dossier_of(case: Case) -> Dossier:
     texts = _event_texts(case)
-    cited = Q(pk__in=DisputeNote.objects.filter(dispute=case.record).values("payout_check"))
-    contents = contents_of(Record.objects.filter(Q(pk__in=list(texts)) | cited).order_by("pk"))
+    cited = DisputeNote.objects.filter(dispute=case.record).values_list("payout_check", flat=True)
+    contents = contents_of(Record.objects.filter(pk__in=[*texts, *filter(None, cited)]).order_by("pk"))
     standing = DisputeStanding.objects.get(dispute=case.record)
     return Dossier(
         case,

@@ -45,7 +45,7 @@ def people_by_id(entries: Iterable[int], as_of: int | None = None) -> dict[int, 
     if as_of is None or not rows:
         return {pk: Person.of(player) for pk, player in rows.items()}
     later = PlayerChange.objects.filter(entry__gt=as_of).select_related("was_merged_into")
-    then = {change.player_id: change for change in later.order_by("-pk")}
+    then = {change.player_id: change for change in later.order_by("-entry", "-pk")}
     found = {}
     for pk, player in rows.items():
         main = (then[pk].was_merged_into if pk in then else player.merged_into) or player

@@ -29,6 +29,8 @@ RATED_WITHIN = timedelta(hours=12)
 # A paper gives only the minute.
 MINUTE = timedelta(minutes=1)
 MOST_LATELY_LEFT = 6
+# That are written out in one query.
+MOST_IDS = 5_000
 
 
 class BuyIn(NamedTuple):
@@ -206,7 +208,10 @@ def rated_stays(chosen: Q, *, as_of: int | None = None) -> list[RatedStay]:
     ratings = Rating.objects.filter(in_effect(as_of, through="record"), chosen)
     closed = RatedSeat.objects.filter(record__in=ratings.values("record"))
     rating_of = dict(closed.values_list("seat", "record"))
-    buy_ins = _buy_ins(Q(seat__in=closed.values("seat")), as_of)
+    # Given the seats as a subquery, PostgreSQL reads every named click.
+    buy_ins = _buy_ins(
+        Q(seat__in=list(rating_of) if len(rating_of) <= MOST_IDS else closed.values("seat")), as_of
+    )
     rows = list(ratings.order_by("pk").values_list("player", "record__currency", *_RATED_STAY.values()))
     who = people_by_id([*(row[0] for row in rows), *(each.player_id for each in buy_ins)], as_of)
     # By person too: after a merge is undone, a stay may hold somebody else's buy-ins.
