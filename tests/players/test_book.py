@@ -76,6 +76,8 @@ def test_a_card_number_alone_is_enough(desk):
 def test_fifty_thousand_players_make_no_page_longer(desk, wong):
     desk.buy(wong, "AR1", 100)
     client, pages = signed_in("101"), ["/do/click/?table=AR1", "/players/find/?q=o", "/players/?q=o"]
+    # The first page after a change also reads what is waiting.
+    client.get(pages[0])
     before = [queries_for(client, page) for page in pages]
     Player.objects.bulk_create(Player(name=f"No {n}", search_text=f" no {n}") for n in range(50_000))
     assert [queries_for(client, page) for page in pages] == before
