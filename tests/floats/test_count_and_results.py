@@ -129,10 +129,9 @@ def test_hold_to_date_sums_the_days_that_have_a_result(pit):
         pit.at(day + 1, 12)
         pit.start_day(DAY.replace(day=day + 1))
         pit.open("AR1")
-    usd = pit.table("AR1").currency
-    row = next(t for t in results.totals_to_date(Span(DAY, DAY.replace(day=15))) if t.currency == usd)
+    (row,) = results.totals_to_date(Span(DAY, DAY.replace(day=15)))
     assert (row.drop, row.win, row.hold) == (4000_00, 800_00, Decimal("20.0"))
-    row = results.total_to_date(results.played_results(Span(DAY.replace(day=15), DAY.replace(day=16))), usd)
+    (row,) = results.totals_to_date(Span(DAY.replace(day=15), DAY.replace(day=16)))
     assert (row.win, row.pending, row.hold) == (600_00, 1, None)
 
 
