@@ -30,6 +30,8 @@ PERSONAL = ("/waiting/", "/registers/", "/account/tips/", "/api/v1/waiting/", "/
 PERSONAL += ("/api/v1/records/", "/api/v1/account/tips/")
 # Nothing is read for these, or they are drawn, which takes far longer than any reading.
 LEFT_OUT = re.compile(r"pdf/?$|^/blank-forms/.|/blank/|^/sign-|^/trust/|/schema/|/docs/|/sheet/|/two-step/")
+# Without `since`, these are asked for all history.
+ALL_HISTORY = re.compile("/api/v1/(account/tips|front-money/[0-9]+|taxes)/")
 # The parts of an address whose values change what is read, and those that change nothing of it.
 TELLING = ("register", "span", "against", "status", "open", "order", "signed_off", "q", "stage", "place")
 UNTELLING = ("next", "show", "currency")
@@ -93,6 +95,8 @@ def _kind(address: str) -> tuple[Any, ...] | None:
     # An export with no days is asked for all history.
     if parts.path.startswith("/registers/export") and set(asked) != {"since", "until"}:
         return None
+    if ALL_HISTORY.fullmatch(parts.path) and not asked:
+        return None
     if len(asked) > 2 and not parts.path.startswith(("/do/", "/api/", "/registers/", "/books/", "/breaks/")):
         return None
     # All of a player's play, which their page links to.
@@ -148,7 +152,9 @@ def _beginnings() -> Iterator[str]:
     for route in ("/incidents/", "/surveillance-log/"):
         yield from (f"{route}?{query}" for query in ("table=AR1", "staff=301"))
     for route in ("/api/v1/play/", "/api/v1/cash-log/"):
-        yield f"{route}?player={regular}"
+        yield f"{route}?player={regular}&since={day}"
+    for route in ("account/tips", f"front-money/{ids['front-money']}", "taxes"):
+        yield f"/api/v1/{route}/?since={day}"
     for route in (
         "/api/v1/books/proof/",
         "/api/v1/books/ledger.csv",

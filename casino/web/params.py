@@ -43,6 +43,9 @@ def number_param(query: Mapping[str, Any], name: str) -> int | None:
 class SinceQuery(serializers.Serializer):
     """For a list that is not in pages, and grows for ever."""
 
-    since = NearDateField(
-        required=False, help_text="Gives all from this gaming day on, and not only the latest."
-    )
+    since = NearDateField(required=False, help_text="Leaves out what is before this gaming day.")
+
+
+def first_day_asked(query: Mapping[str, Any]) -> date:
+    found: date = validated(SinceQuery, query).get("since", date.min)
+    return found

@@ -7,14 +7,14 @@ from rest_framework.response import Response
 from casino.house.roles import OVERSIGHT
 from casino.records import journal
 from casino.web.api.base import results_of
-from casino.web.params import SinceQuery, validated
+from casino.web.params import SinceQuery, first_day_asked
 from floats.ledger.queries import desk_day
 from floats.tax import queries
 from floats.tax.serializers import TaxSerializer
 
 
 class TaxesView(views.APIView):
-    """Each tax, with its rules, its latest 13 periods and any earlier one that is due."""
+    """Each tax, with its rules, its returns and whatever is due."""
 
     roles = OVERSIGHT
 
@@ -23,5 +23,5 @@ class TaxesView(views.APIView):
     )
     def get(self, request: Request) -> Response:
         with journal.snapshot():
-            found = queries.taxes(desk_day(timezone.now()), **validated(SinceQuery, request.query_params))
+            found = queries.taxes(desk_day(timezone.now()), since=first_day_asked(request.query_params))
             return Response({"results": TaxSerializer(found, many=True).data})

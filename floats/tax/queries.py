@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Min, QuerySet
 
 from casino.house.models import Currency, Day, long_date
 from casino.house.queries import show_rate
@@ -219,8 +219,9 @@ def _settled_before(rules: Sequence[TaxRule]) -> date:
     """A return is made only when nothing earlier is due, so only what has changed since can be."""
     if (last := returns().filter(rule__name=rules[0].name).last()) is None:
         return date.min
-    revised = Revision.objects.filter(entry__range=(last.entry, 2**62)).values_list("day__date", flat=True)
-    return min([last.since, *revised, *(rule.since for rule in rules if rule.entry > last.entry)])
+    revised = Revision.objects.filter(entry__range=(last.entry, 2**62)).aggregate(first=Min("day__date"))
+    changed = [rule.since for rule in rules if rule.entry > last.entry]
+    return min([last.since, revised["first"] or date.max, *changed])
 
 
 def _may_have_changed(period: Period, last: TaxReturn, loss: int, last_revised: dict[date, int]) -> bool:

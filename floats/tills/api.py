@@ -9,7 +9,7 @@ from casino.house.models import Player
 from casino.house.roles import DESK_READERS
 from casino.records import journal
 from casino.web.api.base import results_of
-from casino.web.params import SinceQuery, validated
+from casino.web.params import SinceQuery, first_day_asked
 from floats.ledger.models import Books
 from floats.ledger.queries import desk_day
 from floats.tills.models import DeskLimits, Method
@@ -50,7 +50,7 @@ class StandingsView(views.APIView):
 
 
 class PlayerStatementView(views.APIView):
-    """The last 100 changes to one player's front money and debt, oldest first."""
+    """Every change to one player's front money and debt, oldest first."""
 
     roles = DESK_READERS
 
@@ -60,7 +60,7 @@ class PlayerStatementView(views.APIView):
         responses=results_of("PlayerLines", PlayerLineSerializer),
     )
     def get(self, request: Request, id: int) -> Response:
-        player, given = get_object_or_404(Player, pk=id), validated(SinceQuery, request.query_params)
+        player, since = get_object_or_404(Player, pk=id), first_day_asked(request.query_params)
         with journal.snapshot():
-            lines = players.statement(player, **given)
+            lines = players.statement(player, since=since)
         return Response({"results": PlayerLineSerializer(lines, many=True).data})

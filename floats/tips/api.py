@@ -8,14 +8,14 @@ from rest_framework.response import Response
 from casino.house.roles import EVERYONE, OVERSIGHT
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, results_of
-from casino.web.params import SinceQuery, validated
+from casino.web.params import SinceQuery, first_day_asked
 from floats.tips import exports, queries
 from floats.tips.models import TipPoints
 from floats.tips.serializers import OwnShareSerializer, TipPointsSerializer
 
 
 class OwnSharesView(views.APIView):
-    """The caller's own last 12 shares of the tips, latest first."""
+    """The caller's own shares of the tips, latest first."""
 
     roles = EVERYONE
 
@@ -23,7 +23,7 @@ class OwnSharesView(views.APIView):
         operation_id="my_tips", parameters=[SinceQuery], responses=results_of("OwnShares", OwnShareSerializer)
     )
     def get(self, request: Request) -> Response:
-        shares = queries.shares_of(staff_of(request), **validated(SinceQuery, request.query_params))
+        shares = queries.shares_of(staff_of(request), since=first_day_asked(request.query_params))
         return Response({"results": OwnShareSerializer(shares, many=True).data})
 
 

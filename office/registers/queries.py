@@ -95,7 +95,8 @@ class SearchResults:
     before: int | None
 
 
-def search(staff: Staff, typed: str, *, before: int | None = None) -> SearchResults:
+def search(staff: Staff, typed: str, *, before: int | None = None, recent: bool = False) -> SearchResults:
+    """With `recent`, a phrase is at first looked for only in the last few months."""
     words = " ".join(typed.split())
     if len(words) > MAX_QUERY_LENGTH or journal.UNSTORABLE.search(words):
         raise Invalid(f"Search for up to {MAX_QUERY_LENGTH} characters of ordinary text.", field="q")
@@ -105,7 +106,8 @@ def search(staff: Staff, typed: str, *, before: int | None = None) -> SearchResu
         exact = _hits_by_number(staff, words)
         # One letter or digit is in nearly everything.
         is_phrase = len(words) > 1 or not words.isascii()
-        by_phrase, older = _hits_by_phrase(staff, words, before=before) if is_phrase else ([], None)
+        first = _first_recent_key() if recent and not before else 0
+        by_phrase, older = _hits_by_phrase(staff, words, first, before) if is_phrase else ([], None)
         by_phrase = [hit for hit in by_phrase if all(hit.record != other.record for other in exact)]
         if before:
             return SearchResults([], by_phrase, older)
@@ -167,12 +169,12 @@ def _number_conditions(model: type[models.Model], number: str) -> Iterator[Q]:
             yield Q(**{f"{column.name}__in": Pouch.objects.filter(number=number)})
 
 
-def _hits_by_phrase(staff: Staff, words: str, *, before: int | None = None) -> tuple[list[Hit], int | None]:
+def _hits_by_phrase(staff: Staff, words: str, first: int, before: int | None) -> tuple[list[Hit], int | None]:
     """Newest first, with the value of `before` that looks further back."""
     newest = (Record.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
     hits: list[Hit] = []
     top = min(before or newest, newest)
-    floor = max(top - WINDOW, 0 if before else _first_searched())
+    floor = max(top - WINDOW, first)
     while top > floor and len(hits) <= HITS_A_PAGE:
         keys = _candidates(staff, words, floor, top)
         hits += _hits_among(staff, keys, words)
@@ -184,7 +186,7 @@ def _hits_by_phrase(staff: Staff, words: str, *, before: int | None = None) -> t
     return hits, older + 1 if older else None
 
 
-def _first_searched() -> int:
+def _first_recent_key() -> int:
     since = Calendar.read().today - timedelta(days=DAYS_SEARCHED_FIRST - 1)
     return keys_of_days(since).start if (first_day() or since) < since else 0
 

@@ -106,7 +106,9 @@ def search(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("q", "")
     context = {"typed": typed, "longest": queries.MAX_QUERY_LENGTH}
     try:
-        found = queries.search(staff_of(request), typed, before=number_param(request.GET, "before"))
+        found = queries.search(
+            staff_of(request), typed, before=number_param(request.GET, "before"), recent=True
+        )
     except Invalid as refusal:
         return render(request, "registers/search.html", context | {"problem": refusal.message}, status=400)
     return render(request, "registers/search.html", context | {"found": found})

@@ -19,7 +19,7 @@ from casino.web.errors import RefusalSerializer
 from casino.web.params import validated
 from tables.floor.queries.people import taken_seats
 from tables.players import exports
-from tables.players.queries.activity import first_recent_day, plays_since
+from tables.players.queries.activity import plays_since
 from tables.players.queries.cash import (
     CashDay,
     ThresholdHistory,
@@ -92,17 +92,13 @@ class SeatList(ListView):
     queryset = taken_seats()
 
 
-def _on_the_day(given: dict[str, Any], column: str, default: date) -> Q:
-    theirs = entries_of(given["player"].main_id) if "player" in given else Q()
-    return theirs & Q(**{column: given.get("day", default)})
-
-
-def _their_days(request: Request, given: dict[str, Any]) -> tuple[Q, date] | None:
-    """A player's entries and their first day, where more than one day is asked for."""
-    if "player" not in given or "day" in given:
-        return None
+def _chosen(given: dict[str, Any], column: str, default: date) -> Q:
+    if "player" not in given:
+        return Q(**{column: given.get("day", default)})
     theirs = entries_of(given["player"].main_id)
-    return theirs, given.get("since") or first_recent_day(staff_of(request), given["player"])
+    if "since" in given:
+        return theirs & Q(**{f"{column}__gte": given["since"]})
+    return theirs & Q(**{column: given["day"]}) if "day" in given else theirs
 
 
 def _cash_response(rows: Sequence[CashDay]) -> Response:
@@ -121,10 +117,10 @@ class PlayView(views.APIView):
     def get(self, request: Request) -> Response:
         given = validated(PlayerDayParams, request.query_params)
         with journal.snapshot():
-            if days := _their_days(request, given):
-                found = plays_since(*days)
+            if "since" in given:
+                found = plays_since(entries_of(given["player"].main_id), given["since"])
             else:
-                found = plays(_on_the_day(given, "record__shift__day__date", day_in_play()))
+                found = plays(_chosen(given, "record__shift__day__date", day_in_play()))
             return Response({"results": PlaySerializer(found, many=True).data})
 
 
@@ -143,11 +139,7 @@ class CashLogView(views.APIView):
     def get(self, request: Request) -> Response:
         given = validated(PlayerDayParams, request.query_params)
         with journal.snapshot():
-            days = _their_days(request, given)
-            chosen = (
-                days[0] & Q(cash_day__gte=days[1]) if days else _on_the_day(given, "cash_day", cash_day_now())
-            )
-            rows = cash_for(staff_of(request), chosen)
+            rows = cash_for(staff_of(request), _chosen(given, "cash_day", cash_day_now()))
             return _cash_response([row for row in rows if row.logged or "player" in given])
 
 

@@ -1,5 +1,7 @@
 """The API's parameters and answers. Amounts are in the row's currency, and null is unknown."""
 
+from typing import Any
+
 import django_filters
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -18,8 +20,13 @@ class DayParams(serializers.Serializer):
 
 
 class PlayerDayParams(DayParams):
-    player = KnownPlayerField(required=False, help_text="With no `day`, gives this person's last 90 days.")
-    since = NearDateField(required=False, help_text="With `player`, gives all their days from this one on.")
+    player = KnownPlayerField(required=False, help_text="With no `day`, gives all of this person's days.")
+    since = NearDateField(required=False, help_text="With `player`, leaves out their days before this one.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if "since" in given and ("player" not in given or "day" in given):
+            raise serializers.ValidationError({"since": "Give it with “player”, and without “day”."})
+        return given
 
 
 class PlayerFilter(django_filters.FilterSet):  # type: ignore[misc]

@@ -135,8 +135,9 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
     theirs, shows_play = entries_of(pk), sees_tables(staff)
     since = date_param(request.GET, "since") or first_recent_day(staff, player)
     played = plays_since(theirs, since) if shows_play else []
-    # A report that is due stays in sight, however old.
-    cash = cash_for(staff, theirs & Q(cash_day__gte=min(since, first_due_for(player) or since)))
+    # A report that is due stays in sight, however old. To a cashier it would betray the clicker.
+    due = first_due_for(player) if shows_play else None
+    cash = cash_for(staff, theirs & Q(cash_day__gte=min(since, due or since)))
     keys = keys_naming(staff, player, PER_PAGE + 1, before=number_param(request.GET, "before"))
     today, now, first = cash_day_now(), timezone.now(), first_day()
     return _render(

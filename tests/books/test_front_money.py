@@ -235,7 +235,7 @@ def test_a_cheque_that_bounced_can_be_presented_again_once_and_only_to_repay(pit
     assert held_and_owed() == {"Wong": (0, 200)}
 
 
-def test_a_statement_gives_its_last_lines_with_their_true_balances(pit, desk, monkeypatch):
+def test_a_statements_page_has_its_last_lines_with_true_balances_and_the_api_has_all(pit, desk, monkeypatch):
     def balances(**asked):
         return [
             line["front_money_balance"] for line in Caller().rows("701", f"front-money/{wong.pk}", **asked)
@@ -245,4 +245,6 @@ def test_a_statement_gives_its_last_lines_with_their_true_balances(pit, desk, mo
     for amount in (100, 20, 3):
         desk.deposit(wong, amount)
     monkeypatch.setattr("floats.tills.queries.players.LINES_SHOWN", 2)
-    assert (balances(), balances(since=DAY)) == (["120.00", "123.00"], ["100.00", "120.00", "123.00"])
+    shown = signed_in("701").get(f"/cash-desk/front-money/{wong.pk}/").context["lines"]
+    assert [line.front_money_balance for line in shown] == [120_00, 123_00]
+    assert (balances(), balances(since=DAY + timedelta(days=1))) == (["100.00", "120.00", "123.00"], [])

@@ -236,13 +236,17 @@ def test_a_correction_of_a_period_that_is_too_old_to_be_listed_still_falls_due(p
         (tax,) = Caller().rows("701", "taxes", **asked)
         return [(each["since"], each["to_pay"]) for each in tax["periods"]]
 
+    def shown():
+        return signed_in("701").get("/tax/").context["taxes"][0][2]
+
     enter_rule(pit)
     count = a_day_that_wins(pit, 10_000)
     pit.now += timedelta(weeks=15)
     pit.start_day(DAY + timedelta(weeks=16), by="701")
     for _ in range(16):
         make_return(pit)
-    assert (len(periods()), len(periods(since=DAY))) == (13, 16)
+    assert (len(shown()), len(periods()), len(periods(since=DAY + timedelta(weeks=14)))) == (13, 16, 2)
     recount(pit, count, 151)
     assert [each.to_pay for each in all_due(pit.now.date())] == [1800]
-    assert periods()[13:] == [(str(DAY), "18.00")]
+    assert [(each.period.since, each.to_pay) for each in shown()[13:]] == [(DAY, 1800)]
+    assert periods()[15] == (str(DAY), "18.00")

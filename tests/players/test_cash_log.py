@@ -210,22 +210,42 @@ def test_the_reports_due_match_a_plain_count_whatever_is_voided_merged_and_parte
     assert verify().findings == []
 
 
-def test_a_players_last_ninety_days_are_given_and_a_report_that_is_due_however_old(pit, desk, wong):
+def days_later(pit, days):
+    for table in Table.objects.filter(phase=Phase.OPEN):
+        pit.close(table.name)
+        pit.put_to_bed(table.name)
+    pit.now += timedelta(days=days)
+    pit.start_day(DAY + timedelta(days=days), by="701")
+    pit.open("AR1")
+    return DAY + timedelta(days=days)
+
+
+@pytest.mark.parametrize("at_the_table", [100, 10_001])
+def test_a_cashiers_page_of_a_player_does_not_show_whether_a_report_is_due(pit, desk, wong, at_the_table):
+    desk.buy(wong, "AR1", at_the_table)
+    desk.cash_out(wong, 4000)
+    later = days_later(pit, 95)
+    desk.cash_out(wong, 50)
+    recent, whole = (signed_in("401").get(wong.get_absolute_url(), asked) for asked in ({}, {"since": DAY}))
+    assert [line.row.day for line in recent.context["cash"]] == [later]
+    assert f'href="?since={DAY}"' in recent.text
+    assert [line.row.day for line in whole.context["cash"]] == [later, DAY]
+
+
+@pytest.mark.parametrize("route", ["play", "cash-log"])
+def test_since_is_refused_without_a_player(pit, route):
+    assert "since" in Caller().client("701").get(f"/api/v1/{route}/", {"since": DAY}).json()["errors"]
+
+
+def test_a_players_page_has_ninety_days_and_any_report_that_is_due_and_the_api_has_all(pit, desk, wong):
     def days(route, **asked):
         return [row["day"] for row in Caller().rows("701", route, player=wong.pk, **asked)]
 
     desk.buy(wong, "AR1", 10_001)
-    for table in Table.objects.filter(phase=Phase.OPEN):
-        pit.close(table.name)
-        pit.put_to_bed(table.name)
-    later = DAY + timedelta(days=90)
-    pit.now += timedelta(days=90)
-    assert days("play") == [str(DAY)]
-    pit.start_day(later, by="701")
-    pit.open("AR1")
+    later = days_later(pit, 90)
     desk.buy(wong, "AR1", 100)
     for route in ("play", "cash-log"):
-        assert (days(route), days(route, since=DAY)) == ([str(later)], [str(later), str(DAY)])
+        assert (days(route), days(route, since=later)) == ([str(later), str(DAY)], [str(later)])
     page = signed_in("701").get(wong.get_absolute_url()).context
     assert [each.bought for each in page["totals"]] == [100_00]
     assert [(line.row.day, line.row.is_due) for line in page["cash"]] == [(later, False), (DAY, True)]

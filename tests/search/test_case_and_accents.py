@@ -89,12 +89,12 @@ def test_a_player_stored_with_a_stroked_letter_is_found_with_or_without_it(pit):
 
 
 def test_the_keypad_finds_a_name_typed_without_its_accents(pit, page, site):
-    pit.house.add_person("304", Role.DEALER, name="Émile Søren")
+    pit.house.add_person("304", Role.DEALER, name="Zoë Søren")
     pit.start_day()
     sign_in_as(page, site, pit.person("101").account)
     page.goto("/do/incident/")
     find = page.locator("[data-find]")
     find.evaluate("input => input.closest('details')?.setAttribute('open', '')")
-    find.fill("emile soren")
+    find.fill("zoe soren")
     (name,) = find.locator("..").locator("label:visible").all_inner_texts()
-    assert "Émile Søren" in name
+    assert "Zoë Søren" in name

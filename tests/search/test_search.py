@@ -130,14 +130,15 @@ def test_looking_further_back_finds_each_record_once(open_pit, monkeypatch, page
     assert (seen, more) == ([5, 4, 3, 2, 1], None)
 
 
-def test_a_phrase_is_looked_for_in_ninety_days_and_then_further_back(pit):
+def test_the_page_looks_for_a_phrase_in_ninety_days_first_and_the_api_in_all(pit):
     for days in (0, 1, 90):
         pit.now += DAY + timedelta(days=days) - pit.now.date()
         pit.start_day(DAY + timedelta(days=days), by="701")
         report(pit, account="A chip under the carpet")
-    first = Caller().get("601", "search", q="the carpet")
-    rest = Caller().get("601", "search", q="the carpet", before=first["before"])
-    assert [[hit["serial"] for hit in each["records"]] for each in (first, rest)] == [[3, 2], [1]]
+    first = signed_in("601").get("/search/", {"q": "the carpet"}).context["found"]
+    rest = signed_in("601").get("/search/", {"q": "the carpet", "before": first.before}).context["found"]
+    assert [[hit.record.serial for hit in each.records] for each in (first, rest)] == [[3, 2], [1]]
+    assert [hit["serial"] for hit in Caller().get("601", "search", q="the carpet")["records"]] == [3, 2, 1]
 
 
 @pytest.mark.parametrize("words", ["a\1b", "x" * 101])
