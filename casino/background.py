@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import django
 from celery import signals
@@ -117,7 +117,12 @@ def _listen_to_the_server() -> None:
     while os.read(sys.stdin.fileno(), 4096):
         if _ready.is_set():
             _sweep()
-    signal.raise_signal(signal.SIGTERM)
+    _stop_the_worker()
+
+
+def _stop_the_worker() -> None:
+    """Sent to any other thread, the signal would not wake it."""
+    signal.pthread_kill(cast(int, threading.main_thread().ident), signal.SIGTERM)
 
 
 def _sweep() -> None:
@@ -155,7 +160,7 @@ def _beat() -> None:
     try:
         Service(app, scheduler_cls=_WatchedScheduler).start()
     finally:
-        signal.raise_signal(signal.SIGTERM)
+        _stop_the_worker()
 
 
 def _work() -> None:

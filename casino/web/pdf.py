@@ -30,6 +30,8 @@ MOST_ACCENTS = 6
 _BIDI_OVERRIDES = (0x202D, 0x202E)
 # A page of table holds about a thousand tags, and takes a quarter of a second.
 MOST_TAGS = {FORMS: 1500, SUMMARIES: 6000}
+# So much of a photograph or an enclosed file takes about as long as a tag.
+BYTES_A_TAG = 4000
 # A printout is one file, so its styles and pictures are inside it. In return it runs no script, loads no
 # stylesheet and sends no form.
 PRINTOUT_POLICY = (
@@ -72,7 +74,8 @@ class Printout:
     def pdf(self) -> bytes:
         """Its length decides which worker draws it."""
         html = self.html()
-        worker = next((each for each, most in MOST_TAGS.items() if html.count("<") <= most), REPORTS)
+        size = html.count("<") + (len(html) + sum(len(own) for _, own in self.enclosed)) // BYTES_A_TAG
+        worker = next((each for each, most in MOST_TAGS.items() if size <= most), REPORTS)
         require(worker)
         return self.typeset(html, renderer(worker))
 
@@ -135,7 +138,8 @@ def _font_advice(missing: Iterable[int]) -> str:
     packages = " ".join(sorted({_font_package(chr(point)) for point in points}))
     return (
         f"The server has no font for some characters here, so each is printed as its Unicode number, such as "
-        f"[U+{points[0]:04X}]. Install the Noto fonts (Debian or Ubuntu: apt install {packages})."
+        f"[U+{points[0]:04X}]. Install the Noto fonts (Debian or Ubuntu: apt install {packages}) "
+        "and start Pitbook again."
     )
 
 

@@ -244,7 +244,9 @@ def changes_in_brief(changes: Sequence[SetupChange], zone: ZoneInfo) -> list[Dat
 
 
 def _some_of(texts: Iterable[str]) -> str:
-    names = [text for text, _ in Counter(texts).most_common()]
+    """The rarest first: one change to a limit must not be lost among a hundred to the rota."""
+    counted = Counter(texts)
+    names = sorted(counted, key=counted.__getitem__)
     more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
     return ", ".join(names[:MOST_NAMED]) + more
 

@@ -18,6 +18,7 @@ from casino.records.record_types import body_of
 from casino.records.sqlite3.base import Busy
 from casino.refusals import Refused
 from casino.web.fields import ReasonField, SignerField
+from casino.web.pdf_workers import NotDrawn
 from casino.web.submissions import PageOptions, Submission
 from floats.ledger.queries import desk_day
 from office.analysis.models import MonthClose
@@ -62,7 +63,7 @@ class MonthCloseSubmission(Submission):
     def perform(self, ctx: OperationContext, data: dict[str, Any]) -> Record:
         record = months.close_month(ctx, **data)
         # If this fails the month is still closed. Its report is archived when asked for, or that night.
-        with suppress(Busy, OperationalError):
+        with suppress(Busy, NotDrawn, OperationalError):
             months.archive_month(body_of(record, MonthClose))
         return record
 

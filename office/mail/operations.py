@@ -17,6 +17,7 @@ from casino.records import journal, notices
 from casino.records.models import Notice, Revision
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
+from casino.web.pdf_workers import NotDrawn
 from casino.web.templatetags.figures import moment
 from office.mail import exports, queries
 from office.mail.models import Mail, MailCursor, MailingList
@@ -139,7 +140,7 @@ def deliver(now: datetime) -> None:
                 server = queries.server()
                 body, files = report(mail.revision) if mail.revision else (mail.body, [])
                 server.send(mail.address, mail.subject, body, key=mail.key, files=files)
-        except Rejected as error:
+        except (NotDrawn, Rejected) as error:
             failure = error.message
         except Refused as error:
             # The rest would each wait as long for the same answer.

@@ -2,6 +2,7 @@ import json
 from datetime import date, datetime, timedelta
 
 from casino.records.verification import verify
+from casino.web.pdf_workers import NotDrawn, Worker
 from office.analysis.models import MonthRevision
 from office.analysis.tasks import archive_months
 from tests.api.caller import signed_in
@@ -33,6 +34,19 @@ def test_a_closed_months_report_is_fixed_until_a_correction_revises_it(pit, desk
     assert ("Revision 2" in words(fetch("pdf")), "10,100.00" in words(fetch("pdf"))) == (True, True)
     assert fetch("pdf", "?revision=1") == first
     assert verify().findings == []
+
+
+def busy(*_):
+    raise NotDrawn("4 reports are waiting to be drawn.")
+
+
+def test_a_month_closes_though_its_report_must_wait(pit, desk, monkeypatch):
+    a_day_that_wins(pit, 10_000)
+    desk.count(20_000 + 15_000, 45_000)
+    pit.now += timedelta(days=20)
+    monkeypatch.setattr(Worker, "run", busy)
+    assert "Closed by Month close 1" in visit("701", "/do/month-close/?month=2026-03").send(by("701")).text
+    assert not MonthRevision.objects.exists()
 
 
 def test_rates_dated_earlier_amend_the_tax_and_revise_the_closed_month(pit, closed):

@@ -12,7 +12,7 @@ from tests.books.desk import CASH, CHIPS, assert_books_balance
 from tests.clock import RunningClock
 from tests.house import CURRENCIES, build_house
 from tests.pit import ZONE
-from tests.reports.reading import pages
+from tests.reports.reading import pages, words
 from tests.whole.test_worked_day_in_a_browser import Screen
 
 DAY = "2026-03-14"
@@ -140,6 +140,8 @@ def test_through_the_api(night):
     assert (usd["over_short"], usd["outstanding"], usd["change"]) == ("-500.00", "4485.00", "6205.00")
     assert (eur["over_short"], eur["change"]) == ("0.00", "1000.00")
     assert_it_is_proved(api.client("901").get(f"/api/v1/days/{DAY}/report.pdf").content)
+    summary = words(api.client("901").get(f"/api/v1/days/{DAY}/report.pdf?summary=1").content)
+    assert all(text in summary for text in ("USD. Difference: short 500.00", "EUR. Balanced"))
 
 
 class Window(Screen):

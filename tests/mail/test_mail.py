@@ -13,6 +13,7 @@ from casino.records import journal, players, verification
 from casino.records.models import Revision, SetupChange
 from casino.records.operations import OperationContext
 from casino.refusals import Refused
+from casino.web.pdf_workers import NotDrawn
 from office.mail import operations, queries
 from office.mail.models import Mail
 from office.mail.operations import send_test_mail, set_mail_addresses
@@ -23,6 +24,7 @@ from tests.api.caller import Caller
 from tests.board.reading import links, words
 from tests.mail.post_office import PostOffice, body_of
 from tests.pages.posting import OWN_PIN, visit
+from tests.pit import DAY
 
 OWNER, AUDITOR = "owner@example.com", "audit@example.org"
 PLAYER = "Zebedee Quill"
@@ -205,6 +207,20 @@ def test_a_failure_shows_on_the_managers_home_and_is_tried_again_until_it_goes(p
         operations.deliver(timezone.now() + timedelta(days=30))
         assert [message["To"] for message in closed.take()] == [OWNER]
     assert "Mail to" not in words("601", "/overview/")
+
+
+def test_a_report_that_cannot_be_drawn_holds_up_no_alert(pit, office, monkeypatch):
+    def too_long(*_):
+        raise NotDrawn("The PDF was not drawn within 600 s.")
+
+    start(pit, office, OWNER)
+    play_a_day(pit)
+    pit.now += timedelta(days=1)
+    pit.start_day(DAY + timedelta(days=1))
+    report(pit)
+    monkeypatch.setattr("office.mail.exports.report_message", too_long)
+    (alert,) = sent(office)
+    assert "Day report" not in alert["Subject"]
 
 
 def test_a_mistyped_address_stops_being_a_failure_once_it_is_taken_off(pit, office):

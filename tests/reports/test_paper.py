@@ -214,3 +214,11 @@ def test_the_largest_figures_stay_on_the_page(pit):
     for page in typesetter.load().HTML(string=html).render().pages:
         texts = [box for box in page._page_box.descendants() if getattr(box, "text", "").strip()]
         assert all(box.position_x + box.width < page.width - 40 for box in texts)
+
+
+def test_a_box_with_nothing_but_plaques_says_so(pit):
+    pit.open("AR1")
+    pit.close("AR1")
+    pit.put_to_bed("AR1")
+    pit.soft_count("AR1", {}, plaques={1000: 2})
+    assert re.search(r"Plaques: 1,000\s×\s2", words(export(pit.day())))

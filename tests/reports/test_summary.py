@@ -81,3 +81,12 @@ def test_any_day_fits_two_pages_of_letter_in_the_widest_font(worked, monkeypatch
         f"{300 - listed} more are in the full report, {300 - listed} of them"
         in f"{first} {second}".replace(" ,", ",")
     )
+
+
+def test_too_many_adjustments_to_list_are_added_up(worked, monkeypatch):
+    small = ReportChoice(worked, None, None).summary()
+    row = {"currency": small.results.totals[0].currency, "amount": -7777_00}
+    large = replace(small, pit=replace(small.pit, adjustments=replace(small.pit.adjustments, rows=[row] * 7)))
+    monkeypatch.setattr(ReportChoice, "summary", lambda choice: large)
+    said = words(export(worked, summary=True))
+    assert all(text in said for text in ("paid at the cash desk: USD", "54,439.00", "leave them out"))

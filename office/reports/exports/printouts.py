@@ -22,7 +22,7 @@ from floats.results.queries.days import Result, Results, Total
 from floats.sheets.record_types import OpeningType
 from floats.slips.queries import CREDIT, FILL
 from office.reports.exports.registers import registers
-from office.reports.figures import Item
+from office.reports.figures import Item, grouped
 from office.reports.queries import days
 from office.reports.queries.days import ReportedException
 from office.reports.queries.records import RecordSnapshot
@@ -86,14 +86,17 @@ def summary_printout(choice: ReportChoice) -> Printout:
     in_brief = [
         (b.total, _side_by_side(b.lines)) for b in blocks if MOST_IN_FULL < len(tables) <= MOST_IN_BRIEF
     ]
-    adjustments = report.pit.adjustments
+    adjustments, adjusted = report.pit.adjustments, {}
     if len(adjustments.rows) > MOST_ADJUSTMENTS:
+        by_currency = grouped(adjustments.rows, lambda row: row["currency"])
+        adjusted = {currency: sum(row["amount"] for row in own) for currency, own in by_currency.items()}
         adjustments = replace(adjustments, rows=[])
     lines = len(tables) if in_full else sum(len(pairs) for _, pairs in in_brief)
     room = (
         SUMMARY_LINES - lines - 4 * len(blocks) - LINES_A_PLACE * ceil(len(front["places"]) / PLACES_ACROSS)
     )
     room -= 2 * len(adjustments.rows) + 4 * bool(adjustments.rows) + 4 * bool(choice.annex)
+    room -= 2 * bool(adjusted) + (2 + 2 * len(report.proof.currencies) if report.proof else 0)
     listed = _as_many_as_fit(exceptions, room)
     context = {
         **front,
@@ -103,6 +106,7 @@ def summary_printout(choice: ReportChoice) -> Printout:
         "in_brief": in_brief,
         "results_first": len(tables) <= RESULTS_FIRST,
         "adjustments": adjustments,
+        "adjusted": adjusted,
         "exceptions": listed,
         "exception_count": len(exceptions),
         "longest": LONGEST_EXCEPTION,

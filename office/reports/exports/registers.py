@@ -200,7 +200,9 @@ def _row(snapshot: RecordSnapshot, values: Sequence[int], tallied: set[str], hou
     if columns and _add_up_to(record.visible_amount, columns):
         whole = {value: count for column in columns for value, count in column.counts.items()}
         own, counts = _count_line(replace(columns[0], counts=whole), values, house), []
-        details += [f"{column.heading}: {_faces(snapshot, column)}" for column in columns[1:]]
+        # Only a form's main part goes without saying: a box may hold nothing but plaques.
+        main = next(iter(snapshot.record_type.parts))
+        details += [f"{each.heading}: {_faces(snapshot, each)}" for each in columns if each.part != main]
     grids = [
         grid
         for grid in snapshot.content.grids

@@ -140,8 +140,8 @@ def summarise(
 ) -> Summary:
     """A finished report is read at its revision's entry, and a provisional one at the journal's head.
 
-    `blind` is for a reader who has a till to count, and leaves the proof out. So does `brief`, with the
-    players and the hours, none of which a printed summary has.
+    `blind` is for a reader who has a till to count, and leaves the proof out. `brief` leaves out the
+    players and the hours, which a printed summary does not have.
     """
     with journal.snapshot(), House.remembered():
         fixed = days.find_revision(day, shift, revision)
@@ -149,7 +149,7 @@ def summarise(
         at, digest = JournalEntry.objects.values_list("at", "hash").get(entry=entry)
         house, found = days.house_as_of(entry), results(day, shift=shift, as_of=entry)
         figures = [Figures(day.date, row.currency.pk, row.drop, row.win, row.basis) for row in found.tables]
-        has_proof = shift is None and not (blind or brief)
+        has_proof = shift is None and not blind
         return Summary(
             house=house,
             day=day,
