@@ -1,5 +1,6 @@
 """The site, for any WSGI server."""
 
+import gc
 import os
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address
@@ -7,6 +8,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 
@@ -30,6 +32,10 @@ def behind_proxy(site: WSGIApplication) -> WSGIApplication:
 
 
 application = behind_proxy(get_wsgi_application())
+# Load every view, and put all that is loaded out of the collector's sight: a full collection would
+# otherwise stop every request for a tenth of a second.
+get_resolver().reverse_dict  # noqa: B018
+gc.freeze()
 
 
 def _address(text: str) -> IPv4Address | IPv6Address | None:

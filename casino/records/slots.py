@@ -121,11 +121,14 @@ class Vacancies:
     @cached_property
     def _candidates(self) -> dict[SignatureSlot, list[int]]:
         """By slot. One more candidate than there are slots is enough for any matching."""
-        enough = len(self.slots) + 1
-        return {
-            slot: list(islice((each.pk for each in self.people if self._could_fill(each, slot)), enough))
-            for slot in self.slots
-        }
+        found = {}
+        for slot in self.slots:
+            # Most of a large staff are dealers, who are passed over in one step.
+            roles = slot.roles | slot.stand_ins
+            likely = (each for each in self.people if not roles.isdisjoint(each.roles))
+            able = (each.pk for each in likely if self._could_fill(each, slot))
+            found[slot] = list(islice(able, len(self.slots) + 1))
+        return found
 
     def _fillable(self, slots: Sequence[SignatureSlot], *, without: int | None = None) -> list[SignatureSlot]:
         """A largest matching, by augmenting paths. A slot that has been matched stays matched."""

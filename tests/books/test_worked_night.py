@@ -197,8 +197,8 @@ def test_in_chromium(site, night, new_page):
     )
 
     pit.at("AR1", "Close").count(CLOSING, "101").step("Closing count", "AR1").count(CLOSING, "201")
-    pit.crew_signs("AR1", "Dealer", "Inspector", "Pit boss").step("Exchange to par", "AR1").submit()
-    pit.crew_signs("AR1", "Dealer", "Cashier", "Inspector", "Collector")
+    pit.crew_signs("AR1", "Dealer").step("Exchange to par", "AR1").submit()
+    pit.crew_signs("AR1", "Dealer", "Cashier", "Inspector")
     pit.step("Seal wheel", "AR1").type_each("Seal numbers", "34").type_each("The same numbers again", "34")
     pit.submit().with_surveillance().signed_in_as("801").follow(re.compile("Count.*AR1-1"))
     pit.pieces({100: 45}, "Notes").type("Second counter's total", 4500).type("Tips", 35)

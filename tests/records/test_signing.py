@@ -6,7 +6,7 @@ from casino.records.models import Record, SetupChange, Status
 from casino.records.pins import WrongPin, check_pin
 from casino.records.verification import verify
 from casino.refusals import Forbidden, Invalid, Refused
-from casino.web.filters import RecordFilter
+from casino.web.record_filters import RecordFilter
 from office.setup.operations.staff import change_staff
 from tests.house import PIN
 

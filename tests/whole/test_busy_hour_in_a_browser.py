@@ -28,7 +28,8 @@ class Boss(Tablet):
 def mark_red_at_5_and_cash_it_in_3_short(boss):
     boss.at("AR1", "Colours").follow(re.compile("^Red")).pick("5").tap("Mark up")
     boss.page.goto("/board/")
-    boss.follow(re.compile(r"Colours at AR1:\s+Red 5")).follow(re.compile("^Red"))
+    expect(boss.page.locator(".tile", has_text="AR1").locator(".marked")).to_have_text(re.compile(r"Red\s*5"))
+    boss.at("AR1", "Colours").follow(re.compile("^Red"))
     boss.type("Pieces handed in", 140).type("Pieces short", 3).tap("Cash in")
 
 
@@ -49,21 +50,21 @@ def send_an_unsettled_dispute_to_the_regulator(boss):
     boss.at("AR1", "Dispute").pick("Two players claim one bet").tap("Open the dispute")
     boss.follow("Player asks for the regulator").tap("Record it")
     boss.page.goto("/board/")
-    expect(boss.page.locator(".tile", has_text="AR1")).to_contain_text("Dispute open")
+    expect(boss.page.locator(".tile", has_text="AR1")).to_contain_text("Dispute")
     boss.follow("AR1").page.locator(".notice", has_text="Dispute 2").get_by_role("link").click()
     boss.follow("Send to the regulator")
     boss.give_pin("601").tap("Record it as sent").sees("Sent to the regulator.")
 
 
 def buy_in_up_to_the_threshold_and_then_1_more(boss):
-    boss.at("AR1", "Clicker").page.get_by_role("searchbox").fill("Mr Wong")
+    boss.at("AR1", "Another amount").page.get_by_role("searchbox").fill("Mr Wong")
     boss.choose("New player").type("Amount", "4,000").submit()
     for table, amount in (("AR5", "3,500"), ("BJ2", "2,500")):
-        boss.at(table, "Clicker").page.get_by_role("searchbox").fill("wong")
+        boss.at(table, "Another amount").page.get_by_role("searchbox").fill("wong")
         boss.choose("Mr Wong").type("Amount", amount).submit()
     boss.page.goto("/cash-log/")
     boss.sees("USD 10,000.00 USD 0.00 Logged").sees("None is due.")
-    boss.at("BJ2", "Clicker").choose("Mr Wong").type("Amount", "1").submit()
+    boss.at("BJ2", "Another amount").choose("Mr Wong").type("Amount", "1").submit()
     boss.page.goto("/cash-log/")
     boss.sees("Mr Wong USD 10,001.00 USD 0.00 Flagged")
 

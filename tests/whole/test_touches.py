@@ -250,4 +250,4 @@ def test_a_pits_day_takes_the_touches_and_pins_that_the_guide_says(site, new_pag
     assert total[0] <= MOST_TOUCHES * len(TABLES), counted
     assert total[1] <= MOST_PINS * len(TABLES), counted
     in_the_guide = re.findall(r"\| (\d+) \| (\d+) \|", GUIDE.read_text())
-    assert [*counted, total] == [tuple(map(int, line)) for line in in_the_guide]
+    assert [*counted, total] == [tuple(map(int, line)) for line in in_the_guide], str(counted)

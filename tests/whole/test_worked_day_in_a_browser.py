@@ -54,7 +54,7 @@ class Screen(Tablet):
         self.crew_signs(table, "Dealer", "Inspector", "Pit boss")
 
     def click(self, table, amount, kind="Cash"):
-        self.at(table, "Clicker").type("Amount", amount).choose(kind).submit()
+        self.at(table, "Another amount").type("Amount", amount).choose(kind).submit()
 
     def fill(self, table, chips):
         self.at(table, "Fill").pieces(chips).submit()
@@ -177,13 +177,15 @@ def late(pit, office):
         )
         if table == "AR1":
             pit.sees("disagree on the 25s").follow("Recount: replace the chip summary").count(chips, "201")
-        pit.crew_signs(table, "Dealer", "Inspector", "Pit boss")
+        # Two counts that agree stand as signed by their authors.
+        pit.crew_signs(table, "Dealer")
     for table, (excess, issued) in day.EXCHANGES.items():
         pit.step("Exchange to par", table).submit()
         exchange = Record.objects.get(form="exchange", table__name=table)
         assert (len(exchange.pieces("excess")), len(exchange.pieces("issued"))) == (len(excess), len(issued))
         assert "at par" in exchange.summary
-        pit.crew_signs(table, "Dealer", "Cashier", "Inspector").sign("Collector", DEALER[table])
+        # The dealer's and the cashier's PINs sign the float's return too.
+        pit.crew_signs(table, "Dealer", "Cashier", "Inspector")
     for table, numbers in {"AR1": ("004475", "004476"), "AR2": ("004477", "004478")}.items():
         pit.step("Seal wheel", table).type_each("Seal numbers", numbers)
         pit.type_each("The same numbers again", numbers).submit().with_surveillance()
