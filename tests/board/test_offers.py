@@ -1,6 +1,7 @@
 """Whatever the board or a table's page offers is accepted, from anyone to whom it is offered."""
 
 import re
+from copy import copy
 from html import unescape
 from urllib.parse import parse_qs, urlsplit
 
@@ -12,6 +13,7 @@ from casino.house.roles import Role
 from casino.records import journal
 from office.board.queries.tiles import BOARD_READERS
 from surveillance.seals import queries as seals
+from tables.floor.models import Table
 from tests.api.caller import signed_in
 from tests.board.reading import links, text_of, words
 from tests.board.states import SIGNED_OFF, STATES
@@ -40,7 +42,6 @@ PLAYER = {"player": "new", "player:name": "Mr Wong"}
 # What a person types into each page, besides a PIN and a count. The rest is sent as it is proposed.
 TYPED = {
     "seals-setup": NEW_SEALS,
-    "seal-placing": NEW_SEALS,
     "seal-clearance": {"reason": "Checked against the tape"},
     "pouch-issue": {"pouches": ["P-77"]},
     "box-change": {"reason": "Full"},
@@ -91,10 +92,12 @@ def filled_in(pit, screen, code, table):
         typed["chips:2500:odd"] = "20"
     elif any(name.startswith("chips:") for name in screen.inputs):
         typed |= counted(pit, screen, table)
+    if code == "seal-placing":
+        typed |= {key: [f"9{pit.table(table).pk}{n}" for n in (1, 2)] for key in ["numbers", "again"]}
     if code == "seal-removal":
         typed["numbers"] = seals.numbers_on(seals.wheel_of(pit.table(table)))
     if code == "card-check" and screen["occasion"] in ("close", "change"):
-        typed["seal"] = "88120"
+        typed["seal"] = f"8812{pit.table(table).pk}"
     if code == "card-check" and screen["occasion"] == "damage":
         typed["damaged"] = "QH"
     if code == "pouch-return":
@@ -106,6 +109,17 @@ def filled_in(pit, screen, code, table):
     if code == "closing":
         return typed | by("101" if screen["sheet"] == "closing_sheet" else "201")
     return typed | (by(screen["signer"] or screen.options["signer"][0]) if "signer" in screen.options else {})
+
+
+def round_filled_in(pit, screen, code):
+    """Each table's part is filled in as its own page would be."""
+    typed = {}
+    for prefix in (name.removesuffix("_shown") for name in screen.inputs if name.endswith("-_shown")):
+        part = copy(screen)
+        part.inputs = {name.removeprefix(prefix): texts for name, texts in screen.inputs.items()}
+        for name, text in filled_in(pit, part, code, Table.objects.get(pk=prefix[:-1]).name).items():
+            typed[name if name in (OWN_PIN, "signer", "signer:pin") else prefix + name] = text
+    return typed
 
 
 def complaint(screen):
@@ -123,7 +137,9 @@ def refusal(pit, client, address):
     if code is None and "signer" not in screen.options:
         recounts = [link for link in screen.links if link.startswith("/do/closing/")]
         return refusal(pit, client, recounts[-1]) if recounts else "There is nothing to sign or recount."
-    response = client.post(screen.action, screen.inputs | filled_in(pit, screen, code, table))
+    is_round = parts.path.endswith("/round/")
+    typed = round_filled_in(pit, screen, code) if is_round else filled_in(pit, screen, code, table)
+    response = client.post(screen.action, screen.inputs | typed)
     if response.status_code != 302:
         return complaint(Screen(client, response))
     return None if journal.head().entry > head else "Nothing was recorded."
