@@ -52,6 +52,12 @@ def keys_of_days(since: date, until: date = date.max) -> range:
     return range(ends["first"], ends["last"] + 1) if ends["first"] else range(0)
 
 
+def in_gaming_days(since: date, until: date = date.max) -> Q:
+    """For rows that have a `record`. Its bounds on their ids keep the database from reading other years."""
+    keys = keys_of_days(since, until)
+    return Q(record__shift__day__date__range=(since, until), record__gte=keys.start, record__lt=keys.stop)
+
+
 def pending() -> QuerySet[Record]:
     """Found from the few pending standings, and not by walking through all records."""
     waiting = Standing.objects.filter(status=Status.PENDING).values("record")

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from casino.house.models import Day, Staff
 from casino.house.roles import FLOOR_READERS
-from casino.records.queries import keys_of_days
+from casino.records.queries import in_gaming_days
 from casino.web.access import allow, staff_of
 from casino.web.pagination import newest_page
 from casino.web.submissions import SUBMISSIONS
@@ -43,8 +43,7 @@ def incidents(request: HttpRequest) -> HttpResponse:
         last := given.get("until") or Day.objects.values_list("date", flat=True).last()
     ):
         first = context["tallied_from"] = last - timedelta(days=min(DAYS_TALLIED, last.toordinal()) - 1)
-        keys = keys_of_days(first, last)
-        tallied = tallied.filter(record__shift__day__date__gte=first, pk__gte=keys.start, pk__lt=keys.stop)
+        tallied = tallied.filter(in_gaming_days(first, last))
     context["tallies"] = {
         "Procedure errors by dealer": queries.errors_by_dealer(tallied),
         "No-spins by table": queries.no_spins_by_table(tallied),

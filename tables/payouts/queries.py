@@ -21,7 +21,7 @@ from casino.house.models import Currency, House, Shift, Staff
 from casino.house.queries import clock_day
 from casino.records.issuing import CLOCK_SLACK
 from casino.records.models import Record, in_effect
-from casino.records.queries import keys_of_days
+from casino.records.queries import in_gaming_days
 from casino.refusals import Invalid, Refused
 from casino.rules import games
 from casino.rules.roulette import Roulette
@@ -374,9 +374,8 @@ def payout_errors(
     if shifts is not None:
         found = found.filter(record__shift__in=shifts)
     if since:
-        keys = keys_of_days(since, until or date.max)
-        found = found.filter(record__shift__day__date__gte=since, pk__gte=keys.start, pk__lt=keys.stop)
-    if until:
+        found = found.filter(in_gaming_days(since, until or date.max))
+    elif until:
         found = found.filter(record__shift__day__date__lte=until)
     linked = ("record__shift__day", "record__table", "record__currency", "dealer")
     return [_error(checked) for checked in found.select_related(*linked).order_by("pk")]

@@ -13,13 +13,13 @@ from rest_framework.response import Response
 from casino.house.models import Player, entries_of
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS
 from casino.records import journal
+from casino.records.queries import in_gaming_days
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, ListView, results_of
 from casino.web.errors import RefusalSerializer
 from casino.web.params import validated
 from tables.floor.queries.people import taken_seats
 from tables.players import exports
-from tables.players.queries.activity import plays_since
 from tables.players.queries.cash import (
     CashDay,
     ThresholdHistory,
@@ -118,7 +118,7 @@ class PlayView(views.APIView):
         given = validated(PlayerDayParams, request.query_params)
         with journal.snapshot():
             if "since" in given:
-                found = plays_since(entries_of(given["player"].main_id), given["since"])
+                found = plays(entries_of(given["player"].main_id) & in_gaming_days(given["since"]))
             else:
                 found = plays(_chosen(given, "record__shift__day__date", day_in_play()))
             return Response({"results": PlaySerializer(found, many=True).data})

@@ -13,13 +13,13 @@ from casino.house.queries import first_day
 from casino.house.roles import PLAYER_READERS
 from casino.records import journal, players
 from casino.records.models import Record
-from casino.records.queries import readable
+from casino.records.queries import in_gaming_days, readable
 from casino.web import player_picker
 from casino.web.access import allow, staff_of
 from casino.web.pagination import keyset_page, paginate
 from casino.web.params import date_param, number_param
 from casino.web.submissions import SUBMISSIONS
-from tables.players.queries.activity import first_recent_day, keys_naming, plays_since
+from tables.players.queries.activity import first_recent_day, keys_naming
 from tables.players.queries.cash import (
     CashDay,
     ThresholdHistory,
@@ -134,7 +134,7 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("player", player.merged_into_id)
     theirs, shows_play = entries_of(pk), sees_tables(staff)
     since = date_param(request.GET, "since") or first_recent_day(staff, player)
-    played = plays_since(theirs, since) if shows_play else []
+    played = plays(theirs & in_gaming_days(since)) if shows_play else []
     # A report that is due stays in sight, however old. To a cashier it would betray the clicker.
     due = first_due_for(player) if shows_play else None
     cash = cash_for(staff, theirs & Q(cash_day__gte=min(since, due or since)))

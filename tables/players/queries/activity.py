@@ -11,7 +11,6 @@ from django.utils import timezone
 from casino.house.models import Currency, Day, Player, Shift, Staff, entries_of
 from casino.house.queries import clock_day
 from casino.records.models import Body, Record, in_effect
-from casino.records.queries import keys_of_days
 from casino.records.record_types import readable_by
 from tables.floor.models import Click, Pit
 from tables.players.models import DeskDeal, DeskMovement, ExclusionVoid, Filing, Rating, Seating
@@ -150,8 +149,3 @@ def first_recent_day(staff: Staff, player: Player) -> date:
     latest = Record.objects.filter(pk__in=keys_naming(staff, player, FORMS_LOOKED_AT))
     last = latest.aggregate(last=Max("happened_at"))["last"] or timezone.now()
     return clock_day(min(last, timezone.now())) - timedelta(days=RECENT_DAYS - 1)
-
-
-def plays_since(theirs: Q, day: date) -> list[Play]:
-    in_days = Q(record__shift__day__date__gte=day)
-    return plays(theirs & in_days & Q(record__gte=keys.start)) if (keys := keys_of_days(day)) else []

@@ -13,7 +13,7 @@ from django.utils import timezone
 from casino.house.models import Currency, Player, Shift, entries_of
 from casino.records.issuing import time_of
 from casino.records.models import Record, in_effect
-from casino.records.queries import keys_of_days
+from casino.records.queries import in_gaming_days
 from casino.rules.edges import house_edge
 from tables.floor.models import Click, Pit, Seat, Table
 from tables.floor.queries.people import closings_between, taken_seats
@@ -198,9 +198,7 @@ _RATED_STAY = {
 
 def rated_play(since: date, until: date, *, as_of: int | None = None) -> list[RatedStay]:
     """Ratings in effect. Both gaming days are included."""
-    keys = keys_of_days(since, until)
-    in_days = Q(record__shift__day__date__range=(since, until), record__gte=keys.start, record__lt=keys.stop)
-    return rated_stays(in_days, as_of=as_of)
+    return rated_stays(in_gaming_days(since, until), as_of=as_of)
 
 
 def rated_stays(chosen: Q, *, as_of: int | None = None) -> list[RatedStay]:
