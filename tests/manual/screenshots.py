@@ -11,11 +11,12 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.harness import empty_casino
-from tests.browsing import TABLET, launch
+from tests.browsing import launch
 from tests.clock import set_clock
 from tests.manual.pages import IMAGES
 
 NOW = datetime(2026, 3, 15, 0, 30, tzinfo=UTC)
+TABLET = {"width": 1180, "height": 820}
 PALETTE_SIZE = 128
 
 
