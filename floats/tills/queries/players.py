@@ -90,6 +90,10 @@ def statement(player: Player, *, since: date | None = None) -> Sequence[PlayerLi
     if since is None:
         latest = list(transfers.values_list("pk", flat=True)[:LINES_SHOWN])
         transfers = Transfer.objects.filter(pk__in=latest).order_by("-pk")
+    elif first := min(transfers.filter(day__gte=since).values_list("pk", flat=True), default=None):
+        transfers = transfers.filter(pk__gte=first)
+    else:
+        return []
     balances = {each.currency: (each.front_money, each.owed) for each in standings(player)}
     lines = []
     for transfer in transfers.select_related("record", "cause"):
