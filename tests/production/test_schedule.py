@@ -12,6 +12,7 @@ from casino import background, scheduling
 from casino.celery import EVERY_S, app
 from casino.house import heartbeats
 from casino.house.models import Heartbeat
+from casino.records import erasure
 from casino.scheduling import Scheduler
 from tests.audit.desk import CORRECT, Desk, csv
 from tests.commands.running import until
@@ -77,7 +78,9 @@ def test_the_costly_sweeps_are_sent_only_after_a_change_or_in_a_new_minute(pit, 
     assert [sent_at(30), sent_at(59), sent_at(60), sent_at(70)] == [3, 1, 3, 1]
 
 
-def test_a_task_is_sent_when_it_has_work_and_not_before(pit, monkeypatch):
+def test_a_task_is_sent_when_it_has_work_and_not_before(pit, monkeypatch, tmp_path):
+    # An erasure in an earlier test was never committed, so its marker is still there.
+    monkeypatch.setattr(erasure, "_marker_file", lambda: tmp_path / "erasing")
     app.loader.import_default_modules()
     names = ("sweep_logs", "sweep_spins", "send_mail", "second_copy", "finish_erasure")
 
@@ -94,6 +97,8 @@ def test_a_task_is_sent_when_it_has_work_and_not_before(pit, monkeypatch):
     assert with_work() == {"sweep_spins"}
     app.tasks["pitbook.sweep_spins"]()
     assert with_work() == set()
+    (tmp_path / "erasing").touch()
+    assert with_work() == {"finish_erasure"}
 
 
 def test_without_a_broker_a_form_wakes_the_worker(on_sqlite):

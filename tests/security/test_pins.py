@@ -110,7 +110,7 @@ def test_pages_and_routes_ask_as_the_table_says(pit):
     asked, wanted = {}, {}
     for route, roles in WHO_MAY.items():
         if route.startswith("/do/"):
-            entry = SUBMISSIONS[route.split("/")[2]]
+            entry = SUBMISSIONS[addresses[route].split("/")[2]]
         else:
             entry = getattr(
                 getattr(resolve(addresses[route].partition("?")[0]).func, "cls", None), "submission", None

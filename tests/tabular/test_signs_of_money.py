@@ -75,7 +75,9 @@ def test_a_currency_in_a_row_that_is_left_out_is_not_left_out_with_it(api, reade
 @with_money
 def test_a_second_header_in_another_currency_refuses_the_file(api, reader):
     dollars, euros = (in_currency(reader, "heading", sign).rows for sign in "$€")
-    assert "Row 4 heads" in reader.preview(api, saved("csv", [*dollars[:3], euros[0], *euros[3:]])).said
+    assert (
+        "Row 4 has headings" in reader.preview(api, saved("csv", [*dollars[:3], euros[0], *euros[3:]])).said
+    )
     assert_clean(reader.read(api, [*dollars[:3], dollars[0], *dollars[3:]]), reader)
 
 
