@@ -27,6 +27,7 @@ from django.test import Client
 from benchmarks.installation import SECRETS, Installation
 from benchmarks.long_past import NOW, at_the_end, days_in
 
+# The week that is repeated must be a winning one, or the tills run dry. With six tables it is.
 WEEKS, TABLES, TARGET = (14, 261), 6, 1.15
 # The quickest turn counts. An address that is near the target or beyond is given more turns.
 FEWEST_TURNS, MOST_TURNS, NEAR = 2, 15, 1.08
@@ -57,7 +58,7 @@ class Page:
         return self.seconds[1] / self.seconds[0]
 
 
-def made(folder: Path, tables: int) -> list[Installation]:
+def made(folder: Path) -> list[Installation]:
     """Unless the folder holds them already. They share their secrets, so that one process can serve both."""
     homes = [folder / f"{days_in(weeks)}-days" for weeks in WEEKS]
     for home, weeks in zip(homes, WEEKS, strict=True):
@@ -68,7 +69,7 @@ def made(folder: Path, tables: int) -> list[Installation]:
             for secret in SECRETS.values() if homes[0].exists() else ():
                 shutil.copy(homes[0] / secret, unfinished)
             variables = os.environ | {"PITBOOK_HOME": str(unfinished), "DATABASE_URL": ""}
-            command = [sys.executable, "-m", "benchmarks.long_past", str(weeks), str(tables)]
+            command = [sys.executable, "-m", "benchmarks.long_past", str(weeks), str(TABLES)]
             subprocess.run(command, env=variables, check=True)
             unfinished.rename(home)
         Installation(home).run("manage", "migrate")
@@ -177,14 +178,13 @@ def show(name: str, few: float, many: float, unit: str, note: str = "") -> None:
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--keep", type=Path, help="A folder that keeps the casinos for the next run.")
-    parser.add_argument("--tables", type=int, default=TABLES, help="Of casinos that are still to be made.")
     parser.add_argument("--only", choices=["pages", "upkeep"], help="Upkeep is verify, backup and restore.")
     parser.add_argument("--matching", default="", help="Time only addresses with this regular expression.")
     given, server = parser.parse_args(), os.environ.get("DATABASE_URL", "")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         both = []
-        for kept in made((given.keep or scratch / "made").resolve(), given.tables):
+        for kept in made((given.keep or scratch / "made").resolve()):
             # Whatever is put beside it then goes with the scratch folder.
             (link := scratch / kept.home.name).symlink_to(kept.home)
             both.append(Installation(link))
