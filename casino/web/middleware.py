@@ -14,6 +14,7 @@ from django.contrib import auth
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.core.signals import got_request_exception
+from django.db.models import BigIntegerField
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import render, resolve_url
@@ -117,6 +118,12 @@ class LimitsMiddleware:
     def __init__(self, get_response: Responder) -> None:
         self.get_response = get_response
         self.counter = RequestCounter()
+
+    def process_view(self, request: HttpRequest, view: Any, _: Any, named: Any) -> HttpResponse | None:
+        """An id that no column could hold names nothing, and SQLite would fail on it."""
+        if any(isinstance(value, int) and value > BigIntegerField.MAX_BIGINT for value in named.values()):
+            return refusal_response(request, 404, "not_found", "Nothing has that number.")
+        return None
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         return (

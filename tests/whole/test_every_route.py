@@ -88,6 +88,14 @@ def test_the_table_of_roles_names_every_route():
 
 @pytest.mark.usefixtures("_no_pdfs")
 @pytest.mark.slow
+def test_an_id_too_large_for_any_column_is_not_found(house):
+    manager = signed_in("701")
+    with_ids = [route for route in routes() if re.fullmatch("[^{]*{(id|pk)}[^{]*", route)]
+    answers = {route: manager.get(route.format(id=2**63, pk=2**63)).status_code for route in with_ids}
+    assert "/api/v1/tip-share-outs/{id}/payroll.csv" in answers
+    assert answers == dict.fromkeys(with_ids, 404)
+
+
 def test_every_route_against_every_role(tour):
     addresses, caller = tour.addresses(), Caller()
     closed = {route: roles for route, roles in chosen(WHO_MAY).items() if roles is not PUBLIC}
