@@ -40,6 +40,11 @@ def number_param(query: Mapping[str, Any], name: str) -> int | None:
     return int(text) if text else None
 
 
+def keys_in(text: str, most: int) -> list[int]:
+    """The ids that a page has listed in one input."""
+    return [int(key) for key in WHOLE_NUMBER.findall(text)[:most]]
+
+
 class SinceQuery(serializers.Serializer):
     """For a list that is not in pages, and grows for ever."""
 

@@ -4,7 +4,6 @@ Each is still a submission of its own, so one that is refused holds up no other.
 together: to undo a misread seal would be to give a free guess.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -27,6 +26,7 @@ from casino.web import controls, redirects
 from casino.web.access import allow, staff_of
 from casino.web.controls import Typed
 from casino.web.forms import MOST_OF_A_KEY, PAPER, SubmissionForm
+from casino.web.params import keys_in
 from casino.web.submissions import MOST_IN_A_ROUND, SUBMISSIONS, PageOptions, Submission
 from casino.web.views.drafts import KeptCounts
 from casino.web.views.submissions import Subject, SubmissionPage
@@ -73,8 +73,9 @@ class RoundPage:
         self.is_post, parked = request.method == "POST", vars(request).pop("parked", None)
         self.sent: Typed = parked["typed"] if parked else dict(request.POST.lists())
         self.typed: Typed = {}
+        made = [*self.sent.get("_made", []), request.GET.get("made", "")][0]
         # The forms that this round has written so far, and why any table is not on the page.
-        self.made = _keys([*self.sent.get("_made", []), request.GET.get("made", "")][0])
+        self.made = keys_in(made, signing.MAX_TOGETHER)
         self.left_out: list[str] = []
         subjects = self._subjects()
         listed = [(name, text) for each in subjects for name, text in each.preset.items()]
@@ -207,7 +208,3 @@ class RoundPage:
             "remembered_as": "" if self.submission.blind else f"{self.staff.pk} {self.topic}",
         }
         return render(self.request, "records/round.html", context, status=status)
-
-
-def _keys(listed: str) -> list[int]:
-    return [int(key) for key in re.findall("[0-9]{1,18}", listed)[: signing.MAX_TOGETHER]]

@@ -1,6 +1,5 @@
 """What is waiting for a person or a pit: each role's home, Waiting for me, and the message book."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -28,6 +27,7 @@ from casino.web.forms import submission_key
 from casino.web.links import Link
 from casino.web.live import render_live
 from casino.web.pagination import paginate
+from casino.web.params import keys_in
 from casino.web.redirects import back_url
 from casino.web.submissions import MOST_IN_A_ROUND, Submission
 from floats.count.queries import waiting_boxes
@@ -234,7 +234,7 @@ def acknowledge(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def acknowledge_routine(request: HttpRequest) -> HttpResponse:
     """Those that the page showed, so that none is acknowledged unseen."""
-    keys = re.findall("[0-9]{1,18}", request.POST.get("notices", ""))[:NOTICES_A_PAGE]
+    keys = keys_in(request.POST.get("notices", ""), NOTICES_A_PAGE)
     shown = records.readable_notices(staff_of(request)).filter(pk__in=keys).order_by("pk")
     return _acknowledge(request, AcknowledgeRoutine(), notices=list(shown))
 
