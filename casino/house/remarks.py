@@ -121,9 +121,13 @@ def _numbers_in(text: str, pattern: re.Pattern[str]) -> set[str]:
     return {found[0].removeprefix(found["lead"] or "").upper() for found in pattern.finditer(text)}
 
 
-def _hidden() -> re.Pattern[str] | None:
+def hidden_numbers() -> frozenset[str]:
     answers: list[tuple[Any, Any]] = hidden_numbers_requested.send(None)
-    numbers = frozenset(number for _, some in answers for number in some)
+    return frozenset(number for _, some in answers for number in some)
+
+
+def _hidden() -> re.Pattern[str] | None:
+    numbers = hidden_numbers()
     return _pattern(numbers) if numbers else None
 
 

@@ -200,7 +200,8 @@ def other_version(record: Record) -> Record | None:
     while generation:
         if found := next((r for r in generation if r.pk != record.pk and r.status != Status.VOID), None):
             return found
-        generation = list(Record.objects.filter(replaces__in=generation).select_related("standing"))
+        generation = rows.where(Record, replaces_id=[record.pk for record in generation])
+        rows.follow_all(generation, "standing")
     return None
 
 

@@ -153,3 +153,8 @@ def find(text: str, most: int = MOST_MATCHES) -> list[Player]:
     for player in matching(text).select_related("merged_into")[: most * 3]:
         people.setdefault(player.main_id, player)
     return list(people.values())[:most]
+
+
+def entry_ids(player: Player) -> list[int]:
+    """All of one person's entries. Given `entries_of`, SQLite would read and sort every row of theirs."""
+    return list(Player.objects.filter(entries_of(player.main_id, "pk")).values_list("pk", flat=True))

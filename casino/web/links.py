@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.urls import resolve, reverse
 from django.utils.translation import ngettext
 
-from casino.records import queries, signing
+from casino.records import inbox, signing
 from casino.records.content import Content
 from casino.records.models import Record
 from casino.records.record_types import record_type_of
@@ -76,17 +76,13 @@ def sign_together_link(request: HttpRequest, contents: Sequence[Content], pad: P
     """A link that adds the other forms of this kind which wait for the same slot and the same person."""
     shown = [content.record for content in contents]
     named = {record.standing.named.get(pad.slot.code) for record in shown}
-    alike = (
-        queries.pending()
-        .filter(form__in={r.form for r in shown}, audience__in={r.audience for r in shown})
-        .exclude(pk__in=[record.pk for record in shown])
-        .filter(standing__partner=None)
-    )
+    forms, audiences, waiting = {r.form for r in shown}, {r.audience for r in shown}, inbox.current()
     others = [
         record
-        for record in alike.select_related("standing").prefetch_related("signatures")
-        if pad.slot in signing.slots_due(record, list(record.signatures.all()))
-        and record.standing.named.get(pad.slot.code) in named
+        for record in waiting.records.values()
+        if record.form in forms and record.audience in audiences and record not in shown
+        if not record.standing.partner_id and pad.slot in waiting.due[record.pk]
+        if record.standing.named.get(pad.slot.code) in named
     ][: max(0, signing.MAX_TOGETHER - len(shown))]
     if not others:
         return None

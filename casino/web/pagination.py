@@ -1,18 +1,24 @@
 """Long lists a page at a time, on pages and in the API."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from rest_framework import exceptions, pagination
+from rest_framework import exceptions, pagination, serializers
 from rest_framework.pagination import Cursor
 from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
 from casino.refusals import Invalid
-from casino.web.params import WHOLE_NUMBER, number_param
+from casino.web.fields import NearDateField
+from casino.web.params import WHOLE_NUMBER, number_param, validated
+
+DAYS_A_PAGE = 90
 
 
 @dataclass(frozen=True)
@@ -84,3 +90,41 @@ class CursorPagination(pagination.CursorPagination):
         link = {"type": "string", "format": "uri", "nullable": True}
         parts = {"next": link, "previous": link, "results": schema}
         return {"type": "object", "properties": parts, "required": list(parts)}
+
+
+class DaysQuery(serializers.Serializer):
+    since = NearDateField(required=False, help_text="Gives every day from this one on, as one page.")
+    until = NearDateField(required=False, help_text="Leaves out what is after this day.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        since, until = given.get("since", date.min), given.get("until", date.max)
+        if until < since:
+            text = f"The last day, {until}, is before the first, {since}. Change one of them."
+            raise serializers.ValidationError({"until": text})
+        return given
+
+
+@dataclass(frozen=True)
+class DaysPage:
+    """A page of a list of the API whose rows are worked out by days. `next` leads to the days before."""
+
+    since: date
+    until: date
+    next: str | None = None
+
+    def response(self, rows: serializers.BaseSerializer) -> Response:
+        return Response({"next": self.next, "results": rows.data})
+
+
+def days_page(request: Request, last_day: Callable[[date], date | None]) -> DaysPage:
+    """Up to a day, `last_day` gives the day of the list's latest row, or None if it has none so early.
+
+    A page ends there, so a list that has been quiet for years still begins with its latest rows.
+    """
+    asked = validated(DaysQuery, request.query_params)
+    until = asked.get("until", date.max)
+    if "since" in asked:
+        return DaysPage(asked["since"], until)
+    before = (last_day(until) or until) - timedelta(days=DAYS_A_PAGE)
+    link = replace_query_param(request.build_absolute_uri(), "until", before) if last_day(before) else None
+    return DaysPage(before + timedelta(days=1), until, link)

@@ -43,14 +43,3 @@ def number_param(query: Mapping[str, Any], name: str) -> int | None:
 def keys_in(text: str, most: int) -> list[int]:
     """The ids that a page has listed in one input."""
     return [int(key) for key in WHOLE_NUMBER.findall(text)[:most]]
-
-
-class SinceQuery(serializers.Serializer):
-    """For a list that is not in pages, and grows for ever."""
-
-    since = NearDateField(required=False, help_text="Leaves out what is before this gaming day.")
-
-
-def first_day_asked(query: Mapping[str, Any]) -> date:
-    found: date = validated(SinceQuery, query).get("since", date.min)
-    return found

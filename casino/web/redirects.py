@@ -11,6 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.text import get_text_list
 
 from casino.records.models import Record, Status
+from casino.records.models.records import whole_records
 from casino.records.record_types import may_read
 from casino.web.access import staff_of
 from casino.web.submissions import Submission
@@ -44,9 +45,8 @@ def signing_url(request: HttpRequest, records: Sequence[Record], **params: Any) 
 def after_submission(
     request: HttpRequest, submission: Submission, answer: Any, onward: str | None = None
 ) -> str:
-    rows = answer if isinstance(answer, list) else [answer]
-    keys = [row.pk for row in rows if isinstance(row, Record)]
-    records = list(Record.objects.whole().filter(pk__in=keys).order_by("pk"))
+    written = answer if isinstance(answer, list) else [answer]
+    records = whole_records([row.pk for row in written if isinstance(row, Record)])
     readable = [record for record in records if may_read(staff_of(request), record)]
     waiting = [record for record in readable if record.status == Status.PENDING]
     onward = onward or submission.after(answer)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest
 
+from casino.house import rows
 from casino.house.models import Denomination, Player, Staff
 from casino.records import levels, players, queries
 from casino.records.content import Content, Grid
 from casino.records.models import Notice, Record
+from casino.records.models.records import whole_records
 from casino.records.record_types import may_read, record_type_of
 from casino.web.access import staff_of
 from casino.web.links import Link, own_links
@@ -44,16 +46,17 @@ class Sheet:
 
 def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
     viewer, records = staff_of(request), [content.record for content in contents]
-    denominations = list(
-        Denomination.objects.filter(currency__in={r.currency_id for r in records if r.currency_id})
-    )
+    keys = [record.pk for record in records]
+    denominations = rows.where(Denomination, currency_id={r.currency_id for r in records if r.currency_id})
     notices: dict[int | None, list[Notice]] = defaultdict(list)
-    raised = queries.readable_notices(viewer).filter(record__in=records).select_related("standing")
-    for notice in levels.gravest_first(raised):
-        notices[notice.record_id].append(notice)
-    later = list(queries.readable(viewer).filter(replaces__in=records).order_by("pk"))
-    targets = queries.readable(viewer).in_bulk({key for content in contents if (key := _target(content))})
-    named = Player.objects.in_bulk({key for content in contents for key in _players(content)})
+    # Most records have none, and every signature is followed by this page.
+    if rows.where(Notice, record_id=keys):
+        raised = queries.readable_notices(viewer).filter(record__in=keys).select_related("standing")
+        for notice in levels.gravest_first(raised):
+            notices[notice.record_id].append(notice)
+    later = whole_records([record.pk for record in rows.where(Record, replaces_id=keys)])
+    targets = {record.pk: record for record in whole_records(set(map(_target, contents)) - {0})}
+    named = rows.in_bulk(Player, {key for content in contents for key in _players(content)})
     return [
         Sheet(
             content,
@@ -98,5 +101,5 @@ def _table(grid: Grid, record: Record, denominations: Sequence[Denomination]) ->
     kind = next((kind for kind in Denomination.Kind.values if kind in grid.name), Denomination.Kind.CHIP)
     known = {d.value: d for d in denominations if d.currency_id == record.currency_id and d.kind == kind}
     pieces = [known.get(value) for value in grid.values] if grid.values else [None] * len(grid.rows)
-    rows = [(piece, cells(row)) for piece, row in zip(pieces, grid.rows, strict=True)]
-    return Table(grid, cells(grid.columns), rows, cells(grid.foot or ()))
+    lines = [(piece, cells(row)) for piece, row in zip(pieces, grid.rows, strict=True)]
+    return Table(grid, cells(grid.columns), lines, cells(grid.foot or ()))

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Subquery
+from django.db.models import QuerySet, Subquery
 
 from casino.house import rows
 from casino.house.models import Account, House, Staff
@@ -226,8 +226,7 @@ def _names(
     people: Sequence[Staff], slot: SignatureSlot, expected: Mapping[int | None, int | None]
 ) -> list[Name]:
     length = House.get().pin_length
-    accounts = Account.objects.filter(pin_length=length or 0, staff__in=[staff.pk for staff in people])
-    fitting = set(accounts.values_list("staff", flat=True)) if length else set()
+    fitting = {account.staff for account in _pin_lengths() if length and account.pin_length == length}
     return [
         Name(
             staff.number,
@@ -238,6 +237,11 @@ def _names(
         )
         for staff in people
     ]
+
+
+@rows.prepared
+def _pin_lengths() -> QuerySet[Any]:
+    return Account.objects.values_list("staff", "pin_length")
 
 
 def _also(

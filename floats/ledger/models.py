@@ -105,6 +105,9 @@ class Transfer(Evidence):
             models.Index(
                 fields=["player", "id"], condition=Q(player__isnull=False), name="transfers_of_a_player"
             ),
+            models.Index(
+                fields=["player", "day"], condition=Q(player__isnull=False), name="days_of_a_player"
+            ),
         ]
         constraints = [
             models.CheckConstraint(condition=Q(amount__gt=0) & ~Q(debit=F("credit")), name="transfer_is_real")

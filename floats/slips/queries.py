@@ -3,6 +3,7 @@ from typing import cast
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
+from casino.house import rows
 from casino.house.models import Currency
 from casino.records.issuing import versions_of
 from casino.records.models import Record
@@ -33,7 +34,7 @@ def on_their_way(period: Period) -> QuerySet[Record]:
 
 
 def is_parked(slip: Record) -> bool:
-    return SlipParking.objects.filter(slip=slip).exists()
+    return bool(rows.where(SlipParking, slip_id=slip.pk))
 
 
 def chips_moved(slip: Record) -> bool:

@@ -253,14 +253,30 @@ class Tax(NamedTuple):
     periods: Sequence[Standing]
 
 
-def taxes(today: date, *, since: date | None = None) -> list[Tax]:
-    """With the periods from that day, or else the latest few, and any earlier one that is not settled."""
+def taxes(today: date, *, since: date | None = None, until: date = date.max) -> list[Tax]:
+    """With the periods that end from `since` to `until`, or else the latest few.
+
+    Any earlier one that is not settled comes with the latest, and only with those.
+    """
     found = []
     for name, rules in rules_by_name().items():
         last = min(today, list(_with_last_days(rules))[-1][1])
         first = since or last - LENGTHS[rules[-1].period] * PERIODS_SHOWN
         shown = [
-            s for s in standings(rules, today, since=first) if s.period.until >= first or s.due or s.obstacle
+            each
+            for each in standings(rules, today, since=first)
+            if (until >= today if each.due or each.obstacle else first <= each.period.until <= until)
         ]
         found.append(Tax(name, rules, shown[::-1]))
     return found
+
+
+def last_period_end(today: date, until: date) -> date | None:
+    """Of any tax's periods that were over by then."""
+    until, ends = min(until, today - ONE_DAY), []
+    for rules in rules_by_name().values():
+        for rule, last in _with_last_days(rules):
+            # The period that holds that day may not be over, but the one before it is.
+            lately = min(last, until) - LENGTHS[rule.period] * 2
+            ends += [each.until for each in periods_of(rules, begun_by=min(last, until), ending_from=lately)]
+    return max((end for end in ends if end <= until), default=None)

@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
@@ -8,8 +10,8 @@ from rest_framework.response import Response
 from casino.house.models import Player
 from casino.house.roles import DESK_READERS
 from casino.records import journal
-from casino.web.api.base import results_of
-from casino.web.params import SinceQuery, first_day_asked
+from casino.web.api.base import days_of, results_of
+from casino.web.pagination import DaysQuery, days_page
 from floats.ledger.models import Books
 from floats.ledger.queries import desk_day
 from floats.tills.models import DeskLimits, Method
@@ -50,17 +52,18 @@ class StandingsView(views.APIView):
 
 
 class PlayerStatementView(views.APIView):
-    """Every change to one player's front money and debt, oldest first."""
+    """The changes to one player's front money and debt. Within a page, oldest first."""
 
     roles = DESK_READERS
 
     @extend_schema(
         operation_id="front_money_statement",
-        parameters=[SinceQuery],
-        responses=results_of("PlayerLines", PlayerLineSerializer),
+        parameters=[DaysQuery],
+        responses=days_of("PlayerLines", PlayerLineSerializer),
     )
     def get(self, request: Request, id: int) -> Response:
-        player, since = get_object_or_404(Player, pk=id), first_day_asked(request.query_params)
+        player = get_object_or_404(Player, pk=id)
         with journal.snapshot():
-            lines = players.statement(player, since=since)
-        return Response({"results": PlayerLineSerializer(lines, many=True).data})
+            page = days_page(request, partial(players.last_day_on_statement, player))
+            lines = players.statement(player, since=page.since, until=page.until)
+        return page.response(PlayerLineSerializer(lines, many=True))

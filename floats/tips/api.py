@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -6,9 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.house.roles import EVERYONE, OVERSIGHT
+from casino.records import journal
 from casino.web.access import staff_of
-from casino.web.api.base import FileByURL, results_of
-from casino.web.params import SinceQuery, first_day_asked
+from casino.web.api.base import FileByURL, days_of, results_of
+from casino.web.pagination import DaysQuery, days_page
 from floats.tips import exports, queries
 from floats.tips.models import TipPoints
 from floats.tips.serializers import OwnShareSerializer, TipPointsSerializer
@@ -20,11 +23,14 @@ class OwnSharesView(views.APIView):
     roles = EVERYONE
 
     @extend_schema(
-        operation_id="my_tips", parameters=[SinceQuery], responses=results_of("OwnShares", OwnShareSerializer)
+        operation_id="my_tips", parameters=[DaysQuery], responses=days_of("OwnShares", OwnShareSerializer)
     )
     def get(self, request: Request) -> Response:
-        shares = queries.shares_of(staff_of(request), since=first_day_asked(request.query_params))
-        return Response({"results": OwnShareSerializer(shares, many=True).data})
+        staff = staff_of(request)
+        with journal.snapshot():
+            page = days_page(request, partial(queries.last_day_shared, staff))
+            shares = queries.shares_of(staff, since=page.since, until=page.until)
+        return page.response(OwnShareSerializer(shares, many=True))
 
 
 class PointsView(views.APIView):

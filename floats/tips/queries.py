@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, TypeVar, cast
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.text import get_text_list
 
 from casino.house import rows
@@ -167,9 +167,25 @@ class OwnShare(NamedTuple):
         return in_hours(self.share.minutes)
 
 
-def shares_of(staff: Staff, *, since: date | None = None) -> list[OwnShare]:
-    """Latest first: the last few, or all that cover a day from `since` on."""
-    theirs = Share.objects.filter(in_effect(through="record"), staff=staff).order_by("-record")
+def shares_of(staff: Staff, *, since: date | None = None, until: date = date.max) -> list[OwnShare]:
+    """Latest first: the last few, or all whose last day is from `since` to `until`."""
+    theirs = _shares(staff)
+    if since:
+        theirs = theirs.filter(record__in=ShareOut.objects.filter(until__range=(since, until)).values("pk"))
     own = {share.record_id: share for share in (theirs if since else theirs[:SHARES_SHOWN])}
-    found = share_outs().filter(pk__in=own, until__gte=since or date.min)
+    found = share_outs().filter(pk__in=own)
     return [OwnShare(each, own[each.pk], cast(Currency, each.record.currency)) for each in found]
+
+
+def last_day_shared(staff: Staff, until: date) -> date | None:
+    theirs = Exists(_shares(staff).filter(record=OuterRef("pk")))
+    return (
+        ShareOut.objects.filter(theirs, until__lte=until)
+        .order_by("pk")
+        .values_list("until", flat=True)
+        .last()
+    )
+
+
+def _shares(staff: Staff) -> QuerySet[Share]:
+    return Share.objects.filter(in_effect(through="record"), staff=staff).order_by("-record")

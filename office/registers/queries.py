@@ -9,7 +9,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime
 from functools import reduce
 from itertools import accumulate, islice
 from operator import or_
@@ -20,16 +20,14 @@ from django.db.models import Max, Q, QuerySet
 from django.urls import reverse
 
 from casino.house.models import Player, Staff, folded
-from casino.house.queries import first_day
 from casino.house.roles import PLAYER_READERS
 from casino.records import cells, journal, players, restores
 from casino.records.content import Content, contents_of
 from casino.records.models import Line, LostSerials, Record
-from casino.records.queries import forms_for, keys_of_days, readable
+from casino.records.queries import forms_for, readable
 from casino.records.record_types import RecordType
 from casino.refusals import Invalid
 from office.board.queries.tiles import BOARD_READERS
-from office.reports.queries.days import Calendar
 from surveillance.cards.models import IN_USE, Pouch
 from surveillance.cards.record_types import CARD_READERS
 from surveillance.seals import queries as seals
@@ -39,10 +37,8 @@ from tables.floor.models import Table
 
 MAX_QUERY_LENGTH, MAX_OF_A_KIND = 100, 8
 HITS_A_PAGE = 30
-# A phrase is looked for in this many records at a time, so that one search never holds up the tables.
-WINDOW = 250_000
-# At first it is looked for only in so many days.
-DAYS_SEARCHED_FIRST = 90
+# A phrase is looked for in this many records at a time, so that a search never holds up the tables.
+WINDOW = 15_000
 EXCERPT_MARGIN = 70
 _HEADER = ("summary", "reason", "paper_number", "author_name")
 # The column by which each row that a form may point at is known.
@@ -93,10 +89,11 @@ class SearchResults:
     records: Sequence[Hit]
     # Give it to `search` to look further back.
     before: int | None
+    # A table, person, serial, seal or pouch was found, and so probably what was wanted.
+    is_exact: bool = False
 
 
-def search(staff: Staff, typed: str, *, before: int | None = None, recent: bool = False) -> SearchResults:
-    """With `recent`, a phrase is at first looked for only in the last few months."""
+def search(staff: Staff, typed: str, *, before: int | None = None) -> SearchResults:
     words = " ".join(typed.split())
     if len(words) > MAX_QUERY_LENGTH or journal.UNSTORABLE.search(words):
         raise Invalid(f"Search for up to {MAX_QUERY_LENGTH} characters of ordinary text.", field="q")
@@ -106,12 +103,12 @@ def search(staff: Staff, typed: str, *, before: int | None = None, recent: bool 
         exact = _hits_by_number(staff, words)
         # One letter or digit is in nearly everything.
         is_phrase = len(words) > 1 or not words.isascii()
-        first = _first_recent_key() if recent and not before else 0
-        by_phrase, older = _hits_by_phrase(staff, words, first, before) if is_phrase else ([], None)
+        by_phrase, older = _hits_by_phrase(staff, words, before) if is_phrase else ([], None)
         by_phrase = [hit for hit in by_phrase if all(hit.record != other.record for other in exact)]
         if before:
             return SearchResults([], by_phrase, older)
-        return SearchResults(list(_things(staff, words)), [*exact, *by_phrase], older)
+        things = list(_things(staff, words))
+        return SearchResults(things, [*exact, *by_phrase], older, is_exact=bool(things or exact))
 
 
 def _things(staff: Staff, words: str) -> Iterator[Thing]:
@@ -169,12 +166,12 @@ def _number_conditions(model: type[models.Model], number: str) -> Iterator[Q]:
             yield Q(**{f"{column.name}__in": Pouch.objects.filter(number=number)})
 
 
-def _hits_by_phrase(staff: Staff, words: str, first: int, before: int | None) -> tuple[list[Hit], int | None]:
+def _hits_by_phrase(staff: Staff, words: str, before: int | None) -> tuple[list[Hit], int | None]:
     """Newest first, with the value of `before` that looks further back."""
     newest = (Record.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
     hits: list[Hit] = []
     top = min(before or newest, newest)
-    floor = max(top - WINDOW, first)
+    floor = max(top - WINDOW, 0)
     while top > floor and len(hits) <= HITS_A_PAGE:
         keys = _candidates(staff, words, floor, top)
         hits += _hits_among(staff, keys, words)
@@ -186,9 +183,9 @@ def _hits_by_phrase(staff: Staff, words: str, first: int, before: int | None) ->
     return hits, older + 1 if older else None
 
 
-def _first_recent_key() -> int:
-    since = Calendar.read().today - timedelta(days=DAYS_SEARCHED_FIRST - 1)
-    return keys_of_days(since).start if (first_day() or since) < since else 0
+def reached(before: int) -> datetime | None:
+    """When the oldest record that has been searched was written."""
+    return Record.objects.filter(pk__gte=before).values_list("recorded_at", flat=True).first()
 
 
 def _candidates(staff: Staff, words: str, floor: int, top: int) -> list[int]:

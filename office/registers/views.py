@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
@@ -9,7 +10,7 @@ from casino.records import journal, restores
 from casino.records import queries as records
 from casino.records.models import JournalEntry
 from casino.refusals import Invalid
-from casino.web.access import allow, staff_of
+from casino.web.access import allow, is_refresh, staff_of
 from casino.web.downloads import download
 from casino.web.errors import flatten
 from casino.web.pagination import KeysetPage, keyset_page, newest_page
@@ -103,12 +104,22 @@ def journal_page(request: HttpRequest) -> HttpResponse:
 @allow(EVERYONE)
 @require_GET
 def search(request: HttpRequest) -> HttpResponse:
+    """The page looks further back by itself, a request at a time, until it has a page of hits."""
     typed = request.GET.get("q", "")
     context = {"typed": typed, "longest": queries.MAX_QUERY_LENGTH}
     try:
-        found = queries.search(
-            staff_of(request), typed, before=number_param(request.GET, "before"), recent=True
-        )
+        before, so_far = (number_param(request.GET, name) for name in ("before", "found"))
+        found = queries.search(staff_of(request), typed, before=before)
     except Invalid as refusal:
         return render(request, "registers/search.html", context | {"problem": refusal.message}, status=400)
-    return render(request, "registers/search.html", context | {"found": found})
+    count = (so_far or 0) + len(found.records)
+    has_filled_a_page = count // queries.HITS_A_PAGE > (so_far or 0) // queries.HITS_A_PAGE
+    context |= {
+        "found": found,
+        "count": count,
+        "goes_on": not (found.is_exact or has_filled_a_page),
+        "reached": found.before and queries.reached(found.before),
+        "is_rest": bool(before),
+        "here": reverse("search", query={"q": typed}),
+    }
+    return render(request, "registers/hits.html" if is_refresh(request) else "registers/search.html", context)

@@ -1,6 +1,6 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
-from typing import Any
+from functools import partial
 
 from django.db.models import Q
 from django.http import HttpResponse
@@ -9,17 +9,20 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, views
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 
 from casino.house.models import Player, entries_of
 from casino.house.roles import FLOOR_READERS, PLAYER_READERS
 from casino.records import journal
 from casino.records.queries import in_gaming_days
 from casino.web.access import staff_of
-from casino.web.api.base import FileByURL, ListView, results_of
+from casino.web.api.base import FileByURL, ListView, days_of, results_of
 from casino.web.errors import RefusalSerializer
+from casino.web.pagination import DaysPage, days_page
 from casino.web.params import validated
 from tables.floor.queries.people import taken_seats
 from tables.players import exports
+from tables.players.queries.activity import last_day_of_cash, last_day_of_play
 from tables.players.queries.cash import (
     CashDay,
     ThresholdHistory,
@@ -92,18 +95,20 @@ class SeatList(ListView):
     queryset = taken_seats()
 
 
-def _chosen(given: dict[str, Any], column: str, default: date) -> Q:
-    if "player" not in given:
-        return Q(**{column: given.get("day", default)})
-    theirs = entries_of(given["player"].main_id)
-    if "since" in given:
-        return theirs & Q(**{f"{column}__gte": given["since"]})
-    return theirs & Q(**{column: given["day"]}) if "day" in given else theirs
+def _asked(
+    request: Request, today: date, last_day: Callable[[Player, date], date | None]
+) -> tuple[Player | None, DaysPage]:
+    """One day, of everyone or of one player, or else a page of a player's days."""
+    given = validated(PlayerDayParams, request.query_params)
+    player, day = given.get("player"), given.get("day", today)
+    if player is None or "day" in given:
+        return player, DaysPage(day, day)
+    return player, days_page(request, partial(last_day, player))
 
 
-def _cash_response(rows: Sequence[CashDay]) -> Response:
+def _cash_rows(rows: Sequence[CashDay]) -> BaseSerializer:
     context = {"identified": identities_held(row.person for row in rows)}
-    return Response({"results": CashDaySerializer(rows, many=True, context=context).data})
+    return CashDaySerializer(rows, many=True, context=context)
 
 
 class PlayView(views.APIView):
@@ -112,19 +117,15 @@ class PlayView(views.APIView):
     roles = FLOOR_READERS
 
     @extend_schema(
-        operation_id="play", parameters=[PlayerDayParams], responses=results_of("Plays", PlaySerializer)
+        operation_id="play", parameters=[PlayerDayParams], responses=days_of("Plays", PlaySerializer)
     )
     def get(self, request: Request) -> Response:
-        given = validated(PlayerDayParams, request.query_params)
         with journal.snapshot():
-            if "since" in given:
-                found = plays(entries_of(given["player"].main_id) & in_gaming_days(given["since"]))
-            else:
-                found = plays(_chosen(given, "record__shift__day__date", day_in_play()))
-            return Response({"results": PlaySerializer(found, many=True).data})
-
-
-_CASH_DAYS = results_of("CashDays", CashDaySerializer)
+            player, page = _asked(request, day_in_play(), last_day_of_play)
+            theirs = entries_of(player.main_id) if player else Q()
+            return page.response(
+                PlaySerializer(plays(theirs & in_gaming_days(page.since, page.until)), many=True)
+            )
 
 
 class CashLogView(views.APIView):
@@ -135,12 +136,15 @@ class CashLogView(views.APIView):
 
     roles = PLAYER_READERS
 
-    @extend_schema(operation_id="cash_log", parameters=[PlayerDayParams], responses=_CASH_DAYS)
+    @extend_schema(
+        operation_id="cash_log", parameters=[PlayerDayParams], responses=days_of("CashLog", CashDaySerializer)
+    )
     def get(self, request: Request) -> Response:
-        given = validated(PlayerDayParams, request.query_params)
         with journal.snapshot():
-            rows = cash_for(staff_of(request), _chosen(given, "cash_day", cash_day_now()))
-            return _cash_response([row for row in rows if row.logged or "player" in given])
+            player, page = _asked(request, cash_day_now(), partial(last_day_of_cash, staff_of(request)))
+            theirs = entries_of(player.main_id) if player else Q()
+            rows = cash_for(staff_of(request), theirs & Q(cash_day__range=(page.since, page.until)))
+            return page.response(_cash_rows([row for row in rows if row.logged or player]))
 
 
 class CashLogFile(views.APIView):
@@ -168,10 +172,10 @@ class DueView(views.APIView):
 
     roles = FLOOR_READERS
 
-    @extend_schema(operation_id="reports_due", responses=_CASH_DAYS)
+    @extend_schema(operation_id="reports_due", responses=results_of("CashDays", CashDaySerializer))
     def get(self, request: Request) -> Response:
         with journal.snapshot():
-            return _cash_response(reports_due())
+            return Response({"results": _cash_rows(reports_due()).data})
 
 
 class SettingsView(views.APIView):

@@ -9,8 +9,9 @@ from rest_framework import serializers
 
 from casino.house.models import Player
 from casino.records import players
-from casino.web.fields import KnownPlayerField, MoneyField, NearDateField
+from casino.web.fields import KnownPlayerField, MoneyField
 from casino.web.filters import WholeNumberFilter, YesNoFilter
+from casino.web.pagination import DaysQuery
 from tables.players.models import Identity, PlayerChange
 from tables.players.queries.cash import CashDay, missing_details
 
@@ -19,14 +20,14 @@ class DayParams(serializers.Serializer):
     day = serializers.DateField(required=False, help_text="By default the present gaming day.")
 
 
-class PlayerDayParams(DayParams):
-    player = KnownPlayerField(required=False, help_text="With no `day`, gives all of this person's days.")
-    since = NearDateField(required=False, help_text="With `player`, leaves out their days before this one.")
+class PlayerDayParams(DayParams, DaysQuery):
+    player = KnownPlayerField(required=False, help_text="With no `day`, gives this person's days, in pages.")
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        if "since" in given and ("player" not in given or "day" in given):
-            raise serializers.ValidationError({"since": "Give it with “player”, and without “day”."})
-        return given
+        for end in ("since", "until"):
+            if end in given and ("player" not in given or "day" in given):
+                raise serializers.ValidationError({end: "Give it with “player”, and without “day”."})
+        return super().validate(given)
 
 
 class PlayerFilter(django_filters.FilterSet):  # type: ignore[misc]

@@ -59,6 +59,13 @@ class Caller:
     def rows(self, by, route, **filters):
         return self.get(by, route, **filters)["results"]
 
+    def pages(self, by, route, **filters):
+        """The rows of each page, following `next`."""
+        found = [self.get(by, route, **filters)]
+        while link := found[-1]["next"]:
+            found.append(self.client(by).get(link).json())
+        return [page["results"] for page in found]
+
     def send(self, by, route, body, key=None):
         headers = {"Idempotency-Key": uuid4().hex if key is None else key}
         return self.client(by).post(f"/api/v1/{route}/", body, "application/json", headers=headers)

@@ -235,16 +235,27 @@ def test_a_cheque_that_bounced_can_be_presented_again_once_and_only_to_repay(pit
     assert held_and_owed() == {"Wong": (0, 200)}
 
 
-def test_a_statements_page_has_its_last_lines_with_true_balances_and_the_api_has_all(pit, desk, monkeypatch):
-    def balances(**asked):
-        return [
-            line["front_money_balance"] for line in Caller().rows("701", f"front-money/{wong.pk}", **asked)
-        ]
-
+def test_a_statements_page_has_its_last_lines_with_true_balances(pit, desk, monkeypatch):
     wong = desk.player()
     for amount in (100, 20, 3):
         desk.deposit(wong, amount)
     monkeypatch.setattr("floats.tills.queries.players.LINES_SHOWN", 2)
     shown = signed_in("701").get(f"/cash-desk/front-money/{wong.pk}/").context["lines"]
     assert [line.front_money_balance for line in shown] == [120_00, 123_00]
-    assert (balances(), balances(since=DAY + timedelta(days=1))) == (["100.00", "120.00", "123.00"], [])
+
+
+def test_the_api_gives_a_statement_ninety_days_at_a_time_with_true_balances(pit, desk):
+    def balances(**asked):
+        pages = Caller().pages("701", f"front-money/{wong.pk}", **asked)
+        return [[line["front_money_balance"] for line in page] for page in pages]
+
+    wong = desk.player()
+    assert balances() == [[]]
+    desk.deposit(wong, 100)
+    for days, amount in ((1, 20), (90, 3)):
+        pit.now += DAY + timedelta(days=days) - pit.now.date()
+        pit.start_day(DAY + timedelta(days=days), by="701")
+        desk.deposit(wong, amount)
+    assert balances() == [["120.00", "123.00"], ["100.00"]]
+    assert balances(since=DAY) == [["100.00", "120.00", "123.00"]]
+    assert balances(since=DAY + timedelta(days=91)) == [[]]

@@ -232,9 +232,9 @@ def test_last_years_rate_entered_with_its_last_day_leaves_this_years(pit, closed
 
 @pytest.mark.slow
 def test_a_correction_of_a_period_that_is_too_old_to_be_listed_still_falls_due(pit, desk):
-    def periods(**asked):
-        (tax,) = Caller().rows("701", "taxes", **asked)
-        return [(each["since"], each["to_pay"]) for each in tax["periods"]]
+    def pages(**asked):
+        found = Caller().pages("701", "taxes", **asked)
+        return [[(each["since"], each["to_pay"]) for each in tax["periods"]] for (tax,) in found]
 
     def shown():
         return signed_in("701").get("/tax/").context["taxes"][0][2]
@@ -245,8 +245,9 @@ def test_a_correction_of_a_period_that_is_too_old_to_be_listed_still_falls_due(p
     pit.start_day(DAY + timedelta(weeks=16), by="701")
     for _ in range(16):
         make_return(pit)
-    assert (len(shown()), len(periods()), len(periods(since=DAY + timedelta(weeks=14)))) == (13, 16, 2)
+    assert (len(shown()), [len(page) for page in pages()]) == (13, [13, 3])
+    assert [len(page) for weeks in (0, 14) for page in pages(since=DAY + timedelta(weeks=weeks))] == [16, 2]
     recount(pit, count, 151)
     assert [each.to_pay for each in all_due(pit.now.date())] == [1800]
     assert [(each.period.since, each.to_pay) for each in shown()[13:]] == [(DAY, 1800)]
-    assert periods()[15] == (str(DAY), "18.00")
+    assert ([len(page) for page in pages()], pages()[0][13]) == ([14, 2], (str(DAY), "18.00"))

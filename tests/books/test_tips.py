@@ -96,6 +96,25 @@ def test_each_person_reads_their_own_share_and_nobody_elses(pit, week):
     assert visit("301", record).status in (403, 404)
 
 
+def test_the_api_gives_a_persons_shares_by_their_last_days(pit, week, monkeypatch):
+    def last_days(by="301", **asked):
+        return [[row["until"] for row in page] for page in Caller().pages(by, "account/tips", **asked)]
+
+    share_out(pit)
+    pit.start_day(next_day := LAST + timedelta(days=1), by="701")
+    week.send(vouchers.take_money_in, 500, kind="tips", details="The door")
+    pit.at(20, 13)
+    came = datetime(2026, 3, 19, 13, tzinfo=ZONE)
+    spell = {"arrived": came, "left": came + timedelta(hours=8), "reason": "From the time sheet"}
+    add_hours(pit.act("701"), staff=pit.person("301"), **spell)
+    pit.sign_off(next_day)
+    share_out(pit, until=next_day)
+    assert last_days() == [[str(next_day), str(LAST)]]
+    monkeypatch.setattr("casino.web.pagination.DAYS_A_PAGE", 1)
+    assert (last_days(), last_days("201")) == ([[str(next_day)], [str(LAST)]], [[str(LAST)]])
+    assert last_days(since=next_day) == [[str(next_day)]]
+
+
 def test_a_void_share_out_goes_back_into_the_pool(pit, week):
     pit.void(share_out(pit))
     assert week.balances()["Liabilities:Tips"] == -1000

@@ -214,7 +214,7 @@ def days_later(pit, days):
     for table in Table.objects.filter(phase=Phase.OPEN):
         pit.close(table.name)
         pit.put_to_bed(table.name)
-    pit.now += timedelta(days=days)
+    pit.now += DAY + timedelta(days=days) - pit.now.date()
     pit.start_day(DAY + timedelta(days=days), by="701")
     pit.open("AR1")
     return DAY + timedelta(days=days)
@@ -233,19 +233,43 @@ def test_a_cashiers_page_of_a_player_does_not_show_whether_a_report_is_due(pit, 
 
 
 @pytest.mark.parametrize("route", ["play", "cash-log"])
-def test_since_is_refused_without_a_player(pit, route):
-    assert "since" in Caller().client("701").get(f"/api/v1/{route}/", {"since": DAY}).json()["errors"]
+@pytest.mark.parametrize("end", ["since", "until"])
+def test_a_run_of_days_is_refused_without_a_player(pit, route, end):
+    assert end in Caller().client("701").get(f"/api/v1/{route}/", {end: DAY}).json()["errors"]
 
 
-def test_a_players_page_has_ninety_days_and_any_report_that_is_due_and_the_api_has_all(pit, desk, wong):
-    def days(route, **asked):
-        return [row["day"] for row in Caller().rows("701", route, player=wong.pk, **asked)]
+def days_by_page(by, route, player, **asked):
+    pages = Caller().pages(by, route, player=player.pk, **asked)
+    return [[date.fromisoformat(row["day"]) for row in page] for page in pages]
 
+
+@pytest.mark.parametrize("route", ["play", "cash-log"])
+def test_the_api_gives_a_players_days_ninety_at_a_time_from_their_last_visit(pit, desk, wong, route):
+    desk.buy(wong, "AR1", 100)
+    for days in (200, 201, 290):
+        days_later(pit, days)
+        desk.buy(wong, "AR1", 100)
+    days_later(pit, 500)
+    first, second, third, last = (DAY + timedelta(days=days) for days in (0, 200, 201, 290))
+    assert days_by_page("701", route, wong) == [[last, third], [second], [first]]
+    assert days_by_page("701", route, wong, since=first) == [[last, third, second, first]]
+    assert days_by_page("701", route, wong, since=second, until=third) == [[third, second]]
+    assert days_by_page("701", route, wong, day=second) == [[second]]
+    assert "until" in Caller().get("701", route, 400, player=wong.pk, since=last, until=first)["errors"]
+
+
+def test_a_cashiers_pages_of_cash_do_not_show_when_a_player_bought_at_a_table(pit, desk, wong):
+    desk.buy(wong, "AR1", 100)
+    later = days_later(pit, 95)
+    desk.cash_out(wong, 50)
+    assert days_by_page("401", "cash-log", wong) == [[later]]
+    assert days_by_page("701", "cash-log", wong) == [[later], [DAY]]
+
+
+def test_a_players_page_has_ninety_days_and_any_report_that_is_due(pit, desk, wong):
     desk.buy(wong, "AR1", 10_001)
     later = days_later(pit, 90)
     desk.buy(wong, "AR1", 100)
-    for route in ("play", "cash-log"):
-        assert (days(route), days(route, since=later)) == ([str(later), str(DAY)], [str(later)])
     page = signed_in("701").get(wong.get_absolute_url()).context
     assert [each.bought for each in page["totals"]] == [100_00]
     assert [(line.row.day, line.row.is_due) for line in page["cash"]] == [(later, False), (DAY, True)]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from datetime import timedelta
 
 import pytest
 from django.apps import apps
@@ -11,10 +12,12 @@ from django.test.utils import CaptureQueriesContext
 from casino.house.kinds import Working
 from casino.records import journal
 from casino.web import pdf, pdf_cache
+from office.reports.exports import printouts
 from office.reports.exports.files import export
 from office.reports.queries.days import find_shift
 from office.reports.queries.reports import annex_of, build_report
 from tests.logbook import desk
+from tests.pit import DAY
 from tests.reports.reading import signed_in
 
 
@@ -55,6 +58,28 @@ def test_a_seal_number_in_a_remark_is_masked_once_that_seal_is_in_place(pit, dra
     assert b"778812" in export(pit.day())
     pit.record_seals("AR2", "778812")
     assert b"778812" not in export(pit.day())
+
+
+def test_a_finished_report_is_read_again_only_when_the_seals_change(pit, drawn, monkeypatch):
+    def edition():
+        return export(pit.day(), annex=annex_of(pit.day()))
+
+    read, lay_out = [], printouts.chosen_printout
+    monkeypatch.setattr(printouts, "chosen_printout", lambda choice: read.append(choice) or lay_out(choice))
+    pit.start_day()
+    desk.report(pit, account="A tag marked 778812 was on the floor")
+    provisional = edition()
+    pit.sign_off()
+    first = edition()
+    assert (b"778812" in first, b"revision 1" in first, b"revision 1" in provisional) == (True, True, False)
+
+    pit.at(15, 13)
+    pit.start_day(DAY + timedelta(days=1))
+    desk.report(pit, account="A chip fell")
+    assert (edition(), len(read)) == (first, 2)
+
+    pit.record_seals("AR2", "778812")
+    assert b"778812" not in edition()
 
 
 def test_no_edition_is_given_in_place_of_another(pit, drawn):

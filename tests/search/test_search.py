@@ -1,8 +1,9 @@
-from datetime import timedelta
+import re
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from playwright.sync_api import expect
 
 from casino.records.models import Record
 from office.registers import queries
@@ -12,7 +13,6 @@ from tests.api.caller import Caller, signed_in
 from tests.audit.desk import UNDERPAID, Desk
 from tests.browsing import sign_in_as
 from tests.logbook.desk import report
-from tests.pit import DAY
 
 pytestmark = pytest.mark.both_databases
 
@@ -130,15 +130,37 @@ def test_looking_further_back_finds_each_record_once(open_pit, monkeypatch, page
     assert (seen, more) == ([5, 4, 3, 2, 1], None)
 
 
-def test_the_page_looks_for_a_phrase_in_ninety_days_first_and_the_api_in_all(pit):
-    for days in (0, 1, 90):
-        pit.now += DAY + timedelta(days=days) - pit.now.date()
-        pit.start_day(DAY + timedelta(days=days), by="701")
+def reports_far_apart(pit, count):
+    for _ in range(count):
         report(pit, account="A chip under the carpet")
-    first = signed_in("601").get("/search/", {"q": "the carpet"}).context["found"]
-    rest = signed_in("601").get("/search/", {"q": "the carpet", "before": first.before}).context["found"]
-    assert [[hit.record.serial for hit in each.records] for each in (first, rest)] == [[3, 2], [1]]
-    assert [hit["serial"] for hit in Caller().get("601", "search", q="the carpet")["records"]] == [3, 2, 1]
+        for _ in range(4):
+            pit.click("AR1", 100)
+
+
+def test_the_page_looks_further_back_by_itself_until_it_has_a_page(open_pit, page, site, monkeypatch):
+    monkeypatch.setattr(queries, "HITS_A_PAGE", 2)
+    monkeypatch.setattr(queries, "WINDOW", 3)
+    reports_far_apart(open_pit, 3)
+    sign_in_as(page, site, open_pit.person("601").account)
+    hits = page.get_by_role("link", name=re.compile("^Incident [0-9]"))
+    page.goto("/search/?q=the+carpet")
+    expect(hits).to_have_text(["Incident 3", "Incident 2"])
+    assert page.get_by_role("link", name="Look further back").get_attribute("hx-trigger") is None
+    page.get_by_role("link", name="Look further back").click()
+    expect(page.get_by_text("Nothing older has “the carpet”")).to_be_visible()
+    expect(hits).to_have_text(["Incident 3", "Incident 2", "Incident 1"])
+    page.goto("/search/?q=the+ceiling")
+    expect(page.get_by_text("No form that you may see has “the ceiling”")).to_be_visible()
+
+
+def test_a_search_that_names_a_form_waits_to_be_asked_for_more(open_pit, monkeypatch):
+    monkeypatch.setattr(queries, "WINDOW", 3)
+    reports_far_apart(open_pit, 2)
+    pages = [signed_in("601").get("/search/", {"q": words}).text for words in ("incident 1", "the carpet")]
+    assert [("Look further back" in text, "load delay" in text) for text in pages] == [
+        (True, False),
+        (True, True),
+    ]
 
 
 @pytest.mark.parametrize("words", ["a\1b", "x" * 101])

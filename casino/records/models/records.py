@@ -53,6 +53,13 @@ def make_whole(records: Collection[Record], *more: str) -> None:
         rows.follow_all(records, *link.split("__"))
 
 
+def whole_records(keys: Collection[int]) -> list[Record]:
+    """As `whole` gives them, oldest first, for what runs with every form and signature."""
+    found = rows.where(Record, id=keys)
+    make_whole(found)
+    return found
+
+
 class Book(State):
     """The last serial given out for a form."""
 

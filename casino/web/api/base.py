@@ -125,3 +125,9 @@ class ListView(generics.ListAPIView):
 def results_of(name: str, row: type[serializers.BaseSerializer]) -> serializers.Serializer:
     """A list that is never long enough to need pages."""
     return inline_serializer(name, {"results": row(many=True)})
+
+
+def days_of(name: str, row: type[serializers.BaseSerializer]) -> serializers.Serializer:
+    """A list that comes by `days_page`."""
+    link = serializers.URLField(allow_null=True, help_text="The page of the days before these.")
+    return inline_serializer(name, {"next": link, "results": row(many=True)})

@@ -10,12 +10,14 @@ from django.shortcuts import render
 from django.views.decorators.debug import sensitive_post_parameters
 from rest_framework import serializers
 
+from casino.house import rows
 from casino.house.models import Staff
 from casino.house.queries import require
 from casino.house.roles import EVERYONE, PIT_STAFF
 from casino.records import canonical, signing
 from casino.records.content import Content, contents_of
 from casino.records.models import Record, Status
+from casino.records.models.records import whole_records
 from casino.records.operations import KeyReused, OperationContext
 from casino.records.queries import rounds_for
 from casino.records.record_types import check_readable, record_type_of
@@ -73,7 +75,8 @@ def action_page(request: HttpRequest, pk: int, action: str) -> HttpResponse:
 
 def _read(request: HttpRequest, keys: Sequence[int]) -> list[Content]:
     """These records and their partners, if the viewer may read them all."""
-    records = Record.objects.select_related("standing__partner").in_bulk([k for k in keys if k < 2**63])
+    records = rows.in_bulk(Record, [k for k in keys if k < 2**63])
+    rows.follow_all(records.values(), "standing", "partner")
     if len(records) < len(set(keys)):
         raise Http404
     pairs = [(records[key], records[key].standing.partner) for key in keys]
@@ -93,7 +96,7 @@ def _respond(request: HttpRequest, contents: Sequence[Content]) -> HttpResponse:
         signer = _sign(request, contents)
     except Refused as refusal:
         return _show(request, contents_of(content.record for content in contents), refusal)
-    records = list(Record.objects.whole().filter(pk__in=[c.record.pk for c in contents]).order_by("pk"))
+    records = whole_records([content.record.pk for content in contents])
     if any(record.status == Status.PENDING for record in records) and not _is_done(request, signer, records):
         return HttpResponseRedirect(redirects.signing_url(request, [c.record for c in contents]) + "#pad")
     messages.success(request, f"Signed: {redirects.described(records)}")

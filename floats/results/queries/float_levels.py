@@ -12,9 +12,9 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.dispatch import receiver
 
+from casino.house import rows
 from casino.house.models import ParLine
-from casino.records import queries as records
-from casino.records.models import JournalEntry, PieceLine, Record, in_effect
+from casino.records.models import JournalEntry, PieceLine, Record, Standing, Status, in_effect
 from casino.records.moments import COLUMNS, Moment, in_order, with_originals
 from casino.rules import money
 from floats.results.models import ESTIMATE
@@ -99,12 +99,12 @@ def timelines(periods: QuerySet[Period], as_of: int | None = None) -> list[Timel
     )
     columns = ("record", "record__form", "record__label", "record__author_name", "record__amount")
     firsts = {starts: rest for starts, *rest in counts.values_list("starts", *columns)}
-    rows = periods.select_related("table__currency", "shift__day", "float").order_by("table")
+    listed = periods.select_related("table__currency", "shift__day", "float").order_by("table")
     found = {
         period.pk: Timeline(
             period, Event._make([*firsts[period.pk], Moment(period.started_at, period.entry)])
         )
-        for _, own in groupby(rows, lambda period: period.table_id)
+        for _, own in groupby(listed, lambda period: period.table_id)
         for period in periods_in_order(own)
         if period.pk in firsts
     }
@@ -122,13 +122,13 @@ def _events(periods: QuerySet[Period, object], as_of: int | None) -> Iterable[tu
     """A correction or a reissue stands where the form that it replaces stood: the chips moved then."""
     parked = SlipParking.objects.filter(slip=OuterRef("pk"), chips_moved=True).values("entry")
     done_at = JournalEntry.objects.filter(entry=OuterRef("done")).values("at")
-    rows = Record.objects.annotate(done=Coalesce(Subquery(parked), "standing__effect_entry"))
-    rows = rows.annotate(done_at=Subquery(done_at)).values_list(
+    found = Record.objects.annotate(done=Coalesce(Subquery(parked), "standing__effect_entry"))
+    named = found.annotate(done_at=Subquery(done_at)).values_list(
         *(*COLUMNS, "done_at", "period", "form", "label", "author_name", "amount", "standing__void_entry"),
         named=True,
     )
     forms, latest = [*MOVES, ESTIMATE, *ENDINGS], math.inf if as_of is None else as_of
-    for row, first in with_originals(rows, Q(period__in=periods, audience__in=forms)):
+    for row, first in with_originals(named, Q(period__in=periods, audience__in=forms)):
         stands = row.done is not None and row.done <= latest
         is_void = row.standing__void_entry is not None and row.standing__void_entry <= latest
         # A void has the audience of what it voids.
@@ -167,15 +167,17 @@ def floats_now(periods: QuerySet[Period]) -> list[FloatNow]:
     """For periods in progress, in a fixed number of queries."""
     lines = timelines(periods)
     pars: dict[int, Chips] = defaultdict(dict)
-    for line in ParLine.objects.filter(float__in=periods.values("float"), pieces__gt=0):
+    par_lines = rows.where(ParLine, float_id={line.period.float_id for line in lines})
+    for line in sorted((each for each in par_lines if each.pieces), key=lambda each: -each.value):
         pars[line.float_id][line.value] = line.pieces
-    asked = records.pending().filter(period__in=periods.values("pk"), is_correction=False)
-    unparked = asked.exclude(pk__in=SlipParking.objects.values("slip")).values_list("pk", "period", "form")
-    coming = {slip: period for slip, period, form in unparked if form == FILL}
+    waiting = [standing.pk for standing in rows.where(Standing, status=str(Status.PENDING))]
+    asked = {r.pk: r for r in rows.where(Record, id=waiting) if r.form == FILL and not r.is_correction}
+    parked = {each.slip_id for each in rows.where(SlipParking, slip_id=list(asked))}
+    coming = {pk: record.period_id for pk, record in asked.items() if pk not in parked}
     with_chips = [event for line in lines for event in (line.first, *line.events) if event.form != CLICK]
     wanted = [*coming, *(event.record for event in with_chips)]
     pieces: dict[int, Chips] = defaultdict(dict)
-    for each in PieceLine.objects.filter(record__in=wanted, part="chips"):
+    for each in rows.where(PieceLine, record_id=wanted, part="chips"):
         pieces[each.record_id][each.value] = each.pieces
     return [
         _float_now(

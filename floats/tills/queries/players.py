@@ -11,6 +11,7 @@ from casino.house import rows
 from casino.house.models import Currency, Player, entries_of
 from casino.records.issuing import versions_of
 from casino.records.models import Record, Status, in_effect
+from casino.records.players import entry_ids
 from casino.refusals import Refused
 from floats.ledger import chart
 from floats.ledger import queries as ledger
@@ -78,25 +79,23 @@ class PlayerLine(NamedTuple):
     owed_balance: int
 
 
-def statement(player: Player, *, since: date | None = None) -> Sequence[PlayerLine]:
-    """In the order in which it was written: the last few lines, or all from that day on.
+def statement(player: Player, *, since: date | None = None, until: date = date.max) -> Sequence[PlayerLine]:
+    """In the order in which it was written: the last few lines, or all from `since` to `until`.
 
     Call it inside a snapshot. Each balance is worked back from the present one.
     """
     accounts = (
         Account.objects.filter(name__in=[each.name for each in SIGNS]).select_related("currency").in_bulk()
     )
-    transfers = Transfer.objects.filter(entries_of(player.main_id), player__isnull=False).order_by("-pk")
+    transfers = _transfers_of(player)
     if since is None:
-        latest = list(transfers.values_list("pk", flat=True)[:LINES_SHOWN])
-        transfers = Transfer.objects.filter(pk__in=latest).order_by("-pk")
-    elif first := min(transfers.filter(day__gte=since).values_list("pk", flat=True), default=None):
-        transfers = transfers.filter(pk__gte=first)
+        transfers = Transfer.objects.filter(pk__in=list(transfers.values_list("pk", flat=True)[:LINES_SHOWN]))
     else:
-        return []
+        keys = transfers.filter(day__gte=since).order_by().values_list("pk", flat=True)
+        transfers = transfers.filter(pk__gte=min(keys)) if keys else transfers.none()
     balances = {each.currency: (each.front_money, each.owed) for each in standings(player)}
     lines = []
-    for transfer in transfers.select_related("record", "cause"):
+    for transfer in transfers.select_related("record", "cause").order_by("-pk"):
         moved = {
             accounts[key].name: sign * transfer.amount
             for key, sign in ((transfer.debit_id, 1), (transfer.credit_id, -1))
@@ -107,7 +106,16 @@ def statement(player: Player, *, since: date | None = None) -> Sequence[PlayerLi
         after = balances.get(currency, (0, 0))
         balances[currency] = after[0] - held, after[1] - owed
         lines.append(PlayerLine(transfer, currency, held, owed, *after))
-    return [line for line in reversed(lines) if line.transfer.day >= (since or date.min)]
+    return [line for line in reversed(lines) if (since or date.min) <= line.transfer.day <= until]
+
+
+def last_day_on_statement(player: Player, until: date) -> date | None:
+    theirs = _transfers_of(player).filter(day__lte=until)
+    return theirs.order_by("-day").values_list("day", flat=True).first()
+
+
+def _transfers_of(player: Player) -> QuerySet[Transfer]:
+    return Transfer.objects.filter(player__in=entry_ids(player), player__isnull=False).order_by("-pk")
 
 
 def uses_of(reference: str, method: Method, *, besides: Record | None) -> list[Record]:

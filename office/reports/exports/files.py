@@ -60,19 +60,17 @@ def export(
         raise Invalid(
             "Only the PDF comes as a summary. Ask for the PDF, or leave out “summary”.", field="summary"
         )
-    if (
-        kind == "pdf"
-        and annex is None
-        and not summary
-        and (finished := days.find_revision(day, shift, revision))
-    ):
+    finished = days.find_revision(day, shift, revision)
+    choice = ReportChoice(day, shift, finished.number if finished else None, annex, blind, summary)
+    if kind == "pdf" and finished and annex is None and not summary:
         if blind and shift is None:
             raise Forbidden(COUNT_FIRST)
         return operations.archive(finished.pk)
-    choice = ReportChoice(day, shift, revision, annex, blind, summary)
     if kind == "pdf":
-        worker = SUMMARIES if summary else REPORTS
-        return pdf_reports.draw_if_changed(choice.key, worker, printouts.chosen_printout, choice)
+        worker, entry = SUMMARIES if summary else REPORTS, finished.entry if finished else None
+        return pdf_reports.draw_if_changed(
+            choice.key, worker, printouts.chosen_printout, choice, fixed_at=entry
+        )
     report = choice.report()
     if kind == "json":
         return f"{json.dumps(as_json(report, annex), ensure_ascii=False, indent=2)}\n".encode()

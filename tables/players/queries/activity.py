@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from casino.house.models import Currency, Day, Player, Shift, Staff, entries_of
+from casino.house.models import Currency, Day, Player, Shift, Staff
 from casino.house.queries import clock_day
 from casino.records.models import Body, Record, in_effect
+from casino.records.players import entry_ids
 from casino.records.record_types import readable_by
 from tables.floor.models import Click, Pit
 from tables.players.models import DeskDeal, DeskMovement, ExclusionVoid, Filing, Rating, Seating
@@ -24,6 +25,7 @@ from tables.players.queries.cash import (
 )
 from tables.players.queries.people import NOBODY, Person
 from tables.players.queries.play import Play, plays
+from tables.players.roles import sees_tables
 
 RECENT_DAYS = 90
 # A form from paper can be the last one written, and yet be of a day long past.
@@ -132,16 +134,37 @@ def _from_play(play: Play, cash: Sequence[CashDay]) -> NotablePlayer:
 def keys_naming(staff: Staff, player: Player, most: int, *, before: int | None = None) -> list[int]:
     """The ids of the latest records that name them, including void ones."""
     bodies: tuple[Any, ...] = (Click, Seating, Rating, DeskDeal, DeskMovement, Filing, ExclusionVoid)
-    # By their ids. Given a subquery, SQLite would read and sort all the rows of even a single entry.
-    entries = list(Player.objects.filter(entries_of(player.main_id, "pk")).values_list("pk", flat=True))
-    wanted = Q(player__in=entries, player__isnull=False, record__audience__in=readable_by(staff))
-    wanted &= Q() if before is None else Q(record__lt=before)
-    keys: set[int] = set()
-    for rows in (*(body.objects.all() for body in bodies), desk_payments(None)):
-        found = rows.filter(wanted).order_by("-record_id").values_list("record", flat=True)
+    sources, keys = [*(body.objects.all() for body in bodies), desk_payments(None)], set[int]()
+    wanted = Q(record__audience__in=readable_by(staff)) & (Q() if before is None else Q(record__lt=before))
+    for rows in _naming(player, sources, wanted):
+        found = rows.values_list("record", flat=True)
         # DISTINCT reads them all, and a record has only one body.
         keys.update((found if issubclass(rows.model, Body) else found.distinct())[:most])
     return sorted(keys, reverse=True)[:most]
+
+
+def last_day_of_play(player: Player, until: date) -> date | None:
+    sources = [Click.objects.all(), Rating.objects.all()]
+    return _last_day(player, sources, "record__shift__day__date", until)
+
+
+def last_day_of_cash(staff: Staff, player: Player, until: date) -> date | None:
+    """To a cashier, even a date from the clicker would betray it."""
+    sources: list[QuerySet[Any]] = [DeskDeal.objects.all(), DeskMovement.objects.all(), desk_payments(None)]
+    if sees_tables(staff):
+        sources += [Click.objects.all(), Filing.objects.all()]
+    return _last_day(player, sources, "cash_day", until)
+
+
+def _last_day(player: Player, sources: Iterable[QuerySet[Any]], column: str, until: date) -> date | None:
+    found = _naming(player, sources, Q(**{f"{column}__lte": until}))
+    return max((day for rows in found for day in rows.values_list(column, flat=True)[:1]), default=None)
+
+
+def _naming(player: Player, sources: Iterable[QuerySet[Any]], wanted: Q) -> list[QuerySet[Any]]:
+    """The rows of each source that name the player, the last written first."""
+    theirs = Q(player__in=entry_ids(player), player__isnull=False)
+    return [rows.filter(theirs, wanted).order_by("-record_id") for rows in sources]
 
 
 def first_recent_day(staff: Staff, player: Player) -> date:

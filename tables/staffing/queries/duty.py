@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 from statistics import multimode
+from typing import Any
 
 from django.db.models import Max, QuerySet
 from django.dispatch import receiver
@@ -169,8 +170,12 @@ def on_duty() -> QuerySet[Duty]:
 
 @receiver(on_duty_requested)
 def numbers_on_duty(**_: object) -> list[str]:
-    present = [duty.staff_id for duty in rows.where(Duty, status=str(Status.PRESENT))]
-    return [staff.number for staff in rows.in_bulk(Staff, present).values()]
+    return [number for (number,) in _present()]
+
+
+@rows.prepared
+def _present() -> QuerySet[Any]:
+    return Duty.objects.filter(status=Status.PRESENT).order_by().values_list("staff__number")
 
 
 def off_duty() -> list[Staff]:
