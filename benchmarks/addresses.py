@@ -30,8 +30,6 @@ PERSONAL = ("/waiting/", "/registers/", "/account/tips/", "/api/v1/waiting/", "/
 PERSONAL += ("/api/v1/records/", "/api/v1/account/tips/")
 # Nothing is read for these, or they are drawn, which takes far longer than any reading.
 LEFT_OUT = re.compile(r"pdf/?$|^/blank-forms/.|/blank/|^/sign-|^/trust/|/schema/|/docs/|/sheet/|/two-step/")
-# Without `since`, these are asked for all history.
-ALL_HISTORY = re.compile("/api/v1/(account/tips|front-money/[0-9]+|taxes)/")
 # The parts of an address whose values change what is read, and those that change nothing of it.
 TELLING = ("register", "span", "against", "status", "open", "order", "signed_off", "q", "stage", "place")
 UNTELLING = ("next", "show", "currency")
@@ -69,7 +67,7 @@ def find(clients: dict[str, Client]) -> list[tuple[str, str]]:
 def _of_one_length(address: str, response: Any) -> str:
     """A list of the API that does not fill a page here is asked for no more rows than it has."""
     answer = response.json() if response["Content-Type"] == "application/json" else {}
-    if answer.get("next", "") is None and answer["results"]:
+    if "previous" in answer and answer["next"] is None and answer["results"]:
         return f"{address}{'&' if '?' in address else '?'}limit={len(answer['results'])}"
     return address
 
@@ -94,8 +92,6 @@ def _kind(address: str) -> tuple[Any, ...] | None:
     asked = {name: value for name, value in parse_qsl(parts.query) if name not in UNTELLING}
     # An export with no days is asked for all history.
     if parts.path.startswith("/registers/export") and set(asked) != {"since", "until"}:
-        return None
-    if ALL_HISTORY.fullmatch(parts.path) and not asked:
         return None
     if len(asked) > 2 and not parts.path.startswith(("/do/", "/api/", "/registers/", "/books/", "/breaks/")):
         return None
@@ -152,7 +148,7 @@ def _beginnings() -> Iterator[str]:
     for route in ("/incidents/", "/surveillance-log/"):
         yield from (f"{route}?{query}" for query in ("table=AR1", "staff=301"))
     for route in ("/api/v1/play/", "/api/v1/cash-log/"):
-        yield f"{route}?player={regular}&since={day}"
+        yield from (f"{route}?player={regular}", f"{route}?player={regular}&since={day}")
     for route in ("account/tips", f"front-money/{ids['front-money']}", "taxes"):
         yield f"/api/v1/{route}/?since={day}"
     for route in (

@@ -125,14 +125,9 @@ def of(notice: Notice) -> Level:
 
 def with_level(notices: QuerySet[Notice]) -> QuerySet[Any]:
     """Each with its `level`."""
-    bodies = {each.alert_kind: each.body for each in RECORD_TYPES.values() if each.body}
     by_body = [
-        When(
-            Q(kind=kind) & Exists(body._default_manager.filter(Q(kind__in=kinds), record=OuterRef("record"))),
-            then=level,
-        )
-        for kind, body in bodies.items()
-        for level, kinds in BY_BODY.get(kind, {}).items()
+        When(Q(kind=kind) & Exists(rows.filter(record=OuterRef("record"))), then=level)
+        for kind, level, rows in _by_body()
     ]
     level = Case(
         *by_body,
@@ -147,3 +142,26 @@ def with_level(notices: QuerySet[Notice]) -> QuerySet[Any]:
 def gravest_first(notices: QuerySet[Notice]) -> QuerySet[Any]:
     """And oldest first within a level."""
     return with_level(notices).order_by("level", "pk")
+
+
+def of_level(notices: QuerySet[Any], level: Level) -> QuerySet[Any]:
+    """Of notices that have their `level`. Urgent ones are rare, and so are found by their kinds."""
+    if level != Level.URGENT:
+        return notices.filter(level=level)
+    by_kind = Notice.objects.filter(kind__in=list(URGENT)).values("pk")
+    by_body = (
+        Notice.objects.filter(record__in=rows.values("record")).values("pk")
+        for _, each, rows in _by_body()
+        if each == level
+    )
+    return notices.filter(level=level, pk__in=by_kind.union(*by_body, all=True))
+
+
+def _by_body() -> list[tuple[str, Level, QuerySet[Any]]]:
+    """Each kind in `BY_BODY` and each of its levels, with the bodies that have that level."""
+    bodies = {each.alert_kind: each.body for each in RECORD_TYPES.values() if each.body}
+    return [
+        (kind, level, body._default_manager.filter(Q(kind__in=kinds)))
+        for kind, body in bodies.items()
+        for level, kinds in BY_BODY.get(kind, {}).items()
+    ]

@@ -70,7 +70,7 @@ def naming_tables(tables: Sequence[Any]) -> list[Keys]:
     if not tables:
         return []
     sources = [Record.objects.filter(table__in=tables).values("pk"), *_pointing_at(type(tables[0]), tables)]
-    for keys, column in _text_columns("tables_named_in"):
+    for keys, column in _text_columns("tables_named_in", frozenset(RECORD_TYPES)):
         for table in tables:
             whole_word = rf"(^|\W){re.escape(table.name)}(\W|$)"
             # The first test is much the quicker, and leaves few for the second.
@@ -79,15 +79,18 @@ def naming_tables(tables: Sequence[Any]) -> list[Keys]:
     return sources
 
 
-def naming_people(people: Sequence[Staff]) -> list[Keys]:
-    """As its author, as a signer, as someone for whom a slot is kept, or in its body or lines."""
+def naming_people(people: Sequence[Staff], forms: Collection[str]) -> list[Keys]:
+    """As its author, as a signer, as someone for whom a slot is kept, or in its body or lines.
+
+    It need be right only for records of these forms.
+    """
     sources: list[Keys] = [Record.objects.filter(author__in=people).values("pk")]
     sources += [
         Signature.objects.filter(**{f"{column}__in": people}).values("record")
         for column in ("staff", "voucher", "witness")
     ]
     sources += [*_pointing_at(Staff, people), _kept_for(people)]
-    for keys, column in _text_columns("staff_named_in"):
+    for keys, column in _text_columns("staff_named_in", frozenset(forms)):
         for person in people:
             # The number finds them under an earlier name too.
             written = Q(**{f"{column}__endswith": f" ({person.number})"}) | Q(
@@ -142,10 +145,10 @@ def _keys_to(target: type[models.Model]) -> list[tuple[Any, str]]:
 
 
 @cache
-def _text_columns(declared_in: str) -> list[tuple[Keys, str]]:
-    """Each column that a form declares, after the keys of the records that show it."""
+def _text_columns(declared_in: str, forms: frozenset[str]) -> list[tuple[Keys, str]]:
+    """Each column that one of these forms declares, after the keys of the records that show it."""
     found: dict[tuple[Any, str], list[str]] = defaultdict(list)
-    for record_type in RECORD_TYPES.values():
+    for record_type in (RECORD_TYPES[code] for code in sorted(forms)):
         for model in (Record, *record_type.models):
             for column in cells.columns(model):
                 if column.name in getattr(record_type, declared_in):

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from casino.records import journal
 from casino.refusals import Invalid
 from casino.web.fields import NearDateField
 from casino.web.params import WHOLE_NUMBER, number_param, validated
@@ -56,10 +57,24 @@ def newest_page(request: HttpRequest, rows: QuerySet[Any], size: int) -> KeysetP
 class CursorPagination(pagination.CursorPagination):
     """The API's lists: newest first, so that a page costs the same however long the history."""
 
-    ordering = "-pk"
+    ordering: tuple[str, ...] = ("-pk",)
     page_size = 100
     page_size_query_param = "limit"
     max_page_size = 500
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
+        """Keys come first, or SQLite would join every row that matches before it sorts them."""
+        self.ordering = self.get_ordering(request, queryset, view)
+        cursor = self.decode_cursor(request) or Cursor(0, False, None)
+        with journal.snapshot():
+            if not cursor.reverse:
+                keys = self.keys_ahead(queryset, cursor, cursor.offset + self.get_page_size(request) + 1)
+                queryset = queryset.filter(pk__in=keys)
+            return super().paginate_queryset(queryset, request, view)
+
+    def keys_ahead(self, rows: QuerySet[Any], cursor: Cursor, most: int) -> list[Any]:
+        earlier = rows.filter(pk__lt=cursor.position) if cursor.position else rows
+        return list(earlier.order_by("-pk").values_list("pk", flat=True)[:most])
 
     def get_page_size(self, request: Request) -> int:
         limit = request.query_params.get("limit", str(self.page_size))

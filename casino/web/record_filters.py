@@ -45,7 +45,10 @@ class RecordFilter(DaysFilter):
         records, sources = self._by_columns, self._sources
         records = records if before is None else records.filter(pk__lt=before)
         if not sources:
-            return list(records.order_by("-pk").values_list("pk", flat=True)[:most])
+            # With no form named, the index of void standings has them in order.
+            is_void = self.form.cleaned_data["status"] == Status.VOID and self._forms == list(RECORD_TYPES)
+            newest = records.order_by("-standing__record_id" if is_void else "-pk")
+            return list(newest.values_list("pk", flat=True)[:most])
         found: list[int] = []
         for keys in self._stretches(before):
             wanted = [own | mentions.any_of(some, within=keys, forms=self._forms) for own, some in sources]
@@ -122,5 +125,7 @@ class RecordFilter(DaysFilter):
             tables = apps.get_model("tables", "Table").objects.all()
             found.append((Q(), mentions.naming_tables(named(tables, "name", table))))
         if number := given["person"]:
-            found.append((Q(), mentions.naming_people(named(Staff.objects.all(), "number", number))))
+            found.append(
+                (Q(), mentions.naming_people(named(Staff.objects.all(), "number", number), self._forms))
+            )
         return found

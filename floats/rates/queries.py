@@ -120,6 +120,8 @@ class Figures(NamedTuple):
     drop: int | None
     win: int | None
     basis: str
+    # More where it is the sum of several that need no converting.
+    results: int = 1
 
 
 @dataclass(frozen=True)
@@ -158,5 +160,6 @@ def converted(
     )
     drop = rates.total((each.day, each.currency, each.drop or 0) for each in known) if known else None
     win = rates.total((each.day, each.currency, each.win or 0) for each in known) if known else None
-    estimated = sum(each.basis == ESTIMATED for each in known)
-    return Converted(into, drop, win, len(figures) - len(known), estimated, rates.named, rates.in_words)
+    estimated = sum(each.results for each in known if each.basis == ESTIMATED)
+    pending = sum(each.results for each in figures if each.win is None)
+    return Converted(into, drop, win, pending, estimated, rates.named, rates.in_words)

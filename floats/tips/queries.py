@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, TypeVar, cast
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.text import get_text_list
 
 from casino.house import rows
@@ -178,13 +178,9 @@ def shares_of(staff: Staff, *, since: date | None = None, until: date = date.max
 
 
 def last_day_shared(staff: Staff, until: date) -> date | None:
-    theirs = Exists(_shares(staff).filter(record=OuterRef("pk")))
-    return (
-        ShareOut.objects.filter(theirs, until__lte=until)
-        .order_by("pk")
-        .values_list("until", flat=True)
-        .last()
-    )
+    last_day = Subquery(ShareOut.objects.filter(pk=OuterRef("record")).values("until"))
+    theirs = _shares(staff).annotate(until=last_day).filter(until__lte=until)
+    return theirs.values_list("until", flat=True).first()
 
 
 def _shares(staff: Staff) -> QuerySet[Share]:

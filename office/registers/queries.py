@@ -38,7 +38,7 @@ from tables.floor.models import Table
 MAX_QUERY_LENGTH, MAX_OF_A_KIND = 100, 8
 HITS_A_PAGE = 30
 # A phrase is looked for in this many records at a time, so that a search never holds up the tables.
-WINDOW = 15_000
+WINDOW = 10_000
 EXCERPT_MARGIN = 70
 _HEADER = ("summary", "reason", "paper_number", "author_name")
 # The column by which each row that a form may point at is known.

@@ -20,7 +20,7 @@ from office.registers.serializers import RegisterFilter
 from surveillance.cards.models import Spares
 from surveillance.cards.record_types import CARD_READERS
 
-PAGE_SIZE = 50
+PAGE_SIZE = 40
 
 
 @allow(EVERYONE)

@@ -24,9 +24,11 @@ class PlayerDayParams(DayParams, DaysQuery):
     player = KnownPlayerField(required=False, help_text="With no `day`, gives this person's days, in pages.")
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        for end in ("since", "until"):
-            if end in given and ("player" not in given or "day" in given):
-                raise serializers.ValidationError({end: "Give it with “player”, and without “day”."})
+        ends = given.keys() & {"since", "until"}
+        if ends and ("player" not in given or "day" in given):
+            raise serializers.ValidationError(
+                dict.fromkeys(ends, "Give it with “player”, and without “day”.")
+            )
         return super().validate(given)
 
 

@@ -140,6 +140,7 @@ class Duty(State):
     class Meta:
         db_table = "duty"
         ordering = ["id"]
+        indexes = [models.Index(fields=["staff", "day"], name="duties_of_a_person")]
         constraints = [
             models.UniqueConstraint(
                 fields=["staff"], condition=models.Q(status="present"), name="on_duty_once"

@@ -92,6 +92,20 @@ def test_the_api_gives_the_gravest_first_and_by_pages_if_asked(buried):
     api.get("701", "notices", 400, level="grave")
 
 
+@pytest.mark.parametrize("limit", [1, 2, 3])
+def test_pages_of_the_gravest_run_through_every_level_and_back(pit, limit):
+    pit.start_day()
+    for kind in ("irregularity", "cheating", "irregularity", "cheating"):
+        pile_up(1, "high_colour", is_exception=False, at=pit.act().now)
+        report(pit, kind, "Seen at AR1")
+    api = Caller()
+    made = sorted(each["id"] for each in api.rows("701", "notices"))
+    pages = api.pages("701", "notices", order="gravest", limit=limit)
+    assert [made.index(each["id"]) for page in pages for each in page] == [3, 7, 1, 5, 0, 2, 4, 6]
+    second = api.client("701").get(api.get("701", "notices", order="gravest", limit=limit)["next"]).json()
+    assert api.client("701").get(second["previous"]).json()["results"] == pages[0]
+
+
 def test_the_kind_on_the_form_tells_cheating_from_a_trifle_whatever_the_words(pit):
     pit.start_day()
     report(pit, "irregularity", "Suspected cheating")

@@ -8,9 +8,11 @@ from django.db import transaction
 
 from casino.records.models import Record
 from casino.refusals import Refused
+from floats.rates.queries import Figures, converted
 from floats.tills.operations import deals, front_money
 from floats.tills.queries.players import standings
 from tests import worked_day
+from tests.analysis.history import bring_in
 from tests.api.caller import Caller, signed_in
 from tests.books.desk import START, CashDesk, currency_of
 from tests.pages.posting import visit
@@ -205,6 +207,26 @@ def test_with_the_books_closed_a_report_is_converted_at_its_days_book_rate_or_is
     # 12,850 and −413.50, with 6,390,000 and 2,540,000 at 0.0004.
     assert (report["converted"]["drop"], report["converted"]["win"]) == ("15406.00", "602.50")
     assert (report["revision"], data(pit.day(), revision=1)["converted"]["win"]) == (2, None)
+
+
+def test_a_month_is_converted_at_each_days_own_rate_with_its_imported_days(pit):
+    worked_day.play(pit)
+    desk = CashDesk(pit)
+    desk.rates("TZS", "0.0005", "0.0005", "0.0005", day=DAY.replace(day=1))
+    desk.rates("TZS", "0.0004", "0.0004", "0.0004", day=DAY)
+    earlier = ["2026-03-02,AR1,1000,100,USD", "2026-03-03,AR1,1000,-30,USD", "2026-02-28,AR1,70,7,USD"]
+    bring_in(pit, *earlier, "2026-03-03,AR2,1000000,500000,TZS", header="Date,Table,Drop,Win,Currency")
+    found = Caller().get("701", "months/2026-03/report")["converted"]
+    # The 14th is 15,406 and 602.50, and the shillings of the 3rd are 500 and 250.
+    assert (found["month"]["drop"], found["month"]["win"]) == ("17906.00", "922.50")
+    assert (found["year"]["drop"], found["year"]["win"]) == ("17976.00", "929.50")
+
+
+def test_a_converted_total_counts_each_result_of_a_sum_that_is_pending_or_estimated(pit):
+    usd = currency_of("USD")
+    sums = [(None, None, "pending", 2), (500, 100, "estimated", 3), (900, -40, "counted", 4)]
+    found = converted([Figures(DAY, usd.pk, *each) for each in sums], usd)
+    assert (found.drop, found.win, found.pending, found.estimated) == (1400, 60, 2, 3)
 
 
 def test_a_converted_total_says_that_it_is_estimated_until_the_box_is_counted(pit, closed):

@@ -14,8 +14,8 @@ from tests.whole.tour import routes
 
 # A query that walks through one form a day takes about 30 steps for each.
 WEEKS_KEPT, WEEKS_FORGOTTEN, STEPS_A_TICK, MOST_STEPS_A_DAY = 8, 12, 50, 20
-# The first three are asked for all history. The rest add up players' front money, from an index.
-ASKED_FOR = re.compile("export|v1/taxes|v1/account/tips|front-money|/debt-")
+# An export is asked for all history. The others add up players' front money, from an index.
+ASKED_FOR = re.compile("export|front-money|/debt-")
 # These read what is seldom added to: changes of set-up, the chip stock, disputes and the book of players.
 MAY_TAKE_MORE = dict.fromkeys(
     ["/api/v1/months/2026-11/report/", "/desk-chips/", "/disputes/", "/search/?q=004001"], 60

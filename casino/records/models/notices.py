@@ -26,7 +26,10 @@ class Notice(Evidence):
 
     class Meta:
         db_table = "notice"
-        indexes = [models.Index(fields=["day", "at"], name="notices_by_day_and_time")]
+        indexes = [
+            models.Index(fields=["day", "at"], name="notices_by_day_and_time"),
+            models.Index(fields=["kind", "id"], name="notices_of_a_kind"),
+        ]
 
     def __str__(self) -> str:
         return self.text

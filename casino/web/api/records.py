@@ -23,6 +23,8 @@ from casino.web.pagination import CursorPagination
 from casino.web.params import validated
 from casino.web.record_filters import RecordFilter
 
+RANKS_A_LEVEL = 10**15
+
 
 @extend_schema_field({"type": "string"})
 class LevelFilter(django_filters.TypedChoiceFilter):  # type: ignore[misc]
@@ -44,13 +46,25 @@ class NoticeFilter(DaysFilter):
 
     def in_order(self, rows: QuerySet[Any], name: str, order: str) -> QuerySet[Any]:
         # A cursor follows one number, so the level and the id are made into one.
-        ranked: QuerySet[Any] = rows.annotate(rank=Cast(F("level") * 10**15 + F("pk"), BigIntegerField()))
+        ranked: QuerySet[Any] = rows.annotate(
+            rank=Cast(F("level") * RANKS_A_LEVEL + F("pk"), BigIntegerField())
+        )
         return ranked
 
 
 class NoticePaging(CursorPagination):
     def get_ordering(self, request: Request, queryset: Any, view: Any) -> tuple[str, ...]:
         return ("rank",) if request.query_params.get("order") == "gravest" else ("-pk",)
+
+    def keys_ahead(self, rows: QuerySet[Any], cursor: Cursor, most: int) -> list[int]:
+        """The gravest are read a level at a time, since to sort by rank would read every notice."""
+        if self.ordering != ("rank",):
+            return super().keys_ahead(rows, cursor, most)
+        (first, after), found = divmod(int(cursor.position or 0), RANKS_A_LEVEL), list[int]()
+        for level in (each for each in levels.Level if each >= first):
+            own = levels.of_level(rows, level).filter(pk__gt=after if level == first else 0)
+            found += own.order_by("pk").values_list("pk", flat=True)[: most - len(found)]
+        return found
 
 
 class JournalFilter(django_filters.FilterSet):  # type: ignore[misc]

@@ -84,12 +84,15 @@ class PlayedDays:
         from_forms = lines_from_forms(list(self._days(since, until).filter(~_is_kept())), as_of=as_of)
         self._from_forms = [line for lines in from_forms.values() for line in lines]
 
-    def lines(self, since: date, until: date, *, by_shift: bool = False) -> list[DailyLine]:
-        """In order of date, and then as the tables were set up."""
+    def lines(self, since: date, until: date, *, by_shift: bool = False, besides: int = 0) -> list[DailyLine]:
+        """In order of date, and then as the tables were set up. `besides` is a currency to leave out."""
         dates = dict(self._days(since, until).values_list("last_revision", "date"))
-        kept = self._kept(since, until, by_shift).order_by("pk").values_list("revision", *_KEYS, *_AMOUNTS)
-        found = [DailyLine(dates[row[0]], *row[1:]) for row in kept]
-        return sorted(found + self._unkept(since, until, by_shift), key=lambda line: line.date)
+        kept = self._kept(since, until, by_shift).exclude(currency=besides).order_by("pk")
+        found = [
+            DailyLine(dates[row[0]], *row[1:]) for row in kept.values_list("revision", *_KEYS, *_AMOUNTS)
+        ]
+        found += (line for line in self._unkept(since, until, by_shift) if line.currency != besides)
+        return sorted(found, key=lambda line: line.date)
 
     def sums(self, starts: Sequence[date], until: date, *, by_shift: bool = False) -> list[DailyLine]:
         """As `summed`, except that the few days which are not kept have their own lines."""

@@ -57,8 +57,15 @@ def desk_month(span: Span, *, with_books: bool) -> DeskMonth:
 def converted_totals(reader: ResultReader, spans: Mapping[str, Span]) -> dict[str, Converted]:
     """For each span that has results, if the house has a reporting currency."""
     into, found = House.get().reporting_currency, {}
-    for name, span in spans.items() if into else ():
-        figures = [Figures(r.date, r.currency, r.drop, r.win, r.basis) for r in reader.rows(span)]
+    if into is None:
+        return {}
+    for name, span in spans.items():
+        # Only the other currencies have a rate for each day.
+        own = [n for n in reader.by_month(span) if n.currency == into.pk]
+        figures = [Figures(n.date, n.currency, n.drop, n.win, n.basis, n.results) for n in own]
+        figures += (
+            Figures(r.date, r.currency, r.drop, r.win, r.basis) for r in reader.rows(span, besides=into.pk)
+        )
         if total := converted(figures, into):
             found[name] = total
     return found

@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from casino.house.models import Currency, Day, House, Staff
-from casino.house.queries import cut_over
+from casino.house.queries import active_staff, cut_over
 from casino.house.roles import Role
 from casino.records import journal
-from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, SetupChange, Status
+from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, SetupChange, Standing, Status
 from casino.records.queries import readable, readable_notices
 from floats.rates.queries import Converted
 from floats.tills.queries.tills import may_see_expected
@@ -150,11 +150,10 @@ def _controls(month: date, staff: Staff) -> Controls:
     notices = readable_notices(staff).filter(in_month, is_exception=True)
     ended = Acknowledgement.objects.filter(notice__in=notices).in_bulk()
     raised: Sequence[Notice] = list(notices.select_related("day").order_by("pk"))
-    voided = readable(staff).filter(
-        standing__status=Status.VOID,
-        standing__voided_by__recorded_at__gte=start,
-        standing__voided_by__recorded_at__lt=end,
+    voids = Standing.objects.filter(
+        status=Status.VOID, voided_by__recorded_at__gte=start, voided_by__recorded_at__lt=end
     )
+    voided = readable(staff).filter(pk__in=voids.values("pk"))
     return Controls(
         exceptions=[ReportedException(notice, ended.get(notice.pk)) for notice in raised],
         voids=[
@@ -170,11 +169,12 @@ def _controls(month: date, staff: Staff) -> Controls:
 
 
 def _staff_before(moment: datetime) -> list[Staff]:
-    """Unsaved copies of those who worked here then, replayed from the journal."""
+    """Those who worked here then. If anyone has changed since, they are copies replayed from the journal."""
     table = Staff._meta.db_table
-    changes = JournalEntry.objects.filter(
-        entry__in=SetupChange.objects.filter(at__lt=moment).values("entry"), text__contains=f'["{table}",'
-    )
+    changes = JournalEntry.objects.filter(text__contains=f'["{table}",')
+    if not changes.filter(entry__in=SetupChange.objects.filter(at__gte=moment).values("entry")).exists():
+        return sorted(active_staff(), key=lambda one: one.number)
+    changes = changes.filter(entry__in=SetupChange.objects.filter(at__lt=moment).values("entry"))
     people: dict[int, dict[str, Any]] = {}
     for text in changes.order_by("entry").values_list("text", flat=True):
         for written, columns, *key in json.loads(text)["writes"]:

@@ -189,9 +189,7 @@ def trends_of(reader: ResultReader, options: OverviewOptions, currencies: Sequen
 
 
 def _for_steps(reader: ResultReader, span: Span, kind: str) -> Sequence[DailyResult | DailyLine]:
-    if kind == MONTH:
-        return reader.rows(span)
-    return reader.summed(span, cuts=[day for day in span.days()[1:] if day.day == 1])
+    return reader.rows(span) if kind == MONTH else reader.by_month(span)
 
 
 def _comparisons(

@@ -11,6 +11,7 @@ from casino.house.queries import first_day
 from casino.records import journal
 from casino.records.models import Record
 from casino.rules import money
+from floats.results.queries.kept import DailyLine
 from office.reports.figures import (
     DailyResult,
     Span,
@@ -28,10 +29,17 @@ class ResultReader(PlayedAndImported):
         super().__init__(whole, imports_before=first_day())
         self.currencies = Currency.objects.in_bulk()
         self.tables = {table.name: table for table in Table.objects.all()}
+        self._by_month: dict[tuple[date, date], list[DailyLine]] = {}
+
+    def by_month(self, span: Span) -> list[DailyLine]:
+        """Added up for each month. A report asks for the same spans several times."""
+        if span.ends not in self._by_month:
+            self._by_month[span.ends] = self.summed(span, cuts=[d for d in span.days()[1:] if d.day == 1])
+        return self._by_month[span.ends]
 
     def sums(self, span: Span) -> dict[int, Sum]:
         """By the currency's id."""
-        return {key: total(own) for key, own in grouped(self.summed(span), lambda n: n.currency).items()}
+        return {key: total(own) for key, own in grouped(self.by_month(span), lambda n: n.currency).items()}
 
     def begins(self) -> date | None:
         """The first day that there can be a result for."""

@@ -91,11 +91,12 @@ class PlayedAndImported:
         self._played = PlayedDays(*whole.ends, as_of=as_of)
         self._imported = imported_results(before=imports_before, as_of=as_of)
 
-    def rows(self, span: Span, *, by_shift: bool = False) -> list[DailyResult]:
-        """In order of date. Imported days have no shifts."""
-        found = [DailyResult._make(line[:8]) for line in self._played.lines(*span.ends, by_shift=by_shift)]
+    def rows(self, span: Span, *, by_shift: bool = False, besides: int = 0) -> list[DailyResult]:
+        """In order of date. Imported days have no shifts. `besides` is a currency to leave out."""
+        played = self._played.lines(*span.ends, by_shift=by_shift, besides=besides)
+        found = [DailyResult._make(line[:8]) for line in played]
         if not by_shift:
-            imported = self._imported.filter(date__range=span.ends)
+            imported = self._imported.filter(date__range=span.ends).exclude(currency=besides)
             found += map(DailyResult._make, imported.values_list(*DailyResult._fields))
         return sorted(found, key=lambda row: row.date)
 
