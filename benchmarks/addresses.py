@@ -33,6 +33,8 @@ LEFT_OUT = re.compile(r"pdf/?$|^/blank-forms/.|/blank/|^/sign-|^/trust/|/schema/
 # The parts of an address whose values change what is read, and those that change nothing of it.
 TELLING = ("register", "span", "against", "status", "open", "order", "signed_off", "q", "stage", "place")
 UNTELLING = ("next", "show", "currency")
+# A record's form and currency, and how many like it are later.
+Place = tuple[str, int | None, int]
 
 
 def signed_in() -> dict[str, Client]:
@@ -175,17 +177,17 @@ def _filters(route: str, values: dict[str, Any]) -> Iterator[str]:
             yield from (f"{name}={value}" for value, _ in (choices() if callable(choices) else choices))
 
 
-def recent_records() -> dict[tuple[str, int], int]:
-    """Their ids, by form and place from its last. After another past these days may have one more."""
-    found: dict[tuple[str, int], int] = {}
-    seen = Counter[str]()
-    for key, form in Record.objects.order_by("-pk").values_list("pk", "form")[:RECENT]:
-        found[form, seen[form]] = key
-        seen[form] += 1
+def recent_records() -> dict[Place, int]:
+    """Their ids. After another past these days may have one record more."""
+    found: dict[Place, int] = {}
+    seen = Counter[tuple[str, int | None]]()
+    for key, form, currency in Record.objects.order_by("-pk").values_list("pk", "form", "currency")[:RECENT]:
+        found[form, currency, seen[form, currency]] = key
+        seen[form, currency] += 1
     return found
 
 
-def in_other_casino(address: str, here: dict[tuple[str, int], int], there: dict[tuple[str, int], int]) -> str:
+def in_other_casino(address: str, here: dict[Place, int], there: dict[Place, int]) -> str:
     """Given each one's `recent_records`."""
     keys = {str(key): str(there.get(place, key)) for place, key in here.items()}
     return re.sub("[0-9]{5,}", lambda number: keys.get(number[0], number[0]), address)

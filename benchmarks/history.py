@@ -41,7 +41,7 @@ ALWAYS_SHOWN = re.compile(
 class Casino:
     database: str
     clients: dict[str, Client]
-    recent: dict[tuple[str, int], int]
+    recent: dict[tuple[str, int | None, int], int]
 
 
 @dataclass

@@ -117,7 +117,16 @@ def any_of(sources: Sequence[Keys], *, within: range | None = None, forms: Colle
             s.filter(**{f"{column}__gte": within.start, f"{column}__lt": within.stop})
             for s, column in zip(sources, columns, strict=True)
         ]
+        if 0 < len(forms) < len(RECORD_TYPES):
+            own = Record.objects.filter(form__in=forms, pk__gte=within.start, pk__lt=within.stop).values("pk")
+            sources = [_signed_among(s, own) if s.model is Signature else s for s in sources]
     return Q(pk__in=sources[0].union(*sources[1:], all=True) if sources else [])
+
+
+def _signed_among(signed: Keys, own: Keys) -> Keys:
+    """An index lists four of a form's records in the time that it takes to read one that was signed."""
+    most = 4 * signed.count()
+    return signed.filter(record__in=own) if most and not own[most:].exists() else signed
 
 
 @cache

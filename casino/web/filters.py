@@ -5,7 +5,7 @@ from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django_filters.utils import get_model_field
 from drf_spectacular.utils import extend_schema_field
@@ -55,12 +55,13 @@ def are_few_days(since: date | None, until: date | None) -> bool:
 
 def in_days(rows: QuerySet[Any], column: str, since: date | None, until: date | None) -> QuerySet[Any]:
     """Both included. A few days' rows are found from the days. Otherwise the list is read newest first."""
+    if not (since or until):
+        return rows
+    own = rows.model._default_manager.filter(**{f"{column}__range": (since or date.min, until or date.max)})
     if are_few_days(since, until):
-        own = rows.model._default_manager.filter(**{f"{column}__range": (since, until or date.max)})
         return rows.filter(pk__in=own.values("pk"))
     # Asked this way round, SQLite does not begin by reading all those days.
-    outside = [Q(**{f"{column}__{test}": day}) for test, day in (("lt", since), ("gt", until)) if day]
-    return rows.filter(*(~each for each in outside), **{f"{column}__isnull": False}) if outside else rows
+    return rows.filter(Exists(own.filter(pk=OuterRef("pk"))))
 
 
 class _DaysForm(forms.Form):

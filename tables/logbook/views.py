@@ -23,7 +23,7 @@ BUTTONS = {
     "dealer-error": "Procedure error",
     "incident": "Report an incident",
 }
-PAGE_SIZE = 40
+PAGE_SIZE = 25
 # Unless a first day is chosen.
 DAYS_TALLIED = 30
 

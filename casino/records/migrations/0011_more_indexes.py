@@ -16,6 +16,10 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["kind", "id"], name="notices_of_a_kind"),
         ),
         migrations.AddIndex(
+            model_name="notice",
+            index=models.Index(fields=["id", "addressee_codes", "addressee"], name="notices_and_addressees"),
+        ),
+        migrations.AddIndex(
             model_name="record",
             index=models.Index(fields=["table", "form", "id"], name="records_of_a_form_at_a_table"),
         ),

@@ -29,6 +29,8 @@ class Notice(Evidence):
         indexes = [
             models.Index(fields=["day", "at"], name="notices_by_day_and_time"),
             models.Index(fields=["kind", "id"], name="notices_of_a_kind"),
+            # For someone who is seldom told anything, it is far less to read than the notices.
+            models.Index(fields=["id", "addressee_codes", "addressee"], name="notices_and_addressees"),
         ]
 
     def __str__(self) -> str:
