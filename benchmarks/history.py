@@ -192,6 +192,9 @@ def main() -> None:
         if server:
             third, *both = (each.moved(f"moved-{each.home.name}", server) for each in [third, *both])
         print(f"{'':<72}{days_in(WEEKS[0]):6} days{days_in(WEEKS[1]):6} days")
+        # First, because a child's peak memory is never less than this process's when it was started.
+        if given.only != "pages":
+            upkeep(both, server, scratch)
         if given.only != "upkeep":
             os.environ.update(third.environment(), PITBOOK_REQUESTS_A_MINUTE="0")
             os.environ["DJANGO_SETTINGS_MODULE"] = "casino.settings"
@@ -202,8 +205,6 @@ def main() -> None:
                 pages = [page for page in pages if re.search(given.matching, page.addresses[0])]
                 time_pages(pages, casinos)
             show_pages(pages)
-        if given.only != "pages":
-            upkeep(both, server, scratch)
 
 
 if __name__ == "__main__":

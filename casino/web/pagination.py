@@ -126,6 +126,8 @@ class DaysPage:
     since: date
     until: date
     next: str | None = None
+    # It is one that a `next` leads to.
+    is_later: bool = False
 
     def response(self, rows: serializers.BaseSerializer) -> Response:
         return Response({"next": self.next, "results": rows.data})
@@ -142,4 +144,4 @@ def days_page(request: Request, last_day: Callable[[date], date | None]) -> Days
         return DaysPage(asked["since"], until)
     before = (last_day(until) or until) - timedelta(days=DAYS_A_PAGE)
     link = replace_query_param(request.build_absolute_uri(), "until", before) if last_day(before) else None
-    return DaysPage(before + timedelta(days=1), until, link)
+    return DaysPage(before + timedelta(days=1), until, link, is_later="until" in asked)

@@ -25,5 +25,5 @@ class TaxesView(views.APIView):
         with journal.snapshot():
             today = desk_day(timezone.now())
             page = days_page(request, partial(queries.last_period_end, today))
-            found = queries.taxes(today, since=page.since, until=page.until)
+            found = queries.taxes(today, since=page.since, until=page.until, only_settled=page.is_later)
             return page.response(TaxSerializer(found, many=True))

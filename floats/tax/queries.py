@@ -253,10 +253,12 @@ class Tax(NamedTuple):
     periods: Sequence[Standing]
 
 
-def taxes(today: date, *, since: date | None = None, until: date = date.max) -> list[Tax]:
+def taxes(
+    today: date, *, since: date | None = None, until: date = date.max, only_settled: bool = False
+) -> list[Tax]:
     """With the periods that end from `since` to `until`, or else the latest few.
 
-    Any earlier one that is not settled comes with the latest, and only with those.
+    Any earlier one that is not settled comes with them.
     """
     found = []
     for name, rules in rules_by_name().items():
@@ -265,7 +267,8 @@ def taxes(today: date, *, since: date | None = None, until: date = date.max) -> 
         shown = [
             each
             for each in standings(rules, today, since=first)
-            if (until >= today if each.due or each.obstacle else first <= each.period.until <= until)
+            if each.period.until <= until
+            if (not only_settled if each.due or each.obstacle else each.period.until >= first)
         ]
         found.append(Tax(name, rules, shown[::-1]))
     return found

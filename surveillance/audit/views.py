@@ -13,7 +13,7 @@ from casino.refusals import Invalid
 from casino.rounds import Verdict
 from casino.web.access import allow, is_refresh, staff_of
 from casino.web.live import render_live
-from casino.web.pagination import paginate
+from casino.web.pagination import newest_page, paginate
 from casino.web.params import date_param
 from casino.web.views.imports import is_for_preview, preview_page
 from surveillance.audit import exports, imports
@@ -33,7 +33,7 @@ def logs(request: HttpRequest) -> HttpResponse:
     if is_for_preview(request):
         return preview_page(request, UploadLog(), request.path)
     context = {
-        "logs": paginate(request, round_logs().order_by("-pk"), LOGS_A_PAGE),
+        "logs": newest_page(request, round_logs(), LOGS_A_PAGE),
         "may_decide": staff_of(request).holds(DECIDERS),
         "submission": UploadLog(),
     }

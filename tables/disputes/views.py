@@ -16,7 +16,7 @@ from casino.records.models import Record
 from casino.records.operations import OperationContext
 from casino.web.access import allow, is_refresh, staff_of
 from casino.web.live import render_live
-from casino.web.pagination import paginate
+from casino.web.pagination import newest_page
 from casino.web.submissions import SUBMISSIONS
 from casino.web.views.attachments import files_of
 from tables.disputes.exports import case_printout
@@ -59,9 +59,9 @@ def _open_list() -> dict[str, Any]:
 
 def _rest_of_the_list(request: HttpRequest) -> dict[str, Any]:
     staff = staff_of(request)
-    page = paginate(request, deadlines.ended_disputes().values_list("pk", flat=True), PER_PAGE)
+    page = newest_page(request, deadlines.ended_disputes().values_list("pk", flat=True), PER_PAGE)
     return {
-        "ended": [(case, describe_standing(case)) for case in cases_of(page)],
+        "ended": [(case, describe_standing(case)) for case in cases_of(page.rows)],
         "page": page,
         "may_open": staff.holds(open_dispute.roles),
         "may_set": staff.holds(MANAGERS),

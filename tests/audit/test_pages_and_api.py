@@ -8,6 +8,7 @@ from surveillance.audit import imports, tasks
 from surveillance.audit.models import RoundLog
 from tests.api.caller import Caller, queries_for, signed_in, signer
 from tests.audit.desk import NIGHT, UNDERPAID, csv
+from tests.board.reading import links
 from tests.browsing import assert_accessible
 from tests.pages.driver import Tablet
 from tests.reports.reading import csv_rows
@@ -36,6 +37,17 @@ def test_a_log_is_uploaded_followed_and_decided_through_the_api(desk):
     assert api.post("501", "round-log-audits", log=first["log"]["id"])["stage"] == "queued"
     other = upload(csv(UNDERPAID))["log"]["id"]
     assert api.post("501", "round-log-removals", log=other, reason="Twice") == {"removed": other}
+
+
+def test_logs_are_listed_a_page_at_a_time_latest_first(desk, monkeypatch):
+    def listed(query=""):
+        return list(dict.fromkeys(re.findall(r"night-\d", signed_in("501").get(f"/audit/{query}").text)))
+
+    monkeypatch.setattr("surveillance.audit.views.LOGS_A_PAGE", 2)
+    for count in (1, 2, 3):
+        desk.upload(csv(*NIGHT[:count]), name=f"night-{count}.csv")
+    older = links("501", "/audit/")["Older"]
+    assert (listed(), listed(older)) == (["night-3", "night-2"], ["night-1"])
 
 
 def test_a_refused_upload_keeps_what_was_chosen_and_a_second_one_says_so(desk):

@@ -251,3 +251,4 @@ def test_a_correction_of_a_period_that_is_too_old_to_be_listed_still_falls_due(p
     assert [each.to_pay for each in all_due(pit.now.date())] == [1800]
     assert [(each.period.since, each.to_pay) for each in shown()[13:]] == [(DAY, 1800)]
     assert ([len(page) for page in pages()], pages()[0][13]) == ([14, 2], (str(DAY), "18.00"))
+    assert pages(since=DAY, until=DAY + timedelta(days=6)) == [[(str(DAY), "18.00")]]

@@ -22,6 +22,7 @@ from tables.floor.models import Game
 from tables.floor.operations import add_posting
 from tables.players.queries.activity import in_report
 from tests.api.caller import signed_in
+from tests.board.reading import links
 from tests.disputes.desk import BOTH
 from tests.pages.posting import visit
 from tests.pit import DAY
@@ -407,6 +408,17 @@ def test_a_case_lists_what_was_done_whatever_the_summaries_say(pit, desk, monkey
         ("Video reference", "Camera 4"),
     ]
     assert "Held bet: To the house" in visit("101", f"/disputes/{dispute.pk}/").text
+
+
+def test_closed_disputes_come_a_page_at_a_time_latest_first(pit, desk, monkeypatch):
+    def listed(query=""):
+        return [name for name in links("101", f"/disputes/{query}") if name.startswith("Dispute ")]
+
+    monkeypatch.setattr("tables.disputes.views.PER_PAGE", 2)
+    for _ in range(3):
+        desk.decide(desk.open(**BOTH), "rejected")
+    older = links("101", "/disputes/")["Older"]
+    assert (listed(), listed(older)) == (["Dispute 3", "Dispute 2"], ["Dispute 1"])
 
 
 def test_the_open_disputes_are_sent_again_only_when_something_has_changed(pit, desk, monkeypatch):

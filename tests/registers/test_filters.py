@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from itertools import product
 
 import pytest
 
@@ -13,6 +14,7 @@ from casino.records.record_types import RECORD_TYPES
 from casino.web.record_filters import RecordFilter
 from office.registers import exports, views
 from tables.floor.models import Table
+from tests import worked_day
 from tests.api.caller import Caller, signed_in
 from tests.areas import every
 from tests.board.reading import links, text_of
@@ -52,6 +54,20 @@ def check_tables_and_people():
     for person in Staff.objects.all():
         assert found(person=person.number) == {pk for pk in shown if person.name in shown[pk]}, person
     return shown
+
+
+@both_databases
+def test_a_person_is_found_within_each_register(pit):
+    worked_day.play(pit)
+    shown = {content.record: says(content) for content in contents_of(Record.objects.all())}
+    registers = {RECORD_TYPES[record.form].register for record in shown}
+    for person, register in product(map(pit.person, ("101", "301", "501")), sorted(registers)):
+        asked = RecordFilter({"person": person.number, "register": register}, Record.objects.all())
+        assert asked.is_valid()
+        theirs = [
+            r.pk for r in shown if RECORD_TYPES[r.form].register == register and person.name in shown[r]
+        ]
+        assert asked.newest_keys(len(shown)) == sorted(theirs, reverse=True), (person, register)
 
 
 @both_databases

@@ -34,7 +34,9 @@ def steps_of(client, address):
 
 
 @pytest.mark.slow
-def test_no_page_or_list_reads_more_for_a_longer_past(transactional_db):
+def test_no_page_or_list_reads_more_for_a_longer_past(transactional_db, monkeypatch):
+    # So that the weeks which are kept fill it, as three months of a real casino do.
+    monkeypatch.setattr("office.registers.queries.WINDOW", 2_000)
     week = routine.play(weeks=WEEKS_KEPT + WEEKS_FORGOTTEN, tables=2, apart=110, archives=False)
     plain = [
         r for r in sorted(routes()) if not ("{" in r or addresses.LEFT_OUT.search(r) or ASKED_FOR.search(r))
