@@ -29,8 +29,8 @@ from benchmarks.long_past import NOW, at_the_end, days_in
 
 # The week that is repeated must be a winning one, or the tills run dry. With six tables it is.
 WEEKS, TABLES, TARGET = (14, 261), 6, 1.15
-# The quickest turn counts. An address that is near the target or beyond is given more turns.
-FEWEST_TURNS, MOST_TURNS, NEAR = 2, 15, 1.08
+# An address that is near the target or beyond is given more turns.
+FEWEST_TURNS, MOST_TURNS, NEAR = 2, 31, 1.08
 ALWAYS_SHOWN = re.compile(
     r"/(board|waiting|messages|incidents|overview|luck|days|tax|audit/wheels/1|players/\d+|days/[\d-]+)/"
     r"|/api/v1/(days|months)/[\d-]+/report/"
@@ -49,9 +49,14 @@ class Page:
     who: str
     # In each casino.
     addresses: list[str]
-    seconds: list[float] = field(default_factory=lambda: [float("inf")] * 2)
+    turns: list[list[float]] = field(default_factory=list)
     sizes: list[int] = field(default_factory=lambda: [0, 0])
     statuses: list[int] = field(default_factory=lambda: [0, 0])
+
+    @property
+    def seconds(self) -> list[float]:
+        """Of the turn with the median ratio. The machine's speed drifts, but hardly within a turn."""
+        return sorted(self.turns, key=lambda turn: turn[1] / turn[0])[len(self.turns) // 2]
 
     @property
     def ratio(self) -> float:
@@ -133,10 +138,10 @@ def time_pages(pages: list[Page], casinos: list[Casino]) -> None:
     for turn in range(MOST_TURNS):
         for page in pages:
             if turn < FEWEST_TURNS or page.ratio > NEAR or ALWAYS_SHOWN.fullmatch(page.addresses[0]):
+                page.turns.append(seconds := [0.0, 0.0])
                 for side in (0, 1) if turn % 2 else (1, 0):
-                    seconds, *rest = serve_once(casinos[side], page.who, page.addresses[side])
-                    page.seconds[side] = min(page.seconds[side], seconds)
-                    page.sizes[side], page.statuses[side] = rest
+                    served = serve_once(casinos[side], page.who, page.addresses[side])
+                    seconds[side], page.sizes[side], page.statuses[side] = served
 
 
 def show_pages(pages: list[Page]) -> None:

@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from casino.house.models import House, Shift, Staff
 from casino.house.queries import cut_over
@@ -126,7 +126,11 @@ def any_of(sources: Sequence[Keys], *, within: range | None = None, forms: Colle
 def _signed_among(signed: Keys, own: Keys) -> Keys:
     """An index lists four of a form's records in the time that it takes to read one that was signed."""
     most = 4 * signed.count()
-    return signed.filter(record__in=own) if most and not own[most:].exists() else signed
+    if not most or own[most:].exists():
+        return signed
+    # With the bare key, SQLite would begin from the signatures after all.
+    found: Keys = own.alias(key=F("pk") + 0).filter(key__in=signed)
+    return found
 
 
 @cache

@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from operator import attrgetter
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -50,24 +50,30 @@ def at_rate(amount: int, currency: Currency, rate: Fraction, into: Currency) -> 
     return amount * rate * Fraction(10**into.decimals, 10**currency.decimals)
 
 
+class BookRate(NamedTuple):
+    """As much of `Rates` as a total names, since a year has hundreds."""
+
+    day: date
+    record_id: int
+    book: str
+    currency: Currency
+
+
 class BookRates:
     """Every currency's book rate for each day of a span."""
 
     def __init__(self, into: Currency, since: date, until: date, *, as_of: int | None = None) -> None:
         self.into, self.currencies = into, {each.pk: each for each in rows.where(Currency)}
-        # A year has hundreds, so no more of each is read than a total names.
-        signed = signed_rates(into, as_of=as_of).select_related(None).select_related("record")
-        signed = signed.only("day", "book", "record__currency")
-        self.signed = list(signed.filter(day__gt=since, day__lte=until)) if since < until else []
+        signed = signed_rates(into, as_of=as_of).values_list("day", "pk", "book", "record__currency")
+        found = list(signed.filter(day__gt=since, day__lte=until)) if since < until else []
         for key in self.currencies.keys() - {into.pk}:
-            self.signed += signed.filter(day__lte=since, record__currency=key)[:1]
+            found += signed.filter(day__lte=since, record__currency=key)[:1]
         # By the currency's id, earliest first.
-        self._in_order: dict[int | None, list[Rates]] = defaultdict(list)
-        for rates in reversed(self.signed):
-            rates.record.currency = self.currencies[cast(int, rates.record.currency_id)]
-            self._in_order[rates.record.currency_id].append(rates)
+        self._in_order: dict[int, list[BookRate]] = defaultdict(list)
+        for day, record, book, key in reversed(found):
+            self._in_order[key].append(BookRate(day, record, book, self.currencies[key]))
         # Those that a conversion has called for.
-        self.used: set[Rates] = set()
+        self.used: set[BookRate] = set()
         # By currency, the first day that had none.
         self.missing: dict[Currency, date] = {}
 
@@ -92,15 +98,15 @@ class BookRates:
         return None if None in parts else sum(filter(None, parts))
 
     @property
-    def named(self) -> list[Rates]:
-        return sorted(self.used, key=lambda rates: (rates.record.currency_id, rates.day, rates.pk))
+    def named(self) -> list[BookRate]:
+        return sorted(self.used, key=attrgetter("currency.pk", "day", "record_id"))
 
     @property
     def in_words(self) -> str:
         """`EUR at 1.08`, or `EUR at 1.07 to 1.09`, and the currencies that lack a rate."""
         books = defaultdict(set)
         for rates in self.named:
-            books[rates.record.currency].add(Decimal(rates.book))
+            books[rates.currency].add(Decimal(rates.book))
         parts = [
             f"{currency} at {' to '.join(map(show_rate, sorted({min(own), max(own)})))}"
             for currency, own in books.items()
@@ -135,7 +141,7 @@ class Converted:
     pending: int
     # How many of the others are estimated from the clicker.
     estimated: int
-    rates: Sequence[Rates]
+    rates: Sequence[BookRate]
     # Blank where nothing had to be converted.
     note: str
 

@@ -5,12 +5,13 @@ from casino.web.fields import MoneyField, RateField
 
 class BookRateSerializer(serializers.Serializer):
     record = serializers.IntegerField(source="record_id")
-    currency = serializers.CharField(source="record.currency.code")
+    currency = serializers.CharField(source="currency.code")
     day = serializers.DateField(help_text="The gaming day that it holds from.")
     book = RateField()
 
 
 class SignedRatesSerializer(BookRateSerializer):
+    currency = serializers.CharField(source="record.currency.code")
     into = serializers.CharField(source="into.code")
     buy = RateField()
     sell = RateField()

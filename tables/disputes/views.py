@@ -34,7 +34,7 @@ from tables.disputes.queries.cases import (
 from tables.disputes.queries.reports import dossier_of
 from tables.payouts import views as payouts
 
-PER_PAGE = 25
+PER_PAGE = 20
 
 
 class Button(NamedTuple):
