@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
-from django.db.models import Max
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from casino.house.models import House, Shift
@@ -33,10 +33,9 @@ def unsettled() -> Restore | None:
 
 def last_known(restore: Restore) -> dict[str, int]:
     """By form, the last serial from before the restore: in the backup, or said to have been used."""
-    in_backup = (
-        Record.objects.filter(entry__lte=restore.last_entry).values_list("form").annotate(Max("serial"))
-    )
-    found = dict(in_backup)
+    in_backup = Record.objects.filter(form=OuterRef("form"), entry__lte=restore.last_entry)
+    books = Book.objects.annotate(last=Subquery(in_backup.order_by("-serial").values("serial")[:1]))
+    found = {form: last for form, last in books.values_list("form", "last") if last}
     for lost in LostSerials.objects.all():
         found[lost.form] = max(found.get(lost.form, 0), lost.last)
     return found

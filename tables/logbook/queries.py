@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, cast
 
-from django.db.models import BigIntegerField, Count, Exists, OuterRef, QuerySet, Subquery, Value
+from django.db.models import BigIntegerField, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from casino.house.models import Player, Shift, Staff
@@ -153,7 +153,9 @@ def without_standing() -> QuerySet[Message]:
 
 def finished(found: QuerySet[Message]) -> QuerySet[Message]:
     """Dealt with, or void."""
-    return found.filter(~in_effect(through="record") | Exists(_answers().filter(message=OuterRef("pk"))))
+    # Given EXISTS after an OR, PostgreSQL would first read every answer.
+    answer = Subquery(_answers().filter(message=OuterRef("pk")).values("pk")[:1])
+    return found.alias(answer=answer).filter(~in_effect(through="record") | Q(answer__isnull=False))
 
 
 def threads(messages: Iterable[Message]) -> list[Thread]:

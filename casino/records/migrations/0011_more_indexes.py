@@ -21,6 +21,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="record",
+            index=models.Index(fields=["shift", "id"], name="records_of_a_shift"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
             index=models.Index(fields=["table", "form", "id"], name="records_of_a_form_at_a_table"),
         ),
     ]

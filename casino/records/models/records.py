@@ -106,6 +106,8 @@ class Record(Evidence):
         db_table = "record"
         indexes = [
             models.Index(fields=["form", "id"], name="records_of_a_form"),
+            # Without it, PostgreSQL walks a young casino's records to find the first of each shift.
+            models.Index(fields=["shift", "id"], name="records_of_a_shift"),
             models.Index(fields=["table", "form", "id"], name="records_of_a_form_at_a_table"),
             models.Index(
                 fields=["shift", "happened_at"], condition=Q(shift=None), name="records_of_no_shift"

@@ -153,7 +153,7 @@ def _controls(month: date, staff: Staff) -> Controls:
     voids = Standing.objects.filter(
         status=Status.VOID, voided_by__recorded_at__gte=start, voided_by__recorded_at__lt=end
     )
-    voided = readable(staff).filter(pk__in=voids.values("pk"))
+    voided = readable(staff).filter(pk__in=list(voids.values_list("pk", flat=True)))
     return Controls(
         exceptions=[ReportedException(notice, ended.get(notice.pk)) for notice in raised],
         voids=[

@@ -118,7 +118,8 @@ def minutes_dealt(first: date, last: date, *, now: datetime | None = None) -> li
 def newest(found: QuerySet[Posting]) -> Q:
     """The last of these at each table. Looked up table by table, so that years of postings cost nothing."""
     last = found.filter(table=OuterRef("pk")).order_by("-pk").values("pk")[:1]
-    return Q(pk__in=Table.objects.annotate(last=Subquery(last)).values("last"))
+    keys = Table.objects.annotate(last=Subquery(last)).values_list("last", flat=True)
+    return Q(pk__in=[key for key in keys if key])
 
 
 def _in_force(start: datetime, end: datetime) -> Q:
