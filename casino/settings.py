@@ -124,7 +124,7 @@ else:
         # The same from its side, so that a machine which dies holding the write lock soon lets go of it.
         "options": "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=2 "
         "-c lock_timeout=30s "
-        # Compiling a report's query takes most of a second, to save a few milliseconds of running it.
+        # No page's query runs for long enough to be worth compiling.
         "-c jit=off",
     } | DATABASES["default"].get("OPTIONS", {})
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

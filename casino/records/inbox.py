@@ -11,7 +11,8 @@ from django.utils.functional import SimpleLazyObject
 from casino.house import rows
 from casino.house.models import Staff
 from casino.records import journal, levels, notices, signing
-from casino.records.models import Record, Signature, Standing, Status
+from casino.records.models import Record, Signature
+from casino.records.models.records import pending_records
 from casino.records.record_types import readable_by
 from casino.records.slots import SignatureSlot
 
@@ -33,10 +34,7 @@ class Waiting(NamedTuple):
 
 class Inbox:
     def __init__(self) -> None:
-        standings = rows.where(Standing, status=str(Status.PENDING))
-        self.records = rows.in_bulk(Record, [each.pk for each in standings])
-        for standing in standings:
-            self.records[standing.pk].standing = standing
+        self.records = pending_records()
         self.signatures: dict[int, list[Signature]] = defaultdict(list)
         for signature in rows.where(Signature, record_id=list(self.records)):
             self.signatures[signature.record_id].append(signature)

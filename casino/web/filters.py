@@ -1,5 +1,6 @@
 """The filters of the API's lists."""
 
+from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
 
@@ -64,13 +65,18 @@ def in_days(rows: QuerySet[Any], column: str, since: date | None, until: date | 
     return rows.filter(Exists(own.filter(pk=OuterRef("pk"))))
 
 
+def out_of_order(given: Mapping[str, Any]) -> str:
+    """What to say if its `until` is before its `since`, and otherwise nothing."""
+    since, until = given.get("since"), given.get("until")
+    if since and until and until < since:
+        return f"The last day, {until}, is before the first, {since}. Change one of them."
+    return ""
+
+
 class _DaysForm(forms.Form):
     def clean(self) -> None:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
-        if since and until and until < since:
-            self.add_error(
-                "until", f"The last day, {until}, is before the first, {since}. Change one of them."
-            )
+        if text := out_of_order(self.cleaned_data):
+            self.add_error("until", text)
 
 
 class DaysFilter(django_filters.FilterSet):  # type: ignore[misc]

@@ -17,6 +17,7 @@ from rest_framework.utils.urls import replace_query_param
 from casino.records import journal
 from casino.refusals import Invalid
 from casino.web.fields import NearDateField
+from casino.web.filters import out_of_order
 from casino.web.params import WHOLE_NUMBER, number_param, validated
 
 DAYS_A_PAGE = 90
@@ -112,9 +113,7 @@ class DaysQuery(serializers.Serializer):
     until = NearDateField(required=False, help_text="Leaves out what is after this day.")
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        since, until = given.get("since", date.min), given.get("until", date.max)
-        if until < since:
-            text = f"The last day, {until}, is before the first, {since}. Change one of them."
+        if text := out_of_order(given):
             raise serializers.ValidationError({"until": text})
         return given
 

@@ -11,7 +11,7 @@ from casino.house.models import Denomination, Player, Staff
 from casino.records import levels, players, queries
 from casino.records.content import Content, Grid
 from casino.records.models import Notice, Record
-from casino.records.models.records import whole_records
+from casino.records.models.records import make_whole, whole_records
 from casino.records.record_types import may_read, record_type_of
 from casino.web.access import staff_of
 from casino.web.links import Link, own_links
@@ -54,7 +54,8 @@ def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
         raised = queries.readable_notices(viewer).filter(record__in=keys).select_related("standing")
         for notice in levels.gravest_first(raised):
             notices[notice.record_id].append(notice)
-    later = whole_records([record.pk for record in rows.where(Record, replaces_id=keys)])
+    later = rows.where(Record, replaces_id=keys)
+    make_whole(later)
     targets = {record.pk: record for record in whole_records(set(map(_target, contents)) - {0})}
     named = rows.in_bulk(Player, {key for content in contents for key in _players(content)})
     return [

@@ -60,6 +60,15 @@ def whole_records(keys: Collection[int]) -> list[Record]:
     return found
 
 
+def pending_records() -> dict[int, Record]:
+    """By id, each with its standing, for what runs with every form and signature."""
+    standings = rows.where(Standing, status=str(Status.PENDING))
+    found = rows.in_bulk(Record, [each.pk for each in standings])
+    for standing in standings:
+        found[standing.pk].standing = standing
+    return found
+
+
 class Book(State):
     """The last serial given out for a form."""
 

@@ -14,7 +14,8 @@ from django.dispatch import receiver
 
 from casino.house import rows
 from casino.house.models import ParLine
-from casino.records.models import JournalEntry, PieceLine, Record, Standing, Status, in_effect
+from casino.records.models import JournalEntry, PieceLine, Record, in_effect
+from casino.records.models.records import pending_records
 from casino.records.moments import COLUMNS, Moment, in_order, with_originals
 from casino.rules import money
 from floats.results.models import ESTIMATE
@@ -170,8 +171,7 @@ def floats_now(periods: QuerySet[Period]) -> list[FloatNow]:
     par_lines = rows.where(ParLine, float_id={line.period.float_id for line in lines})
     for line in sorted((each for each in par_lines if each.pieces), key=lambda each: -each.value):
         pars[line.float_id][line.value] = line.pieces
-    waiting = [standing.pk for standing in rows.where(Standing, status=str(Status.PENDING))]
-    asked = {r.pk: r for r in rows.where(Record, id=waiting) if r.form == FILL and not r.is_correction}
+    asked = {pk: r for pk, r in pending_records().items() if r.form == FILL and not r.is_correction}
     parked = {each.slip_id for each in rows.where(SlipParking, slip_id=list(asked))}
     coming = {pk: record.period_id for pk, record in asked.items() if pk not in parked}
     with_chips = [event for line in lines for event in (line.first, *line.events) if event.form != CLICK]
