@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Any, cast
@@ -112,17 +112,27 @@ def _end(child: subprocess.Popen[bytes]) -> None:
     child.stdout.close()
 
 
+def _start_thread(name: str, work: Callable[[], None]) -> None:
+    """When its work ends, so does this process. The server, if it is still there, starts another."""
+
+    def run() -> None:
+        try:
+            work()
+        except Exception:
+            # Left to Python, it would be printed after the signal below, and perhaps never.
+            log.exception("The %s of background work failed.", name)
+        finally:
+            # Sent to any other thread, the signal would not wake the worker.
+            signal.pthread_kill(cast(int, threading.main_thread().ident), signal.SIGTERM)
+
+    threading.Thread(target=run, name=name, daemon=True).start()
+
+
 def _listen_to_the_server() -> None:
     """It writes when there is work. The pipe closes however it ends, even if it is killed."""
     while os.read(sys.stdin.fileno(), 4096):
         if _ready.is_set():
             _sweep()
-    _stop_the_worker()
-
-
-def _stop_the_worker() -> None:
-    """Sent to any other thread, the signal would not wake it."""
-    signal.pthread_kill(cast(int, threading.main_thread().ident), signal.SIGTERM)
 
 
 def _sweep() -> None:
@@ -156,16 +166,12 @@ class _WatchedScheduler(Scheduler):
 
 
 def _beat() -> None:
-    """If it ends, so does this process, and the server starts another."""
-    try:
-        Service(app, scheduler_cls=_WatchedScheduler).start()
-    finally:
-        _stop_the_worker()
+    Service(app, scheduler_cls=_WatchedScheduler).start()
 
 
 def _work() -> None:
     signal.signal(signal.SIGTERM, _shut_down)
-    threading.Thread(target=_listen_to_the_server, daemon=True).start()
+    _start_thread("listener", _listen_to_the_server)
     if hasattr(os, "nice"):
         # A tablet's page comes before a PDF.
         os.nice(5)
@@ -176,7 +182,7 @@ def _work() -> None:
     _ready.set()
     _sweep()
     # Beat is a thread, because a second process would have a memory queue of its own.
-    threading.Thread(target=_beat, name="beat", daemon=True).start()
+    _start_thread("schedule", _beat)
     worker.start()
 
 

@@ -1,6 +1,7 @@
 """The background work of `serve`, but beat meets a fault in its first run, and hangs in its second.
 
-With `never`, beat sends nothing, and SIGUSR1 asks for a task as a form would.
+With `never`, beat sends nothing, and SIGUSR1 asks for a task as a form would. With `deaf` too, the first
+run meets a fault when it is asked.
 """
 
 import signal
@@ -24,6 +25,10 @@ def child():
         scheduling.Scheduler.tick = trouble
     if "never" in sys.argv:
         scheduling.Scheduler.tick = lambda _: 1
+    if "deaf" in sys.argv and RUNS.read_text() == "x":
+        background._sweep = lambda: threading.current_thread() is threading.main_thread() or 1 / 0
+    # The process may end before Python has printed what a thread raised. Here it always does.
+    threading.excepthook = lambda _: None
     background._work()
 
 

@@ -154,6 +154,14 @@ def test_without_a_broker_a_beat_that_dies_or_hangs_is_started_again(not_set_up)
         server.until(lambda: heard(not_set_up, "beat") != before)
 
 
+def test_without_a_broker_a_worker_that_can_no_longer_be_woken_is_started_again(not_set_up):
+    with not_set_up.running(["-m", "tests.production.bad_beat", "never", "deaf"]) as server:
+        server.until(lambda: heard(not_set_up, "beat"))
+        server.process.send_signal(signal.SIGUSR1)
+        server.until(lambda: "It starts again" in server.log)
+        assert "ZeroDivisionError" in server.log
+
+
 def test_background_work_that_cannot_be_started_is_tried_again(monkeypatch, caplog):
     start, tries = subprocess.Popen, []
 
