@@ -13,7 +13,6 @@ from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, days_of, results_of
 from casino.web.pagination import DaysQuery, days_page
 from floats.tips import exports, queries
-from floats.tips.models import TipPoints
 from floats.tips.serializers import OwnShareSerializer, TipPointsSerializer
 
 
@@ -40,8 +39,7 @@ class PointsView(views.APIView):
 
     @extend_schema(operation_id="tip_points", responses=results_of("AllTipPoints", TipPointsSerializer))
     def get(self, request: Request) -> Response:
-        found = TipPoints.objects.select_related("staff").order_by("since", "pk")
-        return Response({"results": TipPointsSerializer(found, many=True).data})
+        return Response({"results": TipPointsSerializer(queries.all_points(), many=True).data})
 
 
 class PayrollView(views.APIView):

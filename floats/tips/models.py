@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 
 from casino.house.kinds import Evidence, MoneyField
@@ -6,8 +8,22 @@ from casino.house.roles import Role
 from casino.records.models import Body, Line
 
 
-class TipPoints(Evidence):
+class Dated(Evidence):
+    """A change that holds from a gaming day on."""
+
+    day_column: ClassVar[str]
+
+    # The row as it was first written, if that had a wrong date.
+    replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+
+
+class TipPoints(Dated):
     """The points of a role, or of one person, from a gaming day on. They are exact decimals, kept as text."""
+
+    day_column = "since"
 
     role = models.CharField(max_length=20, choices=Role, blank=True)
     staff = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
@@ -22,8 +38,10 @@ class TipPoints(Evidence):
         return str(self.staff or self.get_role_display())
 
 
-class FormerRoles(Evidence):
+class FormerRoles(Dated):
     """What someone's roles were before a change, so that a promotion does not reach back into their tips."""
+
+    day_column = "changed_on"
 
     staff = models.ForeignKey(Staff, models.PROTECT, related_name="+")
     # The first gaming day with the new ones.

@@ -1,8 +1,9 @@
+from copy import copy
 from datetime import date
 from decimal import Decimal
 
-from casino.house.models import Currency, Staff, long_date
-from casino.house.queries import positive, show_rate
+from casino.house.models import Currency, Day, Staff, long_date
+from casino.house.queries import clock_day, positive, show_rate
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal, notices
 from casino.records.issuing import RecordScope, check_unclaimed, issue
@@ -54,6 +55,20 @@ def note_former_roles(staff: Staff) -> None:
     is_played = begun_periods().filter(shift__day__date=today).exists()
     is_over = is_played and not any_table_in_play()
     journal.add(FormerRoles(staff=staff, changed_on=today + ONE_DAY * is_over, role_codes=staff.role_codes))
+
+
+def redate_tips(wrong: Day, true_date: date) -> None:
+    """Points and roles that took their day from a wrong date, or the day after it. Inside an operation."""
+    begun_in = min(shift.entry for shift in wrong.shifts.all())
+    is_ahead = wrong.date > clock_day(journal.current().now)
+    for row, day, written in queries.changes_from(wrong.date):
+        is_wrong = written.entry > begun_in or (is_ahead and clock_day(written.at) == wrong.date)
+        # After a date that is past, the next may be the true one.
+        if is_wrong and day <= wrong.date + ONE_DAY * (wrong.date > true_date):
+            again = copy(row)
+            again.pk, again.replaces_id = None, row.replaces_id or row.pk
+            setattr(again, row.day_column, true_date + (day - wrong.date))
+            journal.add(again)
 
 
 def usual_unit(currency: Currency) -> int:

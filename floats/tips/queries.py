@@ -14,7 +14,7 @@ from django.utils.text import get_text_list
 from casino.house import rows
 from casino.house.models import Currency, Day, Staff, long_date
 from casino.house.roles import MANAGERS
-from casino.records.models import in_effect
+from casino.records.models import JournalEntry, in_effect
 from casino.refusals import Invalid, Refused
 from floats.ledger import chart
 from floats.ledger import queries as ledger
@@ -27,13 +27,45 @@ SHARE_OUT = "tip_share_out"
 SHARES_SHOWN = 12
 MOST_NAMED = 6
 Key = TypeVar("Key")
+Change = TypeVar("Change", TipPoints, FormerRoles)
+
+
+def _current(model: type[Change]) -> list[Change]:
+    """In the order first written. One that was given its true date keeps its place."""
+    return list({row.replaces_id or row.pk: row for row in rows.where(model)}.values())
+
+
+def all_points() -> list[TipPoints]:
+    """Earliest first. Of one day's, the last holds."""
+    found = _current(TipPoints)
+    rows.follow_all(found, "staff")
+    return sorted(found, key=lambda row: row.since)
+
+
+class DatedChange(NamedTuple):
+    row: TipPoints | FormerRoles
+    # The first gaming day on which it holds.
+    day: date
+    # The journal entry in which it was first written.
+    written: JournalEntry
+
+
+def changes_from(since: date) -> list[DatedChange]:
+    """The changes of points and of roles that begin on that day or later."""
+    found: list[TipPoints | FormerRoles] = [*_current(TipPoints), *_current(FormerRoles)]
+    entries = JournalEntry.objects.only("at")
+    return [
+        DatedChange(row, day, entries.get(entry=(row.replaces or row).entry))
+        for row in found
+        if (day := getattr(row, row.day_column)) >= since
+    ]
 
 
 class Points:
     def __init__(self) -> None:
-        self.rows = sorted(rows.where(TipPoints), key=lambda row: (row.since, row.pk), reverse=True)
+        self.rows = all_points()[::-1]
         self.former: dict[int, list[FormerRoles]] = defaultdict(list)
-        for row in rows.where(FormerRoles):
+        for row in _current(FormerRoles):
             self.former[row.staff_id].append(row)
 
     def _set(self, day: date, *, role: str = "", staff: int | None = None) -> str:

@@ -37,7 +37,7 @@ def tips(request: HttpRequest) -> HttpResponse:
         "page": newest_page(request, queries.share_outs(), A_PAGE),
         "roles": [(role.label, points.of_role(role, today)) for role in Role if role in PIT_STAFF | MANAGERS],
         "people": [(person, own) for person in people if (own := points.own(person, today)) is not None],
-        "coming": TipPoints.objects.filter(since__gt=today).select_related("staff").order_by("since", "pk"),
+        "coming": [row for row in reversed(points.rows) if row.since > today],
         "is_manager": staff_of(request).holds(MANAGERS),
     }
     return render(request, "tips/tips.html", context)

@@ -21,6 +21,7 @@ from casino.refusals import Invalid, Refused
 from floats.ledger import operations as ledger
 from floats.rates.operations import redate_rates
 from floats.sheets.models import Count
+from floats.tips.operations import redate_tips
 from office.days import queries
 from office.days.models import MAX_SUBJECT, DayWithdrawal, Handover, OpenItem, SignOff
 from office.days.record_types import DayWithdrawalType, HandoverType, SignOffType
@@ -158,6 +159,7 @@ def withdraw_day(
     # The cash log goes by the clock. On a date that is still to come, all of it is the wrong clock's.
     cash_days = {was: date} if was > clock_day(ctx.now) else {}
     redate_rates(day, date, cause=record)
+    redate_tips(day, date)
     for joined in Day.with_withdrawn.filter(date=was, withdrawn__isnull=False):
         journal.put(joined, date=date)
     if true_day:

@@ -26,6 +26,7 @@ from floats.rates.models import Rates
 from floats.results.queries.float_levels import floats_now, open_periods
 from floats.sheets import queries as sheets
 from floats.sheets.models import Count
+from floats.tips.queries import changes_from
 from office.days.models import Handover
 from surveillance.cards import queries as cards
 from surveillance.seals import queries as seals
@@ -104,11 +105,15 @@ def ahead_of_the_clock() -> QuerySet[Day]:
 
 
 def desk_days_ahead(now: datetime) -> list[date]:
-    """Dates that a wrong clock gave the cash desk's forms, and on which no day was begun."""
+    """Dates that a wrong clock gave the cash desk's forms or tip points, and on which no day was begun."""
     latest = latest_day(now)
     posted = Transfer.objects.filter(later_than(latest), moved_at__gt=now)
     rates = Rates.objects.filter(in_effect(through="record"), later_than(latest))
     written = list(rates.values_list("day", "record__happened_at"))
+    for _, day, entry in changes_from(latest):
+        # Any other day was chosen, and did not come from the clock.
+        if (day - clock_day(entry.at)).days in (0, 1):
+            written.append((day, entry.at))
     for day, at in posted.values_list("day").annotate(Min("moved_at")):
         # What has been voided or given its true date comes to nothing.
         if any(movements(posted.filter(day=day)).values()):

@@ -1,6 +1,7 @@
 """The books and the rates, when the date that they were given turns out to be wrong."""
 
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 
@@ -8,7 +9,11 @@ from casino.house.models import Day
 from casino.records.verification import verify
 from floats.ledger.models import Books
 from floats.rates.queries import rates_on
+from floats.tips.operations import set_tip_points
+from floats.tips.queries import Points
+from office.setup.operations.staff import change_staff
 from tests import worked_day
+from tests.api.caller import Caller
 from tests.books.desk import CASH, CHIPS, START, CashDesk, currency_of
 from tests.books.test_putting_right import NEXT_DAY, correct_on_its_page
 from tests.pages.posting import visit
@@ -121,3 +126,60 @@ def test_rates_signed_after_the_clock_is_put_right_outlast_the_wrong_clocks(pit,
     assert book_rates(DAY) == ["0.0003"]
     pit.withdraw_day(WRONG_DAY)
     assert book_rates(DAY) == ["0.0003"]
+
+
+def set_points(pit, points, **options):
+    set_tip_points(pit.act("701"), role="dealer", points=Decimal(points), **options)
+
+
+def points_of(pit, number, *days):
+    return [Points().of(pit.person(number), day) for day in days]
+
+
+@pytest.mark.both_databases
+def test_tip_points_and_a_promotion_under_a_wrong_clock_hold_from_the_true_day(pit, closed):
+    pit.at(24, 13)
+    pit.start_day(None, by="701")
+    set_points(pit, 2)
+    change_staff(pit.act("701"), staff=pit.person("101"), roles={"duty_manager"})
+    pit.at(15, 14)
+    pit.withdraw_day(WRONG_DAY, date=NEXT_DAY)
+    assert points_of(pit, "301", DAY, NEXT_DAY) == [1, 2]
+    assert points_of(pit, "101", DAY, NEXT_DAY) == [1, 0]
+    # The wrong date does not bring them back when it comes.
+    set_points(pit, 3)
+    assert points_of(pit, "301", NEXT_DAY, WRONG_DAY) == [3, 3]
+    listed = Caller().client("701").get("/api/v1/tip-points/").json()["results"]
+    assert [(row["since"], row["points"]) for row in listed] == [(str(NEXT_DAY), "2"), (str(NEXT_DAY), "3")]
+    assert verify().ok
+
+
+def test_tip_points_set_after_the_clock_is_put_right_outlast_the_wrong_clocks(pit, closed):
+    pit.at(24, 13)
+    pit.start_day(None, by="701")
+    set_points(pit, 2)
+    pit.at(14, 14)
+    set_points(pit, 3, since=DAY)
+    pit.withdraw_day(WRONG_DAY)
+    assert points_of(pit, "301", DAY, WRONG_DAY) == [3, 3]
+
+
+def test_tip_points_that_were_meant_for_tomorrow_stay_there_if_it_is_started_by_mistake(pit, closed):
+    set_points(pit, 2, since=NEXT_DAY)
+    pit.start_day(NEXT_DAY, by="701")
+    pit.withdraw_day(NEXT_DAY, date=DAY)
+    assert points_of(pit, "301", DAY, NEXT_DAY) == [1, 2]
+
+
+def test_a_date_that_only_tip_points_were_given_is_put_to_the_managers_once(pit, closed):
+    pit.at(24, 13)
+    set_points(pit, 2)
+    set_points(pit, 4, since=WRONG_DAY + timedelta(days=5))
+    pit.at(15, 13)
+    pit.start_day(NEXT_DAY)
+    pit.withdraw_day(WRONG_DAY)
+    assert points_of(pit, "301", DAY, NEXT_DAY) == [1, 2]
+    set_points(pit, 3, since=WRONG_DAY)
+    pit.at(16, 13)
+    pit.start_day(None)
+    assert not Day.objects.filter(date=WRONG_DAY).exists()
