@@ -9,6 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
+from casino.house.models import Day
 from casino.records.models import Notice, Record
 from casino.records.verification import verify
 from floats.results.operations import read_float
@@ -318,3 +319,18 @@ def test_a_phones_first_screen_has_tonight_yesterday_the_month_and_what_needs_th
         assert box["y"] + box["height"] <= 844
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert findings_in_both_themes(page) == []
+
+
+def test_tonight_is_not_a_day_that_only_an_unsigned_or_void_shift_count_leads_to(pit):
+    pit.open("AR1")
+    pit.hand_over()
+    pit.shift_count("AR1")
+    pit.click("AR1", 700)
+    pit.at(15, 11)
+    count = pit.shift_count("AR1", sign=False)
+    assert Day.objects.count() == 2
+    assert card("today").startswith("Tonight Sat 14 Mar 2026")
+    pit.void(count)
+    assert card("today").startswith("Tonight Sat 14 Mar 2026")
+    pit.shift_count("AR1")
+    assert card("today").startswith("Tonight Sun 15 Mar 2026")

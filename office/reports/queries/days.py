@@ -21,6 +21,7 @@ from floats.results.queries.days import Total, results_by_day
 from office.reports.figures import ONE_DAY, Span, add_months, month_end
 from office.reports.queries.results import TotalToDate, totals_to_date
 from tables.floor.models import Pit
+from tables.floor.queries.periods import begun_periods
 
 DAYS_A_PAGE = 14
 
@@ -32,14 +33,17 @@ class NoSuchReport(Refused):
 
 @dataclass(frozen=True)
 class Calendar:
-    # The latest gaming day, or the clock's before there is one.
+    # The latest gaming day that has begun, or the clock's before there is one.
     today: date
     # The last day that months and years run to: today only once it is signed off.
     finished: date
 
     @classmethod
     def read(cls) -> "Calendar":
-        day = Day.objects.last()
+        # A day is also there if a shift count or a handover into it is unsigned, or was voided.
+        its_own = {"shift__day": OuterRef("pk")}
+        is_begun = Exists(Pit.objects.filter(**its_own)) | Exists(begun_periods().filter(**its_own))
+        day = Day.objects.filter(is_begun | Q(signed_off__isnull=False)).last()
         today = day.date if day else clock_day(timezone.now())
         return cls(today, today if day and day.signed_off is not None else today - ONE_DAY)
 
