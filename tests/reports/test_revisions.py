@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from django.db import connections
@@ -9,6 +10,7 @@ from django.db import connections
 from casino.records import journal, notices, verification
 from casino.records.models import Archive, Record, Revision
 from casino.web import pdf_reports
+from casino.web.pdf_workers import NotDrawn
 from office.reports import operations, tasks
 from office.reports.exports import printouts
 from office.reports.exports.files import export
@@ -100,7 +102,27 @@ def test_one_report_that_fails_does_not_hold_up_the_rest(pit, short_day, monkeyp
     )
     tasks.sweep()
     assert [archive.revision.shift for archive in Archive.objects.all()] == [None]
-    assert "next sweep" in caplog.text
+    assert "later sweep" in caplog.text
+
+
+def test_a_report_that_fails_after_ten_minutes_leaves_the_worker_free_for_a_hundred(
+    pit, short_day, monkeypatch
+):
+    minute, tried, slow = [0], [], Revision.objects.get(shift=None).pk
+
+    def archive(revision):
+        if revision == slow:
+            tried.append(minute[0])
+            minute[0] += 10
+            raise NotDrawn("The PDF was not drawn within 600 s.")
+
+    monkeypatch.setattr(tasks, "archive_report", archive)
+    monkeypatch.setattr(tasks, "_not_before", {})
+    monkeypatch.setattr(tasks, "time", SimpleNamespace(monotonic=lambda: 60 * minute[0]))
+    while minute[0] < 200:
+        tasks.sweep()
+        minute[0] += 5
+    assert tried == [0, 110]
 
 
 @pytest.mark.both_databases
