@@ -93,8 +93,9 @@ class RecordType:
         """One person may take back what nobody has signed. Anything else takes two."""
         return (VOIDER, WITNESS) if record.signatures.exists() else (VOIDER,)
 
-    def check_override(self, record: Record, place: str) -> None:
-        """Refuse if nobody but the person named can fill that slot."""
+    def why_no_override(self, record: Record, place: str) -> str:
+        """Empty, unless nobody but the person named can fill that slot."""
+        return ""
 
     def is_settled(self, record: Record) -> bool:
         """Whether later forms rest on this one's figures, so that changing it takes a manager."""

@@ -126,7 +126,8 @@ def override(
     empty = [p.code for p in signing.empty_slots(record, signatures)]
     if record.status != Status.PENDING or place not in named or place not in empty:
         raise Refused(f"{record} has no such empty place that is kept for a named person.", field="place")
-    record_type_of(record).check_override(record, place)
+    if why := record_type_of(record).why_no_override(record, place):
+        raise Refused(why)
     if staff.pk in {signature.staff_id for signature in signatures} or staff.pk == named[place]:
         raise Invalid(f"{staff} is already on {record}. Name someone else.", field="staff")
     people = {code: Staff.objects.get(pk=pk) for code, pk in named.items()}

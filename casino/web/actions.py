@@ -12,7 +12,7 @@ from casino.records import notices, signing, voids
 from casino.records.content import Content, SlotState
 from casino.records.models import Notice, Record, Status
 from casino.records.operations import OperationContext
-from casino.records.record_types import may_read
+from casino.records.record_types import may_read, record_type_of
 from casino.records.slots import SLOTS
 from casino.refusals import Refused
 from casino.web.api.serializers import NoticeSerializer
@@ -247,7 +247,8 @@ class Override(SlotAction):
         signer = SignerField(MANAGERS, label="Manager")
 
     def suits(self, state: SlotState) -> bool:
-        return self.record.status == Status.PENDING and bool(state.named) and not state.signature
+        is_kept = self.record.status == Status.PENDING and bool(state.named) and not state.signature
+        return is_kept and not record_type_of(self.record).why_no_override(self.record, state.slot.code)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         page = super().page_options(staff, given)

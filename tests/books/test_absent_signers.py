@@ -7,6 +7,7 @@ from casino.refusals import Refused
 from floats.tills.operations import setup
 from office.setup.operations.staff import change_staff
 from tests.books.desk import CASH, CHIPS
+from tests.pages.posting import visit
 
 TWO_CASH, TWO_CHIPS = "Assets:Tills:Two:Cash", "Assets:Tills:Two:Chips"
 
@@ -163,6 +164,7 @@ def test_nobody_else_can_be_named_to_take_a_till(pit, desk):
     count = desk.hand_over(20_000, 50_000, sign=False)
     with pytest.raises(Refused, match="void it and count again"):
         override(pit, count, "incoming_cashier", "403")
+    assert "Let someone else finish" not in visit("701", count.get_absolute_url()).text
 
 
 def test_an_attested_credit_follows_an_opening_count_that_is_signed_later(pit, desk):

@@ -123,12 +123,11 @@ class TillCountType(DeskFormType):
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         return super().links(record) if record.status == Status.IN_EFFECT else []
 
-    def check_override(self, record: Record, place: str) -> None:
+    def why_no_override(self, record: Record, place: str) -> str:
         count = body_of(record, TillCount)
         if count.changes_holder and record.standing.named[place] == count.incoming_id:
-            raise Refused(
-                f"{record} gives the till to {count.incoming}. For anyone else, void it and count again."
-            )
+            return f"{record} gives the till to {count.incoming}. For anyone else, void it and count again."
+        return ""
 
     def on_effect(self, record: Record) -> None:
         count = body_of(record, TillCount)
