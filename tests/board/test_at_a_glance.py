@@ -53,9 +53,10 @@ def test_twenty_tables_in_two_pits_fit_a_tablet_with_whole_names(house, pit, pag
         820,
     ]
     assert_accessible(page)
-    for width in (1180, 390, 820, 1440):
+    for width in (1180, 390, 820, 1440, 1024):
         page.set_viewport_size({"width": width, "height": 820})
         assert page.evaluate(CUT_SHORT) == [], width
+    assert page.locator(".tile").first.bounding_box()["width"] < 1024 / 2
 
 
 def test_a_step_that_is_someone_else_s_says_whose(pit):
