@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
+from functools import lru_cache
 
 from django.dispatch import receiver
 from django.utils.translation import ngettext
@@ -165,6 +166,15 @@ def spins_to_list(
     """Those that would be written, and the tally that they carry on from, if any."""
     if only_new and all_new:
         raise Invalid("Either leave out spins already entered, or say that all are new.", field="only_new")
+    with journal.snapshot():
+        return _compared(wheel, queries.spins_version(wheel), tuple(given), in_order, only_new, all_new)
+
+
+@lru_cache(maxsize=2)
+def _compared(
+    wheel: RouletteWheel, version: object, given: Sequence[str], in_order: bool, only_new: bool, all_new: bool
+) -> tuple[Sequence[str], SpinList | None]:
+    """It reads all of the wheel's spins. A file's check asks first, so the write lock need not wait."""
     spins = _not_yet_entered(wheel, given, only_new=only_new) if in_order else sorted(given)
     return spins, _earlier_tally(wheel, spins, in_order=in_order, only_new=only_new, all_new=all_new)
 

@@ -101,9 +101,10 @@ def checked(wheel: RouletteWheel) -> CheckedWheel:
 
 def spins_version(wheel: RouletteWheel) -> tuple[object, ...]:
     """A value that changes whenever the wheel's spins may have."""
-    statuses = list(lists(wheel).values_list("pk", "record__standing__status"))
-    logs = LoggedSpins.objects.filter(table__in=stays(wheel).values("table"))
-    return wheel.serviced_at, wheel.table_id, statuses, logs.aggregate(Count("pk"), Max("pk"))
+    statuses = tuple(lists(wheel).values_list("record__digest", "record__standing__status"))
+    logged = LoggedSpins.objects.filter(table__in=stays(wheel).values("table"))
+    logs = logged.aggregate(Count("pk"), Max("pk"), Max("gleaning__log__run"))
+    return wheel.serviced_at, tuple(_spans(wheel)), statuses, *logs.values()
 
 
 def lists(wheel: RouletteWheel) -> QuerySet[SpinList]:

@@ -8,6 +8,7 @@ from django.db import OperationalError
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from casino.records import journal
 from casino.records.models import Notice
 from casino.records.operations import OperationContext
 from casino.records.queries import open_notices_for
@@ -235,6 +236,20 @@ def test_the_api_takes_numbers_or_a_file_and_gives_the_test(pit):
     found = caller.get("601", f"roulette-wheels/{wheel}")
     assert (found["spins"], found["biased"], found["suspects"]) == (3_002, True, [17])
     assert found["wheel"]["alarm"] == Notice.objects.get(kind="wheel_bias").pk
+
+
+def test_a_wheel_s_earlier_spins_are_not_read_under_the_write_lock(pit, wheel, monkeypatch):
+    is_locked, read = [], queries.logged_spins
+
+    def watched(*given, **options):
+        is_locked.append(journal.is_open())
+        return read(*given, **options)
+
+    monkeypatch.setattr(queries, "logged_spins", watched)
+    Caller().post("501", "spin-lists", wheel=wheel.pk, numbers=" ".join(BIASED))
+    assert set(is_locked) == {False}
+    with pytest.raises(Refused, match="already has all of these spins"):
+        enter(pit, wheel, BIASED)
 
 
 def test_surveillance_names_a_wheel_and_enters_its_spins_in_a_browser(pit, page, site):
