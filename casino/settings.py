@@ -124,8 +124,8 @@ else:
         # The same from its side, so that a machine which dies holding the write lock soon lets go of it.
         "options": "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=2 "
         "-c lock_timeout=30s "
-        # No page's query runs for long enough to be worth compiling.
-        "-c jit=off",
+        # No page's query runs for long enough to be worth compiling, or starting more processes for.
+        "-c jit=off -c max_parallel_workers_per_gather=0",
     } | DATABASES["default"].get("OPTIONS", {})
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 # The PostgreSQL role that serves. `migrate` grants it what it needs.

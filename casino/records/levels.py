@@ -22,6 +22,8 @@ class Level(IntegerChoices):
 
 
 CODES = {level.code: level for level in Level}
+# Urgent notices that one query looks through for those that a list wants.
+LOOKED_AT_TOGETHER = 200
 # Someone must act now. Each has a heading that names nobody, which is all that mail says of it.
 URGENT: Mapping[str, str] = {
     "barred_player": "A barred or self-excluded player is in the casino",
@@ -144,17 +146,21 @@ def gravest_first(notices: QuerySet[Notice]) -> QuerySet[Any]:
     return with_level(notices).order_by("level", "pk")
 
 
-def of_level(notices: QuerySet[Any], level: Level) -> QuerySet[Any]:
-    """Of notices that have their `level`. Urgent ones are rare, and so are found by their kinds."""
+def oldest_of_level(notices: QuerySet[Any], level: Level, *, after: int, most: int) -> list[int]:
+    """Their ids, of notices that have their `level`. Urgent ones are rare, and are found by their kinds."""
+    own = notices.filter(level=level).order_by("pk").values_list("pk", flat=True)
     if level != Level.URGENT:
-        return notices.filter(level=level)
-    by_kind = Notice.objects.filter(kind__in=list(URGENT)).values("pk")
+        return list(own.filter(pk__gt=after)[:most])
+    later = Notice.objects.filter(pk__gt=after).values_list("pk", flat=True)
     by_body = (
-        Notice.objects.filter(record__in=rows.values("record")).values("pk")
-        for _, each, rows in _by_body()
-        if each == level
+        later.filter(record__in=rows.values("record")) for _, each, rows in _by_body() if each == level
     )
-    return notices.filter(level=level, pk__in=by_kind.union(*by_body, all=True))
+    urgent, found = sorted(set(later.filter(kind__in=list(URGENT)).union(*by_body, all=True))), list[int]()
+    for start in range(0, len(urgent), LOOKED_AT_TOGETHER):
+        found += own.filter(pk__in=urgent[start : start + LOOKED_AT_TOGETHER])[: most - len(found)]
+        if len(found) == most:
+            break
+    return found
 
 
 def _by_body() -> list[tuple[str, Level, QuerySet[Any]]]:

@@ -283,7 +283,9 @@ class _FloatRecords:
         self.records: dict[int, list[_ChipRecord]] = defaultdict(list)
         # For each slip that the table has not yet signed for, when the cashier signed it.
         self.under_way: list[Moment] = []
-        starting = Count.objects.filter(starts__in=periods.values("pk"))
+        # Without a lowest id, PostgreSQL reads its index of counts from the first day.
+        lowest = min(periods.values_list("pk", flat=True), default=0)
+        starting = Count.objects.filter(starts__in=periods.values("pk"), starts__gte=lowest)
         own = Record.objects.filter(period__in=periods.values("pk")).values("pk")
         here = Q(pk__in=own.union(starting.values("record"), all=True))
         # Filter on `audience`, which has no index. With the index on `form`, SQLite reads every slip.

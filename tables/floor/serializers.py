@@ -1,6 +1,8 @@
 import django_filters
+from django.db.models import Exists, OuterRef, QuerySet
 from rest_framework import serializers
 
+from casino.house.models import Shift, folded
 from casino.web.fields import NumberedRowField, RowField
 from casino.web.filters import DaysFilter, IsoDateFilter, NameFilter, YesNoFilter
 from tables.floor.models import Box, Game, Period, Phase, Pit, Table
@@ -118,7 +120,13 @@ class TableFilter(django_filters.FilterSet):  # type: ignore[misc]
 class PeriodFilter(DaysFilter):
     table = NameFilter("table__name")
     day = IsoDateFilter("shift__day__date")
-    shift = django_filters.CharFilter("shift__name", "folded_exact")
+    shift = django_filters.CharFilter(method="by_shift")
+
+    def by_shift(self, periods: QuerySet[Period], _: str, name: str) -> QuerySet[Period]:
+        """The names are found first. PostgreSQL takes a folded name to be rare, and would sort them all."""
+        names = Shift.objects.values_list("name", flat=True).distinct()
+        shifts = Shift.objects.filter(name__in=[each for each in names if folded(each) == folded(name)])
+        return periods.filter(Exists(shifts.filter(pk=OuterRef("shift"))))
 
 
 class BoxFilter(DaysFilter):

@@ -42,7 +42,7 @@ def test_records_are_found_by_each_filter(api, pit):
     assert titles(api, form="fill", person="302") == ["Fill 4"]
     assert titles(api, form="credit", day="2026-03-14") == ["Credit 1"]
     assert titles(api, day="2026-03-15") == []
-    (early,) = api.rows("901", "periods", table="AR1", shift="Early")
+    (early,) = api.rows("901", "periods", table="AR1", shift="éarly")
     assert titles(api, form="fill", period=early["id"]) == ["Fill 3", "Fill 2", "Fill 1"]
     (box,) = api.rows("801", "boxes", table="AR2")
     assert (box["stage"], len(box["periods"])) == ("counted", 2)

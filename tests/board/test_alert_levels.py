@@ -6,7 +6,7 @@ import pytest
 from django.db.models.signals import post_init
 
 from casino.house.roles import MANAGERS
-from casino.records import journal, notices
+from casino.records import journal, levels, notices
 from casino.records.models import Notice, NoticeStanding
 from surveillance.log.operations import write_note
 from tables.logbook.operations import report_incident
@@ -93,7 +93,8 @@ def test_the_api_gives_the_gravest_first_and_by_pages_if_asked(buried):
 
 
 @pytest.mark.parametrize("limit", [1, 2, 3])
-def test_pages_of_the_gravest_run_through_every_level_and_back(pit, limit):
+def test_pages_of_the_gravest_run_through_every_level_and_back(pit, limit, monkeypatch):
+    monkeypatch.setattr(levels, "LOOKED_AT_TOGETHER", 1)
     pit.start_day()
     for kind in ("irregularity", "cheating", "irregularity", "cheating"):
         pile_up(1, "high_colour", is_exception=False, at=pit.act().now)

@@ -62,8 +62,10 @@ class NoticePaging(CursorPagination):
             return super().keys_ahead(rows, cursor, most)
         (first, after), found = divmod(int(cursor.position or 0), RANKS_A_LEVEL), list[int]()
         for level in (each for each in levels.Level if each >= first):
-            own = levels.of_level(rows, level).filter(pk__gt=after if level == first else 0)
-            found += own.order_by("pk").values_list("pk", flat=True)[: most - len(found)]
+            if len(found) < most:
+                found += levels.oldest_of_level(
+                    rows, level, after=after * (level == first), most=most - len(found)
+                )
         return found
 
 
