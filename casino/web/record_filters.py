@@ -27,6 +27,10 @@ def _registers() -> list[tuple[str, str]]:
     return [(name, name) for name in queries.registers(list(RECORD_TYPES.values()))]
 
 
+def _newest(records: QuerySet[Record], most: int) -> list[int]:
+    return list(records.order_by("-pk").values_list("pk", flat=True)[:most])
+
+
 class RecordFilter(DaysFilter):
     form = django_filters.ChoiceFilter(choices=_forms, method="later")
     register = django_filters.ChoiceFilter(choices=_registers, method="later")
@@ -45,18 +49,23 @@ class RecordFilter(DaysFilter):
         records, sources = self._by_columns, self._sources
         records = records if before is None else records.filter(pk__lt=before)
         if not sources:
-            # With no form named, the index of void standings has them in order.
-            is_void = self.form.cleaned_data["status"] == Status.VOID and self._forms == list(RECORD_TYPES)
-            newest = records.order_by("-standing__record_id" if is_void else "-pk")
-            return list(newest.values_list("pk", flat=True)[:most])
+            is_void = self.form.cleaned_data["status"] == Status.VOID
+            return self._newest_voids(records, most) if is_void else _newest(records, most)
         found: list[int] = []
         for keys in self._stretches(before):
             wanted = [own | mentions.any_of(some, within=keys, forms=self._forms) for own, some in sources]
-            matching = records.filter(*wanted, pk__gte=keys.start, pk__lt=keys.stop).order_by("-pk")
-            found += matching.values_list("pk", flat=True)[: most - len(found)]
+            found += _newest(records.filter(*wanted, pk__gte=keys.start, pk__lt=keys.stop), most - len(found))
             if len(found) == most:
                 break
         return found
+
+    def _newest_voids(self, records: QuerySet[Record], most: int) -> list[int]:
+        if self._forms == list(RECORD_TYPES):
+            # The index of void standings has them in order.
+            return list(records.order_by("-standing__record_id").values_list("pk", flat=True)[:most])
+        # These are found from indexes alone. Unless something else rules one out, they are the answer.
+        keys = _newest(Record.objects.filter(form__in=self._forms, standing__status=Status.VOID), most)
+        return keys if records.filter(pk__in=keys).count() == len(keys) else _newest(records, most)
 
     def _stretches(self, before: int | None) -> Iterator[range]:
         """Of ids, newest first. Each is longer than the last."""

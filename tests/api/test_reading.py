@@ -34,6 +34,18 @@ def test_each_read_needs_a_token_and_one_of_its_roles(api, pit):
 
 
 @pytest.mark.both_databases
+def test_a_form_s_voids_are_paged_and_narrowed_like_any_other_list(api, pit):
+    pit.open("AR1")
+    for _ in range(4):
+        pit.void(pit.fill("AR1", {25: 20}, sign=False))
+    pit.fill("AR1", {25: 20})
+    pages = api.pages("901", "records", form="fill", status="void", limit=1)
+    assert [row["title"] for page in pages for row in page] == ["Fill 4", "Fill 3", "Fill 2", "Fill 1"]
+    assert titles(api, form="fill", status="void", serial=1, limit=1) == ["Fill 1"]
+    assert titles(api, form="credit", status="void") == []
+
+
+@pytest.mark.both_databases
 def test_records_are_found_by_each_filter(api, pit):
     worked_day.play(pit)
     assert titles(api, form="fill") == ["Fill 5", "Fill 4", "Fill 3", "Fill 2", "Fill 1"]

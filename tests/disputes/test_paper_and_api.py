@@ -135,3 +135,17 @@ def test_a_decision_from_paper_puts_its_cash_in_the_day_that_it_was_paid(pit, de
     )
     pit.finish(Record.objects.get(pk=made["id"]))
     assert Players(pit).log() == {"Ana": (0, 4000, False)}
+
+
+def test_a_write_up_offers_the_last_hour_s_payout_checks_across_the_change_of_day(pit, desk):
+    too_early = desk.check()
+    pit.hand_over()
+    pit.shift_count("AR1")
+    pit.at(15, 11, 50)
+    check = desk.check()
+    pit.at(15, 12, 10)
+    pit.shift_count("AR1")
+    dispute = desk.open()
+    assert dispute.shift.day != check.shift.day
+    offered = visit("101", f"/do/dispute-note/?dispute={dispute.pk}").text
+    assert (f"{check}:" in offered, f"{too_early}:" in offered) == (True, False)

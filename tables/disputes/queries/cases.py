@@ -13,6 +13,7 @@ from casino.house.models import Currency, Player, Staff
 from casino.house.roles import Role
 from casino.records.issuing import other_version
 from casino.records.models import Record, Status, in_effect
+from casino.records.queries import keys_of_days
 from casino.refusals import Invalid, Refused
 from tables.disputes.models import (
     ABOUT_A_PAYOUT,
@@ -303,7 +304,9 @@ def can_be_checked(case: Case) -> bool:
 
 def checks_to_cite(case: Case) -> QuerySet[Record]:
     """Payout checks saved at its table from shortly before it was opened."""
+    day = case.record.shift.day.date if case.record.shift else None
     saved = Record.objects.in_effect().filter(
+        pk__gte=keys_of_days(day - timedelta(days=1), day).start if day else 0,
         form=CheckedRoundType.code,
         table=case.table,
         happened_at__gte=case.record.happened_at - CHECKED_BEFORE,
