@@ -10,6 +10,7 @@ import office.urls
 from casino.records import inbox
 from casino.web import pdf_cache
 from office.board.queries.tiles import whole_floor
+from office.reports import tasks as report_tasks
 from tests import migrated
 from tests.stack import deep_stack
 
@@ -56,10 +57,11 @@ def own_targets(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _nothing_remembered():
-    """These are kept by the journal's hash, which tests share when they copy a casino."""
+    """These are kept by the journal's hash or by an id, which tests share when they copy a casino."""
     whole_floor.clear()
     inbox.as_of.cache_clear()
     pdf_cache.clear()
+    report_tasks._not_before.clear()
 
 
 @pytest.fixture

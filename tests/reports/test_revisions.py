@@ -117,7 +117,6 @@ def test_a_report_that_fails_after_ten_minutes_leaves_the_worker_free_for_a_hund
             raise NotDrawn("The PDF was not drawn within 600 s.")
 
     monkeypatch.setattr(tasks, "archive_report", archive)
-    monkeypatch.setattr(tasks, "_not_before", {})
     monkeypatch.setattr(tasks, "time", SimpleNamespace(monotonic=lambda: 60 * minute[0]))
     while minute[0] < 200:
         tasks.sweep()

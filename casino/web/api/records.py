@@ -63,9 +63,8 @@ class NoticePaging(CursorPagination):
         (first, after), found = divmod(int(cursor.position or 0), RANKS_A_LEVEL), list[int]()
         for level in (each for each in levels.Level if each >= first):
             if len(found) < most:
-                found += levels.oldest_of_level(
-                    rows, level, after=after * (level == first), most=most - len(found)
-                )
+                start = after if level == first else 0
+                found += levels.oldest_of_level(rows, level, after=start, most=most - len(found))
         return found
 
 
