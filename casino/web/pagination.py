@@ -37,11 +37,15 @@ def paginate(request: HttpRequest, rows: Any, size: int) -> Page:
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
+def highest_keys(rows: QuerySet[Any], most: int) -> list[int]:
+    return list(rows.order_by("-pk").values_list("pk", flat=True)[:most])
+
+
 def keys_before(request: HttpRequest, rows: QuerySet[Any], size: int) -> list[int]:
     """One more than a page. Keys come first, or SQLite would join every row of the list before sorting."""
     if (before := number_param(request.GET, "before")) is not None:
         rows = rows.filter(pk__lt=before)
-    return list(rows.order_by("-pk").values_list("pk", flat=True)[: size + 1])
+    return highest_keys(rows, size + 1)
 
 
 def keyset_page(rows: QuerySet[Any], keys: Sequence[int], size: int) -> KeysetPage:
@@ -75,7 +79,7 @@ class CursorPagination(pagination.CursorPagination):
 
     def keys_ahead(self, rows: QuerySet[Any], cursor: Cursor, most: int) -> list[Any]:
         earlier = rows.filter(pk__lt=cursor.position) if cursor.position else rows
-        return list(earlier.order_by("-pk").values_list("pk", flat=True)[:most])
+        return highest_keys(earlier, most)
 
     def get_page_size(self, request: Request) -> int:
         limit = request.query_params.get("limit", str(self.page_size))

@@ -14,6 +14,7 @@ from casino.records import mentions, queries
 from casino.records.models import Record, Status
 from casino.records.record_types import RECORD_TYPES
 from casino.web.filters import DaysFilter, IsoDateFilter, WholeNumberFilter, are_few_days
+from casino.web.pagination import highest_keys
 
 # How many of the latest records are looked through first, and how many times more each time after.
 RECENT, WIDENING = 2_000, 8
@@ -25,10 +26,6 @@ def _forms() -> list[tuple[str, str]]:
 
 def _registers() -> list[tuple[str, str]]:
     return [(name, name) for name in queries.registers(list(RECORD_TYPES.values()))]
-
-
-def _newest(records: QuerySet[Record], most: int) -> list[int]:
-    return list(records.order_by("-pk").values_list("pk", flat=True)[:most])
 
 
 class RecordFilter(DaysFilter):
@@ -50,11 +47,12 @@ class RecordFilter(DaysFilter):
         records = records if before is None else records.filter(pk__lt=before)
         if not sources:
             is_void = self.form.cleaned_data["status"] == Status.VOID
-            return self._newest_voids(records, most) if is_void else _newest(records, most)
+            return self._newest_voids(records, most) if is_void else highest_keys(records, most)
         found: list[int] = []
         for keys in self._stretches(before):
             wanted = [own | mentions.any_of(some, within=keys, forms=self._forms) for own, some in sources]
-            found += _newest(records.filter(*wanted, pk__gte=keys.start, pk__lt=keys.stop), most - len(found))
+            matching = records.filter(*wanted, pk__gte=keys.start, pk__lt=keys.stop)
+            found += highest_keys(matching, most - len(found))
             if len(found) == most:
                 break
         return found
@@ -64,8 +62,8 @@ class RecordFilter(DaysFilter):
             # The index of void standings has them in order.
             return list(records.order_by("-standing__record_id").values_list("pk", flat=True)[:most])
         # These are found from indexes alone. Unless something else rules one out, they are the answer.
-        keys = _newest(Record.objects.filter(form__in=self._forms, standing__status=Status.VOID), most)
-        return keys if records.filter(pk__in=keys).count() == len(keys) else _newest(records, most)
+        keys = highest_keys(Record.objects.filter(form__in=self._forms, standing__status=Status.VOID), most)
+        return keys if records.filter(pk__in=keys).count() == len(keys) else highest_keys(records, most)
 
     def _stretches(self, before: int | None) -> Iterator[range]:
         """Of ids, newest first. Each is longer than the last."""
