@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "casino.web.middleware.redirects_for_scripts",
     "casino.web.middleware.IdleMiddleware",
     "casino.web.middleware.HouseMiddleware",
+    "casino.web.middleware.log_visitors_reads",
     "casino.web.middleware.ScreenMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

@@ -6,3 +6,4 @@ import office.luck.models
 import office.mail.models
 import office.reports.models
 import office.safeguards.models
+import office.suspicions.models

@@ -8,9 +8,11 @@ from django.http import HttpRequest
 from django.urls import resolve, reverse
 
 from casino.house.models import Account, House, Staff
-from casino.house.roles import Roles
+from casino.house.roles import PLAYER_READERS, VISITORS, Roles
 from casino.records import inbox
 from casino.web.access import seconds_left
+from casino.web.submissions import SUBMISSIONS
+from surveillance.cases.record_types import CASE_READERS
 
 # Each section's pages, by URL name. A page shows for the roles that it allows, so the two cannot disagree,
 # and a section opens at the first that this person may see.
@@ -24,7 +26,15 @@ SECTIONS = {
         "incidents": "Incidents",
     },
     "Waiting for me": {"waiting": "Waiting for me"},
-    "Players": {"players": "Players", "cash-log": "Cash log"},
+    "Players": {
+        "players": "Players",
+        "cash-log": "Cash log",
+        "win-checks": "Wins to confirm",
+        "watch-list": "Watch list",
+        "welfare": "Welfare",
+        "cash-rules": "Cash rules",
+        "suspicions": "Suspicious activity",
+    },
     "Cash desk": {
         "cash-desk": "Cash desk",
         "front-money": "Front money",
@@ -42,8 +52,15 @@ SECTIONS = {
         "payout-errors": "Payout errors",
         "wheels": "Wheels",
         "watch-log": "Surveillance log",
+        "pairs": "Pairs",
+        "cases": "Cases",
     },
-    "Registers": {"registers": "Registers"},
+    "Registers": {
+        "registers": "Registers",
+        "keys": "Keys",
+        "licences": "Licences",
+        "inspection": "Inspection",
+    },
     "Set-up": {"setup": "Set-up"},
 }
 
@@ -80,6 +97,26 @@ class Navigation:
     @cached_property
     def waiting(self) -> inbox.Waiting | None:
         return inbox.current().of(self.staff) if self.staff else None
+
+    @cached_property
+    def may(self) -> dict[str, bool]:
+        """Whether they may send each submission, by its code with underscores."""
+        return {code.replace("-", "_"): self._holds(each.roles) for code, each in SUBMISSIONS.items()}
+
+    @cached_property
+    def is_visitor(self) -> bool:
+        return self._holds(VISITORS)
+
+    @cached_property
+    def reads_players(self) -> bool:
+        return self._holds(PLAYER_READERS)
+
+    @cached_property
+    def reads_cases(self) -> bool:
+        return self._holds(CASE_READERS)
+
+    def _holds(self, roles: Roles) -> bool:
+        return self.staff is not None and self.staff.holds(roles)
 
     @property
     def seconds_left(self) -> int | None:

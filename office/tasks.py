@@ -11,21 +11,35 @@ from casino.house.models import House
 from casino.house.queries import clock_day
 from floats.results.operations import keep_earlier_results
 from office.analysis.tasks import archive_months
+from office.inspection.tasks import end_visits
 from office.luck.tasks import check_luck
 from office.safeguards.operations import run_once_a_day, verify_and_back_up
+from surveillance.pairs.tasks import check_pairs
 from surveillance.wheels.tasks import check_wheels
+from tables.licences.tasks import check_licences
 from tables.logbook.operations import give_earlier_messages_their_standing
+from tables.players.operations.bars import hold_earlier_exclusions
 from tables.players.tasks import start_thresholds
 
 
 @app.task(name="pitbook.finish_upgrade")
 def finish_upgrade() -> None:
-    """Writes what an earlier release did not, which a migration cannot. Until then pages are only slower."""
+    """Writes what an earlier release did not, which a migration cannot."""
     keep_earlier_results()
     give_earlier_messages_their_standing()
+    hold_earlier_exclusions(timezone.now())
 
 
-NIGHTLY = (start_thresholds, finish_upgrade, check_wheels, check_luck, archive_months)
+NIGHTLY = (
+    start_thresholds,
+    finish_upgrade,
+    check_wheels,
+    check_luck,
+    check_pairs,
+    check_licences,
+    end_visits,
+    archive_months,
+)
 
 
 @app.task(name="pitbook.nightly")

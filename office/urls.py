@@ -18,8 +18,10 @@ import office.accounts.urls
 import office.analysis.urls
 import office.board.urls
 import office.books.urls
+import office.cash_rules.urls
 import office.days.urls
 import office.hourly.urls
+import office.inspection.urls
 import office.luck.urls
 import office.mail.urls
 import office.recovery.urls
@@ -27,19 +29,26 @@ import office.registers.urls
 import office.reports.urls
 import office.safeguards.urls
 import office.setup.urls
+import office.suspicions.urls
 import surveillance.audit.urls
 import surveillance.cards.urls
+import surveillance.cases.urls
+import surveillance.keys.urls
 import surveillance.log.urls
+import surveillance.pairs.urls
 import surveillance.seals.urls
 import surveillance.wheels.urls
 import tables.breaks.urls
 import tables.colours.urls
 import tables.disputes.urls
 import tables.floor.urls
+import tables.licences.urls
 import tables.logbook.urls
 import tables.payouts.urls
 import tables.players.urls
 import tables.staffing.urls
+import tables.welfare.urls
+import tables.wins.urls
 
 URLCONFS = (
     casino.tls.urls,
@@ -48,13 +57,19 @@ URLCONFS = (
     tables.colours.urls,
     tables.disputes.urls,
     tables.floor.urls,
+    tables.licences.urls,
     tables.logbook.urls,
     tables.payouts.urls,
     tables.players.urls,
     tables.staffing.urls,
+    tables.welfare.urls,
+    tables.wins.urls,
     surveillance.audit.urls,
     surveillance.cards.urls,
+    surveillance.cases.urls,
+    surveillance.keys.urls,
     surveillance.log.urls,
+    surveillance.pairs.urls,
     surveillance.seals.urls,
     surveillance.wheels.urls,
     floats.count.urls,
@@ -70,8 +85,10 @@ URLCONFS = (
     office.analysis.urls,
     office.board.urls,
     office.books.urls,
+    office.cash_rules.urls,
     office.days.urls,
     office.hourly.urls,
+    office.inspection.urls,
     office.luck.urls,
     office.mail.urls,
     office.recovery.urls,
@@ -79,6 +96,7 @@ URLCONFS = (
     office.reports.urls,
     office.safeguards.urls,
     office.setup.urls,
+    office.suspicions.urls,
 )
 urlpatterns = [path("", include(urlconf)) for urlconf in URLCONFS]
 

@@ -8,6 +8,8 @@ class SurveillanceConfig(AppConfig):
         """Register each procedure's record types and signal receivers."""
         import surveillance.audit.record_types
         import surveillance.cards.record_types
+        import surveillance.cases.record_types
+        import surveillance.keys.record_types
         import surveillance.log.record_types
         import surveillance.seals.operations
         import surveillance.seals.record_types

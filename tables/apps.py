@@ -9,6 +9,10 @@ class TablesConfig(AppConfig):
         import tables.colours.record_types
         import tables.disputes.record_types
         import tables.floor.record_types
+        import tables.licences.record_types
         import tables.logbook.record_types
         import tables.payouts.record_types
         import tables.players.record_types
+        import tables.welfare.operations
+        import tables.welfare.record_types
+        import tables.wins.record_types

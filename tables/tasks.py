@@ -2,4 +2,5 @@
 
 import tables.breaks.tasks
 import tables.disputes.tasks
+import tables.licences.tasks
 import tables.players.tasks

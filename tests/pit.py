@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from casino.house import rows
 from casino.house.models import Day, Staff
-from casino.records import signing
+from casino.records import journal, signing
 from casino.records import voids as records
 from casino.records.models import Notice, Record, Signature, Standing, Status
 from casino.records.operations import OperationContext, Paper, Signer
@@ -21,8 +21,10 @@ from floats.sheets import queries as sheet_queries
 from floats.sheets.operations import closings, counts, desk
 from floats.slips import operations as slips
 from floats.slips.queries import slips_in
+from office.accounts import practice
 from office.days import operations as days
 from office.days.queries import to_acknowledge
+from office.inspection.operations import admit_visitor
 from surveillance.cards import operations as cards
 from surveillance.cards import queries as card_queries
 from surveillance.seals import operations as seals
@@ -31,6 +33,7 @@ from tables.floor import operations as floor
 from tables.floor.models import Box, Table
 from tables.floor.models import Pit as PitRow
 from tests.copies import played_once
+from tests.house import shared_credentials
 
 DAY = date(2026, 3, 14)
 ZONE = ZoneInfo("Africa/Dar_es_Salaam")
@@ -58,6 +61,15 @@ class Pit:
     def person(self, number):
         (person,) = rows.where(Staff, number=str(number))
         return person
+
+    def admit_visitor(self, days=None):
+        """Without `days` the visit lasts until 2100, since pages go by the real clock unless it is set."""
+        visitor = admit_visitor(self.act("601"), name="Neema Lema", organisation="The Board", days=days or 1)
+        practice.enrol(self.act("601"), visitor, shared_credentials())
+        if not days:
+            with journal.writing("test", by=None, now=self.now):
+                journal.put(visitor, visit_ends_at=self.now.replace(year=2100))
+        return self.person(visitor.number)
 
     def table(self, name):
         (table,) = rows.where(Table, name=str(name))

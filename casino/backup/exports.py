@@ -19,6 +19,7 @@ from casino.house.models import Currency, Shift
 from casino.records import journal
 from casino.records.models import Archive, Attachment, JournalEntry, Record, Revision
 from casino.records.models.journal import FIRST_HASH
+from casino.records.record_types import closed_forms
 from casino.refusals import Invalid, Refused
 
 BATCH_ROWS = 200
@@ -33,13 +34,15 @@ class Exported:
     unarchived: int
 
 
-def export(path: Path, since: date, until: date) -> Exported:
+def export(path: Path, since: date, until: date, *, with_closed: bool = False) -> Exported:
     """Both days are included. It is verified as written, and kept even with findings, which are evidence."""
     if until < since:
         raise Invalid(f"The period ends on {until}, before it begins. Swap --from and --to.")
     with new_file(path) as stream, journal.snapshot():
         try:
             manifest = _manifest(since, until)
+            if not with_closed:
+                _check_nothing_is_closed(manifest)
             with ZipFile(stream, "w") as package:
                 period = _write(package, manifest)
             with ZipFile(stream) as package:
@@ -50,6 +53,18 @@ def export(path: Path, since: date, until: date) -> Exported:
     return Exported(
         manifest["anchor"], findings, shown, len(set(period.reports.values()) - set(period.files))
     )
+
+
+def _check_nothing_is_closed(manifest: script.Row) -> None:
+    """No entry can be left out, or the chain would not verify."""
+    entries = manifest["first_entry"], int(manifest["anchor"].partition(":")[0])
+    closed = Record.objects.filter(form__in=closed_forms())
+    files = Attachment.objects.filter(record__in=closed.values("pk"))
+    if any(each.filter(entry__range=entries).exists() for each in (closed, files)):
+        raise Refused(
+            "The period's journal holds cases or reports of suspicious activity, and none can be left out. "
+            "Give --with-closed-registers if its reader may see them, or else give them the inspector's pack."
+        )
 
 
 def _entries(since: date, until: date) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
-from django.utils import dateformat
+from django.utils import dateformat, timezone
 from django.utils.crypto import salted_hmac
 
 from casino.house import hashing, remarks, rows
@@ -61,6 +61,8 @@ class House(State):
     practice = models.BooleanField(default=False)
     # Reports add a total in it, converted at each day's book rates.
     reporting_currency = models.ForeignKey("Currency", models.PROTECT, null=True, related_name="+")
+    licence_number = models.CharField(max_length=40, null=True)
+    tax_number = models.CharField(max_length=40, null=True)
 
     class Meta:
         db_table = "house"
@@ -72,6 +74,11 @@ class House(State):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def numbers(self) -> dict[str, str]:
+        """Those that it has, for its reports."""
+        return {name: text for name in ("licence_number", "tax_number") if (text := getattr(self, name))}
 
     @classmethod
     def find(cls) -> "House | None":
@@ -275,6 +282,11 @@ class Staff(State):
     name = models.CharField(max_length=80)
     role_codes = models.CharField("roles", max_length=200)
     active = models.BooleanField(default=True)
+    # From their latest licence form. Null while none is recorded.
+    licence_number = models.CharField(max_length=40, null=True)
+    licence_expires = models.DateField(null=True)
+    # For a visitor: when their sign-in stops working.
+    visit_ends_at = models.DateTimeField(null=True)
 
     class Meta:
         db_table = "staff"
@@ -293,6 +305,14 @@ class Staff(State):
 
     def holds(self, roles: Iterable[str]) -> bool:
         return self.active and not self.roles.isdisjoint(roles)
+
+    def has_lapsed(self, at: datetime) -> bool:
+        """A licence holds to the end of its last day by the calendar, not of the gaming day."""
+        expires = self.licence_expires
+        return expires is not None and expires < at.astimezone(House.get().zone).date()
+
+    def may_sign_in(self, now: datetime) -> bool:
+        return self.active and (self.visit_ends_at is None or now < self.visit_ends_at)
 
 
 class Account(AbstractBaseUser, Working):
@@ -318,7 +338,7 @@ class Account(AbstractBaseUser, Working):
 
     @property
     def is_active(self) -> bool:  # type: ignore[override]
-        return self.staff.active
+        return self.staff.may_sign_in(timezone.now())
 
     @property
     def pin_locked(self) -> bool:
@@ -429,6 +449,11 @@ class Player(State):
     # The bar on this person, whichever of their entries it was put on, and its last day if it has one.
     bar = models.CharField(max_length=15, choices=Bar, blank=True)
     bar_until = models.DateField(null=True)
+    # The bar is a self-exclusion that holds after its last day, until a return interview.
+    bar_outlasts_term = models.BooleanField(null=True)
+    # This person is on the watch list, or shares a bankroll with others, under any of their entries.
+    is_watched = models.BooleanField(null=True)
+    is_linked = models.BooleanField(null=True)
 
     class Meta:
         db_table = "player"

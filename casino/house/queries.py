@@ -44,8 +44,13 @@ def first_day() -> date | None:
     return Day.objects.values_list("date", flat=True).first()
 
 
+def all_staff() -> QuerySet[Staff]:
+    """Leavers too, but no visitors."""
+    return Staff.objects.filter(visit_ends_at=None)
+
+
 def active_staff() -> QuerySet[Staff]:
-    return Staff.objects.filter(active=True)
+    return all_staff().filter(active=True)
 
 
 def on_duty() -> set[str]:

@@ -15,6 +15,9 @@ class Role(models.TextChoices):
     SURVEILLANCE = "surveillance", "Surveillance"
     COUNT_TEAM = "count_team", "Count team"
     AUDITOR = "auditor", "Auditor"
+    COMPLIANCE = "compliance_officer", "Compliance officer"
+    # Someone from outside, such as a regulator's inspector. They hold no other role.
+    VISITOR = "visitor", "Visitor"
 
 
 Roles = frozenset[str]
@@ -24,7 +27,10 @@ def only(*roles: str) -> Roles:
     return frozenset(roles)
 
 
-EVERYONE = only(*Role)
+VISITORS = only(Role.VISITOR)
+# All the staff. A visitor is let in only where a rule names `VISITORS`.
+EVERYONE = only(*Role) - VISITORS
+STAFF_ROLES = [role for role in Role if role in EVERYONE]
 # An auditor reads everything and changes nothing.
 WORKERS = EVERYONE - {Role.AUDITOR}
 CASINO_MANAGERS = only(Role.CASINO_MANAGER)
@@ -32,7 +38,10 @@ MANAGERS = only(Role.CASINO_MANAGER, Role.DUTY_MANAGER)
 PIT_STAFF = only(Role.PIT_BOSS, Role.INSPECTOR, Role.DEALER, Role.CHIPPER)
 PIT_LEADERS = MANAGERS | {Role.PIT_BOSS}
 PIT_DESK = PIT_LEADERS | {Role.INSPECTOR}
-OVERSIGHT = MANAGERS | {Role.SURVEILLANCE, Role.AUDITOR}
+COMPLIANCE = only(Role.COMPLIANCE)
+OVERSIGHT = MANAGERS | COMPLIANCE | {Role.SURVEILLANCE, Role.AUDITOR}
+# Only a casino manager gives these roles, or resets the sign-in of someone who holds one.
+SENIOR = MANAGERS | COMPLIANCE
 # Those who may see the clicker, and so anything worked out from it.
 FLOOR_READERS = OVERSIGHT | PIT_DESK
 FLOAT_READERS = FLOOR_READERS | {Role.DEALER, Role.CASHIER}

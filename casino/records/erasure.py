@@ -21,8 +21,14 @@ def leave_no_trace(model: type[Working]) -> None:
     rest = list(model._default_manager.all())
     model._default_manager.all().delete()
     model._default_manager.bulk_create(rest)
-    _marker_file().touch(mode=0o600)
-    transaction.on_commit(empty_log, robust=True)
+    empty_log_afterwards()
+
+
+def empty_log_afterwards() -> None:
+    """By itself, enough for a picture: nearly all of one is on pages of its own, which never move."""
+    if connection.vendor == "sqlite":
+        _marker_file().touch(mode=0o600)
+        transaction.on_commit(empty_log, robust=True)
 
 
 def is_unfinished() -> bool:

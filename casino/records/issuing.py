@@ -35,6 +35,9 @@ class RecordScope:
         return cls(record.shift, record.table, record.period)
 
 
+NO_SHIFT = RecordScope(None)
+
+
 def issue(
     ctx: OperationContext,
     type_class: type[RecordType],
@@ -151,6 +154,12 @@ def check_unclaimed(claim: str | None) -> None:
 def require_reason(reason: str) -> None:
     if not reason.strip():
         raise Invalid("Give the reason.", field="reason")
+
+
+def require_text(text: str, message: str, *, field: str) -> str:
+    if not text.strip():
+        raise Invalid(message, field=field)
+    return text.strip()
 
 
 def versions_of(record: Record) -> Iterator[Record]:

@@ -22,6 +22,8 @@ class Level(IntegerChoices):
 
 
 CODES = {level.code: level for level in Level}
+# Tells a compliance officer, and nobody else, of a report of suspicious activity.
+SUSPICION = "suspicion"
 # Urgent notices that one query looks through for those that a list wants.
 LOOKED_AT_TOGETHER = 200
 # Someone must act now. Each has a heading that names nobody, which is all that mail says of it.
@@ -46,6 +48,7 @@ IMPORTANT = (
     "cards_left_out",
     "cash_flag",
     "cash_flag_lowered",
+    "cash_pattern",
     "cash_thresholds",
     "chips_over",
     "colour_over",
@@ -59,11 +62,16 @@ IMPORTANT = (
     "exclusion_void",
     "float_left_out",
     "float_variance",
+    "identify",
     "incident",
+    "key_out",
+    "licence",
     "lost_serials",
     "luck",
+    "no_identity",
     "nobody",
     "override",
+    "pair",
     "parked",
     "payment_failed",
     "payout_error",
@@ -77,10 +85,13 @@ IMPORTANT = (
     "slip_missing",
     "slip_stray",
     "surveillance",
+    "suspicion",
     "till_variance",
     "uncounted_box",
+    "unlicensed",
     "unnamed_cash",
     "unsealed",
+    "watched_player",
     "wheel_bias",
     "written_off",
 )
@@ -100,10 +111,11 @@ ROUTINE = (
     "moved",
     "moved_back",
     "void",
+    "win_check",
 )
 # These cover both a trifle and cheating. The `kind` in the body of the form that raised one decides.
 BY_BODY: Mapping[str, Mapping[Level, tuple[str, ...]]] = {
-    "incident": {Level.URGENT: ("cheating", "approach"), Level.ROUTINE: ("reshuffle",)},
+    "incident": {Level.URGENT: ("cheating", "approach", "emergency"), Level.ROUTINE: ("reshuffle",)},
     "surveillance": {Level.URGENT: ("cheating",)},
 }
 

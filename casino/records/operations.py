@@ -29,6 +29,7 @@ Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 # By name, which is the journal's `action`.
 OPERATIONS: Registry["Operation[..., Any]"] = Registry()
+CLOSED_ACTION = "closed_register"
 
 
 class KeyReused(Refused):
@@ -101,7 +102,9 @@ class Operation(Generic[Arguments, Answer]):
         pin: Pin,
         only_if: PinTest | None,
         title: str,
+        is_closed: bool,
     ) -> None:
+        self.is_closed = is_closed
         self.work = work
         self.roles = roles
         self.pin = pin
@@ -152,14 +155,30 @@ class Operation(Generic[Arguments, Answer]):
 
 
 def operation(
-    roles: Roles, *, pin: Pin = Pin.NONE, only_if: PinTest | None = None, title: str = ""
+    roles: Roles,
+    *,
+    pin: Pin = Pin.NONE,
+    only_if: PinTest | None = None,
+    title: str = "",
+    is_closed: bool = False,
 ) -> Callable[[Callable[Concatenate[OperationContext, Arguments], Answer]], Operation[Arguments, Answer]]:
     """Declare a write. It takes keyword arguments, and returns a row, a list of rows or None.
 
     `only_if` is given its arguments, where only some of them call for the `pin`. `title` heads the
-    page that asks for the PIN, where the operation's name would not do.
+    page that asks for the PIN, where the operation's name would not do. One that `is_closed` writes in a
+    closed register, and lists of the journal do not give its name.
     """
-    return lambda work: Operation(work, roles, pin, only_if, title)
+    return lambda work: Operation(work, roles, pin, only_if, title, is_closed)
+
+
+def closed_actions() -> list[str]:
+    return [name for name, each in OPERATIONS.items() if each.is_closed]
+
+
+def shown_action(entry: JournalEntry) -> str:
+    return (
+        CLOSED_ACTION if entry.action in OPERATIONS and OPERATIONS[entry.action].is_closed else entry.action
+    )
 
 
 def refresh(value: Any, done: set[int]) -> None:

@@ -1,21 +1,21 @@
 """Naming a player on a form, and finding one. Every procedure that names players comes through here."""
 
 from dataclasses import astuple, dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, overload
 
 from django.db.models import Case, Q, QuerySet, When
 from django.utils import timezone
 
-from casino.house.models import Player, entries_of, folded, long_date
+from casino.house.models import Player, Staff, entries_of, folded, long_date
 from casino.house.queries import clock_day
-from casino.house.roles import PIT_LEADERS, Role, only
+from casino.house.roles import PIT_LEADERS, PLAYER_READERS, Role, only
 from casino.records import journal, notices, player_names
 from casino.records.models import Notice
 from casino.refusals import Invalid
 
 MOST_MATCHES = 8
-BARRED_PLAYER, BARRED_NAME = "barred_player", "barred_name"
+BARRED_PLAYER, BARRED_NAME, WATCHED_PLAYER = "barred_player", "barred_name", "watched_player"
 
 
 @dataclass(frozen=True)
@@ -50,18 +50,24 @@ def named(who: Someone | None, *, at: object = None, field: str = "player") -> P
     """The row to store, added if it is new. Inside an operation.
 
     A merged entry is kept as it was named, so that undoing the merge takes the form back with it.
-    `at` is where the player is: given that, a barred player raises an alert, once a day for each place.
+    `at` is where the player is. With it, a barred or watched one raises an alert, once a day in each place.
     """
     if who is None:
         return None
     player = who if isinstance(who, Player) else _add(who, field)
     now = journal.current().now
     if at and (barred := warning(player, now)):
-        day = clock_day(now)
-        about = f"player-{player.pk}-{player.bar}-{player.bar_until}-{day}-{at}"[:120]
-        if not Notice.objects.filter(kind=BARRED_PLAYER, about=about).exists():
-            alert(BARRED_PLAYER, f"{barred} Named at {at} on {long_date(day)}.", about=about)
+        alert_to_presence(BARRED_PLAYER, barred, f"{player.pk}-{player.bar}-{player.bar_until}", at)
+    elif at and player.is_watched:
+        alert_to_presence(WATCHED_PLAYER, f"{player} is on the watch list.", str(player.main_id), at)
     return player
+
+
+def alert_to_presence(kind: str, text: str, who: str, at: object) -> None:
+    day = clock_day(journal.current().now)
+    about = f"player-{who}-{day}-{at}"[:120]
+    if not Notice.objects.filter(kind=kind, about=about).exists():
+        alert(kind, f"{text} Named at {at} on {long_date(day)}.", about=about)
 
 
 def is_same(who: Someone | None, known: Player | None) -> bool:
@@ -96,7 +102,7 @@ def barred_namesakes(player: Player, now: datetime) -> list[Player]:
 
 
 def barred_now(now: datetime) -> Q:
-    return ~Q(bar="") & (Q(bar_until=None) | Q(bar_until__gte=clock_day(now)))
+    return ~Q(bar="") & (Q(bar_until=None) | Q(bar_until__gte=clock_day(now)) | Q(bar_outlasts_term=True))
 
 
 def alike(name: str) -> list[Player]:
@@ -126,15 +132,41 @@ def _add(new: NewPlayer, field: str) -> Player:
 
 def bar_on(player: Player, now: datetime | None = None) -> str:
     """`Barred`, `Self-excluded`, or nothing. A bar lasts to the end of its last gaming day."""
-    if not player.bar or (player.bar_until and player.bar_until < clock_day(now or timezone.now())):
+    if not player.bar or (not player.bar_outlasts_term and _is_past(player.bar_until, now)):
         return ""
     return Player.Bar(player.bar).label
 
 
+def _is_past(last_day: date | None, now: datetime | None) -> bool:
+    return last_day is not None and last_day < clock_day(now or timezone.now())
+
+
+def how_long(last_day: date | None, now: datetime | None = None) -> str:
+    """` until 14 March 2026`, for a bar that holds. Only a self-exclusion holds after its last day."""
+    if _is_past(last_day, now):
+        return " until a return interview"
+    return f" until {long_date(last_day)}" if last_day else ""
+
+
 def warning(player: Player, now: datetime | None = None) -> str:
     """A sentence for whoever names a barred or self-excluded player. Nothing for any other."""
-    until = f" until {long_date(player.bar_until)}" if player.bar_until else ""
-    return f"{player} is {bar.lower()}{until}." if (bar := bar_on(player, now)) else ""
+    return (
+        f"{player} is {bar.lower()}{how_long(player.bar_until, now)}." if (bar := bar_on(player, now)) else ""
+    )
+
+
+def marks(player: Player) -> tuple[str, ...]:
+    """Only for those who may look a player up. Unlike a bar, these are never written on a form."""
+    return ("Watched",) * bool(player.is_watched) + ("Linked",) * bool(player.is_linked)
+
+
+def warnings_for(staff: Staff, player: Player) -> list[str]:
+    """For a page that names the player."""
+    found = [warning(player)]
+    if staff.holds(PLAYER_READERS):
+        found += [f"{player} is on the watch list."] * bool(player.is_watched)
+        found += [f"{player} shares a bankroll with other players."] * bool(player.is_linked)
+    return list(filter(None, found))
 
 
 def matching(text: str) -> QuerySet[Player]:

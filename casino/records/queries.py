@@ -14,7 +14,7 @@ from casino.house.roles import RESULT_READERS, Role
 from casino.records import inbox, levels, notices, signing
 from casino.records.models import Notice, Record, Standing, Status
 from casino.records.models.records import make_whole
-from casino.records.record_types import RECORD_TYPES, RecordType, readable_by, record_type_of
+from casino.records.record_types import RECORD_TYPES, RecordType, closed_to, readable_by, record_type_of
 from casino.records.slots import SignatureSlot
 
 
@@ -31,7 +31,12 @@ class Round:
 
 
 def readable(staff: Staff) -> QuerySet[Record]:
-    return Record.objects.whole().filter(audience__in=readable_by(staff))
+    return Record.objects.whole().filter(audience__in=readable_by(staff)).exclude(pk__in=closed_to(staff))
+
+
+def in_readable(staff: Staff) -> Q:
+    """As `readable`, for rows that have a `record`."""
+    return Q(record__audience__in=readable_by(staff)) & ~Q(record__in=closed_to(staff))
 
 
 def forms_for(staff: Staff) -> list[RecordType]:
@@ -96,9 +101,9 @@ def urgent_count(staff: Staff) -> int:
 
 
 def readable_notices(staff: Staff) -> QuerySet[Notice]:
-    """Their own. An auditor also reads all others, and those who read the day's report its exceptions."""
+    """Their own, and the exceptions in reports that they read. An auditor reads all but suspicions."""
     if staff.holds({Role.AUDITOR}):
-        return Notice.objects.all()
+        return Notice.objects.filter(~Q(kind=levels.SUSPICION) | Q(addressee=staff))
     mine = addressed_to(staff)
     if staff.holds(RESULT_READERS):
         mine |= Q(is_exception=True) & (Q(record=None) | Q(record__audience__in=readable_by(staff)))

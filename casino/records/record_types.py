@@ -8,10 +8,11 @@ from django.dispatch import Signal
 
 from casino.house import rows
 from casino.house.models import House, Shift, Staff
-from casino.house.roles import Roles
+from casino.house.roles import RESULT_READERS, VISITORS, Roles
 from casino.records.models import Body, Line, Record
+from casino.records.models.readers import ClosedTo
 from casino.records.slots import INSPECTOR, MANAGER, VOIDER, WITNESS, SignatureSlot
-from casino.refusals import Forbidden, Refused
+from casino.refusals import Forbidden, Invalid, Refused
 from casino.registry import Registry
 
 RECORD_TYPES: Registry["RecordType"] = Registry()
@@ -36,6 +37,10 @@ class RecordType:
     # The register that lists it.
     register: ClassVar[str]
     readers: ClassVar[Roles]
+    # It is of a closed register. It can be closed to its subjects, and no other form may refer to it.
+    is_closed: ClassVar[bool] = False
+    # Its body has a `player`, on whose page it is listed.
+    on_players_page: ClassVar[bool] = False
     body: ClassVar[type[Body] | None] = None
     lines: ClassVar[tuple[type[Line], ...]] = ()
     # Lines that only tie it to other rows, and are never shown.
@@ -74,6 +79,8 @@ class RecordType:
     blank_passages: ClassVar[Sequence[str]] = ()
     # Photos and PDFs can be attached to it. Never for a blind count or a seal, which a photo would give away.
     takes_files: ClassVar[bool] = False
+    # Someone with no PIN who signs the printed form, such as `Player`.
+    signed_on_paper_by: ClassVar[str] = ""
     # What to do about a mistake once it is in effect. None means that it can simply be voided.
     instead_of_void: ClassVar[str | None] = "It records something that was done. Enter a new form to undo it."
 
@@ -84,6 +91,14 @@ class RecordType:
     @property
     def models(self) -> list[type[Body | Line]]:
         return [model for model in (self.body, *self.lines) if model]
+
+    @property
+    def is_open_to_visitors(self) -> bool:
+        """By default, what a day's report may hold."""
+        return self.readers >= RESULT_READERS
+
+    def is_read_by(self, staff: Staff) -> bool:
+        return staff.holds(self.readers) or (staff.holds(VISITORS) and self.is_open_to_visitors)
 
     def slots_in(self, house: House) -> Sequence[SignatureSlot]:
         small = house.signers == House.Signers.SMALL
@@ -108,6 +123,10 @@ class RecordType:
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         """What else its page offers to do with it now, besides signing, voiding and printing."""
         return []
+
+    def advice(self, record: Record) -> str:
+        """What its page says has to be done before it is signed, if anything."""
+        return ""
 
     def case_page(self, record: Record, viewer: Staff | None = None) -> str | None:
         """The URL of a page that shows it with its related records, if there is one for this viewer."""
@@ -136,6 +155,14 @@ class RecordType:
         """It has been voided after taking effect."""
 
 
+class NoteType(RecordType):
+    """A record that is of no shift, and so in no day's report. A later one puts a mistake right."""
+
+    housekeeping = True
+    has_blank = False
+    instead_of_void: ClassVar[str | None] = "Write another that puts it right."
+
+
 def record_type_of(record: Record) -> RecordType:
     return RECORD_TYPES[record.form]
 
@@ -145,12 +172,22 @@ def home_of(record: Record) -> str:
 
 
 def readable_by(staff: Staff) -> list[str]:
-    roles = staff.roles if staff.active else frozenset()
-    return [code for code, each in RECORD_TYPES.items() if not roles.isdisjoint(each.readers)]
+    """By their roles. For whole records, `closed_to` rules some of these out."""
+    return [code for code, each in RECORD_TYPES.items() if each.is_read_by(staff)]
+
+
+def closed_forms() -> list[str]:
+    return [code for code, each in RECORD_TYPES.items() if each.is_closed]
+
+
+def closed_to(staff: Staff) -> list[int]:
+    """The ids of the records that are about this person, and so closed to them."""
+    return [each.record_id for each in rows.where(ClosedTo, staff_id=staff.pk)]
 
 
 def may_read(staff: Staff, record: Record) -> bool:
-    return staff.holds(RECORD_TYPES[record.audience].readers)
+    audience = RECORD_TYPES[record.audience]
+    return audience.is_read_by(staff) and not (audience.is_closed and record.pk in closed_to(staff))
 
 
 def may_sign(staff: Staff, record: Record) -> bool:
@@ -169,6 +206,13 @@ def lines_of(record: Record, model: type[LineRow]) -> list[LineRow]:
 def check_readable(staff: Staff, record: Record) -> None:
     if not may_read(staff, record):
         raise Forbidden("Your role may not see that form.")
+
+
+def check_may_refer_to(staff: Staff, record: Record, *, field: str) -> None:
+    """Whoever reads the form that refers to it would learn of it."""
+    check_readable(staff, record)
+    if RECORD_TYPES[record.audience].is_closed:
+        raise Invalid(f"{record} is in a closed register, so no other form can refer to it.", field=field)
 
 
 # Sent with a `record`. A receiver answers True if a form of its own rests on that one's figures.

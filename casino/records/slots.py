@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 
 from casino.house.models import Staff
-from casino.house.roles import MANAGERS, PIT_DESK, PIT_LEADERS, PIT_STAFF, WORKERS, Role, Roles, only
+from casino.house.roles import MANAGERS, PIT_DESK, PIT_LEADERS, PIT_STAFF, SENIOR, WORKERS, Role, Roles, only
 from casino.registry import Registry
 
 SLOTS: Registry["SignatureSlot"] = Registry()
@@ -54,6 +54,7 @@ RUNNER = SignatureSlot(
 )
 RECEIVER = SignatureSlot("receiver", "Receiver", _AT_TABLE | {Role.CASHIER}, stand_ins=_BOSS, approval=True)
 MANAGER = SignatureSlot("manager", "Manager", MANAGERS, approval=True)
+OFFICER = SignatureSlot("officer", "Manager or compliance officer", SENIOR, approval=True)
 WITNESS = SignatureSlot("witness", "Witness", WORKERS, approval=True)
 KEY_HOLDER = SignatureSlot("key_holder", "Pit boss or inspector", PIT_DESK, approval=True)
 DESK_OR_MANAGER = SignatureSlot(

@@ -253,7 +253,8 @@ class Checkboxes(Choice):
         self.is_wordy = any(len(str(text)) > 30 for _, text in self.offered)
 
     def write(self, value: Any) -> Typed:
-        return {self.name: [str(item) for item in value or []]}
+        """A URL gives one value, and not a list."""
+        return {self.name: [value] if isinstance(value, str) else [str(item) for item in value or []]}
 
     def read(self) -> Any:
         may_be_empty = self.field.required or getattr(self.field, "allow_empty", True)
@@ -268,7 +269,7 @@ class TextList(Control):
         self.whole = page.boxes.get(name, 1) > 1
 
     def write(self, value: Any) -> Typed:
-        return {self.name: [str(item) for item in value or []]}
+        return {self.name: [value] if isinstance(value, str) else [str(item) for item in value or []]}
 
     def read(self) -> Any:
         return self.typed.get(self.name, []) if self.is_filled or self.field.required else empty

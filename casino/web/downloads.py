@@ -45,4 +45,8 @@ def attachment_preview(pk: int, *, to: Staff) -> HttpResponse:
     """The JPEG that was drawn here, which holds none of the sender's bytes."""
     attachment = get_object_or_404(queries.listed().exclude(preview=None), pk=pk)
     queries.check_openable(to, attachment)
-    return HttpResponse(bytes(attachment.preview or b""), content_type="image/jpeg", headers=_INERT)
+    return picture(attachment.preview or b"")
+
+
+def picture(jpeg: bytes | memoryview) -> HttpResponse:
+    return HttpResponse(bytes(jpeg), content_type="image/jpeg", headers=_INERT)

@@ -21,10 +21,12 @@ from casino.records.models.records import MAX_REASON
 from casino.records.operations import Signer
 from casino.records.pins import check_pin
 from casino.records.players import NewPlayer, Someone
+from casino.records.record_types import RECORD_TYPES, closed_forms
 from casino.rules import money
 
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,6})?")
 _RATE = re.compile(r"[0-9]{1,12}(\.[0-9]{1,12})?")
+_KEY = re.compile("[0-9]{1,18}")
 _TEXT = {"type": "string"}
 _TOO_FAR = "That is too far from today. Check the year."
 
@@ -225,6 +227,37 @@ class NumberedRowField(RowField):
 
 class RecordField(NumberedRowField):
     model = Record
+
+
+class FormNameField(serializers.CharField):
+    """A record by its name, like `Fill 214`, or by its `id`. A closed register's is never found."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        text = super().to_internal_value(data)
+        title, _, number = folded(" ".join(text.split())).rpartition(" ")
+        forms = [code for code, each in RECORD_TYPES.items() if title in ("", folded(each.title))]
+        if _KEY.fullmatch(number):
+            found = Record.objects.filter(form__in=forms, **{"serial" if title else "pk": int(number)})
+            if record := found.exclude(form__in=closed_forms()).first():
+                return record
+        raise serializers.ValidationError(
+            f"There is no form “{storable(text, 40)}”. Name one like “Fill 214”."
+        )
+
+    def run_validators(self, value: Any) -> None:
+        """Those of a text do not suit the record that it has become."""
+
+
+class FormsField(serializers.ListField):
+    """Forms that another refers to."""
+
+    def __init__(self, **options: Any) -> None:
+        about = "Each by its name, like “Fill 214”."
+        child = FormNameField(allow_blank=True)
+        super().__init__(child=child, max_length=40, required=False, **{"help_text": about, **options})
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return list(dict.fromkeys(filter(None, super().to_internal_value(data))))
 
 
 class CurrencyField(RowField):

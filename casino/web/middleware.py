@@ -24,6 +24,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from casino.house.models import Account, House
 from casino.house.queries import require
+from casino.house.roles import VISITORS
+from casino.records import readers
 from casino.records.operations import screen
 from casino.refusals import Forbidden, PinNeeded, Refused
 from casino.web import parked_forms
@@ -263,6 +265,23 @@ class HouseMiddleware:
         if isinstance(error, Refused):
             return render(request, "refused.html", {"message": error.message}, status=error.status)
         return None
+
+
+def log_visitors_reads(get_response: Responder) -> Responder:
+    """A visitor is sent nothing until it has been logged, nor refused anything without a trace."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        is_read = (
+            response.status_code in (200, 403)
+            and getattr(request.resolver_match, "url_name", "") != "activity"
+        )
+        if is_read and isinstance(request.user, Account) and request.user.staff.holds(VISITORS):
+            url, was_refused = request.get_full_path(), response.status_code == 403
+            readers.log_read(request.user.staff, url, was_refused=was_refused, now=timezone.now())
+        return response
+
+    return respond
 
 
 class ScreenMiddleware:

@@ -1,6 +1,6 @@
 """The control of a player field: tap someone offered, look someone up, or name someone new."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -21,11 +21,20 @@ class Pick(NamedTuple):
     bar: str
     warning: str
     chosen: bool
+    marks: Sequence[str]
 
 
 def picks(found: Iterable[Player], chosen: str = "") -> list[Pick]:
     return [
-        Pick(str(p.pk), str(p), _detail(p), players.bar_on(p), players.warning(p), str(p.pk) == chosen)
+        Pick(
+            str(p.pk),
+            str(p),
+            _detail(p),
+            players.bar_on(p),
+            players.warning(p),
+            str(p.pk) == chosen,
+            players.marks(p),
+        )
         for p in found
     ]
 

@@ -1,7 +1,7 @@
 """A record as its page lays it out: its content, with the drawn chips, links and notices around it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from django.http import HttpRequest
@@ -40,7 +40,7 @@ class Sheet:
     links: Sequence[tuple[str, Record]]
     # What to do about it, if it is blocked.
     remedies: Sequence[Link]
-    # About any barred player that it names.
+    # About any barred or watched player that it names, and what has to be done before it is signed.
     warnings: Sequence[str]
 
 
@@ -65,10 +65,15 @@ def sheets_of(request: HttpRequest, contents: Sequence[Content]) -> list[Sheet]:
             notices[content.record.pk],
             _links(content.record, viewer, later, targets.get(_target(content))),
             own_links(request, content.record) if content.record.standing.blocked else [],
-            [text for key in _players(content) if (text := players.warning(named[key]))],
+            _warnings(content, viewer, named),
         )
         for content in contents
     ]
+
+
+def _warnings(content: Content, viewer: Staff, named: Mapping[int, Player]) -> list[str]:
+    found = [text for key in _players(content) for text in players.warnings_for(viewer, named[key])]
+    return [*found, *filter(None, [record_type_of(content.record).advice(content.record)])]
 
 
 def _players(content: Content) -> list[int]:

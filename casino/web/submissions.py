@@ -10,7 +10,7 @@ from django.db.models import Model
 from django.http import HttpRequest
 from rest_framework import serializers
 
-from casino.house.models import Currency, Staff
+from casino.house.models import Currency, Player, Staff
 from casino.house.roles import Roles
 from casino.records.models import Record
 from casino.records.operations import Operation, OperationContext, Paper, refresh
@@ -48,6 +48,8 @@ class PageOptions:
     facts: list[tuple[str, str]] = field(default_factory=list)
     # Sentences that stand out above the form.
     warnings: list[str] = field(default_factory=list)
+    # Whom it is about. Their bar and their marks join the warnings.
+    player: Player | None = None
     initial: dict[str, Any] = field(default_factory=dict)
     # Fields that do not apply here. They are neither shown nor sent.
     omit: set[str] = field(default_factory=set)

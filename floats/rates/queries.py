@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.dispatch import receiver
 
 from casino.house import rows
 from casino.house.models import Currency, Day, House, long_date
@@ -19,6 +20,7 @@ from casino.records.models import in_effect
 from casino.rules import money
 from floats.rates.models import Rates
 from floats.results.queries.days import COUNTED, ESTIMATED, PENDING
+from tables.players.queries.rules import SignedRate, book_rates_requested
 
 
 def signed_rates(into: Currency, *, as_of: int | None = None) -> QuerySet[Rates]:
@@ -35,8 +37,13 @@ def rates_on(day: date, currency: Currency) -> Rates | None:
 def finished_days_from(day: date, currency: Currency, into: Currency) -> QuerySet[Day]:
     """The signed-off days that rates from this day hold for."""
     days = Day.objects.filter(date__gte=day, signed_off__isnull=False)
+    return days.filter(date__lt=replaced_on(day, currency, into))
+
+
+def replaced_on(day: date, currency: Currency, into: Currency) -> date:
+    """The first day for which rates from this day no longer hold."""
     following = signed_rates(into).filter(record__currency=currency, day__gt=day).last()
-    return days.filter(date__lt=following.day) if following else days
+    return following.day if following else date.max
 
 
 def present_rates(day: date) -> dict[Currency, Rates | None]:
@@ -169,3 +176,15 @@ def converted(
     estimated = sum(each.results for each in known if each.basis == ESTIMATED)
     pending = sum(each.results for each in figures if each.win is None)
     return Converted(into, drop, win, pending, estimated, rates.named, rates.in_words)
+
+
+@receiver(book_rates_requested)
+def rates_for_the_cash_log(*, since: date, until: date, as_of: int | None, **_: object) -> list[SignedRate]:
+    signed = Rates.objects.filter(in_effect(as_of, through="record")).order_by("-day", "-pk")
+    columns = signed.values_list("day", "pk", "record__currency", "into", "book")
+    found = list(columns.filter(day__gt=since, day__lte=until)) if since < until else []
+    for last in map(SignedRate._make, columns.filter(day__lte=since)[:1]):
+        found.append(last)
+        for key in {each.pk for each in rows.where(Currency)} - {last.currency, last.into}:
+            found += columns.filter(day__lte=since, record__currency=key, into=last.into)[:1]
+    return list(map(SignedRate._make, found))

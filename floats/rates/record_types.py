@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import cast
 
-from django.db.models import Model
+from django.db.models import Model, Q
 
 from casino.house.models import Currency
 from casino.house.roles import RESULT_READERS, Role
@@ -11,6 +11,7 @@ from casino.records.revisions import revise
 from casino.records.slots import MANAGER, SignatureSlot
 from floats.rates import queries
 from floats.rates.models import Rates
+from tables.players.operations.cash_log import review_flags
 
 
 class RatesType(RecordType):
@@ -28,9 +29,11 @@ class RatesType(RecordType):
         return (MANAGER,)
 
     def on_effect(self, record: Record) -> None:
-        """The finished reports of the days that it holds for are converted at it."""
+        """The cash log and the finished reports of the days that it holds for are converted at it."""
         rates = body_of(record, Rates)
-        days = queries.finished_days_from(rates.day, cast(Currency, record.currency), rates.into)
+        span = rates.day, cast(Currency, record.currency), rates.into
+        review_flags(Q(cash_day__gte=rates.day, cash_day__lt=queries.replaced_on(*span)))
+        days = queries.finished_days_from(*span)
         revise(
             [shift for day in days for shift in day.shifts.all()], cause=record.standing.voided_by or record
         )

@@ -16,7 +16,7 @@ from tables.colours.models import ColourCount
 from tables.colours.operations import banks, colour_counts
 from tables.disputes.operations import decisions
 from tables.floor.models import Period, Phase, Posting, Table
-from tables.floor.operations import add_posting
+from tables.floor.operations import add_posting, report_unlicensed
 from tables.floor.queries.periods import begun_periods, describe_moment, pending_at, period_before
 from tables.floor.record_types import (
     put_box_on,
@@ -104,6 +104,7 @@ class OpeningType(CountType):
         add_posting(
             table, Posting.Source.OPENING, dealer=dealer, inspector=inspector, since=record.happened_at
         )
+        report_unlicensed(record, dealer, inspector)
         _report_opening(record, record.pieces("expected"), because=record.reason)
         colour_counts.opened(table, record)
         decisions.move_payments_after_count(record)

@@ -19,6 +19,7 @@ class TaxReturnType(RecordType):
     title = "Tax return"
     register = "Tax returns"
     readers = OVERSIGHT
+    is_open_to_visitors = True
     body = TaxReturn
     amount_label = "To pay"
     slots = (MANAGER,)

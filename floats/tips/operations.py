@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from casino.house.models import Currency, Day, Staff, long_date
 from casino.house.queries import clock_day, positive, show_rate
-from casino.house.roles import MANAGERS, Role
+from casino.house.roles import MANAGERS, STAFF_ROLES
 from casino.records import journal, notices
 from casino.records.issuing import RecordScope, check_unclaimed, issue
 from casino.records.models import Record
@@ -29,7 +29,7 @@ def set_tip_points(
     since: date | None = None,
 ) -> TipPoints:
     """For a role or for one person, by default from the present gaming day. None goes back to the usual."""
-    if bool(role) == bool(staff) or (role and role not in Role.values):
+    if bool(role) == bool(staff) or (role and role not in STAFF_ROLES):
         raise Invalid("Choose a role, or else a person.", field="role")
     if points is not None and not 0 <= points <= MOST_POINTS:
         raise Invalid(f"Give from 0 to {MOST_POINTS:,} points.", field="points")

@@ -6,7 +6,7 @@ from django.utils import timezone
 from rest_framework import serializers
 
 from casino.house.models import Day, Staff
-from casino.house.roles import MANAGERS, PIT_STAFF, Role
+from casino.house.roles import MANAGERS, PIT_STAFF, STAFF_ROLES, Role
 from casino.records.issuing import check_unclaimed
 from casino.web.fields import AmountField, CurrencyField, NearDateField, RateField, StaffField
 from casino.web.submissions import PageOptions, Submission
@@ -23,7 +23,9 @@ class PointsSubmission(Submission):
     acts_on = ()
 
     class Input(serializers.Serializer):
-        role = serializers.ChoiceField(Role.choices, label="For a role", required=False)
+        role = serializers.ChoiceField(
+            [(role.value, role.label) for role in STAFF_ROLES], label="For a role", required=False
+        )
         staff = StaffField(PIT_STAFF, label="Or for one person", required=False)
         points = RateField(allow_null=True, help_text="For each hour worked. Blank goes back to the usual.")
         since = NearDateField(

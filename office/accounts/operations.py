@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from casino.house import totp
 from casino.house.models import Account, ApiToken, Invitation, Reset, Staff
-from casino.house.roles import CASINO_MANAGERS, EVERYONE, MANAGERS, WORKERS
+from casino.house.roles import CASINO_MANAGERS, EVERYONE, MANAGERS, SENIOR, WORKERS, Role
 from casino.records import journal, notices, pins
 from casino.records.models import JournalEntry
 from casino.records.operations import OperationContext, Pin, Signer, operation
@@ -83,6 +83,8 @@ def invite_from_the_command_line(
 
 
 def _issue_link(staff: Staff, secret: Secret) -> None:
+    if Role.VISITOR in staff.roles and not staff.may_sign_in(journal.current().now):
+        raise Refused(f"The visit of {staff} is over. Admit them again, under Inspection.", field="staff")
     if not staff.active:
         raise Refused(f"{staff} has been switched off. Switch them on first.", field="staff")
     cancel_links(staff)
@@ -267,3 +269,7 @@ def _require_authority(manager: Staff, staff: Staff) -> None:
         raise Forbidden("Your own password and PIN are under My account, where they need your password.")
     if staff.roles & MANAGERS and not manager.holds(CASINO_MANAGERS):
         raise Forbidden(f"{staff} is a manager. Only a casino manager resets a manager's sign-in or PIN.")
+    if staff.roles & SENIOR and not manager.holds(CASINO_MANAGERS):
+        raise Forbidden(
+            f"{staff} is a compliance officer. Only a casino manager resets their sign-in or PIN."
+        )

@@ -5,7 +5,6 @@ from functools import cache
 from django.conf import settings
 
 from casino.house.models import House, Staff
-from casino.house.queries import active_staff
 from casino.house.roles import Role
 from casino.records.operations import OperationContext
 from office.accounts import operations
@@ -39,6 +38,7 @@ def staff_by_role() -> list[tuple[Role, Staff]]:
     if not is_demo():
         return []
     in_charge = set(Pit.objects.values_list("boss", flat=True))
-    staff = sorted(active_staff().select_related("account"), key=lambda person: person.pk not in in_charge)
+    able = [each for each in Staff.objects.select_related("account") if each.account.is_active]
+    staff = sorted(able, key=lambda person: person.pk not in in_charge)
     found = [(role, next((person for person in staff if role in person.roles), None)) for role in Role]
     return [(role, person) for role, person in found if person]

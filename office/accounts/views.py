@@ -17,7 +17,7 @@ from casino.backup import recovery
 from casino.house import hashing, totp
 from casino.house.models import Account, ApiToken, House
 from casino.house.queries import require
-from casino.house.roles import CASINO_MANAGERS, EVERYONE, MANAGERS, WORKERS
+from casino.house.roles import CASINO_MANAGERS, EVERYONE, MANAGERS, VISITORS, WORKERS
 from casino.records import pins, restores
 from casino.records.operations import OperationContext, Signer
 from casino.refusals import Invalid
@@ -204,7 +204,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return redirect("sign-in")
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 @require_safe
 def activity(request: HttpRequest) -> HttpResponse:
     """The seconds until the session lapses. Unless it is a refresh, the request also counts as activity."""

@@ -172,6 +172,7 @@ def monthly_workbook(report: MonthlyReport) -> bytes:
     found, house = controls_data(report.controls), report.house
     about = {"house": house.name, "practice": house.practice, "month": f"{report.options.month:%Y-%m}"}
     about |= {"as_of": report.at, "time_zone": house.time_zone, "anchor": report.anchor}
+    about |= house.numbers
     sheets: dict[str, Listing] = {
         "Totals": (_comparison_rows(report, ""), f"span currency {_COMPARED}"),
         **{

@@ -133,8 +133,14 @@ def ledger(since: datetime, until: datetime, out: Path) -> None:
 @since_option
 @until_option
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+@click.option(
+    "--with-closed-registers",
+    "with_closed",
+    is_flag=True,
+    help="Export even if the period holds cases or reports of suspicious activity.",
+)
 @home_option
-def export(since: datetime, until: datetime, file: Path) -> None:
+def export(since: datetime, until: datetime, file: Path, with_closed: bool) -> None:
     """Write a period's journal, reports and spreadsheets to a new ZIP FILE, for an auditor."""
     from casino import startup
 
@@ -142,7 +148,7 @@ def export(since: datetime, until: datetime, file: Path) -> None:
     startup.require_migrated()
     from casino.backup import exports
 
-    done = exports.export(file, since.date(), until.date())
+    done = exports.export(file, since.date(), until.date(), with_closed=with_closed)
     if done.findings:
         click.echo("\n".join(map(printable, done.findings)))
         click.echo(f"{file} was written, but it does NOT verify. See what is wrong: pitbook verify")

@@ -29,6 +29,7 @@ from floats.sheets.models import Count
 from floats.tips.queries import changes_from
 from office.days.models import Handover
 from surveillance.cards import queries as cards
+from surveillance.keys import queries as keys
 from surveillance.seals import queries as seals
 from tables.colours import queries as colours
 from tables.disputes.models import Level, Stage
@@ -181,7 +182,7 @@ def left_at_tables(day: Day) -> list[LooseEnd]:
 
 def loose_ends(day: Day) -> list[LooseEnd]:
     """What has been left undone, and has not been reported yet."""
-    found = [*left_at_tables(day), *count.loose_ends(day)]
+    found = [*left_at_tables(day), *count.loose_ends(day), *keys.loose_ends(day)]
     subjects = [loose.subject for loose in found]
     reported = set(Notice.objects.filter(subject__in=subjects).values_list("subject", flat=True))
     return [loose for loose in found if loose.subject not in reported]

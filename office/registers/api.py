@@ -3,7 +3,7 @@ from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.roles import EVERYONE
+from casino.house.roles import EVERYONE, VISITORS
 from casino.web.access import staff_of
 from casino.web.params import validated
 from office.registers import queries
@@ -13,7 +13,7 @@ from office.registers.serializers import FoundSerializer, SearchSerializer
 class SearchView(views.APIView):
     """Whatever the caller may see that has these words."""
 
-    roles = EVERYONE
+    roles = EVERYONE | VISITORS
 
     @extend_schema(operation_id="search", parameters=[SearchSerializer], responses=FoundSerializer)
     def get(self, request: Request) -> Response:

@@ -33,14 +33,18 @@ PIECE_HEADINGS: list[Cell] = ["Record", "Status", "Column", "Currency", "Value",
 
 def export(records: QuerySet[Record], kind: str) -> bytes:
     """Oldest first, as a book is read. A workbook has a second sheet, with a row for each value counted."""
-    contents = _contents(records, "An export", MAX_ROWS)
+    found = sheets_of(_contents(records, "An export", MAX_ROWS))
+    return csv_bytes(found["Records"]) if kind == "csv" else xlsx_bytes(found)
+
+
+def sheets_of(contents: Sequence[Content]) -> dict[str, list[list[Cell]]]:
     with House.remembered():
         rows = [HEADINGS, *map(_row, contents, _whereabouts(contents))]
     rows += map(_lost_row, restores.lost_beside(content.record for content in contents))
-    if kind == "csv":
-        return csv_bytes(rows)
-    pieces = [row for content in contents for row in _piece_rows(content)]
-    return xlsx_bytes({"Records": rows, "Pieces": [PIECE_HEADINGS, *pieces]})
+    return {
+        "Records": rows,
+        "Pieces": [PIECE_HEADINGS, *(row for each in contents for row in _piece_rows(each))],
+    }
 
 
 def printout(records: QuerySet[Record], title: str, asked: Sequence[str], *, by: Staff) -> Printout:

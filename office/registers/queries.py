@@ -20,12 +20,13 @@ from django.db.models import Max, Q, QuerySet
 from django.urls import reverse
 
 from casino.house.models import Player, Staff, folded
+from casino.house.queries import all_staff
 from casino.house.roles import PLAYER_READERS
 from casino.records import cells, journal, players, restores
 from casino.records.content import Content, contents_of
 from casino.records.models import Line, LostSerials, Record
 from casino.records.queries import forms_for, readable
-from casino.records.record_types import RecordType
+from casino.records.record_types import RecordType, closed_to
 from casino.refusals import Invalid
 from office.board.queries.tiles import BOARD_READERS
 from surveillance.cards.models import IN_USE, Pouch
@@ -123,7 +124,7 @@ def _things(staff: Staff, words: str) -> Iterator[Thing]:
             )
             yield Thing("pouch", pouch.pk, pouch.number, where, reverse("pouches"))
     people = [
-        p for p in Staff.objects.order_by("name") if wanted == folded(p.number) or wanted in folded(p.name)
+        p for p in all_staff().order_by("name") if wanted == folded(p.number) or wanted in folded(p.name)
     ]
     for person in people[:MAX_OF_A_KIND]:
         signed = reverse("registers", query={"person": person.number})
@@ -132,9 +133,8 @@ def _things(staff: Staff, words: str) -> Iterator[Thing]:
         )
     if staff.holds(PLAYER_READERS):
         for player in players.find(words, MAX_OF_A_KIND):
-            yield Thing(
-                "player", player.main_id, str(player), players.bar_on(player), player.main.get_absolute_url()
-            )
+            marks = " · ".join(filter(None, [players.bar_on(player), *players.marks(player)]))
+            yield Thing("player", player.main_id, str(player), marks, player.main.get_absolute_url())
 
 
 def _hits_by_number(staff: Staff, words: str) -> list[Hit]:
@@ -192,10 +192,11 @@ def _candidates(staff: Staff, words: str, floor: int, top: int) -> list[int]:
     """The ids of the newest records that may hold the words: one more than a page, if there are so many."""
     header = reduce(or_, (_containing(column, words) for column in _HEADER))
     sources = [readable(staff).filter(header, pk__gte=floor, pk__lt=top).values_list("pk", flat=True)]
+    closed = closed_to(staff)
     for model in _models_of(record_types := forms_for(staff)):
         if wanted := list(_phrase_conditions(model, words)):
             rows = _visible_rows(model, record_types).filter(
-                reduce(or_, wanted), record__gte=floor, record__lt=top
+                reduce(or_, wanted), ~Q(record__in=closed), record__gte=floor, record__lt=top
             )
             sources.append(rows.values_list("record_id", flat=True).distinct())
     most = HITS_A_PAGE + 1

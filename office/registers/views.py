@@ -5,10 +5,11 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from casino.house.models import Staff
-from casino.house.roles import EVERYONE, OVERSIGHT
+from casino.house.roles import EVERYONE, OVERSIGHT, VISITORS
 from casino.records import journal, restores
 from casino.records import queries as records
 from casino.records.models import JournalEntry
+from casino.records.operations import shown_action
 from casino.refusals import Invalid
 from casino.web.access import allow, is_refresh, staff_of
 from casino.web.downloads import download
@@ -23,7 +24,7 @@ from surveillance.cards.record_types import CARD_READERS
 PAGE_SIZE = 40
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 def registers(request: HttpRequest) -> HttpResponse:
     staff, filters = staff_of(request), _filters(request)
     books = records.registers(records.forms_for(staff))
@@ -50,7 +51,7 @@ def registers(request: HttpRequest) -> HttpResponse:
     return render(request, "registers/registers.html", context, status=200 if filters.is_valid() else 400)
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 def export(request: HttpRequest, kind: str) -> HttpResponse:
     filters = _filters(request)
     if not filters.is_valid():
@@ -97,11 +98,11 @@ def journal_page(request: HttpRequest) -> HttpResponse:
     anchor = journal.anchor()
     entries = JournalEntry.objects.only("entry", "at", "action", "hash")
     page = newest_page(request, entries, PAGE_SIZE)
-    rows = [(entry, entry.action.replace("_", " ")) for entry in page.rows]
+    rows = [(entry, shown_action(entry).replace("_", " ")) for entry in page.rows]
     return render(request, "registers/journal.html", {"anchor": anchor, "page": page, "rows": rows})
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 @require_GET
 def search(request: HttpRequest) -> HttpResponse:
     """The page looks further back by itself, a request at a time, until it has a page of hits."""

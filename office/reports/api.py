@@ -10,7 +10,7 @@ from rest_framework import views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.roles import EVERYONE, RESULT_READERS
+from casino.house.roles import EVERYONE, RESULT_READERS, VISITORS
 from casino.records.models import Revision
 from casino.web import pdf
 from casino.web.access import staff_of
@@ -100,7 +100,7 @@ class RevisionList(ListView):
 class RecordPdfView(FileView):
     """One form, for whoever may read it. Every copy after the first is marked as a reprint."""
 
-    roles = EVERYONE
+    roles = EVERYONE | VISITORS
 
     @extend_schema(operation_id="record_pdf", responses=_file_responses(pdf.PDF_TYPE))
     def get(self, request: Request, id: int) -> HttpResponse:

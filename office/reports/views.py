@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_http_methods
 
 from casino.house.models import Staff
-from casino.house.roles import EVERYONE, MANAGERS, OVERSIGHT, RESULT_READERS
+from casino.house.roles import EVERYONE, MANAGERS, OVERSIGHT, RESULT_READERS, VISITORS
 from casino.records import journal, levels
 from casino.web import pdf
 from casino.web.access import allow, staff_of
@@ -98,7 +98,7 @@ def _permissions(staff: Staff) -> dict[str, bool]:
     }
 
 
-@allow(RESULT_READERS)
+@allow(RESULT_READERS | VISITORS)
 @require_GET
 def report_file(request: HttpRequest, day: str, kind: str) -> HttpResponse:
     choice = report_choice(day, request.GET, by=staff_of(request))
@@ -108,7 +108,7 @@ def report_file(request: HttpRequest, day: str, kind: str) -> HttpResponse:
         return printouts.chosen_printout(choice).as_page()
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 @require_GET
 def record_pdf(request: HttpRequest, pk: int) -> HttpResponse:
     staff = staff_of(request)

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 from rest_framework import serializers
 
 from casino.house.models import Staff
-from casino.house.roles import Role
+from casino.house.roles import STAFF_ROLES, Role
 from casino.refusals import Invalid, Refused
 from casino.rules.settlement import Unreadable
 from casino.tabular import Date, Figure, Header, Importer, Layout, SheetRow, Unusable, bare, is_date
@@ -29,8 +29,9 @@ from office.setup.operations.staff import (
 from tables.staffing.imports import STAFF_NUMBER
 
 _ROLES = {
-    **{bare(role.value): role.value for role in Role},
+    **{bare(role.value): role.value for role in STAFF_ROLES},
     "croupier": Role.DEALER.value,
+    **dict.fromkeys(("compliance", "mlro"), Role.COMPLIANCE.value),
     **dict.fromkeys(("surveillanceofficer", "surveillanceoperator"), Role.SURVEILLANCE.value),
 }
 _ROLE = re.compile(f"(?:and)?({'|'.join(sorted(_ROLES, key=len, reverse=True))})")
@@ -125,7 +126,7 @@ def _roles(row: SheetRow, header: Header) -> frozenset[str]:
     if not bare(text := row.get("roles")):
         raise Invalid("Give at least one role.", field="roles")
     if len(text) >= 300 or _ROLE.sub("", bare(text)):
-        roles = ", ".join(role.label.lower() for role in Role)
+        roles = ", ".join(role.label.lower() for role in STAFF_ROLES)
         raise Invalid(
             f"“{text[:60]}” is not a role or a list of roles. The roles are: {roles}.", field="roles"
         )

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from casino.house import hashing
 from casino.house.lookups import showing
 from casino.house.models import Float, House, Invitation, Staff
+from casino.house.queries import all_staff
 from casino.house.roles import WORKERS
 from casino.records.models import SetupChange
 from office.accounts.credentials import Secret
@@ -67,7 +68,7 @@ def tables_by_rules() -> defaultdict[str, list[Table]]:
 
 def find_staff(words: str, *, state: str) -> list[tuple[Staff, str]]:
     """Each with their `pin_state`. A blank `state` finds everyone who works here."""
-    found = Staff.objects.filter(active=state != "left").select_related("account")
+    found = all_staff().filter(active=state != "left").select_related("account")
     if words:
         role = Q(role_codes__folded_contains=words.replace(" ", "_"))
         found = found.filter(Q(name__folded_contains=words) | Q(number__folded_contains=words) | role)

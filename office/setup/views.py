@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from casino.house.models import Currency, Denomination, Float, House, ShiftPattern, Staff
-from casino.house.roles import MANAGERS, SETUP_READERS, Role
+from casino.house.roles import MANAGERS, SETUP_READERS, STAFF_ROLES, Role
 from casino.records.models import Restore, SetupChange
 from casino.records.operations import OperationContext
 from casino.refusals import Refused
@@ -373,7 +373,9 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
 def import_staff(request: HttpRequest) -> HttpResponse:
     if is_for_preview(request):
         return preview_page(request, ImportStaff(), request.path, preview=False)
-    return _render(request, "import", "setup-staff", submission=ImportStaff(), roles=Role.labels)
+    return _render(
+        request, "import", "setup-staff", submission=ImportStaff(), roles=[role.label for role in STAFF_ROLES]
+    )
 
 
 @allow(SETUP_READERS)

@@ -20,6 +20,7 @@ from office.board.links import Linker
 from office.board.steps import RESEAL, Step
 from office.days import queries
 from office.days.queries import NOT_PLAYED, STILL_OPEN, UNSIGNED, Obstacle
+from surveillance.keys.queries import out_since
 from tables.floor.models import Phase, Table
 
 register = template.Library()
@@ -94,7 +95,9 @@ def _advised(day: Day, linker: Linker) -> list[Check]:
         if end.table:
             step, table = REMEDIES[end.kind], tables[end.table]
             left.append(Link(f"{step.label} ({table})", linker.step(step, table=table.name)))
+    out = [Link(f"Take back {key}", linker.submission("key-return", keys=key.name)) for key in out_since(day)]
     return [
+        *([_check(out, "", "%d key is still out", "%d keys are still out")] if out else []),
         _check(
             boxes,
             "No drop box is waiting to be counted",

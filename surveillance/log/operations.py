@@ -9,7 +9,7 @@ from casino.records.issuing import CLOCK_SLACK, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, operation
 from casino.records.players import Someone, without_listing
-from casino.records.record_types import check_readable
+from casino.records.record_types import check_may_refer_to
 from casino.refusals import Invalid
 from surveillance.log.models import WatchEntry
 from surveillance.log.record_types import WatchType
@@ -43,7 +43,7 @@ def write_note(
     if seen_at and seen_at > ctx.now + CLOCK_SLACK:
         raise Invalid("That time is still to come. Give the time on the recording.", field="seen_at")
     if follows:
-        check_readable(ctx.by, follows)
+        check_may_refer_to(ctx.by, follows, field="follows")
     body = WatchEntry(
         kind=kind,
         follows=follows,

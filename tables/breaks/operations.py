@@ -23,7 +23,8 @@ from tables.breaks.queries.stations import Station, watch_name
 from tables.breaks.queries.who_was_where import FROM_LIST, latest_postings, running_lists
 from tables.breaks.slots import in_minutes
 from tables.floor.models import Phase, Posting, Table
-from tables.floor.operations import add_posting
+from tables.floor.operations import add_posting, stand_down_unlicensed
+from tables.floor.queries.people import unlicensed_postings
 from tables.staffing.models import Duty
 from tables.staffing.operations.duty import close_forgotten, send_home
 from tables.staffing.operations.grades import note_dealt
@@ -344,7 +345,7 @@ def follow_break_list(now: datetime) -> None:
     """Post the lists' people to the tables, up to this moment. With nothing to do, it takes no lock."""
     with House.remembered():
         is_behind = any(who_was_where.is_behind(sheet, now) for sheet in running_lists(now))
-        if not is_behind and not who_was_where.postings_dated_ahead(now):
+        if not (is_behind or who_was_where.postings_dated_ahead(now) or unlicensed_postings(now)):
             return
     with journal.writing("follow_break_list", by=None, now=now):
         _catch_up(now)
@@ -352,6 +353,7 @@ def follow_break_list(now: datetime) -> None:
             add_posting(
                 each.table, each.source, dealer=each.dealer, inspector=each.inspector, chipper=each.chipper
             )
+        stand_down_unlicensed()
 
 
 def _catch_up(now: datetime) -> None:

@@ -13,10 +13,11 @@ from casino.planner import Job
 from casino.web.fields import StaffField
 from casino.web.filters import DaysFilter, IsoDateFilter, IsoMomentFilter, NameFilter
 from tables.breaks.models import Action
-from tables.breaks.queries import status, who_was_where
+from tables.breaks.queries import status
 from tables.breaks.queries.proposals import LONGEST_MOVE, Move, PlanOptions, Proposal
 from tables.breaks.queries.schedules import Schedule
 from tables.floor.models import Posting
+from tables.floor.queries.people import newest
 from tables.floor.serializers import TableField
 from tables.staffing.models import TABLE_STAFF
 
@@ -100,7 +101,7 @@ class PostingFilter(django_filters.FilterSet):  # type: ignore[misc]
     staff = django_filters.CharFilter(method="in_any_job")
 
     def in_force(self, found: QuerySet[Posting], name: str, at: datetime) -> QuerySet[Posting]:
-        return found.filter(who_was_where.newest(Posting.objects.filter(since__lte=at)))
+        return found.filter(newest(Posting.objects.filter(since__lte=at)))
 
     def in_any_job(self, found: QuerySet[Posting], name: str, number: str) -> QuerySet[Posting]:
         staff = Staff.objects.filter(number__folded_exact=number)

@@ -17,7 +17,7 @@ from tables.floor.models import Phase
 from tables.floor.queries.adjustments import adjustment_shift
 from tables.floor.record_types import table_of
 from tables.players.operations import cash_log
-from tables.players.queries.cash import latest_payment
+from tables.players.queries.sums import latest_payment
 from tables.players.record_types import NAME_THE_PLAYER, NAMING_LINKS
 
 # The cashier pays for pieces that left a table, and so needs to know what they were marked at.

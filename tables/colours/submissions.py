@@ -8,7 +8,6 @@ from django.utils.text import get_text_list
 from rest_framework import serializers
 
 from casino.house.models import Staff
-from casino.records import players
 from casino.records.models import Record
 from casino.records.record_types import SubmissionLink, record_type_of
 from casino.records.slots import DEALER
@@ -124,7 +123,7 @@ class ColourSubmission(Submission):
         page.facts.insert(0, ("Marked at", given["table"].currency.face(marker.value)))
         if marker.player:
             page.facts.append(("Player", str(marker.player)))
-            page.warnings += filter(None, [players.warning(marker.player)])
+            page.player = marker.player
         return page, marker
 
 
@@ -261,7 +260,7 @@ class RedeemSubmission(Submission):
         if debt.player:
             page.initial["player"] = debt.player.pk
             page.facts.append(("Player", str(debt.player)))
-            page.warnings += filter(None, [players.warning(debt.player)])
+            page.player = debt.player
         alike = queries.owing(Q(table=table, colour=debt.colour))
         if others := sorted({other.latest.redeems_at for other in alike} - {debt.redeems_at}):
             values = get_text_list([currency.face(value) for value in others], "and")

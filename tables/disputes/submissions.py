@@ -11,7 +11,6 @@ from rest_framework import serializers
 from casino.house.models import Staff
 from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, PIT_DESK, Role, only
-from casino.records import players
 from casino.records.issuing import check_day_is_open
 from casino.records.models import Record, Standing, Status
 from casino.records.record_types import body_of, home_of
@@ -133,7 +132,7 @@ class CaseSubmission(Submission):
         case = case_in_effect(given["dispute"])
         page = PageOptions(currency=case.currency, facts=[(str(case), case.record.summary)])
         if case.player:
-            page.warnings += filter(None, [players.warning(case.player)])
+            page.player = case.player
         self.fill_in(page, case, staff)
         return page
 

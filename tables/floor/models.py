@@ -199,6 +199,7 @@ class Seat(State):
 
     class Meta:
         db_table = "seat"
+        indexes = [models.Index(fields=["since"], name="seats_by_time")]
 
     def __str__(self) -> str:
         return f"From {timezone.localtime(self.since, House.get().zone):%H:%M}"

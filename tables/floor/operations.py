@@ -24,7 +24,7 @@ from casino.refusals import Invalid, Refused
 from tables.floor.models import AdjustmentMove, Box, BoxChange, Click, Lid, Period, Posting, Seat, Table
 from tables.floor.queries.adjustments import adjustment_shift
 from tables.floor.queries.boxes import box_at, free_box
-from tables.floor.queries.people import closings_between
+from tables.floor.queries.people import check_licensed, closings_between, unlicensed_postings
 from tables.floor.queries.periods import (
     begun_periods,
     current_scope,
@@ -156,6 +156,7 @@ def post_staff(
 ) -> Table:
     """Say who is at a table now. Pages offer these names as signers."""
     signing.name_slots([DEALER, INSPECTOR], {DEALER.code: dealer, INSPECTOR.code: inspector})
+    check_licensed(ctx.now, dealer=dealer, inspector=inspector)
     return add_posting(table, Posting.Source.HAND, dealer=dealer, inspector=inspector)
 
 
@@ -171,12 +172,18 @@ def add_posting(
     chipper: Staff | None = None,
     since: datetime | None = None,
 ) -> Table:
-    """Record who is at a table from `since`. Every change of its staff comes through here."""
+    """Record who is at a table from `since`. Every change of its staff comes through here.
+
+    Anyone whose licence has lapsed by then is left out.
+    """
     entry = journal.current()
     since = since or entry.now
     if table.pit_id in pits_ahead_of(entry.now):
         # Dated by the clock, it would overrule every posting of the days between.
         since = max(since, last_trusted_time(entry.now))
+    dealer, inspector, chipper = (
+        None if each and each.has_lapsed(since) else each for each in (dealer, inspector, chipper)
+    )
     journal.add(
         Posting(
             table=table,
@@ -193,6 +200,22 @@ def add_posting(
         for seat in Seat.objects.filter(table=table, stage=Seat.Stage.PLAYING):
             journal.put(seat, stage=Seat.Stage.LEFT, until=max(seat.since, since))
     return journal.put(table, dealer=dealer, inspector=inspector)
+
+
+def report_unlicensed(record: Record, *signers: Staff | None) -> None:
+    """A sheet says who really did the work, so their signatures are not refused."""
+    for staff in signers:
+        if staff and staff.has_lapsed(record.happened_at):
+            text = f"{staff} signed {record} ({record.table}), with a lapsed licence. They are not posted."
+            notices.raise_exception("unlicensed", text, record=record)
+
+
+def stand_down_unlicensed() -> None:
+    """Take anyone whose licence has lapsed off the table that they are at."""
+    for each in unlicensed_postings(journal.current().now):
+        add_posting(
+            each.table, each.source, dealer=each.dealer, inspector=each.inspector, chipper=each.chipper
+        )
 
 
 def seat_for(player: Player, period: Period, at: datetime) -> Seat:

@@ -2,12 +2,18 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from casino.house.roles import FLOOR_READERS
+from casino.house.roles import EVERYONE, FLOOR_READERS
 from casino.web.access import staff_of
 from casino.web.api.base import ListView
 from tables.logbook import queries
-from tables.logbook.models import Incident
-from tables.logbook.serializers import IncidentFilter, IncidentSerializer, MessageFilter, ThreadSerializer
+from tables.logbook.models import Incident, OwnKind
+from tables.logbook.serializers import (
+    IncidentFilter,
+    IncidentSerializer,
+    MessageFilter,
+    OwnKindSerializer,
+    ThreadSerializer,
+)
 
 
 class IncidentList(ListView):
@@ -32,3 +38,11 @@ class MessageList(ListView):
 
     def paginate_queryset(self, queryset: Any) -> Any:
         return queries.threads(super().paginate_queryset(queryset) or [])
+
+
+class OwnKindList(ListView):
+    """The kinds of incident and of procedure error that the house has added."""
+
+    roles = EVERYONE
+    serializer_class = OwnKindSerializer
+    queryset = OwnKind.objects.all()

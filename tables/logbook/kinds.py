@@ -16,10 +16,16 @@ class Kind(models.TextChoices):
     NO_SPIN = "no_spin", "No-spin"
     RESHUFFLE = "reshuffle", "Reshuffle on request"
     DEALER_ERROR = "dealer_error", "Procedure error"
+    MEDIA = "media", "Call from the media"
+    EMERGENCY = "emergency", "Emergency"
+    OWN = "own", "One of the house’s own"
 
 
 # The kinds that `report_incident` takes. Each of the others has an operation of its own.
-FREE_TEXT_KINDS = (Kind.IRREGULARITY, Kind.APPROACH, Kind.CHEATING, Kind.CONDUCT, Kind.OBSERVATION)
+FREE_TEXT_KINDS = (
+    *(Kind.IRREGULARITY, Kind.APPROACH, Kind.CHEATING, Kind.CONDUCT, Kind.OBSERVATION),
+    *(Kind.MEDIA, Kind.EMERGENCY),
+)
 
 
 class Cause(models.TextChoices):
@@ -58,7 +64,9 @@ class Error(models.TextChoices):
     LOOKED_AWAY = "looked_away", "Let attention wander from the game"
     TURNED_AWAY = "turned_away", "Turned from a game in play"
     NO_PIT_BOSS = "no_pit_boss", "Did not call the pit boss to trouble"
+    CLEAN_HANDS = "clean_hands", "Did not show clean hands"
     OTHER = "other", "Another error"
+    OWN = "own", "One of the house’s own"
 
 
 _AT_BLACKJACK = {
@@ -82,4 +90,4 @@ def errors_at(table: Table) -> list[Error]:
         impossible |= _AT_BLACKJACK | (_AT_CARDS - {Error.NO_CUT})
     else:
         impossible |= _AT_ROULETTE
-    return [error for error in Error if error not in impossible]
+    return [error for error in Error if error not in {*impossible, Error.OWN}]

@@ -14,10 +14,38 @@ from tables.logbook.kinds import Cause, Error, Kind
 MAX_ACCOUNT = 10_000
 
 
+class OwnKind(State):
+    """A kind of incident or of procedure error that the house has added. Its name never changes."""
+
+    class List(models.TextChoices):
+        INCIDENTS = "incidents", "Incidents"
+        ERRORS = "errors", "Procedure errors"
+
+    name = models.CharField(max_length=60)
+    list = models.CharField(max_length=10, choices=List)
+    tells_manager = models.BooleanField(default=False)
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        db_table = "own_kind"
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def code(self) -> str:
+        """What is sent as the `kind` of an incident, or the `error`."""
+        return f"{Kind.OWN}-{self.pk}"
+
+
 class Incident(Body):
     kind = models.CharField(max_length=20, choices=Kind)
     cause = models.CharField("cause of the no-spin", max_length=20, choices=Cause, blank=True)
     error = models.CharField("procedure error", max_length=20, choices=Error, blank=True)
+    own_kind = models.ForeignKey(
+        OwnKind, models.PROTECT, null=True, related_name="+", verbose_name="which", db_index=False
+    )
     pit = models.ForeignKey(Pit, models.PROTECT, null=True, related_name="+")
     staff = models.ForeignKey(
         Staff, models.PROTECT, null=True, related_name="+", verbose_name="member of staff"
@@ -39,7 +67,15 @@ class Incident(Body):
     @property
     def detail(self) -> str:
         """The cause or the error, if it has one."""
-        return self.get_cause_display() or self.get_error_display()
+        return (
+            str(self.own_kind)
+            if self.error == Error.OWN
+            else self.get_cause_display() or self.get_error_display()
+        )
+
+    @property
+    def kind_name(self) -> str:
+        return str(self.own_kind) if self.kind == Kind.OWN else Kind(self.kind).label
 
     @property
     def quote(self) -> str:
@@ -49,7 +85,7 @@ class Incident(Body):
     def heading(self, table: Table | None) -> str:
         """`No-spin at AR1`. The names of tables and pits never change."""
         at = f" at {table}" if table else f" in {self.pit}" if self.pit else ""
-        return f"{Kind(self.kind).label}{at}"
+        return f"{self.kind_name}{at}"
 
 
 class Message(Body):

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from casino.house.models import Staff
+from casino.house.models import Staff, folded
 from casino.house.queries import active_staff
 from casino.house.roles import MANAGERS, PIT_DESK, PIT_LEADERS, WORKERS, Role, only
 from casino.records import journal, notices, players
-from casino.records.issuing import issue
+from casino.records.issuing import issue, require_text
 from casino.records.models import Record, Status
-from casino.records.operations import OperationContext, Signer, operation
+from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.records.record_types import RecordType
 from casino.records.slots import DEALER, PIT_BOSS, SignatureSlot
 from casino.refusals import Invalid, Refused
@@ -19,7 +19,7 @@ from tables.floor.models import Pit, Table
 from tables.floor.queries.periods import open_period, scope_at
 from tables.logbook import queries
 from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, Kind, errors_at
-from tables.logbook.models import Incident, Message, MessageDone, MessageStanding
+from tables.logbook.models import Incident, Message, MessageDone, MessageStanding, OwnKind
 from tables.logbook.record_types import (
     OBSERVER,
     REPORTER,
@@ -40,7 +40,10 @@ ROLES_TO_ALERT: dict[str, Sequence[str]] = {
     Kind.CHEATING: [Role.CASINO_MANAGER, Role.SURVEILLANCE],
     Kind.CONDUCT: [Role.DUTY_MANAGER, Role.SURVEILLANCE],
     Kind.RESHUFFLE: [Role.DUTY_MANAGER],
+    Kind.MEDIA: [Role.CASINO_MANAGER],
+    Kind.EMERGENCY: [Role.DUTY_MANAGER, Role.CASINO_MANAGER, Role.SURVEILLANCE],
 }
+MOST_OWN_KINDS = 60
 
 
 @operation(WORKERS)
@@ -58,13 +61,13 @@ def report_incident(
     in_confidence: bool = False,
 ) -> Record:
     """Anyone may report. In confidence, only managers, surveillance and auditors ever see it."""
-    if kind not in FREE_TEXT_KINDS:
-        raise Invalid(f"The kind is one of: {', '.join(FREE_TEXT_KINDS)}.", field="kind")
+    own = _own_kind(kind, FREE_TEXT_KINDS, OwnKind.List.INCIDENTS, "The kind", field="kind")
     if not account.strip():
         raise Invalid("Say what happened.", field="account")
     if table and pit and table.pit_id != pit.pk:
         raise Invalid(f"{table} is in {table.pit}, not in {pit}. Leave the pit out.", field="pit")
-    body = Incident(kind=kind, pit=pit, staff=staff, video=video.strip(), account=account.strip())
+    body = Incident(kind=Kind.OWN if own else kind, own_kind=own, pit=pit, staff=staff)
+    body.video, body.account = video.strip(), account.strip()
     if not in_confidence:
         body.player = players.named(player)
         return _issue_incident(ctx, body, table, signer)
@@ -125,15 +128,44 @@ def note_error(
     dealer: Staff | None = None,
     remarks: str = "",
 ) -> Record:
-    if error not in (possible := errors_at(table)):
-        raise Invalid(f"At {table} the error is one of: {', '.join(possible)}.", field="error")
+    own = _own_kind(error, errors_at(table), OwnKind.List.ERRORS, f"At {table} the error", field="error")
     if error == Error.OTHER and not remarks.strip():
         raise Invalid("Say what the error was.", field="remarks")
     dealer = _dealer(ctx, table, dealer)
     if dealer is None:
         raise Invalid("Say who was dealing.", field="dealer")
-    body = Incident(kind=Kind.DEALER_ERROR, error=error, staff=dealer, account=remarks.strip())
+    body = Incident(kind=Kind.DEALER_ERROR, error=Error.OWN if own else error, own_kind=own, staff=dealer)
+    body.account = remarks.strip()
     return _issue_incident(ctx, body, table, signer, slot=OBSERVER)
+
+
+def _own_kind(code: str, usual: Sequence[str], of: str, what: str, *, field: str) -> OwnKind | None:
+    """None for one of the usual."""
+    if code in usual:
+        return None
+    if code not in (own := queries.own_kinds(of)):
+        raise Invalid(f"{what} is one of: {', '.join([*usual, *own])}.", field=field)
+    return own[code]
+
+
+@operation(MANAGERS, pin=Pin.RECENT)
+def add_own_kind(ctx: OperationContext, *, name: str, list: str, tells_manager: bool = False) -> OwnKind:
+    name = " ".join(require_text(name, "Give it a name.", field="name").split())
+    usual = Error.labels if OwnKind.List(list) == OwnKind.List.ERRORS else Kind.labels
+    taken = [*usual, *OwnKind.objects.filter(list=list).values_list("name", flat=True)]
+    if folded(name) in map(folded, taken):
+        raise Refused(f"“{name}” is already on that list. If it is out of use, switch it on.", field="name")
+    if OwnKind.objects.count() >= MOST_OWN_KINDS:
+        raise Refused(f"A house has at most {MOST_OWN_KINDS} kinds of its own.")
+    notices.log_change(OwnKind.List(list).label, f"“{name}” added")
+    return journal.add(OwnKind(name=name, list=list, tells_manager=tells_manager))
+
+
+@operation(MANAGERS, pin=Pin.RECENT)
+def change_own_kind(ctx: OperationContext, *, kind: OwnKind, tells_manager: bool, active: bool) -> OwnKind:
+    told = "tells the duty manager" if tells_manager else "tells nobody"
+    notices.log_change(kind.get_list_display(), f"“{kind}” {told if active else 'is out of use'}")
+    return journal.put(kind, tells_manager=tells_manager, active=active)
 
 
 def check_wheel(table: Table) -> None:
@@ -178,16 +210,17 @@ def _issue_incident(
         slots=[slot],
         signer=signer,
     )
-    for role in _roles_to_alert(body.kind, signer.staff, in_confidence=record_type is ConfidentialType):
+    for role in _roles_to_alert(body, signer.staff, in_confidence=record_type is ConfidentialType):
         notices.alert(
             "incident", f"{record.author_name} reports. {record.summary}", to=only(role), record=record
         )
     return record
 
 
-def _roles_to_alert(kind: str, author: Staff, *, in_confidence: bool) -> list[str]:
+def _roles_to_alert(body: Incident, author: Staff, *, in_confidence: bool) -> list[str]:
     """Not the author's own role, unless it is a manager's. The casino manager stands in for a vacant one."""
-    roles = list(ROLES_TO_ALERT.get(kind, []))
+    is_told = body.own_kind is not None and body.own_kind.tells_manager
+    roles = [Role.DUTY_MANAGER] if is_told else list(ROLES_TO_ALERT.get(body.kind, []))
     if in_confidence:
         roles = [Role.CASINO_MANAGER, *(role for role in roles if role == Role.SURVEILLANCE)]
     held = {role for staff in active_staff() for role in staff.roles} if roles else set()

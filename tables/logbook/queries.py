@@ -18,7 +18,7 @@ from tables.colours.palette import name_of
 from tables.floor.models import Phase, Pit, Table
 from tables.floor.queries.people import taken_seats
 from tables.logbook.kinds import Cause, Error, Kind
-from tables.logbook.models import Incident, Message, MessageDone, MessageStanding
+from tables.logbook.models import Incident, Message, MessageDone, MessageStanding, OwnKind
 
 # The code of the record type for incidents that are not in confidence.
 INCIDENT = "incident"
@@ -29,7 +29,12 @@ def incidents(staff: Staff) -> QuerySet[Incident]:
     """The incidents that this person may read, including void ones."""
     found = Incident.objects.filter(record__audience__in=readable_by(staff))
     record = ("record__standing", "record__table", "record__shift__day")
-    return found.select_related(*record, "pit", "staff", "player")
+    return found.select_related(*record, "pit", "staff", "player", "own_kind")
+
+
+def own_kinds(of: str) -> dict[str, OwnKind]:
+    """Those in use on one of the two lists, by their codes."""
+    return {each.code: each for each in OwnKind.objects.filter(list=of, active=True)}
 
 
 def in_shifts(shifts: Sequence[Shift], as_of: int | None = None) -> QuerySet[Incident]:
@@ -37,7 +42,9 @@ def in_shifts(shifts: Sequence[Shift], as_of: int | None = None) -> QuerySet[Inc
     found = Incident.objects.filter(
         in_effect(as_of, through="record"), record__audience=INCIDENT, record__shift__in=shifts
     )
-    return found.select_related("record__table", "staff", "pit").order_by("record__happened_at", "pk")
+    return found.select_related("record__table", "staff", "pit", "own_kind").order_by(
+        "record__happened_at", "pk"
+    )
 
 
 @dataclass(frozen=True)
@@ -93,8 +100,10 @@ class Tally:
 
 
 def errors_by_dealer(found: QuerySet[Incident]) -> list[Tally]:
-    rows = _counted(found, Kind.DEALER_ERROR, "staff__name", "staff__number", "error")
-    return _tallies([(f"{name} ({number})", Error(error).label, n) for name, number, error, n in rows])
+    rows = _counted(found, Kind.DEALER_ERROR, "staff__name", "staff__number", "error", "own_kind__name")
+    return _tallies(
+        [(f"{name} ({number})", own or Error(error).label, n) for name, number, error, own, n in rows]
+    )
 
 
 def no_spins_by_table(found: QuerySet[Incident]) -> list[Tally]:

@@ -14,7 +14,7 @@ from casino.web.api.serializers import AcknowledgementSerializer
 from casino.web.filters import IsoDateFilter, NameFilter, WholeNumberFilter, YesNoFilter, in_days
 from tables.logbook import queries
 from tables.logbook.kinds import Kind
-from tables.logbook.models import Incident, Message
+from tables.logbook.models import Incident, Message, OwnKind
 from tables.logbook.record_types import ConfidentialType
 
 LOG_ENTRY_FIELDS = [
@@ -79,14 +79,25 @@ class LogEntrySerializer(serializers.ModelSerializer):
 class IncidentSerializer(LogEntrySerializer):
     status = serializers.ChoiceField(Status.choices, source="record.status")
     pit = serializers.CharField(source="pit.name", allow_null=True)
+    own_kind = serializers.CharField(
+        source="own_kind.name", allow_null=True, help_text="Where the `kind` or the `error` is `own`."
+    )
     in_confidence = serializers.SerializerMethodField()
 
     class Meta:
         model = Incident
-        fields = [*LOG_ENTRY_FIELDS, "status", "pit", "cause", "error", "video", "in_confidence"]
+        fields = [*LOG_ENTRY_FIELDS, "status", "pit", "cause", "error", "own_kind", "video", "in_confidence"]
 
     def get_in_confidence(self, incident: Incident) -> bool:
         return incident.record.form == ConfidentialType.code
+
+
+class OwnKindSerializer(serializers.ModelSerializer):
+    code = serializers.CharField(help_text="To send as an incident's `kind`, or as an `error`.")
+
+    class Meta:
+        model = OwnKind
+        fields = ["id", "code", "name", "list", "tells_manager", "active"]
 
 
 class DealtWithSerializer(serializers.Serializer):

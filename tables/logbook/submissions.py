@@ -1,20 +1,23 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
 from casino.house.models import Staff
 from casino.house.roles import WORKERS, Role
 from casino.records.slots import DEALER, PIT_BOSS
-from casino.web.fields import PlayerField, ReasonField, RecordField, SignerField, StaffField
+from casino.web.fields import NumberedRowField, PlayerField, ReasonField, RecordField, SignerField, StaffField
 from casino.web.submissions import PageOptions, Proposal, Submission
 from tables.floor.models import Table
 from tables.floor.serializers import PitField, TableField
 from tables.floor.submissions import staff_at
 from tables.logbook import operations, queries
-from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, errors_at
-from tables.logbook.models import MAX_ACCOUNT
+from tables.logbook.kinds import FREE_TEXT_KINDS, Cause, Error, Kind, errors_at
+from tables.logbook.models import MAX_ACCOUNT, OwnKind
 from tables.logbook.record_types import OBSERVER
+from tables.logbook.serializers import OwnKindSerializer
 
 ADDRESSEES = [(role.value, role.label) for role in Role if role in WORKERS]
 
@@ -27,8 +30,33 @@ def _dealer_field() -> StaffField:
     return StaffField(DEALER.roles, required=False, help_text="By default, whoever is posted there.")
 
 
+class KindField(serializers.ChoiceField):
+    """One of its choices, or the `code` of a kind that the house has added."""
+
+    def __init__(self, choices: Sequence[tuple[str, str]], of: str) -> None:
+        self.of = of
+        super().__init__(choices)
+
+    def to_internal_value(self, data: Any) -> Any:
+        is_own = isinstance(data, str) and data not in self.choices and data in queries.own_kinds(self.of)
+        return data if is_own else super().to_internal_value(data)
+
+
+class KindShape(OpenApiSerializerFieldExtension):
+    target_class = KindField
+
+    def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        usual = ", ".join(f"`{code}`" for code in self.target.choices if code != Kind.OWN)
+        return {"type": "string", "description": f"{usual}, or the `code` of one of `own-kinds`."}
+
+
+def _with_own(usual: Iterable[Kind | Error], of: str) -> list[tuple[str, str]]:
+    own = [(code, each.name) for code, each in queries.own_kinds(of).items()]
+    return [*((each.value, str(each.label)) for each in usual), *own]
+
+
 class IncidentSubmission(Submission):
-    """Report an irregularity, an approach to staff, suspected cheating, conduct, or something observed."""
+    """Report an incident, such as suspected cheating or an emergency, or something observed."""
 
     code, path, title, button = "incident", "incident-reports", "Report an incident", "Sign and report"
     operation = operations.report_incident
@@ -39,7 +67,7 @@ class IncidentSubmission(Submission):
     may_answer_receipt = True
 
     class Input(serializers.Serializer):
-        kind = serializers.ChoiceField([(kind.value, kind.label) for kind in FREE_TEXT_KINDS])
+        kind = KindField([(kind.value, kind.label) for kind in FREE_TEXT_KINDS], OwnKind.List.INCIDENTS)
         account = ReasonField(label="What happened", max_length=MAX_ACCOUNT)
         table = TableField(required=False)
         staff = StaffField(label="Member of staff", required=False)
@@ -54,7 +82,8 @@ class IncidentSubmission(Submission):
         signer = SignerField(label="Reported by")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        return PageOptions(folded={"pit", "video"})
+        kinds = _with_own(FREE_TEXT_KINDS, OwnKind.List.INCIDENTS)
+        return PageOptions(folded={"pit", "video"}, choices={"kind": kinds})
 
 
 class TableNoteSubmission(Submission):
@@ -116,14 +145,53 @@ class DealerErrorSubmission(TableNoteSubmission):
 
     class Input(serializers.Serializer):
         table = TableField()
-        error = serializers.ChoiceField(Error.choices)
+        error = KindField(Error.choices, OwnKind.List.ERRORS)
         dealer = _dealer_field()
         remarks = ReasonField(required=False)
         signer = SignerField(OBSERVER.roles, label="Seen by")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        errors = [(error.value, error.label) for error in errors_at(given["table"])]
+        errors = _with_own(errors_at(given["table"]), OwnKind.List.ERRORS)
         return PageOptions(initial=staff_at(given["table"]), choices={"error": errors}, needed={"dealer"})
+
+
+class OwnKindField(NumberedRowField):
+    model, noun = OwnKind, "kind"
+
+    def offered(self) -> QuerySet[OwnKind]:
+        return OwnKind.objects.all()
+
+
+class AddOwnKindSubmission(Submission):
+    """Add a kind of incident or of procedure error to the house's lists."""
+
+    code, path, title, button = "add-own-kind", "setup/own-kinds", "Add a kind of your own", "Save"
+    operation, Output = operations.add_own_kind, OwnKindSerializer
+    acts_on = ()
+
+    class Input(serializers.Serializer):
+        list = serializers.ChoiceField(OwnKind.List.choices, label="On the list of")
+        name = serializers.CharField(max_length=60, help_text="It never changes.")
+        tells_manager = serializers.BooleanField(label="Each one alerts the duty manager", default=False)
+
+
+class ChangeOwnKindSubmission(Submission):
+    """Take one of the house's own kinds out of use, or change whether it alerts."""
+
+    code, path, title, button = "change-own-kind", "setup/own-kind-changes", "Change a kind", "Save"
+    operation, Output = operations.change_own_kind, OwnKindSerializer
+    subject = ("kind",)
+    edits = OwnKind
+
+    class Input(serializers.Serializer):
+        kind = OwnKindField()
+        tells_manager = serializers.BooleanField(label="Each one alerts the duty manager")
+        active = serializers.BooleanField(label="In use")
+
+    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        return PageOptions(
+            initial={name: getattr(given["kind"], name) for name in ("tells_manager", "active")}
+        )
 
 
 class MessageSubmission(Submission):

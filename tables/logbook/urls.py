@@ -9,6 +9,7 @@ urlpatterns = [
         "logbook",
         path("incidents/", api.IncidentList.as_view()),
         path("messages/", api.MessageList.as_view()),
+        path("own-kinds/", api.OwnKindList.as_view()),
         *submission_routes(submissions),
     ),
 ]

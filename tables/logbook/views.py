@@ -14,6 +14,7 @@ from casino.web.submissions import SUBMISSIONS
 from tables.floor.models import Table
 from tables.logbook import queries
 from tables.logbook.kinds import Kind
+from tables.logbook.models import OwnKind
 from tables.logbook.serializers import IncidentFilter, LogFilter
 
 # Their labels, by the code of the submission.
@@ -38,6 +39,7 @@ def incidents(request: HttpRequest) -> HttpResponse:
         for code, label in BUTTONS.items()
         if staff.holds(SUBMISSIONS[code].roles)
     ]
+    context["own_kinds"] = OwnKind.objects.all()
     tallied, given = context["rows"], filters.form.cleaned_data
     if not given.get("since") and (
         last := given.get("until") or Day.objects.values_list("date", flat=True).last()

@@ -2,7 +2,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -17,27 +17,25 @@ from casino.records import journal
 from casino.records.queries import in_gaming_days
 from casino.web.access import staff_of
 from casino.web.api.base import FileByURL, ListView, days_of, results_of
+from casino.web.downloads import picture
 from casino.web.errors import RefusalSerializer
 from casino.web.pagination import DaysPage, days_page
 from casino.web.params import validated
 from tables.floor.queries.people import taken_seats
 from tables.players import exports
+from tables.players.models import Photo
 from tables.players.queries.activity import last_day_of_cash, last_day_of_play
-from tables.players.queries.cash import (
-    CashDay,
-    ThresholdHistory,
-    cash_day_now,
-    cash_for,
-    log_for,
-    reports_due,
-)
-from tables.players.queries.people import identities_held, identities_of, player_changes
+from tables.players.queries.cash import CashDay, cash_for, log_for, reports_due
+from tables.players.queries.people import identities_held, identities_of, photos_for, player_changes
 from tables.players.queries.play import day_in_play, paces, plays
+from tables.players.queries.rules import ThresholdHistory, cash_day_now
 from tables.players.roles import IDENTITY_READERS
 from tables.players.serializers import (
     CashDaySerializer,
     DayParams,
     IdentitySerializer,
+    PhotoFilter,
+    PhotoSerializer,
     PlayerChangeFilter,
     PlayerChangeSerializer,
     PlayerDayParams,
@@ -85,6 +83,29 @@ class IdentityView(views.APIView):
     def get(self, request: Request, id: int) -> Response:
         held = identities_of(generics.get_object_or_404(Player, pk=id))
         return Response({"results": IdentitySerializer(held.order_by("pk"), many=True).data})
+
+
+class PhotoList(ListView):
+    """Players' photos, newest first. Those of documents are only for whoever reads identity details."""
+
+    roles = PLAYER_READERS
+    serializer_class = PhotoSerializer
+    filterset_class = PhotoFilter
+    queryset = Photo.objects.none()
+
+    def get_queryset(self) -> QuerySet[Photo]:
+        return photos_for(staff_of(self.request))
+
+
+class PhotoFile(views.APIView):
+    """The picture, as a JPEG."""
+
+    roles = PLAYER_READERS
+    content_negotiation_class = FileByURL
+
+    @extend_schema(operation_id="player_photo", responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
+    def get(self, request: Request, id: int) -> HttpResponse:
+        return picture(generics.get_object_or_404(photos_for(staff_of(request)), pk=id).content)
 
 
 class SeatList(ListView):

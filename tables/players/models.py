@@ -1,11 +1,19 @@
+from functools import partial
+from typing import cast
+
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import ngettext
 
 from casino.house.kinds import Evidence, MoneyField, State, Working
 from casino.house.models import Currency, Player, long_date
-from casino.house.remarks import LongRemarkField
+from casino.house.queries import clock_day
+from casino.house.remarks import LongRemarkField, RemarkField
 from casino.records.models import Body, Line, Record
+from casino.records.models.records import MAX_REASON
 from tables.floor.models import Game, Seat
+from tables.players.cash_rules import CASH, OTHERS, Action, Rule, Window
 
 
 class PlayerChange(Evidence):
@@ -44,6 +52,8 @@ class Bar(State):
     kind = models.CharField(max_length=15, choices=Player.Bar)
     until = models.DateField(null=True)
     stands = models.BooleanField(default=True)
+    # A self-exclusion holds after its last day, until a return interview. Null if it ran out before 0.11.
+    outlasts_term = models.BooleanField(null=True)
 
     class Meta:
         db_table = "player_bar"
@@ -72,11 +82,42 @@ class Identity(Working):
     document_number = models.CharField(max_length=40)
     tax_number = models.CharField(max_length=40, blank=True)
     occupation = models.CharField(max_length=80, blank=True)
+    expires = models.DateField("document’s expiry", null=True)
+    source_of_funds = models.CharField(max_length=300, blank=True, default="", db_default="")
+    # The last day on which they cannot be erased.
+    keep_until = models.DateField(null=True)
     taken_at = models.DateTimeField()
     taken_by = models.CharField(max_length=110)
 
     class Meta:
         db_table = "player_identity"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires is not None and self.expires < clock_day(timezone.now())
+
+
+class Photo(Working):
+    """A picture drawn again as a JPEG. Unlike a form's file, it is not in the journal, and can be erased."""
+
+    class Kind(models.TextChoices):
+        FACE = "face", "Their face"
+        DOCUMENT = "document", "Their identity document"
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    taken_at = models.DateTimeField()
+    taken_by = models.CharField(max_length=110)
+    content = models.BinaryField()
+
+    class Meta:
+        db_table = "player_photo"
+
+    def __str__(self) -> str:
+        return f"Photo of {self.get_kind_display().lower()}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("player-photo", args=[self.pk])
 
 
 class Seating(Body):
@@ -173,6 +214,7 @@ class Filing(Body):
     cash_in = MoneyField("cash in, as reported")
     cash_out = MoneyField("cash out, as reported")
     reference = models.CharField(max_length=80)
+    also = models.TextField("also reported", null=True)
 
     class Meta:
         db_table = "cash_filing"
@@ -203,6 +245,8 @@ class Thresholds(Evidence):
     flag_above = MoneyField(null=True)
     large_from = MoneyField(null=True)
     days_to_file = models.PositiveSmallIntegerField(null=True)
+    # Other currencies count towards its figures, at their book rates. Null in a row from before 0.11.
+    converts = models.BooleanField(null=True)
 
     class Meta:
         db_table = "cash_thresholds"
@@ -220,6 +264,54 @@ class Thresholds(Evidence):
             "" if self.large_from is None else f"a large player from {face(self.large_from)}",
         ]
         return f"{'; '.join(filter(None, parts))}."
+
+    @property
+    def rules(self) -> list[Rule]:
+        """They log and report, and never identify."""
+        rule = partial(Rule, window=Window.DAY, currency=self.currency, converts=bool(self.converts))
+        found = [rule(Action.LOG, self.log_from, methods=(each,)) for each in (CASH, OTHERS) if self.log_from]
+        if self.flag_above is not None:
+            found.append(rule(Action.REPORT, self.flag_above, at_least=False, days_to_file=self.days_to_file))
+        return found
+
+
+class CashRule(Body):
+    """A rule that the house has added to its thresholds. Its record's amount is its figure."""
+
+    action = models.CharField(max_length=10, choices=Action)
+    at_least = models.BooleanField("the figure itself counts")
+    window = models.CharField("added up over", max_length=12, choices=Window)
+    # One to a line.
+    methods = models.TextField("methods counted")
+    chips_only = models.BooleanField("only chips and front money count")
+    days_to_file = models.PositiveSmallIntegerField(null=True)
+    since = models.DateField("from the gaming day")
+    starting_set = models.CharField(max_length=40, blank=True)
+    source = RemarkField(max_length=MAX_REASON, blank=True)
+
+    class Meta:
+        db_table = "cash_rule"
+
+    @property
+    def rule(self) -> Rule:
+        return Rule(
+            Action(self.action),
+            cast(int, self.record.amount),
+            currency=cast(Currency, self.record.currency),
+            window=Window(self.window),
+            at_least=self.at_least,
+            methods=tuple(self.methods.split("\n")),
+            chips_only=self.chips_only,
+            days_to_file=self.days_to_file,
+        )
+
+
+class CashRuleEnd(Body):
+    rule = models.OneToOneField(Record, models.PROTECT, related_name="+")
+    since = models.DateField("no longer applies from")
+
+    class Meta:
+        db_table = "cash_rule_end"
 
 
 class Pace(State):

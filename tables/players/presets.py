@@ -1,6 +1,6 @@
 """The thresholds and paces that apply until a manager sets the house's own."""
 
-from casino.house.models import Currency
+from casino.house.models import Currency, House
 from tables.floor.models import Game
 from tables.players.models import Thresholds
 
@@ -45,3 +45,13 @@ def preset(currency: Currency) -> Thresholds:
         large_from=flag_above // 2,
         days_to_file=US_DAYS_TO_FILE if currency.code == US_DOLLAR else None,
     )
+
+
+def is_stand_in(thresholds: Thresholds) -> bool:
+    """Whether its figures are only a preset's round guess at the dollar's, and so are nobody's law.
+
+    Other currencies do not count towards those, or USD 9,800 would be reported as over EUR 9,000.
+    """
+    currency, usual = thresholds.currency, preset(thresholds.currency)
+    is_preset = (thresholds.log_from, thresholds.flag_above) == (usual.log_from, usual.flag_above)
+    return is_preset and currency.code != US_DOLLAR and currency.pk != House.get().reporting_currency_id

@@ -7,12 +7,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework import serializers
 
-from casino.house.models import Player
+from casino.house.models import Player, entries_of
 from casino.records import players
 from casino.web.fields import KnownPlayerField, MoneyField
 from casino.web.filters import WholeNumberFilter, YesNoFilter
 from casino.web.pagination import DaysQuery
-from tables.players.models import Identity, PlayerChange
+from tables.players.models import Identity, Photo, PlayerChange, Thresholds
 from tables.players.queries.cash import CashDay, missing_details
 
 
@@ -58,9 +58,21 @@ class PlayerSerializer(serializers.ModelSerializer):
         help_text="Empty unless they are barred or self-excluded now."
     )
 
+    watched = serializers.SerializerMethodField()
+    linked = serializers.SerializerMethodField(help_text="They share a bankroll with others.")
+
     class Meta:
         model = Player
-        fields = ["id", "name", "card", "description", "merged_into", "bar", "bar_until", "warning"]
+        fields = [
+            *("id", "name", "card", "description", "merged_into"),
+            *("bar", "bar_until", "warning", "watched", "linked"),
+        ]
+
+    def get_watched(self, player: Player) -> bool:
+        return bool(player.is_watched)
+
+    def get_linked(self, player: Player) -> bool:
+        return bool(player.is_linked)
 
     def get_warning(self, player: Player) -> str:
         return players.warning(player)
@@ -78,6 +90,19 @@ class IdentitySerializer(serializers.ModelSerializer):
     class Meta:
         model = Identity
         exclude = ["id"]
+
+
+class PhotoFilter(django_filters.FilterSet):  # type: ignore[misc]
+    player = WholeNumberFilter(method="_of", help_text="The entry that any others are merged into.")
+
+    def _of(self, found: QuerySet[Photo], name: str, player: int) -> QuerySet[Photo]:
+        return found.filter(entries_of(player))
+
+
+class PhotoSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Photo
+        exclude = ["content"]
 
 
 class SeatSerializer(serializers.Serializer):
@@ -125,11 +150,22 @@ class PlaySerializer(PersonDaySerializer):
 class CashDaySerializer(PersonDaySerializer):
     cash_in = MoneyField()
     cash_out = MoneyField()
-    other_in = MoneyField(help_text="By the house's methods, such as mobile money. It is never flagged.")
+    other_in = MoneyField(help_text="By the house's methods, such as mobile money.")
     other_out = MoneyField()
     logged = serializers.BooleanField()
     flagged = serializers.BooleanField()
     due = serializers.BooleanField(source="is_due", help_text="A report is to be filed, or amended.")
+    also = serializers.CharField(
+        help_text="What its report holds besides this line's cash: other currencies."
+    )
+    counted = MoneyField(
+        "report.rule.currency",
+        source="report.total",
+        allow_null=True,
+        help_text="Of a flagged line: what its rule counted, in `counted_in`.",
+    )
+    counted_in = serializers.CharField(source="report.rule.currency.code", allow_null=True)
+    identify = serializers.SerializerMethodField(help_text="They have reached a rule to identify.")
     file_by = serializers.DateField(allow_null=True)
     filing = serializers.IntegerField(source="filed.record_id", allow_null=True, help_text="Its record.")
     identity_held = serializers.SerializerMethodField()
@@ -138,6 +174,9 @@ class CashDaySerializer(PersonDaySerializer):
         source="is_unnamed", help_text="One sum of cash that nobody is named for. Its `player` is 0."
     )
     records = serializers.SerializerMethodField(help_text="The forms that the totals are made of.")
+
+    def get_identify(self, row: CashDay) -> bool:
+        return row.to_identify is not None
 
     def get_identity_held(self, row: CashDay) -> bool:
         return row.person.id in self.context["identified"]
@@ -155,6 +194,10 @@ class ThresholdsSerializer(serializers.Serializer):
     flag_above = MoneyField(allow_null=True)
     large_from = MoneyField(allow_null=True)
     days_to_file = serializers.IntegerField(allow_null=True)
+    converts = serializers.SerializerMethodField(help_text="Other currencies count towards these figures.")
+
+    def get_converts(self, thresholds: Thresholds) -> bool:
+        return bool(thresholds.converts)
 
 
 class PaceSerializer(serializers.Serializer):

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework import serializers
 
-from casino.house.models import Player, Staff, long_date
+from casino.house.models import Player, Staff, entries_of, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS
 from casino.records import players
+from casino.records.attachments import files
 from casino.records.models import Record
 from casino.records.operations import KeyReused, OperationContext
 from casino.refusals import Invalid, Refused
@@ -18,6 +20,7 @@ from casino.web.fields import (
     AmountField,
     CurrencyField,
     KnownPlayerField,
+    NearDateField,
     NumberedRowField,
     PlayerField,
     ReasonField,
@@ -32,11 +35,13 @@ from tables.floor.models import Game
 from tables.floor.queries.people import player_choices
 from tables.floor.queries.periods import open_period
 from tables.floor.serializers import TableField
-from tables.players.models import Bar, Identity, Pace, PlayerChange, Thresholds
-from tables.players.operations import bars, book, cash, play
-from tables.players.queries.cash import ThresholdHistory, first_due_for, missing_details
+from tables.players.models import Bar, Flag, Identity, Pace, Photo, PlayerChange, Thresholds
+from tables.players.operations import bars, book, cash, photos, play
+from tables.players.queries.cash import cash_days, first_due_for, missing_details
 from tables.players.queries.people import details_in_words, identities_held
 from tables.players.queries.play import edge_at, paces, unrated_stays
+from tables.players.queries.rules import ThresholdHistory
+from tables.players.queries.sums import waiting_for_identity
 from tables.players.roles import sees_tables
 from tables.players.serializers import PaceSerializer, PlayerSerializer, ThresholdsSerializer
 
@@ -54,10 +59,6 @@ class PlayerSubmission(Submission):
 
     def after(self, answer: Player) -> str | None:
         return answer.get_absolute_url()
-
-
-def _player_page(player: Player, **options: Any) -> PageOptions:
-    return PageOptions(warnings=list(filter(None, [players.warning(player)])), **options)
 
 
 def as_choices(offered: Iterable[Player]) -> list[tuple[int, str]]:
@@ -100,7 +101,7 @@ class ChangePlayerSubmission(PlayerSubmission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         player = given["player"]
-        return _player_page(player, initial=dict(PlayerNames(player).data))
+        return PageOptions(player=player, initial=dict(PlayerNames(player).data))
 
 
 def _watch_merge(given: Given) -> list[Watched]:
@@ -127,8 +128,8 @@ class MergeSubmission(PlayerSubmission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         player = given["player"]
         alike = players.alike(player.name or player.description)
-        return _player_page(
-            player, choices={"into": as_choices(p for p in alike if p.main_id != player.main_id)}
+        return PageOptions(
+            player=player, choices={"into": as_choices(p for p in alike if p.main_id != player.main_id)}
         )
 
 
@@ -149,7 +150,9 @@ class UndoMergeSubmission(PlayerSubmission):
         if player.merged_into is None:
             raise Refused(f"{player} is not merged into anyone.")
         goes = "The forms that name this entry, with any bar or identity details that were put on it"
-        return _player_page(player, facts=[("Now counted as", str(player.main)), ("Goes back with it", goes)])
+        return PageOptions(
+            player=player, facts=[("Now counted as", str(player.main)), ("Goes back with it", goes)]
+        )
 
 
 class BarSubmission(PlayerSubmission):
@@ -166,7 +169,7 @@ class BarSubmission(PlayerSubmission):
             label="Last gaming day",
             required=False,
             allow_null=True,
-            help_text="Blank for no end. A self-exclusion cannot be ended early.",
+            help_text="Blank for no end. A self-exclusion runs its term, and then ends with an interview.",
         )
         reason = ReasonField()
 
@@ -192,7 +195,7 @@ class LiftBarSubmission(PlayerSubmission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         bars.check_liftable(given["player"], timezone.now())
-        return _player_page(given["player"])
+        return PageOptions(player=given["player"])
 
 
 class ExclusionField(NumberedRowField):
@@ -219,7 +222,9 @@ class VoidExclusionSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         standing = bars.voidable_exclusions(given["player"], timezone.now())
-        page = _player_page(given["player"], choices={"exclusion": [(bar.pk, str(bar)) for bar in standing]})
+        page = PageOptions(
+            player=given["player"], choices={"exclusion": [(bar.pk, str(bar)) for bar in standing]}
+        )
         page.warnings.append("Only for one entered in error. A player who changes their mind stays excluded.")
         page.needed, page.omit = {"exclusion"}, {"exclusion"} if len(standing) == 1 else set()
         return page
@@ -245,20 +250,29 @@ class IdentitySubmission(PlayerSubmission):
         born = serializers.DateField(label="Date of birth", required=False, allow_null=True)
         document = serializers.CharField(max_length=80, help_text="Its kind, and who issued it.")
         document_number = serializers.CharField(max_length=40)
+        expires = NearDateField(label="Document’s expiry", required=False, allow_null=True)
         tax_number = _optional(40)
         occupation = _optional(80)
         address = ReasonField(max_length=300, required=False)
+        source_of_funds = ReasonField(max_length=300, required=False)
+        keep_until = NearDateField(
+            required=False, allow_null=True, help_text="Until then nobody can erase these details."
+        )
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         player = given["player"]
         book.check_may_take_identity(staff, player)
-        held = (
-            Identity.objects.filter(player=player).values(*book.REQUIRED_DETAILS, *book.BLANK_DETAILS).first()
-        )
+        names = (*book.REQUIRED_DETAILS, *book.BLANK_DETAILS, *book.LASTING_DETAILS)
+        held = Identity.objects.filter(player=player).values(*names).first()
         # Whether a report is due depends on the clicker, which a cashier may not see, so they give all.
         asks_all = not sees_tables(staff) or first_due_for(player)
         needed = set(Identity.FOR_A_REPORT) if asks_all else set()
-        return _player_page(player, initial=dict(held or {}), needed=needed)
+        return PageOptions(player=player, initial=dict(held or {}), needed=needed)
+
+    def after(self, answer: Player) -> str | None:
+        """A desk form that was waiting for these details comes next."""
+        waiting = waiting_for_identity(answer)
+        return waiting.get_absolute_url() if waiting else super().after(answer)
 
     def perform(self, ctx: OperationContext, data: dict[str, Any]) -> Player:
         player = book.take_identity(ctx, player=data.pop("player"), details=book.Details(data))
@@ -281,8 +295,8 @@ class EraseIdentitySubmission(PlayerSubmission):
         reason = ReasonField(help_text="This cannot be undone. The reason is kept, so put no details in it.")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
-        book.check_erasable(given["player"])
-        return _player_page(given["player"])
+        book.check_erasable(given["player"], timezone.now())
+        return PageOptions(player=given["player"])
 
 
 class SitDownSubmission(Submission):
@@ -377,13 +391,22 @@ class PaceSubmission(Submission):
         return PageOptions(heading=f"Pace of {game.label}", initial={"rounds_an_hour": paces().get(game)})
 
 
+def _watch_the_rest(given: Given) -> list[Watched]:
+    """What the report holds besides the figures that are typed."""
+    lines = cash_days(entries_of(given["player"].main_id) & Q(cash_day=given["day"]))
+    also = next((line.also for line in lines if line.currency == given["currency"]), "")
+    return [
+        Watched("also", also, lambda: f"The report now also holds: {also or 'nothing'}.", Flag.objects.none())
+    ]
+
+
 class FilingSubmission(Submission):
     """Mark a report as filed by a person. Pitbook itself files nothing."""
 
     code, path, title, button = "cash-filing", "cash-filings", "Report filed", "Mark filed"
     operation = cash.mark_filed
     subject = ("player", "day", "currency")
-    acts_on = ()
+    acts_on = (_watch_the_rest,)
 
     class Input(serializers.Serializer):
         player = KnownPlayerField()
@@ -401,7 +424,8 @@ class FilingSubmission(Submission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         row = cash.report_due(given["player"], given["day"], given["currency"])
         facts = [("Gaming day", long_date(row.day)), ("In the log", row.figures or "Nothing now")]
-        page = _player_page(given["player"], heading=f"Report filed · {row.person}", facts=facts)
+        facts += [("Also in this report", row.also_shown)] if row.also else []
+        page = PageOptions(player=given["player"], heading=f"Report filed · {row.person}", facts=facts)
         page.warnings.append("Pitbook sends nothing to any authority. Mark this once you have filed it.")
         if lacks := missing_details(row, identities_held([row.person])):
             page.warnings.append(f"The identity details held lack: {details_in_words(lacks)}.")
@@ -432,6 +456,11 @@ class ThresholdsSubmission(Submission):
         large_from = AmountField(
             label="Large player from", allow_null=True, help_text="Bought, won or lost. Blank for none."
         )
+        converts = serializers.BooleanField(
+            label="Other currencies count towards these figures",
+            required=False,
+            help_text="At their signed book rates. Unless this is false, they do.",
+        )
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         today = clock_day(timezone.now())
@@ -443,3 +472,49 @@ class ThresholdsSubmission(Submission):
             facts=[("Applies from", f"{long_date(today)}. Earlier days keep their thresholds.")],
             initial=dict(ThresholdsSerializer(present).data),
         )
+
+
+class PhotoUpload(serializers.Serializer):
+    player = KnownPlayerField()
+    kind = serializers.ChoiceField(Photo.Kind.choices, label="It shows", default=Photo.Kind.FACE)
+    file = serializers.FileField(
+        allow_empty_file=True,
+        help_text=f"A JPEG, PNG or WebP picture, of up to {files.MOST_MEGABYTES} MB.",
+        error_messages=dict.fromkeys(("required", "invalid", "no_name"), "Choose a photo."),
+    )
+
+
+class AddPhoto(Submission):
+    """Add a photo of a player, or of their identity document. Send it as `multipart/form-data`."""
+
+    path, schema_name, title = "player-photo-uploads", "player-photo-upload", "Add a photo"
+    operation = photos.add_photo
+    Input, Output = PhotoUpload, PlayerSerializer
+
+    def perform(self, ctx: OperationContext, data: dict[str, Any]) -> Player:
+        sent = data.pop("file")
+        file = files.inspect(sent.name, sent.read(files.MOST_BYTES + 1))
+        if file.preview is None:
+            raise Invalid(f"{file.name} is a PDF. Choose a photo.", field="file")
+        return photos.add_photo(ctx, picture=photos.Picture(file.preview), **data)
+
+
+class ErasePhotoSubmission(PlayerSubmission):
+    """Erase one of a player's photos for good."""
+
+    code, path, title, button = "erase-photo", "player-photo-erasures", "Erase a photo", "Erase it"
+    operation = photos.erase_photo
+    subject = ("player", "photo")
+    acts_on = ()
+
+    class Input(serializers.Serializer):
+        player = KnownPlayerField()
+        photo = serializers.IntegerField(min_value=1, max_value=10**18)
+        reason = ReasonField(help_text="This cannot be undone.")
+
+    def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
+        photo = photos.find_photo(given["player"], given["photo"])
+        facts = [
+            (str(photo), f"Taken on {long_date(timezone.localtime(photo.taken_at))} by {photo.taken_by}")
+        ]
+        return PageOptions(heading=f"Erase a photo · {given['player']}", player=given["player"], facts=facts)

@@ -2,34 +2,32 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
+from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.house.models import Player, entries_of
 from casino.house.queries import first_day
 from casino.house.roles import PLAYER_READERS
 from casino.records import journal, players
+from casino.records.attachments.files import MOST_MEGABYTES
 from casino.records.models import Record
 from casino.records.queries import in_gaming_days, readable
+from casino.refusals import Refused
 from casino.web import player_picker
 from casino.web.access import allow, staff_of
+from casino.web.downloads import picture
+from casino.web.forms import submission_key
 from casino.web.pagination import keyset_page, paginate
-from casino.web.params import date_param, number_param
+from casino.web.params import date_param, number_param, validated
 from casino.web.submissions import SUBMISSIONS
+from tables.players.models import Photo
 from tables.players.queries.activity import first_recent_day, keys_naming
-from tables.players.queries.cash import (
-    CashDay,
-    ThresholdHistory,
-    cash_day_now,
-    cash_for,
-    due_for,
-    first_due_for,
-    log_for,
-    missing_details,
-)
+from tables.players.queries.cash import CashDay, cash_for, due_for, first_due_for, log_for, missing_details
 from tables.players.queries.people import (
     Person,
     barred_players,
@@ -37,19 +35,21 @@ from tables.players.queries.people import (
     details_in_words,
     identities_held,
     identities_of,
+    photos_for,
     player_changes,
 )
 from tables.players.queries.play import day_in_play, play_totals, plays, seated_players
+from tables.players.queries.rules import ThresholdHistory, cash_day_now
 from tables.players.record_types import NAMING_LINKS
-from tables.players.roles import IDENTITY_READERS, sees_tables
+from tables.players.roles import IDENTITY_READERS, IDENTITY_TAKERS, sees_tables
+from tables.players.submissions import AddPhoto, PhotoUpload
 
 PER_PAGE = 30
 
 
 def _render(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
     staff = staff_of(request)
-    may = {code.replace("-", "_"): staff.holds(each.roles) for code, each in SUBMISSIONS.items()}
-    may |= {"see_tables": sees_tables(staff), "see_identity": staff.holds(IDENTITY_READERS)}
+    may = {"see_tables": sees_tables(staff), "see_identity": staff.holds(IDENTITY_READERS)}
     return render(request, f"players/{template}.html", {"may": may, **context})
 
 
@@ -145,13 +145,16 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         "player",
         player=player,
         warning=players.warning(player),
+        face=photos_for(staff).filter(theirs, kind=Photo.Kind.FACE).first(),
         merged=list(player.merged.order_by("pk")),
         seated=seated_players(theirs) if shows_play else [],
         totals=play_totals(played),
         plays=played[:PER_PAGE],
         earlier_days=max(len(played) - PER_PAGE, 0),
         cash=_cash_lines(request, [row for n, row in enumerate(cash) if n < PER_PAGE or row.is_due]),
-        needs_identity=any(row.flagged and (row.is_due or row.day == today) for row in cash),
+        needs_identity=any(
+            (row.flagged or row.to_identify) and (row.is_due or row.day == today) for row in cash
+        ),
         identified=bool(identities_held([Person.of(player)])),
         under={bar.kind for bar in bars_in_force(player, now)},
         namesakes=[(each, players.warning(each)) for each in players.barred_namesakes(player, now)],
@@ -168,7 +171,45 @@ def identity_page(request: HttpRequest, pk: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=pk).main
     held = identities_of(player).select_related("player").order_by("-taken_at")
     context = {"warning": players.warning(player), "held": held, "is_due": first_due_for(player)}
-    return _render(request, "identity", player=player, **context)
+    photos = Photo.objects.defer("content").filter(entries_of(player.pk), kind=Photo.Kind.DOCUMENT)
+    return _render(request, "identity", player=player, photos=photos, **context)
+
+
+@allow(PLAYER_READERS)
+@require_http_methods(["GET", "HEAD", "POST"])
+def photos_page(request: HttpRequest, pk: int) -> HttpResponse:
+    staff, player = staff_of(request), get_object_or_404(Player, pk=pk).main
+    problem = None
+    if request.method == "POST":
+        try:
+            data = validated(
+                PhotoUpload, {**request.POST.dict(), **request.FILES.dict(), "player": player.pk}
+            )
+            AddPhoto().submit(by=staff, key=submission_key(request.POST.get("_key", "")), data=data)
+        except Refused as refusal:
+            problem = refusal
+        else:
+            messages.success(request, "The photo is added.")
+            return redirect("player-photos", player.pk)
+    kinds = Photo.Kind.choices if staff.holds(IDENTITY_TAKERS) else Photo.Kind.choices[:1]
+    response = _render(
+        request,
+        "photos",
+        player=player,
+        photos=photos_for(staff).filter(entries_of(player.pk)),
+        kinds=kinds if staff.holds(AddPhoto().roles) else [],
+        key=submission_key(),
+        problem=problem and " ".join(problem.errors.values() or [problem.message]),
+        most_megabytes=MOST_MEGABYTES,
+    )
+    response.status_code = problem.status if problem else 200
+    return response
+
+
+@allow(PLAYER_READERS)
+@require_safe
+def photo_file(request: HttpRequest, pk: int) -> HttpResponse:
+    return picture(get_object_or_404(photos_for(staff_of(request)), pk=pk).content)
 
 
 @allow(PLAYER_READERS)

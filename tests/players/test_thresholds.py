@@ -12,7 +12,7 @@ from office.setup.operations.chips import add_preset_currency
 from office.setup.presets import PRESETS
 from office.tasks import NIGHTLY
 from tables.players.models import Thresholds
-from tables.players.queries.cash import ThresholdHistory
+from tables.players.queries.rules import ThresholdHistory
 from tests.api.caller import Caller
 from tests.pages.posting import visit
 from tests.pit import DAY

@@ -23,9 +23,9 @@ SEALS = ("004471", "004472")
 
 
 class Submission:
-    def __init__(self, pit, form, operation, arguments):
+    def __init__(self, pit, form, operation, arguments, by="601"):
         self.pit, self.form, self.operation, self.arguments = pit, form, operation, arguments
-        self.by = "601"
+        self.by = by
 
     def send(self, key=None):
         """Returns the operation's answer."""
@@ -41,10 +41,11 @@ class Submission:
 
 
 def stage(pit, form):
-    operation, arguments = SCENES[form](pit)
+    """A scene gives the operation, its arguments, and who sends it if a duty manager may not."""
+    operation, arguments, *by = SCENES[form](pit)
     if isinstance(arguments.get("table"), str):
         arguments["table"] = pit.table(arguments["table"])
-    return Submission(pit, form, operation, arguments)
+    return Submission(pit, form, operation, arguments, *by)
 
 
 def scene(function):

@@ -87,7 +87,7 @@ def it_takes_effect_with_its_last_signature_and_not_before(pit, form, submission
 
 
 def nobody_fills_two_places_whatever_their_roles(pit, form, submission):
-    pit.house.add_person("999", *(set(Role) - {Role.AUDITOR}))
+    pit.house.add_person("999", *(set(Role) - {Role.AUDITOR, Role.VISITOR}))
     record = submission.record()
     first, *rest = signing.empty_slots(record, list(record.signatures.all()))
     kept = record.standing.named

@@ -40,6 +40,8 @@ PEOPLE = {
     Role.SURVEILLANCE: "501",
     Role.COUNT_TEAM: "801",
     Role.AUDITOR: "901",
+    Role.COMPLIANCE: "751",
+    Role.VISITOR: "V1",
 }
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>|\(\?P<(\w+)>[^)]*\)")
 
@@ -78,6 +80,8 @@ class Tour:
         worked_day.play(pit)
         pit.at(15, 12)
         pit.start_day(TODAY)
+        pit.house.add_person("751", Role.COMPLIANCE, name="Zawadi Mbise")
+        pit.admit_visitor()
         for name in ("OPEN", "SHUT", "READY", "HELD"):
             pit.house.add_table(name)
         pit.house.add_table("CARDS", "blackjack")

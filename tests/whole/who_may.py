@@ -21,6 +21,7 @@ from tests.whole.roles import (
     RESULTS,
     SETUP,
     SU,
+    VI,
     WORKERS,
 )
 
@@ -90,12 +91,13 @@ SUBMISSIONS = [
 # Routes about one record are tried on a fill, so they are open to those who may read a fill.
 PAGES = {
     "/sign-in/ /sign-in/practice/ /sign-out/ /join/{secret}/ /first-start/{secret}/": PUBLIC,
-    "/ /waiting/ /account/ /account/tokens/{pk}/revoke/": EVERYONE,
-    "/registers/ /registers/export.{kind} /blank-forms/ /blank-forms/{code}/": EVERYONE,
+    "/ /registers/ /registers/export.{kind}": EVERYONE | {VI},
+    "/waiting/ /account/ /account/tokens/{pk}/revoke/ /blank-forms/ /blank-forms/{code}/": EVERYONE,
     "/board/ /board/tables/{pk}/": EVERYONE - {CT},
     "/waiting/notices/{pk}/ /waiting/notices/routine/ /from-paper/": WORKERS,
     "/do/{code}/round/": DESK,
-    "/records/{pk}/ /records/{pk}/pdf/ /sign/": FLOATS,
+    "/records/{pk}/ /records/{pk}/pdf/": FLOATS | {VI},
+    "/sign/": FLOATS,
     "/records/{pk}/do/void/": DESK | {CA, SU},
     "/records/{pk}/do/nobody/ /records/{pk}/do/attest/ /records/{pk}/do/override/": FLOATS - {AU},
     "/payouts/{pk}/ /payouts/{pk}/rules/ /payouts/{pk}/rules/pdf/": RESULTS | {IN, DE},
@@ -103,7 +105,8 @@ PAGES = {
     "/registers/journal/": OVERSIGHT,
     "/registers/pouches/": FLOATS - {CA},
     "/audit/ /audit/errors/ /audit/logs/{pk}/ /audit/logs/{pk}/findings.csv": OVERSIGHT,
-    "/days/ /days/{day}/ /days/{day}/report.{kind}": RESULTS,
+    "/days/ /days/{day}/": RESULTS,
+    "/days/{day}/report.{kind}": RESULTS | {VI},
     "/setup/ /setup/tables/ /setup/floats/ /setup/chips/ /setup/drop-boxes/ /setup/changes/": SETUP,
     "/setup/staff/ /setup/staff/{pk}/": SETUP,
     "/setup/staff/import/ /setup/staff/badges.pdf /setup/staff/{pk}/link/": MANAGERS,
@@ -111,11 +114,13 @@ PAGES = {
 
 API = {
     "./ schema/ docs/ me/ house/ currencies/ staff/ days/ pits/ tables/ periods/ boxes/": EVERYONE,
-    "records/ forms/ forms/{code}/blank/ waiting/ notices/": EVERYONE,
+    "records/ forms/": EVERYONE | {VI},
+    "forms/{code}/blank/ waiting/ notices/": EVERYONE,
     "account/tokens/ account/new-tokens/ account/token-revocations/": EVERYONE,
     "account/credential-changes/ account/pin-releases/": EVERYONE,
     "board/": EVERYONE - {CT},
-    "records/{id}/ records/{id}/pdf/ floats/": FLOATS,
+    "records/{id}/ records/{id}/pdf/": FLOATS | {VI},
+    "floats/": FLOATS,
     "pouches/ spare-packs/": FLOATS - {CA},
     "wheel-seals/": RESULTS | {IN},
     "games/ house-games/ table-rules/": EVERYONE,

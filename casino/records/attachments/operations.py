@@ -2,7 +2,7 @@
 
 import hashlib
 
-from casino.house.roles import PIT_DESK, PIT_LEADERS, Role
+from casino.house.roles import COMPLIANCE, PIT_DESK, PIT_LEADERS, Role
 from casino.records import journal
 from casino.records.attachments import queries
 from casino.records.attachments.files import MEGABYTE, Inspected, TooLarge
@@ -20,7 +20,7 @@ def takes_files(record: Record) -> bool:
     return record_type_of(record).takes_files and record.status != Status.VOID
 
 
-@operation(PIT_DESK | {Role.SURVEILLANCE, Role.CASHIER})
+@operation(PIT_DESK | COMPLIANCE | {Role.SURVEILLANCE, Role.CASHIER})
 def attach(ctx: OperationContext, *, record: Record, file: Inspected, caption: str = "") -> Attachment:
     check_readable(ctx.by, record)
     if not takes_files(record):
@@ -54,7 +54,7 @@ def attach(ctx: OperationContext, *, record: Record, file: Inspected, caption: s
     )
 
 
-@operation(PIT_LEADERS | {Role.SURVEILLANCE}, pin=Pin.EACH_TIME)
+@operation(PIT_LEADERS | COMPLIANCE | {Role.SURVEILLANCE}, pin=Pin.EACH_TIME)
 def withdraw_attachment(ctx: OperationContext, *, attachment: Attachment, reason: str) -> Attachment:
     check_readable(ctx.by, attachment.record)
     require_reason(reason)

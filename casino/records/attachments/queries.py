@@ -8,7 +8,8 @@ from casino.house.models import Staff
 from casino.house.roles import OVERSIGHT
 from casino.records.attachments import metadata
 from casino.records.models import Attachment, Record
-from casino.records.record_types import check_readable, readable_by
+from casino.records.queries import in_readable
+from casino.records.record_types import check_readable
 from casino.refusals import Forbidden
 
 
@@ -18,7 +19,7 @@ def listed() -> QuerySet[Attachment]:
 
 
 def readable(staff: Staff) -> QuerySet[Attachment]:
-    return listed().filter(record__audience__in=readable_by(staff))
+    return listed().filter(in_readable(staff))
 
 
 def check_openable(staff: Staff, attachment: Attachment) -> None:

@@ -2,6 +2,7 @@ from casino.records.models.attachments import Attachment, AttachmentWithdrawal
 from casino.records.models.drafts import Draft, HeldFile
 from casino.records.models.journal import Head, JournalEntry, SetupChange
 from casino.records.models.notices import Acknowledgement, Notice, NoticeStanding
+from casino.records.models.readers import ClosedTo, VisitorRead
 from casino.records.models.records import (
     Body,
     Book,
@@ -25,6 +26,7 @@ __all__ = [
     "AttachmentWithdrawal",
     "Body",
     "Book",
+    "ClosedTo",
     "Draft",
     "Head",
     "HeldFile",
@@ -43,6 +45,7 @@ __all__ = [
     "Signature",
     "Standing",
     "Status",
+    "VisitorRead",
     "Void",
     "in_effect",
 ]

@@ -16,8 +16,8 @@ from django.db.models import DateField, Field, Model
 DAYS = 2_000
 USUAL = 20_000
 ROWS = {
-    **dict.fromkeys(["pit", "currency", "till", "tax_rule", "payment_method"], 3),
-    **dict.fromkeys(["gaming_table", "chip_float", "drop_box", "wheel", "roulette_wheel"], 20),
+    **dict.fromkeys(["pit", "currency", "till", "tax_rule", "payment_method", "cash_rule", "own_kind"], 3),
+    **dict.fromkeys(["gaming_table", "chip_float", "drop_box", "wheel", "roulette_wheel", "house_key"], 20),
     **dict.fromkeys(["staff", "ledger_account"], 100),
     "gaming_day": DAYS,
     "shift": 3 * DAYS,

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import views
 from rest_framework.request import Request
 
-from casino.house.roles import EVERYONE
+from casino.house.roles import EVERYONE, VISITORS
 from casino.records.attachments import queries
 from casino.records.attachments.files import ENDINGS
 from casino.records.models import Attachment
@@ -25,7 +25,7 @@ class AttachmentFilter(django_filters.FilterSet):  # type: ignore[misc]
 class AttachmentList(ListView):
     """The files on the records that the caller may read, newest first, withdrawn ones included."""
 
-    roles = EVERYONE
+    roles = EVERYONE | VISITORS
     serializer_class = AttachmentSerializer
     filterset_class = AttachmentFilter
     queryset = Attachment.objects.none()
@@ -37,7 +37,7 @@ class AttachmentList(ListView):
 class AttachmentFile(views.APIView):
     """The file, byte for byte as it was sent."""
 
-    roles = EVERYONE
+    roles = EVERYONE | VISITORS
     content_negotiation_class = FileByURL
 
     @extend_schema(responses={(200, kind): OpenApiTypes.BINARY for kind in ENDINGS})

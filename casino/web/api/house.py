@@ -10,7 +10,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import generics, serializers
 
 from casino.house.models import Currency, Day, Denomination, Float, House, Shift, ShiftPattern, Staff
-from casino.house.queries import clock_day
+from casino.house.queries import all_staff, clock_day
 from casino.house.roles import EVERYONE, FLOAT_READERS, Role
 from casino.web.access import staff_of
 from casino.web.api.base import ListView
@@ -41,6 +41,8 @@ class HouseSerializer(serializers.ModelSerializer):
             "sheets_stand_signed",
             "pin_length",
             "reporting_currency",
+            "licence_number",
+            "tax_number",
             "practice",
             "shifts",
             "clock_day",
@@ -170,7 +172,7 @@ class StaffList(ListView):
     roles = EVERYONE
     serializer_class = StaffSerializer
     filterset_class = StaffFilter
-    queryset = Staff.objects.all()
+    queryset = all_staff()
 
 
 class DayList(ListView):

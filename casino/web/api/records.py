@@ -9,10 +9,11 @@ from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.house.roles import EVERYONE, OVERSIGHT
+from casino.house.roles import EVERYONE, OVERSIGHT, VISITORS
 from casino.records import journal, levels, queries
 from casino.records.content import content_of
 from casino.records.models import JournalEntry, Notice, Record
+from casino.records.operations import CLOSED_ACTION, closed_actions
 from casino.records.record_types import check_readable
 from casino.refusals import Invalid
 from casino.web.access import staff_of
@@ -71,13 +72,17 @@ class NoticePaging(CursorPagination):
 class JournalFilter(django_filters.FilterSet):  # type: ignore[misc]
     entry = WholeNumberFilter()
     after = WholeNumberFilter("entry", "gt")
-    action = django_filters.CharFilter()
+    action = django_filters.CharFilter(method="as_shown")
+
+    def as_shown(self, rows: QuerySet[JournalEntry], name: str, action: str) -> QuerySet[JournalEntry]:
+        closed = closed_actions()
+        return rows.filter(action__in=closed if action == CLOSED_ACTION else {action}.difference(closed))
 
 
 class RecordList(ListView):
     """The records of every form that the caller may read, newest first, void ones included."""
 
-    roles = EVERYONE
+    roles = EVERYONE | VISITORS
     serializer_class = serializers.RecordHeaderSerializer
     filterset_class = RecordFilter
     queryset = Record.objects.none()
@@ -98,7 +103,7 @@ class RecordList(ListView):
 class RecordView(views.APIView):
     """One record, with its figures and signatures."""
 
-    roles = EVERYONE
+    roles = EVERYONE | VISITORS
 
     @extend_schema(responses=serializers.RecordSerializer)
     def get(self, request: Request, id: int) -> Response:
@@ -112,7 +117,7 @@ class RecordView(views.APIView):
 class FormList(views.APIView):
     """The forms that the caller may read."""
 
-    roles = EVERYONE
+    roles = EVERYONE | VISITORS
 
     @extend_schema(responses=results_of("Forms", serializers.FormSerializer))
     def get(self, request: Request) -> Response:

@@ -9,6 +9,7 @@ from casino.house.models import House
 from casino.records import levels
 from casino.records.content import Content
 from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, Signature, Status
+from casino.records.operations import shown_action
 from casino.records.record_types import RecordType
 
 
@@ -193,9 +194,14 @@ class WaitingQuery(serializers.Serializer):
 
 
 class JournalEntrySerializer(serializers.ModelSerializer):
+    action = serializers.SerializerMethodField()
+
     class Meta:
         model = JournalEntry
         fields = ["entry", "at", "action", "hash"]
+
+    def get_action(self, entry: JournalEntry) -> str:
+        return shown_action(entry)
 
 
 class AnchorSerializer(serializers.Serializer):

@@ -1,6 +1,7 @@
 """Amounts, chips and standings, written the same way on every page: `{% load figures %}`."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
@@ -8,8 +9,9 @@ from django import template
 from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
-from casino.house.models import Currency, Denomination, House
+from casino.house.models import Currency, Denomination, House, Player
 from casino.house.queries import show_rate
+from casino.records import players
 from casino.records.models import Record, Status
 from casino.rules.money import NUMBER_FORMATS
 
@@ -71,6 +73,12 @@ def percent(hold: Decimal | None) -> str:
 
 
 register.filter("rate", show_rate)
+
+
+@register.filter
+def marks(player: Player | None) -> Sequence[str]:
+    """For `players/marks.html`, which shows them only to those who may see them."""
+    return players.marks(player) if player else ()
 
 
 @register.filter

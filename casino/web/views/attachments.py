@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.house.models import Staff
-from casino.house.roles import EVERYONE, OVERSIGHT
+from casino.house.roles import EVERYONE, OVERSIGHT, VISITORS
 from casino.records.attachments import files, operations, queries
 from casino.records.models import Attachment, Record
 from casino.records.operations import KeyReused
@@ -78,13 +78,13 @@ def _attach(request: HttpRequest, record: Record) -> Attachment:
     return attachment
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 @require_safe
 def download(request: HttpRequest, pk: int) -> HttpResponse:
     return downloads.attachment_download(pk, to=staff_of(request))
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 @require_safe
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     return downloads.attachment_preview(pk, to=staff_of(request))

@@ -13,7 +13,7 @@ from rest_framework import serializers
 from casino.house import rows
 from casino.house.models import Staff
 from casino.house.queries import require
-from casino.house.roles import EVERYONE, PIT_STAFF
+from casino.house.roles import EVERYONE, PIT_STAFF, VISITORS
 from casino.records import canonical, signing
 from casino.records.content import Content, contents_of
 from casino.records.models import Record, Status
@@ -42,7 +42,7 @@ class OthersTables(Refused):
     """With no script to move the ticks, another name was chosen under them."""
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 @sensitive_post_parameters()
 def record_page(request: HttpRequest, pk: int) -> HttpResponse:
     return _respond(request, _read(request, [pk]))
@@ -216,6 +216,7 @@ def _show(request: HttpRequest, contents: Sequence[Content], refusal: Refused | 
         ],
         "files": files_of(records[0], staff) if is_one and record_type_of(records[0]).takes_files else None,
         "case_page": record_type_of(records[0]).case_page(records[0], staff) if is_one else None,
+        "may_be_linked": is_one and not record_type_of(records[0]).is_closed,
         "side_by_side": is_one and len(records) == 2 and not pad,
         "pad": pad,
         "together": links.sign_together_link(request, contents, pad) if pad else None,

@@ -15,6 +15,7 @@ from rest_framework import serializers
 from casino.house.models import Currency
 from casino.house.queries import require
 from casino.house.roles import EVERYONE
+from casino.records import players
 from casino.records.models import Record
 from casino.records.operations import refresh
 from casino.records.record_types import check_readable
@@ -182,6 +183,8 @@ class SubmissionPage:
             page = PageOptions(
                 currency=currency, omit=set(self.submission.serializer()().fields), no_totals=True
             )
+        if page.player:
+            page = replace(page, warnings=[*players.warnings_for(self.staff, page.player), *page.warnings])
         if from_paper:
             # Left blank, it would be entered as happening now.
             page = replace(page, from_paper=True, needed={*page.needed, *PAPER})

@@ -23,6 +23,7 @@ from tables.colours.operations import colour_counts
 from tables.floor.models import Period, Phase, Table
 from tables.floor.operations import next_shift, shift_due_at
 from tables.floor.queries.boxes import free_box
+from tables.floor.queries.people import check_licensed
 from tables.floor.queries.periods import (
     check_live,
     current_shift,
@@ -58,6 +59,8 @@ def open_table(
     check_unclaimed(claim)
     if table.phase != Phase.CLOSED:
         raise queries.already_done(table, queries.OPENING, "is already open")
+    if not ctx.paper:
+        check_licensed(ctx.now, dealer=dealer, inspector=inspector)
     before, after = _closed_between(ctx, table, ctx.paper) if ctx.paper else (None, None)
     into = _opens_in(ctx, table, shift, before=before, after=after)
     check_day_is_open(into)

@@ -25,6 +25,7 @@ from floats.tills.models import (
 from floats.tills.operations.base import Tender, approvals, desk_scope, log_line
 from floats.tills.operations.names import (
     check_named,
+    identity_check,
     logging_figure,
     named_at_desk,
     refuse_if_excluded,
@@ -112,8 +113,12 @@ def _deal(
     person, payment = named_at_desk(player, before), paid.line(ctx, at)
     excluded = "" if is_out or players.is_same(player, before) else refuse_if_excluded(ctx, at, person)
     lines: list[Line] = [payment] if payment.till or payment.method else []
+    moved = log_line(at, person, paid.currency, -paid.amount if is_out else paid.amount, payment)
     if paid.method:
-        lines.append(log_line(at, person, paid.currency, -paid.amount if is_out else paid.amount, payment))
+        lines.append(moved)
+    elif means != CASH:
+        moved.method = DeskDeal.Means(means).label
+    is_past = bool(at.books) and means != CASH and not at.is_live
     way = "paid to" if is_out else "taken from"
     what = f"{paid.method or DeskDeal.Means(means).label} {way} {person or 'a player'}"
     what += f", reference {payment.reference}" if paid.method else ""
@@ -126,9 +131,10 @@ def _deal(
         lines=lines,
         currency=paid.currency,
         amount=paid.amount,
-        slots=approvals(
-            (paid.currency, paid.amount), is_past=bool(at.books) and means != CASH and not at.is_live
-        ),
+        slots=[
+            *identity_check(ctx, at, record_type.code, person, [moved]),
+            *approvals((paid.currency, paid.amount), is_past=is_past),
+        ],
         replaces=replaces,
         reason=reason,
     )
@@ -169,7 +175,11 @@ def exchange_currency(
     person = named_at_desk(player, was.player if was else None)
     payment = Tender(currency, received, till=till).line(ctx, at)
     sums = [(currency, received), (into, -given)]
-    logged = [(c, n) for c, n in sums if person or abs(n) >= logging_figure(c, at.cash_day)]
+    logged = [
+        log_line(at, person, c, n, payment)
+        for c, n in sums
+        if person or abs(n) >= logging_figure(c, at.cash_day)
+    ]
     rates = " and ".join(show_rate(rate) for rate in (bought_at, sold_at) if rate)
     return issue(
         ctx,
@@ -179,10 +189,13 @@ def exchange_currency(
             ctx, f"{into} {into.show(given)} paid to {person or 'a player'}, at {rates}", person
         ),
         body=CurrencyExchange(player=person, currency=into, paid=given, bought_at=bought_at, sold_at=sold_at),
-        lines=[payment, *(log_line(at, person, *each, payment) for each in logged)],
+        lines=[payment, *logged],
         currency=currency,
         amount=received,
-        slots=approvals((currency, received), (into, given), is_past=not at.is_live),
+        slots=[
+            *identity_check(ctx, at, types.CurrencyExchangeType.code, person, logged),
+            *approvals((currency, received), (into, given), is_past=not at.is_live),
+        ],
         replaces=replaces,
         reason=reason,
     )

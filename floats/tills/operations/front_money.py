@@ -20,7 +20,13 @@ from floats.ledger.chart import Heading
 from floats.ledger.models import Transfer
 from floats.tills.models import Allocation, Method, Payment, PaymentFailure, PlayerMoney, Till
 from floats.tills.operations.base import DeskScope, Tender, approvals, desk_scope, log_line
-from floats.tills.operations.names import named_at_desk, refuse_if_excluded, report_sale, with_warning
+from floats.tills.operations.names import (
+    identity_check,
+    named_at_desk,
+    refuse_if_excluded,
+    report_sale,
+    with_warning,
+)
 from floats.tills.queries.players import check_may_draw, covered_debt, failure_of, held_by
 from floats.tills.record_types import players as types
 from floats.tills.transfers.desk import payment_of
@@ -118,9 +124,9 @@ def _player_money(
     payment = paid.line(ctx, at, repays=record_type is types.RepaymentType)
     is_sale = in_chips if is_out else record_type is types.DepositType and not in_chips
     excluded = refuse_if_excluded(ctx, at, person) if is_sale and not players.is_same(player, before) else ""
-    lines: list[Line] = [payment]
-    if not in_chips:
-        lines.append(log_line(at, person, paid.currency, -paid.amount if is_out else paid.amount, payment))
+    moved = log_line(at, person, paid.currency, -paid.amount if is_out else paid.amount, payment)
+    logged = [] if in_chips else [moved]
+    lines: list[Line] = [payment, *logged]
     if record_type is not types.DepositType:
         lines += _allocate(
             chart.FRONT_MONEY if is_out else chart.OWED, person, paid.currency, paid.amount, at
@@ -141,7 +147,10 @@ def _player_money(
         lines=lines,
         currency=paid.currency,
         amount=paid.amount,
-        slots=approvals((paid.currency, paid.amount), is_past=not at.is_live),
+        slots=[
+            *identity_check(ctx, at, record_type.code, person, logged),
+            *approvals((paid.currency, paid.amount), is_past=not at.is_live),
+        ],
         replaces=replaces,
         reason=reason,
     )

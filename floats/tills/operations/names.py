@@ -1,5 +1,6 @@
-"""Naming the player at the cash desk: when it is needed, and what follows if they are excluded."""
+"""Naming the player at the cash desk: when it is needed, and what follows from who they are."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from django.utils import timezone
@@ -10,16 +11,26 @@ from casino.records import notices, players
 from casino.records.models import Record
 from casino.records.operations import OperationContext
 from casino.records.players import Someone
+from casino.records.slots import SignatureSlot
 from casino.refusals import Invalid, Refused
 from floats.tills.operations.base import DeskScope
-from tables.players.queries.cash import ThresholdHistory
+from tables.players.cash_rules import CASH, CashMovement
+from tables.players.models import DeskMovement
+from tables.players.queries.cash import identity_is_needed
 from tables.players.queries.people import describe_bar, exclusions_in_force
+from tables.players.queries.rules import DailyRates, ThresholdHistory
+from tables.players.queries.sums import FOR_CHIPS
+from tables.players.roles import IDENTITY_CHECK
 
 
 def logging_figure(currency: Currency, day: date | None = None) -> int:
     """From this up, a transaction needs a player and the cashier's PIN."""
     day = day or clock_day(timezone.now())
-    return next(each for each in ThresholdHistory().all_on(day) if each.currency == currency).log_from
+    history = ThresholdHistory()
+    own = next(each for each in history.all_on(day) if each.currency == currency).log_from
+    rate = DailyRates(history, day, day).on(day)
+    added = (rule.least_in(currency.pk, rate) for rule in history.added_on(day) if CASH in rule.methods)
+    return min([own, *(figure for figure in added if figure is not None)])
 
 
 def check_named(player: Someone | None, currency: Currency, amount: int, day: date | None = None) -> None:
@@ -38,9 +49,24 @@ def refuse_if_excluded(ctx: OperationContext, at: DeskScope, person: Player | No
     if person is None or not (excluded := exclusions_in_force(person, ctx.now)):
         return ""
     if at.is_live:
-        text = f"{describe_bar(person, excluded[0])}, so the cash desk cannot sell them chips."
+        text = f"{describe_bar(person, excluded[0], ctx.now)}, so the cash desk cannot sell them chips."
         raise Refused(f"{text} It can still pay them out.", field="player")
-    return describe_bar(person, excluded[0])
+    return describe_bar(person, excluded[0], ctx.now)
+
+
+def identity_check(
+    ctx: OperationContext, at: DeskScope, form: str, person: Player | None, sums: Iterable[DeskMovement]
+) -> list[SignatureSlot]:
+    """The slot that holds a form up until the player is identified. Money that has moved raises an alert."""
+    adding = [
+        CashMovement(
+            0, "", ctx.now, "", each.currency_id, person.pk, at.cash_day, each.amount, each.is_out,
+            None, None, each.method, is_for_chips=form in FOR_CHIPS,
+        )
+        for each in sums
+        if person and at.is_live
+    ]  # fmt: skip
+    return [IDENTITY_CHECK] if person and adding and identity_is_needed(person, adding) else []
 
 
 def report_sale(record: Record, excluded: str) -> Record:

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, cast
 
-from django.db.models import Q
-
-from casino.house import rows
-from casino.house.models import Currency
-from casino.house.roles import PLAYER_READERS
+from casino.house.models import Currency, Player
+from casino.house.roles import MANAGERS, PLAYER_READERS
 from casino.records import notices
 from casino.records.models import Line, Record, Status
 from casino.records.record_types import SubmissionLink, body_of, record_type_of
@@ -15,25 +12,34 @@ from casino.records.slots import MANAGER, VOIDER, WITNESS, SignatureSlot
 from casino.refusals import Refused
 from floats.ledger.operations import Rule
 from floats.tills.models import Allocation, CurrencyExchange, PaymentFailure, PlayerMoney
-from floats.tills.queries.players import check_may_draw, failure_of
+from floats.tills.queries.players import check_may_draw, failure_of, logged_on
 from floats.tills.record_types.base import DeskFormType
 from floats.tills.transfers import desk
 from tables.players.models import DeskDeal, DeskMovement
 from tables.players.operations import cash_log
-from tables.players.queries.cash import CASH_OUT, DESK_BUY_IN
-from tables.players.record_types import NAME_THE_PLAYER, NAMING_LINKS, REGISTER, review_day_of
+from tables.players.queries.people import is_identified
+from tables.players.queries.sums import CASH_OUT, DESK_BUY_IN
+from tables.players.record_types import NAME_THE_PLAYER, NAMING_LINKS, REGISTER
+from tables.players.roles import IDENTITY_CHECK
 
 FRONT_MONEY = "Front money and debts"
 
 
 class PlayerFormType(DeskFormType):
-    """It takes effect at once, unless its sum calls for a manager."""
+    """It takes effect at once, unless its sum calls for a manager or for the player's identity."""
 
     unshown_lines: ClassVar[tuple[type[Line], ...]] = (DeskMovement, Allocation)
     # The player pays, so that a payment by a method may turn out to have failed.
     can_fail: ClassVar[bool] = False
 
+    def advice(self, record: Record) -> str:
+        if record.status != Status.PENDING or (player := _unidentified(record)) is None:
+            return ""
+        return f"Do not pay or sell yet. Take the identity details of {player}, then sign. Or ask a manager."
+
     def links(self, record: Record) -> Sequence[SubmissionLink]:
+        if record.status == Status.PENDING and (player := _unidentified(record)):
+            return [SubmissionLink("identity", "Take identity details", {"player": player.pk})]
         payment = desk.payment_of(record)
         if not (self.can_fail and record.status == Status.IN_EFFECT and payment and payment.method_id):
             return super().links(record)
@@ -43,16 +49,33 @@ class PlayerFormType(DeskFormType):
         return [*super().links(record), *([fails] if payment.till_id else [])]
 
     def on_effect(self, record: Record) -> None:
-        for line in rows.where(DeskMovement, record_id=record.pk):
-            if line.player:
-                cash_log.review_cash(record, line.player, line.cash_day)
-            else:
-                cash_log.review_flags(Q(player=None, cash_day=line.cash_day))
+        if record.status == Status.IN_EFFECT and (player := _unidentified(record)):
+            _go_without_identity(record, player)
+        for player, day in dict.fromkeys((each.player, each.cash_day) for each in logged_on(record)):
+            cash_log.review_cash(record, player, day)
 
     def on_void(self, record: Record) -> None:
         if self.can_fail and (failure := failure_of(record)):
             raise Refused(f"{failure} rests on {record}. Void that first.")
         self.on_effect(record)
+
+
+def _unidentified(record: Record) -> Player | None:
+    """Its player, if it has to wait for their identity details and none are held."""
+    if IDENTITY_CHECK.code not in record.place_codes.split():
+        return None
+    player = cast(Player, logged_on(record)[0].player)
+    return None if is_identified(player.main_id) else player
+
+
+def _go_without_identity(record: Record, player: Player) -> None:
+    signers = [each.staff for each in record.signatures.all() if each.staff]
+    if (manager := next((each for each in signers if each.holds(MANAGERS)), None)) is None:
+        raise Refused(
+            f"No valid identity details are held for {player}. Take them first, or a manager signs."
+        )
+    text = f"{manager} let {record} go ahead with no identity details for {player}."
+    notices.raise_exception("no_identity", text, record=record)
 
 
 class DealType(PlayerFormType):
@@ -74,9 +97,6 @@ class DealType(PlayerFormType):
         return (
             [] if record.status == Status.VOID and self._leaves_the_total(record) else super().links(record)
         )
-
-    def on_effect(self, record: Record) -> None:
-        review_day_of(body_of(record, DeskDeal))
 
 
 class CashOutType(DealType):

@@ -12,7 +12,6 @@ from rest_framework import serializers
 from casino.house.models import Currency, House, Player, Staff, entries_of
 from casino.house.queries import show_rate
 from casino.house.roles import MANAGERS
-from casino.records import players
 from casino.records.models import Record, Status
 from casino.records.record_types import body_of
 from casino.refusals import Invalid
@@ -204,7 +203,7 @@ def _standing_page(player: Player, currency: Currency) -> PageOptions:
     facts = [("Front money", f"{currency} {currency.show(held)}")]
     return PageOptions(
         facts=facts + ([("Owes", f"{currency} {currency.show(owed)}")] if owed else []),
-        warnings=list(filter(None, [players.warning(player)])),
+        player=player,
         currency=currency,
     )
 

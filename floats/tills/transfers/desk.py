@@ -28,7 +28,7 @@ from floats.tills.models import (
 from floats.tills.queries import floats, players
 from floats.tills.queries.counts import moment_of
 from tables.players.models import DeskDeal
-from tables.players.queries.cash import CASH_OUT
+from tables.players.queries.sums import CASH_OUT
 
 
 def payment_of(record: Record) -> Payment | None:

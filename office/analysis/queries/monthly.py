@@ -12,7 +12,7 @@ from django.utils.formats import date_format
 
 from casino.house.models import Currency, Day, House, Staff
 from casino.house.queries import active_staff, cut_over
-from casino.house.roles import Role
+from casino.house.roles import STAFF_ROLES
 from casino.records import journal
 from casino.records.models import Acknowledgement, JournalEntry, Notice, Record, SetupChange, Standing, Status
 from casino.records.queries import readable, readable_notices
@@ -69,7 +69,9 @@ class Controls:
 
     @property
     def roles(self) -> list[tuple[str, list[Staff]]]:
-        return [(role.label, [person for person in self.staff if role in person.roles]) for role in Role]
+        return [
+            (role.label, [person for person in self.staff if role in person.roles]) for role in STAFF_ROLES
+        ]
 
     @property
     def voiders(self) -> list[Voider]:

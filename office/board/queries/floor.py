@@ -60,7 +60,7 @@ def disputes() -> QuerySet[Any]:
 
 @rows.prepared
 def seats() -> QuerySet[Any]:
-    player = ("name", "description", "card", "bar", "merged_into")
+    player = ("name", "description", "card", "bar", "merged_into", "is_watched", "is_linked")
     return taken_seats().values_list("table", "player", *(f"player__{column}" for column in player))
 
 

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from casino.house import rows
-from casino.house.models import Currency, Shift, Staff
+from casino.house.models import Currency, Player, Shift, Staff
 from casino.house.queries import day_on, latest_day
 from casino.house.roles import FLOOR_READERS, PIT_STAFF, RESULT_READERS, Role, Roles
-from casino.records import inbox, journal
+from casino.records import inbox, journal, players
 from casino.records.inbox import Inbox
 from casino.records.models import Record
 from casino.records.record_types import RECORD_TYPES, readable_by, record_type_of
@@ -65,6 +65,8 @@ class Tile(NamedTuple):
     step: Step | None
     # Those who have a seat, in order of arrival.
     players: tuple[str, ...]
+    # Whether any of them is watched, or linked to others.
+    marks: tuple[str, ...]
     # It has been counted into a later shift than its pit is in, or has yet to be counted into that one.
     is_ahead: bool
     is_behind: bool
@@ -188,7 +190,7 @@ class _Floor:
         self.currencies = {currency.pk: currency for currency in rows.where(Currency)}
         self.running, self.colours = running, colours.in_play()
         self.disputes = Counter(table for (table,) in floor_rows.disputes())
-        self.players, self.bars = _players()
+        self.players, self.marks, self.bars = _players()
         self.wheels, self.cards = seals.states(), cards.states()
         self.to_sign, self.pouches = _steps_to_sign(unsigned), _Pouches(unsigned)
         closed = [row for row in self.every.values() if row.phase == Phase.CLOSED]
@@ -245,6 +247,7 @@ class _Floor:
             disputes=self.disputes[row.pk] if viewer.reads_floor else 0,
             bar=self.bars.get(row.pk, "") if viewer.reads_floor and not closed else "",
             step=next_step(situation._replace(needs_fill=True) if low else situation),
+            marks=tuple(self.marks.get(row.pk, ())) if viewer.reads_floor else (),
             players=tuple(self.players.get(row.pk, ())) if viewer.reads_floor else (),
             is_ahead=bool(now and day and (day, row.period__shift__position) > now),
             is_behind=situation.behind,
@@ -365,13 +368,17 @@ def _readers(record: Record) -> Roles:
     return RECORD_TYPES[record.audience].readers
 
 
-def _players() -> tuple[dict[int, list[str]], dict[int, str]]:
-    """By table: those who have a seat, and the bar of the first barred player who has a seat or a colour."""
+def _players() -> tuple[dict[int, list[str]], dict[int, dict[str, None]], dict[int, str]]:
+    """By table: those who have a seat, their marks, and the bar of the first barred player who is there."""
+    marks: dict[int, dict[str, None]] = defaultdict(dict)
     seated: dict[int, dict[int, str]] = defaultdict(dict)
     seats = floor_rows.seats()
     for seat in seats:
         known_as = seat.player__name or seat.player__description or f"Card {seat.player__card}"
         seated[seat.table].setdefault(seat.player__merged_into or seat.player, known_as)
+        if seat.player__is_watched or seat.player__is_linked:
+            marked = Player(is_watched=seat.player__is_watched, is_linked=seat.player__is_linked)
+            marks[seat.table] |= dict.fromkeys(players.marks(marked))
     is_any_barred = any(seat.player__bar for seat in seats) or floor_rows.colours_of_the_barred()
     bars = {each.table.pk: each.bar for each in reversed(barred_at_tables())} if is_any_barred else {}
-    return {table: list(names.values()) for table, names in seated.items()}, bars
+    return {table: list(names.values()) for table, names in seated.items()}, marks, bars

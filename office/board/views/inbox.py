@@ -12,9 +12,18 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from casino.house.models import Staff
+from casino.house.models import Staff, long_date
 from casino.house.queries import active_staff
-from casino.house.roles import EVERYONE, FLOOR_READERS, MANAGERS, PIT_STAFF, WORKERS, Role
+from casino.house.roles import (
+    COMPLIANCE,
+    EVERYONE,
+    FLOOR_READERS,
+    MANAGERS,
+    PIT_STAFF,
+    VISITORS,
+    WORKERS,
+    Role,
+)
 from casino.records import queries as records
 from casino.records.levels import Level
 from casino.records.models import Notice
@@ -42,13 +51,18 @@ from office.days.queries import (
     last_handover,
     open_items_besides_messages,
 )
+from office.suspicions.queries import undecided
 from surveillance.audit.operations.logs import DECIDERS
 from surveillance.audit.queries.findings import queue_version, queues
+from surveillance.cases.queries.alarms import open_alarms
+from surveillance.cases.queries.cases import open_cases
+from surveillance.cases.record_types import CASE_KEEPERS
 from surveillance.seals.models import Wheel
 from tables.floor.models import Pit
 from tables.floor.queries.periods import find_pit
 from tables.logbook import queries as logbook
 from tables.logbook.submissions import ADDRESSEES
+from tables.players.models import Flag
 
 NOTICES_A_PAGE = 50
 FINISHED_MESSAGES_SHOWN = 8
@@ -60,6 +74,7 @@ STARTS: dict[str, list[tuple[str, str]]] = {
         ("float-return", "Take a float back"),
         ("cash-out", "Cash a player out"),
         ("desk-buy-in", "Buy-in at the desk"),
+        ("win-check", "Confirm a win"),
     ],
     Role.SURVEILLANCE: [
         ("pouch-issue", "Issue pouches"),
@@ -82,7 +97,7 @@ STARTS: dict[str, list[tuple[str, str]]] = {
 # A manager stands in when no surveillance is on duty.
 STARTS |= {role: [*STARTS[Role.SURVEILLANCE], ("move-back", "Move a pit back")] for role in sorted(MANAGERS)}
 # Where a notice that is about no record leads.
-NOTICE_PAGES = {"wheel_bias": "wheels", "luck": "luck"}
+NOTICE_PAGES = {"wheel_bias": "wheels", "luck": "luck", "pair": "pairs", "licence": "licences"}
 
 
 @dataclass(frozen=True)
@@ -93,11 +108,13 @@ class Task:
     link: Link
 
 
-@allow(EVERYONE)
+@allow(EVERYONE | VISITORS)
 def home(request: HttpRequest) -> HttpResponse:
     staff = staff_of(request)
     if staff.holds(MANAGERS):
         return redirect("overview")
+    if staff.holds(VISITORS):
+        return redirect("inspection")
     if staff.holds(PIT_STAFF):
         return redirect("board")
     if staff.holds({Role.CASHIER}) and Books.find():
@@ -132,8 +149,15 @@ def _waiting_context(request: HttpRequest) -> dict[str, Any]:
         "boxes": boxes,
         "findings": _findings() if staff.holds(DECIDERS) else [],
         "decisions": _decisions(staff, linker),
+        "follow_ups": list(_follow_ups(staff)),
         "starts": [
-            *linker.submissions([*starts.items(), ("incident", "Report an incident")]),
+            *linker.submissions(
+                [
+                    *starts.items(),
+                    ("incident", "Report an incident"),
+                    ("suspicion", "Report suspicious activity"),
+                ]
+            ),
             *([Link("Enter a paper form", linker.to(reverse("from-paper")))] if staff.holds(WORKERS) else []),
         ],
     }
@@ -209,6 +233,23 @@ def _decisions(staff: Staff, linker: Linker) -> list[Task]:
         ),
         *_desk_decisions(linker),
     ]
+
+
+def _follow_ups(staff: Staff) -> Iterator[Task]:
+    """Work in the closed registers, and the reports of cash that a compliance officer files."""
+    for alarm in open_alarms(staff) if staff.holds(CASE_KEEPERS) else ():
+        link = Link("Look", f"{reverse('cases')}#alarms")
+        yield Task(f"alarm-{alarm.notice.pk}", alarm.title, "This alarm needs a case or a reason.", link)
+    for case in open_cases(staff).filter(standing__owner=staff):
+        link = Link("Open", reverse("case", args=[case.pk]))
+        yield Task(f"case-{case.pk}", str(case.record), f"Yours. {case.standing.get_stage_display()}.", link)
+    for each in undecided(staff):
+        due = f"{each.standing.in_words}. Due on {long_date(each.standing.due_on or each.due_on)}."
+        yield Task(
+            f"suspicion-{each.pk}", str(each.record), due, Link("Open", reverse("suspicion", args=[each.pk]))
+        )
+    if staff.holds(COMPLIANCE) and Flag.objects.filter(is_due=True).exists():
+        yield Task("reports-due", "Cash log", "A report is due.", Link("Open", reverse("cash-log")))
 
 
 def _desk_decisions(linker: Linker) -> Iterator[Task]:

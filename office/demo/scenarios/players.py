@@ -59,8 +59,14 @@ class Players(Scenario):
             for group in (REGULARS, HIGH_ROLLERS)
         )
         for currency in Currency.objects.exclude(code="USD"):
-            limits = {"log_from": Decimal(2000), "flag_above": Decimal(10_000), "large_from": Decimal(5000)}
-            cash.set_thresholds(sim.ctx(manager), currency=currency, days_to_file=None, **limits)
+            cash.set_thresholds(
+                sim.ctx(manager),
+                currency=currency,
+                log_from=Decimal(2000),
+                flag_above=Decimal(10_000),
+                large_from=Decimal(5000),
+                days_to_file=None,
+            )
         bars.bar_player(
             sim.ctx(manager),
             player=NewPlayer("Conrad Veil", "19044", "Grey beard, reading glasses"),

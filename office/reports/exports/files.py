@@ -132,7 +132,7 @@ def _workbook(data: Data) -> bytes:
         sheets["Converted"] = ([converted_row(data["converted"])], CONVERTED)
     if data["proof"]:
         sheets["Proof"] = (proof_rows(data["proof"]), PROOF)
-    about = {key: data[key] for key in _ABOUT.split()}
+    about = {key: data[key] for key in _ABOUT.split()} | data["numbers"]
     if annex := data.get("annex"):
         sheets["Payout errors"] = (annex["rows"], _ERROR)
         sheets["Payout error totals"] = (annex["tallies"], "by name currency count overpaid underpaid")
@@ -206,6 +206,7 @@ def _report_data(report: Report) -> Data:
         "house": report.house.name,
         "time_zone": report.house.time_zone,
         "practice": report.house.practice,
+        "numbers": report.house.numbers,
         "day": report.day.date,
         "shift": report.shift.name if report.shift else None,
         "provisional": report.provisional,

@@ -55,12 +55,16 @@ def heading(key: str) -> str:
 
 def workbook(listings: Mapping[str, Listing], about: Data, zone: ZoneInfo) -> bytes:
     """A worksheet for each listing, and a last that says which report this is."""
+    return xlsx_bytes(worksheets(listings, about, zone))
+
+
+def worksheets(listings: Mapping[str, Listing], about: Data, zone: ZoneInfo) -> dict[str, Sheet]:
     facts = [{"report": heading(key), "value": value} for key, value in about.items()]
     sheets = {}
     for name, (rows, columns) in {**listings, "Report": (facts, "report value")}.items():
         sheets[name] = sheet_of(rows, columns, zone)
         sheets[name][0] = [heading(key) for key in columns.split()]
-    return xlsx_bytes(sheets)
+    return sheets
 
 
 def sheet_of(rows: Iterable[Data], columns: str, zone: ZoneInfo) -> Sheet:

@@ -223,7 +223,7 @@ def _open_exceptions_by_day(days: Sequence[Day]) -> dict[int, int]:
 
 
 def house_as_of(entry: int) -> House:
-    """A copy of the house with the name, clock, number format and paper that the journal gave it then."""
+    """A copy of the house with the name, numbers, clock and formats that the journal gave it then."""
     house, table = House.objects.get(), House._meta.db_table
     changes, logged = (
         JournalEntry.objects.filter(text__contains=f'["{table}",'),
@@ -231,7 +231,7 @@ def house_as_of(entry: int) -> House:
     )
     if changes.filter(entry__in=logged.filter(entry__gt=entry)).exists():
         # An entry leaves out what is null.
-        house.reporting_currency = None
+        house.reporting_currency = house.licence_number = house.tax_number = None
         earlier = changes.filter(entry__in=logged.filter(entry__lte=entry))
         for text in earlier.order_by("entry").values_list("text", flat=True):
             for written, columns, *_ in json.loads(text)["writes"]:

@@ -24,6 +24,7 @@ from office.accounts.credentials import Credentials, Secret
 from office.setup.operations import changes, chips, floor, staff
 from office.setup.operations.changes import show_value
 from office.setup.queries import require_first_start_link, time_zones
+from tables.players.operations.cash_log import count_others_towards
 
 MAX_SHIFTS = 6
 FIRST_PIT = "Main"
@@ -44,6 +45,8 @@ _HOUSE: changes.LogLabels = {
     "sheets_stand_signed": ("Agreeing closing sheets stand as signed", lambda is_on: show_value(bool(is_on))),
     "pin_length": ("Digits in every PIN", lambda digits: str(digits or "any")),
     "reporting_currency": ("Reporting currency", show_value),
+    "licence_number": ("Licence number", show_value),
+    "tax_number": ("Tax number", show_value),
 }
 _SHIFT: changes.LogLabels = {"name": ("Name", show_value), "starts": ("Starts", show_value)}
 
@@ -59,6 +62,8 @@ class Settings(TypedDict, total=False):
     sheets_stand_signed: bool
     pin_length: int | None
     reporting_currency: Currency | None
+    licence_number: str
+    tax_number: str
 
 
 class ShiftChanges(TypedDict, total=False):
@@ -170,6 +175,8 @@ def change_house(ctx: OperationContext, **settings: Unpack[Settings]) -> House:
     house = House.get()
     if (currency := settings.get("reporting_currency", house.reporting_currency)) != house.reporting_currency:
         check_reporting_currency(currency, desk_day(ctx.now))
+        if currency:
+            count_others_towards(currency)
     if not (house.sheets_stand_signed or settings.get("sheets_stand_signed")):
         settings.pop("sheets_stand_signed", None)
     return changes.apply(house, _clean_settings({**settings}), _HOUSE, subject="House")
@@ -178,6 +185,9 @@ def change_house(ctx: OperationContext, **settings: Unpack[Settings]) -> House:
 def _clean_settings(settings: dict[str, Any]) -> dict[str, Any]:
     if "name" in settings:
         settings["name"] = changes.clean_text(settings["name"], field="name", most=80)
+    for name in settings.keys() & {"licence_number", "tax_number"}:
+        text = settings[name].strip()
+        settings[name] = changes.clean_text(text, field=name, most=40) if text else None
     if settings.get("time_zone", "UTC") not in time_zones():
         raise Invalid("Choose a time zone by its city, like Europe/London.", field="time_zone")
     if settings.get("pin_length") not in (None, *PIN_LENGTHS):

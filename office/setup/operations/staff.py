@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from casino.house.models import Staff
-from casino.house.roles import CASINO_MANAGERS, MANAGERS, Role, Roles
+from casino.house.roles import CASINO_MANAGERS, MANAGERS, SENIOR, STAFF_ROLES, Role, Roles
 from casino.records import journal, notices
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Forbidden, Invalid, Refused
@@ -45,8 +45,9 @@ def check_number(number: str) -> str:
 
 
 def check_grant(by: Staff, roles: Roles) -> None:
-    if roles & MANAGERS and not by.holds(CASINO_MANAGERS):
-        raise Forbidden("Only a casino manager gives or takes away a manager's role.", field="roles")
+    if roles & SENIOR and not by.holds(CASINO_MANAGERS):
+        whose = "a manager's" if roles & MANAGERS else "the compliance officer's"
+        raise Forbidden(f"Only a casino manager gives or takes away {whose} role.", field="roles")
 
 
 def create_staff(*, number: str, name: str, roles: Collection[str]) -> Staff:
@@ -111,6 +112,8 @@ def change_staff(
     active: bool | None = None,
 ) -> Staff:
     """Switching a leaver off ends their password, PIN, tokens and sign-ins at once."""
+    if Role.VISITOR in staff.roles:
+        raise Refused(f"{staff} is a visitor. End the visit, or admit them again, under Inspection.")
     after = Staff(
         name=staff.name if name is None else changes.clean_text(name, field="name", most=80),
         role_codes=staff.role_codes if roles is None else _codes(roles),
@@ -121,7 +124,7 @@ def change_staff(
     check_grant(ctx.by, moved)
     if staff.holds(CASINO_MANAGERS) and not after.holds(CASINO_MANAGERS):
         _require_another_casino_manager(staff)
-    if moved & MANAGERS:
+    if moved & SENIOR:
         # A link that a duty manager issued for a dealer must not open a manager's account.
         accounts.cancel_links(staff)
     if staff.active and not after.active:
@@ -136,7 +139,7 @@ def _codes(roles: Collection[str]) -> str:
     if not roles:
         raise Invalid("Give at least one role.", field="roles")
     for role in roles:
-        changes.one_of(role, Role.values, field="roles")
+        changes.one_of(role, STAFF_ROLES, field="roles")
     return " ".join(role for role in Role.values if role in roles)
 
 

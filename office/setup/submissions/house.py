@@ -7,7 +7,7 @@ from django.urls import reverse
 from rest_framework import serializers
 
 from casino.house.models import PIN_LENGTHS, House, ShiftPattern, Staff
-from casino.house.roles import EVERYONE, Role
+from casino.house.roles import EVERYONE, STAFF_ROLES
 from casino.rules.money import NUMBER_FORMATS
 from casino.web.api.house import HouseSerializer, StaffSerializer
 from casino.web.fields import CurrencyField, StaffField
@@ -19,6 +19,7 @@ from office.setup.queries import zone_choices
 from office.setup.serializers import ShiftPatternField, ShiftPatternSerializer
 from office.setup.submissions.base import SetupSubmission, switch, values_of
 
+ROLES = [(role.value, role.label) for role in STAFF_ROLES]
 _BEGINS = (
     "The gaming day then begins when this shift does. A day that has begun keeps the shifts that it had."
 )
@@ -55,10 +56,15 @@ class ChangeHouse(SetupSubmission):
         reporting_currency = CurrencyField(
             required=False, allow_null=True, help_text="Reports add a total in it, at the signed book rates."
         )
+        licence_number = serializers.CharField(
+            max_length=40, required=False, allow_blank=True, help_text="It is printed on every report."
+        )
+        tax_number = serializers.CharField(max_length=40, required=False, allow_blank=True)
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         initial = values_of(House.get(), *self.Input().fields)
         initial["reporting_currency"] = initial["reporting_currency"] and initial["reporting_currency"].code
+        initial |= {name: initial[name] or "" for name in ("licence_number", "tax_number")}
         initial["sheets_stand_signed"] = bool(initial["sheets_stand_signed"])
         return PageOptions(initial=initial, choices={"time_zone": zone_choices()})
 
@@ -117,7 +123,7 @@ class AddStaff(StaffSubmission):
     class Input(serializers.Serializer):
         number = serializers.CharField(label="Staff number", max_length=20, help_text="It never changes.")
         name = serializers.CharField(max_length=80)
-        roles = serializers.MultipleChoiceField(choices=Role.choices, allow_empty=False)
+        roles = serializers.MultipleChoiceField(choices=ROLES, allow_empty=False)
 
 
 class ChangeStaff(StaffSubmission):
@@ -131,7 +137,7 @@ class ChangeStaff(StaffSubmission):
     class Input(serializers.Serializer):
         staff = StaffField(EVERYONE)
         name = serializers.CharField(max_length=80, required=False)
-        roles = serializers.MultipleChoiceField(choices=Role.choices, allow_empty=False, required=False)
+        roles = serializers.MultipleChoiceField(choices=ROLES, allow_empty=False, required=False)
         active = switch("Works here", "Switched off, their password, PIN and tokens stop working at once.")
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:

@@ -136,6 +136,8 @@ def _require_possible(schedule: Schedule, move: Move, slot: int) -> None:
         posts = ", ".join([*(post.name for post in schedule.pit.posts if slot in post.open), BREAK, OTHER])
         text = f"“{move.post[:60]}” is not a post at {schedule.clock(slot)}. The posts then are: {posts}."
         raise Invalid(text, field="post")
+    if move.post != OFF and slot in schedule.employees[number].unlicensed:
+        raise Refused(f"The licence of {move.staff} has lapsed by then, so they cannot be posted.")
     if move.post != OFF and schedule.is_gone(number, slot):
         raise Refused(f"{move.staff} is not at work then. If they are back, report them for duty.")
     for (holder, at), post in schedule.held.items():
@@ -219,14 +221,14 @@ def _with_options(schedule: Schedule, options: PlanOptions) -> Schedule:
 def _without(schedule: Schedule, employee: Employee, *, sick: bool) -> Schedule:
     if not schedule.is_live:
         raise Refused("This shift has not begun. Note an absence on the On duty page.")
-    if employee.is_gone(schedule.now):
+    if employee.has_left(schedule.now):
         raise Refused(f"{employee.staff} has already left.")
     number, status = employee.staff.number, Duty.Status.SICK if sick else Duty.Status.LEFT
     person = replace(
         employee.person, on=frozenset(slot for slot in employee.person.on if slot < schedule.now)
     )
     held = {key: post for key, post in schedule.held.items() if key[0] != number}
-    gone = Employee(employee.staff, status, person)
+    gone = replace(employee, status=status, person=person)
     return replace(schedule, employees={**schedule.employees, number: gone}, held=held)
 
 

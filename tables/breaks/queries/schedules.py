@@ -61,7 +61,13 @@ class Employee:
     status: str
     person: planner.Person
 
+    # The slots by whose end their licence will have lapsed. No reason excuses posting them then.
+    unlicensed: frozenset[int] = frozenset()
+
     def is_gone(self, slot: int) -> bool:
+        return slot in self.unlicensed or self.has_left(slot)
+
+    def has_left(self, slot: int) -> bool:
         return (self.status in GONE or not self.staff.active) and slot not in self.person.on
 
 
@@ -285,8 +291,17 @@ def _employees(span: Span, now: datetime, rules: BreakRules, with_cells: set[str
         jobs = tuple(job for job in Job if job in staff.roles) or (Job.DEALER,)
         person = planner.Person(staff.number, {}, (), jobs=jobs, label=staff.name)
         found.append(Employee(staff, OFF_DUTY, person))
+    found = [_while_licensed(each, edges) for each in found]
     found.sort(key=lambda each: (min(map(list(Job).index, each.person.jobs)), each.staff.number))
     return {each.staff.number: each for each in found}
+
+
+def _while_licensed(employee: Employee, edges: list[datetime]) -> Employee:
+    staff, person = employee.staff, employee.person
+    if not staff.has_lapsed(edges[-1]):
+        return employee
+    lapsed = frozenset(n for n, end in enumerate(edges[1:]) if staff.has_lapsed(end - timedelta(seconds=1)))
+    return replace(employee, person=replace(person, on=frozenset(person.on) - lapsed), unlicensed=lapsed)
 
 
 def _this_shifts_crew(span: Span, edges: list[datetime], with_cells: set[str]) -> list[CrewMember]:

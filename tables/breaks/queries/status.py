@@ -83,11 +83,15 @@ def faults(schedule: Schedule) -> list[str]:
         and all(schedule.post(number, slot) == OFF for slot in employee.person.on)
     ]
     return [
-        *(f"{schedule.name(number)} is not at work, but is still on the list." for number in sorted(gone)),
+        *(f"{_why_gone(schedule.employees[number])}, but is still on the list." for number in sorted(gone)),
         *(f"{post} has staff for longer than it is open." for post in closed),
         *(f"{name} is on duty, but not on the list yet." for name in unplaced),
         *warning_lines(schedule, [b for b in broken if b.person not in gone and b.rule is not Rule.CLOSED]),
     ]
+
+
+def _why_gone(employee: Employee) -> str:
+    return f"{employee.staff.name} {'has no licence' if employee.unlicensed else 'is not at work'}"
 
 
 def cautions(schedule: Schedule) -> list[str]:
@@ -99,7 +103,13 @@ def cautions(schedule: Schedule) -> list[str]:
     excused = [
         f"{line} Reason: {why}" for why, each in reasons.items() for line in warning_lines(schedule, each)
     ]
-    return warning_lines(schedule, rusty) + excused
+    unlicensed = [
+        f"The licence of {each.staff.name} has lapsed, "
+        f"so they are not posted from {schedule.clock(min(each.unlicensed))}."
+        for each in schedule.employees.values()
+        if each.unlicensed
+    ]
+    return unlicensed + warning_lines(schedule, rusty) + excused
 
 
 def table_moves(schedule: Schedule) -> list[str]:

@@ -1,13 +1,13 @@
 """Who was at each table, the rules that were overruled, and the postings that the lists now call for."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from casino.house.models import Shift, Staff
@@ -16,6 +16,7 @@ from tables.breaks.models import BreakList, Override
 from tables.breaks.queries.schedules import Schedule, load_schedule
 from tables.breaks.slots import Span
 from tables.floor.models import Phase, Posting, Table
+from tables.floor.queries.people import newest
 from tables.floor.queries.periods import CLOCK_LEEWAY, pits_ahead_of
 from tables.staffing.queries.duty import noted_away, spells
 from tables.staffing.queries.rota import DAY, Calendar
@@ -48,6 +49,13 @@ class Posted(NamedTuple):
     is_superseded: bool
     # Those whom the list posted, and whom the duty roll has as not at work then.
     away: list[Staff]
+
+
+class Stint(NamedTuple):
+    table: int
+    dealer: int
+    since: datetime
+    until: datetime
 
 
 class Dealt(NamedTuple):
@@ -91,13 +99,9 @@ def postings_during(span: Span) -> list[Posted]:
     return sorted(rows, key=lambda row: (row.posting.table_id, row.posting.since, row.posting.pk))
 
 
-def minutes_dealt(first: date, last: date, *, now: datetime | None = None) -> list[Dealt]:
-    """Who dealt where on these gaming days, which go by the clock, and for how long."""
-    calendar = Calendar()
-    start = calendar.moment(first, calendar.cut_over)
-    end = min(calendar.moment(last + DAY, calendar.cut_over), now or timezone.now())
+def stints(start: datetime, end: datetime) -> Iterator[Stint]:
+    """Who dealt where between these moments, table by table."""
     found = Posting.objects.filter(_in_force(start, end)).order_by("table", "pk")
-    seconds: Counter[tuple[date, int, int]] = Counter()
     for table, rows in groupby(found.values_list("table", "since", "dealer"), key=lambda row: row[0]):
         standing: list[tuple[datetime, int | None]] = []
         for _, since, dealer in rows:
@@ -106,20 +110,24 @@ def minutes_dealt(first: date, last: date, *, now: datetime | None = None) -> li
                 standing.pop()
             standing.append((max(since, start), dealer))
         for (since, staff), (until, _) in pairwise([*standing, (end, None)]):
-            while staff and since < until:
-                day = calendar.day_of(since)
-                stop = min(until, calendar.moment(day + DAY, calendar.cut_over))
-                stop = stop if stop > since else until
-                seconds[day, table, staff] += (stop - since) // timedelta(seconds=1)
-                since = stop
+            if staff:
+                yield Stint(table, staff, since, until)
+
+
+def minutes_dealt(first: date, last: date, *, now: datetime | None = None) -> list[Dealt]:
+    """Who dealt where on these gaming days, which go by the clock, and for how long."""
+    calendar = Calendar()
+    start = calendar.moment(first, calendar.cut_over)
+    end = min(calendar.moment(last + DAY, calendar.cut_over), now or timezone.now())
+    seconds: Counter[tuple[date, int, int]] = Counter()
+    for table, staff, since, until in stints(start, end):
+        while since < until:
+            day = calendar.day_of(since)
+            stop = min(until, calendar.moment(day + DAY, calendar.cut_over))
+            stop = stop if stop > since else until
+            seconds[day, table, staff] += (stop - since) // timedelta(seconds=1)
+            since = stop
     return [Dealt(*key, round(total / 60)) for key, total in sorted(seconds.items()) if total >= 30]
-
-
-def newest(found: QuerySet[Posting]) -> Q:
-    """The last of these at each table. Looked up table by table, so that years of postings cost nothing."""
-    last = found.filter(table=OuterRef("pk")).order_by("-pk").values("pk")[:1]
-    keys = Table.objects.annotate(last=Subquery(last)).values_list("last", flat=True)
-    return Q(pk__in=[key for key in keys if key])
 
 
 def _in_force(start: datetime, end: datetime) -> Q:
@@ -213,4 +221,5 @@ def _staff_for(
     planned = any(each != OFF for each in schedule.rows.get(there.number, [])[: slot + 1])
     gone = there.number in schedule.employees and schedule.is_gone(there.number, slot)
     from_last_list = posting.source == FROM_LIST and posting.since < schedule.span.starts_at
-    return None if planned or gone or from_last_list else there
+    has_lapsed = there.has_lapsed(schedule.span.start(slot))
+    return None if planned or gone or from_last_list or has_lapsed else there

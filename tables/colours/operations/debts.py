@@ -20,7 +20,7 @@ from tables.floor.queries.periods import current_scope, furthest_shift, note_sco
 from tables.players.models import DeskPayment
 from tables.players.operations import cash_log
 from tables.players.operations.book import add_to_history
-from tables.players.queries.cash import latest_payment
+from tables.players.queries.sums import latest_payment
 from tables.players.roles import AT_THE_CASH_DESK
 
 Way = Redemption.Way

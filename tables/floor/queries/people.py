@@ -3,9 +3,11 @@
 from collections import defaultdict
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
+from casino.house import rows
 from casino.house.models import Player, Staff
+from casino.refusals import Refused
 from tables.floor.models import Phase, Posting, Seat, Table
 
 
@@ -48,3 +50,26 @@ def player_choices(table: Table) -> list[tuple[int, str]]:
     """For a player field, so that those at the table are one tap away."""
     people = {seat.player.main_id: seat.player for seat in taken_seats().filter(table=table)}
     return [(player.pk, str(player)) for player in people.values()]
+
+
+def check_licensed(at: datetime, **people: Staff | None) -> None:
+    """Each by the field that names them."""
+    for field, staff in people.items():
+        if staff and staff.has_lapsed(at):
+            raise Refused(f"The licence of {staff} has lapsed, so they cannot be posted.", field=field)
+
+
+def newest(found: QuerySet[Posting]) -> Q:
+    """The last of these at each table. Looked up table by table, so that years of postings cost nothing."""
+    last = found.filter(table=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    keys = Table.objects.annotate(last=Subquery(last)).values_list("last", flat=True)
+    return Q(pk__in=[key for key in keys if key])
+
+
+def unlicensed_postings(now: datetime) -> list[Posting]:
+    """The tables' last postings that name someone whose licence has lapsed since."""
+    lapsed = [each for each in rows.where(Staff, active=True) if each.has_lapsed(now)]
+    if not lapsed:
+        return []
+    theirs = Q(dealer__in=lapsed) | Q(inspector__in=lapsed) | Q(chipper__in=lapsed)
+    return list(Posting.objects.filter(newest(Posting.objects.all()), theirs))

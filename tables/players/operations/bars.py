@@ -2,6 +2,8 @@
 
 from datetime import date, datetime
 
+from django.db.models import Q
+
 from casino.house.models import Player, entries_of
 from casino.house.queries import clock_day, require
 from casino.house.roles import MANAGERS, PIT_LEADERS
@@ -28,7 +30,8 @@ def bar_player(
     if until and until < clock_day(ctx.now):
         raise Invalid("That day has passed. Give the bar's last day, or none.", field="until")
     barred = players.named(player)
-    bar = journal.add(Bar(player=barred, kind=kind, until=until))
+    outlasts_term = kind == Player.Bar.SELF_EXCLUDED or None
+    bar = journal.add(Bar(player=barred, kind=kind, until=until, outlasts_term=outlasts_term))
     add_to_history(barred, f"{bar}. {reason}")
     spread_bar(barred.main_id)
     barred = Player.objects.get(pk=barred.pk)
@@ -57,7 +60,8 @@ def check_liftable(player: Player, now: datetime) -> None:
         return
     if excluded := exclusions_in_force(player, now):
         raise Refused(
-            f"{describe_bar(player, excluded[0])}. A self-exclusion runs its term. "
+            f"{describe_bar(player, excluded[0], now)}. "
+            "A self-exclusion runs its term, and ends with an interview. "
             "Only one that was entered in error is voided, by a manager and a witness."
         )
     raise Refused(f"{player} is not barred.")
@@ -93,3 +97,14 @@ def voidable_exclusions(player: Player, now: datetime) -> list[Bar]:
     if not (found := exclusions_in_force(player, now)):
         raise Refused(f"{player} is not self-excluded.")
     return found
+
+
+def hold_earlier_exclusions(now: datetime) -> None:
+    """Those from before 0.11 that are still running now end with an interview too. It can run twice."""
+    running = Q(until=None) | Q(until__gte=clock_day(now))
+    earlier = Bar.objects.filter(running, kind=Player.Bar.SELF_EXCLUDED, stands=True, outlasts_term=None)
+    if earlier.exists():
+        with journal.writing("hold_exclusions", by=None, now=now):
+            for bar in earlier.select_related("player"):
+                journal.put(bar, outlasts_term=True)
+                spread_bar(bar.player.main_id)

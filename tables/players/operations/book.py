@@ -5,12 +5,14 @@ The journal records that identity details were taken or erased, but never what t
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Max, Q
+from django.dispatch import Signal
 
 from casino.house.models import Player, Staff, entries_of, long_date
+from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records import erasure, journal, players
 from casino.records.issuing import require_reason
@@ -18,14 +20,19 @@ from casino.records.operations import OperationContext, Pin, operation
 from casino.records.players import NewPlayer
 from casino.refusals import Invalid, Refused
 from tables.floor.queries.people import taken_seats
-from tables.players.models import Bar, Identity, Merge, PlayerChange
+from tables.players.models import Bar, Identity, Merge, Photo, PlayerChange
 from tables.players.operations import cash_log
 from tables.players.queries.cash import first_due_for
 from tables.players.queries.people import identities_of
 from tables.players.roles import BOOK_KEEPERS, IDENTITY_READERS, IDENTITY_TAKERS
 
 BAR_CHANGED = "bar_changed"
-BLANK_DETAILS = {"born": None, "address": "", "tax_number": "", "occupation": ""}
+BLANK_DETAILS = {"born": None, "address": "", "tax_number": "", "occupation": "", "expires": None}
+# Left out, these stay as they are.
+LASTING_DETAILS = ("source_of_funds", "keep_until")
+MOST_YEARS_KEPT = 10
+# Sent with the `mains`, by id, of people whose entries have just been merged or parted.
+regrouped = Signal()
 REQUIRED_DETAILS = ("full_name", "document", "document_number")
 
 
@@ -113,21 +120,27 @@ def _regroup(chosen: Q) -> None:
         if main != entry.main_id:
             add_to_history(entry, "")
             journal.put(entry, merged_into=None if main == entry.pk else entries[main])
-    for main in {entry.main_id for entry in entries.values()}:
+    mains = sorted({entry.main_id for entry in entries.values()})
+    for main in mains:
         spread_bar(main)
+    regrouped.send(None, mains=mains)
     cash_log.review_flags(Q(player__in=list(entries)))
 
 
 def spread_bar(main: int) -> None:
     """Copy a person's longest bar to all their entries, so that a warning needs no further query."""
     bars = Bar.objects.filter(entries_of(main), stands=True)
-    longest = max(bars, key=lambda bar: (bar.until or date.max, bar.pk), default=None)
-    kind, until = (longest.kind, longest.until) if longest else ("", None)
+    longest = max(bars, key=_length, default=Bar(kind=""))
+    wanted = {"bar": longest.kind, "bar_until": longest.until, "bar_outlasts_term": longest.outlasts_term}
     for entry in Player.objects.filter(entries_of(main, "pk")):
-        if (entry.bar, entry.bar_until) != (kind, until):
-            journal.put(entry, bar=kind, bar_until=until)
+        if any(getattr(entry, name) != value for name, value in wanted.items()):
+            journal.put(entry, **wanted)
     for seat in taken_seats().filter(entries_of(main)):
         players.named(seat.player, at=seat.table)
+
+
+def _length(bar: Bar) -> tuple[bool, date, int]:
+    return bar.until is None or bool(bar.outlasts_term), bar.until or date.max, bar.pk
 
 
 def add_to_history(player: Player, text: str) -> None:
@@ -167,10 +180,24 @@ def take_identity(ctx: OperationContext, *, player: Player, details: Details) ->
             raise Invalid("The text holds a control character. Type it again.", field=name)
     if values["born"] and not (values["born"].year >= 1900 and values["born"] < ctx.now.date()):
         raise Invalid("Check the year of birth.", field="born")
+    _check_dates(values, player, clock_day(ctx.now))
     taken = {"taken_at": ctx.now, "taken_by": str(ctx.by)}
     _, is_new = Identity.objects.update_or_create(player=player, defaults=values | taken)
     add_to_history(player, f"Identity details {'taken' if is_new else 'changed'}.")
     return player
+
+
+def _check_dates(values: Mapping[str, Any], player: Player, today: date) -> None:
+    if values["expires"] and values["expires"] < today:
+        raise Invalid("That document has expired. Ask for another.", field="expires")
+    if "keep_until" not in values:
+        return
+    wanted, held = values["keep_until"], Identity.objects.filter(player=player, keep_until__gte=today).first()
+    if held and held.keep_until and (wanted or date.min) < held.keep_until:
+        text = f"They are kept until {long_date(held.keep_until)}, which can only be put later."
+        raise Invalid(text, field="keep_until")
+    if wanted and wanted.year > today.year + MOST_YEARS_KEPT:
+        raise Invalid(f"Give a day within {MOST_YEARS_KEPT} years.", field="keep_until")
 
 
 def check_may_take_identity(staff: Staff, player: Player) -> None:
@@ -180,18 +207,22 @@ def check_may_take_identity(staff: Staff, player: Player) -> None:
 
 @operation(MANAGERS, pin=Pin.EACH_TIME)
 def erase_identity(ctx: OperationContext, *, player: Player, reason: str) -> Player:
-    """Erase the details held under every entry of this person."""
+    """Erase the details held under every entry of this person, with the photos of their documents."""
     require_reason(reason)
-    check_erasable(player)
+    check_erasable(player, ctx.now)
     erased, _ = identities_of(player).delete()
     if not erased:
         raise Refused(f"No identity details are held for {player}.")
+    Photo.objects.filter(entries_of(player.main_id), kind=Photo.Kind.DOCUMENT).delete()
     erasure.leave_no_trace(Identity)
     add_to_history(player, f"Identity details erased. {reason}")
     return player
 
 
-def check_erasable(player: Player) -> None:
+def check_erasable(player: Player, now: datetime) -> None:
+    kept = identities_of(player).filter(keep_until__gte=clock_day(now)).aggregate(last=Max("keep_until"))
+    if kept["last"]:
+        raise Refused(f"The details of {player.main} have to be kept until {long_date(kept['last'])}.")
     if day := first_due_for(player):
         raise Refused(
             f"A report is due for {player.main}, for {long_date(day)}, and needs these details. "

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from casino.house.models import Currency, Player, entries_of, long_date
 from casino.house.queries import clock_day, minor
-from casino.house.roles import MANAGERS
+from casino.house.roles import MANAGERS, SENIOR
 from casino.records import journal, notices
 from casino.records.issuing import RecordScope, issue
 from casino.records.models import Record
@@ -15,7 +15,8 @@ from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
 from tables.players.models import Filing, Thresholds
 from tables.players.operations import cash_log
-from tables.players.queries.cash import CashDay, ThresholdHistory, cash_days
+from tables.players.queries.cash import CashDay, cash_days
+from tables.players.queries.rules import ThresholdHistory
 from tables.players.record_types import FilingType
 
 
@@ -30,7 +31,7 @@ def report_due(player: Player, day: date, currency: Currency) -> CashDay:
     raise Refused(f"No report is due for {player} in {currency} on {long_date(day)}.")
 
 
-@operation(MANAGERS, pin=Pin.EACH_TIME)
+@operation(SENIOR, pin=Pin.EACH_TIME)
 def mark_filed(
     ctx: OperationContext,
     *,
@@ -42,7 +43,7 @@ def mark_filed(
     reference: str,
 ) -> Record:
     """Say that a person has filed a report. While the log's figures differ from these, it stays due."""
-    report_due(player, day, currency)
+    due = report_due(player, day, currency)
     if not reference.strip():
         raise Invalid("Give the report's reference.", field="reference")
     body = Filing(
@@ -51,6 +52,7 @@ def mark_filed(
         cash_in=minor(cash_in, currency, field="cash_in"),
         cash_out=minor(cash_out, currency, field="cash_out"),
         reference=reference.strip(),
+        also=due.also or None,
     )
     summary = f"{player}, {long_date(day)}: filed as {body.reference}"
     return issue(ctx, FilingType, RecordScope(None), summary=summary, body=body, currency=currency)
@@ -65,6 +67,7 @@ def set_thresholds(
     flag_above: Decimal | None,
     large_from: Decimal | None,
     days_to_file: int | None,
+    converts: bool = True,
 ) -> Thresholds:
     """They apply from the present gaming day by the clock."""
     today = clock_day(ctx.now)
@@ -75,10 +78,16 @@ def set_thresholds(
         flag_above=None if flag_above is None else minor(flag_above, currency, field="flag_above"),
         large_from=None if large_from is None else minor(large_from, currency, field="large_from"),
         days_to_file=days_to_file,
+        converts=converts,
     )
     cash_log.check_thresholds(new)
     was = ThresholdHistory().on(today, currency.pk)
-    notices.log_change(f"Cash log in {currency}", f"{new.in_words} Before: {was.in_words}")
+    others = (
+        ""
+        if converts == bool(was.converts)
+        else f" Other currencies {'now' if converts else 'no longer'} count."
+    )
+    notices.log_change(f"Cash log in {currency}", f"{new.in_words}{others} Before: {was.in_words}")
     journal.add(new)
     cash_log.review_flags(Q(cash_day__gte=today))
     return new

@@ -1,64 +1,105 @@
 """Keeping the cash log's flags and thresholds up to date. Other operations and hooks call these."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import copy
 from datetime import date, datetime
 from decimal import Decimal
 
 from django.db.models import Q
+from django.dispatch import Signal
 
+from casino.house import rows
 from casino.house.models import Currency, Player, entries_of, long_date
 from casino.house.queries import clock_day, minor
 from casino.house.roles import MANAGERS, PIT_LEADERS
 from casino.records import journal, moves, notices
 from casino.records.issuing import RecordScope, other_version, versions_of
-from casino.records.models import Record, Status, in_effect
+from casino.records.models import Notice, Record, Status, in_effect
 from casino.refusals import Invalid
 from tables.floor.models import Click
+from tables.players.cash_rules import Action, Reached, Window
 from tables.players.models import DeskDeal, DeskMovement, DeskPayment, Flag, Thresholds
-from tables.players.presets import preset
+from tables.players.presets import is_stand_in, preset
 from tables.players.queries.cash import (
     CASH_FLAG,
     FLAG_LOWERED,
     UNNAMED_CASH,
     CashDay,
-    ThresholdHistory,
     alerted_unnamed,
     cash_days,
-    desk_payments,
-    latest_payment,
 )
+from tables.players.queries.people import is_identified
+from tables.players.queries.rules import DailyRates, ThresholdHistory
+from tables.players.queries.sums import DAYS_IN_REACH, desk_payments, latest_payment
+from tables.players.roles import IDENTITY_CHECK
 
-CHECK_THRESHOLDS = "cash_thresholds"
+CHECK_THRESHOLDS, IDENTIFY = "cash_thresholds", "identify"
+# Sent with a `record` whose sum now counts under a player, and the `lines` of that player's day.
+cash_logged = Signal()
 
 
 def review_cash(record: Record, player: Player | None, day: date) -> None:
     """Call it when a record's cash has taken effect, become void, or been put down to another player."""
+    history = _ensure_thresholds()
     if player:
-        review_flags(entries_of(player.main_id) & Q(cash_day=day))
-    elif record.currency_id and record.amount:
-        above = _ensure_thresholds().on(day, record.currency_id).flag_above
-        if above is not None and record.amount > above:
-            review_flags(Q(player=None, cash_day=day))
+        reaches_on = any(each.form.window == Window.HOURS_24 for each in history.added)
+        days = [day, *(day + ahead for ahead in DAYS_IN_REACH if reaches_on)]
+        lines = review_flags(entries_of(player.main_id) & Q(cash_day__in=days))
+    elif _may_reach_a_rule(record, day, history):
+        lines = review_flags(Q(player=None, cash_day=day))
+    else:
+        return
+    own = [line for line in lines if any(each.record_id == record.pk for each in line.movements)]
+    if IDENTITY_CHECK.code not in record.place_codes.split():
+        _alert_to_identify(record, own)
+    if own and player:
+        cash_logged.send(None, record=record, lines=[line for line in lines if line.day == day])
 
 
-def review_flags(chosen: Q) -> None:
-    """Raise and lower flags after a change of cash, merges or thresholds. `chosen` is as for `cash_days`."""
+def _may_reach_a_rule(record: Record, day: date, history: ThresholdHistory) -> bool:
+    """Of a form with nobody named. Only an exchange has sums besides its own amount, and those are large."""
+    if record.table_id is None and rows.where(DeskMovement, record_id=record.pk):
+        return True
+    rate = DailyRates(history, day, day).on(day)
+    graver = (rule for rule in history.rules_on(day, rate) if rule.action != Action.LOG)
+    figures = (rule.least_in(record.currency_id or 0, rate) for rule in graver)
+    return any(figure is not None and (record.amount or 0) >= figure for figure in figures)
+
+
+def _alert_to_identify(record: Record, lines: Sequence[CashDay]) -> None:
+    """For money that has moved already, as at a table. Once for each person and day."""
+    for line in lines:
+        if (rule := line.to_identify) is None or (not line.is_unnamed and is_identified(line.person.id)):
+            continue
+        about = (
+            f"record-{_first_version(line).pk}" if line.is_unnamed else f"player-{line.person.id}-{line.day}"
+        )
+        who = "A player who is not named" if line.is_unnamed else line.person
+        text = f"{who} has reached {rule.limit} at {record.table or 'the cash desk'}. Take identity details."
+        if not Notice.objects.filter(kind=IDENTIFY, about=about).exists():
+            notices.alert(IDENTIFY, text, to=PIT_LEADERS, record=record, about=about)
+
+
+def review_flags(chosen: Q) -> list[CashDay]:
+    """Raise and lower flags after new cash, merges, rules or rates. `chosen` is as for `cash_days`."""
     _ensure_thresholds()
     flags = {(f.player_id, f.record_id, f.cash_day, f.currency_id): f for f in Flag.objects.filter(chosen)}
-    for row in cash_days(chosen):
+    lines = cash_days(chosen)
+    for row in lines:
         if row.is_unnamed and not row.flagged:
             continue
         player, record = (None, _first_version(row).pk) if row.is_unnamed else (row.person.id, None)
         flag = flags.pop((player, record, row.day, row.currency.pk), None)
-        if row.flagged and not (flag and flag.is_up):
-            _alert_to_flag(row, is_first=flag is None)
+        if row.report and not (flag and flag.is_up):
+            _alert_to_flag(row, row.report, is_first=flag is None)
         if flag:
-            _set_flag(flag, is_up=row.flagged, is_due=row.is_due)
+            _set_flag(flag, is_up=row.flagged, is_due=row.is_due, is_still_reported=row.in_anothers_report)
         elif row.flagged or row.is_due:
             about = {"player_id": player, "record_id": record, "cash_day": row.day, "currency": row.currency}
             journal.add(Flag(**about, is_up=row.flagged, is_due=row.is_due))
     for flag in flags.values():
         _set_flag(flag, is_up=False, is_due=False)
+    return lines
 
 
 def _first_version(row: CashDay) -> Record:
@@ -66,9 +107,9 @@ def _first_version(row: CashDay) -> Record:
     return first
 
 
-def _set_flag(flag: Flag, *, is_up: bool, is_due: bool) -> None:
+def _set_flag(flag: Flag, *, is_up: bool, is_due: bool, is_still_reported: bool = False) -> None:
     # One PIN strikes a buy-in out, and that must not quietly take a report off the list.
-    if flag.is_up and not is_up and not _has_passed_on(flag):
+    if flag.is_up and not (is_up or is_still_reported or _has_passed_on(flag)):
         what = flag.player or f"The unnamed cash on {flag.record}"
         text = f"{what} is no longer flagged in {flag.currency} for {long_date(flag.cash_day)}"
         notices.alert(FLAG_LOWERED, f"{text}, after a change by {journal.current().by}.", to=MANAGERS)
@@ -88,17 +129,23 @@ def _has_passed_on(flag: Flag) -> bool:
     return any(each.filter(named).exists() for each in sums)
 
 
-def _alert_to_flag(row: CashDay, *, is_first: bool) -> None:
-    over = f"on {long_date(row.day)}, which is more than {row.currency.face(row.thresholds.flag_above or 0)}"
+def _alert_to_flag(row: CashDay, report: Reached, *, is_first: bool) -> None:
+    rule = report.rule
+    limit = (
+        rule.limit
+        if rule.currency != row.currency or row.counted_with
+        else rule.limit.replace(f"{rule.currency} ", "")
+    )
+    over = f"on {long_date(row.day)}, which is {limit}"
     if row.is_unnamed:
         (moved,) = row.movements
         text = (
-            f"Nobody is named for {row.figures} at {moved.table or 'the cash desk'} {over}. "
+            f"Nobody is named for {row.all_figures} at {moved.table or 'the cash desk'} {over}. "
             "Name the player, under Cash log, and take identity details: a report is due."
         )
         notices.alert(UNNAMED_CASH, text, to=PIT_LEADERS, record=Record.objects.get(pk=moved.record_id))
     elif not (is_first and alerted_unnamed([row])):
-        text = f"{row.person} has {row.figures} {over}. Take identity details: a report is due."
+        text = f"{row.person} has {row.all_figures} {over}. Take identity details: a report is due."
         notices.alert(CASH_FLAG, text, to=PIT_LEADERS)
 
 
@@ -147,34 +194,53 @@ def add_first_thresholds(currency: Currency, log_from: Decimal | None, flag_abov
         first.flag_above = minor(flag_above, currency, field="flag_above")
         first.large_from = first.flag_above // 2
     check_thresholds(first)
+    first.converts = not is_stand_in(first)
     journal.add(first)
     if first.flag_above is None:
         _ask_for_figures(currency)
 
 
 def start_thresholds(now: datetime) -> None:
-    """For the scheduled task. If every currency has thresholds, it takes no lock and writes nothing."""
-    if ThresholdHistory().unset():
+    """For the scheduled task. If every currency's are in order, it takes no lock and writes nothing."""
+    if ThresholdHistory().to_carry_over():
         with journal.writing("start_thresholds", by=None, now=now):
             _ensure_thresholds()
 
 
 def _ensure_thresholds() -> ThresholdHistory:
-    """Give each currency that has no thresholds its preset, and review today's cash against it."""
+    """Give each currency that has no thresholds its preset, carry old ones over, and review today's cash."""
     history = ThresholdHistory()
-    if not (unset := history.unset()):
+    if not (earlier := history.to_carry_over()):
         return history
     today = clock_day(journal.current().now)
-    for currency in unset:
-        _add_preset(currency, today)
+    for thresholds in earlier:
+        if thresholds.currency in history.unset():
+            _add_preset(thresholds.currency, today)
+        else:
+            _write_again(thresholds, converts=not is_stand_in(thresholds))
     review_flags(Q(cash_day__gte=today))
     return ThresholdHistory()
+
+
+def _write_again(thresholds: Thresholds, *, converts: bool) -> None:
+    """From today on, so that earlier days and their reports stay as they were."""
+    again = copy(thresholds)
+    again.pk, again.since, again.converts = None, clock_day(journal.current().now), converts
+    journal.add(again)
+
+
+def count_others_towards(currency: Currency) -> None:
+    """For the reporting currency, whose figures are then no longer a stand-in."""
+    latest = _ensure_thresholds().on(date.max, currency.pk)
+    if not latest.converts:
+        _write_again(latest, converts=True)
+        review_flags(Q(cash_day__gte=clock_day(journal.current().now)))
 
 
 def _add_preset(currency: Currency, today: date) -> None:
     """From today on, so that earlier days and their reports stay as they were."""
     first = preset(currency)
-    first.since = today
+    first.since, first.converts = today, not is_stand_in(first)
     journal.add(first)
     if first.flag_above is None:
         _ask_for_figures(currency)

@@ -12,19 +12,14 @@ from casino.house.models import Currency, Day, Player, Shift, Staff
 from casino.house.queries import clock_day
 from casino.records.models import Body, Record, in_effect
 from casino.records.players import entry_ids
-from casino.records.record_types import readable_by
+from casino.records.record_types import RECORD_TYPES, readable_by
 from tables.floor.models import Click, Pit
 from tables.players.models import DeskDeal, DeskMovement, ExclusionVoid, Filing, Rating, Seating
-from tables.players.queries.cash import (
-    CashDay,
-    ThresholdHistory,
-    alerted_unnamed,
-    cash_days,
-    desk_payments,
-    worth_logging,
-)
+from tables.players.queries.cash import CashDay, alerted_unnamed, cash_days
 from tables.players.queries.people import NOBODY, Person
 from tables.players.queries.play import Play, plays
+from tables.players.queries.rules import ThresholdHistory
+from tables.players.queries.sums import desk_payments, worth_logging
 from tables.players.roles import sees_tables
 
 RECENT_DAYS = 90
@@ -56,7 +51,7 @@ class NotablePlayer:
     @property
     def cash_note(self) -> str:
         """`Flagged: USD 10,001.00 cash in`. Empty for someone who is not in the cash log."""
-        return "; ".join(f"{'Flagged' if row.flagged else 'Logged'}: {row.figures}" for row in self.cash)
+        return "; ".join(f"{'Flagged' if row.flagged else 'Logged'}: {row.all_figures}" for row in self.cash)
 
     @property
     def line(self) -> str:
@@ -69,7 +64,8 @@ class NotablePlayer:
             parts.append(f"{outcome if self.result else 'broke even'}{' so far' if self.unsettled else ''}")
         elif self.tables and self.person != NOBODY:
             parts.append("no chips out noted")
-        who = f"{self.person} ({self.person.bar.lower()})" if self.person.bar else str(self.person)
+        standing = ", ".join(filter(None, [self.person.bar, *self.person.marks])).lower()
+        who = f"{self.person} ({standing})" if standing else str(self.person)
         played = f"{who} at {', '.join(self.tables) or 'the cash desk'}{': ' if parts else ''}"
         return " ".join(f"{text}." for text in (played + ", ".join(parts), self.cash_note) if text)
 
@@ -88,7 +84,9 @@ def for_handover(pit: Pit, *, day: Day | None = None, as_of: int | None = None) 
 
 def _notable(chosen: Q, as_of: int | None) -> list[NotablePlayer]:
     standing = in_effect(as_of, through="record") & chosen
-    clicks = Click.objects.filter(standing, worth_logging(ThresholdHistory(as_of)), cash_day__isnull=False)
+    (clicks,) = worth_logging(
+        [Click.objects.filter(standing, cash_day__isnull=False)], ThresholdHistory(as_of)
+    )
     touched = {
         **dict(clicks.values_list("record", "cash_day")),
         **dict(DeskDeal.objects.filter(standing).values_list("record", "cash_day")),
@@ -133,7 +131,8 @@ def _from_play(play: Play, cash: Sequence[CashDay]) -> NotablePlayer:
 
 def keys_naming(staff: Staff, player: Player, most: int, *, before: int | None = None) -> list[int]:
     """The ids of the latest records that name them, including void ones."""
-    bodies: tuple[Any, ...] = (Click, Seating, Rating, DeskDeal, DeskMovement, Filing, ExclusionVoid)
+    bodies: list[Any] = [Click, Seating, Rating, DeskDeal, DeskMovement, Filing, ExclusionVoid]
+    bodies += [each.body for each in RECORD_TYPES.values() if each.on_players_page]
     sources, keys = [*(body.objects.all() for body in bodies), desk_payments(None)], set[int]()
     wanted = Q(record__audience__in=readable_by(staff)) & (Q() if before is None else Q(record__lt=before))
     for rows in _naming(player, sources, wanted):

@@ -1,95 +1,25 @@
 """The cash log: cash in and cash out, kept apart, for each person, currency and gaming day by the clock."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db.models import Q
 
-from casino.house.models import Currency, Player, Staff
-from casino.house.queries import clock_day
-from casino.house.rows import where
+from casino.house.models import Currency, Player, Staff, entries_of
 from casino.records.models import Notice, Record, in_effect
-from tables.floor.models import Click
-from tables.players.models import DeskDeal, DeskMovement, DeskPayment, Filing, Flag, Identity, Thresholds
-from tables.players.presets import US_DOLLAR, no_figures, preset
-from tables.players.queries.people import NOBODY, Person, people_by_id
+from tables.players.cash_rules import CASH, Action, CashMovement, Rate, Reached, Rule, Window
+from tables.players.models import Filing, Flag, Identity, Thresholds
+from tables.players.queries.people import NOBODY, Person, is_identified, people_by_id
+from tables.players.queries.rules import DailyRates, ThresholdHistory
+from tables.players.queries.sums import DAYS_IN_REACH, HEADER, sums_of, with_the_days_before
 from tables.players.roles import sees_tables
 
-# Codes of record types.
-CASH_OUT, DESK_BUY_IN = "cash_out", "desk_buy_in"
 # Kinds of alert.
 CASH_FLAG, FLAG_LOWERED, UNNAMED_CASH = "cash_flag", "cash_flag_lowered", "unnamed_cash"
-_HEADER = ("record", "record__label", "record__happened_at", "record__author_name", "record__currency")
-
-
-def cash_day_now() -> date:
-    return clock_day(timezone.now())
-
-
-class ThresholdHistory:
-    """Every currency's thresholds on any day, from two queries."""
-
-    def __init__(self, as_of: int | None = None) -> None:
-        self.currencies = {each.pk: each for each in where(Currency)}
-        self._rows = [each for each in reversed(where(Thresholds)) if as_of is None or each.entry <= as_of]
-
-    def on(self, day: date, currency_id: int) -> Thresholds:
-        currency = self.currencies[currency_id]
-        found = next((t for t in self._rows if t.currency_id == currency_id and t.since <= day), None)
-        if found is None:
-            # Stored reports depend on this: before its first row, only the dollar had figures.
-            return preset(currency) if currency.code == US_DOLLAR else no_figures(currency)
-        found.currency = currency
-        return found
-
-    def all_on(self, day: date) -> list[Thresholds]:
-        """For display. A currency that is about to be given its preset shows the preset."""
-        coming = self.unset()
-        if coming and day < cash_day_now():
-            coming = []
-        return [preset(each) if each in coming else self.on(day, pk) for pk, each in self.currencies.items()]
-
-    def unset(self) -> list[Currency]:
-        """The currencies that have no thresholds yet."""
-        written = {each.currency_id for each in self._rows}
-        return [each for pk, each in self.currencies.items() if pk not in written and each.code != US_DOLLAR]
-
-    def least(self) -> dict[int, int]:
-        """By currency id, an amount below which no single sum has ever been logged or flagged."""
-        figures = defaultdict(list)
-        for each in [*self._rows, *(self.on(date.min, pk) for pk in self.currencies)]:
-            if (figure := each.log_from or each.flag_above) is not None:
-                figures[each.currency_id].append(figure)
-        return {pk: min(found) for pk, found in figures.items()}
-
-
-class CashMovement(NamedTuple):
-    record_id: int
-    label: str
-    at: datetime
-    written_by: str
-    currency_id: int
-    player_id: int | None
-    day: date
-    amount: int
-    form: str
-    # None at the cash desk.
-    table: str | None
-    shift_id: int | None
-    # The method of payment, for a sum that is not cash.
-    method: str = ""
-
-    @property
-    def is_out(self) -> bool:
-        return self.form == CASH_OUT
-
-    @property
-    def place(self) -> str:
-        return self.table or "Cash desk"
 
 
 class FiledReport(NamedTuple):
@@ -103,6 +33,7 @@ class FiledReport(NamedTuple):
     cash_in: int
     cash_out: int
     reference: str
+    also: str | None
 
 
 @dataclass(frozen=True)
@@ -118,6 +49,12 @@ class CashDay:
     filed: FiledReport | None
     # Only the cash desk's side, from which it cannot be told whether a report is due.
     desk_only: bool
+    # The rules that the person's day reaches with these sums, whether or not with other currencies too.
+    reached: Sequence[Reached] = ()
+    # The rule under which a report is made of this line. One line stands for all that count with it.
+    report: Reached | None = None
+    # The person's other currencies that are in that report.
+    counted_with: Sequence["CashDay"] = ()
 
     @property
     def is_unnamed(self) -> bool:
@@ -138,7 +75,7 @@ class CashDay:
 
     @property
     def other_in(self) -> int:
-        """By a method such as mobile money. It is logged, and never flagged."""
+        """By a method such as mobile money. Only a rule that the house has added flags it."""
         return self._total(is_out=False, is_cash=False)
 
     @property
@@ -152,25 +89,55 @@ class CashDay:
 
     @property
     def flagged(self) -> bool:
-        return self.thresholds.flag_above is not None and self.larger > self.thresholds.flag_above
+        return self.report is not None
 
     @property
     def logged(self) -> bool:
-        if self.is_unnamed and not self.thresholds.log_from:
-            return self.flagged
-        largest = max(self.larger, self.other_in, self.other_out)
-        return self.flagged or self.filed is not None or largest >= self.thresholds.log_from
+        logs_all = not (self.is_unnamed or self.thresholds.log_from)
+        return logs_all or bool(self.reached) or self.flagged or self.filed is not None
+
+    @property
+    def in_anothers_report(self) -> bool:
+        return not self.flagged and any(each.rule.action == Action.REPORT for each in self.reached)
+
+    @property
+    def to_identify(self) -> Rule | None:
+        return next((each.rule for each in self.reached if each.rule.action == Action.IDENTIFY), None)
+
+    def _others(self) -> Iterator[tuple[Currency, int, str]]:
+        """What its report holds besides its own cash."""
+        reports = [each.rule for each in self.reached if each.rule.action == Action.REPORT]
+        for row in (self, *self.counted_with) if self.flagged else ():
+            sums = {} if row is self else {"cash in": row.cash_in, "cash out": row.cash_out}
+            if any(set(rule.methods) != {CASH} for rule in reports):
+                sums |= {"in by other methods": row.other_in, "out by other methods": row.other_out}
+            yield from ((row.currency, amount, way) for way, amount in sums.items() if amount)
+
+    @property
+    def also(self) -> str:
+        """A filing stores this, to be compared later, so its form never changes."""
+        return "; ".join(f"{currency} {currency.plain(n)} {way}" for currency, n, way in self._others())
+
+    @property
+    def also_shown(self) -> str:
+        return " and ".join(f"{currency} {currency.show(n)} {way}" for currency, n, way in self._others())
 
     @property
     def is_due(self) -> bool:
         """A report is to be filed, or amended because the figures are no longer those reported."""
-        if self.filed:
-            return (self.filed.cash_in, self.filed.cash_out) != (self.cash_in, self.cash_out)
+        if filed := self.filed:
+            return (filed.cash_in, filed.cash_out, filed.also or "") != (
+                self.cash_in,
+                self.cash_out,
+                self.also,
+            )
         return self.flagged and not self.desk_only
 
     @property
     def file_by(self) -> date | None:
-        days = self.thresholds.days_to_file
+        """By the soonest deadline of any rule that it reaches."""
+        allowed = [each.rule.days_to_file for each in self.reached if each.rule.days_to_file is not None]
+        days = min(allowed, default=self.thresholds.days_to_file)
         return self.day + timedelta(days=days) if self.is_due and days is not None else None
 
     @property
@@ -178,76 +145,94 @@ class CashDay:
         ways = (("in", self.cash_in), ("out", self.cash_out))
         return " and ".join(f"{self.currency} {self.currency.show(n)} cash {way}" for way, n in ways if n)
 
+    @property
+    def all_figures(self) -> str:
+        """With all else that its report holds."""
+        return " and ".join(filter(None, [self.figures, self.also_shown]))
 
-def cash_days(chosen: Q, *, as_of: int | None = None, desk_only: bool = False) -> list[CashDay]:
+
+def cash_days(
+    chosen: Q, *, as_of: int | None = None, desk_only: bool = False, adding: Sequence[CashMovement] = ()
+) -> list[CashDay]:
     """Latest and largest first. `chosen` filters on `player` and `cash_day`.
 
     It must match all of a person's entries, or none. `desk_only` is for those who may not see the clicker.
+    `adding` has sums that are about to be written.
     """
-    standing, history = in_effect(as_of, through="record") & chosen, ThresholdHistory(as_of)
-    own = ("player", "cash_day", "record__amount", "record__form", "record__table__name", "record__shift")
-    deals = DeskDeal.objects.filter(standing, worth_logging(history), means=DeskDeal.Means.CASH)
-    rows = list(deals.values_list(*_HEADER, *own))
-    filings = []
-    if not desk_only:
-        bought = Click.objects.filter(standing, worth_logging(history), kind=Click.Kind.CASH)
-        rows += bought.values_list(*_HEADER, *own)
-        reported = ("player", "cash_day", "cash_in", "cash_out", "reference")
-        filings = [
-            FiledReport(*row) for row in Filing.objects.filter(standing).values_list(*_HEADER, *reported)
+    history = ThresholdHistory(as_of)
+    movements = [*sums_of(chosen, history, desk_only=desk_only), *adding]
+    reported = ("player", "cash_day", "cash_in", "cash_out", "reference", "also")
+    standing = Filing.objects.filter(in_effect(as_of, through="record"), chosen)
+    filings = [] if desk_only else [FiledReport(*row) for row in standing.values_list(*HEADER, *reported)]
+    if not (days := {each.day for each in movements} | {each.day for each in filings}):
+        return []
+    earlier: list[CashMovement] = []
+    if any(rule.window == Window.HOURS_24 for day in days for rule in history.added_on(day)):
+        movements, earlier = with_the_days_before(movements, history, desk_only=desk_only)
+    named = [each.player_id for each in movements + earlier if each.player_id]
+    who = people_by_id(named + [each.player_id for each in filings], as_of)
+    filed = {
+        (who[f.player_id], f.day, f.currency_id): f for f in sorted(filings, key=attrgetter("record_id"))
+    }
+    # A sum that nobody is named for has a number of its own, and so stands alone.
+    grouped: dict[tuple[Person, date, int], dict[int, list[CashMovement]]] = defaultdict(dict)
+    for person, day, currency in filed:
+        grouped[person, day, 0][currency] = []
+    for n, each in enumerate(movements, 1):
+        key = (who[each.player_id], each.day, 0) if each.player_id else (NOBODY, each.day, n)
+        grouped[key].setdefault(each.currency_id, []).append(each)
+    before = defaultdict(list)
+    for each in earlier:
+        before[who[each.player_id or 0], each.day].append(each)
+    rates, found = DailyRates(history, min(days), max(days)), []
+    rules = {day: history.rules_on(day, rates.on(day)) for day in days}
+    for (person, day, _), by_currency in grouped.items():
+        lines = [
+            CashDay(
+                person,
+                day,
+                history.currencies[pk],
+                history.on(day, pk),
+                own,
+                filed.get((person, day, pk)),
+                desk_only,
+            )
+            for pk, own in by_currency.items()
         ]
-    movements = [*(CashMovement(*row) for row in rows), *_paid_out(chosen, as_of), *_at_the_desk(standing)]
-    movements.sort(key=lambda each: each.record_id)
-    who = people_by_id(
-        [*(m.player_id for m in movements if m.player_id), *(f.player_id for f in filings)], as_of
-    )
-    filed = {(who[f.player_id], f.day, f.currency_id): f for f in sorted(filings)}
-    grouped: dict[tuple[Person, date, int], list[CashMovement]] = defaultdict(
-        list, {key: [] for key in filed}
-    )
-    unnamed = []
-    for each in movements:
-        if each.player_id:
-            grouped[who[each.player_id], each.day, each.currency_id].append(each)
-        else:
-            unnamed.append(((NOBODY, each.day, each.currency_id), [each]))
-    found = []
-    for key, moved in [*grouped.items(), *unnamed]:
-        person, day, currency = key
-        thresholds = history.on(day, currency)
-        found.append(CashDay(person, day, thresholds.currency, thresholds, moved, filed.get(key), desk_only))
+        theirs = [each for back in DAYS_IN_REACH for each in before[person, day - back]]
+        found += _judged(lines, rules[day], rates.on(day), theirs)
     return sorted(found, key=lambda row: (-row.day.toordinal(), row.currency.pk, -row.larger, row.person.id))
 
 
-def worth_logging(history: ThresholdHistory) -> Q:
-    """Filters out the small sums with nobody named, which are most of the clicker."""
-    large = [Q(record__currency=pk, record__amount__gte=least) for pk, least in history.least().items()]
-    return Q(Q(player__isnull=False), *large, _connector=Q.OR)
-
-
-def _paid_out(chosen: Q, as_of: int | None) -> list[CashMovement]:
-    columns = ("record", "record__label", "at", "by_name", "record__currency", "player", "cash_day")
-    rows = desk_payments(as_of).filter(chosen).values_list(*columns, "record__amount", "record__shift")
-    return [CashMovement._make([*row, CASH_OUT, None, shift, ""]) for *row, shift in rows]
-
-
-def _at_the_desk(standing: Q) -> list[CashMovement]:
-    columns = (*_HEADER[:-1], "currency", "player", "cash_day", "amount", "is_out", "record__shift", "method")
-    return [
-        CashMovement._make([*row, CASH_OUT if is_out else DESK_BUY_IN, None, shift, method])
-        for *row, is_out, shift, method in DeskMovement.objects.filter(standing).values_list(*columns)
+def _judged(
+    lines: Sequence[CashDay], rules: Sequence[Rule], rate: Rate, earlier: Sequence[CashMovement]
+) -> list[CashDay]:
+    """One person's day, a line for each currency."""
+    sums = [each for line in lines for each in line.movements]
+    reached = [found for rule in rules if (found := rule.reached(sums, rate, earlier))]
+    lines = [
+        replace(line, reached=[r for r in reached if line.currency.pk in r.currencies]) for line in lines
     ]
+    if not (reports := [each for each in reached if each.rule.action == Action.REPORT]):
+        return lines
+    involved = [line for line in lines if any(line.currency.pk in each.currencies for each in reports)]
+    together = [line for line in lines if line.filed and line.filed.also][:1]
+    alone = [line for line in involved if any(r.rule.reached(line.movements, rate, earlier) for r in reports)]
+    lead = max(involved, key=lambda line: (bool(line.filed), line.currency == reports[0].rule.currency))
+    flagged = {line.currency for line in together or alone or [lead]}
+    others = sorted(
+        (line for line in involved if line.currency not in flagged), key=attrgetter("currency.pk")
+    )
 
+    def report_of(line: CashDay) -> Reached:
+        return max(
+            reports, key=lambda r: (line.currency.pk in r.currencies, r.rule.currency == line.currency)
+        )
 
-def desk_payments(as_of: int | None) -> QuerySet[DeskPayment]:
-    """The latest row for each record that is in effect."""
-    written = DeskPayment.objects.filter(Q() if as_of is None else Q(entry__lte=as_of))
-    later = written.filter(record=OuterRef("record"), pk__gt=OuterRef("pk"))
-    return written.filter(in_effect(as_of, through="record"), ~Exists(later))
-
-
-def latest_payment(record: Record) -> DeskPayment | None:
-    return DeskPayment.objects.filter(record=record).order_by("pk").last()
+    return [
+        replace(line, report=report_of(line), counted_with=others) if line.currency in flagged else line
+        for line in lines
+    ]
 
 
 def cash_for(staff: Staff, chosen: Q) -> list[CashDay]:
@@ -285,10 +270,7 @@ def missing_details(row: CashDay, held: Mapping[int, list[str]]) -> list[str]:
 
 def alerted_unnamed(rows: Iterable[CashDay], as_of: int | None = None) -> set[int]:
     """The records among this cash that raised an alert, in any version, while nobody was named for them."""
-    large = {
-        m.record_id for row in rows for m in row.movements if m.amount > (row.thresholds.flag_above or 0)
-    }
-    latest = generation = {key: key for key in large}
+    latest = generation = {each.record_id: each.record_id for row in rows for each in row.movements}
     while generation:
         earlier = Record.objects.filter(pk__in=generation, replaces__isnull=False).values_list(
             "replaces", "pk"
@@ -298,3 +280,12 @@ def alerted_unnamed(rows: Iterable[CashDay], as_of: int | None = None) -> set[in
     written = Q() if as_of is None else Q(entry__lte=as_of)
     alerts = Notice.objects.filter(written, kind=UNNAMED_CASH, record__in=latest)
     return {latest[key] for key in alerts.values_list("record", flat=True)}
+
+
+def identity_is_needed(player: Player, adding: Sequence[CashMovement]) -> bool:
+    """Whether these sums of one day bring them to a figure to identify, with no valid details held."""
+    day = adding[0].day
+    if not any(rule.action == Action.IDENTIFY for rule in ThresholdHistory().added_on(day)):
+        return False
+    lines = cash_days(entries_of(player.main_id) & Q(cash_day=day), adding=adding)
+    return any(line.to_identify for line in lines) and not is_identified(player.main_id)

@@ -10,10 +10,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import get_text_list
 
-from casino.house.models import Player, entries_of, long_date
+from casino.house.models import Player, Staff, entries_of
 from casino.house.queries import clock_day
 from casino.records import players
-from tables.players.models import Bar, Identity, PlayerChange
+from tables.players.models import Bar, Identity, Photo, PlayerChange
+from tables.players.roles import IDENTITY_READERS
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Person:
     name: str
     # `Barred` or `Self-excluded`, as things stand now. Blank when read as of a journal entry.
     bar: str = ""
+    # Likewise, `Watched` and `Linked`.
+    marks: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return self.name
@@ -33,7 +36,7 @@ class Person:
 
     @classmethod
     def of(cls, player: Player) -> "Person":
-        return cls(player.main_id, str(player.main), players.bar_on(player))
+        return cls(player.main_id, str(player.main), players.bar_on(player), players.marks(player))
 
 
 NOBODY = Person(0, "Nobody named")
@@ -62,9 +65,13 @@ def barred_players() -> QuerySet[Player]:
     return Player.objects.filter(players.barred_now(timezone.now()), merged_into=None).order_by("search_text")
 
 
+def holds(now: datetime) -> Q:
+    """For bars."""
+    return Q(stands=True) & (Q(until=None) | Q(until__gte=clock_day(now)) | Q(outlasts_term=True))
+
+
 def bars_in_force(player: Player, now: datetime) -> QuerySet[Bar]:
-    running = Q(until=None) | Q(until__gte=clock_day(now))
-    return Bar.objects.filter(entries_of(player.main_id), running, stands=True).order_by("pk")
+    return Bar.objects.filter(entries_of(player.main_id), holds(now)).order_by("pk")
 
 
 def exclusions_in_force(player: Player, now: datetime) -> list[Bar]:
@@ -73,10 +80,9 @@ def exclusions_in_force(player: Player, now: datetime) -> list[Bar]:
     return sorted(found, key=lambda bar: bar.until or date.max, reverse=True)
 
 
-def describe_bar(player: Player, bar: Bar) -> str:
+def describe_bar(player: Player, bar: Bar, now: datetime) -> str:
     """`Wong is self-excluded until 14 March 2026`."""
-    until = f" until {long_date(bar.until)}" if bar.until else ""
-    return f"{player} is {bar.get_kind_display().lower()}{until}"
+    return f"{player} is {bar.get_kind_display().lower()}{players.how_long(bar.until, now)}"
 
 
 def identities_of(player: Player) -> QuerySet[Identity]:
@@ -91,8 +97,21 @@ def identities_held(persons: Iterable[Person]) -> dict[int, list[str]]:
     held = Identity.objects.filter(Q(player__in=mains) | Q(player__merged_into__in=mains))
     for row in held.select_related("player"):
         so_far = lacking.get(row.player.main_id, Identity.FOR_A_REPORT)
-        lacking[row.player.main_id] = [name for name in so_far if not getattr(row, name)]
+        lacking[row.player.main_id] = [
+            name for name in so_far if not getattr(row, name) or (name == "document" and row.has_expired)
+        ]
     return lacking
+
+
+def is_identified(main_id: int) -> bool:
+    """Whether details are held from a document that has not expired."""
+    return any(not each.has_expired for each in Identity.objects.filter(entries_of(main_id)))
+
+
+def photos_for(staff: Staff) -> QuerySet[Photo]:
+    """Without their bytes. A document is seen only by those who read identity details."""
+    found = Photo.objects.defer("content").order_by("-pk")
+    return found if staff.holds(IDENTITY_READERS) else found.filter(kind=Photo.Kind.FACE)
 
 
 def details_in_words(names: Sequence[str]) -> str:

@@ -20,8 +20,8 @@ from tables.floor.queries.people import closings_between, taken_seats
 from tables.payouts.queries import rules_at
 from tables.players.models import Pace, RatedSeat, Rating, Seating
 from tables.players.presets import USUAL_PACE
-from tables.players.queries.cash import ThresholdHistory, cash_day_now
 from tables.players.queries.people import Person, people_by_id
+from tables.players.queries.rules import ThresholdHistory, cash_day_now
 
 SEATING = "seating"
 # How long after leaving unrated a player's stay is still the one that a rating closes.
