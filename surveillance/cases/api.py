@@ -19,7 +19,7 @@ from surveillance.cases.serializers import (
     AlarmSerializer,
     CaseFileSerializer,
     CaseFilter,
-    CaseSerializer,
+    ListedCaseSerializer,
     KnownQuery,
     KnownSerializer,
 )
@@ -29,7 +29,7 @@ class CaseList(ListView):
     """The cases, newest first, without any that the caller is a subject of."""
 
     roles = CASE_READERS
-    serializer_class = CaseSerializer
+    serializer_class = ListedCaseSerializer
     filterset_class = CaseFilter
     queryset = Case.objects.none()
 

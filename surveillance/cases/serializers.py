@@ -12,7 +12,7 @@ class CaseFilter(django_filters.FilterSet):  # type: ignore[misc]
     status = django_filters.ChoiceFilter("standing__stage", choices=Stage.choices)
 
 
-class CaseSerializer(serializers.Serializer):
+class ListedCaseSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="pk", help_text="Its opening record.")
     serial = serializers.IntegerField(source="record.serial")
     title = serializers.CharField()
@@ -35,7 +35,7 @@ class LossSerializer(serializers.Serializer):
 
 
 class CaseFileSerializer(serializers.Serializer):
-    case = CaseSerializer()
+    case = ListedCaseSerializer()
     subjects = SubjectSerializer(many=True)
     linked = RecordHeaderSerializer(many=True)
     losses = LossSerializer(many=True)
@@ -71,6 +71,6 @@ class PairAlarmSerializer(serializers.Serializer):
 
 
 class KnownSerializer(serializers.Serializer):
-    cases = CaseSerializer(many=True)
+    cases = ListedCaseSerializer(many=True)
     pairs = PairAlarmSerializer(source="alarms", many=True)
     forms = RecordHeaderSerializer(many=True, help_text="The latest incidents, notes, disputes and the like.")

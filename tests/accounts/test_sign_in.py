@@ -9,6 +9,7 @@ from casino.house.roles import Role
 from office.accounts import practice
 from tests.accounts.tokens import browser_of
 from tests.house import PASSWORD, PIN, build_house
+from tests.pit import Pit
 
 
 def sign_in(client, number, password=PASSWORD, **more):
@@ -108,9 +109,11 @@ def test_one_tap_sign_in_does_not_exist_outside_the_demo(db, client, settings, s
 
 def test_the_demo_offers_every_role_with_one_tap_and_tells_its_pin(db, settings):
     settings.SERVING_DEMO = True
-    build_house(practice=True)
+    pit = Pit(build_house(practice=True))
+    pit.house.add_person("751", Role.COMPLIANCE)
+    pit.admit_visitor()
     assert f">{practice.PIN}<" in Client().get("/sign-in/").text
     for role in Role:
         client = Client()
         client.post("/sign-in/practice/", {"role": role})
-        assert role in client.get("/account/").context["person"].roles
+        assert role in client.get("/registers/").wsgi_request.user.staff.roles

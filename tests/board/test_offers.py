@@ -58,6 +58,7 @@ TYPED = {
 
 @pytest.fixture
 def pit(pit, monkeypatch):
+    pit.house.add_person(PEOPLE[Role.COMPLIANCE], Role.COMPLIANCE)
     set_clock(monkeypatch, lambda: pit.now)
     return pit
 

@@ -71,7 +71,8 @@ def test_only_the_forms_that_a_role_may_write_are_offered_for_paper(house):
     assert "Fill from paper" not in links("201", "/registers/")
     assert "Drop from paper" in links("201", "/registers/")
     assert "paper" not in words("901", "/registers/")
-    assert set(links("801", "/from-paper/")) == {"Done", "Report an incident", "Soft count"}
+    keys = ["Keys out", "Keys back"]
+    assert set(links("801", "/from-paper/")) == {"Done", "Report an incident", "Soft count", *keys}
 
 
 def test_an_unknown_table_is_named(house):

@@ -1,6 +1,6 @@
 from casino.house.models import Player
 from tests.players.desk import Desk
-from tests.whole.roles import AU, CA, DESK, IN, LEADERS, MANAGERS, RESULTS, SU
+from tests.whole.roles import AU, CA, CO, DESK, IN, LEADERS, MANAGERS, RESULTS, SU
 
 FLOOR = RESULTS | {IN}
 DAY = "2026-03-15"
@@ -13,24 +13,24 @@ SUBMISSIONS = [
     ("bar-player", "player-bars", LEADERS),
     ("lift-bar", "player-bar-lifts", MANAGERS),
     ("void-exclusion", "exclusion-voids", MANAGERS),
-    ("identity", "player-identities", LEADERS | {CA}),
+    ("identity", "player-identities", LEADERS | {CA, CO}),
     ("erase-identity", "identity-erasures", MANAGERS),
     ("sit-down", "seatings", DESK),
     ("rating", "ratings", DESK),
     ("cash-out", "cash-outs", LEADERS | {CA}),
     ("desk-buy-in", "desk-buy-ins", LEADERS | {CA}),
-    ("cash-filing", "cash-filings", MANAGERS),
+    ("cash-filing", "cash-filings", MANAGERS | {CO}),
     ("cash-thresholds", "setup/cash-thresholds", MANAGERS),
     ("game-pace", "setup/game-paces", MANAGERS),
 ]
 PAGES = {
     "/players/ /players/find/ /players/{pk}/ /cash-log/": FLOOR | {CA},
-    "/players/{pk}/identity/": MANAGERS | {CA, AU},
+    "/players/{pk}/identity/": MANAGERS | {CA, AU, CO},
 }
 API = {
     "players/ players/{id}/ player-history/ player-settings/ cash-log/ cash-log.csv": FLOOR | {CA},
     "seats/ play/ reports-due/": FLOOR,
-    "players/{id}/identity/": MANAGERS | {CA, AU},
+    "players/{id}/identity/": MANAGERS | {CA, AU, CO},
 }
 
 

@@ -55,7 +55,8 @@ def test_plaques_chips_and_cheques_are_not_cash(desk, wong):
     desk.buy(wong, "AR1", 20_000, kind="plaques")
     desk.rate(wong, "AR1", chips_out=50_000)
     desk.cash_out(wong, 50_000, means="other")
-    assert (desk.log(), desk.due()) == ({}, [])
+    # A cheque that large is listed, beside no cash.
+    assert (desk.log(), desk.due()) == ({"Wong": (0, 0, False)}, [])
 
 
 def test_cash_before_and_after_the_cut_over_makes_two_days(pit, desk, wong):

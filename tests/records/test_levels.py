@@ -11,7 +11,14 @@ from casino.records.models import Signature
 ROOT = Path(__file__).parents[2]
 SOURCES = ("casino", "floats", "office", "surveillance", "tables")
 # Each takes a kind first, or as `kind`. One that hands its `kind` on to another must be listed too.
-RAISERS = {"alert", "alert_the_others", "raise_exception", "LooseEnd", "banks.alert_pit_boss"}
+RAISERS = {
+    "alert",
+    "alert_the_others",
+    "raise_exception",
+    "LooseEnd",
+    "banks.alert_pit_boss",
+    "alert_to_presence",
+}
 NOT_WRITTEN_OUT = {"self.kind": [], "signature.manner": [Signature.Manner.NOBODY, Signature.Manner.ATTESTED]}
 
 

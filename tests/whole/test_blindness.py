@@ -1,23 +1,17 @@
 """Each blind figure is looked for in everything that each role can fetch: page, API, export and PDF."""
 
-import io
 import re
-import zipfile
-from contextlib import contextmanager
 from dataclasses import dataclass
-from html import unescape
-from unittest import mock
 from urllib.parse import urlencode
 
 import pytest
-from pypdf import PdfReader
 
 from casino.records.models import Record
-from casino.web import pdf, pdf_cache
 from casino.web.fields import RecordField
 from casino.web.submissions import SUBMISSIONS
 from tests.api.caller import signed_in
 from tests.disputes.desk import Desk
+from tests.leaks import text_of, undrawn
 from tests.logbook import desk
 from tests.whole.roles import PUBLIC
 from tests.whole.tour import PEOPLE, TODAY, tour_of
@@ -35,18 +29,6 @@ WRITERS = {"closing_sheet": "101", "chip_summary": "201"}
 @pytest.fixture
 def tour(pit):
     return tour_of(pit)
-
-
-def text_of(response):
-    body = b"".join(response.streaming_content) if response.streaming else response.content
-    if body.startswith(b"%PDF"):
-        return " ".join(page.extract_text() for page in PdfReader(io.BytesIO(body)).pages)
-    if body.startswith(b"PK"):
-        with zipfile.ZipFile(io.BytesIO(body)) as workbook:
-            return " ".join(
-                workbook.read(name).decode() for name in workbook.namelist() if "theme" not in name
-            )
-    return "" if response["Content-Type"].startswith("image/") else body.decode()
 
 
 @dataclass
@@ -103,22 +85,6 @@ def pages_given(tour, record, table):
 
 def read(client, address):
     return NOISE.sub("", text_of(client.get(address)))
-
-
-def as_given(html, enclosed):
-    """In place of a PDF: all that the typesetter is given for it, with its tags and without.
-
-    The typesetter reads nothing else, so no PDF shows what is not here. Drawing it is slow.
-    """
-    return f"{html} {unescape(re.sub('<[^>]*>', '', html))}".encode(), set()
-
-
-@contextmanager
-def undrawn():
-    pdf_cache.clear()
-    with mock.patch.object(pdf, "renderer", return_value=as_given):
-        yield
-    pdf_cache.clear()
 
 
 @undrawn()
