@@ -49,3 +49,7 @@ def write(pit, text, *, by="101", at=None, **more):
 
 def done(pit, message, note="", by="101"):
     return book.deal_with(pit.act(by), message=message, note=note)
+
+
+def add_kind(pit, name, to="incidents", **more):
+    return book.add_own_kind(pit.act("601"), name=name, list=to, **more)

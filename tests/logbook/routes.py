@@ -1,5 +1,5 @@
 from tests.logbook import desk
-from tests.whole.roles import DESK, DM, IN, LEADERS, OVERSIGHT, RESULTS, SU, WORKERS
+from tests.whole.roles import DESK, DM, EVERYONE, IN, LEADERS, MANAGERS, OVERSIGHT, RESULTS, SU, WORKERS
 
 FLOOR = RESULTS | {IN}
 SUBMISSIONS = [
@@ -11,6 +11,8 @@ SUBMISSIONS = [
     ("message", "pit-messages", DESK | {SU}),
     ("message-done", "message-answers", DESK | {SU}),
     ("watch-note", "surveillance-notes", {SU, DM}),
+    ("add-own-kind", "setup/own-kinds", MANAGERS),
+    ("change-own-kind", "setup/own-kind-changes", MANAGERS),
 ]
 PAGES = {
     "/hourly/ /hourly/tables/{pk}/ /hourly/tables/{pk}/pdf/ /incidents/ /messages/": FLOOR,
@@ -19,12 +21,14 @@ PAGES = {
 API = {
     "hourly/ float-estimates/ table-report/ table-report/pdf/ incidents/ messages/ open-items/": FLOOR,
     "hourly-passes/": DESK,
+    "own-kinds/": EVERYONE,
     "surveillance-log/": OVERSIGHT,
 }
 
 
 def dress(tour):
     tour.message = desk.write(tour.pit, "The lamp flickers", to_role="surveillance")
+    tour.own_kind = desk.add_kind(tour.pit, "Power cut")
     grow(tour, "")
 
 
@@ -33,6 +37,7 @@ def grow(tour, name):
     desk.read(pit, "OPEN", 9000)
     desk.read(pit, f"R{name}" if name else "AR1", chips=pit.par("AR1"))
     desk.report(pit, table="OPEN", staff=pit.person("301"))
+    desk.report(pit, desk.add_kind(pit, f"Lost property {name}").code)
     desk.no_spin(pit, "OPEN")
     desk.error(pit, "BJ1", "no_burn")
     desk.watch(pit, table="OPEN", staff=pit.person("301"), follows=tour.message)
@@ -41,7 +46,11 @@ def grow(tour, name):
 
 
 def subjects(tour):
-    return {"reshuffle": {"table": "BJ1"}, "message-done": {"message": tour.message.pk}}
+    return {
+        "reshuffle": {"table": "BJ1"},
+        "message-done": {"message": tour.message.pk},
+        "change-own-kind": {"kind": tour.own_kind.pk},
+    }
 
 
 def addresses(tour):
