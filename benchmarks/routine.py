@@ -18,7 +18,7 @@ from office.analysis.operations import months
 from office.analysis.queries.closes import closes
 from office.demo import run
 from office.demo.gaming_day import GamingDay, Scenario
-from office.demo.scenarios import logs, staff
+from office.demo.scenarios import logs, staff, surveillance
 from office.demo.simulation import Simulation, Steps
 from office.luck.operations import weigh_logs
 from office.reports.operations import archive
@@ -35,6 +35,8 @@ from tables.colours.queries import owed
 # Finished days: the first, a week, and yesterday.
 PLAYED = 9
 SPINS_A_DAY, MOST_MONTHS = 300, 100
+# `Routine` has wheels of its own, and an honest house has no pair.
+LEFT_OUT = (logs.Wheels, surveillance.PlantedPair)
 
 
 class Routine(Scenario):
@@ -101,8 +103,9 @@ def play(*, weeks: int, tables: int, apart: int = 0, archives: bool = True) -> W
                 _close_months(sims[0])
 
     with at_the_end() as patch:
-        patch.setattr(run, "SCENARIOS", (*(s for s in run.SCENARIOS if s is not logs.Wheels), routine))
+        patch.setattr(run, "SCENARIOS", (*(s for s in run.SCENARIOS if s not in LEFT_OUT), routine))
         patch.setattr(logs, "DAYS_READ", PLAYED + 1)
+        patch.setattr(surveillance, "DAYS_OF_KEYS", PLAYED + 1)
         patch.setattr(staff, "DAYS_KEPT", PLAYED)
         run.play.__wrapped__(days=PLAYED, tables=tables, now=NOW, progress=before_a_day)
         before_a_day()

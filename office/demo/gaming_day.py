@@ -66,6 +66,8 @@ class GamingDay:
         for pit in self.sim.casino.bosses:
             self._retire_pouches(pit)
         yield self.at(33)
+        for scenario in self.scenarios:
+            scenario.before_the_count(self)
         self._soft_count()
         yield self.at(34)
         for scenario in self.scenarios:
@@ -175,6 +177,9 @@ class Scenario:
     def during(self, day: GamingDay) -> Steps:
         """Its steps in a day. Tables open by hour 12 and close from 27. Tonight is cut short."""
         return iter(())
+
+    def before_the_count(self, day: GamingDay) -> None:
+        """The next morning, as the count team comes in."""
 
     def after_the_count(self, day: GamingDay) -> None:
         """The next morning, before the day is signed off."""

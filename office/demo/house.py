@@ -87,6 +87,7 @@ class Casino:
     manager: Staff
     duty_manager: Staff
     surveillance: Staff
+    compliance: Staff
     cashiers: list[Staff]
     counters: list[Staff]
     bosses: dict[Pit, list[Staff]]
@@ -120,6 +121,7 @@ def build(*, tables: int, zone: str, now: datetime) -> Casino:
     )
     ctx = OperationContext(manager, now=now)
     hire = _Hirer(ctx)
+    house.change_house(ctx, licence_number="SPECIMEN-0000", tax_number="SPECIMEN-000-000")
     house.add_shift(ctx, name="Early", starts=EARLY)
     house.add_shift(ctx, name="Late", starts=LATE)
     pits = [floor.add_pit(ctx, name=name) for name in ("Main", "Salon")[: 1 + (tables >= TWO_PITS_FROM)]]
@@ -134,6 +136,7 @@ def build(*, tables: int, zone: str, now: datetime) -> Casino:
         counters=hire(Role.COUNT_TEAM, 801, 2),
         bosses=bosses,
         stations=_stations(ctx, hire, tables, bosses),
+        compliance=hire(Role.COMPLIANCE, 951)[0],
     )
 
 

@@ -8,13 +8,12 @@ from zoneinfo import ZoneInfo
 from django.db import transaction
 from django.utils import timezone
 
-from casino.house.models import long_date
-from casino.house.queries import active_staff
+from casino.house.models import Staff, long_date
 from casino.house.roles import Role
 from office.accounts.practice import PASSWORD, PIN
 from office.demo import gaming_day, house, simulation
 from office.demo.gaming_day import GamingDay, Scenario
-from office.demo.scenarios import books, cash, logs, players, staff
+from office.demo.scenarios import books, cash, compliance, logs, players, staff, surveillance, welfare
 from office.demo.simulation import Simulation
 from surveillance.seals.operations import record_seals
 
@@ -27,7 +26,14 @@ SCENARIOS: tuple[type[Scenario], ...] = (
     logs.Logbook,
     players.Players,
     logs.PokerLog,
+    welfare.Welfare,
+    compliance.Suspicions,
+    compliance.Inspection,
     staff.Staffing,
+    staff.Licences,
+    surveillance.Keys,
+    surveillance.PlantedPair,
+    surveillance.Cases,
     staff.Rotations,
     logs.Wheels,
     books.Window,
@@ -79,10 +85,10 @@ def _record_the_seals(sim: Simulation) -> None:
 def welcome(sim: Simulation) -> list[str]:
     """The sign-ins, and what a visitor would see at a real table but no page may show."""
     # The late shift's pit boss is the one on duty.
-    people = [sim.casino.stations[0].late.boss, *active_staff()]
+    people = [sim.casino.stations[0].late.boss, *Staff.objects.filter(active=True)]
     return [
         f"Sign in with one tap, or by staff number with the password {PASSWORD}. Every PIN is {PIN}.",
-        *(f"  {role.label:<15} {next(p for p in people if role in p.roles)}" for role in Role),
+        *(f"  {role.label:<18} {next(p for p in people if role in p.roles)}" for role in Role),
         *(f"The seals on {table} read {' and '.join(numbers)}." for table, numbers in sim.seals.items()),
         *(
             f"The float on {table} holds {', '.join(f'{face} x {pieces}' for face, pieces in chips.items())}."

@@ -39,6 +39,8 @@ class Simulation:
     seals: dict[str, list[str]] = field(default_factory=dict)
     # Likewise the chips on a table whose close waits for its second count.
     blind_counts: dict[str, Chips] = field(default_factory=dict)
+    # Those who give the breaks, dealers first, by their shift's letter on the rota.
+    relief: dict[str, list[Staff]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._printed = count(4001)

@@ -247,10 +247,14 @@ class TableDay:
         )
 
 
+def minimum_bet(table_day: TableDay) -> Decimal:
+    return Decimal(table_day.table.currency.plain(table_day.table.minimum))
+
+
 def check_a_payout(table_day: TableDay, *, wrong: bool = False) -> None:
     """When it is `wrong`, the dealer has paid a split twice, or overlooked a hand."""
     table, crew = table_day.table, table_day.crew
-    least = Decimal(table.currency.plain(table.minimum))
+    least = minimum_bet(table_day)
     if table.rules in SAMPLE_HANDS:
         bet, dealer_cards, wins = SAMPLE_HANDS[table.rules]
         bets = [replace(bet, stake=least, sevens=bet.sevens * least)]

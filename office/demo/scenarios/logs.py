@@ -31,6 +31,7 @@ from surveillance.log.operations import write_note
 from surveillance.wheels import operations
 from tables.logbook import operations as logbook
 from tables.logbook.kinds import Cause, Error, Kind, errors_at
+from tables.logbook.models import OwnKind
 
 # The shift count at 22:00 gives that hour's figure.
 HOURS = (*range(13, 22), *range(23, 27))
@@ -93,8 +94,30 @@ DISPLAY_SPINS, HEAVY = 12_000, 1.2
 class Logbook(Scenario):
     """Hourly readings, the incident book, surveillance's log and the message book."""
 
+    def set_up(self) -> None:
+        ctx = self.sim.ctx(self.sim.casino.manager)
+        self.own_kind = logbook.add_own_kind(ctx, name="Drink spilt on a layout", list=OwnKind.List.INCIDENTS)
+
     def during(self, day: GamingDay) -> Steps:
-        return interleaved([self._readings(day), self._entries(day)])
+        return interleaved([self._readings(day), self._entries(day), self._rarer_entries(day)])
+
+    def _rarer_entries(self, day: GamingDay) -> Steps:
+        """Today only: one of the house's own kind, a call from the media, and hands that were not shown."""
+        if day.ago:
+            return
+        sim, table_day = self.sim, day.table_days[0]
+        table, by = table_day.table, table_day.station.early.inspector
+        yield day.at(15.8)
+        account = "A coffee went over the layout. Play stopped for five minutes while it was dried."
+        logbook.report_incident(
+            sim.ctx(by), kind=self.own_kind.code, account=account, table=table, signer=Signer(by)
+        )
+        yield day.at(17.3)
+        boss = table_day.crew.boss
+        account = "A reporter rang to ask about a large win. Told nothing, and referred to the manager."
+        logbook.report_incident(sim.ctx(boss), kind=Kind.MEDIA, account=account, signer=Signer(boss))
+        yield day.at(20.2)
+        logbook.note_error(sim.ctx(by), table=table, error=Error.CLEAN_HANDS, signer=Signer(by))
 
     def _readings(self, day: GamingDay) -> Steps:
         for hour in HOURS if day.ago < DAYS_READ else ():

@@ -1,25 +1,22 @@
 """What players bring about at the practice casino: ratings and the cash log, colours, and disputes."""
 
-import io
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 from typing import Any
-
-from PIL import Image, ImageDraw
 
 from casino.house.models import Currency, Player, Staff
 from casino.house.roles import Role
 from casino.records import notices, signing
-from casino.records.attachments.files import inspect
 from casino.records.attachments.operations import attach
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Signer
 from casino.records.players import NewPlayer, Someone
 from floats.tills.operations import deals
+from office.demo import drawings
 from office.demo.gaming_day import GamingDay, Scenario
 from office.demo.simulation import Steps, interleaved
-from office.demo.table_day import TableDay
+from office.demo.table_day import TableDay, minimum_bet
 from tables.colours import queries
 from tables.colours.operations import debts, markers
 from tables.colours.palette import USUAL
@@ -31,7 +28,7 @@ from tables.floor.models import Game
 from tables.floor.operations import click
 from tables.payouts.operations import save_round
 from tables.payouts.rounds import Bet, Round
-from tables.players.operations import bars, book, cash, play
+from tables.players.operations import book, cash, play
 from tables.players.queries.cash import CASH_FLAG
 
 REGULARS = (
@@ -50,7 +47,7 @@ _SMALL_DISPUTES = (
 
 
 class Players(Scenario):
-    """Rated regulars, a high roller whose cash is flagged, and a self-excluded visitor."""
+    """Rated regulars, and a high roller whose cash is flagged."""
 
     def set_up(self) -> None:
         sim, manager = self.sim, self.sim.casino.manager
@@ -67,13 +64,6 @@ class Players(Scenario):
                 large_from=Decimal(5000),
                 days_to_file=None,
             )
-        bars.bar_player(
-            sim.ctx(manager),
-            player=NewPlayer("Conrad Veil", "19044", "Grey beard, reading glasses"),
-            kind=Player.Bar.SELF_EXCLUDED,
-            until=sim.end.date() + timedelta(days=180),
-            reason="Asked at reception to be kept from the tables.",
-        )
 
     def during(self, day: GamingDay) -> Steps:
         visits = [self._visit(day, player, 13 + 2 * n) for n, player in enumerate(self.regulars[:3])]
@@ -257,7 +247,7 @@ class Disputes(Scenario):
 
     def _short_payout(self, table_day: TableDay) -> None:
         """A split was overlooked, and the player came back for it at the cash desk."""
-        sim, crew, chip = self.sim, table_day.crew, 5 * _minimum_bet(table_day)
+        sim, crew, chip = self.sim, table_day.crew, 5 * minimum_bet(table_day)
         dispute = self._open(
             table_day,
             Kind.UNDERPAID,
@@ -284,7 +274,7 @@ class Disputes(Scenario):
         self._open(
             table_day,
             Kind.WHOSE_BET,
-            held=5 * _minimum_bet(table_day),
+            held=5 * minimum_bet(table_day),
             player=NewPlayer(description="Green scarf, seat 2"),
             player_account="That bet is mine. I have made it every time since I sat down.",
         )
@@ -294,7 +284,7 @@ class Disputes(Scenario):
         dispute = self._open(
             table_day,
             Kind.NOT_PAID,
-            claimed=20 * _minimum_bet(table_day),
+            claimed=20 * minimum_bet(table_day),
             player=NewPlayer(name="Tomas Verhoeven"),
             player_account="My bet was down before the call, and it won. The dealer pushed it back to me.",
             staff_account="The bet came after I had called no more bets. I said so and returned it.",
@@ -306,28 +296,4 @@ class Disputes(Scenario):
         watcher = self.sim.casino.surveillance
         video = f"Camera 4, from {self.sim.now:%H:%M}"
         cases.write_up(self.sim.ctx(watcher), dispute=dispute, video=video)
-        attach(
-            self.sim.ctx(watcher),
-            record=dispute,
-            file=inspect("camera-4.png", _camera_still()),
-            caption=caption,
-        )
-
-
-def _minimum_bet(table_day: TableDay) -> Decimal:
-    return Decimal(table_day.table.currency.plain(table_day.table.minimum))
-
-
-def _camera_still() -> bytes:
-    """13 to 21 from above, with a straight up and two splits on 17."""
-    picture = Image.new("RGB", (480, 360), "#17583f")
-    pen = ImageDraw.Draw(picture)
-    for n in range(9):
-        left, top = 30 + n // 3 * 140, 230 - n % 3 * 100
-        pen.rectangle((left, top, left + 140, top + 100), outline="#e9e4d0", width=2)
-        pen.text((left + 10, top + 6), str(13 + n), fill="#e9e4d0", font_size=24)
-    for centre in (170, 240, 310):
-        pen.ellipse((centre - 20, 165, centre + 20, 205), fill="#c62828", outline="white", width=3)
-    saved = io.BytesIO()
-    picture.save(saved, "PNG")
-    return saved.getvalue()
+        attach(self.sim.ctx(watcher), record=dispute, file=drawings.camera_still(), caption=caption)

@@ -1,4 +1,4 @@
-"""The practice casino's relief staff, rota and break list."""
+"""The practice casino's relief staff, rota, licences and break list."""
 
 from collections.abc import Generator
 from datetime import date, datetime, time
@@ -6,10 +6,10 @@ from itertools import cycle
 from math import ceil
 
 from casino.house.models import Staff
-from casino.house.queries import clock_day
+from casino.house.queries import active_staff, clock_day
 from casino.house.roles import Role
 from casino.planner import BREAK, Job
-from casino.records.operations import OperationContext
+from casino.records.operations import OperationContext, Signer
 from casino.records.players import NewPlayer
 from office.accounts import practice
 from office.demo.gaming_day import GamingDay, Scenario
@@ -21,6 +21,7 @@ from tables.breaks.queries import schedules
 from tables.breaks.queries.proposals import PlanOptions
 from tables.breaks.queries.schedules import Schedule, load_schedule
 from tables.floor.models import Game, Phase
+from tables.licences.operations import record_licence, warn_of_licences
 from tables.staffing.operations import duty, grades, rota
 from tables.staffing.operations.duty import send_home
 from tables.staffing.queries.rota import DAY
@@ -28,6 +29,8 @@ from tables.staffing.queries.rota import DAY
 # The house began to keep its rota here this many days ago.
 DAYS_KEPT = 2
 DAYS_AHEAD = 40
+# The days that the next licence to lapse has left.
+SOON = 24
 _GIVEN = (
     "Aiko Bashir Celia Declan Esra Filip Gwen Hassan Imogen Joao Katya Lerato Mateo Noor Oskar Priya Sami"
 )
@@ -47,7 +50,7 @@ class Staffing(Scenario):
             letter: list(dict.fromkeys(who for c in crew for who in (c.boss, c.inspector, c.dealer)))
             for letter, crew in crews.items()
         }
-        self.relief = {letter: self._hire_relief() for letter in "LE"}
+        self.relief = self.sim.relief = {letter: self._hire_relief() for letter in "LE"}
         self.regulars["L"] += Staff.objects.filter(number="451")
         self._grade()
         rota.set_letter(self.ctx, letter="E", name="Early", starts=time(11, 30), ends=time(22))
@@ -139,6 +142,28 @@ class Staffing(Scenario):
 
     def _boss(self, shift: str) -> OperationContext:
         return self.sim.ctx(self.regulars[shift][0])
+
+
+class Licences(Scenario):
+    """Everyone has one, for three years. A dealer's is about to lapse, and the managers have been warned."""
+
+    def set_up(self) -> None:
+        sim, officer, today = self.sim, self.sim.casino.compliance, clock_day(self.sim.end)
+        term, soonest = 3 * 365, sim.casino.stations[-1].late.dealer
+        for staff in active_staff():
+            by = sim.casino.manager if staff == officer else officer
+            expires = today + DAY * (SOON if staff == soonest else self.rng.randint(120, term - 120))
+            record_licence(
+                sim.ctx(by),
+                staff=staff,
+                number=f"SPECIMEN-{staff.number}",
+                issued=expires - DAY * term,
+                expires=expires,
+                signer=Signer(by),
+            )
+
+    def tonight(self, day: GamingDay) -> None:
+        warn_of_licences(self.sim.now)
 
 
 class Rotations(Scenario):
