@@ -16,8 +16,8 @@ from office.demo.simulation import night_zone
 from tables.floor.models import Phase, Pit, Table
 
 NOW = datetime(2026, 3, 14, 5, 47, tzinfo=UTC)
-# No form has a place for a chipper, and an auditor changes nothing.
-SIGNING_ROLES = set(Role) - {Role.CHIPPER, Role.AUDITOR}
+# No form has a place for a chipper, and an auditor and a visitor change nothing.
+SIGNING_ROLES = set(Role) - {Role.CHIPPER, Role.AUDITOR, Role.VISITOR}
 
 
 def roles_with_something_waiting():
