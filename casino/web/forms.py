@@ -163,7 +163,10 @@ class SubmissionForm(FormState):
         """Fill in the first values. The URL may make a choice, but never gives a figure."""
         self.typed.update(self._first_values())
         for name, control in self.controls.items():
-            if type(control) is controls.Choice and query.get(name) in [o.value for o in control.options]:
+            is_choice = type(control) is controls.Choice or isinstance(control, controls.Checkboxes)
+            if is_choice and query.get(name) in [o.value for o in cast(controls.Choice, control).options]:
+                self.typed[control.name] = [query[name]]
+            if isinstance(control.field, fields.FormsField) and name in query:
                 self.typed[control.name] = [query[name]]
             if isinstance(control, PlayerPicker) and query.get(name, "").isdecimal():
                 self.typed[control.name] = [query[name]]
