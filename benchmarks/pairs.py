@@ -1,6 +1,6 @@
 """How often a fair month names a dealer and a player, and how often a planted pair is named.
 
-Run: python -m benchmarks.pairs [MONTHS]
+Run: python -m benchmarks.pairs [MONTHS [SEED]]
 """
 
 import sys
@@ -10,11 +10,11 @@ from itertools import groupby
 from random import Random
 
 from casino import planner
-from casino.chance.pairs import DAY, SLOT, Stay, Stint, screen, together
+from casino.chance.pairs import DAY, SLOT, Stay, Stint, screen, stands_out, together
 
 DEALERS, PLAYERS, DAYS = 18, 300, 30
 # Each month of break lists is played by so many different sets of players.
-CROWDS = 25
+CROWDS = 10
 PLANTED, HOURS = PLAYERS, 20
 SICK, TWO_HABITS = 0.03, 0.25
 
@@ -140,20 +140,28 @@ def planted_player(
     return stays
 
 
+def is_named(stints: Sequence[Stint], stays: Sequence[Stay], dealer: int, *, others: int) -> bool:
+    """Other players change only how many pairs are tested, so they need not be screened again."""
+    tested, leads = screen(stints, stays)
+    return any(lead.dealer == dealer and stands_out(lead.chance, tested + others) for lead in leads)
+
+
 def main() -> None:
     months = int(sys.argv[1]) if sys.argv[1:] else 1000
+    seed = sys.argv[2] if sys.argv[2:] else "1"
     print(f"{months:,} months each: fair ones that name a pair | planted pair named, at a half | at a third")
     for house in HOUSES:
         false, named = 0, {1 / 2: 0, 1 / 3: 0}
         for month in range(months):
-            rng = Random(f"{house.name}/{month}")
+            rng = Random(f"{seed}/{house.name}/{month}")
             if month % CROWDS == 0:
                 stints = break_lists(house, rng)
             crowd, dealer = fair_players(house, rng), rng.randrange(DEALERS)
-            false += bool(screen(stints, crowd).leads)
+            fair = screen(stints, crowd)
+            false += bool(fair.leads)
             for share in named:
-                leads = screen(stints, crowd + planted_player(house, stints, dealer, share, rng)).leads
-                named[share] += any((lead.dealer, lead.player) == (dealer, PLANTED) for lead in leads)
+                planted = planted_player(house, stints, dealer, share, rng)
+                named[share] += is_named(stints, planted, dealer, others=fair.tested)
         rates = " | ".join(f"{count / months:6.1%}" for count in (false, *named.values()))
         print(f"{house.name:<46}{rates}", flush=True)
 

@@ -7,7 +7,8 @@ Times are whole minutes from the start of the first gaming day. docs/reference/s
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 # For each sitting: the minutes that it could have had with a dealer, and their chances. Else it has none.
 Draws = Sequence[tuple[Floats, Floats]]
+Totals = tuple[Floats, Floats, Floats]
 
 # The share of fair periods that may name any pair.
 FALSE_LEADS = 0.01
@@ -27,13 +29,13 @@ LONGEST_BREAK = 120
 # How many slots of pure chance a dealer's habit of a table is mixed with.
 TABLE_PRIOR = 6
 # How many identical nights that habit is worth, beside who had the same slot on nights with a like list.
-SLOT_PRIOR = 1
+SLOT_PRIOR = 0.3
 # Two nights' lists are compared over so many slots at a time.
 COMPARED = 24
 # Minutes are rounded to this, to work out a whole distribution.
 STEP = 5
 # A pair that is fewer standard deviations above chance cannot stand out, and is not worked out.
-NEAREST = 2
+NEAREST = 1
 
 
 class Stint(NamedTuple):
@@ -89,15 +91,20 @@ def screen(stints: Iterable[Stint], stays: Iterable[Stay]) -> Screening:
     at_tables = by_table(stints)
     sittings = _sittings(at_tables, stays, _on_duty(stints, len(dealers)))
     tested, leads = sum(map(_testable, sittings.values())), []
+    totals_of = cache(lambda table, dealer: _running_totals(at_tables[table], dealer))
     for player, own in sittings.items():
         played = int(sum(each.minutes.sum() for each in own))
         for dealer, minutes in _above_chance(own):
             by_list = [(each.minutes, each.chances[:, dealer]) for each in own]
-            tests = [_test(dealer, own, draws) for draws in (by_list, _by_habit(dealer, own, at_tables))]
+            tests = [_test(dealer, own, draws) for draws in (by_list, _by_habit(dealer, own, totals_of))]
             chance, expected = min(tests)
-            if (chance := len(tests) * chance) * tested <= FALSE_LEADS:
+            if stands_out(chance := len(tests) * chance, tested):
                 leads.append(Pair(dealers[dealer], player, minutes, expected, played, chance))
     return Screening(tested, sorted(leads, key=attrgetter("chance")))
+
+
+def stands_out(chance: float, tested: int) -> bool:
+    return chance * tested <= FALSE_LEADS
 
 
 def by_table(stints: Iterable[Stint]) -> dict[int, list[Stint]]:
@@ -225,13 +232,13 @@ def _above_chance(sittings: Sequence[_Sitting]) -> list[tuple[int, int]]:
     return [(int(dealer), int(seen[dealer])) for dealer in np.flatnonzero(is_high)]
 
 
-def _by_habit(dealer: int, sittings: Sequence[_Sitting], at_tables: Mapping[int, Sequence[Stint]]) -> Draws:
+def _by_habit(dealer: int, sittings: Sequence[_Sitting], totals_of: Callable[[int, int], Totals]) -> Draws:
     """Each sitting keeps its night and length, and takes a table and a start from among the player's own."""
     tables = Counter[int]()
     for each in sittings:
         tables[each.parts[0].table] += each.minutes.sum()
     starts = np.array([min(part.start for part in each.parts) for each in sittings])
-    totals = [_running_totals(at_tables[table], dealer) for table in tables]
+    totals = [totals_of(table, dealer) for table in tables]
     weights, draws = np.array(list(tables.values()), dtype=float)[:, None], []
     for each, start in zip(sittings, starts, strict=True):
         shifts = starts % DAY - start % DAY
@@ -247,7 +254,7 @@ def _by_habit(dealer: int, sittings: Sequence[_Sitting], at_tables: Mapping[int,
     return draws
 
 
-def _running_totals(stints: Sequence[Stint], dealer: int) -> tuple[Floats, Floats, Floats]:
+def _running_totals(stints: Sequence[Stint], dealer: int) -> Totals:
     """Each start and end at a table, with the minutes dealt there by then: by anyone, and by this dealer."""
     times = np.array([(each.start, each.end) for each in stints], dtype=float)
     gains = np.pad(np.diff(times), ((0, 0), (1, 0)))

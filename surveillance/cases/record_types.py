@@ -8,7 +8,7 @@ from casino.records.slots import SignatureSlot
 from surveillance.cases.models import AlarmReason, Case, CaseEntry, Conclusion, LinkedForm, Subject
 
 CASE_KEEPERS = CASINO_MANAGERS | {Role.SURVEILLANCE}
-CASE_READERS = CASE_KEEPERS | {Role.AUDITOR}
+CASE_READERS = CASE_KEEPERS
 INVESTIGATOR = SignatureSlot("investigator", "Surveillance or casino manager", CASE_KEEPERS, approval=True)
 
 

@@ -125,12 +125,13 @@ class CaseEntrySubmission(ClosedSubmission):
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         case = cases.find_case(staff, given["case"])
         facts = [(case.title, f"{case.standing.get_stage_display()}, with {case.standing.owner}")]
-        for currency, loss, recovered in cases.losses_of(case.pk):
+        for currency, loss, recovered in (losses := cases.losses_of(case.pk)):
             lost = "not known" if loss is None else currency.show(loss)
             facts.append((f"So far, {currency}", f"Loss {lost}, recovered {currency.show(recovered)}"))
         return PageOptions(
             heading=f"Add to {case.record}",
             facts=facts + _alarm_facts(staff, given),
+            initial={"currency": losses[0].currency.code} if len(losses) == 1 else {},
             boxes={"forms": FORM_BOXES},
             folded={"player", "staff"},
         )

@@ -113,16 +113,19 @@ class Floor:
         return round((moment - self.start) / MINUTE)
 
     def _stays(self, end: datetime) -> dict[int, pairs.Stay]:
-        """By seat. Nobody is at two tables: a stay that was never rated is over once the next begins."""
+        """By seat. A stay that was never rated is over once the next begins, and so is any at the same table.
+
+        Those overlap where two entries in the book were merged.
+        """
         seats = Seat.objects.filter(since__gte=self.start, since__lt=end).order_by("-since", "-pk")
-        person, found, next_at = Coalesce("player__merged_into", "player"), {}, dict[int, datetime]()
+        person, found, next_at = Coalesce("player__merged_into", "player"), {}, dict[object, datetime]()
         for key, player, table, stage, since, until in seats.values_list(
             "pk", person, "table", "stage", "since", "until"
         ):
             if stage != Seat.Stage.EMPTY:
-                until = until if stage == Seat.Stage.RATED else min(until, next_at.get(player, until))
-                found[key] = pairs.Stay(player, table, self._minute(since), self._minute(until))
-                next_at[player] = since
+                following = next_at.get((player, table) if stage == Seat.Stage.RATED else player, until)
+                found[key] = pairs.Stay(player, table, *map(self._minute, (since, min(until, following))))
+                next_at[player] = next_at[player, table] = since
         return found
 
     @cached_property

@@ -1,0 +1,4 @@
+from tests.whole.roles import OVERSIGHT
+
+PAGES = {"/pairs/": OVERSIGHT}
+API = {"pairs/": OVERSIGHT}
