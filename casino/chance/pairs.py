@@ -22,6 +22,8 @@ Totals = tuple[Floats, Floats, Floats]
 
 # The share of fair periods that may name any pair.
 FALSE_LEADS = 0.01
+# Each test's part of that. By the list, nights count as independent though lists repeat, so it gets little.
+BY_LIST, BY_HABIT = 0.1, 0.9
 FEWEST_MINUTES = 180
 DAY, SLOT = 24 * 60, 20
 # A dealer who is at no table for longer has gone home.
@@ -34,7 +36,7 @@ SLOT_PRIOR = 0.3
 COMPARED = 24
 # Minutes are rounded to this, to work out a whole distribution.
 STEP = 5
-# A pair that is fewer standard deviations above chance cannot stand out, and is not worked out.
+# A pair that is fewer standard deviations above what the list gives is not named: the list explains it.
 NEAREST = 1
 
 
@@ -96,9 +98,11 @@ def screen(stints: Iterable[Stint], stays: Iterable[Stay]) -> Screening:
         played = int(sum(each.minutes.sum() for each in own))
         for dealer, minutes in _above_chance(own):
             by_list = [(each.minutes, each.chances[:, dealer]) for each in own]
-            tests = [_test(dealer, own, draws) for draws in (by_list, _by_habit(dealer, own, totals_of))]
-            chance, expected = min(tests)
-            if stands_out(chance := len(tests) * chance, tested):
+            chance, expected = min(
+                _test(dealer, own, by_list, BY_LIST),
+                _test(dealer, own, _by_habit(dealer, own, totals_of), BY_HABIT),
+            )
+            if stands_out(chance, tested):
                 leads.append(Pair(dealers[dealer], player, minutes, expected, played, chance))
     return Screening(tested, sorted(leads, key=attrgetter("chance")))
 
@@ -262,12 +266,12 @@ def _running_totals(stints: Sequence[Stint], dealer: int) -> Totals:
     return times.ravel(), gains.cumsum(), (gains * is_theirs).cumsum()
 
 
-def _test(dealer: int, sittings: Sequence[_Sitting], draws: Draws) -> tuple[float, float]:
-    """The chance of as many minutes as were seen, and the minutes that were to be expected."""
+def _test(dealer: int, sittings: Sequence[_Sitting], draws: Draws, share: float) -> tuple[float, float]:
+    """The chance of as many minutes as were seen, over this test's share, and the minutes to be expected."""
     seen = sum(round(s.minutes[s.dealers.index(dealer)] / STEP) for s in sittings if dealer in s.dealers)
     spread = np.ones(1)
     for minutes, chances in draws:
         one = np.bincount(np.rint(minutes / STEP).astype(int), chances)
         one[0] += max(1 - chances.sum(), 0)
         spread = np.convolve(spread, one)
-    return float(spread[seen:].sum()), float(sum(minutes @ chances for minutes, chances in draws))
+    return float(spread[seen:].sum() / share), float(sum(minutes @ chances for minutes, chances in draws))

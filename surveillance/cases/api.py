@@ -19,9 +19,9 @@ from surveillance.cases.serializers import (
     AlarmSerializer,
     CaseFileSerializer,
     CaseFilter,
-    ListedCaseSerializer,
     KnownQuery,
     KnownSerializer,
+    ListedCaseSerializer,
 )
 
 

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from casino.house.roles import Role
-from casino.records.models import Notice, Record
+from casino.records.models import Notice
 from casino.records.queries import open_notices_for
 from casino.records.verification import verify
 from office.setup.operations.staff import change_staff
@@ -36,9 +36,9 @@ def leads(by="501", **days):
 def test_a_player_who_follows_a_dealer_is_named_and_one_who_keeps_to_a_table_is_not(sly):
     (lead,) = leads()
     assert (lead["dealer"], lead["player"], lead["player_name"]) == ("301", sly.pk, "Mr Sly")
-    # He uses the three tables alike, so each night he has one chance in three. There are two tests.
+    # He uses the three tables alike, so each night he has one chance in three. That test has 90% of the risk.
     assert (lead["minutes"], lead["minutes_played"], lead["expected_minutes"]) == (720, 720, 240)
-    assert lead["chance"] == pytest.approx(2 / 3**12)
+    assert lead["chance"] == pytest.approx(1 / 3**12 / 0.9)
     # 12 × 300 won, against 12 × 37 × 10 at an edge of 1 in 37.
     assert lead["apportioned"] == [{"currency": "USD", "result": "3600.00", "theoretical_win": "120.00"}]
 
