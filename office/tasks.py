@@ -18,8 +18,7 @@ from surveillance.pairs.tasks import check_pairs
 from surveillance.wheels.tasks import check_wheels
 from tables.licences.tasks import check_licences
 from tables.logbook.operations import give_earlier_messages_their_standing
-from tables.players.operations.bars import hold_earlier_exclusions
-from tables.players.tasks import start_thresholds
+from tables.players.tasks import hold_exclusions, start_thresholds
 
 
 @app.task(name="pitbook.finish_upgrade")
@@ -27,11 +26,11 @@ def finish_upgrade() -> None:
     """Writes what an earlier release did not, which a migration cannot."""
     keep_earlier_results()
     give_earlier_messages_their_standing()
-    hold_earlier_exclusions(timezone.now())
 
 
 NIGHTLY = (
     start_thresholds,
+    hold_exclusions,
     finish_upgrade,
     check_wheels,
     check_luck,

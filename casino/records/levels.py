@@ -23,7 +23,7 @@ class Level(IntegerChoices):
 
 CODES = {level.code: level for level in Level}
 # Tells a compliance officer, and nobody else, of a report of suspicious activity.
-SUSPICION = "suspicion"
+SUSPICION, CASH_PATTERN = "suspicion", "cash_pattern"
 # Urgent notices that one query looks through for those that a list wants.
 LOOKED_AT_TOGETHER = 200
 # Someone must act now. Each has a heading that names nobody, which is all that mail says of it.
@@ -48,7 +48,7 @@ IMPORTANT = (
     "cards_left_out",
     "cash_flag",
     "cash_flag_lowered",
-    "cash_pattern",
+    CASH_PATTERN,
     "cash_thresholds",
     "chips_over",
     "colour_over",

@@ -103,7 +103,9 @@ def urgent_count(staff: Staff) -> int:
 def readable_notices(staff: Staff) -> QuerySet[Notice]:
     """Their own, and the exceptions in reports that they read. An auditor reads all but suspicions."""
     if staff.holds({Role.AUDITOR}):
-        return Notice.objects.filter(~Q(kind=levels.SUSPICION) | Q(addressee=staff))
+        return Notice.objects.filter(
+            ~Q(kind__in=[levels.SUSPICION, levels.CASH_PATTERN]) | addressed_to(staff)
+        )
     mine = addressed_to(staff)
     if staff.holds(RESULT_READERS):
         mine |= Q(is_exception=True) & (Q(record=None) | Q(record__audience__in=readable_by(staff)))

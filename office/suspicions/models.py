@@ -50,4 +50,4 @@ class SuspicionStanding(State):
 
     @property
     def in_words(self) -> str:
-        return self.get_outcome_display() or "Not yet read"
+        return self.get_outcome_display() or "No decision yet"

@@ -23,9 +23,9 @@ def adopt(pit, code, **terms):
     return adopt_starting_set(pit.act("601"), starting_set=code, signer=pit.signer("601"), **terms)
 
 
-def ask(pit, player, amount=4000):
+def ask(pit, player, amount=4000, by="401"):
     usd = pit.house.currencies["USD"]
-    return ask_about_win(pit.act("401"), player=player, currency=usd, amount=Decimal(amount))
+    return ask_about_win(pit.act(by), player=player, currency=usd, amount=Decimal(amount))
 
 
 def answer(pit, question, outcome="confirmed", by="101"):

@@ -1,5 +1,5 @@
 from tests.disputes.desk import BOTH, Desk, picture
-from tests.whole.roles import CA, DESK, EVERYONE, IN, LEADERS, MANAGERS, RESULTS, SU
+from tests.whole.roles import CA, CO, DESK, EVERYONE, IN, LEADERS, MANAGERS, RESULTS, SU, VI
 
 READERS = RESULTS | {IN}
 
@@ -12,19 +12,20 @@ SUBMISSIONS = [
     ("dispute-referral", "dispute-referrals", DESK),
     ("dispute-limit", "dispute-limits", MANAGERS),
     ("dispute-times", "dispute-times", MANAGERS),
-    ("attachment-withdrawal", "attachment-withdrawals", LEADERS | {SU}),
+    ("attachment-withdrawal", "attachment-withdrawals", LEADERS | {SU, CO}),
 ]
 # A file opens to whoever may read its record, which in the tour is a dispute.
 PAGES = {
     "/disputes/ /disputes/{pk}/ /disputes/{pk}/pdf/": READERS,
     "/disputes/{pk}/check/": DESK,
-    "/records/{pk}/files/": DESK | {SU},
-    "/attachments/{pk}/file/ /attachments/{pk}/preview/file/": READERS,
+    "/records/{pk}/files/": DESK | {SU, CO},
+    "/attachments/{pk}/file/ /attachments/{pk}/preview/file/": READERS | {VI},
 }
 API = {
-    "disputes/ disputes/{id}/ disputes/{id}/case.pdf dispute-settings/ attachments/{id}/file/": READERS,
-    "attachments/": EVERYONE,
-    "attachment-uploads/": DESK | {SU, CA},
+    "disputes/ disputes/{id}/ disputes/{id}/case.pdf dispute-settings/": READERS,
+    "attachments/{id}/file/": READERS | {VI},
+    "attachments/": EVERYONE | {VI},
+    "attachment-uploads/": DESK | {SU, CA, CO},
 }
 
 

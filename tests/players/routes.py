@@ -6,8 +6,8 @@ FLOOR = RESULTS | {IN}
 DAY = "2026-03-15"
 
 SUBMISSIONS = [
-    ("add-player", "new-players", DESK | {CA, SU}),
-    ("change-player", "player-changes", DESK | {CA, SU}),
+    ("add-player", "new-players", DESK | {CA, SU, CO}),
+    ("change-player", "player-changes", DESK | {CA, SU, CO}),
     ("merge-players", "player-merges", LEADERS),
     ("undo-merge", "player-unmerges", LEADERS),
     ("bar-player", "player-bars", LEADERS),

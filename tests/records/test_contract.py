@@ -164,12 +164,14 @@ def verification_names_it_when_any_of_its_rows_is_changed(pit, form, submission)
     record = pit.finish(submission.record())
     tables = rows_of(record)
     connection.check_constraints()
-    guards.drop()
-    run("UPDATE record SET summary = 'x' WHERE id = %s", record.pk)
-    Standing.objects.filter(record=record).update(status=Status.VOID)
-    for table in tables:
-        run(f"DELETE FROM {table} WHERE record_id = %s", record.pk)
-    found = {finding for finding in verify().findings if finding.startswith((f"{record}:", f"{record},"))}
+    with transaction.atomic():
+        guards.drop()
+        run("UPDATE record SET summary = 'x' WHERE id = %s", record.pk)
+        Standing.objects.filter(record=record).update(status=Status.VOID)
+        for table in tables:
+            run(f"DELETE FROM {table} WHERE record_id = %s", record.pk)
+        found = {each for each in verify().findings if each.startswith((f"{record}:", f"{record},"))}
+        transaction.set_rollback(True)
     assert f"{record}: altered (summary)." in found
     assert f"{record}, standing: altered (status)." in found
     assert len([finding for finding in found if finding.endswith("removed.")]) == len(tables)

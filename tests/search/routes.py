@@ -1,4 +1,4 @@
-from tests.whole.roles import EVERYONE
+from tests.whole.roles import EVERYONE, VI
 
-PAGES = {"/search/": EVERYONE}
-API = {"search/": EVERYONE}
+PAGES = {"/search/": EVERYONE | {VI}}
+API = {"search/": EVERYONE | {VI}}

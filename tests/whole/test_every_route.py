@@ -110,7 +110,7 @@ def test_every_route_against_every_role(tour):
                 continue  # Open to every worker, and then only its addressee may end a notice.
             if (found := outcome(client, addresses[route])) != ("let in" if role in roles else "kept out"):
                 wrong.append((route, role.value, found))
-    assert wrong == []
+    assert wrong == [], "\n".join(map(str, wrong))
 
 
 @pytest.mark.usefixtures("_no_pdfs")

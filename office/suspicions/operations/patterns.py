@@ -12,6 +12,7 @@ from casino.house import rows
 from casino.house.models import Player
 from casino.house.roles import CASINO_MANAGERS, COMPLIANCE
 from casino.records import journal, notices
+from casino.records.levels import CASH_PATTERN
 from casino.records.models import Notice, Record
 from casino.records.players import entry_ids
 from casino.rules import money
@@ -25,7 +26,6 @@ from tables.players.queries.sums import CASH_OUT, sums_of
 from tables.welfare.queries import linked_to
 from tables.wins.queries import is_confirmed
 
-CASH_PATTERN = "cash_pattern"
 # How far back sums are looked at, and for how long one alert stands for any like it.
 WEEK = timedelta(days=7)
 PLAY_WITHIN, LEAST_PLAY = timedelta(hours=24), timedelta(minutes=10)
