@@ -39,24 +39,26 @@ def check_may_go_out(keys: Sequence[Key], to: Staff) -> None:
             raise Refused(f"{key} is out with {key.holder}. Take it back first.", field="keys")
         if not key.active:
             raise Refused(f"{key} is out of use.", field="keys")
-        if not to.holds(key.roles):
-            raise Refused(f"{key} is for the {key.holders}, and {to} is not one.", field="staff")
-    together = {
-        key.opens: key for key in (*keys_out().filter(holder=to), *keys) if key.opens in NEVER_TOGETHER
-    }
-    if len(together) == len(NEVER_TOGETHER):
-        release, contents = together[Key.Opens.BOX_RELEASE], together[Key.Opens.BOX_CONTENTS]
-        text = (
-            f"{to} cannot hold both {release}, which releases drop boxes, and {contents}, which opens them."
-        )
-        raise Refused(f"{text} Give one to someone else.", field="keys")
+    if text := why_may_not_hold(keys, to):
+        raise Refused(f"{text} Choose someone else.", field="staff")
+
+
+def why_may_not_hold(keys: Sequence[Key], staff: Staff) -> str:
+    """These, with any that they have already. Nothing if they may."""
+    if key := next((each for each in keys if not staff.holds(each.roles)), None):
+        return f"{key} is for the {key.holders}, and {staff} is not one."
+    held = {key.opens: key for key in (*keys_out().filter(holder=staff), *keys)}
+    if not NEVER_TOGETHER.issubset(held):
+        return ""
+    release, contents = held[Key.Opens.BOX_RELEASE], held[Key.Opens.BOX_CONTENTS]
+    return (
+        f"{staff} may not hold both {release}, which releases drop boxes, and {contents}, which opens them."
+    )
 
 
 def check_are_out(keys: Sequence[Key]) -> None:
     if key := next((each for each in keys if each.holder is None), None):
-        raise Refused(
-            f"{key} is not out{f': it came back on {key.last_form}' if key.last_form else ''}.", field="keys"
-        )
+        raise Refused(f"{key} is {'not out' if key.active else 'out of use'}.", field="keys")
 
 
 def out_since(day: Day) -> list[Key]:

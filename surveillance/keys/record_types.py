@@ -1,5 +1,5 @@
 from casino.house.roles import FLOAT_READERS, PIT_LEADERS, WORKERS, Role
-from casino.records import journal
+from casino.records import journal, notices
 from casino.records.models import Record
 from casino.records.record_types import RecordType, body_of
 from casino.records.slots import SignatureSlot
@@ -46,7 +46,13 @@ class KeyReturnType(KeyFormType):
     title = "Key return"
 
     def on_effect(self, record: Record) -> None:
+        """A key is never kept out for being in the wrong hands, but that is an exception."""
         queries.check_are_out(keys := _moved_by(record))
+        bearer = body_of(record, KeyMovement).staff
+        passed_on = [key for key in keys if key.holder != bearer]
+        if passed_on and (why := queries.why_may_not_hold(passed_on, bearer)):
+            text = f"A key came back in the wrong hands, on {record}. {why}"
+            notices.raise_exception("key_out", text, record=record)
         for key in keys:
             if key.last_form and not record.paper_number and key.last_form.pk > record.pk:
                 raise Refused(f"{key} has come back and gone out again since {record} was written. Void it.")
