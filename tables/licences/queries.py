@@ -29,8 +29,10 @@ class Licensed(NamedTuple):
     def standing(self) -> str:
         if self.days_left is None:
             return "None recorded"
+        if self.days_left == 0:
+            return "Ends today"
         if self.is_running_out:
-            return ngettext("%d day left", "%d days left", self.days_left + 1) % (self.days_left + 1)
+            return ngettext("Ends in %d day", "Ends in %d days", self.days_left) % self.days_left
         return "Lapsed" if self.has_lapsed else "Valid"
 
 

@@ -91,7 +91,7 @@ def faults(schedule: Schedule) -> list[str]:
 
 
 def _why_gone(employee: Employee) -> str:
-    return f"{employee.staff.name} {'has no licence' if employee.unlicensed else 'is not at work'}"
+    return f"{employee.staff.name} {'has a lapsed licence' if employee.unlicensed else 'is not at work'}"
 
 
 def cautions(schedule: Schedule) -> list[str]:
@@ -104,8 +104,8 @@ def cautions(schedule: Schedule) -> list[str]:
         f"{line} Reason: {why}" for why, each in reasons.items() for line in warning_lines(schedule, each)
     ]
     unlicensed = [
-        f"The licence of {each.staff.name} has lapsed, "
-        f"so they are not posted from {schedule.clock(min(each.unlicensed))}."
+        f"{each.staff.name} is not posted from {schedule.clock(min(each.unlicensed))}, "
+        "as their licence has lapsed by then."
         for each in schedule.employees.values()
         if each.unlicensed
     ]
