@@ -60,7 +60,7 @@ def report_incident(
     video: str = "",
     in_confidence: bool = False,
 ) -> Record:
-    """Anyone may report. In confidence, only managers, surveillance and auditors ever see it."""
+    """Anyone may report. In confidence, only managers, surveillance, compliance and auditors see it."""
     own = _own_kind(kind, FREE_TEXT_KINDS, OwnKind.List.INCIDENTS, "The kind", field="kind")
     if not account.strip():
         raise Invalid("Say what happened.", field="account")

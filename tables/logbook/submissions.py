@@ -73,7 +73,8 @@ class IncidentSubmission(Submission):
         staff = StaffField(label="Member of staff", required=False)
         player = PlayerField(required=False)
         in_confidence = serializers.BooleanField(
-            default=False, help_text="Only managers, surveillance and auditors see it. The pit is not told."
+            default=False,
+            help_text="Only managers, surveillance, compliance and auditors see it. The pit is not told.",
         )
         pit = PitField(required=False, help_text="Where it was not at a table.")
         video = serializers.CharField(

@@ -77,8 +77,8 @@ def test_only_the_pit_boss_grants_a_reshuffle_and_the_duty_manager_is_told(pit):
 
 def test_procedure_errors_follow_the_game_and_are_tallied_by_dealer_without_the_voids(pit):
     pit.open("BJ1")
-    # The manual lists nineteen for blackjack. One more is for anything else.
-    assert len(errors_at(pit.table("BJ1"))) == 19 + 1
+    # The manual lists nineteen for blackjack. Two more are for clean hands and for anything else.
+    assert len(errors_at(pit.table("BJ1"))) == 19 + 2
     with pytest.raises(Invalid, match="At AR1 the error is one of"):
         desk.error(pit, "AR1", "no_insurance")
     with pytest.raises(Invalid, match="Say who was dealing"):
