@@ -496,7 +496,11 @@ class AddPhoto(Submission):
         file = files.inspect(sent.name, sent.read(files.MOST_BYTES + 1))
         if file.preview is None:
             raise Invalid(f"{file.name} is a PDF. Choose a photo.", field="file")
-        return photos.add_photo(ctx, picture=photos.Picture(file.preview), **data)
+        player = photos.add_photo(ctx, picture=photos.Picture(file.preview), **data)
+        # As with identity details, the journal cannot tell a repeat from another picture.
+        if not Photo.objects.filter(player=player, content=file.preview).exists():
+            raise KeyReused("This form was already sent, with another photo. Send it again to add this one.")
+        return player
 
 
 class ErasePhotoSubmission(PlayerSubmission):

@@ -33,7 +33,7 @@ class PlayerMarkSerializer(serializers.Serializer):
 
 
 class ExclusionList(views.APIView):
-    """The self-exclusions that hold now, the soonest to end first."""
+    """Who is self-excluded now, each with their longest term. The soonest to end come first."""
 
     roles = WelfareType.readers
 

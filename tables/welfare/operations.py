@@ -71,7 +71,10 @@ def interview(
     signer: Signer,
     until: date | None = None,
 ) -> Record:
-    """Once every term has run. With `until`, someone who stays out begins a new term."""
+    """Once every term has run. With `until`, someone who stays out begins a new term.
+
+    The earlier terms stand beneath it, so that voiding it as an error does not let them back.
+    """
     ended = check_may_be_interviewed(player, ctx.now)
     body = ReturnInterview(player=player, outcome=outcome)
     body.account = require_text(account, "Say what was said.", field="account")
@@ -84,7 +87,7 @@ def interview(
         )
     summary = f"{player}: {body.get_outcome_display().lower()}"
     record = issue(ctx, ReturnInterviewType, NO_SHIFT, summary=summary, body=body, signer=signer)
-    for bar in ended if returns or until else ():
+    for bar in ended if returns else ():
         journal.put(bar, stands=False)
     add_to_history(player, f"{record}: {body.new_term or body.get_outcome_display().lower()}.")
     spread_bar(player.main_id)
@@ -123,8 +126,6 @@ def watch_player(ctx: OperationContext, *, player: Someone, reason: str, signer:
     record = _write(ctx, WatchListingType, f"{watched} is put on the watch list", body, reason, signer)
     journal.add(Mark(record=record, player=watched))
     spread_marks(mains=[watched.main_id])
-    for seat in taken_seats().filter(entries_of(watched.main_id)):
-        players.named(seat.player, at=seat.table)
     return record
 
 
@@ -205,3 +206,5 @@ def spread_marks(*, mains: Sequence[int], **_: object) -> None:
                 name: is_so for name, is_so in wanted.items() if bool(getattr(entry, name)) != is_so
             }:
                 journal.put(entry, **changed)
+        for seat in taken_seats().filter(entries_of(main)) if wanted["is_watched"] else ():
+            players.named(seat.player, at=seat.table)

@@ -5,6 +5,8 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from casino.house.models import Player, entries_of
 from casino.house.queries import clock_day
@@ -25,19 +27,22 @@ class Exclusion(NamedTuple):
 
 
 def exclusions(now: datetime, chosen: Q | None = None) -> list[Exclusion]:
-    """Those that hold, the soonest to end first. `chosen` filters on `player`."""
+    """The longest that each person is under, the soonest to end first. `chosen` filters on `player`."""
     holding = Bar.objects.filter(holds(now), chosen or Q(), kind=Player.Bar.SELF_EXCLUDED)
-    bars, today = list(holding.select_related("player__merged_into")), clock_day(now)
+    bars = sorted(holding.select_related("player__merged_into"), key=lambda bar: (_last_day(bar), -bar.pk))
+    longest, today = {bar.player.main_id: bar for bar in bars}, clock_day(now)
     written = ExclusionForm.objects.filter(exclusion__in=holding.values("pk")).order_by("pk")
     forms = {each.exclusion_id: each.record for each in written.select_related("record")}
     files = Attachment.objects.filter(record__in=written.values("pk"), withdrawal=None)
     signed = set(written.filter(pk__in=files.values("record")).values_list("exclusion", flat=True))
     return [
-        Exclusion(
-            bar, Person.of(bar.player), forms.get(bar.pk), bar.pk in signed, (bar.until or date.max) < today
-        )
-        for bar in sorted(bars, key=lambda bar: (bar.until or date.max, bar.pk))
+        Exclusion(bar, Person.of(bar.player), forms.get(bar.pk), bar.pk in signed, _last_day(bar) < today)
+        for bar in sorted(longest.values(), key=lambda bar: (_last_day(bar), bar.pk))
     ]
+
+
+def _last_day(bar: Bar) -> date:
+    return bar.until or date.max
 
 
 def conversations() -> QuerySet[Conversation]:
@@ -45,11 +50,10 @@ def conversations() -> QuerySet[Conversation]:
 
 
 def marks() -> QuerySet[Mark]:
-    """Those that stand, oldest first."""
-    found = Mark.objects.filter(stands=True).select_related(
-        "record", "player__merged_into", "other__merged_into"
-    )
-    return found.order_by("pk")
+    """Those that stand, oldest first, without links between entries that have proved to be one person."""
+    first, second = Coalesce("player__merged_into", "player"), Coalesce("other__merged_into", "other")
+    found = Mark.objects.filter(Q(other=None) | ~Q(Exact(first, second)), stands=True)
+    return found.select_related("record", "player__merged_into", "other__merged_into").order_by("pk")
 
 
 def watches_on(main_id: int) -> QuerySet[Mark]:
@@ -57,13 +61,11 @@ def watches_on(main_id: int) -> QuerySet[Mark]:
 
 
 def links_of(main_id: int) -> list[Mark]:
-    """Without any between two entries that have proved to be one person."""
-    found = marks().filter(entries_of(main_id) | entries_of(main_id, "other"), other__isnull=False)
-    return [each for each in found if len(people_in(each)) > 1]
+    return list(marks().filter(entries_of(main_id) | entries_of(main_id, "other"), other__isnull=False))
 
 
 def people_in(mark: Mark) -> list[Player]:
-    return list(dict.fromkeys(each.main for each in (mark.player, mark.other) if each))
+    return [each.main for each in (mark.player, mark.other) if each]
 
 
 def linked_to(main_id: int) -> list[Player]:

@@ -14,6 +14,7 @@ LIST_KEEPER = SignatureSlot("list_keeper", "Signed by", LIST_KEEPERS, approval=T
 class WelfareType(NoteType):
     register = WELFARE
     readers = RESULT_READERS
+    is_open_to_visitors = False
     on_players_page = True
     takes_files = True
     slots = (CARER,)
@@ -49,6 +50,7 @@ class ConversationType(WelfareType):
 class MarkType(NoteType):
     register = WATCH_LIST
     readers = PLAYER_READERS
+    is_open_to_visitors = False
     on_players_page = True
     slots = (LIST_KEEPER,)
 

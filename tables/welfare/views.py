@@ -34,6 +34,6 @@ def watch_list(request: HttpRequest) -> HttpResponse:
     faces = queries.faces({each.player.main_id for each in watched})
     context = {
         "watched": [(each, faces.get(each.player.main_id)) for each in watched],
-        "links": [(each, people) for each in reversed(marks) if (people := queries.people_in(each))[1:]],
+        "links": [(each, queries.people_in(each)) for each in reversed(marks) if each.other],
     }
     return render(request, "welfare/watch_list.html", context)

@@ -22,6 +22,7 @@ from tests.browsing import assert_accessible
 from tests.pages.driver import Tablet
 from tests.pages.posting import by, visit
 from tests.pit import DAY, ZONE
+from tests.welfare.care import Care
 
 
 @pytest.fixture
@@ -111,7 +112,7 @@ def test_a_sale_that_was_made_on_paper_is_recorded_as_an_exception(pit, desk, em
     assert "excluded_sale" in [each.kind for each in pit.exceptions()]
 
 
-def test_an_exclusion_runs_its_term(pit, desk, wong):
+def test_an_exclusion_runs_its_term_and_holds_until_the_interview(pit, desk, wong):
     desk.bar(wong, "self_excluded", until=DAY)
     with pytest.raises(Refused, match="A self-exclusion runs its term"):
         bars.lift_bar(pit.act("601"), player=wong, reason="He asked")
@@ -121,6 +122,9 @@ def test_an_exclusion_runs_its_term(pit, desk, wong):
     with pytest.raises(Refused, match="self-excluded until 14 March 2026"):
         sell(desk, wong)
     pit.at(15, 12)
+    with pytest.raises(Refused, match="self-excluded until a return interview"):
+        sell(desk, wong)
+    Care(pit).interview(wong)
     assert sell(desk, wong).status == Status.IN_EFFECT
 
 

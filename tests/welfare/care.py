@@ -11,8 +11,8 @@ from tables.welfare import operations
 from tests.players.desk import Desk
 
 
-def picture(kind="JPEG", **options):
-    Image.new("RGB", (60, 80), "teal").save(file := BytesIO(), kind, **options)
+def picture(kind="JPEG", colour="teal", **options):
+    Image.new("RGB", (60, 80), colour).save(file := BytesIO(), kind, **options)
     return file.getvalue()
 
 
