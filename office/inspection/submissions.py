@@ -33,7 +33,7 @@ class AdmitVisitorSubmission(Submission):
                     "They read",
                     "The registers, the days’ reports, keys, licences and the pack. These name players.",
                 ),
-                ("They never see", "Surveillance’s notes, cases, suspicious activity or identity details."),
+                ("They never see", "Surveillance’s notes, cases, suspicious activity, welfare or identity."),
             ]
         )
 
