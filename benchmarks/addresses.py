@@ -17,13 +17,15 @@ from casino.house.models import Account, Day
 from casino.records.models import Record
 from floats.tills.models import PlayerMoney
 from floats.tips.models import ShareOut
+from office.suspicions.models import Suspicion
 from surveillance.audit.models import RoundLog
+from surveillance.cases.models import Case
 from tables.disputes.models import Dispute
 from tables.players.models import Rating
 from tests.whole.tour import routes
 
-# A manager, surveillance, a pit boss, a cashier, a counter, a dealer and an auditor.
-PEOPLE = ("701", "501", "102", "401", "801", "301", "901")
+# A manager, surveillance, a pit boss, a cashier, a counter, a dealer, an auditor and the compliance officer.
+PEOPLE = ("701", "501", "102", "401", "801", "301", "901", "951")
 RECENT = 2000
 # These differ with who asks.
 PERSONAL = ("/waiting/", "/registers/", "/account/tips/", "/api/v1/waiting/", "/api/v1/notices/")
@@ -114,12 +116,14 @@ def _beginnings() -> Iterator[str]:
     day, regular = Day.objects.exclude(signed_off=None).last().date, Rating.objects.latest("pk").player_id
     ids = {
         "attachments": 1,
+        "cases": Case.objects.latest("pk").pk,
         "disputes": Dispute.objects.latest("pk").pk,
         "front-money": PlayerMoney.objects.latest("pk").player_id,
         "players": regular,
         "records": Record.objects.latest("pk").pk,
         "roulette-wheels": 1,
         "round-logs": RoundLog.objects.latest("pk").pk,
+        "suspicions": Suspicion.objects.latest("pk").pk,
         "tip-share-outs": ShareOut.objects.latest("pk").pk,
     }
     values = {"day": day, "since": day, "until": day, "cash_day": day, "player": regular, "serial": 3}

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from casino.house.models import Currency, Player
+from casino.house.models import Currency, Player, Staff
 from casino.records import notices
 from casino.records.models import Record
 from casino.records.operations import Signer
@@ -15,6 +15,7 @@ from office.demo.simulation import Steps
 from office.inspection import operations as inspection
 from office.suspicions.models import Outcome
 from office.suspicions.operations import register
+from casino.records.levels import CASH_PATTERN
 from tables.players.cash_rules import CASH, OTHERS, Action, Window
 from tables.players.operations.book import add_player
 from tables.welfare.operations import link_players
@@ -53,14 +54,14 @@ class Suspicions(Scenario):
         yield day.at(24.2)
         question = self._ask(self.first, chips)
         yield day.at(24.3)
-        answer = wins.answer_about_win(
+        wins.answer_about_win(
             sim.ctx(boss),
             question=question,
             outcome=WinAnswer.Outcome.UNKNOWN,
             remarks="No inspector has seen him play.",
             signer=Signer(boss),
         )
-        self._seen(answer)
+        self._acknowledge(wins.WIN_CHECK, sim.casino.cashiers[0])
         grounds = "He says that he won them at roulette, but nobody saw him play. He wanted no receipt."
         self.yesterdays = self._pay_and_report(self.first, chips, grounds, question)
 
@@ -75,7 +76,7 @@ class Suspicions(Scenario):
                 reference="SPECIMEN-0001",
                 signer=Signer(officer),
             )
-            self._seen(self.payment)
+            self._acknowledge(CASH_PATTERN, officer)
 
     def tonight(self, day: GamingDay) -> None:
         officer, chips = self.sim.casino.compliance, Decimal(3100)
@@ -95,19 +96,18 @@ class Suspicions(Scenario):
 
     def _pay_and_report(self, player: Player, chips: Decimal, grounds: str, question: Record) -> Record:
         sim, cashier = self.sim, self.sim.casino.cashiers[0]
-        self.payment = deals.cash_out(sim.ctx(cashier), player=player, currency=self.usd, amount=chips)
+        payment = deals.cash_out(sim.ctx(cashier), player=player, currency=self.usd, amount=chips)
         return register.report_suspicion(
             sim.ctx(cashier),
             grounds=grounds,
             player=player,
-            forms=[question, self.payment],
+            forms=[question, payment],
             signer=Signer(cashier),
         )
 
-    def _seen(self, record: Record) -> None:
-        people = [self.sim.casino.compliance, self.sim.casino.cashiers[0]]
-        for alert in notices.open_notices().filter(record=record):
-            notices.acknowledge(self.sim.ctx(next(filter(alert.is_for, people))), notice=alert)
+    def _acknowledge(self, kind: str, by: Staff) -> None:
+        for alert in notices.open_notices().filter(kind=kind):
+            notices.acknowledge(self.sim.ctx(by), notice=alert)
 
 
 class Inspection(Scenario):
