@@ -11,7 +11,7 @@ from office.accounts import practice
 from office.demo.run import play, welcome
 from office.demo.scenarios.surveillance import FOLLOWER
 from office.suspicions.models import Outcome, SuspicionStanding
-from office.suspicions.operations.patterns import CASH_PATTERN
+from casino.records.levels import CASH_PATTERN
 from surveillance.cases.models import CaseStanding, Stage
 from surveillance.cases.queries.alarms import open_alarms
 from surveillance.keys.queries import keys_out
