@@ -6,12 +6,12 @@ from casino.house.models import House, Staff
 from casino.house.queries import active_staff, clock_day
 from casino.house.roles import Role
 from casino.records import notices
+from casino.records.levels import CASH_PATTERN
 from casino.records.models import Record, in_effect
 from office.accounts import practice
 from office.demo.run import play, welcome
 from office.demo.scenarios.surveillance import FOLLOWER
 from office.suspicions.models import Outcome, SuspicionStanding
-from casino.records.levels import CASH_PATTERN
 from surveillance.cases.models import CaseStanding, Stage
 from surveillance.cases.queries.alarms import open_alarms
 from surveillance.keys.queries import keys_out

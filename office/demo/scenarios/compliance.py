@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from casino.house.models import Currency, Player, Staff
 from casino.records import notices
+from casino.records.levels import CASH_PATTERN
 from casino.records.models import Record
 from casino.records.operations import Signer
 from casino.records.players import NewPlayer
@@ -15,7 +16,6 @@ from office.demo.simulation import Steps
 from office.inspection import operations as inspection
 from office.suspicions.models import Outcome
 from office.suspicions.operations import register
-from casino.records.levels import CASH_PATTERN
 from tables.players.cash_rules import CASH, OTHERS, Action, Window
 from tables.players.operations.book import add_player
 from tables.welfare.operations import link_players
