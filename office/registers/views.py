@@ -34,6 +34,7 @@ def registers(request: HttpRequest) -> HttpResponse:
         "books": books,
         "chosen": chosen if chosen in books else "",
         "record_types": books.get(chosen, []),
+        "blanks": [each for each in books.get(chosen, []) if each.has_blank and staff.holds(EVERYONE)],
         "filters": filters.form,
         "controls": [
             filters.form[name] for name in ("since", "until", "table", "person", "serial", "status")

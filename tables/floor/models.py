@@ -224,7 +224,12 @@ class Click(Body):
                 fields=["player", "record"],
                 condition=models.Q(player__isnull=False),
                 name="clicks_of_a_player",
-            )
+            ),
+            models.Index(
+                fields=["player", "cash_day"],
+                condition=models.Q(player__isnull=False),
+                name="days_of_a_players_clicks",
+            ),
         ]
 
 

@@ -449,6 +449,14 @@ class Migration(ManyTables):
             ),
         ),
         migrations.AddIndex(
+            model_name="click",
+            index=models.Index(
+                condition=models.Q(("player__isnull", False)),
+                fields=["player", "cash_day"],
+                name="days_of_a_players_clicks",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="seat",
             index=models.Index(fields=["since"], name="seats_by_time"),
         ),

@@ -1,6 +1,8 @@
 """The inspector's pack, and a visitor's sign-in."""
 
+import re
 from datetime import timedelta
+from urllib.parse import urljoin
 
 import pytest
 from django.test import Client
@@ -17,7 +19,8 @@ from tests.api.caller import Caller, signed_in
 from tests.clock import set_clock
 from tests.compliance.desk import hire_officer, report
 from tests.house import PASSWORD
-from tests.pages.posting import visit
+from tests.leaks import undrawn
+from tests.pages.posting import Screen, visit
 from tests.pit import DAY, Pit
 from tests.reports.reading import sheet, words
 
@@ -145,3 +148,23 @@ def test_a_visitor_signs_nothing_and_is_never_made_staff(pit):
     with pytest.raises(Refused):
         change_staff(pit.act("701"), staff=visitor, roles=["surveillance"])
     assert "Neema" not in visit("101", "/do/posting/?table=AR1").text
+
+
+def test_every_link_that_a_visitor_is_shown_opens(pit):
+    worked_day.play(pit)
+    pit.admit_visitor()
+    client, seen, to_try = signed_in("V1"), set(), ["/inspection/", "/search/?q=AR1"]
+    with undrawn():
+        while to_try:
+            address = to_try.pop()
+            # One address of each shape is enough, but each register has its own links.
+            shape = (
+                re.sub(r"\d+", "0", address) if "register=" in address else re.sub(r"\d+|=[^&]*", "", address)
+            )
+            if shape not in seen and address.startswith("/"):
+                seen.add(shape)
+                answer = client.get(address, follow=True)
+                assert answer.status_code == 200, address
+                if answer["Content-Type"].startswith("text/html"):
+                    to_try += [urljoin(address, each) for each in Screen(client, answer).links]
+    assert {"/keys/", "/licences/", "/records//"} <= {each.partition("?")[0] for each in seen}

@@ -17,9 +17,9 @@ WEEKS_KEPT, WEEKS_FORGOTTEN, STEPS_A_TICK, MOST_STEPS_A_DAY = 8, 12, 50, 20
 # An export is asked for all history. The others add up players' front money, from an index.
 ASKED_FOR = re.compile("export|front-money|/debt-")
 # These read what is seldom added to: changes of set-up, the chip stock, disputes and the book of players.
-MAY_TAKE_MORE = dict.fromkeys(
-    ["/api/v1/months/2026-11/report/", "/desk-chips/", "/disputes/", "/search/?q=004001"], 60
-)
+MAY_TAKE_MORE = dict.fromkeys(["/api/v1/months/2026-11/report/", "/desk-chips/", "/disputes/"], 60)
+# It reads the book of players once for each kind of form that names one.
+MAY_TAKE_MORE["/search/?q=004001"] = 80
 
 
 def steps_of(client, address):
