@@ -27,5 +27,6 @@ def case_conclusion(pit):
 
 @scene
 def alarm_reason(pit):
-    given = {"reason": "One high roller", "alarm": Office(pit).alarm(), "signer": pit.signer("501")}
+    alarm = Office(pit).alarm(text="The house lost more than luck explains.")
+    given = {"reason": "One high roller", "alarm": alarm, "signer": pit.signer("501")}
     return operations.explain_alarm, given, "501"

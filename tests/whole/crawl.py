@@ -25,6 +25,7 @@ FILES = (".csv", ".xlsx", ".pdf", ".json", ".zip", "/pdf/", "/file/")
 LEADS_NOWHERE = ("blank-form", "record-action", "table-sign", "break-sheet", "attachment-preview")
 # What these offer depends on how their row stands.
 EACH_ONE = ("table", "colours", "player", "player-identity", "dispute", "day", "setup-person", "round-log")
+EACH_ONE += ("player-photos",)
 # The parts of an address that change what a page offers.
 TELLING = ("register", "colour", "do", "by", "barred")
 # The break list sends these from forms of its own, by the page that has each and what marks it there.

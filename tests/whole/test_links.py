@@ -69,6 +69,8 @@ def test_with_every_table_closed_and_the_day_signed_off_links_lead_to_what_can_s
     pit, unreached
 ):
     worked_day.play(pit, sign_off=False)
+    pit.house.add_person(PEOPLE[Role.COMPLIANCE], Role.COMPLIANCE)
+    pit.admit_visitor()
     assert unreached(PEOPLE, [(code, False) for code in AFTER_THE_CLOSE]) == {}
     pit.sign_off()
     late = (
