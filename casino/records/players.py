@@ -1,5 +1,7 @@
 """Naming a player on a form, and finding one. Every procedure that names players comes through here."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from datetime import date, datetime
 from typing import Any, overload
@@ -11,7 +13,8 @@ from casino.house.models import Player, Staff, entries_of, folded, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import PIT_LEADERS, PLAYER_READERS, Role, only
 from casino.records import journal, notices, player_names
-from casino.records.models import Notice
+from casino.records.models import Notice, Record
+from casino.records.record_types import record_type_of
 from casino.refusals import Invalid
 
 MOST_MATCHES = 8
@@ -158,6 +161,21 @@ def warning(player: Player, now: datetime | None = None) -> str:
 def marks(player: Player) -> tuple[str, ...]:
     """Only for those who may look a player up. Unlike a bar, these are never written on a form."""
     return ("Watched",) * bool(player.is_watched) + ("Linked",) * bool(player.is_linked)
+
+
+def marked_on(records: Iterable[Record]) -> dict[int, Player]:
+    """By record's id: the player that it names, if they are watched or linked."""
+    keys: dict[Any, list[int]] = defaultdict(list)
+    for record in records:
+        if hasattr(body := record_type_of(record).body, "player_id"):
+            keys[body].append(record.pk)
+    is_marked = Q(player__is_watched=True) | Q(player__is_linked=True)
+    each = [
+        body.objects.filter(is_marked, pk__in=own).values_list("pk", "player") for body, own in keys.items()
+    ]
+    found = dict(each[0].union(*each[1:])) if each else {}
+    people = Player.objects.in_bulk(found.values())
+    return {key: people[player] for key, player in found.items()}
 
 
 def warnings_for(staff: Staff, player: Player) -> list[str]:

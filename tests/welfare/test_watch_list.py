@@ -39,6 +39,7 @@ def test_they_are_marked_wherever_they_are_named(pit, care, wong):
         wong,
     ]
     badges = [("201", url) for url in (*looked_up, "/players/", "/board/", table, "/incidents/")]
+    badges += [("201", "/registers/?form=click"), ("401", "/registers/?form=cash_out")]
     badges += [("201", "/do/click/?table=AR1"), *(("401", url) for url in looked_up)]
     assert [each for each in badges if not re.search("Watched.{1,8}Linked", visit(*each).text)] == []
     for number, url in [("201", click), ("401", paid), ("401", f"/do/identity/?player={wong.pk}")]:

@@ -82,6 +82,13 @@ def marks(player: Player | None) -> Sequence[str]:
 
 
 @register.filter
+def with_marks(records: Sequence[Record]) -> list[tuple[Record, Sequence[str]]]:
+    """Each with the marks of the player that it names."""
+    marked = players.marked_on(records)
+    return [(record, marks(marked.get(record.pk))) for record in records]
+
+
+@register.filter
 def clock(moment: datetime | None) -> str:
     """`21:40`, in the house's time zone."""
     return dateformat.format(timezone.localtime(moment), "H:i") if moment else ""
