@@ -135,6 +135,9 @@ class RecordType:
     def mask(self, lines: Sequence[Line]) -> None:
         """Mask whatever may not be seen yet, on these unsaved copies of its records' lines."""
 
+    def check_signature(self, record: Record, place: str, staff: Staff | None) -> None:
+        """Refuse here what a slot's roles cannot say. `staff` is None if nobody is available."""
+
     def on_effect(self, record: Record) -> None:
         """Its last slot has been filled. A refusal here refuses that signature."""
 

@@ -274,6 +274,7 @@ def _fill(record: Record, signature: Signature, staff: Staff | None) -> None:
         _check_reader(record, staff)
         _check_person(record, slot, staff, signatures)
     _check_slot(record, slot, signatures)
+    record_type_of(record).check_signature(record, slot.code, staff)
     if staff and (stranded := vacancies(record, signatures, active_staff()).stranded_by(staff, slot)):
         raise _needed_elsewhere(record, staff, slot, stranded)
     signature.record, signature.digest, signature.at = record, record.digest, journal.current().now

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import ngettext
 
 from casino.house.models import Staff, long_date
-from casino.house.roles import MANAGERS
+from casino.house.roles import MANAGERS, VISITORS
 from casino.records import journal
 from casino.records.issuing import RecordScope, issue
 from casino.records.models import Archive, Print, Record, Revision
@@ -40,8 +40,13 @@ def archive(revision_id: int) -> bytes:
 
 
 def print_record(record: Record, *, by: Staff) -> Printout:
-    """Each call is one more copy, and every copy after the first is marked as a reprint."""
+    """Each call is one more copy, and every copy after the first is marked as a reprint.
+
+    A visitor's is marked as theirs, and is not counted.
+    """
     check_readable(by, record)
+    if by.holds(VISITORS):
+        return printouts.record_printout(record, copy=None, by=by)
     with transaction.atomic():
         Print.objects.bulk_create([Print(record=record)], ignore_conflicts=True)
         Print.objects.filter(record=record).update(copies=F("copies") + 1)

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework import serializers
 
-from casino.house.models import Player, Staff, entries_of, long_date
+from casino.house.models import Player, Staff, long_date
 from casino.house.queries import clock_day
 from casino.house.roles import MANAGERS
 from casino.records import players
@@ -35,9 +34,9 @@ from tables.floor.models import Game
 from tables.floor.queries.people import player_choices
 from tables.floor.queries.periods import open_period
 from tables.floor.serializers import TableField
-from tables.players.models import Bar, Flag, Identity, Pace, Photo, PlayerChange, Thresholds
+from tables.players.models import Bar, Identity, Pace, Photo, PlayerChange, Thresholds
 from tables.players.operations import bars, book, cash, photos, play
-from tables.players.queries.cash import cash_days, first_due_for, missing_details
+from tables.players.queries.cash import first_due_for, missing_details
 from tables.players.queries.people import details_in_words, identities_held
 from tables.players.queries.play import edge_at, paces, unrated_stays
 from tables.players.queries.rules import ThresholdHistory
@@ -391,22 +390,13 @@ class PaceSubmission(Submission):
         return PageOptions(heading=f"Pace of {game.label}", initial={"rounds_an_hour": paces().get(game)})
 
 
-def _watch_the_rest(given: Given) -> list[Watched]:
-    """What the report holds besides the figures that are typed."""
-    lines = cash_days(entries_of(given["player"].main_id) & Q(cash_day=given["day"]))
-    also = next((line.also for line in lines if line.currency == given["currency"]), "")
-    return [
-        Watched("also", also, lambda: f"The report now also holds: {also or 'nothing'}.", Flag.objects.none())
-    ]
-
-
 class FilingSubmission(Submission):
     """Mark a report as filed by a person. Pitbook itself files nothing."""
 
     code, path, title, button = "cash-filing", "cash-filings", "Report filed", "Mark filed"
     operation = cash.mark_filed
     subject = ("player", "day", "currency")
-    acts_on = (_watch_the_rest,)
+    acts_on = ()
 
     class Input(serializers.Serializer):
         player = KnownPlayerField()
@@ -414,6 +404,11 @@ class FilingSubmission(Submission):
         currency = CurrencyField()
         cash_in = AmountField(label="Cash in, as reported")
         cash_out = AmountField(label="Cash out, as reported")
+        also = ReasonField(
+            label="Also reported",
+            required=False,
+            help_text="Other currencies and methods, as the log gives them. It stays due without them.",
+        )
         reference = serializers.CharField(
             max_length=80, help_text="The authority's receipt, or your own file number."
         )
@@ -423,14 +418,14 @@ class FilingSubmission(Submission):
 
     def page_options(self, staff: Staff, given: Mapping[str, Any]) -> PageOptions:
         row = cash.report_due(given["player"], given["day"], given["currency"])
-        facts = [("Gaming day", long_date(row.day)), ("In the log", row.figures or "Nothing now")]
-        facts += [("Also in this report", row.also_shown)] if row.also else []
+        facts = [("Gaming day", long_date(row.day)), ("In the log", row.all_figures or "Nothing now")]
         page = PageOptions(player=given["player"], heading=f"Report filed · {row.person}", facts=facts)
         page.warnings.append("Pitbook sends nothing to any authority. Mark this once you have filed it.")
         if lacks := missing_details(row, identities_held([row.person])):
             page.warnings.append(f"The identity details held lack: {details_in_words(lacks)}.")
         page.currency = row.currency
         page.initial = {name: row.currency.plain(getattr(row, name)) for name in ("cash_in", "cash_out")}
+        page.initial["also"], page.omit = row.also, set() if row.also else {"also"}
         return page
 
     def after(self, answer: Record) -> str | None:

@@ -13,7 +13,7 @@ from casino.refusals import Invalid, Refused
 from office.cash_rules.operations import end_cash_rule
 from office.cash_rules.starting_sets import STARTING_SETS
 from tables.players.models import Thresholds
-from tables.players.queries.cash import cash_days
+from tables.players.queries.cash import cash_days, reports_due
 from tables.players.queries.rules import ThresholdHistory
 from tests.api.caller import Caller, signer
 from tests.compliance.desk import add_rule, adopt
@@ -116,6 +116,29 @@ def test_a_filed_report_is_due_again_when_more_comes_in_another_currency(desk, t
     assert desk.due() == [("Wong", DAY)]
 
 
+def test_filing_one_report_leaves_another_due(desk, till, wong):
+    euros_at(till, "1.08")
+    till.rates("TZS", "0.0004", "0.0004", "0.0004")
+    for amount, currency in ((11_000, "USD"), (12_000, "EUR"), (50_000, "TZS")):
+        buy(till, wong, amount, currency)
+    for currency, left in (("USD", ["EUR"]), ("EUR", [])):
+        visit("751", f"/do/cash-filing/?player={wong.pk}&day={DAY}&currency={currency}").send(reference="R")
+        assert [each.currency.code for each in reports_due()] == left
+
+
+def test_a_filing_covers_only_the_other_currencies_that_it_names(desk, till, wong):
+    euros_at(till, "1.08")
+    buy(till, wong, 11_000, "USD")
+    stale = visit("751", f"/do/cash-filing/?player={wong.pk}&day={DAY}&currency=USD")
+    buy(till, wong, 8000)
+    stale.send(reference="R-1")
+    api, filing = Caller(), {"player": wong.pk, "day": str(DAY), "currency": "USD", "reference": "R-2"}
+    api.post("601", "cash-filings", cash_in="11000", cash_out="0", **filing)
+    (due,) = api.rows("601", "reports-due")
+    api.post("601", "cash-filings", cash_in="11000", cash_out="0", also=due["also"], **filing)
+    assert desk.due() == []
+
+
 def test_thresholds_log_and_report_and_never_stop_the_desk(desk, till, wong):
     assert not is_stopped(buy(till, wong, 50_000, "USD"))
     assert desk.due() == [("Wong", DAY)]
@@ -154,6 +177,53 @@ def test_a_manager_who_lets_it_go_ahead_raises_an_exception(pit, desk, till, won
     sale = buy(till, wong, 2000)
     assert pit.sign(sale, sale.place_codes, "601").status == Status.IN_EFFECT
     assert [each.is_exception for each in desk.alerts("no_identity")] == [True]
+
+
+def test_a_managers_approval_of_the_sum_does_not_stand_for_the_identity(pit, till, wong):
+    add_rule(pit, "identify", 2000)
+    till.open_books()
+    till.limits(1000)
+    approved, unsigned = buy(till, wong, 5000, "USD"), buy(till, wong, 5000, "USD")
+    pit.sign(approved, "manager", "601")
+    for sale in (approved, unsigned):
+        with pytest.raises(Refused, match="No valid identity details"):
+            pit.sign(sale, "identity_check", "401")
+
+
+def test_forms_that_wait_for_a_manager_count_towards_identifying(pit, till, wong):
+    add_rule(pit, "identify", 2000)
+    till.open_books()
+    till.limits(1000)
+    sales = [buy(till, wong, 1500, "USD") for _ in range(2)]
+    assert [each.place_codes for each in sales] == ["manager", "identity_check manager"]
+
+
+@pytest.mark.parametrize(("amount", "stops"), [(1999, False), (2000, True)])
+def test_a_reissue_is_no_way_round(pit, till, wong, amount, stops):
+    adopt(pit, "uk")
+    first = buy(till, wong, 1000)
+    pit.void(first, by="401")
+    again = buy(till, wong, amount, replaces=pit.fresh(first), reason="Miskeyed")
+    assert ("identity_check" in again.place_codes) == stops
+
+
+def test_late_paper_that_brings_the_next_day_to_the_figure_raises_an_alert(pit, desk, till, wong):
+    adopt(pit, "uk")
+    pit.at(14, 23)
+    paper = Paper("7", pit.now)
+    pit.at(15, 14)
+    buy(till, wong, 1200)
+    buy(till, wong, 1200, paper=paper)
+    assert len(desk.alerts("identify")) == 1
+
+
+def test_so_does_a_merge(pit, desk, till, wong):
+    adopt(pit, "uk")
+    lee = desk.add("Lee")
+    for player in (wong, lee):
+        buy(till, player, 1200)
+    desk.merge(lee, wong)
+    assert len(desk.alerts("identify")) == 1
 
 
 def test_nobody_stays_unnamed_at_the_figure(pit, till):

@@ -168,3 +168,11 @@ def test_every_link_that_a_visitor_is_shown_opens(pit):
                 if answer["Content-Type"].startswith("text/html"):
                     to_try += [urljoin(address, each) for each in Screen(client, answer).links]
     assert {"/keys/", "/licences/", "/records//"} <= {each.partition("?")[0] for each in seen}
+
+
+@undrawn()
+def test_a_visitors_copy_of_a_form_is_marked_and_leaves_the_house_its_first(pit):
+    pit.admit_visitor()
+    address = f"/records/{pit.open('AR1').pk}/pdf/"
+    theirs, ours = (signed_in(number).get(address).text for number in ("V1", "101"))
+    assert ("Visitor’s copy" in theirs, "Copy 1," in ours, "Reprint" in ours) == (True, True, False)

@@ -1,6 +1,6 @@
 """Naming the player at the cash desk: when it is needed, and what follows from who they are."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date
 
 from django.utils import timezone
@@ -8,7 +8,7 @@ from django.utils import timezone
 from casino.house.models import Currency, Player
 from casino.house.queries import clock_day
 from casino.records import notices, players
-from casino.records.models import Record
+from casino.records.models import Record, Status
 from casino.records.operations import OperationContext
 from casino.records.players import Someone
 from casino.records.slots import SignatureSlot
@@ -55,18 +55,26 @@ def refuse_if_excluded(ctx: OperationContext, at: DeskScope, person: Player | No
 
 
 def identity_check(
-    ctx: OperationContext, at: DeskScope, form: str, person: Player | None, sums: Iterable[DeskMovement]
+    ctx: OperationContext, at: DeskScope, form: str, person: Player | None, sums: Sequence[DeskMovement]
 ) -> list[SignatureSlot]:
-    """The slot that holds a form up until the player is identified. Money that has moved raises an alert."""
+    """The slot that holds a form up until the player is identified. Money that has moved raises an alert.
+
+    A reissue that raises the sum is held up too: it could be a new sale, and no manager signs it.
+    """
+    was = at.was if at.was and at.was.status == Status.VOID else None
+    is_raised = was and all(
+        each.currency_id != was.currency_id or each.amount > (was.amount or 0) for each in sums
+    )
+    if person is None or not sums or not (at.is_live or (is_raised and at.moment.entered_at is None)):
+        return []
     adding = [
         CashMovement(
             0, "", ctx.now, "", each.currency_id, person.pk, at.cash_day, each.amount, each.is_out,
             None, None, each.method, is_for_chips=form in FOR_CHIPS,
         )
         for each in sums
-        if person and at.is_live
     ]  # fmt: skip
-    return [IDENTITY_CHECK] if person and adding and identity_is_needed(person, adding) else []
+    return [IDENTITY_CHECK] if identity_is_needed(person, adding) else []
 
 
 def report_sale(record: Record, excluded: str) -> Record:

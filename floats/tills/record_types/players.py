@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, cast
 
-from casino.house.models import Currency, Player
+from casino.house.models import Currency, Player, Staff
 from casino.house.roles import MANAGERS, PLAYER_READERS
 from casino.records import notices
 from casino.records.models import Line, Record, Status
@@ -37,6 +37,10 @@ class PlayerFormType(DeskFormType):
             return ""
         return f"Do not pay or sell yet. Take the identity details of {player}, then sign. Or ask a manager."
 
+    def check_signature(self, record: Record, place: str, staff: Staff | None) -> None:
+        if place == IDENTITY_CHECK.code and (player := _unidentified(record)):
+            _check_may_go_without(player, staff)
+
     def links(self, record: Record) -> Sequence[SubmissionLink]:
         if record.status == Status.PENDING and (player := _unidentified(record)):
             return [SubmissionLink("identity", "Take identity details", {"player": player.pk})]
@@ -68,12 +72,17 @@ def _unidentified(record: Record) -> Player | None:
     return None if is_identified(player.main_id) else player
 
 
-def _go_without_identity(record: Record, player: Player) -> None:
-    signers = [each.staff for each in record.signatures.all() if each.staff]
-    if (manager := next((each for each in signers if each.holds(MANAGERS)), None)) is None:
+def _check_may_go_without(player: Player, staff: Staff | None) -> None:
+    if not (staff and staff.holds(MANAGERS)):
         raise Refused(
             f"No valid identity details are held for {player}. Take them first, or a manager signs."
         )
+
+
+def _go_without_identity(record: Record, player: Player) -> None:
+    """Checked again, since details can expire or be erased between two signatures."""
+    manager = next(each.staff for each in record.signatures.all() if each.place == IDENTITY_CHECK.code)
+    _check_may_go_without(player, manager)
     text = f"{manager} let {record} go ahead with no identity details for {player}."
     notices.raise_exception("no_identity", text, record=record)
 

@@ -114,7 +114,7 @@ class Players(Scenario):
         deals.cash_out(sim.ctx(casino.cashiers[0]), player=player, currency=currency, amount=Decimal(chips))
         if day.ago == 2:
             yield day.at(26)
-            reported = {"cash_in": Decimal(10_500), "cash_out": Decimal(chips)}
+            reported: dict[str, Any] = {"cash_in": Decimal(10_500), "cash_out": Decimal(chips)}
             ctx, reference = sim.ctx(casino.manager), f"CR-{day.date:%y%m%d}-1"
             cash.mark_filed(
                 ctx, player=player, day=day.date, currency=currency, reference=reference, **reported

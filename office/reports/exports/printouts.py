@@ -247,7 +247,7 @@ def _table_lines(row: Result, periods: Sequence[Result], whole: str) -> list[Res
     return lines
 
 
-def record_printout(record: Record, *, copy: int, by: Staff) -> Printout:
+def record_printout(record: Record, *, copy: int | None, by: Staff) -> Printout:
     with journal.snapshot():
         anchor, snapshot = journal.anchor(), RecordSnapshot.as_of(content_of(record), journal.head().entry)
         files = printed_files(record)

@@ -124,7 +124,7 @@ def _regroup(chosen: Q) -> None:
     for main in mains:
         spread_bar(main)
     regrouped.send(None, mains=mains)
-    cash_log.review_flags(Q(player__in=list(entries)))
+    cash_log.review_merge(list(entries))
 
 
 def spread_bar(main: int) -> None:

@@ -41,9 +41,10 @@ def mark_filed(
     cash_in: Decimal,
     cash_out: Decimal,
     reference: str,
+    also: str = "",
 ) -> Record:
     """Say that a person has filed a report. While the log's figures differ from these, it stays due."""
-    due = report_due(player, day, currency)
+    report_due(player, day, currency)
     if not reference.strip():
         raise Invalid("Give the report's reference.", field="reference")
     body = Filing(
@@ -52,7 +53,7 @@ def mark_filed(
         cash_in=minor(cash_in, currency, field="cash_in"),
         cash_out=minor(cash_out, currency, field="cash_out"),
         reference=reference.strip(),
-        also=due.also or None,
+        also=" ".join(also.split()) or None,
     )
     summary = f"{player}, {long_date(day)}: filed as {body.reference}"
     return issue(ctx, FilingType, RecordScope(None), summary=summary, body=body, currency=currency)

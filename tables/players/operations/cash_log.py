@@ -1,8 +1,8 @@
 """Keeping the cash log's flags and thresholds up to date. Other operations and hooks call these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from django.db.models import Q
@@ -50,10 +50,20 @@ def review_cash(record: Record, player: Player | None, day: date) -> None:
     else:
         return
     own = [line for line in lines if any(each.record_id == record.pk for each in line.movements)]
-    if IDENTITY_CHECK.code not in record.place_codes.split():
-        _alert_to_identify(record, own)
+    if own and IDENTITY_CHECK.code not in record.place_codes.split():
+        # A sum entered late can bring the next day's 24 hours to the figure.
+        _alert_to_identify(lines if player else own, record)
     if own and player:
         cash_logged.send(None, record=record, lines=[line for line in lines if line.day == day])
+
+
+def review_merge(entries: Collection[int]) -> None:
+    """After a merge or its undoing. It is too late to identify someone for an earlier day than yesterday."""
+    lines, yesterday = (
+        review_flags(Q(player__in=entries)),
+        clock_day(journal.current().now) - timedelta(days=1),
+    )
+    _alert_to_identify([line for line in lines if line.day >= yesterday], None)
 
 
 def _may_reach_a_rule(record: Record, day: date, history: ThresholdHistory) -> bool:
@@ -66,7 +76,7 @@ def _may_reach_a_rule(record: Record, day: date, history: ThresholdHistory) -> b
     return any(figure is not None and (record.amount or 0) >= figure for figure in figures)
 
 
-def _alert_to_identify(record: Record, lines: Sequence[CashDay]) -> None:
+def _alert_to_identify(lines: Sequence[CashDay], record: Record | None) -> None:
     """For money that has moved already, as at a table. Once for each person and day."""
     for line in lines:
         if (rule := line.to_identify) is None or (not line.is_unnamed and is_identified(line.person.id)):
@@ -75,7 +85,8 @@ def _alert_to_identify(record: Record, lines: Sequence[CashDay]) -> None:
             f"record-{_first_version(line).pk}" if line.is_unnamed else f"player-{line.person.id}-{line.day}"
         )
         who = "A player who is not named" if line.is_unnamed else line.person
-        text = f"{who} has reached {rule.limit} at {record.table or 'the cash desk'}. Take identity details."
+        where = f"at {record.table or 'the cash desk'}" if record else "under entries that are now one"
+        text = f"{who} has reached {rule.limit} {where}. Take identity details."
         if not Notice.objects.filter(kind=IDENTIFY, about=about).exists():
             notices.alert(IDENTIFY, text, to=PIT_LEADERS, record=record, about=about)
 

@@ -15,7 +15,7 @@ from tables.players.cash_rules import CASH, Action, CashMovement, Rate, Reached,
 from tables.players.models import Filing, Flag, Identity, Thresholds
 from tables.players.queries.people import NOBODY, Person, is_identified, people_by_id
 from tables.players.queries.rules import DailyRates, ThresholdHistory
-from tables.players.queries.sums import DAYS_IN_REACH, HEADER, sums_of, with_the_days_before
+from tables.players.queries.sums import DAYS_IN_REACH, HEADER, sums_of, unsigned_sums, with_the_days_before
 from tables.players.roles import sees_tables
 
 # Kinds of alert.
@@ -34,6 +34,11 @@ class FiledReport(NamedTuple):
     cash_out: int
     reference: str
     also: str | None
+
+    @property
+    def also_in(self) -> set[str]:
+        """The codes of the currencies in `also`."""
+        return {part.split()[0] for part in (self.also or "").split(";") if part.strip()}
 
 
 @dataclass(frozen=True)
@@ -216,10 +221,17 @@ def _judged(
     if not (reports := [each for each in reached if each.rule.action == Action.REPORT]):
         return lines
     involved = [line for line in lines if any(line.currency.pk in each.currencies for each in reports)]
-    together = [line for line in lines if line.filed and line.filed.also][:1]
-    alone = [line for line in involved if any(r.rule.reached(line.movements, rate, earlier) for r in reports)]
+    # A filed report keeps the currencies that it holds, however they grow. It takes no other's report away.
+    holding = [line for line in lines if line.filed and line.filed.also]
+    held = {code for line in holding if line.filed for code in line.filed.also_in}
+    alone = [
+        line
+        for line in involved
+        if line.currency.code not in held
+        and any(r.rule.reached(line.movements, rate, earlier) for r in reports)
+    ]
     lead = max(involved, key=lambda line: (bool(line.filed), line.currency == reports[0].rule.currency))
-    flagged = {line.currency for line in together or alone or [lead]}
+    flagged = {line.currency for line in holding + alone or [lead]}
     others = sorted(
         (line for line in involved if line.currency not in flagged), key=attrgetter("currency.pk")
     )
@@ -283,9 +295,13 @@ def alerted_unnamed(rows: Iterable[CashDay], as_of: int | None = None) -> set[in
 
 
 def identity_is_needed(player: Player, adding: Sequence[CashMovement]) -> bool:
-    """Whether these sums of one day bring them to a figure to identify, with no valid details held."""
-    day = adding[0].day
-    if not any(rule.action == Action.IDENTIFY for rule in ThresholdHistory().added_on(day)):
+    """Whether these sums of one day bring them to a figure to identify, with no valid details held.
+
+    Forms that wait for a signature count too, or several could be written before any took effect.
+    """
+    day, history = adding[0].day, ThresholdHistory()
+    if not any(rule.action == Action.IDENTIFY for rule in history.added_on(day)):
         return False
-    lines = cash_days(entries_of(player.main_id) & Q(cash_day=day), adding=adding)
+    theirs = entries_of(player.main_id) & Q(cash_day=day)
+    lines = cash_days(theirs, adding=[*unsigned_sums(theirs, history), *adding])
     return any(line.to_identify for line in lines) and not is_identified(player.main_id)

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from casino.house import rows
 from casino.house.models import Player, entries_of
 from casino.records.issuing import original_of
-from casino.records.models import Record, in_effect
+from casino.records.models import Record, Status, in_effect
 from casino.records.models.records import pending_records
 from tables.floor.models import Click
 from tables.players.cash_rules import CashMovement
@@ -30,28 +30,32 @@ DAYS_IN_REACH = (timedelta(days=1), timedelta(days=2))
 def sums_of(chosen: Q, history: ThresholdHistory, *, desk_only: bool = False) -> list[CashMovement]:
     """In the order in which they were written. `chosen` filters on `player` and `cash_day`."""
     standing = in_effect(history.as_of, through="record") & chosen
-    own = (
-        *HEADER,
-        "player",
-        "cash_day",
-        "record__amount",
-        "record__form",
-        "record__table__name",
-        "record__shift",
-    )
+    found = [*_paid_out(chosen, history.as_of), *_on_forms(standing, history, desk_only=desk_only)]
+    return sorted(found, key=attrgetter("record_id"))
+
+
+def unsigned_sums(chosen: Q, history: ThresholdHistory) -> list[CashMovement]:
+    """Those of the desk's new forms that wait for a signature."""
+    waiting = Q(record__standing__status=Status.PENDING, record__replaces=None)
+    return _on_forms(waiting & chosen, history, desk_only=True)
+
+
+def _on_forms(standing: Q, history: ThresholdHistory, *, desk_only: bool) -> list[CashMovement]:
+    own = [*HEADER, "player", "cash_day", "record__amount"]
+    own += ["record__form", "record__table__name", "record__shift"]
     sources: list[QuerySet[Any]] = [
         DeskDeal.objects.filter(standing).exclude(means=DeskDeal.Means.METHOD).values_list(*own, "means")
     ]
     if not desk_only:
         sources.append(Click.objects.filter(standing, kind=Click.Kind.CASH).values_list(*own, "kind"))
-    found = [*_paid_out(chosen, history.as_of), *_at_the_desk(standing)]
+    found = _at_the_desk(standing)
     for *row, form, table, shift, means in chain(*worth_logging(sources, history)):
         method = DeskDeal.Means.OTHER.label if means == DeskDeal.Means.OTHER else ""
         each = CashMovement._make([*row, form == CASH_OUT, table, shift, method, True])
         # Finished reports depend on this: before 0.11, a cheque with no method was not in the log.
         if not method or history.on(each.day, each.currency_id).converts is not None:
             found.append(each)
-    return sorted(found, key=attrgetter("record_id"))
+    return found
 
 
 def worth_logging(sources: Sequence[QuerySet[Any]], history: ThresholdHistory) -> list[QuerySet[Any]]:
