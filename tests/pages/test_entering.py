@@ -176,7 +176,8 @@ def test_an_entry_is_closed_to_other_roles_and_to_those_who_may_not_read_its_sub
 
 @pytest.mark.slow
 def test_every_entry_answers_an_empty_form_with_a_page(pit):
-    pit.house.add_person("999", "casino_manager", "pit_boss", "surveillance", "cashier", "count_team")
+    roles = ("casino_manager", "pit_boss", "surveillance", "cashier", "count_team", "compliance_officer")
+    pit.house.add_person("999", *roles)
     fill = pit.fill("AR1", {25: 20}, sign=False)
     for code in SUBMISSIONS:
         screen = visit("999", f"/do/{code}/?table=AR1&record={fill.pk}")

@@ -269,7 +269,7 @@ class Values:
         day = timezone.localdate() - timedelta(500 + number % 500)
         if "staff-import" in path:
             return base64.b64encode(f"number,name,roles\n7{number},Zawadi {number},dealer".encode()).decode()
-        if "attachment" in path:
+        if "attachment" in path or "photo" in path:
             Image.new("RGB", (8, 8), number).save(picture := BytesIO(), "PNG")
             return picture.getvalue()
         dates, dealer = ",".join(map(str, range(1, 29))), self.person({"dealer"}).number
