@@ -84,6 +84,10 @@ class Night(NamedTuple):
     # Each hour's place and its name.
     hours: Sequence[tuple[float, str]]
 
+    @property
+    def length(self) -> str:
+        return in_hours(self.minutes)
+
 
 def span_of(since: date | None, until: date | None, now: datetime) -> tuple[date, date]:
     until = until or max(clock_day(now), since or date.min)

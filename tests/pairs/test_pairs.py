@@ -93,7 +93,7 @@ def test_the_page_gives_it_as_a_lead_and_marks_the_money_as_apportioned(sly):
     assert "Faraji Said (301) and Mr Sly" in text
     assert "It is a lead, and never proof." in text
     assert "Player’s result, USD, apportioned" in text
-    assert text.count("60 min together") == 12
+    assert text.count("1 h 00 together") == 12
     assert "Mrs Still" not in text
 
 
@@ -139,5 +139,5 @@ def test_a_pair_raises_one_alarm_whose_notice_names_nobody(pit, sly):
     # The thirty days to the last Sunday.
     assert alarm["text"].startswith("From 28 February 2026 to 29 March 2026")
     (link,) = (link for link in visit("701", "/cases/").links if link.startswith("/pairs/?"))
-    assert "60 min together" in visit("701", link).text
+    assert "1 h 00 together" in visit("701", link).text
     assert verify().findings == []
