@@ -158,6 +158,7 @@ def test_queries_do_not_grow_with_tables_or_history(house, pit, one_minute):
         return [queries_for(signed_in(number), page) for number in ("101", "701") for page in pages]
 
     play("AR1", "BJ1")
+    pit.click("AR1", 100)
     before = measure()
     for n in (3, 5):
         play(house.add_table(f"AR{n}").name, house.add_table(f"AR{n + 1}").name)
