@@ -75,6 +75,10 @@ class House(State):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    def date_at(self, moment: datetime) -> date:
+        """By the calendar, not the gaming day."""
+        return moment.astimezone(self.zone).date()
+
     @property
     def numbers(self) -> dict[str, str]:
         """Those that it has, for its reports."""
@@ -309,7 +313,7 @@ class Staff(State):
     def has_lapsed(self, at: datetime) -> bool:
         """A licence holds to the end of its last day by the calendar, not of the gaming day."""
         expires = self.licence_expires
-        return expires is not None and expires < at.astimezone(House.get().zone).date()
+        return expires is not None and expires < House.get().date_at(at)
 
     def may_sign_in(self, now: datetime) -> bool:
         return self.active and (self.visit_ends_at is None or now < self.visit_ends_at)

@@ -152,8 +152,7 @@ def check_unclaimed(claim: str | None) -> None:
 
 
 def require_reason(reason: str) -> None:
-    if not reason.strip():
-        raise Invalid("Give the reason.", field="reason")
+    require_text(reason, "Give the reason.", field="reason")
 
 
 def require_text(text: str, message: str, *, field: str) -> str:

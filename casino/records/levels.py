@@ -22,7 +22,7 @@ class Level(IntegerChoices):
 
 
 CODES = {level.code: level for level in Level}
-# Tells a compliance officer, and nobody else, of a report of suspicious activity.
+# These tell of a suspicion, so not even an auditor reads them.
 SUSPICION, CASH_PATTERN = "suspicion", "cash_pattern"
 # Urgent notices that one query looks through for those that a list wants.
 LOOKED_AT_TOGETHER = 200
@@ -85,7 +85,7 @@ IMPORTANT = (
     "slip_missing",
     "slip_stray",
     "surveillance",
-    "suspicion",
+    SUSPICION,
     "till_variance",
     "uncounted_box",
     "unlicensed",

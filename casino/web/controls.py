@@ -246,6 +246,11 @@ class Choice(Control):
         return [("On duty", first), ("Others", rest)] if first and rest else [("", options)]
 
 
+def _as_list(value: Any) -> list[str]:
+    """A URL gives one value, and not a list."""
+    return [value] if isinstance(value, str) else [str(item) for item in value or []]
+
+
 class Checkboxes(Choice):
     def __init__(self, name: str, field: serializers.Field, page: PageOptions, typed: Typed) -> None:
         super().__init__(name, field, page, typed)
@@ -253,8 +258,7 @@ class Checkboxes(Choice):
         self.is_wordy = any(len(str(text)) > 30 for _, text in self.offered)
 
     def write(self, value: Any) -> Typed:
-        """A URL gives one value, and not a list."""
-        return {self.name: [value] if isinstance(value, str) else [str(item) for item in value or []]}
+        return {self.name: _as_list(value)}
 
     def read(self) -> Any:
         may_be_empty = self.field.required or getattr(self.field, "allow_empty", True)
@@ -269,7 +273,7 @@ class TextList(Control):
         self.whole = page.boxes.get(name, 1) > 1
 
     def write(self, value: Any) -> Typed:
-        return {self.name: [value] if isinstance(value, str) else [str(item) for item in value or []]}
+        return {self.name: _as_list(value)}
 
     def read(self) -> Any:
         return self.typed.get(self.name, []) if self.is_filled or self.field.required else empty

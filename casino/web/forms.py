@@ -163,12 +163,7 @@ class SubmissionForm(FormState):
         """Fill in the first values. The URL may make a choice, but never gives a figure."""
         self.typed.update(self._first_values())
         for name, control in self.controls.items():
-            is_choice = type(control) is controls.Choice or isinstance(control, controls.Checkboxes)
-            if is_choice and query.get(name) in [o.value for o in cast(controls.Choice, control).options]:
-                self.typed[control.name] = [query[name]]
-            if isinstance(control.field, fields.FormsField) and name in query:
-                self.typed[control.name] = [query[name]]
-            if isinstance(control, PlayerPicker) and query.get(name, "").isdecimal():
+            if name in query and _may_come_from_url(control, query[name]):
                 self.typed[control.name] = [query[name]]
 
     def fill_in(self, sent: Typed) -> None:
@@ -366,3 +361,11 @@ class OperationForm(forms.Form):
     @property
     def http_status(self) -> int:
         return self.status if self.errors else 200
+
+
+def _may_come_from_url(control: controls.Control, value: str) -> bool:
+    if type(control) is controls.Choice or isinstance(control, controls.Checkboxes):
+        return value in [option.value for option in control.options]
+    if isinstance(control, PlayerPicker):
+        return value.isdecimal()
+    return isinstance(control.field, fields.FormsField)

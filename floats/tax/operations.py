@@ -9,7 +9,7 @@ from casino.house.models import Currency, House, folded
 from casino.house.queries import positive
 from casino.house.roles import MANAGERS
 from casino.records import canonical, journal, notices
-from casino.records.issuing import RecordScope, check_unclaimed, issue
+from casino.records.issuing import NO_SHIFT, check_unclaimed, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
@@ -125,7 +125,7 @@ def make_tax_return(ctx: OperationContext, *, tax: str) -> Record:
     return issue(
         ctx,
         TaxReturnType,
-        RecordScope(None),
+        NO_SHIFT,
         summary=f"{period.rule}, {period}{f': amends {made.record}' if made else ''}",
         body=TaxReturn(
             rule=period.rule,

@@ -6,7 +6,7 @@ from casino.house.models import Currency, Day, Staff, long_date
 from casino.house.queries import clock_day, positive, show_rate
 from casino.house.roles import MANAGERS, STAFF_ROLES
 from casino.records import journal, notices
-from casino.records.issuing import RecordScope, check_unclaimed, issue
+from casino.records.issuing import NO_SHIFT, check_unclaimed, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
@@ -107,7 +107,7 @@ def share_tips(
     return issue(
         ctx,
         ShareOutType,
-        RecordScope(None),
+        NO_SHIFT,
         summary=f"The {currency} tips of {long_date(since)} to {long_date(until)}",
         body=ShareOut(
             since=since,

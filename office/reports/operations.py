@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 from casino.house.models import Staff, long_date
 from casino.house.roles import MANAGERS, VISITORS
 from casino.records import journal
-from casino.records.issuing import RecordScope, issue
+from casino.records.issuing import NO_SHIFT, issue
 from casino.records.models import Archive, Print, Record, Revision
 from casino.records.operations import OperationContext, Pin, operation
 from casino.records.record_types import check_readable
@@ -66,7 +66,7 @@ def import_results(ctx: OperationContext, *, batch: Batch) -> Record:
     record = issue(
         ctx,
         ResultImportType,
-        RecordScope(None),
+        NO_SHIFT,
         summary=f"{count:,} daily {ngettext('result', 'results', count)} from {batch.name}, {span}",
         body=ResultImport(
             file_name=batch.name, file_digest=batch.digest, since=span.since, until=span.until, results=count

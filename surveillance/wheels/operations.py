@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from casino.chance.wheels import POCKETS, counts_of, places, repeated, too_alike
 from casino.house.roles import MANAGERS, Role
 from casino.records import journal, notices
-from casino.records.issuing import RecordScope, issue, require_reason
+from casino.records.issuing import NO_SHIFT, issue, require_reason
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
@@ -154,7 +154,7 @@ def list_spins(
     if earlier:
         body.continues = earlier.record
         summary += f", {len(spins) - earlier.spins:,} of them since {earlier.record}"
-    record = issue(ctx, SpinListType, RecordScope(None), summary=summary, body=body)
+    record = issue(ctx, SpinListType, NO_SHIFT, summary=summary, body=body)
     journal.add(ListedSpins(record=record, numbers=numbers))
     LastCheck.objects.filter(wheel=wheel).delete()
     return record

@@ -38,7 +38,7 @@ class Licensed(NamedTuple):
 
 def licensed(now: datetime) -> list[Licensed]:
     """Everyone who works here, the soonest to lapse first."""
-    today = now.astimezone(House.get().zone).date()
+    today = House.get().date_at(now)
     people = sorted(active_staff(), key=lambda staff: staff.licence_expires or date.max)
     return [
         Licensed(each, (each.licence_expires - today).days if each.licence_expires else None)

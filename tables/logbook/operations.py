@@ -62,12 +62,11 @@ def report_incident(
 ) -> Record:
     """Anyone may report. In confidence, only managers, surveillance, compliance and auditors see it."""
     own = _own_kind(kind, FREE_TEXT_KINDS, OwnKind.List.INCIDENTS, "The kind", field="kind")
-    if not account.strip():
-        raise Invalid("Say what happened.", field="account")
+    account = require_text(account, "Say what happened.", field="account")
     if table and pit and table.pit_id != pit.pk:
         raise Invalid(f"{table} is in {table.pit}, not in {pit}. Leave the pit out.", field="pit")
     body = Incident(kind=Kind.OWN if own else kind, own_kind=own, pit=pit, staff=staff)
-    body.video, body.account = video.strip(), account.strip()
+    body.video, body.account = video.strip(), account
     if not in_confidence:
         body.player = players.named(player)
         return _issue_incident(ctx, body, table, signer)

@@ -12,7 +12,7 @@ from django.utils.safestring import mark_safe
 from casino.house.models import House, Staff
 from casino.house.roles import MANAGERS
 from casino.records import journal
-from casino.records.issuing import RecordScope, issue
+from casino.records.issuing import NO_SHIFT, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Signer, operation
 from casino.refusals import Refused
@@ -41,7 +41,7 @@ def close_month(ctx: OperationContext, *, month: str, signer: Signer, remarks: s
     return issue(
         ctx,
         MonthCloseType,
-        RecordScope(None),
+        NO_SHIFT,
         summary=f"{date_format(first, 'F Y')} closed",
         body=MonthClose(month=first),
         reason=remarks,

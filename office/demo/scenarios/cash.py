@@ -82,7 +82,7 @@ class EarlierResults(Scenario):
     """Imported years, so that the reports have something to compare with."""
 
     def set_up(self) -> None:
-        stations, first = self.sim.casino.stations, self.sim.now.astimezone(House.get().zone).date()
+        stations, first = self.sim.casino.stations, House.get().date_at(self.sim.now)
         since_last_year = (first - date(first.year - 1, 1, 1)).days
         days = min(since_last_year, max(MOST_RESULTS // len(stations), FEWEST_DAYS))
         rows = [

@@ -56,7 +56,7 @@ def report_suspicion(
 
 
 def _check_past(day: date | None, now: datetime, *, field: str) -> date:
-    today = now.astimezone(House.get().zone).date()
+    today = House.get().date_at(now)
     if day and day > today:
         raise Invalid("That day is still to come.", field=field)
     return day or today

@@ -11,7 +11,7 @@ from casino.celery import queue
 from casino.house.models import Day, long_date
 from casino.house.roles import MANAGERS, Role, only
 from casino.records import effects, notices
-from casino.records.issuing import RecordScope, issue, require_reason
+from casino.records.issuing import NO_SHIFT, issue, require_reason
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, Signer, operation
 from casino.records.voids import check_voidable
@@ -149,7 +149,7 @@ def _decide(
     record = issue(
         ctx,
         DecisionType,
-        RecordScope(None),
+        NO_SHIFT,
         summary=f"{outcome.label}: {finding.verdict}{where and f' at {where}'}. {finding}",
         body=Decision(outcome=outcome, log_name=finding.log.name, log_digest=finding.log.digest, **copied),
         currency=finding.currency,

@@ -9,7 +9,7 @@ from casino.house.models import Currency, Player, entries_of, long_date
 from casino.house.queries import clock_day, minor
 from casino.house.roles import MANAGERS, SENIOR
 from casino.records import journal, notices
-from casino.records.issuing import RecordScope, issue
+from casino.records.issuing import NO_SHIFT, issue
 from casino.records.models import Record
 from casino.records.operations import OperationContext, Pin, operation
 from casino.refusals import Invalid, Refused
@@ -56,7 +56,7 @@ def mark_filed(
         also=" ".join(also.split()) or None,
     )
     summary = f"{player}, {long_date(day)}: filed as {body.reference}"
-    return issue(ctx, FilingType, RecordScope(None), summary=summary, body=body, currency=currency)
+    return issue(ctx, FilingType, NO_SHIFT, summary=summary, body=body, currency=currency)
 
 
 @operation(MANAGERS, pin=Pin.RECENT)
